@@ -1,0 +1,73 @@
+//! What a provider says about one resource type.
+
+use std::sync::Arc;
+
+/// An index into [`ResourceSchema::objects`]. Types recurse, so they form a graph and not a tree.
+pub type ObjectId = u32;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Scalar,
+    /// Anything may lie below: `any`, JSON, assets, and types that could not be resolved.
+    Any,
+    List(Box<Shape>),
+    Map(Box<Shape>),
+    Object(ObjectId),
+    Union(Vec<Shape>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Property {
+    /// The name that the engine sees.
+    pub name: String,
+    /// The Python SDK's name, where it is not the plain snake_case of `name`.
+    pub python_name: Option<String>,
+    pub shape: Shape,
+    pub secret: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Object {
+    pub properties: Vec<Property>,
+}
+
+impl Object {
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        self.properties.iter().find(|property| property.name == name)
+    }
+}
+
+/// Paths whose edit concerns replacement, with `a[*]` for list entries and `a.*` for map entries.
+/// A path in none of the lists is unknown, never "updates in place".
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Replacement {
+    /// What the SDK adds to `replaceOnChanges`, spelt as the SDK spells it.
+    pub injected: Vec<String>,
+    /// The cloud refuses to update these.
+    pub create_only: Vec<String>,
+    /// The cloud refuses to update these for some values.
+    pub conditionally_create_only: Vec<String>,
+    /// The provider plans the replacement itself.
+    pub by_provider: Vec<String>,
+    /// The provider plans a replacement for some values only.
+    pub sometimes_by_provider: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ResourceSchema {
+    pub token: String,
+    /// Earlier tokens that the SDK declares as aliases.
+    pub aliases: Vec<String>,
+    /// A component that runs in a plugin or in the SDK, and manages no cloud object itself.
+    pub is_component: bool,
+    pub inputs: Shape,
+    pub outputs: Shape,
+    pub objects: Arc<[Object]>,
+    pub replacement: Replacement,
+}
+
+impl ResourceSchema {
+    pub fn object(&self, id: ObjectId) -> Option<&Object> {
+        self.objects.get(id as usize)
+    }
+}
