@@ -1,0 +1,251 @@
+//! Conditions that are not known: assuming them, and choosing between values by them.
+
+use std::hash::Hash;
+use std::rc::Rc;
+
+use super::Evaluator;
+use super::budget::MAX_ALTERNATIVES;
+use super::val::{Choice, Guard, Literal, V, Val};
+use crate::model::{Scalar, Symbol};
+use crate::source::Span;
+
+pub struct Assumption {
+    literal: Literal,
+    made_at: u32,
+    /// The code under it may run many times.
+    repeats: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Truth {
+    Known(bool),
+    Depends(Literal),
+}
+
+impl Truth {
+    pub fn not(self) -> Self {
+        match self {
+            Self::Known(holds) => Self::Known(!holds),
+            Self::Depends(literal) => Self::Depends(opposite(literal)),
+        }
+    }
+
+    pub fn to_val(self, span: &Span) -> Val {
+        match self {
+            Self::Known(holds) => Val::bool(holds, span),
+            Self::Depends(literal) => {
+                let choice = Choice { when: vec![literal], then: Val::bool(true, span), otherwise: Val::bool(false, span), leaves: 2 };
+                Val::new(V::Choice(Rc::new(choice)), span)
+            }
+        }
+    }
+}
+
+pub fn opposite((condition, holds): Literal) -> Literal {
+    (condition, !holds)
+}
+
+/// One literal that says that the guard does not hold.
+fn negation(guard: &[Literal]) -> Literal {
+    if let [only] = guard { opposite(*only) } else { (Symbol::of(guard), false) }
+}
+
+pub fn leaf_count(val: &Val) -> usize {
+    if let V::Choice(choice) = &val.kind { choice.leaves } else { 1 }
+}
+
+impl Evaluator<'_> {
+    /// A condition of its own. Two revisions that reach it alike name it alike.
+    pub(super) fn fresh(&mut self, why: impl Hash) -> Literal {
+        let tag = Symbol::of(why);
+        let count = self.fresh_counts.entry(tag).or_default();
+        *count += 1;
+        (Symbol::of((tag, *count)), true)
+    }
+
+    /// Holds until the enclosing function, loop round or branch ends.
+    pub(super) fn assume(&mut self, literal: Literal, repeats: bool) {
+        self.clock += 1;
+        self.assumptions.push(Assumption { literal, made_at: self.clock, repeats });
+    }
+
+    pub(super) fn assuming<T>(&mut self, guard: &[Literal], repeats: bool, body: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.assumptions.len();
+        guard.iter().for_each(|literal| self.assume(*literal, false));
+        if repeats {
+            let round = self.fresh("round");
+            self.assume(round, true);
+        }
+        let result = body(self);
+        self.assumptions.truncate(before);
+        result
+    }
+
+    /// What was assumed since something was made at `born`, and whether any of it repeats.
+    pub(super) fn assumed_since(&self, born: u32) -> (Guard, bool) {
+        let newer = &self.assumptions[self.assumptions.partition_point(|assumption| assumption.made_at <= born)..];
+        (newer.iter().map(|assumption| assumption.literal).collect(), newer.iter().any(|assumption| assumption.repeats))
+    }
+
+    pub(super) fn assumed_in_frame(&self) -> Guard {
+        self.assumptions.iter().skip(self.frame.assumed_before).map(|assumption| assumption.literal).collect()
+    }
+
+    pub(super) fn decide(&self, (condition, holds): Literal) -> Truth {
+        match self.assumptions.iter().rev().find(|assumption| assumption.literal.0 == condition) {
+            Some(assumption) => Truth::Known(assumption.literal.1 == holds),
+            None => Truth::Depends((condition, holds)),
+        }
+    }
+
+    /// The part of a guard that is still open, or `None` if it cannot hold.
+    pub(super) fn undecided(&self, guard: &[Literal]) -> Option<Guard> {
+        if guard.len() > 1 && self.decide(negation(guard)) == Truth::Known(true) {
+            return None;
+        }
+        let mut open = Guard::new();
+        for literal in guard {
+            match self.decide(*literal) {
+                Truth::Known(true) => {}
+                Truth::Known(false) => return None,
+                Truth::Depends(literal) => open.push(literal),
+            }
+        }
+        Some(open)
+    }
+
+    /// Drops the outer choices that the assumptions decide.
+    pub(super) fn settle(&self, val: &Val) -> Val {
+        let mut val = val;
+        while let V::Choice(choice) = &val.kind {
+            val = match self.undecided(&choice.when) {
+                None => &choice.otherwise,
+                Some(open) if open.is_empty() => &choice.then,
+                Some(_) => break,
+            };
+        }
+        val.clone()
+    }
+
+    pub(super) fn choose(&mut self, when: Guard, then: Val, otherwise: Val) -> Val {
+        let is_same = match (&then.kind, &otherwise.kind) {
+            (V::Missing, V::Missing) | (V::Undefined, V::Undefined) => true,
+            (V::List(a), V::List(b)) | (V::Object(a), V::Object(b)) => a == b,
+            (V::Unknown(a), V::Unknown(b)) => a.symbol == b.symbol,
+            // Equal strings in two places stay apart, because each place gets its own finding.
+            (V::Scalar(a), V::Scalar(b)) => a == b && (!matches!(a, Scalar::String(_)) || then.span == otherwise.span),
+            _ => false,
+        };
+        if when.is_empty() || is_same {
+            return then;
+        }
+        let leaves = leaf_count(&then) + leaf_count(&otherwise);
+        if leaves > MAX_ALTERNATIVES {
+            self.clobber(&then);
+            self.clobber(&otherwise);
+            return Val::unknown((when, self.symbol(&then), self.symbol(&otherwise)), "too many alternatives", &then.span);
+        }
+        let span = if then.is_nullish() { &otherwise.span } else { &then.span }.clone();
+        Val { kind: V::Choice(Rc::new(Choice { when, then, otherwise, leaves })), span }
+    }
+
+    /// The value, or else something that is not known.
+    pub(super) fn or_unknown(&mut self, val: Val, origin: &str) -> Val {
+        if matches!(val.kind, V::Unknown(_)) {
+            return val;
+        }
+        let symbol = Symbol::of((self.symbol(&val), origin));
+        let unknown = Val::unknown(symbol, origin, &val.span);
+        self.choose(vec![(symbol, true)], val, unknown)
+    }
+
+    /// What a variable or field that was made at `born` holds after a write under the present assumptions.
+    pub(super) fn overwritten(&mut self, born: u32, old: Val, new: Val) -> Val {
+        let (guard, repeats) = self.assumed_since(born);
+        let new = if repeats { self.or_unknown(new, "a loop of unknown length") } else { new };
+        let old = match (&guard[..], &old.kind) {
+            ([literal], V::Choice(choice)) if choice.when == [opposite(*literal)] => choice.then.clone(),
+            ([literal], V::Choice(choice)) if choice.when == [*literal] => choice.otherwise.clone(),
+            _ => old,
+        };
+        self.choose(guard, new, old)
+    }
+
+    pub(super) fn either(&mut self, truth: Truth, then: impl FnOnce(&mut Self) -> Val, otherwise: impl FnOnce(&mut Self) -> Val) -> Val {
+        match truth {
+            Truth::Known(true) => then(self),
+            Truth::Known(false) => otherwise(self),
+            Truth::Depends(literal) => {
+                let then = self.assuming(&[literal], false, then);
+                let otherwise = self.assuming(&[opposite(literal)], false, otherwise);
+                self.choose(vec![literal], then, otherwise)
+            }
+        }
+    }
+
+    /// Applies `apply` to each alternative, under the conditions that choose it.
+    pub(super) fn each(&mut self, val: &Val, apply: &mut dyn FnMut(&mut Self, &Val) -> Val) -> Val {
+        let V::Choice(choice) = &val.kind else { return apply(self, val) };
+        self.spend(1);
+        match self.undecided(&choice.when) {
+            None => self.each(&choice.otherwise, apply),
+            Some(open) if open.is_empty() => self.each(&choice.then, apply),
+            Some(open) => {
+                let then = self.assuming(&open, false, |this| this.each(&choice.then, apply));
+                let otherwise = self.assuming(&[negation(&open)], false, |this| this.each(&choice.otherwise, apply));
+                self.choose(open, then, otherwise)
+            }
+        }
+    }
+
+    /// Like [`Self::each`], for its effects alone.
+    pub(super) fn for_each(&mut self, val: &Val, visit: &mut dyn FnMut(&mut Self, &Val)) {
+        self.each(val, &mut |this, leaf| {
+            visit(this, leaf);
+            Val::undefined(&leaf.span)
+        });
+    }
+
+    /// The alternatives that can hold, each with the conditions that choose it.
+    pub(super) fn leaves(&mut self, val: &Val) -> Vec<(Guard, Val)> {
+        let (start, mut leaves) = (self.clock, Vec::new());
+        self.for_each(val, &mut |this, leaf| leaves.push((this.assumed_since(start).0, leaf.clone())));
+        leaves
+    }
+
+    /// Answers a question about a value from the answers for its alternatives.
+    pub(super) fn test(&mut self, val: &Val, question: &str, answer: &mut dyn FnMut(&mut Self, &Val) -> Option<bool>) -> Truth {
+        let answers = self.each(val, &mut |this, leaf| match answer(this, leaf) {
+            Some(holds) => Val::bool(holds, &leaf.span),
+            None => this.decide((Symbol::of((question, this.symbol(leaf))), true)).to_val(&leaf.span),
+        });
+        let as_bool = |val: &Val| if let V::Scalar(Scalar::Bool(holds)) = val.kind { Some(holds) } else { None };
+        match &answers.kind {
+            V::Scalar(Scalar::Bool(holds)) => Truth::Known(*holds),
+            V::Choice(choice) if choice.leaves == 2 && as_bool(&choice.then) == Some(false) => Truth::Depends(negation(&choice.when)),
+            V::Choice(choice) if choice.leaves == 2 && choice.when.len() == 1 => Truth::Depends(choice.when[0]),
+            _ => self.decide((self.symbol(&answers), true)),
+        }
+    }
+
+    pub(super) fn truth(&mut self, val: &Val) -> Truth {
+        self.test(val, "is true", &mut |_, leaf| match &leaf.kind {
+            V::Scalar(Scalar::Bool(holds)) => Some(*holds),
+            V::Scalar(Scalar::Number(value)) => Some(*value != 0.0 && !value.is_nan()),
+            V::Scalar(Scalar::String(text)) => Some(!text.is_empty()),
+            V::Text(parts) => (parts.len() > 1).then_some(true),
+            _ => (!leaf.is_opaque()).then(|| !leaf.is_nullish()),
+        })
+    }
+
+    pub(super) fn is_nullish(&mut self, val: &Val) -> Truth {
+        self.test(val, "is nullish", &mut |_, leaf| matches!(leaf.kind, V::Unknown(_) | V::External(_)).then_some(None).unwrap_or(Some(leaf.is_nullish())))
+    }
+
+    pub(super) fn is_undefined(&mut self, val: &Val) -> Truth {
+        self.test(val, "is undefined", &mut |_, leaf| match leaf.kind {
+            V::Unknown(_) | V::External(_) => None,
+            _ => Some(matches!(leaf.kind, V::Missing | V::Undefined)),
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! The limits that make every evaluation end.
+
+use super::Evaluator;
+use super::val::Val;
+use crate::model::{Symbol, Unknown};
+use crate::source::Span;
+
+/// For one top-level statement or one uncalled function, plus [`UNIT_STEPS_PER_BYTE`] for each byte of its file.
+const UNIT_STEPS: usize = 200_000;
+const UNIT_STEPS_PER_BYTE: usize = 4;
+/// For one project, plus [`PROJECT_STEPS_PER_BYTE`] for each byte evaluated.
+const PROJECT_STEPS: usize = 2_000_000;
+const PROJECT_STEPS_PER_BYTE: usize = 10;
+/// Expressions and statements in progress, which bounds the use of the stack.
+const MAX_DEPTH: usize = 1_200;
+pub const MAX_CALL_DEPTH: usize = 48;
+pub const MAX_RECURSION: usize = 4;
+pub const MAX_ALTERNATIVES: usize = 32;
+pub const MAX_LOOP_ROUNDS: usize = 1_000;
+pub const MAX_STRING_BYTES: usize = 1 << 20;
+
+pub struct Budget {
+    unit: usize,
+    project: usize,
+    depth: usize,
+    is_spent: bool,
+    /// Code that really runs was skipped, so whatever is evaluated later may have missed a change.
+    pub has_skipped_code: bool,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { unit: UNIT_STEPS, project: PROJECT_STEPS, depth: 0, is_spent: false, has_skipped_code: false }
+    }
+}
+
+impl Budget {
+    pub fn grant_for(&mut self, source_bytes: usize) {
+        self.project += source_bytes * PROJECT_STEPS_PER_BYTE;
+    }
+}
+
+impl Evaluator<'_> {
+    /// False once the budget has run out.
+    pub(super) fn spend(&mut self, steps: usize) -> bool {
+        let budget = &mut self.budget;
+        budget.is_spent |= steps > budget.unit.min(budget.project);
+        if !budget.is_spent {
+            budget.unit -= steps;
+            budget.project -= steps;
+        }
+        !budget.is_spent
+    }
+
+    /// Runs `body` one level deeper, if the budget allows.
+    pub(super) fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.budget.is_spent |= self.budget.depth >= MAX_DEPTH;
+        if !self.spend(1) {
+            return None;
+        }
+        self.budget.depth += 1;
+        let result = body(self);
+        self.budget.depth -= 1;
+        Some(result)
+    }
+
+    /// Gives `body` a budget of its own, so that one runaway statement does not hide the others.
+    pub(super) fn as_unit<T>(&mut self, at: &Span, body: impl FnOnce(&mut Self) -> T) -> T {
+        let steps = UNIT_STEPS + at.file.text.len() * UNIT_STEPS_PER_BYTE;
+        let outer = (std::mem::replace(&mut self.budget.unit, steps), std::mem::take(&mut self.budget.is_spent));
+        let first_resource = self.program.resources.len();
+        let result = body(self);
+        if self.budget.is_spent {
+            self.leave_unchecked(at, "the evaluation budget ran out here");
+            self.program.resources[first_resource..].iter_mut().for_each(|resource| resource.is_incomplete = true);
+            self.program.is_truncated = true;
+            self.budget.has_skipped_code |= !self.sweep.is_running();
+        }
+        (self.budget.unit, self.budget.is_spent) = outer;
+        result
+    }
+}
+
+pub fn over_budget(span: &Span) -> Val {
+    Val::unknown(Symbol::unique(), Unknown::OVER_BUDGET, span)
+}

@@ -1,0 +1,181 @@
+//! Calls: of the program's own functions, which are evaluated at each call, and of code that is not followed.
+
+use std::rc::Rc;
+
+use super::Evaluator;
+use super::budget::{MAX_CALL_DEPTH, MAX_RECURSION, over_budget};
+use super::scopes::Binding;
+use super::statements::Flow;
+use super::val::{Closure, Entry, V, Val};
+use crate::frontend::ir::{Element, Expr, ExprKind};
+use crate::model::Unknown;
+use crate::source::Span;
+
+#[derive(Clone)]
+pub struct Args {
+    pub entries: Vec<Entry>,
+    /// The whole call.
+    pub span: Span,
+    /// What is called.
+    pub callee_span: Span,
+}
+
+impl Args {
+    pub fn of(vals: impl IntoIterator<Item = Val>, span: &Span) -> Self {
+        Self { entries: vals.into_iter().map(Entry::certain).collect(), span: span.clone(), callee_span: span.clone() }
+    }
+
+    /// Any number of arguments, none of them known.
+    pub fn unknown(any: Val) -> Self {
+        Self { entries: vec![Entry { repeats: true, ..Entry::certain(any.clone()) }], ..Self::of([], &any.span) }
+    }
+
+    pub fn vals(&self) -> impl Iterator<Item = &Val> {
+        self.entries.iter().map(|entry| &entry.val)
+    }
+
+    pub fn after(&self, skipped: usize) -> Self {
+        let certain = self.entries.iter().take(skipped).take_while(|entry| entry.is_certain()).count();
+        Self { entries: self.entries[certain..].to_vec(), ..self.clone() }
+    }
+}
+
+impl Evaluator<'_> {
+    /// After a spread of unknown length, no position is known.
+    pub(super) fn arg(&mut self, args: &Args, index: usize) -> Val {
+        match args.entries.iter().take(index + 1).position(|entry| !entry.is_certain()) {
+            None => args.entries.get(index).map_or_else(|| Val::undefined(&args.span), |entry| self.settle(&entry.val)),
+            Some(first) => {
+                args.vals().skip(first).for_each(|val| self.note_escape(val));
+                self.derive(("argument", index), args.vals().skip(first), &args.span)
+            }
+        }
+    }
+
+    pub(super) fn args(&mut self, callee: &Expr, elements: &[Element], span: &Span) -> Args {
+        Args { entries: self.elements(elements), span: span.clone(), callee_span: self.span(callee.range) }
+    }
+
+    pub(super) fn eval_call(&mut self, callee: &Expr, elements: &[Element], span: &Span) -> Val {
+        match &callee.kind {
+            ExprKind::Super => {
+                let args = self.args(callee, elements, span);
+                self.call_super(&args)
+            }
+            ExprKind::Member(parts) => {
+                let (receiver, key) = (self.eval(&parts[0]), self.eval(&parts[1]));
+                let args = self.args(callee, elements, span);
+                match key.as_key() {
+                    Some(name) if matches!(parts[0].kind, ExprKind::Super) => self.call_super_method(&receiver, &name, &args),
+                    Some(name) => self.call_method(&receiver, &name, &args),
+                    None => {
+                        let function = self.member(&receiver, &key, span);
+                        self.call(&function, Some(&receiver), &args)
+                    }
+                }
+            }
+            _ => {
+                let function = self.eval(callee);
+                let args = self.args(callee, elements, span);
+                self.call(&function, None, &args)
+            }
+        }
+    }
+
+    pub(super) fn call_method(&mut self, receiver: &Val, name: &str, args: &Args) -> Val {
+        if let Some(result) = self.library_method(receiver, name, args) {
+            return result;
+        }
+        self.each(receiver, &mut |this, receiver| {
+            this.library_method(receiver, name, args).unwrap_or_else(|| {
+                let function = this.field(receiver, name);
+                match (&function.kind, &receiver.kind) {
+                    // Inherited from the language, such as `toString`.
+                    (V::Undefined, V::Object(_)) => this.call_unknown(&this.derive(name, [receiver], &args.span), args, false),
+                    _ => this.call(&function, Some(receiver), args),
+                }
+            })
+        })
+    }
+
+    pub(super) fn call(&mut self, function: &Val, this: Option<&Val>, args: &Args) -> Val {
+        self.each(function, &mut |evaluator, function| match &function.kind {
+            V::Function(closure) => evaluator.call_closure(closure, this, args, &mut |_| {}),
+            V::External(external) => evaluator.call_external(function, external, args),
+            V::Missing | V::Undefined | V::Null => Val::undefined(&args.span),
+            // A method of a resource, such as `registerOutputs`, changes none of its arguments.
+            V::Reference(_) => evaluator.call_unknown(function, args, false),
+            _ => evaluator.call_unknown(function, args, true),
+        })
+    }
+
+    pub(super) fn call_with(&mut self, function: &Val, vals: impl IntoIterator<Item = Val>, span: &Span) -> Val {
+        self.call(function, None, &Args::of(vals, span))
+    }
+
+    /// Code that is not followed may call any function that it is given, any number of times.
+    pub(super) fn call_unknown(&mut self, function: &Val, args: &Args, may_change_arguments: bool) -> Val {
+        let result = self.derive("call", std::iter::once(function).chain(args.vals()), &args.span);
+        for val in args.vals() {
+            if matches!(val.kind, V::Function(_)) {
+                let any = Args::unknown(self.derive("callback", [function], &args.span));
+                let returned = self.assuming(&[], true, |this| this.call(val, None, &any));
+                self.note_escape(&returned);
+            } else if may_change_arguments {
+                self.clobber(val);
+            } else {
+                self.note_escape(val);
+            }
+        }
+        result
+    }
+
+    /// `prologue` runs once the parameters are bound.
+    pub(super) fn call_closure(&mut self, closure: &Rc<Closure>, this: Option<&Val>, args: &Args, prologue: &mut dyn FnMut(&mut Self)) -> Val {
+        let function = &closure.function;
+        if self.callers.len() >= MAX_CALL_DEPTH || self.callers.iter().filter(|caller| **caller == args.callee_span).count() >= MAX_RECURSION {
+            self.leave_unchecked(&args.callee_span, "calls nest deeper here than the evaluation budget allows");
+            args.vals().for_each(|val| self.clobber(val));
+            return Val::unknown(self.symbol(&self.derive("deep", args.vals(), &args.span)), Unknown::OVER_BUDGET, &args.span);
+        }
+        self.sweep.note_call(function);
+        let scope = self.new_scope(Some(closure.scope));
+        if !function.is_arrow {
+            let unbound = || Val::unknown("this", "`this`", &args.span);
+            self.scopes[scope].this = Some(closure.this.as_ref().or(this).cloned().unwrap_or_else(unbound));
+            self.scopes[scope].home.clone_from(&closure.home);
+        }
+        self.callers.push(args.callee_span.clone());
+        let (flow, frame) = self.in_frame(&closure.module, scope, |this| {
+            this.deeper(|this| {
+                this.bind_parameters(closure, args);
+                prologue(this);
+                this.run(&function.body)
+            })
+        });
+        self.callers.pop();
+        let Some(flow) = flow.filter(|_| self.spend(0)) else { return over_budget(&args.span) };
+        let mut returns = frame.returns;
+        let last = if flow == Flow::Next { None } else { returns.pop() };
+        let fallback = match (last, flow) {
+            (Some((_, val)), _) => val,
+            (None, Flow::Throw) => Val::unknown("throws", "a function that throws", &args.span),
+            (None, _) => Val::undefined(&args.span),
+        };
+        let result = returns.into_iter().rev().fold(fallback, |later, (when, val)| self.choose(when, val, later));
+        if function.has_opaque_result { self.derive("generator", args.vals(), &args.span) } else { result }
+    }
+
+    fn bind_parameters(&mut self, closure: &Closure, args: &Args) {
+        let function = &closure.function;
+        function.locals.iter().for_each(|name| self.declare(name, Val::undefined(&args.span)));
+        for (index, parameter) in function.parameters.iter().enumerate() {
+            let val = self.arg(args, index);
+            self.bind(parameter, val, Binding::Declare);
+        }
+        if let Some(rest) = &function.rest {
+            let others = self.new_list(args.after(function.parameters.len()).entries, false, &args.span);
+            self.bind(rest, others, Binding::Declare);
+        }
+    }
+}

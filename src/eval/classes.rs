@@ -1,0 +1,170 @@
+//! Classes and their instances.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Evaluator;
+use super::branches::Truth;
+use super::budget::over_budget;
+use super::calls::Args;
+use super::val::{Class, Closure, V, Val};
+use crate::frontend::ir::{self, Element, Expr, Name};
+use crate::model::Symbol;
+use crate::source::Span;
+
+impl Class {
+    fn parent_class(&self) -> Option<&Rc<Self>> {
+        if let Some(Val { kind: V::Class(parent), .. }) = &self.parent { Some(parent) } else { None }
+    }
+
+    /// This class, then its ancestors that the program defines.
+    pub fn lineage(self: &Rc<Self>) -> impl Iterator<Item = &Rc<Self>> {
+        std::iter::successors(Some(self), |class| class.parent_class())
+    }
+
+    pub fn closure(self: &Rc<Self>, function: &Arc<ir::Function>, this: &Val) -> Rc<Closure> {
+        let (function, module) = (Arc::clone(function), Arc::clone(&self.module));
+        Rc::new(Closure { function, module, scope: self.scope, this: Some(this.clone()), home: Some(Rc::clone(self)) })
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn define_class(&mut self, definition: &Arc<ir::Class>, span: &Span) -> Val {
+        const MAX_ANCESTORS: usize = 64;
+        let parent = definition.parent.as_ref().map(|parent| match self.eval(parent) {
+            Val { kind: V::Class(class), span } if class.lineage().count() > MAX_ANCESTORS => over_budget(&span),
+            parent => parent,
+        });
+        let (scope, statics) = (self.new_scope(Some(self.frame.scope)), self.new_object_id());
+        let class = Rc::new(Class { definition: Arc::clone(definition), module: Arc::clone(&self.frame.module), scope, parent, statics });
+        let val = Val::new(V::Class(Rc::clone(&class)), span);
+        if let Some(name) = &definition.name {
+            self.in_frame(&class.module, scope, |this| this.declare(name, val.clone()));
+        }
+        self.initialise_fields(&class, &definition.static_fields, &val);
+        self.remember_class(&class);
+        val
+    }
+
+    fn initialise_fields(&mut self, class: &Rc<Class>, fields: &[(Expr, Expr)], target: &Val) {
+        if fields.is_empty() {
+            return;
+        }
+        let scope = self.new_scope(Some(class.scope));
+        self.scopes[scope].this = Some(target.clone());
+        self.scopes[scope].home = Some(Rc::clone(class));
+        self.in_frame(&class.module, scope, |this| {
+            for (key, value) in fields {
+                let (key, val) = (this.eval(key), this.eval(value));
+                this.set_member(target, &key, &val);
+            }
+        });
+    }
+
+    /// A method bound to `this`, or the value of a getter.
+    pub(super) fn method(&mut self, class: &Rc<Class>, this: &Val, name: &str, is_static: bool, span: &Span) -> Option<Val> {
+        let (closure, is_getter) = class.lineage().find_map(|class| {
+            let method = class.definition.methods.iter().find(|method| *method.name == *name && method.is_static == is_static)?;
+            Some((class.closure(&method.function, this), method.is_getter))
+        })?;
+        Some(if is_getter { self.call_closure(&closure, None, &Args::of([], span), &mut |_| {}) } else { Val::new(V::Function(closure), span) })
+    }
+
+    pub(super) fn static_member(&mut self, class: &Rc<Class>, this: &Val, name: &Name, span: &Span) -> Val {
+        if let Some(field) = class.lineage().find_map(|class| self.objects[class.statics].fields.get(name)) {
+            return self.settle(&field.val);
+        }
+        self.method(class, this, name, true, span).unwrap_or_else(|| match (&**name, &class.definition.name) {
+            ("name", Some(own)) => Val::string(Arc::clone(own), span),
+            _ => self.derive(name, [this], span),
+        })
+    }
+
+    pub(super) fn eval_new(&mut self, class: &Expr, elements: &[Element], span: &Span) -> Val {
+        let constructor = self.eval(class);
+        let args = self.args(class, elements, span);
+        self.construct(&constructor, &args)
+    }
+
+    pub(super) fn construct(&mut self, constructor: &Val, args: &Args) -> Val {
+        self.each(constructor, &mut |this, constructor| {
+            if let Some(built) = this.construct_from_library(constructor, args) {
+                return built;
+            }
+            let id = this.new_object_id();
+            let instance = Val::new(V::Object(id), &args.span);
+            if let V::Class(class) = &constructor.kind {
+                this.objects[id].class = Some(Rc::clone(class));
+                this.sweep.note_instance(class, &instance);
+            }
+            this.sweep.constructing += 1;
+            this.initialise(constructor, &instance, args);
+            this.sweep.constructing -= 1;
+            this.finish_component(&instance, args);
+            instance
+        })
+    }
+
+    fn initialise(&mut self, constructor: &Val, instance: &Val, args: &Args) {
+        self.for_each(constructor, &mut |this, constructor| match &constructor.kind {
+            V::Class(class) => this.run_constructor(class, instance, args),
+            V::Function(_) => drop(this.call(constructor, Some(instance), args)),
+            V::Missing | V::Undefined | V::Null => {}
+            _ => this.initialise_foreign(constructor, instance, args),
+        });
+    }
+
+    fn run_constructor(&mut self, class: &Rc<Class>, instance: &Val, args: &Args) {
+        let Some(constructor) = &class.definition.constructor else {
+            class.parent.iter().for_each(|parent| self.initialise(parent, instance, args));
+            return self.initialise_fields(class, &class.definition.fields, instance);
+        };
+        let mut prologue = |this: &mut Self| {
+            if class.parent.is_none() {
+                this.initialise_own_part(class, instance);
+            }
+        };
+        self.call_closure(&class.closure(constructor, instance), None, args, &mut prologue);
+    }
+
+    /// Runs inside the constructor, where its parameters are in scope.
+    fn initialise_own_part(&mut self, class: &Rc<Class>, instance: &Val) {
+        let span = self.span(class.definition.range);
+        for name in &class.definition.parameter_fields {
+            let val = self.read(name, &span);
+            self.set_member(instance, &Val::string(Arc::clone(name), &span), &val);
+        }
+        self.initialise_fields(class, &class.definition.fields, instance);
+    }
+
+    pub(super) fn call_super(&mut self, args: &Args) -> Val {
+        if let Some((Some(class), Some(instance))) = self.method_scope().map(|scope| (scope.home.clone(), scope.this.clone())) {
+            class.parent.iter().for_each(|parent| self.initialise(parent, &instance, args));
+            self.initialise_own_part(&class, &instance);
+        }
+        Val::undefined(&args.span)
+    }
+
+    pub(super) fn call_super_method(&mut self, this: &Val, name: &str, args: &Args) -> Val {
+        let parent = self.method_scope().and_then(|scope| scope.home.as_ref()?.parent_class().cloned());
+        match parent.and_then(|parent| self.method(&parent, this, name, matches!(this.kind, V::Class(_)), &args.span)) {
+            Some(method) => self.call(&method, None, args),
+            None => self.call_unknown(&self.derive(name, [this], &args.span), args, false),
+        }
+    }
+
+    pub(super) fn is_instance(&mut self, val: &Val, class: &Val) -> Truth {
+        if let V::External(external) = &class.kind
+            && let Some(holds) = self.is_resource_of_class(val, external, &class.span)
+        {
+            return Truth::Known(holds);
+        }
+        let question = format!("{:?}", Symbol::of(("instance", self.symbol(class))));
+        self.test(val, &question, &mut |this, leaf| match (&leaf.kind, &class.kind) {
+            (V::Object(id), V::Class(wanted)) if this.objects[*id].rest.is_none() => {
+                Some(this.objects[*id].class.as_ref().is_some_and(|own| own.lineage().any(|class| Rc::ptr_eq(class, wanted))))
+            }
+            _ => leaf.is_nullish().then_some(false),
+        })
+    }
+}

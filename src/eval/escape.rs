@@ -1,0 +1,70 @@
+//! What becomes of values that are handed to code that is not followed.
+
+use rustc_hash::FxHashSet;
+
+use super::Evaluator;
+use super::val::{V, Val};
+use crate::model::{Scalar, Symbol, Unknown};
+use crate::source::Span;
+
+impl Evaluator<'_> {
+    /// Every list, object and leaf inside a value, itself included. A resource is a leaf unless it is the value itself.
+    pub(super) fn contents(&mut self, val: &Val) -> Vec<Val> {
+        let mut seen = FxHashSet::default();
+        let (mut pending, mut contents) = (vec![val.clone()], Vec::new());
+        while let Some(val) = pending.pop() {
+            match &val.kind {
+                V::Choice(choice) => pending.extend([choice.then.clone(), choice.otherwise.clone()]),
+                V::List(id) if seen.insert((true, *id)) => pending.extend(self.lists[*id].entries.iter().map(|entry| entry.val.clone())),
+                V::Object(id) if (contents.is_empty() || self.objects[*id].resource.is_none()) && seen.insert((false, *id)) => {
+                    pending.extend(self.objects[*id].fields.values().map(|field| field.val.clone()));
+                }
+                V::List(_) | V::Object(_) => continue,
+                _ => {}
+            }
+            contents.push(val);
+            if contents.len() % 8 == 0 && !self.spend(1) {
+                break;
+            }
+        }
+        contents
+    }
+
+    pub(super) fn strings_in(&mut self, val: &Val) -> Vec<Span> {
+        self.contents(val).into_iter().filter(|part| matches!(part.kind, V::Scalar(Scalar::String(_)))).map(|part| part.span).collect()
+    }
+
+    /// Any path in the value may reach a resource that cannot be seen.
+    pub(super) fn note_escape(&mut self, val: &Val) {
+        if matches!(val.kind, V::List(_) | V::Object(_) | V::Choice(_)) && !self.is_resource(val) {
+            let strings = self.strings_in(val);
+            self.escaped.extend(strings);
+        }
+    }
+
+    fn is_resource(&self, val: &Val) -> bool {
+        matches!(val.kind, V::Object(id) if self.objects[id].resource.is_some())
+    }
+
+    /// The value escapes, and every list and object in it may be changed.
+    pub(super) fn clobber(&mut self, val: &Val) {
+        const ORIGIN: &str = "a value that code that is not followed may change";
+        if !matches!(val.kind, V::List(_) | V::Object(_) | V::Choice(_)) || self.is_resource(val) {
+            return;
+        }
+        for part in self.contents(val) {
+            match part.kind {
+                V::Scalar(Scalar::String(_)) => drop(self.escaped.insert(part.span)),
+                V::Object(id) if !std::mem::replace(&mut self.objects[id].is_clobbered, true) => {
+                    self.open(id, Unknown { symbol: Symbol::of(ORIGIN), origin: ORIGIN.into() });
+                }
+                V::List(id) if !std::mem::replace(&mut self.lists[id].is_clobbered, true) => {
+                    self.shuffle(id, &part.span);
+                    let others = self.any_entries(&Val::unknown(ORIGIN, ORIGIN, &part.span));
+                    self.lists[id].entries.push(others);
+                }
+                _ => {}
+            }
+        }
+    }
+}

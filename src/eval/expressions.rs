@@ -1,0 +1,150 @@
+//! Expressions.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Evaluator;
+use super::budget::over_budget;
+use super::scopes::Binding;
+use super::val::{Closure, Entry, V, Val, symbol_of_text};
+use crate::frontend::ir::{Element, Expr, ExprKind, Function, Member};
+use crate::model::{Scalar, Symbol};
+use crate::source::Span;
+
+impl Evaluator<'_> {
+    pub(super) fn eval(&mut self, expr: &Expr) -> Val {
+        let span = self.span(expr.range);
+        self.deeper(|this| this.eval_kind(&expr.kind, &span)).unwrap_or_else(|| over_budget(&span))
+    }
+
+    fn eval_kind(&mut self, kind: &ExprKind, span: &Span) -> Val {
+        match kind {
+            ExprKind::Undefined => Val::undefined(span),
+            ExprKind::Null => Val::new(V::Null, span),
+            ExprKind::Scalar(scalar) => Val::new(V::Scalar(scalar.clone()), span),
+            ExprKind::Template(parts) => parts.iter().fold(Val::string("", span), |text, part| {
+                let part = self.eval(part);
+                self.concat(&text, &part, span)
+            }),
+            ExprKind::Name(name) => self.read(name, span),
+            ExprKind::This | ExprKind::Super => {
+                self.method_scope().and_then(|scope| scope.this.clone()).unwrap_or_else(|| Val::unknown("this", "`this`", span))
+            }
+            ExprKind::List(elements) => {
+                let entries = self.elements(elements);
+                self.new_list(entries, elements.iter().any(|element| matches!(element, Element::Spread(_))), span)
+            }
+            ExprKind::Object(members) => self.object(members, span),
+            ExprKind::Member(parts) => {
+                let (object, key) = (self.eval(&parts[0]), self.eval(&parts[1]));
+                self.member(&object, &key, span)
+            }
+            ExprKind::Call(callee, args) => self.eval_call(callee, args, span),
+            ExprKind::New(class, args) => self.eval_new(class, args, span),
+            ExprKind::Function(function) => self.closure(function, span),
+            ExprKind::Class(class) => self.define_class(class, span),
+            ExprKind::Not(operand) => {
+                let operand = self.eval(operand);
+                self.truth(&operand).not().to_val(span)
+            }
+            ExprKind::TypeOf(operand) => {
+                let operand = self.eval(operand);
+                self.each(&operand, &mut |this, leaf| type_name(leaf).map_or_else(|| this.derive("typeof", [leaf], span), |name| Val::string(name, span)))
+            }
+            ExprKind::Chain(first, links) => {
+                let first = self.eval(first);
+                links.iter().fold(first, |left, (operator, right)| self.operate(&left, *operator, right, span))
+            }
+            ExprKind::Conditional(parts) => {
+                let test = self.eval(&parts[0]);
+                let truth = self.truth(&test);
+                self.either(truth, |this| this.eval(&parts[1]), |this| this.eval(&parts[2]))
+            }
+            ExprKind::Assign(target, value) => {
+                let val = self.eval(value);
+                self.sweep.note_evaluated(value.range, &self.frame.module);
+                self.bind(target, val.clone(), Binding::Assign);
+                val
+            }
+            ExprKind::Delete(parts) => {
+                let (object, key) = (self.eval(&parts[0]), self.eval(&parts[1]));
+                self.set_member(&object, &key, &Val::new(V::Missing, span));
+                Val::bool(true, span)
+            }
+            ExprKind::Import(specifier) => self.import(specifier, false, span),
+            ExprKind::Require(specifier) => self.import(specifier, true, span),
+            ExprKind::Opaque(parts) => self.opaque(parts, span),
+            ExprKind::Damaged => Val::unknown(Symbol::unique(), "text that could not be parsed", span),
+            ExprKind::Resource(declaration) => self.eval_declaration(declaration, span),
+            ExprKind::Config(key, default) => self.declared_setting(key, default.as_deref(), span),
+            ExprKind::StackName => self.stack_name(span),
+            ExprKind::Secret(content) => {
+                let content = self.eval(content);
+                self.secret(&content)
+            }
+        }
+    }
+
+    fn opaque(&mut self, parts: &[Expr], span: &Span) -> Val {
+        let parts: Vec<Val> = parts.iter().map(|part| self.eval(part)).collect();
+        parts.iter().for_each(|part| self.note_escape(part));
+        self.derive(parts.is_empty().then(|| symbol_of_text(span.text())), &parts, span)
+    }
+
+    pub(super) fn secret(&mut self, content: &Val) -> Val {
+        self.note_escape(content);
+        self.each(content, &mut |this, leaf| if leaf.is_nullish() { leaf.clone() } else { Val::new(V::Secret(this.symbol(leaf)), &leaf.span) })
+    }
+
+    pub(super) fn elements(&mut self, elements: &[Element]) -> Vec<Entry> {
+        let mut entries = Vec::with_capacity(elements.len());
+        for element in elements {
+            match element {
+                Element::Single(expr) => entries.push(Entry::certain(self.eval(expr))),
+                Element::Spread(expr) => {
+                    let list = self.eval(expr);
+                    entries.extend(self.entries(&list));
+                }
+            }
+        }
+        entries
+    }
+
+    fn object(&mut self, members: &[Member], span: &Span) -> Val {
+        let id = self.new_object_id();
+        let object = Val::new(V::Object(id), span);
+        for member in members {
+            match member {
+                Member::Field(key, value) => {
+                    let (key, val) = (Val { span: self.span(key.range), ..self.eval(key) }, self.eval(value));
+                    self.sweep.note_evaluated(value.range, &self.frame.module);
+                    self.set_member(&object, &key, &val);
+                }
+                Member::Spread(source) => {
+                    let source = self.eval(source);
+                    self.spread(id, &source);
+                }
+            }
+        }
+        object
+    }
+
+    fn closure(&mut self, function: &Arc<Function>, span: &Span) -> Val {
+        let module = Arc::clone(&self.frame.module);
+        let closure = Rc::new(Closure { function: Arc::clone(function), module, scope: self.frame.scope, this: None, home: None });
+        self.remember_function(&closure);
+        Val::new(V::Function(closure), span)
+    }
+}
+
+fn type_name(val: &Val) -> Option<&'static str> {
+    Some(match val.kind {
+        V::Missing | V::Undefined => "undefined",
+        V::Scalar(Scalar::Bool(_)) => "boolean",
+        V::Scalar(Scalar::Number(_)) => "number",
+        V::Scalar(Scalar::String(_)) | V::Text(_) => "string",
+        V::Function(_) | V::Class(_) => "function",
+        V::Null | V::List(_) | V::Object(_) | V::Module(_) | V::Config(_) => "object",
+        V::External(_) | V::Reference(_) | V::Choice(_) | V::Secret(_) | V::Unknown(_) => return None,
+    })
+}

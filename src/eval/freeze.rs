@@ -1,0 +1,101 @@
+//! Turns the evaluator's values into the model's, which no later statement can change, and back.
+
+use super::Evaluator;
+use super::val::{Entry, Field, V, Val};
+use crate::model::{self, Item, Kind, List, Object, Presence, Reference, Symbol, Unknown, Value};
+
+/// Also ends an object that holds itself.
+const MAX_VALUE_DEPTH: usize = 64;
+
+impl Evaluator<'_> {
+    pub(super) fn freeze(&mut self, val: &Val) -> Value {
+        self.freeze_within(val, MAX_VALUE_DEPTH)
+    }
+
+    fn freeze_within(&mut self, val: &Val, depth: usize) -> Value {
+        let val = self.settle(val);
+        let Some(depth) = depth.checked_sub(1).filter(|_| self.spend(1)) else {
+            return Value::unknown(Unknown::OVER_BUDGET, val.span);
+        };
+        let kind = match &val.kind {
+            V::Missing | V::Undefined | V::Null => Kind::Absent,
+            V::Scalar(scalar) => Kind::Scalar(scalar.clone()),
+            V::Text(parts) => Kind::Text(parts.clone()),
+            V::Reference(reference) => Kind::Reference(reference.clone()),
+            V::Secret(symbol) => Kind::Secret(*symbol),
+            V::List(id) => {
+                let entries = self.entries(&val);
+                let items = entries.iter().map(|entry| self.freeze_entry(entry, depth)).collect();
+                Kind::List(List { items, is_computed: self.lists[*id].is_computed })
+            }
+            V::Object(id) => match self.objects[*id].resource {
+                Some(resource) => Kind::Reference(Reference { resource, target: self.resource_symbol(resource), attribute: "id".into() }),
+                None => Kind::Object(self.freeze_object(*id, depth)),
+            },
+            V::Choice(choice) => {
+                let mut options = Vec::new();
+                self.for_each(&val, &mut |this, leaf| options.push(this.freeze_within(leaf, depth)));
+                Kind::OneOf(options, Symbol::of(&choice.when))
+            }
+            _ => Kind::Unknown(self.as_unknown(&val)),
+        };
+        Value { kind, span: val.span }
+    }
+
+    fn freeze_entry(&mut self, entry: &Entry, depth: usize) -> Item {
+        let presence = match entry {
+            Entry { repeats: true, .. } => Presence::Repeated,
+            _ if entry.when.is_empty() => Presence::Always,
+            _ => Presence::Maybe,
+        };
+        Item { value: self.assuming(&entry.when, false, |this| this.freeze_within(&entry.val, depth)), presence }
+    }
+
+    fn freeze_object(&mut self, id: usize, depth: usize) -> Object {
+        let mut object = Object { rest: self.objects[id].rest.clone(), ..Object::default() };
+        for (name, field) in self.objects[id].fields.clone() {
+            let value = self.freeze_within(&field.val, depth);
+            if value.is_set() != model::Answer::No {
+                object.fields.insert(name, model::Field { key_span: field.key_span, value });
+            }
+        }
+        object
+    }
+
+    pub(super) fn thaw(&mut self, value: &Value) -> Val {
+        let span = &value.span;
+        self.spend(1);
+        let kind = match &value.kind {
+            Kind::Absent => V::Undefined,
+            Kind::Scalar(scalar) => V::Scalar(scalar.clone()),
+            Kind::Text(parts) => V::Text(parts.clone()),
+            Kind::Reference(reference) => V::Reference(reference.clone()),
+            Kind::Secret(symbol) => V::Secret(*symbol),
+            Kind::Unknown(unknown) => V::Unknown(unknown.clone()),
+            Kind::List(list) => {
+                let entry = |item: &Item| Entry {
+                    when: (item.presence == Presence::Maybe).then(|| (item.value.fingerprint(), true)).into_iter().collect(),
+                    repeats: item.presence == Presence::Repeated,
+                    val: self.thaw(&item.value),
+                };
+                let entries = list.items.iter().map(entry).collect();
+                return self.new_list(entries, list.is_computed, span);
+            }
+            Kind::Object(object) => {
+                let id = self.new_object_id();
+                self.objects[id].rest.clone_from(&object.rest);
+                for (name, field) in &object.fields {
+                    let val = self.thaw(&field.value);
+                    self.objects[id].fields.insert(name.clone(), Field { key_span: field.key_span.clone(), val });
+                }
+                V::Object(id)
+            }
+            Kind::OneOf(options, chooser) => {
+                let options: Vec<_> = options.iter().map(|option| self.thaw(option)).enumerate().collect();
+                let chosen = options.into_iter().rev().reduce(|(_, later), (index, val)| (index, self.choose(vec![(Symbol::of((chooser, index)), true)], val, later)));
+                return chosen.map_or_else(|| Val::undefined(span), |(_, val)| val);
+            }
+        };
+        Val::new(kind, span)
+    }
+}

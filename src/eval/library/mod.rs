@@ -1,0 +1,97 @@
+//! What the evaluator knows of standard libraries and of Pulumi's SDK.
+
+mod arrays;
+mod config;
+mod javascript;
+mod pulumi;
+mod strings;
+
+use super::Evaluator;
+use super::calls::Args;
+use super::val::{External, V, Val};
+use crate::schema::package_of_unbound_name;
+use crate::source::Span;
+
+pub const PULUMI: &str = "@pulumi/pulumi";
+
+impl Evaluator<'_> {
+    /// A name that nothing declares. In a pasted snippet or in SST, that of a provider means the provider.
+    pub(super) fn global(&self, name: &str, span: &Span) -> Val {
+        match package_of_unbound_name(name).or(matches!(name, "pulumi" | "$util").then_some(PULUMI)) {
+            Some(package) => Val::external(package, [""; 0], span),
+            None => Val::external("", [name], span),
+        }
+    }
+
+    pub(super) fn call_external(&mut self, function: &Val, external: &External, args: &Args) -> Val {
+        let name = external.dotted();
+        let known = match &*external.package {
+            "" => self.javascript_function(&name, args),
+            PULUMI => self.pulumi_function(&name, args),
+            _ => self.class_function(function, external, args),
+        };
+        known.unwrap_or_else(|| {
+            let only_reads = external.package.starts_with("@pulumi") || javascript::only_reads(external);
+            self.call_unknown(function, args, !only_reads)
+        })
+    }
+
+    /// `isInstance` of a provider's class.
+    fn class_function(&mut self, function: &Val, external: &External, args: &Args) -> Option<Val> {
+        let (_, class) = external.path.split_last().filter(|(last, _)| &***last == "isInstance")?;
+        let val = self.arg(args, 0);
+        Some(self.is_instance(&val, &Val::external(&external.package, class.iter().cloned(), &function.span)).to_val(&args.span))
+    }
+
+    pub(super) fn construct_from_library(&mut self, constructor: &Val, args: &Args) -> Option<Val> {
+        let V::External(external) = &constructor.kind else { return None };
+        match (&*external.package, external.dotted().as_str()) {
+            (PULUMI, "Config") => Some(self.new_config(args)),
+            ("", "Set") => Some(self.new_set(args)),
+            _ => None,
+        }
+    }
+
+    /// `None` when the receiver may have a method of its own by that name.
+    pub(super) fn library_method(&mut self, receiver: &Val, name: &str, args: &Args) -> Option<Val> {
+        match &receiver.kind {
+            V::Config(namespace) => return self.config_method(namespace.as_deref(), name, args),
+            V::Function(_) => return self.function_method(receiver, name, args),
+            V::Scalar(_) | V::Text(_) if !matches!(name, "apply" | "then") => return Some(self.string_method(receiver, name, args)),
+            _ => {}
+        }
+        let takes_function = matches!(args.vals().next(), Some(Val { kind: V::Function(_), .. }));
+        let leaves = self.leaves(receiver);
+        if matches!(name, "apply" | "then") && takes_function && !leaves.iter().any(|(_, leaf)| self.has_own_method(leaf, name)) {
+            return Some(self.apply_callback(receiver, args));
+        }
+        let may_be_list = |leaf: &Val| match &leaf.kind {
+            V::List(_) | V::Missing | V::Undefined | V::Null | V::Unknown(_) | V::Reference(_) | V::Secret(_) => true,
+            V::External(external) => takes_function && !external.path.is_empty() && !javascript::only_reads(external),
+            _ => false,
+        };
+        let is_list = leaves.iter().all(|(_, leaf)| may_be_list(leaf)) && !leaves.iter().all(|(_, leaf)| leaf.is_nullish());
+        let has_nullish = leaves.iter().any(|(_, leaf)| leaf.is_nullish());
+        if is_list && !has_nullish { self.array_method(receiver, name, args) } else { None }
+    }
+
+    fn has_own_method(&self, val: &Val, name: &str) -> bool {
+        match &val.kind {
+            V::Object(id) => {
+                let cell = &self.objects[*id];
+                let mut methods = cell.class.iter().flat_map(|class| class.lineage()).flat_map(|class| &class.definition.methods);
+                cell.fields.contains_key(name) || methods.any(|method| *method.name == *name)
+            }
+            V::Class(_) | V::Function(_) => true,
+            _ => false,
+        }
+    }
+
+    /// An output or a promise stands for its own value, so its callback is called with it.
+    fn apply_callback(&mut self, receiver: &Val, args: &Args) -> Val {
+        let callback = self.arg(args, 0);
+        let result = self.call_with(&callback, [receiver.clone()], &args.callee_span);
+        let is_secret = self.contents(receiver).iter().any(|part| matches!(part.kind, V::Secret(_)));
+        if is_secret { self.secret(&result) } else { result }
+    }
+}

@@ -1,0 +1,152 @@
+//! Lists whose entries may be conditional, or stand for any number of others.
+
+use super::Evaluator;
+use super::branches::Truth;
+use super::val::{Entry, ListCell, V, Val};
+use crate::source::Span;
+
+impl Evaluator<'_> {
+    pub(super) fn new_list(&mut self, entries: Vec<Entry>, is_computed: bool, span: &Span) -> Val {
+        self.lists.push(ListCell { entries, is_computed, born: self.clock, is_clobbered: false });
+        Val::new(V::List(self.lists.len() - 1), span)
+    }
+
+    pub(super) fn list_of(&mut self, items: impl IntoIterator<Item = Val>, span: &Span) -> Val {
+        self.new_list(items.into_iter().map(Entry::certain).collect(), false, span)
+    }
+
+    /// Stands for all the entries of a list that is not known.
+    pub(super) fn any_entries(&self, list: &Val) -> Entry {
+        Entry { repeats: true, ..Entry::certain(self.derive("entry", [list], &list.span)) }
+    }
+
+    /// The entries that can be there under the present assumptions, whatever the value turns out to be.
+    pub(super) fn entries(&mut self, list: &Val) -> Vec<Entry> {
+        let (start, mut entries) = (self.clock, Vec::new());
+        self.for_each(list, &mut |this, list| {
+            let chosen_by = this.assumed_since(start).0;
+            match &list.kind {
+                V::Missing | V::Undefined | V::Null => {}
+                V::List(id) if this.spend(this.lists[*id].entries.len()) => {
+                    let possible = this.lists[*id].entries.iter().filter_map(|entry| Some((entry, this.undecided(&entry.when)?)));
+                    entries.extend(possible.map(|(entry, open)| Entry { when: [&chosen_by[..], &open].concat(), ..entry.clone() }));
+                }
+                _ => entries.push(Entry { when: chosen_by, ..this.any_entries(list) }),
+            }
+        });
+        entries
+    }
+
+    /// The entries, each with its index. An index after a conditional entry is unknown.
+    pub(super) fn indexed_entries(&mut self, list: &Val) -> Vec<(Val, Entry)> {
+        let mut is_known = true;
+        let entries = self.entries(list).into_iter().enumerate();
+        let indexed = entries.map(|(index, entry)| {
+            is_known &= !entry.repeats;
+            let index = if is_known { Val::number(index as f64, &list.span) } else { self.derive(("index", index), [&entry.val], &list.span) };
+            is_known &= entry.is_certain();
+            (index, entry)
+        });
+        indexed.collect()
+    }
+
+    /// The items, if every one is certain.
+    pub(super) fn known_items(&mut self, list: &Val) -> Option<Vec<Val>> {
+        let entries = matches!(list.kind, V::List(_)).then(|| self.entries(list))?;
+        entries.into_iter().map(|entry| entry.is_certain().then_some(entry.val)).collect()
+    }
+
+    pub(super) fn entry_if(&self, truth: Truth, mut entry: Entry) -> Option<Entry> {
+        match truth {
+            Truth::Known(holds) => holds.then_some(entry),
+            Truth::Depends(literal) => {
+                entry.when.push(literal);
+                Some(entry)
+            }
+        }
+    }
+
+    /// Runs `body` under the conditions of an entry.
+    pub(super) fn with_entry<T>(&mut self, entry: &Entry, body: impl FnOnce(&mut Self, Val) -> T) -> T {
+        self.assuming(&entry.when, entry.repeats, |this| {
+            let val = this.settle(&entry.val);
+            body(this, val)
+        })
+    }
+
+    pub(super) fn list_member(&mut self, list: &Val, name: &str, span: &Span) -> Val {
+        let V::List(id) = list.kind else { return Val::undefined(span) };
+        let entries = &self.lists[id].entries;
+        let looked_at = name.parse::<usize>().map_or(entries.len(), |index| entries.len().min(index.saturating_add(1)));
+        let is_plain = entries[..looked_at].iter().all(Entry::is_certain);
+        match name.parse::<usize>() {
+            Ok(index) if is_plain => return entries.get(index).map_or(Val::undefined(span), |entry| self.settle(&entry.val)),
+            Err(_) if is_plain && name == "length" => return Val::number(entries.len() as f64, span),
+            _ => {}
+        }
+        match (self.known_items(list), name.parse::<usize>()) {
+            (Some(items), Ok(index)) => items.get(index).cloned().unwrap_or(Val::undefined(span)),
+            (Some(items), _) if matches!(name, "length" | "size") => Val::number(items.len() as f64, span),
+            (_, index) => {
+                if index.is_ok() {
+                    self.note_escape(list);
+                }
+                self.derive(name, [list], span)
+            }
+        }
+    }
+
+    /// Adds entries at the end, or at the start.
+    pub(super) fn extend(&mut self, id: usize, added: Vec<Entry>, at_start: bool) {
+        let (guard, repeats) = self.assumed_since(self.lists[id].born);
+        let added = added.into_iter().map(|entry| Entry { when: [&guard[..], &entry.when].concat(), repeats: repeats || entry.repeats, ..entry });
+        let cell = &mut self.lists[id];
+        let at = if at_start { 0 } else { cell.entries.len() };
+        cell.entries.splice(at..at, added);
+        (cell.is_computed, cell.is_clobbered) = (true, false);
+    }
+
+    pub(super) fn set_entry(&mut self, id: usize, key: &Val, val: &Val) {
+        let ListCell { entries, born, .. } = &self.lists[id];
+        let index = key.as_key().and_then(|key| key.parse::<usize>().ok());
+        match index.filter(|index| *index < entries.len() && entries[..=*index].iter().all(Entry::is_certain)) {
+            Some(index) => self.lists[id].entries[index].val = self.overwritten(*born, entries[index].val.clone(), val.clone()),
+            None => {
+                self.extend(id, vec![Entry::certain(val.clone())], false);
+                self.shuffle(id, &key.span);
+            }
+        }
+    }
+
+    /// Forgets the order of a list, and which entries it still has.
+    pub(super) fn shuffle(&mut self, id: usize, span: &Span) {
+        let list = Val::new(V::List(id), span);
+        let kept = (self.symbol(&list), true);
+        self.spend(self.lists[id].entries.len());
+        let cell = &mut self.lists[id];
+        cell.is_computed = true;
+        for entry in cell.entries.iter_mut().filter(|entry| !entry.repeats) {
+            entry.when.push(kept);
+            entry.repeats = true;
+        }
+    }
+
+    /// A bound of `None` is not known.
+    pub(super) fn slice(&mut self, list: &Val, start: Option<f64>, end: Option<f64>, span: &Span) -> Val {
+        if let (Some(items), Some(start), Some(end)) = (self.known_items(list), start, end) {
+            let (start, end) = (clamp_index(start, items.len()), clamp_index(end, items.len()));
+            return self.new_list(items.into_iter().take(end).skip(start).map(Entry::certain).collect(), true, span);
+        }
+        let entries = self.entries(list);
+        let copy = self.new_list(entries, true, span);
+        if let (V::List(id), false) = (&copy.kind, start == Some(0.0) && end == Some(f64::INFINITY)) {
+            self.shuffle(*id, span);
+        }
+        copy
+    }
+}
+
+/// A negative index counts from the end.
+pub fn clamp_index(index: f64, length: usize) -> usize {
+    (if index < 0.0 { length as f64 + index } else { index }).clamp(0.0, length as f64) as usize
+}

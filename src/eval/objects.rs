@@ -1,0 +1,213 @@
+//! Reading, writing and spreading the members of objects.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Evaluator;
+use super::val::{Entry, External, Field, ObjectCell, V, Val};
+use crate::frontend::ir::Name;
+use crate::model::{Reference, Symbol, Unknown};
+use crate::source::Span;
+
+/// Deep enough for any package's namespaces.
+const MAX_EXTERNAL_PATH: usize = 10;
+/// A look-up by an unknown key gives every field of an object up to this size.
+const MAX_FIELDS_CHOSEN_AMONG: usize = 12;
+
+impl Evaluator<'_> {
+    pub(super) fn new_object_id(&mut self) -> usize {
+        self.objects.push(ObjectCell { born: self.clock, ..ObjectCell::default() });
+        self.objects.len() - 1
+    }
+
+    pub(super) fn new_object<'k>(&mut self, fields: impl IntoIterator<Item = (&'k str, Val)>, span: &Span) -> Val {
+        let id = self.new_object_id();
+        self.objects[id].fields.extend(fields.into_iter().map(|(key, val)| (key.into(), Field { key_span: span.clone(), val })));
+        Val::new(V::Object(id), span)
+    }
+
+    pub(super) fn shallow_copy(&mut self, source: &Val) -> Val {
+        let id = self.new_object_id();
+        self.spread(id, source);
+        Val::new(V::Object(id), &source.span)
+    }
+
+    pub(super) fn field(&mut self, object: &Val, key: &str) -> Val {
+        self.member(object, &Val::string(key, &object.span), &object.span)
+    }
+
+    pub(super) fn member(&mut self, object: &Val, key: &Val, span: &Span) -> Val {
+        self.each(object, &mut |this, object| {
+            this.each(key, &mut |this, key| match key.as_key() {
+                Some(name) => this.named_member(object, &name, span),
+                None => this.any_member(object, key, span),
+            })
+        })
+    }
+
+    fn named_member(&mut self, object: &Val, name: &Name, span: &Span) -> Val {
+        match &object.kind {
+            V::Missing | V::Undefined | V::Null => Val::undefined(span),
+            V::Object(id) => self.object_member(*id, object, name, span),
+            V::List(_) => self.list_member(object, name, span),
+            V::Class(class) => self.static_member(class, object, name, span),
+            V::Module(id) => self.module_member(*id, name, span),
+            V::External(_) if &**name == "default" => object.clone(),
+            V::External(external) if external.path.len() < MAX_EXTERNAL_PATH => {
+                let path = external.path.iter().chain([name]).cloned().collect();
+                Val::new(V::External(Rc::new(External { package: Arc::clone(&external.package), path })), span)
+            }
+            V::Reference(reference) if reference.attribute.len() < 200 => {
+                let attribute = format!("{}.{name}", reference.attribute).into();
+                Val::new(V::Reference(Reference { attribute, ..reference.clone() }), span)
+            }
+            V::Unknown(unknown) => Val::new(V::Unknown(unknown.derive(name)), span),
+            _ => match object.as_str().filter(|_| &**name == "length") {
+                Some(text) => Val::number(text.encode_utf16().count() as f64, span),
+                None => self.derive(name, [object], span),
+            },
+        }
+    }
+
+    fn object_member(&mut self, id: usize, object: &Val, name: &Name, span: &Span) -> Val {
+        let cell = &self.objects[id];
+        if let Some(field) = cell.fields.get(name) {
+            let val = self.settle(&field.val);
+            return if matches!(val.kind, V::Missing) { Val::undefined(span) } else { val };
+        }
+        let (class, resource, rest) = (cell.class.clone(), cell.resource, cell.rest.clone());
+        if let Some(method) = class.and_then(|class| self.method(&class, object, name, false, span)) {
+            return method;
+        }
+        match (resource, rest) {
+            (Some(resource), _) => {
+                Val::new(V::Reference(Reference { resource, target: self.resource_symbol(resource), attribute: Arc::clone(name) }), span)
+            }
+            (None, Some(rest)) => Val::new(V::Unknown(rest.derive(name)), span),
+            (None, None) => Val::undefined(span),
+        }
+    }
+
+    /// A look-up by a key that is not known.
+    fn any_member(&mut self, object: &Val, key: &Val, span: &Span) -> Val {
+        let unknown = self.derive("member", [key, object], span);
+        let V::Object(id) = object.kind else {
+            self.note_escape(object);
+            return unknown;
+        };
+        let fields = &self.objects[id].fields;
+        let names: Vec<Name> = fields.keys().cloned().collect();
+        self.spend(names.len());
+        let mut chosen = if self.objects[id].rest.is_some() || self.objects[id].resource.is_some() { unknown.clone() } else { Val::undefined(span) };
+        let tests: Vec<_> = names.iter().map(|name| self.equals(key, &Val::string(Arc::clone(name), span))).collect();
+        if names.len() > MAX_FIELDS_CHOSEN_AMONG {
+            self.note_escape(object);
+            return unknown;
+        }
+        for (name, is_key) in names.iter().zip(tests).rev() {
+            chosen = self.either(is_key, |this| this.named_member(object, name, span), |_| chosen);
+        }
+        chosen
+    }
+
+    pub(super) fn set_field(&mut self, id: usize, name: &Name, key_span: &Span, val: Val) {
+        let cell = &mut self.objects[id];
+        cell.is_clobbered = false;
+        let old = match (cell.fields.get(name), &cell.rest) {
+            (Some(field), _) => field.val.clone(),
+            (None, Some(rest)) => Val::new(V::Unknown(rest.derive(name)), key_span),
+            (None, None) => Val::new(V::Missing, key_span),
+        };
+        let born = cell.born;
+        let val = self.overwritten(born, old, val);
+        self.objects[id].fields.insert(Arc::clone(name), Field { key_span: key_span.clone(), val });
+    }
+
+    pub(super) fn set_member(&mut self, object: &Val, key: &Val, val: &Val) {
+        self.for_each(object, &mut |this, object| {
+            this.for_each(key, &mut |this, key| match (&object.kind, key.as_key()) {
+                (V::Object(id), Some(name)) => this.set_field(*id, &name, &key.span, val.clone()),
+                (V::Class(class), Some(name)) => this.set_field(class.statics, &name, &key.span, val.clone()),
+                (V::List(id), _) => this.set_entry(*id, key, val),
+                (V::Object(id), None) => {
+                    let unknown = this.derive("keyed", [key, val], &key.span);
+                    this.clobber(val);
+                    this.open(*id, this.as_unknown(&unknown));
+                }
+                _ => this.note_escape(val),
+            });
+        });
+    }
+
+    /// Lets an unknown object overwrite any field, and add others.
+    pub(super) fn open(&mut self, id: usize, unknown: Unknown) {
+        let count = self.objects[id].fields.len();
+        self.spend(count);
+        for index in 0..count {
+            let Some((name, field)) = self.objects[id].fields.get_index(index) else { break };
+            let other = unknown.derive(name);
+            let (kept, is_overwritten) = (field.val.clone(), (Symbol::of(("has", other.symbol)), false));
+            let other = Val::new(V::Unknown(other), &field.val.span);
+            self.objects[id].fields[index].val = self.choose(vec![is_overwritten], kept, other);
+        }
+        let rest = &mut self.objects[id].rest;
+        *rest = Some(rest.as_ref().map_or_else(|| unknown.clone(), |earlier| unknown.derive(earlier.symbol)));
+    }
+
+    pub(super) fn spread(&mut self, target: usize, source: &Val) {
+        self.for_each(source, &mut |this, source| match &source.kind {
+            V::Object(id) if this.objects[*id].resource.is_none() => {
+                let ObjectCell { fields, rest, .. } = this.objects[*id].clone();
+                if !this.spend(fields.len()) {
+                    return;
+                }
+                if let Some(rest) = rest {
+                    this.open(target, rest);
+                }
+                for (name, field) in &fields {
+                    this.for_each(&field.val, &mut |this, val| {
+                        if !matches!(val.kind, V::Missing) {
+                            this.set_field(target, name, &field.key_span, val.clone());
+                        }
+                    });
+                }
+            }
+            V::Missing | V::Undefined | V::Null | V::Scalar(_) | V::Text(_) => {}
+            V::Module(id) if this.spread_module(target, *id, &source.span) => {}
+            _ => this.open(target, this.as_unknown(source)),
+        });
+    }
+
+    /// The keys of an object and their values, as entries that hold a two-item list each.
+    pub(super) fn pairs(&mut self, object: &Val, span: &Span) -> Vec<Entry> {
+        let mut pairs = Vec::new();
+        if matches!(object.kind, V::List(_)) {
+            for (index, entry) in self.indexed_entries(object) {
+                let key = self.concat(&Val::string("", span), &index, span);
+                pairs.push(Entry { val: self.list_of([key, entry.val], span), ..entry });
+            }
+            return pairs;
+        }
+        let copy = self.new_object_id();
+        self.spread(copy, object);
+        let ObjectCell { fields, rest, .. } = std::mem::take(&mut self.objects[copy]);
+        for (name, field) in fields {
+            let is_present = self.test(&field.val, "is present", &mut |_, leaf| Some(!matches!(leaf.kind, V::Missing)));
+            let pair = self.list_of([Val::string(name, &field.key_span), field.val], span);
+            pairs.extend(self.entry_if(is_present, Entry::certain(pair)));
+        }
+        if let Some(rest) = rest {
+            let [key, val] = ["key", "value"].map(|part| Val::new(V::Unknown(rest.derive(("any", part))), span));
+            pairs.push(Entry { repeats: true, ..Entry::certain(self.list_of([key, val], span)) });
+        }
+        pairs
+    }
+
+    /// The keys (part 0) or the values (part 1) of an object.
+    pub(super) fn pair_parts(&mut self, object: &Val, part: usize, span: &Span) -> Val {
+        let index = Val::number(part as f64, span);
+        let pairs = self.pairs(object, span);
+        let parts = pairs.into_iter().map(|pair| Entry { val: self.member(&pair.val, &index, span), ..pair }).collect();
+        self.new_list(parts, true, span)
+    }
+}

@@ -1,0 +1,142 @@
+//! Binary operators, equality and the joining of text.
+
+use std::rc::Rc;
+
+use super::Evaluator;
+use super::branches::{Truth, leaf_count};
+use super::budget::{MAX_ALTERNATIVES, MAX_STRING_BYTES, over_budget};
+use super::val::{V, Val};
+use crate::frontend::ir::{Expr, Operator};
+use crate::model::{Scalar, Symbol, TextPart};
+use crate::source::Span;
+
+impl Evaluator<'_> {
+    pub(super) fn operate(&mut self, left: &Val, operator: Operator, right: &Expr, span: &Span) -> Val {
+        let needs_right = match operator {
+            Operator::And => self.truth(left),
+            Operator::Or => self.truth(left).not(),
+            Operator::Coalesce => self.is_nullish(left),
+            Operator::Then => Truth::Known(true),
+            _ => {
+                let right = self.eval(right);
+                return self.combine(left, operator, &right, span);
+            }
+        };
+        let left_alone = |this: &mut Self| match (operator, this.settle(left)) {
+            // What stops `&&` is falsy, so spreading it adds nothing.
+            (Operator::And, val) if val.is_opaque() => this.either(Truth::Depends((this.symbol(&val), true)), |_| Val::bool(false, span), |_| Val::undefined(span)),
+            (_, val) => val,
+        };
+        self.either(needs_right, |this| this.eval(right), left_alone)
+    }
+
+    fn combine(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
+        let truth = match operator {
+            Operator::LooseEqual | Operator::LooseNotEqual if right.is_nullish() => self.is_nullish(left),
+            Operator::Equal | Operator::NotEqual | Operator::LooseEqual | Operator::LooseNotEqual => self.equals(left, right),
+            Operator::HasKey => self.has_key(right, left),
+            Operator::InstanceOf => self.is_instance(left, right),
+            _ => return self.each_pair(left, right, operator, span, &|this, left, right| this.calculate(left, operator, right, span)),
+        };
+        if matches!(operator, Operator::NotEqual | Operator::LooseNotEqual) { truth.not() } else { truth }.to_val(span)
+    }
+
+    fn each_pair(&mut self, left: &Val, right: &Val, operator: Operator, span: &Span, apply: &dyn Fn(&mut Self, &Val, &Val) -> Val) -> Val {
+        if leaf_count(left) * leaf_count(right) > MAX_ALTERNATIVES / 2 {
+            return self.derive(operator, [left, right], span);
+        }
+        self.each(left, &mut |this, left| this.each(right, &mut |this, right| apply(this, left, right)))
+    }
+
+    fn calculate(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
+        let is_text = |val: &Val| matches!(val.kind, V::Text(_) | V::Scalar(Scalar::String(_)));
+        if operator == Operator::Add && (is_text(left) || is_text(right)) {
+            return self.concat(left, right, span);
+        }
+        let (Some(a), Some(b)) = (left.as_number(), right.as_number()) else { return self.derive(operator, [left, right], span) };
+        match operator {
+            Operator::Add => Val::number(a + b, span),
+            Operator::Subtract => Val::number(a - b, span),
+            Operator::Multiply => Val::number(a * b, span),
+            Operator::Divide => Val::number(a / b, span),
+            Operator::Remainder => Val::number(a % b, span),
+            Operator::Less => Val::bool(a < b, span),
+            Operator::LessOrEqual => Val::bool(a <= b, span),
+            Operator::Greater => Val::bool(a > b, span),
+            Operator::GreaterOrEqual => Val::bool(a >= b, span),
+            _ => self.derive(operator, [left, right], span),
+        }
+    }
+
+    pub(super) fn equals(&mut self, left: &Val, right: &Val) -> Truth {
+        if matches!(right.kind, V::Undefined) {
+            return self.is_undefined(left);
+        }
+        let answers = self.each_pair(left, right, Operator::Equal, &left.span, &|this, left, right| {
+            let known = this.transforms.compare_with_probe(left, right).or_else(|| known_equality(left, right));
+            let mut sides = [this.symbol(left), this.symbol(right)];
+            sides.sort();
+            known.map_or_else(|| this.decide((Symbol::of(("equal", sides)), true)), Truth::Known).to_val(&left.span)
+        });
+        self.truth(&answers)
+    }
+
+    pub(super) fn has_key(&mut self, object: &Val, key: &Val) -> Truth {
+        let answers = self.each(object, &mut |this, object| {
+            let cell = if let V::Object(id) = object.kind { Some(&this.objects[id]) } else { None };
+            let known = cell.zip(key.as_key()).and_then(|(cell, name)| match cell.fields.get(&name) {
+                Some(field) => Some(field.val.clone()),
+                None => (cell.rest.is_none() && cell.class.is_none() && cell.resource.is_none()).then(|| Val::new(V::Missing, &key.span)),
+            });
+            let Some(val) = known else { return this.derive("has", [object, key], &key.span) };
+            let is_there = |leaf: &Val| (!matches!(leaf.kind, V::Unknown(_))).then_some(!matches!(leaf.kind, V::Missing));
+            this.test(&val, "is there", &mut |_, leaf| is_there(leaf)).to_val(&key.span)
+        });
+        self.truth(&answers)
+    }
+
+    pub(super) fn concat(&mut self, left: &Val, right: &Val, span: &Span) -> Val {
+        self.each_pair(left, right, Operator::Add, span, &|this, left, right| {
+            if matches!(left.kind, V::Secret(_)) || matches!(right.kind, V::Secret(_)) {
+                return this.derive("concat", [left, right], span);
+            }
+            let mut parts = this.text_parts(left);
+            for part in this.text_parts(right) {
+                match (parts.last_mut(), part) {
+                    (Some(TextPart::Literal(last)), TextPart::Literal(next)) => *last = format!("{last}{next}").into(),
+                    (_, part) => parts.push(part),
+                }
+            }
+            let size: usize = parts.iter().map(|part| if let TextPart::Literal(text) = part { text.len() } else { 256 }).sum();
+            if !this.spend(if size > MAX_STRING_BYTES { usize::MAX } else { size / 1024 }) {
+                return over_budget(span);
+            }
+            match &parts[..] {
+                [] => Val::string("", span),
+                [TextPart::Literal(text)] => Val::string(text.clone(), span),
+                _ => Val::new(V::Text(parts.into()), span),
+            }
+        })
+    }
+
+    fn text_parts(&self, val: &Val) -> Vec<TextPart> {
+        match (&val.kind, val.as_key()) {
+            (_, Some(text)) if text.is_empty() => Vec::new(),
+            (_, Some(text)) => vec![TextPart::Literal(text)],
+            (V::Text(parts), _) => parts.to_vec(),
+            _ => vec![TextPart::Hole(self.symbol(val))],
+        }
+    }
+}
+
+fn known_equality(left: &Val, right: &Val) -> Option<bool> {
+    match (&left.kind, &right.kind) {
+        (V::Scalar(a), V::Scalar(b)) => (a == b || a.to_string() != b.to_string()).then_some(a == b),
+        (V::Missing | V::Undefined, V::Missing | V::Undefined) | (V::Null, V::Null) => Some(true),
+        (V::List(a), V::List(b)) | (V::Object(a), V::Object(b)) => Some(a == b),
+        (V::Class(a), V::Class(b)) => Some(Rc::ptr_eq(a, b)),
+        (V::External(a), V::External(b)) if a == b => Some(true),
+        (V::Text(_), V::Text(_) | V::Scalar(_)) | (V::Scalar(_), V::Text(_)) | (V::Function(_), V::Function(_)) => None,
+        _ => (!left.is_opaque() && !right.is_opaque()).then_some(false),
+    }
+}

@@ -1,0 +1,148 @@
+//! Reads resource options into the model.
+
+use crate::eval::Evaluator;
+use crate::eval::branches::Truth;
+use crate::eval::val::{Entry, Field, V, Val};
+use crate::frontend::ir::Name;
+use crate::model::{Alias, Answer, Language, Misplaced, Misplacement, OptionName, Options, PathEntry, Resource, Role, Route, Value};
+use crate::path::PropertyPath;
+use crate::schema::{ResourceSchema, Shape};
+use crate::source::Span;
+
+impl Evaluator<'_> {
+    /// The fields that an object is seen to have, in any of its alternatives.
+    pub(super) fn written_fields(&mut self, object: &Val) -> Vec<(Name, Field)> {
+        let cells = self.leaves(object).into_iter().filter_map(|(_, leaf)| if let V::Object(id) = leaf.kind { Some(&self.objects[id]) } else { None });
+        cells.filter(|cell| cell.resource.is_none()).flat_map(|cell| cell.fields.clone()).collect()
+    }
+
+    pub(super) fn has_path_option(&mut self, object: &Val) -> bool {
+        self.written_fields(object).iter().any(|(key, _)| OptionName::ALL.iter().any(|option| option.key() == &**key))
+    }
+
+    pub(super) fn flag(&mut self, options: &Val, key: &str) -> Answer {
+        let val = self.field(options, key);
+        match self.truth(&val) {
+            Truth::Known(holds) => holds.into(),
+            Truth::Depends(_) => Answer::Maybe,
+        }
+    }
+
+    pub(super) fn read_options(&mut self, options: &Val, parent: Option<usize>, route: Route) -> Options {
+        let (paths, open_lists) = self.read_paths(options, route);
+        let protect = self.field(options, "protect");
+        let inherited = parent.map(|parent| &self.program.resources[parent].options).cloned().unwrap_or_default();
+        let retains = self.field(options, "retainOnDelete");
+        let (aliases, may_have_other_aliases) = self.read_aliases(options);
+        Options {
+            paths,
+            open_lists,
+            protect: if protect.is_nullish() { inherited.protect } else { self.flag(options, "protect") },
+            protect_span: if protect.is_nullish() { inherited.protect_span } else { Some(protect.span) },
+            imports: match self.field(options, "import") {
+                id if matches!(id.kind, V::Reference(_)) => Answer::Yes,
+                _ => self.flag(options, "import"),
+            },
+            delete_before_replace: self.flag(options, "deleteBeforeReplace"),
+            retain_on_delete: if retains.is_nullish() { inherited.retain_on_delete } else { self.flag(options, "retainOnDelete") },
+            aliases,
+            may_have_other_aliases,
+        }
+    }
+
+    /// The paths that can be read, and the options that may hold others.
+    pub(super) fn read_paths(&mut self, options: &Val, route: Route) -> (Vec<PathEntry>, Vec<OptionName>) {
+        let (mut paths, mut open_lists) = (Vec::new(), Vec::new());
+        let written = self.written_fields(options);
+        for option in OptionName::ALL {
+            let key_span = written.iter().find(|(key, _)| **key == *option.key()).map(|(_, field)| &field.key_span);
+            self.read_keys.extend(written.iter().filter(|(key, _)| **key == *option.key()).map(|(_, field)| field.key_span.clone()));
+            let list = self.field(options, option.key());
+            for entry in self.entries(&list) {
+                for (when, leaf) in self.assuming(&entry.when, false, |this| this.leaves(&entry.val)) {
+                    if let Some(text) = leaf.as_str() {
+                        let conditions = [&entry.when[..], &when].concat();
+                        let is_certain = conditions.is_empty() && !entry.repeats;
+                        paths.push(PathEntry { option, text: text.clone(), path: PropertyPath::parse(text), span: leaf.span.clone(), is_certain, conditions, route });
+                    } else if !leaf.is_nullish() && !self.transforms.is_own_option(&leaf) {
+                        open_lists.push(option);
+                        self.note_unread_path(option, &entry, &leaf, key_span.map(|span| if entry.repeats { span } else { &leaf.span }));
+                    }
+                }
+            }
+        }
+        open_lists.dedup();
+        (paths, open_lists)
+    }
+
+    /// Options that a caller may pass are that caller's to check. A list or a module that cannot be read is not.
+    fn note_unread_path(&mut self, option: OptionName, entry: &Entry, leaf: &Val, written_at: Option<&Span>) {
+        let origin = self.origin(leaf);
+        let is_overridable = !entry.when.is_empty() && origin.starts_with("a caller");
+        match written_at {
+            Some(span) if !is_overridable => self.leave_unchecked(span, format!("a path in `{}` comes from {origin}", option.key())),
+            None if option == OptionName::IgnoreChanges && origin.starts_with("the module") => {
+                self.leave_unchecked(&leaf.span, format!("resource options come from {origin}, which is not followed"));
+            }
+            _ => {}
+        }
+    }
+
+    fn read_aliases(&mut self, options: &Val) -> (Vec<Alias>, bool) {
+        let list = self.field(options, "aliases");
+        let (mut aliases, mut is_open) = (Vec::new(), false);
+        for entry in self.entries(&list) {
+            let value = self.freeze(&entry.val);
+            let alias = match (value.as_str(), value.as_object()) {
+                (Some(urn), _) => Some(alias_from_urn(urn, &value)),
+                (_, Some(object)) if object.rest.is_none() => Some(Alias {
+                    name: value.field("name").map(|field| field.value.clone()),
+                    token: value.field("type").and_then(|field| field.value.as_str()).map(str::to_owned),
+                    changes_parent: self.written_fields(&entry.val).iter().any(|(key, _)| matches!(&**key, "parent" | "noParent" | "parentUrn")),
+                }),
+                _ => None,
+            };
+            is_open |= alias.as_ref().is_none_or(|alias| alias.name.as_ref().is_some_and(|name| name.as_str().is_none()));
+            aliases.extend(alias);
+        }
+        (aliases, is_open)
+    }
+
+    pub(super) fn note_misplaced(&mut self, index: usize, resource: &Resource, options: &Val) {
+        let note = |this: &mut Self, key: &str, key_span, how| {
+            let misplaced = OptionName::resembling(key).map(|option| Misplaced { resource: index, option, key: key.to_owned(), key_span, how });
+            this.program.misplaced.extend(misplaced);
+        };
+        // A class that is not known may take any option.
+        if resource.found().is_some() || resource.language == Language::Yaml {
+            for (key, field) in self.written_fields(options) {
+                if OptionName::ALL.iter().all(|option| option.key() != &*key) && !field.val.is_nullish() {
+                    note(self, &key, field.key_span, Misplacement::Misspelt);
+                }
+            }
+        }
+        let Some(found) = resource.found().filter(|_| !matches!(resource.role, Role::LocalComponent { .. })) else { return };
+        let objects = resource.inputs.alternatives().iter().filter_map(Value::as_object);
+        for (key, field) in objects.flat_map(|object| &object.fields).filter(|(key, _)| !is_input(&found.schema, key)) {
+            note(self, key, field.key_span.clone(), Misplacement::AmongProperties);
+            if matches!(&**key, "lifecycle" | "options" | "opts") {
+                for (key, field) in field.value.as_object().into_iter().flat_map(|object| &object.fields) {
+                    note(self, key, field.key_span.clone(), Misplacement::AmongProperties);
+                }
+            }
+        }
+    }
+}
+
+fn is_input(schema: &ResourceSchema, key: &str) -> bool {
+    matches!(schema.inputs, Shape::Object(id) if schema.object(id).is_some_and(|inputs| inputs.property(key).is_some()))
+}
+
+/// A URN ends in the types of the parents and the resource, joined by `$`, and the name.
+fn alias_from_urn(urn: &str, written: &Value) -> Alias {
+    let name = |name: &str| Some(Value::from_json(&name.into(), &written.span));
+    match urn.splitn(4, "::").collect::<Vec<_>>()[..] {
+        [_, _, types, own] => Alias { name: name(own), token: types.rsplit('$').next().map(str::to_owned), changes_parent: true },
+        _ => Alias { name: name(urn), ..Alias::default() },
+    }
+}

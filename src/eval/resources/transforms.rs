@@ -1,0 +1,306 @@
+//! `transforms`, `transformations` and their stack-wide forms.
+//!
+//! Each is applied to the resources that it is seen to reach. It is also probed with every type that it tests for,
+//! which checks its paths for the resources that a plugin or a file that was not evaluated declares.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::without_schema;
+use crate::eval::Evaluator;
+use crate::eval::calls::Args;
+use crate::eval::val::{V, Val};
+use crate::frontend::language_of;
+use crate::model::{Answer, Field, Kind, Language, Object, OptionName, Options, PathEntry, Resource, Role, Route, Symbol, TypeInfo, Unknown, Value};
+use crate::schema::TypeName;
+use crate::source::{Range, Span};
+
+/// The origins that mark the stand-ins handed to a transform.
+const OWN_OPTIONS: &str = "the resource's own options";
+const PROBED_TYPE: &str = "the type of any resource";
+const PROBED_RESOURCE: &str = "any resource";
+const MAX_PROBED_TYPES: usize = 200;
+
+#[derive(Clone)]
+struct Transform {
+    function: Val,
+    route: Route,
+    /// The resource whose option it is. `None` for a stack-wide one.
+    owner: Option<usize>,
+    /// For a stack-wide one, the module that registered it and the resources that had been declared by then.
+    registered: (Option<usize>, usize),
+    is_certain: bool,
+    /// SST's `$transform` takes the class, and hands the inputs and options as two arguments.
+    only_type: Option<Arc<str>>,
+}
+
+#[derive(Default)]
+struct Probe {
+    /// The type that is tried, or `None` for one that the transform does not name.
+    token: Option<Arc<str>>,
+    tested: Vec<Arc<str>>,
+}
+
+#[derive(Default)]
+pub struct Transforms {
+    stack_wide: Vec<Transform>,
+    /// For each resource, its own transforms and the module that was running.
+    by_resource: Vec<(Vec<Transform>, Option<usize>)>,
+    functions: FxHashSet<Span>,
+    probe: Option<Probe>,
+    pub running_module: Option<usize>,
+}
+
+fn has_origin(val: &Val, origin: &str) -> bool {
+    matches!(&val.kind, V::Unknown(unknown) if *unknown.origin == *origin)
+}
+
+impl Transforms {
+    pub fn is_registered(&self, function: &Span) -> bool {
+        self.functions.contains(function)
+    }
+
+    pub fn is_own_option(&self, val: &Val) -> bool {
+        has_origin(val, OWN_OPTIONS)
+    }
+
+    fn test_probe(&mut self, token: &Arc<str>) -> Option<bool> {
+        let probe = self.probe.as_mut()?;
+        if !probe.tested.contains(token) {
+            probe.tested.push(Arc::clone(token));
+        }
+        Some(probe.token.as_ref() == Some(token))
+    }
+
+    pub fn compare_with_probe(&mut self, left: &Val, right: &Val) -> Option<bool> {
+        let is_probe = |val: &Val| matches!(&val.kind, V::Unknown(unknown) if unknown.symbol == Symbol::of(PROBED_TYPE));
+        self.probe.as_ref()?;
+        let other = if is_probe(left) { right } else { is_probe(right).then_some(left)? };
+        self.test_probe(other.as_str()?)
+    }
+
+    pub fn is_probe_of_type(&mut self, val: &Val, token: &Arc<str>) -> Option<bool> {
+        has_origin(val, PROBED_RESOURCE).then(|| self.test_probe(token))?
+    }
+}
+
+/// What one call of a transform gave.
+struct Outcome {
+    inputs: Value,
+    options: Val,
+}
+
+impl Evaluator<'_> {
+    fn transform(&mut self, function: Val, route: Route, owner: Option<usize>, is_certain: bool) -> Transform {
+        if let V::Function(closure) = &function.kind {
+            self.transforms.functions.insert(closure.module.file.span(closure.function.range));
+        }
+        let registered = (self.transforms.running_module, self.program.resources.len());
+        Transform { function, route, owner, registered, is_certain, only_type: None }
+    }
+
+    pub(in crate::eval) fn register_stack_transform(&mut self, args: &Args, route: Route) -> Val {
+        let function = self.arg(args, 0);
+        let transform = self.transform(function, route, None, self.assumptions.is_empty());
+        self.transforms.stack_wide.push(transform);
+        Val::undefined(&args.span)
+    }
+
+    pub(in crate::eval) fn register_sst_transform(&mut self, args: &Args) -> Val {
+        let (class, function) = (self.arg(args, 0), self.arg(args, 1));
+        if let V::External(external) = &class.kind {
+            let token = self.look_up(&super::class_name(external), None, &class.span).0.token;
+            let transform = self.transform(function, Route::Transformation, None, false);
+            self.transforms.stack_wide.push(Transform { only_type: Some(token), ..transform });
+        }
+        Val::undefined(&args.span)
+    }
+
+    pub(super) fn note_transforms(&mut self, index: usize, options: &Val) {
+        let mut own = Vec::new();
+        for (key, field) in self.written_fields(options) {
+            let route = match &*key {
+                "transformations" => Route::Transformation,
+                "transforms" => Route::Transform,
+                _ => continue,
+            };
+            for entry in self.entries(&field.val) {
+                // Those of a caller that is not seen are no more certain than the rest of its options.
+                if !self.origin(&entry.val).starts_with("a caller") {
+                    own.push(self.transform(entry.val.clone(), route, Some(index), entry.is_certain()));
+                }
+            }
+        }
+        self.transforms.by_resource.push((own, self.transforms.running_module));
+    }
+
+    pub(super) fn apply_transforms(&mut self) {
+        let count = self.program.resources.len();
+        for index in 0..count {
+            let lineage = std::iter::successors(Some(index), |child| self.program.resources[*child].parent);
+            let own = lineage.flat_map(|ancestor| &self.transforms.by_resource[ancestor].0);
+            let mut reaching: Vec<Transform> = own.chain(&self.transforms.stack_wide).cloned().collect();
+            reaching.sort_by_key(|transform| transform.route == Route::Transform);
+            for transform in reaching {
+                let at = self.program.resources[index].span.clone();
+                self.as_unit(&at, |this| this.apply_transform(index, &transform));
+            }
+        }
+        let own = self.transforms.by_resource.iter().take(count).flat_map(|(own, _)| own);
+        let mut probed = FxHashSet::default();
+        for transform in own.chain(&self.transforms.stack_wide).cloned().collect::<Vec<_>>() {
+            let owner_type = transform.owner.map(|owner| self.program.resources[owner].type_info.token.clone());
+            if probed.insert((transform.function.span.clone(), transform.route, owner_type)) {
+                self.as_unit(&transform.function.span, |this| this.probe_transform(&transform));
+            }
+        }
+    }
+
+    fn call_transform(&mut self, transform: &Transform, [token, name, resource]: [Val; 3], inputs: &Value) -> Outcome {
+        let span = &transform.function.span;
+        let props = self.thaw(inputs);
+        let opts = self.shallow_copy(&Val::unknown(OWN_OPTIONS, OWN_OPTIONS, span));
+        let args = match transform.only_type {
+            Some(_) => vec![props.clone(), opts.clone(), name],
+            None => {
+                let custom = Val::unknown("custom", "the engine", span);
+                vec![self.new_object([("type", token), ("name", name), ("resource", resource), ("custom", custom), ("props", props.clone()), ("opts", opts.clone())], span)]
+            }
+        };
+        let result = self.call_with(&transform.function, args, span);
+        let [inputs, options] = [("props", props), ("opts", opts)].map(|(key, given)| {
+            self.each(&result, &mut |this, result| if result.is_nullish() || transform.only_type.is_some() { given.clone() } else { this.field(result, key) })
+        });
+        Outcome { inputs: self.freeze(&inputs), options }
+    }
+
+    fn apply_transform(&mut self, index: usize, transform: &Transform) {
+        let resource = &self.program.resources[index];
+        if matches!(resource.role, Role::LocalComponent { .. }) || transform.only_type.as_deref().is_some_and(|only| only != resource.token()) {
+            return;
+        }
+        let span = resource.span.clone();
+        let is_in_time = transform.registered.0 == self.transforms.by_resource[index].1 && transform.registered.1 <= index;
+        let is_certain = transform.is_certain && (transform.owner.is_some() || is_in_time);
+        let is_typed = resource.found().is_some() || resource.is_component();
+        let token = if is_typed { Val::string(resource.type_info.token.clone(), &span) } else { Val::unknown(resource.token(), "an unknown type", &span) };
+        let (name, before) = (resource.name.clone(), resource.inputs.clone());
+        let (name, object) = (self.thaw(&name), self.new_object_id());
+        self.objects[object].resource = Some(index);
+        let outcome = self.call_transform(transform, [token, name, Val::new(V::Object(object), &span)], &before);
+        let (mut added, open_lists) = self.read_paths(&outcome.options, transform.route);
+        added.iter_mut().for_each(|entry| entry.is_certain &= is_certain);
+        let replaced: Vec<OptionName> = OptionName::ALL.into_iter().filter(|option| !self.keeps_own(&outcome.options, option.key())).collect();
+        let protects = (!self.keeps_own(&outcome.options, "protect")).then(|| self.flag(&outcome.options, "protect"));
+        let [keeps_import, keeps_aliases] = ["import", "aliases"].map(|key| self.keeps_own(&outcome.options, key) && self.written_fields(&outcome.options).iter().all(|(written, _)| **written != *key));
+        let resource = &mut self.program.resources[index];
+        if !outcome.inputs.is_same_as(&before) {
+            resource.inputs = transformed(before, outcome.inputs, is_certain);
+        }
+        let options = &mut resource.options;
+        options.paths.iter_mut().filter(|entry| replaced.contains(&entry.option)).for_each(|entry| entry.is_certain = false);
+        options.open_lists.extend(open_lists);
+        if let Some(protects) = protects.filter(|protects| *protects != options.protect) {
+            options.protect = if is_certain { protects } else { Answer::Maybe };
+        }
+        options.imports = if keeps_import { options.imports } else { Answer::Maybe };
+        options.may_have_other_aliases |= !keeps_aliases;
+        // On a component, a path is meant for the children, which the probe stands for.
+        if resource.role == Role::Custom {
+            resource.options.paths.extend(added);
+        }
+    }
+
+    /// Whether the resource's own value of an option is still there in every alternative.
+    fn keeps_own(&mut self, options: &Val, key: &str) -> bool {
+        let val = self.field(options, key);
+        let leaves = self.leaves(&val);
+        leaves.iter().all(|(_, leaf)| self.contents(leaf).iter().any(|part| self.transforms.is_own_option(part)))
+    }
+
+    /// The paths that a transform adds for one type, and the types that it tested for on the way.
+    fn probe_with(&mut self, transform: &Transform, token: Option<&Arc<str>>) -> (Vec<PathEntry>, Vec<Arc<str>>) {
+        let span = &transform.function.span;
+        self.transforms.probe = Some(Probe { token: token.cloned(), tested: Vec::new() });
+        let given = token.map_or_else(|| Val::unknown(PROBED_TYPE, PROBED_TYPE, span), |token| Val::string(token.clone(), span));
+        let parts = [given, Val::unknown("name", "the name of any resource", span), Val::unknown(PROBED_RESOURCE, PROBED_RESOURCE, span)];
+        let outcome = self.call_transform(transform, parts, &Value::unknown("the inputs of any resource", span.clone()));
+        let tested = self.transforms.probe.take().unwrap_or_default().tested;
+        (self.read_paths(&outcome.options, transform.route).0, tested)
+    }
+
+    fn probe_transform(&mut self, transform: &Transform) {
+        let (untyped, mut tested) = if transform.only_type.is_some() { Default::default() } else { self.probe_with(transform, None) };
+        tested.extend(transform.only_type.clone());
+        let mut found: Vec<_> = tested.iter().take(MAX_PROBED_TYPES).map(|token| (Some(token), self.probe_with(transform, Some(token)).0)).collect();
+        found.push((None, untyped));
+        let span = &transform.function.span;
+        let owner_role = transform.owner.map(|owner| self.program.resources[owner].role.clone());
+        let hides_children = transform.owner.is_none_or(|owner| self.may_hide_children(owner));
+        for (token, mut paths) in found {
+            if let (Some(owner), Some(Role::PackagedComponent { runs_in_plugin: Answer::Yes, .. }), Route::Transformation) = (transform.owner, &owner_role, transform.route) {
+                self.program.resources[owner].options.paths.extend(paths);
+                continue;
+            }
+            let reached = |entry: &PathEntry| {
+                let mut of_type = self.program.resources.iter().filter(|resource| token.is_none_or(|token| **token == *resource.token()));
+                of_type.any(|resource| resource.options.paths.iter().any(|seen| seen.span == entry.span))
+            };
+            paths.retain(|entry| (hides_children && token.is_none()) || !reached(entry));
+            let type_info = match token {
+                Some(token) => self.look_up(&TypeName::Token(token.to_string()), None, span).0,
+                None => without_schema("resource", "the transform does not test for a type"),
+            };
+            if !paths.is_empty() {
+                self.program.resources.push(transform_target(type_info, paths, span));
+            }
+        }
+    }
+
+    fn may_hide_children(&self, owner: usize) -> bool {
+        let resources = &self.program.resources;
+        let is_below = |index| std::iter::successors(Some(index), |child: &usize| resources[*child].parent).any(|ancestor| ancestor == owner);
+        let is_opaque = |resource: &Resource| matches!(resource.role, Role::PackagedComponent { .. }) || resource.is_speculative;
+        resources.iter().enumerate().skip(owner).any(|(index, resource)| is_opaque(resource) && is_below(index))
+    }
+}
+
+/// A transform that changes anything may also set what is not seen, so the result is open.
+fn transformed(before: Value, after: Value, is_certain: bool) -> Value {
+    let span = before.span.clone();
+    let options: Vec<&Value> = after.alternatives().iter().chain((!is_certain).then_some(&before)).collect();
+    let Some(objects) = options.iter().map(|option| option.as_object()).collect::<Option<Vec<_>>>() else {
+        let symbol = Symbol::of((before.fingerprint(), after.fingerprint()));
+        return Value { kind: Kind::Unknown(Unknown { symbol, origin: "a transform".into() }), span };
+    };
+    let mut merged = Object { rest: Some(Unknown { symbol: Symbol::of("transform"), origin: "a transform".into() }), ..Default::default() };
+    for (key, field) in objects.iter().flat_map(|object| &object.fields) {
+        let values: Vec<Value> = options.iter().map(|option| option.field_or_absent(key)).collect();
+        let is_agreed = values.iter().all(|value| value.is_same_as(&field.value));
+        let kind = if is_agreed { field.value.kind.clone() } else { Kind::OneOf(values.iter().flat_map(Value::alternatives).cloned().collect(), Symbol::of(key)) };
+        merged.fields.entry(key.clone()).or_insert(Field { key_span: field.key_span.clone(), value: Value { kind, span: field.value.span.clone() } });
+    }
+    Value { kind: Kind::Object(merged), span }
+}
+
+fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> Resource {
+    let at = Span { range: Range { start: span.range.start, end: span.range.end.min(span.file.line_range(span.line()).end) }, ..span.clone() };
+    Resource {
+        type_info,
+        role: Role::TransformTarget,
+        language: language_of(span.path()).unwrap_or(Language::TypeScript),
+        name: Value::unknown("a transform", at.clone()),
+        declaration: span.clone(),
+        callers: Vec::new(),
+        inputs: Value::unknown("the resources that the transform reaches", at.clone()),
+        span: at,
+        options: Options { paths, ..Options::default() },
+        parent: None,
+        has_unknown_parent: true,
+        is_speculative: false,
+        is_conditional: true,
+        is_double: false,
+        is_incomplete: false,
+    }
+}

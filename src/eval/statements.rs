@@ -1,0 +1,216 @@
+//! Statements, and the ways in which control leaves them.
+
+use super::Evaluator;
+use super::branches::{Truth, opposite};
+use super::budget::MAX_LOOP_ROUNDS;
+use super::scopes::Binding;
+use super::val::{Entry, Literal, Val};
+use crate::frontend::ir::{Case, Expr, ForEach, Stmt, While};
+
+/// Ordered by how far control goes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flow {
+    /// The next statement may run. If it only may, an assumption has been left in force.
+    Next,
+    Continue,
+    Break,
+    Return,
+    /// The program fails, so nothing after it needs to allow for this way.
+    Throw,
+}
+
+type Body<'b, 'a> = &'b mut dyn FnMut(&mut Evaluator<'a>) -> Flow;
+
+impl<'a> Evaluator<'a> {
+    /// Runs statements in the current scope.
+    pub(super) fn run(&mut self, body: &[Stmt]) -> Flow {
+        self.hoist(body);
+        body.iter().map(|statement| self.exec(statement)).find(|flow| *flow != Flow::Next).unwrap_or(Flow::Next)
+    }
+
+    fn block(&mut self, body: &[Stmt]) -> Flow {
+        if body.is_empty() { Flow::Next } else { self.in_new_scope(|this| this.run(body)) }
+    }
+
+    pub(super) fn exec(&mut self, statement: &Stmt) -> Flow {
+        self.deeper(|this| this.exec_kind(statement)).unwrap_or(Flow::Next)
+    }
+
+    fn exec_kind(&mut self, statement: &Stmt) -> Flow {
+        match statement {
+            Stmt::Expr(expr) => drop(self.eval(expr)),
+            Stmt::Declare(pattern, value) => {
+                let val = self.eval(value);
+                self.bind(pattern, val, Binding::Declare);
+            }
+            Stmt::Lazy(..) => {}
+            Stmt::If(arms, otherwise) => return self.arms(arms, otherwise),
+            Stmt::ForEach(each) => return self.for_each_loop(each),
+            Stmt::While(repeat) => return self.while_loop(repeat),
+            Stmt::Switch(subject, cases) => return self.switch(subject, cases),
+            Stmt::Try(body, handler, finalizer) => {
+                let succeeds = if handler.is_empty() { Truth::Known(true) } else { Truth::Depends(self.fresh("try")) };
+                let flow = self.branch(succeeds, &mut |this| this.block(body), &mut |this| this.block(handler));
+                return flow.max(self.block(finalizer));
+            }
+            Stmt::Block(body) => return self.block(body),
+            Stmt::Return(value) => {
+                let val = self.eval(value);
+                self.frame.returns.push((self.assumed_in_frame(), val));
+                return Flow::Return;
+            }
+            Stmt::Throw(error) => {
+                self.eval(error);
+                return Flow::Throw;
+            }
+            Stmt::Break => {
+                self.frame.breaks += 1;
+                return Flow::Break;
+            }
+            Stmt::Continue => return Flow::Continue,
+            Stmt::Jump => {
+                self.frame.jumps += 1;
+                return Flow::Continue;
+            }
+        }
+        Flow::Next
+    }
+
+    /// Runs one side of a branch. The flag says whether control may have left it early.
+    fn side(&mut self, literal: Literal, body: Body<'_, 'a>) -> (Flow, bool) {
+        self.assuming(&[literal], false, |this| {
+            let before = this.assumptions.len();
+            (body(this), this.assumptions.len() > before)
+        })
+    }
+
+    fn branch(&mut self, truth: Truth, then: Body<'_, 'a>, otherwise: Body<'_, 'a>) -> Flow {
+        let literal = match truth {
+            Truth::Known(holds) => return if holds { then(self) } else { otherwise(self) },
+            Truth::Depends(literal) => literal,
+        };
+        let (then, may_leave_then) = self.side(literal, then);
+        let (otherwise, may_leave_otherwise) = self.side(opposite(literal), otherwise);
+        match (then, otherwise) {
+            (Flow::Next, Flow::Next | Flow::Throw) | (Flow::Throw, Flow::Next) => {}
+            (Flow::Next, _) => self.assume(literal, false),
+            (_, Flow::Next) => self.assume(opposite(literal), false),
+            _ => return then.min(otherwise),
+        }
+        self.assume_not_left(may_leave_then || may_leave_otherwise);
+        Flow::Next
+    }
+
+    fn assume_not_left(&mut self, may_have_left: bool) {
+        if may_have_left {
+            let stayed = self.fresh("not left");
+            self.assume(stayed, false);
+        }
+    }
+
+    fn arms(&mut self, mut arms: &[(Expr, Vec<Stmt>)], otherwise: &[Stmt]) -> Flow {
+        while let Some(((test, body), rest)) = arms.split_first() {
+            let test = self.eval(test);
+            let truth = self.truth(&test);
+            if truth != Truth::Known(false) {
+                let mut others = |this: &mut Self| this.deeper(|this| this.arms(rest, otherwise)).unwrap_or(Flow::Next);
+                return self.branch(truth, &mut |this| this.block(body), &mut others);
+            }
+            arms = rest;
+        }
+        self.block(otherwise)
+    }
+
+    /// Runs a statement that `break` leaves. Assumptions made inside end with it, unless the function may have been left too.
+    fn breakable(&mut self, body: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let (breaks, exits) = (self.frame.breaks, self.frame.returns.len() + self.frame.jumps);
+        let flow = self.assuming(&[], false, body);
+        let may_have_broken = std::mem::replace(&mut self.frame.breaks, breaks) > breaks;
+        if flow >= Flow::Return && !may_have_broken {
+            return flow;
+        }
+        self.assume_not_left(self.frame.returns.len() + self.frame.jumps > exits);
+        if flow == Flow::Continue && !may_have_broken { flow } else { Flow::Next }
+    }
+
+    /// Runs one round of a loop. `Some` ends the loop.
+    fn round(&mut self, entry: &Entry, body: impl FnOnce(&mut Self, Val) -> Flow) -> Option<Flow> {
+        let exits = |this: &Self| this.frame.breaks + this.frame.jumps + this.frame.returns.len();
+        let before = exits(self);
+        let (flow, is_conditional) = self.with_entry(entry, |this, val| {
+            let assumed = this.assumptions.len();
+            (this.in_new_scope(|this| body(this, val)), this.assumptions.len() > assumed)
+        });
+        if flow >= Flow::Break && entry.is_certain() && !is_conditional {
+            return Some(flow);
+        }
+        self.assume_not_left(exits(self) > before);
+        None
+    }
+
+    fn for_each_loop(&mut self, each: &ForEach) -> Flow {
+        let mut collection = self.eval(&each.collection);
+        if each.over_keys {
+            collection = self.pair_parts(&collection, 0, &collection.span.clone());
+        }
+        let entries = self.entries(&collection);
+        self.breakable(|this| {
+            let round = |entry: &Entry| {
+                this.round(entry, |this, val| {
+                    this.bind(&each.target, val, Binding::Declare);
+                    this.run(&each.body)
+                })
+            };
+            entries.iter().find_map(round).unwrap_or(Flow::Next)
+        })
+    }
+
+    fn while_loop(&mut self, repeat: &While) -> Flow {
+        self.breakable(|this| {
+            for count in 0.. {
+                let test = this.eval(&repeat.test);
+                let truth = this.truth(&test);
+                if truth == Truth::Known(false) {
+                    break;
+                }
+                let repeats = truth != Truth::Known(true) || count == MAX_LOOP_ROUNDS;
+                let step = |this: &mut Self| drop(repeat.step.as_ref().map(|step| this.eval(step)));
+                let ended = this.round(&Entry { repeats, ..Entry::certain(test) }, |this, _| {
+                    // A round that stands for all the remaining ones must not see the counter of the first.
+                    if repeats {
+                        step(this);
+                    }
+                    this.run(&repeat.body)
+                });
+                match ended {
+                    Some(flow) => return flow,
+                    None if repeats => break,
+                    None => step(this),
+                }
+            }
+            Flow::Next
+        })
+    }
+
+    fn switch(&mut self, subject: &Expr, cases: &[Case]) -> Flow {
+        let subject = self.eval(subject);
+        self.breakable(|this| this.cases(&subject, cases, 0))
+    }
+
+    fn cases(&mut self, subject: &Val, cases: &[Case], first: usize) -> Flow {
+        for (index, case) in cases.iter().enumerate().skip(first) {
+            let Some(test) = &case.test else { continue };
+            let test = self.eval(test);
+            let truth = self.equals(subject, &test);
+            if truth != Truth::Known(false) {
+                let mut others = |this: &mut Self| this.deeper(|this| this.cases(subject, cases, index + 1)).unwrap_or(Flow::Next);
+                return self.branch(truth, &mut |this| this.fall_through(&cases[index..]), &mut others);
+            }
+        }
+        cases.iter().position(|case| case.test.is_none()).map_or(Flow::Next, |default| self.fall_through(&cases[default..]))
+    }
+
+    fn fall_through(&mut self, cases: &[Case]) -> Flow {
+        self.in_new_scope(|this| cases.iter().map(|case| this.run(&case.body)).find(|flow| *flow != Flow::Next).unwrap_or(Flow::Next))
+    }
+}

@@ -1,0 +1,204 @@
+//! Evaluates the functions and classes that nothing calls, with unknown arguments, so that libraries are checked too.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Evaluator;
+use super::calls::Args;
+use super::scopes::ScopeId;
+use super::val::{Class, Closure, V, Val};
+use crate::frontend::ir::{self, Module};
+use crate::source::{Range, Span};
+
+/// The address of a function or class definition. Modules outlive the evaluation, so it is never reused.
+pub type Definition = usize;
+
+fn address<T>(definition: &Arc<T>) -> Definition {
+    Arc::as_ptr(definition).addr()
+}
+
+#[derive(Clone)]
+enum Candidate {
+    Function(Rc<Closure>),
+    Constructor(Rc<Class>),
+    Method(Rc<Class>, usize),
+}
+
+impl Candidate {
+    fn place(&self) -> (Definition, &Arc<Module>, Range) {
+        match self {
+            Self::Function(closure) => (address(&closure.function), &closure.module, closure.function.range),
+            Self::Constructor(class) => {
+                let range = class.definition.constructor.as_ref().map_or(class.definition.range, |constructor| constructor.range);
+                (address(&class.definition), &class.module, range)
+            }
+            Self::Method(class, index) => {
+                let function = &class.definition.methods[*index].function;
+                (address(function), &class.module, function.range)
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Running {
+    definition: Definition,
+    /// Scopes below this were there before the call.
+    first_scope: ScopeId,
+}
+
+#[derive(Default)]
+pub struct Sweep {
+    pending: VecDeque<Candidate>,
+    remembered: FxHashSet<Definition>,
+    called: FxHashSet<Definition>,
+    instances: FxHashMap<Definition, Val>,
+    evaluated_mentions: FxHashSet<(Definition, Range)>,
+    running: Option<Running>,
+    /// For each resource, the function whose sweep declared it.
+    declared_by: Vec<Option<Definition>>,
+    roots: FxHashSet<Box<Path>>,
+    /// Constructors in progress. A function made in one may be how a component hands on its options.
+    pub constructing: usize,
+}
+
+impl Sweep {
+    pub fn new(roots: &[std::path::PathBuf]) -> Self {
+        Self { roots: roots.iter().map(|root| root.as_path().into()).collect(), ..Self::default() }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    pub fn pause(&mut self) -> Option<Running> {
+        self.running.take()
+    }
+
+    pub fn resume(&mut self, running: Option<Running>) {
+        self.running = running;
+    }
+
+    fn note_use(&mut self, definition: Definition) {
+        if self.running.is_none_or(|running| running.definition != definition) {
+            self.called.insert(definition);
+        }
+    }
+
+    pub fn note_call(&mut self, function: &Arc<ir::Function>) {
+        self.note_use(address(function));
+    }
+
+    pub fn note_instance(&mut self, class: &Rc<Class>, instance: &Val) {
+        for ancestor in class.lineage() {
+            self.note_use(address(&ancestor.definition));
+            self.instances.entry(address(&ancestor.definition)).or_insert_with(|| instance.clone());
+        }
+    }
+
+    pub fn note_resource(&mut self) {
+        self.declared_by.push(self.running.map(|running| running.definition));
+    }
+
+    pub fn note_evaluated(&mut self, value: Range, module: &Arc<Module>) {
+        if module.mentions.binary_search_by_key(&value, |mention| mention.value).is_ok() {
+            self.evaluated_mentions.insert((address(module), value));
+        }
+    }
+
+    /// Whether a resource came from the sweep of a function that turned out to have a caller.
+    pub fn is_double(&self, resource: usize) -> bool {
+        self.declared_by.get(resource).copied().flatten().is_some_and(|definition| self.called.contains(&definition))
+    }
+
+    /// An uncalled function can run at any time, so it cannot rely on an outer variable that is assigned anywhere.
+    pub fn may_have_reassigned(&self, scope: ScopeId, name: &str, module: &Module) -> bool {
+        self.running.is_some_and(|running| scope < running.first_scope) && module.assigned_names.contains(name)
+    }
+
+    fn has_unevaluated_mention(&self, module: &Arc<Module>, range: Range) -> bool {
+        let inside = module.mentions[module.mentions.partition_point(|mention| mention.value.start < range.start)..].iter();
+        inside.take_while(|mention| mention.value.start < range.end).any(|mention| !self.evaluated_mentions.contains(&(address(module), mention.value)))
+    }
+
+    fn remember(&mut self, candidate: Candidate) {
+        let (definition, module, _) = candidate.place();
+        let is_wanted = || self.constructing > 0 || self.roots.contains(module.file.path.as_path());
+        if !self.remembered.contains(&definition) && is_wanted() {
+            self.remembered.insert(definition);
+            self.pending.push_back(candidate);
+        }
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn remember_function(&mut self, closure: &Rc<Closure>) {
+        self.sweep.remember(Candidate::Function(Rc::clone(closure)));
+    }
+
+    pub(super) fn remember_class(&mut self, class: &Rc<Class>) {
+        self.sweep.remember(Candidate::Constructor(Rc::clone(class)));
+        (0..class.definition.methods.len()).for_each(|index| self.sweep.remember(Candidate::Method(Rc::clone(class), index)));
+    }
+
+    pub(super) fn sweep(&mut self) {
+        let mut called = Vec::new();
+        loop {
+            while let Some(candidate) = self.sweep.pending.pop_front() {
+                if self.sweep.called.contains(&candidate.place().0) || self.transforms.is_registered(&candidate.place().1.file.span(candidate.place().2)) {
+                    called.push(candidate);
+                } else {
+                    self.speculate(&candidate);
+                }
+            }
+            // The callers that exist may never take the branch that sets an option.
+            let Some(candidate) = called.pop() else { return };
+            let (_, module, range) = candidate.place();
+            if self.sweep.has_unevaluated_mention(module, range) && !self.transforms.is_registered(&module.file.span(range)) {
+                self.speculate(&candidate);
+            }
+        }
+    }
+
+    fn speculate(&mut self, candidate: &Candidate) {
+        let (definition, module, range) = candidate.place();
+        let span = module.file.span(Range { start: range.start, end: range.start });
+        let name = match candidate {
+            Candidate::Function(closure) => closure.function.name.clone(),
+            Candidate::Constructor(class) => class.definition.name.clone(),
+            Candidate::Method(class, index) => Some(format!("{}.{}", class.definition.name.as_deref().unwrap_or_default(), class.definition.methods[*index].name).into()),
+        };
+        let args = Args::unknown(Val::unknown(("parameters", &name), "a caller that is not seen", &span));
+        self.sweep.running = Some(Running { definition, first_scope: self.scopes.len() });
+        let is_called = self.fresh(("called", &name));
+        self.as_unit(&span, |this| {
+            this.assuming(&[is_called], false, |this| match candidate {
+                Candidate::Function(closure) => this.call_closure(closure, None, &args, &mut |_| {}),
+                Candidate::Constructor(class) => this.construct(&Val::new(V::Class(Rc::clone(class)), &span), &args),
+                Candidate::Method(class, index) => {
+                    let method = &class.definition.methods[*index];
+                    let receiver = if method.is_static { Val::new(V::Class(Rc::clone(class)), &span) } else { this.any_instance(class, &span) };
+                    this.call_closure(&class.closure(&method.function, &receiver), None, &args, &mut |_| {})
+                }
+            })
+        });
+        self.sweep.running = None;
+    }
+
+    /// An instance on which any other methods may have run.
+    fn any_instance(&mut self, class: &Rc<Class>, span: &Span) -> Val {
+        let id = self.new_object_id();
+        if let Some(Val { kind: V::Object(known), .. }) = self.sweep.instances.get(&address(&class.definition)) {
+            self.objects[id].fields = self.objects[*known].fields.clone();
+            self.objects[id].resource = self.objects[*known].resource;
+        }
+        self.objects[id].class = Some(Rc::clone(class));
+        let others = Val::unknown(("fields", &class.definition.name), "a field that other methods may set", span);
+        self.open(id, self.as_unknown(&others));
+        Val::new(V::Object(id), span)
+    }
+}

@@ -1,0 +1,259 @@
+//! Values while a program is evaluated. Lists and objects live in the evaluator, so that they can be shared and changed.
+
+use std::hash::Hash;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Evaluator;
+use super::scopes::ScopeId;
+use crate::frontend::ir::{self, Module, Name};
+use crate::model::{Reference, Scalar, Symbol, TextPart, Unknown};
+use crate::source::Span;
+
+/// A condition, and whether it holds.
+pub type Literal = (Symbol, bool);
+/// Literals that all hold.
+pub type Guard = Vec<Literal>;
+
+#[derive(Clone)]
+pub struct Val {
+    pub kind: V,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub enum V {
+    /// A key that an object does not have. Unlike `Undefined`, spreading it overwrites nothing.
+    Missing,
+    Undefined,
+    Null,
+    Scalar(Scalar),
+    Text(Arc<[TextPart]>),
+    List(usize),
+    Object(usize),
+    Function(Rc<Closure>),
+    Class(Rc<Class>),
+    Module(usize),
+    External(Rc<External>),
+    /// A `pulumi.Config`, by its namespace when that is known.
+    Config(Option<Name>),
+    Reference(Reference),
+    Choice(Rc<Choice>),
+    Secret(Symbol),
+    Unknown(Unknown),
+}
+
+pub struct Choice {
+    pub when: Guard,
+    pub then: Val,
+    pub otherwise: Val,
+    pub leaves: usize,
+}
+
+#[derive(Clone)]
+pub struct Closure {
+    pub function: Arc<ir::Function>,
+    pub module: Arc<Module>,
+    pub scope: ScopeId,
+    pub this: Option<Val>,
+    /// The class that declares it, for `super`.
+    pub home: Option<Rc<Class>>,
+}
+
+pub struct Class {
+    pub definition: Arc<ir::Class>,
+    pub module: Arc<Module>,
+    pub scope: ScopeId,
+    pub parent: Option<Val>,
+    /// The object that holds the static fields.
+    pub statics: usize,
+}
+
+/// A name inside a package that is not followed. The package of a global is empty.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct External {
+    pub package: Name,
+    pub path: Vec<Name>,
+}
+
+impl External {
+    pub fn dotted(&self) -> String {
+        self.path.join(".")
+    }
+}
+
+#[derive(Clone)]
+pub struct Entry {
+    pub val: Val,
+    pub when: Guard,
+    /// Stands for any number of entries.
+    pub repeats: bool,
+}
+
+impl Entry {
+    pub fn certain(val: Val) -> Self {
+        Self { val, when: Guard::new(), repeats: false }
+    }
+
+    pub fn is_certain(&self) -> bool {
+        self.when.is_empty() && !self.repeats
+    }
+}
+
+pub struct ListCell {
+    pub entries: Vec<Entry>,
+    pub is_computed: bool,
+    pub born: u32,
+    pub is_clobbered: bool,
+}
+
+#[derive(Clone)]
+pub struct Field {
+    pub key_span: Span,
+    pub val: Val,
+}
+
+#[derive(Clone, Default)]
+pub struct ObjectCell {
+    pub fields: IndexMap<Name, Field, FxBuildHasher>,
+    pub rest: Option<Unknown>,
+    pub class: Option<Rc<Class>>,
+    /// An index into the program's resources.
+    pub resource: Option<usize>,
+    pub born: u32,
+    pub is_clobbered: bool,
+}
+
+impl Val {
+    pub fn new(kind: V, span: &Span) -> Self {
+        Self { kind, span: span.clone() }
+    }
+
+    pub fn undefined(span: &Span) -> Self {
+        Self::new(V::Undefined, span)
+    }
+
+    pub fn string(text: impl Into<Arc<str>>, span: &Span) -> Self {
+        Self::new(V::Scalar(Scalar::String(text.into())), span)
+    }
+
+    pub fn number(value: f64, span: &Span) -> Self {
+        Self::new(V::Scalar(Scalar::Number(value)), span)
+    }
+
+    pub fn bool(value: bool, span: &Span) -> Self {
+        Self::new(V::Scalar(Scalar::Bool(value)), span)
+    }
+
+    pub fn unknown(derivation: impl Hash, origin: &str, span: &Span) -> Self {
+        Self::new(V::Unknown(Unknown { symbol: Symbol::of(derivation), origin: origin.into() }), span)
+    }
+
+    pub fn external(package: &str, path: impl IntoIterator<Item = impl Into<Name>>, span: &Span) -> Self {
+        Self::new(V::External(Rc::new(External { package: package.into(), path: path.into_iter().map(Into::into).collect() })), span)
+    }
+
+    pub fn as_str(&self) -> Option<&Arc<str>> {
+        if let V::Scalar(Scalar::String(text)) = &self.kind { Some(text) } else { None }
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        if let V::Scalar(Scalar::Number(value)) = self.kind { Some(value) } else { None }
+    }
+
+    /// The text of a scalar, as it would index an object.
+    pub fn as_key(&self) -> Option<Name> {
+        match &self.kind {
+            V::Scalar(Scalar::String(text)) => Some(Arc::clone(text)),
+            V::Scalar(other) => Some(other.to_string().into()),
+            _ => None,
+        }
+    }
+
+    pub fn is_nullish(&self) -> bool {
+        matches!(self.kind, V::Missing | V::Undefined | V::Null)
+    }
+
+    /// Whether not even its type is known.
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.kind, V::Unknown(_) | V::External(_) | V::Reference(_) | V::Secret(_))
+    }
+}
+
+impl Evaluator<'_> {
+    /// Stands for a value in the derivation of an unknown.
+    pub(super) fn symbol(&self, val: &Val) -> Symbol {
+        self.symbol_within(val, &mut 200)
+    }
+
+    fn symbol_within(&self, val: &Val, fuel: &mut usize) -> Symbol {
+        let Some(left) = fuel.checked_sub(1) else { return Symbol::of("more") };
+        *fuel = left;
+        match &val.kind {
+            V::Missing | V::Undefined => Symbol::of("undefined"),
+            V::Null => Symbol::of("null"),
+            V::Scalar(Scalar::String(text)) => Symbol::of(text),
+            V::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
+            V::Text(parts) => Symbol::of(parts),
+            V::List(id) => {
+                let entries = self.lists[*id].entries.iter().take(left);
+                Symbol::of(entries.map(|entry| (&entry.when, self.symbol_within(&entry.val, fuel))).collect::<Vec<_>>())
+            }
+            V::Object(id) => match &self.objects[*id] {
+                ObjectCell { resource: Some(index), .. } => self.resource_symbol(*index),
+                ObjectCell { fields, rest, .. } => {
+                    let mut fields: Vec<_> = fields.iter().take(left).collect();
+                    fields.sort_by_key(|(key, _)| *key);
+                    let fields: Vec<_> = fields.into_iter().map(|(key, field)| (key, self.symbol_within(&field.val, fuel))).collect();
+                    Symbol::of((fields, rest.as_ref().map(|rest| rest.symbol)))
+                }
+            },
+            V::Function(closure) => symbol_of_text(closure.module.file.slice(closure.function.range)),
+            V::Class(class) => Symbol::of(&class.definition.name),
+            V::Module(_) => Symbol::of(val.span.text()),
+            V::External(external) => Symbol::of(external),
+            V::Config(namespace) => Symbol::of(("config", namespace)),
+            V::Reference(reference) => Symbol::of((reference.target, &reference.attribute)),
+            V::Choice(choice) => Symbol::of((&choice.when, self.symbol_within(&choice.then, fuel), self.symbol_within(&choice.otherwise, fuel))),
+            V::Secret(symbol) | V::Unknown(Unknown { symbol, .. }) => *symbol,
+        }
+    }
+
+    /// Completes "it comes from …" for a value that is not known.
+    pub(super) fn origin(&self, val: &Val) -> Arc<str> {
+        match &val.kind {
+            V::Unknown(unknown) => Arc::clone(&unknown.origin),
+            V::External(external) if external.package.is_empty() => format!("`{}`", external.dotted()).into(),
+            V::External(external) => format!("the module `{}`", external.package).into(),
+            V::Reference(_) => "another resource".into(),
+            V::Secret(_) => "a secret".into(),
+            _ => "an expression that is not followed".into(),
+        }
+    }
+
+    pub(super) fn as_unknown(&self, val: &Val) -> Unknown {
+        Unknown { symbol: self.symbol(val), origin: self.origin(val) }
+    }
+
+    /// An unknown made from `sources` by `how`. What is made from a secret is one too.
+    pub(super) fn derive<'v>(&self, how: impl Hash, sources: impl IntoIterator<Item = &'v Val>, span: &Span) -> Val {
+        let sources: Vec<&Val> = sources.into_iter().collect();
+        let symbol = Symbol::of((how, sources.iter().map(|source| self.symbol(source)).collect::<Vec<_>>()));
+        if sources.iter().any(|source| matches!(source.kind, V::Secret(_))) {
+            return Val::new(V::Secret(symbol), span);
+        }
+        let blamed = sources.iter().find(|source| source.is_opaque()).or(sources.first());
+        let origin = blamed.map_or_else(|| "an expression that is not followed".into(), |source| self.origin(source));
+        Val::new(V::Unknown(Unknown { symbol, origin }), span)
+    }
+}
+
+/// The same for code that was only reformatted.
+pub fn symbol_of_text(code: &str) -> Symbol {
+    const MAX_CHARACTERS: usize = 400;
+    let kept = code.chars().filter(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | ',' | ';' | '(' | ')'));
+    Symbol::of(kept.take(MAX_CHARACTERS).collect::<String>())
+}

@@ -1,0 +1,215 @@
+//! Findings as plain data.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::Resource;
+use crate::source::Span;
+
+/// How bad a finding is. Warnings and errors fail a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+macro_rules! rules {
+    ($($variant:ident => $name:literal,)*) => {
+        /// A kind of mistake.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $(#[doc = concat!("`", $name, "`")] $variant,)*
+        }
+
+        impl Rule {
+            /// Every rule.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// The name used in flags, configuration and reports.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// The rule's page, in Markdown.
+            pub fn page(self) -> &'static str {
+                match self { $(Self::$variant => include_str!(concat!("../rules/", $name, ".md")),)* }
+            }
+        }
+    };
+}
+
+rules! {
+    WildcardOnList => "wildcard-on-list",
+    ComputedIgnore => "computed-ignore",
+    UnsetIgnore => "unset-ignore",
+    MalformedPath => "malformed-path",
+    UnknownProperty => "unknown-property",
+    ShapeMismatch => "shape-mismatch",
+    MisplacedOption => "misplaced-option",
+    OptionOnComponent => "option-on-component",
+    ConflictingOptions => "conflicting-options",
+    CreateOnlyEdit => "create-only-edit",
+    ReplacingEdit => "replacing-edit",
+    ListResized => "list-resized",
+    IgnoredEdit => "ignored-edit",
+    RenamedResource => "renamed-resource",
+    UnreadableFile => "unreadable-file",
+}
+
+impl Rule {
+    /// One sentence: the first paragraph of the page.
+    pub fn summary(self) -> &'static str {
+        self.page().lines().skip(1).find(|line| !line.trim().is_empty()).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Rule {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        if let Some(rule) = Self::ALL.iter().find(|rule| rule.name() == name) {
+            return Ok(*rule);
+        }
+        Err(match closest(name, Self::ALL.iter().map(|rule| rule.name())) {
+            Some(near) => format!("no rule is named `{name}`; did you mean `{near}`?"),
+            None => format!("no rule is named `{name}`; `pulint explain` lists them"),
+        })
+    }
+}
+
+/// The candidate that `name` most likely stands for: the same letters, or a slip of the keys away.
+pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    let wanted = letters(name);
+    let allowed = match wanted.len() {
+        0..=2 | 101.. => 0,
+        3..=5 => 1,
+        _ => 2,
+    };
+    let near = candidates.into_iter().map(|candidate| (letters(candidate), candidate));
+    let near = near.filter(|(letters, _)| letters.len().abs_diff(wanted.len()) <= allowed);
+    let scored = near.map(|(letters, candidate)| (strsim::osa_distance(&wanted, &letters), candidate));
+    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+    /// The span is in the earlier version of its file.
+    pub is_in_base: bool,
+}
+
+/// Replaces the text of the finding's own span.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub title: String,
+    pub change: Change,
+    /// A fix that changes what gets deployed is not safe.
+    pub is_safe: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// Gives a string literal this content.
+    SetString(String),
+    /// Gives a key this name.
+    SetKey(String),
+    /// Takes an entry out of its list.
+    RemoveEntry,
+}
+
+/// The resource that a finding is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ResourceName {
+    /// The type's token.
+    #[serde(rename = "type")]
+    pub token: String,
+    /// The logical name, when any of it is known.
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub message: String,
+    pub help: String,
+    pub span: Span,
+    /// What to write under the span.
+    pub label: String,
+    pub related: Vec<Label>,
+    pub path: Option<String>,
+    pub resource: Option<ResourceName>,
+    /// The stacks affected, when not all are.
+    pub stacks: Vec<String>,
+    pub fix: Option<Fix>,
+    /// Text that an excerpt must not show.
+    pub secrets: Vec<Span>,
+}
+
+impl Finding {
+    pub fn new(rule: Rule, severity: Severity, span: &Span, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity,
+            message: message.into(),
+            help: String::new(),
+            span: span.clone(),
+            label: String::new(),
+            related: Vec::new(),
+            path: None,
+            resource: None,
+            stacks: Vec::new(),
+            fix: None,
+            secrets: Vec::new(),
+        }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    pub fn label(self, label: impl Into<String>) -> Self {
+        Self { label: label.into(), ..self }
+    }
+
+    pub fn related(mut self, span: &Span, text: impl Into<String>) -> Self {
+        if *span != self.span && self.related.iter().all(|label| label.span != *span) {
+            self.related.push(Label { span: span.clone(), text: text.into(), is_in_base: false });
+        }
+        self
+    }
+
+    pub fn fix(self, title: impl Into<String>, change: Change, is_safe: bool) -> Self {
+        Self { fix: Some(Fix { title: title.into(), change, is_safe }), ..self }
+    }
+
+    pub fn about(mut self, resource: &Resource) -> Self {
+        self.resource = Some(ResourceName { token: resource.token().to_owned(), name: resource.display_name() });
+        self.secrets.extend(resource.secret_spans());
+        self
+    }
+}

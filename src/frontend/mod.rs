@@ -1,0 +1,31 @@
+//! Lowers each language to one expression form, and finds the files that imports name.
+
+pub mod ir;
+mod loader;
+pub mod typescript;
+pub mod yaml;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use loader::{Loader, ModuleCache, Target};
+
+use crate::model::{Language, Problem};
+use crate::source::{SourceFile, paths};
+
+/// The language of a file that may hold a program, or part of one.
+pub fn language_of(path: &Path) -> Option<Language> {
+    let name = paths::file_name(path);
+    if yaml::PROGRAM_FILES.contains(&name) {
+        return Some(Language::Yaml);
+    }
+    typescript::is_source(name).then_some(Language::TypeScript)
+}
+
+fn lower(file: &Arc<SourceFile>) -> Result<ir::Module, Problem> {
+    match language_of(&file.path) {
+        Some(Language::TypeScript) => typescript::lower(file),
+        None if paths::file_name(&file.path).ends_with(".json") => typescript::lower_json(file),
+        Some(Language::Yaml) | None => yaml::lower(file),
+    }
+}

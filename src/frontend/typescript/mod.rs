@@ -1,0 +1,101 @@
+//! TypeScript, TSX and JavaScript, as ES modules or CommonJS.
+
+mod expressions;
+mod functions;
+mod imports;
+mod literals;
+mod manifests;
+mod resolve;
+mod statements;
+
+use std::sync::Arc;
+
+pub use imports::specifiers;
+pub use resolve::NodeResolver;
+
+use super::ir::{Expr, ExprKind, Mention, Module, Name, Pattern, Stmt};
+use crate::model::{Language, OptionName, Problem};
+use crate::source::{Range, SourceFile, paths};
+use crate::syntax::{self, Grammar, MAX_NESTING, Node};
+
+const EXTENSIONS: [&str; 8] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"];
+
+pub fn is_source(file_name: &str) -> bool {
+    let is_declaration = |stem: &str| stem.ends_with(".d") || stem.ends_with(".min");
+    file_name.rsplit_once('.').is_some_and(|(stem, extension)| EXTENSIONS.contains(&extension) && !is_declaration(stem))
+}
+
+pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
+    let name = paths::file_name(&file.path);
+    let grammar = if name.ends_with("ts") { Grammar::TypeScript } else { Grammar::Tsx };
+    let tree = syntax::parse(file, grammar)?;
+    let mut lowering = Lowering::new(file);
+    let body = lowering.block(tree.root_node());
+    let declare = |name| Stmt::Declare(Pattern::Name(name), Expr::new(ExprKind::Undefined, Range::default()));
+    lowering.module.body = lowering.locals.drain(..).map(declare).chain(body).collect();
+    let damage = syntax::first_error(file, &tree).map(|problem| Problem { is_partial: true, ..problem });
+    lowering.module.problems.extend(damage);
+    lowering.module.mentions.sort_by_key(|mention| mention.value);
+    lowering.finish()
+}
+
+/// A JSON file that a program imports.
+pub(super) fn lower_json(file: &Arc<SourceFile>) -> Result<Module, Problem> {
+    let mut module = Module::new(file, Language::TypeScript);
+    let whole = Range::new(0, file.text.len());
+    let data = super::yaml::read_data(file)?;
+    let exports = Box::new([Expr::name("module", whole), Expr::string("exports", whole)]);
+    let assign = ExprKind::Assign(Box::new(Pattern::Member(exports)), Box::new(data.to_literal()));
+    module.body.push(Stmt::Expr(Expr::new(assign, whole)));
+    Ok(module)
+}
+
+struct Lowering<'a> {
+    file: &'a Arc<SourceFile>,
+    module: Module,
+    /// The `var` names of the function being lowered.
+    locals: Vec<Name>,
+    depth: usize,
+    too_deep_at: Option<Range>,
+}
+
+impl<'a> Lowering<'a> {
+    fn new(file: &'a Arc<SourceFile>) -> Self {
+        Self { file, module: Module::new(file, Language::TypeScript), locals: Vec::new(), depth: 0, too_deep_at: None }
+    }
+
+    fn finish(self) -> Result<Module, Problem> {
+        self.too_deep_at.map_or(Ok(self.module), |at| Err(syntax::too_deep(self.file, at)))
+    }
+
+    fn text(&self, node: Node<'_>) -> &'a str {
+        self.file.slice(syntax::range(node))
+    }
+
+    fn field_text(&self, node: Node<'_>, field: &str) -> &'a str {
+        node.child_by_field_name(field).map_or("", |child| self.text(child))
+    }
+
+    /// Runs `lower` one level deeper, or gives `None` past the limit.
+    fn nested<T>(&mut self, node: Node<'_>, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= MAX_NESTING {
+            self.too_deep_at.get_or_insert(syntax::range(node));
+            return None;
+        }
+        self.depth += 1;
+        let lowered = lower(self);
+        self.depth -= 1;
+        Some(lowered)
+    }
+
+    fn note_mention(&mut self, key: &Expr, value: &Expr) {
+        let is_option = |name: &str| OptionName::resembling(name).is_some();
+        if key.as_str().is_some_and(is_option) {
+            self.module.mentions.push(Mention { key: key.range, value: value.range });
+        }
+    }
+}
+
+fn has_token(node: Node<'_>, token: &str) -> bool {
+    node.children(&mut node.walk()).any(|child| child.kind() == token)
+}

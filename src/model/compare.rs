@@ -1,0 +1,167 @@
+//! Whether two values are the same, differ, or cannot be told apart.
+
+use super::{Answer, Kind, List, Object, Presence, Scalar, Symbol, TextPart, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Comparison {
+    Same,
+    Maybe,
+    Changed,
+}
+
+use Comparison::{Changed, Maybe, Same};
+
+impl Value {
+    /// Equal for values that are derived alike, whatever their place or the order of their keys.
+    pub fn fingerprint(&self) -> Symbol {
+        match &self.kind {
+            Kind::Absent => Symbol::of("absent"),
+            Kind::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
+            Kind::Text(parts) => Symbol::of(parts),
+            Kind::List(list) => Symbol::of(list.items.iter().map(|item| (item.presence, item.value.fingerprint())).collect::<Vec<_>>()),
+            Kind::Object(object) => {
+                let mut fields: Vec<_> = object.fields.iter().map(|(key, field)| (key, field.value.fingerprint())).collect();
+                fields.sort();
+                Symbol::of((fields, object.rest.as_ref().map(|rest| rest.symbol)))
+            }
+            Kind::Reference(reference) => Symbol::of((reference.target, &reference.attribute)),
+            Kind::OneOf(options, chooser) => Symbol::of((chooser, options.iter().map(Self::fingerprint).collect::<Vec<_>>())),
+            Kind::Secret(symbol) => *symbol,
+            Kind::Unknown(unknown) => unknown.symbol,
+        }
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.fingerprint() == other.fingerprint()
+    }
+
+    pub fn compare(&self, new: &Self) -> Comparison {
+        match (&self.kind, &new.kind) {
+            (Kind::Scalar(old), Kind::Scalar(new)) => compare_scalars(old, new),
+            (Kind::Object(old_object), Kind::Object(new_object)) => compare_objects((self, old_object), (new, new_object)),
+            (Kind::List(old), Kind::List(new)) if old.known_length().is_some() && old.known_length() == new.known_length() => {
+                old.items.iter().zip(&new.items).map(|(old, new)| old.value.compare(&new.value)).max().unwrap_or(Same)
+            }
+            _ if self.is_same_as(new) => Same,
+            (Kind::OneOf(..), _) | (_, Kind::OneOf(..)) => {
+                let differs = |old: &Self| new.alternatives().iter().all(|new| old.compare(new) == Changed);
+                changed_if(self.alternatives().iter().all(differs))
+            }
+            (Kind::List(old), Kind::List(new)) => changed_if(is_always_longer(old, new) || is_always_longer(new, old)),
+            (Kind::Absent, _) => changed_if(new.has_content()),
+            (_, Kind::Absent) => changed_if(self.has_content()),
+            _ => match (text_parts(self), text_parts(new)) {
+                (Some(old), Some(new)) => changed_if(texts_differ(&old, &new)),
+                _ => Maybe,
+            },
+        }
+    }
+
+    /// Providers treat an empty collection and a missing one alike, and another resource's output may be empty.
+    fn has_content(&self) -> bool {
+        match &self.kind {
+            Kind::Scalar(_) | Kind::Text(_) => true,
+            Kind::List(list) => list.items.iter().any(|item| item.presence == Presence::Always),
+            Kind::Object(object) => object.fields.values().any(|field| field.value.is_set() == Answer::Yes),
+            Kind::Reference(reference) => matches!(&*reference.attribute, "id" | "arn"),
+            _ => false,
+        }
+    }
+}
+
+fn changed_if(is_certain: bool) -> Comparison {
+    if is_certain { Changed } else { Maybe }
+}
+
+/// Hosts and providers convert between `5` and `"5"`.
+fn compare_scalars(old: &Scalar, new: &Scalar) -> Comparison {
+    if old == new || old.to_string() == new.to_string() { Same } else { Changed }
+}
+
+fn compare_objects((old, old_object): (&Value, &Object), (new, new_object): (&Value, &Object)) -> Comparison {
+    let rest = |object: &Object| object.rest.as_ref().map(|rest| rest.symbol);
+    let others = if rest(old_object) == rest(new_object) { Same } else { Maybe };
+    let kept = old_object.fields.iter().map(|(key, field)| match new_object.fields.get(key) {
+        Some(new_field) => field.value.compare(&new_field.value),
+        None => field.value.compare(&new.field_or_absent(key)),
+    });
+    let added = new_object.fields.iter().filter(|(key, _)| !old_object.fields.contains_key(*key));
+    kept.chain(added.map(|(key, field)| old.field_or_absent(key).compare(&field.value))).fold(others, Ord::max)
+}
+
+fn is_always_longer(list: &List, other: &List) -> bool {
+    let least = list.items.iter().filter(|item| item.presence == Presence::Always).count();
+    other.items.iter().all(|item| item.presence != Presence::Repeated) && least > other.items.len()
+}
+
+#[derive(PartialEq)]
+enum Atom {
+    Character(char),
+    Hole(Symbol),
+}
+
+fn text_parts(value: &Value) -> Option<Vec<Atom>> {
+    let atoms = |part: &TextPart| match part {
+        TextPart::Literal(text) => text.chars().map(Atom::Character).collect(),
+        TextPart::Hole(symbol) => vec![Atom::Hole(*symbol)],
+    };
+    match &value.kind {
+        Kind::Scalar(scalar) => Some(scalar.to_string().chars().map(Atom::Character).collect()),
+        Kind::Text(parts) => Some(parts.iter().flat_map(atoms).collect()),
+        Kind::Unknown(_) | Kind::Reference(_) => Some(vec![Atom::Hole(value.fingerprint())]),
+        _ => None,
+    }
+}
+
+/// With the shared start and end removed, no filling of the holes can make the two equal.
+fn texts_differ(old: &[Atom], new: &[Atom]) -> bool {
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&old[start..], &new[start..]);
+    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
+    let is_character = |atom: &Atom| matches!(atom, Atom::Character(_));
+    let clash = |a: Option<&Atom>, b: Option<&Atom>| a.is_some_and(is_character) && b.is_some_and(is_character);
+    if old.is_empty() || new.is_empty() {
+        return old.iter().chain(new).any(is_character);
+    }
+    clash(old.first(), new.first()) || clash(old.last(), new.last())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::source::SourceFile;
+
+    fn value(json: serde_json::Value) -> Value {
+        Value::from_json(&json, &SourceFile::new("a", "").start())
+    }
+
+    /// `$x` is a hole named x.
+    fn text(parts: &[&str]) -> Value {
+        let part = |part: &&str| part.strip_prefix('$').map_or(TextPart::Literal((*part).into()), |name| TextPart::Hole(Symbol::of(name)));
+        Value { kind: Kind::Text(parts.iter().map(part).collect()), ..value(json!(null)) }
+    }
+
+    #[test]
+    fn key_order_is_no_change() {
+        assert_eq!(value(json!({"a": 1, "b": [2]})).compare(&value(json!({"b": [2], "a": 1}))), Same);
+        assert_eq!(value(json!({"a": [1, 2]})).compare(&value(json!({"a": [2, 1]}))), Changed);
+    }
+
+    #[test]
+    fn an_empty_collection_may_equal_a_missing_one() {
+        assert_eq!(value(json!({})).compare(&value(json!({"a": []}))), Maybe);
+        assert_eq!(value(json!({})).compare(&value(json!({"a": [1]}))), Changed);
+    }
+
+    #[test]
+    fn partly_known_strings_differ_only_when_no_filling_makes_them_equal() {
+        assert_eq!(text(&["$env", "-a"]).compare(&text(&["$env", "-b"])), Changed);
+        assert_eq!(text(&["$env", "-a"]).compare(&text(&["$env", "-a2"])), Changed);
+        assert_eq!(text(&["$env", "-a"]).compare(&text(&["$region", "-a"])), Maybe);
+        assert_eq!(text(&["$env", "-a"]).compare(&value(json!("prod-a"))), Maybe);
+        assert_eq!(text(&["x-", "$env"]).compare(&text(&["$env", "-x"])), Maybe);
+    }
+}

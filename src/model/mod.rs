@@ -1,0 +1,12 @@
+//! Resources and values as plain data, the same for every language.
+
+mod compare;
+mod json;
+mod program;
+mod resource;
+mod value;
+
+pub use compare::Comparison;
+pub use program::{Misplaced, Misplacement, Problem, Program, Unchecked};
+pub use resource::{Alias, Language, OptionName, Options, PathEntry, Resource, Role, Route, TypeInfo};
+pub use value::{Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart, Unknown, Value};

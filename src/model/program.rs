@@ -1,0 +1,72 @@
+//! What evaluating a project yields.
+
+use std::path::PathBuf;
+
+use super::{OptionName, Resource};
+use crate::source::Span;
+
+/// Something that could not be established, and why.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unchecked {
+    pub span: Span,
+    pub reason: String,
+}
+
+/// A file that could not be read or parsed.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub span: Span,
+    /// Completes "cannot check this file: …".
+    pub cause: String,
+    pub help: Option<String>,
+    /// The rest of the file was still evaluated.
+    pub is_partial: bool,
+}
+
+impl Problem {
+    pub fn new(span: Span, cause: impl Into<String>) -> Self {
+        Self { span, cause: cause.into(), help: None, is_partial: false }
+    }
+
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misplacement {
+    AmongProperties,
+    /// Beside `type` and `properties` in YAML, and not under `options`.
+    OutsideOptions,
+    Misspelt,
+}
+
+/// An option that the engine never receives.
+#[derive(Clone, Debug)]
+pub struct Misplaced {
+    pub resource: usize,
+    pub option: OptionName,
+    pub key: String,
+    pub key_span: Span,
+    pub how: Misplacement,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// The stack whose configuration was used.
+    pub stack: Option<String>,
+    pub resources: Vec<Resource>,
+    pub misplaced: Vec<Misplaced>,
+    /// Places that write one of the options, but whose strings reached no resource.
+    pub stray_options: Vec<Span>,
+    /// Those whose strings did. A library's place may be stray in one project and read in another.
+    pub read_options: Vec<Span>,
+    pub unchecked: Vec<Unchecked>,
+    pub problems: Vec<Problem>,
+    /// Every file that was evaluated.
+    pub files: Vec<PathBuf>,
+    /// The program asked for configuration or for the stack's name.
+    pub depends_on_stack: bool,
+    /// A budget ran out, so resources may be missing.
+    pub is_truncated: bool,
+}

@@ -1,0 +1,209 @@
+//! One resource, as the engine would receive it.
+
+use std::sync::Arc;
+
+use super::{Answer, Kind, Symbol, TextPart, Value};
+use crate::path::{ParseError, PropertyPath};
+use crate::schema::Found;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Language {
+    TypeScript,
+    Yaml,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum OptionName {
+    IgnoreChanges,
+    ReplaceOnChanges,
+}
+
+impl OptionName {
+    pub const ALL: [Self; 2] = [Self::IgnoreChanges, Self::ReplaceOnChanges];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::IgnoreChanges => "ignoreChanges",
+            Self::ReplaceOnChanges => "replaceOnChanges",
+        }
+    }
+
+    /// The option that a key names or nearly names: in another case, with separators, or with a slip of the keys.
+    pub fn resembling(key: &str) -> Option<Self> {
+        if !(10..=20).contains(&key.len()) || !key.starts_with(['i', 'I', 'r', 'R']) {
+            return None;
+        }
+        let letters: String = key.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
+        Self::ALL.into_iter().find(|option| strsim::damerau_levenshtein(&letters, &option.key().to_lowercase()) <= 2)
+    }
+}
+
+/// How a path comes to apply to a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Route {
+    /// It is among the resource's own options.
+    Direct,
+    /// A `transforms` function adds it, through the engine.
+    Transform,
+    /// A `transformations` function adds it, in the program's process.
+    Transformation,
+}
+
+/// One string in `ignoreChanges` or `replaceOnChanges`.
+#[derive(Clone, Debug)]
+pub struct PathEntry {
+    pub option: OptionName,
+    /// As the user wrote it.
+    pub text: Arc<str>,
+    /// As the engine reads it.
+    pub path: Result<PropertyPath, ParseError>,
+    pub span: Span,
+    /// False when a condition that is not known decides whether the string is in the list.
+    pub is_certain: bool,
+    /// The conditions under which it is in the list, to tell entries that exclude each other.
+    pub conditions: Vec<(Symbol, bool)>,
+    pub route: Route,
+}
+
+impl PathEntry {
+    pub fn excludes(&self, other: &Self) -> bool {
+        self.conditions.iter().any(|&(condition, holds)| other.conditions.contains(&(condition, !holds)))
+    }
+}
+
+/// An earlier identity of a resource. A part that is `None` did not change.
+#[derive(Clone, Debug, Default)]
+pub struct Alias {
+    pub name: Option<Value>,
+    pub token: Option<String>,
+    pub changes_parent: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub paths: Vec<PathEntry>,
+    /// The options that may hold paths besides `paths`.
+    pub open_lists: Vec<OptionName>,
+    pub protect: Answer,
+    pub protect_span: Option<Span>,
+    pub imports: Answer,
+    pub delete_before_replace: Answer,
+    pub retain_on_delete: Answer,
+    pub aliases: Vec<Alias>,
+    pub may_have_other_aliases: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            paths: Vec::new(),
+            open_lists: Vec::new(),
+            protect: Answer::No,
+            protect_span: None,
+            imports: Answer::No,
+            delete_before_replace: Answer::No,
+            retain_on_delete: Answer::No,
+            aliases: Vec::new(),
+            may_have_other_aliases: false,
+        }
+    }
+}
+
+impl Options {
+    pub fn entries(&self, option: OptionName) -> impl Iterator<Item = (&PathEntry, &PropertyPath)> {
+        let listed = self.paths.iter().filter(move |entry| entry.option == option);
+        listed.filter_map(|entry| Some((entry, entry.path.as_ref().ok()?)))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct TypeInfo {
+    /// The token, or the name as written when no schema gives one.
+    pub token: Arc<str>,
+    /// The schema, or why there is none.
+    pub schema: Result<Found, Arc<str>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Managed by a provider.
+    Custom,
+    /// A component whose code was evaluated. `is_followed` is false if its options went where they cannot be seen.
+    LocalComponent { is_followed: bool },
+    /// A component from a package, with what is known of how it treats `ignoreChanges` and `replaceOnChanges`.
+    PackagedComponent { runs_in_plugin: Answer, forwards: [Answer; 2] },
+    /// Stands for the resources of one type that a transform picks out, wherever they are declared.
+    TransformTarget,
+}
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub type_info: TypeInfo,
+    pub role: Role,
+    pub language: Language,
+    pub name: Value,
+    /// The class or type where the resource is declared.
+    pub span: Span,
+    /// The whole declaration.
+    pub declaration: Span,
+    /// The calls that led to the declaration, outermost first.
+    pub callers: Vec<Span>,
+    pub inputs: Value,
+    pub options: Options,
+    /// An index into the program's resources.
+    pub parent: Option<usize>,
+    pub has_unknown_parent: bool,
+    /// Declared by a function that nothing calls, evaluated with unknown arguments.
+    pub is_speculative: bool,
+    /// Declared under a condition or in a loop that is not known.
+    pub is_conditional: bool,
+    /// A speculative double of a resource that a caller also declares. It counts only for the paths that it alone has.
+    pub is_double: bool,
+    /// A budget ran out before or while it was declared, so its values cannot be trusted.
+    pub is_incomplete: bool,
+}
+
+impl Resource {
+    pub fn token(&self) -> &str {
+        &self.type_info.token
+    }
+
+    pub fn found(&self) -> Option<&Found> {
+        self.type_info.schema.as_ref().ok()
+    }
+
+    pub fn is_component(&self) -> bool {
+        matches!(self.role, Role::LocalComponent { .. } | Role::PackagedComponent { .. })
+    }
+
+    /// The logical name, with an ellipsis for each part that is not known.
+    pub fn display_name(&self) -> Option<String> {
+        match &self.name.kind {
+            Kind::Scalar(name) => Some(name.to_string()),
+            Kind::Text(parts) => Some(TextPart::outline(parts)),
+            _ => None,
+        }
+    }
+
+    /// Such as `Queue "jobs"`.
+    pub fn describe(&self) -> String {
+        let class = self.token().rsplit([':', '.']).next().unwrap_or_default();
+        match self.display_name() {
+            Some(name) => format!("{class} \"{name}\""),
+            None if self.role == Role::TransformTarget => format!("each {class}"),
+            None => format!("this {class}"),
+        }
+    }
+
+    /// Where secrets are written among the inputs, so that excerpts can hide them.
+    pub fn secret_spans(&self) -> Vec<Span> {
+        let mut spans = Vec::new();
+        self.inputs.walk(&mut |value| {
+            if matches!(value.kind, Kind::Secret(_)) {
+                spans.push(value.span.clone());
+            }
+        });
+        spans
+    }
+}

@@ -1,0 +1,319 @@
+//! What is known of a value without running the program. Unknown is never absent.
+
+use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::path::Step;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    No,
+    Maybe,
+}
+
+impl Answer {
+    /// The answer that holds whichever of the alternatives is real.
+    pub fn agreed(answers: impl IntoIterator<Item = Self>) -> Self {
+        answers.into_iter().reduce(|a, b| if a == b { a } else { Self::Maybe }).unwrap_or(Self::Maybe)
+    }
+}
+
+impl From<bool> for Answer {
+    fn from(yes: bool) -> Self {
+        if yes { Self::Yes } else { Self::No }
+    }
+}
+
+/// Names an unknown by how it was derived, so that two revisions that derive it alike agree on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Symbol(u64);
+
+impl Symbol {
+    pub fn of(derivation: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        derivation.hash(&mut hasher);
+        Self(hasher.finish())
+    }
+
+    /// A symbol equal to no other.
+    pub fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Unknown {
+    pub symbol: Symbol,
+    /// Completes "it comes from …".
+    pub origin: Arc<str>,
+}
+
+impl Unknown {
+    /// The origin of a value that was not worked out because a budget ran out.
+    pub const OVER_BUDGET: &str = "code beyond the evaluation budget";
+
+    pub fn derive(&self, how: impl Hash) -> Self {
+        Self { symbol: Symbol::of((self.symbol, how)), origin: Arc::clone(&self.origin) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scalar {
+    Bool(bool),
+    Number(f64),
+    String(Arc<str>),
+}
+
+impl fmt::Display for Scalar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(f),
+            Self::Number(value) => value.fmt(f),
+            Self::String(value) => value.fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TextPart {
+    Literal(Arc<str>),
+    Hole(Symbol),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Presence {
+    Always,
+    Maybe,
+    /// Stands for any number of entries of this shape.
+    Repeated,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub value: Value,
+    pub presence: Presence,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct List {
+    pub items: Vec<Item>,
+    /// Built by `map`, a spread, a branch or configuration, so its length can change without an edit here.
+    pub is_computed: bool,
+}
+
+impl List {
+    pub fn known_length(&self) -> Option<usize> {
+        self.items.iter().all(|item| item.presence == Presence::Always).then_some(self.items.len())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub key_span: Span,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Object {
+    /// Never holds an absent value.
+    pub fields: IndexMap<Arc<str>, Field, FxBuildHasher>,
+    /// Present when the object is open: it may hold other keys.
+    pub rest: Option<Unknown>,
+}
+
+impl Object {
+    pub fn set(&mut self, key: &str, value: Value) {
+        if matches!(value.kind, Kind::Absent) {
+            self.fields.shift_remove(key);
+        } else if let Some(field) = self.fields.get_mut(key) {
+            field.value = value;
+        } else {
+            self.fields.insert(key.into(), Field { key_span: value.span.clone(), value });
+        }
+    }
+}
+
+/// An output of another resource.
+#[derive(Clone, Debug)]
+pub struct Reference {
+    /// An index into [`Program::resources`](super::Program::resources).
+    pub resource: usize,
+    /// Stands for the resource's type and name.
+    pub target: Symbol,
+    pub attribute: Arc<str>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Absent,
+    Scalar(Scalar),
+    /// A string of which only parts are known.
+    Text(Arc<[TextPart]>),
+    List(List),
+    Object(Object),
+    Reference(Reference),
+    /// The symbol stands for the conditions that choose between them.
+    OneOf(Vec<Value>, Symbol),
+    /// The content is left behind, so that nothing can print it. The symbol stands for it.
+    Secret(Symbol),
+    Unknown(Unknown),
+}
+
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+impl Value {
+    pub fn absent(span: Span) -> Self {
+        Self { kind: Kind::Absent, span }
+    }
+
+    pub fn unknown(origin: &str, span: Span) -> Self {
+        Self { kind: Kind::Unknown(Unknown { symbol: Symbol::unique(), origin: origin.into() }), span }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Scalar(Scalar::String(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_object(&self) -> Option<&Object> {
+        match &self.kind {
+            Kind::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Field> {
+        self.as_object()?.fields.get(key)
+    }
+
+    /// The value under a key; unknown if an open object may hold it.
+    pub fn field_or_absent(&self, key: &str) -> Self {
+        let span = self.span.clone();
+        let derived = |unknown: &Unknown| Kind::Unknown(unknown.derive(key));
+        let kind = match &self.kind {
+            Kind::Object(object) => match (object.fields.get(key), &object.rest) {
+                (Some(field), _) => return field.value.clone(),
+                (None, rest) => rest.as_ref().map_or(Kind::Absent, derived),
+            },
+            Kind::Unknown(unknown) => derived(unknown),
+            Kind::OneOf(options, chooser) => Kind::OneOf(options.iter().map(|option| option.field_or_absent(key)).collect(), *chooser),
+            Kind::Secret(symbol) => Kind::Secret(Symbol::of((symbol, key))),
+            Kind::Reference(_) => derived(&Unknown { symbol: self.fingerprint(), origin: "another resource".into() }),
+            Kind::Absent | Kind::Scalar(_) | Kind::Text(_) | Kind::List(_) => Kind::Absent,
+        };
+        Self { kind, span }
+    }
+
+    pub fn alternatives(&self) -> &[Self] {
+        match &self.kind {
+            Kind::OneOf(options, _) => options,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn is_set(&self) -> Answer {
+        match &self.kind {
+            Kind::Absent => Answer::No,
+            Kind::Unknown(_) => Answer::Maybe,
+            Kind::OneOf(options, _) => Answer::agreed(options.iter().map(Self::is_set)),
+            _ => Answer::Yes,
+        }
+    }
+
+    pub fn is_true(&self) -> Answer {
+        match &self.kind {
+            Kind::Absent => Answer::No,
+            Kind::Scalar(Scalar::Bool(value)) => (*value).into(),
+            Kind::OneOf(options, _) => Answer::agreed(options.iter().map(Self::is_true)),
+            _ => Answer::Maybe,
+        }
+    }
+
+    /// Every value that the path can reach. One that is not known stands for whatever lies below it.
+    pub fn reach(&self, steps: &[Step]) -> Vec<Self> {
+        let Some((step, rest)) = steps.split_first() else { return self.alternatives().to_vec() };
+        let below = |value: &Self| value.reach(rest);
+        let reached: Vec<Self> = match (&self.kind, step) {
+            (Kind::OneOf(options, _), _) => options.iter().flat_map(|option| option.reach(steps)).collect(),
+            (Kind::Unknown(_), _) => vec![self.clone()],
+            (Kind::Reference(_) | Kind::Secret(_), _) => vec![Self::unknown("another resource or a secret", self.span.clone())],
+            (Kind::Object(object), Step::Key(key)) => match object.fields.get(key.as_str()) {
+                Some(field) => below(&field.value),
+                None => vec![self.field_or_absent(key)],
+            },
+            (Kind::Object(object), Step::Wildcard) => {
+                let others = object.rest.iter().map(|rest| Self { kind: Kind::Unknown(rest.clone()), span: self.span.clone() });
+                object.fields.values().flat_map(|field| below(&field.value)).chain(others).collect()
+            }
+            (Kind::List(list), Step::Index(index)) if list.known_length().is_some() => {
+                let item = usize::try_from(*index).ok().and_then(|index| list.items.get(index));
+                item.map(|item| below(&item.value)).unwrap_or_default()
+            }
+            (Kind::List(list), Step::Index(_) | Step::Wildcard) => list.items.iter().flat_map(|item| below(&item.value)).collect(),
+            _ => Vec::new(),
+        };
+        if reached.is_empty() { vec![Self::absent(self.span.clone())] } else { reached }
+    }
+
+    /// Whether the path reaches a value.
+    pub fn has(&self, steps: &[Step]) -> Answer {
+        Answer::agreed(self.reach(steps).iter().map(Self::is_set))
+    }
+
+    /// Calls `visit` on this value and on everything in it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        match &self.kind {
+            Kind::List(list) => list.items.iter().for_each(|item| item.value.walk(visit)),
+            Kind::Object(object) => object.fields.values().for_each(|field| field.value.walk(visit)),
+            Kind::OneOf(options, _) => options.iter().for_each(|option| option.walk(visit)),
+            _ => {}
+        }
+    }
+}
+
+/// Short, and never the content of a secret or of a collection, which may hold one.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MAX_CHARACTERS: usize = 60;
+        match &self.kind {
+            Kind::Absent => f.write_str("unset"),
+            Kind::Scalar(Scalar::String(text)) if text.chars().count() > MAX_CHARACTERS => {
+                write!(f, "{:?}", text.chars().take(MAX_CHARACTERS).chain(['…']).collect::<String>())
+            }
+            Kind::Scalar(Scalar::String(text)) => write!(f, "{text:?}"),
+            Kind::Scalar(scalar) => scalar.fmt(f),
+            Kind::Text(parts) => write!(f, "{:?}", TextPart::outline(parts)),
+            Kind::List(list) => match list.known_length() {
+                Some(length) => write!(f, "a list of {length}"),
+                None => f.write_str("a list"),
+            },
+            Kind::Object(_) => f.write_str("an object"),
+            Kind::Reference(reference) => write!(f, "the `{}` of another resource", reference.attribute),
+            Kind::OneOf(..) => f.write_str("one of several values"),
+            Kind::Secret(_) => f.write_str("a secret"),
+            Kind::Unknown(_) => f.write_str("an unknown value"),
+        }
+    }
+}
+
+impl TextPart {
+    /// The known parts, with an ellipsis for each of the others.
+    pub fn outline(parts: &[Self]) -> String {
+        parts.iter().map(|part| if let Self::Literal(text) = part { text } else { "…" }).collect()
+    }
+}

@@ -1,0 +1,218 @@
+//! The text of one file, and places in it.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// How a file was stored, so that a fix can write it back the same way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TextEncoding {
+    encoding: &'static Encoding,
+    has_bom: bool,
+}
+
+impl TextEncoding {
+    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
+        let marked = format!("{}{text}", if self.has_bom { "\u{feff}" } else { "" });
+        // encoding_rs decodes UTF-16 but does not write it.
+        if self.encoding == UTF_16LE {
+            return Some(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
+        }
+        if self.encoding == UTF_16BE {
+            return Some(marked.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        }
+        let (bytes, _, is_lossy) = self.encoding.encode(&marked);
+        (!is_lossy).then(|| bytes.into_owned())
+    }
+}
+
+/// Honours a byte order mark. Bytes that are not UTF-8 are read as Latin-1, which keeps every one of them.
+pub fn decode(bytes: &[u8]) -> (String, TextEncoding) {
+    let assumed = if std::str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (text, encoding, _) = assumed.decode(bytes);
+    (text.into_owned(), TextEncoding { encoding, has_bom: Encoding::for_bom(bytes).is_some() })
+}
+
+/// Lines and columns count from 1, columns in characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+pub struct SourceFile {
+    pub path: PathBuf,
+    pub text: String,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl SourceFile {
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text: text.into(), line_starts: OnceLock::new() })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    pub fn span(self: &Arc<Self>, range: Range) -> Span {
+        Span { file: Arc::clone(self), range }
+    }
+
+    pub fn start(self: &Arc<Self>) -> Span {
+        self.span(Range::default())
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
+            let ends = ends.filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
+            std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
+        })
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.line_starts().len()
+    }
+
+    pub fn line_of(&self, offset: u32) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    /// A line without its line end. Past the last line it is the empty range at the end of the file.
+    pub fn line_range(&self, line: usize) -> Range {
+        let start_of = |index: usize| self.line_starts().get(index).map_or(self.text.len(), |&start| start as usize);
+        let start = start_of(line.saturating_sub(1));
+        let content = self.text.get(start..start_of(line)).unwrap_or_default().trim_end_matches(['\r', '\n']);
+        Range::new(start, start + content.len())
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let line = self.line_of(offset);
+        let before = Range { start: self.line_range(line).start, end: offset };
+        Position { line, column: self.slice(before).chars().count() + 1 }
+    }
+
+    pub fn slice(&self, range: Range) -> &str {
+        self.text.get(range.start as usize..range.end as usize).unwrap_or_default()
+    }
+}
+
+impl fmt::Debug for SourceFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(f)
+    }
+}
+
+/// Byte offsets into decoded text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Range {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Range {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+}
+
+/// Two spans are equal when they cover the same bytes of the same path.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub file: Arc<SourceFile>,
+    pub range: Range,
+}
+
+impl Span {
+    pub fn path(&self) -> &Path {
+        &self.file.path
+    }
+
+    pub fn text(&self) -> &str {
+        self.file.slice(self.range)
+    }
+
+    pub fn line(&self) -> usize {
+        self.file.line_of(self.range.start)
+    }
+
+    pub fn start(&self) -> Position {
+        self.file.position(self.range.start)
+    }
+
+    pub fn end(&self) -> Position {
+        self.file.position(self.range.end)
+    }
+
+    pub fn is_in_file_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.file, &other.file) || self.path().as_os_str() == other.path().as_os_str()
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        self.range.contains(other.range) && self.is_in_file_of(other)
+    }
+}
+
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        self.range == other.range && self.is_in_file_of(other)
+    }
+}
+
+impl Eq for Span {}
+
+impl Hash for Span {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.path().as_os_str(), self.range).hash(state);
+    }
+}
+
+impl Ord for Span {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.path().as_os_str(), self.range).cmp(&(other.path().as_os_str(), other.range))
+    }
+}
+
+impl PartialOrd for Span {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_count_characters_under_every_line_end() {
+        let file = SourceFile::new("a.ts", "a\r\nb\ré😀x\n");
+        assert_eq!(file.position(file.text.find('x').unwrap() as u32), Position { line: 3, column: 3 });
+        assert_eq!(file.slice(file.line_range(1)), "a");
+        assert_eq!(file.slice(file.line_range(9)), "");
+    }
+
+    #[test]
+    fn every_encoding_is_written_back_as_it_was_read() {
+        let stored: [&[u8]; 5] =
+            [b"\xc3\xa9", b"\xef\xbb\xbf\xc3\xa9", b"\xff\xfe\xe9\x00", b"\xfe\xff\x00\xe9", b"\xe9"];
+        for bytes in stored {
+            let (text, encoding) = decode(bytes);
+            assert_eq!(text, "é");
+            assert_eq!(encoding.encode(&text).unwrap(), bytes);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The trait through which programs are read, and its implementation for the disk.
+
+use std::fmt;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{SourceFile, decode};
+
+/// A syntax tree takes up to 250 times the memory of its text.
+pub const MAX_FILE_BYTES: u64 = 2 * 1024 * 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    File,
+    Folder,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    Missing,
+    TooLarge,
+    Other(String),
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing => f.write_str("it does not exist"),
+            Self::TooLarge => write!(f, "it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
+            Self::Other(cause) => f.write_str(cause),
+        }
+    }
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
+            _ => Self::Other(error.to_string()),
+        }
+    }
+}
+
+/// One version of the file system. Paths are absolute and hold no `.` or `..`.
+pub trait Files: Send + Sync {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError>;
+
+    fn kind(&self, path: &Path) -> Option<EntryKind>;
+
+    /// The entries of a folder, sorted.
+    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+
+    /// Where a symbolic link leads, as with the links that package managers make to workspace packages.
+    fn follow_links(&self, path: &Path) -> Option<PathBuf>;
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.kind(path) == Some(EntryKind::File)
+    }
+
+    fn source(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
+        Ok(SourceFile::new(path, decode(&self.read(path)?).0))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Disk {
+    /// A folder, free of links, outside which nothing exists.
+    confined_to: Option<PathBuf>,
+}
+
+impl Disk {
+    pub fn new(confined_to: Option<PathBuf>) -> Self {
+        Self { confined_to }
+    }
+
+    fn may_open(&self, path: &Path) -> bool {
+        let is_inside = |root| path.starts_with(root) && fs::canonicalize(path).is_ok_and(|real| real.starts_with(root));
+        self.confined_to.as_ref().is_none_or(is_inside)
+    }
+}
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
+        if !self.may_open(path) {
+            let is_link = self.confined_to.as_ref().is_some_and(|root| path.starts_with(root)) && path.is_symlink();
+            return Err(if is_link { ReadError::Other("it links outside the repository".into()) } else { ReadError::Missing });
+        }
+        // Opening a named pipe would block, so look before opening.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(ReadError::Other("it is not a regular file".into()));
+        }
+        if metadata.len() > MAX_FILE_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        let metadata = self.may_open(path).then(|| fs::metadata(path))?.ok()?;
+        Some(if metadata.is_dir() { EntryKind::Folder } else { EntryKind::File })
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let entries = self.may_open(folder).then(|| fs::read_dir(folder).ok()).flatten();
+        let mut paths: Vec<PathBuf> = entries.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        paths.sort();
+        paths
+    }
+
+    fn follow_links(&self, path: &Path) -> Option<PathBuf> {
+        self.may_open(path).then(|| fs::canonicalize(path))?.ok()
+    }
+}

@@ -1,0 +1,161 @@
+//! Reads revisions and the index through the `git` program, without writing to the repository.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::{MAX_FILE_BYTES, ReadError};
+
+/// An object id, or `None` where the file does not exist.
+pub type Blob = Option<String>;
+pub type Content = Result<Vec<u8>, ReadError>;
+
+/// A file that is not the same in HEAD, the index and the work tree.
+pub struct Status {
+    pub head: Blob,
+    pub index: Blob,
+    pub is_staged: bool,
+    pub differs_from_index: bool,
+}
+
+pub struct Repository {
+    pub root: PathBuf,
+}
+
+/// A git command that takes no lock, starts no monitor or hook, and never asks or fetches by itself.
+pub fn command(folder: &Path) -> Command {
+    let mut git = Command::new("git");
+    git.current_dir(folder).args(["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"]);
+    git.env("GIT_TERMINAL_PROMPT", "0").env("GIT_NO_LAZY_FETCH", "1").env("LC_ALL", "C").stdin(Stdio::null());
+    git
+}
+
+fn run(folder: &Path, args: &[&str]) -> Result<Vec<u8>, String> {
+    let output = command(folder).args(args).output().map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => "git is not installed".to_owned(),
+        _ => format!("cannot run git: {error}"),
+    })?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    Err(stderr.lines().next().unwrap_or("git failed").trim_start_matches("fatal: ").to_owned())
+}
+
+fn line(folder: &Path, args: &[&str]) -> Result<String, String> {
+    Ok(String::from_utf8_lossy(&run(folder, args)?).trim_end_matches(['\n', '\r']).to_owned())
+}
+
+/// Links and submodules have no text of their own.
+fn blob(mode: &str, id: &str) -> Blob {
+    mode.starts_with("100").then(|| id.to_owned())
+}
+
+impl Repository {
+    pub fn containing(folder: &Path) -> Result<Self, String> {
+        // A hook's environment may hold a relative GIT_DIR, which is right only from the top of the work tree.
+        let top = folder.ancestors().find(|ancestor| ancestor.join(".git").exists());
+        let root = top.ok_or("not a git repository")?;
+        Ok(Self { root: root.to_owned() })
+    }
+
+    /// `Ok(None)` when the name is no commit.
+    pub fn commit(&self, revision: &str) -> Result<Option<String>, String> {
+        let name = format!("{revision}^{{commit}}");
+        match line(&self.root, &["rev-parse", "--verify", "--quiet", "--end-of-options", &name]) {
+            Ok(id) => Ok(Some(id)),
+            Err(_) => run(&self.root, &["rev-parse", "--git-dir"]).map(|_| None),
+        }
+    }
+
+    pub fn merge_base(&self, commit: &str, other: &str) -> Option<String> {
+        line(&self.root, &["merge-base", commit, other]).ok()
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        line(&self.root, &["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
+    }
+
+    pub fn status(&self) -> Result<BTreeMap<PathBuf, Status>, String> {
+        let args = ["status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"];
+        let output = run(&self.root, &args)?;
+        let mut files = BTreeMap::new();
+        for record in String::from_utf8_lossy(&output).split('\0') {
+            if let Some(name) = record.strip_prefix("? ") {
+                // A file removed from the index alone is listed twice: as deleted, then as untracked.
+                let untracked = Status { head: None, index: None, is_staged: false, differs_from_index: true };
+                files.entry(self.root.join(name)).or_insert(untracked).differs_from_index = true;
+            } else if let Some((name, status)) = parse_tracked(record) {
+                files.insert(self.root.join(name), status);
+            }
+        }
+        Ok(files)
+    }
+
+    /// The files that differ between two commits, with what the first one holds.
+    pub fn differences(&self, old: &str, new: &str) -> Result<Vec<(PathBuf, Blob)>, String> {
+        let output = run(&self.root, &["diff-tree", "-r", "-z", "--no-renames", old, new])?;
+        let text = String::from_utf8_lossy(&output);
+        let mut records = text.split('\0');
+        let mut files = Vec::new();
+        while let (Some(header), Some(name)) = (records.next(), records.next()) {
+            if let [old_mode, _, old_id, ..] = header.trim_start_matches(':').split(' ').collect::<Vec<_>>()[..] {
+                files.push((self.root.join(name), blob(old_mode, old_id)));
+            }
+        }
+        Ok(files)
+    }
+
+    /// The content of each blob, in order, from one process.
+    pub fn read_blobs(&self, ids: &[&str]) -> Result<Vec<Content>, String> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let failed = |error: io::Error| format!("cannot read from git: {error}");
+        let mut git = command(&self.root);
+        git.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = git.spawn().map_err(failed)?;
+        let (Some(mut requests), Some(replies)) = (child.stdin.take(), child.stdout.take()) else {
+            return Err("cannot read from git".into());
+        };
+        let contents = std::thread::scope(|scope| {
+            // Written from another thread, because both pipes can fill.
+            scope.spawn(move || requests.write_all((ids.join("\n") + "\n").as_bytes()));
+            let mut replies = BufReader::new(replies);
+            ids.iter().map(|_| read_reply(&mut replies)).collect::<io::Result<Vec<_>>>()
+        });
+        child.wait().map_err(failed)?;
+        contents.map_err(failed)
+    }
+}
+
+fn parse_tracked(record: &str) -> Option<(&str, Status)> {
+    if record.starts_with("u ") {
+        // In a conflict, stage 2 is HEAD's side.
+        let [_, _, _, _, mode, _, _, _, id, _, name] = record.splitn(11, ' ').collect::<Vec<_>>()[..] else { return None };
+        return Some((name, Status { head: blob(mode, id), index: blob(mode, id), is_staged: false, differs_from_index: true }));
+    }
+    let ["1", state, _, head_mode, index_mode, _, head, index, name] = record.splitn(9, ' ').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let (head, index) = (blob(head_mode, head), blob(index_mode, index));
+    Some((name, Status { head, index, is_staged: !state.starts_with('.'), differs_from_index: !state.ends_with('.') }))
+}
+
+fn read_reply(replies: &mut impl BufRead) -> io::Result<Content> {
+    let mut header = String::new();
+    replies.read_line(&mut header)?;
+    let Some(size) = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok()) else {
+        return Ok(Err(ReadError::Other("this clone lacks its content".into())));
+    };
+    let mut body = replies.take(size + 1);
+    if size > MAX_FILE_BYTES {
+        io::copy(&mut body, &mut io::sink())?;
+        return Ok(Err(ReadError::TooLarge));
+    }
+    let mut bytes = Vec::new();
+    body.read_to_end(&mut bytes)?;
+    bytes.pop();
+    Ok(Ok(bytes))
+}

@@ -1,0 +1,13 @@
+//! Spans, decoding, and one trait for reading files.
+
+mod file;
+mod files;
+pub mod git;
+mod memo;
+mod overlay;
+pub mod paths;
+
+pub use file::{Position, Range, SourceFile, Span, TextEncoding, decode};
+pub use files::{Disk, EntryKind, Files, MAX_FILE_BYTES, ReadError};
+pub use memo::Memo;
+pub use overlay::Overlay;

@@ -1,0 +1,61 @@
+//! A version of the file system told by how it differs from another: a revision, the index, or editor buffers.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{EntryKind, Files, MAX_FILE_BYTES, ReadError};
+
+pub struct Overlay {
+    under: Arc<dyn Files>,
+    changes: BTreeMap<PathBuf, Result<Vec<u8>, ReadError>>,
+}
+
+impl Overlay {
+    pub fn new(under: Arc<dyn Files>) -> Self {
+        Self { under, changes: BTreeMap::new() }
+    }
+
+    /// `Err(ReadError::Missing)` removes the file.
+    pub fn set(&mut self, path: PathBuf, content: Result<Vec<u8>, ReadError>) {
+        let limited = |bytes: Vec<u8>| if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) };
+        self.changes.insert(path, content.and_then(limited));
+    }
+
+    pub fn changed_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.changes.keys()
+    }
+
+    fn present_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
+        let below = self.changes.range(folder.to_path_buf()..).take_while(move |(path, _)| path.starts_with(folder));
+        below.filter(|(_, content)| **content != Err(ReadError::Missing)).map(|(path, _)| path)
+    }
+}
+
+impl Files for Overlay {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
+        self.changes.get(path).cloned().unwrap_or_else(|| self.under.read(path))
+    }
+
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        match self.changes.get(path) {
+            Some(Err(ReadError::Missing)) => None,
+            Some(_) => Some(EntryKind::File),
+            None => self.under.kind(path).or_else(|| self.present_below(path).next().map(|_| EntryKind::Folder)),
+        }
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut paths = self.under.list(folder);
+        paths.retain(|path| self.changes.get(path) != Some(&Err(ReadError::Missing)));
+        let names = self.present_below(folder).filter_map(|path| path.strip_prefix(folder).ok()?.iter().next());
+        paths.extend(names.map(|name| folder.join(name)));
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+
+    fn follow_links(&self, path: &Path) -> Option<PathBuf> {
+        self.under.follow_links(path)
+    }
+}

@@ -1,0 +1,34 @@
+//! File paths, worked on as text: they may name files of a revision that are not on disk.
+
+use std::path::{Component, Path, PathBuf};
+
+/// Joins, and removes `.` and `..`.
+pub fn join(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
+    let mut joined = PathBuf::new();
+    for component in folder.join(relative).components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => {
+                joined.pop();
+            }
+            other => joined.push(other),
+        }
+    }
+    joined
+}
+
+/// The way from `folder` to `path`, with forward slashes on every system.
+pub fn relative(path: &Path, folder: &Path) -> String {
+    let shared = path.iter().zip(folder).take_while(|(a, b)| a == b).count();
+    let up = folder.iter().skip(shared).map(|_| "..".into());
+    let steps: Vec<_> = up.chain(path.iter().skip(shared).map(|name| name.to_string_lossy())).collect();
+    if steps.is_empty() { ".".into() } else { steps.join("/") }
+}
+
+pub fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+pub fn parent(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}

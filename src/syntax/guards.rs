@@ -1,0 +1,45 @@
+//! Refuses input on which a grammar would abort the process or silently lose text.
+
+use std::sync::Arc;
+
+use super::Grammar;
+use crate::model::Problem;
+use crate::source::{Range, SourceFile};
+
+/// The YAML grammar aborts at 254 block levels, and each level takes at least one column.
+const MAX_YAML_INDENT: usize = 100;
+/// The YAML grammar keeps the line number in 16 signed bits.
+const MAX_YAML_LINES: usize = 32_767;
+
+pub(super) fn check(file: &Arc<SourceFile>, grammar: Grammar) -> Result<(), Problem> {
+    match grammar {
+        Grammar::Yaml => check_yaml(file),
+        Grammar::TypeScript | Grammar::Tsx => Ok(()),
+    }
+}
+
+fn check_yaml(file: &Arc<SourceFile>) -> Result<(), Problem> {
+    let refuse = |at: usize, cause: String| Err(Problem::new(file.span(Range::new(at, at)), cause));
+    if let Some(at) = file.text.find('\0') {
+        return refuse(at, "it holds a NUL character".into());
+    }
+    if file.line_count() > MAX_YAML_LINES {
+        return refuse(0, format!("it has more than {MAX_YAML_LINES} lines, the limit of the YAML parser"));
+    }
+    let mut lines = (1..=file.line_count()).map(|line| file.line_range(line));
+    match lines.find(|line| block_indent(file.slice(*line)) > MAX_YAML_INDENT) {
+        Some(line) => refuse(line.start as usize, format!("it is nested too deep: a line is indented past {MAX_YAML_INDENT} columns")),
+        None => Ok(()),
+    }
+}
+
+/// The columns taken by leading blanks and by the markers that open a block.
+fn block_indent(line: &str) -> usize {
+    let bytes = line.as_bytes();
+    let is_blank = |at: usize| matches!(bytes.get(at), Some(b' ' | b'\t'));
+    let opens_block = |at: usize| matches!(bytes[at], b'-' | b'?' | b':') && (is_blank(at + 1) || at + 1 == bytes.len());
+    if line.trim().is_empty() {
+        return 0;
+    }
+    (0..bytes.len()).take_while(|&at| is_blank(at) || opens_block(at)).count()
+}

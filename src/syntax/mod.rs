@@ -1,0 +1,137 @@
+//! The only owner of tree-sitter parsers, and of the guards that keep hostile input from them.
+
+mod guards;
+mod typescript_gaps;
+
+use std::cell::{Cell, RefCell};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+pub use tree_sitter::{Node, Tree};
+use tree_sitter::{ParseOptions, ParseState, Parser};
+
+use crate::model::Problem;
+use crate::source::{Range, SourceFile};
+
+/// Lowering recurses, so deeper syntax is refused.
+pub const MAX_NESTING: usize = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grammar {
+    TypeScript,
+    /// Also reads JavaScript, where `<` starts markup and never a cast.
+    Tsx,
+    Yaml,
+}
+
+impl Grammar {
+    fn language(self) -> tree_sitter::Language {
+        match self {
+            Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+            Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX.into(),
+            Self::Yaml => tree_sitter_yaml::LANGUAGE.into(),
+        }
+    }
+}
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+/// The tree may hold error nodes; see [`errors`].
+pub fn parse(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Tree, Problem> {
+    guards::check(file, grammar)?;
+    let too_slow = || {
+        Problem::new(file.start(), "parsing it takes too long").with_help("look for a comment or string that is not closed")
+    };
+    let tree = run_parser(file.text.as_bytes(), grammar).ok_or_else(too_slow)?;
+    if grammar == Grammar::Yaml || !tree.root_node().has_error() {
+        return Ok(tree);
+    }
+    let repaired = typescript_gaps::rewrite(&file.text).and_then(|text| run_parser(&text, grammar));
+    Ok(repaired.filter(|repaired| errors(repaired).len() <= errors(&tree).len()).unwrap_or(tree))
+}
+
+/// Gives up once the lexer has re-read the text many times over, which unclosed comments make it do.
+fn run_parser(text: &[u8], grammar: Grammar) -> Option<Tree> {
+    const CHUNK: usize = 1024;
+    let allowance = 64 * (text.len() + CHUNK);
+    let served = Cell::new(0);
+    let mut read = |offset: usize, _| {
+        let chunk = text.get(offset..text.len().min(offset + CHUNK)).unwrap_or_default();
+        served.set(served.get() + chunk.len());
+        if served.get() > allowance { &[] } else { chunk }
+    };
+    let mut progress = |_: &ParseState| if served.get() > allowance { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let tree = PARSER.with_borrow_mut(|parser| {
+        // Without a reset, the parser resumes the file that it last gave up on.
+        parser.reset();
+        parser.set_language(&grammar.language()).ok()?;
+        parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut progress)))
+    });
+    tree.filter(|_| served.get() <= allowance)
+}
+
+pub fn range(node: Node<'_>) -> Range {
+    Range::new(node.start_byte(), node.end_byte())
+}
+
+/// Named children without comments, which the grammars let appear anywhere.
+pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
+}
+
+/// Visits nodes in source order without recursion. `enter` says whether to look inside a node.
+pub fn walk<'t>(root: Node<'t>, mut enter: impl FnMut(Node<'t>) -> bool) {
+    let mut cursor = root.walk();
+    loop {
+        if enter(cursor.node()) && cursor.goto_first_child() {
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return;
+            }
+        }
+    }
+}
+
+/// The outermost places that the grammar could not read. Types never run, so errors inside them do not count.
+pub fn errors(tree: &Tree) -> Vec<Node<'_>> {
+    const ERASED: [&str; 4] = ["interface_declaration", "type_alias_declaration", "ambient_declaration", "type_arguments"];
+    let mut found = Vec::new();
+    walk(tree.root_node(), |node| {
+        let is_error = node.is_error() || node.is_missing();
+        if is_error {
+            found.push(node);
+        }
+        let is_closed_type = || ERASED.contains(&node.kind()) && !ends_unclosed(node);
+        !is_error && node.has_error() && !is_closed_type()
+    });
+    found
+}
+
+/// A type that was never closed may have swallowed the code after it.
+fn ends_unclosed(mut node: Node<'_>) -> bool {
+    while let Some(last) = node.children(&mut node.walk()).last() {
+        node = last;
+    }
+    node.is_missing()
+}
+
+/// The first error in a tree, pointing at a single line.
+pub fn first_error(file: &Arc<SourceFile>, tree: &Tree) -> Option<Problem> {
+    let node = *errors(tree).first()?;
+    let (at, cause) = if node.is_missing() {
+        (range(node), format!("could not parse it: expected `{}` here", node.kind()))
+    } else {
+        (range(node), "could not parse it from here on".to_owned())
+    };
+    let line_end = file.line_range(file.line_of(at.start)).end;
+    Some(Problem::new(file.span(Range { start: at.start, end: at.end.min(line_end).max(at.start) }), cause))
+}
+
+pub fn too_deep(file: &Arc<SourceFile>, at: Range) -> Problem {
+    let span = file.span(Range { start: at.start, end: at.start });
+    Problem::new(span, format!("it is nested more than {MAX_NESTING} levels deep"))
+}
