@@ -1,7 +1,19 @@
 //! Provider schemas: one table format, its readers, and the look-up order.
 
 mod catalog;
+pub mod commands;
+mod embedded;
+mod files;
+mod lookup;
+mod package;
+pub mod read;
 mod resource;
+mod table;
+mod version;
 
-pub use catalog::{Catalog, CatalogOptions, Found, Query, TypeName, is_generated_sdk, package_of_unbound_name};
+pub use catalog::{Catalog, CatalogOptions, Found, Query, TypeName, is_generated_sdk};
+pub use embedded::{embedded_tables, package_of_unbound_name};
+pub use files::UserFolders;
+pub use package::{Package, PackageInfo, Resource, snake_case};
 pub use resource::{Object, ObjectId, Property, Replacement, ResourceSchema, Shape};
+pub use table::{Entry, TABLE_FORMAT, Table};

@@ -1,1 +1,33 @@
-fn main() {}
+//! Maintenance commands, run as `cargo xtask`.
+
+#![allow(clippy::print_stdout, reason = "the commands report to a terminal")]
+
+mod cloudformation;
+mod compare_readers;
+mod difference;
+mod download;
+mod tables;
+
+use std::path::Path;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    /// Regenerate the embedded schema tables from rules/schemas/manifest.toml
+    Tables(tables::Arguments),
+    /// Check that package schemas and the Python SDKs of the same versions read alike
+    CompareReaders(compare_readers::Arguments),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::Tables(arguments) => tables::run(&arguments),
+        Command::CompareReaders(arguments) => compare_readers::run(&arguments),
+    }
+}
+
+fn repository() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}

@@ -1,0 +1,144 @@
+//! `pulint schema list`, `show` and `import`. Each gives the text to print, or a one-line error.
+
+use std::path::Path;
+
+use super::catalog::{Catalog, Query, TypeName};
+use super::files::{self, UserFolders};
+use super::{ObjectId, ResourceSchema, Shape, read, version};
+
+/// Nested properties are listed to the greatest depth that keeps a section within this many lines.
+const MAX_LINES: usize = 400;
+const MAX_DEPTH: usize = 8;
+
+pub fn list(catalog: &Catalog) -> Result<String, String> {
+    let mut tables = catalog.tables();
+    tables.sort_by_key(|(_, table)| (table.info().name.clone(), version::parse(&table.info().version)));
+    let mut rows = vec![["PROVIDER", "VERSION", "TYPES", "SOURCE", "NPM PACKAGE"].map(str::to_owned)];
+    for (source, table) in tables {
+        let info = table.info();
+        let package = info.node_packages.first().cloned().unwrap_or_default();
+        rows.push([
+            info.name.clone(),
+            info.version.clone(),
+            table.resource_count().to_string(),
+            source.into(),
+            package,
+        ]);
+    }
+    let [a, b, c, d] = [0, 1, 2, 3].map(|column| rows.iter().map(|row| row[column].len().min(60)).max().unwrap_or(0));
+    let line = |[name, version, types, source, package]: &[String; 5]| {
+        format!("{name:a$}  {version:b$}  {types:>c$}  {source:d$}  {package}")
+    };
+    Ok(printable(rows.iter().map(line)))
+}
+
+/// `name` is a provider, a token or YAML's shorthand. `folder` decides the version, as it does for a check.
+pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, String> {
+    let folder = &std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+    if !name.contains(':') {
+        let table = catalog.provider_table(name, folder)?;
+        let heading = format!("{} {}: {} types", table.info().name, table.info().version, table.resource_count());
+        return Ok(printable([heading].into_iter().chain(table.entries().map(|entry| format!("  {}", entry.token)))));
+    }
+    let found = catalog.find(&Query { name: &TypeName::Token(name.to_owned()), folder, version: None })?;
+    let schema = &found.schema;
+    let kind = if schema.is_component { ", a component" } else { "" };
+    let mut lines =
+        vec![format!("{} ({}){kind}", schema.token, format!("{} {}", found.provider, found.version).trim())];
+    let facts = &schema.replacement;
+    for (heading, entries) in [
+        ("Inputs", &property_lines(schema, &schema.inputs)),
+        ("Outputs", &property_lines(schema, &schema.outputs)),
+        ("The SDK adds to replaceOnChanges", &facts.injected),
+        ("Create-only", &facts.create_only),
+        ("Create-only for some values", &facts.conditionally_create_only),
+        ("The provider replaces on a change to", &facts.by_provider),
+        ("The provider may replace on a change to", &facts.sometimes_by_provider),
+        ("Aliases", &schema.aliases),
+    ] {
+        if !entries.is_empty() {
+            lines.push(String::new());
+            lines.push(format!("{heading}:"));
+            lines.extend(entries.iter().map(|entry| format!("  {entry}")));
+        }
+    }
+    Ok(printable(lines))
+}
+
+/// Without `output`, the table goes into the user's data folder, where later runs find it.
+pub fn import(source: &Path, output: Option<&Path>) -> Result<String, String> {
+    let table = read::load(source)?;
+    let info = table.info();
+    let name = format!("{} {}", info.name, info.version).trim().to_owned();
+    let path = match output {
+        Some(path) => path.to_owned(),
+        None => {
+            let folder = UserFolders::from_environment().data.ok_or("no data folder; set PULINT_DATA_DIR")?;
+            folder.join(format!("{}.table", files::file_name_part(&name.replace(' ', "-"))))
+        }
+    };
+    files::write_atomically(&path, table.bytes()).map_err(|e| format!("cannot write {}: {e}", path.display()))?;
+    let types = match table.resource_count() {
+        1 => "1 type".to_owned(),
+        count => format!("{count} types"),
+    };
+    Ok(printable([format!("Imported {name} ({types}) to {}", path.display())]))
+}
+
+/// Names come from files that anyone may have written, and must not drive the terminal.
+fn printable(lines: impl IntoIterator<Item = String>) -> String {
+    lines.into_iter().map(|line| line.replace(char::is_control, "\u{fffd}") + "\n").collect()
+}
+
+fn property_lines(schema: &ResourceSchema, root: &Shape) -> Vec<String> {
+    if *root == Shape::Any {
+        return vec!["(not described; any path is accepted)".into()];
+    }
+    let to_depth = |depth| {
+        let mut lines = Vec::new();
+        add_properties(schema, root, "", depth, &mut Vec::new(), &mut lines);
+        lines
+    };
+    (2..=MAX_DEPTH).rev().map(to_depth).find(|lines| lines.len() <= MAX_LINES).unwrap_or_else(|| to_depth(1))
+}
+
+fn add_properties(
+    schema: &ResourceSchema,
+    shape: &Shape,
+    path: &str,
+    depth: usize,
+    open: &mut Vec<ObjectId>,
+    lines: &mut Vec<String>,
+) {
+    match shape {
+        Shape::Scalar | Shape::Any => {}
+        Shape::List(item) => add_properties(schema, item, &format!("{path}[*]"), depth, open, lines),
+        Shape::Map(item) => add_properties(schema, item, &format!("{path}.*"), depth, open, lines),
+        Shape::Union(members) => members.iter().for_each(|one| add_properties(schema, one, path, depth, open, lines)),
+        Shape::Object(id) if open.len() >= depth || open.contains(id) || lines.len() > MAX_LINES => {}
+        Shape::Object(id) => {
+            open.push(*id);
+            for property in schema.object(*id).iter().flat_map(|object| &object.properties) {
+                let path = format!("{path}{}{}", if path.is_empty() { "" } else { "." }, property.name);
+                let secret = if property.secret { ", secret" } else { "" };
+                lines.push(format!("{path}: {}{secret}", describe(&property.shape)));
+                add_properties(schema, &property.shape, &path, depth, open, lines);
+            }
+            open.pop();
+        }
+    }
+}
+
+fn describe(shape: &Shape) -> String {
+    match shape {
+        Shape::Scalar => "scalar".into(),
+        Shape::Any => "any".into(),
+        Shape::Object(_) => "object".into(),
+        Shape::List(item) => format!("list of {}", describe(item)),
+        Shape::Map(item) => format!("map of {}", describe(item)),
+        Shape::Union(members) => {
+            let kinds: indexmap::IndexSet<String> = members.iter().map(describe).collect();
+            Vec::from_iter(kinds).join(" or ")
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! File access that cannot block or exhaust memory, and the user's folders.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// The largest published schema is under half of this.
+pub(super) const MAX_SCHEMA_BYTES: u64 = 512 << 20;
+/// For source files, lock files and tables.
+pub(super) const MAX_FILE_BYTES: u64 = 128 << 20;
+
+/// Reads a regular file. Opening anything else, such as a FIFO, could wait for ever.
+pub(super) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    if metadata.len() > limit {
+        return Err(too_large(limit));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(super) fn too_large(limit: u64) -> io::Error {
+    io::Error::other(format!("larger than {} MB", limit >> 20))
+}
+
+pub(super) fn read_text(path: &Path) -> io::Result<String> {
+    let bytes = read(path, MAX_FILE_BYTES)?;
+    Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
+
+pub(super) fn read_json(path: &Path) -> Option<serde_json::Value> {
+    let bytes = read(path, 4 << 20).ok()?;
+    serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).ok()
+}
+
+/// The entries of a folder in order; none if it cannot be read.
+pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// A concurrent run sees the old file or the new one, never a part.
+pub(super) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // Renaming would replace a device or a FIFO with a file.
+    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(io::Error::other("not a regular file"));
+    }
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Makes a name from a schema or a `package.json` safe as part of a file name.
+pub(super) fn file_name_part(text: &str) -> String {
+    text.chars().take(80).map(|c| if c.is_ascii_alphanumeric() || matches!(c, '.' | '-') { c } else { '_' }).collect()
+}
+
+/// The folders outside the project that hold schemas. A missing one is not used.
+#[derive(Clone, Debug, Default)]
+pub struct UserFolders {
+    /// Tables made from installed SDKs.
+    pub cache: Option<PathBuf>,
+    /// Tables made by `pulint schema import`.
+    pub data: Option<PathBuf>,
+    pub pulumi_home: Option<PathBuf>,
+}
+
+impl UserFolders {
+    pub fn from_environment() -> Self {
+        let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let folder = |own: &str, xdg: &str, default: fn() -> Option<PathBuf>| {
+            let shared = || variable(xdg).filter(|path| path.is_absolute()).or_else(default);
+            Some(variable(own).or_else(|| Some(shared()?.join("pulint")))?.join("schemas"))
+        };
+        Self {
+            cache: folder("PULINT_CACHE_DIR", "XDG_CACHE_HOME", dirs::cache_dir),
+            data: folder("PULINT_DATA_DIR", "XDG_DATA_HOME", dirs::data_dir),
+            pulumi_home: variable("PULUMI_HOME").or_else(|| Some(dirs::home_dir()?.join(".pulumi"))),
+        }
+    }
+}

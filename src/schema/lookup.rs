@@ -1,0 +1,65 @@
+//! Finds a type in one table, by any name that a program may give it.
+
+use super::catalog::TypeName;
+use super::table::{Entry, Table};
+
+/// The provider that a token belongs to.
+pub(super) fn provider_of_token(token: &str) -> &str {
+    token.strip_prefix("pulumi:providers:").unwrap_or_else(|| token.split(':').next().unwrap_or(token))
+}
+
+pub(super) fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>> {
+    match name {
+        TypeName::Token(token) => by_token(table, token),
+        TypeName::Node { class, .. } => by_node_class(table, class),
+    }
+}
+
+/// Tries the spellings in the order of Pulumi YAML, each in its own case before any other.
+pub(super) fn by_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
+    let spellings = spellings(token);
+    let rank = |entry: &Entry<'_>| {
+        let position = spellings.iter().position(|spelling| spelling.eq_ignore_ascii_case(entry.token))?;
+        Some((spellings[position] != entry.token, position))
+    };
+    table.entries().filter_map(|entry| Some((rank(&entry)?, entry))).min_by_key(|(rank, _)| *rank).map(|(_, e)| e)
+}
+
+pub(super) fn by_former_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
+    let spellings = spellings(token);
+    let matches = |former: &str| spellings.iter().any(|spelling| spelling.eq_ignore_ascii_case(former));
+    table.entries().find(|entry| entry.former_tokens().any(matches))
+}
+
+fn spellings(token: &str) -> Vec<String> {
+    let expanded = |package: &str, module: &str, name: &str| {
+        let mut letters = name.chars();
+        let first = letters.next().map(|first| first.to_lowercase().to_string()).unwrap_or_default();
+        format!("{package}:{module}/{first}{}:{name}", letters.as_str())
+    };
+    match token.split(':').collect::<Vec<_>>()[..] {
+        [package, name] => vec![format!("{package}:index:{name}"), expanded(package, "index", name)],
+        [package, module, name] => vec![token.to_owned(), expanded(package, module, name)],
+        _ => vec![token.to_owned()],
+    }
+}
+
+fn by_node_class<'a>(table: &'a Table, path: &[String]) -> Option<Entry<'a>> {
+    let (class, modules) = path.split_last()?;
+    let modules: Vec<&str> = modules.iter().map(|module| module.trim_end_matches(".js")).collect();
+    let find = |modules: &[&str]| {
+        // The generators differ in how they case and separate the words of a module.
+        let plain = |text: &str| text.replace(['_', '-'], "").to_lowercase();
+        let wanted = plain(&modules.join("."));
+        table.entries().find(|entry| {
+            let (module, name) = entry.node_class.rsplit_once('.').unwrap_or(("", entry.node_class));
+            name == class && plain(module) == wanted
+        })
+    };
+    find(&modules).or_else(|| {
+        // An import may name the file as well: `ec2/instance`, `ec2/index`, `helm/v3/helm`.
+        let (file, folders) = modules.split_last()?;
+        let is_file = file.eq_ignore_ascii_case(class) || *file == "index" || folders.first() == Some(file);
+        is_file.then(|| find(folders))?
+    })
+}

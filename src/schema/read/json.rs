@@ -1,0 +1,182 @@
+//! Reads a Pulumi package schema, as `pulumi package get-schema` prints it.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::graph::{Graph, Member};
+use super::marks::{Mark, Replaces};
+use crate::schema::files::{MAX_SCHEMA_BYTES, too_large};
+use crate::schema::package::{Package, PackageInfo, Resource};
+use crate::schema::{Replacement, Shape};
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "a JSON object")]
+struct PackageSpec {
+    name: String,
+    namespace: Option<String>,
+    version: Option<String>,
+    meta: Value,
+    language: Value,
+    provider: Option<ResourceSpec>,
+    resources: Option<BTreeMap<String, ResourceSpec>>,
+    types: Option<BTreeMap<String, TypeSpec>>,
+}
+
+type Properties = Option<BTreeMap<String, TypeSpec>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a resource")]
+struct ResourceSpec {
+    input_properties: Properties,
+    properties: Properties,
+    is_component: bool,
+    is_overlay: bool,
+    aliases: Option<Vec<Value>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a type")]
+struct TypeSpec {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    #[serde(rename = "$ref")]
+    reference: Option<String>,
+    items: Option<Box<TypeSpec>>,
+    additional_properties: Option<Box<TypeSpec>>,
+    one_of: Option<Vec<TypeSpec>>,
+    properties: Properties,
+    secret: bool,
+    replace_on_changes: bool,
+    will_replace_on_changes: bool,
+}
+
+impl TypeSpec {
+    fn is_scalar(&self) -> bool {
+        matches!(self.kind.as_deref(), Some("string" | "integer" | "number" | "boolean"))
+    }
+}
+
+/// Takes plain or gzipped JSON, in UTF-8 or, as PowerShell redirects it, UTF-16.
+pub fn read_schema_json(bytes: &[u8]) -> Result<Package, String> {
+    let mut inflated = Vec::new();
+    let bytes = if bytes.starts_with(&[0x1f, 0x8b]) {
+        let mut decoder = flate2::read::MultiGzDecoder::new(bytes).take(MAX_SCHEMA_BYTES + 1);
+        decoder.read_to_end(&mut inflated).map_err(|error| format!("damaged gzip data: {error}"))?;
+        &inflated
+    } else {
+        bytes
+    };
+    if bytes.len() as u64 > MAX_SCHEMA_BYTES {
+        return Err(too_large(MAX_SCHEMA_BYTES).to_string());
+    }
+    let spec: PackageSpec = serde_json::from_str(&encoding_rs::UTF_8.decode(bytes).0)
+        .map_err(|error| format!("not a Pulumi package schema: {error}"))?;
+    if spec.name.is_empty() {
+        return Err("not a Pulumi package schema: it has no \"name\"".into());
+    }
+
+    if spec.resources.is_none() && spec.provider.is_none() {
+        return Err("not a Pulumi package schema: it has no \"resources\"".into());
+    }
+
+    let mut graph = Graph::default();
+    for (token, declared) in spec.types.iter().flatten() {
+        if declared.is_scalar() {
+            graph.define_scalar(token);
+        } else {
+            let members = members(&mut graph, &declared.properties);
+            graph.define_object(token, members);
+        }
+    }
+    let module_format = spec.meta["moduleFormat"].as_str().and_then(|format| Regex::new(format).ok());
+    for (token, declared) in spec.resources.iter().flatten() {
+        add_resource(&mut graph, token, declared, spec.classes(token, module_format.as_ref()));
+    }
+    // Every package has a provider resource, whether or not it declares any settings.
+    let (token, implied) = (format!("pulumi:providers:{}", spec.name), ResourceSpec::default());
+    let provider = spec.provider.as_ref().unwrap_or(&implied);
+    add_resource(&mut graph, &token, provider, ("Provider".into(), "Provider".into()));
+    graph.finish(spec.info())
+}
+
+impl PackageSpec {
+    fn info(&self) -> PackageInfo {
+        let namespace = self.namespace.as_deref().filter(|namespace| !namespace.is_empty()).unwrap_or("pulumi");
+        let named = |language: &str| self.language[language]["packageName"].as_str().map(str::to_owned);
+        PackageInfo {
+            name: self.name.clone(),
+            version: self.version.as_deref().unwrap_or_default().trim_start_matches('v').to_owned(),
+            node_packages: vec![named("nodejs").unwrap_or_else(|| format!("@{namespace}/{}", self.name))],
+            python_package: named("python").unwrap_or_else(|| format!("{namespace}_{}", self.name).replace('-', "_")),
+        }
+    }
+
+    /// Where the Node and Python generators put the class for a token.
+    fn classes(&self, token: &str, module_format: Option<&Regex>) -> (String, String) {
+        let mut parts = token.splitn(3, ':').skip(1);
+        let (module, name) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let module = module_format.and_then(|format| format.captures(module)?.get(1)).map_or(module, |m| m.as_str());
+        let mut letters = name.chars();
+        let class: String = letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect();
+        let path = |overrides: &Value| match overrides[module].as_str().unwrap_or(module) {
+            "" | "index" => class.clone(),
+            module => format!("{}.{class}", module.to_lowercase().replace('/', ".")),
+        };
+        let python = path(&self.language["python"]["moduleNameOverrides"]).replace('-', "_");
+        (path(&self.language["nodejs"]["moduleToPackage"]), python)
+    }
+}
+
+fn add_resource(graph: &mut Graph, token: &str, spec: &ResourceSpec, (node_class, python_class): (String, String)) {
+    // An overlay is written by hand in each SDK, and its schema entry only documents it.
+    let [inputs, outputs] = [&spec.input_properties, &spec.properties].map(|properties| {
+        let members = members(graph, properties);
+        if spec.is_overlay { Shape::Any } else { graph.anonymous_object(members) }
+    });
+    let aliases = spec.aliases.iter().flatten().filter_map(|alias| alias.as_str().or(alias["type"].as_str()));
+    graph.resources.push(Resource {
+        token: token.to_owned(),
+        node_class,
+        python_class,
+        aliases: aliases.map(str::to_owned).collect(),
+        is_component: spec.is_component,
+        inputs,
+        outputs,
+        replacement: Replacement::default(),
+    });
+}
+
+fn members(graph: &mut Graph, properties: &Properties) -> Vec<Member> {
+    let member = |(name, spec): (&String, &TypeSpec)| {
+        let mut member = Member::new(name, shape(graph, spec));
+        member.property.secret = spec.secret;
+        let by_provider = spec.will_replace_on_changes.then_some(Replaces::Always);
+        member.mark = Mark { injected: spec.replace_on_changes, by_provider };
+        member
+    };
+    properties.iter().flatten().map(member).collect()
+}
+
+fn shape(graph: &mut Graph, spec: &TypeSpec) -> Shape {
+    if let Some(reference) = &spec.reference {
+        // The rest are assets, `any`, resources, and types of other packages.
+        let Some(token) = reference.strip_prefix("#/types/") else { return Shape::Any };
+        return graph.reference(&percent_encoding::percent_decode_str(token).decode_utf8_lossy());
+    }
+    if let Some(members) = &spec.one_of {
+        return Shape::Union(members.iter().map(|member| shape(graph, member)).collect());
+    }
+    let mut inner =
+        |item: &Option<Box<TypeSpec>>, default| Box::new(item.as_ref().map_or(default, |i| shape(graph, i)));
+    match spec.kind.as_deref() {
+        Some("array") => Shape::List(inner(&spec.items, Shape::Any)),
+        // The format makes a bare `object` a map of strings.
+        Some("object") if spec.properties.is_none() => Shape::Map(inner(&spec.additional_properties, Shape::Scalar)),
+        _ if spec.is_scalar() => Shape::Scalar,
+        _ => Shape::Any,
+    }
+}

@@ -1,0 +1,101 @@
+//! Readers that turn a schema or an SDK's source into a [`Package`].
+
+mod force_new;
+mod graph;
+mod json;
+mod marks;
+mod python;
+mod python_type;
+
+use std::path::{Path, PathBuf};
+
+pub use json::read_schema_json;
+pub use python::PythonSdk;
+
+use super::files::{self, MAX_SCHEMA_BYTES};
+use super::package::{Package, PackageInfo};
+use super::table::Table;
+
+/// azure-native 2, the largest SDK, has about half as many.
+const MAX_SDK_ENTRIES: usize = 200_000;
+
+/// Reads a table, a package schema or an SDK folder. The error names the path.
+pub fn load(path: &Path) -> Result<Table, String> {
+    let table = if path.is_dir() { read_sdk(path).and_then(|package| Table::build(&package)) } else { load_file(path) };
+    table.map_err(|reason| format!("cannot read schema {}: {reason}", path.display()))
+}
+
+fn load_file(path: &Path) -> Result<Table, String> {
+    let bytes = files::read(path, MAX_SCHEMA_BYTES).map_err(|error| error.to_string())?;
+    if !Table::is_table(&bytes) {
+        return Table::build(&read_schema_json(&bytes)?);
+    }
+    let table = Table::open(bytes)?;
+    table.verify()?;
+    Ok(table)
+}
+
+/// Takes an SDK's package folder, or the folder that holds a Python one.
+pub fn read_sdk(folder: &Path) -> Result<Package, String> {
+    let is_package = |folder: &Path| folder.join("pulumi-plugin.json").is_file();
+    if is_package(folder) {
+        return read_python_sdk(folder);
+    }
+    match &files::entries(folder).into_iter().filter(|entry| is_package(entry)).collect::<Vec<_>>()[..] {
+        [only] => read_python_sdk(only),
+        [] => Err("the folder is not a Pulumi SDK for Node or Python".into()),
+        _ => Err("the folder holds several SDKs; name one of them".into()),
+    }
+}
+
+fn read_python_sdk(folder: &Path) -> Result<Package, String> {
+    let plugin = files::read_json(&folder.join("pulumi-plugin.json")).unwrap_or_default();
+    let (name, version) = plugin_identity(&plugin).ok_or("pulumi-plugin.json names no provider")?;
+    let real = folder.canonicalize().map_err(|error| error.to_string())?;
+    let python_package = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let scope = python_package.split('_').next().unwrap_or_default();
+    let node_packages = vec![format!("@{scope}/{name}")];
+    let mut sdk = PythonSdk::new(PackageInfo { name, version, node_packages, python_package });
+    for (relative, path) in source_files(folder, PythonSdk::wants)? {
+        sdk.add_file(&relative, &files::read_text(&path).map_err(|error| format!("{relative}: {error}"))?);
+    }
+    sdk.finish()
+}
+
+/// The provider's name and version in `pulumi-plugin.json`, or under `pulumi` in `package.json`.
+/// A parameterized SDK runs on a generic plugin but has tokens of its own.
+pub(super) fn plugin_identity(plugin: &serde_json::Value) -> Option<(String, String)> {
+    let identity = plugin.get("parameterization").unwrap_or(plugin);
+    let version = identity["version"].as_str().unwrap_or_default().trim_start_matches('v');
+    Some((identity["name"].as_str()?.to_owned(), version.to_owned()))
+}
+
+/// The wanted regular files below `folder`, in order, each with its relative path. Links are not followed.
+fn source_files(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Vec<(String, PathBuf)>, String> {
+    let walk = walkdir::WalkDir::new(folder).max_depth(8).into_iter();
+    let walk = walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != "node_modules");
+    let mut found = Vec::new();
+    for (count, entry) in walk.enumerate() {
+        let entry = entry.map_err(|error| error.to_string())?;
+        if count > MAX_SDK_ENTRIES {
+            return Err(format!("it has more than {MAX_SDK_ENTRIES} files"));
+        }
+        let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
+        if entry.file_type().is_file() && wanted(&relative) {
+            found.push((relative, entry.into_path()));
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// The contents of the string literals on a line of generated code, which holds no escapes.
+fn quoted_strings(line: &str) -> impl Iterator<Item = &str> {
+    line.split(['"', '\'']).skip(1).step_by(2)
+}
+
+/// Kubernetes' custom resources compute their token from their arguments; its schema lists them under these.
+fn token_of_dynamic_class(provider: &str, class: &str) -> Option<String> {
+    (provider == "kubernetes" && matches!(class, "CustomResource" | "CustomResourcePatch"))
+        .then(|| format!("kubernetes:apiextensions.k8s.io:{class}"))
+}

@@ -1,0 +1,78 @@
+//! Compares two readings of one provider, through the table format.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use anyhow::{Context, Error, Result};
+use pulint::schema::{ObjectId, Package, ResourceSchema, Shape, Table};
+
+/// Prints the differences and a summary line, and returns how many there are.
+pub fn report(left: &Package, right: &Package) -> Result<usize> {
+    let (ours, theirs) = (resources(left)?, resources(right)?);
+    let mut differences = Vec::new();
+    let mut compared = 0;
+    for key in ours.keys().chain(theirs.keys()).collect::<BTreeSet<_>>() {
+        let (Some(a), Some(b)) = (ours.get(key), theirs.get(key)) else {
+            differences.push(format!("{key}: only in the {}", if ours.contains_key(key) { "first" } else { "second" }));
+            continue;
+        };
+        let mut walk = Walk { a, b, seen: HashSet::new(), properties: 0, differences: &mut differences };
+        walk.shapes(&a.inputs, &b.inputs, &format!("{key} inputs"));
+        // SDKs leave out those outputs of a provider resource that are not strings.
+        if !a.token.starts_with("pulumi:providers:") {
+            walk.shapes(&a.outputs, &b.outputs, &format!("{key} outputs"));
+        }
+        compared += walk.properties;
+        let facts = |schema: &ResourceSchema| {
+            (schema.is_component, schema.aliases.clone(), BTreeSet::from_iter(schema.replacement.injected.clone()))
+        };
+        if facts(a) != facts(b) {
+            differences.push(format!("{key}: {:?} against {:?}", facts(a), facts(b)));
+        }
+    }
+    differences.iter().take(20).for_each(|difference| println!("  {difference}"));
+    let (name, version) = (&right.info.name, &right.info.version);
+    println!("{name} {version}: {} types, {compared} properties, {} differences", ours.len(), differences.len());
+    Ok(differences.len())
+}
+
+fn resources(package: &Package) -> Result<BTreeMap<String, ResourceSchema>> {
+    let table = Table::build(package).map_err(Error::msg)?;
+    let read = |entry| Ok((table.resource(&entry).context("the table does not read back")?, entry));
+    table.entries().map(|e| read(e).map(|(schema, e)| (format!("{} ({})", e.token, e.node_class), schema))).collect()
+}
+
+/// Visits each pair of object types once, which covers every path even where types recurse.
+struct Walk<'a> {
+    a: &'a ResourceSchema,
+    b: &'a ResourceSchema,
+    seen: HashSet<(ObjectId, ObjectId)>,
+    properties: usize,
+    differences: &'a mut Vec<String>,
+}
+
+impl Walk<'_> {
+    fn shapes(&mut self, a: &Shape, b: &Shape, path: &str) {
+        match (a, b) {
+            (Shape::Scalar, Shape::Scalar) | (Shape::Any, Shape::Any) => {}
+            (Shape::List(a), Shape::List(b)) => self.shapes(a, b, &format!("{path}[*]")),
+            (Shape::Map(a), Shape::Map(b)) => self.shapes(a, b, &format!("{path}.*")),
+            (Shape::Union(a), Shape::Union(b)) if a.len() == b.len() => {
+                a.iter().zip(b).for_each(|(a, b)| self.shapes(a, b, path));
+            }
+            (Shape::Object(a), Shape::Object(b)) => self.objects(*a, *b, path),
+            _ => self.differences.push(format!("{path}: {a:?} against {b:?}")),
+        }
+    }
+
+    fn objects(&mut self, a: ObjectId, b: ObjectId, path: &str) {
+        let (true, Some(a), Some(b)) = (self.seen.insert((a, b)), self.a.object(a), self.b.object(b)) else { return };
+        for name in a.properties.iter().chain(&b.properties).map(|p| &p.name).collect::<BTreeSet<_>>() {
+            self.properties += 1;
+            match (a.property(name), b.property(name)) {
+                (Some(a), Some(b)) => self.shapes(&a.shape, &b.shape, &format!("{path}.{name}")),
+                (Some(_), None) => self.differences.push(format!("{path}.{name}: only in the first")),
+                (None, _) => self.differences.push(format!("{path}.{name}: only in the second")),
+            }
+        }
+    }
+}

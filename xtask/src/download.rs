@@ -1,0 +1,58 @@
+//! Fetches wheels with pip into `target/downloads`, and reads them without installing them.
+
+use std::fs;
+use std::io::{Cursor, read_to_string};
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use pulint::schema::read::PythonSdk;
+use pulint::schema::{Package, PackageInfo};
+use sha2::{Digest, Sha256};
+use zip::ZipArchive;
+
+pub fn folder() -> PathBuf {
+    crate::repository().join("target/downloads")
+}
+
+pub struct Wheel(ZipArchive<Cursor<Vec<u8>>>);
+
+impl Wheel {
+    pub fn fetch(project: &str, version: &str, sha256: Option<&str>) -> Result<Self> {
+        let path = folder().join(format!("{}-{version}-py3-none-any.whl", project.replace('-', "_")));
+        if !path.exists() {
+            let status = Command::new("python3")
+                .args(["-m", "pip", "download", "--quiet", "--disable-pip-version-check", "--no-deps"])
+                .args(["--only-binary", ":all:", &format!("{project}=={version}"), "--dest"])
+                .arg(folder())
+                .status()
+                .context("cannot run python3")?;
+            ensure!(status.success(), "pip cannot download {project} {version}");
+        }
+        let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        if let Some(expected) = sha256 {
+            let actual: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+            ensure!(actual == expected, "{} has SHA-256 {actual}, which the manifest does not pin", path.display());
+        }
+        Ok(Self(ZipArchive::new(Cursor::new(bytes))?))
+    }
+
+    pub fn text(&mut self, name: &str) -> Result<String> {
+        Ok(read_to_string(self.0.by_name(name).with_context(|| format!("the wheel has no {name}"))?)?)
+    }
+
+    /// `keep` chooses among the paths below the package.
+    pub fn read_sdk(&mut self, info: PackageInfo, keep: impl Fn(&str) -> bool) -> Result<Package> {
+        let prefix = format!("{}/", info.python_package);
+        let mut paths = Vec::new();
+        for index in 0..self.0.len() {
+            paths.extend(self.0.by_index_raw(index)?.name()?.strip_prefix(&prefix).map(str::to_owned));
+        }
+        paths.sort();
+        let mut sdk = PythonSdk::new(info);
+        for path in paths.iter().filter(|path| PythonSdk::wants(path) && keep(path)) {
+            sdk.add_file(path, &self.text(&format!("{prefix}{path}"))?);
+        }
+        sdk.finish().map_err(|reason| anyhow!("{prefix}: {reason}"))
+    }
+}

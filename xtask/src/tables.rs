@@ -1,0 +1,98 @@
+//! Builds `rules/schemas/*.table` from the wheels that the manifest pins.
+
+use std::fs;
+
+use anyhow::{Context, Error, Result, ensure};
+use pulint::schema::{PackageInfo, Table};
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use crate::cloudformation;
+use crate::download::Wheel;
+
+const SIZE_LIMIT: usize = 3_000_000;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Write nothing, and fail if a table differs from what its source gives
+    #[arg(long)]
+    check: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    table: Vec<Source>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Source {
+    provider: String,
+    version: String,
+    sha256: String,
+    pypi: Option<String>,
+    npm: Option<Vec<String>>,
+    #[serde(default)]
+    default_api_versions_only: bool,
+    cfn_lint: Option<Pin>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Pin {
+    version: String,
+    sha256: String,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let folder = crate::repository().join("rules/schemas");
+    let manifest: Manifest = toml::from_str(&fs::read_to_string(folder.join("manifest.toml"))?)?;
+    let named = |source: &Source| {
+        let name = format!("{}-{}.table", source.provider, source.version);
+        let table = build(source).with_context(|| format!("cannot build {name}"))?;
+        Ok((name, table))
+    };
+    let tables: Vec<(String, Table)> = manifest.table.par_iter().map(named).collect::<Result<_>>()?;
+    let total: usize = tables.iter().map(|(_, table)| table.bytes().len()).sum();
+
+    let mut stale = Vec::new();
+    for (name, table) in &tables {
+        println!("{name:32} {:5} types {:7} bytes", table.resource_count(), table.bytes().len());
+        if !fs::read(folder.join(name)).is_ok_and(|bytes| bytes == table.bytes()) {
+            stale.push(name.clone());
+            if !arguments.check {
+                fs::write(folder.join(name), table.bytes())?;
+            }
+        }
+    }
+    for entry in fs::read_dir(&folder)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".table") && tables.iter().all(|(known, _)| *known != name) {
+            if !arguments.check {
+                fs::remove_file(folder.join(&name))?;
+            }
+            stale.push(name);
+        }
+    }
+    println!("{} tables, {total} bytes", tables.len());
+    ensure!(total < SIZE_LIMIT, "the tables must stay under {SIZE_LIMIT} bytes");
+    ensure!(!arguments.check || stale.is_empty(), "run `cargo xtask tables` to update {}", stale.join(", "));
+    Ok(())
+}
+
+fn build(source: &Source) -> Result<Table> {
+    let project = source.pypi.clone().unwrap_or_else(|| format!("pulumi-{}", source.provider));
+    let info = PackageInfo {
+        name: source.provider.clone(),
+        version: source.version.clone(),
+        node_packages: source.npm.clone().unwrap_or_else(|| vec![format!("@pulumi/{}", source.provider)]),
+        python_package: project.replace('-', "_"),
+    };
+    let keep = |path: &str| !(source.default_api_versions_only && path.contains("/v20"));
+    let mut package = Wheel::fetch(&project, &source.version, Some(&source.sha256))?.read_sdk(info, keep)?;
+    if let Some(pin) = &source.cfn_lint {
+        cloudformation::add_facts(&mut package, &mut Wheel::fetch("cfn-lint", &pin.version, Some(&pin.sha256))?)?;
+    }
+    Table::build(&package).map_err(Error::msg)
+}
