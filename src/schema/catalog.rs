@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::version::{self, Wanted};
-use super::{ResourceSchema, Table, UserFolders, embedded_tables, files, lookup, read};
+use super::memo::Memo;
+use super::project::Projects;
+use super::sources::{Origin, Sources, Subject};
+use super::stored::Stored;
+use super::{ResourceSchema, Table, UserFolders, lookup, overlay, read, version};
 
 /// A resource type as a program names it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -45,64 +48,87 @@ pub struct CatalogOptions {
     pub confine_to: Option<PathBuf>,
 }
 
+/// Shared between threads. It remembers every answer, so make a new one to see files that have changed.
+/// The default one ignores the user's folders.
 #[derive(Debug, Default)]
 pub struct Catalog {
-    local: Vec<(&'static str, Arc<Table>)>,
+    pub(super) sources: Sources,
+    answers: Memo<(TypeName, PathBuf, Option<String>), Result<Found, String>>,
 }
 
 impl Catalog {
     /// Fails with one line that names the supplied file and what is wrong with it.
     pub fn new(options: &CatalogOptions) -> Result<Self, String> {
-        let mut local = Vec::new();
-        for path in &options.supplied {
-            local.push(("supplied", Arc::new(read::load(path)?)));
-        }
-        let imported = UserFolders::from_environment().data.map(|folder| files::entries(&folder)).unwrap_or_default();
-        local.extend(imported.iter().filter_map(|path| Some(("imported", Arc::new(read::load(path).ok()?)))));
-        Ok(Self { local })
+        Self::with_folders(options, UserFolders::from_environment())
+    }
+
+    pub fn with_folders(options: &CatalogOptions, folders: UserFolders) -> Result<Self, String> {
+        let sources = Sources {
+            supplied: options.supplied.iter().map(|path| read::load(path).map(Arc::new)).collect::<Result<_, _>>()?,
+            projects: Projects::new(options.confine_to.as_deref(), folders.cache.clone()),
+            stored: Stored::new(folders),
+        };
+        Ok(Self { sources, answers: Memo::default() })
     }
 
     /// Fails with the reason to list the resource as unchecked, such as "no schema for provider acme".
     pub fn find(&self, query: &Query<'_>) -> Result<Found, String> {
-        let name = match query.name {
-            TypeName::Token(token) => lookup::provider_of_token(token),
-            TypeName::Node { package, .. } => package,
+        let key = (query.name.clone(), query.folder.to_owned(), query.version.map(str::to_owned));
+        self.answers.get(key, || self.search(query))
+    }
+
+    /// The table that a check in `folder` tries first.
+    pub(super) fn provider_table(&self, provider: &str, folder: &Path) -> Result<Arc<Table>, String> {
+        let choice = self.sources.choose(Subject::Provider(provider), folder, None)?;
+        let table = choice.candidates.iter().find_map(|candidate| self.sources.load(candidate).ok());
+        table.ok_or_else(|| format!("no readable schema for provider {provider}"))
+    }
+
+    fn search(&self, query: &Query<'_>) -> Result<Found, String> {
+        let (subject, written) = match query.name {
+            TypeName::Token(token) => (Subject::Provider(lookup::provider_of_token(token)), token.clone()),
+            TypeName::Node { package, class } => (Subject::NodePackage(package), class.join(".")),
         };
-        let tables = self.candidates(name, query.version)?;
-        let by_former_token = || {
-            let TypeName::Token(token) = query.name else { return None };
-            tables.iter().find_map(|one| Some((one, lookup::by_former_token(&one.1, token)?)))
-        };
-        let ((source, table), entry) = (tables.iter())
-            .find_map(|one| Some((one, lookup::by_name(&one.1, query.name)?)))
-            .or_else(by_former_token)
-            .ok_or_else(|| format!("the schema of {name} has no such type"))?;
-        let info = table.info();
-        Ok(Found {
-            schema: Arc::new(table.resource(&entry).ok_or("the table is damaged")?),
-            provider: info.name.clone(),
-            version: info.version.clone(),
-            project_version: query.version.map(str::to_owned),
-            exact: *source == "supplied" || query.version.is_some_and(|pinned| version::same(pinned, &info.version)),
-        })
-    }
-
-    pub(super) fn tables(&self) -> Vec<(&'static str, Arc<Table>)> {
-        self.local.iter().cloned().chain(embedded_tables().iter().map(|t| ("embedded", Arc::clone(t)))).collect()
-    }
-
-    pub(super) fn provider_table(&self, name: &str, _folder: &Path) -> Result<Arc<Table>, String> {
-        Ok(self.candidates(name, None)?.remove(0).1)
-    }
-
-    fn candidates(&self, name: &str, pinned: Option<&str>) -> Result<Vec<(&'static str, Arc<Table>)>, String> {
-        let mut tables = self.tables();
-        tables.retain(|(_, t)| t.info().name == name || t.info().node_packages.iter().any(|package| package == name));
-        tables.sort_by_key(|(_, table)| std::cmp::Reverse(version::parse(&table.info().version)));
-        let wanted = pinned.and_then(Wanted::new);
-        tables
-            .sort_by_key(|(source, t)| (*source != "supplied", wanted.as_ref().map(|w| w.distance(&t.info().version))));
-        if tables.is_empty() { Err(format!("no schema for provider {name}")) } else { Ok(tables) }
+        let choice = self.sources.choose(subject, query.folder, query.version)?;
+        let mut first_failure = None;
+        // An alias is the last resort: an older table may still have the type under that very name.
+        for by_alias in [false, true] {
+            for candidate in &choice.candidates {
+                let table = match self.sources.load(candidate) {
+                    Ok(table) => table,
+                    Err(reason) => {
+                        first_failure.get_or_insert(format!("no schema for provider {}: {reason}", choice.provider));
+                        continue;
+                    }
+                };
+                let info = table.info();
+                let entry = match query.name {
+                    TypeName::Token(token) if by_alias => lookup::by_former_token(&table, token),
+                    _ if by_alias => None,
+                    name => lookup::by_name(&table, name),
+                };
+                let Some(mut schema) = entry.and_then(|entry| table.resource(&entry)) else {
+                    let release = format!("{} {}", info.name, info.version);
+                    first_failure.get_or_insert(format!("the schema of {} has no type {written}", release.trim_end()));
+                    continue;
+                };
+                let origin = candidate.origin();
+                if origin != Origin::Embedded {
+                    overlay::add_embedded_facts(&mut schema, info);
+                }
+                let is_same = |project: &String| version::same(project, &info.version);
+                let exact = origin == Origin::Supplied
+                    || choice.project_version.as_ref().map_or(origin == Origin::Sdk, is_same);
+                return Ok(Found {
+                    schema: Arc::new(schema),
+                    provider: info.name.clone(),
+                    version: info.version.clone(),
+                    project_version: choice.project_version,
+                    exact,
+                });
+            }
+        }
+        Err(first_failure.unwrap_or_else(|| format!("no schema for provider {}", choice.provider)))
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::catalog::{Catalog, Query, TypeName};
 use super::files::{self, UserFolders};
+use super::sources::Origin;
 use super::{ObjectId, ResourceSchema, Shape, read, version};
 
 /// Nested properties are listed to the greatest depth that keeps a section within this many lines.
@@ -11,23 +12,25 @@ const MAX_LINES: usize = 400;
 const MAX_DEPTH: usize = 8;
 
 pub fn list(catalog: &Catalog) -> Result<String, String> {
-    let mut tables = catalog.tables();
-    tables.sort_by_key(|(_, table)| (table.info().name.clone(), version::parse(&table.info().version)));
-    let mut rows = vec![["PROVIDER", "VERSION", "TYPES", "SOURCE", "NPM PACKAGE"].map(str::to_owned)];
-    for (source, table) in tables {
-        let info = table.info();
-        let package = info.node_packages.first().cloned().unwrap_or_default();
-        rows.push([
-            info.name.clone(),
-            info.version.clone(),
-            table.resource_count().to_string(),
-            source.into(),
-            package,
-        ]);
+    let mut rows = Vec::new();
+    for (origin, table) in catalog.sources.ready() {
+        let source = match origin {
+            Origin::Supplied => "supplied",
+            Origin::Imported => "imported",
+            _ => "embedded",
+        };
+        let (info, types) = (table.info(), table.resource_count().to_string());
+        let package = info.node_packages.first().map_or("", String::as_str);
+        rows.push([&info.name, &info.version, &types, source, package].map(str::to_owned));
     }
+    for schema in catalog.sources.stored.cached_by_pulumi() {
+        rows.push([&schema.provider, &schema.version, "", "Pulumi's cache", ""].map(str::to_owned));
+    }
+    rows.sort_by_key(|[name, version, ..]| (name.clone(), version::parse(version)));
+    rows.insert(0, ["PROVIDER", "VERSION", "TYPES", "SOURCE", "NPM PACKAGE"].map(str::to_owned));
     let [a, b, c, d] = [0, 1, 2, 3].map(|column| rows.iter().map(|row| row[column].len().min(60)).max().unwrap_or(0));
     let line = |[name, version, types, source, package]: &[String; 5]| {
-        format!("{name:a$}  {version:b$}  {types:>c$}  {source:d$}  {package}")
+        format!("{name:a$}  {version:b$}  {types:>c$}  {source:d$}  {package}").trim_end().to_owned()
     };
     Ok(printable(rows.iter().map(line)))
 }

@@ -18,11 +18,10 @@ pub(super) fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>
 /// Tries the spellings in the order of Pulumi YAML, each in its own case before any other.
 pub(super) fn by_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
     let spellings = spellings(token);
-    let rank = |entry: &Entry<'_>| {
-        let position = spellings.iter().position(|spelling| spelling.eq_ignore_ascii_case(entry.token))?;
-        Some((spellings[position] != entry.token, position))
-    };
-    table.entries().filter_map(|entry| Some((rank(&entry)?, entry))).min_by_key(|(rank, _)| *rank).map(|(_, e)| e)
+    let named = table.entries_named(token.rsplit(':').next().unwrap_or(token));
+    let in_any_case = |spelling: &String| table.entries().find(|entry| entry.token.eq_ignore_ascii_case(spelling));
+    (spellings.iter().find_map(|spelling| named.iter().find(|entry| entry.token == spelling).copied()))
+        .or_else(|| spellings.iter().find_map(in_any_case))
 }
 
 pub(super) fn by_former_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
@@ -51,7 +50,7 @@ fn by_node_class<'a>(table: &'a Table, path: &[String]) -> Option<Entry<'a>> {
         // The generators differ in how they case and separate the words of a module.
         let plain = |text: &str| text.replace(['_', '-'], "").to_lowercase();
         let wanted = plain(&modules.join("."));
-        table.entries().find(|entry| {
+        table.entries_named(class).into_iter().find(|entry| {
             let (module, name) = entry.node_class.rsplit_once('.').unwrap_or(("", entry.node_class));
             name == class && plain(module) == wanted
         })

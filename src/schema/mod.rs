@@ -1,13 +1,19 @@
 //! Provider schemas: one table format, its readers, and the look-up order.
 
+mod cache;
 mod catalog;
 pub mod commands;
 mod embedded;
 mod files;
 mod lookup;
+mod memo;
+mod overlay;
 mod package;
+mod project;
 pub mod read;
 mod resource;
+mod sources;
+mod stored;
 mod table;
 mod version;
 

@@ -36,7 +36,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let version = release.strip_prefix(&format!("{}-", schema.info.name)).context("expected NAME-VERSION.json")?;
         let info = PackageInfo { version: version.to_owned(), ..schema.info.clone() };
         let sdk = Wheel::fetch(&info.python_package, version, None)?.read_sdk(info, |_| true)?;
-        differences += difference::report(&schema, &sdk)?;
+        let outcome = difference::report(&schema, &sdk)?;
+        differences += outcome.conflicts + outcome.open;
         compared += 1;
     }
     ensure!(compared > 0, "{} holds no schema to compare", arguments.folder.display());

@@ -5,17 +5,25 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use anyhow::{Context, Error, Result};
 use pulint::schema::{ObjectId, Package, ResourceSchema, Shape, Table};
 
-/// Prints the differences and a summary line, and returns how many there are.
-pub fn report(left: &Package, right: &Package) -> Result<usize> {
+/// How many places differ.
+pub struct Outcome {
+    pub conflicts: usize,
+    /// One reading accepts anything where the other knows the shape.
+    pub open: usize,
+}
+
+/// Prints the first differences and a summary line.
+pub fn report(left: &Package, right: &Package) -> Result<Outcome> {
     let (ours, theirs) = (resources(left)?, resources(right)?);
-    let mut differences = Vec::new();
+    let (mut differences, mut open) = (Vec::new(), Vec::new());
     let mut compared = 0;
     for key in ours.keys().chain(theirs.keys()).collect::<BTreeSet<_>>() {
         let (Some(a), Some(b)) = (ours.get(key), theirs.get(key)) else {
             differences.push(format!("{key}: only in the {}", if ours.contains_key(key) { "first" } else { "second" }));
             continue;
         };
-        let mut walk = Walk { a, b, seen: HashSet::new(), properties: 0, differences: &mut differences };
+        let mut walk =
+            Walk { a, b, seen: HashSet::new(), properties: 0, differences: &mut differences, open: &mut open };
         walk.shapes(&a.inputs, &b.inputs, &format!("{key} inputs"));
         // SDKs leave out those outputs of a provider resource that are not strings.
         if !a.token.starts_with("pulumi:providers:") {
@@ -29,10 +37,11 @@ pub fn report(left: &Package, right: &Package) -> Result<usize> {
             differences.push(format!("{key}: {:?} against {:?}", facts(a), facts(b)));
         }
     }
-    differences.iter().take(20).for_each(|difference| println!("  {difference}"));
+    differences.iter().chain(&open).take(20).for_each(|difference| println!("  {difference}"));
     let (name, version) = (&right.info.name, &right.info.version);
-    println!("{name} {version}: {} types, {compared} properties, {} differences", ours.len(), differences.len());
-    Ok(differences.len())
+    let (types, conflicts, open) = (ours.len(), differences.len(), open.len());
+    println!("{name} {version}: {types} types, {compared} properties, {conflicts} conflicts, {open} open on one side");
+    Ok(Outcome { conflicts, open })
 }
 
 fn resources(package: &Package) -> Result<BTreeMap<String, ResourceSchema>> {
@@ -48,12 +57,14 @@ struct Walk<'a> {
     seen: HashSet<(ObjectId, ObjectId)>,
     properties: usize,
     differences: &'a mut Vec<String>,
+    open: &'a mut Vec<String>,
 }
 
 impl Walk<'_> {
     fn shapes(&mut self, a: &Shape, b: &Shape, path: &str) {
         match (a, b) {
             (Shape::Scalar, Shape::Scalar) | (Shape::Any, Shape::Any) => {}
+            (Shape::Any, _) | (_, Shape::Any) => self.open.push(format!("{path}: {a:?} against {b:?}")),
             (Shape::List(a), Shape::List(b)) => self.shapes(a, b, &format!("{path}[*]")),
             (Shape::Map(a), Shape::Map(b)) => self.shapes(a, b, &format!("{path}.*")),
             (Shape::Union(a), Shape::Union(b)) if a.len() == b.len() => {

@@ -1,4 +1,4 @@
-//! Fetches wheels with pip into `target/downloads`, and reads them without installing them.
+//! Fetches SDKs with pip and npm into `target/downloads`. None of their code is run.
 
 use std::fs;
 use std::io::{Cursor, read_to_string};
@@ -11,8 +11,28 @@ use pulint::schema::{Package, PackageInfo};
 use sha2::{Digest, Sha256};
 use zip::ZipArchive;
 
-pub fn folder() -> PathBuf {
+fn folder() -> PathBuf {
     crate::repository().join("target/downloads")
+}
+
+/// The folder of the unpacked package.
+pub fn npm_package(name: &str, version: &str) -> Result<PathBuf> {
+    let unpacked = folder().join(format!("npm{}-{version}", name.replace(['@', '/'], "-")));
+    if !unpacked.exists() {
+        // An interrupted download must not pass for a whole one.
+        let staging = unpacked.with_file_name("npm-staging");
+        let _ = fs::remove_dir_all(&staging);
+        fs::create_dir_all(&staging)?;
+        let pack = ["pack", "--silent", "--ignore-scripts", &format!("{name}@{version}")];
+        let packed = Command::new("npm").args(pack).current_dir(&staging).output().context("cannot run npm")?;
+        ensure!(packed.status.success(), "npm cannot download {name} {version}");
+        let archive = String::from_utf8(packed.stdout)?;
+        let status = Command::new("tar").args(["-xzf", archive.trim()]).current_dir(&staging).status()?;
+        ensure!(status.success(), "cannot unpack {archive}");
+        fs::rename(staging.join("package"), &unpacked)?;
+        fs::remove_dir_all(&staging)?;
+    }
+    Ok(unpacked)
 }
 
 pub struct Wheel(ZipArchive<Cursor<Vec<u8>>>);

@@ -4,6 +4,7 @@
 
 mod cloudformation;
 mod compare_readers;
+mod compare_sdks;
 mod difference;
 mod download;
 mod tables;
@@ -19,12 +20,15 @@ enum Command {
     Tables(tables::Arguments),
     /// Check that package schemas and the Python SDKs of the same versions read alike
     CompareReaders(compare_readers::Arguments),
+    /// Check that the Node and Python SDKs of one release read alike
+    CompareSdks(compare_sdks::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Tables(arguments) => tables::run(&arguments),
         Command::CompareReaders(arguments) => compare_readers::run(&arguments),
+        Command::CompareSdks(arguments) => compare_sdks::run(&arguments),
     }
 }
 

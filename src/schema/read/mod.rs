@@ -4,12 +4,15 @@ mod force_new;
 mod graph;
 mod json;
 mod marks;
+mod node;
 mod python;
 mod python_type;
+mod typescript;
 
 use std::path::{Path, PathBuf};
 
 pub use json::read_schema_json;
+pub(super) use node::{node_sdk_files, node_sdk_info, read_node_sdk};
 pub use python::PythonSdk;
 
 use super::files::{self, MAX_SCHEMA_BYTES};
@@ -37,6 +40,9 @@ fn load_file(path: &Path) -> Result<Table, String> {
 
 /// Takes an SDK's package folder, or the folder that holds a Python one.
 pub fn read_sdk(folder: &Path) -> Result<Package, String> {
+    if let Some(manifest) = files::read_json(&folder.join("package.json")).filter(super::is_generated_sdk) {
+        return read_node_sdk(folder, node_sdk_info(&manifest));
+    }
     let is_package = |folder: &Path| folder.join("pulumi-plugin.json").is_file();
     if is_package(folder) {
         return read_python_sdk(folder);
@@ -64,7 +70,7 @@ fn read_python_sdk(folder: &Path) -> Result<Package, String> {
 
 /// The provider's name and version in `pulumi-plugin.json`, or under `pulumi` in `package.json`.
 /// A parameterized SDK runs on a generic plugin but has tokens of its own.
-pub(super) fn plugin_identity(plugin: &serde_json::Value) -> Option<(String, String)> {
+fn plugin_identity(plugin: &serde_json::Value) -> Option<(String, String)> {
     let identity = plugin.get("parameterization").unwrap_or(plugin);
     let version = identity["version"].as_str().unwrap_or_default().trim_start_matches('v');
     Some((identity["name"].as_str()?.to_owned(), version.to_owned()))

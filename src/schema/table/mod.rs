@@ -46,6 +46,14 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
+    fn new(position: usize, line: &'a str) -> Self {
+        let mut fields = line.split('\t');
+        let mut field = || fields.next().unwrap_or_default();
+        let (token, node_class, python_class, aliases) = (field(), field(), field(), field());
+        let python_class = if python_class.is_empty() { node_class } else { python_class };
+        Self { token, node_class, python_class, aliases, position }
+    }
+
     /// Earlier tokens of the same type, without those that name another version of an API.
     pub fn former_tokens(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.aliases.split_whitespace()
@@ -102,14 +110,25 @@ impl Table {
 
     /// In the order of their tokens. A damaged index has none.
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.index().lines().enumerate().map(|(position, line)| Entry::new(position, line))
+    }
+
+    /// The entries that have a token or class ending in `name`, found without splitting the others.
+    pub fn entries_named(&self, name: &str) -> Vec<Entry<'_>> {
+        let index = self.index();
+        let (mut position, mut counted) = (0, 0);
+        let entry_at = |at: usize| {
+            let start = index[..at].rfind('\n').map_or(0, |end| end + 1);
+            position += memchr::memchr_iter(b'\n', &index.as_bytes()[counted..start]).count();
+            counted = start;
+            Entry::new(position, index[start..].lines().next().unwrap_or_default())
+        };
+        memchr::memmem::find_iter(index.as_bytes(), &format!("{name}\t")).map(entry_at).collect()
+    }
+
+    fn index(&self) -> &str {
         let index = self.index.content.get_or_init(|| String::from_utf8(self.inflate(&self.index.range)?).ok());
-        index.as_deref().unwrap_or_default().lines().enumerate().map(|(position, line)| {
-            let mut fields = line.split('\t');
-            let mut field = || fields.next().unwrap_or_default();
-            let (token, node_class, python_class, aliases) = (field(), field(), field(), field());
-            let python_class = if python_class.is_empty() { node_class } else { python_class };
-            Entry { token, node_class, python_class, aliases, position }
-        })
+        index.as_deref().unwrap_or_default()
     }
 
     /// `None` if the block is damaged.

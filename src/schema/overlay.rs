@@ -1,0 +1,51 @@
+//! Adds what the embedded tables know, and other sources lack, to a schema from one of those sources.
+
+use super::version::Wanted;
+use super::{ObjectId, PackageInfo, ResourceSchema, Shape, embedded_tables, lookup};
+
+/// `injected` stays as it is: only the SDK in use says what it adds to the options.
+pub(super) fn add_embedded_facts(schema: &mut ResourceSchema, info: &PackageInfo) {
+    let wanted = Wanted::new(&info.version).or_else(|| Wanted::new(">=0"));
+    let tables = embedded_tables().iter().filter(|table| table.info().name == info.name);
+    let nearest = tables.min_by_key(|table| wanted.as_ref().map(|wanted| wanted.distance(&table.info().version)));
+    let Some(embedded) = nearest.and_then(|table| table.resource(&lookup::by_token(table, &schema.token)?)) else {
+        return;
+    };
+
+    let inputs = root(&schema.inputs).and_then(|id| schema.objects.get(id as usize));
+    let is_input = |path: &&String| {
+        inputs.is_some_and(|inputs| inputs.property(path.split(['.', '[']).next().unwrap_or_default()).is_some())
+    };
+    let (own, known) = (&mut schema.replacement, &embedded.replacement);
+    let stated = [own.by_provider.as_slice(), &own.sometimes_by_provider].concat();
+    let is_new = |path: &&String| is_input(path) && !stated.contains(path);
+    own.by_provider.extend(known.by_provider.iter().filter(is_new).cloned());
+    own.sometimes_by_provider.extend(known.sometimes_by_provider.iter().filter(is_new).cloned());
+    if own.create_only.is_empty() && own.conditionally_create_only.is_empty() {
+        own.create_only.extend(known.create_only.iter().filter(is_input).cloned());
+        own.conditionally_create_only.extend(known.conditionally_create_only.iter().filter(is_input).cloned());
+    }
+
+    schema.inputs = with_secrets(schema, &schema.inputs.clone(), &embedded, &embedded.inputs);
+    schema.outputs = with_secrets(schema, &schema.outputs.clone(), &embedded, &embedded.outputs);
+}
+
+fn root(shape: &Shape) -> Option<ObjectId> {
+    if let Shape::Object(id) = shape { Some(*id) } else { None }
+}
+
+/// Other types may share the object, so the secrets go into a copy of it.
+fn with_secrets(schema: &mut ResourceSchema, own: &Shape, embedded: &ResourceSchema, known: &Shape) -> Shape {
+    let objects = (root(own).and_then(|id| schema.object(id)), root(known).and_then(|id| embedded.object(id)));
+    let (Some(original), Some(known)) = objects else { return own.clone() };
+    let mut copy = original.clone();
+    for property in &mut copy.properties {
+        property.secret |= known.property(&property.name).is_some_and(|known| known.secret);
+    }
+    if copy == *original {
+        return own.clone();
+    }
+    let id = schema.objects.len() as ObjectId;
+    schema.objects = schema.objects.iter().cloned().chain([copy]).collect();
+    Shape::Object(id)
+}

@@ -1,0 +1,164 @@
+//! The look-up order: which tables may describe a provider for one project, best first.
+
+use std::cmp::Reverse;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::project::{Projects, Sdk};
+use super::stored::{CachedSchema, Stored};
+use super::version::{self, Wanted};
+use super::{Table, embedded_tables};
+
+/// In order of precedence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Origin {
+    Supplied,
+    Sdk,
+    Imported,
+    PulumiCache,
+    Embedded,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Subject<'a> {
+    Provider(&'a str),
+    NodePackage(&'a str),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Sources {
+    pub supplied: Vec<Arc<Table>>,
+    pub projects: Projects,
+    pub stored: Stored,
+}
+
+/// A table that is not read until those before it have failed.
+pub(super) enum Candidate<'a> {
+    Ready(Origin, &'a Arc<Table>),
+    Sdk(Sdk),
+    PulumiCache(&'a CachedSchema),
+}
+
+pub(super) struct Choice<'a> {
+    pub provider: String,
+    pub project_version: Option<String>,
+    /// Never empty.
+    pub candidates: Vec<Candidate<'a>>,
+}
+
+impl Candidate<'_> {
+    pub fn origin(&self) -> Origin {
+        match self {
+            Self::Ready(origin, _) => *origin,
+            Self::Sdk(_) => Origin::Sdk,
+            Self::PulumiCache(_) => Origin::PulumiCache,
+        }
+    }
+
+    fn version(&self) -> &str {
+        match self {
+            Self::Ready(_, table) => &table.info().version,
+            Self::Sdk(sdk) => &sdk.info.version,
+            Self::PulumiCache(schema) => &schema.version,
+        }
+    }
+}
+
+impl Sources {
+    /// The tables that belong to no one project.
+    pub fn ready(&self) -> impl Iterator<Item = (Origin, &Arc<Table>)> {
+        let groups = [
+            (Origin::Supplied, self.supplied.as_slice()),
+            (Origin::Imported, self.stored.imported()),
+            (Origin::Embedded, embedded_tables()),
+        ];
+        groups.into_iter().flat_map(|(origin, tables)| tables.iter().map(move |table| (origin, table)))
+    }
+
+    pub fn load(&self, candidate: &Candidate<'_>) -> Result<Arc<Table>, String> {
+        match candidate {
+            Candidate::Ready(_, table) => Ok(Arc::clone(table)),
+            Candidate::Sdk(sdk) => {
+                self.projects.table(sdk).map_err(|reason| format!("its SDK is unreadable: {reason}"))
+            }
+            Candidate::PulumiCache(schema) => self.stored.table(schema).ok_or("Pulumi's copy is unreadable".into()),
+        }
+    }
+
+    pub fn choose(&self, subject: Subject<'_>, folder: &Path, pinned: Option<&str>) -> Result<Choice<'_>, String> {
+        let (package, sdk) = match subject {
+            Subject::NodePackage(package) => (Some(package.to_owned()), self.projects.sdk(package, folder)),
+            Subject::Provider(provider) => {
+                let mut dependencies = self.projects.dependencies(folder).into_iter();
+                let package = dependencies.find(|package| {
+                    let is_its_sdk = || self.projects.sdk(package, folder).is_some_and(|sdk| sdk.info.name == provider);
+                    self.provider_of(package).as_deref() == Some(provider)
+                        || (package.contains(provider) && is_its_sdk())
+                });
+                let sdk = package.as_ref().and_then(|package| self.projects.sdk(package, folder));
+                (package, sdk.or_else(|| self.projects.generated_sdk(folder, |sdk| sdk.info.name == provider)))
+            }
+        };
+        let alias = package.as_ref().and_then(|package| self.projects.aliased(package, folder));
+        let provider = match subject {
+            Subject::Provider(provider) => provider.to_owned(),
+            Subject::NodePackage(package) => (sdk.as_ref().map(|sdk| sdk.info.name.clone()))
+                .filter(|name| !name.is_empty())
+                .or_else(|| self.provider_of(alias.as_ref().map_or(package, |(real, _)| real)))
+                .or_else(|| sdk.as_ref().map(|_| package.to_owned()))
+                .ok_or_else(|| format!("no schema for package {package}"))?,
+        };
+
+        let installed = sdk.as_ref().map(|sdk| sdk.info.version.clone()).filter(|version| !version.is_empty());
+        let ready = self.ready().filter(|(_, table)| table.info().name == provider);
+        let cached = self.stored.cached_by_pulumi().iter().filter(|schema| schema.provider == provider);
+        let mut candidates: Vec<_> = (ready.map(|(origin, table)| Candidate::Ready(origin, table)))
+            .chain(cached.map(Candidate::PulumiCache))
+            .chain(sdk.map(Candidate::Sdk))
+            .collect();
+        if candidates.is_empty() {
+            return Err(format!("no schema for provider {provider}"));
+        }
+        let project_version = (pinned.map(str::to_owned).or(installed))
+            .or_else(|| alias.map(|(_, range)| range))
+            .or_else(|| self.projects.version(package.as_ref()?, folder));
+        rank(&mut candidates, project_version.as_deref().and_then(Wanted::new).as_ref());
+        Ok(Choice { provider, project_version, candidates })
+    }
+
+    /// From a table that lists the package, or else from the usual ways of naming one.
+    fn provider_of(&self, package: &str) -> Option<String> {
+        let listed = self.ready().find(|(_, table)| table.info().node_packages.iter().any(|name| name == package));
+        let by_convention = || match package.split_once('/').unwrap_or(("", package)) {
+            ("@pulumi" | "@pulumiverse", name) => Some(name),
+            (_, name) => name.strip_prefix("pulumi-"),
+        };
+        // A package of helpers may be called `@acme/pulumi-aws`, so a name alone never selects an embedded table.
+        let is_embedded = |name: &&str| embedded_tables().iter().any(|table| table.info().name == *name);
+        let name = listed.map(|(_, table)| table.info().name.as_str());
+        name.or_else(|| by_convention().filter(|name| !is_embedded(name))).map(str::to_owned)
+    }
+}
+
+fn rank(candidates: &mut Vec<Candidate<'_>>, wanted: Option<&Wanted>) {
+    let Some(wanted) = wanted else {
+        candidates.sort_by_key(|candidate| (candidate.origin(), Reverse(version::parse(candidate.version()))));
+        return;
+    };
+    // What the user supplied, and what states no version, cannot be too far away.
+    let is_unconditional = |candidate: &Candidate<'_>| {
+        candidate.origin() == Origin::Supplied || version::parse(candidate.version()).is_none()
+    };
+    candidates.sort_by_key(|candidate| {
+        let version = candidate.version();
+        let suits = is_unconditional(candidate) || wanted.admits(version);
+        (!suits, suits.then(|| candidate.origin()), wanted.distance(version), candidate.origin())
+    });
+    // A type that only a more distant major has is not the one that this project uses.
+    let major = |candidate: &Candidate<'_>| version::parse(candidate.version()).map(|version| version.major);
+    let nearest = candidates.iter().find(|one| one.origin() == Origin::Embedded).map(major);
+    let best = candidates.iter().find(|one| !is_unconditional(one)).map(major);
+    candidates.retain(|one| {
+        is_unconditional(one) || wanted.admits(one.version()) || [nearest, best].contains(&Some(major(one)))
+    });
+}
