@@ -100,7 +100,8 @@ impl FromStr for Rule {
 
 /// The candidate that `name` most likely stands for: the same letters, or a slip of the keys away.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    let letters =
+        |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
     let wanted = letters(name);
     let allowed = match wanted.len() {
         0..=2 | 101.. => 0,

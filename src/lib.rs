@@ -1,4 +1,54 @@
 //! Checks `ignoreChanges` and `replaceOnChanges` against provider schemas, without running the program.
+//!
+//! ```
+//! let mut options = pulint::Options::new("examples/after");
+//! options.base = pulint::Base::Folder("../before".into());
+//! let report = pulint::check(&options)?;
+//! assert!(report.findings.iter().any(|finding| finding.rule == "create-only-edit"));
+//! # Ok::<(), pulint::Error>(())
+//! ```
+//!
+//! What is documented here keeps working in later releases. Hidden modules serve the project's own tools and tests.
 
+mod change;
+#[doc(hidden)]
+pub mod cli;
+mod engine;
+mod eval;
+mod finding;
+mod frontend;
+#[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
+pub mod path;
+mod report;
+mod rules;
 #[doc(hidden)]
 pub mod schema;
+#[doc(hidden)]
+pub mod source;
+mod syntax;
+
+use std::fmt;
+
+pub use engine::{Base, Options};
+pub use finding::{ResourceName, Rule, Severity};
+pub use report::{Finding, Location, Related, Report, Summary, Unchecked};
+
+/// Why a check could not run as asked, in one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Does what `pulint check` does, and gives what `--format json` prints.
+pub fn check(options: &Options) -> Result<Report, Error> {
+    let outcome = options.run().map_err(Error)?;
+    Ok(Report::new(&outcome, &options.real_folder().map_err(Error)?))
+}

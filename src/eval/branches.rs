@@ -34,7 +34,12 @@ impl Truth {
         match self {
             Self::Known(holds) => Val::bool(holds, span),
             Self::Depends(literal) => {
-                let choice = Choice { when: vec![literal], then: Val::bool(true, span), otherwise: Val::bool(false, span), leaves: 2 };
+                let choice = Choice {
+                    when: vec![literal],
+                    then: Val::bool(true, span),
+                    otherwise: Val::bool(false, span),
+                    leaves: 2,
+                };
                 Val::new(V::Choice(Rc::new(choice)), span)
             }
         }
@@ -143,7 +148,11 @@ impl Evaluator<'_> {
         if leaves > MAX_ALTERNATIVES {
             self.clobber(&then);
             self.clobber(&otherwise);
-            return Val::unknown((when, self.symbol(&then), self.symbol(&otherwise)), "too many alternatives", &then.span);
+            return Val::unknown(
+                (when, self.symbol(&then), self.symbol(&otherwise)),
+                "too many alternatives",
+                &then.span,
+            );
         }
         let span = if then.is_nullish() { &otherwise.span } else { &then.span }.clone();
         Val { kind: V::Choice(Rc::new(Choice { when, then, otherwise, leaves })), span }
@@ -171,7 +180,12 @@ impl Evaluator<'_> {
         self.choose(guard, new, old)
     }
 
-    pub(super) fn either(&mut self, truth: Truth, then: impl FnOnce(&mut Self) -> Val, otherwise: impl FnOnce(&mut Self) -> Val) -> Val {
+    pub(super) fn either(
+        &mut self,
+        truth: Truth,
+        then: impl FnOnce(&mut Self) -> Val,
+        otherwise: impl FnOnce(&mut Self) -> Val,
+    ) -> Val {
         match truth {
             Truth::Known(true) => then(self),
             Truth::Known(false) => otherwise(self),
@@ -214,7 +228,12 @@ impl Evaluator<'_> {
     }
 
     /// Answers a question about a value from the answers for its alternatives.
-    pub(super) fn test(&mut self, val: &Val, question: &str, answer: &mut dyn FnMut(&mut Self, &Val) -> Option<bool>) -> Truth {
+    pub(super) fn test(
+        &mut self,
+        val: &Val,
+        question: &str,
+        answer: &mut dyn FnMut(&mut Self, &Val) -> Option<bool>,
+    ) -> Truth {
         let answers = self.each(val, &mut |this, leaf| match answer(this, leaf) {
             Some(holds) => Val::bool(holds, &leaf.span),
             None => this.decide((Symbol::of((question, this.symbol(leaf))), true)).to_val(&leaf.span),
@@ -222,7 +241,9 @@ impl Evaluator<'_> {
         let as_bool = |val: &Val| if let V::Scalar(Scalar::Bool(holds)) = val.kind { Some(holds) } else { None };
         match &answers.kind {
             V::Scalar(Scalar::Bool(holds)) => Truth::Known(*holds),
-            V::Choice(choice) if choice.leaves == 2 && as_bool(&choice.then) == Some(false) => Truth::Depends(negation(&choice.when)),
+            V::Choice(choice) if choice.leaves == 2 && as_bool(&choice.then) == Some(false) => {
+                Truth::Depends(negation(&choice.when))
+            }
             V::Choice(choice) if choice.leaves == 2 && choice.when.len() == 1 => Truth::Depends(choice.when[0]),
             _ => self.decide((self.symbol(&answers), true)),
         }
@@ -239,7 +260,9 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn is_nullish(&mut self, val: &Val) -> Truth {
-        self.test(val, "is nullish", &mut |_, leaf| matches!(leaf.kind, V::Unknown(_) | V::External(_)).then_some(None).unwrap_or(Some(leaf.is_nullish())))
+        self.test(val, "is nullish", &mut |_, leaf| {
+            matches!(leaf.kind, V::Unknown(_) | V::External(_)).then_some(None).unwrap_or(Some(leaf.is_nullish()))
+        })
     }
 
     pub(super) fn is_undefined(&mut self, val: &Val) -> Truth {

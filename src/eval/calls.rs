@@ -66,7 +66,9 @@ impl Evaluator<'_> {
                 let (receiver, key) = (self.eval(&parts[0]), self.eval(&parts[1]));
                 let args = self.args(callee, elements, span);
                 match key.as_key() {
-                    Some(name) if matches!(parts[0].kind, ExprKind::Super) => self.call_super_method(&receiver, &name, &args),
+                    Some(name) if matches!(parts[0].kind, ExprKind::Super) => {
+                        self.call_super_method(&receiver, &name, &args)
+                    }
                     Some(name) => self.call_method(&receiver, &name, &args),
                     None => {
                         let function = self.member(&receiver, &key, span);
@@ -91,7 +93,9 @@ impl Evaluator<'_> {
                 let function = this.field(receiver, name);
                 match (&function.kind, &receiver.kind) {
                     // Inherited from the language, such as `toString`.
-                    (V::Undefined, V::Object(_)) => this.call_unknown(&this.derive(name, [receiver], &args.span), args, false),
+                    (V::Undefined, V::Object(_)) => {
+                        this.call_unknown(&this.derive(name, [receiver], &args.span), args, false)
+                    }
                     _ => this.call(&function, Some(receiver), args),
                 }
             })
@@ -131,12 +135,24 @@ impl Evaluator<'_> {
     }
 
     /// `prologue` runs once the parameters are bound.
-    pub(super) fn call_closure(&mut self, closure: &Rc<Closure>, this: Option<&Val>, args: &Args, prologue: &mut dyn FnMut(&mut Self)) -> Val {
+    pub(super) fn call_closure(
+        &mut self,
+        closure: &Rc<Closure>,
+        this: Option<&Val>,
+        args: &Args,
+        prologue: &mut dyn FnMut(&mut Self),
+    ) -> Val {
         let function = &closure.function;
-        if self.callers.len() >= MAX_CALL_DEPTH || self.callers.iter().filter(|caller| **caller == args.callee_span).count() >= MAX_RECURSION {
+        if self.callers.len() >= MAX_CALL_DEPTH
+            || self.callers.iter().filter(|caller| **caller == args.callee_span).count() >= MAX_RECURSION
+        {
             self.leave_unchecked(&args.callee_span, "calls nest deeper here than the evaluation budget allows");
             args.vals().for_each(|val| self.clobber(val));
-            return Val::unknown(self.symbol(&self.derive("deep", args.vals(), &args.span)), Unknown::OVER_BUDGET, &args.span);
+            return Val::unknown(
+                self.symbol(&self.derive("deep", args.vals(), &args.span)),
+                Unknown::OVER_BUDGET,
+                &args.span,
+            );
         }
         self.sweep.note_call(function);
         let scope = self.new_scope(Some(closure.scope));

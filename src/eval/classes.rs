@@ -36,7 +36,13 @@ impl Evaluator<'_> {
             parent => parent,
         });
         let (scope, statics) = (self.new_scope(Some(self.frame.scope)), self.new_object_id());
-        let class = Rc::new(Class { definition: Arc::clone(definition), module: Arc::clone(&self.frame.module), scope, parent, statics });
+        let class = Rc::new(Class {
+            definition: Arc::clone(definition),
+            module: Arc::clone(&self.frame.module),
+            scope,
+            parent,
+            statics,
+        });
         let val = Val::new(V::Class(Rc::clone(&class)), span);
         if let Some(name) = &definition.name {
             self.in_frame(&class.module, scope, |this| this.declare(name, val.clone()));
@@ -62,12 +68,27 @@ impl Evaluator<'_> {
     }
 
     /// A method bound to `this`, or the value of a getter.
-    pub(super) fn method(&mut self, class: &Rc<Class>, this: &Val, name: &str, is_static: bool, span: &Span) -> Option<Val> {
+    pub(super) fn method(
+        &mut self,
+        class: &Rc<Class>,
+        this: &Val,
+        name: &str,
+        is_static: bool,
+        span: &Span,
+    ) -> Option<Val> {
         let (closure, is_getter) = class.lineage().find_map(|class| {
-            let method = class.definition.methods.iter().find(|method| *method.name == *name && method.is_static == is_static)?;
+            let method = class
+                .definition
+                .methods
+                .iter()
+                .find(|method| *method.name == *name && method.is_static == is_static)?;
             Some((class.closure(&method.function, this), method.is_getter))
         })?;
-        Some(if is_getter { self.call_closure(&closure, None, &Args::of([], span), &mut |_| {}) } else { Val::new(V::Function(closure), span) })
+        Some(if is_getter {
+            self.call_closure(&closure, None, &Args::of([], span), &mut |_| {})
+        } else {
+            Val::new(V::Function(closure), span)
+        })
     }
 
     pub(super) fn static_member(&mut self, class: &Rc<Class>, this: &Val, name: &Name, span: &Span) -> Val {
@@ -138,7 +159,9 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn call_super(&mut self, args: &Args) -> Val {
-        if let Some((Some(class), Some(instance))) = self.method_scope().map(|scope| (scope.home.clone(), scope.this.clone())) {
+        if let Some((Some(class), Some(instance))) =
+            self.method_scope().map(|scope| (scope.home.clone(), scope.this.clone()))
+        {
             class.parent.iter().for_each(|parent| self.initialise(parent, &instance, args));
             self.initialise_own_part(&class, &instance);
         }
@@ -161,9 +184,12 @@ impl Evaluator<'_> {
         }
         let question = format!("{:?}", Symbol::of(("instance", self.symbol(class))));
         self.test(val, &question, &mut |this, leaf| match (&leaf.kind, &class.kind) {
-            (V::Object(id), V::Class(wanted)) if this.objects[*id].rest.is_none() => {
-                Some(this.objects[*id].class.as_ref().is_some_and(|own| own.lineage().any(|class| Rc::ptr_eq(class, wanted))))
-            }
+            (V::Object(id), V::Class(wanted)) if this.objects[*id].rest.is_none() => Some(
+                this.objects[*id]
+                    .class
+                    .as_ref()
+                    .is_some_and(|own| own.lineage().any(|class| Rc::ptr_eq(class, wanted))),
+            ),
             _ => leaf.is_nullish().then_some(false),
         })
     }

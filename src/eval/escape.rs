@@ -15,8 +15,12 @@ impl Evaluator<'_> {
         while let Some(val) = pending.pop() {
             match &val.kind {
                 V::Choice(choice) => pending.extend([choice.then.clone(), choice.otherwise.clone()]),
-                V::List(id) if seen.insert((true, *id)) => pending.extend(self.lists[*id].entries.iter().map(|entry| entry.val.clone())),
-                V::Object(id) if (contents.is_empty() || self.objects[*id].resource.is_none()) && seen.insert((false, *id)) => {
+                V::List(id) if seen.insert((true, *id)) => {
+                    pending.extend(self.lists[*id].entries.iter().map(|entry| entry.val.clone()))
+                }
+                V::Object(id)
+                    if (contents.is_empty() || self.objects[*id].resource.is_none()) && seen.insert((false, *id)) =>
+                {
                     pending.extend(self.objects[*id].fields.values().map(|field| field.val.clone()));
                 }
                 V::List(_) | V::Object(_) => continue,
@@ -31,7 +35,11 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn strings_in(&mut self, val: &Val) -> Vec<Span> {
-        self.contents(val).into_iter().filter(|part| matches!(part.kind, V::Scalar(Scalar::String(_)))).map(|part| part.span).collect()
+        self.contents(val)
+            .into_iter()
+            .filter(|part| matches!(part.kind, V::Scalar(Scalar::String(_))))
+            .map(|part| part.span)
+            .collect()
     }
 
     /// Any path in the value may reach a resource that cannot be seen.

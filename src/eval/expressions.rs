@@ -27,9 +27,10 @@ impl Evaluator<'_> {
                 self.concat(&text, &part, span)
             }),
             ExprKind::Name(name) => self.read(name, span),
-            ExprKind::This | ExprKind::Super => {
-                self.method_scope().and_then(|scope| scope.this.clone()).unwrap_or_else(|| Val::unknown("this", "`this`", span))
-            }
+            ExprKind::This | ExprKind::Super => self
+                .method_scope()
+                .and_then(|scope| scope.this.clone())
+                .unwrap_or_else(|| Val::unknown("this", "`this`", span)),
             ExprKind::List(elements) => {
                 let entries = self.elements(elements);
                 self.new_list(entries, elements.iter().any(|element| matches!(element, Element::Spread(_))), span)
@@ -49,7 +50,9 @@ impl Evaluator<'_> {
             }
             ExprKind::TypeOf(operand) => {
                 let operand = self.eval(operand);
-                self.each(&operand, &mut |this, leaf| type_name(leaf).map_or_else(|| this.derive("typeof", [leaf], span), |name| Val::string(name, span)))
+                self.each(&operand, &mut |this, leaf| {
+                    type_name(leaf).map_or_else(|| this.derive("typeof", [leaf], span), |name| Val::string(name, span))
+                })
             }
             ExprKind::Chain(first, links) => {
                 let first = self.eval(first);
@@ -93,7 +96,9 @@ impl Evaluator<'_> {
 
     pub(super) fn secret(&mut self, content: &Val) -> Val {
         self.note_escape(content);
-        self.each(content, &mut |this, leaf| if leaf.is_nullish() { leaf.clone() } else { Val::new(V::Secret(this.symbol(leaf)), &leaf.span) })
+        self.each(content, &mut |this, leaf| {
+            if leaf.is_nullish() { leaf.clone() } else { Val::new(V::Secret(this.symbol(leaf)), &leaf.span) }
+        })
     }
 
     pub(super) fn elements(&mut self, elements: &[Element]) -> Vec<Entry> {
@@ -131,7 +136,13 @@ impl Evaluator<'_> {
 
     fn closure(&mut self, function: &Arc<Function>, span: &Span) -> Val {
         let module = Arc::clone(&self.frame.module);
-        let closure = Rc::new(Closure { function: Arc::clone(function), module, scope: self.frame.scope, this: None, home: None });
+        let closure = Rc::new(Closure {
+            function: Arc::clone(function),
+            module,
+            scope: self.frame.scope,
+            this: None,
+            home: None,
+        });
         self.remember_function(&closure);
         Val::new(V::Function(closure), span)
     }

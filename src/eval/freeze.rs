@@ -29,7 +29,11 @@ impl Evaluator<'_> {
                 Kind::List(List { items, is_computed: self.lists[*id].is_computed })
             }
             V::Object(id) => match self.objects[*id].resource {
-                Some(resource) => Kind::Reference(Reference { resource, target: self.resource_symbol(resource), attribute: "id".into() }),
+                Some(resource) => Kind::Reference(Reference {
+                    resource,
+                    target: self.resource_symbol(resource),
+                    attribute: "id".into(),
+                }),
                 None => Kind::Object(self.freeze_object(*id, depth)),
             },
             V::Choice(choice) => {
@@ -74,7 +78,10 @@ impl Evaluator<'_> {
             Kind::Unknown(unknown) => V::Unknown(unknown.clone()),
             Kind::List(list) => {
                 let entry = |item: &Item| Entry {
-                    when: (item.presence == Presence::Maybe).then(|| (item.value.fingerprint(), true)).into_iter().collect(),
+                    when: (item.presence == Presence::Maybe)
+                        .then(|| (item.value.fingerprint(), true))
+                        .into_iter()
+                        .collect(),
                     repeats: item.presence == Presence::Repeated,
                     val: self.thaw(&item.value),
                 };
@@ -92,7 +99,9 @@ impl Evaluator<'_> {
             }
             Kind::OneOf(options, chooser) => {
                 let options: Vec<_> = options.iter().map(|option| self.thaw(option)).enumerate().collect();
-                let chosen = options.into_iter().rev().reduce(|(_, later), (index, val)| (index, self.choose(vec![(Symbol::of((chooser, index)), true)], val, later)));
+                let chosen = options.into_iter().rev().reduce(|(_, later), (index, val)| {
+                    (index, self.choose(vec![(Symbol::of((chooser, index)), true)], val, later))
+                });
                 return chosen.map_or_else(|| Val::undefined(span), |(_, val)| val);
             }
         };

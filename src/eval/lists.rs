@@ -28,8 +28,11 @@ impl Evaluator<'_> {
             match &list.kind {
                 V::Missing | V::Undefined | V::Null => {}
                 V::List(id) if this.spend(this.lists[*id].entries.len()) => {
-                    let possible = this.lists[*id].entries.iter().filter_map(|entry| Some((entry, this.undecided(&entry.when)?)));
-                    entries.extend(possible.map(|(entry, open)| Entry { when: [&chosen_by[..], &open].concat(), ..entry.clone() }));
+                    let possible =
+                        this.lists[*id].entries.iter().filter_map(|entry| Some((entry, this.undecided(&entry.when)?)));
+                    entries.extend(
+                        possible.map(|(entry, open)| Entry { when: [&chosen_by[..], &open].concat(), ..entry.clone() }),
+                    );
                 }
                 _ => entries.push(Entry { when: chosen_by, ..this.any_entries(list) }),
             }
@@ -43,7 +46,11 @@ impl Evaluator<'_> {
         let entries = self.entries(list).into_iter().enumerate();
         let indexed = entries.map(|(index, entry)| {
             is_known &= !entry.repeats;
-            let index = if is_known { Val::number(index as f64, &list.span) } else { self.derive(("index", index), [&entry.val], &list.span) };
+            let index = if is_known {
+                Val::number(index as f64, &list.span)
+            } else {
+                self.derive(("index", index), [&entry.val], &list.span)
+            };
             is_known &= entry.is_certain();
             (index, entry)
         });
@@ -80,7 +87,9 @@ impl Evaluator<'_> {
         let looked_at = name.parse::<usize>().map_or(entries.len(), |index| entries.len().min(index.saturating_add(1)));
         let is_plain = entries[..looked_at].iter().all(Entry::is_certain);
         match name.parse::<usize>() {
-            Ok(index) if is_plain => return entries.get(index).map_or(Val::undefined(span), |entry| self.settle(&entry.val)),
+            Ok(index) if is_plain => {
+                return entries.get(index).map_or(Val::undefined(span), |entry| self.settle(&entry.val));
+            }
             Err(_) if is_plain && name == "length" => return Val::number(entries.len() as f64, span),
             _ => {}
         }
@@ -99,7 +108,11 @@ impl Evaluator<'_> {
     /// Adds entries at the end, or at the start.
     pub(super) fn extend(&mut self, id: usize, added: Vec<Entry>, at_start: bool) {
         let (guard, repeats) = self.assumed_since(self.lists[id].born);
-        let added = added.into_iter().map(|entry| Entry { when: [&guard[..], &entry.when].concat(), repeats: repeats || entry.repeats, ..entry });
+        let added = added.into_iter().map(|entry| Entry {
+            when: [&guard[..], &entry.when].concat(),
+            repeats: repeats || entry.repeats,
+            ..entry
+        });
         let cell = &mut self.lists[id];
         let at = if at_start { 0 } else { cell.entries.len() };
         cell.entries.splice(at..at, added);
@@ -110,7 +123,9 @@ impl Evaluator<'_> {
         let ListCell { entries, born, .. } = &self.lists[id];
         let index = key.as_key().and_then(|key| key.parse::<usize>().ok());
         match index.filter(|index| *index < entries.len() && entries[..=*index].iter().all(Entry::is_certain)) {
-            Some(index) => self.lists[id].entries[index].val = self.overwritten(*born, entries[index].val.clone(), val.clone()),
+            Some(index) => {
+                self.lists[id].entries[index].val = self.overwritten(*born, entries[index].val.clone(), val.clone())
+            }
             None => {
                 self.extend(id, vec![Entry::certain(val.clone())], false);
                 self.shuffle(id, &key.span);

@@ -27,7 +27,9 @@ impl Instance {
 
 fn first_range(statement: &Stmt) -> Range {
     match statement {
-        Stmt::Expr(expr) | Stmt::Declare(_, expr) | Stmt::Return(expr) | Stmt::Throw(expr) | Stmt::Switch(expr, _) => expr.range,
+        Stmt::Expr(expr) | Stmt::Declare(_, expr) | Stmt::Return(expr) | Stmt::Throw(expr) | Stmt::Switch(expr, _) => {
+            expr.range
+        }
         Stmt::If(arms, _) => arms.first().map(|(test, _)| test.range).unwrap_or_default(),
         Stmt::ForEach(each) => each.collection.range,
         Stmt::While(repeat) => repeat.test.range,
@@ -80,7 +82,8 @@ impl Evaluator<'_> {
         self.in_frame(&module, scope, |this| {
             this.as_unit(&module.file.start(), |this| this.hoist(&module.body));
             for statement in module.body.iter().filter(|statement| !matches!(statement, Stmt::Lazy(..))) {
-                if this.as_unit(&module.file.span(first_range(statement)), |this| this.exec(statement)) == Flow::Return {
+                if this.as_unit(&module.file.span(first_range(statement)), |this| this.exec(statement)) == Flow::Return
+                {
                     break;
                 }
             }
@@ -143,9 +146,15 @@ impl Evaluator<'_> {
             let other = match target {
                 Target::File(path) => self.load(&path),
                 _ => {
-                    let package = self.in_frame(&module, scope, |this| this.import(specifier, false, &module.file.span(*range))).0;
+                    let package = self
+                        .in_frame(&module, scope, |this| this.import(specifier, false, &module.file.span(*range)))
+                        .0;
                     // With two packages, which of them has the name is not known.
-                    from_package = Some(if from_package.is_none() { self.field(&package, name) } else { self.derive(name, [&package], span) });
+                    from_package = Some(if from_package.is_none() {
+                        self.field(&package, name)
+                    } else {
+                        self.derive(name, [&package], span)
+                    });
                     None
                 }
             };
@@ -158,7 +167,9 @@ impl Evaluator<'_> {
 
     /// Spares parsing the files behind an `export *` that cannot hold the name.
     fn may_export(&self, path: &Path, name: &str) -> bool {
-        self.request.loader.source(path).map_or(true, |file| file.text.contains(name) || file.text.contains("* from") || file.text.contains("*from"))
+        self.request.loader.source(path).map_or(true, |file| {
+            file.text.contains(name) || file.text.contains("* from") || file.text.contains("*from")
+        })
     }
 
     /// Copies a module's exports into an object. False when they cannot all be listed.

@@ -22,7 +22,9 @@ impl Evaluator<'_> {
 
     pub(super) fn new_object<'k>(&mut self, fields: impl IntoIterator<Item = (&'k str, Val)>, span: &Span) -> Val {
         let id = self.new_object_id();
-        self.objects[id].fields.extend(fields.into_iter().map(|(key, val)| (key.into(), Field { key_span: span.clone(), val })));
+        self.objects[id]
+            .fields
+            .extend(fields.into_iter().map(|(key, val)| (key.into(), Field { key_span: span.clone(), val })));
         Val::new(V::Object(id), span)
     }
 
@@ -80,9 +82,14 @@ impl Evaluator<'_> {
             return method;
         }
         match (resource, rest) {
-            (Some(resource), _) => {
-                Val::new(V::Reference(Reference { resource, target: self.resource_symbol(resource), attribute: Arc::clone(name) }), span)
-            }
+            (Some(resource), _) => Val::new(
+                V::Reference(Reference {
+                    resource,
+                    target: self.resource_symbol(resource),
+                    attribute: Arc::clone(name),
+                }),
+                span,
+            ),
             (None, Some(rest)) => Val::new(V::Unknown(rest.derive(name)), span),
             (None, None) => Val::undefined(span),
         }
@@ -98,7 +105,11 @@ impl Evaluator<'_> {
         let fields = &self.objects[id].fields;
         let names: Vec<Name> = fields.keys().cloned().collect();
         self.spend(names.len());
-        let mut chosen = if self.objects[id].rest.is_some() || self.objects[id].resource.is_some() { unknown.clone() } else { Val::undefined(span) };
+        let mut chosen = if self.objects[id].rest.is_some() || self.objects[id].resource.is_some() {
+            unknown.clone()
+        } else {
+            Val::undefined(span)
+        };
         let tests: Vec<_> = names.iter().map(|name| self.equals(key, &Val::string(Arc::clone(name), span))).collect();
         if names.len() > MAX_FIELDS_CHOSEN_AMONG {
             self.note_escape(object);

@@ -24,7 +24,11 @@ impl Evaluator<'_> {
         };
         let left_alone = |this: &mut Self| match (operator, this.settle(left)) {
             // What stops `&&` is falsy, so spreading it adds nothing.
-            (Operator::And, val) if val.is_opaque() => this.either(Truth::Depends((this.symbol(&val), true)), |_| Val::bool(false, span), |_| Val::undefined(span)),
+            (Operator::And, val) if val.is_opaque() => this.either(
+                Truth::Depends((this.symbol(&val), true)),
+                |_| Val::bool(false, span),
+                |_| Val::undefined(span),
+            ),
             (_, val) => val,
         };
         self.either(needs_right, |this| this.eval(right), left_alone)
@@ -33,15 +37,28 @@ impl Evaluator<'_> {
     fn combine(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
         let truth = match operator {
             Operator::LooseEqual | Operator::LooseNotEqual if right.is_nullish() => self.is_nullish(left),
-            Operator::Equal | Operator::NotEqual | Operator::LooseEqual | Operator::LooseNotEqual => self.equals(left, right),
+            Operator::Equal | Operator::NotEqual | Operator::LooseEqual | Operator::LooseNotEqual => {
+                self.equals(left, right)
+            }
             Operator::HasKey => self.has_key(right, left),
             Operator::InstanceOf => self.is_instance(left, right),
-            _ => return self.each_pair(left, right, operator, span, &|this, left, right| this.calculate(left, operator, right, span)),
+            _ => {
+                return self.each_pair(left, right, operator, span, &|this, left, right| {
+                    this.calculate(left, operator, right, span)
+                });
+            }
         };
         if matches!(operator, Operator::NotEqual | Operator::LooseNotEqual) { truth.not() } else { truth }.to_val(span)
     }
 
-    fn each_pair(&mut self, left: &Val, right: &Val, operator: Operator, span: &Span, apply: &dyn Fn(&mut Self, &Val, &Val) -> Val) -> Val {
+    fn each_pair(
+        &mut self,
+        left: &Val,
+        right: &Val,
+        operator: Operator,
+        span: &Span,
+        apply: &dyn Fn(&mut Self, &Val, &Val) -> Val,
+    ) -> Val {
         if leaf_count(left) * leaf_count(right) > MAX_ALTERNATIVES / 2 {
             return self.derive(operator, [left, right], span);
         }
@@ -53,7 +70,9 @@ impl Evaluator<'_> {
         if operator == Operator::Add && (is_text(left) || is_text(right)) {
             return self.concat(left, right, span);
         }
-        let (Some(a), Some(b)) = (left.as_number(), right.as_number()) else { return self.derive(operator, [left, right], span) };
+        let (Some(a), Some(b)) = (left.as_number(), right.as_number()) else {
+            return self.derive(operator, [left, right], span);
+        };
         match operator {
             Operator::Add => Val::number(a + b, span),
             Operator::Subtract => Val::number(a - b, span),
@@ -86,10 +105,12 @@ impl Evaluator<'_> {
             let cell = if let V::Object(id) = object.kind { Some(&this.objects[id]) } else { None };
             let known = cell.zip(key.as_key()).and_then(|(cell, name)| match cell.fields.get(&name) {
                 Some(field) => Some(field.val.clone()),
-                None => (cell.rest.is_none() && cell.class.is_none() && cell.resource.is_none()).then(|| Val::new(V::Missing, &key.span)),
+                None => (cell.rest.is_none() && cell.class.is_none() && cell.resource.is_none())
+                    .then(|| Val::new(V::Missing, &key.span)),
             });
             let Some(val) = known else { return this.derive("has", [object, key], &key.span) };
-            let is_there = |leaf: &Val| (!matches!(leaf.kind, V::Unknown(_))).then_some(!matches!(leaf.kind, V::Missing));
+            let is_there =
+                |leaf: &Val| (!matches!(leaf.kind, V::Unknown(_))).then_some(!matches!(leaf.kind, V::Missing));
             this.test(&val, "is there", &mut |_, leaf| is_there(leaf)).to_val(&key.span)
         });
         self.truth(&answers)
@@ -107,7 +128,8 @@ impl Evaluator<'_> {
                     (_, part) => parts.push(part),
                 }
             }
-            let size: usize = parts.iter().map(|part| if let TextPart::Literal(text) = part { text.len() } else { 256 }).sum();
+            let size: usize =
+                parts.iter().map(|part| if let TextPart::Literal(text) = part { text.len() } else { 256 }).sum();
             if !this.spend(if size > MAX_STRING_BYTES { usize::MAX } else { size / 1024 }) {
                 return over_budget(span);
             }

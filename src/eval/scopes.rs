@@ -14,7 +14,10 @@ pub type ScopeId = usize;
 
 #[derive(Clone)]
 enum Slot {
-    Ready { val: Val, born: u32 },
+    Ready {
+        val: Val,
+        born: u32,
+    },
     Lazy(Arc<Expr>, Arc<Module>),
     /// A lazy value that is being evaluated, so that a cycle ends.
     Busy,
@@ -95,7 +98,9 @@ impl Evaluator<'_> {
                 let later = self.assumptions.split_off(self.scopes[scope].assumed.min(self.assumptions.len()));
                 let val = self.in_frame(&module, scope, |this| this.eval(&expr)).0;
                 self.assumptions.extend(later);
-                self.scopes[scope].variables.insert(Arc::clone(name), Slot::Ready { val: val.clone(), born: self.clock });
+                self.scopes[scope]
+                    .variables
+                    .insert(Arc::clone(name), Slot::Ready { val: val.clone(), born: self.clock });
                 val
             }
         }

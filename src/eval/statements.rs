@@ -203,14 +203,20 @@ impl<'a> Evaluator<'a> {
             let test = self.eval(test);
             let truth = self.equals(subject, &test);
             if truth != Truth::Known(false) {
-                let mut others = |this: &mut Self| this.deeper(|this| this.cases(subject, cases, index + 1)).unwrap_or(Flow::Next);
+                let mut others =
+                    |this: &mut Self| this.deeper(|this| this.cases(subject, cases, index + 1)).unwrap_or(Flow::Next);
                 return self.branch(truth, &mut |this| this.fall_through(&cases[index..]), &mut others);
             }
         }
-        cases.iter().position(|case| case.test.is_none()).map_or(Flow::Next, |default| self.fall_through(&cases[default..]))
+        cases
+            .iter()
+            .position(|case| case.test.is_none())
+            .map_or(Flow::Next, |default| self.fall_through(&cases[default..]))
     }
 
     fn fall_through(&mut self, cases: &[Case]) -> Flow {
-        self.in_new_scope(|this| cases.iter().map(|case| this.run(&case.body)).find(|flow| *flow != Flow::Next).unwrap_or(Flow::Next))
+        self.in_new_scope(|this| {
+            cases.iter().map(|case| this.run(&case.body)).find(|flow| *flow != Flow::Next).unwrap_or(Flow::Next)
+        })
     }
 }

@@ -33,7 +33,11 @@ impl Candidate {
         match self {
             Self::Function(closure) => (address(&closure.function), &closure.module, closure.function.range),
             Self::Constructor(class) => {
-                let range = class.definition.constructor.as_ref().map_or(class.definition.range, |constructor| constructor.range);
+                let range = class
+                    .definition
+                    .constructor
+                    .as_ref()
+                    .map_or(class.definition.range, |constructor| constructor.range);
                 (address(&class.definition), &class.module, range)
             }
             Self::Method(class, index) => {
@@ -121,8 +125,11 @@ impl Sweep {
     }
 
     fn has_unevaluated_mention(&self, module: &Arc<Module>, range: Range) -> bool {
-        let inside = module.mentions[module.mentions.partition_point(|mention| mention.value.start < range.start)..].iter();
-        inside.take_while(|mention| mention.value.start < range.end).any(|mention| !self.evaluated_mentions.contains(&(address(module), mention.value)))
+        let inside =
+            module.mentions[module.mentions.partition_point(|mention| mention.value.start < range.start)..].iter();
+        inside
+            .take_while(|mention| mention.value.start < range.end)
+            .any(|mention| !self.evaluated_mentions.contains(&(address(module), mention.value)))
     }
 
     fn remember(&mut self, candidate: Candidate) {
@@ -142,14 +149,17 @@ impl Evaluator<'_> {
 
     pub(super) fn remember_class(&mut self, class: &Rc<Class>) {
         self.sweep.remember(Candidate::Constructor(Rc::clone(class)));
-        (0..class.definition.methods.len()).for_each(|index| self.sweep.remember(Candidate::Method(Rc::clone(class), index)));
+        (0..class.definition.methods.len())
+            .for_each(|index| self.sweep.remember(Candidate::Method(Rc::clone(class), index)));
     }
 
     pub(super) fn sweep(&mut self) {
         let mut called = Vec::new();
         loop {
             while let Some(candidate) = self.sweep.pending.pop_front() {
-                if self.sweep.called.contains(&candidate.place().0) || self.transforms.is_registered(&candidate.place().1.file.span(candidate.place().2)) {
+                if self.sweep.called.contains(&candidate.place().0)
+                    || self.transforms.is_registered(&candidate.place().1.file.span(candidate.place().2))
+                {
                     called.push(candidate);
                 } else {
                     self.speculate(&candidate);
@@ -158,7 +168,9 @@ impl Evaluator<'_> {
             // The callers that exist may never take the branch that sets an option.
             let Some(candidate) = called.pop() else { return };
             let (_, module, range) = candidate.place();
-            if self.sweep.has_unevaluated_mention(module, range) && !self.transforms.is_registered(&module.file.span(range)) {
+            if self.sweep.has_unevaluated_mention(module, range)
+                && !self.transforms.is_registered(&module.file.span(range))
+            {
                 self.speculate(&candidate);
             }
         }
@@ -170,7 +182,14 @@ impl Evaluator<'_> {
         let name = match candidate {
             Candidate::Function(closure) => closure.function.name.clone(),
             Candidate::Constructor(class) => class.definition.name.clone(),
-            Candidate::Method(class, index) => Some(format!("{}.{}", class.definition.name.as_deref().unwrap_or_default(), class.definition.methods[*index].name).into()),
+            Candidate::Method(class, index) => Some(
+                format!(
+                    "{}.{}",
+                    class.definition.name.as_deref().unwrap_or_default(),
+                    class.definition.methods[*index].name
+                )
+                .into(),
+            ),
         };
         let args = Args::unknown(Val::unknown(("parameters", &name), "a caller that is not seen", &span));
         self.sweep.running = Some(Running { definition, first_scope: self.scopes.len() });
@@ -181,7 +200,11 @@ impl Evaluator<'_> {
                 Candidate::Constructor(class) => this.construct(&Val::new(V::Class(Rc::clone(class)), &span), &args),
                 Candidate::Method(class, index) => {
                     let method = &class.definition.methods[*index];
-                    let receiver = if method.is_static { Val::new(V::Class(Rc::clone(class)), &span) } else { this.any_instance(class, &span) };
+                    let receiver = if method.is_static {
+                        Val::new(V::Class(Rc::clone(class)), &span)
+                    } else {
+                        this.any_instance(class, &span)
+                    };
                     this.call_closure(&class.closure(&method.function, &receiver), None, &args, &mut |_| {})
                 }
             })

@@ -153,7 +153,13 @@ impl Val {
     }
 
     pub fn external(package: &str, path: impl IntoIterator<Item = impl Into<Name>>, span: &Span) -> Self {
-        Self::new(V::External(Rc::new(External { package: package.into(), path: path.into_iter().map(Into::into).collect() })), span)
+        Self::new(
+            V::External(Rc::new(External {
+                package: package.into(),
+                path: path.into_iter().map(Into::into).collect(),
+            })),
+            span,
+        )
     }
 
     pub fn as_str(&self) -> Option<&Arc<str>> {
@@ -207,7 +213,8 @@ impl Evaluator<'_> {
                 ObjectCell { fields, rest, .. } => {
                     let mut fields: Vec<_> = fields.iter().take(left).collect();
                     fields.sort_by_key(|(key, _)| *key);
-                    let fields: Vec<_> = fields.into_iter().map(|(key, field)| (key, self.symbol_within(&field.val, fuel))).collect();
+                    let fields: Vec<_> =
+                        fields.into_iter().map(|(key, field)| (key, self.symbol_within(&field.val, fuel))).collect();
                     Symbol::of((fields, rest.as_ref().map(|rest| rest.symbol)))
                 }
             },
@@ -217,7 +224,11 @@ impl Evaluator<'_> {
             V::External(external) => Symbol::of(external),
             V::Config(namespace) => Symbol::of(("config", namespace)),
             V::Reference(reference) => Symbol::of((reference.target, &reference.attribute)),
-            V::Choice(choice) => Symbol::of((&choice.when, self.symbol_within(&choice.then, fuel), self.symbol_within(&choice.otherwise, fuel))),
+            V::Choice(choice) => Symbol::of((
+                &choice.when,
+                self.symbol_within(&choice.then, fuel),
+                self.symbol_within(&choice.otherwise, fuel),
+            )),
             V::Secret(symbol) | V::Unknown(Unknown { symbol, .. }) => *symbol,
         }
     }

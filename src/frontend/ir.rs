@@ -28,7 +28,16 @@ pub struct Module {
 impl Module {
     pub fn new(file: &Arc<SourceFile>, language: Language) -> Self {
         let file = Arc::clone(file);
-        Self { file, language, body: Vec::new(), exports: Vec::new(), reexports: Vec::new(), mentions: Vec::new(), assigned_names: FxHashSet::default(), problems: Vec::new() }
+        Self {
+            file,
+            language,
+            body: Vec::new(),
+            exports: Vec::new(),
+            reexports: Vec::new(),
+            mentions: Vec::new(),
+            assigned_names: FxHashSet::default(),
+            problems: Vec::new(),
+        }
     }
 }
 
@@ -192,7 +201,9 @@ impl Pattern {
     pub fn names(&self, names: &mut Vec<Name>) {
         match self {
             Self::Name(name) => names.push(Arc::clone(name)),
-            Self::Object(fields, rest) => fields.iter().map(|(_, part)| part).chain(rest.as_deref()).for_each(|part| part.names(names)),
+            Self::Object(fields, rest) => {
+                fields.iter().map(|(_, part)| part).chain(rest.as_deref()).for_each(|part| part.names(names))
+            }
             Self::List(items, rest) => items.iter().chain(rest.as_deref()).for_each(|part| part.names(names)),
             Self::Default(part, _) => part.names(names),
             Self::Member(_) | Self::Skip => {}

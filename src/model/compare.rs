@@ -18,14 +18,19 @@ impl Value {
             Kind::Absent => Symbol::of("absent"),
             Kind::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
             Kind::Text(parts) => Symbol::of(parts),
-            Kind::List(list) => Symbol::of(list.items.iter().map(|item| (item.presence, item.value.fingerprint())).collect::<Vec<_>>()),
+            Kind::List(list) => {
+                Symbol::of(list.items.iter().map(|item| (item.presence, item.value.fingerprint())).collect::<Vec<_>>())
+            }
             Kind::Object(object) => {
-                let mut fields: Vec<_> = object.fields.iter().map(|(key, field)| (key, field.value.fingerprint())).collect();
+                let mut fields: Vec<_> =
+                    object.fields.iter().map(|(key, field)| (key, field.value.fingerprint())).collect();
                 fields.sort();
                 Symbol::of((fields, object.rest.as_ref().map(|rest| rest.symbol)))
             }
             Kind::Reference(reference) => Symbol::of((reference.target, &reference.attribute)),
-            Kind::OneOf(options, chooser) => Symbol::of((chooser, options.iter().map(Self::fingerprint).collect::<Vec<_>>())),
+            Kind::OneOf(options, chooser) => {
+                Symbol::of((chooser, options.iter().map(Self::fingerprint).collect::<Vec<_>>()))
+            }
             Kind::Secret(symbol) => *symbol,
             Kind::Unknown(unknown) => unknown.symbol,
         }
@@ -38,8 +43,12 @@ impl Value {
     pub fn compare(&self, new: &Self) -> Comparison {
         match (&self.kind, &new.kind) {
             (Kind::Scalar(old), Kind::Scalar(new)) => compare_scalars(old, new),
-            (Kind::Object(old_object), Kind::Object(new_object)) => compare_objects((self, old_object), (new, new_object)),
-            (Kind::List(old), Kind::List(new)) if old.known_length().is_some() && old.known_length() == new.known_length() => {
+            (Kind::Object(old_object), Kind::Object(new_object)) => {
+                compare_objects((self, old_object), (new, new_object))
+            }
+            (Kind::List(old), Kind::List(new))
+                if old.known_length().is_some() && old.known_length() == new.known_length() =>
+            {
                 old.items.iter().zip(&new.items).map(|(old, new)| old.value.compare(&new.value)).max().unwrap_or(Same)
             }
             _ if self.is_same_as(new) => Same,
@@ -140,7 +149,9 @@ mod tests {
 
     /// `$x` is a hole named x.
     fn text(parts: &[&str]) -> Value {
-        let part = |part: &&str| part.strip_prefix('$').map_or(TextPart::Literal((*part).into()), |name| TextPart::Hole(Symbol::of(name)));
+        let part = |part: &&str| {
+            part.strip_prefix('$').map_or(TextPart::Literal((*part).into()), |name| TextPart::Hole(Symbol::of(name)))
+        };
         Value { kind: Kind::Text(parts.iter().map(part).collect()), ..value(json!(null)) }
     }
 

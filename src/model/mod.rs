@@ -1,12 +1,16 @@
 //! Resources and values as plain data, the same for every language.
 
+mod cli_version;
 mod compare;
 mod json;
 mod program;
 mod resource;
 mod value;
 
+pub use cli_version::CliVersion;
 pub use compare::Comparison;
 pub use program::{Misplaced, Misplacement, Problem, Program, Unchecked};
 pub use resource::{Alias, Language, OptionName, Options, PathEntry, Resource, Role, Route, TypeInfo};
-pub use value::{Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart, Unknown, Value};
+pub use value::{
+    Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart, Unknown, Value,
+};

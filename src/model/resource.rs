@@ -64,12 +64,8 @@ pub struct PathEntry {
     /// The conditions under which it is in the list, to tell entries that exclude each other.
     pub conditions: Vec<(Symbol, bool)>,
     pub route: Route,
-}
-
-impl PathEntry {
-    pub fn excludes(&self, other: &Self) -> bool {
-        self.conditions.iter().any(|&(condition, holds)| other.conditions.contains(&(condition, !holds)))
-    }
+    /// It was also handed to code that is not followed.
+    pub has_escaped: bool,
 }
 
 /// An earlier identity of a resource. A part that is `None` did not change.

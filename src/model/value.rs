@@ -210,7 +210,9 @@ impl Value {
                 (None, rest) => rest.as_ref().map_or(Kind::Absent, derived),
             },
             Kind::Unknown(unknown) => derived(unknown),
-            Kind::OneOf(options, chooser) => Kind::OneOf(options.iter().map(|option| option.field_or_absent(key)).collect(), *chooser),
+            Kind::OneOf(options, chooser) => {
+                Kind::OneOf(options.iter().map(|option| option.field_or_absent(key)).collect(), *chooser)
+            }
             Kind::Secret(symbol) => Kind::Secret(Symbol::of((symbol, key))),
             Kind::Reference(_) => derived(&Unknown { symbol: self.fingerprint(), origin: "another resource".into() }),
             Kind::Absent | Kind::Scalar(_) | Kind::Text(_) | Kind::List(_) => Kind::Absent,
@@ -250,20 +252,25 @@ impl Value {
         let reached: Vec<Self> = match (&self.kind, step) {
             (Kind::OneOf(options, _), _) => options.iter().flat_map(|option| option.reach(steps)).collect(),
             (Kind::Unknown(_), _) => vec![self.clone()],
-            (Kind::Reference(_) | Kind::Secret(_), _) => vec![Self::unknown("another resource or a secret", self.span.clone())],
+            (Kind::Reference(_) | Kind::Secret(_), _) => {
+                vec![Self::unknown("another resource or a secret", self.span.clone())]
+            }
             (Kind::Object(object), Step::Key(key)) => match object.fields.get(key.as_str()) {
                 Some(field) => below(&field.value),
                 None => vec![self.field_or_absent(key)],
             },
             (Kind::Object(object), Step::Wildcard) => {
-                let others = object.rest.iter().map(|rest| Self { kind: Kind::Unknown(rest.clone()), span: self.span.clone() });
+                let others =
+                    object.rest.iter().map(|rest| Self { kind: Kind::Unknown(rest.clone()), span: self.span.clone() });
                 object.fields.values().flat_map(|field| below(&field.value)).chain(others).collect()
             }
             (Kind::List(list), Step::Index(index)) if list.known_length().is_some() => {
                 let item = usize::try_from(*index).ok().and_then(|index| list.items.get(index));
                 item.map(|item| below(&item.value)).unwrap_or_default()
             }
-            (Kind::List(list), Step::Index(_) | Step::Wildcard) => list.items.iter().flat_map(|item| below(&item.value)).collect(),
+            (Kind::List(list), Step::Index(_) | Step::Wildcard) => {
+                list.items.iter().flat_map(|item| below(&item.value)).collect()
+            }
             _ => Vec::new(),
         };
         if reached.is_empty() { vec![Self::absent(self.span.clone())] } else { reached }

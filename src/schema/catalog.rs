@@ -3,7 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::ResourceSchema;
+use super::memo::Memo;
+use super::project::Projects;
+use super::sources::{Origin, Sources, Subject};
+use super::stored::Stored;
+use super::{ResourceSchema, Table, UserFolders, lookup, overlay, read, version};
 
 /// A resource type as a program names it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,27 +48,91 @@ pub struct CatalogOptions {
     pub confine_to: Option<PathBuf>,
 }
 
+/// Shared between threads. It remembers every answer, so make a new one to see files that have changed.
+/// The default one ignores the user's folders.
 #[derive(Debug, Default)]
-pub struct Catalog {}
+pub struct Catalog {
+    pub(super) sources: Sources,
+    answers: Memo<(TypeName, PathBuf, Option<String>), Result<Found, String>>,
+}
 
 impl Catalog {
     /// Fails with one line that names the supplied file and what is wrong with it.
-    pub fn new(_options: &CatalogOptions) -> Result<Self, String> {
-        Ok(Self {})
+    pub fn new(options: &CatalogOptions) -> Result<Self, String> {
+        Self::with_folders(options, UserFolders::from_environment())
+    }
+
+    pub fn with_folders(options: &CatalogOptions, folders: UserFolders) -> Result<Self, String> {
+        let sources = Sources {
+            supplied: options.supplied.iter().map(|path| read::load(path).map(Arc::new)).collect::<Result<_, _>>()?,
+            projects: Projects::new(options.confine_to.as_deref(), folders.cache.clone()),
+            stored: Stored::new(folders),
+        };
+        Ok(Self { sources, answers: Memo::default() })
     }
 
     /// Fails with the reason to list the resource as unchecked, such as "no schema for provider acme".
-    pub fn find(&self, _query: &Query<'_>) -> Result<Found, String> {
-        Err("no schema".into())
+    pub fn find(&self, query: &Query<'_>) -> Result<Found, String> {
+        let key = (query.name.clone(), query.folder.to_owned(), query.version.map(str::to_owned));
+        self.answers.get(key, || self.search(query))
+    }
+
+    /// The table that a check in `folder` tries first.
+    pub(super) fn provider_table(&self, provider: &str, folder: &Path) -> Result<Arc<Table>, String> {
+        let choice = self.sources.choose(Subject::Provider(provider), folder, None)?;
+        let table = choice.candidates.iter().find_map(|candidate| self.sources.load(candidate).ok());
+        table.ok_or_else(|| format!("no readable schema for provider {provider}"))
+    }
+
+    fn search(&self, query: &Query<'_>) -> Result<Found, String> {
+        let (subject, written) = match query.name {
+            TypeName::Token(token) => (Subject::Provider(lookup::provider_of_token(token)), token.clone()),
+            TypeName::Node { package, class } => (Subject::NodePackage(package), class.join(".")),
+        };
+        let choice = self.sources.choose(subject, query.folder, query.version)?;
+        let mut first_failure = None;
+        // An alias is the last resort: an older table may still have the type under that very name.
+        for by_alias in [false, true] {
+            for candidate in &choice.candidates {
+                let table = match self.sources.load(candidate) {
+                    Ok(table) => table,
+                    Err(reason) => {
+                        first_failure.get_or_insert(format!("no schema for provider {}: {reason}", choice.provider));
+                        continue;
+                    }
+                };
+                let info = table.info();
+                let entry = match query.name {
+                    TypeName::Token(token) if by_alias => lookup::by_former_token(&table, token),
+                    _ if by_alias => None,
+                    name => lookup::by_name(&table, name),
+                };
+                let Some(mut schema) = entry.and_then(|entry| table.resource(&entry)) else {
+                    let release = format!("{} {}", info.name, info.version);
+                    first_failure.get_or_insert(format!("the schema of {} has no type {written}", release.trim_end()));
+                    continue;
+                };
+                let origin = candidate.origin();
+                if origin != Origin::Embedded {
+                    overlay::add_embedded_facts(&mut schema, info);
+                }
+                let is_same = |project: &String| version::same(project, &info.version);
+                let exact = origin == Origin::Supplied
+                    || choice.project_version.as_ref().map_or(origin == Origin::Sdk, is_same);
+                return Ok(Found {
+                    schema: Arc::new(schema),
+                    provider: info.name.clone(),
+                    version: info.version.clone(),
+                    project_version: choice.project_version,
+                    exact,
+                });
+            }
+        }
+        Err(first_failure.unwrap_or_else(|| format!("no schema for provider {}", choice.provider)))
     }
 }
 
-/// The npm package that an unbound name such as `aws`, `k8s` or `azure_native` stands for.
-pub fn package_of_unbound_name(_name: &str) -> Option<&'static str> {
-    None
-}
-
 /// Whether a folder with this `package.json` is an SDK that Pulumi generated, to be read as a schema and not as a program.
-pub fn is_generated_sdk(_package_json: &serde_json::Value) -> bool {
-    false
+pub fn is_generated_sdk(package_json: &serde_json::Value) -> bool {
+    package_json["pulumi"]["resource"] == true
 }

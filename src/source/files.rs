@@ -45,7 +45,7 @@ impl From<io::Error> for ReadError {
 
 /// One version of the file system. Paths are absolute and hold no `.` or `..`.
 pub trait Files: Send + Sync {
-    fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError>;
+    fn read_up_to(&self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError>;
 
     fn kind(&self, path: &Path) -> Option<EntryKind>;
 
@@ -54,6 +54,10 @@ pub trait Files: Send + Sync {
 
     /// Where a symbolic link leads, as with the links that package managers make to workspace packages.
     fn follow_links(&self, path: &Path) -> Option<PathBuf>;
+
+    fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
+        self.read_up_to(path, MAX_FILE_BYTES)
+    }
 
     fn is_file(&self, path: &Path) -> bool {
         self.kind(path) == Some(EntryKind::File)
@@ -76,27 +80,32 @@ impl Disk {
     }
 
     fn may_open(&self, path: &Path) -> bool {
-        let is_inside = |root| path.starts_with(root) && fs::canonicalize(path).is_ok_and(|real| real.starts_with(root));
+        let is_inside =
+            |root| path.starts_with(root) && fs::canonicalize(path).is_ok_and(|real| real.starts_with(root));
         self.confined_to.as_ref().is_none_or(is_inside)
     }
 }
 
 impl Files for Disk {
-    fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
+    fn read_up_to(&self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
         if !self.may_open(path) {
             let is_link = self.confined_to.as_ref().is_some_and(|root| path.starts_with(root)) && path.is_symlink();
-            return Err(if is_link { ReadError::Other("it links outside the repository".into()) } else { ReadError::Missing });
+            return Err(if is_link {
+                ReadError::Other("it links outside the repository".into())
+            } else {
+                ReadError::Missing
+            });
         }
         // Opening a named pipe would block, so look before opening.
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
             return Err(ReadError::Other("it is not a regular file".into()));
         }
-        if metadata.len() > MAX_FILE_BYTES {
+        if metadata.len() > limit {
             return Err(ReadError::TooLarge);
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-        fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -26,7 +26,13 @@ pub struct Repository {
 /// A git command that takes no lock, starts no monitor or hook, and never asks or fetches by itself.
 pub fn command(folder: &Path) -> Command {
     let mut git = Command::new("git");
-    git.current_dir(folder).args(["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null"]);
+    git.current_dir(folder).args([
+        "--no-optional-locks",
+        "-c",
+        "core.fsmonitor=false",
+        "-c",
+        "core.hooksPath=/dev/null",
+    ]);
     git.env("GIT_TERMINAL_PROMPT", "0").env("GIT_NO_LAZY_FETCH", "1").env("LC_ALL", "C").stdin(Stdio::null());
     git
 }
@@ -53,11 +59,8 @@ fn blob(mode: &str, id: &str) -> Blob {
 }
 
 impl Repository {
-    pub fn containing(folder: &Path) -> Result<Self, String> {
-        // A hook's environment may hold a relative GIT_DIR, which is right only from the top of the work tree.
-        let top = folder.ancestors().find(|ancestor| ancestor.join(".git").exists());
-        let root = top.ok_or("not a git repository")?;
-        Ok(Self { root: root.to_owned() })
+    pub fn containing(path: &Path) -> Option<Self> {
+        path.ancestors().find(|ancestor| ancestor.join(".git").exists()).map(|root| Self { root: root.to_owned() })
     }
 
     /// `Ok(None)` when the name is no commit.
@@ -77,8 +80,18 @@ impl Repository {
         line(&self.root, &["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
     }
 
-    pub fn status(&self) -> Result<BTreeMap<PathBuf, Status>, String> {
-        let args = ["status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules"];
+    /// Also tells whether the branch has no commit yet.
+    pub fn status(&self) -> Result<(BTreeMap<PathBuf, Status>, bool), String> {
+        let args = [
+            "status",
+            "--porcelain=v2",
+            "-z",
+            "--branch",
+            "--no-ahead-behind",
+            "--no-renames",
+            "--untracked-files=all",
+            "--ignore-submodules",
+        ];
         let output = run(&self.root, &args)?;
         let mut files = BTreeMap::new();
         for record in String::from_utf8_lossy(&output).split('\0') {
@@ -90,7 +103,7 @@ impl Repository {
                 files.insert(self.root.join(name), status);
             }
         }
-        Ok(files)
+        Ok((files, output.starts_with(b"# branch.oid (initial)")))
     }
 
     /// The files that differ between two commits, with what the first one holds.
@@ -107,8 +120,17 @@ impl Repository {
         Ok(files)
     }
 
-    /// The content of each blob, in order, from one process.
-    pub fn read_blobs(&self, ids: &[&str]) -> Result<Vec<Content>, String> {
+    /// The content of each file, in order, from one process.
+    pub fn read_blobs(&self, files: Vec<(PathBuf, Blob)>) -> Result<Vec<(PathBuf, Content)>, String> {
+        let ids: Vec<&str> = files.iter().filter_map(|(_, blob)| blob.as_deref()).collect();
+        let mut contents = self.cat_file(&ids)?.into_iter();
+        Ok(files
+            .into_iter()
+            .map(|(path, blob)| (path, blob.and_then(|_| contents.next()).unwrap_or(Err(ReadError::Missing))))
+            .collect())
+    }
+
+    fn cat_file(&self, ids: &[&str]) -> Result<Vec<Content>, String> {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
@@ -133,10 +155,16 @@ impl Repository {
 fn parse_tracked(record: &str) -> Option<(&str, Status)> {
     if record.starts_with("u ") {
         // In a conflict, stage 2 is HEAD's side.
-        let [_, _, _, _, mode, _, _, _, id, _, name] = record.splitn(11, ' ').collect::<Vec<_>>()[..] else { return None };
-        return Some((name, Status { head: blob(mode, id), index: blob(mode, id), is_staged: false, differs_from_index: true }));
+        let [_, _, _, _, mode, _, _, _, id, _, name] = record.splitn(11, ' ').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        return Some((
+            name,
+            Status { head: blob(mode, id), index: blob(mode, id), is_staged: false, differs_from_index: true },
+        ));
     }
-    let ["1", state, _, head_mode, index_mode, _, head, index, name] = record.splitn(9, ' ').collect::<Vec<_>>()[..] else {
+    let ["1", state, _, head_mode, index_mode, _, head, index, name] = record.splitn(9, ' ').collect::<Vec<_>>()[..]
+    else {
         return None;
     };
     let (head, index) = (blob(head_mode, head), blob(index_mode, index));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{EntryKind, Files, MAX_FILE_BYTES, ReadError};
+use super::{EntryKind, Files, ReadError};
 
 pub struct Overlay {
     under: Arc<dyn Files>,
@@ -18,8 +18,7 @@ impl Overlay {
 
     /// `Err(ReadError::Missing)` removes the file.
     pub fn set(&mut self, path: PathBuf, content: Result<Vec<u8>, ReadError>) {
-        let limited = |bytes: Vec<u8>| if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) };
-        self.changes.insert(path, content.and_then(limited));
+        self.changes.insert(path, content);
     }
 
     pub fn changed_paths(&self) -> impl Iterator<Item = &PathBuf> {
@@ -33,8 +32,12 @@ impl Overlay {
 }
 
 impl Files for Overlay {
-    fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
-        self.changes.get(path).cloned().unwrap_or_else(|| self.under.read(path))
+    fn read_up_to(&self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
+        match self.changes.get(path) {
+            Some(Ok(bytes)) if bytes.len() as u64 > limit => Err(ReadError::TooLarge),
+            Some(content) => content.clone(),
+            None => self.under.read_up_to(path, limit),
+        }
     }
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {

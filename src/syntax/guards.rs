@@ -28,7 +28,10 @@ fn check_yaml(file: &Arc<SourceFile>) -> Result<(), Problem> {
     }
     let mut lines = (1..=file.line_count()).map(|line| file.line_range(line));
     match lines.find(|line| block_indent(file.slice(*line)) > MAX_YAML_INDENT) {
-        Some(line) => refuse(line.start as usize, format!("it is nested too deep: a line is indented past {MAX_YAML_INDENT} columns")),
+        Some(line) => refuse(
+            line.start as usize,
+            format!("it is nested too deep: a line is indented past {MAX_YAML_INDENT} columns"),
+        ),
         None => Ok(()),
     }
 }
@@ -37,7 +40,8 @@ fn check_yaml(file: &Arc<SourceFile>) -> Result<(), Problem> {
 fn block_indent(line: &str) -> usize {
     let bytes = line.as_bytes();
     let is_blank = |at: usize| matches!(bytes.get(at), Some(b' ' | b'\t'));
-    let opens_block = |at: usize| matches!(bytes[at], b'-' | b'?' | b':') && (is_blank(at + 1) || at + 1 == bytes.len());
+    let opens_block =
+        |at: usize| matches!(bytes[at], b'-' | b'?' | b':') && (is_blank(at + 1) || at + 1 == bytes.len());
     if line.trim().is_empty() {
         return 0;
     }

@@ -42,7 +42,8 @@ thread_local! {
 pub fn parse(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Tree, Problem> {
     guards::check(file, grammar)?;
     let too_slow = || {
-        Problem::new(file.start(), "parsing it takes too long").with_help("look for a comment or string that is not closed")
+        Problem::new(file.start(), "parsing it takes too long")
+            .with_help("look for a comment or string that is not closed")
     };
     let tree = run_parser(file.text.as_bytes(), grammar).ok_or_else(too_slow)?;
     if grammar == Grammar::Yaml || !tree.root_node().has_error() {
@@ -62,7 +63,8 @@ fn run_parser(text: &[u8], grammar: Grammar) -> Option<Tree> {
         served.set(served.get() + chunk.len());
         if served.get() > allowance { &[] } else { chunk }
     };
-    let mut progress = |_: &ParseState| if served.get() > allowance { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let mut progress =
+        |_: &ParseState| if served.get() > allowance { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     let tree = PARSER.with_borrow_mut(|parser| {
         // Without a reset, the parser resumes the file that it last gave up on.
         parser.reset();
@@ -98,7 +100,8 @@ pub fn walk<'t>(root: Node<'t>, mut enter: impl FnMut(Node<'t>) -> bool) {
 
 /// The outermost places that the grammar could not read. Types never run, so errors inside them do not count.
 pub fn errors(tree: &Tree) -> Vec<Node<'_>> {
-    const ERASED: [&str; 4] = ["interface_declaration", "type_alias_declaration", "ambient_declaration", "type_arguments"];
+    const ERASED: [&str; 4] =
+        ["interface_declaration", "type_alias_declaration", "ambient_declaration", "type_arguments"];
     let mut found = Vec::new();
     walk(tree.root_node(), |node| {
         let is_error = node.is_error() || node.is_missing();

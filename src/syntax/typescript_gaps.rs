@@ -30,10 +30,15 @@ static GAPS: LazyLock<Vec<(Regex, Rewrite)>> = LazyLock::new(|| {
         (r"(?m)^\s+(global)\s*\{", BLANK),
         (r"\w(<[^\n`;()]*>)`", BLANK),
         (r"(?m)[\w>\])]\r?\n[ \t]*([ \t])<\w+[^\n]*>\s*\(", Rewrite::To(";")),
-        (r"\b(using|abstract|satisfies|accessor|declare|module|namespace|unique)\s*(?:[=.,;:)?]|as\b|in\b|of\b)", Rewrite::Name),
+        (
+            r"\b(using|abstract|satisfies|accessor|declare|module|namespace|unique)\s*(?:[=.,;:)?]|as\b|in\b|of\b)",
+            Rewrite::Name,
+        ),
         (r"(\x00)", BLANK),
     ];
-    gaps.into_iter().filter_map(|(pattern, rewrite)| Some((Regex::new(&format!("(?-u){pattern}")).ok()?, rewrite))).collect()
+    gaps.into_iter()
+        .filter_map(|(pattern, rewrite)| Some((Regex::new(&format!("(?-u){pattern}")).ok()?, rewrite)))
+        .collect()
 });
 
 /// `None` when no known gap occurs in the text.

@@ -13,12 +13,16 @@ impl Evaluator<'_> {
         let is_list = self.leaves(list).iter().any(|(_, leaf)| matches!(leaf.kind, V::List(_)));
         let adds_list = || args.vals().any(|val| matches!(val.kind, V::List(_)));
         let entries = match name {
-            "map" | "forEach" => self.mapped(list, args).into_iter().map(|(entry, val)| Entry { val, ..entry }).collect(),
+            "map" | "forEach" => {
+                self.mapped(list, args).into_iter().map(|(entry, val)| Entry { val, ..entry }).collect()
+            }
             "flatMap" => {
                 let mapped = self.mapped(list, args).into_iter().map(|(entry, val)| Entry { val, ..entry }).collect();
                 self.flattened(mapped)
             }
-            "filter" => self.tested(list, args).into_iter().filter_map(|(entry, truth)| self.entry_if(truth, entry)).collect(),
+            "filter" => {
+                self.tested(list, args).into_iter().filter_map(|(entry, truth)| self.entry_if(truth, entry)).collect()
+            }
             "find" | "some" | "every" => return Some(self.search(list, name, args)),
             "reduce" => return Some(self.reduce(list, args)),
             "concat" if is_list || adds_list() => [self.entries(list), self.flattened(args.entries.clone())].concat(),
@@ -28,7 +32,11 @@ impl Evaluator<'_> {
                 self.flattened(entries)
             }
             "values" => self.entries(list),
-            "entries" => self.indexed_entries(list).into_iter().map(|(index, entry)| Entry { val: self.list_of([index, entry.val], span), ..entry }).collect(),
+            "entries" => self
+                .indexed_entries(list)
+                .into_iter()
+                .map(|(index, entry)| Entry { val: self.list_of([index, entry.val], span), ..entry })
+                .collect(),
             "slice" => {
                 let [start, end] = [(0, 0.0), (1, f64::INFINITY)].map(|(index, default)| match self.arg(args, index) {
                     bound if bound.is_nullish() => Some(default),
@@ -38,7 +46,12 @@ impl Evaluator<'_> {
             }
             "includes" | "has" => {
                 let wanted = self.arg(args, 0);
-                let tests = self.entries(list).into_iter().map(|entry| (self.equals(&entry.val, &wanted), entry)).map(|(truth, entry)| (entry, truth)).collect();
+                let tests = self
+                    .entries(list)
+                    .into_iter()
+                    .map(|entry| (self.equals(&entry.val, &wanted), entry))
+                    .map(|(truth, entry)| (entry, truth))
+                    .collect();
                 return Some(self.any_holds(tests, span).to_val(span));
             }
             "join" => return Some(self.join(list, args)),
@@ -51,7 +64,9 @@ impl Evaluator<'_> {
         let callback = self.arg(args, 0);
         let entries = self.indexed_entries(list);
         let call = |(index, entry): (Val, Entry)| {
-            let result = self.with_entry(&entry, |this, val| this.call_with(&callback, [val, index, list.clone()], &args.callee_span));
+            let result = self.with_entry(&entry, |this, val| {
+                this.call_with(&callback, [val, index, list.clone()], &args.callee_span)
+            });
             (entry, result)
         };
         entries.into_iter().map(call).collect()
@@ -66,8 +81,16 @@ impl Evaluator<'_> {
         let mut flat = Vec::new();
         for outer in entries {
             for (when, leaf) in self.leaves(&outer.val) {
-                let inner = if matches!(leaf.kind, V::List(_)) || leaf.is_opaque() { self.entries(&leaf) } else { vec![Entry::certain(leaf)] };
-                let nested = |entry: Entry| Entry { when: [&outer.when[..], &when, &entry.when].concat(), repeats: outer.repeats || entry.repeats, ..entry };
+                let inner = if matches!(leaf.kind, V::List(_)) || leaf.is_opaque() {
+                    self.entries(&leaf)
+                } else {
+                    vec![Entry::certain(leaf)]
+                };
+                let nested = |entry: Entry| Entry {
+                    when: [&outer.when[..], &when, &entry.when].concat(),
+                    repeats: outer.repeats || entry.repeats,
+                    ..entry
+                };
                 flat.extend(inner.into_iter().map(nested));
             }
         }
@@ -88,20 +111,26 @@ impl Evaluator<'_> {
         let tests = self.tested(list, args);
         match name {
             "some" => self.any_holds(tests, span).to_val(span),
-            "every" => self.any_holds(tests.into_iter().map(|(entry, truth)| (entry, truth.not())).collect(), span).not().to_val(span),
-            _ => tests.into_iter().rev().fold(Val::undefined(span), |later, (entry, truth)| match self.entry_if(truth, entry) {
-                Some(mut entry) => {
-                    entry.when.extend(entry.repeats.then(|| (self.symbol(&entry.val), true)));
-                    self.choose(entry.when, entry.val, later)
+            "every" => self
+                .any_holds(tests.into_iter().map(|(entry, truth)| (entry, truth.not())).collect(), span)
+                .not()
+                .to_val(span),
+            _ => tests.into_iter().rev().fold(Val::undefined(span), |later, (entry, truth)| {
+                match self.entry_if(truth, entry) {
+                    Some(mut entry) => {
+                        entry.when.extend(entry.repeats.then(|| (self.symbol(&entry.val), true)));
+                        self.choose(entry.when, entry.val, later)
+                    }
+                    None => later,
                 }
-                None => later,
             }),
         }
     }
 
     fn reduce(&mut self, list: &Val, args: &Args) -> Val {
         let callback = self.arg(args, 0);
-        let mut total = if args.entries.len() > 1 { self.arg(args, 1) } else { self.derive("first", [list], &args.span) };
+        let mut total =
+            if args.entries.len() > 1 { self.arg(args, 1) } else { self.derive("first", [list], &args.span) };
         let born = self.clock;
         for (index, entry) in self.indexed_entries(list) {
             total = self.with_entry(&entry, |this, val| {
@@ -131,7 +160,11 @@ impl Evaluator<'_> {
         self.for_each(list, &mut |this, list| match (&list.kind, name) {
             (V::List(id), "push" | "add" | "unshift") => this.extend(*id, args.entries.clone(), name == "unshift"),
             (V::List(id), "sort" | "reverse" | "pop" | "shift" | "splice" | "fill" | "delete" | "clear") => {
-                let added = args.entries.iter().skip(if name == "splice" { 2 } else { 0 }).filter(|_| matches!(name, "splice" | "fill"));
+                let added = args
+                    .entries
+                    .iter()
+                    .skip(if name == "splice" { 2 } else { 0 })
+                    .filter(|_| matches!(name, "splice" | "fill"));
                 this.extend(*id, added.cloned().collect(), false);
                 this.shuffle(*id, span);
             }

@@ -14,7 +14,10 @@ const ORIGIN: &str = "configuration";
 impl Evaluator<'_> {
     pub(in crate::eval) fn stack_name(&mut self, span: &Span) -> Val {
         self.program.depends_on_stack = true;
-        self.request.stack.map_or_else(|| Val::unknown("stack", "the stack's name", span), |stack| Val::string(stack.name.as_str(), span))
+        self.request.stack.map_or_else(
+            || Val::unknown("stack", "the stack's name", span),
+            |stack| Val::string(stack.name.as_str(), span),
+        )
     }
 
     fn own_namespace(&self) -> &str {
@@ -32,9 +35,12 @@ impl Evaluator<'_> {
         self.program.depends_on_stack = true;
         let unknown = Val::unknown((ORIGIN, key), ORIGIN, span);
         let Some(stack) = self.request.stack else { return unknown };
-        let Some(setting) = stack.settings.get(key) else { return if stack.is_open { unknown } else { Val::undefined(span) } };
+        let Some(setting) = stack.settings.get(key) else {
+            return if stack.is_open { unknown } else { Val::undefined(span) };
+        };
         let first_list = self.lists.len();
-        let val = self.in_frame(&Arc::new(Module::new(&setting.file, Language::Yaml)), 0, |this| this.eval(&setting.value)).0;
+        let val =
+            self.in_frame(&Arc::new(Module::new(&setting.file, Language::Yaml)), 0, |this| this.eval(&setting.value)).0;
         self.lists[first_list..].iter_mut().for_each(|list| list.is_computed = true);
         val
     }
@@ -69,7 +75,9 @@ impl Evaluator<'_> {
             // A required key that is missing fails the update, so it must be set in some other way.
             (V::Undefined, _) if method.starts_with("require") => Val::unknown((ORIGIN, key), ORIGIN, span),
             (V::Scalar(scalar), "") => Val::string(scalar.to_string(), &val.span),
-            (V::Scalar(Scalar::String(_)), _) => self.parse_json(&val).unwrap_or_else(|| self.derive(kind, [&val], span)),
+            (V::Scalar(Scalar::String(_)), _) => {
+                self.parse_json(&val).unwrap_or_else(|| self.derive(kind, [&val], span))
+            }
             (V::List(_) | V::Object(_), "") => self.derive("json", [&val], span),
             _ => val,
         };

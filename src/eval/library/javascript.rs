@@ -9,7 +9,8 @@ use crate::model::{Scalar, Value};
 
 /// Whether a function leaves its arguments as they are.
 pub(super) fn only_reads(external: &External) -> bool {
-    const GLOBALS: [&str; 11] = ["console", "JSON", "Math", "Buffer", "Number", "String", "Boolean", "Array", "Promise", "Date", "Error"];
+    const GLOBALS: [&str; 11] =
+        ["console", "JSON", "Math", "Buffer", "Number", "String", "Boolean", "Array", "Promise", "Date", "Error"];
     const MODULES: [&str; 7] = ["fs", "path", "crypto", "util", "assert", "yaml", "js-yaml"];
     match (external.package.trim_start_matches("node:"), external.path.first()) {
         ("", Some(global)) => GLOBALS.contains(&&**global),
@@ -49,7 +50,11 @@ impl Evaluator<'_> {
                 let key = self.arg(args, 1);
                 self.has_key(&first, &key).to_val(span)
             }
-            "Array.isArray" => self.test(&first, "is a list", &mut |_, leaf| (!leaf.is_opaque()).then_some(matches!(leaf.kind, V::List(_)))).to_val(span),
+            "Array.isArray" => self
+                .test(&first, "is a list", &mut |_, leaf| {
+                    (!leaf.is_opaque()).then_some(matches!(leaf.kind, V::List(_)))
+                })
+                .to_val(span),
             "Array.from" => self.array_from(&first, args),
             "Boolean" => self.truth(&first).to_val(span),
             "String" => self.concat(&Val::string("", span), &first, span),
@@ -83,7 +88,9 @@ impl Evaluator<'_> {
         let span = &args.span;
         let entries = if matches!(source.kind, V::Object(_)) {
             match self.field(source, "length") {
-                Val { kind: V::Scalar(Scalar::Number(length)), .. } if self.spend(length as usize) => vec![Entry::certain(Val::undefined(span)); length as usize],
+                Val { kind: V::Scalar(Scalar::Number(length)), .. } if self.spend(length as usize) => {
+                    vec![Entry::certain(Val::undefined(span)); length as usize]
+                }
                 length => vec![self.any_entries(&length)],
             }
         } else {
@@ -112,7 +119,9 @@ impl Evaluator<'_> {
                 let entries = self.entries(&list);
                 Some(self.call(function, Some(&this), &Args { entries, ..args.clone() }))
             }
-            "bind" if args.entries.len() == 1 => Some(Val::new(V::Function(Rc::new(Closure { this: Some(this), ..(**closure).clone() })), &args.span)),
+            "bind" if args.entries.len() == 1 => {
+                Some(Val::new(V::Function(Rc::new(Closure { this: Some(this), ..(**closure).clone() })), &args.span))
+            }
             _ => None,
         }
     }

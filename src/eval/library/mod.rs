@@ -40,7 +40,10 @@ impl Evaluator<'_> {
     fn class_function(&mut self, function: &Val, external: &External, args: &Args) -> Option<Val> {
         let (_, class) = external.path.split_last().filter(|(last, _)| &***last == "isInstance")?;
         let val = self.arg(args, 0);
-        Some(self.is_instance(&val, &Val::external(&external.package, class.iter().cloned(), &function.span)).to_val(&args.span))
+        Some(
+            self.is_instance(&val, &Val::external(&external.package, class.iter().cloned(), &function.span))
+                .to_val(&args.span),
+        )
     }
 
     pub(super) fn construct_from_library(&mut self, constructor: &Val, args: &Args) -> Option<Val> {
@@ -57,12 +60,17 @@ impl Evaluator<'_> {
         match &receiver.kind {
             V::Config(namespace) => return self.config_method(namespace.as_deref(), name, args),
             V::Function(_) => return self.function_method(receiver, name, args),
-            V::Scalar(_) | V::Text(_) if !matches!(name, "apply" | "then") => return Some(self.string_method(receiver, name, args)),
+            V::Scalar(_) | V::Text(_) if !matches!(name, "apply" | "then") => {
+                return Some(self.string_method(receiver, name, args));
+            }
             _ => {}
         }
         let takes_function = matches!(args.vals().next(), Some(Val { kind: V::Function(_), .. }));
         let leaves = self.leaves(receiver);
-        if matches!(name, "apply" | "then") && takes_function && !leaves.iter().any(|(_, leaf)| self.has_own_method(leaf, name)) {
+        if matches!(name, "apply" | "then")
+            && takes_function
+            && !leaves.iter().any(|(_, leaf)| self.has_own_method(leaf, name))
+        {
             return Some(self.apply_callback(receiver, args));
         }
         let may_be_list = |leaf: &Val| match &leaf.kind {
@@ -70,7 +78,8 @@ impl Evaluator<'_> {
             V::External(external) => takes_function && !external.path.is_empty() && !javascript::only_reads(external),
             _ => false,
         };
-        let is_list = leaves.iter().all(|(_, leaf)| may_be_list(leaf)) && !leaves.iter().all(|(_, leaf)| leaf.is_nullish());
+        let is_list =
+            leaves.iter().all(|(_, leaf)| may_be_list(leaf)) && !leaves.iter().all(|(_, leaf)| leaf.is_nullish());
         let has_nullish = leaves.iter().any(|(_, leaf)| leaf.is_nullish());
         if is_list && !has_nullish { self.array_method(receiver, name, args) } else { None }
     }
@@ -79,7 +88,8 @@ impl Evaluator<'_> {
         match &val.kind {
             V::Object(id) => {
                 let cell = &self.objects[*id];
-                let mut methods = cell.class.iter().flat_map(|class| class.lineage()).flat_map(|class| &class.definition.methods);
+                let mut methods =
+                    cell.class.iter().flat_map(|class| class.lineage()).flat_map(|class| &class.definition.methods);
                 cell.fields.contains_key(name) || methods.any(|method| *method.name == *name)
             }
             V::Class(_) | V::Function(_) => true,

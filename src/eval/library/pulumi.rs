@@ -7,8 +7,15 @@ use crate::model::Route;
 use crate::source::Span;
 
 /// The options whose lists `mergeOptions` joins.
-const JOINED_OPTIONS: [&str; 7] =
-    ["ignoreChanges", "replaceOnChanges", "aliases", "transforms", "transformations", "dependsOn", "additionalSecretOutputs"];
+const JOINED_OPTIONS: [&str; 7] = [
+    "ignoreChanges",
+    "replaceOnChanges",
+    "aliases",
+    "transforms",
+    "transformations",
+    "dependsOn",
+    "additionalSecretOutputs",
+];
 
 impl Evaluator<'_> {
     pub(super) fn pulumi_function(&mut self, name: &str, args: &Args) -> Option<Val> {
@@ -27,7 +34,9 @@ impl Evaluator<'_> {
             "getStack" | "runtime.getStack" => self.stack_name(span),
             "getProject" | "runtime.getProject" => Val::string(self.request.project_name?, span),
             "runtime.registerStackTransformation" => self.register_stack_transform(args, Route::Transformation),
-            "runtime.registerResourceTransform" | "runtime.registerStackTransform" => self.register_stack_transform(args, Route::Transform),
+            "runtime.registerResourceTransform" | "runtime.registerStackTransform" => {
+                self.register_stack_transform(args, Route::Transform)
+            }
             _ => return None,
         })
     }
@@ -37,7 +46,13 @@ impl Evaluator<'_> {
         self.spread(id, first);
         self.spread(id, second);
         for option in JOINED_OPTIONS {
-            let Some((name, key_span)) = self.objects[id].fields.get_key_value(option).map(|(name, field)| (name.clone(), field.key_span.clone())) else { continue };
+            let Some((name, key_span)) = self.objects[id]
+                .fields
+                .get_key_value(option)
+                .map(|(name, field)| (name.clone(), field.key_span.clone()))
+            else {
+                continue;
+            };
             let lists = [self.field(first, option), self.field(second, option)];
             let entries = lists.iter().flat_map(|list| self.entries(list)).collect();
             let joined = self.new_list(entries, true, &lists[1].span);

@@ -12,8 +12,10 @@ impl Evaluator<'_> {
         self.apply_transforms();
         for (index, resource) in self.program.resources.iter_mut().enumerate() {
             resource.is_double = self.sweep.is_double(index);
+            resource.options.paths.iter_mut().for_each(|entry| entry.has_escaped = self.escaped.contains(&entry.span));
             if let Role::LocalComponent { is_followed } = &mut resource.role {
-                *is_followed &= !resource.is_incomplete && !resource.options.paths.iter().any(|entry| self.escaped.contains(&entry.span));
+                *is_followed &=
+                    !resource.is_incomplete && !resource.options.paths.iter().any(|entry| entry.has_escaped);
             }
             if let Ok(found) = &resource.type_info.schema {
                 hide_secrets(&mut resource.inputs, &found.schema.inputs, &found.schema);
@@ -25,17 +27,31 @@ impl Evaluator<'_> {
 
     /// Every place that writes an option must end up checked, misplaced or stray.
     fn account_for_mentions(&mut self) {
-        let used: BTreeSet<&Span> = self.program.resources.iter().flat_map(|resource| &resource.options.paths).map(|entry| &entry.span).collect();
+        let used: BTreeSet<&Span> = self
+            .program
+            .resources
+            .iter()
+            .flat_map(|resource| &resource.options.paths)
+            .map(|entry| &entry.span)
+            .collect();
         let holds_used = |value: &Span| {
             let from = Span { range: Range { start: value.range.start, end: 0 }, ..value.clone() };
             used.range::<Span, _>(&from..).next().is_some_and(|first| value.contains(first))
         };
-        let mentions = self.modules.iter().flat_map(|instance| instance.module.mentions.iter().map(|mention| [mention.key, mention.value].map(|range| instance.module.file.span(range))));
-        let (reached, unreached): (Vec<_>, Vec<_>) = mentions.partition(|[key, value]| holds_used(value) || self.read_keys.contains(key));
+        let mentions = self.modules.iter().flat_map(|instance| {
+            instance
+                .module
+                .mentions
+                .iter()
+                .map(|mention| [mention.key, mention.value].map(|range| instance.module.file.span(range)))
+        });
+        let (reached, unreached): (Vec<_>, Vec<_>) =
+            mentions.partition(|[key, value]| holds_used(value) || self.read_keys.contains(key));
         // Arguments that are spread into the inputs may also be passed on as options.
         self.program.misplaced.retain(|misplaced| reached.iter().all(|[key, _]| *key != misplaced.key_span));
         let misplaced: BTreeSet<&Span> = self.program.misplaced.iter().map(|misplaced| &misplaced.key_span).collect();
-        self.program.stray_options = unreached.into_iter().filter(|[key, _]| !misplaced.contains(key)).map(|[key, _]| key).collect();
+        self.program.stray_options =
+            unreached.into_iter().filter(|[key, _]| !misplaced.contains(key)).map(|[key, _]| key).collect();
         self.program.read_options = reached.into_iter().map(|[key, _]| key).collect();
     }
 }
@@ -45,8 +61,12 @@ fn hide_secrets(value: &mut Value, shape: &Shape, schema: &ResourceSchema) {
     match (&mut value.kind, shape) {
         (Kind::OneOf(options, _), _) => options.iter_mut().for_each(|option| hide_secrets(option, shape, schema)),
         (_, Shape::Union(shapes)) => shapes.iter().for_each(|shape| hide_secrets(value, shape, schema)),
-        (Kind::List(list), Shape::List(entry)) => list.items.iter_mut().for_each(|item| hide_secrets(&mut item.value, entry, schema)),
-        (Kind::Object(object), Shape::Map(entry)) => object.fields.values_mut().for_each(|field| hide_secrets(&mut field.value, entry, schema)),
+        (Kind::List(list), Shape::List(entry)) => {
+            list.items.iter_mut().for_each(|item| hide_secrets(&mut item.value, entry, schema))
+        }
+        (Kind::Object(object), Shape::Map(entry)) => {
+            object.fields.values_mut().for_each(|field| hide_secrets(&mut field.value, entry, schema))
+        }
         (Kind::Object(object), Shape::Object(id)) => {
             for (name, field) in &mut object.fields {
                 match schema.object(*id).and_then(|object| object.property(name)) {

@@ -31,7 +31,10 @@ fn without_schema(token: &str, reason: impl Into<Arc<str>>) -> TypeInfo {
 }
 
 fn class_name(external: &External) -> TypeName {
-    TypeName::Node { package: external.package.to_string(), class: external.path.iter().map(|step| step.to_string()).collect() }
+    TypeName::Node {
+        package: external.package.to_string(),
+        class: external.path.iter().map(|step| step.to_string()).collect(),
+    }
 }
 
 impl Evaluator<'_> {
@@ -48,10 +51,18 @@ impl Evaluator<'_> {
             TypeName::Node { package, class } => format!("{package}:{}", class.join(".")),
         };
         let listed = facts::component(name, found.as_ref().ok().map(|found| found.schema.token.as_str()));
-        let token = found.as_ref().map_or_else(|_| listed.map_or(written.as_str(), |listed| listed.token), |found| &found.schema.token).into();
+        let token = found
+            .as_ref()
+            .map_or_else(|_| listed.map_or(written.as_str(), |listed| listed.token), |found| &found.schema.token)
+            .into();
         let role = match listed {
-            Some(listed) => Role::PackagedComponent { runs_in_plugin: listed.runs_in_plugin.into(), forwards: listed.forwards.map(|known| known.map_or(Answer::Maybe, Answer::from)) },
-            None if found.as_ref().is_ok_and(|found| found.schema.is_component) => Role::PackagedComponent { runs_in_plugin: Answer::Yes, forwards: [Answer::Maybe; 2] },
+            Some(listed) => Role::PackagedComponent {
+                runs_in_plugin: listed.runs_in_plugin.into(),
+                forwards: listed.forwards.map(|known| known.map_or(Answer::Maybe, Answer::from)),
+            },
+            None if found.as_ref().is_ok_and(|found| found.schema.is_component) => {
+                Role::PackagedComponent { runs_in_plugin: Answer::Yes, forwards: [Answer::Maybe; 2] }
+            }
             None => Role::Custom,
         };
         (TypeInfo { token, schema: found.map_err(Arc::from) }, role)
@@ -59,13 +70,25 @@ impl Evaluator<'_> {
 
     pub(super) fn eval_declaration(&mut self, declaration: &Declaration, span: &Span) -> Val {
         let at = self.span(declaration.token_range);
-        let (type_info, role) = self.look_up(&TypeName::Token(declaration.token.to_string()), declaration.version.as_deref(), &at);
-        let [name, inputs, options] = [&declaration.name, &declaration.inputs, &declaration.options].map(|part| self.eval(part));
+        let (type_info, role) =
+            self.look_up(&TypeName::Token(declaration.token.to_string()), declaration.version.as_deref(), &at);
+        let [name, inputs, options] =
+            [&declaration.name, &declaration.inputs, &declaration.options].map(|part| self.eval(part));
         let instance = self.new_object([], span);
-        let resource = self.register(Parts { type_info, role, name, inputs, options }, &instance, &Args { callee_span: at, ..Args::of([], span) });
+        let resource = self.register(
+            Parts { type_info, role, name, inputs, options },
+            &instance,
+            &Args { callee_span: at, ..Args::of([], span) },
+        );
         for (key, range) in &declaration.stray_keys {
             let (key_span, how) = (self.span(*range), Misplacement::OutsideOptions);
-            self.program.misplaced.extend(OptionName::resembling(key).map(|option| Misplaced { resource, option, key: key.to_string(), key_span, how }));
+            self.program.misplaced.extend(OptionName::resembling(key).map(|option| Misplaced {
+                resource,
+                option,
+                key: key.to_string(),
+                key_span,
+                how,
+            }));
         }
         instance
     }
@@ -97,13 +120,19 @@ impl Evaluator<'_> {
         let holder = (2..args.entries.len()).rev().find(|index| self.has_path_option(&args.entries[*index].val));
         let options = self.arg(args, holder.unwrap_or(2));
         let Some(external) = external.filter(|external| !external.package.is_empty()) else {
-            let reason = format!("the class `{}` is not followed", args.callee_span.text().chars().take(60).collect::<String>());
-            let type_info = without_schema(external.map_or("resource".into(), |external| external.dotted()).as_str(), reason);
+            let reason =
+                format!("the class `{}` is not followed", args.callee_span.text().chars().take(60).collect::<String>());
+            let type_info =
+                without_schema(external.map_or("resource".into(), |external| external.dotted()).as_str(), reason);
             return holder.map(|_| Parts { type_info, role: Role::Custom, name, inputs, options });
         };
         let version = self.field(&options, "version");
-        let (type_info, role) = self.look_up(&class_name(external), version.as_str().map(|version| &**version), &constructor.span);
-        let is_resource = type_info.schema.is_ok() || role != Role::Custom || holder.is_some() || (external.package.contains("pulumi") && args.entries.len() > 1);
+        let (type_info, role) =
+            self.look_up(&class_name(external), version.as_str().map(|version| &**version), &constructor.span);
+        let is_resource = type_info.schema.is_ok()
+            || role != Role::Custom
+            || holder.is_some()
+            || (external.package.contains("pulumi") && args.entries.len() > 1);
         is_resource.then_some(Parts { type_info, role, name, inputs, options })
     }
 
@@ -114,9 +143,14 @@ impl Evaluator<'_> {
             "ComponentResource" if self.arg(args, 4).is_nullish() || args.entries.len() < 5 => {
                 (without_schema(&token, "it is a component"), Role::LocalComponent { is_followed: true })
             }
-            "ComponentResource" => (without_schema(&token, "it is a remote component"), Role::PackagedComponent { runs_in_plugin: Answer::Maybe, forwards: [Answer::Maybe; 2] }),
+            "ComponentResource" => (
+                without_schema(&token, "it is a remote component"),
+                Role::PackagedComponent { runs_in_plugin: Answer::Maybe, forwards: [Answer::Maybe; 2] },
+            ),
             "CustomResource" => self.look_up(&TypeName::Token(token.to_string()), None, &args.span),
-            "dynamic.Resource" => (without_schema("pulumi-nodejs:dynamic:Resource", "a dynamic provider has no schema"), Role::Custom),
+            "dynamic.Resource" => {
+                (without_schema("pulumi-nodejs:dynamic:Resource", "a dynamic provider has no schema"), Role::Custom)
+            }
             _ => return None,
         };
         let [name, inputs, options] = [1, 2, 3].map(|index| self.arg(args, index));
@@ -170,19 +204,27 @@ impl Evaluator<'_> {
     /// Once a component's constructor has ended, it is known what became of the options that it was given.
     pub(super) fn finish_component(&mut self, instance: &Val, args: &Args) {
         let V::Object(id) = instance.kind else { return };
-        let Some(index) = self.objects[id].resource.filter(|index| matches!(self.program.resources[*index].role, Role::LocalComponent { .. })) else { return };
+        let Some(index) = self.objects[id]
+            .resource
+            .filter(|index| matches!(self.program.resources[*index].role, Role::LocalComponent { .. }))
+        else {
+            return;
+        };
         let holders: Vec<Val> = args.vals().filter(|val| self.has_path_option(val)).cloned().collect();
         for holder in holders {
             let given = self.read_paths(&holder, Route::Direct).0;
             let paths = &mut self.program.resources[index].options.paths;
-            let unseen: Vec<_> = given.into_iter().filter(|entry| paths.iter().all(|known| known.span != entry.span)).collect();
+            let unseen: Vec<_> =
+                given.into_iter().filter(|entry| paths.iter().all(|known| known.span != entry.span)).collect();
             paths.extend(unseen);
         }
         let has_paths = !self.program.resources[index].options.paths.is_empty();
         let kept = if has_paths { self.strings_in(instance) } else { Vec::new() };
         let component = &mut self.program.resources[index];
         // Options that are kept in a field may be used by a method that other code calls.
-        component.role = Role::LocalComponent { is_followed: !component.options.paths.iter().any(|entry| kept.contains(&entry.span)) };
+        component.role = Role::LocalComponent {
+            is_followed: !component.options.paths.iter().any(|entry| kept.contains(&entry.span)),
+        };
         if !args.callee_span.text().is_empty() {
             component.span = args.callee_span.clone();
         }

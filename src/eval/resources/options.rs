@@ -4,7 +4,9 @@ use crate::eval::Evaluator;
 use crate::eval::branches::Truth;
 use crate::eval::val::{Entry, Field, V, Val};
 use crate::frontend::ir::Name;
-use crate::model::{Alias, Answer, Language, Misplaced, Misplacement, OptionName, Options, PathEntry, Resource, Role, Route, Value};
+use crate::model::{
+    Alias, Answer, Language, Misplaced, Misplacement, OptionName, Options, PathEntry, Resource, Role, Route, Value,
+};
 use crate::path::PropertyPath;
 use crate::schema::{ResourceSchema, Shape};
 use crate::source::Span;
@@ -12,7 +14,10 @@ use crate::source::Span;
 impl Evaluator<'_> {
     /// The fields that an object is seen to have, in any of its alternatives.
     pub(super) fn written_fields(&mut self, object: &Val) -> Vec<(Name, Field)> {
-        let cells = self.leaves(object).into_iter().filter_map(|(_, leaf)| if let V::Object(id) = leaf.kind { Some(&self.objects[id]) } else { None });
+        let cells = self
+            .leaves(object)
+            .into_iter()
+            .filter_map(|(_, leaf)| if let V::Object(id) = leaf.kind { Some(&self.objects[id]) } else { None });
         cells.filter(|cell| cell.resource.is_none()).flat_map(|cell| cell.fields.clone()).collect()
     }
 
@@ -44,7 +49,11 @@ impl Evaluator<'_> {
                 _ => self.flag(options, "import"),
             },
             delete_before_replace: self.flag(options, "deleteBeforeReplace"),
-            retain_on_delete: if retains.is_nullish() { inherited.retain_on_delete } else { self.flag(options, "retainOnDelete") },
+            retain_on_delete: if retains.is_nullish() {
+                inherited.retain_on_delete
+            } else {
+                self.flag(options, "retainOnDelete")
+            },
             aliases,
             may_have_other_aliases,
         }
@@ -56,17 +65,33 @@ impl Evaluator<'_> {
         let written = self.written_fields(options);
         for option in OptionName::ALL {
             let key_span = written.iter().find(|(key, _)| **key == *option.key()).map(|(_, field)| &field.key_span);
-            self.read_keys.extend(written.iter().filter(|(key, _)| **key == *option.key()).map(|(_, field)| field.key_span.clone()));
+            self.read_keys.extend(
+                written.iter().filter(|(key, _)| **key == *option.key()).map(|(_, field)| field.key_span.clone()),
+            );
             let list = self.field(options, option.key());
             for entry in self.entries(&list) {
                 for (when, leaf) in self.assuming(&entry.when, false, |this| this.leaves(&entry.val)) {
                     if let Some(text) = leaf.as_str() {
                         let conditions = [&entry.when[..], &when].concat();
                         let is_certain = conditions.is_empty() && !entry.repeats;
-                        paths.push(PathEntry { option, text: text.clone(), path: PropertyPath::parse(text), span: leaf.span.clone(), is_certain, conditions, route });
+                        paths.push(PathEntry {
+                            option,
+                            text: text.clone(),
+                            path: PropertyPath::parse(text),
+                            span: leaf.span.clone(),
+                            is_certain,
+                            conditions,
+                            route,
+                            has_escaped: false,
+                        });
                     } else if !leaf.is_nullish() && !self.transforms.is_own_option(&leaf) {
                         open_lists.push(option);
-                        self.note_unread_path(option, &entry, &leaf, key_span.map(|span| if entry.repeats { span } else { &leaf.span }));
+                        self.note_unread_path(
+                            option,
+                            &entry,
+                            &leaf,
+                            key_span.map(|span| if entry.repeats { span } else { &leaf.span }),
+                        );
                     }
                 }
             }
@@ -80,7 +105,9 @@ impl Evaluator<'_> {
         let origin = self.origin(leaf);
         let is_overridable = !entry.when.is_empty() && origin.starts_with("a caller");
         match written_at {
-            Some(span) if !is_overridable => self.leave_unchecked(span, format!("a path in `{}` comes from {origin}", option.key())),
+            Some(span) if !is_overridable => {
+                self.leave_unchecked(span, format!("a path in `{}` comes from {origin}", option.key()))
+            }
             None if option == OptionName::IgnoreChanges && origin.starts_with("the module") => {
                 self.leave_unchecked(&leaf.span, format!("resource options come from {origin}, which is not followed"));
             }
@@ -98,11 +125,15 @@ impl Evaluator<'_> {
                 (_, Some(object)) if object.rest.is_none() => Some(Alias {
                     name: value.field("name").map(|field| field.value.clone()),
                     token: value.field("type").and_then(|field| field.value.as_str()).map(str::to_owned),
-                    changes_parent: self.written_fields(&entry.val).iter().any(|(key, _)| matches!(&**key, "parent" | "noParent" | "parentUrn")),
+                    changes_parent: self
+                        .written_fields(&entry.val)
+                        .iter()
+                        .any(|(key, _)| matches!(&**key, "parent" | "noParent" | "parentUrn")),
                 }),
                 _ => None,
             };
-            is_open |= alias.as_ref().is_none_or(|alias| alias.name.as_ref().is_some_and(|name| name.as_str().is_none()));
+            is_open |=
+                alias.as_ref().is_none_or(|alias| alias.name.as_ref().is_some_and(|name| name.as_str().is_none()));
             aliases.extend(alias);
         }
         (aliases, is_open)
@@ -110,7 +141,13 @@ impl Evaluator<'_> {
 
     pub(super) fn note_misplaced(&mut self, index: usize, resource: &Resource, options: &Val) {
         let note = |this: &mut Self, key: &str, key_span, how| {
-            let misplaced = OptionName::resembling(key).map(|option| Misplaced { resource: index, option, key: key.to_owned(), key_span, how });
+            let misplaced = OptionName::resembling(key).map(|option| Misplaced {
+                resource: index,
+                option,
+                key: key.to_owned(),
+                key_span,
+                how,
+            });
             this.program.misplaced.extend(misplaced);
         };
         // A class that is not known may take any option.
@@ -121,7 +158,9 @@ impl Evaluator<'_> {
                 }
             }
         }
-        let Some(found) = resource.found().filter(|_| !matches!(resource.role, Role::LocalComponent { .. })) else { return };
+        let Some(found) = resource.found().filter(|_| !matches!(resource.role, Role::LocalComponent { .. })) else {
+            return;
+        };
         let objects = resource.inputs.alternatives().iter().filter_map(Value::as_object);
         for (key, field) in objects.flat_map(|object| &object.fields).filter(|(key, _)| !is_input(&found.schema, key)) {
             note(self, key, field.key_span.clone(), Misplacement::AmongProperties);
@@ -142,7 +181,9 @@ fn is_input(schema: &ResourceSchema, key: &str) -> bool {
 fn alias_from_urn(urn: &str, written: &Value) -> Alias {
     let name = |name: &str| Some(Value::from_json(&name.into(), &written.span));
     match urn.splitn(4, "::").collect::<Vec<_>>()[..] {
-        [_, _, types, own] => Alias { name: name(own), token: types.rsplit('$').next().map(str::to_owned), changes_parent: true },
+        [_, _, types, own] => {
+            Alias { name: name(own), token: types.rsplit('$').next().map(str::to_owned), changes_parent: true }
+        }
         _ => Alias { name: name(urn), ..Alias::default() },
     }
 }

@@ -12,7 +12,10 @@ use crate::eval::Evaluator;
 use crate::eval::calls::Args;
 use crate::eval::val::{V, Val};
 use crate::frontend::language_of;
-use crate::model::{Answer, Field, Kind, Language, Object, OptionName, Options, PathEntry, Resource, Role, Route, Symbol, TypeInfo, Unknown, Value};
+use crate::model::{
+    Answer, Field, Kind, Language, Object, OptionName, Options, PathEntry, Resource, Role, Route, Symbol, TypeInfo,
+    Unknown, Value,
+};
 use crate::schema::TypeName;
 use crate::source::{Range, Span};
 
@@ -74,7 +77,8 @@ impl Transforms {
     }
 
     pub fn compare_with_probe(&mut self, left: &Val, right: &Val) -> Option<bool> {
-        let is_probe = |val: &Val| matches!(&val.kind, V::Unknown(unknown) if unknown.symbol == Symbol::of(PROBED_TYPE));
+        let is_probe =
+            |val: &Val| matches!(&val.kind, V::Unknown(unknown) if unknown.symbol == Symbol::of(PROBED_TYPE));
         self.probe.as_ref()?;
         let other = if is_probe(left) { right } else { is_probe(right).then_some(left)? };
         self.test_probe(other.as_str()?)
@@ -165,41 +169,72 @@ impl Evaluator<'_> {
             Some(_) => vec![props.clone(), opts.clone(), name],
             None => {
                 let custom = Val::unknown("custom", "the engine", span);
-                vec![self.new_object([("type", token), ("name", name), ("resource", resource), ("custom", custom), ("props", props.clone()), ("opts", opts.clone())], span)]
+                vec![self.new_object(
+                    [
+                        ("type", token),
+                        ("name", name),
+                        ("resource", resource),
+                        ("custom", custom),
+                        ("props", props.clone()),
+                        ("opts", opts.clone()),
+                    ],
+                    span,
+                )]
             }
         };
         let result = self.call_with(&transform.function, args, span);
         let [inputs, options] = [("props", props), ("opts", opts)].map(|(key, given)| {
-            self.each(&result, &mut |this, result| if result.is_nullish() || transform.only_type.is_some() { given.clone() } else { this.field(result, key) })
+            self.each(&result, &mut |this, result| {
+                if result.is_nullish() || transform.only_type.is_some() {
+                    given.clone()
+                } else {
+                    this.field(result, key)
+                }
+            })
         });
         Outcome { inputs: self.freeze(&inputs), options }
     }
 
     fn apply_transform(&mut self, index: usize, transform: &Transform) {
         let resource = &self.program.resources[index];
-        if matches!(resource.role, Role::LocalComponent { .. }) || transform.only_type.as_deref().is_some_and(|only| only != resource.token()) {
+        if matches!(resource.role, Role::LocalComponent { .. })
+            || transform.only_type.as_deref().is_some_and(|only| only != resource.token())
+        {
             return;
         }
         let span = resource.span.clone();
-        let is_in_time = transform.registered.0 == self.transforms.by_resource[index].1 && transform.registered.1 <= index;
+        let is_in_time =
+            transform.registered.0 == self.transforms.by_resource[index].1 && transform.registered.1 <= index;
         let is_certain = transform.is_certain && (transform.owner.is_some() || is_in_time);
         let is_typed = resource.found().is_some() || resource.is_component();
-        let token = if is_typed { Val::string(resource.type_info.token.clone(), &span) } else { Val::unknown(resource.token(), "an unknown type", &span) };
+        let token = if is_typed {
+            Val::string(resource.type_info.token.clone(), &span)
+        } else {
+            Val::unknown(resource.token(), "an unknown type", &span)
+        };
         let (name, before) = (resource.name.clone(), resource.inputs.clone());
         let (name, object) = (self.thaw(&name), self.new_object_id());
         self.objects[object].resource = Some(index);
         let outcome = self.call_transform(transform, [token, name, Val::new(V::Object(object), &span)], &before);
         let (mut added, open_lists) = self.read_paths(&outcome.options, transform.route);
         added.iter_mut().for_each(|entry| entry.is_certain &= is_certain);
-        let replaced: Vec<OptionName> = OptionName::ALL.into_iter().filter(|option| !self.keeps_own(&outcome.options, option.key())).collect();
+        let replaced: Vec<OptionName> =
+            OptionName::ALL.into_iter().filter(|option| !self.keeps_own(&outcome.options, option.key())).collect();
         let protects = (!self.keeps_own(&outcome.options, "protect")).then(|| self.flag(&outcome.options, "protect"));
-        let [keeps_import, keeps_aliases] = ["import", "aliases"].map(|key| self.keeps_own(&outcome.options, key) && self.written_fields(&outcome.options).iter().all(|(written, _)| **written != *key));
+        let [keeps_import, keeps_aliases] = ["import", "aliases"].map(|key| {
+            self.keeps_own(&outcome.options, key)
+                && self.written_fields(&outcome.options).iter().all(|(written, _)| **written != *key)
+        });
         let resource = &mut self.program.resources[index];
         if !outcome.inputs.is_same_as(&before) {
             resource.inputs = transformed(before, outcome.inputs, is_certain);
         }
         let options = &mut resource.options;
-        options.paths.iter_mut().filter(|entry| replaced.contains(&entry.option)).for_each(|entry| entry.is_certain = false);
+        options
+            .paths
+            .iter_mut()
+            .filter(|entry| replaced.contains(&entry.option))
+            .for_each(|entry| entry.is_certain = false);
         options.open_lists.extend(open_lists);
         if let Some(protects) = protects.filter(|protects| *protects != options.protect) {
             options.protect = if is_certain { protects } else { Answer::Maybe };
@@ -223,28 +258,48 @@ impl Evaluator<'_> {
     fn probe_with(&mut self, transform: &Transform, token: Option<&Arc<str>>) -> (Vec<PathEntry>, Vec<Arc<str>>) {
         let span = &transform.function.span;
         self.transforms.probe = Some(Probe { token: token.cloned(), tested: Vec::new() });
-        let given = token.map_or_else(|| Val::unknown(PROBED_TYPE, PROBED_TYPE, span), |token| Val::string(token.clone(), span));
-        let parts = [given, Val::unknown("name", "the name of any resource", span), Val::unknown(PROBED_RESOURCE, PROBED_RESOURCE, span)];
-        let outcome = self.call_transform(transform, parts, &Value::unknown("the inputs of any resource", span.clone()));
+        let given = token
+            .map_or_else(|| Val::unknown(PROBED_TYPE, PROBED_TYPE, span), |token| Val::string(token.clone(), span));
+        let parts = [
+            given,
+            Val::unknown("name", "the name of any resource", span),
+            Val::unknown(PROBED_RESOURCE, PROBED_RESOURCE, span),
+        ];
+        let outcome =
+            self.call_transform(transform, parts, &Value::unknown("the inputs of any resource", span.clone()));
         let tested = self.transforms.probe.take().unwrap_or_default().tested;
         (self.read_paths(&outcome.options, transform.route).0, tested)
     }
 
     fn probe_transform(&mut self, transform: &Transform) {
-        let (untyped, mut tested) = if transform.only_type.is_some() { Default::default() } else { self.probe_with(transform, None) };
+        let (untyped, mut tested) =
+            if transform.only_type.is_some() { Default::default() } else { self.probe_with(transform, None) };
         tested.extend(transform.only_type.clone());
-        let mut found: Vec<_> = tested.iter().take(MAX_PROBED_TYPES).map(|token| (Some(token), self.probe_with(transform, Some(token)).0)).collect();
+        let mut found: Vec<_> = tested
+            .iter()
+            .take(MAX_PROBED_TYPES)
+            .map(|token| (Some(token), self.probe_with(transform, Some(token)).0))
+            .collect();
         found.push((None, untyped));
         let span = &transform.function.span;
         let owner_role = transform.owner.map(|owner| self.program.resources[owner].role.clone());
         let hides_children = transform.owner.is_none_or(|owner| self.may_hide_children(owner));
         for (token, mut paths) in found {
-            if let (Some(owner), Some(Role::PackagedComponent { runs_in_plugin: Answer::Yes, .. }), Route::Transformation) = (transform.owner, &owner_role, transform.route) {
+            if let (
+                Some(owner),
+                Some(Role::PackagedComponent { runs_in_plugin: Answer::Yes, .. }),
+                Route::Transformation,
+            ) = (transform.owner, &owner_role, transform.route)
+            {
                 self.program.resources[owner].options.paths.extend(paths);
                 continue;
             }
             let reached = |entry: &PathEntry| {
-                let mut of_type = self.program.resources.iter().filter(|resource| token.is_none_or(|token| **token == *resource.token()));
+                let mut of_type = self
+                    .program
+                    .resources
+                    .iter()
+                    .filter(|resource| token.is_none_or(|token| **token == *resource.token()));
                 of_type.any(|resource| resource.options.paths.iter().any(|seen| seen.span == entry.span))
             };
             paths.retain(|entry| (hides_children && token.is_none()) || !reached(entry));
@@ -260,8 +315,12 @@ impl Evaluator<'_> {
 
     fn may_hide_children(&self, owner: usize) -> bool {
         let resources = &self.program.resources;
-        let is_below = |index| std::iter::successors(Some(index), |child: &usize| resources[*child].parent).any(|ancestor| ancestor == owner);
-        let is_opaque = |resource: &Resource| matches!(resource.role, Role::PackagedComponent { .. }) || resource.is_speculative;
+        let is_below = |index| {
+            std::iter::successors(Some(index), |child: &usize| resources[*child].parent)
+                .any(|ancestor| ancestor == owner)
+        };
+        let is_opaque =
+            |resource: &Resource| matches!(resource.role, Role::PackagedComponent { .. }) || resource.is_speculative;
         resources.iter().enumerate().skip(owner).any(|(index, resource)| is_opaque(resource) && is_below(index))
     }
 }
@@ -274,18 +333,31 @@ fn transformed(before: Value, after: Value, is_certain: bool) -> Value {
         let symbol = Symbol::of((before.fingerprint(), after.fingerprint()));
         return Value { kind: Kind::Unknown(Unknown { symbol, origin: "a transform".into() }), span };
     };
-    let mut merged = Object { rest: Some(Unknown { symbol: Symbol::of("transform"), origin: "a transform".into() }), ..Default::default() };
+    let mut merged = Object {
+        rest: Some(Unknown { symbol: Symbol::of("transform"), origin: "a transform".into() }),
+        ..Default::default()
+    };
     for (key, field) in objects.iter().flat_map(|object| &object.fields) {
         let values: Vec<Value> = options.iter().map(|option| option.field_or_absent(key)).collect();
         let is_agreed = values.iter().all(|value| value.is_same_as(&field.value));
-        let kind = if is_agreed { field.value.kind.clone() } else { Kind::OneOf(values.iter().flat_map(Value::alternatives).cloned().collect(), Symbol::of(key)) };
-        merged.fields.entry(key.clone()).or_insert(Field { key_span: field.key_span.clone(), value: Value { kind, span: field.value.span.clone() } });
+        let kind = if is_agreed {
+            field.value.kind.clone()
+        } else {
+            Kind::OneOf(values.iter().flat_map(Value::alternatives).cloned().collect(), Symbol::of(key))
+        };
+        merged.fields.entry(key.clone()).or_insert(Field {
+            key_span: field.key_span.clone(),
+            value: Value { kind, span: field.value.span.clone() },
+        });
     }
     Value { kind: Kind::Object(merged), span }
 }
 
 fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> Resource {
-    let at = Span { range: Range { start: span.range.start, end: span.range.end.min(span.file.line_range(span.line()).end) }, ..span.clone() };
+    let at = Span {
+        range: Range { start: span.range.start, end: span.range.end.min(span.file.line_range(span.line()).end) },
+        ..span.clone()
+    };
     Resource {
         type_info,
         role: Role::TransformTarget,

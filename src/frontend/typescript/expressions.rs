@@ -41,8 +41,12 @@ pub(super) fn unwrap(mut node: Node<'_>) -> Node<'_> {
     loop {
         let inner = match node.kind() {
             "parenthesized_expression" if has_damage(node) => None,
-            "parenthesized_expression" | "as_expression" | "satisfies_expression" | "non_null_expression"
-            | "await_expression" | "instantiation_expression" => children(node).first().copied(),
+            "parenthesized_expression"
+            | "as_expression"
+            | "satisfies_expression"
+            | "non_null_expression"
+            | "await_expression"
+            | "instantiation_expression" => children(node).first().copied(),
             "type_assertion" => children(node).last().copied(),
             _ => None,
         };
@@ -78,7 +82,9 @@ impl Lowering<'_> {
             _ if node.is_missing() => ExprKind::Damaged,
             "identifier" | "shorthand_property_identifier" => ExprKind::Name(self.text(node).into()),
             "string" if !node.has_error() => ExprKind::Scalar(Scalar::String(self.string(node).into())),
-            "number" => literals::number(self.text(node)).map_or(ExprKind::Opaque(Vec::new()), |value| number(value, at).kind),
+            "number" => {
+                literals::number(self.text(node)).map_or(ExprKind::Opaque(Vec::new()), |value| number(value, at).kind)
+            }
             "true" | "false" => ExprKind::Scalar(Scalar::Bool(node.kind() == "true")),
             "undefined" => ExprKind::Undefined,
             "null" => ExprKind::Null,
@@ -94,11 +100,14 @@ impl Lowering<'_> {
             "call_expression" => self.call(node),
             "new_expression" => {
                 let class = Box::new(self.field_expr(node, "constructor"));
-                ExprKind::New(class, node.child_by_field_name("arguments").map(|list| self.elements(list)).unwrap_or_default())
+                ExprKind::New(
+                    class,
+                    node.child_by_field_name("arguments").map(|list| self.elements(list)).unwrap_or_default(),
+                )
             }
-            "ternary_expression" => {
-                ExprKind::Conditional(Box::new(["condition", "consequence", "alternative"].map(|field| self.field_expr(node, field))))
-            }
+            "ternary_expression" => ExprKind::Conditional(Box::new(
+                ["condition", "consequence", "alternative"].map(|field| self.field_expr(node, field)),
+            )),
             "binary_expression" => self.chain(node),
             "sequence_expression" => {
                 let rest = children(node).into_iter().map(|part| (Operator::Then, self.expr(part))).collect();
@@ -125,7 +134,8 @@ impl Lowering<'_> {
 
     fn template(&mut self, node: Node<'_>) -> ExprKind {
         let whole = range(node);
-        let literal = |this: &Self, start, end| Expr::string(&literals::unescape(this.file.slice(Range { start, end })), whole);
+        let literal =
+            |this: &Self, start, end| Expr::string(&literals::unescape(this.file.slice(Range { start, end })), whole);
         let mut parts = Vec::new();
         let mut start = whole.start + 1;
         for hole in children(node).into_iter().filter(|child| child.kind() == "template_substitution") {
@@ -170,7 +180,10 @@ impl Lowering<'_> {
             "method_definition" => {
                 let function = Expr::new(ExprKind::Function(self.function(node)), range(node));
                 let is_accessor = super::has_token(node, "get") || super::has_token(node, "set");
-                (self.field_key(node, "name"), if is_accessor { Expr::opaque(vec![function], range(node)) } else { function })
+                (
+                    self.field_key(node, "name"),
+                    if is_accessor { Expr::opaque(vec![function], range(node)) } else { function },
+                )
             }
             "spread_element" => return Member::Spread(self.expr(children(node).first().copied().unwrap_or(node))),
             _ => return Member::Spread(self.expr(node)),
@@ -181,12 +194,18 @@ impl Lowering<'_> {
 
     pub(super) fn object_and_key(&mut self, node: Node<'_>) -> Box<[Expr; 2]> {
         let object = self.field_expr(node, "object");
-        let key = if node.kind() == "member_expression" { self.field_key(node, "property") } else { self.field_expr(node, "index") };
+        let key = if node.kind() == "member_expression" {
+            self.field_key(node, "property")
+        } else {
+            self.field_expr(node, "index")
+        };
         Box::new([object, key])
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprKind {
-        let (Some(function), Some(arguments)) = (node.child_by_field_name("function"), node.child_by_field_name("arguments")) else {
+        let (Some(function), Some(arguments)) =
+            (node.child_by_field_name("function"), node.child_by_field_name("arguments"))
+        else {
             return ExprKind::Damaged;
         };
         let name = self.text(function);
@@ -195,7 +214,9 @@ impl Lowering<'_> {
             let is_plain = name.ends_with("interpolate");
             return if is_plain { template.kind } else { ExprKind::Opaque(vec![self.expr(function), template]) };
         }
-        if let ("require" | "import", Some(specifier)) = (name, children(arguments).first().filter(|first| first.kind() == "string")) {
+        if let ("require" | "import", Some(specifier)) =
+            (name, children(arguments).first().filter(|first| first.kind() == "string"))
+        {
             let specifier = self.string(*specifier).into();
             return if name == "require" { ExprKind::Require(specifier) } else { ExprKind::Import(specifier) };
         }
@@ -251,7 +272,9 @@ impl Lowering<'_> {
         let current = |this: &mut Self| if is_simple { this.expr(left) } else { Expr::opaque(Vec::new(), range(left)) };
         let value = match node.kind() {
             "assignment_expression" => self.field_expr(node, "right"),
-            "update_expression" => current(self).binary(operator(token.get(..1).unwrap_or_default()), number(1.0, at), at),
+            "update_expression" => {
+                current(self).binary(operator(token.get(..1).unwrap_or_default()), number(1.0, at), at)
+            }
             _ => current(self).binary(operator(token.trim_end_matches('=')), self.field_expr(node, "right"), at),
         };
         let target = self.pattern(left);

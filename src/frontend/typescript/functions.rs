@@ -70,11 +70,15 @@ impl Lowering<'_> {
         };
         function.parameters.extend(node.child_by_field_name("parameter").map(|only| self.pattern(only)));
         for parameter in parameters(node) {
-            let Some(target) = parameter.child_by_field_name("pattern").filter(|target| target.kind() != "this") else { continue };
+            let Some(target) = parameter.child_by_field_name("pattern").filter(|target| target.kind() != "this") else {
+                continue;
+            };
             let pattern = self.pattern(target);
             match parameter.child_by_field_name("value") {
                 _ if target.kind() == "rest_pattern" => function.rest = Some(pattern),
-                Some(default) => function.parameters.push(Pattern::Default(Box::new(pattern), Box::new(self.expr(default)))),
+                Some(default) => {
+                    function.parameters.push(Pattern::Default(Box::new(pattern), Box::new(self.expr(default))))
+                }
                 None => function.parameters.push(pattern),
             }
         }
@@ -104,13 +108,20 @@ impl Lowering<'_> {
         let name: Name = self.field_text(member, "name").trim_matches(['"', '\'']).into();
         match member.kind() {
             "method_definition" if &*name == "constructor" => {
-                let is_field = |parameter: &Node<'_>| has_token(*parameter, "accessibility_modifier") || has_token(*parameter, "readonly");
+                let is_field = |parameter: &Node<'_>| {
+                    has_token(*parameter, "accessibility_modifier") || has_token(*parameter, "readonly")
+                };
                 let fields = parameters(member).into_iter().filter(is_field);
                 class.parameter_fields = fields.map(|parameter| self.field_text(parameter, "pattern").into()).collect();
                 class.constructor = Some(self.function(member));
             }
             "method_definition" if !has_token(member, "set") => {
-                class.methods.push(Method { name, function: self.function(member), is_getter: has_token(member, "get"), is_static });
+                class.methods.push(Method {
+                    name,
+                    function: self.function(member),
+                    is_getter: has_token(member, "get"),
+                    is_static,
+                });
             }
             "public_field_definition" if member.child_by_field_name("value").is_some() => {
                 let (key, value) = (self.field_key(member, "name"), self.field_expr(member, "value"));

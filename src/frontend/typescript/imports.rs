@@ -40,15 +40,25 @@ impl Lowering<'_> {
     pub(super) fn import(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
         let mut bind = |name: Name, value| body.push(Stmt::Lazy(name, Arc::new(value)));
         for clause in children(node) {
-            let Some(source) = node.child_by_field_name("source").or_else(|| clause.child_by_field_name("source")) else { continue };
+            let Some(source) = node.child_by_field_name("source").or_else(|| clause.child_by_field_name("source"))
+            else {
+                continue;
+            };
             for part in children(clause) {
                 match (clause.kind(), part.kind()) {
                     ("import_require_clause", "identifier") => {
- bind(self.text(part).into(), Expr::new(ExprKind::Require(self.string(source).into()), range(source)));
-}
-                    ("import_clause", "identifier") => bind(self.text(part).into(), self.imported(source, Some("default"))),
+                        bind(
+                            self.text(part).into(),
+                            Expr::new(ExprKind::Require(self.string(source).into()), range(source)),
+                        );
+                    }
+                    ("import_clause", "identifier") => {
+                        bind(self.text(part).into(), self.imported(source, Some("default")))
+                    }
                     ("import_clause", "namespace_import") => {
-                        children(part).into_iter().for_each(|name| bind(self.text(name).into(), self.imported(source, None)));
+                        children(part)
+                            .into_iter()
+                            .for_each(|name| bind(self.text(name).into(), self.imported(source, None)));
                     }
                     ("import_clause", "named_imports") => {
                         for (name, local) in children(part).into_iter().map(|specifier| self.renaming(specifier)) {
@@ -72,7 +82,8 @@ impl Lowering<'_> {
         }
         if let (true, Some(value)) = (has_token(node, "="), children(node).pop()) {
             let target = Pattern::Member(Box::new([Expr::name("module", at), Expr::string("exports", at)]));
-            return body.push(Stmt::Expr(Expr::new(ExprKind::Assign(Box::new(target), Box::new(self.expr(value))), at)));
+            return body
+                .push(Stmt::Expr(Expr::new(ExprKind::Assign(Box::new(target), Box::new(self.expr(value))), at)));
         }
         let source = node.child_by_field_name("source");
         if let (true, Some(source)) = (has_token(node, "*"), source) {
@@ -84,7 +95,13 @@ impl Lowering<'_> {
                     ("namespace_export", Some(source)) => (self.text(part).into(), self.imported(source, None)),
                     ("export_clause", _) => {
                         let (name, exported) = self.renaming(part);
-                        (exported, source.map_or_else(|| Expr::name(name, range(part)), |source| self.imported(source, Some(name))))
+                        (
+                            exported,
+                            source.map_or_else(
+                                || Expr::name(name, range(part)),
+                                |source| self.imported(source, Some(name)),
+                            ),
+                        )
                     }
                     _ => continue,
                 };

@@ -14,7 +14,8 @@ pub(super) fn unescape(raw: &str) -> String {
         match code {
             // Half of a surrogate pair is no character until it meets the other half.
             Some(code @ 0..=0xffff) => units.push(code as u16),
-            Some(code) => units.extend(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf16(&mut [0; 2]).iter()),
+            Some(code) => units
+                .extend(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf16(&mut [0; 2]).iter()),
             None => {}
         }
         rest = after.get(length..).unwrap_or_default();
@@ -66,6 +67,9 @@ mod tests {
 
     #[test]
     fn numbers_are_read_in_every_base() {
-        assert_eq!(["1_000", "0x1F", "0b11", "1e3", "5n"].map(number), [Some(1000.0), Some(31.0), Some(3.0), Some(1000.0), None]);
+        assert_eq!(
+            ["1_000", "0x1F", "0b11", "1e3", "5n"].map(number),
+            [Some(1000.0), Some(31.0), Some(3.0), Some(1000.0), None]
+        );
     }
 }

@@ -53,7 +53,10 @@ impl Manifests {
     /// Those of the nearest `tsconfig.json` or `jsconfig.json`.
     pub fn aliases(&self, folder: &Path) -> Arc<Aliases> {
         self.aliases.get(folder, || {
-            let config = ["tsconfig.json", "jsconfig.json"].into_iter().map(|name| folder.join(name)).find(|path| self.files.is_file(path));
+            let config = ["tsconfig.json", "jsconfig.json"]
+                .into_iter()
+                .map(|name| folder.join(name))
+                .find(|path| self.files.is_file(path));
             match (config, folder.parent()) {
                 (Some(config), _) => {
                     let mut aliases = Aliases::default();
@@ -81,7 +84,10 @@ impl Manifests {
         }
         if let Some(patterns) = options["paths"].as_object() {
             let owned = |targets| strings(targets).into_iter().map(str::to_owned).collect();
-            aliases.paths = Some((folder.to_owned(), patterns.iter().map(|(pattern, targets)| (pattern.clone(), owned(targets))).collect()));
+            aliases.paths = Some((
+                folder.to_owned(),
+                patterns.iter().map(|(pattern, targets)| (pattern.clone(), owned(targets))).collect(),
+            ));
         }
     }
 
@@ -92,7 +98,8 @@ impl Manifests {
             places.extend(self.local_package(folder, package).map(|root| paths::join(&root, inside)));
             places.extend(folder.ancestors().map(|ancestor| ancestor.join("node_modules").join(name)));
         }
-        let forms = |place: PathBuf| [PathBuf::from(format!("{}.json", place.display())), place.join("tsconfig.json"), place];
+        let forms =
+            |place: PathBuf| [PathBuf::from(format!("{}.json", place.display())), place.join("tsconfig.json"), place];
         places.into_iter().flat_map(forms).find(|path| self.files.is_file(path))
     }
 
@@ -103,9 +110,14 @@ impl Manifests {
                 if package["name"] == name {
                     return Some(ancestor.to_owned());
                 }
-                let range = ["dependencies", "devDependencies"].into_iter().find_map(|list| package[list][name].as_str());
-                let linked = range.and_then(|range| ["file:", "link:", "portal:"].into_iter().find_map(|scheme| range.strip_prefix(scheme)));
-                if let Some(root) = linked.map(|linked| paths::join(ancestor, linked)).filter(|root| self.package(root).is_some()) {
+                let range =
+                    ["dependencies", "devDependencies"].into_iter().find_map(|list| package[list][name].as_str());
+                let linked = range.and_then(|range| {
+                    ["file:", "link:", "portal:"].into_iter().find_map(|scheme| range.strip_prefix(scheme))
+                });
+                if let Some(root) =
+                    linked.map(|linked| paths::join(ancestor, linked)).filter(|root| self.package(root).is_some())
+                {
                     return Some(root);
                 }
             }
@@ -114,7 +126,8 @@ impl Manifests {
             }
         }
         let link = folder.ancestors().filter(|ancestor| self.package(ancestor).is_some());
-        let installed = link.into_iter().find_map(|ancestor| self.files.follow_links(&ancestor.join("node_modules").join(name)))?;
+        let installed =
+            link.into_iter().find_map(|ancestor| self.files.follow_links(&ancestor.join("node_modules").join(name)))?;
         (!installed.iter().any(|step| step == "node_modules")).then_some(installed)
     }
 
@@ -122,12 +135,25 @@ impl Manifests {
         self.workspaces.get(root, || {
             let package = self.package(root).unwrap_or_default();
             let mut patterns: Vec<String> = strings(&package["workspaces"]).into_iter().map(str::to_owned).collect();
-            if let Some(list) = self.files.source(&root.join("pnpm-workspace.yaml")).ok().and_then(|file| yaml::read_data(&file).ok()) {
-                patterns.extend(list.get("packages").into_iter().flat_map(yaml::Data::items).filter_map(yaml::Data::as_str).map(str::to_owned));
+            if let Some(list) =
+                self.files.source(&root.join("pnpm-workspace.yaml")).ok().and_then(|file| yaml::read_data(&file).ok())
+            {
+                patterns.extend(
+                    list.get("packages")
+                        .into_iter()
+                        .flat_map(yaml::Data::items)
+                        .filter_map(yaml::Data::as_str)
+                        .map(str::to_owned),
+                );
             }
             let mut folders = Vec::new();
             for pattern in patterns.iter().filter(|pattern| !pattern.starts_with('!')) {
-                self.expand(root, &pattern.split('/').filter(|step| !step.is_empty()).collect::<Vec<_>>(), 0, &mut folders);
+                self.expand(
+                    root,
+                    &pattern.split('/').filter(|step| !step.is_empty()).collect::<Vec<_>>(),
+                    0,
+                    &mut folders,
+                );
             }
             let named = |folder: PathBuf| Some((self.package(&folder)?["name"].as_str()?.to_owned(), folder));
             Arc::new(folders.into_iter().filter_map(named).collect())
@@ -147,7 +173,8 @@ impl Manifests {
         }
         for child in self.files.list(folder) {
             let name = paths::file_name(&child);
-            let is_wanted = depth < MAX_DEPTH && name != "node_modules" && !name.starts_with('.') && glob.is_match(name);
+            let is_wanted =
+                depth < MAX_DEPTH && name != "node_modules" && !name.starts_with('.') && glob.is_match(name);
             if is_wanted && self.files.kind(&child) == Some(EntryKind::Folder) {
                 self.expand(&child, if is_recursive { steps } else { rest }, depth + 1, found);
             }

@@ -43,7 +43,9 @@ impl Lowering<'_> {
             "import_statement" => return self.import(node, body),
             "export_statement" => return self.export(node, body),
             "lexical_declaration" | "variable_declaration" => return self.variables(node, body),
-            "ERROR" | "expression_statement" => return children(node).into_iter().for_each(|child| self.statement(child, body)),
+            "ERROR" | "expression_statement" => {
+                return children(node).into_iter().for_each(|child| self.statement(child, body));
+            }
             "function_declaration" | "generator_function_declaration" => {
                 Stmt::Lazy(name.into(), Arc::new(Expr::new(ExprKind::Function(self.function(node)), range(node))))
             }
@@ -61,7 +63,9 @@ impl Lowering<'_> {
                 _ => return,
             },
             "statement_block" => Stmt::Block(self.block(node)),
-            "labeled_statement" => Stmt::Switch(number(0.0, range(node)), vec![Case { test: None, body: self.field_block(node, "body") }]),
+            "labeled_statement" => {
+                Stmt::Switch(number(0.0, range(node)), vec![Case { test: None, body: self.field_block(node, "body") }])
+            }
             "if_statement" => self.branches(node),
             "for_in_statement" => Stmt::ForEach(Box::new(ForEach {
                 target: self.field_pattern(node, "left"),
@@ -77,8 +81,13 @@ impl Lowering<'_> {
             "break_statement" | "continue_statement" if node.child_by_field_name("label").is_some() => Stmt::Jump,
             "break_statement" => Stmt::Break,
             "continue_statement" => Stmt::Continue,
-            "interface_declaration" | "type_alias_declaration" | "ambient_declaration" | "function_signature"
-            | "empty_statement" | "debugger_statement" | "hash_bang_line" => return,
+            "interface_declaration"
+            | "type_alias_declaration"
+            | "ambient_declaration"
+            | "function_signature"
+            | "empty_statement"
+            | "debugger_statement"
+            | "hash_bang_line" => return,
             _ => Stmt::Expr(self.expr(node)),
         };
         body.push(statement);
@@ -97,7 +106,10 @@ impl Lowering<'_> {
             }
             pattern.names(&mut self.locals);
             if declarator.child_by_field_name("value").is_some() {
-                body.push(Stmt::Expr(Expr::new(ExprKind::Assign(Box::new(pattern), Box::new(value)), range(declarator))));
+                body.push(Stmt::Expr(Expr::new(
+                    ExprKind::Assign(Box::new(pattern), Box::new(value)),
+                    range(declarator),
+                )));
             }
         }
     }
@@ -143,7 +155,8 @@ impl Lowering<'_> {
 
     fn repetition(&mut self, node: Node<'_>) -> Stmt {
         let mut statements = self.field_block(node, "initializer");
-        let condition = node.child_by_field_name("condition").filter(|test| test.is_named() && test.kind() != "empty_statement");
+        let condition =
+            node.child_by_field_name("condition").filter(|test| test.is_named() && test.kind() != "empty_statement");
         let test = match condition {
             // The body of `do` runs before its test, so neither count of rounds is claimed.
             Some(test) if node.kind() == "do_statement" => Expr::opaque(vec![self.expr(test)], range(test)),
@@ -171,7 +184,8 @@ impl Lowering<'_> {
         let body = self.field_block(node, "body");
         let mut handler = Vec::new();
         if let Some(clause) = node.child_by_field_name("handler") {
-            handler.push(Stmt::Declare(self.field_pattern(clause, "parameter"), Expr::opaque(Vec::new(), range(clause))));
+            handler
+                .push(Stmt::Declare(self.field_pattern(clause, "parameter"), Expr::opaque(Vec::new(), range(clause))));
             handler.extend(self.field_block(clause, "body"));
         }
         let finalizer = node.child_by_field_name("finalizer").map(|clause| self.field_block(clause, "body"));

@@ -79,7 +79,9 @@ impl Data {
         let kind = match &self.kind {
             DataKind::Null => ExprKind::Null,
             DataKind::Scalar(scalar) => ExprKind::Scalar(scalar.clone()),
-            DataKind::List(items) => ExprKind::List(items.iter().map(|item| Element::Single(item.to_expr(special))).collect()),
+            DataKind::List(items) => {
+                ExprKind::List(items.iter().map(|item| Element::Single(item.to_expr(special))).collect())
+            }
             DataKind::Map(entries) => ExprKind::Object(entries.iter().map(member).collect()),
             DataKind::Alias | DataKind::Opaque => ExprKind::Opaque(Vec::new()),
         };
@@ -94,7 +96,8 @@ pub fn read_data(file: &Arc<SourceFile>) -> Result<Data, Problem> {
         return Err(likely_cause(file).unwrap_or(problem));
     }
     let documents = children(tree.root_node());
-    let content = documents.into_iter().flat_map(children).find(|node| matches!(node.kind(), "block_node" | "flow_node"));
+    let content =
+        documents.into_iter().flat_map(children).find(|node| matches!(node.kind(), "block_node" | "flow_node"));
     read(file, content, Range::default(), 0)
 }
 
@@ -103,15 +106,25 @@ fn likely_cause(file: &Arc<SourceFile>) -> Option<Problem> {
     static CAUSES: LazyLock<Vec<(Regex, &str, &str)>> = LazyLock::new(|| {
         let quote = "put the entry in quotes";
         let causes = [
-            (r#"(?m):\s*\[(?:[^\[\]\n]*,)?\s*([\w.]+\[[^\]\n]*\][^,\]\n]*|\$\{[^}\n]*\}|\*)"#, "an entry of a `[…]` list holds brackets, braces or `*`", quote),
+            (
+                r#"(?m):\s*\[(?:[^\[\]\n]*,)?\s*([\w.]+\[[^\]\n]*\][^,\]\n]*|\$\{[^}\n]*\}|\*)"#,
+                "an entry of a `[…]` list holds brackets, braces or `*`",
+                quote,
+            ),
             (r"(?m)^ *- +(\*) *\r?$", "a bare `*` starts an alias", quote),
             (r"(?m)^ *(\t)[ \t]*[^\s#]", "a line is indented with a tab", "indent with spaces"),
         ];
-        causes.into_iter().filter_map(|(pattern, cause, help)| Some((Regex::new(&format!("(?-u){pattern}")).ok()?, cause, help))).collect()
+        causes
+            .into_iter()
+            .filter_map(|(pattern, cause, help)| Some((Regex::new(&format!("(?-u){pattern}")).ok()?, cause, help)))
+            .collect()
     });
     CAUSES.iter().find_map(|(pattern, cause, help)| {
         let found = pattern.captures(file.text.as_bytes())?.get(1)?;
-        Some(Problem::new(file.span(Range::new(found.start(), found.end())), format!("could not parse it: {cause}")).with_help(*help))
+        Some(
+            Problem::new(file.span(Range::new(found.start(), found.end())), format!("could not parse it: {cause}"))
+                .with_help(*help),
+        )
     })
 }
 
@@ -138,15 +151,21 @@ fn read(file: &Arc<SourceFile>, node: Option<Node<'_>>, around: Range, depth: us
         }
         "alias" => DataKind::Alias,
         "double_quote_scalar" => scalars::double_quoted(text).map_or(DataKind::Opaque, string),
-        "single_quote_scalar" => string(scalars::fold(text.get(1..text.len().saturating_sub(1)).unwrap_or_default()).replace("''", "'")),
+        "single_quote_scalar" => {
+            string(scalars::fold(text.get(1..text.len().saturating_sub(1)).unwrap_or_default()).replace("''", "'"))
+        }
         "block_scalar" => string(scalars::block(text)),
         _ if parts.iter().any(|part| file.slice(range(*part)) == "!!str") => string(scalars::fold(text)),
         _ => match content.named_child(0).map(|scalar| scalar.kind()) {
             Some("null_scalar") => DataKind::Null,
             Some("boolean_scalar") => DataKind::Scalar(Scalar::Bool(text.eq_ignore_ascii_case("true"))),
             // A leading zero may mean octal, and a long number would lose digits.
-            Some("integer_scalar") if text.len() > 15 || (text.len() > 1 && text.starts_with('0')) => string(text.to_owned()),
-            Some("integer_scalar" | "float_scalar") => text.parse().map_or(DataKind::Opaque, |value| DataKind::Scalar(Scalar::Number(value))),
+            Some("integer_scalar") if text.len() > 15 || (text.len() > 1 && text.starts_with('0')) => {
+                string(text.to_owned())
+            }
+            Some("integer_scalar" | "float_scalar") => {
+                text.parse().map_or(DataKind::Opaque, |value| DataKind::Scalar(Scalar::Number(value)))
+            }
             _ => string(scalars::fold(text)),
         },
     };
@@ -161,7 +180,8 @@ fn read_map(file: &Arc<SourceFile>, pairs: Vec<Node<'_>>, depth: usize) -> Resul
         let key = read(file, key_node, range(pair), depth + 1)?;
         let name: Name = key.as_str().unwrap_or(file.slice(key.range)).into();
         if !seen.insert(Arc::clone(&name)) {
-            return Err(Problem::new(file.span(key.range), format!("the key `{name}` appears twice in one mapping")).with_help("keep one of them"));
+            return Err(Problem::new(file.span(key.range), format!("the key `{name}` appears twice in one mapping"))
+                .with_help("keep one of them"));
         }
         let value = read(file, pair.child_by_field_name("value"), key.range, depth + 1)?;
         entries.push(Entry { key: name, key_range: key.range, value });

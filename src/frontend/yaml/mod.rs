@@ -8,4 +8,4 @@ mod scalars;
 
 pub use data::{Data, read_data};
 pub(super) use program::lower;
-pub use project::{PROGRAM_FILES, PROJECT_FILES, ProjectFile, Setting, Stack, stack_name};
+pub use project::{PROGRAM_FILES, PROJECT_FILES, ProjectFile, Stack, is_yaml, stack_name};

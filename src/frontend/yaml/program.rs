@@ -9,14 +9,25 @@ use crate::model::{Language, OptionName, Problem};
 use crate::source::{Range, SourceFile};
 
 const RESOURCE_KEYS: [&str; 6] = ["type", "name", "properties", "options", "get", "defaultProvider"];
-const OPTION_KEYS: [&str; 9] =
-    ["ignoreChanges", "replaceOnChanges", "protect", "import", "aliases", "parent", "deleteBeforeReplace", "retainOnDelete", "version"];
+const OPTION_KEYS: [&str; 9] = [
+    "ignoreChanges",
+    "replaceOnChanges",
+    "protect",
+    "import",
+    "aliases",
+    "parent",
+    "deleteBeforeReplace",
+    "retainOnDelete",
+    "version",
+];
 
 pub fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
     let root = read_data(file)?;
     if let Some(alias) = root.first_alias() {
         let problem = Problem::new(file.span(alias), "it uses a YAML alias, which Pulumi YAML rejects");
-        return Err(problem.with_help("use `variables` to share a value, and put a path that starts with `*` in quotes"));
+        return Err(
+            problem.with_help("use `variables` to share a value, and put a path that starts with `*` in quotes")
+        );
     }
     let mut lowering = Lowering { module: Module::new(file, Language::Yaml), root: &root };
     let mut body = Vec::new();
@@ -49,8 +60,15 @@ impl Lowering<'_> {
     fn setting(&self, setting: &Entry) -> Stmt {
         let at = setting.key_range;
         let value = &setting.value;
-        let default = if matches!(value.kind, DataKind::Map(_)) { value.get("default").or_else(|| value.get("value")) } else { Some(value) };
-        let mut read = Expr::new(ExprKind::Config(Arc::clone(&setting.key), default.map(|default| Box::new(default.to_literal()))), at);
+        let default = if matches!(value.kind, DataKind::Map(_)) {
+            value.get("default").or_else(|| value.get("value"))
+        } else {
+            Some(value)
+        };
+        let mut read = Expr::new(
+            ExprKind::Config(Arc::clone(&setting.key), default.map(|default| Box::new(default.to_literal()))),
+            at,
+        );
         if value.get("secret").and_then(Data::as_text).as_deref() == Some("true") {
             read = Expr::new(ExprKind::Secret(Box::new(read)), at);
         }
@@ -61,7 +79,9 @@ impl Lowering<'_> {
 
     /// Names may be used before they are declared, so each is evaluated on first use.
     fn template(&mut self, template: &Data, body: &mut Vec<Stmt>) {
-        body.extend(entries(template, "variables").iter().map(|variable| lazy(&variable.key, expression(&variable.value))));
+        body.extend(
+            entries(template, "variables").iter().map(|variable| lazy(&variable.key, expression(&variable.value))),
+        );
         for resource in entries(template, "resources") {
             body.push(lazy(&resource.key, self.resource(resource)));
             body.push(Stmt::Expr(Expr::name(&resource.key, resource.key_range)));
@@ -70,8 +90,14 @@ impl Lowering<'_> {
 
     /// A component is a function of its inputs.
     fn component(&mut self, component: &Entry) -> Stmt {
-        let parameters = entries(&component.value, "inputs").iter().map(|input| Pattern::Name(Arc::clone(&input.key))).collect();
-        let mut function = Function { name: Some(Arc::clone(&component.key)), parameters, range: component.value.range, ..Function::default() };
+        let parameters =
+            entries(&component.value, "inputs").iter().map(|input| Pattern::Name(Arc::clone(&input.key))).collect();
+        let mut function = Function {
+            name: Some(Arc::clone(&component.key)),
+            parameters,
+            range: component.value.range,
+            ..Function::default()
+        };
         self.template(&component.value, &mut function.body);
         Stmt::Expr(Expr::new(ExprKind::Function(Arc::new(function)), component.key_range))
     }
@@ -84,7 +110,11 @@ impl Lowering<'_> {
         let mentions = written.filter(|entry| OptionName::resembling(&entry.key).is_some());
         self.module.mentions.extend(mentions.map(|entry| Mention { key: entry.key_range, value: entry.value.range }));
         // A resource that is only read is sent neither option.
-        let Some((token, token_range)) = data.get("type").filter(|_| data.get("get").is_none()).and_then(|token| Some((token.as_str()?, token.range))) else {
+        let Some((token, token_range)) = data
+            .get("type")
+            .filter(|_| data.get("get").is_none())
+            .and_then(|token| Some((token.as_str()?, token.range)))
+        else {
             return Expr::opaque(vec![data.to_literal()], whole);
         };
         let empty = || Expr::new(ExprKind::Object(Vec::new()), resource.key_range);
@@ -96,7 +126,12 @@ impl Lowering<'_> {
             name: data.get("name").map_or_else(|| Expr::string(&resource.key, resource.key_range), Data::to_literal),
             inputs: data.get("properties").map_or_else(empty, expression),
             options: Expr::new(ExprKind::Object(options.iter().map(option).collect()), resource.key_range),
-            stray_keys: data.entries().iter().filter(is_stray).map(|entry| (Arc::clone(&entry.key), entry.key_range)).collect(),
+            stray_keys: data
+                .entries()
+                .iter()
+                .filter(is_stray)
+                .map(|entry| (Arc::clone(&entry.key), entry.key_range))
+                .collect(),
         };
         Expr::new(ExprKind::Resource(Box::new(declaration)), whole)
     }
@@ -121,7 +156,8 @@ impl Lowering<'_> {
 fn option(entry: &Entry) -> Member {
     let key = OPTION_KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(&entry.key)).unwrap_or(&entry.key);
     let is_list_of_paths = OptionName::ALL.iter().any(|option| option.key() == key);
-    let rejected = |part: &Data| part.as_str().filter(|text| text.contains("${")).map(|_| Expr::opaque(Vec::new(), part.range));
+    let rejected =
+        |part: &Data| part.as_str().filter(|text| text.contains("${")).map(|_| Expr::opaque(Vec::new(), part.range));
     let value = if is_list_of_paths { entry.value.to_expr(&rejected) } else { expression(&entry.value) };
     Member::Field(Expr::string(key, entry.key_range), value)
 }

@@ -13,6 +13,12 @@ pub const PROJECT_FILES: [&str; 3] = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json"
 /// In the order in which the YAML host tries them.
 pub const PROGRAM_FILES: [&str; 3] = ["Main.json", "Main.yaml", "Pulumi.yaml"];
 
+/// Pulumi reads its own JSON files as YAML too.
+pub fn is_yaml(path: &Path) -> bool {
+    let name = paths::file_name(path);
+    name.ends_with(".yaml") || name.ends_with(".yml") || matches!(name, "Pulumi.json" | "Main.json")
+}
+
 /// The stack that a file such as `Pulumi.prod.yaml` configures.
 pub fn stack_name(path: &Path) -> Option<&str> {
     let (name, extension) = paths::file_name(path).strip_prefix("Pulumi.")?.rsplit_once('.')?;
@@ -102,7 +108,11 @@ impl ProjectFile {
         if !stack.is_open {
             for entry in self.data.get("config").map(Data::entries).unwrap_or_default() {
                 let value = &entry.value;
-                let default = if matches!(value.kind, DataKind::Map(_)) { value.get("default").or_else(|| value.get("value")) } else { Some(value) };
+                let default = if matches!(value.kind, DataKind::Map(_)) {
+                    value.get("default").or_else(|| value.get("value"))
+                } else {
+                    Some(value)
+                };
                 stack.settings.extend(default.map(|default| self.setting(&entry.key, default, &self.file)));
             }
         }
@@ -113,10 +123,16 @@ impl ProjectFile {
 
     fn setting(&self, key: &str, value: &Data, file: &Arc<SourceFile>) -> (String, Setting) {
         let secret = |part: &Data| match part.entries() {
-            [only] if &*only.key == "secure" => Some(Expr::new(ExprKind::Secret(Box::new(only.value.to_literal())), part.range)),
+            [only] if &*only.key == "secure" => {
+                Some(Expr::new(ExprKind::Secret(Box::new(only.value.to_literal())), part.range))
+            }
             _ => None,
         };
-        let key = if key.contains(':') { key.replacen(":config:", ":", 1) } else { format!("{}:{key}", self.name().unwrap_or_default()) };
+        let key = if key.contains(':') {
+            key.replacen(":config:", ":", 1)
+        } else {
+            format!("{}:{key}", self.name().unwrap_or_default())
+        };
         (key, Setting { file: Arc::clone(file), value: value.to_expr(&secret) })
     }
 }

@@ -1,0 +1,59 @@
+//! Pairs resources across two revisions, or with a stack export, and works out what a deployment would do.
+
+mod diff;
+mod earlier;
+mod lists;
+mod pairing;
+mod plan;
+mod state;
+
+pub use diff::Edit;
+pub use earlier::Earlier;
+pub use lists::{Resize, Shift};
+pub use plan::{Cause, Consequence, Plan};
+pub use state::State;
+
+use crate::model::{CliVersion, Program, Resource, Unchecked};
+
+/// A resource that is in both versions.
+pub struct Update<'a> {
+    pub old: &'a Earlier<'a>,
+    pub new: &'a Resource,
+    pub plan: Plan<'a>,
+}
+
+/// A resource whose identity changed with nothing to connect the two.
+pub struct Rename<'a> {
+    pub old: &'a Earlier<'a>,
+    pub new: &'a Resource,
+}
+
+#[derive(Default)]
+pub struct Changes<'a> {
+    pub updates: Vec<Update<'a>>,
+    pub renames: Vec<Rename<'a>>,
+    pub unchecked: Vec<Unchecked>,
+}
+
+/// `is_whole` is false when resources may be missing on either side, so that none can be called new or gone.
+pub fn compare<'a>(old: &'a [Earlier<'a>], new: &'a Program, is_whole: bool, cli: &CliVersion) -> Changes<'a> {
+    let mut pairing = pairing::pair(old, new);
+    let mut changes = Changes::default();
+    if is_whole {
+        changes.renames = pairing.renames(old, new);
+    }
+    let references = diff::References { old, pairing: &pairing };
+    for (resource, earlier) in new.resources.iter().zip(&pairing.old_of) {
+        let Some(earlier) = earlier.map(|index| &old[index]).filter(|_| !resource.is_component()) else { continue };
+        if resource.is_incomplete || earlier.resource.is_some_and(|resource| resource.is_incomplete) {
+            let reason = format!("edits to {}: the evaluation budget ran out", resource.describe());
+            changes.unchecked.push(Unchecked { span: resource.span.clone(), reason });
+            continue;
+        }
+        let plan = Plan::new(earlier, resource, &references, cli);
+        changes.unchecked.extend(plan.doubts.iter().cloned());
+        changes.updates.push(Update { old: earlier, new: resource, plan });
+    }
+    changes.unchecked.append(&mut pairing.unchecked);
+    changes
+}

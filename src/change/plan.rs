@@ -1,0 +1,263 @@
+//! What deploying the new inputs over the old ones would do to one resource.
+
+use super::diff::{Differ, Edit, References};
+use super::earlier::Earlier;
+use super::lists::{Resize, find_resize};
+use crate::model::{
+    Answer, CliVersion, Comparison, Kind, Language, OptionName, PathEntry, Resource, Scalar, Unchecked, Value,
+};
+use crate::path::{PropertyPath, Step, reset};
+use crate::schema::{ResourceSchema, facts};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The program's own `replaceOnChanges`.
+    Program,
+    /// The `replaceOnChanges` that the SDK adds.
+    Sdk,
+    Provider,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Consequence {
+    Replaces(Cause),
+    /// The provider replaces it for some values, or unless the value is the one that it already has.
+    MayReplace,
+    /// The cloud refuses the update.
+    Refused,
+    /// The cloud refuses the update for some values.
+    MayBeRefused,
+    /// A YAML program on a CLI that is not known: refused before the release that injects, and replaced from it on.
+    RefusedOrReplaced,
+}
+
+#[derive(Default)]
+pub struct Plan<'a> {
+    /// One for each input that is listed as concerning replacement.
+    pub effects: Vec<(Edit, Consequence)>,
+    pub ignored: Vec<(Edit, &'a PathEntry)>,
+    pub resizes: Vec<Resize<'a>>,
+    /// An edit that is not certain may replace the resource, which would let every other edit through.
+    pub may_be_replaced: bool,
+    pub doubts: Vec<Unchecked>,
+}
+
+/// The inputs whose edit has a known consequence.
+struct Listed {
+    path: PropertyPath,
+    consequence: Consequence,
+    is_certain: bool,
+    /// The engine matches only a difference that is reported at or below the path.
+    matches_as_engine: bool,
+    /// A Terraform block that forces a replacement does so when it is added or removed. Its fields have flags of their own.
+    covers_fields: bool,
+}
+
+fn listed(resource: &Resource, cli: &CliVersion) -> Vec<Listed> {
+    let entry = |path, consequence| Listed {
+        path,
+        consequence,
+        is_certain: true,
+        matches_as_engine: false,
+        covers_fields: true,
+    };
+    let own = resource.options.entries(OptionName::ReplaceOnChanges);
+    let mut all: Vec<Listed> = own
+        .map(|(own, path)| Listed {
+            is_certain: own.is_certain,
+            matches_as_engine: true,
+            ..entry(path.clone(), Consequence::Replaces(Cause::Program))
+        })
+        .collect();
+    let by_provider = |always| if always { Consequence::Replaces(Cause::Provider) } else { Consequence::MayReplace };
+    all.extend(
+        facts::kubernetes_immutable(resource.token())
+            .into_iter()
+            .map(|(path, always)| entry(path, by_provider(always))),
+    );
+    let Some(facts) = resource.found().map(|found| &found.schema.replacement) else { return all };
+    let parsed = |paths: &[String]| paths.iter().filter_map(|path| PropertyPath::parse(path).ok()).collect::<Vec<_>>();
+    let injects =
+        if resource.language == Language::Yaml { cli.is_within(CliVersion::YAML_INJECTS..) } else { Answer::Yes };
+    let create_only = parsed(&facts.create_only);
+    for path in parsed(&facts.injected).into_iter().filter(|_| injects != Answer::No) {
+        let is_refused_otherwise = injects == Answer::Maybe && create_only.iter().any(|listed| listed.overlaps(&path));
+        let consequence =
+            if is_refused_otherwise { Consequence::RefusedOrReplaced } else { Consequence::Replaces(Cause::Sdk) };
+        all.push(Listed {
+            is_certain: injects == Answer::Yes || is_refused_otherwise,
+            matches_as_engine: true,
+            ..entry(path, consequence)
+        });
+    }
+    for (paths, always) in [(&facts.by_provider, true), (&facts.sometimes_by_provider, false)] {
+        all.extend(
+            parsed(paths).into_iter().map(|path| Listed { covers_fields: false, ..entry(path, by_provider(always)) }),
+        );
+    }
+    all.extend(create_only.into_iter().map(|path| entry(path, Consequence::Refused)));
+    all.extend(parsed(&facts.conditionally_create_only).into_iter().map(|path| entry(path, Consequence::MayBeRefused)));
+    all
+}
+
+impl Listed {
+    fn matches(&self, edit: &Edit, schema: Option<&ResourceSchema>) -> Comparison {
+        if self.matches_as_engine && edit.is_certain && !self.path.contains(&edit.path) {
+            return Comparison::Same;
+        }
+        let goes_into_fields = || {
+            let trail = schema.and_then(|schema| schema.walk(&schema.inputs, &edit.path).ok());
+            trail.is_some_and(|trail| trail.properties.iter().any(|at| *at >= self.path.0.len()))
+        };
+        match edit.touches(&self.path) {
+            Comparison::Changed if !self.is_certain || (!self.covers_fields && goes_into_fields()) => Comparison::Maybe,
+            comparison => comparison,
+        }
+    }
+}
+
+fn is_zero(value: &Value) -> bool {
+    matches!(&value.kind, Kind::Scalar(Scalar::Bool(false)) | Kind::Scalar(Scalar::Number(0.0)))
+        || value.as_str() == Some("")
+}
+
+/// A provider compares with what is deployed, where a default or a generated name may stand in for an unset input.
+fn allowing_for_defaults(consequence: Consequence, edit: &Edit, listed: &PropertyPath) -> Option<Consequence> {
+    let is_whole_input = edit.path.0.len() <= listed.0.len() && !matches!(edit.path.0.last(), Some(Step::Index(_)));
+    let [is_added, is_removed] =
+        [&edit.old, &edit.new].map(|value| is_whole_input && matches!(value.kind, Kind::Absent));
+    let is_name = matches!(&edit.path.0[..], [Step::Key(key)] if key == "name" || key.ends_with("Name"));
+    match consequence {
+        Consequence::Replaces(Cause::Provider) | Consequence::MayReplace
+            if is_removed || (is_added && is_zero(&edit.new)) =>
+        {
+            None
+        }
+        Consequence::Replaces(Cause::Provider) if is_added => Some(Consequence::MayReplace),
+        Consequence::Replaces(Cause::Program) => Some(consequence),
+        _ if is_removed && is_name => None,
+        _ => Some(consequence),
+    }
+}
+
+/// A provider's list may be a set, in which order means nothing.
+fn is_reordering(edit: &Edit, old: &Value, new: &Value) -> bool {
+    let Some(at) = edit.path.0.iter().position(|step| matches!(step, Step::Index(_))) else { return false };
+    let entries = |inputs: &Value| {
+        let mut entries: Vec<_> =
+            inputs.reach(&edit.path.prefix(at).child(Step::Wildcard).0).iter().map(Value::fingerprint).collect();
+        entries.sort();
+        entries
+    };
+    entries(old) == entries(new)
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(old: &Earlier<'_>, new: &'a Resource, references: &References<'_>, cli: &CliVersion) -> Self {
+        let mut plan = Self::default();
+        let differ = Differ { references, old_has_defaults: old.deployed.is_some() };
+        let written = differ.diff(old.inputs(), &new.inputs);
+        if written.is_empty() {
+            return plan;
+        }
+        let deployed = plan.apply_ignores(old.inputs(), new, cli);
+        let remaining = differ.diff(old.inputs(), &deployed);
+        plan.find_effects(&remaining, old.inputs(), new, cli);
+        if !plan.may_be_replaced
+            && !plan.effects.iter().any(|(_, consequence)| matches!(consequence, Consequence::Replaces(_)))
+        {
+            plan.find_ignored(written, &remaining, new);
+        }
+        plan
+    }
+
+    /// The inputs that the provider receives.
+    fn apply_ignores(&mut self, old: &Value, new: &'a Resource, cli: &CliVersion) -> Value {
+        let pairs_by_position =
+            cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::PAIRS_BY_POSITION) != Answer::Yes;
+        let wildcards_work = cli.is_within(..CliVersion::WILDCARDS) != Answer::Yes;
+        let mut inputs = new.inputs.clone();
+        let certain = new.options.entries(OptionName::IgnoreChanges).filter(|(entry, _)| entry.is_certain);
+        for (entry, path) in certain.filter(|(_, path)| wildcards_work || !path.0.contains(&Step::Wildcard)) {
+            self.resizes.extend(find_resize(entry, path, old, &inputs));
+            reset(path, old, &mut inputs, pairs_by_position);
+        }
+        inputs
+    }
+
+    fn doubt(&mut self, resource: &Resource, edit: &Edit, why: &str) {
+        let what = if edit.path.0.is_empty() { "the inputs".to_owned() } else { format!("`{}`", edit.path) };
+        let reason = format!("the effect of an edit to {what} of {}: {why}", resource.describe());
+        self.doubts.push(Unchecked { span: edit.keys.last().unwrap_or(&resource.span).clone(), reason });
+    }
+
+    fn find_effects(&mut self, edits: &[Edit], old: &Value, resource: &Resource, cli: &CliVersion) {
+        let listed = listed(resource, cli);
+        let schema = resource.found().map(|found| &*found.schema);
+        let options = &resource.options;
+        let mut reported: Vec<&PropertyPath> = Vec::new();
+        for edit in edits {
+            let matched: Vec<(&Listed, Comparison)> = listed
+                .iter()
+                .map(|listed| (listed, listed.matches(edit, schema)))
+                .filter(|(_, how)| *how != Comparison::Same)
+                .collect();
+            let may_be_ignored = options.open_lists.contains(&OptionName::IgnoreChanges)
+                || options
+                    .entries(OptionName::IgnoreChanges)
+                    .any(|(entry, path)| !entry.is_certain && path.overlaps(&edit.path));
+            let may_replace =
+                |listed: &Listed| !matches!(listed.consequence, Consequence::Refused | Consequence::MayBeRefused);
+            let sure = matched.iter().position(|(_, how)| *how == Comparison::Changed);
+            let effect = sure.and_then(|at| {
+                let (listed, _) = matched[at];
+                let is_preempted = !may_replace(listed)
+                    && (options.open_lists.contains(&OptionName::ReplaceOnChanges)
+                        || matched[..at].iter().any(|(other, _)| may_replace(other)));
+                let is_set_order = !listed.covers_fields && is_reordering(edit, old, &resource.inputs);
+                let consequence = allowing_for_defaults(listed.consequence, edit, &listed.path)?;
+                (!may_be_ignored && !is_preempted && !is_set_order).then_some((listed, consequence))
+            });
+            match effect {
+                Some((listed, _)) if reported.contains(&&listed.path) => {}
+                Some((listed, consequence)) => {
+                    reported.push(&listed.path);
+                    self.may_be_replaced |=
+                        matches!(consequence, Consequence::MayReplace | Consequence::RefusedOrReplaced);
+                    self.effects.push((edit.clone(), consequence));
+                }
+                None if !matched.is_empty() => {
+                    self.may_be_replaced |= matched.iter().any(|(listed, _)| may_replace(listed));
+                    let why = if sure.is_some() {
+                        "it turns on options or defaults that are not known"
+                    } else {
+                        "the values cannot be compared"
+                    };
+                    self.doubt(resource, edit, why);
+                }
+                None if edit.is_certain && !schema.is_some_and(|schema| schema.is_known_to_update(&edit.path)) => {
+                    self.doubt(resource, edit, "no schema says whether it replaces the resource");
+                }
+                None => {}
+            }
+        }
+    }
+
+    fn find_ignored(&mut self, written: Vec<Edit>, remaining: &[Edit], resource: &'a Resource) {
+        for edit in written.into_iter().filter(|edit| edit.is_certain) {
+            let is_deployed = remaining.iter().any(|kept| kept.path.overlaps(&edit.path));
+            let is_explained = self
+                .resizes
+                .iter()
+                .any(|resize| (!resize.shifts.is_empty() || resize.fails) && resize.list.contains(&edit.path));
+            let entry = resource
+                .options
+                .entries(OptionName::IgnoreChanges)
+                .find(|(entry, path)| entry.is_certain && path.contains(&edit.path));
+            if let Some((entry, _)) = entry.filter(|_| !is_deployed && !is_explained) {
+                let is_repeat = self.ignored.iter().any(|(other, _)| other.keys.last() == edit.keys.last());
+                self.ignored.extend((!is_repeat).then_some((edit, entry)));
+            }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The output of `pulumi stack export`, and the checkpoint files of a local backend.
+
+use std::borrow::Cow;
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::earlier::{Deployed, Earlier};
+use crate::model::{CliVersion, Value};
+use crate::source::{SourceFile, Span, decode};
+
+const KNOWN_VERSIONS: [u64; 2] = [3, 4];
+
+#[derive(Deserialize)]
+struct Stored {
+    version: Option<u64>,
+    deployment: Option<Deployment>,
+    checkpoint: Option<Checkpoint>,
+}
+
+#[derive(Deserialize)]
+struct Checkpoint {
+    stack: Option<String>,
+    latest: Option<Deployment>,
+}
+
+#[derive(Default, Deserialize)]
+struct Deployment {
+    manifest: Option<Manifest>,
+    resources: Option<Vec<Record>>,
+}
+
+#[derive(Deserialize)]
+struct Manifest {
+    version: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Record {
+    urn: String,
+    id: Option<String>,
+    inputs: Option<Box<RawValue>>,
+    outputs: Option<Box<RawValue>>,
+    #[serde(default)]
+    protect: bool,
+    /// The old half of a replacement, waiting to be deleted.
+    #[serde(default)]
+    delete: bool,
+    /// Read with `get`, and not managed.
+    #[serde(default)]
+    external: bool,
+}
+
+/// The stack, the project, the types and the name.
+fn urn_parts(urn: &str) -> Option<[&str; 4]> {
+    urn.strip_prefix("urn:pulumi:")?.splitn(4, "::").collect::<Vec<_>>().try_into().ok()
+}
+
+pub struct State {
+    /// `None` when nothing was deployed yet.
+    pub project: Option<String>,
+    pub stack: Option<String>,
+    pub cli: Option<CliVersion>,
+    records: Vec<Record>,
+    /// Holds no text, so that no excerpt can show the state.
+    span: Span,
+}
+
+impl State {
+    pub fn read(path: &Path) -> Result<Self, String> {
+        let failed = |cause: String| format!("cannot use the state file {}: {cause}", path.display());
+        let text = read_text(path).map_err(|error| failed(error.to_string()))?;
+        // serde's own message may quote a value, which may be secret.
+        let stored: Stored = serde_json::from_str(&text).map_err(|error| {
+            failed(match error.classify() {
+                serde_json::error::Category::Eof => "it is truncated".into(),
+                serde_json::error::Category::Data => format!("it is not a stack export (line {})", error.line()),
+                _ => format!("it is not valid JSON (line {}, column {})", error.line(), error.column()),
+            })
+        })?;
+        drop(text);
+        let (deployment, named) = match (stored.version, stored.deployment, stored.checkpoint) {
+            (Some(version), ..) if !KNOWN_VERSIONS.contains(&version) => {
+                return Err(failed(format!("its version is {version}, and pulint reads 3 and 4")));
+            }
+            (Some(_), Some(deployment), _) => (deployment, None),
+            (Some(_), None, Some(checkpoint)) => (checkpoint.latest.unwrap_or_default(), checkpoint.stack),
+            _ => return Err(failed("it is not the output of `pulumi stack export`, nor a checkpoint".into())),
+        };
+        let records = deployment.resources.unwrap_or_default();
+        let first = records
+            .first()
+            .map(|record| urn_parts(&record.urn).ok_or_else(|| failed("a resource has no valid URN".into())))
+            .transpose()?;
+        Ok(Self {
+            project: first.map(|[_, project, ..]| project.to_owned()),
+            stack: first
+                .map(|[stack, ..]| stack)
+                .or(named.as_deref().and_then(|named| named.rsplit('/').next()))
+                .map(str::to_owned),
+            cli: deployment.manifest.and_then(|manifest| CliVersion::exact(&manifest.version?).ok()),
+            span: SourceFile::new(path, "").start(),
+            records,
+        })
+    }
+
+    pub fn resources(&self) -> Vec<Earlier<'_>> {
+        let managed = self.records.iter().filter(|record| !record.delete && !record.external);
+        let earlier = managed.filter_map(|record| {
+            let [_, _, types, name] = urn_parts(&record.urn)?;
+            let (parents, token) = types.split_at(types.rfind('$').map_or(0, |at| at + 1));
+            let (inputs, outputs) = (record.inputs.as_deref(), record.outputs.as_deref());
+            Some(Earlier {
+                token: Cow::Borrowed(token),
+                parents: parents.to_owned(),
+                name: Value::from_json(&name.into(), &self.span),
+                protect: record.protect.into(),
+                resource: None,
+                deployed: Some(Deployed { id: record.id.as_deref(), inputs, outputs, parsed: Default::default() }),
+            })
+        });
+        earlier.collect()
+    }
+}
+
+/// A local backend may keep its checkpoints gzipped.
+fn read_text(path: &Path) -> std::io::Result<String> {
+    const MAX_BYTES: u64 = 1 << 30;
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    if bytes.starts_with(&[0x1f, 0x8b]) {
+        let packed = std::mem::take(&mut bytes);
+        flate2::read::GzDecoder::new(&packed[..]).take(MAX_BYTES).read_to_end(&mut bytes)?;
+    }
+    Ok(decode(&bytes).0)
+}

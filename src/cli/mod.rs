@@ -1,0 +1,100 @@
+//! The command line.
+
+mod check;
+mod explain;
+mod schema;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{Parser, Subcommand};
+
+use crate::report::printable;
+
+#[derive(Parser)]
+#[command(
+    name = "pulint",
+    version,
+    about,
+    after_help = "Exit status: 0 for no warning or error, 1 for at least one, 2 if it could not run as asked."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check programs, and the edits made to them
+    Check(check::Arguments),
+    /// Show a rule's page, or list the rules
+    Explain(explain::Arguments),
+    /// List, show and import provider schemas
+    #[command(subcommand)]
+    Schema(schema::Command),
+}
+
+/// Whether the run passed, or one line on why it could not be made.
+type Verdict = Result<bool, String>;
+
+/// Runs the command that the process was given.
+pub fn run() -> ExitCode {
+    let verdict = match Arguments::try_parse() {
+        Ok(arguments) => match arguments.command {
+            Command::Check(arguments) => check::run(&arguments),
+            Command::Explain(arguments) => explain::run(&arguments),
+            Command::Schema(command) => schema::run(&command),
+        },
+        Err(error) if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            return if error.print().is_ok() && !error.use_stderr() { ExitCode::SUCCESS } else { ExitCode::from(2) };
+        }
+        Err(error) => Err(one_line(&error)),
+    };
+    match verdict {
+        Ok(passed) => ExitCode::from(u8::from(!passed)),
+        Err(cause) => {
+            note(&format!("pulint: {cause}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// clap's message and tip, without its usage text.
+fn one_line(error: &clap::Error) -> String {
+    let rendered = error.render().to_string();
+    let lines = rendered
+        .lines()
+        .map(str::trim)
+        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more information"));
+    let parts: Vec<&str> = lines.filter(|line| !line.is_empty() && !line.contains("as a value, use")).collect();
+    parts.join(" ").trim_start_matches("error: ").replace(" tip: ", "; ")
+}
+
+/// Writes a line to stderr. There is nowhere to report that this failed.
+fn note(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+/// Writes to stdout. A reader that has gone, as with `| head`, is no failure.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the report: {error}")),
+        _ => Ok(()),
+    }
+}
+
+fn has_color() -> bool {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_forced = ["FORCE_COLOR", "CLICOLOR_FORCE"]
+        .into_iter()
+        .any(|name| std::env::var(name).is_ok_and(|value| !matches!(value.as_str(), "" | "0")));
+    !is_set("NO_COLOR")
+        && (is_forced || (io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")))
+}
+
+fn current_folder() -> Result<PathBuf, String> {
+    std::fs::canonicalize(".").map_err(|error| format!("cannot read the current folder: {error}"))
+}

@@ -1,0 +1,266 @@
+//! Evaluates what an edit can reach, before and after it and for each stack, and has the two compared.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::project::Project;
+use super::{Revision, Run, Versions};
+use crate::change::{self, Earlier, State};
+use crate::finding::{Finding, Rule};
+use crate::frontend::yaml::{self, PROJECT_FILES};
+use crate::frontend::{Loader, language_of};
+use crate::model::{CliVersion, Problem, Program, Unchecked};
+use crate::rules::{self, History, Past};
+use crate::source::{Span, paths};
+
+#[derive(Default)]
+pub(super) struct Edits {
+    pub findings: Vec<Finding>,
+    pub unchecked: Vec<Unchecked>,
+    pub history: History,
+    /// Findings on resources of functions that nothing in their own project calls.
+    speculative: Vec<(Span, Finding)>,
+    /// The declarations that a real call reaches.
+    reached: FxHashSet<Span>,
+}
+
+impl Edits {
+    fn merge(mut self, other: Self) -> Self {
+        self.findings.extend(other.findings);
+        self.unchecked.extend(other.unchecked);
+        other.history.into_iter().for_each(|(span, pasts)| self.history.entry(span).or_default().extend(pasts));
+        self.speculative.extend(other.speculative);
+        self.reached.extend(other.reached);
+        self
+    }
+
+    /// Keeps a speculative finding only where no project says what really happens.
+    fn settled(mut self) -> Self {
+        let speculative = std::mem::take(&mut self.speculative);
+        self.findings.extend(
+            speculative.into_iter().filter(|(site, _)| !self.reached.contains(site)).map(|(_, finding)| finding),
+        );
+        self
+    }
+}
+
+fn compare(old: &[Earlier<'_>], new: &Program, is_whole: bool, cli: &CliVersion) -> Edits {
+    let changes = change::compare(old, new, is_whole && new.problems.is_empty() && !new.is_truncated, cli);
+    let mut edits = Edits::default();
+    for (finding, resource) in rules::check_changes(&changes, cli) {
+        if resource.is_speculative {
+            edits.speculative.push((resource.span.clone(), finding))
+        } else {
+            edits.findings.push(finding)
+        }
+    }
+    for update in changes.updates.iter().filter(|update| !update.new.options.paths.is_empty()) {
+        let past = Past { inputs: update.old.inputs().clone(), outputs: update.old.outputs().cloned() };
+        edits.history.entry(update.new.span.clone()).or_default().push(past);
+    }
+    edits.reached = new
+        .resources
+        .iter()
+        .filter(|resource| !resource.is_speculative)
+        .map(|resource| resource.span.clone())
+        .collect();
+    edits.findings.extend(new.problems.iter().map(rules::check_problem));
+    edits.unchecked = changes.unchecked;
+    edits.unchecked.extend(new.unchecked.iter().filter(|_| new.is_truncated).cloned());
+    edits
+}
+
+/// One finding for all the stacks that share it, which names them unless it holds for every one of several.
+fn merge_stacks(by_stack: Vec<(String, Edits)>) -> Edits {
+    let count = by_stack.len();
+    let mut shared: BTreeMap<_, Finding> = BTreeMap::new();
+    let mut merged = Edits::default();
+    for (stack, mut edits) in by_stack {
+        let mut seen: BTreeMap<_, usize> = BTreeMap::new();
+        for finding in std::mem::take(&mut edits.findings) {
+            let key = (finding.span.clone(), finding.rule, finding.severity);
+            let nth = seen.entry(key.clone()).and_modify(|nth| *nth += 1).or_default();
+            shared.entry((key, *nth)).or_insert(finding).stacks.push(stack.clone());
+        }
+        merged = merged.merge(edits);
+    }
+    for mut finding in shared.into_values() {
+        match &finding.stacks[..] {
+            _ if finding.rule == Rule::UnreadableFile => finding.stacks.clear(),
+            [only] => finding.message = format!("in stack {only}, {}", finding.message),
+            stacks if stacks.len() < count => {
+                finding.message = format!("in stacks {}, {}", stacks.join(", "), finding.message)
+            }
+            _ => finding.stacks.clear(),
+        }
+        merged.findings.push(finding);
+    }
+    merged
+}
+
+fn steers_project(path: &Path) -> bool {
+    yaml::stack_name(path).is_some() || PROJECT_FILES.contains(&paths::file_name(path))
+}
+
+impl Run<'_> {
+    pub(super) fn check_edits(&self, versions: &Versions) -> Result<Edits, String> {
+        self.verify_stack()?;
+        let edits = match (&versions.revision, &versions.state) {
+            (Some(revision), _) => self.against_revision(revision),
+            (_, Some(state)) => self.against_state(state)?,
+            _ => Edits::default(),
+        };
+        Ok(edits.settled())
+    }
+
+    fn projects(&self) -> Vec<Project> {
+        let folders: BTreeSet<&Path> = self.index.project_files().map(paths::parent).collect();
+        folders.into_par_iter().map(|folder| Project::read(folder, self.loader)).collect()
+    }
+
+    fn verify_stack(&self) -> Result<(), String> {
+        let Some(wanted) = &self.session.stack else { return Ok(()) };
+        match self.state.and_then(|state| state.stack.as_ref()) {
+            Some(stack) if stack != wanted => Err(format!("the state is of stack `{stack}`, not `{wanted}`")),
+            None if !self.projects().iter().any(|project| project.stack_names(self.loader).contains(wanted)) => {
+                Err(format!("no project here has a stack `{wanted}`: there is no Pulumi.{wanted}.yaml"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Every file of a project that may declare a resource.
+    fn whole_project(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        let files = self.index.declaring(self.index.files_below(folder).collect(), self.targets, self.loader);
+        self.by_project(self.loader, files).remove(folder).unwrap_or_default()
+    }
+
+    fn against_state(&self, state: &State) -> Result<Edits, String> {
+        let Some(name) = &state.project else { return Ok(Edits::default()) };
+        let projects = self.projects();
+        let Some(project) = projects.iter().find(|project| project.name() == Some(name)) else {
+            let found: Vec<&str> = projects.iter().filter_map(Project::name).take(3).collect();
+            let found = if found.is_empty() {
+                "there is no readable Pulumi project here".to_owned()
+            } else {
+                format!("not of `{}`", found.join("` or `"))
+            };
+            return Err(format!("the state is of project `{name}`, {found}"));
+        };
+        let stack = state.stack.as_ref().and_then(|stack| project.stack(stack, self.loader));
+        let mut program = project.evaluate(self, self.loader, &self.whole_project(&project.folder), stack.as_ref());
+        program.resources.iter_mut().for_each(|resource| resource.is_double |= resource.is_speculative);
+        let mut edits = compare(&state.resources(), &program, true, &self.cli_version(project));
+        edits.findings.retain(|finding| self.concerns(finding.span.path()));
+        Ok(edits)
+    }
+
+    /// The files that an edit can reach, by project.
+    fn affected(&self, changed: &BTreeSet<PathBuf>) -> BTreeMap<PathBuf, BTreeSet<PathBuf>> {
+        let reach = |changed: Vec<PathBuf>| {
+            let steered: BTreeSet<PathBuf> = self
+                .by_project(self.loader, changed.iter().filter(|path| steers_project(path)).cloned())
+                .into_keys()
+                .collect();
+            let mut files = self.index.with_importers(changed, self.loader);
+            files.extend(
+                steered
+                    .iter()
+                    .filter(|folder| yaml::ProjectFile::path_in(&*self.loader.files, folder).is_some())
+                    .flat_map(|folder| self.whole_project(folder)),
+            );
+            files
+        };
+        let (asked, others) = changed.iter().cloned().partition(|path| self.targets.contains(path));
+        let mut files = reach(asked);
+        files.extend(reach(others).into_iter().filter(|file| self.targets.contains(file)));
+        files.retain(|file| self.loader.files.is_file(file));
+        self.by_project(self.loader, self.index.declaring(files, self.targets, self.loader))
+    }
+
+    fn against_revision(&self, revision: &Revision) -> Edits {
+        if revision.changed.is_empty() {
+            return Edits::default();
+        }
+        let base = Loader::new(Arc::clone(&revision.files), Arc::clone(&self.session.modules));
+        // What was edited or deleted may have held a resource that has since moved.
+        let was_program = |path: &&PathBuf| {
+            language_of(path).is_some() && base.source(path).is_ok_and(|file| super::scan::may_declare(&file))
+        };
+        let earlier = self.by_project(
+            &base,
+            revision.changed.iter().filter(was_program).filter(|path| self.targets.scope_of(path).is_some()).cloned(),
+        );
+        let is_gone = |folder: &&PathBuf| yaml::ProjectFile::path_in(&*self.loader.files, folder).is_none();
+        let gone_folders = revision
+            .changed
+            .iter()
+            .filter(|path| PROJECT_FILES.contains(&paths::file_name(path)))
+            .map(|path| paths::parent(path).to_owned())
+            .collect::<BTreeSet<_>>();
+        let gone: Vec<Project> =
+            gone_folders.iter().filter(is_gone).map(|folder| Project::read(folder, &base)).collect();
+        let check = |(folder, mut roots): (PathBuf, BTreeSet<PathBuf>)| {
+            let (project, in_place) = (Project::read(&folder, self.loader), Project::read(&folder, &base));
+            let moved_from = gone
+                .iter()
+                .find(|gone| in_place.file.is_none() && project.name().is_some() && gone.name() == project.name());
+            let old_project = moved_from.unwrap_or(&in_place);
+            let mut old_roots = earlier.get(&old_project.folder).cloned().unwrap_or_default();
+            roots.extend(
+                old_roots.iter().filter(|root| moved_from.is_none() && self.loader.files.is_file(root)).cloned(),
+            );
+            let moved_back = |root: &PathBuf| Some(old_project.folder.join(root.strip_prefix(&folder).ok()?));
+            old_roots.extend(roots.iter().filter_map(moved_back).filter(|root| base.files.is_file(root)));
+            if old_roots.is_empty() {
+                return Edits::default();
+            }
+            self.compare_project([(old_project, &base, &old_roots), (&project, self.loader, &roots)])
+        };
+        let mut edits =
+            self.affected(&revision.changed).into_par_iter().map(check).reduce(Edits::default, Edits::merge);
+        edits.findings.retain(|finding| finding.rule != Rule::UnreadableFile || self.concerns(finding.span.path()));
+        edits
+    }
+
+    /// The earlier side first.
+    fn compare_project(&self, sides: [(&Project, &Loader, &BTreeSet<PathBuf>); 2]) -> Edits {
+        let cli = self.cli_version(sides[1].0);
+        let evaluate = |stack: Option<&str>| {
+            let side = |(project, loader, roots): (&Project, &Loader, &BTreeSet<PathBuf>)| {
+                project.evaluate(self, loader, roots, stack.and_then(|name| project.stack(name, loader)).as_ref())
+            };
+            rayon::join(|| side(sides[0]), || side(sides[1]))
+        };
+        let judge = |(old, new): &(Program, Program)| {
+            let mut edits = compare(&Earlier::all_of(old), new, old.problems.is_empty() && !old.is_truncated, &cli);
+            let unread = |problem: &Problem| Unchecked {
+                span: problem.span.file.start(),
+                reason: format!("edits: the earlier version of this file is unreadable ({})", problem.cause),
+            };
+            edits.unchecked.extend(old.problems.iter().map(unread));
+            edits
+        };
+        let [old_stacks, new_stacks] = sides.map(|(project, loader, _)| project.stack_names(loader));
+        let mut stacks = &old_stacks & &new_stacks;
+        if let Some(wanted) = &self.session.stack {
+            stacks.retain(|stack| stack == wanted);
+            if stacks.is_empty() {
+                return Edits::default();
+            }
+        }
+        let first = evaluate(stacks.first().map(String::as_str));
+        if stacks.is_empty() || !(first.0.depends_on_stack || first.1.depends_on_stack) {
+            return judge(&first);
+        }
+        let stacks: Vec<String> = stacks.into_iter().collect();
+        let judge_stack = |(nth, stack): (usize, String)| {
+            if nth == 0 { (stack, judge(&first)) } else { (stack.clone(), judge(&evaluate(Some(&stack)))) }
+        };
+        merge_stacks(stacks.into_par_iter().enumerate().map(judge_stack).collect())
+    }
+}

@@ -1,0 +1,287 @@
+//! Every file's scan, and who imports whom: enough to tell which few files need parsing.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::scan::{Scan, scan};
+use super::walk::{self, Found};
+use super::{Targets, Versions};
+use crate::frontend::{Loader, Target, language_of, yaml};
+use crate::model::{Language, Problem, Unchecked};
+use crate::source::{Memo, Range, paths};
+
+#[derive(Default)]
+pub struct Index {
+    scans: FxHashMap<Arc<Path>, Scan>,
+    /// By the last word of what they import. An entry may be stale, so each is resolved before it is believed.
+    candidates: FxHashMap<Box<str>, Vec<Arc<Path>>>,
+    package_folders: FxHashSet<PathBuf>,
+    /// What a package name or an alias leads to from one package folder.
+    bare_imports: Memo<(PathBuf, Box<str>), Option<PathBuf>>,
+    /// Files that use Pulumi and import a file that is not there.
+    with_missing_imports: FxHashSet<Arc<Path>>,
+    problems: Vec<Problem>,
+    unchecked: FxHashMap<Arc<Path>, Unchecked>,
+}
+
+/// The word by which an import is likely to name a file or folder.
+fn last_word(path: &Path) -> &str {
+    let stem = paths::file_name(path).split('.').next().unwrap_or_default();
+    if matches!(stem, "index" | "__init__") {
+        paths::file_name(paths::parent(path)).split('.').next().unwrap_or_default()
+    } else {
+        stem
+    }
+}
+
+/// What one file imports: words for [`Index::candidates`], files that the walk did not find, and whether any is missing.
+type Links = (Vec<Box<str>>, Vec<PathBuf>, bool);
+
+impl Index {
+    pub fn build(found: Found, versions: &Versions, targets: &Targets, loader: &Loader) -> Self {
+        let mut index = Self {
+            package_folders: found.package_folders.into_iter().collect(),
+            problems: found.problems,
+            ..Self::default()
+        };
+        let is_in_scope = |path: &&PathBuf| {
+            targets
+                .scope_of(path)
+                .and_then(|scope| path.strip_prefix(scope).ok())
+                .is_some_and(|inside| !walk::is_in_skipped_folder(inside))
+        };
+        let mut files = found.files;
+        files.extend(versions.not_on_disk.iter().filter(is_in_scope).cloned());
+        index.add(files, targets, loader);
+        index
+    }
+
+    /// Scans files, again if they are known, and then the files outside the scope that they import.
+    pub fn add(&mut self, mut files: Vec<PathBuf>, targets: &Targets, loader: &Loader) {
+        while !files.is_empty() {
+            let scanned: Vec<(Arc<Path>, Option<Scan>)> =
+                files.into_par_iter().map(|file| (file.as_path().into(), scan(&*loader.files, &file))).collect();
+            let mut added = Vec::new();
+            for (file, scan) in scanned {
+                self.unchecked.remove(&file);
+                self.with_missing_imports.remove(&file);
+                let previous = match scan {
+                    Some(scan) => self.scans.insert(Arc::clone(&file), scan),
+                    None => self.scans.remove(&file),
+                };
+                added.extend(self.scans.contains_key(&file).then_some((file, previous.is_some())));
+            }
+            let links: Vec<Links> = added.par_iter().map(|(file, _)| self.links(file, targets, loader)).collect();
+            let mut outside = BTreeSet::new();
+            for ((file, was_known), (words, others, has_missing)) in added.into_iter().zip(links) {
+                for word in words {
+                    let importers = self.candidates.entry(word).or_default();
+                    if !was_known || !importers.contains(&file) {
+                        importers.push(Arc::clone(&file));
+                    }
+                }
+                outside.extend(others);
+                self.with_missing_imports.extend(has_missing.then(|| Arc::clone(&file)));
+                self.note_unread_yaml(file, targets, loader);
+            }
+            files = outside.into_iter().collect();
+        }
+    }
+
+    fn bare_import(&self, file: &Path, specifier: &str, loader: &Loader) -> Option<PathBuf> {
+        let folder = file
+            .ancestors()
+            .skip(1)
+            .find(|folder| self.package_folders.contains(*folder))
+            .unwrap_or(paths::parent(file));
+        let resolve = || if let Target::File(target) = loader.resolve(file, specifier) { Some(target) } else { None };
+        self.bare_imports.get(&(folder.to_owned(), specifier.into()), resolve)
+    }
+
+    fn links(&self, file: &Path, targets: &Targets, loader: &Loader) -> Links {
+        let (mut words, mut outside, mut has_missing) = (Vec::new(), Vec::new(), false);
+        let Some(scan) = self.scans.get(file) else { return (words, outside, has_missing) };
+        for specifier in &scan.imports {
+            let target = if specifier.starts_with('.') {
+                let named = paths::join(paths::parent(file), &**specifier);
+                words.push(last_word(&named).into());
+                let is_listed = || {
+                    [named.with_extension("ts"), named.join("index.ts")]
+                        .iter()
+                        .any(|guess| self.scans.contains_key(guess.as_path()))
+                };
+                let needs_look = targets.scope_of(&named).is_none() || (scan.uses_pulumi && !is_listed());
+                match needs_look.then(|| loader.resolve(file, specifier)) {
+                    Some(Target::File(target)) => Some(target),
+                    other => {
+                        has_missing |= scan.uses_pulumi && other == Some(Target::Missing);
+                        None
+                    }
+                }
+            } else {
+                self.bare_import(file, specifier, loader)
+            };
+            words.extend(target.as_deref().map(|target| last_word(target).into()));
+            outside.extend(target.filter(|target| !self.scans.contains_key(target.as_path())));
+        }
+        words.sort();
+        words.dedup();
+        (words, outside, has_missing)
+    }
+
+    /// The host reads only a few file names, so an option in any other YAML file must not pass for checked.
+    fn note_unread_yaml(&mut self, file: Arc<Path>, targets: &Targets, loader: &Loader) {
+        let Some(at) = self.scans.get(&file).and_then(|scan| scan.mention) else { return };
+        if yaml::is_yaml(&file)
+            && !self.is_yaml_root(&file, targets)
+            && let Ok(source) = loader.source(&file)
+        {
+            let reason = "Pulumi YAML reads no program from a file of this name".to_owned();
+            self.unchecked.insert(file, Unchecked { span: source.span(Range::new(at, at)), reason });
+        }
+    }
+
+    fn is_yaml_root(&self, file: &Path, targets: &Targets) -> bool {
+        let Some(scan) = self.scans.get(file).filter(|_| yaml::stack_name(file).is_none()) else { return false };
+        let is_component_plugin = || self.scans.contains_key(file.with_file_name("PulumiPlugin.yaml").as_path());
+        scan.may_be_yaml_program
+            || (scan.mention.is_some()
+                && yaml::is_yaml(file)
+                && (targets.files.contains(file) || is_component_plugin()))
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().chain(self.scans.values().filter_map(|scan| scan.problem.as_deref()))
+    }
+
+    pub fn unchecked(&self) -> impl Iterator<Item = &Unchecked> {
+        self.unchecked.values()
+    }
+
+    pub fn count_in(&self, targets: &Targets) -> usize {
+        let is_program =
+            |file: &Path| language_of(file).is_some() || (yaml::is_yaml(file) && self.is_yaml_root(file, targets));
+        self.scans.keys().filter(|file| targets.contains(file) && is_program(file)).count()
+    }
+
+    pub fn files_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = PathBuf> {
+        self.scans.keys().filter(move |file| file.starts_with(folder)).map(|file| file.to_path_buf())
+    }
+
+    pub fn project_files(&self) -> impl Iterator<Item = &Path> {
+        self.scans.keys().map(|file| &**file).filter(|file| yaml::PROJECT_FILES.contains(&paths::file_name(file)))
+    }
+
+    pub fn transform_files(&self) -> BTreeSet<PathBuf> {
+        self.scans.iter().filter(|(_, scan)| scan.registers_transform).map(|(file, _)| file.to_path_buf()).collect()
+    }
+
+    fn imports_of(&self, file: &Path, loader: &Loader, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+        let specifiers =
+            self.scans.get(file).into_iter().flat_map(|scan| &scan.imports).filter(|specifier| is_wanted(specifier));
+        let resolve = |specifier: &str| match specifier.starts_with('.').then(|| loader.resolve(file, specifier)) {
+            Some(Target::File(target)) => Some(target),
+            Some(_) => None,
+            None => self.bare_import(file, specifier, loader),
+        };
+        specifiers.filter_map(|specifier| resolve(specifier)).collect()
+    }
+
+    fn importers_of<'a>(&'a self, file: &'a Path, loader: &'a Loader) -> impl Iterator<Item = PathBuf> {
+        let word = last_word(file);
+        let may_name_it = move |specifier: &str| {
+            !specifier.starts_with('.') || specifier.contains(word) || matches!(word_of(specifier), "" | "index")
+        };
+        let candidates = self.candidates.get(word).into_iter().flatten();
+        candidates
+            .filter(move |importer| self.imports_of(importer, loader, may_name_it).iter().any(|target| target == file))
+            .map(|importer| importer.to_path_buf())
+    }
+
+    /// The files, and every file that imports one of them at any remove.
+    pub fn with_importers(&self, files: impl IntoIterator<Item = PathBuf>, loader: &Loader) -> BTreeSet<PathBuf> {
+        let mut found: BTreeSet<PathBuf> = files.into_iter().collect();
+        let mut frontier: Vec<PathBuf> = found.iter().cloned().collect();
+        while !frontier.is_empty() {
+            frontier = frontier.par_iter().flat_map_iter(|file| self.importers_of(file, loader)).collect();
+            frontier.retain(|importer| found.insert(importer.clone()));
+        }
+        found
+    }
+
+    /// The files, and every file that one of them imports at any remove.
+    fn with_imports(
+        &self,
+        files: &BTreeSet<PathBuf>,
+        loader: &Loader,
+        is_followed: impl Fn(&Path) -> bool,
+    ) -> BTreeSet<PathBuf> {
+        let mut found = files.clone();
+        let mut pending: Vec<PathBuf> = files.iter().cloned().collect();
+        while let Some(file) = pending.pop() {
+            let imports = if is_followed(&file) { self.imports_of(&file, loader, |_| true) } else { Vec::new() };
+            pending.extend(imports.into_iter().filter(|import| found.insert(import.clone())));
+        }
+        found
+    }
+
+    /// Build output beside its source, and generated SDKs, are no programs.
+    fn is_program(&self, file: &Path, targets: &Targets, loader: &Loader) -> bool {
+        if language_of(file) != Some(Language::TypeScript) {
+            return language_of(file).is_some() || yaml::is_yaml(file);
+        }
+        let is_output = file.extension().is_some_and(|extension| extension == "js")
+            && self.scans.contains_key(file.with_extension("ts").as_path());
+        targets.scope_of(file).is_some() && !is_output && !loader.is_in_generated_sdk(file)
+    }
+
+    /// The files to evaluate for the rules about options.
+    pub fn option_roots(&self, targets: &Targets, loader: &Loader) -> BTreeSet<PathBuf> {
+        let is_seed = |file: &Path, scan: &Scan| match language_of(file) {
+            Some(Language::TypeScript) => scan.mention.is_some() && !loader.is_in_generated_sdk(file),
+            _ => (scan.may_be_yaml_program || scan.mention.is_some()) && self.is_yaml_root(file, targets),
+        };
+        let seeds = self.scans.iter().filter(|(file, scan)| is_seed(file, scan)).map(|(file, _)| file.to_path_buf());
+        let mut roots = self.with_importers(seeds, loader);
+        if !targets.is_whole() {
+            // A string is judged by all its uses, so the importers of each file that a target reaches are kept.
+            let asked = self.scans.keys().filter(|file| targets.contains(file)).map(|file| file.to_path_buf());
+            let touched = &self.with_importers(asked, loader) & &roots;
+            let reached = self.with_imports(&touched, loader, |file| roots.contains(file));
+            roots = self.with_importers(&reached & &roots, loader);
+        }
+        let named =
+            targets.files.iter().filter(|file| self.scans.get(file.as_path()).is_some_and(|scan| scan.uses_pulumi));
+        roots.extend(named.cloned().chain(
+            self.with_missing_imports.iter().filter(|file| targets.contains(file)).map(|file| file.to_path_buf()),
+        ));
+        roots.retain(|file| self.is_program(file, targets, loader));
+        roots
+    }
+
+    /// Those of the files that may declare a resource, themselves or through what they import.
+    pub fn declaring(&self, mut files: BTreeSet<PathBuf>, targets: &Targets, loader: &Loader) -> BTreeSet<PathBuf> {
+        let declares = |file: &Path| {
+            self.scans
+                .get(file)
+                .is_some_and(|scan| scan.uses_pulumi || scan.mention.is_some() || scan.may_be_yaml_program)
+        };
+        files.retain(|file| {
+            self.is_program(file, targets, loader)
+                && (language_of(file) == Some(Language::TypeScript) || self.is_yaml_root(file, targets))
+        });
+        if files.iter().all(|file| declares(file)) {
+            return files;
+        }
+        let reached = self.with_imports(&files, loader, |file| !declares(file));
+        &files & &self.with_importers(reached.into_iter().filter(|file| declares(file)), loader)
+    }
+}
+
+fn word_of(specifier: &str) -> &str {
+    specifier.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default()
+}

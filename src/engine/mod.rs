@@ -1,0 +1,214 @@
+//! Finds projects, evaluates them in parallel, and gathers what the rules say.
+
+mod base;
+mod edits;
+mod index;
+mod options;
+mod project;
+mod scan;
+mod targets;
+mod walk;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use self::base::Revision;
+pub use self::base::{Base, Versions};
+pub use self::index::Index;
+pub use self::options::Options;
+use self::project::Project;
+pub use self::targets::Targets;
+use crate::change::State;
+use crate::finding::{Finding, Rule};
+use crate::frontend::{Loader, ModuleCache};
+use crate::model::{CliVersion, Problem, Program, Unchecked};
+use crate::rules::{self, Checked, History};
+use crate::schema::Catalog;
+use crate::source::{Disk, Files, Span};
+
+/// What stays the same from one check to the next.
+pub struct Session {
+    pub catalog: Catalog,
+    pub modules: Arc<ModuleCache>,
+    /// From a flag or the configuration. It wins over what a state or a project says.
+    pub cli: Option<CliVersion>,
+    pub stack: Option<String>,
+    /// For a repository that is not trusted: nothing outside this folder is read.
+    pub confined_to: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EditCheck {
+    Against(String),
+    /// With the reason.
+    Skipped(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub findings: Vec<Finding>,
+    pub unchecked: Vec<Unchecked>,
+    pub files: usize,
+    pub paths_checked: usize,
+    pub edits: EditCheck,
+}
+
+/// Runs `work` on threads with room for the deepest input that the limits allow.
+pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String> {
+    const STACK_BYTES: usize = if cfg!(debug_assertions) { 96 << 20 } else { 16 << 20 };
+    static POOL: OnceLock<Result<rayon::ThreadPool, String>> = OnceLock::new();
+    let build = || {
+        rayon::ThreadPoolBuilder::new()
+            .stack_size(STACK_BYTES)
+            .build()
+            .map_err(|error| format!("cannot start threads: {error}"))
+    };
+    Ok(POOL.get_or_init(build).as_ref().map_err(Clone::clone)?.install(work))
+}
+
+impl Session {
+    /// Fails with one line when the check cannot run as asked.
+    pub fn check(&self, targets: &Targets, base: &Base) -> Result<Outcome, String> {
+        on_workers(|| {
+            let disk: Arc<dyn Files> = Arc::new(Disk::new(self.confined_to.clone()));
+            let (versions, found) = rayon::join(
+                || Versions::load(base, targets, Arc::clone(&disk)),
+                || walk::files_in(targets, self.confined_to.is_some()),
+            );
+            let versions = versions?;
+            let loader = Loader::new(Arc::clone(&versions.current), Arc::clone(&self.modules));
+            let index = Index::build(found, &versions, targets, &loader);
+            self.analyse(targets, &versions, &index, &loader)
+        })?
+    }
+
+    /// Must run inside [`on_workers`].
+    pub fn analyse(
+        &self,
+        targets: &Targets,
+        versions: &Versions,
+        index: &Index,
+        loader: &Loader,
+    ) -> Result<Outcome, String> {
+        let mut run = Run {
+            session: self,
+            targets,
+            index,
+            loader,
+            state: versions.state.as_ref(),
+            transform_files: BTreeMap::new(),
+        };
+        run.transform_files = run.by_project(loader, index.transform_files());
+        let (evaluated, edits) = rayon::join(|| run.evaluate_options(), || run.check_edits(versions));
+        let edits = edits?;
+        let mut outcome = run.check_options(&evaluated, &edits.history);
+        let resized: FxHashSet<&Span> = edits
+            .findings
+            .iter()
+            .filter(|finding| finding.rule == Rule::ListResized)
+            .flat_map(|finding| &finding.related)
+            .map(|label| &label.span)
+            .collect();
+        outcome.findings.retain(|finding| finding.rule != Rule::WildcardOnList || !resized.contains(&finding.span));
+        outcome.findings.extend(edits.findings);
+        outcome.findings.sort_by(|a, b| (&a.span, a.rule, &a.message).cmp(&(&b.span, b.rule, &b.message)));
+        outcome.findings.dedup_by(|a, b| {
+            (&a.span, a.rule) == (&b.span, b.rule) && (a.message == b.message || a.rule == Rule::MisplacedOption)
+        });
+        outcome.unchecked.extend(edits.unchecked);
+        outcome.unchecked.sort();
+        outcome.unchecked.dedup();
+        outcome.edits = versions.edit_check.clone();
+        Ok(outcome)
+    }
+}
+
+struct Run<'a> {
+    session: &'a Session,
+    targets: &'a Targets,
+    index: &'a Index,
+    loader: &'a Loader,
+    state: Option<&'a State>,
+    /// By project. What they register applies to the resources of every other file.
+    transform_files: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+}
+
+impl Run<'_> {
+    fn by_project(
+        &self,
+        loader: &Loader,
+        files: impl IntoIterator<Item = PathBuf>,
+    ) -> BTreeMap<PathBuf, BTreeSet<PathBuf>> {
+        let mut projects: BTreeMap<PathBuf, BTreeSet<PathBuf>> = BTreeMap::new();
+        let mut folders = project::Folders::default();
+        for file in files {
+            projects.entry(folders.project_of(&file, &*loader.files, self.targets)).or_default().insert(file);
+        }
+        projects
+    }
+
+    fn cli_version(&self, project: &Project) -> CliVersion {
+        let stated = self.session.cli.as_ref().or_else(|| self.state?.cli.as_ref());
+        stated.cloned().unwrap_or_else(|| project.cli_version(self.loader))
+    }
+
+    /// Evaluates the files that mention an option, and those that import them.
+    fn evaluate_options(&self) -> Vec<(Program, CliVersion)> {
+        let projects = self.by_project(self.loader, self.index.option_roots(self.targets, self.loader));
+        let evaluate = |(folder, roots): (PathBuf, BTreeSet<PathBuf>)| {
+            let project = Project::read(&folder, self.loader);
+            let mut program = project.evaluate(self, self.loader, &roots, None);
+            program.keep_only_options();
+            let cli = if program.resources.is_empty() { CliVersion::default() } else { self.cli_version(&project) };
+            (program, cli)
+        };
+        projects.into_par_iter().map(evaluate).collect()
+    }
+
+    fn check_options(&self, evaluated: &[(Program, CliVersion)], history: &History) -> Outcome {
+        let checked: Vec<Checked<'_>> =
+            evaluated.iter().map(|(program, cli)| Checked { program, cli, history }).collect();
+        let rules::PathReport { mut findings, mut unchecked, checked } = rules::check_paths(&checked);
+        let programs = || evaluated.iter().map(|(program, _)| program);
+        findings.extend(programs().flat_map(|program| {
+            program.misplaced.iter().filter_map(|misplaced| rules::check_misplaced(program, misplaced))
+        }));
+        let touches = |span: &Span| self.targets.contains(span.path());
+        findings.retain(|finding| touches(&finding.span) || finding.related.iter().any(|label| touches(&label.span)));
+        let problems: BTreeSet<&Problem> =
+            programs().flat_map(|program| &program.problems).chain(self.index.problems()).collect();
+        findings.extend(
+            problems.into_iter().filter(|problem| self.concerns(problem.span.path())).map(rules::check_problem),
+        );
+        let read: FxHashSet<&Span> = programs().flat_map(|program| &program.read_options).collect();
+        let stray = programs().flat_map(|program| &program.stray_options).filter(|span| !read.contains(span));
+        unchecked.extend(stray.map(|span| Unchecked {
+            span: span.clone(),
+            reason: format!("`{}` is not seen to reach a resource", span.text()),
+        }));
+        unchecked.extend(programs().flat_map(|program| &program.unchecked).chain(self.index.unchecked()).cloned());
+        unchecked.retain(|entry| self.concerns(entry.span.path()));
+        let paths_checked = checked.iter().filter(|places| places.iter().any(touches)).count();
+        Outcome {
+            findings,
+            unchecked,
+            files: self.index.count_in(self.targets),
+            paths_checked,
+            edits: EditCheck::Skipped(String::new()),
+        }
+    }
+
+    /// Whether trouble in a file bears on what was asked for: it is a target, or a target imports it.
+    fn concerns(&self, file: &Path) -> bool {
+        self.targets.contains(file)
+            || self
+                .index
+                .with_importers([file.to_owned()], self.loader)
+                .iter()
+                .any(|importer| self.targets.contains(importer))
+    }
+}

@@ -1,0 +1,164 @@
+//! One Pulumi project, or one package or folder of files outside any.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::{Run, Targets};
+use crate::eval::{self, Request};
+use crate::frontend::yaml::{self, PROGRAM_FILES, PROJECT_FILES, ProjectFile, Stack};
+use crate::frontend::{Loader, language_of};
+use crate::model::{CliVersion, Language, Problem, Program, Unchecked};
+use crate::source::{Files, decode, paths};
+
+/// Remembers which project each folder belongs to.
+#[derive(Default)]
+pub struct Folders(FxHashMap<PathBuf, [bool; 2]>);
+
+impl Folders {
+    /// The nearest folder with a project file, or else with a `package.json`, or else the top of what is looked through.
+    pub fn project_of(&mut self, file: &Path, files: &dyn Files, targets: &Targets) -> PathBuf {
+        let top = targets.scope_of(file).filter(|scope| *scope != file).unwrap_or(paths::parent(file));
+        let mut nearest = |marker: usize| {
+            file.ancestors().skip(1).take_while(|folder| folder.starts_with(top)).find(|folder| {
+                let look =
+                    || [ProjectFile::path_in(files, folder).is_some(), files.is_file(&folder.join("package.json"))];
+                self.0.entry(folder.to_path_buf()).or_insert_with(look)[marker]
+            })
+        };
+        nearest(0).or_else(|| nearest(1)).unwrap_or(top).to_owned()
+    }
+}
+
+pub struct Project {
+    pub folder: PathBuf,
+    pub file: Option<ProjectFile>,
+    problem: Option<Problem>,
+}
+
+impl Project {
+    pub fn read(folder: &Path, loader: &Loader) -> Self {
+        let read =
+            ProjectFile::path_in(&*loader.files, folder).map(|path| loader.source(&path).and_then(ProjectFile::read));
+        let (file, problem) = match read.transpose() {
+            Ok(file) => (file, None),
+            Err(problem) => (None, Some(problem)),
+        };
+        Self { folder: folder.to_owned(), file, problem }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.file.as_ref()?.name()
+    }
+
+    pub fn stack_names(&self, loader: &Loader) -> BTreeSet<String> {
+        let files = self.file.iter().flat_map(|file| file.stack_files(&*loader.files));
+        files.filter_map(|path| yaml::stack_name(&path).map(str::to_owned)).collect()
+    }
+
+    pub fn stack(&self, name: &str, loader: &Loader) -> Option<Stack> {
+        let file = self.file.as_ref()?;
+        let path = file.stack_files(&*loader.files).into_iter().find(|path| yaml::stack_name(path) == Some(name));
+        Some(file.stack(name, path.map(|path| loader.source(&path))))
+    }
+
+    /// From `requiredPulumiVersion`, narrowed by the nearest `.tool-versions`.
+    pub fn cli_version(&self, loader: &Loader) -> CliVersion {
+        let required =
+            self.file.as_ref().and_then(|file| CliVersion::range(file.required_version()?)).unwrap_or_default();
+        let pinned_in = |folder: &Path| {
+            let text = decode(&loader.files.read(&folder.join(".tool-versions")).ok()?).0;
+            let mut lines = text.lines().map(str::split_whitespace);
+            lines.find_map(|mut words| {
+                (words.next()? == "pulumi").then(|| words.next().and_then(|version| CliVersion::exact(version).ok()))
+            })
+        };
+        let top = self
+            .folder
+            .ancestors()
+            .find(|folder| loader.files.kind(&folder.join(".git")).is_some())
+            .unwrap_or(Path::new(""));
+        let pinned = self.folder.ancestors().take_while(|folder| folder.starts_with(top)).find_map(pinned_in).flatten();
+        pinned.filter(|pinned| required.allows(pinned)).unwrap_or(required)
+    }
+
+    /// The file that the YAML host would load.
+    fn yaml_program(&self, loader: &Loader) -> Option<PathBuf> {
+        let file = self.file.as_ref().filter(|file| {
+            file.runtime().is_none_or(|runtime| runtime.eq_ignore_ascii_case("yaml")) && !file.has_compiler()
+        })?;
+        let main = file.main();
+        let folder = if loader.files.is_file(&main) { paths::parent(&main) } else { &main };
+        PROGRAM_FILES.into_iter().map(|name| folder.join(name)).find(|path| loader.files.is_file(path))
+    }
+
+    /// Replaces the YAML files that the host chooses between by the one that it chooses, and puts the entry point first.
+    fn roots(
+        &self,
+        run: &Run<'_>,
+        loader: &Loader,
+        asked: &BTreeSet<PathBuf>,
+        unchecked: &mut Vec<Unchecked>,
+    ) -> Vec<PathBuf> {
+        let is_hosted =
+            |path: &&PathBuf| PROGRAM_FILES.iter().chain(&PROJECT_FILES).any(|name| *name == paths::file_name(path));
+        let (hosted, mut roots): (Vec<&PathBuf>, Vec<&PathBuf>) = asked.iter().partition(is_hosted);
+        let program = (!hosted.is_empty()).then(|| self.yaml_program(loader)).flatten();
+        match &self.file {
+            Some(file) if file.has_compiler() && !hosted.is_empty() => {
+                unchecked.push(Unchecked {
+                    span: file.runtime_span(),
+                    reason: "the program is the output of a compiler".into(),
+                });
+            }
+            Some(file) => {
+                let has_resources =
+                    |path: &&&PathBuf| if ***path == file.file.path { file.has_resources() } else { true };
+                let unread = hosted
+                    .iter()
+                    .filter(|path| Some(**path) != program.as_ref())
+                    .filter(has_resources)
+                    .filter_map(|path| loader.source(path).ok());
+                unchecked.extend(unread.map(|source| Unchecked {
+                    span: source.start(),
+                    reason: "Pulumi does not read resources from this file".into(),
+                }));
+            }
+            None if self.problem.is_none() => roots.extend(hosted),
+            None => {}
+        }
+        let has_code = roots.iter().any(|root| language_of(root).is_some_and(|language| language != Language::Yaml));
+        let transforms = run
+            .transform_files
+            .get(&self.folder)
+            .into_iter()
+            .flatten()
+            .filter(|file| has_code && !asked.contains(*file) && loader.files.is_file(file));
+        let mut roots: Vec<PathBuf> = transforms.chain(roots).cloned().chain(program).collect();
+        let main = self.file.as_ref().map_or(self.folder.clone(), ProjectFile::main);
+        roots.sort_by_key(|root| *root != main && root.with_extension("") != main.join("index"));
+        roots
+    }
+
+    pub fn evaluate(
+        &self,
+        run: &Run<'_>,
+        loader: &Loader,
+        asked: &BTreeSet<PathBuf>,
+        stack: Option<&Stack>,
+    ) -> Program {
+        let mut unchecked = Vec::new();
+        let roots = self.roots(run, loader, asked, &mut unchecked);
+        let mut program = eval::evaluate(&Request {
+            loader,
+            catalog: &run.session.catalog,
+            roots: &roots,
+            project_name: self.name(),
+            stack,
+        });
+        program.unchecked.extend(unchecked);
+        program.problems.extend(self.problem.iter().chain(stack.and_then(|stack| stack.problem.as_ref())).cloned());
+        program
+    }
+}

@@ -1,0 +1,87 @@
+//! What the user asked to check, and the folders that must be looked through to check it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use crate::frontend::yaml::PROJECT_FILES;
+use crate::source::paths;
+
+#[derive(Clone, Debug, Default)]
+pub struct Targets {
+    pub folders: Vec<PathBuf>,
+    pub files: FxHashSet<PathBuf>,
+    /// Holds the targets and whatever may import them. None lies inside another.
+    pub scopes: Vec<PathBuf>,
+}
+
+fn nearest<'a>(folder: &'a Path, markers: &[&str]) -> Option<&'a Path> {
+    folder.ancestors().find(|ancestor| markers.iter().any(|marker| ancestor.join(marker).exists()))
+}
+
+impl Targets {
+    /// `folder` is the current one, free of links. No path means that folder.
+    pub fn new(folder: &Path, written: &[PathBuf]) -> Result<Self, String> {
+        let mut targets = Self::default();
+        for path in written.iter().map(PathBuf::as_path).chain(written.is_empty().then_some(Path::new("."))) {
+            let absolute = paths::join(folder, path);
+            let failed = |error: std::io::Error| match error.kind() {
+                std::io::ErrorKind::NotFound => format!("{} does not exist", path.display()),
+                _ => format!("cannot read {}: {error}", path.display()),
+            };
+            if fs::metadata(&absolute).map_err(failed)?.is_dir() {
+                targets.add_folder(fs::canonicalize(&absolute).map_err(failed)?);
+            } else {
+                let folder = fs::canonicalize(paths::parent(&absolute)).map_err(failed)?;
+                targets.add_file(folder.join(absolute.file_name().unwrap_or_default()));
+            }
+        }
+        Ok(targets)
+    }
+
+    /// One folder, and nothing above it.
+    pub fn only(folder: PathBuf) -> Self {
+        Self { scopes: vec![folder.clone()], folders: vec![folder], files: FxHashSet::default() }
+    }
+
+    fn add_folder(&mut self, folder: PathBuf) {
+        let repository = nearest(&folder, &[".git"]);
+        let project =
+            nearest(&folder, &PROJECT_FILES).filter(|project| repository.is_none_or(|root| project.starts_with(root)));
+        self.add_scope(project.unwrap_or(&folder).to_owned());
+        self.folders.push(folder);
+    }
+
+    /// Any file of the repository may import this one.
+    fn add_file(&mut self, file: PathBuf) {
+        let folder = paths::parent(&file);
+        if !self.scopes.iter().any(|scope| folder.starts_with(scope)) {
+            let scope = [&[".git"][..], &PROJECT_FILES, &["package.json"]]
+                .into_iter()
+                .find_map(|markers| nearest(folder, markers));
+            self.add_scope(scope.unwrap_or(&file).to_owned());
+        }
+        self.files.insert(file);
+    }
+
+    fn add_scope(&mut self, scope: PathBuf) {
+        if !self.scopes.iter().any(|other| scope.starts_with(other)) {
+            self.scopes.retain(|other| !other.starts_with(&scope));
+            self.scopes.push(scope);
+        }
+    }
+
+    pub fn contains(&self, file: &Path) -> bool {
+        self.folders.iter().any(|folder| file.starts_with(folder)) || self.files.contains(file)
+    }
+
+    pub fn scope_of(&self, file: &Path) -> Option<&Path> {
+        self.scopes.iter().map(PathBuf::as_path).find(|scope| file.starts_with(scope))
+    }
+
+    /// Whether everything that is looked through is also asked for.
+    pub fn is_whole(&self) -> bool {
+        self.scopes.iter().all(|scope| self.folders.contains(scope))
+    }
+}

@@ -1,0 +1,111 @@
+//! Lists the files that may hold programs, honouring ignore files.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+use ignore::{WalkBuilder, WalkState};
+
+use super::Targets;
+use crate::frontend::{language_of, yaml};
+use crate::model::Problem;
+use crate::source::{SourceFile, paths};
+
+/// Other hidden folders are looked through: `.infra` is a common home for a program.
+const SKIPPED_FOLDERS: [&str; 18] = [
+    ".git",
+    ".hg",
+    ".cache",
+    ".next",
+    ".nuxt",
+    ".pnpm-store",
+    ".pulumi",
+    ".sst",
+    ".terraform",
+    ".terragrunt-cache",
+    ".tox",
+    ".turbo",
+    ".venv",
+    ".yarn",
+    "__pycache__",
+    "node_modules",
+    "site-packages",
+    "venv",
+];
+const MANIFESTS: [&str; 3] = ["package.json", "tsconfig.json", "jsconfig.json"];
+
+#[derive(Default)]
+pub struct Found {
+    pub files: Vec<PathBuf>,
+    /// Folders below which imports may resolve in another way.
+    pub package_folders: Vec<PathBuf>,
+    pub problems: Vec<Problem>,
+}
+
+pub fn is_wanted(path: &Path) -> bool {
+    language_of(path).is_some() || yaml::is_yaml(path) || yaml::stack_name(path).is_some()
+}
+
+pub fn is_in_skipped_folder(relative: &Path) -> bool {
+    relative.iter().any(|step| SKIPPED_FOLDERS.iter().any(|skipped| step == *skipped))
+}
+
+fn failed_path(error: &ignore::Error) -> Option<&Path> {
+    match error {
+        ignore::Error::WithPath { path, .. } => Some(path),
+        ignore::Error::WithDepth { err, .. } => failed_path(err),
+        _ => None,
+    }
+}
+
+/// An untrusted repository's ignore files are not opened: they could be links out of it, or hide its programs.
+pub fn files_in(targets: &Targets, is_untrusted: bool) -> Found {
+    let mut found =
+        Found { files: targets.files.iter().filter(|file| is_wanted(file)).cloned().collect(), ..Found::default() };
+    // A folder that is asked for by name is walked even if an ignore file covers it.
+    let mut roots =
+        targets.scopes.iter().chain(targets.folders.iter().filter(|folder| !targets.scopes.contains(folder)));
+    let Some(first) = roots.next() else { return found };
+    let mut builder = WalkBuilder::new(first);
+    for root in roots {
+        builder.add(root);
+    }
+    let is_in_repository = first.ancestors().any(|folder| folder.join(".git").exists());
+    builder
+        .standard_filters(!is_untrusted)
+        .hidden(false)
+        .require_git(is_in_repository)
+        .parents(is_in_repository && !is_untrusted);
+    builder.threads(rayon::current_num_threads().min(12));
+    builder.filter_entry(|entry| entry.depth() == 0 || !is_in_skipped_folder(Path::new(entry.file_name())));
+    let (sender, receiver) = mpsc::channel();
+    builder.build_parallel().run(|| {
+        let sender = sender.clone();
+        Box::new(move |entry| {
+            let is_kept = |entry: &ignore::DirEntry| {
+                !entry.file_type().is_some_and(|kind| kind.is_dir())
+                    && (is_wanted(entry.path()) || MANIFESTS.contains(&paths::file_name(entry.path())))
+            };
+            if entry.as_ref().map_or(true, is_kept) && sender.send(entry).is_err() {
+                WalkState::Quit
+            } else {
+                WalkState::Continue
+            }
+        })
+    });
+    drop(sender);
+    for entry in receiver {
+        match entry {
+            Ok(entry) if MANIFESTS.contains(&paths::file_name(entry.path())) => {
+                found.package_folders.push(paths::parent(entry.path()).to_owned())
+            }
+            Ok(entry) => found.files.push(entry.into_path()),
+            Err(error) => {
+                let unreadable = failed_path(&error).zip(error.io_error());
+                found.problems.extend(unreadable.map(|(path, cause)| {
+                    Problem::new(SourceFile::new(path, "").start(), format!("cannot list it: {}", cause.kind()))
+                }));
+            }
+        }
+    }
+    found
+}

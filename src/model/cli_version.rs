@@ -1,0 +1,108 @@
+//! What is known of the Pulumi CLI's release. Behaviour changed only between minor releases of version 3.
+
+use std::ops::RangeBounds;
+
+use semver::{Version, VersionReq};
+
+use super::Answer;
+
+/// Stands for every release to come.
+const LAST_MINOR: u64 = 999;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CliVersion {
+    /// The minor releases that it may be.
+    minors: Vec<u64>,
+    /// As the user or the project wrote it.
+    pub label: Option<String>,
+}
+
+impl Default for CliVersion {
+    fn default() -> Self {
+        Self { minors: (0..=LAST_MINOR).collect(), label: None }
+    }
+}
+
+impl CliVersion {
+    /// From this release, Pulumi YAML adds the SDK's `replaceOnChanges`.
+    pub const YAML_INJECTS: u64 = 229;
+    /// Wildcards in `ignoreChanges` start to work.
+    pub const WILDCARDS: u64 = 73;
+    /// A list that changes length under a wildcard starts to fail the update.
+    pub const RESIZE_FAILS: u64 = 121;
+    /// The same holds for a wildcard at the end of a path.
+    pub const ANY_RESIZE_FAILS: u64 = 126;
+    /// A path that cannot be applied no longer fails the update.
+    pub const FAILURE_IS_A_MESSAGE: u64 = 190;
+    /// Lists of unequal length pair their entries by position.
+    pub const PAIRS_BY_POSITION: u64 = 194;
+
+    /// Such as `3.229.0`, `v3.229.0` or `3.229`.
+    pub fn exact(text: &str) -> Result<Self, String> {
+        let plain = text.trim().trim_start_matches('v');
+        let version = Version::parse(plain).or_else(|_| Version::parse(&format!("{plain}.0")));
+        let version = version.map_err(|_| format!("`{text}` is not a version such as 3.229.0"))?;
+        let minor = match version.major {
+            0..=2 => 0,
+            3 => version.minor.min(LAST_MINOR),
+            _ => LAST_MINOR,
+        };
+        Ok(Self { minors: vec![minor], label: Some(plain.to_owned()) })
+    }
+
+    /// A range as `requiredPulumiVersion` writes it: comparisons joined by spaces and by `||`.
+    pub fn range(text: &str) -> Option<Self> {
+        let alternative = |text: &str| {
+            let tight = [">= ", "<= ", "> ", "< ", "= "]
+                .iter()
+                .fold(text.to_owned(), |text, spaced| text.replace(spaced, spaced.trim()));
+            let kept = tight.split([' ', ',']).filter(|part| !part.is_empty() && !part.starts_with('!'));
+            let exact = |part: &str| {
+                if part.starts_with(|c: char| c.is_ascii_digit()) && !part.contains(['x', '*']) {
+                    format!("={part}")
+                } else {
+                    part.to_owned()
+                }
+            };
+            VersionReq::parse(&kept.map(|part| exact(&part.replace('v', ""))).collect::<Vec<_>>().join(",")).ok()
+        };
+        let alternatives: Vec<VersionReq> = text.split("||").map(alternative).collect::<Option<_>>()?;
+        let is_allowed = |minor: &u64| {
+            (0..10).any(|patch| alternatives.iter().any(|range| range.matches(&Version::new(3, *minor, patch))))
+        };
+        let minors: Vec<u64> = (0..=LAST_MINOR).filter(is_allowed).collect();
+        (!minors.is_empty()).then(|| Self { minors, label: Some(text.to_owned()) })
+    }
+
+    pub fn allows(&self, other: &Self) -> bool {
+        other.minors.iter().all(|minor| self.minors.contains(minor))
+    }
+
+    pub fn is_within(&self, minors: impl RangeBounds<u64>) -> Answer {
+        self.answers(|minor| minors.contains(&minor))
+    }
+
+    pub fn answers(&self, holds: impl Fn(u64) -> bool) -> Answer {
+        Answer::agreed(self.minors.iter().map(|minor| holds(*minor).into()))
+    }
+
+    /// Such as "Pulumi CLI 3.175.0".
+    pub fn describe(&self) -> String {
+        self.label.as_ref().map_or("the Pulumi CLI".into(), |label| format!("Pulumi CLI {label}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_answers_only_when_all_its_releases_agree() {
+        let injects = |range| CliVersion::range(range).unwrap().is_within(CliVersion::YAML_INJECTS..);
+        assert_eq!(injects(">= 3.230.0 !3.233.0"), Answer::Yes);
+        assert_eq!(injects(">=3.100.0 <3.200.0"), Answer::No);
+        assert_eq!(injects(">=3.100.0"), Answer::Maybe);
+        assert_eq!(injects("3.175.0"), Answer::No);
+        assert_eq!(injects("3.175.0 || 3.240.1"), Answer::Maybe);
+    }
+}

@@ -1,0 +1,43 @@
+use super::paths::{Typed, Verdict};
+use crate::finding::{Change, Finding, Rule, Severity};
+use crate::model::OptionName;
+use crate::schema::facts;
+
+/// These providers plan from inputs alone, and do not read the list.
+const BLIND_TO_OUTPUTS: [&str; 2] = ["aws-native", "azure-native"];
+
+pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
+    let Some(typed @ Typed { on, found, path }) =
+        outputs.first().filter(|typed| typed.on.entry.option == OptionName::IgnoreChanges)
+    else {
+        return Verdict::Fine;
+    };
+    if outputs.iter().any(|typed| facts::is_deliberate_output(&typed.found.schema.token, path)) {
+        return Verdict::Fine;
+    }
+    if let Some(typed) = outputs.iter().find(|typed| typed.is_contradicted(path.0.len())) {
+        return typed.version_doubt();
+    }
+    let has_no_effect = outputs.iter().all(|typed| BLIND_TO_OUTPUTS.contains(&typed.found.provider.as_str()));
+    let outcome = if has_no_effect {
+        "ignoring it has no effect"
+    } else {
+        "the program has no value there to hold, and the provider can still change it"
+    };
+    let message = format!(
+        "`{}` is an output of {}, not an input: {outcome}{}",
+        on.entry.text,
+        on.resource.describe(),
+        typed.schema_note()
+    );
+    let finding = Finding::new(Rule::ComputedIgnore, Severity::Warning, &on.entry.span, message)
+        .label(format!("computed by the {} provider", found.provider))
+        .help(format!("remove `{}`, or ignore the input that it is computed from", on.entry.text));
+    // Taking a string out of a list that other types share could change their plans.
+    Some(on.locate(finding.fix(
+        "Remove the path",
+        Change::RemoveEntry,
+        has_no_effect && on.resource.declaration.contains(&on.entry.span),
+    )))
+    .into()
+}

@@ -1,0 +1,60 @@
+use super::edits::{describe, edit_finding};
+use crate::change::{Consequence, Edit, Update};
+use crate::finding::{Finding, Rule, Severity};
+use crate::model::{Answer, CliVersion, Language};
+use crate::path::Step;
+use crate::schema::facts;
+
+pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence, cli: &CliVersion) -> Option<Finding> {
+    // A replacement is built from the new values, so it lets every edit through.
+    if update.plan.effects.iter().any(|(_, other)| matches!(other, Consequence::Replaces(_))) {
+        return None;
+    }
+    let (what, resource) = (describe(edit), update.new.describe());
+    let is_old_yaml = update.new.language == Language::Yaml && cli.is_within(..CliVersion::YAML_INJECTS) == Answer::Yes;
+    let planner = if is_old_yaml {
+        format!("{} plans an update for a YAML program", cli.describe())
+    } else {
+        "nothing plans a replacement".to_owned()
+    };
+    let (severity, message) = match consequence {
+        Consequence::Refused if update.plan.may_be_replaced => (
+            Severity::Warning,
+            format!(
+                "{what} of {resource} will fail unless another edit replaces the resource: the input is create-only"
+            ),
+        ),
+        Consequence::Refused => (
+            Severity::Error,
+            format!("{what} of {resource} will fail: the input is create-only, {planner}, and AWS refuses it"),
+        ),
+        Consequence::MayBeRefused => (
+            Severity::Warning,
+            format!(
+                "{what} of {resource} may fail: AWS updates this input in place only for some values, and nothing plans a replacement"
+            ),
+        ),
+        Consequence::RefusedOrReplaced => {
+            let later = if update.new.options.protect == Answer::Yes {
+                "`protect` fails the replacement"
+            } else {
+                "it is deleted and made again"
+            };
+            (
+                Severity::Warning,
+                format!(
+                    "{what} of {resource} needs a replacement: before Pulumi CLI 3.229.0 the update fails, and from 3.229.0 {later}"
+                ),
+            )
+        }
+        Consequence::Replaces(_) | Consequence::MayReplace => return None,
+    };
+    let listed = edit
+        .path
+        .prefix(edit.path.0.iter().position(|step| matches!(step, Step::Index(_))).unwrap_or(edit.path.0.len()));
+    let data = if facts::holds_data(update.new.token()) { " and the data in it" } else { "" };
+    let help = format!(
+        "undo the edit, or add `{listed}` to `replaceOnChanges`, which deletes {resource}{data} before it makes a new one"
+    );
+    Some(edit_finding(Rule::CreateOnlyEdit, severity, update, edit, message).help(help))
+}

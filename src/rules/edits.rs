@@ -1,0 +1,74 @@
+//! Gives each change to the rules about edits, and holds what their findings share.
+
+use super::{create_only_edit, ignored_edit, list_resized, renamed_resource, replacing_edit};
+use crate::change::{Changes, Edit, Update};
+use crate::finding::{Finding, Label, Rule, Severity};
+use crate::model::{CliVersion, Kind, Resource, Value};
+use crate::source::Span;
+
+/// Each finding comes with the resource that it is about.
+pub fn check_changes<'a>(changes: &Changes<'a>, cli: &CliVersion) -> Vec<(Finding, &'a Resource)> {
+    let mut findings = Vec::new();
+    for update in &changes.updates {
+        let plan = &update.plan;
+        let effects = plan.effects.iter().filter_map(|(edit, consequence)| {
+            create_only_edit::check(update, edit, *consequence, cli)
+                .or_else(|| replacing_edit::check(update, edit, *consequence))
+        });
+        let resizes = plan.resizes.iter().filter_map(|resize| list_resized::check(update, resize, cli));
+        let ignored = plan.ignored.iter().map(|(edit, entry)| ignored_edit::check(update, edit, entry));
+        findings.extend(effects.chain(resizes).chain(ignored).map(|finding| (finding, update.new)));
+    }
+    findings.extend(changes.renames.iter().map(|rename| (renamed_resource::check(rename), rename.new)));
+    findings
+}
+
+/// Such as "changing `cidrBlock`".
+pub(super) fn describe(edit: &Edit) -> String {
+    let verb = match (&edit.old.kind, &edit.new.kind) {
+        (Kind::Absent, _) => "adding",
+        (_, Kind::Absent) => "removing",
+        _ => "changing",
+    };
+    format!("{verb} `{}`", edit.path)
+}
+
+pub(super) fn edit_finding(
+    rule: Rule,
+    severity: Severity,
+    update: &Update<'_>,
+    edit: &Edit,
+    message: String,
+) -> Finding {
+    let mut finding = at_property(rule, severity, update, &edit.keys, (&edit.old, &edit.new), message);
+    finding.path = Some(edit.path.to_string());
+    finding
+}
+
+/// Points at the deepest key on the way that stands in the declaration itself, with the old value and the edit's place as labels.
+pub(super) fn at_property(
+    rule: Rule,
+    severity: Severity,
+    update: &Update<'_>,
+    keys: &[Span],
+    (old, new): (&Value, &Value),
+    message: String,
+) -> Finding {
+    let resource = update.new;
+    let key = keys.iter().rev().find(|key| resource.declaration.contains(key));
+    let span = key.or(keys.last().filter(|key| key.is_in_file_of(&resource.span))).unwrap_or(&resource.span);
+    let mut finding =
+        Finding::new(rule, severity, span, message).label(format!("was {old}, now {new}")).about(resource);
+    if !matches!(new.kind, Kind::Absent) && (!new.span.is_in_file_of(span) || new.span.line() != span.line()) {
+        finding = finding.related(&new.span, "edited here");
+    }
+    finding = finding.related(&resource.span, "on this resource");
+    if let Some(caller) = resource.callers.first().filter(|caller| !caller.text().is_empty()) {
+        finding = finding.related(caller, "through this call");
+    }
+    if let Some(earlier) = update.old.resource.filter(|_| !matches!(old.kind, Kind::Absent)) {
+        finding.related.push(Label { span: old.span.clone(), text: format!("was {old}"), is_in_base: true });
+        finding.secrets.extend(earlier.secret_spans());
+    }
+    finding
+}

@@ -1,0 +1,16 @@
+use super::edits::{describe, edit_finding};
+use crate::change::{Edit, Update};
+use crate::finding::{Finding, Rule, Severity};
+use crate::model::PathEntry;
+
+pub(super) fn check(update: &Update<'_>, edit: &Edit, entry: &PathEntry) -> Finding {
+    let message = format!(
+        "{} of {} will not be deployed, because `{}` is ignored",
+        describe(edit),
+        update.new.describe(),
+        entry.text
+    );
+    edit_finding(Rule::IgnoredEdit, Severity::Info, update, edit, message)
+        .related(&entry.span, "ignored here")
+        .help(format!("to deploy it, take `{}` out of `ignoreChanges` for one update", entry.text))
+}

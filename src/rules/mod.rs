@@ -1,0 +1,25 @@
+//! The rules: functions from the model, the schema and a change to findings. None sees a tree, a file or a process.
+
+mod computed_ignore;
+mod conflicting_options;
+mod correction;
+mod create_only_edit;
+mod edits;
+mod ignored_edit;
+mod list_resized;
+mod malformed_path;
+mod misplaced_option;
+mod option_on_component;
+mod paths;
+mod renamed_resource;
+mod replacing_edit;
+mod shape_mismatch;
+mod unknown_property;
+mod unreadable_file;
+mod unset_ignore;
+mod wildcard_on_list;
+
+pub use edits::check_changes;
+pub use misplaced_option::check as check_misplaced;
+pub use paths::{Checked, History, Past, PathReport, check_paths};
+pub use unreadable_file::check as check_problem;

@@ -1,0 +1,59 @@
+use super::paths::{Use, Verdict};
+use crate::finding::{Finding, Rule, Severity};
+use crate::model::{Answer, Role, Route};
+
+/// Why a path on a component may reach a child that cannot be seen.
+pub(super) fn doubt(on: &Use<'_>) -> Option<String> {
+    let (option, component) = (on.entry.option, on.resource.describe());
+    match on.resource.role {
+        Role::LocalComponent { is_followed: false } => {
+            Some(format!("{component} hands its options to code that is not followed"))
+        }
+        Role::PackagedComponent { forwards, .. } if on.entry.route == Route::Direct => {
+            match forwards[option as usize] {
+                Answer::Yes => Some(format!("{component} forwards it to a child that is not seen")),
+                Answer::Maybe => Some(format!("whether {component} forwards `{}` is not known", option.key())),
+                Answer::No => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+/// For a string that reaches components and nothing else.
+pub(super) fn check(uses: &[Use<'_>]) -> Verdict {
+    if let Some(why) = uses.iter().find_map(doubt) {
+        return Verdict::Unchecked(why);
+    }
+    let Some(on) = uses.first() else { return Verdict::Fine };
+    if on.entry.has_escaped {
+        return Verdict::Unchecked("code that is not followed also receives it".into());
+    }
+    let (text, option, component) = (&on.entry.text, on.entry.option.key(), on.resource.describe());
+    let (message, help) = if on.entry.route == Route::Transformation {
+        let message = format!(
+            "`transformations` never reach the children of {component}, which a plugin makes, so `{text}` is lost and {}",
+            on.loss()
+        );
+        (message, "use `transforms`, which the engine applies to those children too".to_owned())
+    } else {
+        let message = format!(
+            "{component} is a component that does not pass `{option}` to its children, so `{text}` is lost and {}",
+            on.loss()
+        );
+        let own_code = if matches!(on.resource.role, Role::LocalComponent { .. }) {
+            "pass the options on inside the component, or "
+        } else {
+            ""
+        };
+        (message, format!("{own_code}set `{option}` on the child from `transforms`, testing for the child's type"))
+    };
+    Some(
+        on.locate(
+            Finding::new(Rule::OptionOnComponent, Severity::Warning, &on.entry.span, message)
+                .label("reaches no child")
+                .help(help),
+        ),
+    )
+    .into()
+}

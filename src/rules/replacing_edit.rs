@@ -1,0 +1,69 @@
+use super::edits::{describe, edit_finding};
+use crate::change::{Cause, Consequence, Edit, Update};
+use crate::finding::{Finding, Rule, Severity};
+use crate::model::{Answer, Kind};
+use crate::path::Step;
+use crate::schema::facts;
+
+pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence) -> Option<Finding> {
+    let (what, resource, options) = (describe(edit), update.new.describe(), &update.new.options);
+    let (is_sure, replaces) = match consequence {
+        Consequence::Replaces(_) => (true, format!("{what} replaces {resource}")),
+        Consequence::MayReplace if matches!(edit.old.kind, Kind::Absent) => {
+            (false, format!("{what} may replace {resource}, unless it already has this value"))
+        }
+        Consequence::MayReplace => (false, format!("{what} may replace {resource}, depending on the value")),
+        _ => return None,
+    };
+    if options.protect == Answer::Yes && update.old.protect == Answer::Yes {
+        let (severity, will) = if is_sure { (Severity::Error, "will") } else { (Severity::Warning, "would then") };
+        let finding = edit_finding(
+            Rule::ReplacingEdit,
+            severity,
+            update,
+            edit,
+            format!("{replaces}; `protect` forbids that, so the update {will} fail"),
+        );
+        let finding =
+            finding.help(format!("undo the edit, or turn `protect` off, which lets Pulumi delete {resource}"));
+        return Some(
+            options.protect_span.iter().fold(finding, |finding, span| finding.related(span, "protected here")),
+        );
+    }
+    if update.plan.effects.iter().any(|(_, other)| *other == Consequence::Replaces(Cause::Program)) {
+        return None;
+    }
+    let harm = harm(update).filter(|_| !facts::is_replaced_routinely(update.new.token()));
+    let (severity, outcome) =
+        harm.map_or((Severity::Info, "a new one is made in its place"), |harm| (Severity::Warning, harm));
+    let help = format!(
+        "undo the edit, or, if {resource} is meant to be deleted and made again, add `{}` to `replaceOnChanges`",
+        edit.path.prefix(1)
+    );
+    Some(edit_finding(Rule::ReplacingEdit, severity, update, edit, format!("{replaces}: {outcome}")).help(help))
+}
+
+fn harm(update: &Update<'_>) -> Option<&'static str> {
+    let (token, options) = (update.new.token(), &update.new.options);
+    let is_retained = options.retain_on_delete == Answer::Yes;
+    let is_deleted_first = token.starts_with("aws-native:") || options.delete_before_replace == Answer::Yes;
+    match (facts::holds_data(token), is_retained) {
+        (true, true) => Some("the old one is left behind, and the new one starts without its data"),
+        (true, false) => Some("the old one is deleted with its data, and the new one starts empty"),
+        (false, false) if is_deleted_first => Some("it is deleted before the new one is made"),
+        (false, true) if keeps_fixed_name(update) => Some("the old one is retained, so its fixed name will collide"),
+        (false, false) if keeps_fixed_name(update) => {
+            Some("its name is fixed, so it is deleted first or the name will collide")
+        }
+        _ => None,
+    }
+}
+
+fn keeps_fixed_name(update: &Update<'_>) -> bool {
+    let is_kubernetes = update.new.token().starts_with("kubernetes:");
+    let at = |key: &str| if is_kubernetes { vec![Step::key("metadata"), Step::key(key)] } else { vec![Step::key(key)] };
+    let is_edited = |key: &str| update.plan.effects.iter().any(|(edit, _)| edit.path.0 == at(key));
+    update.new.inputs.has(&at("name")) == Answer::Yes
+        && !is_edited("name")
+        && !(is_kubernetes && is_edited("namespace"))
+}

@@ -1,0 +1,50 @@
+use super::correction::correct;
+use super::paths::{Typed, Verdict};
+use crate::finding::{Change, Finding, Rule, Severity};
+use crate::schema::{Found, Miss};
+
+pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
+    let Typed { on, found, path } = typed;
+    let correction = correct(&found.schema, &on.resource.inputs, path);
+    let is_respelling = correction.as_ref().is_some_and(|correction| correction.is_respelling);
+    if !is_respelling && typed.is_contradicted(miss.at + 1) {
+        return typed.version_doubt();
+    }
+    if on.entry.has_escaped && correction.is_none() {
+        return Verdict::Unchecked(format!(
+            "it does not fit {}, but code that is not followed also receives it",
+            on.resource.describe()
+        ));
+    }
+    let is_sure = found.exact || is_respelling || (correction.is_some() && !is_of_another_major(found));
+    let name = path.0.get(miss.at).and_then(|step| step.as_key()).unwrap_or_default();
+    let owner = if miss.at == 0 {
+        on.resource.describe()
+    } else {
+        format!("`{}` of {}", path.prefix(miss.at), on.resource.describe())
+    };
+    let message = format!("{owner} has no property `{name}`, so {}{}", on.loss(), typed.schema_note());
+    let severity = if is_sure { Severity::Error } else { Severity::Warning };
+    let finding =
+        on.locate(Finding::new(Rule::UnknownProperty, severity, &on.entry.span, message).label("matches nothing"));
+    Some(match correction {
+        Some(correction) if correction.is_sure => {
+            let meant = correction.path.to_string();
+            finding.help(format!("write `{meant}`")).fix(
+                format!("Change to `{meant}`"),
+                Change::SetString(meant),
+                false,
+            )
+        }
+        Some(correction) => finding.help(format!("did you mean `{}`?", correction.path)),
+        None => finding.help(format!("remove it, or pick a name from `pulint schema show {}`", found.schema.token)),
+    })
+    .into()
+}
+
+/// Between major versions, properties are renamed and moved, so a near match proves little.
+fn is_of_another_major(found: &Found) -> bool {
+    let major =
+        |version: &str| version.split(|c: char| !c.is_ascii_digit()).find(|part| !part.is_empty()).map(str::to_owned);
+    found.project_version.as_deref().and_then(major).is_some_and(|own| Some(own) != major(&found.version))
+}

@@ -1,0 +1,128 @@
+//! The short, sourced lists under `rules/facts`, kept apart from generated facts.
+
+use std::sync::LazyLock;
+
+use super::TypeName;
+use crate::path::PropertyPath;
+
+type Rows = LazyLock<Vec<Vec<&'static str>>>;
+
+fn rows(text: &'static str) -> Vec<Vec<&'static str>> {
+    text.lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .map(|line| line.split('\t').collect())
+        .collect()
+}
+
+static COMPONENTS: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/components.tsv")));
+static DELIBERATE_OUTPUTS: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/deliberate-outputs.tsv")));
+static HOLDS_DATA: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/holds-data.tsv")));
+static KUBERNETES_IMMUTABLE: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/kubernetes-immutable.tsv")));
+static OWNED_BY_OTHERS: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/owned-by-others.tsv")));
+static REPLACED_ROUTINELY: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/replaced-routinely.tsv")));
+
+fn matches_token(pattern: &str, token: &str) -> bool {
+    pattern.strip_suffix('*').map_or(pattern == token, |start| token.starts_with(start))
+}
+
+fn paths_of<'a>(
+    rows: &'a [Vec<&'static str>],
+    token: &'a str,
+) -> impl Iterator<Item = (PropertyPath, &'a [&'static str])> {
+    rows.iter().filter_map(move |row| match row[..] {
+        [pattern, path, ..] if matches_token(pattern, token) => Some((PropertyPath::parse(path).ok()?, &row[..])),
+        _ => None,
+    })
+}
+
+fn lists_type(rows: &[Vec<&'static str>], token: &str) -> bool {
+    rows.iter().any(|row| row.iter().take(2).any(|name| *name == token))
+}
+
+#[derive(Clone, Copy)]
+pub struct Component {
+    pub token: &'static str,
+    pub runs_in_plugin: bool,
+    /// For `ignoreChanges`, then `replaceOnChanges`. `None` where it is not known.
+    pub forwards: [Option<bool>; 2],
+}
+
+/// `resolved` is the token that a schema gave the name.
+pub fn component(name: &TypeName, resolved: Option<&str>) -> Option<Component> {
+    let class_path =
+        if let TypeName::Node { package, class } = name { Some((package.as_str(), class.join("."))) } else { None };
+    COMPONENTS.iter().find_map(|row| {
+        let [token, package, class, runs, ignore, replace, ..] = row[..] else { return None };
+        // Some classic awsx components share a token with a remote one.
+        let is_listed = class_path.as_ref().is_some_and(|own| own.0 == package && own.1 == class)
+            || (resolved == Some(token) && !class.starts_with("classic."));
+        let forwards = [ignore, replace].map(|verdict| (verdict != "unknown").then_some(verdict == "forwards"));
+        is_listed.then_some(Component { token, runs_in_plugin: runs == "plugin", forwards })
+    })
+}
+
+/// An output that people ignore on purpose.
+pub fn is_deliberate_output(token: &str, path: &PropertyPath) -> bool {
+    paths_of(&DELIBERATE_OUTPUTS, token).any(|(listed, _)| listed.contains(path))
+}
+
+/// An input that something other than the program usually sets.
+pub fn is_owned_by_others(token: &str, path: &PropertyPath) -> bool {
+    paths_of(&OWNED_BY_OTHERS, token).any(|(listed, _)| listed.contains(path))
+}
+
+pub fn holds_data(token: &str) -> bool {
+    lists_type(&HOLDS_DATA, token)
+}
+
+pub fn is_replaced_routinely(token: &str) -> bool {
+    lists_type(&REPLACED_ROUTINELY, token)
+}
+
+/// The fields whose edit replaces a Kubernetes object, each with whether it always does.
+pub fn kubernetes_immutable(token: &str) -> Vec<(PropertyPath, bool)> {
+    let is_object = !["kubernetes:helm.sh/", "kubernetes:yaml", "kubernetes:kustomize"]
+        .iter()
+        .any(|start| token.starts_with(start));
+    if !token.starts_with("kubernetes:") || !is_object || token.ends_with("List") {
+        return Vec::new();
+    }
+    let mut fields: Vec<(PropertyPath, bool)> = Vec::new();
+    for (path, row) in paths_of(&KUBERNETES_IMMUTABLE, token) {
+        if fields.iter().all(|(known, _)| *known != path) {
+            fields.push((path, row.get(2) == Some(&"always")));
+        }
+    }
+    fields
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schema::{Catalog, Fit, Query};
+
+    fn find(catalog: &Catalog, token: &str) -> Option<crate::schema::Found> {
+        catalog
+            .find(&Query { name: &TypeName::Token(token.into()), folder: std::path::Path::new("/"), version: None })
+            .ok()
+    }
+
+    #[test]
+    fn every_listed_type_and_input_is_in_an_embedded_table() {
+        let catalog = Catalog::default();
+        let mut wrong = Vec::new();
+        for row in HOLDS_DATA.iter().chain(&*REPLACED_ROUTINELY).filter(|row| row[0] != "-") {
+            let is_embedded = row[0].split(':').next().is_some_and(|provider| !["null", "time"].contains(&provider));
+            if is_embedded && find(&catalog, row[0]).is_none() {
+                wrong.push(row[0].to_owned());
+            }
+        }
+        for row in OWNED_BY_OTHERS.iter().chain(&*KUBERNETES_IMMUTABLE).filter(|row| !row[0].ends_with('*')) {
+            let fit = find(&catalog, row[0]).map(|found| found.schema.fit(&PropertyPath::parse(row[1]).unwrap()));
+            if !matches!(fit, Some(Fit::Input(_))) {
+                wrong.push(format!("{} {}", row[0], row[1]));
+            }
+        }
+        assert_eq!(wrong, Vec::<String>::new());
+    }
+}

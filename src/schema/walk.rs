@@ -1,0 +1,154 @@
+//! How a property path fits a resource type.
+
+use super::{Property, ResourceSchema, Shape};
+use crate::path::{PropertyPath, Step};
+
+/// Longer paths are cut short here, which also bounds the search through unions and wildcards.
+const MAX_STEPS_TRIED: usize = 10_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fit {
+    Input(Trail),
+    OutputOnly,
+    Miss(Miss),
+}
+
+/// What a path passed through.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Trail {
+    /// The positions of the steps that go into a list.
+    pub into_lists: Vec<usize>,
+    /// The positions of the steps that name a property, as opposed to a map key.
+    pub properties: Vec<usize>,
+    /// The position from which the schema allows anything.
+    pub open_from: Option<usize>,
+    pub is_secret: bool,
+    /// The shape at the end.
+    pub end: Option<Shape>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Miss {
+    /// The position of the step that does not fit.
+    pub at: usize,
+    pub kind: MissKind,
+    /// What that step was applied to.
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MissKind {
+    UnknownName,
+    IndexOnObject,
+    NameOnList,
+    BelowScalar,
+    /// The steps from the one before are the parts of one map key.
+    DottedKey,
+    NegativeIndex,
+}
+
+impl ResourceSchema {
+    pub fn properties(&self, shape: &Shape) -> &[Property] {
+        match shape {
+            Shape::Object(id) => self.object(*id).map(|object| &object.properties[..]).unwrap_or_default(),
+            _ => &[],
+        }
+    }
+
+    pub fn walk(&self, root: &Shape, path: &PropertyPath) -> Result<Trail, Miss> {
+        Walk { schema: self, steps: &path.0, fuel: MAX_STEPS_TRIED }.from(root, 0)
+    }
+
+    /// CloudFormation lists every input that cannot be updated. For other providers, no flag means unknown.
+    pub fn is_known_to_update(&self, path: &PropertyPath) -> bool {
+        self.token.starts_with("aws-native:") && self.walk(&self.inputs, path).is_ok()
+    }
+
+    pub fn fit(&self, path: &PropertyPath) -> Fit {
+        let input_miss = match self.walk(&self.inputs, path) {
+            Ok(trail) => return Fit::Input(trail),
+            Err(miss) => miss,
+        };
+        // Every Pulumi resource has these two, though no schema lists them.
+        if matches!(&path.0[..], [Step::Key(name)] if name == "id" || name == "urn") {
+            return Fit::OutputOnly;
+        }
+        match self.walk(&self.outputs, path) {
+            Ok(trail) if trail.open_from.is_none_or(|open| open > input_miss.at) => Fit::OutputOnly,
+            Err(miss) if miss.at > input_miss.at => Fit::Miss(miss),
+            _ => Fit::Miss(input_miss),
+        }
+    }
+}
+
+struct Walk<'a> {
+    schema: &'a ResourceSchema,
+    steps: &'a [Step],
+    fuel: usize,
+}
+
+impl Walk<'_> {
+    fn from(&mut self, shape: &Shape, at: usize) -> Result<Trail, Miss> {
+        const MAX_LENGTH: usize = 200;
+        let Some(step) = self.steps.get(at) else { return Ok(Trail { end: Some(shape.clone()), ..Trail::default() }) };
+        let miss = |kind| Miss { at, kind, shape: shape.clone() };
+        self.fuel = self.fuel.saturating_sub(1);
+        match (shape, step) {
+            _ if *shape == Shape::Any || self.fuel == 0 || at > MAX_LENGTH => {
+                Ok(Trail { open_from: Some(at), ..Trail::default() })
+            }
+            (Shape::Union(shapes), _) => {
+                self.best(shapes.iter(), at).unwrap_or_else(|| Err(miss(MissKind::BelowScalar)))
+            }
+            (Shape::List(_), Step::Index(index)) if *index < 0 => Err(miss(MissKind::NegativeIndex)),
+            (Shape::List(entry), Step::Index(_) | Step::Wildcard) => self.from(entry, at + 1).map(|mut trail| {
+                trail.into_lists.push(at);
+                trail
+            }),
+            (Shape::List(_), Step::Key(_)) => Err(miss(MissKind::NameOnList)),
+            (Shape::Map(_) | Shape::Object(_), Step::Index(_)) => Err(miss(MissKind::IndexOnObject)),
+            (Shape::Map(entry), _) => self.from(entry, at + 1).map_err(|below| match below {
+                Miss { kind: MissKind::BelowScalar, .. }
+                    if below.at == at + 1 && self.steps[at..].iter().all(|step| step.as_key().is_some()) =>
+                {
+                    Miss { kind: MissKind::DottedKey, ..below }
+                }
+                below => below,
+            }),
+            (Shape::Object(_), Step::Key(name)) => {
+                let property = self
+                    .schema
+                    .properties(shape)
+                    .iter()
+                    .find(|property| property.name == *name)
+                    .ok_or_else(|| miss(MissKind::UnknownName))?;
+                self.from(&property.shape, at + 1).map(|mut trail| {
+                    trail.properties.push(at);
+                    trail.is_secret |= property.secret;
+                    trail
+                })
+            }
+            (Shape::Object(_), Step::Wildcard) if at + 1 == self.steps.len() => Ok(Trail::default()),
+            (Shape::Object(_), Step::Wildcard) => {
+                // `block[*].x`, written for a list, when the object has `x` itself.
+                let is_meant_for_list = at > 0 && self.from(shape, at + 1).is_ok();
+                let shapes = self.schema.properties(shape).iter().map(|property| &property.shape);
+                let shapes = shapes.filter(|shape| !is_meant_for_list || matches!(shape, Shape::Object(_)));
+                self.best(shapes, at + 1).filter(Result::is_ok).unwrap_or_else(|| Err(miss(MissKind::IndexOnObject)))
+            }
+            (Shape::Scalar | Shape::Any, _) => Err(miss(MissKind::BelowScalar)),
+        }
+    }
+
+    /// The first shape that fits, or else the miss that got furthest.
+    fn best<'s>(&mut self, shapes: impl Iterator<Item = &'s Shape>, at: usize) -> Option<Result<Trail, Miss>> {
+        let mut misses = Vec::new();
+        for shape in shapes {
+            match self.from(shape, at) {
+                Ok(trail) => return Some(Ok(trail)),
+                Err(miss) => misses.push(miss),
+            }
+        }
+        misses.into_iter().max_by_key(|miss| (miss.at, miss.kind == MissKind::UnknownName)).map(Err)
+    }
+}
