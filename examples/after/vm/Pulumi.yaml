@@ -1,0 +1,2 @@
+name: vm
+runtime: nodejs
