@@ -1,14 +1,11 @@
 //! The three readers and the table format, on one small provider.
 
-#![cfg(test)]
-
-mod schema_support;
-
 use std::io::Write;
 
 use pulint::schema::read::{load, read_schema_json};
 use pulint::schema::{ResourceSchema, Table};
-use schema_support::{GEAR_SOURCE, INPUTS, OUTPUTS, SCHEMA, Sandbox, outline, write_node_sdk};
+
+use crate::support::{GEAR_SOURCE, INPUTS, OUTPUTS, SCHEMA, Sandbox, outline, write_node_sdk};
 
 fn gear(table: &Table) -> ResourceSchema {
     let entry = table.entries().find(|entry| entry.node_class == "parts.Gear").unwrap();

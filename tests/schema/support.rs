@@ -1,7 +1,5 @@
 //! Helpers for the schema tests.
 
-#![allow(dead_code, clippy::unwrap_used, reason = "each test file uses a part, and a failure here fails the test")]
-
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -1,13 +1,10 @@
 //! The embedded tables, the names that find a type in them, and the `schema` commands.
 
-#![cfg(test)]
-
-mod schema_support;
-
 use pulint::schema::{
     Catalog, CatalogOptions, Found, Shape, TypeName, commands, embedded_tables, package_of_unbound_name,
 };
-use schema_support::{SCHEMA, Sandbox, class, find, token};
+
+use crate::support::{SCHEMA, Sandbox, class, find, token};
 
 fn embedded(name: &TypeName, version: Option<&str>) -> Result<Found, String> {
     find(&Catalog::default(), name, &Sandbox::with(&[]).path(""), version)

@@ -1,13 +1,10 @@
 //! Finding the version and the schema that one project uses.
 
-#![cfg(test)]
-
-mod schema_support;
-
 use std::fs;
 
 use pulint::schema::{CatalogOptions, Found};
-use schema_support::{GEAR_SOURCE, INPUTS, SCHEMA, Sandbox, class, find, outline, token, write_node_sdk};
+
+use crate::support::{GEAR_SOURCE, INPUTS, SCHEMA, Sandbox, class, find, outline, token, write_node_sdk};
 
 const MANIFEST: &str = r#"{"name": "infra", "dependencies": {"@pulumi/aws": "^6.1.0"}}"#;
 

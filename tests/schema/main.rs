@@ -1,0 +1,8 @@
+//! Schemas: their readers, the embedded tables, and the one that a project uses.
+
+#![cfg(test)]
+
+mod embedded;
+mod project;
+mod readers;
+mod support;
