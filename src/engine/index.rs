@@ -28,16 +28,6 @@ pub struct Index {
     unchecked: FxHashMap<Arc<Path>, Unchecked>,
 }
 
-/// The word by which an import is likely to name a file or folder.
-fn last_word(path: &Path) -> &str {
-    let stem = paths::file_name(path).split('.').next().unwrap_or_default();
-    if matches!(stem, "index" | "__init__") {
-        paths::file_name(paths::parent(path)).split('.').next().unwrap_or_default()
-    } else {
-        stem
-    }
-}
-
 /// What one file imports: words for [`Index::candidates`], files that the walk did not find, and whether any is missing.
 type Links = (Vec<Box<str>>, Vec<PathBuf>, bool);
 
@@ -108,7 +98,7 @@ impl Index {
         for specifier in &scan.imports {
             let target = if specifier.starts_with('.') {
                 let named = paths::join(paths::parent(file), &**specifier);
-                words.push(last_word(&named).into());
+                words.push(paths::import_word(&named).into());
                 let is_listed = || {
                     [named.with_extension("ts"), named.join("index.ts")]
                         .iter()
@@ -125,7 +115,7 @@ impl Index {
             } else {
                 self.bare_import(file, specifier, loader)
             };
-            words.extend(target.as_deref().map(|target| last_word(target).into()));
+            words.extend(target.as_deref().map(|target| paths::import_word(target).into()));
             outside.extend(target.filter(|target| !self.scans.contains_key(target.as_path())));
         }
         words.sort();
@@ -192,7 +182,7 @@ impl Index {
     }
 
     fn importers_of<'a>(&'a self, file: &'a Path, loader: &'a Loader) -> impl Iterator<Item = PathBuf> {
-        let word = last_word(file);
+        let word = paths::import_word(file);
         let may_name_it = move |specifier: &str| {
             !specifier.starts_with('.') || specifier.contains(word) || matches!(word_of(specifier), "" | "index")
         };
@@ -237,6 +227,14 @@ impl Index {
         let is_output = file.extension().is_some_and(|extension| extension == "js")
             && self.scans.contains_key(file.with_extension("ts").as_path());
         targets.scope_of(file).is_some() && !is_output && !loader.is_in_generated_sdk(file)
+    }
+
+    /// Whether a file of [`Self::option_roots`] is there only because it imports another.
+    pub fn is_mere_importer(&self, file: &Path, targets: &Targets) -> bool {
+        let is_plain = |scan: &Scan| scan.mention.is_none() && !scan.may_be_yaml_program && !scan.registers_transform;
+        self.scans.get(file).is_some_and(is_plain)
+            && !targets.files.contains(file)
+            && !self.with_missing_imports.contains(file)
     }
 
     /// The files to evaluate for the rules about options.

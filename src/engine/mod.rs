@@ -161,7 +161,7 @@ impl Run<'_> {
         let projects = self.by_project(self.loader, self.index.option_roots(self.targets, self.loader));
         let evaluate = |(folder, roots): (PathBuf, BTreeSet<PathBuf>)| {
             let project = Project::read(&folder, self.loader);
-            let mut program = project.evaluate(self, self.loader, &roots, None);
+            let mut program = project.evaluate_options(self, roots);
             program.keep_only_options();
             let cli = if program.resources.is_empty() { CliVersion::default() } else { self.cli_version(&project) };
             (program, cli)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::{Run, Targets};
-use crate::eval::{self, Request};
+use crate::eval::{self, Goal, Request};
 use crate::frontend::yaml::{self, PROGRAM_FILES, PROJECT_FILES, ProjectFile, Stack};
 use crate::frontend::{Loader, language_of};
 use crate::model::{CliVersion, Language, Problem, Program, Unchecked};
@@ -141,8 +141,27 @@ impl Project {
         roots
     }
 
+    /// Evaluates every resource that the files declare.
     pub fn evaluate(
         &self,
+        run: &Run<'_>,
+        loader: &Loader,
+        asked: &BTreeSet<PathBuf>,
+        stack: Option<&Stack>,
+    ) -> Program {
+        self.evaluate_for(Goal::Resources, run, loader, asked, stack)
+    }
+
+    /// Evaluates as much of the files as bears on the options.
+    pub fn evaluate_options(&self, run: &Run<'_>, asked: BTreeSet<PathBuf>) -> Program {
+        let (importers, roots): (Vec<_>, Vec<_>) =
+            asked.into_iter().partition(|file| run.index.is_mere_importer(file, run.targets));
+        self.evaluate_for(Goal::Options { importers: &importers }, run, run.loader, &roots.into_iter().collect(), None)
+    }
+
+    fn evaluate_for(
+        &self,
+        goal: Goal<'_>,
         run: &Run<'_>,
         loader: &Loader,
         asked: &BTreeSet<PathBuf>,
@@ -154,6 +173,7 @@ impl Project {
             loader,
             catalog: &run.session.catalog,
             roots: &roots,
+            goal,
             project_name: self.name(),
             stack,
         });

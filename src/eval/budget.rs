@@ -64,6 +64,14 @@ impl Evaluator<'_> {
         Some(result)
     }
 
+    /// For looking at values that are already there, which takes nothing from the program's budget.
+    pub(super) fn unmetered<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::take(&mut self.budget);
+        let result = body(self);
+        self.budget = outer;
+        result
+    }
+
     /// Gives `body` a budget of its own, so that one runaway statement does not hide the others.
     pub(super) fn as_unit<T>(&mut self, at: &Span, body: impl FnOnce(&mut Self) -> T) -> T {
         let steps = UNIT_STEPS + at.file.text.len() * UNIT_STEPS_PER_BYTE;

@@ -118,9 +118,10 @@ impl Evaluator<'_> {
                 this.objects[id].class = Some(Rc::clone(class));
                 this.sweep.note_instance(class, &instance);
             }
-            this.sweep.constructing += 1;
+            let is_given_options = usize::from(args.vals().any(|val| this.has_path_option(val)));
+            this.sweep.constructing += is_given_options;
             this.initialise(constructor, &instance, args);
-            this.sweep.constructing -= 1;
+            this.sweep.constructing -= is_given_options;
             this.finish_component(&instance, args);
             instance
         })

@@ -65,7 +65,7 @@ impl Evaluator<'_> {
             }
             ExprKind::Assign(target, value) => {
                 let val = self.eval(value);
-                self.sweep.note_evaluated(value.range, &self.frame.module);
+                self.note_evaluated(value.range);
                 self.bind(target, val.clone(), Binding::Assign);
                 val
             }
@@ -122,7 +122,7 @@ impl Evaluator<'_> {
             match member {
                 Member::Field(key, value) => {
                     let (key, val) = (Val { span: self.span(key.range), ..self.eval(key) }, self.eval(value));
-                    self.sweep.note_evaluated(value.range, &self.frame.module);
+                    self.note_evaluated(value.range);
                     self.set_member(&object, &key, &val);
                 }
                 Member::Spread(source) => {

@@ -7,6 +7,7 @@ mod branches;
 mod budget;
 mod calls;
 mod classes;
+mod demand;
 mod escape;
 mod expressions;
 mod freeze;
@@ -28,6 +29,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::branches::Assumption;
 use self::budget::Budget;
+use self::demand::Demand;
 use self::modules::Instance;
 use self::resources::Transforms;
 use self::scopes::{Scope, ScopeId};
@@ -40,11 +42,21 @@ use crate::model::{Language, Program, Symbol, Unchecked};
 use crate::schema::Catalog;
 use crate::source::{Range, SourceFile, Span};
 
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    Resources,
+    /// The resources that have `ignoreChanges` or `replaceOnChanges`. An importer is evaluated if it turns out to matter.
+    Options {
+        importers: &'a [PathBuf],
+    },
+}
+
 pub struct Request<'a> {
     pub loader: &'a Loader,
     pub catalog: &'a Catalog,
     /// The files to evaluate, the entry point first. What they import is evaluated when it is used.
     pub roots: &'a [PathBuf],
+    pub goal: Goal<'a>,
     pub project_name: Option<&'a str>,
     /// Without a stack, configuration is unknown.
     pub stack: Option<&'a Stack>,
@@ -55,7 +67,16 @@ pub fn evaluate(request: &Request<'_>) -> Program {
     for root in request.roots {
         evaluator.run_root(root);
     }
-    evaluator.sweep();
+    match request.goal {
+        Goal::Resources => evaluator.sweep(),
+        Goal::Options { .. } => {
+            evaluator.meet_demand();
+            evaluator.sweep();
+            while evaluator.meet_demand() {
+                evaluator.sweep();
+            }
+        }
+    }
     evaluator.finish()
 }
 
@@ -98,12 +119,14 @@ struct Evaluator<'a> {
     /// The keys of the options that reached a resource.
     read_keys: FxHashSet<Span>,
     sweep: Sweep,
+    demand: Demand,
     transforms: Transforms,
 }
 
 impl<'a> Evaluator<'a> {
     fn new(request: &'a Request<'a>) -> Self {
         let nowhere = Module::new(&SourceFile::new("", ""), Language::TypeScript);
+        let importers = if let Goal::Options { importers } = request.goal { importers } else { &[] };
         Self {
             request,
             program: Program { stack: request.stack.map(|stack| stack.name.clone()), ..Program::default() },
@@ -120,7 +143,8 @@ impl<'a> Evaluator<'a> {
             callers: Vec::new(),
             escaped: FxHashSet::default(),
             read_keys: FxHashSet::default(),
-            sweep: Sweep::new(request.roots),
+            sweep: Sweep::new(request.roots.iter().chain(importers)),
+            demand: Demand::new(importers),
             transforms: Transforms::default(),
         }
     }

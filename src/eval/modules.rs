@@ -13,7 +13,7 @@ use crate::source::{Range, Span};
 
 pub struct Instance {
     pub module: Arc<Module>,
-    scope: ScopeId,
+    pub scope: ScopeId,
     /// CommonJS's `module` object.
     common: Val,
     has_run: bool,

@@ -66,6 +66,15 @@ impl Evaluator<'_> {
         self.enclosing_scopes().find(|id| self.scopes[*id].variables.contains_key(name))
     }
 
+    /// The variables of one scope that have a value by now.
+    pub(super) fn variables_of(&self, scope: ScopeId) -> Vec<(Name, Val)> {
+        let ready = |(name, slot): (&Name, &Slot)| match slot {
+            Slot::Ready { val, .. } => Some((Arc::clone(name), val.clone())),
+            Slot::Lazy(..) | Slot::Busy => None,
+        };
+        self.scopes[scope].variables.iter().filter_map(ready).collect()
+    }
+
     pub(super) fn declare(&mut self, name: &Name, val: Val) {
         self.scopes[self.frame.scope].variables.insert(Arc::clone(name), Slot::Ready { val, born: self.clock });
     }

@@ -1,17 +1,18 @@
 //! Evaluates the functions and classes that nothing calls, with unknown arguments, so that libraries are checked too.
 
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Evaluator;
 use super::calls::Args;
 use super::scopes::ScopeId;
 use super::val::{Class, Closure, V, Val};
+use super::{Evaluator, Goal};
 use crate::frontend::ir::{self, Module};
+use crate::model::Unknown;
 use crate::source::{Range, Span};
 
 /// The address of a function or class definition. Modules outlive the evaluation, so it is never reused.
@@ -29,6 +30,11 @@ enum Candidate {
 }
 
 impl Candidate {
+    /// The text of all that it runs. A constructor also runs the parent's, and the initialisers of fields.
+    fn extent(&self) -> Range {
+        if let Self::Constructor(class) = self { class.definition.range } else { self.place().2 }
+    }
+
     fn place(&self) -> (Definition, &Arc<Module>, Range) {
         match self {
             Self::Function(closure) => (address(&closure.function), &closure.module, closure.function.range),
@@ -58,6 +64,10 @@ pub struct Running {
 #[derive(Default)]
 pub struct Sweep {
     pending: VecDeque<Candidate>,
+    /// Those that bear on no option, as far as is known yet.
+    parked: Vec<Candidate>,
+    /// Made by a constructor that was given options, which they may hand on.
+    near_options: FxHashSet<Definition>,
     remembered: FxHashSet<Definition>,
     called: FxHashSet<Definition>,
     instances: FxHashMap<Definition, Val>,
@@ -66,13 +76,13 @@ pub struct Sweep {
     /// For each resource, the function whose sweep declared it.
     declared_by: Vec<Option<Definition>>,
     roots: FxHashSet<Box<Path>>,
-    /// Constructors in progress. A function made in one may be how a component hands on its options.
+    /// Constructors in progress that were given options. A function made in one may be how a component hands on its options.
     pub constructing: usize,
 }
 
 impl Sweep {
-    pub fn new(roots: &[std::path::PathBuf]) -> Self {
-        Self { roots: roots.iter().map(|root| root.as_path().into()).collect(), ..Self::default() }
+    pub fn new<'p>(roots: impl Iterator<Item = &'p PathBuf>) -> Self {
+        Self { roots: roots.map(|root| root.as_path().into()).collect(), ..Self::default() }
     }
 
     pub fn is_running(&self) -> bool {
@@ -108,12 +118,6 @@ impl Sweep {
         self.declared_by.push(self.running.map(|running| running.definition));
     }
 
-    pub fn note_evaluated(&mut self, value: Range, module: &Arc<Module>) {
-        if module.mentions.binary_search_by_key(&value, |mention| mention.value).is_ok() {
-            self.evaluated_mentions.insert((address(module), value));
-        }
-    }
-
     /// Whether a resource came from the sweep of a function that turned out to have a caller.
     pub fn is_double(&self, resource: usize) -> bool {
         self.declared_by.get(resource).copied().flatten().is_some_and(|definition| self.called.contains(&definition))
@@ -125,17 +129,16 @@ impl Sweep {
     }
 
     fn has_unevaluated_mention(&self, module: &Arc<Module>, range: Range) -> bool {
-        let inside =
-            module.mentions[module.mentions.partition_point(|mention| mention.value.start < range.start)..].iter();
-        inside
-            .take_while(|mention| mention.value.start < range.end)
-            .any(|mention| !self.evaluated_mentions.contains(&(address(module), mention.value)))
+        module.mentions_in(range).any(|mention| !self.evaluated_mentions.contains(&(address(module), mention.value)))
     }
 
     fn remember(&mut self, candidate: Candidate) {
         let (definition, module, _) = candidate.place();
         let is_wanted = || self.constructing > 0 || self.roots.contains(module.file.path.as_path());
-        if !self.remembered.contains(&definition) && is_wanted() {
+        if self.constructing > 0 && self.near_options.insert(definition) && self.remembered.contains(&definition) {
+            self.parked.retain(|parked| parked.place().0 != definition);
+            self.pending.push_back(candidate);
+        } else if !self.remembered.contains(&definition) && is_wanted() {
             self.remembered.insert(definition);
             self.pending.push_back(candidate);
         }
@@ -143,6 +146,14 @@ impl Sweep {
 }
 
 impl Evaluator<'_> {
+    pub(super) fn note_evaluated(&mut self, value: Range) {
+        let module = &self.frame.module;
+        if module.mentions.binary_search_by_key(&value, |mention| mention.value).is_ok() {
+            self.sweep.evaluated_mentions.insert((address(module), value));
+            self.demand.options_written += 1;
+        }
+    }
+
     pub(super) fn remember_function(&mut self, closure: &Rc<Closure>) {
         self.sweep.remember(Candidate::Function(Rc::clone(closure)));
     }
@@ -155,11 +166,19 @@ impl Evaluator<'_> {
 
     pub(super) fn sweep(&mut self) {
         let mut called = Vec::new();
+        self.sweep.pending.extend(self.sweep.parked.drain(..));
         loop {
             while let Some(candidate) = self.sweep.pending.pop_front() {
-                if self.sweep.called.contains(&candidate.place().0)
-                    || self.transforms.is_registered(&candidate.place().1.file.span(candidate.place().2))
+                let (definition, module, range) = candidate.place();
+                let is_needed = matches!(self.request.goal, Goal::Resources)
+                    || self.sweep.near_options.contains(&definition)
+                    || self.demand.is_relevant(module, candidate.extent());
+                if !is_needed {
+                    self.sweep.parked.push(candidate);
+                } else if self.sweep.called.contains(&definition)
+                    || self.transforms.is_registered(&module.file.span(range))
                 {
+                    self.demand.mark(module, range);
                     called.push(candidate);
                 } else {
                     self.speculate(&candidate);
@@ -191,10 +210,11 @@ impl Evaluator<'_> {
                 .into(),
             ),
         };
-        let args = Args::unknown(Val::unknown(("parameters", &name), "a caller that is not seen", &span));
+        let args = Args::unknown(Val::unknown(("parameters", &name), Unknown::CALLER, &span));
         self.sweep.running = Some(Running { definition, first_scope: self.scopes.len() });
         let is_called = self.fresh(("called", &name));
-        self.as_unit(&span, |this| {
+        let before = self.tally();
+        let result = self.as_unit(&span, |this| {
             this.assuming(&[is_called], false, |this| match candidate {
                 Candidate::Function(closure) => this.call_closure(closure, None, &args, &mut |_| {}),
                 Candidate::Constructor(class) => this.construct(&Val::new(V::Class(Rc::clone(class)), &span), &args),
@@ -210,6 +230,11 @@ impl Evaluator<'_> {
             })
         });
         self.sweep.running = None;
+        if matches!(self.request.goal, Goal::Options { .. })
+            && self.unmetered(|this| this.needs_callers(before, &result))
+        {
+            self.demand.mark(module, range);
+        }
     }
 
     /// An instance on which any other methods may have run.
@@ -220,7 +245,7 @@ impl Evaluator<'_> {
             self.objects[id].resource = self.objects[*known].resource;
         }
         self.objects[id].class = Some(Rc::clone(class));
-        let others = Val::unknown(("fields", &class.definition.name), "a field that other methods may set", span);
+        let others = Val::unknown(("fields", &class.definition.name), Unknown::OTHER_METHODS, span);
         self.open(id, self.as_unknown(&others));
         Val::new(V::Object(id), span)
     }

@@ -26,6 +26,11 @@ pub struct Module {
 }
 
 impl Module {
+    pub fn mentions_in(&self, range: Range) -> impl Iterator<Item = &Mention> {
+        let first = self.mentions.partition_point(|mention| mention.value.start < range.start);
+        self.mentions.iter().skip(first).take_while(move |mention| mention.value.start < range.end)
+    }
+
     pub fn new(file: &Arc<SourceFile>, language: Language) -> Self {
         let file = Arc::clone(file);
         Self {

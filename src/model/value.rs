@@ -59,6 +59,13 @@ pub struct Unknown {
 impl Unknown {
     /// The origin of a value that was not worked out because a budget ran out.
     pub const OVER_BUDGET: &str = "code beyond the evaluation budget";
+    pub const CALLER: &str = "a caller that is not seen";
+    pub const OTHER_METHODS: &str = "a field that other methods may set";
+
+    /// Whether it would be known if the function were evaluated at a real call.
+    pub fn is_from_caller(&self) -> bool {
+        [Self::CALLER, Self::OTHER_METHODS].contains(&&*self.origin)
+    }
 
     pub fn derive(&self, how: impl Hash) -> Self {
         Self { symbol: Symbol::of((self.symbol, how)), origin: Arc::clone(&self.origin) }

@@ -13,7 +13,7 @@ use crate::source::Span;
 
 impl Evaluator<'_> {
     /// The fields that an object is seen to have, in any of its alternatives.
-    pub(super) fn written_fields(&mut self, object: &Val) -> Vec<(Name, Field)> {
+    pub(in crate::eval) fn written_fields(&mut self, object: &Val) -> Vec<(Name, Field)> {
         let cells = self
             .leaves(object)
             .into_iter()
@@ -21,7 +21,7 @@ impl Evaluator<'_> {
         cells.filter(|cell| cell.resource.is_none()).flat_map(|cell| cell.fields.clone()).collect()
     }
 
-    pub(super) fn has_path_option(&mut self, object: &Val) -> bool {
+    pub(in crate::eval) fn has_path_option(&mut self, object: &Val) -> bool {
         self.written_fields(object).iter().any(|(key, _)| OptionName::ALL.iter().any(|option| option.key() == &**key))
     }
 
@@ -104,6 +104,8 @@ impl Evaluator<'_> {
     fn note_unread_path(&mut self, option: OptionName, entry: &Entry, leaf: &Val, written_at: Option<&Span>) {
         let origin = self.origin(leaf);
         let is_overridable = !entry.when.is_empty() && origin.starts_with("a caller");
+        let is_from_caller = matches!(&leaf.kind, V::Unknown(unknown) if unknown.is_from_caller());
+        self.demand.paths_from_callers += usize::from(is_from_caller && written_at.is_some());
         match written_at {
             Some(span) if !is_overridable => {
                 self.leave_unchecked(span, format!("a path in `{}` comes from {origin}", option.key()))

@@ -1,0 +1,217 @@
+//! Which code can bear on the options, so that a check of them leaves the rest of a large program alone.
+//!
+//! Code that writes an option is marked, and the names that hold it become wanted. A file or an uncalled function is
+//! evaluated only if it has a wanted word in it, and is marked in turn only if its own callers could add something.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use memchr::memmem;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Evaluator;
+use super::val::{Class, V, Val};
+use crate::frontend::ir::{Expr, ExprKind, Module, Name, Stmt};
+use crate::model::{Answer, Kind, OptionName, Resource, Value};
+use crate::path::Step;
+use crate::source::{Range, SourceFile, paths};
+
+#[derive(Default)]
+pub struct Demand {
+    /// Importers that have no wanted word yet.
+    waiting: Vec<PathBuf>,
+    words: Vec<Name>,
+    known_words: FxHashSet<Name>,
+    /// By file: how many of the words it was searched for, and where they are.
+    found: FxHashMap<PathBuf, (usize, BTreeSet<u32>)>,
+    marks: FxHashMap<PathBuf, BTreeSet<u32>>,
+    /// Counts options that were written, and paths that a caller would supply.
+    pub options_written: usize,
+    pub paths_from_callers: usize,
+}
+
+/// What had been seen when the evaluation of an uncalled function began.
+#[derive(Clone, Copy)]
+pub struct Tally {
+    resources: usize,
+    options_written: usize,
+    paths_from_callers: usize,
+}
+
+fn has_any(places: &BTreeSet<u32>, range: Range) -> bool {
+    places.range(range.start..).next().is_some_and(|at| *at < range.end)
+}
+
+fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = u32> {
+    let is_word_byte = |at: usize| text.as_bytes().get(at).is_some_and(|b| b.is_ascii_alphanumeric() || *b == b'_');
+    let is_whole = move |at: &usize| !is_word_byte(at.wrapping_sub(1)) && !is_word_byte(at + word.len());
+    memmem::find_iter(text.as_bytes(), word).filter(is_whole).map(|at| at as u32)
+}
+
+impl Demand {
+    pub fn new(importers: &[PathBuf]) -> Self {
+        Self { waiting: importers.to_vec(), ..Self::default() }
+    }
+
+    fn want(&mut self, word: &str) {
+        if !word.is_empty() && self.known_words.insert(word.into()) {
+            self.words.push(word.into());
+        }
+    }
+
+    /// A default export goes by any name, so the importer is found by the name of the file.
+    fn want_export(&mut self, name: &str, file: &Path) {
+        self.want(if name == "default" { paths::import_word(file) } else { name });
+    }
+
+    fn has_word(&mut self, file: &SourceFile, range: Range) -> bool {
+        let (searched, places) = self.found.entry(file.path.clone()).or_default();
+        places.extend(self.words[*searched..].iter().flat_map(|word| occurrences(&file.text, word)));
+        *searched = self.words.len();
+        has_any(places, range)
+    }
+
+    fn is_marked(&self, module: &Module, range: Range) -> bool {
+        module.mentions_in(range).next().is_some()
+            || self.marks.get(&module.file.path).is_some_and(|marks| has_any(marks, range))
+    }
+
+    pub fn mark(&mut self, module: &Module, range: Range) {
+        self.marks.entry(module.file.path.clone()).or_default().insert(range.start);
+    }
+
+    pub fn is_relevant(&mut self, module: &Module, range: Range) -> bool {
+        self.is_marked(module, range) || self.has_word(&module.file, range)
+    }
+
+    fn is_class_marked(&self, class: &std::rc::Rc<Class>) -> bool {
+        class.lineage().any(|class| self.is_marked(&class.module, class.definition.range))
+    }
+
+    /// Whether an import or an export gives a wanted name another one.
+    fn is_renamed(&mut self, module: &Module, value: &Expr) -> bool {
+        match &value.kind {
+            ExprKind::Name(name) => self.known_words.contains(name),
+            ExprKind::Import(_) | ExprKind::Require(_) => self.has_word(&module.file, value.range),
+            ExprKind::Member(parts) => match parts[1].as_str() {
+                Some("default") => self.has_word(&module.file, parts[0].range),
+                key => key.is_some_and(|key| self.known_words.contains(key)),
+            },
+            _ => false,
+        }
+    }
+}
+
+fn is_from_caller(value: &Value) -> bool {
+    matches!(&value.kind, Kind::Unknown(unknown) if unknown.is_from_caller())
+}
+
+/// Whether a verdict on one of its paths could change once the caller's arguments are known.
+fn depends_on_caller(resource: &Resource) -> bool {
+    let is_open = |steps: &[Step]| {
+        let reached = resource.inputs.reach(steps);
+        match resource.inputs.has(steps) {
+            _ if steps.contains(&Step::Wildcard) && steps.len() > 1 => true,
+            Answer::Yes => false,
+            Answer::No => resource.options.imports == Answer::Maybe,
+            Answer::Maybe => reached.len() > 1 || reached.iter().any(is_from_caller),
+        }
+    };
+    let has_unknown_class = resource.found().is_none() && resource.token() == "resource";
+    let mut ignored = resource.options.entries(OptionName::IgnoreChanges);
+    has_unknown_class || (resource.found().is_some() && ignored.any(|(_, path)| is_open(&path.0)))
+}
+
+impl Evaluator<'_> {
+    pub(super) fn tally(&self) -> Tally {
+        let Demand { options_written, paths_from_callers, .. } = self.demand;
+        Tally { resources: self.program.resources.len(), options_written, paths_from_callers }
+    }
+
+    /// Whether the callers of a function that gave `result` could add to what is known of the options.
+    pub(super) fn needs_callers(&mut self, before: Tally, result: &Val) -> bool {
+        let declared = &self.program.resources[before.resources..];
+        let mut with_paths = declared.iter().filter(|resource| !resource.options.paths.is_empty()).peekable();
+        let went_elsewhere = self.demand.options_written > before.options_written && with_paths.peek().is_none();
+        went_elsewhere
+            || self.demand.paths_from_callers > before.paths_from_callers
+            || with_paths.any(depends_on_caller)
+            || self.carries_options(result)
+    }
+
+    fn carries_options(&mut self, val: &Val) -> bool {
+        self.contents(val).iter().any(|part| match &part.kind {
+            V::Function(closure) => self.demand.is_marked(&closure.module, closure.function.range),
+            V::Class(class) => self.demand.is_class_marked(class),
+            V::Object(id) => {
+                let cell = &self.objects[*id];
+                cell.fields.keys().any(|key| OptionName::resembling(key).is_some())
+                    || (cell.resource.is_none() && cell.class.iter().any(|class| self.demand.is_class_marked(class)))
+            }
+            _ => false,
+        })
+    }
+
+    fn want_names_of(&mut self, id: usize) {
+        let module = Arc::clone(&self.modules[id].module);
+        let path = &module.file.path;
+        if !self.demand.is_relevant(&module, Range::new(0, module.file.text.len())) {
+            return;
+        }
+        for statement in &module.body {
+            if let Stmt::Lazy(name, value) = statement
+                && self.demand.is_renamed(&module, value)
+            {
+                self.demand.want(name);
+            }
+        }
+        for (name, val) in self.variables_of(self.modules[id].scope) {
+            if let V::Class(class) = &val.kind {
+                for method in &class.definition.methods {
+                    if self.demand.is_marked(&class.module, method.function.range) {
+                        self.demand.want(&method.name);
+                    }
+                }
+            }
+            if !self.demand.known_words.contains(&name) && self.carries_options(&val) {
+                self.demand.want_export(if matches!(&*name, "module" | "exports") { "default" } else { &name }, path);
+                if &*name == "default" || &*name == "module" {
+                    // CommonJS importers also take single names out of it.
+                    let exports = self.field(&val, "exports");
+                    self.written_fields(&exports).iter().for_each(|(key, _)| self.demand.want(key));
+                }
+            }
+        }
+        for (name, value) in &module.exports {
+            if self.demand.is_renamed(&module, value) {
+                self.demand.want_export(name, path);
+            }
+        }
+    }
+
+    /// Runs the importers that have a wanted word, until no more words are wanted. False if none was added.
+    pub(super) fn meet_demand(&mut self) -> bool {
+        let before = self.demand.words.len();
+        loop {
+            let (words, modules) = (self.demand.words.len(), self.modules.len());
+            for id in 0..modules {
+                self.unmetered(|this| this.want_names_of(id));
+            }
+            let mut waiting = std::mem::take(&mut self.demand.waiting);
+            let count = waiting.len();
+            waiting.retain(|path| {
+                let file = self.request.loader.source(path);
+                let is_wanted = file.map_or(true, |file| self.demand.has_word(&file, Range::new(0, file.text.len())));
+                if is_wanted {
+                    self.run_root(path);
+                }
+                !is_wanted
+            });
+            self.demand.waiting = waiting;
+            if (words, count) == (self.demand.words.len(), self.demand.waiting.len()) {
+                return words > before;
+            }
+        }
+    }
+}
