@@ -2,6 +2,8 @@
 
 mod parse;
 mod reset;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
