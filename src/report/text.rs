@@ -1,11 +1,12 @@
 //! The formats for people: full and concise.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use super::terminal::{paint, snippets};
 use super::{Format, Style};
 use crate::engine::{EditCheck, Outcome};
-use crate::finding::{Finding, Severity};
+use crate::finding::{Finding, Rule, Severity};
 use crate::source::paths;
 
 /// Control characters and direction overrides could rewrite the terminal.
@@ -72,6 +73,11 @@ pub(super) fn summary(outcome: &Outcome, style: &Style<'_>) -> String {
     match &outcome.edits {
         EditCheck::Against(base) => line += &format!(", and edits against {}", printable(base)),
         EditCheck::Skipped(why) => skipped.push(format!("edits ({})", printable(why))),
+    }
+    let unreadable = outcome.findings.iter().filter(|finding| finding.rule == Rule::UnreadableFile);
+    let unreadable: BTreeSet<_> = unreadable.map(|finding| finding.span.path()).collect();
+    if !unreadable.is_empty() {
+        skipped.push(count(unreadable.len(), "unreadable file"));
     }
     if !outcome.unchecked.is_empty() {
         skipped.push(
