@@ -18,6 +18,9 @@ pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
     if let Some(typed) = outputs.iter().find(|typed| typed.is_contradicted(path.0.len())) {
         return typed.version_doubt();
     }
+    if let Some(doubt) = typed.escape_doubt() {
+        return doubt;
+    }
     let has_no_effect = outputs.iter().all(|typed| BLIND_TO_OUTPUTS.contains(&typed.found.provider.as_str()));
     let outcome = if has_no_effect {
         "ignoring it has no effect"

@@ -109,6 +109,14 @@ impl Typed<'_> {
                 .any(|value| value.is_set() == Answer::Yes)
     }
 
+    /// For a path that does not fit here, and that has no likely correction.
+    pub fn escape_doubt(&self) -> Option<Verdict> {
+        let on = &self.on;
+        let why =
+            || format!("it does not fit {}, but code that is not followed also receives it", on.resource.describe());
+        (on.entry.has_escaped && !on.resource.declaration.contains(&on.entry.span)).then(|| Verdict::Unchecked(why()))
+    }
+
     pub fn version_doubt(&self) -> Verdict {
         Verdict::Unchecked(format!(
             "the program sets it, but it does not fit {} {}",
@@ -175,8 +183,12 @@ fn judge(uses: &[Use<'_>]) -> Verdict {
         return Some(finding).into();
     }
     let (mut inputs, mut outputs, mut misses, mut unknown) = (Vec::new(), Vec::new(), Vec::new(), None);
+    let mut kept = None;
     for on in uses {
         match &on.resource.type_info.schema {
+            _ if matches!(on.resource.role, Role::LocalComponent { .. }) => {
+                kept = kept.or_else(|| option_on_component::doubt(on))
+            }
             _ if on.resource.is_component() => unknown = unknown.or_else(|| option_on_component::doubt(on)),
             Err(why) => unknown = unknown.or_else(|| Some(why.to_string())),
             Ok(found) => match (Typed { on: *on, found, path }, found.schema.fit(path)) {
@@ -186,6 +198,9 @@ fn judge(uses: &[Use<'_>]) -> Verdict {
             },
         }
     }
+    // A component that keeps its options may have other children, but a near miss on one that is seen is a typo.
+    let is_typo = || matches!(judge_miss(&misses), Verdict::Wrong(finding) if finding.fix.is_some());
+    let unknown = unknown.or_else(|| kept.filter(|_| !inputs.is_empty() || !outputs.is_empty() || !is_typo()));
     let is_inline = |on: &Use<'_>| on.resource.declaration.contains(&on.entry.span);
     let may_reach_more = uses.iter().any(|on| on.context.program.is_truncated && !is_inline(on));
     match unknown {
@@ -197,7 +212,12 @@ fn judge(uses: &[Use<'_>]) -> Verdict {
             Verdict::Unchecked("the evaluation budget ran out, so it may reach other resources".into())
         }
         None if !outputs.is_empty() => computed_ignore::check(&outputs),
-        None => judge_miss(&misses),
+        None => match misses.iter().find_map(|(typed, _)| Some((typed.found, typed.found.other_release_with(path)?))) {
+            Some((Found { provider, version, .. }, other)) => Verdict::Unchecked(format!(
+                "it fits {provider} {other} but not {version}, and the project's version is not known"
+            )),
+            None => judge_miss(&misses),
+        },
     }
 }
 

@@ -20,6 +20,9 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
         MissKind::BelowScalar | MissKind::UnknownName => format!("`{parent}` is a single value, with nothing below it"),
     };
     let correction = correct(&typed.found.schema, &typed.on.resource.inputs, typed.path);
+    if let Some(doubt) = typed.escape_doubt().filter(|_| correction.as_ref().is_none_or(|found| !found.is_sure)) {
+        return doubt;
+    }
     let finding = finding(
         typed,
         &cause,

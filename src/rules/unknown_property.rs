@@ -10,11 +10,8 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
     if !is_respelling && typed.is_contradicted(miss.at + 1) {
         return typed.version_doubt();
     }
-    if on.entry.has_escaped && correction.is_none() {
-        return Verdict::Unchecked(format!(
-            "it does not fit {}, but code that is not followed also receives it",
-            on.resource.describe()
-        ));
+    if let Some(doubt) = typed.escape_doubt().filter(|_| correction.is_none()) {
+        return doubt;
     }
     let is_sure = found.exact || is_respelling || (correction.is_some() && !is_of_another_major(found));
     let name = path.0.get(miss.at).and_then(|step| step.as_key()).unwrap_or_default();

@@ -7,7 +7,8 @@ use super::memo::Memo;
 use super::project::Projects;
 use super::sources::{Origin, Sources, Subject};
 use super::stored::Stored;
-use super::{ResourceSchema, Table, UserFolders, lookup, overlay, read, version};
+use super::{Fit, ResourceSchema, Table, UserFolders, embedded_tables, lookup, overlay, read, version};
+use crate::path::PropertyPath;
 
 /// A resource type as a program names it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +39,22 @@ pub struct Found {
     pub project_version: Option<String>,
     /// `schema` describes the very version that the project uses, or the user supplied it.
     pub exact: bool,
+}
+
+impl Found {
+    /// When nothing says which version the project uses: another embedded one in which the path names an input.
+    pub fn other_release_with(&self, path: &PropertyPath) -> Option<&'static str> {
+        if self.exact || self.project_version.is_some() {
+            return None;
+        }
+        let mut others = embedded_tables()
+            .iter()
+            .filter(|table| table.info().name == self.provider && table.info().version != self.version);
+        let schema_in = |table: &Table| table.resource(&lookup::by_token(table, &self.schema.token)?);
+        let other =
+            others.find(|table| schema_in(table).is_some_and(|schema| matches!(schema.fit(path), Fit::Input(_))));
+        other.map(|table| table.info().version.as_str())
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -21,7 +21,10 @@ impl Evaluator<'_> {
                 self.flattened(mapped)
             }
             "filter" => {
-                self.tested(list, args).into_iter().filter_map(|(entry, truth)| self.entry_if(truth, entry)).collect()
+                let tests = self.tested(list, args);
+                let undecided = tests.iter().filter(|(_, truth)| matches!(truth, Truth::Depends(_)));
+                undecided.for_each(|(entry, _)| self.note_tested(&entry.val));
+                tests.into_iter().filter_map(|(entry, truth)| self.entry_if(truth, entry)).collect()
             }
             "find" | "some" | "every" => return Some(self.search(list, name, args)),
             "reduce" => return Some(self.reduce(list, args)),
@@ -30,6 +33,16 @@ impl Evaluator<'_> {
             "flat" if args.entries.is_empty() => {
                 let entries = self.entries(list);
                 self.flattened(entries)
+            }
+            "toSorted" | "toReversed" | "toSpliced" => {
+                let copy = self.slice(list, Some(0.0), Some(f64::INFINITY), span);
+                let in_place = match name {
+                    "toSorted" => "sort",
+                    "toReversed" => "reverse",
+                    _ => "splice",
+                };
+                self.change_in_place(&copy, in_place, args);
+                return Some(copy);
             }
             "values" => self.entries(list),
             "entries" => self
@@ -45,14 +58,26 @@ impl Evaluator<'_> {
                 return Some(self.slice(list, start, end, span));
             }
             "includes" | "has" => {
-                let wanted = self.arg(args, 0);
-                let tests = self
-                    .entries(list)
-                    .into_iter()
-                    .map(|entry| (self.equals(&entry.val, &wanted), entry))
-                    .map(|(truth, entry)| (entry, truth))
-                    .collect();
+                let tests = self.compared(list, args);
                 return Some(self.any_holds(tests, span).to_val(span));
+            }
+            "indexOf" | "findIndex" if args.entries.len() == 1 => {
+                let tests = if name == "indexOf" { self.compared(list, args) } else { self.tested(list, args) };
+                return Some(match Self::position(&tests) {
+                    Some(index) => Val::number(index, span),
+                    None => {
+                        args.vals().for_each(|val| self.note_tested(val));
+                        self.derive(name, std::iter::once(list).chain(args.vals()), span)
+                    }
+                });
+            }
+            "at" => {
+                let index = self.arg(args, 0).as_number()?;
+                let items = self.known_items(list)?;
+                let index = if index < 0.0 { index + items.len() as f64 } else { index };
+                return Some(
+                    items.get(index as usize).filter(|_| index >= 0.0).cloned().unwrap_or(Val::undefined(span)),
+                );
             }
             "join" => return Some(self.join(list, args)),
             _ => return Some(self.change_in_place(list, name, args)),
@@ -74,6 +99,13 @@ impl Evaluator<'_> {
 
     fn tested(&mut self, list: &Val, args: &Args) -> Vec<(Entry, Truth)> {
         self.mapped(list, args).into_iter().map(|(entry, result)| (entry, self.truth(&result))).collect()
+    }
+
+    /// Whether each entry equals the first argument.
+    pub(super) fn compared(&mut self, list: &Val, args: &Args) -> Vec<(Entry, Truth)> {
+        let wanted = self.arg(args, 0);
+        let entries = self.entries(list).into_iter();
+        entries.map(|entry| (self.equals(&entry.val, &wanted), entry)).map(|(truth, entry)| (entry, truth)).collect()
     }
 
     /// Replaces each entry that is a list, or may be one, by its entries.
@@ -157,9 +189,15 @@ impl Evaluator<'_> {
 
     fn change_in_place(&mut self, list: &Val, name: &str, args: &Args) -> Val {
         let span = &args.span;
+        if let Some(result) = self.remove_exactly(list, name, args) {
+            return result;
+        }
         self.for_each(list, &mut |this, list| match (&list.kind, name) {
             (V::List(id), "push" | "add" | "unshift") => this.extend(*id, args.entries.clone(), name == "unshift"),
             (V::List(id), "sort" | "reverse" | "pop" | "shift" | "splice" | "fill" | "delete" | "clear") => {
+                if !matches!(name, "sort" | "reverse") {
+                    this.note_escape(list);
+                }
                 let added = args
                     .entries
                     .iter()

@@ -55,6 +55,7 @@ impl Evaluator<'_> {
                     (!leaf.is_opaque()).then_some(matches!(leaf.kind, V::List(_)))
                 })
                 .to_val(span),
+            "Array.of" => self.new_list(args.entries.clone(), true, span),
             "Array.from" => self.array_from(&first, args),
             "Boolean" => self.truth(&first).to_val(span),
             "String" => self.concat(&Val::string("", span), &first, span),

@@ -4,6 +4,7 @@ mod arrays;
 mod config;
 mod javascript;
 mod pulumi;
+mod removal;
 mod strings;
 
 use super::Evaluator;
@@ -65,6 +66,9 @@ impl Evaluator<'_> {
             }
             _ => {}
         }
+        if receiver.is_opaque() && matches!(name, "test" | "exec" | "includes" | "has" | "indexOf") {
+            args.vals().for_each(|val| self.note_tested(val));
+        }
         let takes_function = matches!(args.vals().next(), Some(Val { kind: V::Function(_), .. }));
         let leaves = self.leaves(receiver);
         if matches!(name, "apply" | "then")
@@ -84,7 +88,7 @@ impl Evaluator<'_> {
         if is_list && !has_nullish { self.array_method(receiver, name, args) } else { None }
     }
 
-    fn has_own_method(&self, val: &Val, name: &str) -> bool {
+    pub(super) fn has_own_method(&self, val: &Val, name: &str) -> bool {
         match &val.kind {
             V::Object(id) => {
                 let cell = &self.objects[*id];

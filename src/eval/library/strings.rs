@@ -15,7 +15,10 @@ impl Evaluator<'_> {
             "concat" => args.vals().fold(receiver.clone(), |text, part| self.concat(&text, part, &args.span)),
             _ => {
                 let known = receiver.as_str().and_then(|text| self.known_string_method(text, name, args));
-                known.unwrap_or_else(|| self.call_unknown(&self.derive(name, [receiver], &args.span), args, false))
+                known.unwrap_or_else(|| {
+                    self.note_tested(receiver);
+                    self.call_unknown(&self.derive(name, [receiver], &args.span), args, false)
+                })
             }
         }
     }

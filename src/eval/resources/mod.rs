@@ -1,6 +1,7 @@
 //! Declaring resources: the point at which evaluation turns into the model.
 
 mod finish;
+mod misplaced;
 mod options;
 mod transforms;
 
@@ -100,7 +101,13 @@ impl Evaluator<'_> {
             if parts.type_info.schema.is_err() && parts.role == Role::Custom {
                 args.vals().for_each(|val| self.note_escape(val));
             }
+            let is_local = matches!(parts.role, Role::LocalComponent { .. });
             self.register(parts, instance, args);
+            // The SDK's constructor of a component calls this method.
+            if is_local && self.has_own_method(instance, "initialize") {
+                let given = [2, 3, 1, 0].map(|index| self.arg(args, index));
+                self.call_method(instance, "initialize", &Args::of(given, &args.callee_span));
+            }
             return;
         }
         let built = match &constructor.kind {
@@ -126,6 +133,13 @@ impl Evaluator<'_> {
                 without_schema(external.map_or("resource".into(), |external| external.dotted()).as_str(), reason);
             return holder.map(|_| Parts { type_info, role: Role::Custom, name, inputs, options });
         };
+        // This class is a `Function` that works out its own inputs.
+        if &*external.package == "@pulumi/aws" && external.dotted() == "lambda.CallbackFunction" {
+            let function = External { path: vec!["lambda".into(), "Function".into()], ..(**external).clone() };
+            let (type_info, role) = self.look_up(&class_name(&function), None, &constructor.span);
+            let built = self.call_unknown(constructor, &Args::of([inputs], &args.span), false);
+            return Some(Parts { type_info, role, name, inputs: built, options });
+        }
         let version = self.field(&options, "version");
         let (type_info, role) =
             self.look_up(&class_name(external), version.as_str().map(|version| &**version), &constructor.span);

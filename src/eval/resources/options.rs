@@ -4,11 +4,8 @@ use crate::eval::Evaluator;
 use crate::eval::branches::Truth;
 use crate::eval::val::{Entry, Field, V, Val};
 use crate::frontend::ir::Name;
-use crate::model::{
-    Alias, Answer, Language, Misplaced, Misplacement, OptionName, Options, PathEntry, Resource, Role, Route, Value,
-};
+use crate::model::{Alias, Answer, OptionName, Options, PathEntry, Route, Value};
 use crate::path::PropertyPath;
-use crate::schema::{ResourceSchema, Shape};
 use crate::source::Span;
 
 impl Evaluator<'_> {
@@ -140,43 +137,6 @@ impl Evaluator<'_> {
         }
         (aliases, is_open)
     }
-
-    pub(super) fn note_misplaced(&mut self, index: usize, resource: &Resource, options: &Val) {
-        let note = |this: &mut Self, key: &str, key_span, how| {
-            let misplaced = OptionName::resembling(key).map(|option| Misplaced {
-                resource: index,
-                option,
-                key: key.to_owned(),
-                key_span,
-                how,
-            });
-            this.program.misplaced.extend(misplaced);
-        };
-        // A class that is not known may take any option.
-        if resource.found().is_some() || resource.language == Language::Yaml {
-            for (key, field) in self.written_fields(options) {
-                if OptionName::ALL.iter().all(|option| option.key() != &*key) && !field.val.is_nullish() {
-                    note(self, &key, field.key_span, Misplacement::Misspelt);
-                }
-            }
-        }
-        let Some(found) = resource.found().filter(|_| !matches!(resource.role, Role::LocalComponent { .. })) else {
-            return;
-        };
-        let objects = resource.inputs.alternatives().iter().filter_map(Value::as_object);
-        for (key, field) in objects.flat_map(|object| &object.fields).filter(|(key, _)| !is_input(&found.schema, key)) {
-            note(self, key, field.key_span.clone(), Misplacement::AmongProperties);
-            if matches!(&**key, "lifecycle" | "options" | "opts") {
-                for (key, field) in field.value.as_object().into_iter().flat_map(|object| &object.fields) {
-                    note(self, key, field.key_span.clone(), Misplacement::AmongProperties);
-                }
-            }
-        }
-    }
-}
-
-fn is_input(schema: &ResourceSchema, key: &str) -> bool {
-    matches!(schema.inputs, Shape::Object(id) if schema.object(id).is_some_and(|inputs| inputs.property(key).is_some()))
 }
 
 /// A URN ends in the types of the parents and the resource, joined by `$`, and the name.

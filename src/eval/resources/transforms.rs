@@ -64,6 +64,11 @@ impl Transforms {
         self.functions.contains(function)
     }
 
+    /// A transform is evaluated last, so the options that it writes are not yet known to be unreached.
+    pub fn encloses(&self, place: &Span) -> bool {
+        self.functions.iter().any(|function| function.contains(place))
+    }
+
     pub fn is_own_option(&self, val: &Val) -> bool {
         has_origin(val, OWN_OPTIONS)
     }
@@ -155,7 +160,10 @@ impl Evaluator<'_> {
         let mut probed = FxHashSet::default();
         for transform in own.chain(&self.transforms.stack_wide).cloned().collect::<Vec<_>>() {
             let owner_type = transform.owner.map(|owner| self.program.resources[owner].type_info.token.clone());
-            if probed.insert((transform.function.span.clone(), transform.route, owner_type)) {
+            // One function can make many transforms, each for a type of its own.
+            let scope = if let V::Function(closure) = &transform.function.kind { Some(closure.scope) } else { None };
+            let identity = (transform.function.span.clone(), scope, transform.only_type.clone());
+            if probed.insert((identity, transform.route, owner_type)) {
                 self.as_unit(&transform.function.span, |this| this.probe_transform(&transform));
             }
         }

@@ -220,6 +220,15 @@ impl Lowering<'_> {
             let specifier = self.string(*specifier).into();
             return if name == "require" { ExprKind::Require(specifier) } else { ExprKind::Import(specifier) };
         }
+        // Compilers wrap `require` in these to make it act like `import`.
+        if let ("__importStar" | "__importDefault" | "__toESM", Some(inner)) =
+            (name.rsplit('.').next().unwrap_or(name), children(arguments).first())
+        {
+            return match self.expr(*inner).kind {
+                ExprKind::Require(specifier) => ExprKind::Import(specifier),
+                other => other,
+            };
+        }
         // The grammar reads `!f<T>(x)` as `(!f)<T>(x)`.
         if let ("unary_expression", Some(inner)) = (function.kind(), function.child_by_field_name("argument")) {
             let call = ExprKind::Call(Box::new(self.expr(inner)), self.elements(arguments));

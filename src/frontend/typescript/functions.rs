@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::expressions::unwrap;
 use super::{Lowering, has_token};
-use crate::frontend::ir::{Class, Function, Method, Name, Pattern, Stmt};
+use crate::frontend::ir::{Class, Expr, ExprKind, Function, Method, Name, Pattern, Stmt};
 use crate::syntax::{Node, children, range};
 
 impl Lowering<'_> {
@@ -115,7 +115,15 @@ impl Lowering<'_> {
                 class.parameter_fields = fields.map(|parameter| self.field_text(parameter, "pattern").into()).collect();
                 class.constructor = Some(self.function(member));
             }
-            "method_definition" if !has_token(member, "set") => {
+            "class_static_block" => {
+                let at = range(member);
+                let function = Expr::new(ExprKind::Function(self.function(member)), at);
+                let run = function.call_method("call", vec![Expr::new(ExprKind::This, at)], at);
+                class.static_fields.push((Expr::string("static block", at), run));
+            }
+            "method_definition" => {
+                // No assignment is seen to call a setter, so it is evaluated as a method that nobody calls.
+                let name = if has_token(member, "set") { format!("set {name}").into() } else { name };
                 class.methods.push(Method {
                     name,
                     function: self.function(member),

@@ -14,7 +14,7 @@ pub use imports::specifiers;
 pub use resolve::NodeResolver;
 
 use super::ir::{Expr, ExprKind, Mention, Module, Name, Pattern, Stmt};
-use crate::model::{Language, OptionName, Problem};
+use crate::model::{Language, OptionName, Problem, Scalar};
 use crate::source::{Range, SourceFile, paths};
 use crate::syntax::{self, Grammar, MAX_NESTING, Node};
 
@@ -90,7 +90,8 @@ impl<'a> Lowering<'a> {
 
     fn note_mention(&mut self, key: &Expr, value: &Expr) {
         let is_option = |name: &str| OptionName::resembling(name).is_some();
-        if key.as_str().is_some_and(is_option) {
+        let is_switch = matches!(value.kind, ExprKind::Scalar(Scalar::Bool(_)));
+        if key.as_str().is_some_and(is_option) && !is_switch {
             self.module.mentions.push(Mention { key: key.range, value: value.range });
         }
     }

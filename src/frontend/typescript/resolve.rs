@@ -49,6 +49,9 @@ fn mapped(map: &Json, specifier: &str) -> Vec<String> {
 
 fn package_target(name: &str, inside: &str) -> Target {
     let inside = inside.trim_end_matches(".js").trim_end_matches(".ts");
+    // The root of Pulumi's SDK exports all that these files do.
+    let is_flattened = name == "@pulumi/pulumi" && matches!(inside, "resource" | "output" | "config" | "metadata");
+    let inside = if is_flattened { "" } else { inside };
     Target::Package(
         name.to_owned(),
         inside.split('/').filter(|step| !matches!(*step, "" | "index")).map(str::to_owned).collect(),
