@@ -143,6 +143,10 @@ impl Evaluator<'_> {
         prologue: &mut dyn FnMut(&mut Self),
     ) -> Val {
         let function = &closure.function;
+        // Recursion into a value that is not known shows nothing that the round before it did not.
+        if !args.entries.is_empty() && args.vals().all(Val::is_opaque) && self.callers.contains(&args.callee_span) {
+            return self.derive("recursion", args.vals(), &args.span);
+        }
         if self.callers.len() >= MAX_CALL_DEPTH
             || self.callers.iter().filter(|caller| **caller == args.callee_span).count() >= MAX_RECURSION
         {

@@ -2,6 +2,7 @@
 
 use super::Evaluator;
 use super::branches::Truth;
+use super::calls::Args;
 use super::val::{Entry, ListCell, V, Val};
 use crate::source::Span;
 
@@ -77,6 +78,7 @@ impl Evaluator<'_> {
     pub(super) fn with_entry<T>(&mut self, entry: &Entry, body: impl FnOnce(&mut Self, Val) -> T) -> T {
         self.assuming(&entry.when, entry.repeats, |this| {
             let val = this.settle(&entry.val);
+            this.note_inspected(&val);
             body(this, val)
         })
     }
@@ -120,6 +122,10 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn set_entry(&mut self, id: usize, key: &Val, val: &Val) {
+        if key.as_str().is_some_and(|key| &**key == "length") {
+            self.call_method(&Val::new(V::List(id), &key.span), "splice", &Args::of([val.clone()], &key.span));
+            return;
+        }
         let ListCell { entries, born, .. } = &self.lists[id];
         let index = key.as_key().and_then(|key| key.parse::<usize>().ok());
         match index.filter(|index| *index < entries.len() && entries[..=*index].iter().all(Entry::is_certain)) {

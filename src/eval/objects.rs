@@ -115,6 +115,10 @@ impl Evaluator<'_> {
             self.note_escape(object);
             return unknown;
         }
+        // The callers that are not seen may never ask for some of the fields.
+        if matches!(&key.kind, V::Unknown(unknown) if unknown.is_from_caller()) {
+            self.note_escape(object);
+        }
         for (name, is_key) in names.iter().zip(tests).rev() {
             chosen = self.either(is_key, |this| this.named_member(object, name, span), |_| chosen);
         }

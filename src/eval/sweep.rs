@@ -128,8 +128,11 @@ impl Sweep {
         self.running.is_some_and(|running| scope < running.first_scope) && module.assigned_names.contains(name)
     }
 
-    fn has_unevaluated_mention(&self, module: &Arc<Module>, range: Range) -> bool {
-        module.mentions_in(range).any(|mention| !self.evaluated_mentions.contains(&(address(module), mention.value)))
+    fn unevaluated_mentions<'s>(&'s self, module: &'s Arc<Module>, range: Range) -> impl Iterator<Item = Span> + 's {
+        let values = module.mentions_in(range).map(|mention| mention.value);
+        values
+            .filter(|value| !self.evaluated_mentions.contains(&(address(module), *value)))
+            .map(|value| module.file.span(value))
     }
 
     fn remember(&mut self, candidate: Candidate) {
@@ -187,9 +190,7 @@ impl Evaluator<'_> {
             // The callers that exist may never take the branch that sets an option.
             let Some(candidate) = called.pop() else { return };
             let (_, module, range) = candidate.place();
-            if self.sweep.has_unevaluated_mention(module, range)
-                && !self.transforms.is_registered(&module.file.span(range))
-            {
+            if self.sweep.unevaluated_mentions(module, range).any(|mention| !self.transforms.encloses(&mention)) {
                 self.speculate(&candidate);
             }
         }

@@ -104,8 +104,13 @@ impl Evaluator<'_> {
     /// Whether each entry equals the first argument.
     pub(super) fn compared(&mut self, list: &Val, args: &Args) -> Vec<(Entry, Truth)> {
         let wanted = self.arg(args, 0);
-        let entries = self.entries(list).into_iter();
-        entries.map(|entry| (self.equals(&entry.val, &wanted), entry)).map(|(truth, entry)| (entry, truth)).collect()
+        let entries = self.entries(list);
+        entries.iter().for_each(|entry| self.note_inspected(&entry.val));
+        entries
+            .into_iter()
+            .map(|entry| (self.equals(&entry.val, &wanted), entry))
+            .map(|(truth, entry)| (entry, truth))
+            .collect()
     }
 
     /// Replaces each entry that is a list, or may be one, by its entries.

@@ -14,6 +14,13 @@ impl Evaluator<'_> {
         }
     }
 
+    /// A component that reads the paths that it is given may hand on others that it makes from them.
+    pub(in crate::eval) fn note_inspected(&mut self, val: &Val) {
+        if self.sweep.constructing > 0 {
+            self.note_tested(val);
+        }
+    }
+
     /// The position of the first entry that passes, or -1. `None` when that is not known.
     pub(super) fn position(tests: &[(Entry, Truth)]) -> Option<f64> {
         for (index, (entry, truth)) in tests.iter().enumerate() {
