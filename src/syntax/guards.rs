@@ -8,6 +8,8 @@ use crate::source::{Range, SourceFile};
 
 /// The YAML grammar aborts at 254 block levels, and each level takes at least one column.
 const MAX_YAML_INDENT: usize = 100;
+/// After a syntax error the grammar opens blocks in the middle of a line too, one for each marker in a row.
+const MAX_YAML_MARKERS: usize = 50;
 /// The YAML grammar keeps the line number in 16 signed bits.
 const MAX_YAML_LINES: usize = 32_767;
 
@@ -26,14 +28,29 @@ fn check_yaml(file: &Arc<SourceFile>) -> Result<(), Problem> {
     if file.line_count() > MAX_YAML_LINES {
         return refuse(0, format!("it has more than {MAX_YAML_LINES} lines, the limit of the YAML parser"));
     }
-    let mut lines = (1..=file.line_count()).map(|line| file.line_range(line));
-    match lines.find(|line| block_indent(file.slice(*line)) > MAX_YAML_INDENT) {
-        Some(line) => refuse(
-            line.start as usize,
-            format!("it is nested too deep: a line is indented past {MAX_YAML_INDENT} columns"),
-        ),
-        None => Ok(()),
+    for line in (1..=file.line_count()).map(|line| file.line_range(line)) {
+        let cause = if block_indent(file.slice(line)) > MAX_YAML_INDENT {
+            format!("a line is indented past {MAX_YAML_INDENT} columns")
+        } else if markers_in_a_row(file.slice(line)) > MAX_YAML_MARKERS {
+            format!("a line opens more than {MAX_YAML_MARKERS} blocks")
+        } else {
+            continue;
+        };
+        return refuse(line.start as usize, format!("it is nested too deep: {cause}"));
     }
+    Ok(())
+}
+
+fn markers_in_a_row(line: &str) -> usize {
+    // With a quote in it, the line could be the end of a string and no comment.
+    if line.trim_start().starts_with('#') && !line.contains(['"', '\'']) {
+        return 0;
+    }
+    let runs = line.split_ascii_whitespace().scan(0, |run, word| {
+        *run = if matches!(word, "-" | "?" | ":") { *run + 1 } else { 0 };
+        Some(*run)
+    });
+    runs.max().unwrap_or(0)
 }
 
 /// The columns taken by leading blanks and by the markers that open a block.

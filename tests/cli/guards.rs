@@ -32,6 +32,15 @@ fn yaml_that_would_abort_the_parser_is_refused() {
 }
 
 #[test]
+fn blocks_that_open_in_the_middle_of_a_line_are_counted_too() {
+    for start in ["... ", "[a] ", "\"a\" ", "*a ", "\"\n# \" "] {
+        assert_unreadable("Pulumi.yaml", format!("{start}{}", "- ".repeat(300)), "nested too deep");
+    }
+    let ruled = format!("{HEADER}# {}\n", "- ".repeat(60));
+    assert_eq!(Sandbox::with(&[("Pulumi.yaml", &ruled)]).findings(&[]), [""; 0]);
+}
+
+#[test]
 fn yaml_that_the_parser_would_cut_short_is_refused() {
     assert_unreadable("Pulumi.yaml", format!("{HEADER}{}resources: {{}}", "#\n".repeat(33_000)), "lines");
     assert_unreadable("Pulumi.yaml", format!("{HEADER}\0resources: {{}}"), "NUL");
