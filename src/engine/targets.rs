@@ -40,11 +40,6 @@ impl Targets {
         Ok(targets)
     }
 
-    /// One folder, and nothing above it.
-    pub fn only(folder: PathBuf) -> Self {
-        Self { scopes: vec![folder.clone()], folders: vec![folder], files: FxHashSet::default() }
-    }
-
     fn add_folder(&mut self, folder: PathBuf) {
         let repository = nearest(&folder, &[".git"]);
         let project =

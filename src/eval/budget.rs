@@ -11,6 +11,8 @@ const UNIT_STEPS_PER_BYTE: usize = 4;
 /// For one project, plus [`PROJECT_STEPS_PER_BYTE`] for each byte evaluated.
 const PROJECT_STEPS: usize = 2_000_000;
 const PROJECT_STEPS_PER_BYTE: usize = 10;
+/// For one call that is not seen to bear on an option, when only the options are checked.
+const SIDE_STEPS: usize = 3_000;
 /// Expressions and statements in progress, which bounds the use of the stack.
 const MAX_DEPTH: usize = 1_200;
 pub const MAX_CALL_DEPTH: usize = 48;
@@ -22,6 +24,8 @@ pub const MAX_STRING_BYTES: usize = 1 << 20;
 pub struct Budget {
     unit: usize,
     project: usize,
+    /// What is left for the outermost side call in progress.
+    side: Option<usize>,
     depth: usize,
     is_spent: bool,
     /// Code that really runs was skipped, so whatever is evaluated later may have missed a change.
@@ -30,11 +34,23 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { unit: UNIT_STEPS, project: PROJECT_STEPS, depth: 0, is_spent: false, has_skipped_code: false }
+        Self {
+            unit: UNIT_STEPS,
+            project: PROJECT_STEPS,
+            side: None,
+            depth: 0,
+            is_spent: false,
+            has_skipped_code: false,
+        }
     }
 }
 
 impl Budget {
+    /// The calls in progress have led to an option, so none of them is a side call.
+    pub fn end_side_call(&mut self) {
+        self.side = None;
+    }
+
     pub fn grant_for(&mut self, source_bytes: usize) {
         self.project += source_bytes * PROJECT_STEPS_PER_BYTE;
     }
@@ -44,10 +60,11 @@ impl Evaluator<'_> {
     /// False once the budget has run out.
     pub(super) fn spend(&mut self, steps: usize) -> bool {
         let budget = &mut self.budget;
-        budget.is_spent |= steps > budget.unit.min(budget.project);
+        budget.is_spent |= steps > budget.unit.min(budget.project).min(budget.side.unwrap_or(usize::MAX));
         if !budget.is_spent {
             budget.unit -= steps;
             budget.project -= steps;
+            budget.side = budget.side.map(|side| side - steps);
         }
         !budget.is_spent
     }
@@ -55,13 +72,25 @@ impl Evaluator<'_> {
     /// Runs `body` one level deeper, if the budget allows.
     pub(super) fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.budget.is_spent |= self.budget.depth >= MAX_DEPTH;
-        if !self.spend(1) {
+        // Each look at a value goes through the assumptions in force.
+        if !self.spend(1 + self.assumptions.len() / 16) {
             return None;
         }
         self.budget.depth += 1;
         let result = body(self);
         self.budget.depth -= 1;
         Some(result)
+    }
+
+    /// Gives `None` if the call outruns its small share, which leaves the budget around it whole.
+    pub(super) fn as_side_call<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.budget.side.is_some() || self.budget.is_spent {
+            return Some(body(self));
+        }
+        self.budget.side = Some(SIDE_STEPS);
+        let result = body(self);
+        let is_given_up = self.budget.side.take().is_some() && std::mem::take(&mut self.budget.is_spent);
+        (!is_given_up).then_some(result)
     }
 
     /// For looking at values that are already there, which takes nothing from the program's budget.
@@ -76,6 +105,7 @@ impl Evaluator<'_> {
     pub(super) fn as_unit<T>(&mut self, at: &Span, body: impl FnOnce(&mut Self) -> T) -> T {
         let steps = UNIT_STEPS + at.file.text.len() * UNIT_STEPS_PER_BYTE;
         let outer = (std::mem::replace(&mut self.budget.unit, steps), std::mem::take(&mut self.budget.is_spent));
+        let side = self.budget.side.take();
         let first_resource = self.program.resources.len();
         let result = body(self);
         if self.budget.is_spent {
@@ -85,6 +115,7 @@ impl Evaluator<'_> {
             self.budget.has_skipped_code |= !self.sweep.is_running();
         }
         (self.budget.unit, self.budget.is_spent) = outer;
+        self.budget.side = side;
         result
     }
 }

@@ -6,6 +6,7 @@ use super::Evaluator;
 use super::budget::{MAX_CALL_DEPTH, MAX_RECURSION, over_budget};
 use super::scopes::Binding;
 use super::statements::Flow;
+use super::sweep::address;
 use super::val::{Closure, Entry, V, Val};
 use crate::frontend::ir::{Element, Expr, ExprKind};
 use crate::model::Unknown;
@@ -142,6 +143,36 @@ impl Evaluator<'_> {
         args: &Args,
         prologue: &mut dyn FnMut(&mut Self),
     ) -> Val {
+        if !self.is_side_call(closure, args) {
+            self.budget.end_side_call();
+            return self.enter(closure, this, args, prologue);
+        }
+        let is_known_long = self.demand.long_calls.contains(&address(&closure.function));
+        let result = (!is_known_long).then(|| self.as_side_call(|inner| inner.enter(closure, this, args, prologue)));
+        result.flatten().unwrap_or_else(|| {
+            self.demand.long_calls.insert(address(&closure.function));
+            self.give_up(closure.this.as_ref().or(this), args)
+        })
+    }
+
+    /// Treats a call as one of code that is not followed.
+    fn give_up(&mut self, this: Option<&Val>, args: &Args) -> Val {
+        let result = self.derive("given up", args.vals(), &args.span);
+        let unknown = Val::unknown(self.symbol(&result), Unknown::OVER_BUDGET, &args.span);
+        args.vals().for_each(|val| self.clobber(val));
+        if let Some(Val { kind: V::Object(id), .. }) = this {
+            self.open(*id, self.as_unknown(&unknown));
+        }
+        unknown
+    }
+
+    fn enter(
+        &mut self,
+        closure: &Rc<Closure>,
+        this: Option<&Val>,
+        args: &Args,
+        prologue: &mut dyn FnMut(&mut Self),
+    ) -> Val {
         let function = &closure.function;
         // Recursion into a value that is not known shows nothing that the round before it did not.
         if !args.entries.is_empty() && args.vals().all(Val::is_opaque) && self.callers.contains(&args.callee_span) {
@@ -150,13 +181,10 @@ impl Evaluator<'_> {
         if self.callers.len() >= MAX_CALL_DEPTH
             || self.callers.iter().filter(|caller| **caller == args.callee_span).count() >= MAX_RECURSION
         {
-            self.leave_unchecked(&args.callee_span, "calls nest deeper here than the evaluation budget allows");
-            args.vals().for_each(|val| self.clobber(val));
-            return Val::unknown(
-                self.symbol(&self.derive("deep", args.vals(), &args.span)),
-                Unknown::OVER_BUDGET,
-                &args.span,
-            );
+            if !self.is_side_call(closure, args) {
+                self.leave_unchecked(&args.callee_span, "calls nest deeper here than the evaluation budget allows");
+            }
+            return self.give_up(None, args);
         }
         self.sweep.note_call(function);
         let scope = self.new_scope(Some(closure.scope));

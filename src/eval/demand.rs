@@ -10,8 +10,10 @@ use std::sync::Arc;
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Evaluator;
-use super::val::{Class, V, Val};
+use super::calls::Args;
+use super::sweep::{Definition, address};
+use super::val::{Class, Closure, V, Val};
+use super::{Evaluator, Goal};
 use crate::frontend::ir::{Expr, ExprKind, Module, Name, Stmt};
 use crate::model::{Answer, Kind, OptionName, Resource, Value};
 use crate::path::Step;
@@ -24,8 +26,10 @@ pub struct Demand {
     words: Vec<Name>,
     known_words: FxHashSet<Name>,
     /// By file: how many of the words it was searched for, and where they are.
-    found: FxHashMap<PathBuf, (usize, BTreeSet<u32>)>,
-    marks: FxHashMap<PathBuf, BTreeSet<u32>>,
+    found: FxHashMap<Definition, (usize, BTreeSet<u32>)>,
+    marks: FxHashMap<Definition, BTreeSet<u32>>,
+    /// Side calls that outran their share once, and are not tried again.
+    pub long_calls: FxHashSet<Definition>,
     /// Counts options that were written, and paths that a caller would supply.
     pub options_written: usize,
     pub paths_from_callers: usize,
@@ -65,8 +69,8 @@ impl Demand {
         self.want(if name == "default" { paths::import_word(file) } else { name });
     }
 
-    fn has_word(&mut self, file: &SourceFile, range: Range) -> bool {
-        let (searched, places) = self.found.entry(file.path.clone()).or_default();
+    fn has_word(&mut self, file: &Arc<SourceFile>, range: Range) -> bool {
+        let (searched, places) = self.found.entry(address(file)).or_default();
         places.extend(self.words[*searched..].iter().flat_map(|word| occurrences(&file.text, word)));
         *searched = self.words.len();
         has_any(places, range)
@@ -74,11 +78,11 @@ impl Demand {
 
     fn is_marked(&self, module: &Module, range: Range) -> bool {
         module.mentions_in(range).next().is_some()
-            || self.marks.get(&module.file.path).is_some_and(|marks| has_any(marks, range))
+            || self.marks.get(&address(&module.file)).is_some_and(|marks| has_any(marks, range))
     }
 
     pub fn mark(&mut self, module: &Module, range: Range) {
-        self.marks.entry(module.file.path.clone()).or_default().insert(range.start);
+        self.marks.entry(address(&module.file)).or_default().insert(range.start);
     }
 
     pub fn is_relevant(&mut self, module: &Module, range: Range) -> bool {
@@ -124,6 +128,13 @@ fn depends_on_caller(resource: &Resource) -> bool {
 }
 
 impl Evaluator<'_> {
+    /// Whether a call matters for its result alone.
+    pub(super) fn is_side_call(&mut self, closure: &Closure, args: &Args) -> bool {
+        matches!(self.request.goal, Goal::Options { .. })
+            && !self.demand.is_relevant(&closure.module, closure.function.range)
+            && !args.vals().any(|val| self.has_path_option(val))
+    }
+
     pub(super) fn tally(&self) -> Tally {
         let Demand { options_written, paths_from_callers, .. } = self.demand;
         Tally { resources: self.program.resources.len(), options_written, paths_from_callers }

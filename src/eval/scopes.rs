@@ -107,9 +107,13 @@ impl Evaluator<'_> {
                 let later = self.assumptions.split_off(self.scopes[scope].assumed.min(self.assumptions.len()));
                 let val = self.in_frame(&module, scope, |this| this.eval(&expr)).0;
                 self.assumptions.extend(later);
-                self.scopes[scope]
-                    .variables
-                    .insert(Arc::clone(name), Slot::Ready { val: val.clone(), born: self.clock });
+                // A later reader may have the budget that this one lacked.
+                let slot = if self.spend(0) {
+                    Slot::Ready { val: val.clone(), born: self.clock }
+                } else {
+                    Slot::Lazy(expr, module)
+                };
+                self.scopes[scope].variables.insert(Arc::clone(name), slot);
                 val
             }
         }

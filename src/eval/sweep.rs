@@ -18,7 +18,7 @@ use crate::source::{Range, Span};
 /// The address of a function or class definition. Modules outlive the evaluation, so it is never reused.
 pub type Definition = usize;
 
-fn address<T>(definition: &Arc<T>) -> Definition {
+pub fn address<T>(definition: &Arc<T>) -> Definition {
     Arc::as_ptr(definition).addr()
 }
 
@@ -154,6 +154,7 @@ impl Evaluator<'_> {
         if module.mentions.binary_search_by_key(&value, |mention| mention.value).is_ok() {
             self.sweep.evaluated_mentions.insert((address(module), value));
             self.demand.options_written += 1;
+            self.budget.end_side_call();
         }
     }
 
