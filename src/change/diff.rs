@@ -37,11 +37,11 @@ impl References<'_> {
             }
             (Kind::Reference(_), _) => Comparison::Same,
             (_, Some(target @ Earlier { deployed: Some(deployed), .. })) => {
-                let stored = match (&*new.attribute, target.outputs()) {
-                    ("id", _) => deployed.id.map(|id| Value::from_json(&id.into(), &old.span)),
-                    (attribute, outputs) => outputs.map(|outputs| {
-                        attribute.split('.').fold(outputs.clone(), |value, key| value.field_or_absent(key))
-                    }),
+                let stored = match &*new.attribute {
+                    "id" => deployed.id.map(|id| Value::from_json(&id.into(), &old.span)),
+                    attribute => target
+                        .outputs(|key| attribute.split('.').next() == Some(key))
+                        .map(|outputs| attribute.split('.').fold(outputs, |value, key| value.field_or_absent(key))),
                 };
                 match stored.map_or(Comparison::Maybe, |stored| old.compare(&stored)) {
                     Comparison::Changed => changed_if(is_identifier && old.as_str().is_some()),
@@ -53,10 +53,30 @@ impl References<'_> {
     }
 }
 
+/// What a provider may have added to the old inputs. A key that only they have is no edit if it is one of these.
+#[derive(Clone, Copy)]
+pub enum Defaults {
+    None,
+    /// The name that aws-native generates may be any scalar, but the only collection that it adds is `tags`.
+    NamesAndTags,
+    Any,
+}
+
+impl Defaults {
+    fn may_explain(self, key: &str, value: &Value) -> bool {
+        match self {
+            Self::None => false,
+            Self::NamesAndTags => {
+                key == "tags" || key.starts_with("__") || !matches!(value.kind, Kind::List(_) | Kind::Object(_))
+            }
+            Self::Any => true,
+        }
+    }
+}
+
 pub struct Differ<'a> {
     pub references: &'a References<'a>,
-    /// A state also holds the defaults and names that the provider added, so a key that only it has is no edit.
-    pub old_has_defaults: bool,
+    pub defaults: Defaults,
 }
 
 impl Differ<'_> {
@@ -71,8 +91,11 @@ impl Differ<'_> {
             (Kind::Object(old_object), Kind::Object(new_object)) => {
                 let removed = old_object
                     .fields
-                    .keys()
-                    .filter(|key| !self.old_has_defaults && !new_object.fields.contains_key(*key));
+                    .iter()
+                    .filter(|(key, old)| {
+                        !new_object.fields.contains_key(*key) && !self.defaults.may_explain(key, &old.value)
+                    })
+                    .map(|(key, _)| key);
                 for key in new_object.fields.keys().chain(removed) {
                     let depth = keys.len();
                     steps.push(Step::Key(key.to_string()));

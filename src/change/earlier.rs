@@ -1,19 +1,20 @@
 //! A resource as it was, whether a revision or a stack export tells of it.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use crate::model::{Answer, Program, Resource, Value};
+use crate::model::{Answer, Kind, Program, Resource, Symbol, Value};
+use crate::path::{PropertyPath, Step};
+use crate::schema::ResourceSchema;
 use crate::source::Span;
 
-/// Inputs and outputs that are parsed only if the resource is paired.
+/// Inputs and outputs that are parsed only when they are needed.
 pub struct Deployed<'a> {
     pub id: Option<&'a str>,
     pub(super) inputs: Option<&'a RawValue>,
     pub(super) outputs: Option<&'a RawValue>,
-    pub(super) parsed: [OnceLock<Value>; 2],
 }
 
 pub struct Earlier<'a> {
@@ -22,6 +23,7 @@ pub struct Earlier<'a> {
     pub parents: String,
     pub name: Value,
     pub protect: Answer,
+    pub is_retained: bool,
     /// Set for a revision.
     pub resource: Option<&'a Resource>,
     /// Set for a stack export.
@@ -36,12 +38,42 @@ pub(super) fn parent_types(program: &Program, resource: &Resource) -> String {
     lineage.iter().skip(1).rev().fold(root.to_owned(), |types, parent| format!("{types}{}$", parent.token()))
 }
 
-impl Deployed<'_> {
-    fn value(&self, slot: usize, raw: Option<&RawValue>, span: &Span) -> &Value {
-        self.parsed[slot].get_or_init(|| match serde_json::from_str(raw.map_or("{}", RawValue::get)) {
-            Ok(json) => Value::from_json(&json, span),
-            Err(_) => Value::unknown("a state that is nested too deep", span.clone()),
-        })
+/// `output` is the output at the same path.
+fn hide(value: &mut Value, output: Option<&Value>, path: &PropertyPath, schema: Option<&ResourceSchema>) {
+    let is_marked = output.is_some_and(|output| matches!(output.kind, Kind::Secret(_)));
+    let is_listed = |schema: &ResourceSchema| schema.walk(&schema.inputs, path).is_ok_and(|trail| trail.is_secret);
+    match &mut value.kind {
+        _ if is_marked => value.kind = Kind::Secret(Symbol::unique()),
+        Kind::Scalar(_) if schema.is_some_and(is_listed) => value.kind = Kind::Secret(Symbol::unique()),
+        Kind::List(list) => {
+            for (index, item) in list.items.iter_mut().enumerate() {
+                let below = output.and_then(|output| match &output.kind {
+                    Kind::List(list) => Some(&list.items.get(index)?.value),
+                    _ => None,
+                });
+                hide(&mut item.value, below, &path.child(Step::Index(index as i64)), schema);
+            }
+        }
+        Kind::Object(object) => {
+            for (key, field) in &mut object.fields {
+                let below = output.and_then(|output| Some(&output.field(key)?.value));
+                hide(&mut field.value, below, &path.child(Step::key(key)), schema);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Only the properties that are asked for. Nothing is kept, because values take many times the room of their text.
+fn parse(raw: Option<&RawValue>, is_wanted: impl Fn(&str) -> bool, span: &Span) -> Value {
+    let read = || {
+        let members: BTreeMap<String, &RawValue> = serde_json::from_str(raw.map_or("{}", RawValue::get))?;
+        let wanted = members.into_iter().filter(|(key, _)| is_wanted(key));
+        wanted.map(|(key, member)| Ok((key, serde_json::from_str(member.get())?))).collect::<serde_json::Result<_>>()
+    };
+    match read() {
+        Ok(members) => Value::from_json(&serde_json::Value::Object(members), span),
+        Err(_) => Value::unknown("a part of the state that cannot be read", span.clone()),
     }
 }
 
@@ -53,21 +85,27 @@ impl<'a> Earlier<'a> {
             parents: parent_types(program, resource),
             name: resource.name.clone(),
             protect: resource.options.protect,
+            is_retained: resource.options.retain_on_delete == Answer::Yes,
             resource: Some(resource),
             deployed: None,
         };
         program.resources.iter().map(earlier).collect()
     }
 
-    pub fn inputs(&self) -> &Value {
-        match (self.resource, &self.deployed) {
-            (Some(resource), _) => &resource.inputs,
-            (None, Some(deployed)) => deployed.value(0, deployed.inputs, &self.name.span),
-            (None, None) => &self.name,
-        }
+    /// Of a state's inputs, only those that are asked for.
+    pub fn inputs(&self, is_wanted: impl Fn(&str) -> bool) -> Cow<'a, Value> {
+        let stored = || parse(self.deployed.as_ref().and_then(|deployed| deployed.inputs), is_wanted, &self.name.span);
+        self.resource.map_or_else(|| Cow::Owned(stored()), |resource| Cow::Borrowed(&resource.inputs))
     }
 
-    pub fn outputs(&self) -> Option<&Value> {
-        self.deployed.as_ref().map(|deployed| deployed.value(1, deployed.outputs, &self.name.span))
+    pub fn outputs(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Value> {
+        self.deployed.as_ref().map(|deployed| parse(deployed.outputs, is_wanted, &self.name.span))
+    }
+
+    /// A state holds a secret in the clear if it was written without the mark, or if only its outputs carry it.
+    pub(super) fn printable_inputs(&self, schema: Option<&ResourceSchema>) -> Value {
+        let mut inputs = self.inputs(|_| true).into_owned();
+        hide(&mut inputs, self.outputs(|_| true).as_ref(), &PropertyPath(Vec::new()), schema);
+        inputs
     }
 }

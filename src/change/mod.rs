@@ -5,6 +5,7 @@ mod earlier;
 mod lists;
 mod pairing;
 mod plan;
+mod renames;
 mod state;
 
 pub use diff::Edit;
@@ -39,6 +40,7 @@ pub struct Changes<'a> {
 pub fn compare<'a>(old: &'a [Earlier<'a>], new: &'a Program, is_whole: bool, cli: &CliVersion) -> Changes<'a> {
     let mut pairing = pairing::pair(old, new);
     let mut changes = Changes::default();
+    pairing.set_aside_doubtful(old, new);
     if is_whole {
         changes.renames = pairing.renames(old, new);
     }

@@ -2,25 +2,24 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Rename;
 use super::earlier::{Earlier, parent_types};
-use crate::model::{Answer, Comparison, Kind, Program, Resource, Role, Symbol, TextPart, Unchecked, Value};
+use crate::model::{Kind, Program, Resource, Role, Symbol, TextPart, Unchecked, Value};
 
 type Identity = (String, Symbol, bool);
 
-/// Comparing every gone resource with every new one is quadratic.
-const MAX_RENAME_CANDIDATES: usize = 200;
+/// Comparing every old resource with every new one is quadratic.
+pub(super) const MAX_CANDIDATES: usize = 200;
 
 pub struct Pairing {
     /// For each new resource, the index of the earlier one.
     pub old_of: Vec<Option<usize>>,
     /// Earlier resources that are paired, or that may be.
     pub is_claimed: Vec<bool>,
-    is_ambiguous: Vec<bool>,
+    pub(super) is_ambiguous: Vec<bool>,
     pub unchecked: Vec<Unchecked>,
 }
 
-fn is_deployed(resource: &Resource) -> bool {
+pub(super) fn is_deployed(resource: &Resource) -> bool {
     resource.role != Role::TransformTarget && !resource.is_double
 }
 
@@ -122,7 +121,7 @@ impl Pairing {
         let only = |indexes: &[usize], is_here: &dyn Fn(usize) -> bool| match indexes {
             [only] => Some(*only),
             _ => <[usize; 1]>::try_from(
-                indexes.iter().take(MAX_RENAME_CANDIDATES).copied().filter(|index| is_here(*index)).collect::<Vec<_>>(),
+                indexes.iter().take(MAX_CANDIDATES).copied().filter(|index| is_here(*index)).collect::<Vec<_>>(),
             )
             .ok()
             .map(|[only]| only),
@@ -136,13 +135,13 @@ impl Pairing {
         let twin = rivals.binary_search(&index).ok().and_then(|position| candidates.get(position)).copied();
         self.old_of[index] = earlier
             .filter(|earlier| is_alone && is_same_file(earlier))
-            .or(twin.filter(|twin| old[*twin].inputs().is_same_as(&resource.inputs)));
+            .or_else(|| twin.filter(|twin| old[*twin].inputs(|_| true).is_same_as(&resource.inputs)));
         if self.old_of[index].is_none() {
             self.give_up(index, resource, "several resources share its type and name");
         }
     }
 
-    fn give_up(&mut self, index: usize, resource: &Resource, why: &str) {
+    pub(super) fn give_up(&mut self, index: usize, resource: &Resource, why: &str) {
         self.is_ambiguous[index] = true;
         if !resource.is_component() {
             self.unchecked.push(Unchecked {
@@ -151,89 +150,4 @@ impl Pairing {
             });
         }
     }
-
-    /// Matches each new resource to the gone one of its type that it most resembles.
-    pub fn renames<'a>(&mut self, old: &'a [Earlier<'a>], new: &'a Program) -> Vec<Rename<'a>> {
-        let mut gone: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-        for (index, earlier) in old
-            .iter()
-            .enumerate()
-            .filter(|(index, earlier)| !self.is_claimed[*index] && earlier.resource.is_none_or(is_deployed))
-        {
-            gone.entry(&earlier.token).or_default().push(index);
-        }
-        let is_new = |(index, resource): &(usize, &Resource)| {
-            is_deployed(resource)
-                && self.old_of[*index].is_none()
-                && !self.is_ambiguous[*index]
-                && !matches!(resource.role, Role::LocalComponent { .. })
-        };
-        let added: Vec<(usize, &Resource)> = new.resources.iter().enumerate().filter(is_new).collect();
-        let mut scored = Vec::new();
-        for (index, resource) in &added {
-            let candidates = gone.get(resource.token()).into_iter().flatten().take(MAX_RENAME_CANDIDATES);
-            scored
-                .extend(candidates.filter_map(|earlier| Some((distance(&old[*earlier], resource)?, *index, *earlier))));
-        }
-        scored.sort();
-        let mut renames = Vec::new();
-        for (position, &(score, index, earlier)) in scored.iter().enumerate() {
-            if self.is_claimed[earlier] || self.is_ambiguous[index] {
-                continue;
-            }
-            let resource = &new.resources[index];
-            let mut tied = scored[position + 1..]
-                .iter()
-                .take_while(|(other, other_index, _)| (*other, *other_index) == (score, index));
-            match doubt(&old[earlier], resource, new).or(tied
-                .any(|(_, _, other)| !self.is_claimed[*other])
-                .then_some("it resembles several resources that are gone"))
-            {
-                Some(why) => self.give_up(index, resource, why),
-                None => {
-                    (self.is_claimed[earlier], self.is_ambiguous[index]) = (true, true);
-                    renames.push(Rename { old: &old[earlier], new: resource });
-                }
-            }
-        }
-        renames
-    }
-}
-
-/// Why the two may be one resource to the engine after all.
-fn doubt(earlier: &Earlier<'_>, resource: &Resource, program: &Program) -> Option<&'static str> {
-    let parents = parent_types(program, resource);
-    let has_moved = parents != earlier.parents && !parents.contains('?') && !earlier.parents.contains('?');
-    let mut lineage = std::iter::successors(Some(resource), |child| program.resources.get(child.parent?));
-    if !has_moved && earlier.name.compare(&resource.name) != Comparison::Changed {
-        Some("its name or parent is not known well enough to pair it")
-    } else if lineage.any(|own| own.options.may_have_other_aliases) || resource.options.imports != Answer::No {
-        Some("its name changed, and an alias or import that is not known may cover that")
-    } else {
-        None
-    }
-}
-
-/// How unlike two resources are, or `None` when they are too unlike to be one. Lower is nearer.
-fn distance(earlier: &Earlier<'_>, resource: &Resource) -> Option<(usize, bool, usize)> {
-    if earlier.resource.is_some_and(|old| old.is_speculative) != resource.is_speculative {
-        return None;
-    }
-    let old = earlier.inputs();
-    let stored_keys =
-        old.as_object().filter(|_| earlier.deployed.is_none()).into_iter().flat_map(|object| object.fields.keys());
-    let mut keys: Vec<_> =
-        resource.inputs.as_object().into_iter().flat_map(|object| object.fields.keys()).chain(stored_keys).collect();
-    keys.sort();
-    keys.dedup();
-    let changed = keys
-        .iter()
-        .filter(|key| old.field_or_absent(key).compare(&resource.inputs.field_or_absent(key)) == Comparison::Changed)
-        .count();
-    let is_same_code = earlier.resource.is_some_and(|old| old.declaration.text() == resource.declaration.text());
-    let name_distance = match (earlier.name.as_str(), resource.name.as_str()) {
-        (Some(old), Some(new)) if old.len() + new.len() < 500 => strsim::levenshtein(old, new),
-        _ => 0,
-    };
-    (changed * 2 <= keys.len()).then_some((changed, !is_same_code, name_distance))
 }

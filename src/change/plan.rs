@@ -1,6 +1,6 @@
 //! What deploying the new inputs over the old ones would do to one resource.
 
-use super::diff::{Differ, Edit, References};
+use super::diff::{Defaults, Differ, Edit, References};
 use super::earlier::Earlier;
 use super::lists::{Resize, find_resize};
 use crate::model::{
@@ -154,21 +154,40 @@ fn is_reordering(edit: &Edit, old: &Value, new: &Value) -> bool {
 
 impl<'a> Plan<'a> {
     pub fn new(old: &Earlier<'_>, new: &'a Resource, references: &References<'_>, cli: &CliVersion) -> Self {
+        let defaults = match old.deployed {
+            None => Defaults::None,
+            Some(_) if new.token().starts_with("aws-native:") => Defaults::NamesAndTags,
+            Some(_) => Defaults::Any,
+        };
+        let differ = Differ { references, defaults };
+        let plan = Self::between(&old.inputs(|_| true), new, &differ, cli);
+        // Looking for a state's secrets is slow, so it waits until there is something to print.
+        if old.deployed.is_none() || (plan.effects.is_empty() && plan.ignored.is_empty() && plan.resizes.is_empty()) {
+            return plan;
+        }
+        Self::between(&old.printable_inputs(new.found().map(|found| &*found.schema)), new, &differ, cli)
+    }
+
+    fn between(old: &Value, new: &'a Resource, differ: &Differ<'_>, cli: &CliVersion) -> Self {
         let mut plan = Self::default();
-        let differ = Differ { references, old_has_defaults: old.deployed.is_some() };
-        let written = differ.diff(old.inputs(), &new.inputs);
+        let written = differ.diff(old, &new.inputs);
         if written.is_empty() {
             return plan;
         }
-        let deployed = plan.apply_ignores(old.inputs(), new, cli);
-        let remaining = differ.diff(old.inputs(), &deployed);
-        plan.find_effects(&remaining, old.inputs(), new, cli);
-        if !plan.may_be_replaced
-            && !plan.effects.iter().any(|(_, consequence)| matches!(consequence, Consequence::Replaces(_)))
-        {
+        let deployed = plan.apply_ignores(old, new, cli);
+        let remaining = differ.diff(old, &deployed);
+        plan.find_effects(&remaining, old, new, cli);
+        if plan.is_replaced() {
+            // A replacement is built from the program's own values.
+            plan.resizes.iter_mut().for_each(|resize| resize.shifts.clear());
+        } else if !plan.may_be_replaced {
             plan.find_ignored(written, &remaining, new);
         }
         plan
+    }
+
+    pub fn is_replaced(&self) -> bool {
+        self.effects.iter().any(|(_, consequence)| matches!(consequence, Consequence::Replaces(_)))
     }
 
     /// The inputs that the provider receives.

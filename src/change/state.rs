@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 use super::earlier::{Deployed, Earlier};
@@ -19,6 +20,11 @@ struct Stored {
     version: Option<u64>,
     deployment: Option<Deployment>,
     checkpoint: Option<Checkpoint>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u64,
 }
 
 #[derive(Deserialize)]
@@ -47,6 +53,8 @@ struct Record {
     outputs: Option<Box<RawValue>>,
     #[serde(default)]
     protect: bool,
+    #[serde(default)]
+    retain_on_delete: bool,
     /// The old half of a replacement, waiting to be deleted.
     #[serde(default)]
     delete: bool,
@@ -74,28 +82,33 @@ impl State {
     pub fn read(path: &Path) -> Result<Self, String> {
         let failed = |cause: String| format!("cannot use the state file {}: {cause}", path.display());
         let text = read_text(path).map_err(|error| failed(error.to_string()))?;
+        let unknown_version = |version| format!("its version is {version}, and pulint reads 3 and 4");
         // serde's own message may quote a value, which may be secret.
         let stored: Stored = serde_json::from_str(&text).map_err(|error| {
             failed(match error.classify() {
-                serde_json::error::Category::Eof => "it is truncated".into(),
-                serde_json::error::Category::Data => format!("it is not a stack export (line {})", error.line()),
+                Category::Eof if text.trim().is_empty() => "it is empty".into(),
+                Category::Eof => "it is truncated".into(),
+                Category::Data => match serde_json::from_str(&text) {
+                    Ok(Versioned { version }) if !KNOWN_VERSIONS.contains(&version) => unknown_version(version),
+                    _ => format!("it is not a stack export (line {})", error.line()),
+                },
                 _ => format!("it is not valid JSON (line {}, column {})", error.line(), error.column()),
             })
         })?;
         drop(text);
         let (deployment, named) = match (stored.version, stored.deployment, stored.checkpoint) {
             (Some(version), ..) if !KNOWN_VERSIONS.contains(&version) => {
-                return Err(failed(format!("its version is {version}, and pulint reads 3 and 4")));
+                return Err(failed(unknown_version(version)));
             }
             (Some(_), Some(deployment), _) => (deployment, None),
             (Some(_), None, Some(checkpoint)) => (checkpoint.latest.unwrap_or_default(), checkpoint.stack),
             _ => return Err(failed("it is not the output of `pulumi stack export`, nor a checkpoint".into())),
         };
         let records = deployment.resources.unwrap_or_default();
-        let first = records
-            .first()
-            .map(|record| urn_parts(&record.urn).ok_or_else(|| failed("a resource has no valid URN".into())))
-            .transpose()?;
+        if records.iter().any(|record| urn_parts(&record.urn).is_none()) {
+            return Err(failed("a resource has no valid URN".into()));
+        }
+        let first = records.first().and_then(|record| urn_parts(&record.urn));
         Ok(Self {
             project: first.map(|[_, project, ..]| project.to_owned()),
             stack: first
@@ -119,8 +132,9 @@ impl State {
                 parents: parents.to_owned(),
                 name: Value::from_json(&name.into(), &self.span),
                 protect: record.protect.into(),
+                is_retained: record.retain_on_delete,
                 resource: None,
-                deployed: Some(Deployed { id: record.id.as_deref(), inputs, outputs, parsed: Default::default() }),
+                deployed: Some(Deployed { id: record.id.as_deref(), inputs, outputs }),
             })
         });
         earlier.collect()
@@ -136,5 +150,10 @@ fn read_text(path: &Path) -> std::io::Result<String> {
         let packed = std::mem::take(&mut bytes);
         flate2::read::GzDecoder::new(&packed[..]).take(MAX_BYTES).read_to_end(&mut bytes)?;
     }
-    Ok(decode(&bytes).0)
+    // Plain UTF-8 needs no second copy.
+    Ok(match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => text,
+        Ok(text) => decode(text.as_bytes()).0,
+        Err(other) => decode(other.as_bytes()).0,
+    })
 }

@@ -33,6 +33,8 @@ pub struct Revision {
     pub files: Arc<dyn Files>,
     /// The files that may differ from the current ones.
     pub changed: BTreeSet<PathBuf>,
+    /// The roots of the git repositories that it was read from.
+    pub repositories: Vec<PathBuf>,
 }
 
 pub struct Versions {
@@ -99,7 +101,11 @@ impl Versions {
                 overlay.set(current.join(relative), content);
             }
         }
-        let revision = Revision { changed: overlay.changed_paths().cloned().collect(), files: Arc::new(overlay) };
+        let revision = Revision {
+            changed: overlay.changed_paths().cloned().collect(),
+            files: Arc::new(overlay),
+            repositories: Vec::new(),
+        };
         Ok(Self {
             revision: Some(revision),
             ..Self::without_base(disk, EditCheck::Against(written.display().to_string()))
@@ -114,6 +120,7 @@ impl Versions {
             .collect();
         let (mut index, mut earlier) = (Vec::new(), Vec::new());
         let mut skipped = None;
+        let repositories = roots.iter().flatten().cloned().collect();
         for root in roots {
             match root
                 .ok_or("not a git repository".to_owned())
@@ -136,7 +143,8 @@ impl Versions {
         };
         let current: Arc<dyn Files> = if index.is_empty() { disk } else { Arc::new(overlay(disk, index)) };
         let earlier = overlay(Arc::clone(&current), earlier);
-        let revision = Revision { changed: earlier.changed_paths().cloned().collect(), files: Arc::new(earlier) };
+        let revision =
+            Revision { changed: earlier.changed_paths().cloned().collect(), files: Arc::new(earlier), repositories };
         let name = if let Base::Revision(name) = base { name } else { "HEAD" };
         let edit_check = skipped.map_or_else(|| EditCheck::Against(name.to_owned()), EditCheck::Skipped);
         Ok(Self { not_on_disk, revision: Some(revision), ..Self::without_base(current, edit_check) })

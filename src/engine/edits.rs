@@ -13,9 +13,10 @@ use crate::change::{self, Earlier, State};
 use crate::finding::{Finding, Rule};
 use crate::frontend::yaml::{self, PROJECT_FILES};
 use crate::frontend::{Loader, language_of};
-use crate::model::{CliVersion, Problem, Program, Unchecked};
+use crate::model::{CliVersion, Problem, Program, Resource, Unchecked};
 use crate::rules::{self, History, Past};
-use crate::source::{Span, paths};
+use crate::source::git::Repository;
+use crate::source::{SourceFile, Span, paths};
 
 #[derive(Default)]
 pub(super) struct Edits {
@@ -36,6 +37,25 @@ impl Edits {
         self.speculative.extend(other.speculative);
         self.reached.extend(other.reached);
         self
+    }
+
+    /// A line that a finding shows may also hold a setting, or an input of another resource, that is secret.
+    fn hide_secrets(&mut self, programs: &[&Program]) {
+        let mut inputs: Option<Vec<Span>> = None;
+        for finding in self.findings.iter_mut().chain(self.speculative.iter_mut().map(|(_, finding)| finding)) {
+            let inputs = inputs.get_or_insert_with(|| {
+                programs.iter().flat_map(|program| &program.resources).flat_map(Resource::secret_spans).collect()
+            });
+            for shown in finding.related.iter().map(|label| &label.span).chain([&finding.span]) {
+                let line = shown.file.line_range(shown.line());
+                let is_on_line = |secret: &&Span| Arc::ptr_eq(&secret.file, &shown.file) && secret.range.overlaps(line);
+                finding.secrets.extend(inputs.iter().filter(is_on_line).cloned());
+                let has_mark = ["secure", "secret"].iter().any(|mark| shown.file.slice(line).contains(mark));
+                if has_mark && steers_project(shown.path()) {
+                    finding.secrets.extend(yaml::ProjectFile::secrets_in(&shown.file));
+                }
+            }
+        }
     }
 
     /// Keeps a speculative finding only where no project says what really happens.
@@ -59,7 +79,9 @@ fn compare(old: &[Earlier<'_>], new: &Program, is_whole: bool, cli: &CliVersion)
         }
     }
     for update in changes.updates.iter().filter(|update| !update.new.options.paths.is_empty()) {
-        let past = Past { inputs: update.old.inputs().clone(), outputs: update.old.outputs().cloned() };
+        let roots = || update.new.options.paths.iter().filter_map(|entry| entry.path.as_ref().ok()?.0.first());
+        let is_named = |key: &str| roots().any(|root| root.as_key() == Some(key));
+        let past = Past { inputs: update.old.inputs(is_named).into_owned(), outputs: update.old.outputs(is_named) };
         edits.history.entry(update.new.span.clone()).or_default().push(past);
     }
     edits.reached = new
@@ -110,11 +132,26 @@ impl Run<'_> {
     pub(super) fn check_edits(&self, versions: &Versions) -> Result<Edits, String> {
         self.verify_stack()?;
         let edits = match (&versions.revision, &versions.state) {
-            (Some(revision), _) => self.against_revision(revision),
+            (Some(revision), _) => self.against_revision(revision).merge(self.nested_projects(revision)),
             (_, Some(state)) => self.against_state(state)?,
             _ => Edits::default(),
         };
         Ok(edits.settled())
+    }
+
+    /// The outer repository knows nothing of the files of a submodule.
+    fn nested_projects(&self, revision: &Revision) -> Edits {
+        let is_nested = |file: &&Path| {
+            !revision.repositories.is_empty()
+                && self.targets.contains(file)
+                && Repository::containing(paths::parent(file))
+                    .is_some_and(|own| !revision.repositories.contains(&own.root))
+        };
+        let listed = |file: &Path| Unchecked {
+            span: SourceFile::new(file, "").start(),
+            reason: "edits: this project is in a git repository of its own, so check its folder separately".into(),
+        };
+        Edits { unchecked: self.index.project_files().filter(is_nested).map(listed).collect(), ..Edits::default() }
     }
 
     fn projects(&self) -> Vec<Project> {
@@ -142,7 +179,12 @@ impl Run<'_> {
     fn against_state(&self, state: &State) -> Result<Edits, String> {
         let Some(name) = &state.project else { return Ok(Edits::default()) };
         let projects = self.projects();
-        let Some(project) = projects.iter().find(|project| project.name() == Some(name)) else {
+        // Several folders may share a project's name, each with its own stacks.
+        let lacks_stack = |project: &&Project| {
+            state.stack.as_ref().is_none_or(|stack| !project.stack_names(self.loader).contains(stack))
+        };
+        let Some(project) = projects.iter().filter(|project| project.name() == Some(name)).min_by_key(lacks_stack)
+        else {
             let found: Vec<&str> = projects.iter().filter_map(Project::name).take(3).collect();
             let found = if found.is_empty() {
                 "there is no readable Pulumi project here".to_owned()
@@ -156,6 +198,7 @@ impl Run<'_> {
         program.resources.iter_mut().for_each(|resource| resource.is_double |= resource.is_speculative);
         let mut edits = compare(&state.resources(), &program, true, &self.cli_version(project));
         edits.findings.retain(|finding| self.concerns(finding.span.path()));
+        edits.hide_secrets(&[&program]);
         Ok(edits)
     }
 
@@ -211,6 +254,10 @@ impl Run<'_> {
                 .find(|gone| in_place.file.is_none() && project.name().is_some() && gone.name() == project.name());
             let old_project = moved_from.unwrap_or(&in_place);
             let mut old_roots = earlier.get(&old_project.folder).cloned().unwrap_or_default();
+            if moved_from.is_some() && self.targets.scope_of(&old_project.folder).is_none() {
+                let inside = revision.changed.iter().filter(|path| path.starts_with(&old_project.folder));
+                old_roots.extend(inside.filter(was_program).cloned());
+            }
             roots.extend(
                 old_roots.iter().filter(|root| moved_from.is_none() && self.loader.files.is_file(root)).cloned(),
             );
@@ -243,6 +290,7 @@ impl Run<'_> {
                 reason: format!("edits: the earlier version of this file is unreadable ({})", problem.cause),
             };
             edits.unchecked.extend(old.problems.iter().map(unread));
+            edits.hide_secrets(&[old, new]);
             edits
         };
         let [old_stacks, new_stacks] = sides.map(|(project, loader, _)| project.stack_names(loader));

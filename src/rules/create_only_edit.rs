@@ -7,7 +7,7 @@ use crate::schema::facts;
 
 pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence, cli: &CliVersion) -> Option<Finding> {
     // A replacement is built from the new values, so it lets every edit through.
-    if update.plan.effects.iter().any(|(_, other)| matches!(other, Consequence::Replaces(_))) {
+    if update.plan.is_replaced() {
         return None;
     }
     let (what, resource) = (describe(edit), update.new.describe());

@@ -5,8 +5,7 @@ use crate::schema::facts;
 
 pub(super) fn check(Rename { old, new }: &Rename<'_>) -> Finding {
     let holds_data = facts::holds_data(new.token());
-    let is_retained = old.resource.is_some_and(|old| old.options.retain_on_delete == Answer::Yes);
-    let outcome = match (old.protect, is_retained, holds_data) {
+    let outcome = match (old.protect, old.is_retained, holds_data) {
         (Answer::Yes, ..) => "Pulumi will make a new one, then fail to delete the old one, which is protected",
         (_, true, _) => "Pulumi will make a new, empty one and stop managing the old one",
         (_, _, true) => "Pulumi will make a new, empty one and delete the old one with its data",

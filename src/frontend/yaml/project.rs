@@ -25,6 +25,10 @@ pub fn stack_name(path: &Path) -> Option<&str> {
     (matches!(extension, "yaml" | "yml" | "json") && !name.ends_with(".deploy")).then_some(name)
 }
 
+fn is_declared_secret(declaration: &Data) -> bool {
+    declaration.get("secret").and_then(Data::as_text).as_deref() == Some("true")
+}
+
 #[derive(Debug)]
 pub struct Setting {
     pub file: Arc<SourceFile>,
@@ -113,12 +117,32 @@ impl ProjectFile {
                 } else {
                     Some(value)
                 };
-                stack.settings.extend(default.map(|default| self.setting(&entry.key, default, &self.file)));
+                let Some((key, mut setting)) = default.map(|default| self.setting(&entry.key, default, &self.file))
+                else {
+                    continue;
+                };
+                if let Some(default) = default.filter(|_| is_declared_secret(value)) {
+                    setting.value = Expr::new(ExprKind::Secret(Box::new(setting.value)), default.range);
+                }
+                stack.settings.insert(key, setting);
             }
         }
         let entries = data.get("config").map(Data::entries).unwrap_or_default();
         stack.settings.extend(entries.iter().map(|entry| self.setting(&entry.key, &entry.value, &file)));
         stack
+    }
+
+    /// Where a project file or a stack file writes secrets, whether or not the program reads them.
+    pub fn secrets_in(file: &Arc<SourceFile>) -> Vec<Span> {
+        let data = read_data(file).ok();
+        let (mut pending, mut secrets): (Vec<&Data>, _) = (data.iter().collect(), Vec::new());
+        while let Some(part) = pending.pop() {
+            let marked = part.get("secure").or_else(|| part.get("fn::secret"));
+            let default = part.get("default").or_else(|| part.get("value")).filter(|_| is_declared_secret(part));
+            secrets.extend(marked.or(default).map(|secret| file.span(secret.range)));
+            pending.extend(part.items().iter().chain(part.entries().iter().map(|entry| &entry.value)));
+        }
+        secrets
     }
 
     fn setting(&self, key: &str, value: &Data, file: &Arc<SourceFile>) -> (String, Setting) {
