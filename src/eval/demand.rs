@@ -22,7 +22,7 @@ use crate::source::{Range, SourceFile, paths};
 #[derive(Default)]
 pub struct Demand {
     /// Importers that have no wanted word yet.
-    waiting: Vec<PathBuf>,
+    pub waiting: Vec<PathBuf>,
     words: Vec<Name>,
     known_words: FxHashSet<Name>,
     /// By file: how many of the words it was searched for, and where they are.

@@ -11,6 +11,7 @@ mod demand;
 mod escape;
 mod expressions;
 mod freeze;
+mod libraries;
 mod library;
 mod lists;
 mod modules;
@@ -70,6 +71,7 @@ pub fn evaluate(request: &Request<'_>) -> Program {
     match request.goal {
         Goal::Resources => evaluator.sweep(),
         Goal::Options { .. } => {
+            evaluator.run_libraries();
             evaluator.meet_demand();
             evaluator.sweep();
             while evaluator.meet_demand() {

@@ -75,6 +75,7 @@ pub struct Sweep {
     running: Option<Running>,
     /// For each resource, the function whose sweep declared it.
     declared_by: Vec<Option<Definition>>,
+    unchecked_by: FxHashMap<usize, Definition>,
     roots: FxHashSet<Box<Path>>,
     /// Constructors in progress that were given options. A function made in one may be how a component hands on its options.
     pub constructing: usize,
@@ -83,6 +84,20 @@ pub struct Sweep {
 impl Sweep {
     pub fn new<'p>(roots: impl Iterator<Item = &'p PathBuf>) -> Self {
         Self { roots: roots.map(|root| root.as_path().into()).collect(), ..Self::default() }
+    }
+
+    pub fn add_root(&mut self, file: &Path) {
+        self.roots.insert(file.into());
+    }
+
+    /// Whether an unchecked entry came from the sweep of a function that turned out to have a caller.
+    pub fn is_superseded(&self, entry: usize) -> bool {
+        self.unchecked_by.get(&entry).is_some_and(|definition| self.called.contains(definition))
+    }
+
+    /// For an entry that says no more than that the caller is not seen.
+    pub fn note_unseen_caller(&mut self, entry: usize) {
+        self.unchecked_by.extend(self.running.map(|running| (entry, running.definition)));
     }
 
     pub fn is_running(&self) -> bool {

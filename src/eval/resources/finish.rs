@@ -21,6 +21,8 @@ impl Evaluator<'_> {
                 hide_secrets(&mut resource.inputs, &found.schema.inputs, &found.schema);
             }
         }
+        let mut indexes = 0..;
+        self.program.unchecked.retain(|_| indexes.next().is_none_or(|index| !self.sweep.is_superseded(index)));
         self.account_for_mentions();
         self.program
     }

@@ -105,7 +105,11 @@ impl Evaluator<'_> {
         self.demand.paths_from_callers += usize::from(is_from_caller && written_at.is_some());
         match written_at {
             Some(span) if !is_overridable => {
-                self.leave_unchecked(span, format!("a path in `{}` comes from {origin}", option.key()))
+                let index = self.program.unchecked.len();
+                self.leave_unchecked(span, format!("a path in `{}` comes from {origin}", option.key()));
+                if is_from_caller && self.program.unchecked.len() > index {
+                    self.sweep.note_unseen_caller(index);
+                }
             }
             None if option == OptionName::IgnoreChanges && origin.starts_with("the module") => {
                 self.leave_unchecked(&leaf.span, format!("resource options come from {origin}, which is not followed"));

@@ -1,0 +1,41 @@
+//! Files of other projects and packages that bear on this project's options.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use super::{Evaluator, Goal};
+use crate::frontend::{Target, typescript};
+use crate::model::OptionName;
+
+impl Evaluator<'_> {
+    /// Runs the outside files that write an option, so that the importers here that use their names are wanted.
+    pub(super) fn run_libraries(&mut self) {
+        let Goal::Options { importers } = self.request.goal else { return };
+        let loader = self.request.loader;
+        let is_own = |file: &PathBuf| importers.contains(file) || self.request.roots.contains(file);
+        let mut imported_by: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
+        let (mut pending, mut writers) = (importers.to_vec(), Vec::new());
+        while let Some(path) = pending.pop() {
+            let Ok(file) = loader.source(&path) else { continue };
+            if OptionName::ALL.iter().any(|option| file.text.contains(option.key())) {
+                writers.push(path.clone());
+            }
+            for specifier in typescript::specifiers(&file.text) {
+                let Target::File(target) = loader.resolve(&path, specifier) else { continue };
+                if !is_own(&target) {
+                    pending.extend((!imported_by.contains_key(&target)).then(|| target.clone()));
+                    imported_by.entry(target).or_default().push(path.clone());
+                }
+            }
+        }
+        let mut between = BTreeSet::new();
+        pending.clone_from(&writers);
+        while let Some(path) = pending.pop() {
+            let outside = imported_by.get(&path).into_iter().flatten().filter(|file| !is_own(file));
+            pending.extend(outside.filter(|file| between.insert((*file).clone())).cloned());
+        }
+        writers.iter().chain(&between).for_each(|file| self.sweep.add_root(file));
+        self.demand.waiting.extend(between.into_iter().filter(|file| !writers.contains(file)));
+        writers.iter().for_each(|file| self.run_root(file));
+    }
+}
