@@ -1,0 +1,14 @@
+# Functions that install a tool under target/tools and put it on PATH. Sourced from the repository's root.
+# shellcheck shell=bash
+tools=$PWD/target/tools
+
+step() { printf '\n== %s\n' "$1"; }
+
+from_conda() {
+    local prefix=$tools/conda-${1%%=*}
+    if [ ! -d "$prefix/bin" ]; then
+        command -v micromamba >/dev/null || { echo "install micromamba, or put ${1%%=*} on PATH" >&2; return 1; }
+        micromamba create -q -y -p "$prefix" -c conda-forge "$@"
+    fi
+    PATH=$prefix/bin:$PATH
+}
