@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scan::{Scan, scan};
 use super::walk::{self, Found};
 use super::{Targets, Versions};
-use crate::frontend::{Loader, Target, language_of, yaml};
+use crate::frontend::{Loader, Target, language_of, unread_language_of, yaml};
 use crate::model::{Language, Problem, Unchecked};
 use crate::source::{Memo, Range, paths};
 
@@ -76,7 +76,7 @@ impl Index {
                 }
                 outside.extend(others);
                 self.with_missing_imports.extend(has_missing.then(|| Arc::clone(&file)));
-                self.note_unread_yaml(file, targets, loader);
+                self.note_unread(file, targets, loader);
             }
             files = outside.into_iter().collect();
         }
@@ -123,16 +123,18 @@ impl Index {
         (words, outside, has_missing)
     }
 
-    /// The host reads only a few file names, so an option in any other YAML file must not pass for checked.
-    fn note_unread_yaml(&mut self, file: Arc<Path>, targets: &Targets, loader: &Loader) {
+    /// An option in a file that is not read as a program must not pass for checked.
+    fn note_unread(&mut self, file: Arc<Path>, targets: &Targets, loader: &Loader) {
         let Some(at) = self.scans.get(&file).and_then(|scan| scan.mention) else { return };
-        if yaml::is_yaml(&file)
-            && !self.is_yaml_root(&file, targets)
-            && let Ok(source) = loader.source(&file)
-        {
-            let reason = "Pulumi YAML reads no program from a file of this name".to_owned();
-            self.unchecked.insert(file, Unchecked { span: source.span(Range::new(at, at)), reason });
-        }
+        let reason = match unread_language_of(&file) {
+            Some(language) => format!("pulint does not read {language} programs"),
+            None if yaml::is_yaml(&file) && !self.is_yaml_root(&file, targets) => {
+                "Pulumi YAML reads no program from a file of this name".to_owned()
+            }
+            None => return,
+        };
+        let span = loader.source(&file).map_or_else(|problem| problem.span, |source| source.span(Range::new(at, at)));
+        self.unchecked.insert(file, Unchecked { span, reason });
     }
 
     fn is_yaml_root(&self, file: &Path, targets: &Targets) -> bool {

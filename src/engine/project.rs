@@ -112,6 +112,10 @@ impl Project {
                     reason: "the program is the output of a compiler".into(),
                 });
             }
+            Some(file) if program.is_none() && !hosted.is_empty() && file.runtime() == Some("yaml") => {
+                let reason = "no Pulumi YAML program is where `main` points".into();
+                unchecked.push(Unchecked { span: file.runtime_span(), reason });
+            }
             Some(file) => {
                 let has_resources =
                     |path: &&&PathBuf| if ***path == file.file.path { file.has_resources() } else { true };

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use memchr::memmem;
 use regex::bytes::Regex;
 
-use crate::frontend::{language_of, typescript, yaml};
+use crate::frontend::{language_of, typescript, unread_language_of, yaml};
 use crate::model::{Language, OptionName, Problem};
 use crate::schema::package_of_unbound_name;
 use crate::source::{Files, ReadError, SourceFile, decode, paths};
@@ -91,6 +91,9 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<Scan> {
             .filter(|name| !name.starts_with("@pulumi/") && !name.starts_with("node:"))
             .map(Box::from)
             .collect();
+    } else if let Some(name) = unread_language_of(path) {
+        scan.mention =
+            scan.mention.filter(|_| name == "Terraform" || text.contains("pulumi") || text.contains("Pulumi"));
     } else if is_project_file || language.is_some() {
         scan.may_be_yaml_program = !text.contains("runtime") || matches(&YAML_PROGRAM, text).next().is_some();
     }

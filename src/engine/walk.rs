@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use ignore::{WalkBuilder, WalkState};
 
 use super::Targets;
-use crate::frontend::{language_of, yaml};
+use crate::frontend::{language_of, unread_language_of, yaml};
 use crate::model::Problem;
 use crate::source::{SourceFile, paths};
 
@@ -45,6 +45,11 @@ pub fn is_wanted(path: &Path) -> bool {
     language_of(path).is_some() || yaml::is_yaml(path) || yaml::stack_name(path).is_some()
 }
 
+/// Also the files that are searched only to say that their options were not checked.
+fn is_searched(path: &Path) -> bool {
+    is_wanted(path) || unread_language_of(path).is_some()
+}
+
 pub fn is_in_skipped_folder(relative: &Path) -> bool {
     relative.iter().any(|step| SKIPPED_FOLDERS.iter().any(|skipped| step == *skipped))
 }
@@ -60,7 +65,7 @@ fn failed_path(error: &ignore::Error) -> Option<&Path> {
 /// An untrusted repository's ignore files are not opened: they could be links out of it, or hide its programs.
 pub fn files_in(targets: &Targets, is_untrusted: bool) -> Found {
     let mut found =
-        Found { files: targets.files.iter().filter(|file| is_wanted(file)).cloned().collect(), ..Found::default() };
+        Found { files: targets.files.iter().filter(|file| is_searched(file)).cloned().collect(), ..Found::default() };
     // A folder that is asked for by name is walked even if an ignore file covers it.
     let mut roots =
         targets.scopes.iter().chain(targets.folders.iter().filter(|folder| !targets.scopes.contains(folder)));
@@ -83,7 +88,7 @@ pub fn files_in(targets: &Targets, is_untrusted: bool) -> Found {
         Box::new(move |entry| {
             let is_kept = |entry: &ignore::DirEntry| {
                 !entry.file_type().is_some_and(|kind| kind.is_dir())
-                    && (is_wanted(entry.path()) || MANIFESTS.contains(&paths::file_name(entry.path())))
+                    && (is_searched(entry.path()) || MANIFESTS.contains(&paths::file_name(entry.path())))
             };
             if entry.as_ref().map_or(true, is_kept) && sender.send(entry).is_err() {
                 WalkState::Quit

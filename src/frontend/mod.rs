@@ -22,6 +22,22 @@ pub fn language_of(path: &Path) -> Option<Language> {
     typescript::is_source(name).then_some(Language::TypeScript)
 }
 
+/// The name of a Pulumi language that has no front end here.
+pub fn unread_language_of(path: &Path) -> Option<&'static str> {
+    Some(match path.extension()?.to_str()? {
+        "go" => "Go",
+        "cs" => "C#",
+        "fs" => "F#",
+        "vb" => "Visual Basic",
+        "java" => "Java",
+        "kt" => "Kotlin",
+        "scala" => "Scala",
+        "py" => "Python",
+        "tf" | "tofu" => "Terraform",
+        _ => return None,
+    })
+}
+
 fn lower(file: &Arc<SourceFile>) -> Result<ir::Module, Problem> {
     match language_of(&file.path) {
         Some(Language::TypeScript) => typescript::lower(file),

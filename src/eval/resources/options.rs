@@ -66,6 +66,11 @@ impl Evaluator<'_> {
                 written.iter().filter(|(key, _)| **key == *option.key()).map(|(_, field)| field.key_span.clone()),
             );
             let list = self.field(options, option.key());
+            if let (V::Scalar(_), Some(span)) = (&list.kind, key_span) {
+                self.leave_unchecked(span, format!("`{}` is not a list: put its paths in brackets", option.key()));
+                open_lists.push(option);
+                continue;
+            }
             for entry in self.entries(&list) {
                 for (when, leaf) in self.assuming(&entry.when, false, |this| this.leaves(&entry.val)) {
                     if let Some(text) = leaf.as_str() {
@@ -104,6 +109,9 @@ impl Evaluator<'_> {
         let is_from_caller = matches!(&leaf.kind, V::Unknown(unknown) if unknown.is_from_caller());
         self.demand.paths_from_callers += usize::from(is_from_caller && written_at.is_some());
         match written_at {
+            Some(span) if matches!(leaf.kind, V::List(_) | V::Object(_) | V::Scalar(_)) => {
+                self.leave_unchecked(span, format!("an entry of `{}` is not a string", option.key()));
+            }
             Some(span) if !is_overridable => {
                 let index = self.program.unchecked.len();
                 self.leave_unchecked(span, format!("a path in `{}` comes from {origin}", option.key()));

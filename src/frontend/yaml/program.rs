@@ -29,6 +29,10 @@ pub fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
             problem.with_help("use `variables` to share a value, and put a path that starts with `*` in quotes")
         );
     }
+    if let Some((key, at)) = misshapen_section(&root) {
+        let problem = Problem::new(file.span(at), format!("`{key}` is not a mapping, which Pulumi YAML rejects"));
+        return Err(problem.with_help("write `name: value` entries under it, with no `-` before them"));
+    }
     let mut lowering = Lowering { module: Module::new(file, Language::Yaml), root: &root };
     let mut body = Vec::new();
     for setting in ["config", "configuration"].into_iter().flat_map(|section| entries(&root, section)) {
@@ -39,12 +43,26 @@ pub fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
         body.push(lowering.component(component));
     }
     lowering.module.body = body;
+    lowering.mention_later_documents();
     lowering.module.mentions.sort_by_key(|mention| mention.value);
     Ok(lowering.module)
 }
 
 fn entries<'a>(data: &'a Data, section: &str) -> &'a [Entry] {
     data.get(section).map(Data::entries).unwrap_or_default()
+}
+
+/// The first part of a template that must be a mapping and is not.
+fn misshapen_section(template: &Data) -> Option<(&str, Range)> {
+    fn wrong<'a>(mut found: impl Iterator<Item = &'a Entry>) -> Option<(&'a str, Range)> {
+        let entry = found.find(|entry| !matches!(entry.value.kind, DataKind::Map(_) | DataKind::Null))?;
+        Some((&entry.key, entry.key_range))
+    }
+    let named = |name: &'static str| move |entry: &&Entry| entry.key.eq_ignore_ascii_case(name);
+    let resources = entries(template, "resources");
+    wrong(template.entries().iter().filter(named("resources")).chain(resources))
+        .or_else(|| wrong(resources.iter().flat_map(|resource| resource.value.entries()).filter(named("options"))))
+        .or_else(|| entries(template, "components").iter().find_map(|component| misshapen_section(&component.value)))
 }
 
 fn lazy(name: &Name, value: Expr) -> Stmt {
@@ -57,6 +75,16 @@ struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
+    /// Pulumi reads the first document alone, so an option in a later one reaches no resource.
+    fn mention_later_documents(&mut self) {
+        let (end, file) = (self.root.range.end as usize, Arc::clone(&self.module.file));
+        let rest = file.text.get(end..).unwrap_or_default();
+        for option in OptionName::ALL.into_iter().filter(|_| rest.contains("---")) {
+            let keys = rest.match_indices(option.key()).map(|(at, key)| Range::new(end + at, end + at + key.len()));
+            self.module.mentions.extend(keys.map(|key| Mention { key, value: key }));
+        }
+    }
+
     fn setting(&self, setting: &Entry) -> Stmt {
         let at = setting.key_range;
         let value = &setting.value;
