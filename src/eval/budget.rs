@@ -12,7 +12,9 @@ const UNIT_STEPS_PER_BYTE: usize = 4;
 const PROJECT_STEPS: usize = 2_000_000;
 const PROJECT_STEPS_PER_BYTE: usize = 10;
 /// For one call that is not seen to bear on an option, when only the options are checked.
-const SIDE_STEPS: usize = 3_000;
+pub const SIDE_STEPS: usize = 3_000;
+/// For the second try, when such a call built a list that a wildcard ranges over.
+pub const LONG_SIDE_STEPS: usize = 50_000;
 /// Expressions and statements in progress, which bounds the use of the stack.
 const MAX_DEPTH: usize = 1_200;
 pub const MAX_CALL_DEPTH: usize = 48;
@@ -26,6 +28,7 @@ pub struct Budget {
     project: usize,
     /// What is left for the outermost side call in progress.
     side: Option<usize>,
+    pub side_steps: usize,
     depth: usize,
     is_spent: bool,
     /// Code that really runs was skipped, so whatever is evaluated later may have missed a change.
@@ -38,6 +41,7 @@ impl Default for Budget {
             unit: UNIT_STEPS,
             project: PROJECT_STEPS,
             side: None,
+            side_steps: SIDE_STEPS,
             depth: 0,
             is_spent: false,
             has_skipped_code: false,
@@ -87,7 +91,7 @@ impl Evaluator<'_> {
         if self.budget.side.is_some() || self.budget.is_spent {
             return Some(body(self));
         }
-        self.budget.side = Some(SIDE_STEPS);
+        self.budget.side = Some(self.budget.side_steps);
         let result = body(self);
         let is_given_up = self.budget.side.take().is_some() && std::mem::take(&mut self.budget.is_spent);
         (!is_given_up).then_some(result)

@@ -15,7 +15,7 @@ use super::sweep::{Definition, address};
 use super::val::{Class, Closure, V, Val};
 use super::{Evaluator, Goal};
 use crate::frontend::ir::{Expr, ExprKind, Module, Name, Stmt};
-use crate::model::{Answer, Kind, OptionName, Resource, Value};
+use crate::model::{Answer, Kind, OptionName, Resource, Unknown, Value};
 use crate::path::Step;
 use crate::source::{Range, SourceFile, paths};
 
@@ -125,6 +125,16 @@ fn depends_on_caller(resource: &Resource) -> bool {
     let has_unknown_class = resource.found().is_none() && resource.token() == "resource";
     let mut ignored = resource.options.entries(OptionName::IgnoreChanges);
     has_unknown_class || (resource.found().is_some() && ignored.any(|(_, path)| is_open(&path.0)))
+}
+
+/// Whether a side call that was given up holds the answer for one of its wildcards.
+pub fn has_wildcard_over_unfinished_list(resource: &Resource) -> bool {
+    let is_unfinished =
+        |value: &Value| matches!(&value.kind, Kind::Unknown(unknown) if *unknown.origin == *Unknown::OVER_BUDGET);
+    resource.options.entries(OptionName::IgnoreChanges).any(|(_, path)| {
+        let mut wildcards = (1..path.0.len()).filter(|at| path.0[*at] == Step::Wildcard);
+        wildcards.any(|at| resource.inputs.reach(&path.0[..at]).iter().any(is_unfinished))
+    })
 }
 
 impl Evaluator<'_> {

@@ -64,7 +64,19 @@ pub struct Request<'a> {
 }
 
 pub fn evaluate(request: &Request<'_>) -> Program {
+    let program = evaluate_with(request, budget::SIDE_STEPS);
+    let is_cut_short = matches!(request.goal, Goal::Options { .. })
+        && !program.is_truncated
+        && program.resources.iter().any(demand::has_wildcard_over_unfinished_list);
+    if !is_cut_short {
+        return program;
+    }
+    Some(evaluate_with(request, budget::LONG_SIDE_STEPS)).filter(|again| !again.is_truncated).unwrap_or(program)
+}
+
+fn evaluate_with(request: &Request<'_>, side_steps: usize) -> Program {
     let mut evaluator = Evaluator::new(request);
+    evaluator.budget.side_steps = side_steps;
     for root in request.roots {
         evaluator.run_root(root);
     }

@@ -14,8 +14,11 @@ use crate::source::{EntryKind, Files, Memo, decode, paths};
 pub(super) struct Aliases {
     pub base_url: Option<PathBuf>,
     /// The folder of the file that declares `paths`, and its patterns.
-    pub paths: Option<(PathBuf, Vec<(String, Vec<String>)>)>,
+    pub paths: Option<(PathBuf, Vec<PathPattern>)>,
 }
+
+/// A pattern for specifiers, and those for the files that it stands for.
+type PathPattern = (String, Vec<String>);
 
 pub(super) struct Manifests {
     files: Arc<dyn Files>,
