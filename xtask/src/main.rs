@@ -2,6 +2,7 @@
 
 #![allow(clippy::print_stdout, reason = "the commands report to a terminal")]
 
+mod bench;
 mod cloudformation;
 mod compare_readers;
 mod compare_sdks;
@@ -16,6 +17,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
+    /// Measure pulint beside its peers. Needs npm, ripgrep and GNU time
+    Bench(bench::Arguments),
     /// Regenerate the embedded schema tables from rules/schemas/manifest.toml
     Tables(tables::Arguments),
     /// Check that package schemas and the Python SDKs of the same versions read alike
@@ -26,6 +29,7 @@ enum Command {
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
+        Command::Bench(arguments) => bench::run(&arguments),
         Command::Tables(arguments) => tables::run(&arguments),
         Command::CompareReaders(arguments) => compare_readers::run(&arguments),
         Command::CompareSdks(arguments) => compare_sdks::run(&arguments),
