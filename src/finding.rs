@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::model::Resource;
-use crate::source::Span;
+use crate::source::{Range, Span};
 
 /// How bad a finding is. Warnings and errors fail a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
@@ -69,9 +69,18 @@ rules! {
     IgnoredEdit => "ignored-edit",
     RenamedResource => "renamed-resource",
     UnreadableFile => "unreadable-file",
+    UnusedSuppression => "unused-suppression",
 }
 
 impl Rule {
+    /// Whether it speaks of the difference from a base.
+    pub fn is_about_edits(self) -> bool {
+        matches!(
+            self,
+            Self::CreateOnlyEdit | Self::ReplacingEdit | Self::ListResized | Self::IgnoredEdit | Self::RenamedResource
+        )
+    }
+
     /// One sentence: the first paragraph of the page.
     pub fn summary(self) -> &'static str {
         self.page().lines().skip(1).find(|line| !line.trim().is_empty()).unwrap_or_default()
@@ -122,7 +131,7 @@ pub struct Label {
     pub is_in_base: bool,
 }
 
-/// Replaces the text of the finding's own span.
+/// A change to the finding's own file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
     pub title: String,
@@ -139,10 +148,44 @@ pub enum Change {
     SetKey(String),
     /// Takes an entry out of its list.
     RemoveEntry,
+    /// What the others become once the text around them is known.
+    Edit(TextEdit),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextEdit {
+    pub range: Range,
+    pub text: String,
+}
+
+impl Fix {
+    pub fn edit(&self) -> Option<&TextEdit> {
+        if let Change::Edit(edit) = &self.change { Some(edit) } else { None }
+    }
+}
+
+/// What keeps a finding from being reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SuppressedBy {
+    /// A `pulint: ignore` comment.
+    Comment,
+    /// The configuration's list of deliberate paths.
+    Configuration,
+    /// A baseline.
+    Baseline,
+}
+
+#[derive(Clone, Debug)]
+pub struct Suppressed {
+    pub finding: Finding,
+    pub by: SuppressedBy,
+    pub reason: String,
 }
 
 /// The resource that a finding is about.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ResourceName {
     /// The type's token.
@@ -150,6 +193,12 @@ pub struct ResourceName {
     pub token: String,
     /// The logical name, when any of it is known.
     pub name: Option<String>,
+}
+
+impl ResourceName {
+    pub(crate) fn of(resource: &Resource) -> Self {
+        Self { token: resource.token().to_owned(), name: resource.display_name() }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -164,6 +213,8 @@ pub struct Finding {
     pub related: Vec<Label>,
     pub path: Option<String>,
     pub resource: Option<ResourceName>,
+    /// Every resource that the path reaches, when there are several.
+    pub other_resources: Vec<ResourceName>,
     /// The stacks affected, when not all are.
     pub stacks: Vec<String>,
     pub fix: Option<Fix>,
@@ -183,6 +234,7 @@ impl Finding {
             related: Vec::new(),
             path: None,
             resource: None,
+            other_resources: Vec::new(),
             stacks: Vec::new(),
             fix: None,
             secrets: Vec::new(),
@@ -209,7 +261,7 @@ impl Finding {
     }
 
     pub fn about(mut self, resource: &Resource) -> Self {
-        self.resource = Some(ResourceName { token: resource.token().to_owned(), name: resource.display_name() });
+        self.resource = Some(ResourceName::of(resource));
         self.secrets.extend(resource.secret_spans());
         self
     }

@@ -16,11 +16,13 @@ pub mod cli;
 mod engine;
 mod eval;
 mod finding;
+mod fix;
 mod frontend;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
 pub mod path;
+mod policy;
 mod report;
 mod rules;
 #[doc(hidden)]
@@ -32,8 +34,9 @@ mod syntax;
 use std::fmt;
 
 pub use engine::{Base, Options};
-pub use finding::{ResourceName, Rule, Severity};
-pub use report::{Finding, Location, Related, Report, Summary, Unchecked};
+pub use finding::{ResourceName, Rule, Severity, SuppressedBy};
+pub use policy::ConfigChoice;
+pub use report::{Finding, Fix, Location, Related, Report, Summary, Suppressed, Unchecked};
 
 /// Why a check could not run as asked, in one line.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,12 +1,14 @@
 //! `pulint check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Verdict, current_folder, has_color, print};
-use crate::Options;
-use crate::engine::Base;
+use super::{RuleName, Verdict, current_folder, fixes, has_color, note, print};
+use crate::engine::{Base, Options, Outcome, Workspace};
 use crate::finding::{Rule, Severity};
-use crate::report::{self, Format, Style};
+use crate::fix::write_atomically;
+use crate::policy::{Baseline, ConfigChoice};
+use crate::report::{self, Format, Style, count};
+use crate::source::{Disk, paths};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,11 +21,14 @@ pub struct Arguments {
     /// List what could not be checked, with the reasons
     #[arg(long)]
     show_unchecked: bool,
+    /// Print nothing when there is no finding and nothing is unchecked, as a hook should
+    #[arg(long, short)]
+    quiet: bool,
     /// Report only these rules
-    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = RuleName, hide_possible_values = true)]
     select: Vec<Rule>,
     /// Do not report these rules
-    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = RuleName, hide_possible_values = true)]
     ignore: Vec<Rule>,
     /// The lowest level that fails the run [default: warning]
     #[arg(long, value_enum, value_name = "LEVEL")]
@@ -37,6 +42,23 @@ pub struct Arguments {
     /// Check edits for this stack alone
     #[arg(long, value_name = "NAME")]
     stack: Option<String>,
+    /// Use this configuration, and not the nearest pulint.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Use no configuration file
+    #[arg(long, conflicts_with = "config")]
+    isolated: bool,
+    /// Do not report the findings that this file lists
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Report the findings that the configuration's baseline lists too
+    #[arg(long, conflicts_with = "baseline")]
+    no_baseline: bool,
+    /// List today's findings in this file, and exit 0
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fix", "diff"])]
+    write_baseline: Option<PathBuf>,
+    #[command(flatten)]
+    fixes: fixes::Arguments,
     #[command(flatten)]
     base: BaseArguments,
 }
@@ -71,29 +93,73 @@ impl BaseArguments {
             self.staged.then_some(Base::Staged),
             self.no_base.then_some(Base::None),
         ];
-        given.into_iter().flatten().next()
+        // pre-commit sets this for `--from-ref`, and before a push.
+        let pushed = || std::env::var("PRE_COMMIT_FROM_REF").ok().filter(|name| !name.is_empty()).map(Base::Revision);
+        given.into_iter().flatten().next().or_else(pushed)
+    }
+}
+
+impl Arguments {
+    fn options(&self, folder: &Path) -> Options {
+        let nearest = if self.isolated { ConfigChoice::None } else { ConfigChoice::Nearest };
+        Options {
+            paths: self.paths.clone(),
+            base: self.base.chosen().unwrap_or_default(),
+            schemas: self.schema.clone(),
+            pulumi_version: self.pulumi_version.clone(),
+            stack: self.stack.clone(),
+            select: self.select.clone(),
+            ignore: self.ignore.clone(),
+            config: self.config.clone().map_or(nearest, ConfigChoice::File),
+            baseline: self.baseline.clone(),
+            no_baseline: self.no_baseline || self.write_baseline.is_some(),
+            ..Options::new(folder)
+        }
     }
 }
 
 pub fn run(arguments: &Arguments) -> Verdict {
     let folder = current_folder()?;
-    let options = Options {
-        folder: folder.clone(),
-        paths: arguments.paths.clone(),
-        base: arguments.base.chosen().unwrap_or_default(),
-        schemas: arguments.schema.clone(),
-        pulumi_version: arguments.pulumi_version.clone(),
-        stack: arguments.stack.clone(),
-        select: arguments.select.clone(),
-        ignore: arguments.ignore.clone(),
-    };
-    let outcome = options.run()?;
+    let options = arguments.options(&folder);
+    // Whatever would stop the check must do so before a file is changed.
+    let (mut workspace, mut outcome) = options.open()?;
+    if arguments.fixes.diff {
+        return fixes::show(&arguments.fixes, &options);
+    }
+    if arguments.fixes.fix && fixes::apply(&arguments.fixes, &options)? {
+        (workspace, outcome) = options.open()?;
+    }
+    if let Some(written) = &arguments.write_baseline {
+        return write_baseline(written, &workspace, &outcome).map(|()| true);
+    }
     let style = Style {
         format: arguments.format,
         folder: &folder,
         has_color: has_color(),
         shows_unchecked: arguments.show_unchecked,
     };
-    print(|out| report::write(&outcome, &style, out))?;
-    Ok(outcome.findings.iter().all(|finding| finding.severity < arguments.fail_on.unwrap_or(Severity::Warning)))
+    let is_silent = arguments.quiet && outcome.findings.is_empty() && outcome.unchecked.is_empty();
+    if !is_silent || !matches!(style.format, Format::Full | Format::Concise) {
+        print(|out| report::write(&outcome, &style, out))?;
+    }
+    // These formats have no place for what was not checked.
+    if !is_silent && matches!(style.format, Format::Github | Format::Gitlab) {
+        note(&report::summary(&outcome, &style));
+    }
+    let passed = !workspace.fails(&outcome, arguments.fail_on);
+    // The process is about to end, and freeing a large index takes time.
+    std::mem::forget((workspace, outcome));
+    Ok(passed)
+}
+
+fn write_baseline(written: &Path, workspace: &Workspace, outcome: &Outcome) -> Result<(), String> {
+    let failed = |cause: String| format!("cannot write the baseline {}: {cause}", written.display());
+    let path = paths::join(&workspace.options.folder, written);
+    let has_content = std::fs::metadata(&path).is_ok_and(|metadata| metadata.len() > 0);
+    let mut baseline =
+        if has_content { Baseline::read(&Disk::default(), &path).map_err(failed)? } else { Baseline::empty(&path) };
+    baseline.replace(&outcome.findings, |file| workspace.targets.names(file));
+    write_atomically(&path, baseline.to_json().as_bytes()).map_err(|error| failed(error.to_string()))?;
+    note(&format!("Wrote {} to {}.", count(outcome.findings.len(), "finding"), written.display()));
+    Ok(())
 }

@@ -1,11 +1,12 @@
 //! `pulint explain`.
 
-use super::{Verdict, print};
+use super::{RuleName, Verdict, print};
 use crate::finding::Rule;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The rule's name
+    #[arg(value_parser = RuleName, hide_possible_values = true)]
     rule: Option<Rule>,
 }
 

@@ -2,15 +2,20 @@
 
 mod check;
 mod explain;
+mod fixes;
 mod schema;
 
+use std::ffi::OsStr;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::str::FromStr;
 
+use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::finding::Rule;
 use crate::report::printable;
 
 #[derive(Parser)]
@@ -28,12 +33,14 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Check programs, and the edits made to them
-    Check(check::Arguments),
+    Check(Box<check::Arguments>),
     /// Show a rule's page, or list the rules
     Explain(explain::Arguments),
     /// List, show and import provider schemas
     #[command(subcommand)]
     Schema(schema::Command),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Whether the run passed, or one line on why it could not be made.
@@ -46,6 +53,7 @@ pub fn run() -> ExitCode {
             Command::Check(arguments) => check::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
             Command::Schema(command) => schema::run(&command),
+            Command::Completions { shell } => completions(shell),
         },
         Err(error) if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             return if error.print().is_ok() && !error.use_stderr() { ExitCode::SUCCESS } else { ExitCode::from(2) };
@@ -58,6 +66,29 @@ pub fn run() -> ExitCode {
             note(&format!("pulint: {cause}"));
             ExitCode::from(2)
         }
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Verdict {
+    // The generator panics if it cannot write, so it is given memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "pulint", &mut script);
+    print(|out| out.write_all(&script)).map(|()| true)
+}
+
+/// Reads a rule's name, and tells shells what the names are.
+#[derive(Clone)]
+struct RuleName;
+
+impl TypedValueParser for RuleName {
+    type Value = Rule;
+
+    fn parse_ref(&self, command: &clap::Command, arg: Option<&clap::Arg>, value: &OsStr) -> Result<Rule, clap::Error> {
+        Rule::from_str.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Rule::ALL.iter().map(|rule| PossibleValue::new(rule.name()))))
     }
 }
 

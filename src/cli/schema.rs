@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Verdict, current_folder, print};
-use crate::schema::{Catalog, CatalogOptions, commands};
+use crate::engine::{self, Options};
+use crate::policy::Settings;
+use crate::schema::commands;
+use crate::source::Disk;
 
 #[derive(clap::Args)]
 pub struct Supplied {
@@ -34,11 +37,15 @@ pub enum Command {
 }
 
 pub fn run(command: &Command) -> Verdict {
-    let catalog =
-        |supplied: &Supplied| Catalog::new(&CatalogOptions { supplied: supplied.schema.clone(), confine_to: None });
+    let folder = current_folder()?;
+    let catalog = |supplied: &Supplied| {
+        let options = Options { schemas: supplied.schema.clone(), ..Options::new(&folder) };
+        let starts = std::iter::once(folder.as_path());
+        engine::catalog(&options, &Settings::load(&options.config, &Disk::default(), starts, Vec::new(), &folder)?)
+    };
     let text = match command {
-        Command::List(supplied) => commands::list(&catalog(supplied)?),
-        Command::Show { name, supplied } => commands::show(&catalog(supplied)?, name, &current_folder()?),
+        Command::List(supplied) => commands::list(&catalog(supplied)?, &folder),
+        Command::Show { name, supplied } => commands::show(&catalog(supplied)?, name, &folder),
         Command::Import { source, output } => commands::import(source, output.as_deref()),
     }?;
     print(|out| out.write_all(text.as_bytes()))?;

@@ -154,10 +154,17 @@ impl Index {
         self.unchecked.values()
     }
 
-    pub fn count_in(&self, targets: &Targets) -> usize {
+    pub fn files_with_comments(&self) -> Vec<&Path> {
+        self.scans.iter().filter(|(_, scan)| scan.may_suppress).map(|(file, _)| &**file).collect()
+    }
+
+    /// The program files that are checked, and those that the configuration excludes.
+    pub fn count_in(&self, targets: &Targets) -> (usize, usize) {
         let is_program =
             |file: &Path| language_of(file).is_some() || (yaml::is_yaml(file) && self.is_yaml_root(file, targets));
-        self.scans.keys().filter(|file| targets.contains(file) && is_program(file)).count()
+        let asked = self.scans.keys().filter(|file| targets.names(file) && is_program(file));
+        let (excluded, checked): (Vec<_>, Vec<_>) = asked.partition(|file| targets.settings.excludes(file));
+        (checked.len(), excluded.len())
     }
 
     pub fn files_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = PathBuf> {

@@ -2,12 +2,15 @@
 
 mod base;
 mod edits;
+mod fixing;
 mod index;
 mod options;
 mod project;
+mod review;
 mod scan;
 mod targets;
 mod walk;
+mod workspace;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -18,27 +21,27 @@ use rustc_hash::FxHashSet;
 
 use self::base::Revision;
 pub use self::base::{Base, Versions};
+pub use self::fixing::rewrites;
 pub use self::index::Index;
 pub use self::options::Options;
 use self::project::Project;
 pub use self::targets::Targets;
+pub use self::workspace::{Workspace, catalog};
 use crate::change::State;
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, Suppressed};
 use crate::frontend::{Loader, ModuleCache};
 use crate::model::{CliVersion, Problem, Program, Unchecked};
 use crate::rules::{self, Checked, History};
 use crate::schema::Catalog;
-use crate::source::{Disk, Files, Span};
+use crate::source::Span;
 
 /// What stays the same from one check to the next.
 pub struct Session {
     pub catalog: Catalog,
     pub modules: Arc<ModuleCache>,
-    /// From a flag or the configuration. It wins over what a state or a project says.
+    /// From a flag. It wins over what the configuration, a state or a project says.
     pub cli: Option<CliVersion>,
     pub stack: Option<String>,
-    /// For a repository that is not trusted: nothing outside this folder is read.
-    pub confined_to: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,9 +54,13 @@ pub enum EditCheck {
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub findings: Vec<Finding>,
+    pub suppressed: Vec<Suppressed>,
     pub unchecked: Vec<Unchecked>,
     pub files: usize,
-    pub paths_checked: usize,
+    /// Program files that the configuration leaves out.
+    pub excluded: usize,
+    /// The strings that got a verdict.
+    pub checked: Vec<Span>,
     pub edits: EditCheck,
 }
 
@@ -71,23 +78,8 @@ pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String>
 }
 
 impl Session {
-    /// Fails with one line when the check cannot run as asked.
-    pub fn check(&self, targets: &Targets, base: &Base) -> Result<Outcome, String> {
-        on_workers(|| {
-            let disk: Arc<dyn Files> = Arc::new(Disk::new(self.confined_to.clone()));
-            let (versions, found) = rayon::join(
-                || Versions::load(base, targets, Arc::clone(&disk)),
-                || walk::files_in(targets, self.confined_to.is_some()),
-            );
-            let versions = versions?;
-            let loader = Loader::new(Arc::clone(&versions.current), Arc::clone(&self.modules));
-            let index = Index::build(found, &versions, targets, &loader);
-            self.analyse(targets, &versions, &index, &loader)
-        })?
-    }
-
     /// Must run inside [`on_workers`].
-    pub fn analyse(
+    fn analyse(
         &self,
         targets: &Targets,
         versions: &Versions,
@@ -152,7 +144,8 @@ impl Run<'_> {
     }
 
     fn cli_version(&self, project: &Project) -> CliVersion {
-        let stated = self.session.cli.as_ref().or_else(|| self.state?.cli.as_ref());
+        let configured = || self.targets.settings.governing(&project.folder)?.cli.as_ref();
+        let stated = self.session.cli.as_ref().or_else(configured).or_else(|| self.state?.cli.as_ref());
         stated.cloned().unwrap_or_else(|| project.cli_version(self.loader))
     }
 
@@ -192,12 +185,15 @@ impl Run<'_> {
         }));
         unchecked.extend(programs().flat_map(|program| &program.unchecked).chain(self.index.unchecked()).cloned());
         unchecked.retain(|entry| self.concerns(entry.span.path()));
-        let paths_checked = checked.iter().filter(|places| places.iter().any(touches)).count();
+        let checked = checked.into_iter().filter(|places| places.iter().any(touches));
+        let (files, excluded) = self.index.count_in(self.targets);
         Outcome {
             findings,
+            suppressed: Vec::new(),
             unchecked,
-            files: self.index.count_in(self.targets),
-            paths_checked,
+            files,
+            excluded,
+            checked: checked.filter_map(|places| places.into_iter().next()).collect(),
             edits: EditCheck::Skipped(String::new()),
         }
     }

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Base, Outcome, Session, Targets};
+use super::{Base, Outcome, Workspace, on_workers};
 use crate::finding::Rule;
-use crate::model::{CliVersion, Unchecked};
-use crate::schema::{Catalog, CatalogOptions};
+use crate::policy::ConfigChoice;
+use crate::source::{Disk, paths};
 
 /// What to check, and how. Each field is like the flag of the same name.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,14 @@ pub struct Options {
     pub select: Vec<Rule>,
     /// Do not report these rules.
     pub ignore: Vec<Rule>,
+    /// Where the configuration comes from.
+    pub config: ConfigChoice,
+    /// Do not report the findings that this file lists. It replaces the configuration's baseline.
+    pub baseline: Option<PathBuf>,
+    /// Use no baseline.
+    pub no_baseline: bool,
+    /// For a repository that is not trusted: nothing outside this folder, which is free of links, is read.
+    pub(crate) confined_to: Option<PathBuf>,
 }
 
 impl Options {
@@ -42,37 +50,31 @@ impl Options {
             .map_err(|error| format!("cannot read {}: {error}", self.folder.display()))
     }
 
-    pub(crate) fn run(&self) -> Result<Outcome, String> {
+    pub(super) fn made_absolute(&self) -> Result<Self, String> {
         let folder = self.real_folder()?;
-        let targets = Targets::new(&folder, &self.paths)?;
-        let supplied = self.schemas.iter().map(|schema| folder.join(schema)).collect();
-        let session = Session {
-            catalog: Catalog::new(&CatalogOptions { supplied, confine_to: None })?,
-            modules: Arc::default(),
-            cli: self.pulumi_version.as_deref().map(CliVersion::exact).transpose()?,
-            stack: self.stack.clone(),
-            confined_to: None,
-        };
+        let absolute = |path: &PathBuf| paths::join(&folder, path);
         let base = match &self.base {
-            Base::Folder(path) => Base::Folder(folder.join(path)),
-            Base::State(path) => Base::State(folder.join(path)),
+            Base::Folder(path) => Base::Folder(absolute(path)),
+            Base::State(path) => Base::State(absolute(path)),
             other => other.clone(),
         };
-        let mut outcome = session.check(&targets, &base)?;
-        if let Base::Folder(written) = &self.base {
-            outcome.edits = super::EditCheck::Against(written.display().to_string());
-        }
-        let is_reported =
-            |rule: &Rule| (self.select.is_empty() || self.select.contains(rule)) && !self.ignore.contains(rule);
-        // A file that was not read must not look clean just because its finding is turned off.
-        let unread = outcome
-            .findings
-            .iter()
-            .filter(|finding| finding.rule == Rule::UnreadableFile && !is_reported(&finding.rule));
-        outcome
-            .unchecked
-            .extend(unread.map(|finding| Unchecked { span: finding.span.clone(), reason: finding.message.clone() }));
-        outcome.findings.retain(|finding| is_reported(&finding.rule));
-        Ok(outcome)
+        let schemas = self.schemas.iter().map(absolute).collect();
+        Ok(Self { base, schemas, baseline: self.baseline.as_ref().map(absolute), folder, ..self.clone() })
+    }
+
+    pub(super) fn reports(&self, rule: Rule) -> bool {
+        (self.select.is_empty() || self.select.contains(&rule)) && !self.ignore.contains(&rule)
+    }
+
+    pub(crate) fn open(&self) -> Result<(Workspace, Outcome), String> {
+        on_workers(|| {
+            let workspace = Workspace::open(self, Arc::new(Disk::new(self.confined_to.clone())))?;
+            let outcome = workspace.check(&workspace.targets)?;
+            Ok((workspace, outcome))
+        })?
+    }
+
+    pub(crate) fn run(&self) -> Result<Outcome, String> {
+        Ok(self.open()?.1)
     }
 }

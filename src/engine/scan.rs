@@ -1,13 +1,16 @@
 //! What a byte search tells about a file. Most files are never parsed.
+//!
+//! There is no regular expression here: compiling a few takes longer than checking a small project.
 
 use std::path::Path;
 use std::sync::LazyLock;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use memchr::memmem;
-use regex::bytes::Regex;
 
 use crate::frontend::{language_of, typescript, unread_language_of, yaml};
 use crate::model::{Language, OptionName, Problem};
+use crate::policy::MARKER;
 use crate::schema::package_of_unbound_name;
 use crate::source::{Files, ReadError, SourceFile, decode, paths};
 
@@ -23,32 +26,41 @@ pub struct Scan {
     pub uses_pulumi: bool,
     /// A project file that may hold, or point to, a YAML program.
     pub may_be_yaml_program: bool,
+    pub may_suppress: bool,
     pub imports: Box<[Box<str>]>,
     pub problem: Option<Box<Problem>>,
 }
 
-fn pattern(source: &str) -> Option<Regex> {
-    Regex::new(&format!("(?-u){source}")).ok()
-}
-
-fn matches<'t>(regex: &'static Option<Regex>, text: &'t str) -> impl Iterator<Item = regex::bytes::Match<'t>> {
-    regex.iter().flat_map(move |regex| regex.find_iter(text.as_bytes()))
-}
-
 fn first_mention(text: &str) -> Option<usize> {
-    static MENTION: LazyLock<Option<Regex>> =
-        LazyLock::new(|| pattern(r"(?i)(?:igno|ingo|igon|ignr|repl)[a-z_-]{1,9}c[a-z]{3,7}"));
-    matches(&MENTION, text)
-        .find(|found| text.get(found.range()).and_then(OptionName::resembling).is_some())
-        .map(|found| found.start())
+    // What follows the first letter of `ignore`, of its likely slips, and of `replace`.
+    static STEMS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
+        let stems = ["gno", "ngo", "gon", "gnr", "epl", "GNO", "EPL"];
+        let mut builder = AhoCorasick::builder();
+        builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostFirst).build(stems).ok()
+    });
+    let names_option = |start: &usize| {
+        let word =
+            text.as_bytes()[*start..].iter().take(20).take_while(|b| b.is_ascii_alphabetic() || b"_-".contains(b));
+        text.get(*start..start + word.count()).and_then(OptionName::resembling).is_some()
+    };
+    STEMS.as_ref()?.find_iter(text).filter_map(|stem| stem.start().checked_sub(1)).find(names_option)
 }
 
 fn uses_pulumi(text: &str) -> bool {
-    static CONSTRUCTED: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(r"new [a-z]\w*\."));
-    let is_provider = |found: regex::bytes::Match<'_>| {
-        text.get(found.start() + 4..found.end() - 1).and_then(package_of_unbound_name).is_some()
+    let constructs_provider = |at: usize| {
+        let rest = &text[at + "new ".len()..];
+        let (name, after) = rest.split_at(rest.bytes().take(30).take_while(u8::is_ascii_alphanumeric).count());
+        after.starts_with('.') && package_of_unbound_name(name).is_some()
     };
-    memmem::find(text.as_bytes(), b"pulumi").is_some() || matches(&CONSTRUCTED, text).any(is_provider)
+    text.contains("pulumi") || memmem::find_iter(text.as_bytes(), "new ").any(constructs_provider)
+}
+
+fn registers_transform(text: &str) -> bool {
+    const STARTS: [&str; 4] = ["registerStackT", "registerResourceT", "register_stack_t", "register_resource_t"];
+    memmem::find_iter(text.as_bytes(), "ransform").any(|at| {
+        STARTS.iter().any(|start| text[..at].ends_with(start))
+            || (text[..at].ends_with("$t") && text[at..].starts_with("ransform("))
+    })
 }
 
 /// For a file of the base, which has no scan.
@@ -58,9 +70,6 @@ pub fn may_declare(file: &SourceFile) -> bool {
 
 /// `None` for a file that does not exist.
 pub fn scan(files: &dyn Files, path: &Path) -> Option<Scan> {
-    static TRANSFORM: LazyLock<Option<Regex>> =
-        LazyLock::new(|| pattern(r"register_?(?:[Ss]tack|[Rr]esource)_?[Tt]ransform|\$transform\("));
-    static YAML_PROGRAM: LazyLock<Option<Regex>> = LazyLock::new(|| pattern(r"(?i)yaml|resources|components"));
     let language = language_of(path);
     let is_project_file = yaml::PROJECT_FILES.contains(&paths::file_name(path));
     let bytes = match files.read_up_to(path, MAX_SEARCHED_BYTES) {
@@ -83,8 +92,10 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<Scan> {
         }
     };
     let mut scan = Scan { mention: first_mention(text), ..Scan::default() };
+    let is_read = language.is_some() || is_project_file || yaml::stack_name(path).is_some();
+    scan.may_suppress = (is_read || (yaml::is_yaml(path) && scan.mention.is_some())) && text.contains(MARKER);
     if language == Some(Language::TypeScript) {
-        scan.registers_transform = matches(&TRANSFORM, text).next().is_some();
+        scan.registers_transform = registers_transform(text);
         scan.uses_pulumi = uses_pulumi(text);
         scan.imports = typescript::specifiers(text)
             .into_iter()
@@ -95,7 +106,9 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<Scan> {
         scan.mention =
             scan.mention.filter(|_| name == "Terraform" || text.contains("pulumi") || text.contains("Pulumi"));
     } else if is_project_file || language.is_some() {
-        scan.may_be_yaml_program = !text.contains("runtime") || matches(&YAML_PROGRAM, text).next().is_some();
+        let lower = text.to_ascii_lowercase();
+        scan.may_be_yaml_program =
+            !text.contains("runtime") || ["yaml", "resources", "components"].iter().any(|word| lower.contains(word));
     }
     Some(scan)
 }

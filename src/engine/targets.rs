@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use crate::frontend::yaml::PROJECT_FILES;
+use crate::policy::Settings;
 use crate::source::paths;
 
 #[derive(Clone, Debug, Default)]
@@ -14,6 +16,8 @@ pub struct Targets {
     pub files: FxHashSet<PathBuf>,
     /// Holds the targets and whatever may import them. None lies inside another.
     pub scopes: Vec<PathBuf>,
+    /// An excluded file is no target, but is still read for what it tells about the others.
+    pub settings: Arc<Settings>,
 }
 
 fn nearest<'a>(folder: &'a Path, markers: &[&str]) -> Option<&'a Path> {
@@ -22,7 +26,7 @@ fn nearest<'a>(folder: &'a Path, markers: &[&str]) -> Option<&'a Path> {
 
 impl Targets {
     /// `folder` is the current one, free of links. No path means that folder.
-    pub fn new(folder: &Path, written: &[PathBuf]) -> Result<Self, String> {
+    pub fn new(folder: &Path, written: &[PathBuf], confined_to: Option<&Path>) -> Result<Self, String> {
         let mut targets = Self::default();
         for path in written.iter().map(PathBuf::as_path).chain(written.is_empty().then_some(Path::new("."))) {
             let absolute = paths::join(folder, path);
@@ -36,6 +40,9 @@ impl Targets {
                 let folder = fs::canonicalize(paths::parent(&absolute)).map_err(failed)?;
                 targets.add_file(folder.join(absolute.file_name().unwrap_or_default()));
             }
+        }
+        if let Some(root) = confined_to {
+            targets.scopes = vec![root.to_owned()];
         }
         Ok(targets)
     }
@@ -67,8 +74,19 @@ impl Targets {
         }
     }
 
-    pub fn contains(&self, file: &Path) -> bool {
+    /// Whether it was asked for, even if the configuration excludes it.
+    pub fn names(&self, file: &Path) -> bool {
         self.folders.iter().any(|folder| file.starts_with(folder)) || self.files.contains(file)
+    }
+
+    pub fn contains(&self, file: &Path) -> bool {
+        self.names(file) && !self.settings.excludes(file)
+    }
+
+    /// The folders from which configuration is searched for.
+    pub fn starts(&self) -> impl Iterator<Item = &Path> {
+        let folders = self.folders.iter().chain(&self.scopes).map(PathBuf::as_path);
+        folders.chain(self.files.iter().map(|file| paths::parent(file)))
     }
 
     pub fn scope_of(&self, file: &Path) -> Option<&Path> {
@@ -77,6 +95,6 @@ impl Targets {
 
     /// Whether everything that is looked through is also asked for.
     pub fn is_whole(&self) -> bool {
-        self.scopes.iter().all(|scope| self.folders.contains(scope))
+        self.scopes.iter().all(|scope| self.folders.contains(scope)) && !self.settings.has_excludes()
     }
 }

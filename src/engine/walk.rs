@@ -8,6 +8,7 @@ use ignore::{WalkBuilder, WalkState};
 use super::Targets;
 use crate::frontend::{language_of, unread_language_of, yaml};
 use crate::model::Problem;
+use crate::policy::CONFIG_FILE;
 use crate::source::{SourceFile, paths};
 
 /// Other hidden folders are looked through: `.infra` is a common home for a program.
@@ -31,13 +32,14 @@ const SKIPPED_FOLDERS: [&str; 18] = [
     "site-packages",
     "venv",
 ];
-const MANIFESTS: [&str; 3] = ["package.json", "tsconfig.json", "jsconfig.json"];
+const MANIFESTS: [&str; 4] = [CONFIG_FILE, "package.json", "tsconfig.json", "jsconfig.json"];
 
 #[derive(Default)]
 pub struct Found {
     pub files: Vec<PathBuf>,
     /// Folders below which imports may resolve in another way.
     pub package_folders: Vec<PathBuf>,
+    pub configs: Vec<PathBuf>,
     pub problems: Vec<Problem>,
 }
 
@@ -100,6 +102,7 @@ pub fn files_in(targets: &Targets, is_untrusted: bool) -> Found {
     drop(sender);
     for entry in receiver {
         match entry {
+            Ok(entry) if entry.file_name() == CONFIG_FILE => found.configs.push(entry.into_path()),
             Ok(entry) if MANIFESTS.contains(&paths::file_name(entry.path())) => {
                 found.package_folders.push(paths::parent(entry.path()).to_owned())
             }

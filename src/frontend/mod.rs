@@ -1,6 +1,7 @@
 //! Lowers each language to one expression form, and finds the files that imports name.
 
 pub mod ir;
+mod layout;
 mod loader;
 pub mod typescript;
 pub mod yaml;
@@ -8,6 +9,7 @@ pub mod yaml;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use layout::{ListEntry, Lists, comments};
 pub use loader::{Loader, ModuleCache, Target};
 
 use crate::model::{Language, Problem};

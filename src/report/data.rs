@@ -5,7 +5,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{EditCheck, Outcome};
-use crate::finding::{self, ResourceName, Severity};
+use crate::finding::{self, ResourceName, Severity, SuppressedBy};
+use crate::policy::fingerprints;
 use crate::source::{Span, paths};
 
 const REPORT_VERSION: u32 = 1;
@@ -18,6 +19,9 @@ pub struct Report {
     pub version: u32,
     /// In the order of their files and positions.
     pub findings: Vec<Finding>,
+    /// Findings that a comment, the configuration or a baseline accepts.
+    #[serde(default)]
+    pub suppressed: Vec<Suppressed>,
     /// What could not be established.
     pub unchecked: Vec<Unchecked>,
     /// What was checked.
@@ -65,6 +69,40 @@ pub struct Finding {
     /// Other places that bear on it.
     #[serde(default)]
     pub related: Vec<Related>,
+    /// A correction, if one can be made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+    /// Stays the same when the code moves within its file, or is reformatted.
+    #[serde(default)]
+    pub fingerprint: String,
+}
+
+/// Puts text in place of a stretch of a file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fix {
+    /// What it does.
+    pub title: String,
+    /// It does not change what gets deployed.
+    pub safe: bool,
+    /// What it replaces.
+    #[serde(flatten)]
+    pub location: Location,
+    /// The new text.
+    pub text: String,
+}
+
+/// A finding that does not count.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Suppressed {
+    /// What would have been reported.
+    #[serde(flatten)]
+    pub finding: Finding,
+    /// What accepts it.
+    pub by: SuppressedBy,
+    /// The reason that the comment gives, or nothing.
+    pub reason: String,
 }
 
 /// A further label of a finding.
@@ -99,6 +137,9 @@ pub struct Unchecked {
 pub struct Summary {
     /// Program files that were looked through.
     pub files: usize,
+    /// Program files that the configuration leaves out.
+    #[serde(default)]
+    pub excluded: usize,
     /// Strings that got a verdict.
     pub paths_checked: usize,
     /// What edits were measured against, if they were checked.
@@ -121,7 +162,12 @@ impl Location {
 }
 
 impl Finding {
-    pub(crate) fn new(finding: &finding::Finding, folder: &Path) -> Self {
+    fn new(finding: &finding::Finding, fingerprint: String, folder: &Path) -> Self {
+        let fix = |fix: &finding::Fix| {
+            let edit = fix.edit()?;
+            let location = Location::new(&finding.span.file.span(edit.range), folder);
+            Some(Fix { title: fix.title.clone(), safe: fix.is_safe, location, text: edit.text.clone() })
+        };
         let related = |label: &finding::Label| Related {
             message: label.text.clone(),
             location: Location::new(&label.span, folder),
@@ -137,6 +183,8 @@ impl Finding {
             resource: finding.resource.clone(),
             stacks: finding.stacks.clone(),
             related: finding.related.iter().map(related).collect(),
+            fix: finding.fix.as_ref().and_then(fix),
+            fingerprint,
         }
     }
 }
@@ -152,11 +200,22 @@ impl Report {
             line: entry.span.line(),
             reason: entry.reason.clone(),
         });
+        let hidden = outcome.suppressed.iter().map(|entry| &entry.finding);
+        let mut fingerprints = fingerprints(outcome.findings.iter().chain(hidden), folder).into_iter();
+        let mut convert = |finding| Finding::new(finding, fingerprints.next().unwrap_or_default(), folder);
+        let findings = outcome.findings.iter().map(&mut convert).collect();
+        let suppressed = outcome.suppressed.iter().map(|entry| Suppressed {
+            finding: convert(&entry.finding),
+            by: entry.by,
+            reason: entry.reason.clone(),
+        });
+        let (files, excluded, paths_checked) = (outcome.files, outcome.excluded, outcome.checked.len());
         Self {
             version: REPORT_VERSION,
-            findings: outcome.findings.iter().map(|finding| Finding::new(finding, folder)).collect(),
+            findings,
+            suppressed: suppressed.collect(),
             unchecked: unchecked.collect(),
-            summary: Summary { files: outcome.files, paths_checked: outcome.paths_checked, base, edits_skipped },
+            summary: Summary { files, excluded, paths_checked, base, edits_skipped },
         }
     }
 }

@@ -1,15 +1,19 @@
 //! The output formats.
 
 mod data;
+mod diff;
 mod excerpt;
+mod forges;
+pub mod sarif;
 mod terminal;
 mod text;
 
 use std::io::{self, Write};
 use std::path::Path;
 
-pub use data::{Finding, Location, Related, Report, Summary, Unchecked};
-pub use text::printable;
+pub use data::{Finding, Fix, Location, Related, Report, Summary, Suppressed, Unchecked};
+pub use diff::diff;
+pub use text::{count, printable, printable_char, summary};
 
 use crate::engine::Outcome;
 
@@ -20,7 +24,14 @@ pub enum Format {
     Full,
     /// One line for each finding
     Concise,
+    /// Everything, for programs
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// GitHub Actions annotations
+    Github,
+    /// A GitLab Code Quality report
+    Gitlab,
 }
 
 pub struct Style<'a> {
@@ -32,13 +43,17 @@ pub struct Style<'a> {
 }
 
 pub fn write(outcome: &Outcome, style: &Style<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let report = || Report::new(outcome, style.folder);
     match style.format {
         Format::Full | Format::Concise => text::write(outcome, style, out),
-        Format::Json => write_json(&Report::new(outcome, style.folder), out),
+        Format::Json => write_json(&report(), out),
+        Format::Sarif => write_json(&sarif::log(vec![sarif::run(&report())]), out),
+        Format::Github => forges::write_github(&report(), style.shows_unchecked, out),
+        Format::Gitlab => write_json(&forges::gitlab(&report()), out),
     }
 }
 
-fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, value)?;
     writeln!(out)
 }

@@ -10,7 +10,7 @@ use crate::finding::{Finding, Rule, Severity};
 use crate::source::paths;
 
 /// Control characters and direction overrides could rewrite the terminal.
-pub(super) fn printable_char(character: char) -> char {
+pub fn printable_char(character: char) -> char {
     let is_direction_mark =
         matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}');
     if character.is_control() || is_direction_mark { char::REPLACEMENT_CHARACTER } else { character }
@@ -54,12 +54,22 @@ fn one_line(finding: &Finding, style: &Style<'_>) -> String {
     format!("{file}:{}:{}: {}: {}", at.line, at.column, heading(finding, style), printable(&finding.message))
 }
 
-pub(super) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+fn fixable(findings: &[Finding]) -> String {
+    let fixes = findings.iter().filter_map(|finding| finding.fix.as_ref());
+    match (fixes.clone().filter(|fix| fix.is_safe).count(), fixes.count()) {
+        (_, 0) => String::new(),
+        (0, all) => format!(" {all} fixable with --fix --unsafe-fixes."),
+        (safe, all) if safe == all => format!(" {safe} fixable with --fix."),
+        (safe, all) => format!(" {safe} fixable with --fix, {} more with --unsafe-fixes.", all - safe),
+    }
+}
+
 /// What was found, what was checked, and what was not.
-pub(super) fn summary(outcome: &Outcome, style: &Style<'_>) -> String {
+pub fn summary(outcome: &Outcome, style: &Style<'_>) -> String {
     let tally = |severity: Severity| {
         Some(outcome.findings.iter().filter(|finding| finding.severity == severity).count())
             .filter(|number| *number > 0)
@@ -68,7 +78,11 @@ pub(super) fn summary(outcome: &Outcome, style: &Style<'_>) -> String {
     let found: Vec<String> =
         [Severity::Error, Severity::Warning, Severity::Info].into_iter().filter_map(tally).collect();
     let mut line = if found.is_empty() { "No findings.".to_owned() } else { format!("Found {}.", found.join(", ")) };
-    line += &format!(" Checked {} in {}", count(outcome.paths_checked, "path"), count(outcome.files, "file"));
+    line += &fixable(&outcome.findings);
+    if !outcome.suppressed.is_empty() {
+        line += &format!(" {} suppressed.", outcome.suppressed.len());
+    }
+    line += &format!(" Checked {} in {}", count(outcome.checked.len(), "path"), count(outcome.files, "file"));
     let mut skipped = Vec::new();
     match &outcome.edits {
         EditCheck::Against(base) => line += &format!(", and edits against {}", printable(base)),
@@ -78,6 +92,9 @@ pub(super) fn summary(outcome: &Outcome, style: &Style<'_>) -> String {
     let unreadable: BTreeSet<_> = unreadable.map(|finding| finding.span.path()).collect();
     if !unreadable.is_empty() {
         skipped.push(count(unreadable.len(), "unreadable file"));
+    }
+    if outcome.excluded > 0 {
+        skipped.push(count(outcome.excluded, "excluded file"));
     }
     if !outcome.unchecked.is_empty() {
         skipped.push(

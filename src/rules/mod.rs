@@ -17,9 +17,11 @@ mod shape_mismatch;
 mod unknown_property;
 mod unreadable_file;
 mod unset_ignore;
+mod unused_suppression;
 mod wildcard_on_list;
 
 pub use edits::check_changes;
 pub use misplaced_option::check as check_misplaced;
 pub use paths::{Checked, History, Past, PathReport, check_paths};
 pub use unreadable_file::check as check_problem;
+pub use unused_suppression::check as check_suppression;

@@ -8,7 +8,7 @@ use super::{
     computed_ignore, conflicting_options, malformed_path, option_on_component, shape_mismatch, unknown_property,
     unset_ignore, wildcard_on_list,
 };
-use crate::finding::Finding;
+use crate::finding::{Finding, ResourceName};
 use crate::model::{Answer, CliVersion, OptionName, PathEntry, Program, Resource, Role, Unchecked, Value};
 use crate::path::{PropertyPath, Step};
 use crate::schema::{Fit, Found, Miss, MissKind, Trail};
@@ -148,7 +148,9 @@ pub fn check_paths(programs: &[Checked<'_>]) -> PathReport {
                 report.unchecked.push(Unchecked { span: span.clone(), reason: format!("`{text}`: {why}") })
             }
             Verdict::Fine => report.checked.push(places()),
-            Verdict::Wrong(finding) => {
+            Verdict::Wrong(mut finding) => {
+                finding.other_resources =
+                    uses.iter().filter(|_| uses.len() > 1).map(|on| ResourceName::of(on.resource)).collect();
                 report.checked.push(places());
                 report.findings.extend(reported.insert((span, text)).then_some(*finding));
             }

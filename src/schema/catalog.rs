@@ -82,10 +82,17 @@ impl Catalog {
     pub fn with_folders(options: &CatalogOptions, folders: UserFolders) -> Result<Self, String> {
         let sources = Sources {
             supplied: options.supplied.iter().map(|path| read::load(path).map(Arc::new)).collect::<Result<_, _>>()?,
+            configured: Vec::new(),
             projects: Projects::new(options.confine_to.as_deref(), folders.cache.clone()),
             stored: Stored::new(folders),
         };
         Ok(Self { sources, answers: Memo::default() })
+    }
+
+    /// Supplies a schema to the programs below one folder.
+    pub fn supply_below(&mut self, folder: &Path, schema: &Path) -> Result<(), String> {
+        self.sources.configured.push((folder.to_owned(), Arc::new(read::load(schema)?)));
+        Ok(())
     }
 
     /// Fails with the reason to list the resource as unchecked, such as "no schema for provider acme".

@@ -11,9 +11,9 @@ use super::{ObjectId, ResourceSchema, Shape, read, version};
 const MAX_LINES: usize = 400;
 const MAX_DEPTH: usize = 8;
 
-pub fn list(catalog: &Catalog) -> Result<String, String> {
+pub fn list(catalog: &Catalog, folder: &Path) -> Result<String, String> {
     let mut rows = Vec::new();
-    for (origin, table) in catalog.sources.ready() {
+    for (origin, table) in catalog.sources.ready_in(folder) {
         let source = match origin {
             Origin::Supplied => "supplied",
             Origin::Imported => "imported",

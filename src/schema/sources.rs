@@ -1,7 +1,7 @@
 //! The look-up order: which tables may describe a provider for one project, best first.
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::project::{Projects, Sdk};
@@ -28,6 +28,8 @@ pub(super) enum Subject<'a> {
 #[derive(Debug, Default)]
 pub(super) struct Sources {
     pub supplied: Vec<Arc<Table>>,
+    /// Each for the programs below one folder.
+    pub configured: Vec<(PathBuf, Arc<Table>)>,
     pub projects: Projects,
     pub stored: Stored,
 }
@@ -66,13 +68,21 @@ impl Candidate<'_> {
 
 impl Sources {
     /// The tables that belong to no one project.
-    pub fn ready(&self) -> impl Iterator<Item = (Origin, &Arc<Table>)> {
+    fn ready(&self) -> impl Iterator<Item = (Origin, &Arc<Table>)> {
         let groups = [
             (Origin::Supplied, self.supplied.as_slice()),
             (Origin::Imported, self.stored.imported()),
             (Origin::Embedded, embedded_tables()),
         ];
         groups.into_iter().flat_map(|(origin, tables)| tables.iter().map(move |table| (origin, table)))
+    }
+
+    /// Those, and the ones that a configuration gives this folder and no flag replaces.
+    pub fn ready_in(&self, folder: &Path) -> impl Iterator<Item = (Origin, &Arc<Table>)> {
+        let applies = move |(governed, table): &&(PathBuf, Arc<Table>)| {
+            folder.starts_with(governed) && self.supplied.iter().all(|other| other.info().name != table.info().name)
+        };
+        self.configured.iter().filter(applies).map(|(_, table)| (Origin::Supplied, table)).chain(self.ready())
     }
 
     pub fn load(&self, candidate: &Candidate<'_>) -> Result<Arc<Table>, String> {
@@ -92,7 +102,7 @@ impl Sources {
                 let mut dependencies = self.projects.dependencies(folder).into_iter();
                 let package = dependencies.find(|package| {
                     let is_its_sdk = || self.projects.sdk(package, folder).is_some_and(|sdk| sdk.info.name == provider);
-                    self.provider_of(package).as_deref() == Some(provider)
+                    self.provider_of(package, folder).as_deref() == Some(provider)
                         || (package.contains(provider) && is_its_sdk())
                 });
                 let sdk = package.as_ref().and_then(|package| self.projects.sdk(package, folder));
@@ -104,13 +114,13 @@ impl Sources {
             Subject::Provider(provider) => provider.to_owned(),
             Subject::NodePackage(package) => (sdk.as_ref().map(|sdk| sdk.info.name.clone()))
                 .filter(|name| !name.is_empty())
-                .or_else(|| self.provider_of(alias.as_ref().map_or(package, |(real, _)| real)))
+                .or_else(|| self.provider_of(alias.as_ref().map_or(package, |(real, _)| real), folder))
                 .or_else(|| sdk.as_ref().map(|_| package.to_owned()))
                 .ok_or_else(|| format!("no schema for package {package}"))?,
         };
 
         let installed = sdk.as_ref().map(|sdk| sdk.info.version.clone()).filter(|version| !version.is_empty());
-        let ready = self.ready().filter(|(_, table)| table.info().name == provider);
+        let ready = self.ready_in(folder).filter(|(_, table)| table.info().name == provider);
         let cached = self.stored.cached_by_pulumi().iter().filter(|schema| schema.provider == provider);
         let mut candidates: Vec<_> = (ready.map(|(origin, table)| Candidate::Ready(origin, table)))
             .chain(cached.map(Candidate::PulumiCache))
@@ -127,8 +137,9 @@ impl Sources {
     }
 
     /// From a table that lists the package, or else from the usual ways of naming one.
-    fn provider_of(&self, package: &str) -> Option<String> {
-        let listed = self.ready().find(|(_, table)| table.info().node_packages.iter().any(|name| name == package));
+    fn provider_of(&self, package: &str, folder: &Path) -> Option<String> {
+        let listed =
+            self.ready_in(folder).find(|(_, table)| table.info().node_packages.iter().any(|name| name == package));
         let by_convention = || match package.split_once('/').unwrap_or(("", package)) {
             ("@pulumi" | "@pulumiverse", name) => Some(name),
             (_, name) => name.strip_prefix("pulumi-"),

@@ -92,6 +92,18 @@ impl SourceFile {
         Range::new(start, start + content.len())
     }
 
+    /// What to delete with `range` so that no blanks are left behind: its whole line, if nothing else is on it.
+    pub fn with_blanks_before(&self, range: Range) -> Range {
+        let (line, last) = (self.line_range(self.line_of(range.start)), self.line_of(range.end));
+        let before = self.slice(Range { start: line.start, end: range.start }).trim_end();
+        let is_last = self.slice(Range { start: range.end, end: self.line_range(last).end }).trim().is_empty();
+        match before {
+            "" if is_last => Range { start: line.start, end: self.line_range(last + 1).start },
+            "" => range,
+            _ => Range { start: line.start + before.len() as u32, ..range },
+        }
+    }
+
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_of(offset);
         let before = Range { start: self.line_range(line).start, end: offset };

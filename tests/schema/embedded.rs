@@ -104,7 +104,7 @@ fn an_imported_schema_is_listed_and_shown() {
     assert!(commands::import(&sandbox.path("acme.json"), Some(&output)).unwrap().starts_with("Imported acme 1.2.0"));
 
     let catalog = sandbox.catalog(&CatalogOptions::default());
-    let list = commands::list(&catalog).unwrap();
+    let list = commands::list(&catalog, std::path::Path::new("/")).unwrap();
     assert!(list.lines().any(|line| line.starts_with("acme ") && line.contains("imported")), "{list}");
     let show = |name| commands::show(&catalog, name, &sandbox.path(""));
     assert!(show("acme").unwrap().contains("  acme:parts.acme.io/gear:Gear\n"));

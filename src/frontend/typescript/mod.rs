@@ -8,6 +8,7 @@ mod manifests;
 mod resolve;
 mod statements;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub use imports::specifiers;
@@ -25,10 +26,12 @@ pub fn is_source(file_name: &str) -> bool {
     file_name.rsplit_once('.').is_some_and(|(stem, extension)| EXTENSIONS.contains(&extension) && !is_declaration(stem))
 }
 
+pub(super) fn grammar_of(path: &Path) -> Grammar {
+    if paths::file_name(path).ends_with("ts") { Grammar::TypeScript } else { Grammar::Tsx }
+}
+
 pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
-    let name = paths::file_name(&file.path);
-    let grammar = if name.ends_with("ts") { Grammar::TypeScript } else { Grammar::Tsx };
-    let tree = syntax::parse(file, grammar)?;
+    let tree = syntax::parse(file, grammar_of(&file.path))?;
     let mut lowering = Lowering::new(file);
     let body = lowering.block(tree.root_node());
     let declare = |name| Stmt::Declare(Pattern::Name(name), Expr::new(ExprKind::Undefined, Range::default()));

@@ -16,7 +16,7 @@ fn typescript_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 /// A committed copy of the repository with the most TypeScript files, and its first file that declares a resource
-/// with `ignoreChanges`.
+/// with one of the options.
 pub fn largest_repository(bench: &Bench, corpus: &Path) -> Result<(PathBuf, PathBuf)> {
     let copy = bench.scratch.path().join("largest");
     if !copy.exists() {
@@ -29,9 +29,9 @@ pub fn largest_repository(bench: &Bench, corpus: &Path) -> Result<(PathBuf, Path
         }
     }
     let has_option = |path: &PathBuf| {
-        fs::read_to_string(path).is_ok_and(|text| text.contains("ignoreChanges") && text.contains("new "))
+        fs::read_to_string(path).is_ok_and(|text| text.contains("Changes: [") && text.contains("new "))
     };
-    let file = typescript_files(&copy).find(has_option).context("no file uses ignoreChanges")?;
+    let file = typescript_files(&copy).find(has_option).context("no file uses the options")?;
     Ok((copy, file))
 }
 

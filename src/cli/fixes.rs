@@ -1,0 +1,63 @@
+//! `--fix` and `--diff`.
+
+use std::io::{self, IsTerminal};
+
+use super::{Verdict, note, print};
+use crate::engine::{Options, on_workers, rewrites};
+use crate::fix::Rewrite;
+use crate::report::{self, count, printable_char};
+use crate::source::paths;
+
+#[derive(clap::Args)]
+#[group(id = "fixes")]
+#[command(next_help_heading = "Fixes")]
+pub struct Arguments {
+    /// Apply the fixes that do not change what gets deployed
+    #[arg(long, conflicts_with = "staged")]
+    pub fix: bool,
+    /// With --fix or --diff, include the fixes that do, such as correcting a path
+    #[arg(long)]
+    unsafe_fixes: bool,
+    /// Print the fixes as a diff and change nothing; exit 1 if there is any
+    #[arg(long, conflicts_with = "staged")]
+    pub diff: bool,
+}
+
+fn planned(arguments: &Arguments, options: &Options) -> Result<Vec<Rewrite>, String> {
+    on_workers(|| rewrites(options, arguments.unsafe_fixes))?
+}
+
+fn tally(rewrites: &[Rewrite]) -> String {
+    let fixes = rewrites.iter().map(|rewrite| rewrite.fixes).sum();
+    format!("{} in {}", count(fixes, "finding"), count(rewrites.len(), "file"))
+}
+
+pub fn show(arguments: &Arguments, options: &Options) -> Verdict {
+    let rewrites = planned(arguments, options)?;
+    let mut diff: String = rewrites.iter().map(|rewrite| report::diff(rewrite, &options.folder)).collect();
+    if io::stdout().is_terminal() {
+        diff = diff
+            .replace("\r\n", "\n")
+            .chars()
+            .map(|c| if matches!(c, '\n' | '\t') { c } else { printable_char(c) })
+            .collect();
+    }
+    print(|out| out.write_all(diff.as_bytes()))?;
+    let more = if arguments.unsafe_fixes { "" } else { " Unsafe fixes are left out; see --unsafe-fixes." };
+    note(&format!("Would fix {}.{more}", tally(&rewrites)));
+    Ok(rewrites.is_empty())
+}
+
+/// Whether any file was changed.
+pub fn apply(arguments: &Arguments, options: &Options) -> Result<bool, String> {
+    let mut rewrites = planned(arguments, options)?;
+    let mut failure = None;
+    rewrites.retain(|rewrite| {
+        let name = paths::relative(&rewrite.original.path, &options.folder);
+        rewrite.save().map_err(|error| _ = failure.get_or_insert(format!("cannot fix {name}: {error}"))).is_ok()
+    });
+    if !rewrites.is_empty() {
+        note(&format!("Fixed {}.", tally(&rewrites)));
+    }
+    failure.map_or(Ok(!rewrites.is_empty()), Err)
+}

@@ -1,0 +1,86 @@
+//! Everything that a check reads before it evaluates anything.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::review::review;
+use super::{Base, EditCheck, Index, Options, Outcome, Session, Targets, Versions, walk};
+use crate::finding::Severity;
+use crate::frontend::Loader;
+use crate::model::CliVersion;
+use crate::policy::Settings;
+use crate::schema::{Catalog, CatalogOptions};
+use crate::source::{Files, paths};
+
+pub struct Workspace {
+    /// With every path made absolute.
+    pub options: Options,
+    pub session: Session,
+    pub targets: Targets,
+    pub versions: Versions,
+    pub index: Index,
+    pub loader: Loader,
+}
+
+impl Workspace {
+    /// Must run inside [`super::on_workers`]. `files` stands for the work tree.
+    pub fn open(written: &Options, files: Arc<dyn Files>) -> Result<Self, String> {
+        let options = written.made_absolute()?;
+        let cli = options.pulumi_version.as_deref().map(CliVersion::exact).transpose()?;
+        let mut targets = Targets::new(&options.folder, &options.paths, options.confined_to.as_deref())?;
+        let (versions, mut found) = rayon::join(
+            || Versions::load(&options.base, &targets, files),
+            || walk::files_in(&targets, options.confined_to.is_some()),
+        );
+        let mut versions = versions?;
+        if let Base::Folder(folder) = &written.base {
+            versions.edit_check = EditCheck::Against(folder.display().to_string());
+        }
+        let configs = std::mem::take(&mut found.configs);
+        let settings = Settings::load(&options.config, &*versions.current, targets.starts(), configs, &options.folder)?;
+        let catalog = catalog(&options, &settings)?;
+        targets.settings = Arc::new(settings);
+        let session = Session { catalog, modules: Arc::default(), cli, stack: options.stack.clone() };
+        let loader = Loader::new(Arc::clone(&versions.current), Arc::clone(&session.modules));
+        let index = Index::build(found, &versions, &targets, &loader);
+        Ok(Self { options, session, targets, versions, index, loader })
+    }
+
+    /// Must run inside [`super::on_workers`].
+    pub fn check(&self, targets: &Targets) -> Result<Outcome, String> {
+        let mut outcome = self.session.analyse(targets, &self.versions, &self.index, &self.loader)?;
+        review(&mut outcome, &self.options, targets, &self.index, &self.loader)?;
+        Ok(outcome)
+    }
+
+    /// Whether a finding reaches the level that fails the run.
+    pub fn fails(&self, outcome: &Outcome, level: Option<Severity>) -> bool {
+        outcome.findings.iter().any(|finding| {
+            let configured = || self.targets.settings.governing(finding.span.path())?.fail_on;
+            finding.severity >= level.or_else(configured).unwrap_or(Severity::Warning)
+        })
+    }
+}
+
+/// The schemas of the flags, and those of each configuration for the folder that it governs.
+pub fn catalog(options: &Options, settings: &Settings) -> Result<Catalog, String> {
+    let confine_to = options.confined_to.clone();
+    let mut catalog = Catalog::new(&CatalogOptions { supplied: options.schemas.clone(), confine_to })?;
+    for (governed, config) in settings.all() {
+        for schema in &config.schemas {
+            let is_inside = |root: &Path| {
+                schema.starts_with(root)
+                    && fs::canonicalize(schema).is_ok_and(|real| real.starts_with(root) && real.is_file())
+            };
+            if !options.confined_to.as_deref().is_none_or(is_inside) {
+                return Err(format!(
+                    "the schema {} is no file of this repository",
+                    paths::relative(schema, &options.folder)
+                ));
+            }
+            catalog.supply_below(governed, schema)?;
+        }
+    }
+    Ok(catalog)
+}

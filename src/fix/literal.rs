@@ -1,0 +1,29 @@
+//! Writes a string in the style of the one that it replaces.
+
+use crate::model::Language;
+
+/// `None` when `written` is not one plain literal that holds `old`, as with a string that is built from parts.
+pub fn respell(written: &str, old: &str, new: &str, language: Language) -> Option<String> {
+    let Some(quote) = written.chars().next().filter(|first| "\"'`".contains(*first)) else {
+        return (language == Language::Yaml && written == old).then(|| plain_yaml(new));
+    };
+    let inner = written.get(1..)?.strip_suffix(quote)?;
+    let is_doubling = language == Language::Yaml && quote == '\'';
+    let unescaped = if is_doubling { inner.replace("''", "'") } else { inner.replace('\\', "") };
+    if unescaped != old && unescaped != old.replace('\\', "") || new.contains(char::is_control) || new.contains("${") {
+        return None;
+    }
+    let escaped = if is_doubling {
+        new.replace('\'', "''")
+    } else {
+        new.replace('\\', "\\\\").replace(quote, &format!("\\{quote}"))
+    };
+    Some(format!("{quote}{escaped}{quote}"))
+}
+
+/// Brackets and commas end a plain scalar in a `[…]` list, and a leading `*` starts an alias anywhere.
+fn plain_yaml(text: &str) -> String {
+    let is_plain =
+        text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', "''")) }
+}

@@ -1,0 +1,8 @@
+//! Turns the changes that rules ask for into text, and writes it.
+
+mod edits;
+mod literal;
+mod rewrite;
+
+pub use edits::resolve;
+pub use rewrite::{Rewrite, write_atomically};

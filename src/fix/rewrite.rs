@@ -1,0 +1,72 @@
+//! One file with fixes applied.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::finding::TextEdit;
+use crate::source::{SourceFile, Span, decode, paths};
+
+pub struct Rewrite {
+    pub original: Arc<SourceFile>,
+    pub text: String,
+    pub fixes: usize,
+    /// Text of the original that a diff must not show.
+    pub secrets: Vec<Span>,
+}
+
+impl Rewrite {
+    pub fn new(original: &Arc<SourceFile>) -> Self {
+        Self { text: original.text.clone(), original: Arc::clone(original), fixes: 0, secrets: Vec::new() }
+    }
+
+    /// Applies edits of the present text. One that touches another is left for the next round.
+    pub fn apply(&mut self, mut edits: Vec<&TextEdit>) {
+        edits.sort_by_key(|edit| edit.range);
+        let (mut text, mut done) = (String::new(), None);
+        for edit in edits {
+            let (start, end) = (edit.range.start as usize, edit.range.end as usize);
+            if let Some(kept) = self.text.get(done.unwrap_or(0)..start).filter(|_| done != Some(start)) {
+                text.extend([kept, &edit.text]);
+                done = Some(end);
+                self.fixes += 1;
+            }
+        }
+        self.text = text + self.text.get(done.unwrap_or(0)..).unwrap_or_default();
+    }
+
+    /// Keeps the file's encoding and mode, and leaves it whole if anything goes wrong.
+    pub fn save(&self) -> io::Result<()> {
+        let stored = fs::read(&self.original.path)?;
+        let (text, encoding) = decode(&stored);
+        if text != self.original.text {
+            return Err(io::Error::other("it changed while it was being checked"));
+        }
+        let bytes = encoding.encode(&self.text).filter(|_| encoding.encode(&text) == Some(stored));
+        write_atomically(&self.original.path, &bytes.ok_or_else(|| io::Error::other("its encoding cannot be kept"))?)
+    }
+}
+
+/// Writes beside the file and renames, so that a full disk or a signal leaves either the old content or the new.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let old = fs::metadata(&path).ok();
+    if old.as_ref().is_some_and(|old| old.permissions().readonly() || !old.is_file()) {
+        return Err(io::Error::other("it is read-only, or not a regular file"));
+    }
+    let create = |path: &Path| fs::File::create_new(path);
+    let mut temporary = tempfile::Builder::new().prefix(".pulint-").make_in(paths::parent(&path), create)?;
+    if let Some(old) = old {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and only root's files would otherwise change hands.
+            let _ = fchown(temporary.as_file(), Some(old.uid()), Some(old.gid()));
+        }
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    temporary.as_file_mut().write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(&path).map(drop).map_err(|error| error.error)
+}

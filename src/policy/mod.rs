@@ -1,0 +1,13 @@
+//! What a team has decided about findings: configuration, suppression comments and baselines.
+
+mod baseline;
+mod config;
+mod identity;
+mod settings;
+mod suppression;
+
+pub use baseline::Baseline;
+pub use config::CONFIG_FILE;
+pub use identity::fingerprints;
+pub use settings::{ConfigChoice, Settings};
+pub use suppression::{MARKER, Suppression, suppressions_in};

@@ -1,0 +1,81 @@
+//! The configuration files of a run. Each file is governed by the nearest one above it, and by that one alone.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::config::{CONFIG_FILE, Config};
+use crate::source::{Files, paths};
+
+/// Where the configuration comes from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ConfigChoice {
+    /// For each file, the nearest `pulint.toml` above it.
+    #[default]
+    Nearest,
+    /// This file, for everything.
+    File(PathBuf),
+    /// No configuration.
+    None,
+}
+
+#[derive(Debug, Default)]
+pub struct Settings {
+    /// Each with the folder that it governs, outer ones first.
+    configs: Vec<(PathBuf, Config)>,
+}
+
+fn read(files: &dyn Files, path: &Path, current: &Path) -> Result<Config, String> {
+    let name = paths::relative(path, current);
+    let file = files.source(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    Config::parse(&file).map_err(|(line, cause)| format!("{name}:{line}: {cause}"))
+}
+
+impl Settings {
+    /// Searches upward from `starts`. `below` are the configuration files inside them. Messages name files from `current`.
+    pub fn load<'a>(
+        choice: &ConfigChoice,
+        files: &dyn Files,
+        starts: impl Iterator<Item = &'a Path>,
+        below: Vec<PathBuf>,
+        current: &Path,
+    ) -> Result<Self, String> {
+        let mut settings = Self::default();
+        match choice {
+            ConfigChoice::None => {}
+            ConfigChoice::File(path) => {
+                settings.configs.push((PathBuf::new(), read(files, &paths::join(current, path), current)?));
+            }
+            ConfigChoice::Nearest => {
+                let nearest = |start: &Path| {
+                    start.ancestors().map(|folder| folder.join(CONFIG_FILE)).find(|path| files.is_file(path))
+                };
+                let starts: BTreeSet<&Path> = starts.collect();
+                let found = starts.into_iter().filter_map(nearest).chain(below);
+                for folder in found.map(|path| paths::parent(&path).to_owned()).collect::<BTreeSet<_>>() {
+                    let path = folder.join(CONFIG_FILE);
+                    if !settings.excludes(&path) {
+                        settings.configs.push((folder, read(files, &path, current)?));
+                    }
+                }
+            }
+        }
+        Ok(settings)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (&Path, &Config)> {
+        self.configs.iter().map(|(governed, config)| (governed.as_path(), config))
+    }
+
+    pub fn governing(&self, path: &Path) -> Option<&Config> {
+        self.configs.iter().rev().find(|(governed, _)| path.starts_with(governed)).map(|(_, config)| config)
+    }
+
+    pub fn has_excludes(&self) -> bool {
+        self.configs.iter().any(|(_, config)| config.has_excludes())
+    }
+
+    pub fn excludes(&self, file: &Path) -> bool {
+        self.governing(file).is_some_and(|config| config.excludes(file))
+    }
+}

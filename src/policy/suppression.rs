@@ -1,0 +1,118 @@
+//! `pulint: ignore[rule] reason` comments.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use crate::finding::Rule;
+use crate::frontend::comments;
+use crate::source::{Range, SourceFile, Span};
+
+pub const MARKER: &str = "pulint:";
+
+/// One rule of one comment.
+pub struct Suppression {
+    /// The rule, or why the comment names none.
+    pub rule: Result<Rule, String>,
+    /// The rule's name, or the comment where it has no name.
+    pub span: Span,
+    /// What to delete to be rid of it.
+    pub removal: Range,
+    pub reason: String,
+    pub lines: RangeInclusive<usize>,
+}
+
+impl Suppression {
+    pub fn covers(&self, span: &Span) -> bool {
+        self.span.is_in_file_of(span) && self.lines.contains(&span.line())
+    }
+}
+
+pub fn suppressions_in(file: &Arc<SourceFile>) -> Vec<Suppression> {
+    if !file.text.contains(MARKER) {
+        return Vec::new();
+    }
+    let comments = comments(file);
+    comments.iter().flat_map(|comment| read(file, *comment, &comments)).collect()
+}
+
+fn read(file: &Arc<SourceFile>, comment: Range, comments: &[Range]) -> Vec<Suppression> {
+    let text = file.slice(comment).trim_end_matches("*/").trim_end();
+    let range_of = |part: &str| {
+        let start = part.as_ptr().addr() - file.text.as_ptr().addr();
+        Range::new(start, start + part.len())
+    };
+    // It opens the comment, or follows another tool's directive in it. Prose that speaks of one does neither.
+    let starts_directive = |at: &usize| {
+        let before = text[..*at].trim_end();
+        before.ends_with(['#', '/', '*']) && text[at + MARKER.len()..].trim_start().starts_with("ignore")
+    };
+    let Some(at) = text.match_indices(MARKER).map(|(at, _)| at).find(starts_directive) else { return Vec::new() };
+    let directive = text[at + MARKER.len()..].trim_start();
+    let (verb, rest) = directive.split_once('[').unwrap_or((directive, ""));
+    let lines = if verb.trim_end() == "ignore-file" { 1..=usize::MAX } else { lines_under(file, comment, comments) };
+    let opener = text[..at].trim_end_matches([' ', '#', '/', '*', '\t']).len();
+    let is_whole = opener == 0 && !text.contains('\n');
+    let whole = if is_whole {
+        file.with_blanks_before(comment)
+    } else {
+        range_of(text[opener..].lines().next().unwrap_or_default())
+    };
+    let listed = rest
+        .split_once(']')
+        .filter(|(names, _)| matches!(verb.trim_end(), "ignore" | "ignore-file") && !names.trim().is_empty());
+    let Some((names, reason)) = listed else {
+        let rule = Err("it is not of the form `ignore[rule]` or `ignore-file[rule]`".into());
+        let span = file.span(range_of(text[at..].lines().next().unwrap_or_default()));
+        return vec![Suppression { rule, span, removal: whole, reason: String::new(), lines }];
+    };
+    let names: Vec<&str> = names.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
+    let reason = reason.lines().next().unwrap_or_default().trim_start_matches([' ', ':', '-']).trim();
+    let suppression = |(nth, name): (usize, &&str)| {
+        let own = range_of(name);
+        let removal = match (names.get(nth + 1), nth.checked_sub(1)) {
+            (Some(next), _) => Range { end: range_of(next).start, ..own },
+            (None, Some(previous)) => Range { start: range_of(names[previous]).end, ..own },
+            (None, None) => whole,
+        };
+        Suppression {
+            rule: name.parse(),
+            span: file.span(own),
+            removal,
+            reason: reason.to_owned(),
+            lines: lines.clone(),
+        }
+    };
+    names.iter().enumerate().map(suppression).collect()
+}
+
+/// The comment's own line of code, or else the next one, and the block that this line opens.
+fn lines_under(file: &SourceFile, comment: Range, comments: &[Range]) -> RangeInclusive<usize> {
+    let code = |line: usize| {
+        let range = file.line_range(line);
+        let first = comments.partition_point(|comment| comment.end <= range.start);
+        let (mut code, mut from) = (String::new(), range.start);
+        for comment in comments[first..].iter().take_while(|comment| comment.start < range.end) {
+            code += file.slice(Range { start: from, end: comment.start.max(from) });
+            from = comment.end.min(range.end);
+        }
+        code += file.slice(Range { start: from, end: range.end });
+        let text = code.trim().to_owned();
+        (!text.is_empty()).then(|| (line, code.len() - code.trim_start().len(), text))
+    };
+    let own = file.line_of(comment.start);
+    let mut following = (own..=file.line_count()).filter_map(code);
+    let Some((first, indent, opener)) = following.next() else { return own..=own };
+    let mut last = first;
+    for (line, depth, text) in following {
+        let continues = || {
+            // Such as `}, { ignoreChanges: […] });`, or a YAML list that is level with its key.
+            (last > first && text.starts_with([')', ']', '}']))
+                || (opener.ends_with(':') && !opener.starts_with('-') && text.starts_with("- "))
+        };
+        if depth < indent || (depth == indent && !continues()) {
+            break;
+        }
+        last = line;
+    }
+    first..=last
+}

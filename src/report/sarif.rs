@@ -1,0 +1,94 @@
+//! SARIF 2.1.0, for code scanning.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::data::{Finding, Location, Report, Suppressed};
+use crate::finding::{Rule, Severity, SuppressedBy};
+
+const NOT_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+pub fn log(runs: Vec<Value>) -> Value {
+    json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": runs})
+}
+
+pub fn run(report: &Report) -> Value {
+    let rule = |rule: &Rule| {
+        json!({
+            "id": rule.name(),
+            "shortDescription": {"text": rule.summary()},
+            "fullDescription": {"text": rule.summary()},
+            "help": {"text": rule.page(), "markdown": rule.page()},
+        })
+    };
+    let unchecked = report.unchecked.iter().map(|entry| {
+        let place = json!({"artifactLocation": artifact(&entry.file), "region": {"startLine": entry.line}});
+        json!({"level": "note", "message": text(&format!("unchecked: {}", entry.reason)), "locations": [{"physicalLocation": place}]})
+    });
+    let skipped = report.summary.edits_skipped.iter();
+    let skipped = skipped.map(|why| json!({"level": "note", "message": text(&format!("unchecked: edits ({why})"))}));
+    let results = report.findings.iter().map(result).chain(report.suppressed.iter().map(suppressed));
+    json!({
+        "tool": {"driver": {
+            "name": "pulint",
+            "version": env!("CARGO_PKG_VERSION"),
+            "rules": Rule::ALL.iter().map(rule).collect::<Vec<_>>(),
+        }},
+        "columnKind": "unicodeCodePoints",
+        "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": unchecked.chain(skipped).collect::<Vec<_>>()}],
+        "results": results.collect::<Vec<_>>(),
+    })
+}
+
+/// In a message, `[a](b)` is a link.
+fn text(message: &str) -> Value {
+    json!({"text": message.replace("](", "\\](")})
+}
+
+fn artifact(file: &str) -> Value {
+    json!({"uri": utf8_percent_encode(file, NOT_IN_URI).to_string()})
+}
+
+fn region(at: &Location) -> Value {
+    json!({"startLine": at.line, "startColumn": at.column, "endLine": at.end_line, "endColumn": at.end_column})
+}
+
+fn place(at: &Location) -> Value {
+    json!({"artifactLocation": artifact(&at.file), "region": region(at)})
+}
+
+fn result(finding: &Finding) -> Value {
+    let related = finding.related.iter().filter(|label| !label.in_base).enumerate();
+    let related = related.map(
+        |(id, label)| json!({"id": id, "message": text(&label.message), "physicalLocation": place(&label.location)}),
+    );
+    let mut result = json!({
+        "ruleId": finding.rule,
+        "level": match finding.severity {
+            Severity::Info => "note",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        },
+        "message": text(&format!("{}. Help: {}", finding.message, finding.help)),
+        "locations": [{"physicalLocation": place(&finding.location)}],
+        "relatedLocations": related.collect::<Vec<_>>(),
+        "partialFingerprints": {"pulint/v1": finding.fingerprint},
+    });
+    if let Some(index) = Rule::ALL.iter().position(|rule| rule.name() == finding.rule) {
+        result["ruleIndex"] = index.into();
+    }
+    if let Some(fix) = &finding.fix {
+        let replacement = json!({"deletedRegion": region(&fix.location), "insertedContent": {"text": fix.text}});
+        let change = json!({"artifactLocation": artifact(&fix.location.file), "replacements": [replacement]});
+        result["fixes"] =
+            json!([{"description": text(&fix.title), "artifactChanges": [change], "properties": {"safe": fix.safe}}]);
+    }
+    result
+}
+
+fn suppressed(entry: &Suppressed) -> Value {
+    let kind = if entry.by == SuppressedBy::Comment { "inSource" } else { "external" };
+    let mut result = result(&entry.finding);
+    result["suppressions"] = json!([{"kind": kind, "justification": entry.reason}]);
+    result
+}
