@@ -12,3 +12,14 @@ from_conda() {
     fi
     PATH=$prefix/bin:$PATH
 }
+
+# from_pypi NAME REQUIREMENT...
+from_pypi() {
+    local prefix=$tools/python-$1
+    shift
+    [ -d "$prefix" ] || python3 -m venv "$prefix"
+    "$prefix/bin/pip" install -q --disable-pip-version-check "$@"
+    PATH=$prefix/bin:$PATH
+}
+
+fail() { echo "FAILED: $*" >&2; exit 1; }

@@ -86,7 +86,7 @@ fn the_last_line_says_what_was_checked_and_what_was_not() {
     sandbox.write("dns.ts", "import * as acme from '@pulumi/acme';\nnew acme.Zone('z', {}, { ignoreChanges: ['a'] });");
     assert_eq!(
         last_line(&sandbox.run(&["check", "--no-base"])),
-        "Found 1 error, 1 warning, 1 info. Checked 3 paths in 2 files. \
+        "Found 1 error, 1 warning, 1 info. 2 fixable with --fix --unsafe-fixes. Checked 3 paths in 2 files. \
          Not checked: edits (--no-base) and 1 place (see --show-unchecked)."
     );
     let listed = sandbox.run(&["check", "--no-base", "--show-unchecked"]).stdout;
