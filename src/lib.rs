@@ -10,6 +10,7 @@
 //!
 //! What is documented here keeps working in later releases. Hidden modules serve the project's own tools and tests.
 
+mod audit;
 mod change;
 #[doc(hidden)]
 pub mod cli;

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod audit;
 mod check;
 mod explain;
 mod fixes;
@@ -34,6 +35,8 @@ struct Arguments {
 enum Command {
     /// Check programs, and the edits made to them
     Check(Box<check::Arguments>),
+    /// Check many repositories, and make one report
+    Audit(Box<audit::Arguments>),
     /// Show a rule's page, or list the rules
     Explain(explain::Arguments),
     /// List, show and import provider schemas
@@ -51,6 +54,7 @@ pub fn run() -> ExitCode {
     let verdict = match Arguments::try_parse() {
         Ok(arguments) => match arguments.command {
             Command::Check(arguments) => check::run(&arguments),
+            Command::Audit(arguments) => audit::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
             Command::Schema(command) => schema::run(&command),
             Command::Completions { shell } => completions(shell),
@@ -58,7 +62,7 @@ pub fn run() -> ExitCode {
         Err(error) if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             return if error.print().is_ok() && !error.use_stderr() { ExitCode::SUCCESS } else { ExitCode::from(2) };
         }
-        Err(error) => Err(one_line(&error)),
+        Err(error) => Err(crate::audit::without_credentials(&one_line(&error))),
     };
     match verdict {
         Ok(passed) => ExitCode::from(u8::from(!passed)),

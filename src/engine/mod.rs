@@ -5,6 +5,7 @@ mod edits;
 mod fixing;
 mod index;
 mod options;
+mod own_ignores;
 mod project;
 mod review;
 mod scan;

@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use ignore::{WalkBuilder, WalkState};
 
 use super::Targets;
+use super::own_ignores::OwnIgnores;
 use crate::frontend::{language_of, unread_language_of, yaml};
 use crate::model::Problem;
 use crate::policy::CONFIG_FILE;
@@ -64,8 +65,9 @@ fn failed_path(error: &ignore::Error) -> Option<&Path> {
     }
 }
 
-/// An untrusted repository's ignore files are not opened: they could be links out of it, or hide its programs.
-pub fn files_in(targets: &Targets, is_untrusted: bool) -> Found {
+/// In a confined walk, only the ignore files that lie inside the repository count.
+pub fn files_in(targets: &Targets, confined_to: Option<&Path>) -> Found {
+    let is_untrusted = confined_to.is_some();
     let mut found =
         Found { files: targets.files.iter().filter(|file| is_searched(file)).cloned().collect(), ..Found::default() };
     // A folder that is asked for by name is walked even if an ignore file covers it.
@@ -83,7 +85,12 @@ pub fn files_in(targets: &Targets, is_untrusted: bool) -> Found {
         .require_git(is_in_repository)
         .parents(is_in_repository && !is_untrusted);
     builder.threads(rayon::current_num_threads().min(12));
-    builder.filter_entry(|entry| entry.depth() == 0 || !is_in_skipped_folder(Path::new(entry.file_name())));
+    let own_ignores = confined_to.map(OwnIgnores::new);
+    builder.filter_entry(move |entry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        let is_ignored = || own_ignores.as_ref().is_some_and(|ignores| ignores.covers(entry.path(), is_folder));
+        entry.depth() == 0 || !(is_in_skipped_folder(Path::new(entry.file_name())) || is_ignored())
+    });
     let (sender, receiver) = mpsc::channel();
     builder.build_parallel().run(|| {
         let sender = sender.clone();

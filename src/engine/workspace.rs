@@ -31,7 +31,7 @@ impl Workspace {
         let mut targets = Targets::new(&options.folder, &options.paths, options.confined_to.as_deref())?;
         let (versions, mut found) = rayon::join(
             || Versions::load(&options.base, &targets, files),
-            || walk::files_in(&targets, options.confined_to.is_some()),
+            || walk::files_in(&targets, options.confined_to.as_deref()),
         );
         let mut versions = versions?;
         if let Base::Folder(folder) = &written.base {

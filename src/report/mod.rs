@@ -13,6 +13,7 @@ use std::path::Path;
 
 pub use data::{Finding, Fix, Location, Related, Report, Summary, Suppressed, Unchecked};
 pub use diff::diff;
+pub use excerpt::{Excerpt, excerpt};
 pub use text::{count, printable, printable_char, summary};
 
 use crate::engine::Outcome;

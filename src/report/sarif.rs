@@ -41,7 +41,7 @@ pub fn run(report: &Report) -> Value {
 }
 
 /// In a message, `[a](b)` is a link.
-fn text(message: &str) -> Value {
+pub fn text(message: &str) -> Value {
     json!({"text": message.replace("](", "\\](")})
 }
 

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{SourceFile, decode};
+use super::{SourceFile, decode, paths};
 
 /// A syntax tree takes up to 250 times the memory of its text.
 pub const MAX_FILE_BYTES: u64 = 2 * 1024 * 1024;
@@ -84,13 +84,19 @@ impl Disk {
             |root| path.starts_with(root) && fs::canonicalize(path).is_ok_and(|real| real.starts_with(root));
         self.confined_to.as_ref().is_none_or(is_inside)
     }
+
+    /// For a path that may not be opened. A link to a missing file of the repository is just missing.
+    fn links_outside(&self, path: &Path) -> bool {
+        let Some(root) = self.confined_to.as_ref().filter(|root| path.starts_with(root)) else { return false };
+        fs::read_link(path)
+            .is_ok_and(|target| !paths::join(paths::parent(path), target).starts_with(root) || path.exists())
+    }
 }
 
 impl Files for Disk {
     fn read_up_to(&self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
         if !self.may_open(path) {
-            let is_link = self.confined_to.as_ref().is_some_and(|root| path.starts_with(root)) && path.is_symlink();
-            return Err(if is_link {
+            return Err(if self.links_outside(path) {
                 ReadError::Other("it links outside the repository".into())
             } else {
                 ReadError::Missing

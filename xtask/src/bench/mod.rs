@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: pulint beside its peers in one run.
 
+mod audit;
 mod edits;
 mod measure;
 mod projects;
@@ -17,6 +18,7 @@ enum Group {
     Sdk,
     Edit,
     State,
+    Audit,
 }
 
 #[derive(clap::Args)]
@@ -87,6 +89,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             (Group::Sdk, _) => projects::installed_sdk(&bench)?,
             (Group::State, _) => edits::large_state(&bench)?,
             (Group::Edit, Some(corpus)) => edits::one_file(&bench, corpus)?,
+            (Group::Audit, Some(corpus)) => audit::corpus(&bench, corpus)?,
             (_, None) => println!("| A group that needs a folder of repositories | skipped | | | |"),
         }
     }

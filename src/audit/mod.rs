@@ -1,0 +1,17 @@
+//! Checks many repositories, none of them trusted, and makes one report.
+
+mod clone;
+mod inputs;
+mod page;
+mod remote;
+mod reports;
+mod results;
+mod row;
+mod runner;
+mod table;
+
+pub use inputs::Inputs;
+pub use remote::without_credentials;
+pub use reports::{Audit, Format};
+pub use results::{ResultsFile, merge};
+pub use runner::Runner;

@@ -1,0 +1,124 @@
+//! The results file: JSON Lines that a killed run leaves usable.
+
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use super::inputs::Identity;
+use super::row::{FORMAT_VERSION, Row};
+
+const LINE_START: &[u8] = b"{\"version\":";
+
+/// By source.
+pub type Rows = BTreeMap<String, Row>;
+
+/// Written before the work starts, so that a report shows what a killed run never reached.
+#[derive(Serialize, Deserialize)]
+struct Plan {
+    version: u64,
+    planned: Vec<Identity>,
+}
+
+#[derive(Deserialize)]
+struct Kind {
+    version: u64,
+    planned: Option<IgnoredAny>,
+}
+
+/// A report wins over a failure, and otherwise the later row wins.
+fn keep(rows: &mut Rows, row: Row) {
+    if row.failure().is_none() || rows.get(&row.identity.source).is_none_or(|kept| kept.failure().is_some()) {
+        rows.insert(row.identity.source.clone(), row);
+    }
+}
+
+fn read_line(line: &[u8], rows: &mut Rows) -> Result<(), String> {
+    let invalid = |_| "it is not a line of audit results".to_owned();
+    let kind: Kind = serde_json::from_slice(line).map_err(invalid)?;
+    if kind.version != FORMAT_VERSION {
+        return Err(format!("it is of version {}, and this pulint reads version {FORMAT_VERSION}", kind.version));
+    }
+    if kind.planned.is_none() {
+        keep(rows, serde_json::from_slice(line).map_err(invalid)?);
+        return Ok(());
+    }
+    for identity in serde_json::from_slice::<Plan>(line).map_err(invalid)?.planned {
+        let unreached = || Row::failed(&identity, "", "the audit stopped before it was checked");
+        rows.entry(identity.source.clone()).or_insert_with(unreached);
+    }
+    Ok(())
+}
+
+/// Gives the length of the file without a last line that was cut short, and whether that length ends a line.
+fn read(file: &File, path: &Path, rows: &mut Rows) -> Result<(u64, bool), String> {
+    let (mut reader, mut line) = (BufReader::new(file), Vec::new());
+    let (mut length, mut is_ended) = (0, true);
+    for number in 1.. {
+        line.clear();
+        reader.read_until(b'\n', &mut line).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        let is_cut = !line.ends_with(b"\n")
+            && line.iter().zip(LINE_START).all(|(a, b)| a == b)
+            && serde_json::from_slice::<IgnoredAny>(&line).is_err();
+        if is_cut {
+            break;
+        }
+        if !line.trim_ascii().is_empty() {
+            read_line(&line, rows).map_err(|cause| format!("{}:{number}: {cause}", path.display()))?;
+        }
+        (length, is_ended) = (length + line.len() as u64, line.ends_with(b"\n"));
+    }
+    Ok((length, is_ended))
+}
+
+pub fn merge(paths: &[PathBuf]) -> Result<Vec<Row>, String> {
+    let mut rows = Rows::new();
+    for path in paths {
+        let file = File::open(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        if read(&file, path, &mut rows)?.0 == 0 {
+            return Err(format!("{} holds no results", path.display()));
+        }
+    }
+    Ok(rows.into_values().collect())
+}
+
+pub struct ResultsFile {
+    file: File,
+    path: PathBuf,
+}
+
+impl ResultsFile {
+    /// Also gives the rows of earlier runs. A file that holds anything else is left as it is.
+    pub fn open(path: &Path) -> Result<(Self, Rows), String> {
+        let failed = |error: std::io::Error| format!("cannot write {}: {error}", path.display());
+        if path.exists() && !path.is_file() {
+            return Err(format!("cannot write {}: it is not a regular file", path.display()));
+        }
+        let mut file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
+        // A file system without locks is no reason to stop.
+        if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(format!("another audit is writing {}", path.display()));
+        }
+        let mut rows = Rows::new();
+        let (length, is_ended) = read(&file, path, &mut rows)?;
+        file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
+        if !is_ended {
+            file.write_all(b"\n").map_err(failed)?;
+        }
+        Ok((Self { file, path: path.to_owned() }, rows))
+    }
+
+    pub fn plan(&mut self, planned: Vec<Identity>) -> Result<(), String> {
+        if planned.is_empty() { Ok(()) } else { self.append(&Plan { version: FORMAT_VERSION, planned }) }
+    }
+
+    pub fn append(&mut self, value: &impl Serialize) -> Result<(), String> {
+        let line = serde_json::to_string(value).map_err(std::io::Error::other);
+        line.and_then(|line| self.file.write_all((line + "\n").as_bytes()))
+            .map_err(|error| format!("cannot write {}: {error}", self.path.display()))
+    }
+}

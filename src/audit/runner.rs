@@ -1,0 +1,133 @@
+//! Checks repositories a few at a time.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use sha2::{Digest, Sha256};
+
+use super::clone;
+use super::inputs::{Identity, Place, Repository};
+use super::row::Row;
+use crate::engine::{Base, EditCheck, Options, catalog};
+use crate::finding::Rule;
+use crate::model::CliVersion;
+use crate::policy::Settings;
+use crate::report::Unchecked;
+
+/// Comparing with HEAD takes `git status`, which runs the filters that a checkout's own configuration names.
+pub const WHY_NO_EDITS: &str = "an audit has no base";
+
+pub struct Runner {
+    options: Options,
+    settings: String,
+    clone_timeout: Duration,
+}
+
+impl Runner {
+    /// Fails for flags that would fail every repository.
+    pub fn new(mut options: Options, clone_timeout: Duration) -> Result<Self, String> {
+        options.base = Base::None;
+        options.schemas = options.schemas.iter().map(|schema| options.folder.join(schema)).collect();
+        options.pulumi_version.as_deref().map(CliVersion::exact).transpose()?;
+        catalog(&options, &Settings::default())?;
+        Ok(Self { settings: settings(&options), options, clone_timeout })
+    }
+
+    /// Whether a row of an earlier run can stand for this one.
+    pub fn accepts(&self, row: &Row) -> bool {
+        row.failure().is_none() && row.settings == self.settings
+    }
+
+    /// Plain threads take one repository each, so that at most `jobs` are in memory. They share the workers.
+    pub fn check_all(
+        &self,
+        repositories: &[Repository],
+        jobs: usize,
+        mut on_row: impl FnMut(Row) -> Result<(), String>,
+    ) -> Result<(), String> {
+        let next = AtomicUsize::new(0);
+        std::thread::scope(|scope| {
+            let (sender, receiver) = mpsc::channel();
+            for _ in 0..jobs.min(repositories.len()) {
+                let (sender, next) = (sender.clone(), &next);
+                let work = move || {
+                    while let Some(repository) = repositories.get(next.fetch_add(1, Ordering::Relaxed)) {
+                        let row = guarded(&repository.identity, &self.settings, || self.check(repository));
+                        if sender.send(row).is_err() {
+                            break;
+                        }
+                    }
+                };
+                // Freeing a deeply nested program takes more than a thread's usual stack.
+                let thread = std::thread::Builder::new().stack_size(16 << 20);
+                thread.spawn_scoped(scope, work).map_err(|error| format!("cannot start threads: {error}"))?;
+            }
+            drop(sender);
+            receiver.into_iter().try_for_each(&mut on_row)
+        })
+    }
+
+    fn check(&self, repository: &Repository) -> Result<Row, String> {
+        match &repository.place {
+            Place::Unusable(cause) => Err(cause.clone()),
+            Place::Folder(root) => self.check_folder(&repository.identity, root),
+            Place::Remote(remote) => {
+                let checkout = clone::shallow(remote, self.clone_timeout)?;
+                let mut row = self.check_folder(&repository.identity, &checkout.root)?;
+                if let Some(report) = row.report.as_mut().filter(|_| checkout.root.join(".gitmodules").is_file()) {
+                    let reason = "submodules are not cloned".to_owned();
+                    report.unchecked.insert(0, Unchecked { file: ".gitmodules".into(), line: 1, reason });
+                }
+                Ok(Row { commit: Some(checkout.commit.clone()), ..row })
+            }
+        }
+    }
+
+    fn check_folder(&self, identity: &Identity, root: &Path) -> Result<Row, String> {
+        let options = Options { folder: root.to_owned(), confined_to: Some(root.to_owned()), ..self.options.clone() };
+        let (workspace, mut outcome) = options.open()?;
+        outcome.edits = EditCheck::Skipped(WHY_NO_EDITS.into());
+        Ok(Row { fails: workspace.fails(&outcome, None), ..Row::checked(identity, &self.settings, &outcome, root) })
+    }
+}
+
+fn guarded(identity: &Identity, settings: &str, check: impl FnOnce() -> Result<Row, String>) -> Row {
+    let checked = catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|panic| {
+        let said = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(format!("pulint has a bug: {}", said.unwrap_or("it gave no message")))
+    });
+    checked.unwrap_or_else(|cause| Row::failed(identity, settings, &cause))
+}
+
+/// The same on every machine that checks in the same way, so a schema counts by its content.
+fn settings(options: &Options) -> String {
+    let mut words = vec![format!("pulint {}", env!("CARGO_PKG_VERSION"))];
+    for (flag, rules) in [("select", &options.select), ("ignore", &options.ignore)] {
+        let names: Vec<&str> = Rule::ALL.iter().filter(|rule| rules.contains(rule)).map(|rule| rule.name()).collect();
+        words.extend((!names.is_empty()).then(|| format!("--{flag} {}", names.join(","))));
+    }
+    words.extend(options.pulumi_version.iter().map(|version| format!("--pulumi-version {version}")));
+    for schema in &options.schemas {
+        let hash = |bytes: Vec<u8>| Sha256::digest(bytes).iter().take(6).map(|byte| format!("{byte:02x}")).collect();
+        let name: String = std::fs::read(schema).map_or_else(|_| schema.display().to_string(), hash);
+        words.push(format!("--schema {name}"));
+    }
+    words.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::on_workers;
+
+    #[test]
+    fn a_panic_on_a_worker_is_a_row() {
+        let identity = Identity { repository: "a".into(), source: "a".into() };
+        let row = guarded(&identity, "", || on_workers(|| std::panic::resume_unwind(Box::new("out of range"))));
+        assert_eq!(row.failure(), Some("pulint has a bug: out of range"));
+        assert_eq!(on_workers(|| 1), Ok(1));
+    }
+}

@@ -1,0 +1,66 @@
+//! The ignore files of a repository that is not trusted. The walker's own reader would follow links and open pipes.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rustc_hash::FxHashMap;
+
+use crate::source::{Disk, Files};
+
+/// In the walker's order of precedence.
+const NAMES: [&str; 3] = [".ignore", ".gitignore", ".git/info/exclude"];
+
+/// What holds in one folder.
+struct Level {
+    patterns: [Option<Gitignore>; NAMES.len()],
+    is_checkout: bool,
+    above: Option<Arc<Level>>,
+}
+
+pub struct OwnIgnores {
+    root: PathBuf,
+    disk: Disk,
+    levels: Mutex<FxHashMap<PathBuf, Arc<Level>>>,
+}
+
+impl OwnIgnores {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned(), disk: Disk::new(Some(root.to_owned())), levels: Mutex::default() }
+    }
+
+    fn read(&self, folder: &Path, name: &str) -> Option<Gitignore> {
+        let path = Some(folder.join(name)).filter(|path| path.symlink_metadata().is_ok())?;
+        let mut builder = GitignoreBuilder::new(folder);
+        // Like git, go on after a pattern that is wrong.
+        self.disk.source(&path).ok()?.text.lines().for_each(|line| _ = builder.add_line(None, line));
+        builder.build().ok()
+    }
+
+    fn level(&self, folder: &Path) -> Option<Arc<Level>> {
+        let levels = || self.levels.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = levels().get(folder) {
+            return Some(Arc::clone(known));
+        }
+        let level = Arc::new(folder.starts_with(&self.root).then(|| Level {
+            patterns: NAMES.map(|name| self.read(folder, name)),
+            is_checkout: folder.join(".git").symlink_metadata().is_ok(),
+            above: folder.parent().and_then(|above| self.level(above)),
+        })?);
+        levels().insert(folder.to_owned(), Arc::clone(&level));
+        Some(level)
+    }
+
+    pub fn covers(&self, path: &Path, is_folder: bool) -> bool {
+        let nearest = path.parent().and_then(|folder| self.level(folder));
+        let verdict = |kind: usize| {
+            // Git's files do not reach into a checkout that lies within another.
+            let levels = std::iter::successors(nearest.as_deref(), |level| {
+                level.above.as_deref().filter(|_| kind == 0 || !level.is_checkout)
+            });
+            let mut matches = levels.filter_map(|level| Some(level.patterns[kind].as_ref()?.matched(path, is_folder)));
+            matches.find(|matched| !matched.is_none()).map(|matched| matched.is_ignore())
+        };
+        (0..NAMES.len()).find_map(verdict).unwrap_or(false)
+    }
+}
