@@ -11,9 +11,10 @@ use sha2::{Digest, Sha256};
 use super::clone;
 use super::inputs::{Identity, Place, Repository};
 use super::row::Row;
-use crate::engine::{Base, EditCheck, Options, catalog};
+use crate::engine::{Base, EditCheck, Options, Workspace, catalog, on_workers};
 use crate::finding::Rule;
-use crate::model::CliVersion;
+use crate::frontend::yaml::ProjectFile;
+use crate::model::{self, CliVersion};
 use crate::policy::Settings;
 use crate::report::Unchecked;
 
@@ -89,9 +90,24 @@ impl Runner {
     fn check_folder(&self, identity: &Identity, root: &Path) -> Result<Row, String> {
         let options = Options { folder: root.to_owned(), confined_to: Some(root.to_owned()), ..self.options.clone() };
         let (workspace, mut outcome) = options.open()?;
+        outcome.unchecked.extend(programs_outside(&workspace, root));
+        outcome.unchecked.sort();
         outcome.edits = EditCheck::Skipped(WHY_NO_EDITS.into());
         Ok(Row { fails: workspace.fails(&outcome, None), ..Row::checked(identity, &self.settings, &outcome, root) })
     }
+}
+
+/// Projects whose `main` leads out of the repository. The check itself says so only for a YAML program.
+fn programs_outside(workspace: &Workspace, root: &Path) -> Vec<model::Unchecked> {
+    let outside = |path: &Path| {
+        let file = workspace.loader.source(path).ok().filter(|file| file.text.contains("main"))?;
+        let span = file.start();
+        let is_code = |project: &ProjectFile| project.runtime().is_some_and(|name| !name.eq_ignore_ascii_case("yaml"));
+        let main = on_workers(|| Some(ProjectFile::read(file).ok().filter(is_code)?.main())).ok()??;
+        let leaves = !main.starts_with(root) || main.canonicalize().is_ok_and(|real| !real.starts_with(root));
+        leaves.then(|| model::Unchecked { span, reason: "`main` leads outside the repository".into() })
+    };
+    workspace.index.project_files().filter(|file| workspace.targets.contains(file)).filter_map(outside).collect()
 }
 
 fn guarded(identity: &Identity, settings: &str, check: impl FnOnce() -> Result<Row, String>) -> Row {
@@ -121,7 +137,6 @@ fn settings(options: &Options) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::on_workers;
 
     #[test]
     fn a_panic_on_a_worker_is_a_row() {

@@ -72,7 +72,7 @@ fn credentials_reach_no_report_results_file_or_message() {
     assert_eq!(rows(&audit(&sandbox, &["list"]))[0], format!("file://localhost{root}: 1"));
     for format in ["table", "json", "csv", "sarif", "html"] {
         let output = sandbox.run(&["audit", "list", "--format", format, "--results", "r"]);
-        output.assert_refused("2 of 3");
+        assert!(output.code == 2 && output.stderr.contains("2 of 3"), "{}", output.stderr);
         let all = output.stdout + &output.stderr + &sandbox.read("r");
         assert!(!all.contains("SECRET"), "{all}");
     }

@@ -1,9 +1,9 @@
-//! A repository cannot make an audit read outside it. Each way out is first shown to work for `check`.
+//! A repository cannot make an audit read outside it. `check`, which can, shows that each test has a way out.
 
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use crate::support::{Output, Sandbox};
+use crate::support::{Output, Sandbox, unchecked};
 use crate::{audit, program, rows};
 
 const YAML: &str = "resources:\n  a:\n    type: aws:ec2:Instance\n    options:\n      ignoreChanges: [\"OUTSIDE[\"]\n";
@@ -50,7 +50,8 @@ fn imports() {
     assert_confined("OUTSIDE", &[("repo/a.ts", &importing("../outside"))], &[]);
     assert_confined("OUTSIDE", &[("repo/a.ts", &importing("./lib"))], &[("repo/lib", "outside")]);
     assert_confined("OUTSIDE", &[("repo/a.ts", &importing("./b"))], &[("repo/b.ts", "outside/index.ts")]);
-    assert_confined("OUTSIDE", &[("repo/a.ts", &importing("shared"))], &[("repo/node_modules/shared", "outside")]);
+    let files = [("repo/a.ts", &*importing("shared")), ("repo/package.json", "{}")];
+    assert_confined("OUTSIDE", &files, &[("repo/node_modules/shared", "outside")]);
 }
 
 #[test]
@@ -69,31 +70,47 @@ fn tsconfig() {
 }
 
 #[test]
-fn the_main_of_a_project() {
-    let project = "name: a\nruntime: yaml\nmain: ../outside\n";
-    assert_confined("OUTSIDE", &[("repo/Pulumi.yaml", project), ("outside/Main.yaml", YAML)], &[]);
+fn a_program_or_stack_files_outside_are_unchecked() {
+    let read = "new pulumi.Config().require(\"p\")";
+    let program = format!("import * as pulumi from \"@pulumi/pulumi\";\n{}", program(read));
+    let files = [
+        ("repo/a/Pulumi.yaml", "name: a\nruntime: yaml\nmain: ../../outside\n"),
+        ("repo/b/Pulumi.yaml", "name: b\nruntime: nodejs\nmain: link\n"),
+        ("repo/c/Pulumi.yaml", "name: c\nruntime: nodejs\nstackConfigDir: ../../outside\n"),
+        ("repo/c/index.ts", &program),
+        ("outside/Main.yaml", YAML),
+        ("outside/Pulumi.dev.yaml", "config:\n  c:p: \"OUTSIDE[\"\n"),
+    ];
+    let audited = audit(&sandbox(&files, &[("repo/b/link", "outside")]), &["repo"]);
+    assert!(!audited.to_string().contains("OUTSIDE"), "{audited}");
+    let main = "`main` leads outside the repository";
+    let expected =
+        ["no Pulumi YAML program is where `main` points", main, "a path in `ignoreChanges` comes from configuration"];
+    assert_eq!(unchecked(&audited["repositories"][0]["report"]), expected);
 }
 
-#[test]
-fn stack_files() {
-    let program =
-        "import * as pulumi from \"@pulumi/pulumi\";\n".to_owned() + &program("new pulumi.Config().require(\"p\")");
-    let files = [
-        ("repo/Pulumi.yaml", "name: a\nruntime: nodejs\nstackConfigDir: ../outside\n"),
-        ("repo/index.ts", &program),
-        ("outside/Pulumi.dev.yaml", "config:\n  a:p: \"OUTSIDE[\"\n"),
-    ];
-    assert_confined("OUTSIDE", &files, &[]);
+/// The link changes what `check` says, and not what an audit says.
+#[track_caller]
+fn assert_link_is_not_followed(files: Pairs<'_>, link: (&str, &str)) {
+    let (linked, plain) = (sandbox(files, &[link]), sandbox(files, &[]));
+    assert_ne!(check(&linked), check(&plain));
+    let report = |sandbox: &Sandbox| audit(sandbox, &["repo"])["repositories"][0]["report"].clone();
+    assert_eq!(report(&linked), report(&plain));
 }
 
 #[test]
 fn version_pins() {
-    let program = program("\"tags[\"");
-    let files = [("repo/index.ts", program.as_str()), ("outside/pins", "pulumi 3.77.1\n")];
-    let (linked, plain) = (sandbox(&files, &[("repo/.tool-versions", "outside/pins")]), sandbox(&files, &[]));
-    assert_ne!(check(&linked), check(&plain));
-    let report = |sandbox: &Sandbox| audit(sandbox, &["repo"])["repositories"][0]["report"].clone();
-    assert_eq!(report(&linked), report(&plain));
+    let disks = "ebsBlockDevices: process.argv.map(deviceName => ({ deviceName }))";
+    let program = program("\"ebsBlockDevices[*].deviceName\"").replace("ami: \"a\"", disks);
+    let files = [("repo/index.ts", program.as_str()), ("outside/pins", "pulumi 3.999.0\n")];
+    assert_link_is_not_followed(&files, ("repo/.tool-versions", "outside/pins"));
+}
+
+#[test]
+fn installed_sdks() {
+    let manifest = r#"{"name": "@pulumi/aws", "version": "6.1.0", "pulumi": {"resource": true, "name": "aws"}}"#;
+    let files = [("repo/index.ts", &*program("\"amii\"")), ("outside/sdk/package.json", manifest)];
+    assert_link_is_not_followed(&files, ("repo/node_modules/@pulumi/aws", "outside/sdk"));
 }
 
 #[test]

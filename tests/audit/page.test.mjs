@@ -53,14 +53,14 @@ test("the charts hold the totals", async () => {
 
 test("bars, choices and text filter the list", async () => {
   await page.click("#by-provider button:has-text('gcp')");
-  assert.deepEqual(await texts("article mark"), ['"lables"']);
+  assert.deepEqual(await texts("pre:first-of-type mark"), ['"lables"']);
   await page.click("#clear");
   await page.selectOption("[name=repository]", "many");
   assert.equal(await page.locator("article").count(), 100);
   await page.click("#more");
   assert.equal(await page.locator("article").count(), 120);
   await page.fill("[name=text]", "A77[");
-  assert.deepEqual(await texts("article mark"), ['"a77["']);
+  assert.deepEqual(await texts("pre:first-of-type mark"), ['"a77["']);
 });
 
 test("what failed, was suppressed or was unchecked is shown", async () => {
@@ -76,7 +76,7 @@ test("what failed, was suppressed or was unchecked is shown", async () => {
 
 test("a repository's text stays text, and the page loads nothing else", async () => {
   await page.selectOption("[name=repository]", "one");
-  assert.deepEqual(await texts("article mark"), [`"${MARKUP}"`]);
+  assert.deepEqual(await texts("pre:first-of-type mark"), [`"${MARKUP}"`]);
   await page.click("#clear");
   assert.equal(await page.locator("#planted, img").count(), 0);
   assert.deepEqual([complaints, [...requests]], [[], [url]]);
