@@ -15,6 +15,9 @@ const PROJECT_STEPS_PER_BYTE: usize = 10;
 pub const SIDE_STEPS: usize = 3_000;
 /// For the second try, when such a call built a list that a wildcard ranges over.
 pub const LONG_SIDE_STEPS: usize = 50_000;
+/// For applying all the transforms of a project, plus [`TRANSFORM_STEPS_PER_RESOURCE`]. Each copies its resource's inputs.
+const TRANSFORM_STEPS: usize = 500_000;
+const TRANSFORM_STEPS_PER_RESOURCE: usize = 1_000;
 /// Expressions and statements in progress, which bounds the use of the stack.
 const MAX_DEPTH: usize = 1_200;
 pub const MAX_CALL_DEPTH: usize = 48;
@@ -53,6 +56,17 @@ impl Budget {
     /// The calls in progress have led to an option, so none of them is a side call.
     pub fn end_side_call(&mut self) {
         self.side = None;
+    }
+
+    /// Leaves the transforms their share, and gives the steps to hand to [`Self::give_back`] after them.
+    pub fn hold_back_from_transforms(&mut self, resources: usize) -> usize {
+        let held = self.project.saturating_sub(TRANSFORM_STEPS + resources * TRANSFORM_STEPS_PER_RESOURCE);
+        self.project -= held;
+        held
+    }
+
+    pub fn give_back(&mut self, steps: usize) {
+        self.project += steps;
     }
 
     pub fn grant_for(&mut self, source_bytes: usize) {

@@ -1,6 +1,7 @@
 //! Turns the evaluator's values into the model's, which no later statement can change, and back.
 
 use super::Evaluator;
+use super::budget::over_budget;
 use super::val::{Entry, Field, V, Val};
 use crate::model::{self, Item, Kind, List, Object, Presence, Reference, Symbol, Unknown, Value};
 
@@ -68,7 +69,9 @@ impl Evaluator<'_> {
 
     pub(super) fn thaw(&mut self, value: &Value) -> Val {
         let span = &value.span;
-        self.spend(1);
+        if !self.spend(1) {
+            return over_budget(span);
+        }
         let kind = match &value.kind {
             Kind::Absent => V::Undefined,
             Kind::Scalar(scalar) => V::Scalar(scalar.clone()),

@@ -1,7 +1,7 @@
 //! What is known of a value without running the program. Unknown is never absent.
 
 use std::fmt;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -37,9 +37,7 @@ pub struct Symbol(u64);
 
 impl Symbol {
     pub fn of(derivation: impl Hash) -> Self {
-        let mut hasher = DefaultHasher::new();
-        derivation.hash(&mut hasher);
-        Self(hasher.finish())
+        Self(foldhash::quality::FixedState::default().hash_one(derivation))
     }
 
     /// A symbol equal to no other.

@@ -127,6 +127,10 @@ pub fn first_error(file: &Arc<SourceFile>, tree: &Tree) -> Option<Problem> {
     let node = *errors(tree).first()?;
     let (at, cause) = if node.is_missing() {
         (range(node), format!("could not parse it: expected `{}` here", node.kind()))
+    } else if let Some(last) = children(node).last().filter(|_| node == tree.root_node()) {
+        // The whole file is the error, and its children are what was read before the parser gave up.
+        let read = file.slice(Range { start: 0, ..range(*last) }).trim_end().len();
+        (Range::new(read, read), "could not parse it from about here on".to_owned())
     } else {
         (range(node), "could not parse it from here on".to_owned())
     };

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::without_schema;
-use crate::eval::Evaluator;
+use crate::eval::budget::MAX_ALTERNATIVES;
 use crate::eval::calls::Args;
 use crate::eval::val::{V, Val};
+use crate::eval::{Evaluator, Goal};
 use crate::frontend::language_of;
 use crate::model::{
     Answer, Field, Kind, Language, Object, OptionName, Options, PathEntry, Resource, Role, Route, Symbol, TypeInfo,
@@ -146,6 +147,7 @@ impl Evaluator<'_> {
 
     pub(super) fn apply_transforms(&mut self) {
         let count = self.program.resources.len();
+        let held_back = self.budget.hold_back_from_transforms(count);
         for index in 0..count {
             let lineage = std::iter::successors(Some(index), |child| self.program.resources[*child].parent);
             let own = lineage.flat_map(|ancestor| &self.transforms.by_resource[ancestor].0);
@@ -153,8 +155,22 @@ impl Evaluator<'_> {
             reaching.sort_by_key(|transform| transform.route == Route::Transform);
             for transform in reaching {
                 let at = self.program.resources[index].span.clone();
-                self.as_unit(&at, |this| this.apply_transform(index, &transform));
+                let is_finished = self.as_unit(&at, |this| {
+                    this.apply_transform(index, &transform);
+                    this.spend(0)
+                });
+                if !is_finished {
+                    let resource = &mut self.program.resources[index];
+                    resource.inputs = Value::unknown(Unknown::OVER_BUDGET, at);
+                    resource.is_incomplete = true;
+                    break;
+                }
             }
+        }
+        self.budget.give_back(held_back);
+        // A probe declares no resource that could be compared.
+        if matches!(self.request.goal, Goal::Resources) {
+            return;
         }
         let own = self.transforms.by_resource.iter().take(count).flat_map(|(own, _)| own);
         let mut probed = FxHashSet::default();
@@ -346,19 +362,30 @@ fn transformed(before: Value, after: Value, is_certain: bool) -> Value {
         ..Default::default()
     };
     for (key, field) in objects.iter().flat_map(|object| &object.fields) {
-        let values: Vec<Value> = options.iter().map(|option| option.field_or_absent(key)).collect();
-        let is_agreed = values.iter().all(|value| value.is_same_as(&field.value));
-        let kind = if is_agreed {
-            field.value.kind.clone()
-        } else {
-            Kind::OneOf(values.iter().flat_map(Value::alternatives).cloned().collect(), Symbol::of(key))
-        };
-        merged.fields.entry(key.clone()).or_insert(Field {
-            key_span: field.key_span.clone(),
-            value: Value { kind, span: field.value.span.clone() },
-        });
+        if !merged.fields.contains_key(key) {
+            let kind = one_of(options.iter().map(|option| option.field_or_absent(key)), key);
+            let value = Value { kind, span: field.value.span.clone() };
+            merged.fields.insert(key.clone(), Field { key_span: field.key_span.clone(), value });
+        }
     }
     Value { kind: Kind::Object(merged), span }
+}
+
+/// Keeps each alternative once, or else every further transform would multiply them.
+fn one_of(values: impl Iterator<Item = Value>, key: &str) -> Kind {
+    let mut seen = FxHashSet::default();
+    let mut values: Vec<Value> = values.filter(|value| seen.insert(value.fingerprint())).collect();
+    if values.len() == 1 {
+        return values.remove(0).kind;
+    }
+    seen.clear();
+    let alternatives = values.iter().flat_map(Value::alternatives).filter(|value| seen.insert(value.fingerprint()));
+    let alternatives: Vec<Value> = alternatives.cloned().collect();
+    if alternatives.len() <= MAX_ALTERNATIVES {
+        return Kind::OneOf(alternatives, Symbol::of(key));
+    }
+    let symbol = Symbol::of(alternatives.iter().map(Value::fingerprint).collect::<Vec<_>>());
+    Kind::Unknown(Unknown { symbol, origin: "a transform".into() })
 }
 
 fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> Resource {
