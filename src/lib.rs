@@ -10,6 +10,7 @@
 //!
 //! What is documented here keeps working in later releases. Hidden modules serve the project's own tools and tests.
 
+mod assist;
 mod audit;
 mod change;
 #[doc(hidden)]
@@ -19,6 +20,7 @@ mod eval;
 mod finding;
 mod fix;
 mod frontend;
+mod lsp;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]

@@ -11,7 +11,7 @@ mod state;
 pub use diff::Edit;
 pub use earlier::Earlier;
 pub use lists::{Resize, Shift};
-pub use plan::{Cause, Consequence, Plan};
+pub use plan::{Cause, Consequence, Plan, consequence_of};
 pub use state::State;
 
 use crate::model::{CliVersion, Program, Resource, Unchecked};

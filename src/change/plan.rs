@@ -100,17 +100,31 @@ fn listed(resource: &Resource, cli: &CliVersion) -> Vec<Listed> {
     all
 }
 
+/// What editing an input does, if that is known, and whether it holds for the whole input or only for parts of it.
+pub fn consequence_of(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> Option<(Consequence, bool)> {
+    let listed = listed(resource, cli);
+    let mut certain = listed.iter().filter(|listed| listed.is_certain);
+    let schema = resource.found().map(|found| &*found.schema);
+    let whole = certain.clone().find(|listed| listed.path.contains(path) && listed.reaches(path, schema));
+    whole.map(|listed| (listed.consequence, true)).or_else(|| {
+        let is_below = |listed: &&Listed| listed.path.0.len() >= path.0.len() && listed.path.overlaps(path);
+        certain.find(is_below).map(|listed| (listed.consequence, false))
+    })
+}
+
 impl Listed {
+    /// For a path at or below this one.
+    fn reaches(&self, path: &PropertyPath, schema: Option<&ResourceSchema>) -> bool {
+        let trail = || schema.and_then(|schema| schema.walk(&schema.inputs, path).ok());
+        self.covers_fields || trail().is_none_or(|trail| trail.properties.iter().all(|at| *at < self.path.0.len()))
+    }
+
     fn matches(&self, edit: &Edit, schema: Option<&ResourceSchema>) -> Comparison {
         if self.matches_as_engine && edit.is_certain && !self.path.contains(&edit.path) {
             return Comparison::Same;
         }
-        let goes_into_fields = || {
-            let trail = schema.and_then(|schema| schema.walk(&schema.inputs, &edit.path).ok());
-            trail.is_some_and(|trail| trail.properties.iter().any(|at| *at >= self.path.0.len()))
-        };
         match edit.touches(&self.path) {
-            Comparison::Changed if !self.is_certain || (!self.covers_fields && goes_into_fields()) => Comparison::Maybe,
+            Comparison::Changed if !self.is_certain || !self.reaches(&edit.path, schema) => Comparison::Maybe,
             comparison => comparison,
         }
     }

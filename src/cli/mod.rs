@@ -42,6 +42,12 @@ enum Command {
     /// List, show and import provider schemas
     #[command(subcommand)]
     Schema(schema::Command),
+    /// Run the language server
+    Server {
+        /// The only transport, accepted because some clients ask for it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -57,6 +63,7 @@ pub fn run() -> ExitCode {
             Command::Audit(arguments) => audit::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
             Command::Schema(command) => schema::run(&command),
+            Command::Server { .. } => crate::lsp::serve().map_err(|error| format!("cannot reach the editor: {error}")),
             Command::Completions { shell } => completions(shell),
         },
         Err(error) if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {

@@ -47,7 +47,7 @@ pub struct Versions {
 }
 
 /// Programs also read JSON, and are steered by manifests.
-fn may_matter(path: &Path) -> bool {
+pub fn may_matter(path: &Path) -> bool {
     walk::is_wanted(path)
         || (paths::file_name(path).ends_with(".json") && !paths::file_name(path).ends_with("lock.json"))
 }

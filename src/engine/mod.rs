@@ -4,6 +4,7 @@ mod base;
 mod edits;
 mod fixing;
 mod index;
+mod live;
 mod options;
 mod own_ignores;
 mod project;
@@ -21,9 +22,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::base::Revision;
-pub use self::base::{Base, Versions};
+pub use self::base::{Base, Versions, may_matter};
 pub use self::fixing::rewrites;
 pub use self::index::Index;
+pub use self::live::{Live, STEERING_FILES};
 pub use self::options::Options;
 use self::project::Project;
 pub use self::targets::Targets;
@@ -79,6 +81,18 @@ pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String>
 }
 
 impl Session {
+    fn start<'a>(
+        &'a self,
+        targets: &'a Targets,
+        index: &'a Index,
+        loader: &'a Loader,
+        state: Option<&'a State>,
+    ) -> Run<'a> {
+        let mut run = Run { session: self, targets, index, loader, state, transform_files: BTreeMap::new() };
+        run.transform_files = run.by_project(loader, index.transform_files());
+        run
+    }
+
     /// Must run inside [`on_workers`].
     fn analyse(
         &self,
@@ -87,15 +101,7 @@ impl Session {
         index: &Index,
         loader: &Loader,
     ) -> Result<Outcome, String> {
-        let mut run = Run {
-            session: self,
-            targets,
-            index,
-            loader,
-            state: versions.state.as_ref(),
-            transform_files: BTreeMap::new(),
-        };
-        run.transform_files = run.by_project(loader, index.transform_files());
+        let run = self.start(targets, index, loader, versions.state.as_ref());
         let (evaluated, edits) = rayon::join(|| run.evaluate_options(), || run.check_edits(versions));
         let edits = edits?;
         let mut outcome = run.check_options(&evaluated, &edits.history);
@@ -161,6 +167,16 @@ impl Run<'_> {
             (program, cli)
         };
         projects.into_par_iter().map(evaluate).collect()
+    }
+
+    /// Evaluates every resource that one file declares.
+    fn evaluate_file(&self, file: &Path) -> Vec<(Program, CliVersion)> {
+        let roots = self.index.declaring([file.to_owned()].into(), self.targets, self.loader);
+        let evaluate = |(folder, roots): (PathBuf, BTreeSet<PathBuf>)| {
+            let project = Project::read(&folder, self.loader);
+            (project.evaluate(self, self.loader, &roots, None), self.cli_version(&project))
+        };
+        self.by_project(self.loader, roots).into_iter().map(evaluate).collect()
     }
 
     fn check_options(&self, evaluated: &[(Program, CliVersion)], history: &History) -> Outcome {

@@ -55,14 +55,15 @@ impl Targets {
         self.folders.push(folder);
     }
 
-    /// Any file of the repository may import this one.
+    /// The folder that holds whatever may import a file: its repository, or else its project or package.
+    pub fn scope_around(file: &Path) -> Option<&Path> {
+        let markers = [&[".git"][..], &PROJECT_FILES, &["package.json"]];
+        markers.into_iter().find_map(|markers| nearest(paths::parent(file), markers))
+    }
+
     fn add_file(&mut self, file: PathBuf) {
-        let folder = paths::parent(&file);
-        if !self.scopes.iter().any(|scope| folder.starts_with(scope)) {
-            let scope = [&[".git"][..], &PROJECT_FILES, &["package.json"]]
-                .into_iter()
-                .find_map(|markers| nearest(folder, markers));
-            self.add_scope(scope.unwrap_or(&file).to_owned());
+        if !self.scopes.iter().any(|scope| paths::parent(&file).starts_with(scope)) {
+            self.add_scope(Self::scope_around(&file).unwrap_or(&file).to_owned());
         }
         self.files.insert(file);
     }

@@ -49,7 +49,7 @@ pub fn is_wanted(path: &Path) -> bool {
 }
 
 /// Also the files that are searched only to say that their options were not checked.
-fn is_searched(path: &Path) -> bool {
+pub fn is_searched(path: &Path) -> bool {
     is_wanted(path) || unread_language_of(path).is_some()
 }
 

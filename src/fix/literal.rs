@@ -13,16 +13,20 @@ pub fn respell(written: &str, old: &str, new: &str, language: Language) -> Optio
     if unescaped != old && unescaped != old.replace('\\', "") || new.contains(char::is_control) || new.contains("${") {
         return None;
     }
-    let escaped = if is_doubling {
-        new.replace('\'', "''")
+    Some(format!("{quote}{}{quote}", escaped(new, quote, language)))
+}
+
+/// The text as it stands between these quotes.
+pub fn escaped(text: &str, quote: char, language: Language) -> String {
+    if language == Language::Yaml && quote == '\'' {
+        text.replace('\'', "''")
     } else {
-        new.replace('\\', "\\\\").replace(quote, &format!("\\{quote}"))
-    };
-    Some(format!("{quote}{escaped}{quote}"))
+        text.replace('\\', "\\\\").replace(quote, &format!("\\{quote}"))
+    }
 }
 
 /// Brackets and commas end a plain scalar in a `[…]` list, and a leading `*` starts an alias anywhere.
-fn plain_yaml(text: &str) -> String {
+pub fn plain_yaml(text: &str) -> String {
     let is_plain =
         text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', "''")) }

@@ -5,4 +5,5 @@ mod literal;
 mod rewrite;
 
 pub use edits::resolve;
+pub use literal::{escaped, plain_yaml};
 pub use rewrite::{Rewrite, write_atomically};

@@ -1,18 +1,27 @@
-//! Facts about a file's text that suppressions and fixes need, in any language.
+//! Facts about a file's text that suppressions, fixes and completion need, in any language.
 
 use std::sync::Arc;
 
 use super::{language_of, typescript};
 use crate::model::Language;
-use crate::source::{Range, SourceFile};
+use crate::source::{Range, SourceFile, Span};
 use crate::syntax::{self, Grammar, Node, Tree, range};
 
-fn parse(file: &Arc<SourceFile>) -> Option<Tree> {
-    let grammar = match language_of(&file.path) {
+fn grammar(file: &SourceFile) -> Grammar {
+    match language_of(&file.path) {
         Some(Language::TypeScript) => typescript::grammar_of(&file.path),
         Some(Language::Yaml) | None => Grammar::Yaml,
-    };
-    syntax::parse(file, grammar).ok()
+    }
+}
+
+fn parse(file: &Arc<SourceFile>) -> Option<Tree> {
+    syntax::parse(file, grammar(file)).ok()
+}
+
+pub fn first_syntax_error(file: &Arc<SourceFile>) -> Option<Span> {
+    syntax::parse(file, grammar(file))
+        .map_or_else(Some, |tree| syntax::first_error(file, &tree))
+        .map(|problem| problem.span)
 }
 
 /// In source order.

@@ -34,8 +34,8 @@ pub struct ModuleCache {
 }
 
 impl ModuleCache {
-    /// The base's text and the current one.
-    const VERSIONS_KEPT: usize = 2;
+    /// The base's text, the current one, and one that is mended for a completion.
+    const VERSIONS_KEPT: usize = 3;
 
     fn version_of(&self, file: Arc<SourceFile>) -> Arc<Version> {
         let mut all = self.versions.lock().unwrap_or_else(PoisonError::into_inner);
@@ -65,6 +65,15 @@ impl Loader {
     fn version(&self, path: &Path) -> Result<Arc<Version>, Problem> {
         let unreadable = |error: ReadError| Problem::new(SourceFile::new(path, "").start(), error.to_string());
         self.read.get(path, || self.files.source(path).map(|file| self.cache.version_of(file)).map_err(unreadable))
+    }
+
+    /// For a file whose text has changed.
+    pub fn forget(&mut self, path: &Path) {
+        self.read.forget(&path.to_owned());
+    }
+
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        self.read.keys()
     }
 
     pub fn source(&self, path: &Path) -> Result<Arc<SourceFile>, Problem> {

@@ -9,7 +9,7 @@ pub mod yaml;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use layout::{ListEntry, Lists, comments};
+pub use layout::{ListEntry, Lists, comments, first_syntax_error};
 pub use loader::{Loader, ModuleCache, Target};
 
 use crate::model::{Language, Problem};

@@ -10,4 +10,4 @@ pub use baseline::Baseline;
 pub use config::CONFIG_FILE;
 pub use identity::fingerprints;
 pub use settings::{ConfigChoice, Settings};
-pub use suppression::{MARKER, Suppression, suppressions_in};
+pub use suppression::{MARKER, Suppression, comment_above, suppressions_in};

@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::finding::Rule;
-use crate::frontend::comments;
-use crate::source::{Range, SourceFile, Span};
+use crate::finding::{Finding, Rule, TextEdit};
+use crate::frontend::{comments, language_of};
+use crate::model::Language;
+use crate::source::{Range, SourceFile, Span, paths};
 
 pub const MARKER: &str = "pulint:";
 
@@ -25,6 +26,17 @@ impl Suppression {
     pub fn covers(&self, span: &Span) -> bool {
         self.span.is_in_file_of(span) && self.lines.contains(&span.line())
     }
+}
+
+/// The comment that suppresses a finding, on a line of its own above it. JSON has no comments.
+pub fn comment_above(finding: &Finding) -> Option<TextEdit> {
+    let file = Some(&finding.span.file).filter(|file| !paths::file_name(&file.path).ends_with(".json"))?;
+    let line = file.line_range(finding.span.line());
+    let indent = file.slice(line).split(|c: char| !c.is_whitespace()).next().unwrap_or_default();
+    let opener = if language_of(&file.path) == Some(Language::TypeScript) { "//" } else { "#" };
+    let end = if file.text.contains("\r\n") { "\r\n" } else { "\n" };
+    let text = format!("{indent}{opener} {MARKER} ignore[{}]{end}", finding.rule);
+    Some(TextEdit { range: Range { end: line.start, ..line }, text })
 }
 
 pub fn suppressions_in(file: &Arc<SourceFile>) -> Vec<Suppression> {

@@ -124,24 +124,10 @@ fn add_properties(
             for property in schema.object(*id).iter().flat_map(|object| &object.properties) {
                 let path = format!("{path}{}{}", if path.is_empty() { "" } else { "." }, property.name);
                 let secret = if property.secret { ", secret" } else { "" };
-                lines.push(format!("{path}: {}{secret}", describe(&property.shape)));
+                lines.push(format!("{path}: {}{secret}", property.shape));
                 add_properties(schema, &property.shape, &path, depth, open, lines);
             }
             open.pop();
-        }
-    }
-}
-
-fn describe(shape: &Shape) -> String {
-    match shape {
-        Shape::Scalar => "scalar".into(),
-        Shape::Any => "any".into(),
-        Shape::Object(_) => "object".into(),
-        Shape::List(item) => format!("list of {}", describe(item)),
-        Shape::Map(item) => format!("map of {}", describe(item)),
-        Shape::Union(members) => {
-            let kinds: indexmap::IndexSet<String> = members.iter().map(describe).collect();
-            Vec::from_iter(kinds).join(" or ")
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What a provider says about one resource type.
 
+use std::fmt;
 use std::sync::Arc;
 
 /// An index into [`ResourceSchema::objects`]. Types recurse, so they form a graph and not a tree.
@@ -14,6 +15,22 @@ pub enum Shape {
     Map(Box<Shape>),
     Object(ObjectId),
     Union(Vec<Shape>),
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Scalar => f.write_str("scalar"),
+            Self::Any => f.write_str("any"),
+            Self::Object(_) => f.write_str("object"),
+            Self::List(item) => write!(f, "list of {item}"),
+            Self::Map(item) => write!(f, "map of {item}"),
+            Self::Union(members) => {
+                let kinds: indexmap::IndexSet<String> = members.iter().map(Self::to_string).collect();
+                f.write_str(&Vec::from_iter(kinds).join(" or "))
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

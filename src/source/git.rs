@@ -63,6 +63,14 @@ impl Repository {
         path.ancestors().find(|ancestor| ancestor.join(".git").exists()).map(|root| Self { root: root.to_owned() })
     }
 
+    /// Files of which one changes whenever HEAD moves.
+    pub fn head_files(&self) -> [PathBuf; 3] {
+        let own = self.root.join(".git");
+        let link = own.is_file().then(|| std::fs::read_to_string(&own).ok()).flatten();
+        let folder = link.and_then(|link| Some(self.root.join(link.strip_prefix("gitdir:")?.trim()))).unwrap_or(own);
+        ["HEAD", "index", "logs/HEAD"].map(|name| folder.join(name))
+    }
+
     /// `Ok(None)` when the name is no commit.
     pub fn commit(&self, revision: &str) -> Result<Option<String>, String> {
         let name = format!("{revision}^{{commit}}");

@@ -15,6 +15,17 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    pub fn forget(&mut self, key: &K) {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).remove(key);
+    }
+
+    pub fn keys(&self) -> Vec<K>
+    where
+        K: Clone,
+    {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+    }
+
     /// `compute` runs without the lock, so it may use this memo too. Two threads may both run it.
     pub fn get<Q>(&self, key: &Q, compute: impl FnOnce() -> V) -> V
     where

@@ -1,5 +1,6 @@
 //! Spans, decoding, and one trait for reading files.
 
+mod buffers;
 mod file;
 mod files;
 pub mod git;
@@ -7,6 +8,7 @@ mod memo;
 mod overlay;
 pub mod paths;
 
+pub use buffers::Buffers;
 pub use file::{Position, Range, SourceFile, Span, TextEncoding, decode};
 pub use files::{Disk, EntryKind, Files, MAX_FILE_BYTES, ReadError};
 pub use memo::Memo;

@@ -21,6 +21,10 @@ impl Overlay {
         self.changes.insert(path, content);
     }
 
+    pub fn unset(&mut self, path: &Path) {
+        self.changes.remove(path);
+    }
+
     pub fn changed_paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.changes.keys()
     }

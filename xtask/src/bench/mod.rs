@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: pulint beside its peers in one run.
 
 mod audit;
+mod editor;
 mod edits;
 mod measure;
 mod projects;
@@ -19,6 +20,7 @@ enum Group {
     Edit,
     State,
     Audit,
+    Editor,
 }
 
 #[derive(clap::Args)]
@@ -90,6 +92,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             (Group::State, _) => edits::large_state(&bench)?,
             (Group::Edit, Some(corpus)) => edits::one_file(&bench, corpus)?,
             (Group::Audit, Some(corpus)) => audit::corpus(&bench, corpus)?,
+            (Group::Editor, Some(corpus)) => editor::typing(&bench, corpus)?,
             (_, None) => println!("| A group that needs a folder of repositories | skipped | | | |"),
         }
     }

@@ -1,0 +1,62 @@
+//! What the schema says of one location, in Markdown.
+
+use crate::change::{Cause, Consequence, consequence_of};
+use crate::model::{CliVersion, Resource};
+use crate::path::PropertyPath;
+use crate::schema::{Fit, Found};
+
+pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> String {
+    // The names come from files, and must not close the code span that shows them.
+    let code = |text: &str| format!("`` {} ``", text.replace("``", "` `").replace(char::is_control, " "));
+    let (name, token) = (code(&path.to_string()), code(resource.token()));
+    let found = match &resource.type_info.schema {
+        Ok(found) => found,
+        Err(why) => return format!("{name} of {token} is not checked: {}", code(why)),
+    };
+    let schema = &found.schema;
+    let kind =
+        |root| schema.walk(root, path).ok().and_then(|trail| trail.end).map_or("any".into(), |shape| shape.to_string());
+    let facts = match schema.fit(path) {
+        Fit::Input(trail) => {
+            let secret = if trail.is_secret { "secret " } else { "" };
+            format!(
+                "{name}: {}, {secret}input of {token}\n\n{}",
+                kind(&schema.inputs),
+                effect(resource, found, path, cli)
+            )
+        }
+        Fit::OutputOnly => {
+            format!(
+                "{name}: {}, output of {token}\n\nThe provider computes it; the program cannot set it.",
+                kind(&schema.outputs)
+            )
+        }
+        Fit::Miss(_) => format!("{name} matches no property of {token}."),
+    };
+    let caveat = match &found.project_version {
+        _ if found.exact => String::new(),
+        Some(own) => format!("; the project uses {}", code(own)),
+        None => "; the project's version is not known".into(),
+    };
+    format!("{facts}\n\nSchema: {}{caveat}", code(&format!("{} {}", found.provider, found.version)))
+}
+
+fn effect(resource: &Resource, found: &Found, path: &PropertyPath, cli: &CliVersion) -> &'static str {
+    match consequence_of(resource, path, cli) {
+        Some((_, false)) => "Editing some of the values below it replaces the resource, or is refused.",
+        Some((Consequence::Replaces(Cause::Program), _)) => {
+            "Editing it replaces the resource, as `replaceOnChanges` asks."
+        }
+        Some((Consequence::Replaces(_), _)) => "Editing it replaces the resource.",
+        Some((Consequence::MayReplace, _)) => "Editing it replaces the resource for some values.",
+        Some((Consequence::Refused, _)) => {
+            "It is create-only, and nothing plans a replacement: editing it fails the update."
+        }
+        Some((Consequence::MayBeRefused, _)) => "It is create-only for some values: editing it may fail the update.",
+        Some((Consequence::RefusedOrReplaced, _)) => {
+            "Editing it replaces the resource from Pulumi CLI 3.229.0, and fails the update before."
+        }
+        None if found.schema.is_known_to_update(path) => "Editing it updates the resource in place.",
+        None => "Whether editing it replaces the resource is not known.",
+    }
+}

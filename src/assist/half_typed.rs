@@ -1,0 +1,141 @@
+//! Finds the string that is being typed, and mends the code around it so that it can be evaluated.
+
+use std::sync::Arc;
+
+use crate::frontend::first_syntax_error;
+use crate::model::Language;
+use crate::source::{Range, SourceFile};
+
+/// Stands in for the string, so that the resources which it reaches can be found.
+pub const PROBE: &str = "pulintProbe";
+const MAX_CLOSERS: usize = 6;
+const MAX_BLANKED_LINES: usize = 4;
+
+pub struct Typed {
+    /// `None` for a plain YAML scalar.
+    pub quote: Option<char>,
+    /// Between the quotes. It ends at the cursor if the string is not closed.
+    pub content: Range,
+    pub is_closed: bool,
+}
+
+/// The offset after the string that opens at `start`, if it closes on its line.
+fn string_end(text: &str, start: usize, has_escapes: bool) -> Option<usize> {
+    let (bytes, mut at) = (text.as_bytes(), start + 1);
+    while let Some(&byte) = bytes.get(at) {
+        match byte {
+            b'\n' if bytes[start] != b'`' => return None,
+            b'\\' if has_escapes => at += 1,
+            _ if byte == bytes[start] => return Some(at + 1),
+            _ => {}
+        }
+        at += 1;
+    }
+    None
+}
+
+impl Typed {
+    pub fn at(file: &SourceFile, cursor: u32, language: Language) -> Option<Self> {
+        let line = file.line_range(file.line_of(cursor));
+        let (text, column) = (file.slice(line), cursor.checked_sub(line.start)? as usize);
+        let place = |start: usize, end: usize| Range::new(line.start as usize + start, line.start as usize + end);
+        let is_yaml = language == Language::Yaml;
+        // Where the present YAML entry starts, and the brackets that are open inside it.
+        let (mut entry, mut depth, mut at) = (None, 0, 0);
+        while at < column {
+            let rest = text.get(at..)?;
+            let next = rest.chars().next()?;
+            let is_in_plain = is_yaml && entry.is_some_and(|entry| !text[entry..at].trim().is_empty());
+            match next {
+                '"' | '\'' | '`' if !is_in_plain => match string_end(text, at, !is_yaml || next == '"') {
+                    Some(end) if end <= column => at = end - 1,
+                    end => {
+                        // A quote further on may open the next entry, and not close this one.
+                        let end = end.filter(|end| !text[column..*end].contains([',', ')', '}']));
+                        let content = place(at + 1, end.map_or(column, |end| end - 1));
+                        return Some(Self { quote: Some(next), content, is_closed: end.is_some() });
+                    }
+                },
+                '#' if language != Language::TypeScript => return None,
+                '/' if rest.starts_with("//") && !is_yaml => return None,
+                '[' if is_in_plain => depth += 1,
+                ']' if depth > 0 => depth -= 1,
+                '[' | ',' => entry = Some(at + 1),
+                '-' if rest.starts_with("- ") && !is_in_plain => entry = Some(at + 1),
+                ']' | '{' => entry = None,
+                ':' if rest.starts_with(": ") => entry = None,
+                _ => {}
+            }
+            at += next.len_utf8();
+        }
+        let before = text.get(entry.filter(|_| is_yaml)?..column)?.trim_start();
+        let after = text.get(column..)?;
+        let is_flow = text[..column - before.len()].trim_end().ends_with(['[', ',']);
+        let end = after.find(|c: char| c.is_whitespace() || (is_flow && depth == 0 && ",]".contains(c)) || c == ',');
+        Some(Self {
+            quote: None,
+            content: place(column - before.len(), column + end.unwrap_or(after.len())),
+            is_closed: true,
+        })
+    }
+
+    /// The file with the probe for this string, in a form that parses if one is found.
+    pub fn mended(&self, file: &Arc<SourceFile>, language: Language) -> String {
+        let quotes = u32::from(self.quote.is_some());
+        let before = file.slice(Range { start: 0, end: self.content.start - quotes });
+        let after =
+            file.text.get((self.content.end + quotes * u32::from(self.is_closed)) as usize..).unwrap_or_default();
+        let head = format!("{before}\"{PROBE}\"");
+        let counted = if language == Language::Yaml { before.rsplit('\n').next().unwrap_or(before) } else { before };
+        let closers = closers(counted, language);
+        let error_in = |text: &str| first_syntax_error(&SourceFile::new(&file.path, text));
+        let rest = after.find('\n').map_or("", |end| &after[end..]);
+        let closing = |tail: &str, count: usize| format!("{head}{}{tail}", &closers[..count]);
+        let mut tries = [after, &format!(",{after}"), rest]
+            .map(str::to_owned)
+            .into_iter()
+            .flat_map(|tail| (0..=closers.len().min(MAX_CLOSERS)).map(move |count| closing(&tail, count)));
+        if let Some(text) = tries.find(|text| error_in(text).is_none()) {
+            return text;
+        }
+        // Another line is broken too. What follows is dropped, but for YAML, whose `type` may come later.
+        let mut text = closing(if language == Language::Yaml { rest } else { "" }, closers.len());
+        for _ in 0..MAX_BLANKED_LINES {
+            let Some(error) = error_in(&text) else { break };
+            let line = error.file.line_range(error.line());
+            if error.file.slice(line).contains(PROBE) {
+                break;
+            }
+            text.replace_range(line.start as usize..line.end as usize, "");
+        }
+        text
+    }
+}
+
+/// What closes the brackets that are open at the end of the text, innermost first.
+fn closers(text: &str, language: Language) -> String {
+    let (mut open, mut at) = (Vec::new(), 0);
+    let skip_to = |at: usize, end: &str| text[at..].find(end).map_or(text.len(), |found| at + found + end.len());
+    while let Some(&byte) = text.as_bytes().get(at) {
+        let next = text.as_bytes().get(at + 1);
+        at = match byte {
+            b'"' | b'\'' | b'`' => string_end(text, at, true).unwrap_or_else(|| skip_to(at, "\n")),
+            b'/' if next == Some(&b'/') => skip_to(at, "\n"),
+            b'/' if next == Some(&b'*') => skip_to(at, "*/"),
+            b'#' if language != Language::TypeScript => skip_to(at, "\n"),
+            _ => {
+                match byte {
+                    b'(' => open.push(')'),
+                    b'[' => open.push(']'),
+                    b'{' => open.push('}'),
+                    b')' | b']' | b'}' => {
+                        open.truncate(open.iter().rposition(|c| *c as u8 == byte).unwrap_or(open.len()))
+                    }
+                    _ => {}
+                }
+                at + 1
+            }
+        };
+    }
+    open.into_iter().rev().collect()
+}

@@ -1,0 +1,9 @@
+//! What an editor can offer at a place in a file, in plain data.
+
+mod completion;
+mod describe;
+mod half_typed;
+mod hover;
+
+pub use completion::{Completion, complete};
+pub use hover::hover;

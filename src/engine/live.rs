@@ -1,0 +1,138 @@
+//! A workspace that stays open while an editor changes its files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use super::{Options, Outcome, Targets, Workspace, on_workers, walk};
+use crate::frontend::Loader;
+use crate::model::{CliVersion, Program};
+use crate::policy::CONFIG_FILE;
+use crate::source::git::Repository;
+use crate::source::{Buffers, Disk, Files, paths};
+
+/// Beside a program or above it, these decide how it is checked.
+pub const STEERING_FILES: [&str; 17] = [
+    CONFIG_FILE,
+    ".terraform.lock.hcl",
+    ".tool-versions",
+    ".venv",
+    "Pulumi.yaml",
+    "bun.lock",
+    "node_modules",
+    "package-lock.json",
+    "package.json",
+    "pnpm-lock.yaml",
+    "poetry.lock",
+    "pyproject.toml",
+    "requirements.txt",
+    "tsconfig.json",
+    "uv.lock",
+    "venv",
+    "yarn.lock",
+];
+
+type Stamp = Option<(Option<SystemTime>, u64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    fs::metadata(path).ok().map(|metadata| (metadata.modified().ok(), metadata.len()))
+}
+
+pub struct Live {
+    workspace: Result<Workspace, String>,
+    buffers: Arc<Buffers>,
+    /// Editors do not all watch files, and none watches `.git` and `node_modules` in full.
+    stamps: BTreeMap<PathBuf, Stamp>,
+    /// Buffers that differ from the disk, and that git does not list as changed.
+    unsaved: BTreeSet<PathBuf>,
+}
+
+impl Live {
+    /// `scope` is a folder, or a file that stands alone.
+    pub fn open(scope: &Path) -> Self {
+        let mut stamps = BTreeMap::new();
+        let history = Repository::containing(scope).into_iter().flat_map(|repository| repository.head_files());
+        stamps.extend(history.map(|path| (path.clone(), stamp(&path))));
+        let folder = if scope.is_dir() { scope } else { paths::parent(scope) };
+        let options = Options { paths: vec![scope.to_owned()], ..Options::new(folder) };
+        let workspace = on_workers(|| Workspace::open(&options, Arc::new(Disk::default()))).flatten();
+        let mut live = Self { workspace, buffers: Arc::default(), stamps, unsaved: BTreeSet::new() };
+        // The base stays an overlay of the disk, which typing does not change.
+        if let Ok(workspace) = &mut live.workspace {
+            workspace.loader = Loader::new(live.buffers.clone(), Arc::clone(&workspace.session.modules));
+            let configs = workspace.targets.settings.all().map(|(_, config)| config);
+            let named: Vec<PathBuf> =
+                configs.flat_map(|config| config.schemas.iter().chain(&config.baseline)).cloned().collect();
+            live.watch(named);
+        }
+        live
+    }
+
+    fn watch(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        for path in paths {
+            self.stamps.entry(path).or_insert_with_key(|path| stamp(path));
+        }
+    }
+
+    fn watch_around(&mut self, file: &Path) {
+        let steering = file.ancestors().skip(1).flat_map(|folder| STEERING_FILES.map(|name| folder.join(name)));
+        let scopes = file.ancestors().skip(1).map(|folder| folder.join("node_modules/@pulumi"));
+        let installed = |scope: PathBuf| {
+            let packages = Disk::default().list(&scope).into_iter().map(|package| package.join("package.json"));
+            packages.chain([scope])
+        };
+        self.watch(steering.chain(scopes.flat_map(installed)).chain([file.to_owned()]).collect::<Vec<_>>());
+    }
+
+    /// Whether the disk has changed under it, so that it must be opened again.
+    pub fn is_stale(&self) -> bool {
+        self.stamps.iter().any(|(path, known)| stamp(path) != *known)
+    }
+
+    /// `None` goes back to what the disk holds.
+    pub fn set(&mut self, file: &Path, text: Option<&str>) {
+        if !self.stamps.contains_key(&file.with_file_name(CONFIG_FILE)) || !self.stamps.contains_key(file) {
+            self.watch_around(file);
+        }
+        self.buffers.set(file, text);
+        let Ok(workspace) = &mut self.workspace else { return };
+        workspace.loader.forget(file);
+        if walk::is_searched(file) {
+            let Workspace { index, targets, loader, .. } = workspace;
+            let _ = on_workers(|| index.add(vec![file.to_owned()], targets, loader));
+        }
+        let Some(revision) = workspace.versions.revision.as_mut().filter(|base| !base.repositories.is_empty()) else {
+            return;
+        };
+        let is_saved = text.is_none_or(|text| Disk::default().source(file).is_ok_and(|saved| saved.text == text));
+        if !is_saved && revision.changed.insert(file.to_owned()) {
+            self.unsaved.insert(file.to_owned());
+        } else if is_saved && self.unsaved.remove(file) {
+            revision.changed.remove(file);
+        }
+    }
+
+    fn about<'a>(workspace: &Workspace, files: impl IntoIterator<Item = &'a Path>) -> Targets {
+        let files = files.into_iter().map(Path::to_owned).collect();
+        Targets { folders: Vec::new(), files, ..workspace.targets.clone() }
+    }
+
+    /// What `pulint check` would say of these files.
+    pub fn check(&mut self, files: &[&Path]) -> Result<Outcome, String> {
+        let workspace = self.workspace.as_ref().map_err(Clone::clone)?;
+        let outcome = on_workers(|| workspace.check(&Self::about(workspace, files.iter().copied())))?;
+        let read = workspace.loader.files_read();
+        self.watch(read);
+        outcome
+    }
+
+    /// The programs that a file takes part in: whole, or only as far as the options go.
+    pub fn programs(&self, file: &Path, is_whole: bool) -> Vec<(Program, CliVersion)> {
+        let Ok(workspace) = &self.workspace else { return Vec::new() };
+        let targets = Self::about(workspace, [file]);
+        let run = || workspace.session.start(&targets, &workspace.index, &workspace.loader, None);
+        on_workers(|| if is_whole { run().evaluate_file(file) } else { run().evaluate_options() }).unwrap_or_default()
+    }
+}

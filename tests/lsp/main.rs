@@ -1,0 +1,16 @@
+//! `pulint server` over stdio.
+
+#![cfg(test)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod assistance;
+mod client;
+mod diagnostics;
+mod protocol;
+
+/// With an emoji and a CRLF before the paths.
+fn instance(paths: &str) -> String {
+    format!("// é\r\nnew aws.ec2.Instance(\"😀\", {{ ami: \"a\" }}, {{ ignoreChanges: [{paths}] }});\r\n")
+}
