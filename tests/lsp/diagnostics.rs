@@ -76,7 +76,7 @@ fn an_sdk_that_is_installed_later_is_used() {
     assert_eq!(editor.open("index.ts", text)[0]["severity"], 4);
     editor.sandbox.write_all(&[
         ("staged/@pulumi/acme/package.json", r#"{"name": "@pulumi/acme", "version": "1.0.0", "pulumi": {"resource": true, "name": "acme"}}"#),
-        ("staged/@pulumi/acme/widget.js", "class Widget extends pulumi.CustomResource {\n    constructor(name, args, opts) {\n        super(Widget.__pulumiType, name, args, opts);\n    }\n}\nWidget.__pulumiType = 'acme:index/widget:Widget';"),
+        ("staged/@pulumi/acme/widget.js", "class Widget extends pulumi.CustomResource {\n    constructor(name, args, opts) {\n        super(Widget.__pulumiType, name, resourceInputs, opts);\n    }\n}\nWidget.__pulumiType = 'acme:index/widget:Widget';"),
         ("staged/@pulumi/acme/widget.d.ts", "export declare class Widget extends pulumi.CustomResource {\n    constructor(name: string, args: WidgetArgs, opts?: pulumi.CustomResourceOptions);\n}\nexport interface WidgetArgs {\n    size?: pulumi.Input<number>;\n}\n"),
     ]);
     std::fs::rename(editor.sandbox.path("staged"), editor.sandbox.path("node_modules")).unwrap();
