@@ -22,4 +22,24 @@ from_pypi() {
     PATH=$prefix/bin:$PATH
 }
 
+need_npm() { command -v npm >/dev/null || from_conda nodejs; }
+
+# Exports CHROMIUM, the path of the browser. This one comes from Debian, so it is installed for the whole system.
+need_chromium() {
+    if [ -z "${CHROMIUM:-}" ] && ! command -v chromium >/dev/null; then
+        local as_root=()
+        [ "$(id -u)" = 0 ] || as_root=(sudo)
+        "${as_root[@]}" apt-get update -qq
+        "${as_root[@]}" apt-get install -qq -y --no-install-recommends chromium
+    fi
+    export CHROMIUM=${CHROMIUM:-$(command -v chromium)}
+}
+
+# Exports PULINT, the absolute path of the binary to test: a debug build, unless it is set already.
+need_pulint() {
+    [ -n "${PULINT:-}" ] || cargo build --locked --package pulint
+    PULINT=$(realpath "${PULINT:-target/debug/pulint}")
+    export PULINT
+}
+
 fail() { echo "FAILED: $*" >&2; exit 1; }

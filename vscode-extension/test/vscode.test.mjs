@@ -1,0 +1,111 @@
+// One user's session in VS Code, in order. `.ci/editors` runs this; SCREENSHOT names where to save the manual's picture.
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { Workbench } from "./workbench.mjs";
+
+const PROGRAM = `import * as aws from "@pulumi/aws";
+
+new aws.ecs.Service("api", {
+    desiredCount: 2,
+    taskDefinition: "api:7",
+    tags: { team: "payments" },
+}, {
+    ignoreChanges: ["desired_count"],
+});
+`;
+const PROBLEM = ".markers-panel .monaco-list-row";
+const SUGGESTION = ".suggest-widget .monaco-list-row";
+const NO_PROBLEMS = '[id="status.problems"][aria-label^="No Problems"]';
+const code = new Workbench();
+const setPath = (path) => code.write(".vscode/settings.json", JSON.stringify({ "pulint.path": path }));
+const line = (text) => code.find(".editor-instance .view-line", text);
+let page;
+
+/** Puts the cursor before the `],` that ends the option's line. */
+async function goToEndOfList() {
+  await (await line("ignoreChanges")).click();
+  for (const key of ["End", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
+}
+
+before(async () => {
+  code.write("Pulumi.yaml", "name: infra\nruntime: nodejs\n");
+  code.write("index.ts", PROGRAM);
+  setPath("");
+  await code.start();
+  page = code.page;
+  await code.open("index.ts");
+});
+
+after(() => code.stop());
+
+test("stays off until the workspace is trusted", async () => {
+  const item = await code.status("pulint: off");
+  await page.locator(NO_PROBLEMS).waitFor();
+  await item.click();
+  await page.getByRole("button", { name: /^Trust\b/ }).first().click();
+  await code.status("pulint: 1 finding");
+  await code.run("View: Close All Editors");
+  await code.open("index.ts");
+});
+
+test("lists the finding in Problems", async () => {
+  await page.locator('[id="status.problems"]').click();
+  const row = await code.find(PROBLEM, "desired_count");
+  assert.match(await row.textContent(), /pulint.*unknown-property.*Ln 8, Col 2[12]/);
+});
+
+test("offers a completion on the opening quote, and inserts it", async () => {
+  await goToEndOfList();
+  await page.keyboard.type(', "');
+  await code.find(SUGGESTION, "tags");
+  if (process.env.SCREENSHOT) {
+    await code.find(PROBLEM, "desired_count");
+    const editor = await page.locator(".part.editor").boundingBox();
+    await page.screenshot({ path: process.env.SCREENSHOT, clip: { ...editor, height: page.viewportSize().height } });
+  }
+  await page.keyboard.type("taskD");
+  await code.find(`${SUGGESTION}.focused`, "taskDefinition");
+  await page.keyboard.press("Enter");
+  await line(/\["desired_count",\s"taskDefinition"\],/);
+});
+
+test("applies the quick fix, which leaves no problems", async () => {
+  await (await code.find(PROBLEM, "desired_count")).dblclick();
+  await code.status("pulint: 1 finding");
+  await page.keyboard.press("Control+.");
+  await code.find(".action-widget .monaco-list-row.focused", "desiredCount");
+  await page.keyboard.press("Enter");
+  await line(/\["desiredCount",\s"taskDefinition"\],/);
+  await page.locator(NO_PROBLEMS).waitFor();
+  await code.status(/pulint: 0 findings$/);
+  assert.equal(readFileSync(join(code.workspace, "index.ts"), "utf8"), PROGRAM, "all of this was in an unsaved buffer");
+});
+
+test("counts a place that it cannot check", async () => {
+  await goToEndOfList();
+  await page.keyboard.insertText(", process.env.IGNORED");
+  await code.status("pulint: 0 findings, 1 unchecked");
+});
+
+test("says so when the setting names another program", async () => {
+  setPath("git");
+  await code.find(".notification-list-item", "git is not pulint");
+  await code.status("pulint: not running");
+});
+
+test("says so when the binary is missing", async () => {
+  setPath("bin/pulint");
+  await code.find(".notification-list-item", `The pulint binary was not found: ${code.workspace}/bin/pulint`);
+  await code.status("pulint: not running");
+});
+
+test("the restart command finds the binary once it is there, and resends the unsaved buffer", async () => {
+  mkdirSync(join(code.workspace, "bin"));
+  symlinkSync(process.env.PULINT, join(code.workspace, "bin/pulint"));
+  await code.run("pulint: Restart Server");
+  await code.status("pulint: 0 findings, 1 unchecked");
+  await code.run("pulint: Show Output");
+  await code.find(".part.panel .view-lines", /Starting\spulint\s[\d.]+\sfrom\s\S+infra\/bin\/pulint/);
+});
