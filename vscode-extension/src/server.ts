@@ -1,10 +1,12 @@
 // Starts, stops and watches `pulint server`.
+import { setTimeout } from "node:timers/promises";
 import { commands, window, workspace, type LogOutputChannel } from "vscode";
-import { LanguageClient, NotificationType, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { CloseAction, LanguageClient, NotificationType, RevealOutputChannelOn, State, type ErrorHandler } from "vscode-languageclient/node";
 import { findBinary } from "./binary";
 import type { CheckStatus, StatusItem } from "./status";
 
 const STATUS = new NotificationType<CheckStatus>("pulint/status");
+const START_TIMEOUT_MS = 30_000;
 const LANGUAGES = [
   ...["typescript", "typescriptreact", "javascript", "javascriptreact"],
   ...["yaml", "json", "python", "terraform", "opentofu", "hcl"],
@@ -14,6 +16,13 @@ const DOCUMENTS = [
   // Without a Terraform extension these files are plain text.
   { scheme: "file", pattern: "**/*.{tf,tofu,tfvars}" },
 ];
+
+/** The library shows several pop-ups of protocol detail for one crash. They go to the log, and `Server` tells the user. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
 
 export class Server {
   private client: LanguageClient | undefined;
@@ -58,11 +67,33 @@ export class Server {
     const { command, version } = await findBinary(this.extensionPath);
     this.output.info(`Starting ${version} from ${command}`);
 
-    const client = new LanguageClient(
+    const errorHandler: ErrorHandler = {
+      error: (...details) => restarter.error(...details),
+      closed: async () => {
+        if (this.client !== client) {
+          return { action: CloseAction.DoNotRestart };
+        }
+        const result = await restarter.closed();
+        if (result.action === CloseAction.DoNotRestart) {
+          this.reportFailure(new Error("The pulint server keeps crashing, so nothing is being checked."));
+        }
+        return result;
+      },
+    };
+    const client: LanguageClient = new QuietClient(
       "pulint",
       { command, args: ["server"] },
-      { documentSelector: DOCUMENTS, outputChannel: this.output, revealOutputChannelOn: RevealOutputChannelOn.Never },
+      {
+        documentSelector: DOCUMENTS,
+        outputChannel: this.output,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        errorHandler,
+        // Without a handler, the library shows the raw error.
+        initializationFailedHandler: () => false,
+      },
     );
+    // Restarts a crashed server a few times, then gives up.
+    const restarter = client.createDefaultErrorHandler();
     this.client = client;
     client.onNotification(STATUS, (status) => {
       if (status.error !== null) {
@@ -70,7 +101,6 @@ export class Server {
       }
       this.status.checked(status);
     });
-    // The client restarts a crashed server a few times by itself.
     client.onDidChangeState(({ newState }) => {
       if (this.client !== client) {
         return;
@@ -81,7 +111,13 @@ export class Server {
         this.status.stopped("The server has stopped.");
       }
     });
-    await client.start();
+    // A server that never answers must not hold up the next restart.
+    const deadline = setTimeout(START_TIMEOUT_MS, undefined, { ref: false }).then(() => {
+      throw new Error("no answer");
+    });
+    await Promise.race([client.start(), deadline]).catch((cause: unknown) => {
+      throw new Error(`The pulint server did not start: ${command}.`, { cause });
+    });
   }
 
   private reportFailure(error: unknown): void {

@@ -1,8 +1,9 @@
 // One user's session in VS Code, in order. `.ci/editors` runs this; SCREENSHOT names where to save the manual's picture.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, afterEach, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { Workbench } from "./workbench.mjs";
 
 const PROGRAM = `import * as aws from "@pulumi/aws";
@@ -38,6 +39,9 @@ before(async () => {
   await code.open("index.ts");
 });
 
+// A picture of each step, to see why one failed.
+afterEach(({ name }) => page?.screenshot({ path: fileURLToPath(new URL(`../../target/vscode-steps/${name}.png`, import.meta.url)) }));
+
 after(() => code.stop());
 
 test("stays off until the workspace is trusted", async () => {
@@ -51,6 +55,7 @@ test("stays off until the workspace is trusted", async () => {
 });
 
 test("lists the finding in Problems", async () => {
+  await code.run("View: Toggle Primary Side Bar Visibility");
   await page.locator('[id="status.problems"]').click();
   const row = await code.find(PROBLEM, "desired_count");
   assert.match(await row.textContent(), /pulint.*unknown-property.*Ln 8, Col 2[12]/);
@@ -74,7 +79,7 @@ test("offers a completion on the opening quote, and inserts it", async () => {
 test("applies the quick fix, which leaves no problems", async () => {
   await (await code.find(PROBLEM, "desired_count")).dblclick();
   await code.status("pulint: 1 finding");
-  await page.keyboard.press("Control+.");
+  await code.pressUntil("Control+.", ".action-widget .monaco-list-row.focused");
   await code.find(".action-widget .monaco-list-row.focused", "desiredCount");
   await page.keyboard.press("Enter");
   await line(/\["desiredCount",\s"taskDefinition"\],/);
@@ -90,8 +95,18 @@ test("counts a place that it cannot check", async () => {
 });
 
 test("says so when the setting names another program", async () => {
+  // Unlike pop-ups, this list shows every message.
+  await code.run("Notifications: Show Notifications");
   setPath("git");
   await code.find(".notification-list-item", "git is not pulint");
+  await code.status("pulint: not running");
+});
+
+test("says so when the server keeps crashing", async () => {
+  code.write("crash", '#!/bin/sh\n[ "$1" = --version ] && echo pulint 0.0.0\n');
+  chmodSync(join(code.workspace, "crash"), 0o755);
+  setPath("./crash");
+  await code.find(".notification-list-item", "The pulint server keeps crashing");
   await code.status("pulint: not running");
 });
 
@@ -104,8 +119,19 @@ test("says so when the binary is missing", async () => {
 test("the restart command finds the binary once it is there, and resends the unsaved buffer", async () => {
   mkdirSync(join(code.workspace, "bin"));
   symlinkSync(process.env.PULINT, join(code.workspace, "bin/pulint"));
+  await code.run("Notifications: Clear All Notifications");
   await code.run("pulint: Restart Server");
   await code.status("pulint: 0 findings, 1 unchecked");
   await code.run("pulint: Show Output");
   await code.find(".part.panel .view-lines", /Starting\spulint\s[\d.]+\sfrom\s\S+infra\/bin\/pulint/);
+});
+
+test("sends an unsaved Terraform file, which is plain text without a Terraform extension", async () => {
+  code.write("main.tf", "");
+  await code.run("View: Show Explorer");
+  await code.open("main.tf");
+  await page.locator(".editor-instance .view-lines").click();
+  await page.keyboard.insertText('resource "aws_instance" "web" {\nlifecycle {\nignore_changes = [instance_typo]\n}\n}\n');
+  // Reported or listed as unchecked: either shows that the server was given the buffer.
+  await code.status(/1 finding, 1 unchecked|0 findings, 2 unchecked/);
 });

@@ -47,7 +47,7 @@ export class Workbench {
   async start() {
     const address = await this.#serve();
     this.browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
-    const context = await this.browser.newContext({ serviceWorkers: "block", viewport: { width: 1000, height: 560 }, locale: "en-US" });
+    const context = await this.browser.newContext({ serviceWorkers: "block", viewport: { width: 960, height: 520 }, locale: "en-US" });
     await context.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
     this.page = await context.newPage();
     this.page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? PATIENCE_MS));
@@ -102,6 +102,18 @@ export class Workbench {
   /** @param {string | RegExp} text what pulint's status item must come to say */
   status(text) {
     return this.find('[id="pulint.pulint.status"]', text);
+  }
+
+  /** VS Code drops a request for a menu if the cursor or the problems change meanwhile. @param {string} key @param {string} selector */
+  async pressUntil(key, selector) {
+    for (let triesLeft = 20; ; triesLeft--) {
+      await this.page.keyboard.press(key);
+      try {
+        return await this.page.locator(selector).waitFor({ timeout: 3000 });
+      } catch (error) {
+        if (triesLeft === 0) throw error;
+      }
+    }
   }
 
   /** @param {string} title of a command in the palette */
