@@ -30,6 +30,17 @@ async function goToEndOfList() {
   for (const key of ["End", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
 }
 
+/** Narrows the open suggestions with a valid path, so that neither they nor a second finding cover the first. */
+async function takePicture(path) {
+  await code.status("2 findings");
+  await page.keyboard.type("tags");
+  await code.status("1 finding");
+  await page.locator(PROBLEM).nth(3).waitFor({ state: "detached" });
+  const { y } = await page.locator(".part.editor").boundingBox();
+  await page.screenshot({ path, clip: { x: 0, y, ...page.viewportSize() } });
+  for (let left = "tags".length; left > 0; left--) await page.keyboard.press("Backspace");
+}
+
 before(async () => {
   code.write("Pulumi.yaml", "name: infra\nruntime: nodejs\n");
   code.write("index.ts", PROGRAM);
@@ -65,11 +76,7 @@ test("offers a completion on the opening quote, and inserts it", async () => {
   await goToEndOfList();
   await page.keyboard.type(', "');
   await code.find(SUGGESTION, "tags");
-  if (process.env.SCREENSHOT) {
-    await code.find(PROBLEM, "desired_count");
-    const editor = await page.locator(".part.editor").boundingBox();
-    await page.screenshot({ path: process.env.SCREENSHOT, clip: { ...editor, height: page.viewportSize().height } });
-  }
+  if (process.env.SCREENSHOT) await takePicture(process.env.SCREENSHOT);
   await page.keyboard.type("taskD");
   await code.find(`${SUGGESTION}.focused`, "taskDefinition");
   await page.keyboard.press("Enter");
@@ -131,7 +138,7 @@ test("sends an unsaved Terraform file, which is plain text without a Terraform e
   await code.run("View: Show Explorer");
   await code.open("main.tf");
   await page.locator(".editor-instance .view-lines").click();
-  await page.keyboard.insertText('resource "aws_instance" "web" {\nlifecycle {\nignore_changes = [instance_typo]\n}\n}\n');
+  await page.keyboard.insertText('resource "aws_instance" "web" {\nlifecycle {\nignore_changes = [instance_typo]'); // The editor closes the blocks.
   // Reported or listed as unchecked: either shows that the server was given the buffer.
   await code.status(/1 finding, 1 unchecked|0 findings, 2 unchecked/);
 });

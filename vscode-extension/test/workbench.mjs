@@ -19,6 +19,7 @@ const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.activityBar.location": "hidden",
   "chat.disableAIFeatures": true,
   "json.schemaDownload.enable": false,
   "npm.fetchOnlinePackageInfo": false,
@@ -47,7 +48,7 @@ export class Workbench {
   async start() {
     const address = await this.#serve();
     this.browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
-    const context = await this.browser.newContext({ serviceWorkers: "block", viewport: { width: 960, height: 520 }, locale: "en-US" });
+    const context = await this.browser.newContext({ serviceWorkers: "block", viewport: { width: 1000, height: 520 }, locale: "en-US" });
     await context.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
     this.page = await context.newPage();
     this.page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? PATIENCE_MS));
