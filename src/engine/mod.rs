@@ -29,6 +29,7 @@ pub use self::live::{Live, STEERING_FILES};
 pub use self::options::Options;
 use self::project::Project;
 pub use self::targets::Targets;
+pub use self::walk::is_searched;
 pub use self::workspace::{Workspace, catalog};
 use crate::change::State;
 use crate::finding::{Finding, Rule, Suppressed};

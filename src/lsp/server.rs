@@ -11,7 +11,7 @@ use super::diagnostics::{Converter, excuse_half_typed, failure};
 use super::documents::{Change, Document, path_of};
 use super::positions::Encoding;
 use super::{Failure, features};
-use crate::engine::{Live, STEERING_FILES, Targets, may_matter};
+use crate::engine::{Live, STEERING_FILES, Targets, is_searched, may_matter};
 use crate::finding::Finding;
 use crate::source::{SourceFile, paths};
 
@@ -174,7 +174,9 @@ impl Server {
             }
             "textDocument/didOpen" => {
                 let (uri, text): (String, String) = (uri()?, field(&params, "/textDocument/text")?);
-                let Some(path) = path_of(&uri).filter(|path| may_matter(path)) else { return Ok(()) };
+                let Some(path) = path_of(&uri).filter(|path| may_matter(path) || is_searched(path)) else {
+                    return Ok(());
+                };
                 let scope = self.scope_of(&path);
                 self.sync(&scope, &path, Some(&text));
                 let file = SourceFile::new(path, text);

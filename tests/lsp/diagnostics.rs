@@ -128,3 +128,11 @@ fn half_typed_code_keeps_its_findings_and_is_unreadable_only_once_saved() {
     editor.sandbox.write("Pulumi.yaml", &broken);
     assert_eq!(codes(&editor.tell("didSave", "Pulumi.yaml", json!({}))), ["unreadable-file"]);
 }
+
+#[test]
+fn an_option_in_a_language_that_is_not_read_does_not_look_clean() {
+    let mut editor = Editor::new(Sandbox::with(&[("main.go", "")]));
+    assert!(editor.open("main.go", "").is_empty());
+    let typed = editor.change("main.go", "var keep = pulumi.IgnoreChanges([]string{\"ami\"})\n");
+    assert_eq!(codes(&typed), ["unchecked"]);
+}
