@@ -107,7 +107,9 @@ export class Server {
       }
       if (newState === State.Starting) {
         this.status.starting();
-      } else if (newState !== State.Running) {
+      } else if (newState === State.Running) {
+        this.status.ready();
+      } else {
         this.status.stopped("The server has stopped.");
       }
     });

@@ -20,7 +20,12 @@ export class StatusItem {
   }
 
   starting(): void {
-    this.show("$(sync~spin) pulint", "Waiting for the first check.", "pulint.showOutput");
+    this.show("$(sync~spin) pulint", "Starting.", "pulint.showOutput");
+  }
+
+  /** The server checks open files only, so its first check may be a long time coming. */
+  ready(): void {
+    this.show("pulint: ready", "Nothing has been checked yet. Open a program to check it.", "pulint.showOutput");
   }
 
   stopped(reason: string): void {
@@ -33,7 +38,7 @@ export class StatusItem {
       return;
     }
     const counts = [findings === 1 ? "1 finding" : `${String(findings)} findings`];
-    let tooltip = "Show Problems.";
+    let tooltip = "Counts the open files. Click to show Problems.";
     if (unchecked > 0) {
       counts.push(`${String(unchecked)} unchecked`);
       tooltip += " Unchecked places are not listed there: they have a dotted underline in the editor.";
