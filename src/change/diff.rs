@@ -146,6 +146,15 @@ impl Differ<'_> {
 }
 
 impl Edit {
+    /// An empty list or object comes or goes, which a provider may or may not count as a change.
+    pub fn is_about_emptiness(&self) -> bool {
+        [&self.old, &self.new].iter().all(|value| match &value.kind {
+            Kind::List(list) => list.items.is_empty(),
+            Kind::Object(object) => object.fields.is_empty() && object.rest.is_none(),
+            other => matches!(other, Kind::Absent),
+        })
+    }
+
     /// Whether the edit changes what `listed` names, which may lie above or below the edit.
     pub fn touches(&self, listed: &PropertyPath) -> Comparison {
         if !listed.overlaps(&self.path) {

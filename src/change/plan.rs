@@ -6,7 +6,7 @@ use super::lists::{Resize, find_resize};
 use crate::model::{
     Answer, CliVersion, Comparison, Kind, Language, OptionName, PathEntry, Resource, Scalar, Unchecked, Value,
 };
-use crate::path::{PropertyPath, Step, reset};
+use crate::path::{Outcome, PropertyPath, Step, reset};
 use crate::schema::{ResourceSchema, facts};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +37,8 @@ pub struct Plan<'a> {
     pub effects: Vec<(Edit, Consequence)>,
     pub ignored: Vec<(Edit, &'a PathEntry)>,
     pub resizes: Vec<Resize<'a>>,
+    /// Ignored paths that the engine cannot apply, though no list changes length: a parent is missing, or of another shape.
+    pub inapplicable: Vec<&'a PathEntry>,
     /// An edit that is not certain may replace the resource, which would let every other edit through.
     pub may_be_replaced: bool,
     pub doubts: Vec<Unchecked>,
@@ -135,12 +137,26 @@ fn is_zero(value: &Value) -> bool {
         || value.as_str() == Some("")
 }
 
+/// Providers generate `name`, or a name such as `queueName` that takes its start from the type.
+fn is_generated_name(key: &str, token: &str) -> bool {
+    let class = token.rsplit(':').next().unwrap_or_default().to_lowercase();
+    key == "name"
+        || key
+            .strip_suffix("Name")
+            .is_some_and(|start| class.contains(&start.to_lowercase()) || start.to_lowercase().contains(&class))
+}
+
 /// A provider compares with what is deployed, where a default or a generated name may stand in for an unset input.
-fn allowing_for_defaults(consequence: Consequence, edit: &Edit, listed: &PropertyPath) -> Option<Consequence> {
+fn allowing_for_defaults(
+    consequence: Consequence,
+    edit: &Edit,
+    listed: &PropertyPath,
+    token: &str,
+) -> Option<Consequence> {
     let is_whole_input = edit.path.0.len() <= listed.0.len() && !matches!(edit.path.0.last(), Some(Step::Index(_)));
     let [is_added, is_removed] =
         [&edit.old, &edit.new].map(|value| is_whole_input && matches!(value.kind, Kind::Absent));
-    let is_name = matches!(&edit.path.0[..], [Step::Key(key)] if key == "name" || key.ends_with("Name"));
+    let is_name = matches!(&edit.path.0[..], [Step::Key(key)] if is_generated_name(key, token));
     match consequence {
         Consequence::Replaces(Cause::Provider) | Consequence::MayReplace
             if is_removed || (is_added && is_zero(&edit.new)) =>
@@ -191,10 +207,10 @@ impl<'a> Plan<'a> {
         let deployed = plan.apply_ignores(old, new, cli);
         let remaining = differ.diff(old, &deployed);
         plan.find_effects(&remaining, old, new, cli);
-        if plan.is_replaced() {
+        if plan.is_replaced() || plan.may_be_replaced {
             // A replacement is built from the program's own values.
             plan.resizes.iter_mut().for_each(|resize| resize.shifts.clear());
-        } else if !plan.may_be_replaced {
+        } else {
             plan.find_ignored(written, &remaining, new);
         }
         plan
@@ -212,8 +228,14 @@ impl<'a> Plan<'a> {
         let mut inputs = new.inputs.clone();
         let certain = new.options.entries(OptionName::IgnoreChanges).filter(|(entry, _)| entry.is_certain);
         for (entry, path) in certain.filter(|(_, path)| wildcards_work || !path.0.contains(&Step::Wildcard)) {
-            self.resizes.extend(find_resize(entry, path, old, &inputs));
-            reset(path, old, &mut inputs, pairs_by_position);
+            let resize = find_resize(entry, path, old, &inputs);
+            let has_failed = reset(path, old, &mut inputs, pairs_by_position) == Outcome::Failed;
+            self.inapplicable.extend(
+                (has_failed
+                    && !resize.as_ref().is_some_and(|resize| resize.fails && resize.lengths.0 != resize.lengths.1))
+                .then_some(entry),
+            );
+            self.resizes.extend(resize);
         }
         inputs
     }
@@ -248,10 +270,14 @@ impl<'a> Plan<'a> {
                     && (options.open_lists.contains(&OptionName::ReplaceOnChanges)
                         || matched[..at].iter().any(|(other, _)| may_replace(other)));
                 let is_set_order = !listed.covers_fields && is_reordering(edit, old, &resource.inputs);
-                let consequence = allowing_for_defaults(listed.consequence, edit, &listed.path)?;
+                let consequence = allowing_for_defaults(listed.consequence, edit, &listed.path, resource.token())?;
                 (!may_be_ignored && !is_preempted && !is_set_order).then_some((listed, consequence))
             });
-            match effect {
+            let refuses = matched
+                .iter()
+                .find(|(listed, _)| listed.consequence == Consequence::Refused && listed.path.contains(&edit.path));
+            let refuses = refuses.filter(|_| edit.is_about_emptiness() && !may_be_ignored);
+            match effect.or(refuses.map(|(listed, _)| (*listed, Consequence::MayBeRefused))) {
                 Some((listed, _)) if reported.contains(&&listed.path) => {}
                 Some((listed, consequence)) => {
                     reported.push(&listed.path);

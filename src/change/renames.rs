@@ -117,5 +117,6 @@ fn distance(earlier: &Earlier<'_>, resource: &Resource) -> Option<(usize, bool, 
         (Some(old), Some(new)) if old.len() + new.len() < 500 => strsim::levenshtein(old, new),
         _ => 0,
     };
-    (changed * 2 <= keys.len()).then_some((changed, !is_same_code, name_distance))
+    // A protected resource that is gone fails the update, whatever stands in its place.
+    (changed * 2 <= keys.len() || earlier.protect == Answer::Yes).then_some((changed, !is_same_code, name_distance))
 }

@@ -72,6 +72,8 @@ pub fn failure(cause: &str) -> Value {
 /// A syntax error in text that is being typed is only a hint, and the findings from before it stay where they were.
 pub fn excuse_half_typed(outcome: &mut Outcome, document: &Document, earlier: &[Finding]) {
     let is_here = |finding: &Finding| finding.span.path() == document.file.path;
+    // An editor that closes quotes by itself makes an empty path of every one that is started.
+    outcome.findings.retain(|finding| !is_here(finding) || finding.path.as_deref() != Some(""));
     let broken = outcome.findings.extract_if(.., |finding| finding.rule == Rule::UnreadableFile && is_here(finding));
     let hints: Vec<Unchecked> =
         broken.map(|finding| Unchecked { span: finding.span, reason: finding.message }).collect();

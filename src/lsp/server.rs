@@ -236,7 +236,10 @@ impl Server {
             let total = |count: fn(&Scope) -> usize| self.scopes.values().map(count).sum::<usize>();
             let (findings, unchecked) = (total(|scope| scope.findings.len()), total(|scope| scope.unchecked));
             let error = self.scopes.values().find_map(|scope| scope.error.clone());
-            self.notify("pulint/status", json!({"findings": findings, "unchecked": unchecked, "error": error}));
+            self.notify(
+                "pulint/status",
+                json!({"files": self.documents.len(), "findings": findings, "unchecked": unchecked, "error": error}),
+            );
         }
     }
 

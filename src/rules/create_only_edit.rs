@@ -28,6 +28,12 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence, 
             Severity::Error,
             format!("{what} of {resource} will fail: the input is create-only, {planner}, and AWS refuses it"),
         ),
+        Consequence::MayBeRefused if edit.is_about_emptiness() => (
+            Severity::Warning,
+            format!(
+                "{what} of {resource} may fail: the input is create-only, and AWS may count an empty value as a change"
+            ),
+        ),
         Consequence::MayBeRefused => (
             Severity::Warning,
             format!(

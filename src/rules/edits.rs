@@ -16,8 +16,10 @@ pub fn check_changes<'a>(changes: &Changes<'a>, cli: &CliVersion) -> Vec<(Findin
                 .or_else(|| replacing_edit::check(update, edit, *consequence))
         });
         let resizes = plan.resizes.iter().filter_map(|resize| list_resized::check(update, resize, cli));
+        let inapplicable =
+            plan.inapplicable.iter().filter_map(|entry| list_resized::check_inapplicable(update.new, entry, cli));
         let ignored = plan.ignored.iter().map(|(edit, entry)| ignored_edit::check(update, edit, entry));
-        findings.extend(effects.chain(resizes).chain(ignored).map(|finding| (finding, update.new)));
+        findings.extend(effects.chain(resizes).chain(inapplicable).chain(ignored).map(|finding| (finding, update.new)));
     }
     findings.extend(changes.renames.iter().map(|rename| (renamed_resource::check(rename), rename.new)));
     findings

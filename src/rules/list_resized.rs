@@ -1,7 +1,7 @@
 use super::edits::at_property;
 use crate::change::{Resize, Shift, Update};
 use crate::finding::{Finding, Rule, Severity};
-use crate::model::{Answer, CliVersion};
+use crate::model::{Answer, CliVersion, PathEntry, Resource};
 
 const SHIFTS_SHOWN: usize = 3;
 
@@ -33,6 +33,24 @@ pub(super) fn check(update: &Update<'_>, resize: &Resize<'_>, cli: &CliVersion) 
     let finding = at_property(Rule::ListResized, severity, update, &resize.keys, (&resize.old, &resize.new), message)
         .related(&resize.entry.span, "ignored here")
         .help(format!("take `{text}` out of `ignoreChanges` for this update, or change the list only at its end, on Pulumi CLI 3.194.0 or later"));
+    Some(Finding { path: Some(text.to_string()), ..finding })
+}
+
+/// Only for a CLI that is known to fail: on later ones, such a path is harmless.
+pub(super) fn check_inapplicable(on: &Resource, entry: &PathEntry, cli: &CliVersion) -> Option<Finding> {
+    if cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::FAILURE_IS_A_MESSAGE) != Answer::Yes {
+        return None;
+    }
+    let (text, resource) = (&entry.text, on.describe());
+    let message = format!(
+        "{} cannot apply `{text}` to {resource} and fails the update: a part of the path is missing from the old or the new inputs",
+        cli.describe()
+    );
+    let finding = Finding::new(Rule::ListResized, Severity::Error, &entry.span, message)
+        .label("cannot be applied")
+        .help(format!("take `{text}` out of `ignoreChanges` for this update, or use Pulumi CLI 3.190.0 or later"))
+        .about(on)
+        .related(&on.span, "on this resource");
     Some(Finding { path: Some(text.to_string()), ..finding })
 }
 

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    computed_ignore, conflicting_options, malformed_path, option_on_component, shape_mismatch, unknown_property,
-    unset_ignore, wildcard_on_list,
+    computed_ignore, conflicting_options, list_resized, malformed_path, option_on_component, shape_mismatch,
+    unknown_property, unset_ignore, wildcard_on_list,
 };
 use crate::finding::{Finding, ResourceName};
 use crate::model::{Answer, CliVersion, OptionName, PathEntry, Program, Resource, Role, Unchecked, Value};
-use crate::path::{PropertyPath, Step};
+use crate::path::{Outcome, PropertyPath, Step, reset};
 use crate::schema::{Fit, Found, Miss, MissKind, Trail};
 use crate::source::Span;
 
@@ -245,6 +245,15 @@ fn judge_input(inputs: &[(Typed<'_>, Trail)], may_reach_more: bool) -> Verdict {
     };
     if inputs.iter().any(|(typed, _)| typed.on.resource.is_incomplete) {
         return Verdict::Unchecked("the evaluation budget ran out, so its value is not known".into());
+    }
+    // On some releases, a path that cannot be applied to the inputs themselves fails every update, edited or not.
+    let fails_unedited = |(Typed { on, path, .. }, _): &(Typed<'_>, Trail)| {
+        let finding = list_resized::check_inapplicable(on.resource, on.entry, on.context.cli)?;
+        let values = &on.resource.inputs;
+        (on.entry.is_certain && reset(path, values, &mut values.clone(), false) == Outcome::Failed).then_some(finding)
+    };
+    if let Some(finding) = inputs.iter().find_map(fails_unedited) {
+        return Some(finding).into();
     }
     match wildcard_on_list::check(inputs) {
         Verdict::Fine if !may_reach_more && first.on.resource.role != Role::TransformTarget => {

@@ -23,7 +23,13 @@ fn foretells_failure(finding: &Value) -> bool {
     text(finding, "rule") != "wildcard-on-list" && message.contains("fail")
 }
 
-pub fn disagreement(case: &Case, outcome: &Outcome, findings: &[&Value], has_unchecked: bool, knows_cli: bool) -> Option<String> {
+pub fn disagreement(
+    case: &Case,
+    outcome: &Outcome,
+    findings: &[&Value],
+    has_unchecked: bool,
+    knows_cli: bool,
+) -> Option<String> {
     let (calls, kept) = match outcome {
         Outcome::Failed(_) if findings.iter().any(|finding| foretells_failure(finding)) => return None,
         Outcome::Failed(_) => return Some("the failure is not predicted".into()),
@@ -34,10 +40,21 @@ pub fn disagreement(case: &Case, outcome: &Outcome, findings: &[&Value], has_unc
     let holds = |finding: &Value| {
         let (message, path) = (text(finding, "message"), text(finding, "path"));
         match text(finding, "rule") {
-            "malformed-path" if message.contains("next update") => calls == "same" || case.rename.as_deref() == Some("bare"),
-            _ if finding["severity"] == "error" && foretells_failure(finding) && !message.contains("before Pulumi CLI") => false,
+            "malformed-path" if message.contains("next update") => {
+                calls == "same" || case.rename.as_deref() == Some("bare")
+            }
+            _ if finding["severity"] == "error"
+                && foretells_failure(finding)
+                && !message.contains("before Pulumi CLI") =>
+            {
+                false
+            }
             "malformed-path" | "unknown-property" | "shape-mismatch" | "computed-ignore" | "option-on-component" => {
-                if case.ignore == [path] { kept.is_empty() } else { case.replace == [path] && !replaces_by_option(case, is_replaced) }
+                if case.ignore == [path] {
+                    kept.is_empty()
+                } else {
+                    case.replace == [path] && !replaces_by_option(case, is_replaced)
+                }
             }
             "replacing-edit" if message.contains("may replace") => true,
             "replacing-edit" => is_replaced && (!message.contains("deleted before") || calls.starts_with("delete")),
@@ -54,7 +71,9 @@ pub fn disagreement(case: &Case, outcome: &Outcome, findings: &[&Value], has_unc
     if let Some(wrong) = findings.iter().find(|finding| !holds(finding)) {
         return Some(format!("the engine contradicts {}", wrong["rule"]));
     }
-    let is_told = findings.iter().any(|finding| ["replacing-edit", "create-only-edit", "renamed-resource"].contains(&text(finding, "rule")));
+    let is_told = findings
+        .iter()
+        .any(|finding| ["replacing-edit", "create-only-edit", "renamed-resource"].contains(&text(finding, "rule")));
     let is_expected = is_told || has_unchecked || !case.replace.is_empty() || case.rename.as_deref() == Some("bare");
     (is_replaced && !is_expected).then(|| "a replacement looks clean".into())
 }

@@ -77,6 +77,9 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: engine FOLDER")
 		os.Exit(2)
 	}
+	// Without this, older releases try to download the provider that is already in this process.
+	check(os.Setenv("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "true"))
+	check(os.Setenv("PULUMI_SKIP_UPDATE_CHECK", "true"))
 	write := func(name string, lines ...string) {
 		check(os.WriteFile(filepath.Join(os.Args[1], name), []byte(strings.Join(lines, "\n")+"\n"), 0o644))
 	}

@@ -22,7 +22,8 @@ fn replay(column: &str, version: Option<&str>) {
     let sandbox = Sandbox::with(&[]);
     for (number, case) in cases.iter().enumerate().filter(|(_, case)| is_replayed(case)) {
         for (folder, is_edited) in [("before", false), ("after", true)] {
-            let (name, text) = if is_yaml { ("Pulumi.yaml", case.yaml(is_edited)) } else { ("index.ts", case.typescript(is_edited)) };
+            let (name, text) =
+                if is_yaml { ("Pulumi.yaml", case.yaml(is_edited)) } else { ("index.ts", case.typescript(is_edited)) };
             sandbox.write(&format!("{folder}/{number}/{name}"), text);
             if !is_yaml {
                 sandbox.write(&format!("{folder}/{number}/Pulumi.yaml"), "name: test\nruntime: nodejs\n");
@@ -36,7 +37,10 @@ fn replay(column: &str, version: Option<&str>) {
     let by_case = |list: &str| {
         let mut found: BTreeMap<usize, Vec<&Value>> = BTreeMap::new();
         for entry in report[list].as_array().unwrap() {
-            found.entry(entry["file"].as_str().unwrap().split('/').nth(1).unwrap().parse().unwrap()).or_default().push(entry);
+            found
+                .entry(entry["file"].as_str().unwrap().split('/').nth(1).unwrap().parse().unwrap())
+                .or_default()
+                .push(entry);
         }
         found
     };

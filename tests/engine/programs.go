@@ -11,12 +11,21 @@ import (
 // A program is one version of a case, as one language registers it.
 type program func(ctx *pulumi.Context, c testCase, edited bool, pkg *schema.Package) error
 
+// The test host has no address to log to.
+type noLog struct{}
+
+func (noLog) Debug(string, *pulumi.LogArgs) error { return nil }
+func (noLog) Info(string, *pulumi.LogArgs) error  { return nil }
+func (noLog) Warn(string, *pulumi.LogArgs) error  { return nil }
+func (noLog) Error(string, *pulumi.LogArgs) error { return nil }
+
 func run(monitor string, body pulumi.RunFunc) error {
 	ctx, err := pulumi.NewContext(context.Background(), pulumi.RunInfo{Project: "test", Stack: "test", MonitorAddr: monitor})
 	if err != nil {
 		return err
 	}
 	defer ctx.Close()
+	ctx.Log = noLog{}
 	return pulumi.RunWithContext(ctx, body)
 }
 

@@ -81,7 +81,8 @@ impl Case {
     }
 
     fn options(&self, is_edited: bool) -> Value {
-        let mut options = json!({"ignoreChanges": self.ignore, "replaceOnChanges": self.replace, "protect": self.protect});
+        let mut options =
+            json!({"ignoreChanges": self.ignore, "replaceOnChanges": self.replace, "protect": self.protect});
         if is_edited && self.rename.as_deref() == Some("alias") {
             options["aliases"] = json!([format!("urn:pulumi:test::test::{}::main", self.token)]);
         }
@@ -91,7 +92,9 @@ impl Case {
     pub fn yaml(&self, is_edited: bool) -> String {
         let (name, token) = (self.name(is_edited), &self.token);
         let (inputs, options) = (self.inputs(is_edited), self.options(is_edited));
-        format!("name: test\nruntime: yaml\nresources:\n  {name}:\n    type: {token}\n    properties: {inputs}\n    options: {options}\n")
+        format!(
+            "name: test\nruntime: yaml\nresources:\n  {name}:\n    type: {token}\n    properties: {inputs}\n    options: {options}\n"
+        )
     }
 
     pub fn typescript(&self, is_edited: bool) -> String {
@@ -106,6 +109,8 @@ impl Case {
                 if kind == "forwards" { "...opts, " } else { "" }
             ),
         };
-        format!("import * as pulumi from \"@pulumi/pulumi\";\nimport * as provider from \"@pulumi/{package}\";\n{body}\n")
+        format!(
+            "import * as pulumi from \"@pulumi/pulumi\";\nimport * as provider from \"@pulumi/{package}\";\n{body}\n"
+        )
     }
 }

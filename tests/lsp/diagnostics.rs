@@ -16,6 +16,8 @@ fn an_unsaved_buffer_is_checked_as_it_changes() {
     assert_eq!(covered(&text, &found[0]["relatedInformation"][0]["location"]["range"]), "aws.ec2.Instance");
     let change = json!({"contentChanges": [{"range": found[0]["range"], "text": "\"ami\", \"arn\""}]});
     assert_eq!(codes(&editor.tell("didChange", "my app/index.ts", change)), ["computed-ignore"]);
+    assert!(editor.change("my app/index.ts", &instance("\"\"")).is_empty());
+    editor.change("my app/index.ts", &text);
     assert!(editor.tell("didClose", "my app/index.ts", json!({})).is_empty());
 }
 

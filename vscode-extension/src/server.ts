@@ -15,6 +15,8 @@ const DOCUMENTS = [
   ...LANGUAGES.map((language) => ({ scheme: "file", language })),
   // Without a Terraform extension these files are plain text.
   { scheme: "file", pattern: "**/*.{tf,tofu,tfvars}" },
+  // Not checked, but the server marks their options as unchecked.
+  { scheme: "file", pattern: "**/*.{go,cs,fs,java}" },
 ];
 
 /** The library shows several pop-ups of protocol detail for one crash. They go to the log, and `Server` tells the user. */

@@ -3,6 +3,7 @@ import { StatusBarAlignment, ThemeColor, window } from "vscode";
 
 /** The parameters of the server's `pulint/status` notification. */
 export interface CheckStatus {
+  files: number;
   findings: number;
   unchecked: number;
   error: string | null;
@@ -25,16 +26,20 @@ export class StatusItem {
 
   /** The server checks open files only, so its first check may be a long time coming. */
   ready(): void {
-    this.show("pulint: ready", "Nothing has been checked yet. Open a program to check it.", "pulint.showOutput");
+    this.show("pulint: ready", "Open a program to check it.", "pulint.showOutput");
   }
 
   stopped(reason: string): void {
     this.showFailure("not running", `${reason} Click to restart.`, "pulint.restart");
   }
 
-  checked({ findings, unchecked, error }: CheckStatus): void {
+  checked({ files, findings, unchecked, error }: CheckStatus): void {
     if (error !== null) {
       this.showFailure("check failed", error, "pulint.showOutput");
+      return;
+    }
+    if (files === 0) {
+      this.ready();
       return;
     }
     const counts = [findings === 1 ? "1 finding" : `${String(findings)} findings`];
