@@ -32,7 +32,7 @@ pub fn disagreement(
 ) -> Option<String> {
     let (calls, kept) = match outcome {
         Outcome::Failed(_) if findings.iter().any(|finding| foretells_failure(finding)) => return None,
-        Outcome::Failed(_) => return Some("the failure is not predicted".into()),
+        Outcome::Failed(cause) => return Some(format!("the failure ({cause}) is not predicted")),
         Outcome::Deployed(calls, kept) => (calls, kept),
     };
     let (written, is_replaced) = (case.inputs(true), calls.contains("create"));
