@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::memo::Memo;
 use super::project::Projects;
+use super::project::terraform::as_npm_range;
 use super::sources::{Origin, Sources, Subject};
 use super::stored::Stored;
 use super::{Fit, ResourceSchema, Table, UserFolders, embedded_tables, lookup, overlay, read, version};
@@ -18,6 +19,8 @@ pub enum TypeName {
     /// A class of an npm package: `@pulumi/aws` and `["ec2", "Instance"]`.
     /// `package` is an absolute folder for a generated SDK that is imported by a relative path.
     Node { package: String, class: Vec<String> },
+    /// A provider's source, in lower case and without a host, and a type: `hashicorp/aws` and `aws_instance`.
+    Terraform { source: String, name: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +28,7 @@ pub struct Query<'a> {
     pub name: &'a TypeName,
     /// The absolute folder of the file that names the type.
     pub folder: &'a Path,
-    /// The version that the program pins: YAML's `packages:`, or the `version` option.
+    /// The version that the program pins: YAML's `packages:`, the `version` option, or a Terraform constraint.
     pub version: Option<&'a str>,
 }
 
@@ -80,8 +83,12 @@ impl Catalog {
     }
 
     pub fn with_folders(options: &CatalogOptions, folders: UserFolders) -> Result<Self, String> {
+        let mut supplied = Vec::new();
+        for path in &options.supplied {
+            supplied.extend(read::load_all(path)?.into_iter().map(Arc::new));
+        }
         let sources = Sources {
-            supplied: options.supplied.iter().map(|path| read::load(path).map(Arc::new)).collect::<Result<_, _>>()?,
+            supplied,
             configured: Vec::new(),
             projects: Projects::new(options.confine_to.as_deref(), folders.cache.clone()),
             stored: Stored::new(folders),
@@ -91,7 +98,8 @@ impl Catalog {
 
     /// Supplies a schema to the programs below one folder.
     pub fn supply_below(&mut self, folder: &Path, schema: &Path) -> Result<(), String> {
-        self.sources.configured.push((folder.to_owned(), Arc::new(read::load(schema)?)));
+        let tables = read::load_all(schema)?.into_iter();
+        self.sources.configured.extend(tables.map(|table| (folder.to_owned(), Arc::new(table))));
         Ok(())
     }
 
@@ -103,7 +111,8 @@ impl Catalog {
 
     /// The table that a check in `folder` tries first.
     pub(super) fn provider_table(&self, provider: &str, folder: &Path) -> Result<Arc<Table>, String> {
-        let choice = self.sources.choose(Subject::Provider(provider), folder, None)?;
+        let subject = if provider.contains('/') { Subject::Terraform(provider) } else { Subject::Provider(provider) };
+        let choice = self.sources.choose(subject, folder, None)?;
         let table = choice.candidates.iter().find_map(|candidate| self.sources.load(candidate).ok());
         table.ok_or_else(|| format!("no readable schema for provider {provider}"))
     }
@@ -112,6 +121,7 @@ impl Catalog {
         let (subject, written) = match query.name {
             TypeName::Token(token) => (Subject::Provider(lookup::provider_of_token(token)), token.clone()),
             TypeName::Node { package, class } => (Subject::NodePackage(package), class.join(".")),
+            TypeName::Terraform { source, name } => (Subject::Terraform(source), name.clone()),
         };
         let choice = self.sources.choose(subject, query.folder, query.version)?;
         let mut first_failure = None;
@@ -140,7 +150,10 @@ impl Catalog {
                 if origin != Origin::Embedded {
                     overlay::add_embedded_facts(&mut schema, info);
                 }
-                let is_same = |project: &String| version::same(project, &info.version);
+                let is_same = |project: &String| match subject {
+                    Subject::Terraform(_) => version::same(&as_npm_range(project), &info.version),
+                    _ => version::same(project, &info.version),
+                };
                 let exact = origin == Origin::Supplied
                     || choice.project_version.as_ref().map_or(origin == Origin::Sdk, is_same);
                 return Ok(Found {

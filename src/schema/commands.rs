@@ -5,7 +5,7 @@ use std::path::Path;
 use super::catalog::{Catalog, Query, TypeName};
 use super::files::{self, UserFolders};
 use super::sources::Origin;
-use super::{ObjectId, ResourceSchema, Shape, read, version};
+use super::{ObjectId, ResourceSchema, Shape, Table, read, version};
 
 /// Nested properties are listed to the greatest depth that keeps a section within this many lines.
 const MAX_LINES: usize = 400;
@@ -35,15 +35,17 @@ pub fn list(catalog: &Catalog, folder: &Path) -> Result<String, String> {
     Ok(printable(rows.iter().map(line)))
 }
 
-/// `name` is a provider, a token or YAML's shorthand. `folder` decides the version, as it does for a check.
+/// `name` is a provider, a token, YAML's shorthand or a Terraform type. `folder` decides the version, as it does for a check.
 pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, String> {
     let folder = &std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
-    if !name.contains(':') {
+    let type_name =
+        if name.contains(':') { Some(TypeName::Token(name.to_owned())) } else { terraform_type(catalog, name, folder) };
+    let Some(type_name) = type_name else {
         let table = catalog.provider_table(name, folder)?;
         let heading = format!("{} {}: {} types", table.info().name, table.info().version, table.resource_count());
         return Ok(printable([heading].into_iter().chain(table.entries().map(|entry| format!("  {}", entry.token)))));
-    }
-    let found = catalog.find(&Query { name: &TypeName::Token(name.to_owned()), folder, version: None })?;
+    };
+    let found = catalog.find(&Query { name: &type_name, folder, version: None })?;
     let schema = &found.schema;
     let kind = if schema.is_component { ", a component" } else { "" };
     let mut lines =
@@ -57,6 +59,7 @@ pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, Stri
         ("Create-only for some values", &facts.conditionally_create_only),
         ("The provider replaces on a change to", &facts.by_provider),
         ("The provider may replace on a change to", &facts.sometimes_by_provider),
+        ("The provider was seen to update in place", &facts.in_place),
         ("Aliases", &schema.aliases),
     ] {
         if !entries.is_empty() {
@@ -68,9 +71,20 @@ pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, Stri
     Ok(printable(lines))
 }
 
+fn terraform_type(catalog: &Catalog, name: &str, folder: &Path) -> Option<TypeName> {
+    let mut tables =
+        catalog.sources.ready_in(folder).map(|(_, table)| table).filter(|table| table.info().is_terraform());
+    let table = tables.find(|table| table.entries_named(name).iter().any(|entry| entry.token == name))?;
+    Some(TypeName::Terraform { source: table.info().name.clone(), name: name.to_owned() })
+}
+
 /// Without `output`, the table goes into the user's data folder, where later runs find it.
 pub fn import(source: &Path, output: Option<&Path>) -> Result<String, String> {
-    let table = read::load(source)?;
+    let tables = if output.is_some() { vec![read::load(source)?] } else { read::load_all(source)? };
+    tables.iter().map(|table| store(table, output)).collect()
+}
+
+fn store(table: &Table, output: Option<&Path>) -> Result<String, String> {
     let info = table.info();
     let name = format!("{} {}", info.name, info.version).trim().to_owned();
     let path = match output {
@@ -124,7 +138,8 @@ fn add_properties(
             for property in schema.object(*id).iter().flat_map(|object| &object.properties) {
                 let path = format!("{path}{}{}", if path.is_empty() { "" } else { "." }, property.name);
                 let secret = if property.secret { ", secret" } else { "" };
-                lines.push(format!("{path}: {}{secret}", property.shape));
+                let set = if property.is_set { ", a set" } else { "" };
+                lines.push(format!("{path}: {}{set}{secret}", property.shape));
                 add_properties(schema, &property.shape, &path, depth, open, lines);
             }
             open.pop();

@@ -102,9 +102,11 @@ mod tests {
     use crate::schema::{Catalog, Fit, Query};
 
     fn find(catalog: &Catalog, token: &str) -> Option<crate::schema::Found> {
-        catalog
-            .find(&Query { name: &TypeName::Token(token.into()), folder: std::path::Path::new("/"), version: None })
-            .ok()
+        let name = match token.split_once('_').filter(|_| !token.contains(':')) {
+            Some((provider, _)) => TypeName::Terraform { source: format!("hashicorp/{provider}"), name: token.into() },
+            None => TypeName::Token(token.into()),
+        };
+        catalog.find(&Query { name: &name, folder: std::path::Path::new("/"), version: None }).ok()
     }
 
     #[test]

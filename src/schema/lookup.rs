@@ -12,6 +12,7 @@ pub(super) fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>
     match name {
         TypeName::Token(token) => by_token(table, token),
         TypeName::Node { class, .. } => by_node_class(table, class),
+        TypeName::Terraform { name, .. } => table.entries_named(name).into_iter().find(|entry| entry.token == name),
     }
 }
 

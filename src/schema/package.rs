@@ -7,13 +7,19 @@ pub(super) const MAX_SHAPE_DEPTH: usize = 24;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PackageInfo {
-    /// The provider's name, which starts its tokens.
+    /// The provider's name, which starts its tokens. For Terraform, its source: `hashicorp/aws`.
     pub name: String,
     /// Empty when the source does not say.
     pub version: String,
     pub node_packages: Vec<String>,
     /// The name that Python programs import. Empty when the source does not say.
     pub python_package: String,
+}
+
+impl PackageInfo {
+    pub fn is_terraform(&self) -> bool {
+        self.name.contains('/')
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

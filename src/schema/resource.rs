@@ -41,6 +41,8 @@ pub struct Property {
     pub python_name: Option<String>,
     pub shape: Shape,
     pub secret: bool,
+    /// A list whose entries Terraform, or a provider built on it, tells apart by value and not by position.
+    pub is_set: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -68,6 +70,8 @@ pub struct Replacement {
     pub by_provider: Vec<String>,
     /// The provider plans a replacement for some values only.
     pub sometimes_by_provider: Vec<String>,
+    /// The provider was seen to plan an update in place, and never a replacement.
+    pub in_place: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,6 +88,11 @@ pub struct ResourceSchema {
 }
 
 impl ResourceSchema {
+    /// A Pulumi token always has colons.
+    pub fn is_terraform(&self) -> bool {
+        !self.token.contains(':')
+    }
+
     pub fn object(&self, id: ObjectId) -> Option<&Object> {
         self.objects.get(id as usize)
     }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::project::terraform::as_npm_range;
 use super::project::{Projects, Sdk};
 use super::stored::{CachedSchema, Stored};
 use super::version::{self, Wanted};
@@ -23,6 +24,8 @@ pub(super) enum Origin {
 pub(super) enum Subject<'a> {
     Provider(&'a str),
     NodePackage(&'a str),
+    /// A provider's source.
+    Terraform(&'a str),
 }
 
 #[derive(Debug, Default)]
@@ -97,6 +100,7 @@ impl Sources {
 
     pub fn choose(&self, subject: Subject<'_>, folder: &Path, pinned: Option<&str>) -> Result<Choice<'_>, String> {
         let (package, sdk) = match subject {
+            Subject::Terraform(source) => return self.choose_terraform(source, folder, pinned),
             Subject::NodePackage(package) => (Some(package.to_owned()), self.projects.sdk(package, folder)),
             Subject::Provider(provider) => {
                 let mut dependencies = self.projects.dependencies(folder).into_iter();
@@ -111,7 +115,7 @@ impl Sources {
         };
         let alias = package.as_ref().and_then(|package| self.projects.aliased(package, folder));
         let provider = match subject {
-            Subject::Provider(provider) => provider.to_owned(),
+            Subject::Provider(provider) | Subject::Terraform(provider) => provider.to_owned(),
             Subject::NodePackage(package) => (sdk.as_ref().map(|sdk| sdk.info.name.clone()))
                 .filter(|name| !name.is_empty())
                 .or_else(|| self.provider_of(alias.as_ref().map_or(package, |(real, _)| real), folder))
@@ -120,7 +124,8 @@ impl Sources {
         };
 
         let installed = sdk.as_ref().map(|sdk| sdk.info.version.clone()).filter(|version| !version.is_empty());
-        let ready = self.ready_in(folder).filter(|(_, table)| table.info().name == provider);
+        let ready =
+            self.ready_in(folder).filter(|(_, table)| table.info().name == provider && !table.info().is_terraform());
         let cached = self.stored.cached_by_pulumi().iter().filter(|schema| schema.provider == provider);
         let mut candidates: Vec<_> = (ready.map(|(origin, table)| Candidate::Ready(origin, table)))
             .chain(cached.map(Candidate::PulumiCache))
@@ -134,6 +139,18 @@ impl Sources {
             .or_else(|| self.projects.version(package.as_ref()?, folder));
         rank(&mut candidates, project_version.as_deref().and_then(Wanted::new).as_ref());
         Ok(Choice { provider, project_version, candidates })
+    }
+
+    fn choose_terraform(&self, source: &str, folder: &Path, constraint: Option<&str>) -> Result<Choice<'_>, String> {
+        let ready =
+            self.ready_in(folder).filter(|(_, table)| table.info().name == source && table.info().is_terraform());
+        let mut candidates: Vec<_> = ready.map(|(origin, table)| Candidate::Ready(origin, table)).collect();
+        if candidates.is_empty() {
+            return Err(format!("no schema for provider {source}"));
+        }
+        let project_version = self.projects.terraform_version(source, folder).or(constraint.map(str::to_owned));
+        rank(&mut candidates, project_version.as_deref().and_then(|text| Wanted::new(&as_npm_range(text))).as_ref());
+        Ok(Choice { provider: source.to_owned(), project_version, candidates })
     }
 
     /// From a table that lists the package, or else from the usual ways of naming one.

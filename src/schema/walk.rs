@@ -18,6 +18,8 @@ pub enum Fit {
 pub struct Trail {
     /// The positions of the steps that go into a list.
     pub into_lists: Vec<usize>,
+    /// Those of them that go into a set.
+    pub into_sets: Vec<usize>,
     /// The positions of the steps that name a property, as opposed to a map key.
     pub properties: Vec<usize>,
     /// The position from which the schema allows anything.
@@ -70,7 +72,7 @@ impl ResourceSchema {
             Err(miss) => miss,
         };
         // Every Pulumi resource has these two, though no schema lists them.
-        if matches!(&path.0[..], [Step::Key(name)] if name == "id" || name == "urn") {
+        if !self.is_terraform() && matches!(&path.0[..], [Step::Key(name)] if name == "id" || name == "urn") {
             return Fit::OutputOnly;
         }
         match self.walk(&self.outputs, path) {
@@ -124,6 +126,9 @@ impl Walk<'_> {
                     .ok_or_else(|| miss(MissKind::UnknownName))?;
                 self.from(&property.shape, at + 1).map(|mut trail| {
                     trail.properties.push(at);
+                    if property.is_set && trail.into_lists.contains(&(at + 1)) {
+                        trail.into_sets.push(at + 1);
+                    }
                     trail.is_secret |= property.secret;
                     trail
                 })

@@ -12,7 +12,7 @@ fn embedded(name: &TypeName, version: Option<&str>) -> Result<Found, String> {
 
 #[test]
 fn every_pinned_table_is_embedded_and_whole() {
-    assert_eq!(embedded_tables().len(), include_str!("../../rules/schemas/manifest.toml").matches("[[table]]").count());
+    assert_eq!(embedded_tables().len(), include_str!("../../rules/schemas/manifest.toml").matches("\n[[").count());
     for table in embedded_tables() {
         assert_eq!(table.verify(), Ok(()), "{table:?}");
     }

@@ -8,7 +8,9 @@ mod compare_readers;
 mod compare_sdks;
 mod difference;
 mod download;
+mod probe;
 mod tables;
+mod terraform;
 
 use std::path::Path;
 
@@ -21,6 +23,8 @@ enum Command {
     Bench(bench::Arguments),
     /// Regenerate the embedded schema tables from rules/schemas/manifest.toml
     Tables(tables::Arguments),
+    /// Read and probe Terraform provider binaries, inside a network namespace that has loopback alone
+    Probe(probe::Arguments),
     /// Check that package schemas and the Python SDKs of the same versions read alike
     CompareReaders(compare_readers::Arguments),
     /// Check that the Node and Python SDKs of one release read alike
@@ -31,6 +35,7 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Tables(arguments) => tables::run(&arguments),
+        Command::Probe(arguments) => probe::run(&arguments),
         Command::CompareReaders(arguments) => compare_readers::run(&arguments),
         Command::CompareSdks(arguments) => compare_sdks::run(&arguments),
     }

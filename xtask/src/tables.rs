@@ -7,22 +7,31 @@ use pulint::schema::{PackageInfo, Table};
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use crate::cloudformation;
 use crate::download::Wheel;
+use crate::{cloudformation, terraform};
 
-const SIZE_LIMIT: usize = 3_000_000;
+const SIZE_LIMIT: usize = 5_000_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Write nothing, and fail if a table differs from what its source gives
     #[arg(long)]
     check: bool,
+    /// Build only the tables whose file names start with one of these
+    only: Vec<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Manifest {
+pub struct Manifest {
     table: Vec<Source>,
+    pub terraform: Vec<terraform::Source>,
+}
+
+impl Manifest {
+    pub fn read() -> Result<Self> {
+        Ok(toml::from_str(&fs::read_to_string(crate::repository().join("rules/schemas/manifest.toml"))?)?)
+    }
 }
 
 #[derive(Deserialize)]
@@ -47,13 +56,20 @@ struct Pin {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let folder = crate::repository().join("rules/schemas");
-    let manifest: Manifest = toml::from_str(&fs::read_to_string(folder.join("manifest.toml"))?)?;
+    let manifest = Manifest::read()?;
+    let is_wanted =
+        |name: &str| arguments.only.is_empty() || arguments.only.iter().any(|start| name.starts_with(start));
     let named = |source: &Source| {
         let name = format!("{}-{}.table", source.provider, source.version);
-        let table = build(source).with_context(|| format!("cannot build {name}"))?;
-        Ok((name, table))
+        is_wanted(&name).then(|| Ok((name.clone(), build(source).with_context(|| format!("cannot build {name}"))?)))
     };
-    let tables: Vec<(String, Table)> = manifest.table.par_iter().map(named).collect::<Result<_>>()?;
+    let of_terraform = |source: &terraform::Source| {
+        let name = format!("terraform-{}-{}.table", source.name(), source.version);
+        is_wanted(&name).then(|| Ok((name, Table::build(&source.package()?).map_err(Error::msg)?)))
+    };
+    let tables =
+        manifest.table.par_iter().filter_map(named).chain(manifest.terraform.par_iter().filter_map(of_terraform));
+    let tables: Vec<(String, Table)> = tables.collect::<Result<_>>()?;
     let total: usize = tables.iter().map(|(_, table)| table.bytes().len()).sum();
 
     let mut stale = Vec::new();
@@ -68,7 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     for entry in fs::read_dir(&folder)? {
         let name = entry?.file_name().to_string_lossy().into_owned();
-        if name.ends_with(".table") && tables.iter().all(|(known, _)| *known != name) {
+        if name.ends_with(".table") && is_wanted(&name) && tables.iter().all(|(known, _)| *known != name) {
             if !arguments.check {
                 fs::remove_file(folder.join(&name))?;
             }

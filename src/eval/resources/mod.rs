@@ -48,7 +48,7 @@ impl Evaluator<'_> {
     fn look_up(&self, name: &TypeName, version: Option<&str>, at: &Span) -> (TypeInfo, Role) {
         let found = self.request.catalog.find(&Query { name, folder: at.file.folder(), version });
         let written = match name {
-            TypeName::Token(token) => token.clone(),
+            TypeName::Token(token) | TypeName::Terraform { name: token, .. } => token.clone(),
             TypeName::Node { package, class } => format!("{package}:{}", class.join(".")),
         };
         let listed = facts::component(name, found.as_ref().ok().map(|found| found.schema.token.as_str()));

@@ -1,6 +1,7 @@
-//! What a Node project has installed, locked or declared.
+//! What a project has installed, locked or declared.
 
 mod lock_file;
+pub(super) mod terraform;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -93,6 +94,12 @@ impl Projects {
         };
         let locked = self.locked.get((home.to_owned(), package.to_owned()), || self.locked(package, range, home));
         locked.or_else(|| range.filter(|range| version::Wanted::new(range).is_some()).map(str::to_owned))
+    }
+
+    /// What the nearest `.terraform.lock.hcl` says of a provider.
+    pub fn terraform_version(&self, source: &str, folder: &Path) -> Option<String> {
+        let text = within_repository(folder).find_map(|above| self.text(&above.join(".terraform.lock.hcl")))?;
+        terraform::locked_version(&text, source)
     }
 
     /// The package and range behind a name that is declared as `npm:@pulumi/aws@^6`.

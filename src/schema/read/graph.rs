@@ -13,7 +13,7 @@ pub(super) struct Member {
 
 impl Member {
     pub fn new(name: &str, shape: Shape) -> Self {
-        let property = Property { name: name.to_owned(), python_name: None, shape, secret: false };
+        let property = Property { name: name.to_owned(), python_name: None, shape, secret: false, is_set: false };
         Self { property, mark: Mark::default() }
     }
 }

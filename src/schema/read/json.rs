@@ -1,5 +1,6 @@
 //! Reads a Pulumi package schema, as `pulumi package get-schema` prints it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::Read;
 
@@ -60,21 +61,27 @@ impl TypeSpec {
     }
 }
 
-/// Takes plain or gzipped JSON, in UTF-8 or, as PowerShell redirects it, UTF-16.
 pub fn read_schema_json(bytes: &[u8]) -> Result<Package, String> {
+    read_package(&decode(bytes)?)
+}
+
+/// Takes plain or gzipped text, in UTF-8 or, as PowerShell redirects it, UTF-16.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(encoding_rs::UTF_8.decode(bytes).0);
+    }
     let mut inflated = Vec::new();
-    let bytes = if bytes.starts_with(&[0x1f, 0x8b]) {
-        let mut decoder = flate2::read::MultiGzDecoder::new(bytes).take(MAX_SCHEMA_BYTES + 1);
-        decoder.read_to_end(&mut inflated).map_err(|error| format!("damaged gzip data: {error}"))?;
-        &inflated
-    } else {
-        bytes
-    };
-    if bytes.len() as u64 > MAX_SCHEMA_BYTES {
+    let mut decoder = flate2::read::MultiGzDecoder::new(bytes).take(MAX_SCHEMA_BYTES + 1);
+    decoder.read_to_end(&mut inflated).map_err(|error| format!("damaged gzip data: {error}"))?;
+    if inflated.len() as u64 > MAX_SCHEMA_BYTES {
         return Err(too_large(MAX_SCHEMA_BYTES).to_string());
     }
-    let spec: PackageSpec = serde_json::from_str(&encoding_rs::UTF_8.decode(bytes).0)
-        .map_err(|error| format!("not a Pulumi package schema: {error}"))?;
+    Ok(encoding_rs::UTF_8.decode(&inflated).0.into_owned().into())
+}
+
+pub(super) fn read_package(text: &str) -> Result<Package, String> {
+    let spec: PackageSpec =
+        serde_json::from_str(text).map_err(|error| format!("not a Pulumi package schema: {error}"))?;
     if spec.name.is_empty() {
         return Err("not a Pulumi package schema: it has no \"name\"".into());
     }

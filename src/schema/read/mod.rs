@@ -7,6 +7,7 @@ mod marks;
 mod node;
 mod python;
 mod python_type;
+pub mod terraform;
 mod typescript;
 
 use std::path::{Path, PathBuf};
@@ -22,20 +23,36 @@ use super::table::Table;
 /// azure-native 2, the largest SDK, has about half as many.
 const MAX_SDK_ENTRIES: usize = 200_000;
 
-/// Reads a table, a package schema or an SDK folder. The error names the path.
-pub fn load(path: &Path) -> Result<Table, String> {
-    let table = if path.is_dir() { read_sdk(path).and_then(|package| Table::build(&package)) } else { load_file(path) };
-    table.map_err(|reason| format!("cannot read schema {}: {reason}", path.display()))
+/// Reads a table, a package schema, an SDK folder, or Terraform's schemas, which alone can give several tables.
+/// The error names the path.
+pub fn load_all(path: &Path) -> Result<Vec<Table>, String> {
+    let tables = if path.is_dir() {
+        read_sdk(path).and_then(|package| Ok(vec![Table::build(&package)?]))
+    } else {
+        load_file(path)
+    };
+    tables.map_err(|reason| format!("cannot read schema {}: {reason}", path.display()))
 }
 
-fn load_file(path: &Path) -> Result<Table, String> {
+/// For a source that must describe one provider.
+pub fn load(path: &Path) -> Result<Table, String> {
+    let only = <[Table; 1]>::try_from(load_all(path)?).map(|[table]| table);
+    only.map_err(|all| format!("{} describes {} providers, and a table holds one", path.display(), all.len()))
+}
+
+fn load_file(path: &Path) -> Result<Vec<Table>, String> {
     let bytes = files::read(path, MAX_SCHEMA_BYTES).map_err(|error| error.to_string())?;
-    if !Table::is_table(&bytes) {
-        return Table::build(&read_schema_json(&bytes)?);
+    if Table::is_table(&bytes) {
+        let table = Table::open(bytes)?;
+        table.verify()?;
+        return Ok(vec![table]);
     }
-    let table = Table::open(bytes)?;
-    table.verify()?;
-    Ok(table)
+    let text = json::decode(&bytes)?;
+    let first_key = text.split('"').nth(1);
+    if matches!(first_key, Some("format_version" | "provider_schemas")) {
+        return terraform::read_document(&text)?.iter().map(Table::build).collect();
+    }
+    Ok(vec![Table::build(&json::read_package(&text)?)?])
 }
 
 /// Takes an SDK's package folder, or the folder that holds a Python one.

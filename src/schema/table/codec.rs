@@ -8,7 +8,9 @@ use crate::schema::{Object, ObjectId, Property, Replacement, ResourceSchema, Sha
 // Flags are variable-length numbers and readers ignore unknown bits, so there is room for more.
 const PROPERTY_SECRET: usize = 1;
 const PROPERTY_PYTHON_NAME: usize = 2;
+const PROPERTY_SET: usize = 4;
 const RESOURCE_COMPONENT: usize = 1;
+const RESOURCE_IN_PLACE: usize = 2;
 
 const SCALAR: usize = 0;
 const ANY: usize = 1;
@@ -78,21 +80,26 @@ impl Encoder {
         let mut unseen = 0;
         self.list(resources, |encoder, resource| {
             encoder.texts(&resource.aliases);
-            encoder.number(if resource.is_component { RESOURCE_COMPONENT } else { 0 });
+            let facts = &resource.replacement;
+            let in_place = if facts.in_place.is_empty() { 0 } else { RESOURCE_IN_PLACE };
+            encoder.number(in_place | if resource.is_component { RESOURCE_COMPONENT } else { 0 });
             encoder.shape(&resource.inputs, &mut unseen);
             encoder.shape(&resource.outputs, &mut unseen);
-            let facts = &resource.replacement;
             encoder.texts(&facts.injected);
             encoder.texts(&facts.create_only);
             encoder.texts(&facts.conditionally_create_only);
             encoder.texts(&facts.by_provider);
             encoder.texts(&facts.sometimes_by_provider);
+            if in_place != 0 {
+                encoder.texts(&facts.in_place);
+            }
         });
         self.list(objects, |encoder, object| {
             encoder.list(&object.properties, |encoder, property| {
                 encoder.text(&property.name);
                 let secret = if property.secret { PROPERTY_SECRET } else { 0 };
-                encoder.number(secret | property.python_name.as_ref().map_or(0, |_| PROPERTY_PYTHON_NAME));
+                let set = if property.is_set { PROPERTY_SET } else { 0 };
+                encoder.number(secret | set | property.python_name.as_ref().map_or(0, |_| PROPERTY_PYTHON_NAME));
                 if let Some(name) = &property.python_name {
                     encoder.text(name);
                 }
@@ -170,17 +177,24 @@ impl Decoder<'_> {
         let name = self.text()?;
         let flags = self.number()?;
         let python_name = if flags & PROPERTY_PYTHON_NAME == 0 { None } else { Some(self.text()?) };
-        Some(Property { name, python_name, shape: self.shape(unseen, 0)?, secret: flags & PROPERTY_SECRET != 0 })
+        Some(Property {
+            name,
+            python_name,
+            shape: self.shape(unseen, 0)?,
+            secret: flags & PROPERTY_SECRET != 0,
+            is_set: flags & PROPERTY_SET != 0,
+        })
     }
 
     /// The tokens are left empty: the index holds them.
     pub fn block(&mut self) -> Option<Vec<ResourceSchema>> {
         let mut unseen = 0;
         let mut resources = self.list(|decoder| {
+            let (aliases, flags) = (decoder.texts()?, decoder.number()?);
             Some(ResourceSchema {
                 token: String::new(),
-                aliases: decoder.texts()?,
-                is_component: decoder.number()? & RESOURCE_COMPONENT != 0,
+                aliases,
+                is_component: flags & RESOURCE_COMPONENT != 0,
                 inputs: decoder.shape(&mut unseen, 0)?,
                 outputs: decoder.shape(&mut unseen, 0)?,
                 objects: Arc::default(),
@@ -190,6 +204,7 @@ impl Decoder<'_> {
                     conditionally_create_only: decoder.texts()?,
                     by_provider: decoder.texts()?,
                     sometimes_by_provider: decoder.texts()?,
+                    in_place: if flags & RESOURCE_IN_PLACE == 0 { Vec::new() } else { decoder.texts()? },
                 },
             })
         })?;

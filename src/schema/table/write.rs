@@ -138,7 +138,7 @@ fn merge_equal_objects(objects: &[Object]) -> Vec<ObjectId> {
     let mut groups = first_with_same_key(objects.iter().map(|object| {
         let mut shapes = Vec::new();
         object.properties.iter().for_each(|property| outline(&property.shape, &mut shapes));
-        let names: Vec<_> = object.properties.iter().map(|p| (&p.name, &p.python_name, p.secret)).collect();
+        let names: Vec<_> = object.properties.iter().map(|p| (&p.name, &p.python_name, p.secret, p.is_set)).collect();
         (names, shapes)
     }));
     for _ in 0..MAX_MERGE_ROUNDS {

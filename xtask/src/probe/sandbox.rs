@@ -1,0 +1,52 @@
+//! Keeps provider binaries away from every network and from the user's credentials.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpListener;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+pub struct Sandbox {
+    home: TempDir,
+    /// The address of a server that refuses every request.
+    pub stub: String,
+}
+
+impl Sandbox {
+    pub fn enter() -> Result<Self> {
+        let devices = fs::read_to_string("/proc/net/dev").context("the probe needs Linux")?;
+        let names: Vec<&str> = devices.lines().filter_map(|line| Some(line.split_once(':')?.0.trim())).collect();
+        ensure!(names == ["lo"], "providers run only where loopback is the one interface; use `unshare -n`");
+        ensure!(Command::new("ip").args(["link", "set", "lo", "up"]).status()?.success(), "cannot bring loopback up");
+        let listener = TcpListener::bind("127.0.0.1:0")?;
+        let stub = format!("http://{}", listener.local_addr()?);
+        std::thread::spawn(move || {
+            for mut stream in listener.incoming().flatten() {
+                std::thread::spawn(move || {
+                    // Clients do not retry after this status.
+                    let refusal = b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
+                    stream.read(&mut [0; 1 << 16]).and_then(|_| stream.write_all(refusal))
+                });
+            }
+        });
+        Ok(Self { home: tempfile::tempdir()?, stub })
+    }
+
+    pub fn home(&self) -> &Path {
+        self.home.path()
+    }
+
+    /// A command that inherits no variable, and whose every endpoint and proxy is the stub.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().current_dir(self.home()).env("HOME", self.home()).env("TMPDIR", self.home());
+        command.envs([("CHECKPOINT_DISABLE", "1"), ("AWS_EC2_METADATA_DISABLED", "true"), ("ARM_USE_MSI", "false")]);
+        command.envs(["HTTP_PROXY", "HTTPS_PROXY", "AWS_ENDPOINT_URL"].map(|name| (name, &self.stub)));
+        command.env("GCE_METADATA_HOST", self.stub.trim_start_matches("http://"));
+        command
+    }
+}
