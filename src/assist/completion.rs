@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::describe::describe;
 use super::half_typed::{PROBE, Typed};
 use crate::engine::Live;
-use crate::fix::{escaped, plain_yaml};
+use crate::fix::{escaped, unquoted};
 use crate::frontend::language_of;
 use crate::model::{Answer, Kind, Language, Resource};
 use crate::path::{PropertyPath, Step};
@@ -68,7 +68,7 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
         for resource in program.resources.iter().filter(is_reached).filter(|resource| !resource.is_component()) {
             for (step, shape) in next_steps(resource, &parent_path) {
                 let path = parent_path.child(step.clone());
-                let spelt = path.to_string().split_off(parent_path.to_string().len());
+                let spelt = language.spell(&path).split_off(language.spell(&parent_path).len());
                 let is_in_brackets = started.starts_with('[');
                 let spelt = match &step {
                     Step::Key(key) if is_in_brackets && !spelt.starts_with('[') => format!("[\"{key}\"]"),
@@ -77,7 +77,7 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
                 let whole = format!("{parent}{spelt}");
                 let text = match typed.quote {
                     Some(quote) => escaped(&whole, quote, language),
-                    None if range.end == typed.content.end => plain_yaml(&whole),
+                    None if range.end == typed.content.end => unquoted(&whole, language).unwrap_or(whole),
                     None => whole,
                 };
                 let filter = match typed.quote {
@@ -131,10 +131,13 @@ fn next_steps(resource: &Resource, parent: &PropertyPath) -> Vec<(Step, Shape)> 
         Some(Err(_)) => Vec::new(),
         None => vec![Shape::Any],
     };
+    let into_entry = schema.and_then(|schema| schema.walk(&schema.inputs, &parent.child(Step::Index(0))).ok());
+    let is_set = into_entry.is_some_and(|trail| trail.into_sets.contains(&parent.0.len()));
     let mut steps = Vec::new();
     while let Some(shape) = pending.pop() {
         match shape {
             Shape::Scalar => {}
+            Shape::List(_) if is_set && resource.language.is_terraform() => {}
             Shape::Union(shapes) => pending.extend(shapes),
             Shape::List(entry) => steps.extend(entries(&entry)),
             Shape::Map(entry) => steps.extend(keys().map(|key| (Step::key(key), (*entry).clone()))),
@@ -147,5 +150,6 @@ fn next_steps(resource: &Resource, parent: &PropertyPath) -> Vec<(Step, Shape)> 
         }
     }
     steps.extend(parent.0.is_empty().then_some((Step::Wildcard, Shape::Any)));
+    steps.retain(|(step, _)| *step != Step::Wildcard || !resource.language.is_terraform());
     steps
 }

@@ -12,7 +12,7 @@ const MAX_CLOSERS: usize = 6;
 const MAX_BLANKED_LINES: usize = 4;
 
 pub struct Typed {
-    /// `None` for a plain YAML scalar.
+    /// `None` for a plain YAML scalar, or a Terraform path.
     pub quote: Option<char>,
     /// Between the quotes. It ends at the cursor if the string is not closed.
     pub content: Range,
@@ -39,13 +39,17 @@ impl Typed {
         let line = file.line_range(file.line_of(cursor));
         let (text, column) = (file.slice(line), cursor.checked_sub(line.start)? as usize);
         let place = |start: usize, end: usize| Range::new(line.start as usize + start, line.start as usize + end);
-        let is_yaml = language == Language::Yaml;
+        let (is_yaml, is_hcl) = (language == Language::Yaml, language == Language::Hcl);
+        if is_hcl && !closers(file.slice(Range { start: 0, end: cursor }), language).starts_with(']') {
+            return None;
+        }
+        let allows_plain = is_yaml || is_hcl;
         // Where the present YAML entry starts, and the brackets that are open inside it.
-        let (mut entry, mut depth, mut at) = (None, 0, 0);
+        let (mut entry, mut depth, mut at) = (is_hcl.then_some(0), 0, 0);
         while at < column {
             let rest = text.get(at..)?;
             let next = rest.chars().next()?;
-            let is_in_plain = is_yaml && entry.is_some_and(|entry| !text[entry..at].trim().is_empty());
+            let is_in_plain = allows_plain && entry.is_some_and(|entry| !text[entry..at].trim().is_empty());
             match next {
                 '"' | '\'' | '`' if !is_in_plain => match string_end(text, at, !is_yaml || next == '"') {
                     Some(end) if end <= column => at = end - 1,
@@ -58,6 +62,7 @@ impl Typed {
                 },
                 '#' if language != Language::TypeScript => return None,
                 '/' if rest.starts_with("//") && !is_yaml => return None,
+                '=' if is_hcl && depth == 0 => entry = None,
                 '[' if is_in_plain => depth += 1,
                 ']' if depth > 0 => depth -= 1,
                 '[' | ',' => entry = Some(at + 1),
@@ -68,9 +73,9 @@ impl Typed {
             }
             at += next.len_utf8();
         }
-        let before = text.get(entry.filter(|_| is_yaml)?..column)?.trim_start();
+        let before = text.get(entry.filter(|_| allows_plain)?..column)?.trim_start();
         let after = text.get(column..)?;
-        let is_flow = text[..column - before.len()].trim_end().ends_with(['[', ',']);
+        let is_flow = is_hcl || text[..column - before.len()].trim_end().ends_with(['[', ',']);
         let end = after.find(|c: char| c.is_whitespace() || (is_flow && depth == 0 && ",]".contains(c)) || c == ',');
         Some(Self {
             quote: None,

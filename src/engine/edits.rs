@@ -69,6 +69,7 @@ impl Edits {
 }
 
 fn compare(old: &[Earlier<'_>], new: &Program, is_whole: bool, cli: &CliVersion) -> Edits {
+    let cli = &cli.clone().for_program(new);
     let changes = change::compare(old, new, is_whole && new.problems.is_empty() && !new.is_truncated, cli);
     let mut edits = Edits::default();
     for (finding, resource) in rules::check_changes(&changes, cli) {

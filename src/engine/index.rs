@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scan::{Scan, scan};
 use super::walk::{self, Found};
 use super::{Targets, Versions};
-use crate::frontend::{Loader, Target, language_of, unread_language_of, yaml};
+use crate::frontend::{Loader, Target, hcl, language_of, unread_language_of, yaml};
 use crate::model::{Language, Problem, Unchecked};
 use crate::source::{Memo, Range, paths};
 
@@ -24,6 +24,9 @@ pub struct Index {
     bare_imports: Memo<(PathBuf, Box<str>), Option<PathBuf>>,
     /// Files that use Pulumi and import a file that is not there.
     with_missing_imports: FxHashSet<Arc<Path>>,
+    /// The files of each Terraform module, which all see each other's names.
+    modules: FxHashMap<PathBuf, BTreeSet<PathBuf>>,
+    called_modules: FxHashSet<PathBuf>,
     problems: Vec<Problem>,
     unchecked: FxHashMap<Arc<Path>, Unchecked>,
 }
@@ -59,6 +62,11 @@ impl Index {
             for (file, scan) in scanned {
                 self.unchecked.remove(&file);
                 self.with_missing_imports.remove(&file);
+                if let Some(scan) = scan.as_ref().filter(|_| is_terraform(&file)) {
+                    let folder = paths::parent(&file);
+                    self.modules.entry(folder.to_owned()).or_default().insert(file.to_path_buf());
+                    self.called_modules.extend(scan.imports.iter().map(|source| paths::join(folder, &**source)));
+                }
                 let previous = match scan {
                     Some(scan) => self.scans.insert(Arc::clone(&file), scan),
                     None => self.scans.remove(&file),
@@ -94,7 +102,9 @@ impl Index {
 
     fn links(&self, file: &Path, targets: &Targets, loader: &Loader) -> Links {
         let (mut words, mut outside, mut has_missing) = (Vec::new(), Vec::new(), false);
-        let Some(scan) = self.scans.get(file) else { return (words, outside, has_missing) };
+        let Some(scan) = self.scans.get(file).filter(|_| !is_terraform(file)) else {
+            return (words, outside, has_missing);
+        };
         for specifier in &scan.imports {
             let target = if specifier.starts_with('.') {
                 let named = paths::join(paths::parent(file), &**specifier);
@@ -104,11 +114,11 @@ impl Index {
                         .iter()
                         .any(|guess| self.scans.contains_key(guess.as_path()))
                 };
-                let needs_look = targets.scope_of(&named).is_none() || (scan.uses_pulumi && !is_listed());
+                let needs_look = targets.scope_of(&named).is_none() || (scan.may_declare && !is_listed());
                 match needs_look.then(|| loader.resolve(file, specifier)) {
                     Some(Target::File(target)) => Some(target),
                     other => {
-                        has_missing |= scan.uses_pulumi && other == Some(Target::Missing);
+                        has_missing |= scan.may_declare && other == Some(Target::Missing);
                         None
                     }
                 }
@@ -179,7 +189,19 @@ impl Index {
         self.scans.iter().filter(|(_, scan)| scan.registers_transform).map(|(file, _)| file.to_path_buf()).collect()
     }
 
+    fn module_of(&self, file: &Path) -> impl Iterator<Item = PathBuf> {
+        is_terraform(file).then(|| self.modules.get(paths::parent(file))).flatten().into_iter().flatten().cloned()
+    }
+
+    /// Also for one in a `modules` folder, whose callers may be in another repository.
+    pub fn is_called_module(&self, folder: &Path) -> bool {
+        self.called_modules.contains(folder) || paths::file_name(paths::parent(folder)) == "modules"
+    }
+
     fn imports_of(&self, file: &Path, loader: &Loader, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+        if is_terraform(file) {
+            return self.module_of(file).collect();
+        }
         let specifiers =
             self.scans.get(file).into_iter().flat_map(|scan| &scan.imports).filter(|specifier| is_wanted(specifier));
         let resolve = |specifier: &str| match specifier.starts_with('.').then(|| loader.resolve(file, specifier)) {
@@ -199,6 +221,7 @@ impl Index {
         candidates
             .filter(move |importer| self.imports_of(importer, loader, may_name_it).iter().any(|target| target == file))
             .map(|importer| importer.to_path_buf())
+            .chain(self.module_of(file))
     }
 
     /// The files, and every file that imports one of them at any remove.
@@ -242,6 +265,7 @@ impl Index {
     pub fn is_mere_importer(&self, file: &Path, targets: &Targets) -> bool {
         let is_plain = |scan: &Scan| scan.mention.is_none() && !scan.may_be_yaml_program && !scan.registers_transform;
         self.scans.get(file).is_some_and(is_plain)
+            && !is_terraform(file)
             && !targets.files.contains(file)
             && !self.with_missing_imports.contains(file)
     }
@@ -250,6 +274,7 @@ impl Index {
     pub fn option_roots(&self, targets: &Targets, loader: &Loader) -> BTreeSet<PathBuf> {
         let is_seed = |file: &Path, scan: &Scan| match language_of(file) {
             Some(Language::TypeScript) => scan.mention.is_some() && !loader.is_in_generated_sdk(file),
+            Some(Language::Hcl) => scan.mention.is_some(),
             _ => (scan.may_be_yaml_program || scan.mention.is_some()) && self.is_yaml_root(file, targets),
         };
         let seeds = self.scans.iter().filter(|(file, scan)| is_seed(file, scan)).map(|(file, _)| file.to_path_buf());
@@ -262,7 +287,7 @@ impl Index {
             roots = self.with_importers(&reached & &roots, loader);
         }
         let named =
-            targets.files.iter().filter(|file| self.scans.get(file.as_path()).is_some_and(|scan| scan.uses_pulumi));
+            targets.files.iter().filter(|file| self.scans.get(file.as_path()).is_some_and(|scan| scan.may_declare));
         roots.extend(named.cloned().chain(
             self.with_missing_imports.iter().filter(|file| targets.contains(file)).map(|file| file.to_path_buf()),
         ));
@@ -275,11 +300,12 @@ impl Index {
         let declares = |file: &Path| {
             self.scans
                 .get(file)
-                .is_some_and(|scan| scan.uses_pulumi || scan.mention.is_some() || scan.may_be_yaml_program)
+                .is_some_and(|scan| scan.may_declare || scan.mention.is_some() || scan.may_be_yaml_program)
         };
         files.retain(|file| {
             self.is_program(file, targets, loader)
-                && (language_of(file) == Some(Language::TypeScript) || self.is_yaml_root(file, targets))
+                && (language_of(file).is_some_and(|language| language != Language::Yaml)
+                    || self.is_yaml_root(file, targets))
         });
         if files.iter().all(|file| declares(file)) {
             return files;
@@ -291,4 +317,8 @@ impl Index {
 
 fn word_of(specifier: &str) -> &str {
     specifier.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default()
+}
+
+fn is_terraform(file: &Path) -> bool {
+    hcl::is_source(paths::file_name(file))
 }

@@ -165,6 +165,7 @@ impl Run<'_> {
             let mut program = project.evaluate_options(self, roots);
             program.keep_only_options();
             let cli = if program.resources.is_empty() { CliVersion::default() } else { self.cli_version(&project) };
+            let cli = cli.for_program(&program);
             (program, cli)
         };
         projects.into_par_iter().map(evaluate).collect()

@@ -19,6 +19,9 @@ pub struct Folders(FxHashMap<PathBuf, [bool; 2]>);
 impl Folders {
     /// The nearest folder with a project file, or else with a `package.json`, or else the top of what is looked through.
     pub fn project_of(&mut self, file: &Path, files: &dyn Files, targets: &Targets) -> PathBuf {
+        if language_of(file) == Some(Language::Hcl) {
+            return paths::parent(file).to_owned();
+        }
         let top = targets.scope_of(file).filter(|scope| *scope != file).unwrap_or(paths::parent(file));
         let mut nearest = |marker: usize| {
             file.ancestors().skip(1).take_while(|folder| folder.starts_with(top)).find(|folder| {
@@ -132,7 +135,9 @@ impl Project {
             None if self.problem.is_none() => roots.extend(hosted),
             None => {}
         }
-        let has_code = roots.iter().any(|root| language_of(root).is_some_and(|language| language != Language::Yaml));
+        let has_code = roots
+            .iter()
+            .any(|root| language_of(root).is_some_and(|language| !matches!(language, Language::Yaml | Language::Hcl)));
         let transforms = run
             .transform_files
             .get(&self.folder)
@@ -180,6 +185,7 @@ impl Project {
             goal,
             project_name: self.name(),
             stack,
+            is_called_module: run.index.is_called_module(&self.folder),
         });
         program.unchecked.extend(unchecked);
         program.problems.extend(self.problem.iter().chain(stack.and_then(|stack| stack.problem.as_ref())).cloned());

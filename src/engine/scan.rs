@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use memchr::memmem;
 
-use crate::frontend::{language_of, typescript, unread_language_of, yaml};
+use crate::frontend::{hcl, language_of, typescript, unread_language_of, yaml};
 use crate::model::{Language, OptionName, Problem};
 use crate::policy::MARKER;
 use crate::schema::package_of_unbound_name;
@@ -22,8 +22,8 @@ pub struct Scan {
     /// Where it first mentions one of the options, in any spelling.
     pub mention: Option<usize>,
     pub registers_transform: bool,
-    /// It names Pulumi, or constructs something from a provider.
-    pub uses_pulumi: bool,
+    /// It names Pulumi, constructs something from a provider, or is Terraform.
+    pub may_declare: bool,
     /// A project file that may hold, or point to, a YAML program.
     pub may_be_yaml_program: bool,
     pub may_suppress: bool,
@@ -65,7 +65,10 @@ fn registers_transform(text: &str) -> bool {
 
 /// For a file of the base, which has no scan.
 pub fn may_declare(file: &SourceFile) -> bool {
-    yaml::is_yaml(&file.path) || uses_pulumi(&file.text) || first_mention(&file.text).is_some()
+    yaml::is_yaml(&file.path)
+        || language_of(&file.path) == Some(Language::Hcl)
+        || uses_pulumi(&file.text)
+        || first_mention(&file.text).is_some()
 }
 
 /// `None` for a file that does not exist.
@@ -96,15 +99,19 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<Scan> {
     scan.may_suppress = (is_read || (yaml::is_yaml(path) && scan.mention.is_some())) && text.contains(MARKER);
     if language == Some(Language::TypeScript) {
         scan.registers_transform = registers_transform(text);
-        scan.uses_pulumi = uses_pulumi(text);
+        scan.may_declare = uses_pulumi(text);
         scan.imports = typescript::specifiers(text)
             .into_iter()
             .filter(|name| !name.starts_with("@pulumi/") && !name.starts_with("node:"))
             .map(Box::from)
             .collect();
+    } else if language == Some(Language::Hcl) {
+        scan.may_declare = true;
+        scan.imports = hcl::called_modules(text).map(Box::from).collect();
     } else if let Some(name) = unread_language_of(path) {
-        scan.mention =
-            scan.mention.filter(|_| name == "Terraform" || text.contains("pulumi") || text.contains("Pulumi"));
+        scan.mention = scan
+            .mention
+            .filter(|_| name.starts_with("Terraform") || text.contains("pulumi") || text.contains("Pulumi"));
     } else if is_project_file || language.is_some() {
         let lower = text.to_ascii_lowercase();
         scan.may_be_yaml_program =

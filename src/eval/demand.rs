@@ -141,6 +141,7 @@ impl Evaluator<'_> {
     /// Whether a call matters for its result alone.
     pub(super) fn is_side_call(&mut self, closure: &Closure, args: &Args) -> bool {
         matches!(self.request.goal, Goal::Options { .. })
+            && !closure.module.language.is_terraform()
             && !self.demand.is_relevant(&closure.module, closure.function.range)
             && !args.vals().any(|val| self.has_path_option(val))
     }

@@ -76,6 +76,7 @@ impl Evaluator<'_> {
             }
             ExprKind::Import(specifier) => self.import(specifier, false, span),
             ExprKind::Require(specifier) => self.import(specifier, true, span),
+            ExprKind::Builtin(package, name) => Val::external(package, [Arc::clone(name)], span),
             ExprKind::Opaque(parts) => self.opaque(parts, span),
             ExprKind::Damaged => Val::unknown(Symbol::unique(), "text that could not be parsed", span),
             ExprKind::Resource(declaration) => self.eval_declaration(declaration, span),

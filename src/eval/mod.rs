@@ -21,6 +21,7 @@ mod resources;
 mod scopes;
 mod statements;
 mod sweep;
+mod terraform;
 mod val;
 
 use std::path::PathBuf;
@@ -35,6 +36,7 @@ use self::modules::Instance;
 use self::resources::Transforms;
 use self::scopes::{Scope, ScopeId};
 use self::sweep::Sweep;
+use self::terraform::Terraform;
 use self::val::{Guard, ListCell, ObjectCell, Val};
 use crate::frontend::Loader;
 use crate::frontend::ir::Module;
@@ -61,6 +63,8 @@ pub struct Request<'a> {
     pub project_name: Option<&'a str>,
     /// Without a stack, configuration is unknown.
     pub stack: Option<&'a Stack>,
+    /// A Terraform module that another one calls, and gives its variables.
+    pub is_called_module: bool,
 }
 
 pub fn evaluate(request: &Request<'_>) -> Program {
@@ -135,6 +139,7 @@ struct Evaluator<'a> {
     sweep: Sweep,
     demand: Demand,
     transforms: Transforms,
+    terraform: Terraform,
 }
 
 impl<'a> Evaluator<'a> {
@@ -160,6 +165,7 @@ impl<'a> Evaluator<'a> {
             sweep: Sweep::new(request.roots.iter().chain(importers)),
             demand: Demand::new(importers),
             transforms: Transforms::default(),
+            terraform: Terraform::default(),
         }
     }
 

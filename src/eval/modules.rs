@@ -7,8 +7,9 @@ use super::Evaluator;
 use super::scopes::ScopeId;
 use super::statements::Flow;
 use super::val::{V, Val};
-use crate::frontend::Target;
 use crate::frontend::ir::{Module, Name, Stmt};
+use crate::frontend::{Target, language_of};
+use crate::model::Language;
 use crate::source::{Range, Span};
 
 pub struct Instance {
@@ -40,13 +41,15 @@ fn first_range(statement: &Stmt) -> Range {
 
 impl Evaluator<'_> {
     pub(super) fn run_root(&mut self, path: &Path) {
-        if let Some(id) = self.load(path) {
+        if language_of(path) == Some(Language::Hcl) {
+            self.run_terraform(path);
+        } else if let Some(id) = self.load(path) {
             self.run_module(id);
         }
     }
 
     /// `None` for a file that cannot be read, which is reported.
-    fn load(&mut self, path: &Path) -> Option<usize> {
+    pub(super) fn load(&mut self, path: &Path) -> Option<usize> {
         if let Some(known) = self.module_ids.get(path) {
             return *known;
         }

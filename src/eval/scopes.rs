@@ -93,6 +93,16 @@ impl Evaluator<'_> {
         }
     }
 
+    pub(super) fn read_if_declared(&mut self, name: &str, span: &Span) -> Option<Val> {
+        self.scope_of(name).map(|_| self.read(&name.into(), span))
+    }
+
+    /// Whether this definition of a lazy name is the one that is waiting to be read.
+    pub(super) fn is_defined_as(&self, name: &str, value: &Arc<Expr>) -> bool {
+        let slot = self.scope_of(name).map(|scope| &self.scopes[scope].variables[name]);
+        matches!(slot, Some(Slot::Lazy(own, _)) if Arc::ptr_eq(own, value))
+    }
+
     pub(super) fn read(&mut self, name: &Name, span: &Span) -> Val {
         let Some(scope) = self.scope_of(name) else { return self.global(name, span) };
         match self.scopes[scope].variables[name].clone() {

@@ -5,5 +5,5 @@ mod literal;
 mod rewrite;
 
 pub use edits::resolve;
-pub use literal::{escaped, plain_yaml};
+pub use literal::{escaped, unquoted};
 pub use rewrite::{Rewrite, write_atomically};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::hcl::ModuleFacts;
 use crate::model::{Language, Problem, Scalar};
 use crate::source::{Range, SourceFile};
 
@@ -23,6 +24,7 @@ pub struct Module {
     /// Variables that a function assigns to.
     pub assigned_names: FxHashSet<Name>,
     pub problems: Vec<Problem>,
+    pub terraform: ModuleFacts,
 }
 
 impl Module {
@@ -42,6 +44,7 @@ impl Module {
             mentions: Vec::new(),
             assigned_names: FxHashSet::default(),
             problems: Vec::new(),
+            terraform: ModuleFacts::default(),
         }
     }
 }
@@ -83,9 +86,28 @@ impl Expr {
         Self::new(ExprKind::Chain(Box::new(self), vec![(operator, right)]), range)
     }
 
+    pub fn call(self, args: Vec<Self>, range: Range) -> Self {
+        Self::new(ExprKind::Call(Box::new(self), args.into_iter().map(Element::Single).collect()), range)
+    }
+
     pub fn call_method(self, method: &str, args: Vec<Self>, range: Range) -> Self {
-        let callee = Box::new(self.member(Self::string(method, range), range));
-        Self::new(ExprKind::Call(callee, args.into_iter().map(Element::Single).collect()), range)
+        self.member(Self::string(method, range), range).call(args, range)
+    }
+
+    pub fn lambda(parameters: Vec<Pattern>, result: Self) -> Self {
+        let range = result.range;
+        let function =
+            Function { parameters, body: vec![Stmt::Return(result)], is_arrow: true, range, ..Function::default() };
+        Self::new(ExprKind::Function(Arc::new(function)), range)
+    }
+
+    /// The value that an object literal writes for a key.
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        let ExprKind::Object(members) = &self.kind else { return None };
+        members.iter().find_map(|member| match member {
+            Member::Field(key, value) => (key.as_str() == Some(name)).then_some(value),
+            Member::Spread(_) => None,
+        })
     }
 
     pub fn as_str(&self) -> Option<&str> {
@@ -127,6 +149,8 @@ pub enum ExprKind {
     Import(Name),
     /// What a module exports, as CommonJS gives it.
     Require(Name),
+    /// A function of the evaluator's library, by package and name, which no variable can shadow.
+    Builtin(&'static str, Name),
     /// The parts are evaluated, and the result is an unknown that depends on them.
     Opaque(Vec<Expr>),
     /// Text that could not be parsed.
@@ -144,6 +168,8 @@ pub struct Declaration {
     pub token: Name,
     pub token_range: Range,
     pub version: Option<Name>,
+    /// In Terraform, the local name of the provider.
+    pub provider: Option<Name>,
     pub name: Expr,
     pub inputs: Expr,
     pub options: Expr,

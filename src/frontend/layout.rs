@@ -10,7 +10,8 @@ use crate::syntax::{self, Grammar, Node, Tree, range};
 fn grammar(file: &SourceFile) -> Grammar {
     match language_of(&file.path) {
         Some(Language::TypeScript) => typescript::grammar_of(&file.path),
-        Some(Language::Yaml) | None => Grammar::Yaml,
+        Some(Language::Hcl) => Grammar::Hcl,
+        Some(Language::Yaml | Language::Python) | None => Grammar::Yaml,
     }
 }
 

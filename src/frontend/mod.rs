@@ -1,8 +1,11 @@
 //! Lowers each language to one expression form, and finds the files that imports name.
 
+pub mod hcl;
 pub mod ir;
 mod layout;
+mod literals;
 mod loader;
+mod lowering;
 pub mod typescript;
 pub mod yaml;
 
@@ -21,7 +24,7 @@ pub fn language_of(path: &Path) -> Option<Language> {
     if yaml::PROGRAM_FILES.contains(&name) {
         return Some(Language::Yaml);
     }
-    typescript::is_source(name).then_some(Language::TypeScript)
+    typescript::is_source(name).then_some(Language::TypeScript).or(hcl::is_source(name).then_some(Language::Hcl))
 }
 
 /// The name of a Pulumi language that has no front end here.
@@ -35,7 +38,7 @@ pub fn unread_language_of(path: &Path) -> Option<&'static str> {
         "kt" => "Kotlin",
         "scala" => "Scala",
         "py" => "Python",
-        "tf" | "tofu" => "Terraform",
+        "json" if paths::file_name(path).ends_with(".tf.json") => "Terraform JSON",
         _ => return None,
     })
 }
@@ -44,6 +47,7 @@ fn lower(file: &Arc<SourceFile>) -> Result<ir::Module, Problem> {
     match language_of(&file.path) {
         Some(Language::TypeScript) => typescript::lower(file),
         None if paths::file_name(&file.path).ends_with(".json") => typescript::lower_json(file),
-        Some(Language::Yaml) | None => yaml::lower(file),
+        Some(Language::Hcl) => hcl::lower(file),
+        Some(Language::Yaml | Language::Python) | None => yaml::lower(file),
     }
 }

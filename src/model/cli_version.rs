@@ -4,7 +4,7 @@ use std::ops::RangeBounds;
 
 use semver::{Version, VersionReq};
 
-use super::Answer;
+use super::{Answer, Program};
 
 /// Stands for every release to come.
 const LAST_MINOR: u64 = 999;
@@ -36,6 +36,16 @@ impl CliVersion {
     pub const FAILURE_IS_A_MESSAGE: u64 = 190;
     /// Lists of unequal length pair their entries by position.
     pub const PAIRS_BY_POSITION: u64 = 194;
+
+    /// Terraform, like the latest CLI, skips a path that it cannot apply and pairs entries by position.
+    pub fn for_program(self, program: &Program) -> Self {
+        let is_terraform = program.resources.iter().all(|resource| resource.language.is_terraform());
+        if is_terraform && !program.resources.is_empty() {
+            Self { minors: vec![LAST_MINOR], label: None }
+        } else {
+            self
+        }
+    }
 
     /// Such as `3.229.0`, `v3.229.0` or `3.229`.
     pub fn exact(text: &str) -> Result<Self, String> {

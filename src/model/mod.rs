@@ -3,14 +3,16 @@
 mod cli_version;
 mod compare;
 mod json;
+mod language;
 mod program;
 mod resource;
 mod value;
 
 pub use cli_version::CliVersion;
 pub use compare::Comparison;
+pub use language::Language;
 pub use program::{Misplaced, Misplacement, Problem, Program, Unchecked};
-pub use resource::{Alias, Language, OptionName, Options, PathEntry, Resource, Role, Route, TypeInfo};
+pub use resource::{Alias, OptionName, Options, PathEntry, Resource, Role, Route, TypeInfo};
 pub use value::{
     Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart, Unknown, Value,
 };

@@ -2,16 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Answer, Kind, Symbol, TextPart, Value};
+use super::{Answer, Kind, Language, Symbol, TextPart, Value};
 use crate::path::{ParseError, PropertyPath};
 use crate::schema::Found;
 use crate::source::Span;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Language {
-    TypeScript,
-    Yaml,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum OptionName {
@@ -186,6 +180,7 @@ impl Resource {
     pub fn describe(&self) -> String {
         let class = self.token().rsplit([':', '.']).next().unwrap_or_default();
         match self.display_name() {
+            name if self.language.is_terraform() => format!("{class}.{}", name.as_deref().unwrap_or("…")),
             Some(name) => format!("{class} \"{name}\""),
             None if self.role == Role::TransformTarget => format!("each {class}"),
             None => format!("this {class}"),

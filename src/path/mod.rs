@@ -4,6 +4,7 @@ mod parse;
 mod reset;
 #[cfg(test)]
 mod tests;
+mod traversal;
 
 use std::fmt;
 
@@ -41,6 +42,10 @@ pub struct PropertyPath(pub Vec<Step>);
 impl PropertyPath {
     pub fn parse(text: &str) -> Result<Self, ParseError> {
         parse::parse(text).map(Self)
+    }
+
+    pub fn parse_traversal(text: &str) -> Result<Self, ParseError> {
+        traversal::parse(text).map(Self)
     }
 
     /// Whether `other` is this location or lies below it: how the engine matches `replaceOnChanges`.

@@ -11,6 +11,9 @@ pub enum ParseError {
     UnclosedQuote,
     UnclosedBracket,
     NotAnIndex(String),
+    Splat,
+    NotStatic,
+    NotAList,
 }
 
 impl fmt::Display for ParseError {
@@ -20,6 +23,9 @@ impl fmt::Display for ParseError {
             Self::TrailingDot => f.write_str("it ends with a dot"),
             Self::UnclosedQuote => f.write_str("a quote is not closed"),
             Self::UnclosedBracket => f.write_str("a bracket is not closed"),
+            Self::Splat => f.write_str("Terraform takes no `*` here"),
+            Self::NotStatic => f.write_str("only names and literal indexes are allowed"),
+            Self::NotAList => f.write_str("this must be `all`, or a list that is written out"),
             Self::NotAnIndex(text) => write!(f, "`[{text}]` is not a number, `*` or a key in double quotes"),
         }
     }

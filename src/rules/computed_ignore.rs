@@ -21,18 +21,20 @@ pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
     if let Some(doubt) = typed.escape_doubt() {
         return doubt;
     }
-    let has_no_effect = outputs.iter().all(|typed| BLIND_TO_OUTPUTS.contains(&typed.found.provider.as_str()));
+    let has_no_effect = outputs.iter().all(|typed| {
+        typed.on.resource.language.is_terraform() || BLIND_TO_OUTPUTS.contains(&typed.found.provider.as_str())
+    });
     let outcome = if has_no_effect {
         "ignoring it has no effect"
     } else {
         "the program has no value there to hold, and the provider can still change it"
     };
-    let message = format!(
-        "`{}` is an output of {}, not an input: {outcome}{}",
-        on.entry.text,
-        on.resource.describe(),
-        typed.schema_note()
-    );
+    let role = if on.resource.language.is_terraform() {
+        format!("of {} is decided by the provider alone", on.resource.describe())
+    } else {
+        format!("is an output of {}, not an input", on.resource.describe())
+    };
+    let message = format!("`{}` {role}: {outcome}{}", on.entry.text, typed.schema_note());
     let finding = Finding::new(Rule::ComputedIgnore, Severity::Warning, &on.entry.span, message)
         .label(format!("computed by the {} provider", found.provider))
         .help(format!("remove `{}`, or ignore the input that it is computed from", on.entry.text));

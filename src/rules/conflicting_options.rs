@@ -17,9 +17,13 @@ pub(super) fn check(on: &Use<'_>, path: &PropertyPath) -> Option<Finding> {
         "`{text}` of {} is both ignored and set to replace; the ignore wins, so editing it replaces nothing",
         on.resource.describe()
     );
+    let [ignores, replaces] = OptionName::ALL.map(|option| on.resource.language.option(option));
     let finding = Finding::new(Rule::ConflictingOptions, Severity::Warning, &on.entry.span, message)
         .label("never takes effect")
-        .help(format!("remove `{}` from `ignoreChanges` to replace on edits, or `{text}` from `replaceOnChanges` to keep ignoring them", ignore.text));
+        .help(format!(
+            "remove `{}` from `{ignores}` to replace on edits, or `{text}` from `{replaces}` to keep ignoring them",
+            ignore.text
+        ));
     Some(on.locate(finding.related(&ignore.span, "ignored here")))
 }
 

@@ -1,7 +1,7 @@
 use super::edits::{describe, edit_finding};
 use crate::change::{Consequence, Edit, Update};
 use crate::finding::{Finding, Rule, Severity};
-use crate::model::{Answer, CliVersion, Language};
+use crate::model::{Answer, CliVersion, Language, OptionName};
 use crate::path::Step;
 use crate::schema::facts;
 
@@ -60,7 +60,8 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence, 
         .prefix(edit.path.0.iter().position(|step| matches!(step, Step::Index(_))).unwrap_or(edit.path.0.len()));
     let data = if facts::holds_data(update.new.token()) { " and the data in it" } else { "" };
     let help = format!(
-        "undo the edit, or add `{listed}` to `replaceOnChanges`, which deletes {resource}{data} before it makes a new one"
+        "undo the edit, or add `{listed}` to `{}`, which deletes {resource}{data} before it makes a new one",
+        update.new.language.option(OptionName::ReplaceOnChanges)
     );
     Some(edit_finding(Rule::CreateOnlyEdit, severity, update, edit, message).help(help))
 }

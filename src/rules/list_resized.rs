@@ -30,9 +30,11 @@ pub(super) fn check(update: &Update<'_>, resize: &Resize<'_>, cli: &CliVersion) 
         (old, new) => format!("goes from {old} to {new} entries"),
     };
     let message = format!("`{list}` of {} {change}: {outcome}", update.new.describe());
+    let option = update.new.language.option(resize.entry.option);
+    let release = if update.new.language.is_terraform() { "" } else { ", on Pulumi CLI 3.194.0 or later" };
     let finding = at_property(Rule::ListResized, severity, update, &resize.keys, (&resize.old, &resize.new), message)
         .related(&resize.entry.span, "ignored here")
-        .help(format!("take `{text}` out of `ignoreChanges` for this update, or change the list only at its end, on Pulumi CLI 3.194.0 or later"));
+        .help(format!("take `{text}` out of `{option}` for this update, or change the list only at its end{release}"));
     Some(Finding { path: Some(text.to_string()), ..finding })
 }
 
@@ -48,7 +50,10 @@ pub(super) fn check_inapplicable(on: &Resource, entry: &PathEntry, cli: &CliVers
     );
     let finding = Finding::new(Rule::ListResized, Severity::Error, &entry.span, message)
         .label("cannot be applied")
-        .help(format!("take `{text}` out of `ignoreChanges` for this update, or use Pulumi CLI 3.190.0 or later"))
+        .help(format!(
+            "take `{text}` out of `{}` for this update, or use Pulumi CLI 3.190.0 or later",
+            on.language.option(entry.option)
+        ))
         .about(on)
         .related(&on.span, "on this resource");
     Some(Finding { path: Some(text.to_string()), ..finding })

@@ -1,12 +1,27 @@
 use super::correction::correct;
 use super::paths::Use;
-use crate::finding::{Change, Finding, Rule, Severity};
+use crate::finding::{Finding, Rule, Severity};
 use crate::model::OptionName;
-use crate::path::{PropertyPath, Step};
+use crate::path::{ParseError, PropertyPath, Step};
 
 pub(super) fn check(uses: &[Use<'_>]) -> Option<Finding> {
     let on = uses.first()?;
     let (text, resource) = (&on.entry.text, on.resource.describe());
+    if let (Err(error), true) = (&on.entry.path, on.resource.language.is_terraform()) {
+        let message = format!("`{text}` is not a valid attribute path, so {}", on.loss());
+        let whole = text.split(['[', '.']).next().filter(|name| *error == ParseError::Splat && *name != "*");
+        let help = whole.map_or_else(
+            || "write `all`, or a list of paths such as `[tags[\"Name\"], disk[0].size]`".to_owned(),
+            |name| format!("write `{name}` to ignore the whole of it, or list each index"),
+        );
+        return Some(
+            on.locate(
+                Finding::new(Rule::MalformedPath, Severity::Error, &on.entry.span, message)
+                    .label(error.to_string())
+                    .help(help),
+            ),
+        );
+    }
     let (cause, outcome) = match (&on.entry.path, on.entry.option) {
         (Ok(_), _) => ("it is empty".to_owned(), format!("Pulumi cannot apply it to {resource}")),
         (Err(error), OptionName::IgnoreChanges) => (error.to_string(), format!("nothing is ignored on {resource}")),
@@ -21,11 +36,7 @@ pub(super) fn check(uses: &[Use<'_>]) -> Option<Finding> {
     };
     let corrected = on.resource.found().and_then(|found| correct(&found.schema, &on.resource.inputs, &parsed));
     let meant = corrected.filter(|correction| correction.is_sure).map_or(parsed, |correction| correction.path);
-    Some(finding.help(format!("write `{meant}`")).fix(
-        format!("Change to `{meant}`"),
-        Change::SetString(meant.to_string()),
-        false,
-    ))
+    Some(on.correct_to(finding, &meant))
 }
 
 /// Reads the path as a person would: stray dots go, and whatever is in brackets is an index or a key.

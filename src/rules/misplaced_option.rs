@@ -1,13 +1,14 @@
 use crate::finding::{Change, Finding, Rule, Severity};
-use crate::model::{Language, Misplaced, Misplacement, Program};
+use crate::model::{Misplaced, Misplacement, OptionName, Program};
 
 pub fn check(program: &Program, misplaced: &Misplaced) -> Option<Finding> {
     let resource = program.resources.get(misplaced.resource)?;
-    let (key, option, name) = (&misplaced.key, misplaced.option.key(), resource.describe());
-    let home = match resource.language {
-        Language::Yaml => "under `options`",
-        Language::TypeScript => "to the resource's options, its third argument",
-    };
+    let (language, name) = (resource.language, resource.describe());
+    let (option, home) = (language.option(misplaced.option), language.home_of_options());
+    // A front end may have given the key the engine's spelling.
+    let written =
+        Some(misplaced.key_span.text().trim_matches(['"', '\''])).filter(|key| OptionName::resembling(key).is_some());
+    let key = written.unwrap_or(&misplaced.key);
     let (message, label, help) = match misplaced.how {
         Misplacement::AmongProperties => {
             (format!("`{key}` is among the properties of {name}"), "not a property", format!("move `{option}` {home}"))

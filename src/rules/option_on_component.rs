@@ -29,7 +29,8 @@ pub(super) fn check(uses: &[Use<'_>]) -> Verdict {
     if on.entry.has_escaped {
         return Verdict::Unchecked("code that is not followed also receives it".into());
     }
-    let (text, option, component) = (&on.entry.text, on.entry.option.key(), on.resource.describe());
+    let (text, option, component) =
+        (&on.entry.text, on.resource.language.option(on.entry.option), on.resource.describe());
     let (message, help) = if on.entry.route == Route::Transformation {
         let message = format!(
             "`transformations` never reach the children of {component}, which a plugin makes, so `{text}` is lost and {}",

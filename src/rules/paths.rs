@@ -8,7 +8,7 @@ use super::{
     computed_ignore, conflicting_options, list_resized, malformed_path, option_on_component, shape_mismatch,
     unknown_property, unset_ignore, wildcard_on_list,
 };
-use crate::finding::{Finding, ResourceName};
+use crate::finding::{Change, Finding, ResourceName};
 use crate::model::{Answer, CliVersion, OptionName, PathEntry, Program, Resource, Role, Unchecked, Value};
 use crate::path::{Outcome, PropertyPath, Step, reset};
 use crate::schema::{Fit, Found, Miss, MissKind, Trail};
@@ -77,9 +77,29 @@ impl Use<'_> {
         }
     }
 
+    /// Gives the corrected path as the help and as a fix.
+    pub fn correct_to(&self, finding: Finding, meant: &PropertyPath) -> Finding {
+        let language = self.resource.language;
+        let text = language.spell(meant);
+        let trail = self.resource.found().and_then(|found| found.schema.walk(&found.schema.inputs, meant).ok());
+        match trail.and_then(|trail| trail.into_sets.into_iter().min()) {
+            _ if !language.is_terraform() => {}
+            Some(at) => {
+                return finding
+                    .help(format!("write `{}`: a set can only be ignored whole", language.spell(&meant.prefix(at))));
+            }
+            None if meant.0 == [Step::Wildcard] => {
+                return finding.help("write `ignore_changes = all`, without brackets");
+            }
+            None => {}
+        }
+        finding.help(format!("write `{text}`")).fix(format!("Change to `{text}`"), Change::SetString(text), false)
+    }
+
     /// What a path that matches nothing costs.
     pub fn loss(&self) -> &'static str {
         match self.entry.option {
+            _ if self.resource.language.is_terraform() => "Terraform rejects the configuration",
             OptionName::IgnoreChanges => "nothing is ignored",
             OptionName::ReplaceOnChanges => "it never triggers a replacement",
         }

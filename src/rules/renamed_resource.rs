@@ -1,31 +1,38 @@
 use crate::change::Rename;
 use crate::finding::{Finding, Label, Rule, Severity};
-use crate::model::{Answer, Language};
+use crate::model::{Answer, Resource};
 use crate::schema::facts;
 
 pub(super) fn check(Rename { old, new }: &Rename<'_>) -> Finding {
     let holds_data = facts::holds_data(new.token());
-    let outcome = match (old.protect, old.is_retained, holds_data) {
-        (Answer::Yes, ..) => "Pulumi will make a new one, then fail to delete the old one, which is protected",
-        (_, true, _) => "Pulumi will make a new, empty one and stop managing the old one",
-        (_, _, true) => "Pulumi will make a new, empty one and delete the old one with its data",
-        _ => "Pulumi will make a new one and delete the old one",
+    let (language, has_moved) = (new.language, old.name.is_same_as(&new.name));
+    let (tool, outcome) = (
+        language.tool(),
+        match (old.protect, old.is_retained, holds_data) {
+            // `prevent_destroy` goes away with the block that held it.
+            (Answer::Yes, ..) if !language.is_terraform() => {
+                "make a new one, then fail to delete the old one, which is protected"
+            }
+            (_, true, _) => "make a new, empty one and stop managing the old one",
+            (_, _, true) => "make a new, empty one and delete the old one with its data",
+            _ => "make a new one and delete the old one",
+        },
+    );
+    let change = if has_moved { "has a new parent".to_owned() } else { format!("was named {}", old.name) };
+    let (link, remedy) = if language.is_terraform() {
+        let from = old.resource.map(Resource::describe).unwrap_or_default();
+        ("`moved` block", format!("a `moved` block with `from = {from}` and `to = {}`", new.describe()))
+    } else {
+        let name = (!has_moved).then(|| old.name.to_string());
+        ("alias", format!("`{}` to its options", language.alias(name.as_deref(), !old.parents.is_empty())))
     };
-    let has_moved = old.name.is_same_as(&new.name);
-    let (change, alias) = match (has_moved, new.language) {
-        (true, _) if old.parents.is_empty() && new.language == Language::TypeScript => {
-            ("has a new parent".to_owned(), "{ parent: pulumi.rootStackResource }".to_owned())
-        }
-        (true, _) => ("has a new parent".to_owned(), "{ parent: … }".to_owned()),
-        (false, _) => (format!("was named {}", old.name), format!("{{ name: {} }}", old.name)),
-    };
-    let message = format!("{} {change}, and no alias says so: {outcome}", new.describe());
+    let message = format!("{} {change}, and no {link} says so: {tool} will {outcome}", new.describe());
     let is_written_here = !has_moved && new.declaration.contains(&new.name.span);
     let span = if is_written_here { &new.name.span } else { &new.span };
     let mut finding =
         Finding::new(Rule::RenamedResource, if holds_data { Severity::Warning } else { Severity::Info }, span, message)
             .label("a new resource to the engine")
-            .help(format!("to keep it, add `aliases: [{alias}]` to its options"))
+            .help(format!("to keep it, add {remedy}"))
             .about(new)
             .related(&new.name.span, "named here");
     if let Some(caller) = new.callers.first().filter(|caller| !caller.text().is_empty()) {

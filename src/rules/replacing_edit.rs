@@ -1,7 +1,7 @@
 use super::edits::{describe, edit_finding};
 use crate::change::{Cause, Consequence, Edit, Update};
 use crate::finding::{Finding, Rule, Severity};
-use crate::model::{Answer, Kind};
+use crate::model::{Answer, Kind, OptionName};
 use crate::path::Step;
 use crate::schema::facts;
 
@@ -15,17 +15,20 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence) 
         Consequence::MayReplace => (false, format!("{what} may replace {resource}, depending on the value")),
         _ => return None,
     };
-    if options.protect == Answer::Yes && update.old.protect == Answer::Yes {
+    let language = update.new.language;
+    // Terraform keeps no such flag in its state.
+    if options.protect == Answer::Yes && (update.old.protect == Answer::Yes || language.is_terraform()) {
+        let (flag, step) = if language.is_terraform() { ("prevent_destroy", "plan") } else { ("protect", "update") };
         let (severity, will) = if is_sure { (Severity::Error, "will") } else { (Severity::Warning, "would then") };
         let finding = edit_finding(
             Rule::ReplacingEdit,
             severity,
             update,
             edit,
-            format!("{replaces}; `protect` forbids that, so the update {will} fail"),
+            format!("{replaces}; `{flag}` forbids that, so the {step} {will} fail"),
         );
-        let finding =
-            finding.help(format!("undo the edit, or turn `protect` off, which lets Pulumi delete {resource}"));
+        let finding = finding
+            .help(format!("undo the edit, or turn `{flag}` off, which lets {} delete {resource}", language.tool()));
         return Some(
             options.protect_span.iter().fold(finding, |finding, span| finding.related(span, "protected here")),
         );
@@ -36,10 +39,12 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence) 
     let harm = harm(update).filter(|_| !facts::is_replaced_routinely(update.new.token()));
     let (severity, outcome) =
         harm.map_or((Severity::Info, "a new one is made in its place"), |harm| (Severity::Warning, harm));
-    let help = format!(
-        "undo the edit, or, if {resource} is meant to be deleted and made again, add `{}` to `replaceOnChanges`",
-        edit.path.prefix(1)
-    );
+    let accept = if language.is_terraform() {
+        "say so with `# pulint: ignore[replacing-edit]`".to_owned()
+    } else {
+        format!("add `{}` to `{}`", edit.path.prefix(1), language.option(OptionName::ReplaceOnChanges))
+    };
+    let help = format!("undo the edit, or, if {resource} is meant to be deleted and made again, {accept}");
     Some(edit_finding(Rule::ReplacingEdit, severity, update, edit, format!("{replaces}: {outcome}")).help(help))
 }
 
@@ -52,6 +57,9 @@ fn harm(update: &Update<'_>) -> Option<&'static str> {
         (true, false) => Some("the old one is deleted with its data, and the new one starts empty"),
         (false, false) if is_deleted_first => Some("it is deleted before the new one is made"),
         (false, true) if keeps_fixed_name(update) => Some("the old one is retained, so its fixed name will collide"),
+        (false, false) if keeps_fixed_name(update) && update.new.language.is_terraform() => {
+            Some("the new one is made first, so its fixed name may collide")
+        }
         (false, false) if keeps_fixed_name(update) => {
             Some("its name is fixed, so it is deleted first or the name will collide")
         }

@@ -1,6 +1,6 @@
 use super::correction::correct;
 use super::paths::{Typed, Verdict};
-use crate::finding::{Change, Finding, Rule, Severity};
+use crate::finding::{Finding, Rule, Severity};
 use crate::model::Answer;
 use crate::path::{PropertyPath, Step};
 use crate::schema::{Miss, MissKind, Trail};
@@ -14,6 +14,9 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
     let cause = match miss.kind {
         MissKind::IndexOnObject if miss.at == 0 => "the inputs are an object, not a list".to_owned(),
         MissKind::IndexOnObject => format!("`{parent}` is an object, not a list"),
+        MissKind::NameOnList if typed.on.resource.language.is_terraform() => {
+            format!("`{parent}` is a list or a set, and not one block")
+        }
         MissKind::NameOnList => format!("`{parent}` is a list, which takes `[0]` or `[*]` and no name"),
         MissKind::NegativeIndex => "an index cannot be negative".to_owned(),
         MissKind::DottedKey => DOTTED_KEY.to_owned(),
@@ -28,7 +31,7 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
         &cause,
         correction.as_ref().filter(|correction| correction.is_sure).map(|correction| &correction.path),
     );
-    Some(if finding.fix.is_some() {
+    Some(if !finding.help.is_empty() {
         finding
     } else {
         finding.help(format!(
@@ -70,11 +73,7 @@ fn finding(typed: &Typed<'_>, cause: &str, meant: Option<&PropertyPath>) -> Find
     let finding =
         on.locate(Finding::new(Rule::ShapeMismatch, Severity::Error, &on.entry.span, message).label("matches nothing"));
     match meant {
-        Some(meant) => finding.help(format!("write `{meant}`")).fix(
-            format!("Change to `{meant}`"),
-            Change::SetString(meant.to_string()),
-            false,
-        ),
+        Some(meant) => on.correct_to(finding, meant),
         None => finding,
     }
 }

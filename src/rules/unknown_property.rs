@@ -1,6 +1,6 @@
 use super::correction::correct;
 use super::paths::{Typed, Verdict};
-use crate::finding::{Change, Finding, Rule, Severity};
+use crate::finding::{Finding, Rule, Severity};
 use crate::schema::{Found, Miss};
 
 pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
@@ -20,20 +20,14 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
     } else {
         format!("`{}` of {}", path.prefix(miss.at), on.resource.describe())
     };
-    let message = format!("{owner} has no property `{name}`, so {}{}", on.loss(), typed.schema_note());
+    let (language, property) = (on.resource.language, on.resource.language.property());
+    let message = format!("{owner} has no {property} `{name}`, so {}{}", on.loss(), typed.schema_note());
     let severity = if is_sure { Severity::Error } else { Severity::Warning };
     let finding =
         on.locate(Finding::new(Rule::UnknownProperty, severity, &on.entry.span, message).label("matches nothing"));
     Some(match correction {
-        Some(correction) if correction.is_sure => {
-            let meant = correction.path.to_string();
-            finding.help(format!("write `{meant}`")).fix(
-                format!("Change to `{meant}`"),
-                Change::SetString(meant),
-                false,
-            )
-        }
-        Some(correction) => finding.help(format!("did you mean `{}`?", correction.path)),
+        Some(correction) if correction.is_sure => on.correct_to(finding, &correction.path),
+        Some(correction) => finding.help(format!("did you mean `{}`?", language.spell(&correction.path))),
         None => finding.help(format!("remove it, or pick a name from `pulint schema show {}`", found.schema.token)),
     })
     .into()

@@ -16,7 +16,7 @@ const MAX_YAML_LINES: usize = 32_767;
 pub(super) fn check(file: &Arc<SourceFile>, grammar: Grammar) -> Result<(), Problem> {
     match grammar {
         Grammar::Yaml => check_yaml(file),
-        Grammar::TypeScript | Grammar::Tsx => Ok(()),
+        Grammar::TypeScript | Grammar::Tsx | Grammar::Hcl => Ok(()),
     }
 }
 

@@ -22,6 +22,7 @@ pub enum Grammar {
     /// Also reads JavaScript, where `<` starts markup and never a cast.
     Tsx,
     Yaml,
+    Hcl,
 }
 
 impl Grammar {
@@ -30,6 +31,7 @@ impl Grammar {
             Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
             Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX.into(),
             Self::Yaml => tree_sitter_yaml::LANGUAGE.into(),
+            Self::Hcl => tree_sitter_hcl::LANGUAGE.into(),
         }
     }
 }
@@ -46,7 +48,7 @@ pub fn parse(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Tree, Problem> 
             .with_help("look for a comment or string that is not closed")
     };
     let tree = run_parser(file.text.as_bytes(), grammar).ok_or_else(too_slow)?;
-    if grammar == Grammar::Yaml || !tree.root_node().has_error() {
+    if !matches!(grammar, Grammar::TypeScript | Grammar::Tsx) || !tree.root_node().has_error() {
         return Ok(tree);
     }
     let repaired = typescript_gaps::rewrite(&file.text).and_then(|text| run_parser(&text, grammar));

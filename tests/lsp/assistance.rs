@@ -131,3 +131,21 @@ fn a_finding_can_be_fixed_or_suppressed() {
     assert!(suppressed.contains("// é\r\n// pulint: ignore[unknown-property]\r\nnew"));
     assert!(editor.change("a.ts", &suppressed).is_empty());
 }
+
+#[test]
+fn terraform_paths_are_completed_without_quotes() {
+    let module = |paths: &str| {
+        format!(
+            "resource \"aws_instance\" \"a\" {{\n  tags = {{ \"a.b\" = 1 }}\n  lifecycle {{\n    ignore_changes = [{paths}\n  }}\n}}\n"
+        )
+    };
+    let mut editor = editor();
+    for (typed, label, result) in [
+        ("|]", "tags", "tags]"),
+        ("\n  ami,\n  tags.|\n]", "[\"a.b\"]", "\n  ami,\n  tags[\"a.b\"]\n]"),
+        ("ami, root_block_device[0].vol|", "volume_size", "ami, root_block_device[0].volume_size"),
+    ] {
+        assert_eq!(accepted(&mut editor, "main.tf", &module(typed), label), module(result));
+    }
+    assert!(labels(&editor.ask("completion", "main.tf", &module("ebs_block_device.|]"))).is_empty());
+}

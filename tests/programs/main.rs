@@ -73,3 +73,8 @@ fn components_and_transforms() {
 fn paths_and_schemas() {
     run(include_str!("paths.txt"));
 }
+
+#[test]
+fn terraform() {
+    run(include_str!("terraform.txt"));
+}

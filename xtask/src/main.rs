@@ -6,6 +6,7 @@ mod bench;
 mod cloudformation;
 mod compare_readers;
 mod compare_sdks;
+mod compare_tofu;
 mod difference;
 mod download;
 mod probe;
@@ -29,6 +30,8 @@ enum Command {
     CompareReaders(compare_readers::Arguments),
     /// Check that the Node and Python SDKs of one release read alike
     CompareSdks(compare_sdks::Arguments),
+    /// Compare verdicts with `tofu validate`, inside a network namespace that has loopback alone
+    CompareTofu(compare_tofu::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -38,6 +41,7 @@ fn main() -> anyhow::Result<()> {
         Command::Probe(arguments) => probe::run(&arguments),
         Command::CompareReaders(arguments) => compare_readers::run(&arguments),
         Command::CompareSdks(arguments) => compare_sdks::run(&arguments),
+        Command::CompareTofu(arguments) => compare_tofu::run(&arguments),
     }
 }
 

@@ -6,10 +6,12 @@ mod javascript;
 mod pulumi;
 mod removal;
 mod strings;
+mod terraform;
 
 use super::Evaluator;
 use super::calls::Args;
 use super::val::{External, V, Val};
+use crate::frontend::hcl;
 use crate::schema::package_of_unbound_name;
 use crate::source::Span;
 
@@ -28,11 +30,14 @@ impl Evaluator<'_> {
         let name = external.dotted();
         let known = match &*external.package {
             "" => self.javascript_function(&name, args),
+            hcl::BUILTINS => self.terraform_function(&name, args),
             PULUMI => self.pulumi_function(&name, args),
             _ => self.class_function(function, external, args),
         };
         known.unwrap_or_else(|| {
-            let only_reads = external.package.starts_with("@pulumi") || javascript::only_reads(external);
+            let only_reads = external.package.starts_with("@pulumi")
+                || &*external.package == hcl::BUILTINS
+                || javascript::only_reads(external);
             self.call_unknown(function, args, !only_reads)
         })
     }

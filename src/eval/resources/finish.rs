@@ -11,7 +11,9 @@ impl Evaluator<'_> {
     pub(in crate::eval) fn finish(mut self) -> Program {
         self.apply_transforms();
         for (index, resource) in self.program.resources.iter_mut().enumerate() {
-            resource.is_double = self.sweep.is_double(index);
+            // In Terraform, only a resource with no instance is left to the sweep.
+            resource.is_double =
+                self.sweep.is_double(index) || (resource.is_speculative && resource.language.is_terraform());
             resource.options.paths.iter_mut().for_each(|entry| entry.has_escaped = self.escaped.contains(&entry.span));
             if let Role::LocalComponent { is_followed } = &mut resource.role {
                 *is_followed &=

@@ -16,7 +16,7 @@ impl Evaluator<'_> {
             }
         };
         // A class that is not known may take any option.
-        if resource.found().is_some() || resource.language == Language::Yaml {
+        if resource.found().is_some() || matches!(resource.language, Language::Yaml | Language::Hcl) {
             for (key, field) in self.written_fields(options) {
                 let is_misspelt = OptionName::resembling(&key).is_some_and(|option| option.key() != &*key);
                 if is_misspelt && !field.val.is_nullish() {

@@ -3,6 +3,7 @@
 mod finish;
 mod misplaced;
 mod options;
+mod spelling;
 mod transforms;
 
 use std::sync::Arc;
@@ -71,8 +72,16 @@ impl Evaluator<'_> {
 
     pub(super) fn eval_declaration(&mut self, declaration: &Declaration, span: &Span) -> Val {
         let at = self.span(declaration.token_range);
-        let (type_info, role) =
-            self.look_up(&TypeName::Token(declaration.token.to_string()), declaration.version.as_deref(), &at);
+        let (type_info, role) = match &declaration.provider {
+            Some(_) if &*declaration.token == "module" => {
+                (without_schema("module", "a module call is not followed"), Role::Custom)
+            }
+            Some(provider) => {
+                let (name, version) = self.terraform.type_of(declaration, provider);
+                self.look_up(&name, version.as_deref(), &at)
+            }
+            None => self.look_up(&TypeName::Token(declaration.token.to_string()), declaration.version.as_deref(), &at),
+        };
         let [name, inputs, options] =
             [&declaration.name, &declaration.inputs, &declaration.options].map(|part| self.eval(part));
         let instance = self.new_object([], span);
@@ -180,7 +189,7 @@ impl Evaluator<'_> {
             inputs if inputs.is_nullish() => self.new_object([], &args.callee_span),
             inputs => inputs,
         };
-        let resource = Resource {
+        let mut resource = Resource {
             language: self.frame.module.language,
             name: self.freeze(&parts.name),
             span: args.callee_span.clone(),
@@ -197,6 +206,7 @@ impl Evaluator<'_> {
             type_info: parts.type_info,
             role: parts.role,
         };
+        spelling::conform(&mut resource);
         self.note_misplaced(index, &resource, &parts.options);
         self.program.resources.push(resource);
         self.sweep.note_resource();

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Lowering, literals};
+use super::Lowering;
 use crate::frontend::ir::{Element, Expr, ExprKind, Member, Operator, Pattern};
+use crate::frontend::literals;
 use crate::model::Scalar;
 use crate::source::Range;
 use crate::syntax::{Node, children, range};

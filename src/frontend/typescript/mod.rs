@@ -3,7 +3,6 @@
 mod expressions;
 mod functions;
 mod imports;
-mod literals;
 mod manifests;
 mod resolve;
 mod statements;
@@ -15,9 +14,10 @@ pub use imports::specifiers;
 pub use resolve::NodeResolver;
 
 use super::ir::{Expr, ExprKind, Mention, Module, Name, Pattern, Stmt};
+use super::lowering::Nesting;
 use crate::model::{Language, OptionName, Problem, Scalar};
 use crate::source::{Range, SourceFile, paths};
-use crate::syntax::{self, Grammar, MAX_NESTING, Node};
+use crate::syntax::{self, Grammar, Node};
 
 const EXTENSIONS: [&str; 8] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"];
 
@@ -39,7 +39,7 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
     let damage = syntax::first_error(file, &tree).map(|problem| Problem { is_partial: true, ..problem });
     lowering.module.problems.extend(damage);
     lowering.module.mentions.sort_by_key(|mention| mention.value);
-    lowering.finish()
+    lowering.nesting.finish(lowering.module)
 }
 
 /// A JSON file that a program imports.
@@ -58,17 +58,12 @@ struct Lowering<'a> {
     module: Module,
     /// The `var` names of the function being lowered.
     locals: Vec<Name>,
-    depth: usize,
-    too_deep_at: Option<Range>,
+    nesting: Nesting,
 }
 
 impl<'a> Lowering<'a> {
     fn new(file: &'a Arc<SourceFile>) -> Self {
-        Self { file, module: Module::new(file, Language::TypeScript), locals: Vec::new(), depth: 0, too_deep_at: None }
-    }
-
-    fn finish(self) -> Result<Module, Problem> {
-        self.too_deep_at.map_or(Ok(self.module), |at| Err(syntax::too_deep(self.file, at)))
+        Self { file, module: Module::new(file, Language::TypeScript), locals: Vec::new(), nesting: Nesting::default() }
     }
 
     fn text(&self, node: Node<'_>) -> &'a str {
@@ -81,13 +76,8 @@ impl<'a> Lowering<'a> {
 
     /// Runs `lower` one level deeper, or gives `None` past the limit.
     fn nested<T>(&mut self, node: Node<'_>, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.depth >= MAX_NESTING {
-            self.too_deep_at.get_or_insert(syntax::range(node));
-            return None;
-        }
-        self.depth += 1;
-        let lowered = lower(self);
-        self.depth -= 1;
+        let lowered = self.nesting.enter(syntax::range(node)).then(|| lower(self))?;
+        self.nesting.leave();
         Some(lowered)
     }
 

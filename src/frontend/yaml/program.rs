@@ -151,6 +151,7 @@ impl Lowering<'_> {
             token: token.into(),
             token_range,
             version: self.version(token, data).map(Name::from),
+            provider: None,
             name: data.get("name").map_or_else(|| Expr::string(&resource.key, resource.key_range), Data::to_literal),
             inputs: data.get("properties").map_or_else(empty, expression),
             options: Expr::new(ExprKind::Object(options.iter().map(option).collect()), resource.key_range),

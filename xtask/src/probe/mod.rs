@@ -1,7 +1,7 @@
 //! Learns from Terraform provider binaries what their resources look like.
 
-mod sandbox;
-mod tofu;
+pub mod sandbox;
+pub mod tofu;
 
 use std::path::PathBuf;
 

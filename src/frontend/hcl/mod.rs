@@ -1,0 +1,180 @@
+//! Terraform and OpenTofu files. Each name of a module, such as `local.region`, becomes one lazy variable.
+
+mod expressions;
+mod resources;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::ir::{Expr, ExprKind, Module, Name, Stmt};
+use super::lowering::Nesting;
+use crate::model::{Language, Problem};
+use crate::source::{Range, SourceFile, paths};
+use crate::syntax::{self, Grammar, Node, children, range};
+
+/// The package of the functions that lowered code calls.
+pub const BUILTINS: &str = "terraform";
+
+/// What a file says about the module as a whole. Addresses have no blanks in them.
+#[derive(Debug, Default)]
+pub struct ModuleFacts {
+    /// A provider's local name, its source and its version constraint.
+    pub providers: Vec<(String, Option<String>, Option<String>)>,
+    /// From and to.
+    pub moved: Vec<(String, String)>,
+    pub imported: Vec<String>,
+    pub removed: Vec<String>,
+}
+
+pub fn is_source(file_name: &str) -> bool {
+    [".tf", ".tofu", ".tfvars"].iter().any(|extension| file_name.ends_with(extension)) && !file_name.starts_with('.')
+}
+
+/// The folders of the local modules that a file calls, found without parsing.
+pub fn called_modules(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices("source").filter_map(|(at, word)| {
+        let value = text[at + word.len()..].trim_start().strip_prefix('=')?.trim_start().strip_prefix('"')?;
+        value.split(['"', '\n']).next().filter(|source| source.starts_with('.'))
+    })
+}
+
+/// Terraform reads these without being told to.
+fn is_automatic(path: &Path) -> bool {
+    paths::file_name(path) == "terraform.tfvars" || paths::file_name(path).ends_with(".auto.tfvars")
+}
+
+pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
+    let tree = syntax::parse(file, Grammar::Hcl)?;
+    if let Some(problem) = syntax::first_error(file, &tree) {
+        return Err(problem);
+    }
+    let mut lowering =
+        Lowering { file, module: Module::new(file, Language::Hcl), nesting: Nesting::default(), bound: Vec::new() };
+    let values = paths::file_name(&file.path).ends_with(".tfvars");
+    for item in items(tree.root_node()) {
+        match item.value() {
+            Some(value) if values => {
+                let kind = if is_automatic(&file.path) {
+                    "given".into()
+                } else {
+                    format!("optional:{}", paths::file_name(&file.path))
+                };
+                let value = lowering.expression(value);
+                lowering.define(&format!("{kind}.{}", lowering.text(item.name)), value);
+            }
+            Some(_) => {}
+            None => lowering.block(&item),
+        }
+    }
+    lowering.module.mentions.sort_by_key(|mention| mention.value);
+    lowering.nesting.finish(lowering.module)
+}
+
+/// An attribute or a block.
+struct Item<'t> {
+    node: Node<'t>,
+    name: Node<'t>,
+    /// The value of an attribute, or the labels of a block.
+    rest: Vec<Node<'t>>,
+}
+
+impl<'t> Item<'t> {
+    fn value(&self) -> Option<Node<'t>> {
+        self.rest.first().copied().filter(|_| self.node.kind() == "attribute")
+    }
+}
+
+/// What stands in a file or a block.
+fn items(holder: Node<'_>) -> Vec<Item<'_>> {
+    let body = children(holder).into_iter().filter(|child| child.kind() == "body").flat_map(children);
+    let item = |node| {
+        let mut parts = children(node).into_iter().take_while(|part| part.kind() != "block_start");
+        Some(Item { node, name: parts.next()?, rest: parts.collect() })
+    };
+    body.filter_map(item).collect()
+}
+
+struct Lowering<'a> {
+    file: &'a Arc<SourceFile>,
+    module: Module,
+    nesting: Nesting,
+    /// The names that a `for` or a `dynamic` block has bound here.
+    bound: Vec<Name>,
+}
+
+impl<'a> Lowering<'a> {
+    fn text(&self, node: Node<'_>) -> &'a str {
+        self.file.slice(range(node))
+    }
+
+    fn label(&self, block: &Item<'_>, index: usize) -> &'a str {
+        block.rest.get(index).map_or("", |label| self.text(*label).trim_matches('"'))
+    }
+
+    fn attribute<'t>(&self, block: &Item<'t>, name: &str) -> Option<Node<'t>> {
+        items(block.node).iter().filter(|item| self.text(item.name) == name).find_map(Item::value)
+    }
+
+    fn define(&mut self, name: &str, value: Expr) {
+        self.module.body.push(Stmt::Lazy(name.into(), Arc::new(value)));
+    }
+
+    fn block(&mut self, block: &Item<'_>) {
+        let address = |name: &str| Some(self.text(self.attribute(block, name)?).split_whitespace().collect::<String>());
+        let (from, to) = (address("from"), address("to"));
+        match self.text(block.name) {
+            "resource" => self.resource(block, self.label(block, 0), 1),
+            "module" => self.resource(block, "module", 0),
+            "variable" => self.variable(block),
+            "locals" => {
+                for item in items(block.node) {
+                    let Some(value) = item.value().map(|value| self.expression(value)) else { continue };
+                    self.define(&format!("local.{}", self.text(item.name)), value);
+                }
+            }
+            "data" => {
+                let name = format!("data.{}.{}", self.label(block, 0), self.label(block, 1));
+                let parts = vec![Expr::string(&name, range(block.name)), self.arguments(block.node, &[])];
+                self.define(&name, Expr::opaque(parts, range(block.node)));
+            }
+            "moved" => self.module.terraform.moved.extend(from.zip(to)),
+            "import" => self.module.terraform.imported.extend(to),
+            "removed" => self.module.terraform.removed.extend(from),
+            "terraform" => self.required_providers(block),
+            _ => {}
+        }
+    }
+
+    fn variable(&mut self, block: &Item<'_>) {
+        let (name, at) = (self.label(block, 0), range(block.node));
+        let default = self.attribute(block, "default").map(|default| self.expression(default));
+        // Terraform fills in the defaults of `optional` attributes, so the value as written is not the whole of it.
+        let is_filled_in = self.attribute(block, "type").is_some_and(|kind| self.text(kind).contains("optional"));
+        let mut value = builtin("variable", [Expr::string(name, at)].into_iter().chain(default).collect(), at);
+        if is_filled_in {
+            let kind = self.attribute(block, "type").map(|kind| Expr::opaque(Vec::new(), range(kind)));
+            value = Expr::opaque([value].into_iter().chain(kind).collect(), at);
+        }
+        if ["sensitive", "ephemeral"]
+            .iter()
+            .any(|flag| self.attribute(block, flag).is_some_and(|flag| self.text(flag) != "false"))
+        {
+            value = Expr::new(ExprKind::Secret(Box::new(value)), at);
+        }
+        self.define(&format!("var.{name}"), value);
+    }
+
+    fn required_providers(&mut self, settings: &Item<'_>) {
+        let blocks = items(settings.node).into_iter().filter(|block| self.text(block.name) == "required_providers");
+        for provider in blocks.flat_map(|block| items(block.node)).collect::<Vec<_>>() {
+            let Some(value) = provider.value().map(|value| self.expression(value)) else { continue };
+            let field = |name: &str| value.field(name)?.as_str().map(str::to_owned);
+            let version = field("version").or_else(|| value.as_str().map(str::to_owned));
+            self.module.terraform.providers.push((self.text(provider.name).to_owned(), field("source"), version));
+        }
+    }
+}
+
+fn builtin(name: &str, args: Vec<Expr>, at: Range) -> Expr {
+    Expr::new(ExprKind::Builtin(BUILTINS, name.into()), at).call(args, at)
+}

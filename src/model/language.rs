@@ -1,0 +1,73 @@
+//! The languages, and how each spells what the rules speak of.
+
+use super::OptionName;
+use crate::path::{PropertyPath, Step};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Language {
+    TypeScript,
+    Yaml,
+    Hcl,
+    Python,
+}
+
+impl Language {
+    pub fn is_terraform(self) -> bool {
+        self == Self::Hcl
+    }
+
+    pub fn option(self, option: OptionName) -> &'static str {
+        match (self, option) {
+            (Self::TypeScript | Self::Yaml, _) => option.key(),
+            (_, OptionName::IgnoreChanges) => "ignore_changes",
+            (_, OptionName::ReplaceOnChanges) => "replace_on_changes",
+        }
+    }
+
+    /// Completes "move it …".
+    pub fn home_of_options(self) -> &'static str {
+        match self {
+            Self::TypeScript => "to the resource's options, its third argument",
+            Self::Yaml => "under `options`",
+            Self::Hcl => "into a `lifecycle` block",
+            Self::Python => "into `opts=pulumi.ResourceOptions(…)`",
+        }
+    }
+
+    pub fn property(self) -> &'static str {
+        if self.is_terraform() { "attribute" } else { "property" }
+    }
+
+    pub fn tool(self) -> &'static str {
+        if self.is_terraform() { "Terraform" } else { "Pulumi" }
+    }
+
+    /// What to write so that a resource which had `name`, or another parent, is kept.
+    pub fn alias(self, name: Option<&str>, had_parent: bool) -> String {
+        match (self, name) {
+            (Self::Python, Some(name)) => format!("aliases=[pulumi.Alias(name={name})]"),
+            (Self::Python, None) if had_parent => "aliases=[pulumi.Alias(parent=…)]".into(),
+            (Self::Python, None) => "aliases=[pulumi.Alias(parent=pulumi.ROOT_STACK_RESOURCE)]".into(),
+            (_, Some(name)) => format!("aliases: [{{ name: {name} }}]"),
+            (Self::TypeScript, None) if !had_parent => "aliases: [{ parent: pulumi.rootStackResource }]".into(),
+            (_, None) => "aliases: [{ parent: … }]".into(),
+        }
+    }
+
+    /// Terraform has no wildcard, so there the first entry stands for one.
+    pub fn spell(self, path: &PropertyPath) -> String {
+        if !self.is_terraform() {
+            return path.to_string();
+        }
+        let is_name =
+            |key: &str| key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let step = |(position, step): (usize, &Step)| match step {
+            Step::Key(key) if position == 0 => key.clone(),
+            Step::Key(key) if is_name(key) => format!(".{key}"),
+            Step::Key(key) => format!("[{key:?}]"),
+            Step::Index(index) => format!("[{index}]"),
+            Step::Wildcard => if position == 0 { "all" } else { "[0]" }.to_owned(),
+        };
+        path.0.iter().enumerate().map(step).collect()
+    }
+}
