@@ -19,6 +19,8 @@ pub enum TypeName {
     /// A class of an npm package: `@pulumi/aws` and `["ec2", "Instance"]`.
     /// `package` is an absolute folder for a generated SDK that is imported by a relative path.
     Node { package: String, class: Vec<String> },
+    /// A class of a Python package, by its import name: `pulumi_aws` and `["lambda_", "Function"]`.
+    Python { package: String, class: Vec<String> },
     /// A provider's source, in lower case and without a host, and a type: `hashicorp/aws` and `aws_instance`.
     Terraform { source: String, name: String },
 }
@@ -121,6 +123,7 @@ impl Catalog {
         let (subject, written) = match query.name {
             TypeName::Token(token) => (Subject::Provider(lookup::provider_of_token(token)), token.clone()),
             TypeName::Node { package, class } => (Subject::NodePackage(package), class.join(".")),
+            TypeName::Python { package, class } => (Subject::PythonPackage(package), class.join(".")),
             TypeName::Terraform { source, name } => (Subject::Terraform(source), name.clone()),
         };
         let choice = self.sources.choose(subject, query.folder, query.version)?;

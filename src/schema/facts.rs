@@ -49,8 +49,11 @@ pub struct Component {
 
 /// `resolved` is the token that a schema gave the name.
 pub fn component(name: &TypeName, resolved: Option<&str>) -> Option<Component> {
-    let class_path =
-        if let TypeName::Node { package, class } = name { Some((package.as_str(), class.join("."))) } else { None };
+    let class_path = match name {
+        TypeName::Node { package, class } => Some((package.clone(), class.join("."))),
+        TypeName::Python { package, class } => Some((package.replacen("pulumi_", "@pulumi/", 1), class.join("."))),
+        _ => None,
+    };
     COMPONENTS.iter().find_map(|row| {
         let [token, package, class, runs, ignore, replace, ..] = row[..] else { return None };
         // Some classic awsx components share a token with a remote one.

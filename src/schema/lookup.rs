@@ -11,7 +11,8 @@ pub(super) fn provider_of_token(token: &str) -> &str {
 pub(super) fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>> {
     match name {
         TypeName::Token(token) => by_token(table, token),
-        TypeName::Node { class, .. } => by_node_class(table, class),
+        TypeName::Node { class, .. } => by_class(table, class, |entry| entry.node_class),
+        TypeName::Python { class, .. } => by_class(table, class, |entry| entry.python_class),
         TypeName::Terraform { name, .. } => table.entries_named(name).into_iter().find(|entry| entry.token == name),
     }
 }
@@ -44,22 +45,22 @@ fn spellings(token: &str) -> Vec<String> {
     }
 }
 
-fn by_node_class<'a>(table: &'a Table, path: &[String]) -> Option<Entry<'a>> {
+fn by_class<'a>(table: &'a Table, path: &[String], path_of: fn(&Entry<'a>) -> &'a str) -> Option<Entry<'a>> {
     let (class, modules) = path.split_last()?;
     let modules: Vec<&str> = modules.iter().map(|module| module.trim_end_matches(".js")).collect();
+    // The generators differ in how they case and separate the words of a module.
+    let plain = |text: &str| text.replace(['_', '-'], "").to_lowercase();
     let find = |modules: &[&str]| {
-        // The generators differ in how they case and separate the words of a module.
-        let plain = |text: &str| text.replace(['_', '-'], "").to_lowercase();
         let wanted = plain(&modules.join("."));
         table.entries_named(class).into_iter().find(|entry| {
-            let (module, name) = entry.node_class.rsplit_once('.').unwrap_or(("", entry.node_class));
+            let (module, name) = path_of(entry).rsplit_once('.').unwrap_or(("", path_of(entry)));
             name == class && plain(module) == wanted
         })
     };
     find(&modules).or_else(|| {
         // An import may name the file as well: `ec2/instance`, `ec2/index`, `helm/v3/helm`.
         let (file, folders) = modules.split_last()?;
-        let is_file = file.eq_ignore_ascii_case(class) || *file == "index" || folders.first() == Some(file);
+        let is_file = plain(file) == plain(class) || *file == "index" || folders.first() == Some(file);
         is_file.then(|| find(folders))?
     })
 }

@@ -45,6 +45,12 @@ pub struct Property {
     pub is_set: bool,
 }
 
+impl Property {
+    pub fn is_named_in_python(&self, name: &str) -> bool {
+        self.python_name.as_ref().map_or_else(|| super::snake_case(&self.name) == name, |own| own == name)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Object {
     pub properties: Vec<Property>,

@@ -24,6 +24,8 @@ pub(super) enum Origin {
 pub(super) enum Subject<'a> {
     Provider(&'a str),
     NodePackage(&'a str),
+    /// By its import name.
+    PythonPackage(&'a str),
     /// A provider's source.
     Terraform(&'a str),
 }
@@ -101,6 +103,7 @@ impl Sources {
     pub fn choose(&self, subject: Subject<'_>, folder: &Path, pinned: Option<&str>) -> Result<Choice<'_>, String> {
         let (package, sdk) = match subject {
             Subject::Terraform(source) => return self.choose_terraform(source, folder, pinned),
+            Subject::PythonPackage(package) => return self.choose_python(package, folder, pinned),
             Subject::NodePackage(package) => (Some(package.to_owned()), self.projects.sdk(package, folder)),
             Subject::Provider(provider) => {
                 let mut dependencies = self.projects.dependencies(folder).into_iter();
@@ -115,7 +118,9 @@ impl Sources {
         };
         let alias = package.as_ref().and_then(|package| self.projects.aliased(package, folder));
         let provider = match subject {
-            Subject::Provider(provider) | Subject::Terraform(provider) => provider.to_owned(),
+            Subject::Provider(provider) | Subject::Terraform(provider) | Subject::PythonPackage(provider) => {
+                provider.to_owned()
+            }
             Subject::NodePackage(package) => (sdk.as_ref().map(|sdk| sdk.info.name.clone()))
                 .filter(|name| !name.is_empty())
                 .or_else(|| self.provider_of(alias.as_ref().map_or(package, |(real, _)| real), folder))
@@ -124,21 +129,42 @@ impl Sources {
         };
 
         let installed = sdk.as_ref().map(|sdk| sdk.info.version.clone()).filter(|version| !version.is_empty());
+        let mut candidates = self.candidates(&provider, sdk, folder)?;
+        let project_version = (pinned.map(str::to_owned).or(installed))
+            .or_else(|| alias.map(|(_, range)| range))
+            .or_else(|| self.projects.version(package.as_ref()?, folder));
+        rank(&mut candidates, project_version.as_deref().and_then(Wanted::new).as_ref());
+        Ok(Choice { provider, project_version, candidates })
+    }
+
+    fn choose_python(&self, package: &str, folder: &Path, pinned: Option<&str>) -> Result<Choice<'_>, String> {
+        let listed = self.ready_in(folder).find(|(_, table)| table.info().python_package == package);
+        let by_convention = || {
+            let name = package.strip_prefix("pulumi_").or_else(|| package.strip_prefix("pulumiverse_"))?;
+            Some(name.replace('_', "-")).filter(|name| !is_embedded(name))
+        };
+        let provider = (listed.map(|(_, table)| table.info().name.clone()))
+            .or_else(by_convention)
+            .ok_or_else(|| format!("no schema for package {package}"))?;
+        let mut candidates = self.candidates(&provider, None, folder)?;
+        let project_version = pinned.map(str::to_owned);
+        rank(&mut candidates, project_version.as_deref().and_then(Wanted::new).as_ref());
+        Ok(Choice { provider, project_version, candidates })
+    }
+
+    /// Every table of a Pulumi provider, in no order.
+    fn candidates(&self, provider: &str, sdk: Option<Sdk>, folder: &Path) -> Result<Vec<Candidate<'_>>, String> {
         let ready =
             self.ready_in(folder).filter(|(_, table)| table.info().name == provider && !table.info().is_terraform());
         let cached = self.stored.cached_by_pulumi().iter().filter(|schema| schema.provider == provider);
-        let mut candidates: Vec<_> = (ready.map(|(origin, table)| Candidate::Ready(origin, table)))
+        let candidates: Vec<_> = (ready.map(|(origin, table)| Candidate::Ready(origin, table)))
             .chain(cached.map(Candidate::PulumiCache))
             .chain(sdk.map(Candidate::Sdk))
             .collect();
         if candidates.is_empty() {
             return Err(format!("no schema for provider {provider}"));
         }
-        let project_version = (pinned.map(str::to_owned).or(installed))
-            .or_else(|| alias.map(|(_, range)| range))
-            .or_else(|| self.projects.version(package.as_ref()?, folder));
-        rank(&mut candidates, project_version.as_deref().and_then(Wanted::new).as_ref());
-        Ok(Choice { provider, project_version, candidates })
+        Ok(candidates)
     }
 
     fn choose_terraform(&self, source: &str, folder: &Path, constraint: Option<&str>) -> Result<Choice<'_>, String> {
@@ -161,11 +187,14 @@ impl Sources {
             ("@pulumi" | "@pulumiverse", name) => Some(name),
             (_, name) => name.strip_prefix("pulumi-"),
         };
-        // A package of helpers may be called `@acme/pulumi-aws`, so a name alone never selects an embedded table.
-        let is_embedded = |name: &&str| embedded_tables().iter().any(|table| table.info().name == *name);
         let name = listed.map(|(_, table)| table.info().name.as_str());
         name.or_else(|| by_convention().filter(|name| !is_embedded(name))).map(str::to_owned)
     }
+}
+
+/// A package of helpers may be called `@acme/pulumi-aws`, so a name alone never selects an embedded table.
+fn is_embedded(provider: &str) -> bool {
+    embedded_tables().iter().any(|table| table.info().name == provider)
 }
 
 fn rank(candidates: &mut Vec<Candidate<'_>>, wanted: Option<&Wanted>) {

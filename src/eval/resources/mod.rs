@@ -50,7 +50,9 @@ impl Evaluator<'_> {
         let found = self.request.catalog.find(&Query { name, folder: at.file.folder(), version });
         let written = match name {
             TypeName::Token(token) | TypeName::Terraform { name: token, .. } => token.clone(),
-            TypeName::Node { package, class } => format!("{package}:{}", class.join(".")),
+            TypeName::Node { package, class } | TypeName::Python { package, class } => {
+                format!("{package}:{}", class.join("."))
+            }
         };
         let listed = facts::component(name, found.as_ref().ok().map(|found| found.schema.token.as_str()));
         let token = found
