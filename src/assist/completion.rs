@@ -66,9 +66,10 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
     for (program, cli) in &programs {
         let is_reached = |resource: &&Resource| resource.options.paths.iter().any(|entry| &*entry.text == PROBE);
         for resource in program.resources.iter().filter(is_reached).filter(|resource| !resource.is_component()) {
-            for (step, shape) in next_steps(resource, &parent_path) {
+            let (parent, parent_path) = &respelt(resource, &parent, &parent_path);
+            for (step, shape) in next_steps(resource, parent_path) {
                 let path = parent_path.child(step.clone());
-                let spelt = language.spell(&path).split_off(language.spell(&parent_path).len());
+                let spelt = language.spell(&path).split_off(language.spell(parent_path).len());
                 let is_in_brackets = started.starts_with('[');
                 let spelt = match &step {
                     Step::Key(key) if is_in_brackets && !spelt.starts_with('[') => format!("[\"{key}\"]"),
@@ -106,6 +107,17 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
     let mut found: Vec<Completion> = found.into_values().collect();
     found.sort_by_key(|completion| !completion.is_set);
     found
+}
+
+/// A first step in Python's spelling works only alone, so it is replaced once another follows.
+fn respelt(resource: &Resource, text: &str, path: &PropertyPath) -> (String, PropertyPath) {
+    let schema = resource.found().filter(|_| resource.language == Language::Python).map(|found| &found.schema);
+    let first = path.0.first().and_then(Step::as_key).unwrap_or_default();
+    let input = schema
+        .and_then(|schema| schema.properties(&schema.inputs).iter().find(|input| input.is_named_in_python(first)));
+    let text = input.map_or_else(|| text.to_owned(), |input| text.replacen(first, &input.name, 1));
+    let path = PropertyPath::parse(&text).ok().filter(|_| input.is_some()).unwrap_or_else(|| path.clone());
+    (text, path)
 }
 
 /// Whether the last key stands in the program, whatever its value.

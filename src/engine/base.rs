@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{EditCheck, Targets, walk};
 use crate::change::State;
+use crate::frontend::Loader;
+use crate::model::Program;
 use crate::source::git::{Blob, Content, Repository};
-use crate::source::{Disk, Files, Overlay, paths};
+use crate::source::{Disk, Files, Memo, Overlay, paths};
 
 /// What edits are measured against.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,6 +37,19 @@ pub struct Revision {
     pub changed: BTreeSet<PathBuf>,
     /// The roots of the git repositories that it was read from.
     pub repositories: Vec<PathBuf>,
+    pub loader: OnceLock<Loader>,
+    /// For an editor, which compares with the same base at every keystroke.
+    pub programs: Option<Memo<Evaluation, Arc<Program>>>,
+}
+
+/// A project's folder, a stack, and the files to evaluate.
+pub type Evaluation = (PathBuf, Option<String>, BTreeSet<PathBuf>);
+
+impl Revision {
+    fn new(files: Overlay, repositories: Vec<PathBuf>) -> Self {
+        let changed = files.changed_paths().cloned().collect();
+        Self { changed, files: Arc::new(files), repositories, loader: OnceLock::new(), programs: None }
+    }
 }
 
 pub struct Versions {
@@ -101,11 +116,7 @@ impl Versions {
                 overlay.set(current.join(relative), content);
             }
         }
-        let revision = Revision {
-            changed: overlay.changed_paths().cloned().collect(),
-            files: Arc::new(overlay),
-            repositories: Vec::new(),
-        };
+        let revision = Revision::new(overlay, Vec::new());
         Ok(Self {
             revision: Some(revision),
             ..Self::without_base(disk, EditCheck::Against(written.display().to_string()))
@@ -143,8 +154,7 @@ impl Versions {
         };
         let current: Arc<dyn Files> = if index.is_empty() { disk } else { Arc::new(overlay(disk, index)) };
         let earlier = overlay(Arc::clone(&current), earlier);
-        let revision =
-            Revision { changed: earlier.changed_paths().cloned().collect(), files: Arc::new(earlier), repositories };
+        let revision = Revision::new(earlier, repositories);
         let name = if let Base::Revision(name) = base { name } else { "HEAD" };
         let edit_check = skipped.map_or_else(|| EditCheck::Against(name.to_owned()), EditCheck::Skipped);
         Ok(Self { not_on_disk, revision: Some(revision), ..Self::without_base(current, edit_check) })

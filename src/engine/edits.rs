@@ -230,13 +230,14 @@ impl Run<'_> {
         if revision.changed.is_empty() {
             return Edits::default();
         }
-        let base = Loader::new(Arc::clone(&revision.files), Arc::clone(&self.session.modules));
+        let base =
+            revision.loader.get_or_init(|| Loader::new(Arc::clone(&revision.files), Arc::clone(&self.session.modules)));
         // What was edited or deleted may have held a resource that has since moved.
         let was_program = |path: &&PathBuf| {
             language_of(path).is_some() && base.source(path).is_ok_and(|file| super::scan::may_declare(&file))
         };
         let earlier = self.by_project(
-            &base,
+            base,
             revision.changed.iter().filter(was_program).filter(|path| self.targets.scope_of(path).is_some()).cloned(),
         );
         let is_gone = |folder: &&PathBuf| yaml::ProjectFile::path_in(&*self.loader.files, folder).is_none();
@@ -247,9 +248,9 @@ impl Run<'_> {
             .map(|path| paths::parent(path).to_owned())
             .collect::<BTreeSet<_>>();
         let gone: Vec<Project> =
-            gone_folders.iter().filter(is_gone).map(|folder| Project::read(folder, &base)).collect();
+            gone_folders.iter().filter(is_gone).map(|folder| Project::read(folder, base)).collect();
         let check = |(folder, mut roots): (PathBuf, BTreeSet<PathBuf>)| {
-            let (project, in_place) = (Project::read(&folder, self.loader), Project::read(&folder, &base));
+            let (project, in_place) = (Project::read(&folder, self.loader), Project::read(&folder, base));
             let moved_from = gone
                 .iter()
                 .find(|gone| in_place.file.is_none() && project.name().is_some() && gone.name() == project.name());
@@ -267,7 +268,7 @@ impl Run<'_> {
             if old_roots.is_empty() {
                 return Edits::default();
             }
-            self.compare_project([(old_project, &base, &old_roots), (&project, self.loader, &roots)])
+            self.compare_project(revision, [(old_project, base, &old_roots), (&project, self.loader, &roots)])
         };
         let mut edits =
             self.affected(&revision.changed).into_par_iter().map(check).reduce(Edits::default, Edits::merge);
@@ -276,15 +277,17 @@ impl Run<'_> {
     }
 
     /// The earlier side first.
-    fn compare_project(&self, sides: [(&Project, &Loader, &BTreeSet<PathBuf>); 2]) -> Edits {
+    fn compare_project(&self, revision: &Revision, sides: [(&Project, &Loader, &BTreeSet<PathBuf>); 2]) -> Edits {
         let cli = self.cli_version(sides[1].0);
         let evaluate = |stack: Option<&str>| {
             let side = |(project, loader, roots): (&Project, &Loader, &BTreeSet<PathBuf>)| {
                 project.evaluate(self, loader, roots, stack.and_then(|name| project.stack(name, loader)).as_ref())
             };
-            rayon::join(|| side(sides[0]), || side(sides[1]))
+            let old = || Arc::new(side(sides[0]));
+            let key = || (sides[0].0.folder.clone(), stack.map(str::to_owned), sides[0].2.clone());
+            rayon::join(|| revision.programs.as_ref().map_or_else(old, |kept| kept.get(&key(), old)), || side(sides[1]))
         };
-        let judge = |(old, new): &(Program, Program)| {
+        let judge = |(old, new): &(Arc<Program>, Program)| {
             let mut edits = compare(&Earlier::all_of(old), new, old.problems.is_empty() && !old.is_truncated, &cli);
             let unread = |problem: &Problem| Unchecked {
                 span: problem.span.file.start(),

@@ -96,7 +96,7 @@ impl Index {
             .skip(1)
             .find(|folder| self.package_folders.contains(*folder))
             .unwrap_or(paths::parent(file));
-        let resolve = || if let Target::File(target) = loader.resolve(file, specifier) { Some(target) } else { None };
+        let resolve = || file_of(loader.resolve(file, specifier));
         self.bare_imports.get(&(folder.to_owned(), specifier.into()), resolve)
     }
 
@@ -106,7 +106,9 @@ impl Index {
             return (words, outside, has_missing);
         };
         for specifier in &scan.imports {
-            let target = if specifier.starts_with('.') {
+            let target = if is_python(file) {
+                file_of(loader.resolve(file, specifier))
+            } else if specifier.starts_with('.') {
                 let named = paths::join(paths::parent(file), &**specifier);
                 words.push(paths::import_word(&named).into());
                 let is_listed = || {
@@ -168,11 +170,22 @@ impl Index {
         self.scans.iter().filter(|(_, scan)| scan.may_suppress).map(|(file, _)| &**file).collect()
     }
 
+    /// The scanned files that were asked for, excluded or not.
+    fn named<'a>(&'a self, targets: &'a Targets) -> impl Iterator<Item = &'a Path> {
+        let scanned = self.scans.keys().map(|file| &**file).take_while(|_| !targets.folders.is_empty());
+        let listed = targets
+            .files
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|file| targets.folders.is_empty() && self.scans.contains_key(*file));
+        scanned.filter(|file| targets.names(file)).chain(listed)
+    }
+
     /// The program files that are checked, and those that the configuration excludes.
     pub fn count_in(&self, targets: &Targets) -> (usize, usize) {
         let is_program =
             |file: &Path| language_of(file).is_some() || (yaml::is_yaml(file) && self.is_yaml_root(file, targets));
-        let asked = self.scans.keys().filter(|file| targets.names(file) && is_program(file));
+        let asked = self.named(targets).filter(|file| is_program(file));
         let (excluded, checked): (Vec<_>, Vec<_>) = asked.partition(|file| targets.settings.excludes(file));
         (checked.len(), excluded.len())
     }
@@ -182,7 +195,7 @@ impl Index {
     }
 
     pub fn project_files(&self) -> impl Iterator<Item = &Path> {
-        self.scans.keys().map(|file| &**file).filter(|file| yaml::PROJECT_FILES.contains(&paths::file_name(file)))
+        self.scans.iter().filter(|(_, scan)| scan.is_project_file).map(|(file, _)| &**file)
     }
 
     pub fn transform_files(&self) -> BTreeSet<PathBuf> {
@@ -204,7 +217,9 @@ impl Index {
         }
         let specifiers =
             self.scans.get(file).into_iter().flat_map(|scan| &scan.imports).filter(|specifier| is_wanted(specifier));
-        let resolve = |specifier: &str| match specifier.starts_with('.').then(|| loader.resolve(file, specifier)) {
+        let resolve = |specifier: &str| match (specifier.starts_with('.') || is_python(file))
+            .then(|| loader.resolve(file, specifier))
+        {
             Some(Target::File(target)) => Some(target),
             Some(_) => None,
             None => self.bare_import(file, specifier, loader),
@@ -215,7 +230,10 @@ impl Index {
     fn importers_of<'a>(&'a self, file: &'a Path, loader: &'a Loader) -> impl Iterator<Item = PathBuf> {
         let word = paths::import_word(file);
         let may_name_it = move |specifier: &str| {
-            !specifier.starts_with('.') || specifier.contains(word) || matches!(word_of(specifier), "" | "index")
+            !specifier.starts_with('.')
+                || specifier.contains(word)
+                || specifier.ends_with('.')
+                || matches!(word_of(specifier), "" | "index")
         };
         let candidates = self.candidates.get(word).into_iter().flatten();
         candidates
@@ -253,7 +271,7 @@ impl Index {
 
     /// Build output beside its source, and generated SDKs, are no programs.
     fn is_program(&self, file: &Path, targets: &Targets, loader: &Loader) -> bool {
-        if language_of(file) != Some(Language::TypeScript) {
+        if !matches!(language_of(file), Some(Language::TypeScript | Language::Python)) {
             return language_of(file).is_some() || yaml::is_yaml(file);
         }
         let is_output = file.extension().is_some_and(|extension| extension == "js")
@@ -273,15 +291,18 @@ impl Index {
     /// The files to evaluate for the rules about options.
     pub fn option_roots(&self, targets: &Targets, loader: &Loader) -> BTreeSet<PathBuf> {
         let is_seed = |file: &Path, scan: &Scan| match language_of(file) {
-            Some(Language::TypeScript) => scan.mention.is_some() && !loader.is_in_generated_sdk(file),
+            Some(Language::TypeScript | Language::Python) => {
+                scan.mention.is_some() && !loader.is_in_generated_sdk(file)
+            }
             Some(Language::Hcl) => scan.mention.is_some(),
             _ => (scan.may_be_yaml_program || scan.mention.is_some()) && self.is_yaml_root(file, targets),
         };
-        let seeds = self.scans.iter().filter(|(file, scan)| is_seed(file, scan)).map(|(file, _)| file.to_path_buf());
+        let noted = self.scans.iter().filter(|(_, scan)| scan.mention.is_some() || scan.may_be_yaml_program);
+        let seeds = noted.filter(|(file, scan)| is_seed(file, scan)).map(|(file, _)| file.to_path_buf());
         let mut roots = self.with_importers(seeds, loader);
         if !targets.is_whole() {
             // A string is judged by all its uses, so the importers of each file that a target reaches are kept.
-            let asked = self.scans.keys().filter(|file| targets.contains(file)).map(|file| file.to_path_buf());
+            let asked = self.named(targets).filter(|file| targets.contains(file)).map(Path::to_owned);
             let touched = &self.with_importers(asked, loader) & &roots;
             let reached = self.with_imports(&touched, loader, |file| roots.contains(file));
             roots = self.with_importers(&reached & &roots, loader);
@@ -321,4 +342,12 @@ fn word_of(specifier: &str) -> &str {
 
 fn is_terraform(file: &Path) -> bool {
     hcl::is_source(paths::file_name(file))
+}
+
+fn is_python(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "py")
+}
+
+fn file_of(target: Target) -> Option<PathBuf> {
+    if let Target::File(file) = target { Some(file) } else { None }
 }

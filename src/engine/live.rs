@@ -11,7 +11,7 @@ use crate::frontend::Loader;
 use crate::model::{CliVersion, Program};
 use crate::policy::CONFIG_FILE;
 use crate::source::git::Repository;
-use crate::source::{Buffers, Disk, Files, paths};
+use crate::source::{Buffers, Disk, Files, Memo, paths};
 
 /// Beside a program or above it, these decide how it is checked.
 pub const STEERING_FILES: [&str; 17] = [
@@ -62,6 +62,7 @@ impl Live {
         // The base stays an overlay of the disk, which typing does not change.
         if let Ok(workspace) = &mut live.workspace {
             workspace.loader = Loader::new(live.buffers.clone(), Arc::clone(&workspace.session.modules));
+            workspace.versions.revision.iter_mut().for_each(|base| base.programs = Some(Memo::default()));
             let configs = workspace.targets.settings.all().map(|(_, config)| config);
             let named: Vec<PathBuf> =
                 configs.flat_map(|config| config.schemas.iter().chain(&config.baseline)).cloned().collect();

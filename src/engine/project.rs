@@ -146,7 +146,9 @@ impl Project {
             .filter(|file| has_code && !asked.contains(*file) && loader.files.is_file(file));
         let mut roots: Vec<PathBuf> = transforms.chain(roots).cloned().chain(program).collect();
         let main = self.file.as_ref().map_or(self.folder.clone(), ProjectFile::main);
-        roots.sort_by_key(|root| *root != main && root.with_extension("") != main.join("index"));
+        roots.sort_by_key(|root| {
+            *root != main && !["index", "__main__"].iter().any(|entry| root.with_extension("") == main.join(entry))
+        });
         roots
     }
 

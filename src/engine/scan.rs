@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use memchr::memmem;
 
-use crate::frontend::{hcl, language_of, typescript, unread_language_of, yaml};
+use crate::frontend::{language_of, specifiers, unread_language_of, yaml};
 use crate::model::{Language, OptionName, Problem};
 use crate::policy::MARKER;
 use crate::schema::package_of_unbound_name;
@@ -26,6 +26,7 @@ pub struct Scan {
     pub may_declare: bool,
     /// A project file that may hold, or point to, a YAML program.
     pub may_be_yaml_program: bool,
+    pub is_project_file: bool,
     pub may_suppress: bool,
     pub imports: Box<[Box<str>]>,
     pub problem: Option<Box<Problem>>,
@@ -78,10 +79,11 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<Scan> {
     let bytes = match files.read_up_to(path, MAX_SEARCHED_BYTES) {
         Ok(bytes) => bytes,
         Err(ReadError::Missing) => return None,
-        Err(_) if language.is_none() => return Some(Scan::default()),
+        Err(_) if language.is_none() => return Some(Scan { is_project_file, ..Scan::default() }),
         Err(error) => {
             return Some(Scan {
                 problem: Some(Box::new(Problem::new(SourceFile::new(path, "").start(), error.to_string()))),
+                is_project_file,
                 ..Scan::default()
             });
         }
@@ -94,20 +96,13 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<Scan> {
             &decoded
         }
     };
-    let mut scan = Scan { mention: first_mention(text), ..Scan::default() };
+    let mut scan = Scan { mention: first_mention(text), is_project_file, ..Scan::default() };
     let is_read = language.is_some() || is_project_file || yaml::stack_name(path).is_some();
     scan.may_suppress = (is_read || (yaml::is_yaml(path) && scan.mention.is_some())) && text.contains(MARKER);
-    if language == Some(Language::TypeScript) {
+    if let Some(language) = language.filter(|language| *language != Language::Yaml) {
         scan.registers_transform = registers_transform(text);
-        scan.may_declare = uses_pulumi(text);
-        scan.imports = typescript::specifiers(text)
-            .into_iter()
-            .filter(|name| !name.starts_with("@pulumi/") && !name.starts_with("node:"))
-            .map(Box::from)
-            .collect();
-    } else if language == Some(Language::Hcl) {
-        scan.may_declare = true;
-        scan.imports = hcl::called_modules(text).map(Box::from).collect();
+        scan.may_declare = language.is_terraform() || uses_pulumi(text);
+        scan.imports = specifiers(text, language).into();
     } else if let Some(name) = unread_language_of(path) {
         scan.mention = scan
             .mention

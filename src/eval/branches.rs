@@ -250,7 +250,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn truth(&mut self, val: &Val) -> Truth {
-        self.test(val, "is true", &mut |_, leaf| match &leaf.kind {
+        self.test(val, "is true", &mut |this, leaf| match &leaf.kind {
+            V::List(_) | V::Object(_) if this.is_python() => this.is_filled(leaf),
             V::Scalar(Scalar::Bool(holds)) => Some(*holds),
             V::Scalar(Scalar::Number(value)) => Some(*value != 0.0 && !value.is_nan()),
             V::Scalar(Scalar::String(text)) => Some(!text.is_empty()),

@@ -106,6 +106,7 @@ impl Evaluator<'_> {
     pub(super) fn call(&mut self, function: &Val, this: Option<&Val>, args: &Args) -> Val {
         self.each(function, &mut |evaluator, function| match &function.kind {
             V::Function(closure) => evaluator.call_closure(closure, this, args, &mut |_| {}),
+            V::Class(_) if evaluator.is_python() => evaluator.construct(function, args),
             V::External(external) => evaluator.call_external(function, external, args),
             V::Missing | V::Undefined | V::Null => Val::undefined(&args.span),
             // A method of a resource, such as `registerOutputs`, changes none of its arguments.
@@ -121,7 +122,8 @@ impl Evaluator<'_> {
     /// Code that is not followed may call any function that it is given, any number of times.
     pub(super) fn call_unknown(&mut self, function: &Val, args: &Args, may_change_arguments: bool) -> Val {
         let result = self.derive("call", std::iter::once(function).chain(args.vals()), &args.span);
-        for val in args.vals() {
+        let keywords = args.vals().last().map(|last| self.read_keywords(last)).unwrap_or_default();
+        for val in args.vals().chain(keywords.iter().filter(|val| matches!(val.kind, V::Function(_)))) {
             if matches!(val.kind, V::Function(_)) {
                 let any = Args::unknown(self.derive("callback", [function], &args.span));
                 let returned = self.assuming(&[], true, |this| this.call(val, None, &any));
@@ -217,12 +219,18 @@ impl Evaluator<'_> {
     fn bind_parameters(&mut self, closure: &Closure, args: &Args) {
         let function = &closure.function;
         function.locals.iter().for_each(|name| self.declare(name, Val::undefined(&args.span)));
-        for (index, parameter) in function.parameters.iter().enumerate() {
-            let val = self.arg(args, index);
-            self.bind(parameter, val, Binding::Declare);
-        }
+        let others = match &function.keywords {
+            Some(keywords) => self.bind_by_name(function, keywords, args),
+            None => {
+                for (index, parameter) in function.parameters.iter().enumerate() {
+                    let val = self.arg(args, index);
+                    self.bind(parameter, val, Binding::Declare);
+                }
+                args.after(function.parameters.len())
+            }
+        };
         if let Some(rest) = &function.rest {
-            let others = self.new_list(args.after(function.parameters.len()).entries, false, &args.span);
+            let others = self.new_list(others.entries, false, &args.span);
             self.bind(rest, others, Binding::Declare);
         }
     }

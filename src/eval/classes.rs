@@ -9,6 +9,7 @@ use super::budget::over_budget;
 use super::calls::Args;
 use super::val::{Class, Closure, V, Val};
 use crate::frontend::ir::{self, Element, Expr, Name};
+use crate::frontend::python;
 use crate::model::Symbol;
 use crate::source::Span;
 
@@ -138,7 +139,14 @@ impl Evaluator<'_> {
 
     fn run_constructor(&mut self, class: &Rc<Class>, instance: &Val, args: &Args) {
         let Some(constructor) = &class.definition.constructor else {
-            class.parent.iter().for_each(|parent| self.initialise(parent, instance, args));
+            match (&class.definition.record_fields, &instance.kind) {
+                (Some(fields), V::Object(id)) => {
+                    // A parent's fields come first, so positions are not known.
+                    self.fill_record(*id, if class.parent.is_some() { &[] } else { fields }, args);
+                    self.call_own_method(instance, "__post_init__", &Args::of([], &args.span));
+                }
+                _ => class.parent.iter().for_each(|parent| self.initialise(parent, instance, args)),
+            }
             return self.initialise_fields(class, &class.definition.fields, instance);
         };
         let mut prologue = |this: &mut Self| {
@@ -147,6 +155,12 @@ impl Evaluator<'_> {
             }
         };
         self.call_closure(&class.closure(constructor, instance), None, args, &mut prologue);
+    }
+
+    pub(super) fn call_own_method(&mut self, instance: &Val, name: &str, args: &Args) {
+        if self.has_own_method(instance, name) {
+            self.call_method(instance, name, args);
+        }
     }
 
     /// Runs inside the constructor, where its parameters are in scope.
@@ -191,6 +205,14 @@ impl Evaluator<'_> {
                     .as_ref()
                     .is_some_and(|own| own.lineage().any(|class| Rc::ptr_eq(class, wanted))),
             ),
+            (V::List(_) | V::Object(_) | V::Scalar(_), V::External(wanted)) if &*wanted.package == python::BUILTINS => {
+                match wanted.dotted().as_str() {
+                    "dict" => Some(this.is_dictionary(leaf)),
+                    "str" => Some(leaf.as_str().is_some()),
+                    "list" => Some(matches!(leaf.kind, V::List(_))),
+                    _ => None,
+                }
+            }
             _ => leaf.is_nullish().then_some(false),
         })
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Evaluator;
 use super::budget::over_budget;
 use super::scopes::Binding;
-use super::val::{Closure, Entry, V, Val, symbol_of_text};
+use super::val::{Closure, Entry, ObjectKind, V, Val, symbol_of_text};
 use crate::frontend::ir::{Element, Expr, ExprKind, Function, Member};
 use crate::model::{Scalar, Symbol};
 use crate::source::Span;
@@ -107,6 +107,10 @@ impl Evaluator<'_> {
         for element in elements {
             match element {
                 Element::Single(expr) => entries.push(Entry::certain(self.eval(expr))),
+                Element::Keywords(expr) => {
+                    let keywords = self.eval(expr);
+                    entries.push(Entry::certain(self.marked(keywords, ObjectKind::Keywords)));
+                }
                 Element::Spread(expr) => {
                     let list = self.eval(expr);
                     entries.extend(self.entries(&list));

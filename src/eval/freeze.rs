@@ -2,8 +2,9 @@
 
 use super::Evaluator;
 use super::budget::over_budget;
-use super::val::{Entry, Field, V, Val};
+use super::val::{Entry, Field, ObjectKind, V, Val};
 use crate::model::{self, Item, Kind, List, Object, Presence, Reference, Symbol, Unknown, Value};
+use crate::schema::camel_case;
 
 /// Also ends an object that holds itself.
 const MAX_VALUE_DEPTH: usize = 64;
@@ -61,6 +62,7 @@ impl Evaluator<'_> {
         for (name, field) in self.objects[id].fields.clone() {
             let value = self.freeze_within(&field.val, depth);
             if value.is_set() != model::Answer::No {
+                let name = if self.objects[id].kind == ObjectKind::Inputs { camel_case(&name).into() } else { name };
                 object.fields.insert(name, model::Field { key_span: field.key_span, value });
             }
         }

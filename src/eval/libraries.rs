@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::{Evaluator, Goal};
-use crate::frontend::{Target, typescript};
-use crate::model::OptionName;
+use crate::frontend::{Target, language_of, specifiers};
+use crate::model::{Language, OptionName};
 
 impl Evaluator<'_> {
     /// Runs the outside files that write an option, so that the importers here that use their names are wanted.
@@ -17,11 +17,12 @@ impl Evaluator<'_> {
         let (mut pending, mut writers) = (importers.to_vec(), Vec::new());
         while let Some(path) = pending.pop() {
             let Ok(file) = loader.source(&path) else { continue };
-            if OptionName::ALL.iter().any(|option| file.text.contains(option.key())) {
+            let language = language_of(&path).unwrap_or(Language::TypeScript);
+            if OptionName::ALL.iter().any(|option| file.text.contains(language.option(*option))) {
                 writers.push(path.clone());
             }
-            for specifier in typescript::specifiers(&file.text) {
-                let Target::File(target) = loader.resolve(&path, specifier) else { continue };
+            for specifier in specifiers(&file.text, language) {
+                let Target::File(target) = loader.resolve(&path, &specifier) else { continue };
                 if !is_own(&target) {
                     pending.extend((!imported_by.contains_key(&target)).then(|| target.clone()));
                     imported_by.entry(target).or_default().push(path.clone());

@@ -11,6 +11,7 @@ mod demand;
 mod escape;
 mod expressions;
 mod freeze;
+mod keywords;
 mod libraries;
 mod library;
 mod lists;

@@ -98,6 +98,9 @@ impl Evaluator<'_> {
 
     /// `require` gives a CommonJS module's exports themselves, which may be a function or a class.
     pub(super) fn import(&mut self, specifier: &str, is_required: bool, span: &Span) -> Val {
+        if let Some((package, name)) = specifier.split_once(':').filter(|_| self.is_python()) {
+            return self.import_from(package, name, span);
+        }
         let unknown = || Val::unknown(specifier, &format!("the module `{specifier}`"), span);
         match self.request.loader.resolve(&self.frame.module.file.path, specifier) {
             Target::Package(package, path) => Val::external(&package, path, span),
@@ -111,6 +114,39 @@ impl Evaluator<'_> {
                 None => unknown(),
             },
         }
+    }
+
+    /// Python's `from package import name`: a name that the package defines, or else a module inside it.
+    fn import_from(&mut self, package: &str, name: &str, span: &Span) -> Val {
+        let (loader, own) = (self.request.loader, Arc::clone(&self.frame.module));
+        let inner = format!("{package}{}{name}", if package.ends_with('.') { "" } else { "." });
+        let is_shadowed = |this: &mut Self| match loader.resolve(&own.file.path, package) {
+            Target::File(path) if path != own.file.path && this.may_export(&path, name) => this
+                .load(&path)
+                .is_some_and(|id| this.modules[id].module.exports.iter().any(|(exported, _)| &**exported == name)),
+            _ => false,
+        };
+        if matches!(loader.resolve(&own.file.path, &inner), Target::File(_)) && !is_shadowed(self) {
+            return self.import(&inner, false, span);
+        }
+        let module = self.import(package, false, span);
+        self.member(&module, &Val::string(name, span), span)
+    }
+
+    /// A name that Python's `from module import *` brings in. A package is taken to have any class.
+    pub(super) fn starred_import(&mut self, name: &Name, span: &Span) -> Option<Val> {
+        let id = (*self.module_ids.get(&self.frame.module.file.path)?)
+            .filter(|_| !self.frame.module.reexports.is_empty())?;
+        let found = self.export(id, name, span, &mut Vec::new())?;
+        (!matches!(found.kind, V::External(_)) || name.starts_with(char::is_uppercase) || self.is_from_file(id, name))
+            .then_some(found)
+    }
+
+    fn is_from_file(&self, id: usize, name: &str) -> bool {
+        let module = &self.modules[id].module;
+        let mut targets =
+            module.reexports.iter().map(|(specifier, _)| self.request.loader.resolve(&module.file.path, specifier));
+        targets.any(|target| matches!(target, Target::File(path) if self.may_export(&path, name)))
     }
 
     fn common_exports(&mut self, id: usize) -> Val {
@@ -171,7 +207,10 @@ impl Evaluator<'_> {
     /// Spares parsing the files behind an `export *` that cannot hold the name.
     fn may_export(&self, path: &Path, name: &str) -> bool {
         self.request.loader.source(path).map_or(true, |file| {
-            file.text.contains(name) || file.text.contains("* from") || file.text.contains("*from")
+            file.text.contains(name)
+                || file.text.contains("* from")
+                || file.text.contains("*from")
+                || file.text.contains("import *")
         })
     }
 

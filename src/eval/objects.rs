@@ -4,9 +4,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Evaluator;
-use super::val::{Entry, External, Field, ObjectCell, V, Val};
+use super::library::engine_name;
+use super::val::{Entry, External, Field, ObjectCell, ObjectKind, V, Val};
 use crate::frontend::ir::Name;
-use crate::model::{Reference, Symbol, Unknown};
+use crate::model::{Language, Reference, Symbol, Unknown};
 use crate::source::Span;
 
 /// Deep enough for any package's namespaces.
@@ -34,8 +35,12 @@ impl Evaluator<'_> {
         Val::new(V::Object(id), &source.span)
     }
 
+    /// By the engine's name, whatever the language.
     pub(super) fn field(&mut self, object: &Val, key: &str) -> Val {
-        self.member(object, &Val::string(key, &object.span), &object.span)
+        self.each(object, &mut |this, leaf| match leaf.kind {
+            V::Object(id) => this.object_member(id, leaf, &key.into(), &object.span),
+            _ => this.named_member(leaf, &key.into(), &object.span),
+        })
     }
 
     pub(super) fn member(&mut self, object: &Val, key: &Val, span: &Span) -> Val {
@@ -50,11 +55,11 @@ impl Evaluator<'_> {
     fn named_member(&mut self, object: &Val, name: &Name, span: &Span) -> Val {
         match &object.kind {
             V::Missing | V::Undefined | V::Null => Val::undefined(span),
-            V::Object(id) => self.object_member(*id, object, name, span),
+            V::Object(id) => self.object_member(*id, object, &self.stored_name(*id, name), span),
             V::List(_) => self.list_member(object, name, span),
             V::Class(class) => self.static_member(class, object, name, span),
             V::Module(id) => self.module_member(*id, name, span),
-            V::External(_) if &**name == "default" => object.clone(),
+            V::External(_) if &**name == "default" && !self.is_python() => object.clone(),
             V::External(external) if external.path.len() < MAX_EXTERNAL_PATH => {
                 let path = external.path.iter().chain([name]).cloned().collect();
                 Val::new(V::External(Rc::new(External { package: Arc::clone(&external.package), path })), span)
@@ -71,6 +76,10 @@ impl Evaluator<'_> {
         }
     }
 
+    fn stored_name(&self, id: usize, name: &Name) -> Name {
+        if self.objects[id].kind == ObjectKind::Options { engine_name(name) } else { Arc::clone(name) }
+    }
+
     fn object_member(&mut self, id: usize, object: &Val, name: &Name, span: &Span) -> Val {
         let cell = &self.objects[id];
         if let Some(field) = cell.fields.get(name) {
@@ -78,8 +87,19 @@ impl Evaluator<'_> {
             return if matches!(val.kind, V::Missing) { Val::undefined(span) } else { val };
         }
         let (class, resource, rest) = (cell.class.clone(), cell.resource, cell.rest.clone());
-        if let Some(method) = class.and_then(|class| self.method(&class, object, name, false, span)) {
+        if let Some(method) = class.as_ref().and_then(|class| self.method(class, object, name, false, span)) {
             return method;
+        }
+        // In Python an instance also has its class's attributes, and what a mixin or a decorator gave it.
+        if let Some(class) = class.filter(|class| class.module.language == Language::Python) {
+            let shared = self.static_member(&class, object, name, span);
+            match (&rest, resource) {
+                (Some(_), _) | (_, Some(_)) if matches!(shared.kind, V::Unknown(_)) => {}
+                (Some(rest), _) if !matches!(shared.kind, V::Function(_)) => {
+                    return self.or_unknown(shared, &rest.origin);
+                }
+                _ => return shared,
+            }
         }
         match (resource, rest) {
             (Some(resource), _) => Val::new(
@@ -141,7 +161,9 @@ impl Evaluator<'_> {
     pub(super) fn set_member(&mut self, object: &Val, key: &Val, val: &Val) {
         self.for_each(object, &mut |this, object| {
             this.for_each(key, &mut |this, key| match (&object.kind, key.as_key()) {
-                (V::Object(id), Some(name)) => this.set_field(*id, &name, &key.span, val.clone()),
+                (V::Object(id), Some(name)) => {
+                    this.set_field(*id, &this.stored_name(*id, &name), &key.span, val.clone())
+                }
                 (V::Class(class), Some(name)) => this.set_field(class.statics, &name, &key.span, val.clone()),
                 (V::List(id), _) => this.set_entry(*id, key, val),
                 (V::Object(id), None) => {

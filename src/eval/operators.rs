@@ -7,7 +7,7 @@ use super::branches::{Truth, leaf_count};
 use super::budget::{MAX_ALTERNATIVES, MAX_STRING_BYTES, over_budget};
 use super::val::{V, Val};
 use crate::frontend::ir::{Expr, Operator};
-use crate::model::{Scalar, Symbol, TextPart};
+use crate::model::{Language, Scalar, Symbol, TextPart};
 use crate::source::Span;
 
 impl Evaluator<'_> {
@@ -34,7 +34,7 @@ impl Evaluator<'_> {
         self.either(needs_right, |this| this.eval(right), left_alone)
     }
 
-    fn combine(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
+    pub(super) fn combine(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
         let truth = match operator {
             Operator::LooseEqual | Operator::LooseNotEqual if right.is_nullish() => self.is_nullish(left),
             Operator::Equal | Operator::NotEqual | Operator::LooseEqual | Operator::LooseNotEqual => {
@@ -70,6 +70,18 @@ impl Evaluator<'_> {
         if operator == Operator::Add && (is_text(left) || is_text(right)) {
             return self.concat(left, right, span);
         }
+        let either_is = |is: &dyn Fn(&Val) -> bool| self.is_python() && (is(left) || is(right));
+        let has_list = either_is(&|val| matches!(val.kind, V::List(_)));
+        if operator == Operator::Merge && either_is(&|val| self.is_dictionary(val)) {
+            let id = self.new_object_id();
+            [left, right].iter().for_each(|side| self.spread(id, side));
+            return Val::new(V::Object(id), span);
+        }
+        if has_list && matches!(operator, Operator::Add | Operator::Merge) {
+            let entries = [self.entries(left), self.entries(right)].concat();
+            return self.new_list(entries, true, span);
+        }
+        [left, right].iter().filter(|_| has_list).for_each(|side| self.note_escape(side));
         let (Some(a), Some(b)) = (left.as_number(), right.as_number()) else {
             return self.derive(operator, [left, right], span);
         };
@@ -93,6 +105,11 @@ impl Evaluator<'_> {
         }
         let answers = self.each_pair(left, right, Operator::Equal, &left.span, &|this, left, right| {
             let known = this.transforms.compare_with_probe(left, right).or_else(|| known_equality(left, right));
+            // Only JavaScript compares collections by identity alone.
+            let is_collection = |val: &Val| matches!(val.kind, V::List(_) | V::Object(_));
+            let by_content =
+                this.frame.module.language != Language::TypeScript && is_collection(left) && is_collection(right);
+            let known = known.filter(|is_same| *is_same || !by_content);
             let mut sides = [this.symbol(left), this.symbol(right)];
             sides.sort();
             known.map_or_else(|| this.decide((Symbol::of(("equal", sides)), true)), Truth::Known).to_val(&left.span)

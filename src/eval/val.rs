@@ -116,8 +116,20 @@ pub struct Field {
     pub val: Val,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum ObjectKind {
+    #[default]
+    Plain,
+    Keywords,
+    /// Made by Python's SDK, and read by snake_case names. It holds the engine's names.
+    Options,
+    /// A Python `…Args` instance. Its names become the engine's when it is frozen.
+    Inputs,
+}
+
 #[derive(Clone, Default)]
 pub struct ObjectCell {
+    pub kind: ObjectKind,
     pub fields: IndexMap<Name, Field, FxBuildHasher>,
     pub rest: Option<Unknown>,
     pub class: Option<Rc<Class>>,

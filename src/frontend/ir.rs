@@ -196,6 +196,8 @@ pub enum Operator {
     GreaterOrEqual,
     Add,
     Subtract,
+    /// Of two dictionaries.
+    Merge,
     Multiply,
     Divide,
     Remainder,
@@ -208,6 +210,8 @@ pub enum Operator {
 pub enum Element {
     Single(Expr),
     Spread(Expr),
+    /// The last of a call's arguments: an object of those that are passed by name.
+    Keywords(Expr),
 }
 
 #[derive(Debug)]
@@ -247,6 +251,8 @@ pub struct Function {
     pub name: Option<Name>,
     pub parameters: Vec<Pattern>,
     pub rest: Option<Pattern>,
+    /// For a function that takes arguments by name.
+    pub keywords: Option<Keywords>,
     /// Variables that belong to the whole function, wherever in it they are declared.
     pub locals: Vec<Name>,
     pub body: Vec<Stmt>,
@@ -258,12 +264,24 @@ pub struct Function {
 }
 
 #[derive(Debug, Default)]
+pub struct Keywords {
+    /// One for each parameter.
+    pub names: Vec<Name>,
+    /// How many parameters may be given by position.
+    pub positional: usize,
+    /// Takes the names that no parameter has.
+    pub rest: Option<Name>,
+}
+
+#[derive(Debug, Default)]
 pub struct Class {
     pub name: Option<Name>,
     pub parent: Option<Expr>,
     pub constructor: Option<Arc<Function>>,
     /// Constructor parameters that also become fields.
     pub parameter_fields: Vec<Name>,
+    /// For a dataclass and its like, the fields that its implied constructor takes.
+    pub record_fields: Option<Vec<Name>>,
     pub fields: Vec<(Expr, Expr)>,
     pub static_fields: Vec<(Expr, Expr)>,
     pub methods: Vec<Method>,

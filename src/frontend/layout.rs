@@ -11,7 +11,8 @@ fn grammar(file: &SourceFile) -> Grammar {
     match language_of(&file.path) {
         Some(Language::TypeScript) => typescript::grammar_of(&file.path),
         Some(Language::Hcl) => Grammar::Hcl,
-        Some(Language::Yaml | Language::Python) | None => Grammar::Yaml,
+        Some(Language::Python) => Grammar::Python,
+        Some(Language::Yaml) | None => Grammar::Yaml,
     }
 }
 

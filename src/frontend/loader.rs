@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::ir::Module;
 use super::typescript::NodeResolver;
-use crate::model::Problem;
-use crate::source::{Files, Memo, ReadError, SourceFile};
+use super::{language_of, python};
+use crate::model::{Language, Problem};
+use crate::source::{Files, Memo, ReadError, SourceFile, paths};
 
 pub type Loaded = Result<Arc<Module>, Problem>;
 
@@ -55,11 +56,18 @@ pub struct Loader {
     cache: Arc<ModuleCache>,
     read: Memo<PathBuf, Result<Arc<Version>, Problem>>,
     node: NodeResolver,
+    python: Memo<(PathBuf, String), Target>,
 }
 
 impl Loader {
     pub fn new(files: Arc<dyn Files>, cache: Arc<ModuleCache>) -> Self {
-        Self { node: NodeResolver::new(Arc::clone(&files)), files, cache, read: Memo::default() }
+        Self {
+            node: NodeResolver::new(Arc::clone(&files)),
+            files,
+            cache,
+            read: Memo::default(),
+            python: Memo::default(),
+        }
     }
 
     fn version(&self, path: &Path) -> Result<Arc<Version>, Problem> {
@@ -86,10 +94,19 @@ impl Loader {
     }
 
     pub fn resolve(&self, importer: &Path, specifier: &str) -> Target {
-        self.node.resolve(importer, specifier)
+        if language_of(importer) != Some(Language::Python) {
+            return self.node.resolve(importer, specifier);
+        }
+        let folder = paths::parent(importer);
+        self.python.get(&(folder.to_owned(), specifier.to_owned()), || python::resolve(&*self.files, folder, specifier))
     }
 
     pub fn is_in_generated_sdk(&self, file: &Path) -> bool {
-        self.node.generated_sdk_holding(file).is_some()
+        match language_of(file) {
+            Some(Language::Python) => {
+                file.ancestors().skip(1).take(4).any(|package| self.files.is_file(&package.join("pulumi-plugin.json")))
+            }
+            _ => self.node.generated_sdk_holding(file).is_some(),
+        }
     }
 }

@@ -6,6 +6,7 @@ mod layout;
 mod literals;
 mod loader;
 mod lowering;
+pub mod python;
 pub mod typescript;
 pub mod yaml;
 
@@ -24,6 +25,9 @@ pub fn language_of(path: &Path) -> Option<Language> {
     if yaml::PROGRAM_FILES.contains(&name) {
         return Some(Language::Yaml);
     }
+    if name.ends_with(".py") {
+        return Some(Language::Python);
+    }
     typescript::is_source(name).then_some(Language::TypeScript).or(hcl::is_source(name).then_some(Language::Hcl))
 }
 
@@ -37,10 +41,23 @@ pub fn unread_language_of(path: &Path) -> Option<&'static str> {
         "java" => "Java",
         "kt" => "Kotlin",
         "scala" => "Scala",
-        "py" => "Python",
         "json" if paths::file_name(path).ends_with(".tf.json") => "Terraform JSON",
         _ => return None,
     })
+}
+
+/// What a file may import, found without parsing. Pulumi's own packages are left out.
+pub fn specifiers(text: &str, language: Language) -> Vec<Box<str>> {
+    let mut found: Vec<Box<str>> = match language {
+        Language::TypeScript => typescript::specifiers(text).into_iter().map(Box::from).collect(),
+        Language::Python => python::specifiers(text).into_iter().map(Box::from).collect(),
+        Language::Hcl => hcl::called_modules(text).map(Box::from).collect(),
+        Language::Yaml => Vec::new(),
+    };
+    found.retain(|name| {
+        !["@pulumi/", "node:", "pulumi."].iter().any(|start| name.starts_with(start)) && &**name != "pulumi"
+    });
+    found
 }
 
 fn lower(file: &Arc<SourceFile>) -> Result<ir::Module, Problem> {
@@ -48,6 +65,7 @@ fn lower(file: &Arc<SourceFile>) -> Result<ir::Module, Problem> {
         Some(Language::TypeScript) => typescript::lower(file),
         None if paths::file_name(&file.path).ends_with(".json") => typescript::lower_json(file),
         Some(Language::Hcl) => hcl::lower(file),
-        Some(Language::Yaml | Language::Python) | None => yaml::lower(file),
+        Some(Language::Python) => python::lower(file),
+        Some(Language::Yaml) | None => yaml::lower(file),
     }
 }

@@ -38,6 +38,12 @@ impl Language {
         if self.is_terraform() { "attribute" } else { "property" }
     }
 
+    /// Why a name in the language's own style can match nothing.
+    pub fn spelling_note(self) -> Option<&'static str> {
+        (self == Self::Python)
+            .then_some("the Python SDK translates snake_case only when the whole path is the name of one input")
+    }
+
     pub fn tool(self) -> &'static str {
         if self.is_terraform() { "Terraform" } else { "Pulumi" }
     }

@@ -199,14 +199,18 @@ fn judge(uses: &[Use<'_>]) -> Verdict {
     if uses.iter().all(|on| on.resource.is_component()) {
         return option_on_component::check(uses);
     }
-    if let Some(finding) =
-        uses.iter().filter(|on| !on.resource.is_component()).find_map(|on| conflicting_options::check(on, path))
+    if let Some(finding) = uses
+        .iter()
+        .filter(|on| !on.resource.is_component())
+        .find_map(|on| conflicting_options::check(on, on.entry.path.as_ref().ok()?))
     {
         return Some(finding).into();
     }
     let (mut inputs, mut outputs, mut misses, mut unknown) = (Vec::new(), Vec::new(), Vec::new(), None);
     let mut kept = None;
     for on in uses {
+        // Python's SDK translates the string for each type anew.
+        let path = on.entry.path.as_ref().unwrap_or(path);
         match &on.resource.type_info.schema {
             _ if matches!(on.resource.role, Role::LocalComponent { .. }) => {
                 kept = kept.or_else(|| option_on_component::doubt(on))
@@ -234,12 +238,15 @@ fn judge(uses: &[Use<'_>]) -> Verdict {
             Verdict::Unchecked("the evaluation budget ran out, so it may reach other resources".into())
         }
         None if !outputs.is_empty() => computed_ignore::check(&outputs),
-        None => match misses.iter().find_map(|(typed, _)| Some((typed.found, typed.found.other_release_with(path)?))) {
-            Some((Found { provider, version, .. }, other)) => Verdict::Unchecked(format!(
-                "it fits {provider} {other} but not {version}, and the project's version is not known"
-            )),
-            None => judge_miss(&misses),
-        },
+        None => {
+            match misses.iter().find_map(|(typed, _)| Some((typed.found, typed.found.other_release_with(typed.path)?)))
+            {
+                Some((Found { provider, version, .. }, other)) => Verdict::Unchecked(format!(
+                    "it fits {provider} {other} but not {version}, and the project's version is not known"
+                )),
+                None => judge_miss(&misses),
+            }
+        }
     }
 }
 

@@ -22,6 +22,10 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
     };
     let (language, property) = (on.resource.language, on.resource.language.property());
     let message = format!("{owner} has no {property} `{name}`, so {}{}", on.loss(), typed.schema_note());
+    let message = match language.spelling_note().filter(|_| is_respelling && name.contains('_')) {
+        Some(note) => format!("{message}: {note}"),
+        None => message,
+    };
     let severity = if is_sure { Severity::Error } else { Severity::Warning };
     let finding =
         on.locate(Finding::new(Rule::UnknownProperty, severity, &on.entry.span, message).label("matches nothing"));

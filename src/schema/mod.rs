@@ -22,7 +22,7 @@ mod walk;
 pub use catalog::{Catalog, CatalogOptions, Found, Query, TypeName, is_generated_sdk};
 pub use embedded::{embedded_tables, package_of_unbound_name};
 pub use files::UserFolders;
-pub use package::{Package, PackageInfo, Resource, snake_case};
+pub use package::{Package, PackageInfo, Resource, camel_case, snake_case};
 pub use resource::{Object, ObjectId, Property, Replacement, ResourceSchema, Shape};
 pub use table::{Entry, TABLE_FORMAT, Table};
 pub use walk::{Fit, Miss, MissKind, Trail};

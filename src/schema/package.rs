@@ -97,3 +97,13 @@ pub(super) fn each_object(shape: &Shape, visit: &mut impl FnMut(ObjectId)) {
         Shape::Union(members) => members.iter().for_each(|member| each_object(member, visit)),
     }
 }
+
+/// The engine's name for a Python one, where no schema gives it. A trailing underscore only avoids a keyword.
+pub fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |joined, word| {
+        let mut letters = word.chars();
+        joined + &letters.next().map(|first| first.to_uppercase().to_string()).unwrap_or_default() + letters.as_str()
+    })
+}

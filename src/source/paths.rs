@@ -26,7 +26,10 @@ pub fn relative(path: &Path, folder: &Path) -> String {
 }
 
 pub fn file_name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    // Paths here are normal, and splitting them into components costs more than a byte search of a small file.
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let start = bytes.iter().rposition(|byte| std::path::is_separator(char::from(*byte))).map_or(0, |at| at + 1);
+    std::str::from_utf8(&bytes[start..]).unwrap_or_default()
 }
 
 pub fn parent(path: &Path) -> &Path {

@@ -1,5 +1,6 @@
 //! Refuses input on which a grammar would abort the process or silently lose text.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Grammar;
@@ -16,8 +17,28 @@ const MAX_YAML_LINES: usize = 32_767;
 pub(super) fn check(file: &Arc<SourceFile>, grammar: Grammar) -> Result<(), Problem> {
     match grammar {
         Grammar::Yaml => check_yaml(file),
+        Grammar::Python => check_python(file),
         Grammar::TypeScript | Grammar::Tsx | Grammar::Hcl => Ok(()),
     }
+}
+
+/// The grammar's state holds a byte for each open string and two for each open block, and it aborts past 1,024 bytes.
+fn check_python(file: &Arc<SourceFile>) -> Result<(), Problem> {
+    const MAX_INDENTS: usize = 200;
+    let (mut widths, mut carried) = (BTreeSet::new(), 0);
+    for line in (1..=file.line_count()).map(|line| file.line_range(line)) {
+        let code = file.slice(line).trim_start_matches([' ', '\t', '\x0c']);
+        let blanks = &file.slice(line)[..file.slice(line).len() - code.len()];
+        let width = carried + blanks.len() + 7 * blanks.matches('\t').count();
+        // The indentation goes on over a line that is only a backslash.
+        carried = if code == "\\" { width } else { 0 };
+        widths.insert(width);
+        if widths.len() > MAX_INDENTS {
+            let cause = format!("it is nested too deep: its lines are indented in more than {MAX_INDENTS} ways");
+            return Err(Problem::new(file.span(Range { end: line.start, ..line }), cause));
+        }
+    }
+    Ok(())
 }
 
 fn check_yaml(file: &Arc<SourceFile>) -> Result<(), Problem> {

@@ -23,6 +23,7 @@ pub enum Grammar {
     Tsx,
     Yaml,
     Hcl,
+    Python,
 }
 
 impl Grammar {
@@ -32,6 +33,7 @@ impl Grammar {
             Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX.into(),
             Self::Yaml => tree_sitter_yaml::LANGUAGE.into(),
             Self::Hcl => tree_sitter_hcl::LANGUAGE.into(),
+            Self::Python => tree_sitter_python::LANGUAGE.into(),
         }
     }
 }

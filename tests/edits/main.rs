@@ -5,6 +5,7 @@
 mod bases;
 mod pairing;
 mod properties;
+mod python;
 mod rules;
 mod secrets;
 mod stacks;

@@ -149,3 +149,17 @@ fn terraform_paths_are_completed_without_quotes() {
     }
     assert!(labels(&editor.ask("completion", "main.tf", &module("ebs_block_device.|]"))).is_empty());
 }
+
+#[test]
+fn python_is_offered_only_spellings_that_work() {
+    let program = |paths: &str| {
+        format!(
+            "import pulumi, pulumi_aws as aws\ndef make():\n    aws.eks.NodeGroup('a', scaling_config={{'max_size': 2}}, opts=pulumi.ResourceOptions(ignore_changes=[{paths}\n    return 1\n"
+        )
+    };
+    let mut editor = editor();
+    assert_eq!(labels(&editor.ask("completion", "a.py", &program("'|")))[0], "scalingConfig");
+    for typed in ["'scalingConfig.|']))", "'scaling_config.|']))"] {
+        assert_eq!(accepted(&mut editor, "a.py", &program(typed), "maxSize"), program("'scalingConfig.maxSize']))"));
+    }
+}

@@ -78,3 +78,8 @@ fn paths_and_schemas() {
 fn terraform() {
     run(include_str!("terraform.txt"));
 }
+
+#[test]
+fn python() {
+    run(include_str!("python.txt"));
+}

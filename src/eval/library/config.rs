@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::eval::Evaluator;
+use crate::eval::branches::Truth;
 use crate::eval::calls::Args;
 use crate::eval::val::{V, Val};
 use crate::frontend::ir::{Expr, Module};
@@ -65,7 +66,8 @@ impl Evaluator<'_> {
         let span = &args.span;
         let method = method.replace('_', "").to_ascii_lowercase();
         let kind = method.strip_prefix("get").or_else(|| method.strip_prefix("require"))?;
-        let key = self.arg(args, 0);
+        let args = &self.in_order(args, &["key", "default"]);
+        let (key, default) = (self.arg(args, 0), self.arg(args, 1));
         let (Some(namespace), Some(key)) = (namespace, key.as_key()) else {
             return Some(Val::unknown((ORIGIN, namespace, self.symbol(&key)), ORIGIN, span));
         };
@@ -81,6 +83,10 @@ impl Evaluator<'_> {
             (V::List(_) | V::Object(_), "") => self.derive("json", [&val], span),
             _ => val,
         };
+        // Python's getters take a default.
+        let is_unset =
+            if self.is_python() && !default.is_nullish() { self.is_nullish(&val) } else { Truth::Known(false) };
+        let val = self.either(is_unset, |_| default, |_| val);
         Some(if kind.starts_with("secret") { self.secret(&val) } else { val })
     }
 }

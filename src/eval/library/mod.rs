@@ -4,14 +4,18 @@ mod arrays;
 mod config;
 mod javascript;
 mod pulumi;
+mod pulumi_python;
+mod python;
 mod removal;
 mod strings;
 mod terraform;
 
+pub use self::pulumi_python::engine_name;
 use super::Evaluator;
 use super::calls::Args;
 use super::val::{External, V, Val};
-use crate::frontend::hcl;
+use crate::frontend::ir::Name;
+use crate::frontend::{hcl, python::BUILTINS};
 use crate::schema::package_of_unbound_name;
 use crate::source::Span;
 
@@ -19,11 +23,17 @@ pub const PULUMI: &str = "@pulumi/pulumi";
 
 impl Evaluator<'_> {
     /// A name that nothing declares. In a pasted snippet or in SST, that of a provider means the provider.
-    pub(super) fn global(&self, name: &str, span: &Span) -> Val {
-        match package_of_unbound_name(name).or(matches!(name, "pulumi" | "$util").then_some(PULUMI)) {
-            Some(package) => Val::external(package, [""; 0], span),
-            None => Val::external("", [name], span),
+    pub(super) fn global(&mut self, name: &Name, span: &Span) -> Val {
+        let package = package_of_unbound_name(name).or(matches!(&**name, "pulumi" | "$util").then_some(PULUMI));
+        if !self.is_python() {
+            return package
+                .map_or_else(|| Val::external("", [&**name], span), |package| Val::external(package, [""; 0], span));
         }
+        self.starred_import(name, span).unwrap_or_else(|| match package {
+            Some(PULUMI) => Val::external(PULUMI, [""; 0], span),
+            Some(package) => Val::external(&package.replace(['/', '-'], "_").replace('@', ""), [""; 0], span),
+            None => Val::external(BUILTINS, [&**name], span),
+        })
     }
 
     pub(super) fn call_external(&mut self, function: &Val, external: &External, args: &Args) -> Val {
@@ -31,12 +41,20 @@ impl Evaluator<'_> {
         let known = match &*external.package {
             "" => self.javascript_function(&name, args),
             hcl::BUILTINS => self.terraform_function(&name, args),
+            BUILTINS => self.python_function(&name, args),
+            package @ ("copy" | "dataclasses" | "json" | "typing") if self.is_python() => {
+                self.python_function(&format!("{package}.{name}"), args)
+            }
+            PULUMI if self.is_python() => {
+                self.python_pulumi_function(&name, args).or_else(|| self.python_class(function, external, args))
+            }
+            _ if self.is_python() => self.python_class(function, external, args),
             PULUMI => self.pulumi_function(&name, args),
             _ => self.class_function(function, external, args),
         };
         known.unwrap_or_else(|| {
-            let only_reads = external.package.starts_with("@pulumi")
-                || &*external.package == hcl::BUILTINS
+            let only_reads = external.package.trim_start_matches('@').starts_with("pulumi")
+                || [hcl::BUILTINS, BUILTINS, "json", "logging", "os"].contains(&&*external.package)
                 || javascript::only_reads(external);
             self.call_unknown(function, args, !only_reads)
         })
@@ -63,6 +81,16 @@ impl Evaluator<'_> {
 
     /// `None` when the receiver may have a method of its own by that name.
     pub(super) fn library_method(&mut self, receiver: &Val, name: &str, args: &Args) -> Option<Val> {
+        if self.is_python() {
+            // The methods of Python's own types are tried for each alternative, unless they are those of any list.
+            let is_shared = matches!(name, "flatMap" | "apply" | "includes" | "slice" | "at");
+            if matches!(receiver.kind, V::Choice(_)) && !is_shared {
+                return None;
+            }
+            if let Some(result) = self.python_method(receiver, name, args) {
+                return Some(result);
+            }
+        }
         match &receiver.kind {
             V::Config(namespace) => return self.config_method(namespace.as_deref(), name, args),
             V::Function(_) => return self.function_method(receiver, name, args),

@@ -2,7 +2,7 @@
 
 use crate::eval::Evaluator;
 use crate::eval::calls::Args;
-use crate::eval::val::{V, Val};
+use crate::eval::val::{ObjectKind, V, Val};
 use crate::model::Route;
 use crate::source::Span;
 
@@ -43,6 +43,7 @@ impl Evaluator<'_> {
 
     pub(in crate::eval) fn merge_options(&mut self, first: &Val, second: &Val, span: &Span) -> Val {
         let id = self.new_object_id();
+        self.objects[id].kind = if self.is_python() { ObjectKind::Options } else { ObjectKind::Plain };
         self.spread(id, first);
         self.spread(id, second);
         for option in JOINED_OPTIONS {

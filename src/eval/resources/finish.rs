@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::spelling;
 use crate::eval::Evaluator;
 use crate::model::{Kind, Program, Role, Symbol, Value};
 use crate::schema::{ResourceSchema, Shape};
@@ -14,6 +15,7 @@ impl Evaluator<'_> {
             // In Terraform, only a resource with no instance is left to the sweep.
             resource.is_double =
                 self.sweep.is_double(index) || (resource.is_speculative && resource.language.is_terraform());
+            spelling::translate_python_paths(resource);
             resource.options.paths.iter_mut().for_each(|entry| entry.has_escaped = self.escaped.contains(&entry.span));
             if let Role::LocalComponent { is_followed } = &mut resource.role {
                 *is_followed &=

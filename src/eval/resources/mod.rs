@@ -15,6 +15,7 @@ use super::calls::Args;
 use super::library::PULUMI;
 use super::val::{External, V, Val};
 use crate::frontend::ir::Declaration;
+use crate::frontend::python;
 use crate::model::{Answer, Misplaced, Misplacement, OptionName, Resource, Role, Route, Symbol, TypeInfo};
 use crate::schema::{Query, TypeName, facts};
 use crate::source::Span;
@@ -32,17 +33,16 @@ fn without_schema(token: &str, reason: impl Into<Arc<str>>) -> TypeInfo {
     TypeInfo { token: token.into(), schema: Err(reason.into()) }
 }
 
-fn class_name(external: &External) -> TypeName {
-    TypeName::Node {
-        package: external.package.to_string(),
-        class: external.path.iter().map(|step| step.to_string()).collect(),
-    }
-}
-
 impl Evaluator<'_> {
     pub(super) fn resource_symbol(&self, index: usize) -> Symbol {
         let resource = &self.program.resources[index];
         Symbol::of((resource.token(), resource.name.fingerprint()))
+    }
+
+    fn class_name(&self, external: &External) -> TypeName {
+        let (package, class) =
+            (external.package.to_string(), external.path.iter().map(|step| step.to_string()).collect());
+        if self.is_python() { TypeName::Python { package, class } } else { TypeName::Node { package, class } }
     }
 
     /// `at` is where the type is named: the packages installed there decide its version.
@@ -108,21 +108,23 @@ impl Evaluator<'_> {
     /// Runs a constructor that the program does not define: a provider's class, a base class of the SDK, or an unknown one.
     pub(super) fn initialise_foreign(&mut self, constructor: &Val, instance: &Val, args: &Args) {
         let V::Object(id) = instance.kind else { return };
-        if let Some(parts) = self.resource_parts(constructor, args) {
+        let ordered = self.is_python().then(|| self.as_node_arguments(constructor, args));
+        if let Some(parts) = self.resource_parts(constructor, ordered.as_ref().unwrap_or(args)) {
             if parts.type_info.schema.is_err() && parts.role == Role::Custom {
                 args.vals().for_each(|val| self.note_escape(val));
             }
             let is_local = matches!(parts.role, Role::LocalComponent { .. });
             self.register(parts, instance, args);
             // The SDK's constructor of a component calls this method.
-            if is_local && self.has_own_method(instance, "initialize") {
+            if is_local && !self.is_python() {
                 let given = [2, 3, 1, 0].map(|index| self.arg(args, index));
-                self.call_method(instance, "initialize", &Args::of(given, &args.callee_span));
+                self.call_own_method(instance, "initialize", &Args::of(given, &args.callee_span));
             }
             return;
         }
         let built = match &constructor.kind {
-            V::External(external) => self.call_external(constructor, external, args),
+            V::External(external) if !self.is_python() => self.call_external(constructor, external, args),
+            V::External(external) if external.package.contains("pulumi") => self.call_unknown(constructor, args, false),
             _ => self.call_unknown(constructor, args, true),
         };
         self.open(id, self.as_unknown(&built));
@@ -137,7 +139,7 @@ impl Evaluator<'_> {
         // Some components take their options after further arguments.
         let holder = (2..args.entries.len()).rev().find(|index| self.has_path_option(&args.entries[*index].val));
         let options = self.arg(args, holder.unwrap_or(2));
-        let Some(external) = external.filter(|external| !external.package.is_empty()) else {
+        let Some(external) = external.filter(|external| !["", python::BUILTINS].contains(&&*external.package)) else {
             let reason =
                 format!("the class `{}` is not followed", args.callee_span.text().chars().take(60).collect::<String>());
             let type_info =
@@ -147,13 +149,13 @@ impl Evaluator<'_> {
         // This class is a `Function` that works out its own inputs.
         if &*external.package == "@pulumi/aws" && external.dotted() == "lambda.CallbackFunction" {
             let function = External { path: vec!["lambda".into(), "Function".into()], ..(**external).clone() };
-            let (type_info, role) = self.look_up(&class_name(&function), None, &constructor.span);
+            let (type_info, role) = self.look_up(&self.class_name(&function), None, &constructor.span);
             let built = self.call_unknown(constructor, &Args::of([inputs], &args.span), false);
             return Some(Parts { type_info, role, name, inputs: built, options });
         }
         let version = self.field(&options, "version");
         let (type_info, role) =
-            self.look_up(&class_name(external), version.as_str().map(|version| &**version), &constructor.span);
+            self.look_up(&self.class_name(external), version.as_str().map(|version| &**version), &constructor.span);
         let is_resource = type_info.schema.is_ok()
             || role != Role::Custom
             || holder.is_some()
@@ -236,7 +238,7 @@ impl Evaluator<'_> {
         else {
             return;
         };
-        let holders: Vec<Val> = args.vals().filter(|val| self.has_path_option(val)).cloned().collect();
+        let holders: Vec<Val> = args.vals().flat_map(|val| self.option_holders(val)).collect();
         for holder in holders {
             let given = self.read_paths(&holder, Route::Direct).0;
             let paths = &mut self.program.resources[index].options.paths;
@@ -258,7 +260,7 @@ impl Evaluator<'_> {
 
     /// `None` when it cannot be told.
     pub(super) fn is_resource_of_class(&mut self, val: &Val, class: &External, at: &Span) -> Option<bool> {
-        let wanted = self.look_up(&class_name(class), None, at).0;
+        let wanted = self.look_up(&self.class_name(class), None, at).0;
         wanted.schema.as_ref().ok()?;
         match val.kind {
             V::Object(id) => Some(self.program.resources[self.objects[id].resource?].token() == &*wanted.token),

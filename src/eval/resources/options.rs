@@ -19,7 +19,19 @@ impl Evaluator<'_> {
     }
 
     pub(in crate::eval) fn has_path_option(&mut self, object: &Val) -> bool {
-        self.written_fields(object).iter().any(|(key, _)| OptionName::ALL.iter().any(|option| option.key() == &**key))
+        !self.option_holders(object).is_empty()
+    }
+
+    /// The argument, or those of the keyword arguments in it, that have one of the options.
+    pub(super) fn option_holders(&mut self, argument: &Val) -> Vec<Val> {
+        let mut holders = self.read_keywords(argument);
+        holders.push(argument.clone());
+        holders.retain(|holder| {
+            self.written_fields(holder)
+                .iter()
+                .any(|(key, _)| OptionName::ALL.iter().any(|option| option.key() == &**key))
+        });
+        holders
     }
 
     pub(super) fn flag(&mut self, options: &Val, key: &str) -> Answer {

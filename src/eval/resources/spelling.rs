@@ -1,6 +1,6 @@
 //! Turns a language's own way of writing paths and inputs into what the engine receives.
 
-use crate::model::{Kind, Language, PathEntry, Resource, Value};
+use crate::model::{Kind, Language, PathEntry, Resource, Route, Value};
 use crate::path::{ParseError, PropertyPath, Step};
 use crate::schema::{MissKind, ResourceSchema, Shape};
 
@@ -9,6 +9,56 @@ pub(super) fn conform(resource: &mut Resource) {
     if resource.language == Language::Hcl {
         resource.options.paths.iter_mut().for_each(|entry| entry.path = terraform_path(entry, schema));
         schema.into_iter().for_each(|schema| unwrap_single_blocks(&mut resource.inputs, &schema.inputs, schema));
+    }
+    if let Some(schema) = schema.filter(|_| resource.language == Language::Python) {
+        translate_python_keys(&mut resource.inputs, &schema.inputs, schema);
+    }
+}
+
+/// The SDK translates a path only when the whole of it is the Python name of an input. It never sees what a
+/// `transforms` function adds.
+pub(super) fn translate_python_paths(resource: &mut Resource) {
+    let Some(found) = resource.type_info.schema.as_ref().ok().filter(|_| resource.language == Language::Python) else {
+        return;
+    };
+    let inputs = found.schema.properties(&found.schema.inputs);
+    for entry in resource.options.paths.iter_mut().filter(|entry| entry.route != Route::Transform) {
+        if let Some(input) = inputs.iter().find(|input| input.is_named_in_python(&entry.text)) {
+            entry.path = PropertyPath::parse(&input.name);
+        }
+    }
+}
+
+/// A dictionary may spell the fields of an object in either way. The keys of a map are data.
+fn translate_python_keys(value: &mut Value, shape: &Shape, schema: &ResourceSchema) {
+    match (&mut value.kind, shape) {
+        (Kind::OneOf(options, _), _) => {
+            options.iter_mut().for_each(|option| translate_python_keys(option, shape, schema))
+        }
+        (_, Shape::Union(shapes)) => shapes.iter().for_each(|shape| translate_python_keys(value, shape, schema)),
+        (Kind::List(list), Shape::List(entry)) => {
+            list.items.iter_mut().for_each(|item| translate_python_keys(&mut item.value, entry, schema))
+        }
+        (Kind::Object(object), Shape::Map(entry)) => {
+            object.fields.values_mut().for_each(|field| translate_python_keys(&mut field.value, entry, schema))
+        }
+        (Kind::Object(object), Shape::Object(_)) => {
+            let letters = |name: &str| {
+                name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect::<String>()
+            };
+            for (key, mut field) in std::mem::take(&mut object.fields) {
+                let properties = schema.properties(shape);
+                let alike = || {
+                    properties
+                        .iter()
+                        .find(|property| letters(&property.name) == letters(&key) || property.is_named_in_python(&key))
+                };
+                let property = properties.iter().find(|property| *property.name == *key).or_else(alike);
+                property.iter().for_each(|property| translate_python_keys(&mut field.value, &property.shape, schema));
+                object.fields.insert(property.map_or(key, |property| property.name.as_str().into()), field);
+            }
+        }
+        _ => {}
     }
 }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::without_schema;
 use crate::eval::budget::MAX_ALTERNATIVES;
 use crate::eval::calls::Args;
-use crate::eval::val::{V, Val};
+use crate::eval::val::{ObjectKind, V, Val};
 use crate::eval::{Evaluator, Goal};
 use crate::frontend::language_of;
 use crate::model::{
@@ -120,7 +120,7 @@ impl Evaluator<'_> {
     pub(in crate::eval) fn register_sst_transform(&mut self, args: &Args) -> Val {
         let (class, function) = (self.arg(args, 0), self.arg(args, 1));
         if let V::External(external) = &class.kind {
-            let token = self.look_up(&super::class_name(external), None, &class.span).0.token;
+            let token = self.look_up(&self.class_name(external), None, &class.span).0.token;
             let transform = self.transform(function, Route::Transformation, None, false);
             self.transforms.stack_wide.push(Transform { only_type: Some(token), ..transform });
         }
@@ -189,6 +189,9 @@ impl Evaluator<'_> {
         let span = &transform.function.span;
         let props = self.thaw(inputs);
         let opts = self.shallow_copy(&Val::unknown(OWN_OPTIONS, OWN_OPTIONS, span));
+        let is_python = language_of(span.path()) == Some(Language::Python);
+        let kind = if is_python { ObjectKind::Options } else { ObjectKind::Plain };
+        let opts = self.marked(opts, kind);
         let args = match transform.only_type {
             Some(_) => vec![props.clone(), opts.clone(), name],
             None => {
@@ -206,6 +209,7 @@ impl Evaluator<'_> {
                 )]
             }
         };
+        let args: Vec<Val> = args.into_iter().map(|arg| if is_python { self.marked(arg, kind) } else { arg }).collect();
         let result = self.call_with(&transform.function, args, span);
         let [inputs, options] = [("props", props), ("opts", opts)].map(|(key, given)| {
             self.each(&result, &mut |this, result| {

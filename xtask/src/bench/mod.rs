@@ -5,6 +5,7 @@ mod editor;
 mod edits;
 mod measure;
 mod projects;
+mod speed;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ use self::measure::Job;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Group {
+    Corpus,
+    Generated,
     Small,
     Sdk,
     Edit,
@@ -87,6 +90,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for group in <Group as clap::ValueEnum>::value_variants() {
         match (group, &corpus) {
             _ if !arguments.only.is_empty() && !arguments.only.contains(group) => {}
+            (Group::Corpus, Some(corpus)) => speed::real(&bench, corpus)?,
+            (Group::Generated, _) => speed::generated(&bench)?,
             (Group::Small, _) => projects::small(&bench)?,
             (Group::Sdk, _) => projects::installed_sdk(&bench)?,
             (Group::State, _) => edits::large_state(&bench)?,

@@ -1,0 +1,94 @@
+//! Keyword arguments, which travel as one marked object after the others.
+
+use super::Evaluator;
+use super::calls::Args;
+use super::scopes::Binding;
+use super::val::{Entry, ObjectKind, V, Val};
+use crate::frontend::ir::{Function, Keywords, Name};
+
+impl Evaluator<'_> {
+    pub(super) fn kind_of(&self, val: &Val) -> Option<ObjectKind> {
+        if let V::Object(id) = val.kind { Some(self.objects[id].kind) } else { None }
+    }
+
+    pub(super) fn marked(&mut self, object: Val, kind: ObjectKind) -> Val {
+        if let V::Object(id) = object.kind {
+            self.objects[id].kind = kind;
+        }
+        object
+    }
+
+    /// Gives each of the names its argument, by position or by keyword, and then the keywords that are left.
+    pub(super) fn arguments_named(
+        &mut self,
+        args: &Args,
+        names: &[impl AsRef<str>],
+        positional: usize,
+    ) -> (Vec<Val>, Val) {
+        let (by_position, keywords) = self.split_keywords(args);
+        let left = self.shallow_copy(&keywords);
+        // A caller that is not seen may pass any keyword.
+        if let (V::Object(id), Some(any)) =
+            (&left.kind, by_position.entries.first().filter(|first| first.repeats && first.val.is_opaque()))
+        {
+            let unknown = self.as_unknown(&any.val);
+            self.objects[*id].rest.get_or_insert(unknown);
+        }
+        let mut vals = Vec::new();
+        for (index, name) in names.iter().map(AsRef::as_ref).enumerate() {
+            let is_written = matches!(left.kind, V::Object(id) if self.objects[id].fields.contains_key(name));
+            let is_placed = index < positional
+                && !is_written
+                && by_position.entries.iter().enumerate().any(|(at, entry)| at >= index || entry.repeats);
+            vals.push(if is_placed { self.arg(&by_position, index) } else { self.field(&left, name) });
+            if let V::Object(id) = left.kind {
+                self.objects[id].fields.shift_remove(name);
+            }
+        }
+        (vals, left)
+    }
+
+    pub(super) fn split_keywords(&mut self, args: &Args) -> (Args, Val) {
+        match args.entries.split_last().filter(|(last, _)| self.kind_of(&last.val) == Some(ObjectKind::Keywords)) {
+            Some((last, others)) => (Args { entries: others.to_vec(), ..args.clone() }, last.val.clone()),
+            None => (args.clone(), self.new_object([], &args.span)),
+        }
+    }
+
+    /// The same call with every argument in its place, for a function of a library.
+    pub(super) fn in_order(&mut self, args: &Args, names: &[&str]) -> Args {
+        Args {
+            entries: self.arguments_named(args, names, usize::MAX).0.into_iter().map(Entry::certain).collect(),
+            ..args.clone()
+        }
+    }
+
+    /// Gives the arguments that `*rest` takes.
+    pub(super) fn bind_by_name(&mut self, function: &Function, keywords: &Keywords, args: &Args) -> Args {
+        let (vals, left) = self.arguments_named(args, &keywords.names, keywords.positional);
+        function.parameters.iter().zip(vals).for_each(|(parameter, val)| self.bind(parameter, val, Binding::Declare));
+        keywords.rest.iter().for_each(|name| self.declare(name, left.clone()));
+        self.split_keywords(args).0.after(keywords.positional)
+    }
+
+    /// The constructor of a dataclass and its like. The defaults are the class's own attributes.
+    pub(super) fn fill_record(&mut self, id: usize, fields: &[Name], args: &Args) {
+        let (by_position, keywords) = self.split_keywords(args);
+        for (name, entry) in fields.iter().zip(by_position.entries.iter().take_while(|entry| entry.is_certain())) {
+            self.set_field(id, name, &entry.val.span, entry.val.clone());
+        }
+        if let Some(any) = by_position.entries.iter().find(|entry| !entry.is_certain()) {
+            self.open(id, self.as_unknown(&any.val));
+        }
+        self.spread(id, &keywords);
+    }
+
+    pub(super) fn read_keywords(&mut self, val: &Val) -> Vec<Val> {
+        let is_keywords = self.kind_of(val) == Some(ObjectKind::Keywords);
+        if is_keywords {
+            self.written_fields(val).into_iter().map(|(_, field)| field.val).collect()
+        } else {
+            Vec::new()
+        }
+    }
+}
