@@ -92,7 +92,7 @@ impl Catalog {
         let sources = Sources {
             supplied,
             configured: Vec::new(),
-            projects: Projects::new(options.confine_to.as_deref(), folders.cache.clone()),
+            projects: Projects::new(options.confine_to.as_deref(), &folders),
             stored: Stored::new(folders),
         };
         Ok(Self { sources, answers: Memo::default() })

@@ -71,6 +71,8 @@ pub struct UserFolders {
     /// Tables made by `pulint schema import`.
     pub data: Option<PathBuf>,
     pub pulumi_home: Option<PathBuf>,
+    /// The Python environment that is active in the user's shell.
+    pub virtual_env: Option<PathBuf>,
 }
 
 impl UserFolders {
@@ -84,6 +86,7 @@ impl UserFolders {
             cache: folder("PULINT_CACHE_DIR", "XDG_CACHE_HOME", dirs::cache_dir),
             data: folder("PULINT_DATA_DIR", "XDG_DATA_HOME", dirs::data_dir),
             pulumi_home: variable("PULUMI_HOME").or_else(|| Some(dirs::home_dir()?.join(".pulumi"))),
+            virtual_env: variable("VIRTUAL_ENV"),
         }
     }
 }

@@ -11,6 +11,7 @@ mod memo;
 mod overlay;
 mod package;
 mod project;
+mod python_name;
 pub mod read;
 mod resource;
 mod sources;

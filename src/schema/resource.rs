@@ -47,7 +47,11 @@ pub struct Property {
 
 impl Property {
     pub fn is_named_in_python(&self, name: &str) -> bool {
-        self.python_name.as_ref().map_or_else(|| super::snake_case(&self.name) == name, |own| own == name)
+        match &self.python_name {
+            Some(own) => own == name,
+            // Only a table made from a Python SDK records the exceptions.
+            None => super::python_name::generated(&self.name) == name,
+        }
     }
 }
 

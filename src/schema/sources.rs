@@ -103,7 +103,13 @@ impl Sources {
     pub fn choose(&self, subject: Subject<'_>, folder: &Path, pinned: Option<&str>) -> Result<Choice<'_>, String> {
         let (package, sdk) = match subject {
             Subject::Terraform(source) => return self.choose_terraform(source, folder, pinned),
-            Subject::PythonPackage(package) => return self.choose_python(package, folder, pinned),
+            Subject::PythonPackage(package) => return self.choose_python(package, None, folder, pinned),
+            Subject::Provider(provider) if self.projects.is_python(folder) => {
+                let listed = self.ready_in(folder).map(|(_, table)| table.info()).find(|info| info.name == provider);
+                let package = listed.map(|info| info.python_package.clone()).filter(|name| !name.is_empty());
+                let package = package.unwrap_or_else(|| format!("pulumi_{}", provider.replace('-', "_")));
+                return self.choose_python(&package, Some(provider), folder, pinned);
+            }
             Subject::NodePackage(package) => (Some(package.to_owned()), self.projects.sdk(package, folder)),
             Subject::Provider(provider) => {
                 let mut dependencies = self.projects.dependencies(folder).into_iter();
@@ -137,17 +143,27 @@ impl Sources {
         Ok(Choice { provider, project_version, candidates })
     }
 
-    fn choose_python(&self, package: &str, folder: &Path, pinned: Option<&str>) -> Result<Choice<'_>, String> {
+    fn choose_python(
+        &self,
+        package: &str,
+        provider: Option<&str>,
+        folder: &Path,
+        pinned: Option<&str>,
+    ) -> Result<Choice<'_>, String> {
+        let sdk = self.projects.python_sdk(package, folder);
         let listed = self.ready_in(folder).find(|(_, table)| table.info().python_package == package);
         let by_convention = || {
             let name = package.strip_prefix("pulumi_").or_else(|| package.strip_prefix("pulumiverse_"))?;
             Some(name.replace('_', "-")).filter(|name| !is_embedded(name))
         };
-        let provider = (listed.map(|(_, table)| table.info().name.clone()))
+        let provider = (provider.map(str::to_owned).or_else(|| sdk.as_ref().map(|sdk| sdk.info.name.clone())))
+            .or_else(|| listed.map(|(_, table)| table.info().name.clone()))
             .or_else(by_convention)
             .ok_or_else(|| format!("no schema for package {package}"))?;
-        let mut candidates = self.candidates(&provider, None, folder)?;
-        let project_version = pinned.map(str::to_owned);
+        let installed = sdk.as_ref().map(|sdk| sdk.info.version.clone()).filter(|version| !version.is_empty());
+        let mut candidates = self.candidates(&provider, sdk, folder)?;
+        let project_version =
+            (pinned.map(str::to_owned).or(installed)).or_else(|| self.projects.python_version(package, folder));
         rank(&mut candidates, project_version.as_deref().and_then(Wanted::new).as_ref());
         Ok(Choice { provider, project_version, candidates })
     }

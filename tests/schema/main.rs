@@ -4,5 +4,6 @@
 
 mod embedded;
 mod project;
+mod python;
 mod readers;
 mod support;

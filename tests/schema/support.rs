@@ -31,7 +31,7 @@ impl Sandbox {
 
     pub fn catalog(&self, options: &CatalogOptions) -> Catalog {
         let [cache, data, pulumi_home] = ["cache", "data", "home"].map(|name| Some(self.path(name)));
-        Catalog::with_folders(options, UserFolders { cache, data, pulumi_home }).unwrap()
+        Catalog::with_folders(options, UserFolders { cache, data, pulumi_home, virtual_env: None }).unwrap()
     }
 
     /// As a new run would find it.

@@ -1,6 +1,8 @@
 //! What a project has installed, locked or declared.
 
 mod lock_file;
+mod python;
+mod requirements;
 pub(super) mod terraform;
 
 use std::path::{Path, PathBuf};
@@ -9,8 +11,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::memo::Memo;
-use super::read::{node_sdk_files, node_sdk_info, read_node_sdk};
-use super::{PackageInfo, Table, cache, files, is_generated_sdk, version};
+use super::read::{node_sdk_files, node_sdk_info, python_sdk_files, read_node_sdk, read_python_package};
+use super::{PackageInfo, Table, UserFolders, cache, files, is_generated_sdk, version};
 use lock_file::Request;
 
 const DEPENDENCY_GROUPS: [&str; 4] = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
@@ -29,18 +31,22 @@ pub(super) struct Projects {
     /// With links resolved.
     confine_to: Option<PathBuf>,
     cache: Option<PathBuf>,
+    active_environment: Option<PathBuf>,
     manifests: Memo<PathBuf, Option<Arc<Value>>>,
     texts: Memo<PathBuf, Option<Arc<String>>>,
     generated: Memo<PathBuf, Arc<[Sdk]>>,
     locked: Memo<(PathBuf, String), Option<String>>,
+    python_declared: Memo<(PathBuf, String), Option<String>>,
+    python_locked: Memo<(PathBuf, String), Vec<String>>,
     tables: Memo<PathBuf, Result<Arc<Table>, String>>,
 }
 
 impl Projects {
-    pub fn new(confine_to: Option<&Path>, cache: Option<PathBuf>) -> Self {
+    pub fn new(confine_to: Option<&Path>, folders: &UserFolders) -> Self {
         Self {
             confine_to: confine_to.map(|root| root.canonicalize().unwrap_or_else(|_| root.to_owned())),
-            cache: cache.filter(|_| confine_to.is_none()),
+            cache: folders.cache.clone().filter(|_| confine_to.is_none()),
+            active_environment: folders.virtual_env.clone().filter(|_| confine_to.is_none()),
             ..Self::default()
         }
     }
@@ -80,7 +86,8 @@ impl Projects {
                 origin: &sdk.folder,
                 fingerprint: sdk.fingerprint()?,
             };
-            cache::table(self.cache.as_deref(), &key, || read_node_sdk(&sdk.folder, sdk.info.clone())).map(Arc::new)
+            let read = if sdk.is_python() { read_python_package } else { read_node_sdk };
+            cache::table(self.cache.as_deref(), &key, || read(&sdk.folder, sdk.info.clone())).map(Arc::new)
         })
     }
 
@@ -175,6 +182,10 @@ impl Projects {
 }
 
 impl Sdk {
+    fn is_python(&self) -> bool {
+        !self.info.python_package.is_empty()
+    }
+
     /// A published release does not change, and listing its thousands of files would slow every run.
     /// Any other SDK can be regenerated or edited under the same version.
     fn fingerprint(&self) -> Result<u64, String> {
@@ -184,7 +195,13 @@ impl Sdk {
             let names = ["package.json", "index.d.ts", "types/input.d.ts", "types/output.d.ts"];
             return Ok(cache::hash(names.map(|name| cache::stamp(&self.folder.join(name)))));
         }
-        let sources = node_sdk_files(&self.folder)?;
+        // pip writes these anew at every install.
+        let is_from_pip = self.folder.parent().is_some_and(|parent| parent.ends_with("site-packages"));
+        if self.is_python() && is_from_pip && !self.is_parameterized {
+            let names = ["pulumi-plugin.json", "__init__.py"];
+            return Ok(cache::hash(names.map(|name| cache::stamp(&self.folder.join(name)))));
+        }
+        let sources = if self.is_python() { python_sdk_files(&self.folder)? } else { node_sdk_files(&self.folder)? };
         let stamps: Vec<_> = sources.iter().map(|(relative, path)| (relative, cache::stamp(path))).collect();
         Ok(cache::hash((&self.info.name, stamps)))
     }

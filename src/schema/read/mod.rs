@@ -73,13 +73,26 @@ pub fn read_sdk(folder: &Path) -> Result<Package, String> {
 
 fn read_python_sdk(folder: &Path) -> Result<Package, String> {
     let plugin = files::read_json(&folder.join("pulumi-plugin.json")).unwrap_or_default();
-    let (name, version) = plugin_identity(&plugin).ok_or("pulumi-plugin.json names no provider")?;
     let real = folder.canonicalize().map_err(|error| error.to_string())?;
-    let python_package = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    read_python_package(folder, python_sdk_info(&real, &plugin).ok_or("pulumi-plugin.json names no provider")?)
+}
+
+/// `folder` has its links resolved, and `plugin` is its `pulumi-plugin.json`.
+pub(super) fn python_sdk_info(folder: &Path, plugin: &serde_json::Value) -> Option<PackageInfo> {
+    let (name, version) = plugin_identity(plugin)?;
+    let python_package = folder.file_name()?.to_string_lossy().into_owned();
     let scope = python_package.split('_').next().unwrap_or_default();
     let node_packages = vec![format!("@{scope}/{name}")];
-    let mut sdk = PythonSdk::new(PackageInfo { name, version, node_packages, python_package });
-    for (relative, path) in source_files(folder, PythonSdk::wants)? {
+    Some(PackageInfo { name, version, node_packages, python_package })
+}
+
+pub(super) fn python_sdk_files(folder: &Path) -> Result<Vec<(String, PathBuf)>, String> {
+    source_files(folder, PythonSdk::wants)
+}
+
+pub(super) fn read_python_package(folder: &Path, info: PackageInfo) -> Result<Package, String> {
+    let mut sdk = PythonSdk::new(info);
+    for (relative, path) in python_sdk_files(folder)? {
         sdk.add_file(&relative, &files::read_text(&path).map_err(|error| format!("{relative}: {error}"))?);
     }
     sdk.finish()
