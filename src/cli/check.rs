@@ -57,6 +57,9 @@ pub struct Arguments {
     /// List today's findings in this file, and exit 0
     #[arg(long, value_name = "FILE", conflicts_with_all = ["fix", "diff"])]
     write_baseline: Option<PathBuf>,
+    /// Parse every file, to test that skipping changes no finding
+    #[arg(long, hide = true)]
+    parse_all: bool,
     #[command(flatten)]
     fixes: fixes::Arguments,
     #[command(flatten)]
@@ -113,6 +116,7 @@ impl Arguments {
             config: self.config.clone().map_or(nearest, ConfigChoice::File),
             baseline: self.baseline.clone(),
             no_baseline: self.no_baseline || self.write_baseline.is_some(),
+            parses_all: self.parse_all,
             ..Options::new(folder)
         }
     }

@@ -53,6 +53,13 @@ impl Index {
         index
     }
 
+    /// Takes every program file to mention an option.
+    pub fn skip_nothing(&mut self) {
+        for (_, scan) in self.scans.iter_mut().filter(|(file, _)| language_of(file).is_some()) {
+            (scan.mention, scan.may_declare) = (scan.mention.or(Some(0)), true);
+        }
+    }
+
     /// Scans files, again if they are known, and then the files outside the scope that they import.
     pub fn add(&mut self, mut files: Vec<PathBuf>, targets: &Targets, loader: &Loader) {
         while !files.is_empty() {

@@ -35,6 +35,8 @@ pub struct Options {
     pub baseline: Option<PathBuf>,
     /// Use no baseline.
     pub no_baseline: bool,
+    /// Parse every program file, and not only those that the byte search picks. The findings are the same.
+    pub(crate) parses_all: bool,
     /// For a repository that is not trusted: nothing outside this folder, which is free of links, is read.
     pub(crate) confined_to: Option<PathBuf>,
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use ignore::{WalkBuilder, WalkState};
+use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::Targets;
 use super::own_ignores::OwnIgnores;
@@ -65,6 +65,33 @@ fn failed_path(error: &ignore::Error) -> Option<&Path> {
     }
 }
 
+fn is_kept(entry: &Result<DirEntry, ignore::Error>) -> bool {
+    entry.as_ref().map_or(true, |entry| {
+        !entry.file_type().is_some_and(|kind| kind.is_dir())
+            && (is_searched(entry.path()) || MANIFESTS.contains(&paths::file_name(entry.path())))
+    })
+}
+
+fn entries(builder: &WalkBuilder) -> Vec<Result<DirEntry, ignore::Error>> {
+    // The parallel walker's idle threads sleep a millisecond at a time, which a small project would notice.
+    const SMALL: usize = 64;
+    let first: Vec<_> = builder.build().take(SMALL).collect();
+    if first.len() < SMALL {
+        return first.into_iter().filter(is_kept).collect();
+    }
+    let (sender, receiver) = mpsc::channel();
+    builder.build_parallel().run(|| {
+        let sender = sender.clone();
+        Box::new(
+            move |entry| {
+                if is_kept(&entry) && sender.send(entry).is_err() { WalkState::Quit } else { WalkState::Continue }
+            },
+        )
+    });
+    drop(sender);
+    receiver.into_iter().collect()
+}
+
 /// In a confined walk, only the ignore files that lie inside the repository count.
 pub fn files_in(targets: &Targets, confined_to: Option<&Path>) -> Found {
     let is_untrusted = confined_to.is_some();
@@ -91,23 +118,7 @@ pub fn files_in(targets: &Targets, confined_to: Option<&Path>) -> Found {
         let is_ignored = || own_ignores.as_ref().is_some_and(|ignores| ignores.covers(entry.path(), is_folder));
         entry.depth() == 0 || !(is_in_skipped_folder(Path::new(entry.file_name())) || is_ignored())
     });
-    let (sender, receiver) = mpsc::channel();
-    builder.build_parallel().run(|| {
-        let sender = sender.clone();
-        Box::new(move |entry| {
-            let is_kept = |entry: &ignore::DirEntry| {
-                !entry.file_type().is_some_and(|kind| kind.is_dir())
-                    && (is_searched(entry.path()) || MANIFESTS.contains(&paths::file_name(entry.path())))
-            };
-            if entry.as_ref().map_or(true, is_kept) && sender.send(entry).is_err() {
-                WalkState::Quit
-            } else {
-                WalkState::Continue
-            }
-        })
-    });
-    drop(sender);
-    for entry in receiver {
+    for entry in entries(&builder) {
         match entry {
             Ok(entry) if entry.file_name() == CONFIG_FILE => found.configs.push(entry.into_path()),
             Ok(entry) if MANIFESTS.contains(&paths::file_name(entry.path())) => {

@@ -43,7 +43,10 @@ impl Workspace {
         targets.settings = Arc::new(settings);
         let session = Session { catalog, modules: Arc::default(), cli, stack: options.stack.clone() };
         let loader = Loader::new(Arc::clone(&versions.current), Arc::clone(&session.modules));
-        let index = Index::build(found, &versions, &targets, &loader);
+        let mut index = Index::build(found, &versions, &targets, &loader);
+        if options.parses_all {
+            index.skip_nothing();
+        }
         Ok(Self { options, session, targets, versions, index, loader })
     }
 

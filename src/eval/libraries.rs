@@ -12,12 +12,16 @@ impl Evaluator<'_> {
     pub(super) fn run_libraries(&mut self) {
         let Goal::Options { importers } = self.request.goal else { return };
         let loader = self.request.loader;
-        let is_own = |file: &PathBuf| importers.contains(file) || self.request.roots.contains(file);
+        let own: BTreeSet<&PathBuf> = importers.iter().chain(self.request.roots).collect();
+        let is_own = |file: &PathBuf| own.contains(file);
         let mut imported_by: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
-        let (mut pending, mut writers) = (importers.to_vec(), Vec::new());
+        let (mut pending, mut writers) = (own.iter().map(|file| (*file).clone()).collect::<Vec<_>>(), Vec::new());
         while let Some(path) = pending.pop() {
             let Ok(file) = loader.source(&path) else { continue };
             let language = language_of(&path).unwrap_or(Language::TypeScript);
+            if matches!(language, Language::Hcl | Language::Yaml) {
+                continue;
+            }
             if OptionName::ALL.iter().any(|option| file.text.contains(language.option(*option))) {
                 writers.push(path.clone());
             }

@@ -2,7 +2,7 @@
 //!
 //! `== name` starts a program and `-- path` a file of it; the first file is `index.ts`. Each string that holds `zq` is
 //! a typo, and must get `unknown-property`. A line that ends in `~> a b` expects those rules, or `unchecked`, instead.
-//! Nothing else may be unchecked, or get a warning or an error.
+//! Nothing else may be unchecked, or get a warning or an error. The findings must not change when no file is skipped.
 
 #![cfg(test)]
 
@@ -33,6 +33,7 @@ fn differences(trial: &str) -> Option<String> {
         }
     }
     let report = sandbox.check(&["--no-base"]);
+    assert_eq!(report["findings"], sandbox.check(&["--no-base", "--parse-all"])["findings"], "skipping changed {name}");
     let place = |entry: &serde_json::Value| format!("{}:{}", entry["file"].as_str().unwrap(), entry["line"]);
     let findings = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] != "info");
     let unchecked: BTreeSet<_> = report["unchecked"].as_array().unwrap().iter().map(place).collect();

@@ -1,0 +1,20 @@
+//! The parsers of paths, package schemas, Python SDKs and tables.
+
+#![no_main]
+
+use pulint::path::PropertyPath;
+use pulint::schema::read::{PythonSdk, read_schema_json};
+use pulint::schema::{PackageInfo, Table};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let text = String::from_utf8_lossy(data);
+    let paths = [PropertyPath::parse(&text), PropertyPath::parse_traversal(&text)];
+    let mut sdk = PythonSdk::new(PackageInfo::default());
+    sdk.add_file("widget.py", &text);
+    let built = [read_schema_json(data), sdk.finish()].into_iter().flatten().flat_map(|package| Table::build(&package));
+    for table in built.chain(Table::open(data.to_vec())) {
+        for schema in table.entries().filter_map(|entry| table.resource(&entry)) {
+            paths.iter().flatten().for_each(|path| drop(schema.fit(path)));
+        }
+    }
+});
