@@ -1,3 +1,4 @@
+// The evaluator makes many small values.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -161,6 +161,8 @@ impl Evaluator<'_> {
         let entries = self.entries(list);
         let copy = self.new_list(entries, true, span);
         if let (V::List(id), false) = (&copy.kind, start == Some(0.0) && end == Some(f64::INFINITY)) {
+            // Any entry may have been cut off, and meant for something else.
+            self.note_escape(&copy);
             self.shuffle(*id, span);
         }
         copy

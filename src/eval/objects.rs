@@ -69,6 +69,8 @@ impl Evaluator<'_> {
                 Val::new(V::Reference(Reference { attribute, ..reference.clone() }), span)
             }
             V::Unknown(unknown) => Val::new(V::Unknown(unknown.derive(name)), span),
+            // A member of an enum stands for its value.
+            V::Scalar(_) if &**name == "value" && self.is_python() => object.clone(),
             _ => match object.as_str().filter(|_| &**name == "length") {
                 Some(text) => Val::number(text.encode_utf16().count() as f64, span),
                 None => self.derive(name, [object], span),

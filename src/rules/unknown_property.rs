@@ -1,6 +1,7 @@
 use super::correction::correct;
 use super::paths::{Typed, Verdict};
 use crate::finding::{Finding, Rule, Severity};
+use crate::model::Route;
 use crate::schema::{Found, Miss};
 
 pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
@@ -23,6 +24,9 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
     let (language, property) = (on.resource.language, on.resource.language.property());
     let message = format!("{owner} has no {property} `{name}`, so {}{}", on.loss(), typed.schema_note());
     let message = match language.spelling_note().filter(|_| is_respelling && name.contains('_')) {
+        Some(_) if on.entry.route == Route::Transform => {
+            format!("{message}: paths that `transforms` add are not translated")
+        }
         Some(note) => format!("{message}: {note}"),
         None => message,
     };

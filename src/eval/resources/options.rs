@@ -79,7 +79,10 @@ impl Evaluator<'_> {
             );
             let list = self.field(options, option.key());
             if let (V::Scalar(_), Some(span)) = (&list.kind, key_span) {
-                self.leave_unchecked(span, format!("`{}` is not a list: put its paths in brackets", option.key()));
+                self.leave_unchecked(
+                    span,
+                    format!("`{}` is not a list: put its paths in brackets", self.frame.module.language.option(option)),
+                );
                 open_lists.push(option);
                 continue;
             }
@@ -122,11 +125,17 @@ impl Evaluator<'_> {
         self.demand.paths_from_callers += usize::from(is_from_caller && written_at.is_some());
         match written_at {
             Some(span) if matches!(leaf.kind, V::List(_) | V::Object(_) | V::Scalar(_)) => {
-                self.leave_unchecked(span, format!("an entry of `{}` is not a string", option.key()));
+                self.leave_unchecked(
+                    span,
+                    format!("an entry of `{}` is not a string", self.frame.module.language.option(option)),
+                );
             }
             Some(span) if !is_overridable => {
                 let index = self.program.unchecked.len();
-                self.leave_unchecked(span, format!("a path in `{}` comes from {origin}", option.key()));
+                self.leave_unchecked(
+                    span,
+                    format!("a path in `{}` comes from {origin}", self.frame.module.language.option(option)),
+                );
                 if is_from_caller && self.program.unchecked.len() > index {
                     self.sweep.note_unseen_caller(index);
                 }

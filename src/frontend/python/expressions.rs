@@ -159,13 +159,22 @@ impl Lowering<'_> {
         let (at, object) = (range(node), self.field_expression(node, "value"));
         match fields(node, "subscript")[..] {
             [key] if key.kind() == "slice" && self.text(key) == ":" => builtin("list", vec![object], at),
-            [key] if key.kind() == "slice" => {
-                object.call_method("slice", vec![Expr::opaque(Vec::new(), range(key))], at)
-            }
+            [key] if key.kind() == "slice" => object.call_method("slice", self.bounds(key), at),
             [key] if key.kind() == "unary_operator" => object.call_method("at", vec![self.expression(key)], at),
             [key] => object.member(self.expression(key), at),
             _ => Expr::opaque(vec![object], at),
         }
+    }
+
+    /// The start and end of a slice. With a step, neither says which entries are kept.
+    fn bounds(&mut self, slice: Node<'_>) -> Vec<Expr> {
+        let (at, mut bounds) = (range(slice), self.parts(slice));
+        match self.text(slice).trim() {
+            text if text.matches(':').count() > 1 => return vec![Expr::opaque(Vec::new(), at)],
+            text if text.starts_with(':') => bounds.insert(0, Expr::new(ExprKind::Null, at)),
+            _ => {}
+        }
+        bounds
     }
 
     fn call(&mut self, node: Node<'_>) -> Expr {
