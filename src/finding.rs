@@ -63,6 +63,7 @@ rules! {
     MisplacedOption => "misplaced-option",
     OptionOnComponent => "option-on-component",
     ConflictingOptions => "conflicting-options",
+    SetElementPath => "set-element-path",
     CreateOnlyEdit => "create-only-edit",
     ReplacingEdit => "replacing-edit",
     ListResized => "list-resized",

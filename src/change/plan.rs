@@ -125,6 +125,12 @@ impl Listed {
         if self.matches_as_engine && edit.is_certain && !self.path.contains(&edit.path) {
             return Comparison::Same;
         }
+        if !self.covers_fields
+            && !self.reaches(&edit.path, schema)
+            && schema.is_some_and(|schema| schema.is_known_to_update(&edit.path))
+        {
+            return Comparison::Same;
+        }
         match edit.touches(&self.path) {
             Comparison::Changed if !self.is_certain || !self.reaches(&edit.path, schema) => Comparison::Maybe,
             comparison => comparison,

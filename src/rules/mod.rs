@@ -13,6 +13,7 @@ mod option_on_component;
 mod paths;
 mod renamed_resource;
 mod replacing_edit;
+mod set_element_path;
 mod shape_mismatch;
 mod unknown_property;
 mod unreadable_file;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    computed_ignore, conflicting_options, list_resized, malformed_path, option_on_component, shape_mismatch,
-    unknown_property, unset_ignore, wildcard_on_list,
+    computed_ignore, conflicting_options, list_resized, malformed_path, option_on_component, set_element_path,
+    shape_mismatch, unknown_property, unset_ignore, wildcard_on_list,
 };
 use crate::finding::{Change, Finding, ResourceName};
 use crate::model::{Answer, CliVersion, OptionName, PathEntry, Program, Resource, Role, Unchecked, Value};
@@ -279,7 +279,7 @@ fn judge_input(inputs: &[(Typed<'_>, Trail)], may_reach_more: bool) -> Verdict {
         let values = &on.resource.inputs;
         (on.entry.is_certain && reset(path, values, &mut values.clone(), false) == Outcome::Failed).then_some(finding)
     };
-    if let Some(finding) = inputs.iter().find_map(fails_unedited) {
+    if let Some(finding) = inputs.iter().find_map(fails_unedited).or_else(|| set_element_path::check(inputs)) {
         return Some(finding).into();
     }
     match wildcard_on_list::check(inputs) {

@@ -21,6 +21,7 @@ pub(super) fn add_embedded_facts(schema: &mut ResourceSchema, info: &PackageInfo
     let is_new = |path: &&String| is_input(path) && !stated.contains(path);
     own.by_provider.extend(known.by_provider.iter().filter(is_new).cloned());
     own.sometimes_by_provider.extend(known.sometimes_by_provider.iter().filter(is_new).cloned());
+    own.in_place.extend(known.in_place.iter().filter(is_new).cloned());
     if own.create_only.is_empty() && own.conditionally_create_only.is_empty() {
         own.create_only.extend(known.create_only.iter().filter(is_input).cloned());
         own.conditionally_create_only.extend(known.conditionally_create_only.iter().filter(is_input).cloned());

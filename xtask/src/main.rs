@@ -9,6 +9,7 @@ mod compare_sdks;
 mod compare_tofu;
 mod difference;
 mod download;
+mod join;
 mod probe;
 mod tables;
 mod terraform;

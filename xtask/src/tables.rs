@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::download::Wheel;
-use crate::{cloudformation, terraform};
+use crate::{cloudformation, join, terraform};
 
 const SIZE_LIMIT: usize = 5_000_000;
 
@@ -61,11 +61,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         |name: &str| arguments.only.is_empty() || arguments.only.iter().any(|start| name.starts_with(start));
     let named = |source: &Source| {
         let name = format!("{}-{}.table", source.provider, source.version);
-        is_wanted(&name).then(|| Ok((name.clone(), build(source).with_context(|| format!("cannot build {name}"))?)))
+        is_wanted(&name)
+            .then(|| Ok((name.clone(), build(source, &manifest).with_context(|| format!("cannot build {name}"))?)))
     };
     let of_terraform = |source: &terraform::Source| {
         let name = format!("terraform-{}-{}.table", source.name(), source.version);
-        is_wanted(&name).then(|| Ok((name, Table::build(&source.package()?).map_err(Error::msg)?)))
+        is_wanted(&name).then(|| Ok((name, build_terraform(source)?)))
     };
     let tables =
         manifest.table.par_iter().filter_map(named).chain(manifest.terraform.par_iter().filter_map(of_terraform));
@@ -97,7 +98,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn build(source: &Source) -> Result<Table> {
+fn build_terraform(source: &terraform::Source) -> Result<Table> {
+    let original = source.package()?;
+    let mut package = original.clone();
+    join::add_facts(&mut package, &original, &source.observations()?);
+    Table::build(&package).map_err(Error::msg)
+}
+
+fn build(source: &Source, manifest: &Manifest) -> Result<Table> {
     let project = source.pypi.clone().unwrap_or_else(|| format!("pulumi-{}", source.provider));
     let info = PackageInfo {
         name: source.provider.clone(),
@@ -107,6 +115,9 @@ fn build(source: &Source) -> Result<Table> {
     };
     let keep = |path: &str| !(source.default_api_versions_only && path.contains("/v20"));
     let mut package = Wheel::fetch(&project, &source.version, Some(&source.sha256))?.read_sdk(info, keep)?;
+    if let Some(wrapped) = manifest.terraform.iter().find(|one| one.bridged_as.as_ref() == Some(&source.provider)) {
+        join::add_facts(&mut package, &wrapped.package()?, &wrapped.observations()?);
+    }
     if let Some(pin) = &source.cfn_lint {
         cloudformation::add_facts(&mut package, &mut Wheel::fetch("cfn-lint", &pin.version, Some(&pin.sha256))?)?;
     }

@@ -1,5 +1,6 @@
 //! What `cargo xtask probe` keeps of each Terraform provider in `rules/terraform`, so that tables need no binary.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{Write, read_to_string};
 use std::path::PathBuf;
@@ -10,7 +11,21 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use pulint::schema::Package;
 use pulint::schema::read::terraform::Provider;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+
+/// What editing an attribute was seen to do. For a block, what adding or removing it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    Always,
+    Sometimes,
+    InPlace,
+}
+
+/// By attribute names joined with dots. An attribute that is left out is unknown.
+pub type Effects = BTreeMap<String, Effect>;
+/// By type.
+pub type Observations = BTreeMap<String, Effects>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -18,13 +33,16 @@ pub struct Source {
     pub source: String,
     pub version: String,
     /// The Pulumi provider that wraps this one.
-    #[expect(dead_code, reason = "no table takes facts from a Terraform provider yet")]
     pub bridged_as: Option<String>,
 }
 
 impl Source {
     pub fn name(&self) -> &str {
         self.source.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.source.starts_with("builtin/")
     }
 
     fn path(&self, kind: &str) -> PathBuf {
@@ -46,6 +64,23 @@ impl Source {
     /// Descriptions are left out.
     pub fn store_schema(&self, provider: &Provider) -> Result<()> {
         self.write("schema.json", &serde_json::to_string(provider)?)
+    }
+
+    pub fn store_observations(&self, observations: &Observations) -> Result<()> {
+        self.write("probe.json", &serde_json::to_string_pretty(observations)?)
+    }
+
+    pub fn observations(&self) -> Result<Observations> {
+        if self.is_built_in() {
+            // It has no binary to probe.
+            return Ok(serde_json::from_str(
+                r#"{ "terraform_data": { "input": "in-place", "triggers_replace": "always" } }"#,
+            )?);
+        }
+        if !self.path("probe.json").exists() {
+            return Ok(Observations::new());
+        }
+        Ok(serde_json::from_str(&self.read("probe.json")?)?)
     }
 
     pub fn package(&self) -> Result<Package> {

@@ -75,8 +75,6 @@ pub struct NestedBlock {
     pub block: Block,
     #[serde(skip_serializing)]
     pub min_items: usize,
-    #[serde(skip_serializing)]
-    pub max_items: usize,
 }
 
 /// `hashicorp/aws` for `registry.terraform.io/HashiCorp/aws`.

@@ -43,7 +43,12 @@ impl Sandbox {
     /// A command that inherits no variable, and whose every endpoint and proxy is the stub.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().current_dir(self.home()).env("HOME", self.home()).env("TMPDIR", self.home());
+        command
+            .env_clear()
+            .current_dir(self.home())
+            .env("HOME", self.home())
+            .env("TMPDIR", self.home())
+            .env("PATH", self.home());
         command.envs([("CHECKPOINT_DISABLE", "1"), ("AWS_EC2_METADATA_DISABLED", "true"), ("ARM_USE_MSI", "false")]);
         command.envs(["HTTP_PROXY", "HTTPS_PROXY", "AWS_ENDPOINT_URL"].map(|name| (name, &self.stub)));
         command.env("GCE_METADATA_HOST", self.stub.trim_start_matches("http://"));

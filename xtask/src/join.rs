@@ -1,0 +1,146 @@
+//! Puts what is known of a Terraform provider into its own table, and into those of the Pulumi provider that wraps it.
+
+use std::collections::BTreeSet;
+
+use pulint::schema::{Object, ObjectId, Package, Property, Replacement, Resource, Shape};
+
+use crate::terraform::{Effect, Effects, Observations};
+
+/// The least share of two types' inputs that must pair up.
+const MIN_OVERLAP: f64 = 0.75;
+const MAX_DEPTH: usize = 4;
+/// Edits to these can turn on well-formed PEM or on what the cloud allows, which the probe does not supply.
+const UNSURE_ENDINGS: [&str; 3] = ["_pem", "engine_version", "size"];
+
+fn plain(name: &str) -> String {
+    name.replace(['_', '-'], "").to_lowercase()
+}
+
+/// The object within any lists, and the steps to it.
+fn entry(shape: &Shape) -> Option<(ObjectId, &'static str)> {
+    match shape {
+        Shape::Object(id) => Some((*id, "")),
+        Shape::List(item) => entry(item).map(|(id, _)| (id, "[*]")),
+        _ => None,
+    }
+}
+
+fn fields<'a>(objects: &'a [Object], shape: &Shape) -> &'a [Property] {
+    entry(shape).map_or(&[], |(id, _)| &objects[id as usize].properties)
+}
+
+/// Pulumi puts the names of lists in the plural.
+fn counterpart<'a>(own: &Property, originals: &'a [Property]) -> Option<&'a Property> {
+    let name = plain(&own.name);
+    let is_plural = |original: &&Property| {
+        let one = plain(&original.name);
+        let forms = [format!("{one}s"), format!("{one}es"), format!("{}ies", one.trim_end_matches('y'))];
+        matches!((&own.shape, &original.shape), (Shape::List(_), Shape::List(_))) && forms.contains(&name)
+    };
+    originals.iter().find(|original| plain(&original.name) == name).or_else(|| originals.iter().find(is_plural))
+}
+
+/// The type of the same name, or else the only one that ends in the class's name. Their inputs must agree too.
+fn original_of<'a>(
+    own: &Resource,
+    package: &Package,
+    terraform: &'a Package,
+    names: &[String],
+) -> Option<&'a Resource> {
+    let (module, class) = own.node_class.rsplit_once('.').unwrap_or(("", &own.node_class));
+    let (class, inputs) = (plain(class), fields(&package.objects, &own.inputs));
+    let agrees = |original: &Resource| {
+        let originals = fields(&terraform.objects, &original.inputs);
+        let counted =
+            originals.iter().filter(|one| !["id", "timeouts", "tags_all", "region"].contains(&one.name.as_str()));
+        let paired = inputs.iter().filter(|input| counterpart(input, originals).is_some()).count();
+        paired as f64 >= MIN_OVERLAP * inputs.len().max(counted.count()).max(1) as f64
+    };
+    let full = plain(module) + &class;
+    let named = terraform.resources.iter().zip(names).filter(|(_, name)| name.ends_with(&class));
+    let has_namesake = names.contains(&full);
+    let mut found = named.filter(|(one, name)| (!has_namesake || **name == full) && agrees(one));
+    found.next().filter(|_| found.next().is_none()).map(|(original, _)| original)
+}
+
+struct Walk<'a> {
+    own: &'a [Object],
+    originals: &'a [Object],
+    effects: &'a Effects,
+    facts: Replacement,
+    /// Objects and positions in them, each with whether it is a set.
+    lists: &'a mut BTreeSet<(ObjectId, usize, bool)>,
+}
+
+impl Walk<'_> {
+    /// Whether every field updates in place.
+    fn descend(&mut self, own: &Shape, original: &Shape, path: &str, names: &[&str]) -> bool {
+        let Some((id, step)) = entry(own) else { return entry(original).is_none() };
+        if names.len() >= MAX_DEPTH {
+            return false;
+        }
+        let mut all_in_place = true;
+        for (position, property) in self.own[id as usize].properties.iter().enumerate() {
+            let Some(original) = counterpart(property, fields(self.originals, original)) else {
+                all_in_place = false;
+                continue;
+            };
+            if matches!(property.shape, Shape::List(_)) {
+                self.lists.insert((id, position, original.is_set));
+            }
+            let path = if path.is_empty() { property.name.clone() } else { format!("{path}{step}.{}", property.name) };
+            let names = [names, &[original.name.as_str()]].concat();
+            let listed = self.facts.in_place.len();
+            let is_inside_in_place = self.descend(&property.shape, &original.shape, &path, &names);
+            match self.effects.get(&names.join(".")) {
+                Some(Effect::Always) => self.facts.by_provider.push(path),
+                Some(Effect::Sometimes) => self.facts.sometimes_by_provider.push(path),
+                Some(Effect::InPlace)
+                    if is_inside_in_place && !UNSURE_ENDINGS.iter().any(|end| original.name.ends_with(end)) =>
+                {
+                    self.facts.in_place.truncate(listed);
+                    self.facts.in_place.push(path);
+                    continue;
+                }
+                _ => {}
+            }
+            all_in_place = false;
+        }
+        all_in_place
+    }
+}
+
+/// `package` may be a copy of `terraform`. Facts that it already has are kept.
+pub fn add_facts(package: &mut Package, terraform: &Package, observations: &Observations) {
+    let unprefixed = |one: &Resource| plain(one.token.split_once('_').map_or("", |(_, rest)| rest));
+    let names: Vec<String> = terraform.resources.iter().map(unprefixed).collect();
+    let (mut lists, mut joined, mut answered, unknown) = (BTreeSet::new(), 0, 0, Effects::new());
+    for position in 0..package.resources.len() {
+        let own = &package.resources[position];
+        let original = match package.info.is_terraform() {
+            true => terraform.resources.get(position),
+            false => original_of(own, package, terraform, &names),
+        };
+        let effects = original.and_then(|original| observations.get(&original.token)).unwrap_or(&unknown);
+        if effects.is_empty() && !observations.is_empty() && pulint::schema::facts::holds_data(&own.token) {
+            println!("{}: no answer for {}, which holds data", package.info.version, own.token);
+        }
+        let Some(original) = original else { continue };
+        let facts = own.replacement.clone();
+        let mut walk = Walk { own: &package.objects, originals: &terraform.objects, effects, facts, lists: &mut lists };
+        walk.descend(&own.inputs, &original.inputs, "", &[]);
+        package.resources[position].replacement = walk.facts;
+        joined += 1;
+        answered += usize::from(!effects.is_empty());
+    }
+    for &(id, position, _) in lists.iter().filter(|&&(id, position, _)| !lists.contains(&(id, position, false))) {
+        package.objects[id as usize].properties[position].is_set = true;
+    }
+    let info = &package.info;
+    println!(
+        "{} {}: of {} types, {joined} joined and {answered} have answers",
+        info.name,
+        info.version,
+        package.resources.len()
+    );
+}
