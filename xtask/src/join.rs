@@ -56,7 +56,9 @@ fn original_of<'a>(
         let paired = inputs.iter().filter(|input| counterpart(input, originals).is_some()).count();
         paired as f64 >= MIN_OVERLAP * inputs.len().max(counted.count()).max(1) as f64
     };
-    let full = plain(module) + &class;
+    // Terraform files most RDS types under `db`.
+    let full = Some(format!("db{class}")).filter(|name| module == "rds" && names.contains(name));
+    let full = full.unwrap_or_else(|| plain(module) + &class);
     let named = terraform.resources.iter().zip(names).filter(|(_, name)| name.ends_with(&class));
     let has_namesake = names.contains(&full);
     let mut found = named.filter(|(one, name)| (!has_namesake || **name == full) && agrees(one));
