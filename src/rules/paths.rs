@@ -206,6 +206,9 @@ fn judge(uses: &[Use<'_>]) -> Verdict {
     {
         return Some(finding).into();
     }
+    if let Some(finding) = set_element_path::check_in_terraform(first) {
+        return Some(finding).into();
+    }
     let (mut inputs, mut outputs, mut misses, mut unknown) = (Vec::new(), Vec::new(), Vec::new(), None);
     let mut kept = None;
     for on in uses {

@@ -4,8 +4,7 @@ use crate::{documented, instance};
 #[test]
 fn the_documented_file_does_what_it_says() {
     let config = documented(include_str!("../../docs/configuration.md"), "toml pulint.toml");
-    let wildcard =
-        "new aws.ec2.Instance(\"w\", { ebsBlockDevices: disks }, { ignoreChanges: [\"ebsBlockDevices[*].iops\"] });";
+    let wildcard = "new aws.ec2.LaunchTemplate(\"w\", { blockDeviceMappings: disks }, { ignoreChanges: [\"blockDeviceMappings[*].ebs\"] });";
     let sandbox = Sandbox::with(&[
         ("pulint.toml", &config),
         ("index.ts", &(instance("a", "\"userData\", \"keyName\"") + wildcard)),

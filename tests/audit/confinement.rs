@@ -100,8 +100,10 @@ fn assert_link_is_not_followed(files: Pairs<'_>, link: (&str, &str)) {
 
 #[test]
 fn version_pins() {
-    let disks = "ebsBlockDevices: process.argv.map(deviceName => ({ deviceName }))";
-    let program = program("\"ebsBlockDevices[*].deviceName\"").replace("ami: \"a\"", disks);
+    let disks = "blockDeviceMappings: process.argv.map(deviceName => ({ deviceName }))";
+    let program = program("\"blockDeviceMappings[*].deviceName\"")
+        .replace("ami: \"a\"", disks)
+        .replace("Instance", "LaunchTemplate");
     let files = [("repo/index.ts", program.as_str()), ("outside/pins", "pulumi 3.999.0\n")];
     assert_link_is_not_followed(&files, ("repo/.tool-versions", "outside/pins"));
 }

@@ -12,6 +12,7 @@ mod stacks;
 mod state;
 #[path = "../support/mod.rs"]
 mod support;
+mod terraform;
 
 use serde_json::Value;
 use support::Sandbox;

@@ -69,7 +69,7 @@ cases! {
 fn what_is_not_known_is_listed() {
     assert_unchecked(&database("tableName: «'a'→process.env.KEY»", "").check(&[]), "cannot be compared");
     assert_unchecked(
-        &typescript("new aws.sqs.Queue('q', { delaySeconds: «1→2» });").check(&[]),
+        &typescript("new cloudflare.R2Bucket('b', { location: «'a'→'b'» });").check(&[]),
         "no schema says whether",
     );
 }

@@ -1,0 +1,113 @@
+use crate::support::{Sandbox, unchecked};
+
+/// The rule and message of each finding after one replacement in one file, then the unchecked reasons.
+fn edited(files: &[(&str, &str)], file: &str, old: &str, new: &str) -> String {
+    let sandbox = Sandbox::committed(files);
+    sandbox.replace(file, old, new);
+    let report = sandbox.check(&[]);
+    let findings = report["findings"].as_array().unwrap().iter();
+    let lines =
+        findings.map(|found| ["severity", "rule", "message", "help"].map(|key| found[key].as_str().unwrap()).join(" "));
+    lines.chain(unchecked(&report).iter().map(|reason| format!("unchecked {reason}"))).collect::<Vec<_>>().join("\n")
+}
+
+fn queue(label: &str, body: &str) -> String {
+    format!("resource \"aws_sqs_queue\" \"{label}\" {{\n{body}\n}}\n")
+}
+
+fn assert_has(said: &str, part: &str) {
+    assert!(said.contains(part), "{said:?} lacks {part:?}");
+}
+
+#[test]
+fn an_edit_counts_in_a_local_a_default_and_a_tfvars_file() {
+    let main = queue("jobs", "name = format(\"%s-%s\", local.names[\"jobs\"], \"${var.stage}\")");
+    let values = "locals {\n  names = merge({ a = 1 }, { for n in [\"jobs\"] : n => upper(n) })\n}\nvariable \"stage\" {\n  default = \"dev\"\n}\n";
+    let files = [("main.tf", &*main), ("values.tf", values), ("terraform.tfvars", "stage = \"prod\"\n")];
+    let replaced = "warning replacing-edit changing `name` replaces aws_sqs_queue.jobs";
+    assert_has(&edited(&files, "values.tf", "upper", "lower"), replaced);
+    assert_has(&edited(&files, "terraform.tfvars", "prod", "live"), replaced);
+    assert_has(&edited(&files[..2], "values.tf", "dev", "test"), replaced);
+    assert_eq!(edited(&files, "values.tf", "dev", "test"), "");
+    assert_eq!(edited(&files, "main.tf", "\"${var.stage}\"", "( var.stage )"), "");
+}
+
+#[test]
+fn a_default_that_something_else_may_override_is_unchecked() {
+    let module = queue("jobs", "name = var.name") + "variable \"name\" {\n  default = \"a\"\n}\n";
+    let caller = "module \"m\" {\n  source = \"./child\"\n  name = \"given\"\n}\n";
+    for (files, file, old) in [
+        (&[("child/main.tf", &*module), ("main.tf", caller)], "child/main.tf", "\"a\""),
+        (&[("child/main.tf", &*module), ("main.tf", caller)], "main.tf", "\"given\""),
+        (&[("main.tf", &*module), ("prod.tfvars", "name = \"p\"\n")], "main.tf", "\"a\""),
+        (&[("main.tf", &*module), ("override.tf", &queue("jobs", "name = \"o\""))], "main.tf", "\"a\""),
+    ] {
+        let said = edited(files, file, old, "\"b\"");
+        assert!(said.starts_with("unchecked"), "{file}: {said}");
+    }
+}
+
+#[test]
+fn a_sensitive_variable_is_not_shown() {
+    let main =
+        queue("jobs", "name = var.name") + "variable \"name\" {\n  default = \"hunter2\"\n  sensitive = true\n}\n";
+    let said = edited(&[("main.tf", &main)], "main.tf", "hunter2", "hunter3");
+    assert!(said.starts_with("unchecked") && !said.contains("hunter"), "{said}");
+}
+
+#[test]
+fn instances_pair_by_index_or_key() {
+    let counted = queue("jobs", "count = 2\nname = [\"a\", \"b\", \"c\"][count.index]");
+    assert_eq!(edited(&[("main.tf", &counted)], "main.tf", "= 2", "= 3"), "");
+    let said = edited(&[("main.tf", &counted)], "main.tf", "\"b\"", "\"x\"");
+    assert!(said.contains("replaces aws_sqs_queue.jobs[1]") && !said.contains("jobs[0]"), "{said}");
+    assert_eq!(edited(&[("main.tf", &counted)], "main.tf", "= 2\nname = [\"a\"", "= 0\nname = [\"x\""), "");
+    assert_eq!(edited(&[("main.tf", &queue("jobs", "name = \"a\""))], "main.tf", "name", "count = 1\nname"), "");
+    let keyed = queue("jobs", "for_each = toset([\"a\", \"b\"])\nname = \"q-${each.key}\"");
+    assert_eq!(edited(&[("main.tf", &keyed)], "main.tf", "\"a\", \"b\"", "\"c\", \"b\", \"a\""), "");
+    assert_has(&edited(&[("main.tf", &keyed)], "main.tf", "q-", "r-"), "replaces aws_sqs_queue.jobs[\"b\"]");
+}
+
+#[test]
+fn a_rename_needs_a_moved_block() {
+    let main = queue("old", "name = \"a\"");
+    let said = edited(&[("main.tf", &main)], "main.tf", "old", "new");
+    assert_has(&said, "Terraform will make a new");
+    assert_has(&said, "`from = aws_sqs_queue.old` and `to = aws_sqs_queue.new`");
+    let moved = "moved {\n  from = aws_sqs_queue.old\n  to = aws_sqs_queue.between\n}\nmoved {\n  from = aws_sqs_queue.between\n  to = aws_sqs_queue.new\n}\n";
+    let files = [("main.tf", &*main), ("moved.tf", moved)];
+    assert_eq!(edited(&files, "main.tf", "old", "new"), "");
+    assert_has(&edited(&files, "main.tf", "old\" {\nname = \"a", "new\" {\nname = \"b"), "replacing-edit");
+}
+
+#[test]
+fn an_ignored_edit_replaces_nothing() {
+    for paths in ["[name]", "all"] {
+        let main = queue(
+            "jobs",
+            &format!("name = \"v1\"\nlifecycle {{\nignore_changes = {paths}\nprevent_destroy = true\n}}"),
+        );
+        let said = edited(&[("main.tf", &main)], "main.tf", "v1", "v2");
+        assert!(
+            said.starts_with("info ignored-edit") && said.contains("`ignore_changes`") && !said.contains('\n'),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn nested_and_dynamic_blocks_are_set_or_not() {
+    let main = "resource \"aws_instance\" \"a\" {\ndynamic \"root_block_device\" {\nfor_each = var.disks\niterator = disk\ncontent {\niops = disk.value\n}\n}\ntimeouts {\ncreate = \"1h\"\n}\nlifecycle {\nignore_changes = [root_block_device[0].iops, timeouts.create,\ntimeouts.delete]\n}\n}\n";
+    assert_eq!(Sandbox::with(&[("main.tf", main)]).findings(&[]), ["main.tf:14 info unset-ignore"]);
+}
+
+#[test]
+fn fixes_use_terraforms_spelling() {
+    let main = |paths: &str| {
+        format!("resource \"aws_instance\" \"a\" {{\n  lifecycle {{\n    ignore_changes = [{paths}]\n  }}\n}}\n")
+    };
+    let sandbox =
+        Sandbox::with(&[("main.tf", &main("arn, userData, \"amii\", root_block_device.iops, tags.a.b, all"))]);
+    sandbox.run(&["check", "--fix", "--unsafe-fixes"]);
+    assert_eq!(sandbox.read("main.tf"), main("user_data, \"ami\", root_block_device[0].iops, tags[\"a.b\"], all"));
+}
