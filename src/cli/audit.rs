@@ -10,9 +10,9 @@ use super::{RuleName, Verdict, current_folder, note, print};
 use crate::audit::{Audit, Format, Inputs, ResultsFile, Runner, merge, without_credentials};
 use crate::engine::Options;
 use crate::finding::{Rule, Severity};
-use crate::fix::write_atomically;
 use crate::report::printable;
 use crate::source::paths;
+use crate::source::write_atomically;
 
 /// More repositories at once take more memory, and one alone already uses every core for most of its time.
 const MAX_DEFAULT_JOBS: usize = 4;

@@ -6,4 +6,4 @@ mod rewrite;
 
 pub use edits::resolve;
 pub use literal::{escaped, unquoted};
-pub use rewrite::{Rewrite, write_atomically};
+pub use rewrite::Rewrite;

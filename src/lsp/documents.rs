@@ -4,13 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 
 use super::positions::{Encoding, Range};
 use crate::source::{SourceFile, paths};
-
-const NOT_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 #[derive(Deserialize)]
 pub struct Change {
@@ -68,5 +66,5 @@ pub fn uri_of(path: &Path, near: &Document) -> String {
         .filter(|written| fs::canonicalize(written).is_ok_and(|real| real == path));
     let text = by_way_of.as_deref().unwrap_or(path).to_string_lossy().into_owned();
     let text = if cfg!(windows) { format!("/{}", text.trim_start_matches(r"\\?\").replace('\\', "/")) } else { text };
-    format!("file://{}", utf8_percent_encode(&text, NOT_IN_URI))
+    format!("file://{}", paths::percent_encoded(&text))
 }

@@ -1,12 +1,10 @@
 //! SARIF 2.1.0, for code scanning.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::data::{Finding, Location, Report, Suppressed};
 use crate::finding::{Rule, Severity, SuppressedBy};
-
-const NOT_IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+use crate::source::paths;
 
 pub fn log(runs: Vec<Value>) -> Value {
     json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": runs})
@@ -46,7 +44,7 @@ pub fn text(message: &str) -> Value {
 }
 
 fn artifact(file: &str) -> Value {
-    json!({"uri": utf8_percent_encode(file, NOT_IN_URI).to_string()})
+    json!({"uri": paths::percent_encoded(file)})
 }
 
 fn region(at: &Location) -> Value {

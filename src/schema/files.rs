@@ -1,8 +1,10 @@
 //! File access that cannot block or exhaust memory, and the user's folders.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+
+use crate::source;
 
 /// The largest published schema is under half of this.
 pub(super) const MAX_SCHEMA_BYTES: u64 = 512 << 20;
@@ -44,18 +46,10 @@ pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// A concurrent run sees the old file or the new one, never a part.
+/// Also makes the folder.
 pub(super) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // Renaming would replace a device or a FIFO with a file.
-    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-        return Err(io::Error::other("not a regular file"));
-    }
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
+    fs::create_dir_all(source::paths::parent(path))?;
+    source::write_atomically(path, bytes)
 }
 
 /// Makes a name from a schema or a `package.json` safe as part of a file name.

@@ -7,9 +7,11 @@ pub mod git;
 mod memo;
 mod overlay;
 pub mod paths;
+mod write;
 
 pub use buffers::Buffers;
 pub use file::{Position, Range, SourceFile, Span, TextEncoding, decode};
 pub use files::{Disk, EntryKind, Files, MAX_FILE_BYTES, ReadError};
 pub use memo::Memo;
 pub use overlay::Overlay;
+pub use write::write_atomically;

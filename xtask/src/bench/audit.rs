@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Bench;
-use super::measure::{Job, compare, memory, memory_ratio, time_ratio};
+use super::measure::{Job, compare_in, memory, memory_ratio, time_ratio};
 
 pub fn corpus(bench: &Bench, corpus: &Path) -> Result<()> {
     let folder = bench.folder("audit", [])?;
@@ -23,7 +23,7 @@ pub fn corpus(bench: &Bench, corpus: &Path) -> Result<()> {
         let inputs = copies.iter().flat_map(|copy| ["--checkouts", copy]);
         Job::new(&folder, &bench.pulint, &std::iter::once("audit").chain(inputs).collect::<Vec<_>>())
     };
-    let [one, ten] = compare([&audit(&copies[..1]), &audit(&copies)])?;
+    let [one, ten] = compare_in(1, [&audit(&copies[..1]), &audit(&copies)])?;
     memory("Audit of the corpus", one, 300.0);
     time_ratio("Audit of ten copies / one", ten.seconds, one.seconds, 11.0);
     memory_ratio("Audit of ten copies / one, memory", ten.megabytes, one.megabytes, 1.5);

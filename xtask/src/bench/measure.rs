@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 
 #[derive(Clone)]
 pub struct Job {
@@ -70,19 +70,23 @@ impl Job {
 
 /// Median times, with the jobs taking turns so that they meet the same load. The run that finds peak memory warms up.
 pub fn compare<const N: usize>(jobs: [&Job; N]) -> Result<[Cost; N]> {
+    compare_in(ROUNDS, jobs)
+}
+
+pub fn compare_in<const N: usize>(rounds: usize, jobs: [&Job; N]) -> Result<[Cost; N]> {
     let mut costs = [Cost { seconds: 0.0, megabytes: 0.0 }; N];
     for (cost, job) in costs.iter_mut().zip(jobs) {
         cost.megabytes = job.megabytes()?;
     }
     let mut times = [const { Vec::new() }; N];
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds {
         for (times, job) in times.iter_mut().zip(jobs) {
             times.push(job.seconds()?);
         }
     }
     for (cost, mut times) in costs.iter_mut().zip(times) {
         times.sort_by(f64::total_cmp);
-        cost.seconds = times[ROUNDS / 2];
+        cost.seconds = times[rounds / 2];
     }
     Ok(costs)
 }

@@ -1,30 +1,23 @@
-//! `transforms`, `transformations` and their stack-wide forms.
-//!
-//! Each is applied to the resources that it is seen to reach. It is also probed with every type that it tests for,
-//! which checks its paths for the resources that a plugin or a file that was not evaluated declares.
+//! `transforms`, `transformations` and their stack-wide forms, applied to the resources that they are seen to reach.
+
+mod probe;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::without_schema;
 use crate::eval::budget::MAX_ALTERNATIVES;
 use crate::eval::calls::Args;
 use crate::eval::val::{ObjectKind, V, Val};
 use crate::eval::{Evaluator, Goal};
 use crate::frontend::language_of;
-use crate::model::{
-    Answer, Field, Kind, Language, Object, OptionName, Options, PathEntry, Resource, Role, Route, Symbol, TypeInfo,
-    Unknown, Value,
-};
-use crate::schema::TypeName;
-use crate::source::{Range, Span};
+use crate::model::{Answer, Field, Kind, Language, Object, OptionName, Role, Route, Symbol, Unknown, Value};
+use crate::source::Span;
 
 /// The origins that mark the stand-ins handed to a transform.
 const OWN_OPTIONS: &str = "the resource's own options";
 const PROBED_TYPE: &str = "the type of any resource";
 const PROBED_RESOURCE: &str = "any resource";
-const MAX_PROBED_TYPES: usize = 200;
 
 #[derive(Clone)]
 struct Transform {
@@ -281,76 +274,6 @@ impl Evaluator<'_> {
         let leaves = self.leaves(&val);
         leaves.iter().all(|(_, leaf)| self.contents(leaf).iter().any(|part| self.transforms.is_own_option(part)))
     }
-
-    /// The paths that a transform adds for one type, and the types that it tested for on the way.
-    fn probe_with(&mut self, transform: &Transform, token: Option<&Arc<str>>) -> (Vec<PathEntry>, Vec<Arc<str>>) {
-        let span = &transform.function.span;
-        self.transforms.probe = Some(Probe { token: token.cloned(), tested: Vec::new() });
-        let given = token
-            .map_or_else(|| Val::unknown(PROBED_TYPE, PROBED_TYPE, span), |token| Val::string(token.clone(), span));
-        let parts = [
-            given,
-            Val::unknown("name", "the name of any resource", span),
-            Val::unknown(PROBED_RESOURCE, PROBED_RESOURCE, span),
-        ];
-        let outcome =
-            self.call_transform(transform, parts, &Value::unknown("the inputs of any resource", span.clone()));
-        let tested = self.transforms.probe.take().unwrap_or_default().tested;
-        (self.read_paths(&outcome.options, transform.route).0, tested)
-    }
-
-    fn probe_transform(&mut self, transform: &Transform) {
-        let (untyped, mut tested) =
-            if transform.only_type.is_some() { Default::default() } else { self.probe_with(transform, None) };
-        tested.extend(transform.only_type.clone());
-        let mut found: Vec<_> = tested
-            .iter()
-            .take(MAX_PROBED_TYPES)
-            .map(|token| (Some(token), self.probe_with(transform, Some(token)).0))
-            .collect();
-        found.push((None, untyped));
-        let span = &transform.function.span;
-        let owner_role = transform.owner.map(|owner| self.program.resources[owner].role.clone());
-        let hides_children = transform.owner.is_none_or(|owner| self.may_hide_children(owner));
-        for (token, mut paths) in found {
-            if let (
-                Some(owner),
-                Some(Role::PackagedComponent { runs_in_plugin: Answer::Yes, .. }),
-                Route::Transformation,
-            ) = (transform.owner, &owner_role, transform.route)
-            {
-                self.program.resources[owner].options.paths.extend(paths);
-                continue;
-            }
-            let reached = |entry: &PathEntry| {
-                let mut of_type = self
-                    .program
-                    .resources
-                    .iter()
-                    .filter(|resource| token.is_none_or(|token| **token == *resource.token()));
-                of_type.any(|resource| resource.options.paths.iter().any(|seen| seen.span == entry.span))
-            };
-            paths.retain(|entry| (hides_children && token.is_none()) || !reached(entry));
-            let type_info = match token {
-                Some(token) => self.look_up(&TypeName::Token(token.to_string()), None, span).0,
-                None => without_schema("resource", "the transform does not test for a type"),
-            };
-            if !paths.is_empty() {
-                self.program.resources.push(transform_target(type_info, paths, span));
-            }
-        }
-    }
-
-    fn may_hide_children(&self, owner: usize) -> bool {
-        let resources = &self.program.resources;
-        let is_below = |index| {
-            std::iter::successors(Some(index), |child: &usize| resources[*child].parent)
-                .any(|ancestor| ancestor == owner)
-        };
-        let is_opaque =
-            |resource: &Resource| matches!(resource.role, Role::PackagedComponent { .. }) || resource.is_speculative;
-        resources.iter().enumerate().skip(owner).any(|(index, resource)| is_opaque(resource) && is_below(index))
-    }
 }
 
 /// A transform that changes anything may also set what is not seen, so the result is open.
@@ -390,28 +313,4 @@ fn one_of(values: impl Iterator<Item = Value>, key: &str) -> Kind {
     }
     let symbol = Symbol::of(alternatives.iter().map(Value::fingerprint).collect::<Vec<_>>());
     Kind::Unknown(Unknown { symbol, origin: "a transform".into() })
-}
-
-fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> Resource {
-    let at = Span {
-        range: Range { start: span.range.start, end: span.range.end.min(span.file.line_range(span.line()).end) },
-        ..span.clone()
-    };
-    Resource {
-        type_info,
-        role: Role::TransformTarget,
-        language: language_of(span.path()).unwrap_or(Language::TypeScript),
-        name: Value::unknown("a transform", at.clone()),
-        declaration: span.clone(),
-        callers: Vec::new(),
-        inputs: Value::unknown("the resources that the transform reaches", at.clone()),
-        span: at,
-        options: Options { paths, ..Options::default() },
-        parent: None,
-        has_unknown_parent: true,
-        is_speculative: false,
-        is_conditional: true,
-        is_double: false,
-        is_incomplete: false,
-    }
 }
