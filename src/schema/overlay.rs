@@ -1,7 +1,9 @@
 //! Adds what the embedded tables know, and other sources lack, to a schema from one of those sources.
 
+use std::collections::HashMap;
+
 use super::version::Wanted;
-use super::{ObjectId, PackageInfo, ResourceSchema, Shape, embedded_tables, lookup};
+use super::{Object, ObjectId, PackageInfo, ResourceSchema, Shape, embedded_tables, lookup};
 
 /// `injected` stays as it is: only the SDK in use says what it adds to the options.
 pub(super) fn add_embedded_facts(schema: &mut ResourceSchema, info: &PackageInfo) {
@@ -27,8 +29,55 @@ pub(super) fn add_embedded_facts(schema: &mut ResourceSchema, info: &PackageInfo
         own.conditionally_create_only.extend(known.conditionally_create_only.iter().filter(is_input).cloned());
     }
 
+    if !schema.is_terraform() {
+        let mut sets = Sets { objects: schema.objects.to_vec(), embedded: &embedded, marked: HashMap::new() };
+        schema.inputs = sets.mark(&schema.inputs, &embedded.inputs, 0);
+        if sets.objects.len() > schema.objects.len() {
+            schema.objects = sets.objects.into();
+        }
+    }
     schema.inputs = with_secrets(schema, &schema.inputs.clone(), &embedded, &embedded.inputs);
     schema.outputs = with_secrets(schema, &schema.outputs.clone(), &embedded, &embedded.outputs);
+}
+
+/// The tables mark no set deeper than this.
+const MAX_SET_DEPTH: usize = 4;
+
+/// Marks the lists that are sets, which only Terraform's own schemas state.
+struct Sets<'a> {
+    objects: Vec<Object>,
+    embedded: &'a ResourceSchema,
+    /// By own object, embedded object and depth.
+    marked: HashMap<(ObjectId, ObjectId, usize), ObjectId>,
+}
+
+impl Sets<'_> {
+    fn mark(&mut self, own: &Shape, known: &Shape, depth: usize) -> Shape {
+        match (own, known) {
+            (Shape::List(own), Shape::List(known)) => Shape::List(Box::new(self.mark(own, known, depth))),
+            (&Shape::Object(own), &Shape::Object(known)) if depth < MAX_SET_DEPTH => {
+                let done = self.marked.get(&(own, known, depth)).copied();
+                let id = done.or_else(|| self.marked_copy(own, known, depth)).unwrap_or(own);
+                self.marked.insert((own, known, depth), id);
+                Shape::Object(id)
+            }
+            _ => own.clone(),
+        }
+    }
+
+    /// A copy, since the object may serve elsewhere with true lists. `None` if there is nothing to mark.
+    fn marked_copy(&mut self, own: ObjectId, known: ObjectId, depth: usize) -> Option<ObjectId> {
+        let (mut copy, known) = (self.objects.get(own as usize)?.clone(), self.embedded.object(known)?);
+        for property in &mut copy.properties {
+            let Some(known) = known.property(&property.name) else { continue };
+            property.is_set |= known.is_set && matches!(property.shape, Shape::List(_));
+            property.shape = self.mark(&property.shape, &known.shape, depth + 1);
+        }
+        (self.objects.get(own as usize) != Some(&copy)).then(|| {
+            self.objects.push(copy);
+            (self.objects.len() - 1) as ObjectId
+        })
+    }
 }
 
 fn root(shape: &Shape) -> Option<ObjectId> {

@@ -79,6 +79,30 @@ fn replacement_facts_are_kept_apart() {
 }
 
 #[test]
+fn every_aws_and_gcp_type_that_holds_data_has_answers() {
+    let rows = include_str!("../../rules/facts/holds-data.tsv").lines();
+    let mut checked = 0;
+    for row in rows.filter(|row| row.starts_with("aws:") || row.starts_with("gcp:")) {
+        let columns: Vec<&str> = row.split('\t').collect();
+        let source = format!("hashicorp/{}", columns[1].split('_').next().unwrap());
+        for name in [token(columns[0]), TypeName::Terraform { source, name: columns[1].into() }] {
+            let facts = embedded(&name, None).unwrap().schema.replacement.clone();
+            assert!(facts.by_provider.len() + facts.sometimes_by_provider.len() + facts.in_place.len() > 0, "{row}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 100);
+}
+
+#[test]
+fn renamed_types_take_their_originals_facts() {
+    for (name, input) in [("random:RandomPassword", "length"), ("gcp:projects:IAMMember", "role")] {
+        let facts = embedded(&token(name), None).unwrap().schema.replacement.clone();
+        assert!(facts.by_provider.iter().any(|path| path == input), "{name}");
+    }
+}
+
+#[test]
 fn classes_that_are_written_by_hand_are_open() {
     for (path, is_component) in
         [("helm.v3.Chart", true), ("yaml.ConfigFile", true), ("apiextensions.CustomResource", false)]

@@ -145,6 +145,28 @@ fn embedded_secrets_apply_on_top_of_a_supplied_schema() {
 }
 
 #[test]
+fn embedded_sets_apply_on_top_of_a_supplied_schema() {
+    let schema = r##"{"name": "aws", "version": "7.0.0",
+        "types": {"aws:ec2/Rule:Rule": {"type": "object", "properties": {
+            "cidrBlocks": {"type": "array", "items": {"type": "string"}},
+            "securityGroups": {"type": "array", "items": {"type": "string"}}}}},
+        "resources": {"aws:ec2/securityGroup:SecurityGroup": {"inputProperties": {
+            "ingress": {"type": "array", "items": {"$ref": "#/types/aws:ec2/Rule:Rule"}},
+            "novel": {"type": "array", "items": {"$ref": "#/types/aws:ec2/Rule:Rule"}}}}}}"##;
+    let sandbox = Sandbox::with(&[("aws.json", schema)]);
+    let catalog = sandbox.catalog(&CatalogOptions { supplied: vec![sandbox.path("aws.json")], confine_to: None });
+    let found = find(&catalog, &token("aws:ec2:SecurityGroup"), &sandbox.path(""), None).unwrap();
+    let sets = |path| match found.schema.fit(&pulint::path::PropertyPath::parse(path).unwrap()) {
+        pulint::schema::Fit::Input(trail) => trail.into_sets.len(),
+        _ => panic!("{path} is not an input"),
+    };
+    assert_eq!(
+        ["ingress[0].securityGroups[0]", "ingress[0].cidrBlocks[0]", "novel[0].securityGroups[0]"].map(sets),
+        [2, 1, 0]
+    );
+}
+
+#[test]
 fn pulumis_cache_serves_the_nearest_version() {
     let sandbox = Sandbox::with(&[
         ("home/schemas/acme-2.0.0-0123456789ab.json", SCHEMA),

@@ -11,6 +11,25 @@ const MIN_OVERLAP: f64 = 0.75;
 const MAX_DEPTH: usize = 4;
 /// Edits to these can turn on well-formed PEM or on what the cloud allows, which the probe does not supply.
 const UNSURE_ENDINGS: [&str; 3] = ["_pem", "engine_version", "size"];
+/// How a Pulumi module and class start, and how Terraform's name starts instead.
+const RENAMES: [(&str, &str); 16] = [
+    ("rds", "db"),
+    ("appengineengine", "appengine"),
+    ("bigqueryiam", "bigquerytableiam"),
+    ("cloudfunctionsv2", "cloudfunctions2"),
+    ("cloudruniam", "cloudrunserviceiam"),
+    ("computenetworkendpointlist", "computenetworkendpoints"),
+    ("containeranalysisoccurence", "containeranalysisoccurrence"),
+    ("diagflow", "dialogflow"),
+    ("healthcarehl7", "healthcarehl7v2"),
+    ("iapwebtypeappenging", "iapwebtypeappengine"),
+    ("monitoringgeneric", "monitoring"),
+    ("networksecurityurllist", "networksecurityurllists"),
+    ("organizations", "organization"),
+    ("projectsapikey", "apikeyskey"),
+    ("projects", "project"),
+    ("securitycenter", "scc"),
+];
 
 fn plain(name: &str) -> String {
     name.replace(['_', '-'], "").to_lowercase()
@@ -48,6 +67,12 @@ fn original_of<'a>(
     names: &[String],
 ) -> Option<&'a Resource> {
     let (module, class) = own.node_class.rsplit_once('.').unwrap_or(("", &own.node_class));
+    // `RandomPassword` repeats the provider's name, and `BucketV2` took over from an older `Bucket`.
+    let class = match (package.info.name.as_str(), module, class) {
+        ("random", _, _) => class.trim_start_matches("Random"),
+        ("aws", "s3", _) => class.trim_end_matches("V2"),
+        _ => class,
+    };
     let (class, inputs) = (plain(class), fields(&package.objects, &own.inputs));
     let agrees = |original: &Resource| {
         let originals = fields(&terraform.objects, &original.inputs);
@@ -56,12 +81,12 @@ fn original_of<'a>(
         let paired = inputs.iter().filter(|input| counterpart(input, originals).is_some()).count();
         paired as f64 >= MIN_OVERLAP * inputs.len().max(counted.count()).max(1) as f64
     };
-    // Terraform files most RDS types under `db`.
-    let full = Some(format!("db{class}")).filter(|name| module == "rds" && names.contains(name));
-    let full = full.unwrap_or_else(|| plain(module) + &class);
-    let named = terraform.resources.iter().zip(names).filter(|(_, name)| name.ends_with(&class));
+    let full = plain(module) + &class;
+    let mut renamed = RENAMES.iter().filter_map(|(from, to)| Some(format!("{to}{}", full.strip_prefix(from)?)));
+    let full = renamed.find(|name| names.contains(name)).unwrap_or_else(|| full.clone());
     let has_namesake = names.contains(&full);
-    let mut found = named.filter(|(one, name)| (!has_namesake || **name == full) && agrees(one));
+    let is_named = |name: &str| if has_namesake { name == full } else { name.ends_with(&class) };
+    let mut found = terraform.resources.iter().zip(names).filter(|(one, name)| is_named(name) && agrees(one));
     found.next().filter(|_| found.next().is_none()).map(|(original, _)| original)
 }
 

@@ -4,6 +4,7 @@
 
 mod bench;
 mod cloudformation;
+mod compare_facts;
 mod compare_readers;
 mod compare_sdks;
 mod compare_tofu;
@@ -27,6 +28,8 @@ enum Command {
     Tables(tables::Arguments),
     /// Read and probe Terraform provider binaries, inside a network namespace that has loopback alone
     Probe(probe::Arguments),
+    /// Measure the probe's answers against package schemas and CloudFormation
+    CompareFacts(compare_facts::Arguments),
     /// Check that package schemas and the Python SDKs of the same versions read alike
     CompareReaders(compare_readers::Arguments),
     /// Check that the Node and Python SDKs of one release read alike
@@ -40,6 +43,7 @@ fn main() -> anyhow::Result<()> {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Tables(arguments) => tables::run(&arguments),
         Command::Probe(arguments) => probe::run(&arguments),
+        Command::CompareFacts(arguments) => compare_facts::run(&arguments),
         Command::CompareReaders(arguments) => compare_readers::run(&arguments),
         Command::CompareSdks(arguments) => compare_sdks::run(&arguments),
         Command::CompareTofu(arguments) => compare_tofu::run(&arguments),

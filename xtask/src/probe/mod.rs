@@ -13,7 +13,7 @@ mod wire;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use pulint::schema::facts;
 use pulint::schema::read::terraform::Provider;
 use serde_json::Value;
@@ -66,6 +66,7 @@ fn probe(sandbox: &Sandbox, prefix: &Path, source: &Source, provider: &Provider,
     let settings = Node::of_block(&provider.provider.block).entry_with(&settings::of(name, &sandbox.stub));
     let start = || Plugin::start(sandbox.command(&binary), &settings);
     let seeds: Value = serde_json::from_str(include_str!("seeds.json"))?;
+    let values: Value = serde_json::from_str(include_str!("values.json"))?;
     let mut plugin = Some(start()?);
     let mut observations = if arguments.types.is_empty() { Observations::new() } else { source.observations()? };
     for (name, schema) in &provider.resource_schemas {
@@ -87,6 +88,9 @@ fn probe(sandbox: &Sandbox, prefix: &Path, source: &Source, provider: &Provider,
         let mut session =
             Session { name, plugin: &mut plugin, start: &start, deadline, crashes: 0, error: String::new() };
         session.choose_samples(&mut root, MAX_DEPTH);
+        for (path, values) in values[name].as_object().into_iter().flatten() {
+            samples::fix(&mut root, path, values).with_context(|| format!("values.json is wrong at {name} {path}"))?;
+        }
         let outcome =
             Experiment { session: &mut session, root: &root }.run(&seeds[name], arguments.attributes * scale as usize);
         let note = if session.is_over() { ", cut short" } else { "" };

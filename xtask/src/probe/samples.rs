@@ -75,6 +75,14 @@ pub fn guess(node: &mut Node) {
     node.fields.iter_mut().for_each(guess);
 }
 
+/// Gives the attribute at a dotted path the listed values. With none it is never set, and stays unknown.
+pub fn fix(root: &mut Node, path: &str, values: &Value) -> Option<()> {
+    let node = path.split('.').try_fold(root, |node, name| node.fields.iter_mut().find(|field| field.name == name))?;
+    node.samples.clone_from(values.as_array()?);
+    node.is_settable &= !node.samples.is_empty();
+    Some(())
+}
+
 /// Whether the complaint about the attribute at `path` gave it other values.
 pub fn correct(node: &mut Node, path: &[String], complaint: &str) -> bool {
     if let Some((name, rest)) = path.split_first() {

@@ -12,8 +12,15 @@ use tempfile::TempDir;
 
 pub struct Sandbox {
     home: TempDir,
-    /// The address of a server that refuses every request.
+    /// The address of a server that refuses all but one kind of request.
     pub stub: String,
+}
+
+fn reply_to(request: &str) -> String {
+    // The aws provider reads a DynamoDB table as it plans an update. Clients do not retry after a 403.
+    let is_table = request.contains("DynamoDB_20120810.DescribeTable");
+    let (status, body) = if is_table { ("200 OK", r#"{"Table":{}}"#) } else { ("403 Forbidden", "") };
+    format!("HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{body}", body.len())
 }
 
 impl Sandbox {
@@ -27,9 +34,9 @@ impl Sandbox {
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 std::thread::spawn(move || {
-                    // Clients do not retry after this status.
-                    let refusal = b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
-                    stream.read(&mut [0; 1 << 16]).and_then(|_| stream.write_all(refusal))
+                    let mut request = [0; 1 << 16];
+                    let length = stream.read(&mut request)?;
+                    stream.write_all(reply_to(&String::from_utf8_lossy(&request[..length])).as_bytes())
                 });
             }
         });
