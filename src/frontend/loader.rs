@@ -56,6 +56,7 @@ pub struct Loader {
     cache: Arc<ModuleCache>,
     read: Memo<PathBuf, Result<Arc<Version>, Problem>>,
     node: NodeResolver,
+    generated_folders: Memo<PathBuf, bool>,
     python: Memo<(PathBuf, String), Target>,
 }
 
@@ -67,6 +68,7 @@ impl Loader {
             cache,
             read: Memo::default(),
             python: Memo::default(),
+            generated_folders: Memo::default(),
         }
     }
 
@@ -103,9 +105,9 @@ impl Loader {
 
     pub fn is_in_generated_sdk(&self, file: &Path) -> bool {
         match language_of(file) {
-            Some(Language::Python) => {
+            Some(Language::Python) => self.generated_folders.get(paths::parent(file), || {
                 file.ancestors().skip(1).take(4).any(|package| self.files.is_file(&package.join("pulumi-plugin.json")))
-            }
+            }),
             _ => self.node.generated_sdk_holding(file).is_some(),
         }
     }

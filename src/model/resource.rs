@@ -29,7 +29,12 @@ impl OptionName {
             return None;
         }
         let letters: String = key.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
-        Self::ALL.into_iter().find(|option| strsim::damerau_levenshtein(&letters, &option.key().to_lowercase()) <= 2)
+        let is_near = |key: &str| {
+            key.eq_ignore_ascii_case(&letters)
+                || (key.len().abs_diff(letters.len()) <= 2
+                    && strsim::damerau_levenshtein(&letters, &key.to_lowercase()) <= 2)
+        };
+        Self::ALL.into_iter().find(|option| is_near(option.key()))
     }
 }
 

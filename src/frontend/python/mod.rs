@@ -96,7 +96,8 @@ fn assign(target: Pattern, value: Expr, at: Range) -> Expr {
 }
 
 fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    syntax::children(node).into_iter().filter(|child| child.kind() != "line_continuation").collect()
+    // Comments and line continuations may stand anywhere.
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra() || child.is_error()).collect()
 }
 
 fn fields<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
