@@ -4,17 +4,11 @@ use std::hash::Hash;
 use std::rc::Rc;
 
 use super::Evaluator;
+use super::assumptions::Assumption;
 use super::budget::MAX_ALTERNATIVES;
 use super::val::{Choice, Guard, Literal, V, Val};
 use crate::model::{Scalar, Symbol};
 use crate::source::Span;
-
-pub struct Assumption {
-    literal: Literal,
-    made_at: u32,
-    /// The code under it may run many times.
-    repeats: bool,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Truth {
@@ -97,8 +91,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn decide(&self, (condition, holds): Literal) -> Truth {
-        match self.assumptions.iter().rev().find(|assumption| assumption.literal.0 == condition) {
-            Some(assumption) => Truth::Known(assumption.literal.1 == holds),
+        match self.assumptions.holds(condition) {
+            Some(assumed) => Truth::Known(assumed == holds),
             None => Truth::Depends((condition, holds)),
         }
     }

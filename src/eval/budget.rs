@@ -90,7 +90,7 @@ impl Evaluator<'_> {
     /// Runs `body` one level deeper, if the budget allows.
     pub(super) fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.budget.is_spent |= self.budget.depth >= MAX_DEPTH;
-        // Each look at a value goes through the assumptions in force.
+        // Guards, and so the work on each value, grow with the assumptions in force.
         if !self.spend(1 + self.assumptions.len() / 16) {
             return None;
         }

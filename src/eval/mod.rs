@@ -3,6 +3,7 @@
 //! Both sides of an unknown condition are evaluated, each under an assumption. A write made under assumptions
 //! keeps the old value beside the new one, so no state is ever copied or undone.
 
+mod assumptions;
 mod branches;
 mod budget;
 mod calls;
@@ -30,7 +31,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::branches::Assumption;
+use self::assumptions::Assumptions;
 use self::budget::Budget;
 use self::demand::Demand;
 use self::modules::Instance;
@@ -127,7 +128,7 @@ struct Evaluator<'a> {
     scopes: Vec<Scope>,
     modules: Vec<Instance>,
     module_ids: FxHashMap<PathBuf, Option<usize>>,
-    assumptions: Vec<Assumption>,
+    assumptions: Assumptions,
     /// Counts assumptions ever made, to tell which of them are newer than a variable or an object.
     clock: u32,
     fresh_counts: FxHashMap<Symbol, u32>,
@@ -157,7 +158,7 @@ impl<'a> Evaluator<'a> {
             scopes: vec![Scope::default()],
             modules: Vec::new(),
             module_ids: FxHashMap::default(),
-            assumptions: Vec::new(),
+            assumptions: Assumptions::default(),
             clock: 0,
             fresh_counts: FxHashMap::default(),
             callers: Vec::new(),

@@ -114,9 +114,9 @@ impl Evaluator<'_> {
             Slot::Lazy(expr, module) => {
                 self.scopes[scope].variables.insert(Arc::clone(name), Slot::Busy);
                 // The value is kept for every later reader, so it must not rest on this reader's assumptions.
-                let later = self.assumptions.split_off(self.scopes[scope].assumed.min(self.assumptions.len()));
+                let later = self.assumptions.split_off(self.scopes[scope].assumed);
                 let val = self.in_frame(&module, scope, |this| this.eval(&expr)).0;
-                self.assumptions.extend(later);
+                later.into_iter().for_each(|assumption| self.assumptions.push(assumption));
                 // A later reader may have the budget that this one lacked.
                 let slot = if self.spend(0) {
                     Slot::Ready { val: val.clone(), born: self.clock }

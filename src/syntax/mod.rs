@@ -3,6 +3,7 @@
 mod guards;
 mod typescript_gaps;
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -49,12 +50,21 @@ pub fn parse(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Tree, Problem> 
         Problem::new(file.start(), "parsing it takes too long")
             .with_help("look for a comment or string that is not closed")
     };
-    let tree = run_parser(file.text.as_bytes(), grammar).ok_or_else(too_slow)?;
+    let text = if grammar == Grammar::Python { lone_returns_as_line_feeds(&file.text) } else { Cow::from(&file.text) };
+    let tree = run_parser(text.as_bytes(), grammar).ok_or_else(too_slow)?;
     if !matches!(grammar, Grammar::TypeScript | Grammar::Tsx) || !tree.root_node().has_error() {
         return Ok(tree);
     }
     let repaired = typescript_gaps::rewrite(&file.text).and_then(|text| run_parser(&text, grammar));
     Ok(repaired.filter(|repaired| errors(repaired).len() <= errors(&tree).len()).unwrap_or(tree))
+}
+
+/// Python ends a line at a carriage return, and its grammar does not. Every offset stays as it is.
+pub fn lone_returns_as_line_feeds(text: &str) -> Cow<'_, str> {
+    if memchr::memchr_iter(b'\r', text.as_bytes()).all(|at| text.as_bytes().get(at + 1) == Some(&b'\n')) {
+        return text.into();
+    }
+    text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
 }
 
 /// Gives up once the lexer has re-read the text many times over, which unclosed comments make it do.

@@ -110,7 +110,13 @@ fn valid_typescript_that_the_grammar_lacks_is_read() {
 fn files_are_read_however_an_editor_saved_them() {
     let yaml =
         format!("{HEADER}# é\nresources:\n  a: {{ type: 'aws:s3:Bucket', options: {{ ignoreChanges: [arn] }} }}\n");
-    for (name, text, line) in [("index.ts", format!("// é\n{ONE_WARNING}\n"), 2), ("Pulumi.yaml", yaml, 5)] {
+    let python = "# é\nimport pulumi\nimport pulumi_aws as aws\nif True:\n    \
+                  aws.s3.Bucket('a', opts=pulumi.ResourceOptions(ignore_changes=['arn']))\n";
+    for (name, text, line) in [
+        ("index.ts", format!("// é\n{ONE_WARNING}\n"), 2),
+        ("Pulumi.yaml", yaml, 5),
+        ("__main__.py", python.to_owned(), 5),
+    ] {
         let marked = format!("\u{feff}{text}");
         let stored: [Vec<u8>; 6] = [
             text.replace('\n', "\r\n").into(),

@@ -2,10 +2,11 @@
 
 use super::{Lowering, children, fields};
 use crate::frontend::ir::{Expr, ExprKind};
-use crate::syntax::{Node, range};
+use crate::syntax::{Node, lone_returns_as_line_feeds, range};
 
 /// Every module that a file may import, found without parsing. Text in strings may add some.
 pub fn specifiers(text: &str) -> Vec<String> {
+    let text = &*lone_returns_as_line_feeds(text);
     let names = |list: &str| -> Vec<String> {
         let code: String = list.lines().map(|line| line.split(['#', ';']).next().unwrap_or_default()).collect();
         let words = code
