@@ -143,12 +143,12 @@ test("sends an unsaved Terraform file, which is plain text without a Terraform e
   await code.status(/1 finding, 1 unchecked|0 findings, 2 unchecked/);
 });
 
-test("claims no result when it starts with no file open", async () => {
+test("claims no result when no file is open", async () => {
   for (const name of ["main.tf", "index.ts"]) {
     await code.find(".tab.active", name);
     await code.run("View: Revert and Close Editor");
   }
-  await code.status(/pulint: 0 findings$/);
+  await code.status("pulint: ready");
   await code.run("pulint: Restart Server");
   await code.status("pulint: ready");
 });
