@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::spelling;
+use super::typed_objects::for_each_typed_object;
 use crate::eval::Evaluator;
 use crate::model::{Kind, Program, Role, Symbol, Value};
 use crate::schema::{ResourceSchema, Shape};
@@ -64,26 +65,15 @@ impl Evaluator<'_> {
 
 /// Drops the content of every input that the schema calls secret.
 fn hide_secrets(value: &mut Value, shape: &Shape, schema: &ResourceSchema) {
-    match (&mut value.kind, shape) {
-        (Kind::OneOf(options, _), _) => options.iter_mut().for_each(|option| hide_secrets(option, shape, schema)),
-        (_, Shape::Union(shapes)) => shapes.iter().for_each(|shape| hide_secrets(value, shape, schema)),
-        (Kind::List(list), Shape::List(entry)) => {
-            list.items.iter_mut().for_each(|item| hide_secrets(&mut item.value, entry, schema))
-        }
-        (Kind::Object(object), Shape::Map(entry)) => {
-            object.fields.values_mut().for_each(|field| hide_secrets(&mut field.value, entry, schema))
-        }
-        (Kind::Object(object), Shape::Object(id)) => {
-            for (name, field) in &mut object.fields {
-                match schema.object(*id).and_then(|object| object.property(name)) {
-                    Some(property) if property.secret => make_secret(&mut field.value),
-                    Some(property) => hide_secrets(&mut field.value, &property.shape, schema),
-                    None => {}
-                }
+    for_each_typed_object(value, shape, &mut |object, id| {
+        for (name, field) in &mut object.fields {
+            match schema.object(id).and_then(|object| object.property(name)) {
+                Some(property) if property.secret => make_secret(&mut field.value),
+                Some(property) => hide_secrets(&mut field.value, &property.shape, schema),
+                None => {}
             }
         }
-        _ => {}
-    }
+    });
 }
 
 /// Keeps the keys of a secret map and the length of a secret list, which paths are checked against.

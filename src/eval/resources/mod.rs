@@ -5,6 +5,7 @@ mod misplaced;
 mod options;
 mod spelling;
 mod transforms;
+mod typed_objects;
 
 use std::sync::Arc;
 

@@ -1,5 +1,6 @@
 //! Turns a language's own way of writing paths and inputs into what the engine receives.
 
+use super::typed_objects::for_each_typed_object;
 use crate::model::{Kind, Language, PathEntry, Resource, Route, Value};
 use crate::path::{ParseError, PropertyPath, Step};
 use crate::schema::{MissKind, ResourceSchema, Shape};
@@ -31,35 +32,22 @@ pub(super) fn translate_python_paths(resource: &mut Resource) {
 
 /// A dictionary may spell the fields of an object in either way. The keys of a map are data.
 fn translate_python_keys(value: &mut Value, shape: &Shape, schema: &ResourceSchema) {
-    match (&mut value.kind, shape) {
-        (Kind::OneOf(options, _), _) => {
-            options.iter_mut().for_each(|option| translate_python_keys(option, shape, schema))
-        }
-        (_, Shape::Union(shapes)) => shapes.iter().for_each(|shape| translate_python_keys(value, shape, schema)),
-        (Kind::List(list), Shape::List(entry)) => {
-            list.items.iter_mut().for_each(|item| translate_python_keys(&mut item.value, entry, schema))
-        }
-        (Kind::Object(object), Shape::Map(entry)) => {
-            object.fields.values_mut().for_each(|field| translate_python_keys(&mut field.value, entry, schema))
-        }
-        (Kind::Object(object), Shape::Object(_)) => {
-            let letters = |name: &str| {
-                name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect::<String>()
+    for_each_typed_object(value, shape, &mut |object, id| {
+        let letters = |name: &str| {
+            name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect::<String>()
+        };
+        for (key, mut field) in std::mem::take(&mut object.fields) {
+            let properties = schema.properties(&Shape::Object(id));
+            let alike = || {
+                properties
+                    .iter()
+                    .find(|property| letters(&property.name) == letters(&key) || property.is_named_in_python(&key))
             };
-            for (key, mut field) in std::mem::take(&mut object.fields) {
-                let properties = schema.properties(shape);
-                let alike = || {
-                    properties
-                        .iter()
-                        .find(|property| letters(&property.name) == letters(&key) || property.is_named_in_python(&key))
-                };
-                let property = properties.iter().find(|property| *property.name == *key).or_else(alike);
-                property.iter().for_each(|property| translate_python_keys(&mut field.value, &property.shape, schema));
-                object.fields.insert(property.map_or(key, |property| property.name.as_str().into()), field);
-            }
+            let property = properties.iter().find(|property| *property.name == *key).or_else(alike);
+            property.iter().for_each(|property| translate_python_keys(&mut field.value, &property.shape, schema));
+            object.fields.insert(property.map_or(key, |property| property.name.as_str().into()), field);
         }
-        _ => {}
-    }
+    });
 }
 
 fn terraform_path(entry: &PathEntry, schema: Option<&ResourceSchema>) -> Result<PropertyPath, ParseError> {
