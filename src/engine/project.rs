@@ -17,7 +17,8 @@ use crate::source::{Files, decode, paths};
 pub struct Folders(FxHashMap<PathBuf, [bool; 2]>);
 
 impl Folders {
-    /// The nearest folder with a project file, or else with a `package.json`, or else the top of what is looked through.
+    /// The nearest folder with a project file, or else with a `package.json`, or else the top of what is
+    /// looked through.
     pub fn project_of(&mut self, file: &Path, files: &dyn Files, targets: &Targets) -> PathBuf {
         if language_of(file) == Some(Language::Hcl) {
             return paths::parent(file).to_owned();
@@ -96,7 +97,8 @@ impl Project {
         PROGRAM_FILES.into_iter().map(|name| folder.join(name)).find(|path| loader.files.is_file(path))
     }
 
-    /// Replaces the YAML files that the host chooses between by the one that it chooses, and puts the entry point first.
+    /// Replaces the YAML files that the host chooses between by the one that it chooses, and puts the entry
+    /// point first.
     fn roots(
         &self,
         run: &Run<'_>,

@@ -89,7 +89,8 @@ fn comment_on(finding: &Finding, comments: &mut Comments) -> Option<String> {
             if comment.rule == Ok(finding.rule) {
                 reason = Some(comment.reason.clone());
             }
-            // `list-resized` stands in for `wildcard-on-list` for as long as the edit lasts, and `set-element-path` on a set.
+            // `list-resized` stands in for `wildcard-on-list` for as long as the edit lasts, and
+            // `set-element-path` on a set.
             let is_replaced = matches!(finding.rule, Rule::ListResized | Rule::SetElementPath)
                 && comment.rule == Ok(Rule::WildcardOnList);
             *is_used |= is_replaced || comment.rule == Ok(finding.rule);

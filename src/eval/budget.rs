@@ -15,7 +15,8 @@ const PROJECT_STEPS_PER_BYTE: usize = 10;
 pub const SIDE_STEPS: usize = 3_000;
 /// For the second try, when such a call built a list that a wildcard ranges over.
 pub const LONG_SIDE_STEPS: usize = 50_000;
-/// For applying all the transforms of a project, plus [`TRANSFORM_STEPS_PER_RESOURCE`]. Each copies its resource's inputs.
+/// For applying all the transforms of a project, plus [`TRANSFORM_STEPS_PER_RESOURCE`].
+/// Each copies its resource's inputs.
 const TRANSFORM_STEPS: usize = 500_000;
 const TRANSFORM_STEPS_PER_RESOURCE: usize = 1_000;
 /// Expressions and statements in progress, which bounds the use of the stack.

@@ -50,7 +50,8 @@ use crate::source::{Range, SourceFile, Span};
 #[derive(Clone, Copy)]
 pub enum Goal<'a> {
     Resources,
-    /// The resources that have `ignoreChanges` or `replaceOnChanges`. An importer is evaluated if it turns out to matter.
+    /// The resources that have `ignoreChanges` or `replaceOnChanges`.
+    /// An importer is evaluated if it turns out to matter.
     Options {
         importers: &'a [PathBuf],
     },

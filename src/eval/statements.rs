@@ -121,7 +121,8 @@ impl<'a> Evaluator<'a> {
         self.block(otherwise)
     }
 
-    /// Runs a statement that `break` leaves. Assumptions made inside end with it, unless the function may have been left too.
+    /// Runs a statement that `break` leaves.
+    /// Assumptions made inside end with it, unless the function may have been left too.
     fn breakable(&mut self, body: impl FnOnce(&mut Self) -> Flow) -> Flow {
         let (breaks, exits) = (self.frame.breaks, self.frame.returns.len() + self.frame.jumps);
         let flow = self.assuming(&[], false, body);

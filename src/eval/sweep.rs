@@ -77,7 +77,8 @@ pub struct Sweep {
     declared_by: Vec<Option<Definition>>,
     unchecked_by: FxHashMap<usize, Definition>,
     roots: FxHashSet<Box<Path>>,
-    /// Constructors in progress that were given options. A function made in one may be how a component hands on its options.
+    /// Constructors in progress that were given options.
+    /// A function made in one may be how a component hands on its options.
     pub constructing: usize,
 }
 

@@ -1,4 +1,5 @@
-//! Values while a program is evaluated. Lists and objects live in the evaluator, so that they can be shared and changed.
+//! Values while a program is evaluated.
+//! Lists and objects live in the evaluator, so that they can be shared and changed.
 
 use std::hash::Hash;
 use std::rc::Rc;

@@ -32,7 +32,8 @@ fn read(files: &dyn Files, path: &Path, current: &Path) -> Result<Config, String
 }
 
 impl Settings {
-    /// Searches upward from `starts`. `below` are the configuration files inside them. Messages name files from `current`.
+    /// Searches upward from `starts`. `below` are the configuration files inside them.
+    /// Messages name files from `current`.
     pub fn load<'a>(
         choice: &ConfigChoice,
         files: &dyn Files,

@@ -47,7 +47,8 @@ pub(super) fn edit_finding(
     finding
 }
 
-/// Points at the deepest key on the way that stands in the declaration itself, with the old value and the edit's place as labels.
+/// Points at the deepest key on the way that stands in the declaration itself, with the old value and the
+/// edit's place as labels.
 pub(super) fn at_property(
     rule: Rule,
     severity: Severity,

@@ -61,7 +61,8 @@ impl ResourceSchema {
         Walk { schema: self, steps: &path.0, fuel: MAX_STEPS_TRIED }.from(root, 0)
     }
 
-    /// CloudFormation lists every input that cannot be updated. For other providers, only what was seen to update counts.
+    /// CloudFormation lists every input that cannot be updated.
+    /// For other providers, only what was seen to update counts.
     pub fn is_known_to_update(&self, path: &PropertyPath) -> bool {
         let is_seen = |listed: &String| PropertyPath::parse(listed).is_ok_and(|listed| listed.contains(path));
         (self.token.starts_with("aws-native:") || self.replacement.in_place.iter().any(is_seen))

@@ -1,6 +1,7 @@
 //! Valid TypeScript that the grammar rejects, rewritten to an equivalent that it accepts.
 //!
-//! Each rewrite keeps every byte offset, and text is always read from the original, so strings that match come to no harm.
+//! Each rewrite keeps every byte offset, and text is always read from the original, so strings that match
+//! come to no harm.
 
 use std::sync::LazyLock;
 

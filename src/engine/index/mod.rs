@@ -33,7 +33,8 @@ pub struct Index {
     unchecked: FxHashMap<Arc<Path>, Unchecked>,
 }
 
-/// What one file imports: words for [`Index::candidates`], files that the walk did not find, and whether any is missing.
+/// What one file imports: words for [`Index::candidates`], files that the walk did not find, and whether any
+/// is missing.
 type Links = (Vec<Box<str>>, Vec<PathBuf>, bool);
 
 impl Index {

@@ -40,7 +40,8 @@ impl Evaluator<'_> {
     }
 }
 
-/// A wrapper may spread all its arguments into a declaration: a switch, an empty default, a list that it also passes on.
+/// A wrapper may spread all its arguments into a declaration: a switch, an empty default, a list that it also
+/// passes on.
 fn loses_paths(value: &Value, resource: &Resource, option: OptionName) -> bool {
     let may_be_passed_on = resource.options.open_lists.contains(&option);
     value.alternatives().iter().any(|value| match &value.kind {

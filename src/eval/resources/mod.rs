@@ -106,7 +106,8 @@ impl Evaluator<'_> {
         instance
     }
 
-    /// Runs a constructor that the program does not define: a provider's class, a base class of the SDK, or an unknown one.
+    /// Runs a constructor that the program does not define: a provider's class, a base class of the SDK, or
+    /// an unknown one.
     pub(super) fn initialise_foreign(&mut self, constructor: &Val, instance: &Val, args: &Args) {
         let V::Object(id) = instance.kind else { return };
         let ordered = self.is_python().then(|| self.as_node_arguments(constructor, args));

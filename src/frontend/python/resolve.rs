@@ -11,7 +11,8 @@ fn module_in(files: &dyn Files, folder: &Path, steps: &[&str]) -> Option<PathBuf
     [Some(path.join("__init__.py")), single].into_iter().flatten().find(|file| files.is_file(file))
 }
 
-/// The search path is not known, so each folder above the importer is tried, and its `src`, up to the repository's root.
+/// The search path is not known, so each folder above the importer is tried, and its `src`, up to the
+/// repository's root.
 pub fn resolve(files: &dyn Files, folder: &Path, specifier: &str) -> Target {
     let name = specifier.trim_start_matches('.');
     let steps: Vec<&str> = name.split('.').filter(|step| !step.is_empty()).collect();

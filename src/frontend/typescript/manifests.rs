@@ -106,7 +106,8 @@ impl Manifests {
         places.into_iter().flat_map(forms).find(|path| self.files.is_file(path))
     }
 
-    /// The folder of a package whose source is in this repository: the importer's own, a `file:` one, or a workspace member.
+    /// The folder of a package whose source is in this repository: the importer's own, a `file:` one, or a
+    /// workspace member.
     pub fn local_package(&self, folder: &Path, name: &str) -> Option<PathBuf> {
         for ancestor in folder.ancestors() {
             if let Some(package) = self.package(ancestor) {
