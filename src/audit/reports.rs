@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -9,7 +10,9 @@ use serde_json::{Value, json};
 use super::row::{FORMAT_VERSION, Row};
 use super::{page, table};
 use crate::finding::Severity;
+use crate::frontend::hcl;
 use crate::report::{Finding, printable_char, sarif, write_json};
+use crate::source::paths;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -83,7 +86,8 @@ impl Totals {
 
 pub fn provider(finding: &Finding) -> &str {
     let token = finding.resource.as_ref().map_or("", |resource| &resource.token);
-    let provider = token.strip_prefix("pulumi:providers:").or_else(|| Some(token.split_once(':')?.0));
+    let separator = if hcl::is_source(paths::file_name(Path::new(&finding.location.file))) { '_' } else { ':' };
+    let provider = token.strip_prefix("pulumi:providers:").or_else(|| Some(token.split_once(separator)?.0));
     provider.unwrap_or("(none)")
 }
 

@@ -86,3 +86,11 @@ test("the policy refuses any other script", async () => {
   await assert.rejects(page.addScriptTag({ content: "document.title = 'ran'" }));
   assert.equal(await page.title(), "pulint audit");
 });
+
+test("a Terraform finding counts for its provider", async () => {
+  mkdirSync(join(folder, "module"));
+  writeFileSync(join(folder, "module/main.tf"), 'resource "google_storage_bucket" "b" {\nlifecycle {\nignore_changes = [a[*].b]\n}\n}\n');
+  spawnSync(process.env.PULINT, ["audit", "module", "--format", "html", "-o", "module.html"], { cwd: folder });
+  await page.goto(pathToFileURL(join(folder, "module.html")).href);
+  assert.deepEqual(await texts("#by-provider button"), ["google1"]);
+});

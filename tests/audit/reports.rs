@@ -62,3 +62,15 @@ fn text_from_a_repository_stays_text() {
     assert!(!page.contains("<b>") && page.contains("default-src 'none'"));
     assert_eq!(page.matches("</script>").count(), 2);
 }
+
+#[test]
+fn a_terraform_finding_counts_for_its_provider() {
+    let module = |kind| format!("resource \"{kind}\" \"r\" {{\nlifecycle {{\nignore_changes = [a[*].b]\n}}\n}}\n");
+    let sandbox = two_repositories();
+    sandbox.write("repos/good/main.tf", module("aws_instance"));
+    sandbox.write("repos/good/more/main.tofu", module("google_storage_bucket"));
+    let audited = audit(&sandbox, &["repos"]);
+    let providers = audited["summary"]["by_provider"].as_object().unwrap().iter();
+    let errors = providers.map(|(name, levels)| format!("{name} {}", levels["errors"]));
+    assert_eq!(Vec::from_iter(errors), ["aws 2", "google 1"]);
+}

@@ -19,9 +19,9 @@ function element(tag, className, ...children) {
   return node;
 }
 
-/** @type {(token?: string) => string} */
-function providerOf(token = "") {
-  const parts = token.split(":");
+/** @type {(file: string, token?: string) => string} */
+function providerOf(file, token = "") {
+  const parts = token.split(/\.(tf|tofu|tfvars)$/.test(file) ? "_" : ":");
   if (token.startsWith("pulumi:providers:")) return parts[2];
   return parts.length > 1 ? parts[0] : "(none)";
 }
@@ -32,7 +32,7 @@ function gather(key) {
     (report?.[key] ?? []).map((entry) => ({
       ...entry,
       repository,
-      ...(entry.rule && { provider: providerOf(entry.resource?.type), excerpts: excerpts[entry.fingerprint] ?? [] }),
+      ...(entry.rule && { provider: providerOf(entry.file, entry.resource?.type), excerpts: excerpts[entry.fingerprint] ?? [] }),
     })),
   );
 }
