@@ -32,7 +32,8 @@ mod rules;
 pub mod schema;
 #[doc(hidden)]
 pub mod source;
-mod syntax;
+#[doc(hidden)]
+pub mod syntax;
 
 use std::fmt;
 

@@ -146,6 +146,11 @@ impl Differ<'_> {
 }
 
 impl Edit {
+    /// As opposed to an entry of a list.
+    pub fn is_of_property(&self) -> bool {
+        !matches!(self.path.0.last(), Some(Step::Index(_)))
+    }
+
     /// An empty list or object comes or goes, which a provider may or may not count as a change.
     pub fn is_about_emptiness(&self) -> bool {
         [&self.old, &self.new].iter().all(|value| match &value.kind {

@@ -2,16 +2,19 @@
 
 mod diff;
 mod earlier;
+mod listed;
 mod lists;
 mod pairing;
 mod plan;
 mod renames;
+mod respelling;
 mod state;
 
 pub use diff::Edit;
 pub use earlier::Earlier;
+pub use listed::{Cause, Consequence, consequence_of};
 pub use lists::{Resize, Shift};
-pub use plan::{Cause, Consequence, Plan, consequence_of};
+pub use plan::Plan;
 pub use state::State;
 
 use crate::model::{CliVersion, Program, Resource, Unchecked};

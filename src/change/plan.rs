@@ -2,34 +2,11 @@
 
 use super::diff::{Defaults, Differ, Edit, References};
 use super::earlier::Earlier;
+use super::listed::{Consequence, Listed, listed, switched};
 use super::lists::{Resize, find_resize};
-use crate::model::{
-    Answer, CliVersion, Comparison, Kind, Language, OptionName, PathEntry, Resource, Scalar, Unchecked, Value,
-};
+use super::respelling::respelling;
+use crate::model::{Answer, CliVersion, Comparison, OptionName, PathEntry, Resource, Unchecked, Value};
 use crate::path::{Outcome, PropertyPath, Step, reset};
-use crate::schema::{ResourceSchema, facts};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
-    /// The program's own `replaceOnChanges`.
-    Program,
-    /// The `replaceOnChanges` that the SDK adds.
-    Sdk,
-    Provider,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Consequence {
-    Replaces(Cause),
-    /// The provider replaces it for some values, or unless the value is the one that it already has.
-    MayReplace,
-    /// The cloud refuses the update.
-    Refused,
-    /// The cloud refuses the update for some values.
-    MayBeRefused,
-    /// A YAML program on a CLI that is not known: refused before the release that injects, and replaced from it on.
-    RefusedOrReplaced,
-}
 
 #[derive(Default)]
 pub struct Plan<'a> {
@@ -37,155 +14,12 @@ pub struct Plan<'a> {
     pub effects: Vec<(Edit, Consequence)>,
     pub ignored: Vec<(Edit, &'a PathEntry)>,
     pub resizes: Vec<Resize<'a>>,
-    /// Ignored paths that the engine cannot apply, though no list changes length: a parent is missing, or of another shape.
+    /// Ignored paths that the engine cannot apply, though no list changes length: a parent is missing, or of
+    /// another shape.
     pub inapplicable: Vec<&'a PathEntry>,
     /// An edit that is not certain may replace the resource, which would let every other edit through.
     pub may_be_replaced: bool,
     pub doubts: Vec<Unchecked>,
-}
-
-/// The inputs whose edit has a known consequence.
-struct Listed {
-    path: PropertyPath,
-    consequence: Consequence,
-    is_certain: bool,
-    /// The engine matches only a difference that is reported at or below the path.
-    matches_as_engine: bool,
-    /// A Terraform block that forces a replacement does so when it is added or removed. Its fields have flags of their own.
-    covers_fields: bool,
-}
-
-fn listed(resource: &Resource, cli: &CliVersion) -> Vec<Listed> {
-    let entry = |path, consequence| Listed {
-        path,
-        consequence,
-        is_certain: true,
-        matches_as_engine: false,
-        covers_fields: true,
-    };
-    let own = resource.options.entries(OptionName::ReplaceOnChanges);
-    let mut all: Vec<Listed> = own
-        .map(|(own, path)| Listed {
-            is_certain: own.is_certain,
-            matches_as_engine: true,
-            ..entry(path.clone(), Consequence::Replaces(Cause::Program))
-        })
-        .collect();
-    let by_provider = |always| if always { Consequence::Replaces(Cause::Provider) } else { Consequence::MayReplace };
-    all.extend(
-        facts::kubernetes_immutable(resource.token())
-            .into_iter()
-            .map(|(path, always)| entry(path, by_provider(always))),
-    );
-    let Some(facts) = resource.found().map(|found| &found.schema.replacement) else { return all };
-    let parsed = |paths: &[String]| paths.iter().filter_map(|path| PropertyPath::parse(path).ok()).collect::<Vec<_>>();
-    let injects =
-        if resource.language == Language::Yaml { cli.is_within(CliVersion::YAML_INJECTS..) } else { Answer::Yes };
-    let create_only = parsed(&facts.create_only);
-    for path in parsed(&facts.injected).into_iter().filter(|_| injects != Answer::No) {
-        let is_refused_otherwise = injects == Answer::Maybe && create_only.iter().any(|listed| listed.overlaps(&path));
-        let consequence =
-            if is_refused_otherwise { Consequence::RefusedOrReplaced } else { Consequence::Replaces(Cause::Sdk) };
-        all.push(Listed {
-            is_certain: injects == Answer::Yes || is_refused_otherwise,
-            matches_as_engine: true,
-            ..entry(path, consequence)
-        });
-    }
-    for (paths, always) in [(&facts.by_provider, true), (&facts.sometimes_by_provider, false)] {
-        all.extend(
-            parsed(paths).into_iter().map(|path| Listed { covers_fields: false, ..entry(path, by_provider(always)) }),
-        );
-    }
-    all.extend(create_only.into_iter().map(|path| entry(path, Consequence::Refused)));
-    all.extend(parsed(&facts.conditionally_create_only).into_iter().map(|path| entry(path, Consequence::MayBeRefused)));
-    all
-}
-
-/// What editing an input does, if that is known, and whether it holds for the whole input or only for parts of it.
-pub fn consequence_of(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> Option<(Consequence, bool)> {
-    let listed = listed(resource, cli);
-    let mut certain = listed.iter().filter(|listed| listed.is_certain);
-    let schema = resource.found().map(|found| &*found.schema);
-    let whole = certain.clone().find(|listed| listed.path.contains(path) && listed.reaches(path, schema));
-    whole.map(|listed| (listed.consequence, true)).or_else(|| {
-        let is_below = |listed: &&Listed| listed.path.0.len() >= path.0.len() && listed.path.overlaps(path);
-        certain.find(is_below).map(|listed| (listed.consequence, false))
-    })
-}
-
-impl Listed {
-    /// For a path at or below this one.
-    fn reaches(&self, path: &PropertyPath, schema: Option<&ResourceSchema>) -> bool {
-        let trail = || schema.and_then(|schema| schema.walk(&schema.inputs, path).ok());
-        self.covers_fields || trail().is_none_or(|trail| trail.properties.iter().all(|at| *at < self.path.0.len()))
-    }
-
-    fn matches(&self, edit: &Edit, schema: Option<&ResourceSchema>) -> Comparison {
-        if self.matches_as_engine && edit.is_certain && !self.path.contains(&edit.path) {
-            return Comparison::Same;
-        }
-        if !self.covers_fields
-            && !self.reaches(&edit.path, schema)
-            && schema.is_some_and(|schema| schema.is_known_to_update(&edit.path))
-        {
-            return Comparison::Same;
-        }
-        match edit.touches(&self.path) {
-            Comparison::Changed if !self.is_certain || !self.reaches(&edit.path, schema) => Comparison::Maybe,
-            comparison => comparison,
-        }
-    }
-}
-
-fn is_zero(value: &Value) -> bool {
-    matches!(&value.kind, Kind::Scalar(Scalar::Bool(false)) | Kind::Scalar(Scalar::Number(0.0)))
-        || value.as_str() == Some("")
-}
-
-/// Providers generate `name`, or a name such as `queueName` that takes its start from the type.
-fn is_generated_name(key: &str, token: &str) -> bool {
-    let class = token.rsplit(':').next().unwrap_or_default().to_lowercase();
-    key == "name"
-        || key
-            .strip_suffix("Name")
-            .is_some_and(|start| class.contains(&start.to_lowercase()) || start.to_lowercase().contains(&class))
-}
-
-/// A provider compares with what is deployed, where a default or a generated name may stand in for an unset input.
-fn allowing_for_defaults(
-    consequence: Consequence,
-    edit: &Edit,
-    listed: &PropertyPath,
-    token: &str,
-) -> Option<Consequence> {
-    let is_whole_input = edit.path.0.len() <= listed.0.len() && !matches!(edit.path.0.last(), Some(Step::Index(_)));
-    let [is_added, is_removed] =
-        [&edit.old, &edit.new].map(|value| is_whole_input && matches!(value.kind, Kind::Absent));
-    let is_name = matches!(&edit.path.0[..], [Step::Key(key)] if is_generated_name(key, token));
-    match consequence {
-        Consequence::Replaces(Cause::Provider) | Consequence::MayReplace
-            if is_removed || (is_added && is_zero(&edit.new)) =>
-        {
-            None
-        }
-        Consequence::Replaces(Cause::Provider) if is_added => Some(Consequence::MayReplace),
-        Consequence::Replaces(Cause::Program) => Some(consequence),
-        _ if is_removed && is_name => None,
-        _ => Some(consequence),
-    }
-}
-
-/// A provider's list may be a set, in which order means nothing.
-fn is_reordering(edit: &Edit, old: &Value, new: &Value) -> bool {
-    let Some(at) = edit.path.0.iter().position(|step| matches!(step, Step::Index(_))) else { return false };
-    let entries = |inputs: &Value| {
-        let mut entries: Vec<_> =
-            inputs.reach(&edit.path.prefix(at).child(Step::Wildcard).0).iter().map(Value::fingerprint).collect();
-        entries.sort();
-        entries
-    };
-    entries(old) == entries(new)
 }
 
 impl<'a> Plan<'a> {
@@ -212,7 +46,8 @@ impl<'a> Plan<'a> {
         }
         let deployed = plan.apply_ignores(old, new, cli);
         let remaining = differ.diff(old, &deployed);
-        plan.find_effects(&remaining, old, new, cli);
+        let is_against_state = !matches!(differ.defaults, Defaults::None);
+        plan.find_effects(&remaining, old, new, cli, is_against_state);
         if plan.is_replaced() || plan.may_be_replaced {
             // A replacement is built from the program's own values.
             plan.resizes.iter_mut().for_each(|resize| resize.shifts.clear());
@@ -252,10 +87,21 @@ impl<'a> Plan<'a> {
         self.doubts.push(Unchecked { span: edit.keys.last().unwrap_or(&resource.span).clone(), reason });
     }
 
-    fn find_effects(&mut self, edits: &[Edit], old: &Value, resource: &Resource, cli: &CliVersion) {
-        let listed = listed(resource, cli);
+    fn find_effects(
+        &mut self,
+        edits: &[Edit],
+        old: &Value,
+        resource: &Resource,
+        cli: &CliVersion,
+        is_against_state: bool,
+    ) {
+        let listed = listed(resource, old, cli);
         let schema = resource.found().map(|found| &*found.schema);
         let options = &resource.options;
+        let is_in_place = |path: &PropertyPath| {
+            schema.is_some_and(|schema| schema.is_known_to_update(path))
+                || switched(resource, old, false).any(|listed| listed.contains(path))
+        };
         let mut reported: Vec<&PropertyPath> = Vec::new();
         for edit in edits {
             let matched: Vec<(&Listed, Comparison)> = listed
@@ -270,14 +116,16 @@ impl<'a> Plan<'a> {
             let may_replace =
                 |listed: &Listed| !matches!(listed.consequence, Consequence::Refused | Consequence::MayBeRefused);
             let sure = matched.iter().position(|(_, how)| *how == Comparison::Changed);
+            let is_of_provider = sure.is_some_and(|at| !matched[at].0.covers_fields);
+            let respelling =
+                is_of_provider.then(|| respelling(edit, old, &resource.inputs, resource.token())).flatten();
             let effect = sure.and_then(|at| {
                 let (listed, _) = matched[at];
                 let is_preempted = !may_replace(listed)
                     && (options.open_lists.contains(&OptionName::ReplaceOnChanges)
                         || matched[..at].iter().any(|(other, _)| may_replace(other)));
-                let is_set_order = !listed.covers_fields && is_reordering(edit, old, &resource.inputs);
-                let consequence = allowing_for_defaults(listed.consequence, edit, &listed.path, resource.token())?;
-                (!may_be_ignored && !is_preempted && !is_set_order).then_some((listed, consequence))
+                let consequence = listed.allowing_for_defaults(edit, resource.token())?;
+                (!may_be_ignored && !is_preempted && respelling.is_none()).then_some((listed, consequence))
             });
             let refuses = matched
                 .iter()
@@ -298,9 +146,10 @@ impl<'a> Plan<'a> {
                     } else {
                         "the values cannot be compared"
                     };
-                    self.doubt(resource, edit, why);
+                    self.doubt(resource, edit, respelling.unwrap_or(why));
                 }
-                None if edit.is_certain && !schema.is_some_and(|schema| schema.is_known_to_update(&edit.path)) => {
+                // A state differs from every value that is not known, whether or not anything was edited.
+                None if (edit.is_certain || !is_against_state) && !is_in_place(&edit.path) => {
                     self.doubt(resource, edit, "no schema says whether it replaces the resource");
                 }
                 None => {}

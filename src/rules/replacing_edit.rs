@@ -12,6 +12,9 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence) 
         Consequence::MayReplace if matches!(edit.old.kind, Kind::Absent) => {
             (false, format!("{what} may replace {resource}, unless it already has this value"))
         }
+        Consequence::MayReplace if matches!(edit.new.kind, Kind::Absent) && edit.is_of_property() => {
+            (false, format!("{what} may replace {resource}, unless it had the default value"))
+        }
         Consequence::MayReplace => (false, format!("{what} may replace {resource}, depending on the value")),
         _ => return None,
     };

@@ -8,6 +8,7 @@ use super::project::Projects;
 use super::project::terraform::as_npm_range;
 use super::sources::{Origin, Sources, Subject};
 use super::stored::Stored;
+use super::version::Wanted;
 use super::{Fit, ResourceSchema, Table, UserFolders, embedded_tables, lookup, overlay, read, version};
 use crate::path::PropertyPath;
 
@@ -47,14 +48,21 @@ pub struct Found {
 }
 
 impl Found {
-    /// When nothing says which version the project uses: another embedded one in which the path names an input.
+    /// Another embedded release that the project may be using, in which the path names an input.
     pub fn other_release_with(&self, path: &PropertyPath) -> Option<&'static str> {
-        if self.exact || self.project_version.is_some() {
+        if self.exact {
             return None;
         }
-        let mut others = embedded_tables()
-            .iter()
-            .filter(|table| table.info().name == self.provider && table.info().version != self.version);
+        let is_admitted = |version: &str| {
+            self.project_version.as_deref().is_none_or(|text| {
+                let range = if self.schema.is_terraform() { as_npm_range(text) } else { text.to_owned() };
+                Wanted::new(&range).is_some_and(|wanted| wanted.admits(version))
+            })
+        };
+        let mut others = embedded_tables().iter().filter(|table| {
+            let info = table.info();
+            info.name == self.provider && info.version != self.version && is_admitted(&info.version)
+        });
         let schema_in = |table: &Table| table.resource(&lookup::by_token(table, &self.schema.token)?);
         let other =
             others.find(|table| schema_in(table).is_some_and(|schema| matches!(schema.fit(path), Fit::Input(_))));
@@ -151,7 +159,7 @@ impl Catalog {
                 };
                 let origin = candidate.origin();
                 if origin != Origin::Embedded {
-                    overlay::add_embedded_facts(&mut schema, info);
+                    overlay::add_embedded_facts(&mut schema, info, origin);
                 }
                 let is_same = |project: &String| match subject {
                     Subject::Terraform(_) => version::same(&as_npm_range(project), &info.version),
@@ -172,7 +180,8 @@ impl Catalog {
     }
 }
 
-/// Whether a folder with this `package.json` is an SDK that Pulumi generated, to be read as a schema and not as a program.
+/// Whether a folder with this `package.json` is an SDK that Pulumi generated, to be read as a schema and not
+/// as a program.
 pub fn is_generated_sdk(package_json: &serde_json::Value) -> bool {
     package_json["pulumi"]["resource"] == true
 }

@@ -35,7 +35,8 @@ pub fn list(catalog: &Catalog, folder: &Path) -> Result<String, String> {
     Ok(printable(rows.iter().map(line)))
 }
 
-/// `name` is a provider, a token, YAML's shorthand or a Terraform type. `folder` decides the version, as it does for a check.
+/// `name` is a provider, a token, YAML's shorthand or a Terraform type.
+/// `folder` decides the version, as it does for a check.
 pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, String> {
     let folder = &std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
     let type_name =
@@ -59,6 +60,8 @@ pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, Stri
         ("Create-only for some values", &facts.conditionally_create_only),
         ("The provider replaces on a change to", &facts.by_provider),
         ("The provider may replace on a change to", &facts.sometimes_by_provider),
+        ("The provider replaces on adding", &facts.when_added),
+        ("The provider replaces on removing", &facts.when_removed),
         ("The provider was seen to update in place", &facts.in_place),
         ("Aliases", &schema.aliases),
     ] {

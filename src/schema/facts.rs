@@ -20,6 +20,7 @@ static HOLDS_DATA: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/
 static KUBERNETES_IMMUTABLE: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/kubernetes-immutable.tsv")));
 static OWNED_BY_OTHERS: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/owned-by-others.tsv")));
 static REPLACED_ROUTINELY: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/replaced-routinely.tsv")));
+static SWITCHES: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/switches.tsv")));
 
 fn matches_token(pattern: &str, token: &str) -> bool {
     pattern.strip_suffix('*').map_or(pattern == token, |start| token.starts_with(start))
@@ -82,6 +83,11 @@ pub fn is_replaced_routinely(token: &str) -> bool {
     lists_type(&REPLACED_ROUTINELY, token)
 }
 
+/// The inputs that replace only while another input is true, each with that input's name.
+pub fn switches(token: &str) -> impl Iterator<Item = (PropertyPath, &'static str)> {
+    paths_of(&SWITCHES, token).filter_map(|(path, row)| Some((path, *row.get(2)?)))
+}
+
 /// The fields whose edit replaces a Kubernetes object, each with whether it always does.
 pub fn kubernetes_immutable(token: &str) -> Vec<(PropertyPath, bool)> {
     let is_object = !["kubernetes:helm.sh/", "kubernetes:yaml", "kubernetes:kustomize"]
@@ -122,7 +128,10 @@ mod tests {
                 wrong.push(row[0].to_owned());
             }
         }
-        for row in OWNED_BY_OTHERS.iter().chain(&*KUBERNETES_IMMUTABLE).filter(|row| !row[0].ends_with('*')) {
+        let switches: Vec<_> = SWITCHES.iter().flat_map(|row| [vec![row[0], row[1]], vec![row[0], row[2]]]).collect();
+        for row in
+            OWNED_BY_OTHERS.iter().chain(&*KUBERNETES_IMMUTABLE).chain(&switches).filter(|row| !row[0].ends_with('*'))
+        {
             let fit = find(&catalog, row[0]).map(|found| found.schema.fit(&PropertyPath::parse(row[1]).unwrap()));
             if !matches!(fit, Some(Fit::Input(_))) {
                 wrong.push(format!("{} {}", row[0], row[1]));

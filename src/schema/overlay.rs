@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::sources::Origin;
 use super::version::Wanted;
 use super::{Object, ObjectId, PackageInfo, ResourceSchema, Shape, embedded_tables, lookup};
+use crate::path::PropertyPath;
 
 /// `injected` stays as it is: only the SDK in use says what it adds to the options.
-pub(super) fn add_embedded_facts(schema: &mut ResourceSchema, info: &PackageInfo) {
+pub(super) fn add_embedded_facts(schema: &mut ResourceSchema, info: &PackageInfo, origin: Origin) {
     let wanted = Wanted::new(&info.version).or_else(|| Wanted::new(">=0"));
     let tables = embedded_tables().iter().filter(|table| table.info().name == info.name);
     let nearest = tables.min_by_key(|table| wanted.as_ref().map(|wanted| wanted.distance(&table.info().version)));
@@ -19,11 +21,20 @@ pub(super) fn add_embedded_facts(schema: &mut ResourceSchema, info: &PackageInfo
         inputs.is_some_and(|inputs| inputs.property(path.split(['.', '[']).next().unwrap_or_default()).is_some())
     };
     let (own, known) = (&mut schema.replacement, &embedded.replacement);
+    // An SDK states these in prose, which the table has weighed against the provider's plans.
+    if origin == Origin::Sdk {
+        let is_in_table =
+            |path: &str| PropertyPath::parse(path).is_ok_and(|path| embedded.walk(&embedded.inputs, &path).is_ok());
+        let doubted = own.by_provider.extract_if(.., |path| !known.by_provider.contains(path) && is_in_table(path));
+        own.sometimes_by_provider.extend(doubted);
+    }
     let stated = [own.by_provider.as_slice(), &own.sometimes_by_provider].concat();
     let is_new = |path: &&String| is_input(path) && !stated.contains(path);
     own.by_provider.extend(known.by_provider.iter().filter(is_new).cloned());
     own.sometimes_by_provider.extend(known.sometimes_by_provider.iter().filter(is_new).cloned());
     own.in_place.extend(known.in_place.iter().filter(is_new).cloned());
+    own.when_added.extend(known.when_added.iter().filter(is_new).cloned());
+    own.when_removed.extend(known.when_removed.iter().filter(is_input).cloned());
     if own.create_only.is_empty() && own.conditionally_create_only.is_empty() {
         own.create_only.extend(known.create_only.iter().filter(is_input).cloned());
         own.conditionally_create_only.extend(known.conditionally_create_only.iter().filter(is_input).cloned());

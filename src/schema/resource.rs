@@ -80,8 +80,12 @@ pub struct Replacement {
     pub by_provider: Vec<String>,
     /// The provider plans a replacement for some values only.
     pub sometimes_by_provider: Vec<String>,
-    /// The provider was seen to plan an update in place, and never a replacement.
+    /// The provider was seen to plan every change of value as an update in place.
     pub in_place: Vec<String>,
+    /// Setting one for the first time replaces, though changing its value is not known to.
+    pub when_added: Vec<String>,
+    /// Removing one replaces. For other inputs, the provider may keep the deployed value.
+    pub when_removed: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod bases;
+mod bridged;
 mod pairing;
 mod properties;
 mod python;
@@ -81,7 +82,7 @@ fn assert_says(report: &Value, patterns: &[&str]) {
 fn assert_unchecked(report: &Value, reason: &str) {
     assert_says(report, &NONE);
     let reasons = support::unchecked(report);
-    assert!(reasons.iter().any(|given| given.contains(reason)), "{reasons:#?}");
+    assert!(reasons.iter().any(|given| given.contains(reason)), "{reasons:#?} lacks {reason}");
 }
 
 /// A test for each row: a name, a repository, the flags, and the findings.

@@ -1,4 +1,4 @@
-use crate::support::{Sandbox, unchecked};
+use crate::support::{Sandbox, outline, unchecked};
 
 /// The rule and message of each finding after one replacement in one file, then the unchecked reasons.
 fn edited(files: &[(&str, &str)], file: &str, old: &str, new: &str) -> String {
@@ -110,4 +110,37 @@ fn fixes_use_terraforms_spelling() {
         Sandbox::with(&[("main.tf", &main("arn, userData, \"amii\", root_block_device.iops, tags.a.b, all"))]);
     sandbox.run(&["check", "--fix", "--unsafe-fixes"]);
     assert_eq!(sandbox.read("main.tf"), main("user_data, \"ami\", root_block_device[0].iops, tags[\"a.b\"], all"));
+}
+
+#[test]
+fn a_supplied_schema_says_which_blocks_are_sets() {
+    let block = |mode| {
+        format!(
+            r#"{{"nesting_mode":"{mode}","block":{{"attributes":{{"port":{{"type":"number","optional":true}}}}}}}}"#
+        )
+    };
+    let schema = format!(
+        r#"{{"format_version":"1.0","provider_schemas":{{"hashicorp/acme":{{"resource_schemas":{{"acme_gate":{{"block":{{"block_types":{{"rule":{},"step":{}}}}}}}}}}}}}}}"#,
+        block("set"),
+        block("list")
+    );
+    let main = "resource \"acme_gate\" \"g\" {\nrule {\nport = 1\n}\nstep {\nport = 1\n}\nlifecycle {\nignore_changes = [step[0].port,\nrule[0].port]\n}\n}\n";
+    let sandbox = Sandbox::with(&[("main.tf", main), ("acme.json", &schema)]);
+    assert_eq!(sandbox.findings(&["--schema", "acme.json"]), ["main.tf:10 error set-element-path"]);
+}
+
+#[test]
+fn an_attribute_of_an_older_major_is_unchecked_while_the_constraint_allows_that_major() {
+    let check = |version: &str| {
+        let required = format!("terraform {{\nrequired_providers {{\naws = {{ version = \"{version}\" }}\n}}\n}}\n");
+        let main =
+            required + "resource \"aws_instance\" \"a\" {\nlifecycle {\nignore_changes = [cpu_core_count]\n}\n}\n";
+        let report = Sandbox::with(&[("main.tf", &main)]).check(&[]);
+        [outline(&report).join(""), unchecked(&report).join("")]
+    };
+    assert_eq!(check("~> 5.0"), ["main.tf:8 info unset-ignore", ""]);
+    assert_eq!(check("~> 6.0"), ["main.tf:8 warning unknown-property", ""]);
+    let [findings, unchecked] = check(">= 5.0");
+    assert_eq!(findings, "");
+    assert_has(&unchecked, "it fits hashicorp/aws 5.100.0 but not 6.46.0");
 }

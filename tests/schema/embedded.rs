@@ -1,5 +1,6 @@
 //! The embedded tables, the names that find a type in them, and the `schema` commands.
 
+use pulint::path::PropertyPath;
 use pulint::schema::{
     Catalog, CatalogOptions, Found, Shape, TypeName, commands, embedded_tables, package_of_unbound_name,
 };
@@ -79,10 +80,10 @@ fn replacement_facts_are_kept_apart() {
 }
 
 #[test]
-fn every_aws_and_gcp_type_that_holds_data_has_answers() {
+fn every_aws_gcp_and_azure_type_that_holds_data_has_answers() {
     let rows = include_str!("../../rules/facts/holds-data.tsv").lines();
     let mut checked = 0;
-    for row in rows.filter(|row| row.starts_with("aws:") || row.starts_with("gcp:")) {
+    for row in rows.filter(|row| ["aws:", "gcp:", "azure:"].iter().any(|start| row.starts_with(start))) {
         let columns: Vec<&str> = row.split('\t').collect();
         let source = format!("hashicorp/{}", columns[1].split('_').next().unwrap());
         for name in [token(columns[0]), TypeName::Terraform { source, name: columns[1].into() }] {
@@ -95,8 +96,42 @@ fn every_aws_and_gcp_type_that_holds_data_has_answers() {
 }
 
 #[test]
+fn nine_in_ten_types_of_every_aws_gcp_and_azure_table_have_answers() {
+    let providers = ["aws", "gcp", "azure"];
+    let tables: Vec<_> = embedded_tables().iter().filter(|table| providers.contains(&&*table.info().name)).collect();
+    assert!(tables.len() > providers.len());
+    for table in tables {
+        let facts = table.entries().map(|entry| table.resource(&entry).unwrap().replacement);
+        let answered = facts.filter(|facts| !facts.by_provider.is_empty() || !facts.in_place.is_empty()).count();
+        assert!(answered * 10 >= table.resource_count() * 9, "{table:?} has {answered}");
+    }
+}
+
+#[test]
+fn a_corrected_attribute_exists_and_has_no_sure_answer() {
+    let rows = include_str!("../../rules/terraform/corrections.tsv").lines().filter(|row| !row.starts_with('#'));
+    for columns in rows.map(|row| Vec::from_iter(row.split('\t'))) {
+        let provider = columns[0].split('_').next().unwrap().replace("google", "google-beta");
+        let name = TypeName::Terraform { source: format!("hashicorp/{provider}"), name: columns[0].into() };
+        let schema = embedded(&name, None).unwrap().schema;
+        for attribute in columns[1].split(' ').filter(|attribute| *attribute != "*") {
+            let text = attribute.replace('.', "[*].");
+            let path = PropertyPath::parse(&text).unwrap();
+            assert!(schema.walk(&schema.inputs, &path).is_ok(), "{} has no {attribute}", columns[0]);
+            let is_sure = schema.replacement.by_provider.contains(&text) || schema.is_known_to_update(&path);
+            assert!(!is_sure, "{} {attribute}", columns[0]);
+        }
+    }
+}
+
+#[test]
 fn renamed_types_take_their_originals_facts() {
-    for (name, input) in [("random:RandomPassword", "length"), ("gcp:projects:IAMMember", "role")] {
+    for (name, input) in [
+        ("random:RandomPassword", "length"),
+        ("gcp:projects:IAMMember", "role"),
+        ("aws:lb:LoadBalancer", "internal"),
+        ("aws:ec2:RouteTable", "vpcId"),
+    ] {
         let facts = embedded(&token(name), None).unwrap().schema.replacement.clone();
         assert!(facts.by_provider.iter().any(|path| path == input), "{name}");
     }

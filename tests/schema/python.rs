@@ -167,3 +167,27 @@ fn an_environment_outside_counts_only_if_it_is_trusted_and_suits() {
     assert_eq!([look("active", false), look("named", false)], ["{size}"; 2]);
     assert_eq!([look("active", true), look("named", true), look("newer", false)], ["no schema for provider acme"; 3]);
 }
+
+#[test]
+fn an_installed_sdks_prose_is_no_surer_than_the_probe() {
+    let getters = ["kind", "location", "newer"].map(|input| {
+        format!(
+            "    @pulumi.getter\n    def {input}(self) -> str:\n        \"\"\"\n        \
+             Changing this forces a new resource to be created.\n        \"\"\"\n"
+        )
+    });
+    let source = format!(
+        "class AccountArgs:\n{}class Account(pulumi.CustomResource):\n    def _internal_init(__self__):\n\
+         \x20       __props__ = AccountArgs.__new__(AccountArgs)\n\
+         \x20       super(Account, __self__).__init__('azure:cognitive/account:Account', resource_name)\n",
+        getters.join("")
+    );
+    let sandbox = Sandbox::with(&[("Pulumi.yaml", PROJECT)]);
+    let sdk = "venv/lib/python3.12/site-packages/pulumi_azure";
+    sandbox.write(&format!("{sdk}/cognitive/account.py"), source);
+    sandbox.write(&format!("{sdk}/__init__.py"), "");
+    sandbox.write(&format!("{sdk}/pulumi-plugin.json"), r#"{"name": "azure", "version": "6.99.0"}"#);
+    let found = sandbox.find(&class("pulumi_azure.cognitive.Account"), "").unwrap();
+    assert_eq!(found.schema.replacement.by_provider, ["location", "newer"]);
+    assert_eq!(found.schema.replacement.sometimes_by_provider, ["kind"]);
+}

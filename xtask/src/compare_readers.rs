@@ -20,12 +20,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let entries =
-        fs::read_dir(&arguments.folder).with_context(|| format!("cannot read {}", arguments.folder.display()))?;
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.sort();
     let (mut compared, mut differences) = (0, 0);
-    for path in paths {
+    for path in crate::sorted_paths(&arguments.folder)? {
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let Some(release) = file.trim_end_matches(".gz").strip_suffix(".json") else { continue };
         let schema = read_schema_json(&fs::read(&path)?).map_err(Error::msg).with_context(|| file.to_string())?;

@@ -8,9 +8,8 @@ use crate::terraform::{Effect, Effects, Observations};
 
 /// The least share of two types' inputs that must pair up.
 const MIN_OVERLAP: f64 = 0.75;
-const MAX_DEPTH: usize = 4;
-/// Edits to these can turn on well-formed PEM or on what the cloud allows, which the probe does not supply.
-const UNSURE_ENDINGS: [&str; 3] = ["_pem", "engine_version", "size"];
+/// Below this, only what the probe has answers for is visited, since some types branch without end.
+const MAX_SET_DEPTH: usize = 4;
 /// How a Pulumi module and class start, and how Terraform's name starts instead.
 const RENAMES: [(&str, &str); 16] = [
     ("rds", "db"),
@@ -30,6 +29,8 @@ const RENAMES: [(&str, &str); 16] = [
     ("projects", "project"),
     ("securitycenter", "scc"),
 ];
+
+const JOINS: &str = include_str!("../../rules/terraform/joins.tsv");
 
 fn plain(name: &str) -> String {
     name.replace(['_', '-'], "").to_lowercase()
@@ -59,13 +60,18 @@ fn counterpart<'a>(own: &Property, originals: &'a [Property]) -> Option<&'a Prop
     originals.iter().find(|original| plain(&original.name) == name).or_else(|| originals.iter().find(is_plural))
 }
 
-/// The type of the same name, or else the only one that ends in the class's name. Their inputs must agree too.
+/// The listed type.
+/// Otherwise that of the same name or the only one that ends in the class's name, if their inputs agree.
 fn original_of<'a>(
     own: &Resource,
     package: &Package,
     terraform: &'a Package,
     names: &[String],
 ) -> Option<&'a Resource> {
+    let mut listed = JOINS.lines().filter_map(|row| row.strip_prefix(&own.node_class)?.strip_prefix('\t'));
+    if let Some(original) = listed.find_map(|name| terraform.resources.iter().find(|one| one.token == name)) {
+        return Some(original);
+    }
     let (module, class) = own.node_class.rsplit_once('.').unwrap_or(("", &own.node_class));
     // `RandomPassword` repeats the provider's name, and `BucketV2` took over from an older `Bucket`.
     let class = match (package.info.name.as_str(), module, class) {
@@ -100,10 +106,27 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    /// Where an SDK's description says otherwise, the weaker claim stands, and a contradiction leaves none.
+    fn record(&mut self, path: String, seen: Option<Effect>) -> Option<Effect> {
+        let seen = seen?;
+        let take = |paths: &mut Vec<String>| paths.extract_if(.., |one| *one == path).count() > 0;
+        let (says_always, says_sometimes) =
+            (take(&mut self.facts.by_provider), take(&mut self.facts.sometimes_by_provider));
+        let (effect, paths) = match seen {
+            Effect::InPlace if says_always => return None,
+            Effect::InPlace if !says_sometimes => (seen, &mut self.facts.in_place),
+            Effect::Always if !says_sometimes => (seen, &mut self.facts.by_provider),
+            _ => (Effect::Sometimes, &mut self.facts.sometimes_by_provider),
+        };
+        paths.push(path);
+        Some(effect)
+    }
+
     /// Whether every field updates in place.
     fn descend(&mut self, own: &Shape, original: &Shape, path: &str, names: &[&str]) -> bool {
         let Some((id, step)) = entry(own) else { return entry(original).is_none() };
-        if names.len() >= MAX_DEPTH {
+        let is_deep = names.len() >= MAX_SET_DEPTH;
+        if is_deep && !self.effects.has_any_within(&names.join(".")) {
             return false;
         }
         let mut all_in_place = true;
@@ -112,36 +135,39 @@ impl Walk<'_> {
                 all_in_place = false;
                 continue;
             };
-            if matches!(property.shape, Shape::List(_)) {
+            if matches!(property.shape, Shape::List(_)) && !is_deep {
                 self.lists.insert((id, position, original.is_set));
             }
             let path = if path.is_empty() { property.name.clone() } else { format!("{path}{step}.{}", property.name) };
             let names = [names, &[original.name.as_str()]].concat();
             let listed = self.facts.in_place.len();
             let is_inside_in_place = self.descend(&property.shape, &original.shape, &path, &names);
-            match self.effects.get(&names.join(".")) {
-                Some(Effect::Always) => self.facts.by_provider.push(path),
-                Some(Effect::Sometimes) => self.facts.sometimes_by_provider.push(path),
-                Some(Effect::InPlace)
-                    if is_inside_in_place && !UNSURE_ENDINGS.iter().any(|end| original.name.ends_with(end)) =>
-                {
-                    self.facts.in_place.truncate(listed);
-                    self.facts.in_place.push(path);
-                    continue;
-                }
-                _ => {}
+            let name = names.join(".");
+            let effect = self
+                .effects
+                .edits
+                .get(&name)
+                .copied()
+                .filter(|effect| is_inside_in_place || *effect != Effect::InPlace);
+            if effect == Some(Effect::InPlace) {
+                self.facts.in_place.truncate(listed);
             }
-            all_in_place = false;
+            let is_any_edit_listed = matches!(effect, Some(Effect::Always | Effect::Sometimes));
+            let [when_added, when_removed] =
+                [&self.effects.when_added, &self.effects.when_removed].map(|names| names.contains(&name));
+            self.facts.when_added.extend((when_added && !is_any_edit_listed).then(|| path.clone()));
+            self.facts.when_removed.extend(when_removed.then(|| path.clone()));
+            all_in_place &= self.record(path, effect) == Some(Effect::InPlace) && !when_added && !when_removed;
         }
         all_in_place
     }
 }
 
-/// `package` may be a copy of `terraform`. Facts that it already has are kept.
+/// `package` may be a copy of `terraform`.
 pub fn add_facts(package: &mut Package, terraform: &Package, observations: &Observations) {
     let unprefixed = |one: &Resource| plain(one.token.split_once('_').map_or("", |(_, rest)| rest));
     let names: Vec<String> = terraform.resources.iter().map(unprefixed).collect();
-    let (mut lists, mut joined, mut answered, unknown) = (BTreeSet::new(), 0, 0, Effects::new());
+    let (mut lists, mut joined, mut answered, unknown) = (BTreeSet::new(), 0, 0, Effects::default());
     for position in 0..package.resources.len() {
         let own = &package.resources[position];
         let original = match package.info.is_terraform() {
@@ -149,7 +175,7 @@ pub fn add_facts(package: &mut Package, terraform: &Package, observations: &Obse
             false => original_of(own, package, terraform, &names),
         };
         let effects = original.and_then(|original| observations.get(&original.token)).unwrap_or(&unknown);
-        if effects.is_empty() && !observations.is_empty() && pulint::schema::facts::holds_data(&own.token) {
+        if effects.edits.is_empty() && pulint::schema::facts::holds_data(&own.token) {
             println!("{}: no answer for {}, which holds data", package.info.version, own.token);
         }
         let Some(original) = original else { continue };
@@ -158,7 +184,7 @@ pub fn add_facts(package: &mut Package, terraform: &Package, observations: &Obse
         walk.descend(&own.inputs, &original.inputs, "", &[]);
         package.resources[position].replacement = walk.facts;
         joined += 1;
-        answered += usize::from(!effects.is_empty());
+        answered += usize::from(!effects.edits.is_empty());
     }
     for &(id, position, _) in lists.iter().filter(|&&(id, position, _)| !lists.contains(&(id, position, false))) {
         package.objects[id as usize].properties[position].is_set = true;

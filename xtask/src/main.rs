@@ -4,19 +4,21 @@
 
 mod bench;
 mod cloudformation;
-mod compare_facts;
 mod compare_readers;
 mod compare_sdks;
 mod compare_tofu;
 mod difference;
 mod download;
 mod join;
+mod precision;
 mod probe;
 mod tables;
 mod terraform;
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result};
 use clap::Parser;
 
 #[derive(Parser)]
@@ -28,8 +30,10 @@ enum Command {
     Tables(tables::Arguments),
     /// Read and probe Terraform provider binaries, inside a network namespace that has loopback alone
     Probe(probe::Arguments),
-    /// Measure the probe's answers against package schemas and CloudFormation
-    CompareFacts(compare_facts::Arguments),
+    /// Measure the probe's answers against package schemas, Azure's descriptions and CloudFormation
+    CompareFacts(precision::schemas::Arguments),
+    /// Measure the probe's answers against a provider's Go source
+    CompareCode(precision::provider_code::Arguments),
     /// Check that package schemas and the Python SDKs of the same versions read alike
     CompareReaders(compare_readers::Arguments),
     /// Check that the Node and Python SDKs of one release read alike
@@ -38,12 +42,13 @@ enum Command {
     CompareTofu(compare_tofu::Arguments),
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> Result<()> {
     match Command::parse() {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Tables(arguments) => tables::run(&arguments),
         Command::Probe(arguments) => probe::run(&arguments),
-        Command::CompareFacts(arguments) => compare_facts::run(&arguments),
+        Command::CompareFacts(arguments) => precision::schemas::run(&arguments),
+        Command::CompareCode(arguments) => precision::provider_code::run(&arguments),
         Command::CompareReaders(arguments) => compare_readers::run(&arguments),
         Command::CompareSdks(arguments) => compare_sdks::run(&arguments),
         Command::CompareTofu(arguments) => compare_tofu::run(&arguments),
@@ -52,4 +57,11 @@ fn main() -> anyhow::Result<()> {
 
 fn repository() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+fn sorted_paths(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
 }

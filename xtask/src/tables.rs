@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::{Context, Error, Result, ensure};
-use pulint::schema::{PackageInfo, Table};
+use pulint::schema::{Package, PackageInfo, Table};
 use rayon::prelude::*;
 use serde::Deserialize;
 
@@ -32,19 +32,44 @@ impl Manifest {
     pub fn read() -> Result<Self> {
         Ok(toml::from_str(&fs::read_to_string(crate::repository().join("rules/schemas/manifest.toml"))?)?)
     }
+
+    /// The manifest lists a provider's tables from old to new.
+    pub fn newest(&self, provider: &str) -> Option<&Source> {
+        self.table.iter().rfind(|table| table.provider == provider)
+    }
+
+    pub fn release(&self, name: &str) -> Result<&terraform::Source> {
+        self.terraform.iter().find(|source| source.release() == name).with_context(|| format!("{name} is not pinned"))
+    }
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct Source {
+pub struct Source {
     provider: String,
     version: String,
+    /// The Terraform release that gives this table its facts.
+    pub wraps: Option<String>,
     sha256: String,
     pypi: Option<String>,
     npm: Option<Vec<String>>,
     #[serde(default)]
     default_api_versions_only: bool,
     cfn_lint: Option<Pin>,
+}
+
+impl Source {
+    pub fn read_sdk(&self) -> Result<Package> {
+        let project = self.pypi.clone().unwrap_or_else(|| format!("pulumi-{}", self.provider));
+        let info = PackageInfo {
+            name: self.provider.clone(),
+            version: self.version.clone(),
+            node_packages: self.npm.clone().unwrap_or_else(|| vec![format!("@pulumi/{}", self.provider)]),
+            python_package: project.replace('-', "_"),
+        };
+        let keep = |path: &str| !(self.default_api_versions_only && path.contains("/v20"));
+        Wheel::fetch(&project, &self.version, Some(&self.sha256))?.read_sdk(info, keep)
+    }
 }
 
 #[derive(Deserialize)]
@@ -65,7 +90,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             .then(|| Ok((name.clone(), build(source, &manifest).with_context(|| format!("cannot build {name}"))?)))
     };
     let of_terraform = |source: &terraform::Source| {
-        let name = format!("terraform-{}-{}.table", source.name(), source.version);
+        let name = format!("terraform-{}.table", source.release());
         is_wanted(&name).then(|| Ok((name, build_terraform(source)?)))
     };
     let tables =
@@ -101,22 +126,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn build_terraform(source: &terraform::Source) -> Result<Table> {
     let original = source.package()?;
     let mut package = original.clone();
-    join::add_facts(&mut package, &original, &source.observations()?);
+    join::add_facts(&mut package, &original, &source.corrected_observations()?);
     Table::build(&package).map_err(Error::msg)
 }
 
 fn build(source: &Source, manifest: &Manifest) -> Result<Table> {
-    let project = source.pypi.clone().unwrap_or_else(|| format!("pulumi-{}", source.provider));
-    let info = PackageInfo {
-        name: source.provider.clone(),
-        version: source.version.clone(),
-        node_packages: source.npm.clone().unwrap_or_else(|| vec![format!("@pulumi/{}", source.provider)]),
-        python_package: project.replace('-', "_"),
-    };
-    let keep = |path: &str| !(source.default_api_versions_only && path.contains("/v20"));
-    let mut package = Wheel::fetch(&project, &source.version, Some(&source.sha256))?.read_sdk(info, keep)?;
-    if let Some(wrapped) = manifest.terraform.iter().find(|one| one.bridged_as.as_ref() == Some(&source.provider)) {
-        join::add_facts(&mut package, &wrapped.package()?, &wrapped.observations()?);
+    let mut package = source.read_sdk()?;
+    if let Some(wrapped) = source.wraps.as_ref().map(|name| manifest.release(name)).transpose()? {
+        join::add_facts(&mut package, &wrapped.package()?, &wrapped.corrected_observations()?);
     }
     if let Some(pin) = &source.cfn_lint {
         cloudformation::add_facts(&mut package, &mut Wheel::fetch("cfn-lint", &pin.version, Some(&pin.sha256))?)?;

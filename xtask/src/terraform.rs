@@ -1,11 +1,11 @@
 //! What `cargo xtask probe` keeps of each Terraform provider in `rules/terraform`, so that tables need no binary.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{Write, read_to_string};
 use std::path::PathBuf;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, bail};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
@@ -22,8 +22,43 @@ pub enum Effect {
     InPlace,
 }
 
-/// By attribute names joined with dots. An attribute that is left out is unknown.
-pub type Effects = BTreeMap<String, Effect>;
+/// Attributes go by their names, joined with dots.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Effects {
+    /// An attribute that is left out is unknown.
+    pub edits: BTreeMap<String, Effect>,
+    /// Setting one of these for the first time replaced the resource.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub when_added: BTreeSet<String>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub when_removed: BTreeSet<String>,
+}
+
+impl Effects {
+    pub fn replaces_by_presence(&self, attribute: &str) -> bool {
+        self.when_added.contains(attribute) || self.when_removed.contains(attribute)
+    }
+
+    /// An attribute that was seen to replace keeps "sometimes", and every other claim about it is dropped.
+    fn weaken(&mut self, is_listed: impl Fn(&str) -> bool) {
+        self.edits.retain(|name, effect| !is_listed(name) || *effect != Effect::InPlace);
+        self.edits.iter_mut().filter(|(name, _)| is_listed(name)).for_each(|(_, effect)| *effect = Effect::Sometimes);
+        self.when_added.retain(|name| !is_listed(name));
+        self.when_removed.retain(|name| !is_listed(name));
+    }
+
+    pub fn has_any_within(&self, block: &str) -> bool {
+        let start = format!("{block}.");
+        self.edits.range(start.clone()..).next().is_some_and(|(name, _)| name.starts_with(&start))
+    }
+}
+
+/// Whether a dotted path is `outer` or lies below it.
+pub fn is_within(path: &str, outer: &str) -> bool {
+    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
+
 /// By type.
 pub type Observations = BTreeMap<String, Effects>;
 
@@ -32,8 +67,6 @@ pub type Observations = BTreeMap<String, Effects>;
 pub struct Source {
     pub source: String,
     pub version: String,
-    /// The Pulumi provider that wraps this one.
-    pub bridged_as: Option<String>,
 }
 
 impl Source {
@@ -41,12 +74,17 @@ impl Source {
         self.source.rsplit('/').next().unwrap_or_default()
     }
 
+    /// Such as `aws-6.46.0`.
+    pub fn release(&self) -> String {
+        format!("{}-{}", self.name(), self.version)
+    }
+
     pub fn is_built_in(&self) -> bool {
         self.source.starts_with("builtin/")
     }
 
     fn path(&self, kind: &str) -> PathBuf {
-        crate::repository().join(format!("rules/terraform/{}-{}.{kind}.gz", self.name(), self.version))
+        crate::repository().join(format!("rules/terraform/{}.{kind}.gz", self.release()))
     }
 
     fn read(&self, kind: &str) -> Result<String> {
@@ -74,13 +112,24 @@ impl Source {
         if self.is_built_in() {
             // It has no binary to probe.
             return Ok(serde_json::from_str(
-                r#"{ "terraform_data": { "input": "in-place", "triggers_replace": "always" } }"#,
+                r#"{ "terraform_data": { "edits": { "input": "in-place", "triggers_replace": "always" } } }"#,
             )?);
         }
-        if !self.path("probe.json").exists() {
-            return Ok(Observations::new());
-        }
         Ok(serde_json::from_str(&self.read("probe.json")?)?)
+    }
+
+    /// The observations, without those that the provider's code shows to be incomplete.
+    pub fn corrected_observations(&self) -> Result<Observations> {
+        let mut observations = self.observations()?;
+        let text = fs::read_to_string(crate::repository().join("rules/terraform/corrections.tsv"))?;
+        for row in text.lines().filter(|row| !row.starts_with('#')) {
+            let [name, attributes, _source] = row.split('\t').collect::<Vec<_>>()[..] else {
+                bail!("corrections.tsv needs three columns in {row:?}");
+            };
+            let Some(effects) = observations.get_mut(name) else { continue };
+            effects.weaken(|name| attributes.split(' ').any(|listed| listed == "*" || is_within(name, listed)));
+        }
+        Ok(observations)
     }
 
     pub fn package(&self) -> Result<Package> {

@@ -11,6 +11,8 @@ const PROPERTY_PYTHON_NAME: usize = 2;
 const PROPERTY_SET: usize = 4;
 const RESOURCE_COMPONENT: usize = 1;
 const RESOURCE_IN_PLACE: usize = 2;
+const RESOURCE_WHEN_ADDED: usize = 4;
+const RESOURCE_WHEN_REMOVED: usize = 8;
 
 const SCALAR: usize = 0;
 const ANY: usize = 1;
@@ -81,8 +83,14 @@ impl Encoder {
         self.list(resources, |encoder, resource| {
             encoder.texts(&resource.aliases);
             let facts = &resource.replacement;
-            let in_place = if facts.in_place.is_empty() { 0 } else { RESOURCE_IN_PLACE };
-            encoder.number(in_place | if resource.is_component { RESOURCE_COMPONENT } else { 0 });
+            let optional = [
+                (RESOURCE_IN_PLACE, &facts.in_place),
+                (RESOURCE_WHEN_ADDED, &facts.when_added),
+                (RESOURCE_WHEN_REMOVED, &facts.when_removed),
+            ];
+            let present = optional.iter().filter(|(_, paths)| !paths.is_empty());
+            let component = if resource.is_component { RESOURCE_COMPONENT } else { 0 };
+            encoder.number(present.clone().fold(component, |flags, (flag, _)| flags | flag));
             encoder.shape(&resource.inputs, &mut unseen);
             encoder.shape(&resource.outputs, &mut unseen);
             encoder.texts(&facts.injected);
@@ -90,9 +98,7 @@ impl Encoder {
             encoder.texts(&facts.conditionally_create_only);
             encoder.texts(&facts.by_provider);
             encoder.texts(&facts.sometimes_by_provider);
-            if in_place != 0 {
-                encoder.texts(&facts.in_place);
-            }
+            present.for_each(|(_, paths)| encoder.texts(paths));
         });
         self.list(objects, |encoder, object| {
             encoder.list(&object.properties, |encoder, property| {
@@ -186,6 +192,10 @@ impl Decoder<'_> {
         })
     }
 
+    fn texts_if(&mut self, is_present: bool) -> Option<Vec<String>> {
+        if is_present { self.texts() } else { Some(Vec::new()) }
+    }
+
     /// The tokens are left empty: the index holds them.
     pub fn block(&mut self) -> Option<Vec<ResourceSchema>> {
         let mut unseen = 0;
@@ -204,7 +214,9 @@ impl Decoder<'_> {
                     conditionally_create_only: decoder.texts()?,
                     by_provider: decoder.texts()?,
                     sometimes_by_provider: decoder.texts()?,
-                    in_place: if flags & RESOURCE_IN_PLACE == 0 { Vec::new() } else { decoder.texts()? },
+                    in_place: decoder.texts_if(flags & RESOURCE_IN_PLACE != 0)?,
+                    when_added: decoder.texts_if(flags & RESOURCE_WHEN_ADDED != 0)?,
+                    when_removed: decoder.texts_if(flags & RESOURCE_WHEN_REMOVED != 0)?,
                 },
             })
         })?;

@@ -1,23 +1,33 @@
-//! Edits each attribute of one type, and concludes from the plans what an edit does.
+//! Edits each attribute of one type, and records what the provider plans.
 
 use std::collections::{BTreeSet, VecDeque};
 
 use serde_json::{Value, json};
 
+use super::conclusion::Trials;
+use super::flagged::{Crowded, flags};
+use super::hints::Hints;
 use super::session::{Names, Planned, Session};
-use super::tree::{Nesting, Node, slot, with};
+use super::tree::{Filling, Nesting, Node, slot, with};
 use crate::terraform::{Effect, Effects};
 
 /// Attributes lie at most this many names deep.
-pub const MAX_DEPTH: usize = 4;
-const REPAIR_ROUNDS: usize = 4;
+const MAX_DEPTH: usize = 6;
+/// A configuration with every attribute set stops here, since some types branch without end.
+pub const CROWDED_DEPTH: usize = 4;
+const REPAIR_ROUNDS: usize = 6;
+/// How many other configurations an attribute is tried in, if the provider refuses it in the first.
+const MAX_CONTEXTS: usize = 8;
 
 type Route<'a> = Vec<&'a Node>;
 
 /// A configuration and its deployed state.
+#[derive(Clone)]
 struct Base {
     config: Value,
     state: Value,
+    /// What SDKv2 flagged as it planned the creation. The Plugin Framework flags nothing then.
+    fixed: Option<BTreeSet<Names>>,
     /// What the provider would replace though nothing is edited, since the state is made up.
     noise: BTreeSet<Names>,
 }
@@ -25,14 +35,15 @@ struct Base {
 pub struct Experiment<'a, 'b> {
     pub session: &'a mut Session<'b>,
     pub root: &'a Node,
+    pub hints: &'a Hints,
 }
 
-fn overlaps(names: &Names, route: &[&Node]) -> bool {
-    names.iter().zip(route).all(|(name, node)| *name == node.name)
+fn dotted(route: &[&Node]) -> String {
+    route.iter().map(|node| node.name.as_str()).collect::<Vec<_>>().join(".")
 }
 
-fn flags(replaces: &BTreeSet<Names>, route: &[&Node]) -> bool {
-    replaces.iter().any(|names| overlaps(names, route))
+fn value_at(root: &Value, route: &[&Node]) -> Value {
+    slot(&mut root.clone(), route).map(Value::take).unwrap_or_default()
 }
 
 /// The values to step through. A collection also grows and shrinks.
@@ -48,26 +59,35 @@ fn values(node: &Node) -> Vec<Value> {
 
 impl<'a> Experiment<'a, '_> {
     /// Every top-level attribute is tried, and nested ones, shallowest first, until there have been `limit` in all.
-    pub fn run(&mut self, seed: &Value, limit: usize) -> Result<Effects, String> {
-        let base = self.first_base(seed).ok_or_else(|| self.session.error.clone())?;
+    pub fn run(&mut self, limit: usize) -> Result<Effects, String> {
+        let base = self.first_base().ok_or_else(|| self.session.error.clone())?;
         let crowded = self.crowded_plans(&base);
-        let (mut effects, mut tried) = (Effects::new(), 0);
+        let (mut effects, mut tried) = (Effects::default(), 0);
         let mut pending: VecDeque<(Route<'a>, Base)> = VecDeque::from([(Vec::new(), base)]);
         while let Some((parents, base)) = pending.pop_front().filter(|_| tried < limit) {
-            for &node in &parents.last().map_or(self.root, |last| *last).settable().collect::<Vec<_>>() {
+            for node in parents.last().map_or(self.root, |last| *last).settable() {
                 let route = [&parents[..], &[node]].concat();
                 tried += 1;
+                let mut trials = Trials::default();
                 let effect = if node.is_leaf() {
-                    self.of_leaf(&base, &route)
+                    trials = self.try_in_any_context(&base, &route);
+                    trials.of_attribute()
                 } else if let Some(inner) = self.base_with_block(&base, &route) {
-                    let effect = self.of_block(&base, &inner, &route);
+                    self.try_presence(&base, &inner, &route, &mut trials);
                     pending.extend((route.len() < MAX_DEPTH).then(|| (route.clone(), inner)));
-                    effect
+                    trials.of_block()
                 } else {
                     None
                 };
-                let path = route.iter().map(|node| node.name.as_str()).collect::<Vec<_>>().join(".");
-                effects.extend(effect.and_then(|effect| crowded.weaken(effect, &route)).map(|effect| (path, effect)));
+                // Half of an attribute's plans would give a wrong answer.
+                if self.session.is_over() {
+                    return Ok(effects);
+                }
+                let effect =
+                    effect.filter(|effect| *effect != Effect::InPlace || !crowded.casts_doubt_on(&route, &trials));
+                effects.edits.extend(effect.map(|effect| (dotted(&route), effect)));
+                effects.when_added.extend((trials.added == Some(true)).then(|| dotted(&route)));
+                effects.when_removed.extend((trials.removed == Some(true)).then(|| dotted(&route)));
             }
         }
         Ok(effects)
@@ -78,26 +98,47 @@ impl<'a> Experiment<'a, '_> {
     }
 
     fn base(&mut self, config: Value) -> Option<Base> {
-        let state = self.plan(&Value::Null, &config)?.state;
-        let noise = self.plan(&state, &config)?.replaces;
-        Some(Base { config, state, noise })
+        let is_adopted = self.hints.adopt;
+        let prior = if is_adopted { self.root.overlaid(&config, &json!({ "id": "probe" })) } else { Value::Null };
+        let created = self.plan(&prior, &config)?;
+        let fillings: &[Filling] =
+            if created.is_legacy { &[Filling::Zeros] } else { &[Filling::Samples, Filling::Nulls] };
+        let (state, noise) = fillings.iter().find_map(|&filling| {
+            let mut state = created.state.clone();
+            self.root.apply(&mut state, filling);
+            let noise = self.plan(&state, &config)?.replaces;
+            Some((state, noise))
+        })?;
+        Some(Base { config, state, fixed: (created.is_legacy && !is_adopted).then_some(created.replaces), noise })
+    }
+
+    /// The top-level attributes that the provider's last complaint names.
+    fn blamed(&self) -> Vec<&'a Node> {
+        let words: Vec<&str> = self.session.error.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        self.root.settable().filter(|node| words.contains(&node.name.as_str())).collect()
+    }
+
+    /// Configurations that differ from this one in one of the attributes.
+    fn variations(config: &Value, nodes: &[&Node]) -> Vec<Value> {
+        let values = |node: &Node| if node.is_leaf() { values(node) } else { vec![node.wrap(node.entry(0, 0))] };
+        let varied =
+            nodes.iter().flat_map(|&node| values(node).into_iter().map(move |value| with(config, &[node], &value)));
+        varied.flatten().filter(|varied| varied != config).take(MAX_CONTEXTS).collect()
     }
 
     /// The required attributes, the seed, and whatever else the provider's complaints name.
-    fn first_base(&mut self, seed: &Value) -> Option<Base> {
-        let (mut config, seeded) = (self.root.entry(0, 0), self.root.entry_with(seed));
-        for name in seed.as_object().into_iter().flat_map(|seed| seed.keys()) {
-            config[name] = seeded.get(name)?.clone();
-        }
+    fn first_base(&mut self) -> Option<Base> {
+        let mut config = self.root.overlaid(&self.root.entry(0, 0), &self.hints.seed);
         for _ in 0..REPAIR_ROUNDS {
             if let Some(base) = self.base(config.clone()) {
                 return Some(base);
             }
-            let words: Vec<&str> = self.session.error.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-            let missing = self
-                .root
-                .settable()
-                .find(|node| config[&node.name] == node.unset() && words.contains(&node.name.as_str()))?;
+            let (blamed, error) = (self.blamed(), self.session.error.clone());
+            if let Some(base) = Self::variations(&config, &blamed).into_iter().find_map(|varied| self.base(varied)) {
+                return Some(base);
+            }
+            self.session.error = error;
+            let missing = blamed.iter().find(|node| config[&node.name] == node.unset())?;
             config[&missing.name] = missing.wrap(missing.entry(0, 0));
         }
         None
@@ -107,7 +148,7 @@ impl<'a> Experiment<'a, '_> {
         let (node, mut config) = (route.last()?, outer.config.clone());
         let value = slot(&mut config, route)?;
         if *value != node.unset() {
-            return Some(Base { config, state: outer.state.clone(), noise: outer.noise.clone() });
+            return Some(outer.clone());
         }
         *value = node.wrap(node.entry(0, 0));
         // SDKv2 hands an empty block to the provider as nil, which many do not expect.
@@ -120,103 +161,89 @@ impl<'a> Experiment<'a, '_> {
     }
 
     /// Whether the plan replaces because of `route`. `None` if it fails, changes nothing, or blames something else.
-    fn replaces(&mut self, base: &Base, prior: &Value, config: &Value, route: &[&Node]) -> Option<bool> {
-        let mut planned = self.plan(prior, config)?;
+    fn replaces(&mut self, from: &Base, to: &Base, route: &[&Node]) -> Option<bool> {
+        if flags(&from.noise, route) || flags(&to.noise, route) {
+            return None;
+        }
+        let planned = self.plan(&from.state, &to.config)?;
         if flags(&planned.replaces, route) {
             return Some(true);
         }
-        let is_changed = slot(&mut planned.state, route) != slot(&mut prior.clone(), route);
-        (is_changed && planned.replaces.is_subset(&base.noise)).then_some(false)
+        let is_changed = value_at(&planned.state, route) != value_at(&from.state, route);
+        (is_changed && planned.replaces.is_subset(&from.noise)).then_some(false)
     }
 
-    /// Adding and removing the block. One entry says too little of others for the answer to be "always".
-    fn of_block(&mut self, without: &Base, within: &Base, route: &[&Node]) -> Option<Effect> {
-        if flags(&without.noise, route) || flags(&within.noise, route) {
-            return None;
+    fn try_presence(&mut self, without: &Base, within: &Base, route: &[&Node], trials: &mut Trials) {
+        if route.last().is_some_and(|node| value_at(&without.config, route) == node.unset()) {
+            trials.added = self.replaces(without, within, route);
+            trials.removed = self.replaces(within, without, route);
         }
-        if without.config == within.config {
-            return None;
-        }
-        let added = self.replaces(without, &without.state, &within.config, route)?;
-        let removed = self.replaces(within, &within.state, &without.config, route);
-        Some(if added || removed == Some(true) { Effect::Sometimes } else { Effect::InPlace })
     }
 
-    fn of_leaf(&mut self, base: &Base, route: &[&Node]) -> Option<Effect> {
-        if flags(&base.noise, route) {
-            return None;
+    /// Some attributes are allowed only beside a certain value of another, which the complaint names.
+    fn try_in_any_context(&mut self, base: &Base, route: &[&Node]) -> Trials {
+        let (trials, mut blamed) = self.try_attribute(base, route);
+        if trials.of_attribute().is_some() {
+            return trials;
         }
-        let values = values(route.last()?);
-        let (mut replacing, mut in_place, mut has_both_directions) = (None, false, false);
-        for pair in values.windows(2) {
-            let answers = [(&pair[0], &pair[1]), (&pair[1], &pair[0])].map(|(old, new)| {
-                let answer =
-                    self.replaces(base, &with(&base.state, route, old)?, &with(&base.config, route, new)?, route)?;
-                replacing = answer
-                    .then_some((old, new))
-                    .filter(|(old, _)| **old != false)
-                    .or(replacing)
-                    .or(answer.then_some((old, new)));
-                in_place |= !answer;
-                Some(answer)
-            });
-            has_both_directions |= answers.iter().all(Option::is_some);
-        }
-        let Some((old, new)) = replacing else { return has_both_directions.then_some(Effect::InPlace) };
+        blamed.retain(|node| node.name != route[0].name);
+        let retried = Self::variations(&base.config, &blamed).into_iter().find_map(|config| {
+            let context = self.base(config)?;
+            Some(self.try_attribute(&context, route).0).filter(|trials| trials.of_attribute().is_some())
+        });
+        retried.unwrap_or(trials)
+    }
 
-        // The state above was patched by hand. Repeat the edit from one that the provider planned, with a control.
-        let (before, after) = (with(&base.config, route, old)?, with(&base.config, route, new)?);
-        let created = self.plan(&Value::Null, &before)?;
-        if flags(&self.plan(&created.state, &before)?.replaces, route)
-            || !self.replaces(base, &created.state, &after, route)?
-        {
-            return None;
+    /// Plans every edit between the attribute's values. Also gives the attributes that a refusal names.
+    fn try_attribute(&mut self, base: &Base, route: &[&Node]) -> (Trials, Vec<&'a Node>) {
+        let together = self.hints.together.get(&dotted(route));
+        let configs: Vec<Value> = match together {
+            Some(overlays) => overlays.iter().map(|given| self.root.overlaid(&base.config, given)).collect(),
+            None => route
+                .last()
+                .into_iter()
+                .flat_map(|node| values(node))
+                .filter_map(|value| with(&base.config, route, &value))
+                .collect(),
+        };
+        let (mut variants, mut blamed) = (Vec::new(), Vec::new());
+        for config in configs {
+            match if config == base.config { Some(base.clone()) } else { self.base(config) } {
+                Some(variant) => variants.push(variant),
+                None => blamed = self.blamed(),
+            }
         }
-        // SDKv2 reports an attribute's fixed flag on creation too, which rules that compare values mostly do not.
-        let is_fixed = !created.is_legacy || flags(&created.replaces, route);
-        let is_unset = slot(&mut base.config.clone(), route).is_some_and(|value| value.is_null());
-        let is_added_in_place = is_unset && self.replaces(base, &base.state, &before, route) == Some(false);
-        let is_always = has_both_directions && is_fixed && !in_place && !is_added_in_place;
-        Some(if is_always { Effect::Always } else { Effect::Sometimes })
+        let mut trials = Trials::default();
+        for (position, one) in variants.iter().enumerate() {
+            for other in &variants[position + 1..] {
+                trials.round_trips.push([self.replaces(one, other, route), self.replaces(other, one, route)]);
+            }
+        }
+        // SDKv2 cannot tell false from unset.
+        let telling: Vec<&Base> = variants.iter().filter(|variant| value_at(&variant.config, route) != false).collect();
+        let mut fixed = telling.iter().filter_map(|variant| variant.fixed.as_ref()).peekable();
+        trials.lacks_fixed_flag = fixed.peek().is_some() && !fixed.any(|fixed| flags(fixed, route));
+        if let Some(within) = telling.last().filter(|_| together.is_none()) {
+            self.try_presence(base, within, route, &mut trials);
+        }
+        (trials, blamed)
+    }
+
+    fn flagged_either_way(&mut self, one: &Base, other: &Base) -> BTreeSet<Names> {
+        let plans = [self.plan(&one.state, &other.config), self.plan(&other.state, &one.config)];
+        plans.into_iter().flatten().flat_map(|plan| plan.replaces).collect()
     }
 
     /// Plans with every attribute set, which reach rules that depend on another attribute.
     fn crowded_plans(&mut self, base: &Base) -> Crowded {
         let mut crowded = Crowded::default();
-        for depth in [1, MAX_DEPTH] {
-            let configs = [0, 1].map(|sample| self.root.entry(sample, depth));
-            for (from, to) in [(0, 1), (1, 0)] {
-                let Some(created) = self.plan(&Value::Null, &configs[from]) else { continue };
-                let edited = self.plan(&created.state, &configs[to]);
-                crowded.flagged.extend(edited.into_iter().flat_map(|plan| plan.replaces));
-                if from == 1 {
-                    let plans = [self.plan(&created.state, &base.config), self.plan(&base.state, &configs[from])];
-                    let flagged = plans.into_iter().flatten().flat_map(|plan| plan.replaces);
-                    crowded.flagged.extend(flagged);
-                }
+        for depth in [1, CROWDED_DEPTH] {
+            let Some(second) = self.base(self.root.entry(1, depth)) else { continue };
+            crowded.by_presence.extend(self.flagged_either_way(&second, base));
+            if let Some(first) = self.base(self.root.entry(0, depth)) {
+                crowded.by_edits.extend(self.flagged_either_way(&first, &second));
             }
         }
         crowded
-    }
-}
-
-#[derive(Default)]
-struct Crowded {
-    flagged: BTreeSet<Names>,
-}
-
-impl Crowded {
-    fn weaken(&self, effect: Effect, route: &[&Node]) -> Option<Effect> {
-        let mut related = self.flagged.iter().filter(|names| overlaps(names, route));
-        // A flag on a set may be for any field in it. A flag on a list is for its length.
-        let hides_field = |names: &&Names| {
-            names.len() < route.len()
-                && names.len().checked_sub(1).is_none_or(|last| route[last].nesting == Nesting::Set)
-        };
-        match effect {
-            Effect::InPlace if related.clone().any(|names| names.len() == route.len()) => Some(Effect::Sometimes),
-            Effect::InPlace if related.any(|names| hides_field(&names)) => None,
-            effect => Some(effect),
-        }
     }
 }

@@ -11,7 +11,14 @@ const FORMATS: &[(&[&str], [&str; 2])] = &[
     (&["ipv6"], ["2001:db8:1::/56", "2001:db8:2::/56"]),
     (&["cidr", "cidrs"], ["10.1.0.0/16", "10.2.0.0/16"]),
     (&["arn", "arns"], ["arn:aws:iam::123456789012:role/first", "arn:aws:iam::123456789012:role/second"]),
-    (&["json"], [r#"{"first":"a"}"#, r#"{"second":"b"}"#]),
+    // The aws provider takes two policies without statements for the same.
+    (
+        &["json"],
+        [
+            r#"{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"s3:GetObject","Resource":"*"}]}"#,
+            r#"{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"s3:PutObject","Resource":"*"}]}"#,
+        ],
+    ),
     (&["uuid", "guid"], ["11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222"]),
     (&["rfc3339"], ["2040-01-01T00:00:00Z", "2041-01-01T00:00:00Z"]),
     (&["url", "uri"], ["https://first.invalid/a", "https://second.invalid/b"]),
@@ -35,7 +42,8 @@ fn format_of(text: &str) -> Option<Vec<Value>> {
 
 /// The members of a list such as `one of ["a" "b"]` or `Possible values: ["a", "b"]`.
 fn choices(text: &str, kind: Kind) -> Option<Vec<Value>> {
-    let start = ["one of", "Possible values", "Valid Values"].iter().find_map(|sign| text.find(sign))?;
+    let start =
+        ["one of", "Possible values", "Valid Values", "Valid values"].iter().find_map(|sign| text.find(sign))?;
     let list = text[start..].split_once('[')?.1.split_once(']')?.0;
     let members: Vec<&str> = if list.contains('"') {
         list.split('"').skip(1).step_by(2).collect()
@@ -52,6 +60,13 @@ fn choices(text: &str, kind: Kind) -> Option<Vec<Value>> {
     }
     // With one valid value there is no edit to make, but the other attributes need it.
     (!values.is_empty()).then_some(values)
+}
+
+/// azurerm answers a malformed ID with an example of a good one, on a line that starts with `> /`.
+fn azure_ids(complaint: &str) -> Option<Vec<Value>> {
+    let example = complaint.split_once("ID that matched")?.1.split_whitespace().find(|word| word.starts_with('/'))?;
+    // The last segment is the name of the resource itself.
+    Some(vec![json!(example), json!(format!("{example}2"))])
 }
 
 fn bounds(complaint: &str) -> Option<Vec<Value>> {
@@ -75,22 +90,18 @@ pub fn guess(node: &mut Node) {
     node.fields.iter_mut().for_each(guess);
 }
 
-/// Gives the attribute at a dotted path the listed values. With none it is never set, and stays unknown.
-pub fn fix(root: &mut Node, path: &str, values: &Value) -> Option<()> {
-    let node = path.split('.').try_fold(root, |node, name| node.fields.iter_mut().find(|field| field.name == name))?;
-    node.samples.clone_from(values.as_array()?);
-    node.is_settable &= !node.samples.is_empty();
-    Some(())
+/// Gives the attribute at a dotted path the listed values, if this release has it. With none it stays unknown.
+pub fn fix(root: &mut Node, path: &str, values: &[Value]) {
+    if let Some(node) = path.split('.').try_fold(root, Node::field_mut) {
+        node.samples = values.to_vec();
+        node.is_settable &= !values.is_empty();
+    }
 }
 
 /// Whether the complaint about the attribute at `path` gave it other values.
 pub fn correct(node: &mut Node, path: &[String], complaint: &str) -> bool {
     if let Some((name, rest)) = path.split_first() {
-        return node
-            .fields
-            .iter_mut()
-            .find(|field| field.name == *name)
-            .is_some_and(|field| correct(field, rest, complaint));
+        return node.field_mut(name).is_some_and(|field| correct(field, rest, complaint));
     }
     // These are about the company that an attribute keeps, and name other attributes.
     if ["onflict", "must be specified", "can be specified", "Combination"].iter().any(|sign| complaint.contains(sign)) {
@@ -98,7 +109,9 @@ pub fn correct(node: &mut Node, path: &[String], complaint: &str) -> bool {
     }
     let better = match node.kind {
         Kind::Number => choices(complaint, node.kind).or_else(|| bounds(complaint)),
-        Kind::String => choices(complaint, node.kind).or_else(|| format_of(&complaint.replace(&node.name, ""))),
+        Kind::String => azure_ids(complaint)
+            .or_else(|| choices(complaint, node.kind))
+            .or_else(|| format_of(&complaint.replace(&node.name, ""))),
         Kind::Object => {
             // Within a set, SDKv2 gives the path of the set, and the rest in the text.
             let is_named =
@@ -121,6 +134,11 @@ mod tests {
             (Kind::Number, "expected days to be one of [1 7], got 10", json!([1, 7])),
             (Kind::Number, "expected size to be in the range (32 - 64), got 10", json!([32, 64])),
             (Kind::String, "\"first\" is not a valid CIDR block", json!(["10.1.0.0/16", "10.2.0.0/16"])),
+            (
+                Kind::String,
+                "Expected a Subnet ID that matched (containing 2 segments):\n\n> /subnets/name\n\nHowever",
+                json!(["/subnets/name", "/subnets/name2"]),
+            ),
         ] {
             let mut node = Node { kind, name: "any".into(), ..Node::default() };
             assert!(correct(&mut node, &[], complaint));

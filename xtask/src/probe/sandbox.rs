@@ -12,14 +12,20 @@ use tempfile::TempDir;
 
 pub struct Sandbox {
     home: TempDir,
-    /// The address of a server that refuses all but one kind of request.
+    /// The address of a server that refuses all but a few kinds of request.
     pub stub: String,
 }
 
+/// What the aws provider asks as it plans, and the least reply that lets it go on.
+const REPLIES: [(&str, &str); 2] = [
+    ("DynamoDB_20120810.DescribeTable", r#"{"Table":{}}"#),
+    ("AWSStepFunctions.ValidateStateMachineDefinition", r#"{"result":"OK","diagnostics":[]}"#),
+];
+
 fn reply_to(request: &str) -> String {
-    // The aws provider reads a DynamoDB table as it plans an update. Clients do not retry after a 403.
-    let is_table = request.contains("DynamoDB_20120810.DescribeTable");
-    let (status, body) = if is_table { ("200 OK", r#"{"Table":{}}"#) } else { ("403 Forbidden", "") };
+    let known = REPLIES.iter().find(|(operation, _)| request.contains(operation));
+    // Clients do not retry after a 403.
+    let (status, body) = known.map_or(("403 Forbidden", ""), |(_, body)| ("200 OK", body));
     format!("HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{body}", body.len())
 }
 
@@ -57,6 +63,8 @@ impl Sandbox {
             .env("TMPDIR", self.home())
             .env("PATH", self.home());
         command.envs([("CHECKPOINT_DISABLE", "1"), ("AWS_EC2_METADATA_DISABLED", "true"), ("ARM_USE_MSI", "false")]);
+        // Otherwise azurerm lists the subscription's services as it starts, whatever its settings say.
+        command.env("ARM_PROVIDER_ENHANCED_VALIDATION", "false");
         command.envs(["HTTP_PROXY", "HTTPS_PROXY", "AWS_ENDPOINT_URL"].map(|name| (name, &self.stub)));
         command.env("GCE_METADATA_HOST", self.stub.trim_start_matches("http://"));
         command

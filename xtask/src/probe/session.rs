@@ -10,14 +10,13 @@ use super::plugin::Plugin;
 use super::tree::Node;
 use super::{samples, wire};
 
-const MAX_CRASHES: usize = 2;
-const VALIDATION_ROUNDS: usize = 3;
+const MAX_CRASHES: usize = 8;
+const VALIDATION_ROUNDS: usize = 4;
 
 /// Attribute names, without the steps into collections.
 pub type Names = Vec<String>;
 
 pub struct Planned {
-    /// With its unknown values filled in.
     pub state: Value,
     pub replaces: BTreeSet<Names>,
     pub is_legacy: bool,
@@ -54,6 +53,7 @@ impl Session<'_> {
             }
             Err(error) => {
                 self.crashes += 1;
+                self.deadline += began.elapsed();
                 self.error = format!("crashed or hung: {error}");
                 None
             }
@@ -81,11 +81,24 @@ impl Session<'_> {
         root.propose(&mut proposed, prior);
         let response = self.ask(|plugin| plugin.plan(name, prior, &proposed, config))?;
         self.error = wire::error_text(&response.diagnostics);
-        let mut state = response.planned().filter(|_| self.error.is_empty())?;
-        root.apply(&mut state, response.is_legacy);
-        // SDKv2 adds `id` to any other path.
-        let replaces =
-            response.requires_replace.iter().map(wire::AttributePath::names).filter(|names| names != &["id"]);
-        Some(Planned { state, replaces: replaces.collect(), is_legacy: response.is_legacy })
+        let state = response.planned().filter(|_| self.error.is_empty())?;
+        // SDKv2 adds `id` to any other path. Terraform and Pulumi drop a path whose value the plan does not change.
+        let counts =
+            |names: &Names| names != &["id"] && (prior.is_null() || below(prior, names) != below(&state, names));
+        let replaces = response.requires_replace.iter().map(wire::AttributePath::names).filter(counts).collect();
+        Some(Planned { state, replaces, is_legacy: response.is_legacy })
+    }
+}
+
+/// The values at `names`, in every entry of the collections on the way.
+fn below<'a>(value: &'a Value, names: &[String]) -> Vec<&'a Value> {
+    let Some((name, rest)) = names.split_first() else { return vec![value] };
+    match value {
+        Value::Array(entries) => entries.iter().flat_map(|entry| below(entry, names)).collect(),
+        Value::Object(fields) => match fields.get(name) {
+            Some(field) => below(field, rest),
+            None => fields.values().flat_map(|entry| below(entry, names)).collect(),
+        },
+        _ => Vec::new(),
     }
 }

@@ -17,7 +17,7 @@ pub fn of(provider: &str, stub: &str) -> Value {
             "skip_credentials_validation": true, "skip_metadata_api_check": "true",
             "skip_region_validation": true, "skip_requesting_account_id": true,
         }),
-        "google" => json!({
+        "google" | "google-beta" => json!({
             "access_token": "dummy", "project": "dummy", "region": "us-central1", "zone": "us-central1-a",
             "add_terraform_attribution_label": false, "request_timeout": "1s",
         }),
@@ -32,8 +32,18 @@ pub fn of(provider: &str, stub: &str) -> Value {
     }
 }
 
+pub fn install_files(sandbox: &Sandbox) -> Result<()> {
+    // helm loads a release's chart as it plans. The folders bear the names that the probe tries.
+    for name in ["first", "second"] {
+        let folder = sandbox.home().join(name);
+        fs::create_dir(&folder)?;
+        fs::write(folder.join("Chart.yaml"), format!("apiVersion: v2\nname: {name}\nversion: 1.0.0\n"))?;
+    }
+    install_azure_cli_stub(sandbox)
+}
+
 /// The Azure providers take a token from `az`. This one prints an unsigned token that names nobody.
-pub fn install_azure_cli_stub(sandbox: &Sandbox) -> Result<()> {
+fn install_azure_cli_stub(sandbox: &Sandbox) -> Result<()> {
     // The claims are {"oid":"0","tid":"0"}.
     let account = json!({
         "azure-cli": "2.70.0", "id": NIL, "tenantId": NIL, "isDefault": true, "environmentName": "AzureCloud",

@@ -27,6 +27,16 @@ pub enum Nesting {
     Map,
 }
 
+/// What stands for the values that only an apply would give.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Filling {
+    /// As SDKv2 stores what the cloud does not report.
+    Zeros,
+    /// The Plugin Framework checks formats, and plans a null as unknown again, which can force a replacement.
+    Samples,
+    Nulls,
+}
+
 #[derive(Default)]
 pub struct Node {
     pub name: String,
@@ -112,6 +122,10 @@ impl Node {
         self.fields.iter().filter(|field| field.is_settable)
     }
 
+    pub fn field_mut(&mut self, name: &str) -> Option<&mut Self> {
+        self.fields.iter_mut().find(|field| field.name == name)
+    }
+
     pub fn is_leaf(&self) -> bool {
         self.kind != Kind::Object
     }
@@ -162,17 +176,26 @@ impl Node {
         self.fields.iter().map(|field| (field.name.clone(), value(field))).collect()
     }
 
+    /// `entry`, with the fields of `given` in place of its own.
+    pub fn overlaid(&self, entry: &Value, given: &Value) -> Value {
+        let given_entry = self.entry_with(given);
+        let value = |name: &str| if given.get(name).is_some() { &given_entry[name] } else { &entry[name] }.clone();
+        self.fields.iter().map(|field| (field.name.clone(), value(&field.name))).collect()
+    }
+
     /// Gives the unknown fields of a planned entry the values that an apply might.
-    pub fn apply(&self, entry: &mut Value, is_legacy: bool) {
+    pub fn apply(&self, entry: &mut Value, filling: Filling) {
         for field in &self.fields {
             let Some(value) = entry.get_mut(&field.name) else { continue };
             match (field.nesting, field.kind) {
                 _ if *value != UNKNOWN => {
-                    field.entries(value).into_iter().for_each(|entry| field.apply(entry, is_legacy))
+                    field.entries(value).into_iter().for_each(|entry| field.apply(entry, filling))
                 }
                 (_, Kind::String) if field.name == "id" => *value = json!("probe"),
-                // The Plugin Framework would check an empty string against the attribute's format.
-                _ if !is_legacy => *value = Value::Null,
+                _ if filling == Filling::Samples && field.is_settable && field.is_leaf() => {
+                    *value = field.wrap(field.entry(0, 0))
+                }
+                _ if filling != Filling::Zeros => *value = Value::Null,
                 (Nesting::List | Nesting::Set, _) => *value = json!([]),
                 (Nesting::Map, _) => *value = json!({}),
                 (_, Kind::String) => *value = json!(""),

@@ -1,4 +1,5 @@
-//! Holds the probe's answers against what package schemas and CloudFormation say replaces a resource.
+//! Holds the probe's answers against what package schemas, Azure's descriptions and CloudFormation say
+//! replaces a resource.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,8 +9,10 @@ use anyhow::{Context, Error, Result, ensure};
 use pulint::schema::read::read_schema_json;
 use pulint::schema::{Package, Replacement, ResourceSchema, Shape, embedded_tables};
 
+use super::Tally;
 use crate::join;
-use crate::tables::Manifest;
+use crate::tables::{Manifest, Source};
+use crate::terraform::is_within;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,39 +20,13 @@ pub struct Arguments {
     folder: PathBuf,
 }
 
-#[derive(Default)]
-struct Tally {
-    agreed: usize,
-    disputed: Vec<String>,
-}
-
-impl Tally {
-    fn add(&mut self, agrees: bool, token: &str, path: &str) {
-        match agrees {
-            true => self.agreed += 1,
-            false => self.disputed.push(format!("{token} {path}")),
-        }
-    }
-
-    fn print(&self, reference: &str, answer: &str) {
-        for claim in &self.disputed {
-            println!("  not {answer}: {claim}");
-        }
-        println!("{reference}: {} of {} \"{answer}\" answers agree", self.agreed, self.agreed + self.disputed.len());
-    }
-}
-
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let entries =
-        fs::read_dir(&arguments.folder).with_context(|| format!("cannot read {}", arguments.folder.display()))?;
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.sort();
     let (manifest, mut compared) = (Manifest::read()?, 0);
-    for path in paths {
+    for path in crate::sorted_paths(&arguments.folder)? {
         let file = path.file_name().unwrap_or_default().to_string_lossy();
         let provider = file.rsplit_once('-').map(|(provider, _)| provider);
-        let is_wrapped = |name: &String| Some(name.as_str()) == provider;
-        let Some(source) = manifest.terraform.iter().find(|one| one.bridged_as.as_ref().is_some_and(is_wrapped)) else {
+        let Some(table) = provider.and_then(|provider| manifest.newest(provider)).filter(|table| table.wraps.is_some())
+        else {
             continue;
         };
         let truth = read_schema_json(&fs::read(&path)?).map_err(Error::msg).with_context(|| file.to_string())?;
@@ -58,28 +35,35 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             println!("{file}: no willReplaceOnChanges to compare with");
             continue;
         }
-        let mut probed = truth.clone();
-        probed.resources.iter_mut().for_each(|resource| resource.replacement = Replacement::default());
-        join::add_facts(&mut probed, &source.package()?, &source.observations()?);
-        compare_with_schema(&probed, &truth, &file);
+        compare_with_package(&probed(&truth, table, &manifest)?, &truth, &file);
         compared += 1;
     }
     ensure!(compared > 0, "{} holds no schema to compare", arguments.folder.display());
-    compare_with_cloudformation()
+    let azure = manifest.newest("azure").context("azure is not pinned")?;
+    let described = azure.read_sdk()?;
+    compare_with_package(&probed(&described, azure, &manifest)?, &described, "Azure's descriptions");
+    let aws = manifest.newest("aws").context("aws is not pinned")?;
+    compare_with_cloudformation(&probed(&aws.read_sdk()?, aws, &manifest)?)
 }
 
-fn is_within(path: &str, outer: &str) -> bool {
-    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+/// The package's types with no facts but the probe's.
+fn probed(package: &Package, table: &Source, manifest: &Manifest) -> Result<Package> {
+    let wrapped = manifest.release(table.wraps.as_deref().unwrap_or_default())?;
+    let mut probed = package.clone();
+    probed.resources.iter_mut().for_each(|resource| resource.replacement = Replacement::default());
+    join::add_facts(&mut probed, &wrapped.package()?, &wrapped.observations()?);
+    Ok(probed)
 }
 
-fn compare_with_schema(probed: &Package, truth: &Package, reference: &str) {
+fn compare_with_package(probed: &Package, truth: &Package, reference: &str) {
     let (mut always, mut in_place) = (Tally::default(), Tally::default());
     for (own, known) in probed.resources.iter().zip(&truth.resources) {
-        let flagged = &known.replacement.by_provider;
+        let flagged = [known.replacement.by_provider.as_slice(), &known.replacement.sometimes_by_provider].concat();
         for path in &own.replacement.by_provider {
             always.add(flagged.contains(path), &own.token, path);
         }
-        for path in &own.replacement.in_place {
+        let by_presence = [own.replacement.when_added.as_slice(), &own.replacement.when_removed].concat();
+        for path in own.replacement.in_place.iter().filter(|path| !by_presence.contains(path)) {
             in_place.add(!flagged.iter().any(|one| is_within(one, path)), &own.token, path);
         }
     }
@@ -96,11 +80,11 @@ fn embedded_types(provider: &str) -> Result<BTreeMap<String, ResourceSchema>> {
 }
 
 /// Only top-level inputs count, since the two nest their objects differently.
-fn compare_with_cloudformation() -> Result<()> {
+fn compare_with_cloudformation(aws: &Package) -> Result<()> {
     let (mut always, mut in_place, mut joined) = (Tally::default(), Tally::default(), 0);
     let natives = embedded_types("aws-native")?;
-    for (name, own) in embedded_types("aws")? {
-        let Some(native) = natives.get(&name) else { continue };
+    for own in &aws.resources {
+        let Some(native) = natives.get(&own.node_class.to_lowercase()) else { continue };
         let Shape::Object(id) = native.inputs else { continue };
         let (facts, known) = (&own.replacement, &native.replacement);
         // A type that cfn-lint lacks has an empty list too.

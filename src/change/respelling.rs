@@ -1,0 +1,51 @@
+//! Edits that a provider built on Terraform may take for no change at all.
+
+use super::diff::Edit;
+use crate::model::Value;
+use crate::path::Step;
+
+/// How the long form of a Google or AWS resource's name starts.
+const LONG_FORMS: [&str; 3] = ["https://www.googleapis.com/", "projects/", "arn:"];
+
+/// Why the edit may be the same value written another way. `old` and `new` are the whole inputs.
+pub(super) fn respelling(edit: &Edit, old: &Value, new: &Value, token: &str) -> Option<&'static str> {
+    if is_reordering(edit, old, new) {
+        return Some("only the order changes, and the list may be a set");
+    }
+    may_be_equivalent(edit.old.as_str()?, edit.new.as_str()?, may_fold(edit, token))
+        .then_some("the provider may take the two spellings for one value")
+}
+
+/// Whether the provider may disregard case, blanks and a final dot, as in locations, enumerations and domains.
+fn may_fold(edit: &Edit, token: &str) -> bool {
+    let is_name = matches!(edit.path.0.last(), Some(Step::Key(key)) if key.to_lowercase().ends_with("name"));
+    match token.split([':', '_']).next().unwrap_or_default() {
+        // Most of their own names are exact.
+        "aws" | "gcp" | "google" => !is_name || token.contains("route53") || token.contains("elasticache"),
+        provider => provider.starts_with("azure"),
+    }
+}
+
+fn may_be_equivalent(old: &str, new: &str, may_fold: bool) -> bool {
+    let plain = |text: &str| text.trim_end_matches('.').split_whitespace().collect::<String>().to_lowercase();
+    let json = |text| serde_json::from_str::<serde_json::Value>(text).ok();
+    let abbreviates = |short: &str, long: &str| {
+        LONG_FORMS.iter().any(|start| long.starts_with(start))
+            && long.strip_suffix(short).is_some_and(|rest| rest.ends_with(['/', ':']))
+    };
+    (may_fold && plain(old) == plain(new))
+        || json(old).is_some_and(|old| Some(old) == json(new))
+        || abbreviates(old, new)
+        || abbreviates(new, old)
+}
+
+fn is_reordering(edit: &Edit, old: &Value, new: &Value) -> bool {
+    let Some(at) = edit.path.0.iter().position(|step| matches!(step, Step::Index(_))) else { return false };
+    let entries = |inputs: &Value| {
+        let mut entries: Vec<_> =
+            inputs.reach(&edit.path.prefix(at).child(Step::Wildcard).0).iter().map(Value::fingerprint).collect();
+        entries.sort();
+        entries
+    };
+    entries(old) == entries(new)
+}
