@@ -69,7 +69,8 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
             let (parent, parent_path) = &respelt(resource, &parent, &parent_path);
             for (step, shape) in next_steps(resource, parent_path) {
                 let path = parent_path.child(step.clone());
-                let spelt = language.spell(&path).split_off(language.spell(parent_path).len());
+                let spelt =
+                    resource.spell(&path).get(resource.spell(parent_path).len()..).unwrap_or_default().to_owned();
                 let is_in_brackets = started.starts_with('[');
                 let spelt = match &step {
                     Step::Key(key) if is_in_brackets && !spelt.starts_with('[') => format!("[\"{key}\"]"),

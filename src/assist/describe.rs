@@ -8,7 +8,7 @@ use crate::schema::{Fit, Found};
 pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> String {
     // The names come from files, and must not close the code span that shows them.
     let code = |text: &str| format!("`` {} ``", text.replace("``", "` `").replace(char::is_control, " "));
-    let (name, token) = (code(&resource.language.spell(path)), code(resource.token()));
+    let (name, token) = (code(&resource.spell(path)), code(resource.token()));
     let found = match &resource.type_info.schema {
         Ok(found) => found,
         Err(why) => return format!("{name} of {token} is not checked: {}", code(why)),

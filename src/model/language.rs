@@ -1,7 +1,6 @@
 //! The languages, and how each spells what the rules speak of.
 
 use super::OptionName;
-use crate::path::{PropertyPath, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Language {
@@ -58,22 +57,5 @@ impl Language {
             (Self::TypeScript, None) if !had_parent => "aliases: [{ parent: pulumi.rootStackResource }]".into(),
             (_, None) => "aliases: [{ parent: … }]".into(),
         }
-    }
-
-    /// Terraform has no wildcard, so there the first entry stands for one.
-    pub fn spell(self, path: &PropertyPath) -> String {
-        if !self.is_terraform() {
-            return path.to_string();
-        }
-        let is_name =
-            |key: &str| key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let step = |(position, step): (usize, &Step)| match step {
-            Step::Key(key) if position == 0 => key.clone(),
-            Step::Key(key) if is_name(key) => format!(".{key}"),
-            Step::Key(key) => format!("[{key:?}]"),
-            Step::Index(index) => format!("[{index}]"),
-            Step::Wildcard => if position == 0 { "all" } else { "[0]" }.to_owned(),
-        };
-        path.0.iter().enumerate().map(step).collect()
     }
 }

@@ -12,7 +12,7 @@ pub use cli_version::CliVersion;
 pub use compare::Comparison;
 pub use language::Language;
 pub use program::{Misplaced, Misplacement, Problem, Program, Unchecked};
-pub use resource::{Alias, OptionName, Options, PathEntry, Resource, Role, Route, TypeInfo};
+pub use resource::{Alias, OptionName, Options, PathEntry, Resource, Role, Route, Slip, TypeInfo};
 pub use value::{
     Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart, Unknown, Value,
 };

@@ -65,6 +65,16 @@ pub struct PathEntry {
     pub route: Route,
     /// It was also handed to code that is not followed.
     pub has_escaped: bool,
+    pub slip: Option<Slip>,
+}
+
+/// A step of a Terraform path, by its position, that names the right place in a form that the plan does not match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slip {
+    /// Such as `tags.Name`, which ignores nothing.
+    UnquotedKey(usize),
+    /// Such as `disk["0"]` or `disk[0]["size"]`, which is refused, or ignores nothing, or ignores the whole parent.
+    QuotedStep(usize),
 }
 
 /// An earlier identity of a resource. A part that is `None` did not change.
@@ -107,7 +117,7 @@ impl Default for Options {
 
 impl Options {
     pub fn entries(&self, option: OptionName) -> impl Iterator<Item = (&PathEntry, &PropertyPath)> {
-        let listed = self.paths.iter().filter(move |entry| entry.option == option);
+        let listed = self.paths.iter().filter(move |entry| entry.option == option && entry.slip.is_none());
         listed.filter_map(|entry| Some((entry, entry.path.as_ref().ok()?)))
     }
 }
@@ -179,6 +189,15 @@ impl Resource {
             Kind::Text(parts) => Some(TextPart::outline(parts)),
             _ => None,
         }
+    }
+
+    /// A path as the resource's language needs it written.
+    pub fn spell(&self, path: &PropertyPath) -> String {
+        if !self.language.is_terraform() {
+            return path.to_string();
+        }
+        let trail = self.found().and_then(|found| found.schema.walk(&found.schema.outputs, path).ok());
+        path.as_traversal(&trail.map(|trail| trail.into_maps).unwrap_or_default())
     }
 
     /// Such as `Queue "jobs"`.

@@ -44,8 +44,15 @@ impl PropertyPath {
         parse::parse(text).map(Self)
     }
 
-    pub fn parse_traversal(text: &str) -> Result<Self, ParseError> {
-        traversal::parse(text).map(Self)
+    /// Also says of each step whether it is a key in quotes.
+    pub fn parse_traversal(text: &str) -> Result<(Self, Vec<bool>), ParseError> {
+        let (steps, are_quoted) = traversal::parse(text)?.into_iter().unzip();
+        Ok((Self(steps), are_quoted))
+    }
+
+    /// In Terraform's grammar. `map_keys` are the positions of the steps that need quotes.
+    pub fn as_traversal(&self, map_keys: &[usize]) -> String {
+        traversal::spell(&self.0, map_keys)
     }
 
     /// Whether `other` is this location or lies below it: how the engine matches `replaceOnChanges`.

@@ -27,17 +27,31 @@ fn step(text: &str) -> Option<(Step, &str)> {
     Some((step, after.trim_start().strip_prefix(']')?))
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<Step>, ParseError> {
+pub(super) fn parse(text: &str) -> Result<Vec<(Step, bool)>, ParseError> {
     let fault = |rest: &str| {
         let is_splat = rest.trim_start_matches(['.', '[', ' ']).starts_with('*');
         if is_splat { ParseError::Splat } else { ParseError::NotStatic }
     };
     let (first, mut rest) = name(text.trim()).ok_or_else(|| fault(text))?;
-    let mut steps = vec![first];
+    let mut steps = vec![(first, false)];
     while !rest.is_empty() {
         let (next, after) = step(rest.trim_start()).ok_or_else(|| fault(rest))?;
-        steps.push(next);
+        steps.push((next, rest[..rest.len() - after.len()].contains('"')));
         rest = after;
     }
     Ok(steps)
+}
+
+pub(super) fn spell(steps: &[Step], map_keys: &[usize]) -> String {
+    let is_name =
+        |key: &str| key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let step = |(position, step): (usize, &Step)| match step {
+        Step::Key(key) if position == 0 => key.clone(),
+        Step::Key(key) if is_name(key) && !map_keys.contains(&position) => format!(".{key}"),
+        Step::Key(key) => format!("[{key:?}]"),
+        Step::Index(index) => format!("[{index}]"),
+        // Terraform has no wildcard, so the first entry stands for one.
+        Step::Wildcard => if position == 0 { "all" } else { "[0]" }.to_owned(),
+    };
+    steps.iter().enumerate().map(step).collect()
 }

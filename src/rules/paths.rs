@@ -80,13 +80,15 @@ impl Use<'_> {
     /// Gives the corrected path as the help and as a fix.
     pub fn correct_to(&self, finding: Finding, meant: &PropertyPath) -> Finding {
         let language = self.resource.language;
-        let text = language.spell(meant);
+        let text = self.resource.spell(meant);
         let trail = self.resource.found().and_then(|found| found.schema.walk(&found.schema.inputs, meant).ok());
         match trail.and_then(|trail| trail.into_sets.into_iter().min()) {
             _ if !language.is_terraform() => {}
             Some(at) => {
-                return finding
-                    .help(format!("write `{}`: a set can only be ignored whole", language.spell(&meant.prefix(at))));
+                return finding.help(format!(
+                    "write `{}`: a set can only be ignored whole",
+                    self.resource.spell(&meant.prefix(at))
+                ));
             }
             None if meant.0 == [Step::Wildcard] => {
                 return finding.help("write `ignore_changes = all`, without brackets");
@@ -266,7 +268,8 @@ fn judge_miss(misses: &[(Typed<'_>, Miss)]) -> Verdict {
 }
 
 fn judge_input(inputs: &[(Typed<'_>, Trail)], may_reach_more: bool) -> Verdict {
-    if let Some(finding) = shape_mismatch::check_values(inputs).filter(|_| !may_reach_more) {
+    let split_key = || shape_mismatch::check_values(inputs).filter(|_| !may_reach_more);
+    if let Some(finding) = inputs.iter().find_map(|(typed, _)| shape_mismatch::check_slip(typed)).or_else(split_key) {
         return Some(finding).into();
     }
     let Some((first, _)) = inputs.first().filter(|(first, _)| first.on.entry.option == OptionName::IgnoreChanges)

@@ -19,7 +19,7 @@ pub(super) fn check_in_terraform(on: &Use<'_>) -> Option<Finding> {
     let (schema, path) =
         (&on.resource.found().filter(|found| found.schema.is_terraform())?.schema, on.entry.path.as_ref().ok()?);
     let at = schema.walk(&schema.outputs, path).ok()?.into_sets.into_iter().min()?;
-    let set = on.resource.language.spell(&path.prefix(at));
+    let set = on.resource.spell(&path.prefix(at));
     let message =
         format!("`{}` indexes `{set}` of {}, which is a set, so {}", on.entry.text, on.resource.describe(), on.loss());
     Some(finding(on, Severity::Error, message, &set))

@@ -1,7 +1,7 @@
 use super::correction::correct;
 use super::paths::{Typed, Verdict};
 use crate::finding::{Finding, Rule, Severity};
-use crate::model::Answer;
+use crate::model::{Answer, Slip};
 use crate::path::{PropertyPath, Step};
 use crate::schema::{Miss, MissKind, Trail};
 
@@ -36,10 +36,22 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
     } else {
         finding.help(format!(
             "write `{}` to cover the whole value",
-            correction.map_or(parent, |correction| correction.path)
+            typed.on.resource.spell(&correction.map_or(parent, |correction| correction.path))
         ))
     })
     .into()
+}
+
+/// Terraform may accept the path, so this is a warning.
+pub(super) fn check_slip(Typed { on, path, .. }: &Typed<'_>) -> Option<Finding> {
+    let (at, cause) = match on.entry.slip? {
+        Slip::UnquotedKey(at) => (at, "is a map, and Terraform ignores a key only if it is in brackets and quotes"),
+        Slip::QuotedStep(at) => (at, "is not a map, so Terraform does not match the step in quotes"),
+    };
+    let (resource, parent) = (on.resource.describe(), on.resource.spell(&path.prefix(at)));
+    let message = format!("`{}` does not fit {resource}: `{parent}` {cause}", on.entry.text);
+    let finding = Finding::new(Rule::ShapeMismatch, Severity::Warning, &on.entry.span, message);
+    Some(on.correct_to(on.locate(finding.label("not matched in a plan")), path))
 }
 
 const DOTTED_KEY: &str = "a dot splits a key unless the key is in brackets and quotes";

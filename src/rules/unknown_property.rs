@@ -35,7 +35,7 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
         on.locate(Finding::new(Rule::UnknownProperty, severity, &on.entry.span, message).label("matches nothing"));
     Some(match correction {
         Some(correction) if correction.is_sure => on.correct_to(finding, &correction.path),
-        Some(correction) => finding.help(format!("did you mean `{}`?", language.spell(&correction.path))),
+        Some(correction) => finding.help(format!("did you mean `{}`?", on.resource.spell(&correction.path))),
         None => finding.help(format!("remove it, or pick a name from `pulint schema show {}`", found.schema.token)),
     })
     .into()

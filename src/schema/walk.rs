@@ -20,6 +20,8 @@ pub struct Trail {
     pub into_lists: Vec<usize>,
     /// Those of them that go into a set.
     pub into_sets: Vec<usize>,
+    /// The positions of the steps that are keys of a map.
+    pub into_maps: Vec<usize>,
     /// The positions of the steps that name a property, as opposed to a map key.
     pub properties: Vec<usize>,
     /// The position from which the schema allows anything.
@@ -112,14 +114,18 @@ impl Walk<'_> {
             }),
             (Shape::List(_), Step::Key(_)) => Err(miss(MissKind::NameOnList)),
             (Shape::Map(_) | Shape::Object(_), Step::Index(_)) => Err(miss(MissKind::IndexOnObject)),
-            (Shape::Map(entry), _) => self.from(entry, at + 1).map_err(|below| match below {
-                Miss { kind: MissKind::BelowScalar, .. }
+            (Shape::Map(entry), _) => match self.from(entry, at + 1) {
+                Ok(mut trail) => {
+                    trail.into_maps.push(at);
+                    Ok(trail)
+                }
+                Err(below @ Miss { kind: MissKind::BelowScalar, .. })
                     if below.at == at + 1 && self.steps[at..].iter().all(|step| step.as_key().is_some()) =>
                 {
-                    Miss { kind: MissKind::DottedKey, ..below }
+                    Err(Miss { kind: MissKind::DottedKey, ..below })
                 }
-                below => below,
-            }),
+                Err(below) => Err(below),
+            },
             (Shape::Object(_), Step::Key(name)) => {
                 let property = self
                     .schema

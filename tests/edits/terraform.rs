@@ -106,10 +106,15 @@ fn fixes_use_terraforms_spelling() {
     let main = |paths: &str| {
         format!("resource \"aws_instance\" \"a\" {{\n  lifecycle {{\n    ignore_changes = [{paths}]\n  }}\n}}\n")
     };
-    let sandbox =
-        Sandbox::with(&[("main.tf", &main("arn, userData, \"amii\", root_block_device.iops, tags.a.b, all"))]);
+    let sandbox = Sandbox::with(&[(
+        "main.tf",
+        &main("arn, userData, \"amii\", root_block_device.iops, tags.a.b, tags.Name, tgas.Team, all"),
+    )]);
     sandbox.run(&["check", "--fix", "--unsafe-fixes"]);
-    assert_eq!(sandbox.read("main.tf"), main("user_data, \"ami\", root_block_device[0].iops, tags[\"a.b\"], all"));
+    assert_eq!(
+        sandbox.read("main.tf"),
+        main("user_data, \"ami\", root_block_device[0].iops, tags[\"a.b\"], tags[\"Name\"], tags[\"Team\"], all")
+    );
 }
 
 #[test]

@@ -136,12 +136,13 @@ fn a_finding_can_be_fixed_or_suppressed() {
 fn terraform_paths_are_completed_without_quotes() {
     let module = |paths: &str| {
         format!(
-            "resource \"aws_instance\" \"a\" {{\n  tags = {{ \"a.b\" = 1 }}\n  lifecycle {{\n    ignore_changes = [{paths}\n  }}\n}}\n"
+            "resource \"aws_instance\" \"a\" {{\n  tags = {{ \"a.b\" = 1, Name = 2 }}\n  lifecycle {{\n    ignore_changes = [{paths}\n  }}\n}}\n"
         )
     };
     let mut editor = editor();
     for (typed, label, result) in [
         ("|]", "tags", "tags]"),
+        ("tags.Na|]", "[\"Name\"]", "tags[\"Name\"]]"),
         ("\n  ami,\n  tags.|\n]", "[\"a.b\"]", "\n  ami,\n  tags[\"a.b\"]\n]"),
         ("ami, root_block_device[0].vol|", "volume_size", "ami, root_block_device[0].volume_size"),
     ] {

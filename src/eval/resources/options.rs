@@ -100,6 +100,7 @@ impl Evaluator<'_> {
                             conditions,
                             route,
                             has_escaped: false,
+                            slip: None,
                         });
                     } else if !leaf.is_nullish() && !self.transforms.is_own_option(&leaf) {
                         open_lists.push(option);

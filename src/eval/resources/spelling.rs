@@ -1,14 +1,21 @@
 //! Turns a language's own way of writing paths and inputs into what the engine receives.
 
 use super::typed_objects::for_each_typed_object;
-use crate::model::{Kind, Language, PathEntry, Resource, Route, Value};
+use crate::model::{Kind, Language, PathEntry, Resource, Route, Slip, Value};
 use crate::path::{ParseError, PropertyPath, Step};
 use crate::schema::{MissKind, ResourceSchema, Shape};
 
 pub(super) fn conform(resource: &mut Resource) {
     let schema = resource.type_info.schema.as_ref().ok().map(|found| &*found.schema);
     if resource.language == Language::Hcl {
-        resource.options.paths.iter_mut().for_each(|entry| entry.path = terraform_path(entry, schema));
+        for entry in &mut resource.options.paths {
+            let read = terraform_path(entry, schema);
+            entry.slip = read.as_ref().ok().and_then(|(_, slip)| *slip);
+            entry.path = read.map(|(path, _)| path);
+            if matches!(entry.slip, Some(Slip::QuotedStep(_))) {
+                resource.options.open_lists.push(entry.option);
+            }
+        }
         schema.into_iter().for_each(|schema| unwrap_single_blocks(&mut resource.inputs, &schema.inputs, schema));
     }
     if let Some(schema) = schema.filter(|_| resource.language == Language::Python) {
@@ -50,10 +57,13 @@ fn translate_python_keys(value: &mut Value, shape: &Shape, schema: &ResourceSche
     });
 }
 
-fn terraform_path(entry: &PathEntry, schema: Option<&ResourceSchema>) -> Result<PropertyPath, ParseError> {
+fn terraform_path(
+    entry: &PathEntry,
+    schema: Option<&ResourceSchema>,
+) -> Result<(PropertyPath, Option<Slip>), ParseError> {
     let before = entry.span.file.text.get(..entry.span.range.start as usize).unwrap_or_default();
     match (before.trim_end().ends_with('='), &*entry.text) {
-        (true, "all") => return Ok(PropertyPath(vec![Step::Wildcard])),
+        (true, "all") => return Ok((PropertyPath(vec![Step::Wildcard]), None)),
         (true, _) => return Err(ParseError::NotAList),
         _ => {}
     }
@@ -68,8 +78,8 @@ fn terraform_path(entry: &PathEntry, schema: Option<&ResourceSchema>) -> Result<
     if entry.span.text().starts_with('"') && has_dotted_index() {
         return Err(ParseError::NotStatic);
     }
-    let mut path = PropertyPath::parse_traversal(&entry.text)?;
-    // Terraform converts a key to the type that its collection takes.
+    let (mut path, are_quoted) = PropertyPath::parse_traversal(&entry.text)?;
+    // `validate` converts a key to the type that its collection takes. The plan does not.
     while let Some(miss) = schema.and_then(|schema| schema.walk(&schema.outputs, &path).err()) {
         path.0[miss.at] = match (miss.kind, &miss.shape, &path.0[miss.at]) {
             (MissKind::IndexOnObject, Shape::Map(_), Step::Index(index)) => Step::Key(index.to_string()),
@@ -80,7 +90,15 @@ fn terraform_path(entry: &PathEntry, schema: Option<&ResourceSchema>) -> Result<
             _ => break,
         };
     }
-    Ok(path)
+    let slip = schema.and_then(|schema| schema.walk(&schema.inputs, &path).ok()).and_then(|trail| {
+        let typed = are_quoted.iter().take(trail.open_from.unwrap_or(usize::MAX));
+        typed.enumerate().find_map(|(at, is_quoted)| match (is_quoted, trail.into_maps.contains(&at)) {
+            (false, true) => Some(Slip::UnquotedKey(at)),
+            (true, false) => Some(Slip::QuotedStep(at)),
+            _ => None,
+        })
+    });
+    Ok((path, slip))
 }
 
 /// Every nested block is lowered as a list, though the schema makes some of them one object.
