@@ -1,7 +1,8 @@
 //! Edits that a provider built on Terraform may take for no change at all.
 
 use super::diff::Edit;
-use crate::model::Value;
+use crate::frontend::hcl::exact_number;
+use crate::model::{Kind, TextPart, Value};
 use crate::path::Step;
 
 /// How the long form of a Google or AWS resource's name starts.
@@ -12,8 +13,19 @@ pub(super) fn respelling(edit: &Edit, old: &Value, new: &Value, token: &str) -> 
     if is_reordering(edit, old, new) {
         return Some("only the order changes, and the list may be a set");
     }
-    may_be_equivalent(edit.old.as_str()?, edit.new.as_str()?, may_fold(edit, token))
+    may_be_equivalent(&spelling(&edit.old)?, &spelling(&edit.new)?, may_fold(edit, token))
         .then_some("the provider may take the two spellings for one value")
+}
+
+/// A digit stands for each part that is not known, since JSON takes one inside a string and out.
+fn spelling(value: &Value) -> Option<String> {
+    match &value.kind {
+        Kind::Scalar(scalar) => Some(scalar.to_string()),
+        Kind::Text(parts) => {
+            Some(parts.iter().map(|part| if let TextPart::Literal(text) = part { text } else { "1" }).collect())
+        }
+        _ => None,
+    }
 }
 
 /// Whether the provider may disregard case, blanks and a final dot, as in locations, enumerations and domains.
@@ -33,7 +45,12 @@ fn may_be_equivalent(old: &str, new: &str, may_fold: bool) -> bool {
         LONG_FORMS.iter().any(|start| long.starts_with(start))
             && long.strip_suffix(short).is_some_and(|rest| rest.ends_with(['/', ':']))
     };
-    (may_fold && plain(old) == plain(new))
+    // A string is converted where the input is a number or a boolean.
+    let is_truth = |word: &str, digit: &str| matches!((word, digit), ("true", "1") | ("false", "0"));
+    exact_number(old).is_some_and(|old| Some(old) == exact_number(new))
+        || is_truth(old, new)
+        || is_truth(new, old)
+        || (may_fold && plain(old) == plain(new))
         || json(old).is_some_and(|old| Some(old) == json(new))
         || abbreviates(old, new)
         || abbreviates(new, old)

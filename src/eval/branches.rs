@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::Evaluator;
 use super::assumptions::Assumption;
 use super::budget::MAX_ALTERNATIVES;
+use super::library::to_bool;
 use super::val::{Choice, Guard, Literal, V, Val};
 use crate::model::{Scalar, Symbol};
 use crate::source::Span;
@@ -246,6 +247,8 @@ impl Evaluator<'_> {
     pub(super) fn truth(&mut self, val: &Val) -> Truth {
         self.test(val, "is true", &mut |this, leaf| match &leaf.kind {
             V::List(_) | V::Object(_) if this.is_python() => this.is_filled(leaf),
+            V::Scalar(Scalar::String(text)) if this.is_terraform() => to_bool(text),
+            V::Text(_) if this.is_terraform() => None,
             V::Scalar(Scalar::Bool(holds)) => Some(*holds),
             V::Scalar(Scalar::Number(value)) => Some(*value != 0.0 && !value.is_nan()),
             V::Scalar(Scalar::String(text)) => Some(!text.is_empty()),

@@ -56,6 +56,8 @@ impl Evaluator<'_> {
         match &object.kind {
             V::Missing | V::Undefined | V::Null => Val::undefined(span),
             V::Object(id) => self.object_member(*id, object, &self.stored_name(*id, name), span),
+            // In Terraform, a list or a string has no members such as `length`.
+            V::List(_) | V::Scalar(_) if self.is_terraform() && name.parse::<usize>().is_err() => Val::undefined(span),
             V::List(_) => self.list_member(object, name, span),
             V::Class(class) => self.static_member(class, object, name, span),
             V::Module(id) => self.module_member(*id, name, span),

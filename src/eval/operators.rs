@@ -66,6 +66,9 @@ impl Evaluator<'_> {
     }
 
     fn calculate(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
+        if self.is_terraform() {
+            return self.terraform_arithmetic(left, operator, right, span);
+        }
         let is_text = |val: &Val| matches!(val.kind, V::Text(_) | V::Scalar(Scalar::String(_)));
         if operator == Operator::Add && (is_text(left) || is_text(right)) {
             return self.concat(left, right, span);
@@ -82,21 +85,8 @@ impl Evaluator<'_> {
             return self.new_list(entries, true, span);
         }
         [left, right].iter().filter(|_| has_list).for_each(|side| self.note_escape(side));
-        let (Some(a), Some(b)) = (left.as_number(), right.as_number()) else {
-            return self.derive(operator, [left, right], span);
-        };
-        match operator {
-            Operator::Add => Val::number(a + b, span),
-            Operator::Subtract => Val::number(a - b, span),
-            Operator::Multiply => Val::number(a * b, span),
-            Operator::Divide => Val::number(a / b, span),
-            Operator::Remainder => Val::number(a % b, span),
-            Operator::Less => Val::bool(a < b, span),
-            Operator::LessOrEqual => Val::bool(a <= b, span),
-            Operator::Greater => Val::bool(a > b, span),
-            Operator::GreaterOrEqual => Val::bool(a >= b, span),
-            _ => self.derive(operator, [left, right], span),
-        }
+        let result = left.as_number().zip(right.as_number()).and_then(|(a, b)| arithmetic(a, operator, b));
+        result.map_or_else(|| self.derive(operator, [left, right], span), |result| Val::new(V::Scalar(result), span))
     }
 
     pub(super) fn equals(&mut self, left: &Val, right: &Val) -> Truth {
@@ -166,6 +156,21 @@ impl Evaluator<'_> {
             _ => vec![TextPart::Hole(self.symbol(val))],
         }
     }
+}
+
+pub(super) fn arithmetic(a: f64, operator: Operator, b: f64) -> Option<Scalar> {
+    Some(match operator {
+        Operator::Add => Scalar::Number(a + b),
+        Operator::Subtract => Scalar::Number(a - b),
+        Operator::Multiply => Scalar::Number(a * b),
+        Operator::Divide => Scalar::Number(a / b),
+        Operator::Remainder => Scalar::Number(a % b),
+        Operator::Less => Scalar::Bool(a < b),
+        Operator::LessOrEqual => Scalar::Bool(a <= b),
+        Operator::Greater => Scalar::Bool(a > b),
+        Operator::GreaterOrEqual => Scalar::Bool(a >= b),
+        _ => return None,
+    })
 }
 
 fn known_equality(left: &Val, right: &Val) -> Option<bool> {

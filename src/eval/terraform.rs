@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::{Evaluator, Goal};
 use crate::frontend::hcl::{self, ModuleFacts};
 use crate::frontend::ir::{Declaration, Module, Stmt};
@@ -15,6 +17,8 @@ pub struct Terraform {
     files: Vec<Arc<Module>>,
     /// A file of variables is there that cannot be read.
     pub has_unread_values: bool,
+    /// The lists that stand for sets.
+    pub sets: FxHashSet<usize>,
 }
 
 fn is_override(path: &Path) -> bool {
@@ -98,6 +102,7 @@ impl Evaluator<'_> {
             files: ids.iter().map(|id| Arc::clone(&self.modules[*id].module)).collect(),
             has_unread_values: ids.len() < sources.len()
                 || listed.iter().any(|path| paths::file_name(path).ends_with(".tfvars.json")),
+            sets: std::mem::take(&mut self.terraform.sets),
         };
         let (scope, first, files) = (self.new_scope(None), self.program.resources.len(), self.terraform.files.clone());
         for module in &files {

@@ -1,7 +1,9 @@
 //! The values of string and number literals.
 
+use crate::model::Language;
+
 /// The text between the quotes, with its escapes worked out.
-pub(super) fn unescape(raw: &str) -> String {
+pub(super) fn unescape(raw: &str, language: Language) -> String {
     if !raw.contains(['\\', '\r']) {
         return raw.to_owned();
     }
@@ -10,7 +12,7 @@ pub(super) fn unescape(raw: &str) -> String {
     let mut rest = raw.as_str();
     while let Some((before, after)) = rest.split_once('\\') {
         units.extend(before.encode_utf16());
-        let (code, length) = escape(after);
+        let (code, length) = escape(after, language);
         match code {
             // Half of a surrogate pair is no character until it meets the other half.
             Some(code @ 0..=0xffff) => units.push(code as u16),
@@ -25,13 +27,14 @@ pub(super) fn unescape(raw: &str) -> String {
 }
 
 /// The code that follows a backslash, and how many bytes spell it.
-fn escape(text: &str) -> (Option<u32>, usize) {
+fn escape(text: &str, language: Language) -> (Option<u32>, usize) {
     let hex = |start: usize, end: usize| u32::from_str_radix(text.get(start..end)?, 16).ok();
     let Some(first) = text.chars().next() else { return (None, 0) };
     let code = match first {
         'x' => return (hex(1, 3), 3),
         'u' if text.starts_with("u{") => return text.find('}').map_or((None, 1), |end| (hex(2, end), end + 1)),
         'u' => return (hex(1, 5), 5),
+        'U' if language != Language::TypeScript => return (hex(1, 9), 9),
         '\n' => return (None, 1),
         'n' => '\n',
         'r' => '\r',
@@ -40,6 +43,8 @@ fn escape(text: &str) -> (Option<u32>, usize) {
         'f' => '\u{c}',
         'v' => '\u{b}',
         '0' => '\0',
+        '\\' | '"' | '\'' => first,
+        _ if language == Language::Python => return (Some('\\'.into()), 0),
         other => other,
     };
     (Some(code.into()), first.len_utf8())
@@ -62,7 +67,12 @@ mod tests {
 
     #[test]
     fn escapes_are_worked_out() {
-        assert_eq!(unescape(r#"tags[\"a\x2eb\"]\u0041\u{1F600}\ud83d\ude00\\"#), "tags[\"a.b\"]A😀😀\\");
+        assert_eq!(
+            unescape(r#"tags[\"a\x2eb\"]\u0041\u{1F600}\ud83d\ude00\\"#, Language::TypeScript),
+            "tags[\"a.b\"]A😀😀\\"
+        );
+        assert_eq!(unescape(r"\U0001F600\d", Language::Python), "😀\\d");
+        assert_eq!(unescape(r"\U\d", Language::TypeScript), "Ud");
     }
 
     #[test]

@@ -9,8 +9,10 @@ mod python;
 mod removal;
 mod strings;
 mod terraform;
+mod terraform_types;
 
 pub use self::pulumi_python::engine_name;
+pub(super) use self::terraform_types::to_bool;
 use super::Evaluator;
 use super::calls::Args;
 use super::val::{External, V, Val};

@@ -1,5 +1,6 @@
 //! Terraform's functions, and what `count`, `for_each` and variables are lowered to.
 
+use super::terraform_types::to_number;
 use crate::eval::calls::Args;
 use crate::eval::val::{Entry, V, Val};
 use crate::eval::{Evaluator, Goal};
@@ -10,13 +11,13 @@ impl Evaluator<'_> {
     pub(super) fn terraform_function(&mut self, name: &str, args: &Args) -> Option<Val> {
         let (span, first, second) = (&args.span, self.arg(args, 0), self.arg(args, 1));
         Some(match name {
-            "variable" => self.variable(first.as_str()?, (args.entries.len() > 1).then_some(second), span),
+            "variable" => self.variable(first.as_str()?, args),
             "entries" => {
                 let entries = self.keyed_entries(&first, false, span);
                 self.new_list(entries, true, span)
             }
             "count" => {
-                let indexes = match first.as_number() {
+                let indexes = match to_number(&first) {
                     Some(count) if self.spend(count as usize) => {
                         (0..count as usize).map(|index| Entry::certain(Val::number(index as f64, span))).collect()
                     }
@@ -37,18 +38,18 @@ impl Evaluator<'_> {
                 }
                 instances
             }
-            "tolist" | "tomap" | "nonsensitive" => first,
+            "tomap" | "nonsensitive" => first,
+            "tolist" => self.each(&first, &mut |this, leaf| {
+                this.known_items(leaf).map_or_else(|| leaf.clone(), |items| this.list_of(items, span))
+            }),
             "tostring" => self.concat(&Val::string("", span), first.as_key().map(|_| &first)?, span),
             "toset" => {
-                let mut items =
-                    self.known_items(&first).filter(|items| items.iter().all(|item| item.as_str().is_some()))?;
-                items.sort_by_key(Val::as_key);
-                items.dedup_by_key(|item| item.as_key());
-                self.list_of(items, span)
+                let items = self.known_items(&first)?;
+                self.set_of(items, span)
             }
             "length" => Val::number(self.known_items(&first)?.len() as f64, span),
-            "lower" => Val::string(first.as_str()?.to_lowercase(), span),
-            "upper" => Val::string(first.as_str()?.to_uppercase(), span),
+            "lower" => Val::string(first.as_str().filter(|text| text.is_ascii())?.to_lowercase(), span),
+            "upper" => Val::string(first.as_str().filter(|text| text.is_ascii())?.to_uppercase(), span),
             "join" if matches!(second.kind, V::List(_)) => self.call_method(&second, "join", &Args::of([first], span)),
             "format" => self.formatted(first.as_str()?, args)?,
             "lookup" => {
@@ -56,7 +57,7 @@ impl Evaluator<'_> {
                 let is_missing = self.is_undefined(&found);
                 self.either(is_missing, |_| default, |this| this.settle(&found))
             }
-            // An attribute that is missing is the only error that is seen here.
+            // Only traversals get here, so a step that is missing is the only error.
             "try" => args
                 .vals()
                 .take_while(|val| !val.is_opaque() && !matches!(val.kind, V::Choice(_)))
@@ -85,18 +86,24 @@ impl Evaluator<'_> {
     }
 
     /// A caller or a flag can set any variable, so its value says what an edit does, but never that an input is unset.
-    fn variable(&mut self, name: &str, default: Option<Val>, span: &Span) -> Val {
+    fn variable(&mut self, name: &str, args: &Args) -> Val {
+        let span = &args.span;
         let unknown = Val::unknown(("variable", name), "a variable", span);
         if !matches!(self.request.goal, Goal::Resources) {
             return unknown;
         }
+        let [default, constraint, is_nullable] = [1, 2, 3].map(|index| self.arg(args, index));
+        let is_nullable = matches!(is_nullable.kind, V::Scalar(Scalar::Bool(true)));
         let optional = self.terraform.optional_values(name);
         let optional: Vec<Val> = optional.iter().filter_map(|name| self.read_if_declared(name, span)).collect();
         let is_open = self.request.is_called_module || self.terraform.has_unread_values || !optional.is_empty();
-        match self.read_if_declared(&format!("given.{name}"), span).or(default) {
-            Some(val) if !is_open => val,
-            val => self.derive("variable", [&unknown].into_iter().chain(&val).chain(&optional), span),
+        let given = self.read_if_declared(&format!("given.{name}"), span);
+        let val = given.filter(|given| is_nullable || !given.is_nullish()).unwrap_or(default);
+        if !is_open && !matches!(val.kind, V::Undefined) {
+            return self.converted(&val, &constraint);
         }
+        let shaping = matches!(constraint.kind, V::List(_)).then_some(&constraint);
+        self.derive("variable", [&unknown, &val].into_iter().chain(shaping).chain(&optional), span)
     }
 
     /// An object with `key` and `value` for each entry, in Terraform's order. In a set, the key is the value.
@@ -104,7 +111,7 @@ impl Evaluator<'_> {
         let mut keyed = Vec::new();
         for (when, leaf) in self.leaves(collection) {
             let mut pairs: Vec<(Val, Entry)> = match leaf.kind {
-                V::List(_) if is_set => {
+                V::List(id) if is_set || self.terraform.sets.contains(&id) => {
                     self.entries(&leaf).into_iter().map(|entry| (entry.val.clone(), entry)).collect()
                 }
                 V::List(_) => self.indexed_entries(&leaf),

@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::{Lowering, builtin};
+use super::{Lowering, builtin, exact_number};
 use crate::frontend::ir::{Element, Expr, ExprKind, Member, Operator, Pattern};
-use crate::frontend::literals::unescape;
 use crate::model::Scalar;
 use crate::source::Range;
 use crate::syntax::{self, Node, children, range};
@@ -32,11 +31,32 @@ fn operator(token: &str) -> Option<(usize, Operator)> {
 }
 const LEVELS: usize = 6;
 
-fn expressions(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+pub(super) fn expressions(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     children(node).into_iter().filter(|child| child.kind() == "expression")
 }
 
+/// Whether the only error that it can meet is a missing step, which leaves it undefined.
+fn is_traversal(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Member(parts) => is_traversal(&parts[0]),
+        kind => matches!(kind, ExprKind::Name(_) | ExprKind::Scalar(_) | ExprKind::Null),
+    }
+}
+
 impl Lowering<'_> {
+    /// An unknown that depends on `text`, and on every expression in the nodes.
+    pub(super) fn not_followed(&mut self, text: &str, nodes: &[Node<'_>], at: Range) -> Expr {
+        let mut inner = Vec::new();
+        for node in nodes {
+            syntax::walk(*node, |part| {
+                inner.extend((part.kind() == "expression").then_some(part));
+                part.kind() != "expression"
+            });
+        }
+        let parts = inner.into_iter().map(|part| self.expression(part));
+        Expr::opaque([Expr::string(text, at)].into_iter().chain(parts).collect(), at)
+    }
+
     pub(super) fn expression(&mut self, node: Node<'_>) -> Expr {
         if !self.nesting.enter(range(node)) {
             return Expr::opaque(Vec::new(), range(node));
@@ -92,10 +112,11 @@ impl Lowering<'_> {
                     term.member(Expr::string(self.text(inner).trim_start_matches('.'), range(inner)), at)
                 }
                 _ => {
-                    return Expr::opaque(
-                        vec![term, Expr::opaque(Vec::new(), Range { start: range(*step).start, ..at })],
-                        at,
-                    );
+                    let text: String = steps.iter().flat_map(|step| self.text(*step).split_whitespace()).collect();
+                    let splat = self.not_followed(&text, steps, at);
+                    steps = &[];
+                    term = Expr::opaque(vec![term, splat], at);
+                    continue;
                 }
             };
             steps = rest;
@@ -125,9 +146,14 @@ impl Lowering<'_> {
             "literal_value" | "template_expr" | "collection_value" | "for_expr" => {
                 return children(node).pop().map_or(Expr::opaque(Vec::new(), at), |inner| self.primary(inner));
             }
-            "numeric_lit" => {
-                text.parse().map_or(ExprKind::Opaque(Vec::new()), |number| ExprKind::Scalar(Scalar::Number(number)))
-            }
+            "numeric_lit" => match exact_number(text) {
+                Some(number) => ExprKind::Scalar(Scalar::Number(number)),
+                // Terraform keeps every digit, as of a long identifier that is written without quotes.
+                None if text.bytes().all(|digit| digit.is_ascii_digit()) => {
+                    return Expr::string(text.trim_start_matches('0'), at);
+                }
+                None => ExprKind::Opaque(Vec::new()),
+            },
             "bool_lit" => ExprKind::Scalar(Scalar::Bool(text == "true")),
             "null_lit" => ExprKind::Null,
             "string_lit" | "quoted_template" | "heredoc_template" => return self.template(node),
@@ -153,39 +179,10 @@ impl Lowering<'_> {
 
     fn object_entry(&mut self, entry: Node<'_>) -> Option<Member> {
         let (key, value) = (entry.child_by_field_name("key")?, entry.child_by_field_name("val")?);
-        let is_bare = key.child_count() == 1 && key.child(0).is_some_and(|only| only.kind() == "variable_expr");
+        let is_bare = key.child_count() == 1 && key.child(0).is_some_and(|only| only.kind() == "variable_expr")
+            || matches!(self.text(key), "null" | "true" | "false");
         let key = if is_bare { Expr::string(self.text(key), range(key)) } else { self.expression(key) };
         Some(Member::Field(key, self.expression(value)))
-    }
-
-    /// The grammar's literal nodes leave out blanks, so the text is taken from between the interpolations.
-    fn template(&mut self, node: Node<'_>) -> Expr {
-        let at = range(node);
-        let parts = children(node);
-        let holes: Vec<Node<'_>> =
-            parts.iter().copied().filter(|part| part.kind() == "template_interpolation").collect();
-        let has_directive = parts.iter().any(|part| part.kind() == "template_directive");
-        if node.kind() == "heredoc_template"
-            || has_directive
-            || self.text(node).contains("~}")
-            || self.text(node).contains("${~")
-        {
-            let mut known = vec![Expr::string(&self.text(node).split_whitespace().collect::<String>(), at)];
-            known.extend(holes.into_iter().flat_map(expressions).map(|hole| self.expression(hole)));
-            return Expr::opaque(known, at);
-        }
-        let (file, mut pieces, mut start) = (self.file, Vec::new(), at.start + 1);
-        let literal = |start, end| {
-            Expr::string(&unescape(file.slice(Range { start, end })).replace("$${", "${").replace("%%{", "%{"), at)
-        };
-        for hole in holes {
-            pieces.extend((start < range(hole).start).then(|| literal(start, range(hole).start)));
-            pieces.extend(expressions(hole).next().map(|inner| self.expression(inner)));
-            start = range(hole).end;
-        }
-        pieces.extend((pieces.is_empty() || start < at.end - 1).then(|| literal(start, at.end - 1)));
-        // A lone interpolation gives its value, of whatever type.
-        <[Expr; 1]>::try_from(pieces).map_or_else(|pieces| Expr::new(ExprKind::Template(pieces), at), |[only]| only)
     }
 
     fn call(&mut self, node: Node<'_>) -> Expr {
@@ -199,6 +196,7 @@ impl Lowering<'_> {
             _ if written.iter().any(|arg| arg.kind() == "ellipsis") => None,
             "merge" => return Expr::new(ExprKind::Object(args.into_iter().map(Member::Spread).collect()), at),
             "concat" => return Expr::new(ExprKind::List(args.into_iter().map(Element::Spread).collect()), at),
+            "try" if !args.iter().rev().skip(1).all(is_traversal) => None,
             "sensitive" => args.pop().map(|content| ExprKind::Secret(Box::new(content))),
             _ => return builtin(name, args, at),
         };

@@ -2,6 +2,8 @@
 
 mod expressions;
 mod resources;
+mod templates;
+mod variables;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -36,6 +38,14 @@ pub fn called_modules(text: &str) -> impl Iterator<Item = &str> {
         let value = text[at + word.len()..].trim_start().strip_prefix('=')?.trim_start().strip_prefix('"')?;
         value.split(['"', '\n']).next().filter(|source| source.starts_with('.'))
     })
+}
+
+/// Terraform's numbers have any number of digits. This gives those that a float holds as they are written.
+pub fn exact_number(text: &str) -> Option<f64> {
+    let digits = text.split(['e', 'E']).next()?.replace(['-', '+', '.'], "");
+    text.parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && digits.trim_matches('0').len() <= f64::DIGITS as usize)
 }
 
 /// Terraform reads these without being told to.
@@ -143,25 +153,6 @@ impl<'a> Lowering<'a> {
             "terraform" => self.required_providers(block),
             _ => {}
         }
-    }
-
-    fn variable(&mut self, block: &Item<'_>) {
-        let (name, at) = (self.label(block, 0), range(block.node));
-        let default = self.attribute(block, "default").map(|default| self.expression(default));
-        // Terraform fills in the defaults of `optional` attributes, so the value as written is not the whole of it.
-        let is_filled_in = self.attribute(block, "type").is_some_and(|kind| self.text(kind).contains("optional"));
-        let mut value = builtin("variable", [Expr::string(name, at)].into_iter().chain(default).collect(), at);
-        if is_filled_in {
-            let kind = self.attribute(block, "type").map(|kind| Expr::opaque(Vec::new(), range(kind)));
-            value = Expr::opaque([value].into_iter().chain(kind).collect(), at);
-        }
-        if ["sensitive", "ephemeral"]
-            .iter()
-            .any(|flag| self.attribute(block, flag).is_some_and(|flag| self.text(flag) != "false"))
-        {
-            value = Expr::new(ExprKind::Secret(Box::new(value)), at);
-        }
-        self.define(&format!("var.{name}"), value);
     }
 
     fn required_providers(&mut self, settings: &Item<'_>) {

@@ -128,7 +128,7 @@ impl Lowering<'_> {
                     let text = if prefix.contains('r') {
                         self.text(part).replace("\r\n", "\n")
                     } else {
-                        unescape(self.text(part))
+                        unescape(self.text(part), self.module.language)
                     };
                     pieces.push(Expr::string(
                         &if prefix.contains('f') { text.replace("{{", "{").replace("}}", "}") } else { text },

@@ -130,13 +130,14 @@ impl Lowering<'_> {
 
     pub(super) fn string(&self, node: Node<'_>) -> String {
         let text = self.text(node);
-        literals::unescape(text.get(1..text.len().saturating_sub(1)).unwrap_or_default())
+        literals::unescape(text.get(1..text.len().saturating_sub(1)).unwrap_or_default(), self.module.language)
     }
 
     fn template(&mut self, node: Node<'_>) -> ExprKind {
         let whole = range(node);
-        let literal =
-            |this: &Self, start, end| Expr::string(&literals::unescape(this.file.slice(Range { start, end })), whole);
+        let literal = |this: &Self, start, end| {
+            Expr::string(&literals::unescape(this.file.slice(Range { start, end }), this.module.language), whole)
+        };
         let mut parts = Vec::new();
         let mut start = whole.start + 1;
         for hole in children(node).into_iter().filter(|child| child.kind() == "template_substitution") {
