@@ -30,6 +30,7 @@ impl References<'_> {
         let changed_if = |is_certain| if is_certain { Comparison::Changed } else { Comparison::Maybe };
         match (&old.kind, target.map(|target| &self.old[target])) {
             (Kind::Reference(old), _) if old.attribute != new.attribute => Comparison::Maybe,
+            (Kind::Reference(old), _) if old.input != new.input => Comparison::Maybe,
             (Kind::Reference(old), _) if target == Some(old.resource) => Comparison::Same,
             // Two resources that exist side by side cannot share an identifier.
             (Kind::Reference(old), _) if old.target != new.target => {

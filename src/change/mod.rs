@@ -2,6 +2,7 @@
 
 mod diff;
 mod earlier;
+mod indirect;
 mod listed;
 mod lists;
 mod pairing;
@@ -12,6 +13,7 @@ mod state;
 
 pub use diff::Edit;
 pub use earlier::Earlier;
+pub use indirect::edited_outputs;
 pub use listed::{Cause, Consequence, consequence_of};
 pub use lists::{Resize, Shift};
 pub use plan::Plan;
@@ -46,9 +48,11 @@ pub fn compare<'a>(old: &'a [Earlier<'a>], new: &'a Program, is_whole: bool, cli
     pairing.set_aside_doubtful(old, new);
     if is_whole {
         changes.renames = pairing.renames(old, new);
+        pairing.doubt_new_modules(old, new);
     }
     let references = diff::References { old, pairing: &pairing };
-    for (resource, earlier) in new.resources.iter().zip(&pairing.old_of) {
+    let mut is_edited = vec![false; new.resources.len()];
+    for (index, (resource, earlier)) in new.resources.iter().zip(&pairing.old_of).enumerate() {
         let Some(earlier) = earlier.map(|index| &old[index]).filter(|_| !resource.is_component()) else { continue };
         if resource.is_incomplete || earlier.resource.is_some_and(|resource| resource.is_incomplete) {
             let reason = format!("edits to {}: the evaluation budget ran out", resource.describe());
@@ -56,9 +60,11 @@ pub fn compare<'a>(old: &'a [Earlier<'a>], new: &'a Program, is_whole: bool, cli
             continue;
         }
         let plan = Plan::new(earlier, resource, &references, cli);
+        is_edited[index] = plan.is_edited;
         changes.unchecked.extend(plan.doubts.iter().cloned());
         changes.updates.push(Update { old: earlier, new: resource, plan });
     }
+    changes.unchecked.extend(indirect::triggered(&changes.updates, &is_edited));
     changes.unchecked.append(&mut pairing.unchecked);
     changes
 }

@@ -10,6 +10,8 @@ use crate::path::{Outcome, PropertyPath, Step, reset};
 
 #[derive(Default)]
 pub struct Plan<'a> {
+    /// An edit that is not ignored may reach the provider.
+    pub is_edited: bool,
     /// One for each input that is listed as concerning replacement.
     pub effects: Vec<(Edit, Consequence)>,
     pub ignored: Vec<(Edit, &'a PathEntry)>,
@@ -46,6 +48,7 @@ impl<'a> Plan<'a> {
         }
         let deployed = plan.apply_ignores(old, new, cli);
         let remaining = differ.diff(old, &deployed);
+        plan.is_edited = !remaining.is_empty();
         let is_against_state = !matches!(differ.defaults, Defaults::None);
         plan.find_effects(&remaining, old, new, cli, is_against_state);
         if plan.is_replaced() || plan.may_be_replaced {

@@ -48,6 +48,20 @@ impl Pairing {
         }
     }
 
+    /// A resource that is gone may have moved into a new module, and is destroyed unless a `moved` block says so.
+    pub fn doubt_new_modules(&mut self, old: &[Earlier<'_>], new: &Program) {
+        if self.gone(old).is_empty() {
+            return;
+        }
+        for (index, call) in self.added(new).into_iter().filter(|(_, resource)| resource.is_module_call()) {
+            self.give_up(
+                index,
+                call,
+                "it may take the place of a resource that is gone, and a module call is not followed",
+            );
+        }
+    }
+
     /// Matches each new resource to the gone one of its type that it most resembles.
     pub fn renames<'a>(&mut self, old: &'a [Earlier<'a>], new: &'a Program) -> Vec<Rename<'a>> {
         let (mut gone, added) = (self.gone(old), self.added(new));

@@ -12,7 +12,7 @@ use super::{Revision, Run, Versions};
 use crate::change::{self, Earlier, State};
 use crate::finding::{Finding, Rule};
 use crate::frontend::yaml::{self, PROJECT_FILES};
-use crate::frontend::{Loader, language_of};
+use crate::frontend::{Loader, hcl, language_of};
 use crate::model::{CliVersion, Problem, Program, Resource, Unchecked};
 use crate::rules::{self, History, Past};
 use crate::source::git::Repository;
@@ -133,7 +133,9 @@ impl Run<'_> {
     pub(super) fn check_edits(&self, versions: &Versions) -> Result<Edits, String> {
         self.verify_stack()?;
         let edits = match (&versions.revision, &versions.state) {
-            (Some(revision), _) => self.against_revision(revision).merge(self.nested_projects(revision)),
+            (Some(revision), _) => {
+                self.against_revision(revision).merge(self.nested_projects(revision)).merge(self.unread_edits(revision))
+            }
             (_, Some(state)) => self.against_state(state)?,
             _ => Edits::default(),
         };
@@ -153,6 +155,15 @@ impl Run<'_> {
             reason: "edits: this project is in a git repository of its own, so check its folder separately".into(),
         };
         Edits { unchecked: self.index.project_files().filter(is_nested).map(listed).collect(), ..Edits::default() }
+    }
+
+    fn unread_edits(&self, revision: &Revision) -> Edits {
+        let is_unread = |file: &&PathBuf| hcl::is_json(paths::file_name(file)) && self.targets.contains(file);
+        let listed = |file: &PathBuf| Unchecked {
+            span: SourceFile::new(file, "").start(),
+            reason: "edits: pulint does not read Terraform JSON".into(),
+        };
+        Edits { unchecked: revision.changed.iter().filter(is_unread).map(listed).collect(), ..Edits::default() }
     }
 
     fn projects(&self) -> Vec<Project> {
@@ -294,6 +305,7 @@ impl Run<'_> {
                 reason: format!("edits: the earlier version of this file is unreadable ({})", problem.cause),
             };
             edits.unchecked.extend(old.problems.iter().map(unread));
+            edits.unchecked.extend(change::edited_outputs(old, new));
             edits.hide_secrets(&[old, new]);
             edits
         };

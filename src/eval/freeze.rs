@@ -35,6 +35,7 @@ impl Evaluator<'_> {
                     resource,
                     target: self.resource_symbol(resource),
                     attribute: "id".into(),
+                    input: None,
                 }),
                 None => Kind::Object(self.freeze_object(*id, depth)),
             },

@@ -111,6 +111,7 @@ impl Evaluator<'_> {
                     resource,
                     target: self.resource_symbol(resource),
                     attribute: Arc::clone(name),
+                    input: self.input_symbol(resource, name),
                 }),
                 span,
             ),

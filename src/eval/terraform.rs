@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Evaluator, Goal};
 use crate::frontend::hcl::{self, ModuleFacts};
 use crate::frontend::ir::{Declaration, Module, Stmt};
-use crate::model::{Alias, Answer, Kind, Resource, Unknown, Value};
+use crate::model::{Alias, Answer, Field, Kind, Resource, Unknown, Value};
 use crate::schema::TypeName;
 use crate::source::paths;
 
@@ -17,6 +17,8 @@ pub struct Terraform {
     files: Vec<Arc<Module>>,
     /// A file of variables is there that cannot be read.
     pub has_unread_values: bool,
+    /// The module's JSON files other than those of variables. They may move or override any resource.
+    unread: Vec<PathBuf>,
     /// The lists that stand for sets.
     pub sets: FxHashSet<usize>,
 }
@@ -54,6 +56,32 @@ impl Terraform {
         self.files.iter().map(|module| format!("optional:{}.{variable}", paths::file_name(&module.file.path))).collect()
     }
 
+    /// Applies `create_before_destroy` and `replace_triggered_by` to the resources from `first` on.
+    fn note_dependencies(&self, resources: &mut [Resource], first: usize) {
+        let mut instances: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (index, resource) in resources.iter().enumerate().skip(first) {
+            let block = resource.describe().split('[').next().unwrap_or_default().to_owned();
+            instances.entry(block).or_default().push(index);
+        }
+        let instances_of = |name: &String| instances.get(name).into_iter().flatten().copied();
+        for (name, triggers) in self.facts().flat_map(|facts| &facts.triggers) {
+            // The instances of a block share their triggers, so the first speaks for all.
+            if let Some(index) = instances_of(name).next() {
+                resources[index].options.replace_triggered_by.extend(triggers.iter().flat_map(instances_of));
+            }
+        }
+        // `create_before_destroy` passes to all that a resource depends on, at any remove.
+        let mut dependencies: FxHashMap<&String, &Vec<String>> =
+            self.facts().flat_map(|facts| &facts.dependencies).map(|(name, others)| (name, others)).collect();
+        let is_made_first = |index: usize| resources[index].options.delete_before_replace == Answer::No;
+        let mut pending: Vec<&String> = instances.keys().filter(|name| instances_of(name).any(is_made_first)).collect();
+        while let Some(name) = pending.pop() {
+            let Some(others) = dependencies.remove(name) else { continue };
+            instances_of(name).for_each(|index| resources[index].options.delete_before_replace = Answer::No);
+            pending.extend(others);
+        }
+    }
+
     /// Applies the `moved`, `import` and `removed` blocks.
     fn note_history(&self, resource: &mut Resource) {
         let (token, name) = (resource.token().to_owned(), resource.display_name().unwrap_or_default());
@@ -74,7 +102,8 @@ impl Terraform {
         }
         let whole = addresses[0].split('[').next().unwrap_or_default();
         let is_of_type = |address: &String| address.split('.').next() == Some(&token);
-        resource.options.may_have_other_aliases |= self.facts().any(|facts| facts.removed.iter().any(is_of_type))
+        resource.options.may_have_other_aliases |= !self.unread.is_empty()
+            || self.facts().any(|facts| facts.removed.iter().any(is_of_type))
             || (resource.name.as_str().is_none() && moves.iter().any(|(_, to)| within(to, whole).is_some()));
         if self.facts().flat_map(|facts| &facts.imported).any(|to| within(to, whole).is_some()) {
             resource.options.imports = Answer::Yes;
@@ -98,10 +127,12 @@ impl Evaluator<'_> {
         sources.sort_by_key(|path| (is_override(path), paths::file_name(path).ends_with(".auto.tfvars")));
         let ids: Vec<usize> = sources.iter().filter_map(|path| self.load(path)).collect();
         self.module_ids.entry(file.to_owned()).or_default();
+        let json = listed.iter().filter(|path| hcl::is_json(paths::file_name(path))).cloned();
+        let (values, unread): (Vec<_>, _) = json.partition(|path| paths::file_name(path).ends_with(".tfvars.json"));
         self.terraform = Terraform {
+            unread,
             files: ids.iter().map(|id| Arc::clone(&self.modules[*id].module)).collect(),
-            has_unread_values: ids.len() < sources.len()
-                || listed.iter().any(|path| paths::file_name(path).ends_with(".tfvars.json")),
+            has_unread_values: ids.len() < sources.len() || !values.is_empty(),
             sets: std::mem::take(&mut self.terraform.sets),
         };
         let (scope, first, files) = (self.new_scope(None), self.program.resources.len(), self.terraform.files.clone());
@@ -111,7 +142,23 @@ impl Evaluator<'_> {
         for module in &files {
             self.in_frame(module, scope, |this| this.declare_resources(module));
         }
+        if matches!(self.request.goal, Goal::Resources) && self.request.is_called_module {
+            for module in &files {
+                self.in_frame(module, scope, |this| this.declare_outputs(module));
+            }
+        }
         self.finish_terraform(first);
+    }
+
+    fn declare_outputs(&mut self, module: &Module) {
+        for (name, at) in &module.terraform.outputs {
+            let key_span = module.file.span(*at);
+            let value = self.as_unit(&key_span, |this| {
+                let val = this.read(&name.as_str().into(), &key_span);
+                this.freeze(&val)
+            });
+            self.program.outputs.insert(name.clone(), Field { key_span, value });
+        }
     }
 
     fn declare_resources(&mut self, module: &Module) {
@@ -131,24 +178,14 @@ impl Evaluator<'_> {
         let address = |resource: &Resource| (resource.token().to_owned(), resource.display_name());
         let overridden: Vec<_> =
             resources[first..].iter().filter(|resource| is_override(resource.span.path())).map(address).collect();
+        let may_be_overridden = self.terraform.unread.iter().any(|path| is_override(path));
         for resource in &mut resources[first..] {
             self.terraform.note_history(resource);
-            if overridden.contains(&address(resource)) {
+            if may_be_overridden || overridden.contains(&address(resource)) {
                 let symbol = resource.inputs.fingerprint();
                 resource.inputs.kind = Kind::Unknown(Unknown { symbol, origin: "an override file".into() });
             }
         }
-        // `create_before_destroy` passes to all that a resource refers to, and that is declared before it.
-        for index in (first..resources.len()).rev() {
-            let mut targets = Vec::new();
-            resources[index].inputs.walk(&mut |value| {
-                if let Kind::Reference(reference) = &value.kind {
-                    targets.push(reference.resource);
-                }
-            });
-            if resources[index].options.delete_before_replace == Answer::No {
-                targets.into_iter().for_each(|target| resources[target].options.delete_before_replace = Answer::No);
-            }
-        }
+        self.terraform.note_dependencies(resources, first);
     }
 }

@@ -236,7 +236,7 @@ impl Evaluator<'_> {
             V::Module(_) => Symbol::of(val.span.text()),
             V::External(external) => Symbol::of(external),
             V::Config(namespace) => Symbol::of(("config", namespace)),
-            V::Reference(reference) => Symbol::of((reference.target, &reference.attribute)),
+            V::Reference(reference) => reference.symbol(),
             V::Choice(choice) => Symbol::of((
                 &choice.when,
                 self.symbol_within(&choice.then, fuel),

@@ -41,7 +41,7 @@ pub fn unread_language_of(path: &Path) -> Option<&'static str> {
         "java" => "Java",
         "kt" => "Kotlin",
         "scala" => "Scala",
-        "json" if paths::file_name(path).ends_with(".tf.json") => "Terraform JSON",
+        "json" if hcl::is_json(paths::file_name(path)) => "Terraform JSON",
         _ => return None,
     })
 }

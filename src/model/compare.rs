@@ -27,7 +27,7 @@ impl Value {
                 fields.sort();
                 Symbol::of((fields, object.rest.as_ref().map(|rest| rest.symbol)))
             }
-            Kind::Reference(reference) => Symbol::of((reference.target, &reference.attribute)),
+            Kind::Reference(reference) => reference.symbol(),
             Kind::OneOf(options, chooser) => {
                 Symbol::of((chooser, options.iter().map(Self::fingerprint).collect::<Vec<_>>()))
             }

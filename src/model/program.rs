@@ -1,8 +1,9 @@
 //! What evaluating a project yields.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{OptionName, Resource};
+use super::{Field, OptionName, Resource};
 use crate::source::Span;
 
 /// Something that could not be established, and why.
@@ -56,6 +57,8 @@ pub struct Program {
     /// The stack whose configuration was used.
     pub stack: Option<String>,
     pub resources: Vec<Resource>,
+    /// What a Terraform module gives to its callers, by name.
+    pub outputs: BTreeMap<String, Field>,
     pub misplaced: Vec<Misplaced>,
     /// Places that write one of the options, but whose strings reached no resource.
     pub stray_options: Vec<Span>,

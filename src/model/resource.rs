@@ -97,6 +97,8 @@ pub struct Options {
     pub retain_on_delete: Answer,
     pub aliases: Vec<Alias>,
     pub may_have_other_aliases: bool,
+    /// The resources whose change replaces this one, as indexes into the program's.
+    pub replace_triggered_by: Vec<usize>,
 }
 
 impl Default for Options {
@@ -111,6 +113,7 @@ impl Default for Options {
             retain_on_delete: Answer::No,
             aliases: Vec::new(),
             may_have_other_aliases: false,
+            replace_triggered_by: Vec::new(),
         }
     }
 }
@@ -176,6 +179,11 @@ impl Resource {
 
     pub fn found(&self) -> Option<&Found> {
         self.type_info.schema.as_ref().ok()
+    }
+
+    /// A Terraform `module` block.
+    pub fn is_module_call(&self) -> bool {
+        self.language.is_terraform() && self.token() == "module"
     }
 
     pub fn is_component(&self) -> bool {

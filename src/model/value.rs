@@ -154,6 +154,14 @@ pub struct Reference {
     /// Stands for the resource's type and name.
     pub target: Symbol,
     pub attribute: Arc<str>,
+    /// Stands for the resource's input of the same name, which the output is likely to repeat.
+    pub input: Option<Symbol>,
+}
+
+impl Reference {
+    pub fn symbol(&self) -> Symbol {
+        Symbol::of((self.target, &self.attribute, self.input))
+    }
 }
 
 #[derive(Clone, Debug)]

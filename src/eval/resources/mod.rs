@@ -18,7 +18,7 @@ use super::val::{External, V, Val};
 use crate::frontend::ir::Declaration;
 use crate::frontend::python;
 use crate::model::{Answer, Misplaced, Misplacement, OptionName, Resource, Role, Route, Symbol, TypeInfo};
-use crate::schema::{Query, TypeName, facts};
+use crate::schema::{Query, TypeName, camel_case, facts};
 use crate::source::Span;
 
 /// The parts of a declaration, in whatever language.
@@ -38,6 +38,12 @@ impl Evaluator<'_> {
     pub(super) fn resource_symbol(&self, index: usize) -> Symbol {
         let resource = &self.program.resources[index];
         Symbol::of((resource.token(), resource.name.fingerprint()))
+    }
+
+    pub(super) fn input_symbol(&self, index: usize, name: &str) -> Option<Symbol> {
+        let inputs = &self.program.resources[index].inputs;
+        let field = inputs.field(name).or_else(|| self.is_python().then(|| inputs.field(&camel_case(name)))?);
+        field.map(|field| field.value.fingerprint())
     }
 
     fn class_name(&self, external: &External) -> TypeName {

@@ -65,6 +65,7 @@ impl Evaluator<'_> {
             },
             aliases,
             may_have_other_aliases,
+            replace_triggered_by: Vec::new(),
         }
     }
 

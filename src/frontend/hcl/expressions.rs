@@ -100,7 +100,11 @@ impl Lowering<'_> {
             return Expr::opaque(Vec::new(), at);
         }
         let (mut term, mut steps) = match self.module_name(first, &steps) {
-            Some((name, used)) => (Expr::name(&name, at), &steps[used..]),
+            Some((name, used)) => {
+                let term = Expr::name(&name, at);
+                self.mentioned.push(name);
+                (term, &steps[used..])
+            }
             None => (self.primary(first), &steps[..]),
         };
         while let Some((step, rest)) = steps.split_first() {

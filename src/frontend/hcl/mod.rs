@@ -17,7 +17,7 @@ use crate::syntax::{self, Grammar, Node, children, range};
 /// The package of the functions that lowered code calls.
 pub const BUILTINS: &str = "terraform";
 
-/// What a file says about the module as a whole. Addresses have no blanks in them.
+/// What a file says about the module as a whole. Addresses have blanks only inside keys.
 #[derive(Debug, Default)]
 pub struct ModuleFacts {
     /// A provider's local name, its source and its version constraint.
@@ -26,10 +26,21 @@ pub struct ModuleFacts {
     pub moved: Vec<(String, String)>,
     pub imported: Vec<String>,
     pub removed: Vec<String>,
+    /// Each name that is defined here, with the names that its definition mentions.
+    pub dependencies: Vec<(String, Vec<String>)>,
+    /// A resource, and those that its `replace_triggered_by` names.
+    pub triggers: Vec<(String, Vec<String>)>,
+    /// Each is defined as a name that starts with `output.`.
+    pub outputs: Vec<(String, Range)>,
 }
 
 pub fn is_source(file_name: &str) -> bool {
     [".tf", ".tofu", ".tfvars"].iter().any(|extension| file_name.ends_with(extension)) && !file_name.starts_with('.')
+}
+
+/// Terraform's other syntax, which is not read.
+pub fn is_json(file_name: &str) -> bool {
+    file_name.strip_suffix(".json").is_some_and(is_source)
 }
 
 /// The folders of the local modules that a file calls, found without parsing.
@@ -58,8 +69,13 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
     if let Some(problem) = syntax::first_error(file, &tree) {
         return Err(problem);
     }
-    let mut lowering =
-        Lowering { file, module: Module::new(file, Language::Hcl), nesting: Nesting::default(), bound: Vec::new() };
+    let mut lowering = Lowering {
+        file,
+        module: Module::new(file, Language::Hcl),
+        nesting: Nesting::default(),
+        bound: Vec::new(),
+        mentioned: Vec::new(),
+    };
     let values = paths::file_name(&file.path).ends_with(".tfvars");
     for item in items(tree.root_node()) {
         match item.value() {
@@ -110,6 +126,8 @@ struct Lowering<'a> {
     nesting: Nesting,
     /// The names that a `for` or a `dynamic` block has bound here.
     bound: Vec<Name>,
+    /// The module's names that were met since the last definition.
+    mentioned: Vec<String>,
 }
 
 impl<'a> Lowering<'a> {
@@ -126,11 +144,18 @@ impl<'a> Lowering<'a> {
     }
 
     fn define(&mut self, name: &str, value: Expr) {
+        self.module.terraform.dependencies.push((name.to_owned(), std::mem::take(&mut self.mentioned)));
         self.module.body.push(Stmt::Lazy(name.into(), Arc::new(value)));
     }
 
     fn block(&mut self, block: &Item<'_>) {
-        let address = |name: &str| Some(self.text(self.attribute(block, name)?).split_whitespace().collect::<String>());
+        let address = |name: &str| {
+            let written = self.text(self.attribute(block, name)?);
+            let part = |(nth, part): (usize, &str)| {
+                if nth % 2 == 0 { part.split_whitespace().collect() } else { part.to_owned() }
+            };
+            Some(written.split('"').enumerate().map(part).collect::<Vec<String>>().join("\""))
+        };
         let (from, to) = (address("from"), address("to"));
         match self.text(block.name) {
             "resource" => self.resource(block, self.label(block, 0), 1),
@@ -146,6 +171,12 @@ impl<'a> Lowering<'a> {
                 let name = format!("data.{}.{}", self.label(block, 0), self.label(block, 1));
                 let parts = vec![Expr::string(&name, range(block.name)), self.arguments(block.node, &[])];
                 self.define(&name, Expr::opaque(parts, range(block.node)));
+            }
+            "output" => {
+                let Some(value) = self.attribute(block, "value").map(|value| self.expression(value)) else { return };
+                let name = format!("output.{}", self.label(block, 0));
+                self.define(&name, value);
+                self.module.terraform.outputs.push((name, range(block.name)));
             }
             "moved" => self.module.terraform.moved.extend(from.zip(to)),
             "import" => self.module.terraform.imported.extend(to),

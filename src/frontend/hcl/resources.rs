@@ -46,10 +46,15 @@ impl Lowering<'_> {
             field("deleteBeforeReplace", Expr::new(ExprKind::Scalar(Scalar::Bool(true)), at)),
         ];
         self.bound.extend(count.map(|_| "count".into()).or(for_each.map(|_| "each".into())));
+        let (address, mut enabled) = (format!("{token}.{label}"), None);
         for lifecycle in items(block.node).iter().filter(|item| self.text(item.name) == "lifecycle").collect::<Vec<_>>()
         {
             options.extend(items(lifecycle.node).iter().filter_map(|setting| self.lifecycle_setting(setting)));
+            enabled = self.attribute(lifecycle, "enabled");
+            let triggers = self.names_in(self.attribute(lifecycle, "replace_triggered_by"));
+            self.module.terraform.triggers.extend((!triggers.is_empty()).then(|| (address.clone(), triggers)));
         }
+        self.names_in(self.attribute(block, "depends_on"));
         // A module may have a variable of that name.
         syntax::walk(block.node, |node| {
             let parts = if node.kind() == "attribute" && token != "module" { children(node) } else { Vec::new() };
@@ -81,11 +86,25 @@ impl Lowering<'_> {
                 let each = Expr::lambda(vec![Pattern::Name(iterator.into())], declared);
                 builtin(iterator, vec![self.expression(source), each], whole)
             }
-            None => declared,
+            None => match enabled {
+                Some(test) => {
+                    let parts = [self.expression(test), declared, Expr::new(ExprKind::Null, whole)];
+                    Expr::new(ExprKind::Conditional(Box::new(parts)), whole)
+                }
+                None => declared,
+            },
         };
-        let address = format!("{token}.{label}");
         self.define(&address, value);
         self.module.body.push(Stmt::Expr(Expr::name(&address, whole)));
+    }
+
+    /// The module's names that an expression mentions. The block that is being lowered depends on them.
+    fn names_in(&mut self, value: Option<Node<'_>>) -> Vec<String> {
+        let before = self.mentioned.len();
+        if let Some(value) = value {
+            self.expression(value);
+        }
+        self.mentioned[before..].to_vec()
     }
 
     fn lifecycle_setting(&mut self, setting: &Item<'_>) -> Option<Member> {
