@@ -54,8 +54,14 @@ pub fn compare<'a>(old: &'a [Earlier<'a>], new: &'a Program, is_whole: bool, cli
     let mut is_edited = vec![false; new.resources.len()];
     for (index, (resource, earlier)) in new.resources.iter().zip(&pairing.old_of).enumerate() {
         let Some(earlier) = earlier.map(|index| &old[index]).filter(|_| !resource.is_component()) else { continue };
-        if resource.is_incomplete || earlier.resource.is_some_and(|resource| resource.is_incomplete) {
-            let reason = format!("edits to {}: the evaluation budget ran out", resource.describe());
+        let obstacle = if resource.is_incomplete || earlier.resource.is_some_and(|resource| resource.is_incomplete) {
+            Some("the evaluation budget ran out")
+        } else {
+            (resource.language.is_terraform() && earlier.token != resource.token())
+                .then_some("it was moved from another type, whose attributes the provider converts")
+        };
+        if let Some(why) = obstacle {
+            let reason = format!("edits to {}: {why}", resource.describe());
             changes.unchecked.push(Unchecked { span: resource.span.clone(), reason });
             continue;
         }

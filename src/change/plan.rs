@@ -72,6 +72,12 @@ impl<'a> Plan<'a> {
         let mut inputs = new.inputs.clone();
         let certain = new.options.entries(OptionName::IgnoreChanges).filter(|(entry, _)| entry.is_certain);
         for (entry, path) in certain.filter(|(_, path)| wildcards_work || !path.0.contains(&Step::Wildcard)) {
+            // Terraform leaves alone an attribute of an object that only one side has.
+            let is_untyped = || new.found().is_some_and(|found| found.schema.is_untyped(path));
+            let is_on_one_side = || [old, &inputs].iter().any(|side| side.has(&path.0) == Answer::No);
+            if new.language.is_terraform() && !entry.text.contains('"') && is_untyped() && is_on_one_side() {
+                continue;
+            }
             let resize = find_resize(entry, path, old, &inputs);
             let has_failed = reset(path, old, &mut inputs, pairs_by_position) == Outcome::Failed;
             self.inapplicable.extend(
@@ -112,10 +118,14 @@ impl<'a> Plan<'a> {
                 .map(|listed| (listed, listed.matches(edit, schema)))
                 .filter(|(_, how)| *how != Comparison::Same)
                 .collect();
+            // Terraform ignores a key also when its whole map comes or goes.
+            let is_of_whole_map = |ignored: &PropertyPath| {
+                resource.language.is_terraform() && matches!(ignored.0.get(edit.path.0.len()..), Some([Step::Key(_)]))
+            };
             let may_be_ignored = options.open_lists.contains(&OptionName::IgnoreChanges)
                 || options
                     .entries(OptionName::IgnoreChanges)
-                    .any(|(entry, path)| !entry.is_certain && path.overlaps(&edit.path));
+                    .any(|(entry, path)| (!entry.is_certain || is_of_whole_map(path)) && path.overlaps(&edit.path));
             let may_replace =
                 |listed: &Listed| !matches!(listed.consequence, Consequence::Refused | Consequence::MayBeRefused);
             let sure = matched.iter().position(|(_, how)| *how == Comparison::Changed);

@@ -9,10 +9,10 @@ use crate::model::{Answer, Comparison, Program, Resource, Role};
 
 impl Pairing {
     /// The earlier resources that nothing claims, by type.
-    fn gone<'a>(&self, old: &'a [Earlier<'a>]) -> FxHashMap<&'a str, Vec<usize>> {
+    fn gone<'a>(&self, old: &'a [Earlier<'a>], new: &Program) -> FxHashMap<&'a str, Vec<usize>> {
         let mut gone: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (index, earlier) in old.iter().enumerate() {
-            if !self.is_claimed[index] && earlier.resource.is_none_or(is_deployed) {
+            if !self.is_claimed[index] && earlier.resource.is_none_or(|own| is_deployed(own) && !has_moved(own, new)) {
                 gone.entry(&earlier.token).or_default().push(index);
             }
         }
@@ -31,7 +31,7 @@ impl Pairing {
 
     /// Where a name or a parent is not fully known, the resource is not new and what it may be is not gone.
     pub fn set_aside_doubtful(&mut self, old: &[Earlier<'_>], new: &Program) {
-        let gone = self.gone(old);
+        let gone = self.gone(old, new);
         for (index, resource) in self.added(new) {
             let parents = parent_types(new, resource);
             let may_be = |earlier: &Earlier<'_>| {
@@ -50,7 +50,7 @@ impl Pairing {
 
     /// A resource that is gone may have moved into a new module, and is destroyed unless a `moved` block says so.
     pub fn doubt_new_modules(&mut self, old: &[Earlier<'_>], new: &Program) {
-        if self.gone(old).is_empty() {
+        if self.gone(old, new).is_empty() {
             return;
         }
         for (index, call) in self.added(new).into_iter().filter(|(_, resource)| resource.is_module_call()) {
@@ -64,7 +64,7 @@ impl Pairing {
 
     /// Matches each new resource to the gone one of its type that it most resembles.
     pub fn renames<'a>(&mut self, old: &'a [Earlier<'a>], new: &'a Program) -> Vec<Rename<'a>> {
-        let (mut gone, added) = (self.gone(old), self.added(new));
+        let (mut gone, added) = (self.gone(old, new), self.added(new));
         // A state also lists the children of packaged components, which no source here declares.
         let is_seen = |resource: &&Resource| !matches!(resource.role, Role::PackagedComponent { .. });
         let seen: FxHashSet<&str> = new.resources.iter().filter(is_seen).map(Resource::token).collect();
@@ -101,6 +101,12 @@ impl Pairing {
         }
         renames
     }
+}
+
+fn has_moved(earlier: &Resource, program: &Program) -> bool {
+    let address = earlier.describe();
+    program.moved_away.contains(&address)
+        || address.split_once('[').is_some_and(|(block, _)| program.moved_away.contains(block))
 }
 
 /// Why the engine may keep the resource after all.

@@ -190,6 +190,7 @@ impl Project {
             project_name: self.name(),
             stack,
             is_called_module: run.index.is_called_module(&self.folder),
+            moves_by_callers: run.index.moves_by_callers(&self.folder),
         });
         program.unchecked.extend(unchecked);
         program.problems.extend(self.problem.iter().chain(stack.and_then(|stack| stack.problem.as_ref())).cloned());

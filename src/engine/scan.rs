@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use memchr::memmem;
 
-use crate::frontend::{language_of, specifiers, unread_language_of, yaml};
+use crate::frontend::{hcl, language_of, specifiers, unread_language_of, yaml};
 use crate::model::{Language, OptionName, Problem};
 use crate::policy::MARKER;
 use crate::schema::package_of_unbound_name;
@@ -29,6 +29,8 @@ pub struct Scan {
     pub is_project_file: bool,
     pub may_suppress: bool,
     pub imports: Box<[Box<str>]>,
+    /// The addresses in called modules to which its `moved` blocks lead.
+    pub moves: Box<[Box<str>]>,
     pub problem: Option<Box<Problem>>,
 }
 
@@ -103,6 +105,9 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<Scan> {
         scan.registers_transform = registers_transform(text);
         scan.may_declare = language.is_terraform() || uses_pulumi(text);
         scan.imports = specifiers(text, language).into();
+        if language.is_terraform() {
+            scan.moves = hcl::moves_into_modules(text).map(Box::from).collect();
+        }
     } else if let Some(name) = unread_language_of(path) {
         scan.mention = scan
             .mention

@@ -1,5 +1,7 @@
 //! The limits that make every evaluation end.
 
+use std::cell::Cell;
+
 use super::Evaluator;
 use super::val::Val;
 use crate::model::{Symbol, Unknown};
@@ -26,6 +28,11 @@ pub const MAX_RECURSION: usize = 4;
 pub const MAX_ALTERNATIVES: usize = 32;
 pub const MAX_LOOP_ROUNDS: usize = 1_000;
 pub const MAX_STRING_BYTES: usize = 1 << 20;
+/// How many parts of a value tell it from another, when it is given to code that is not followed.
+pub const SYMBOL_PARTS: usize = 200;
+/// The same in a check of edits, which would miss an edit to a later part.
+pub const EDIT_SYMBOL_PARTS: usize = 20_000;
+const PARTS_PER_STEP: usize = 8;
 
 pub struct Budget {
     unit: usize,
@@ -35,6 +42,8 @@ pub struct Budget {
     pub side_steps: usize,
     depth: usize,
     is_spent: bool,
+    /// Steps that were taken where the budget could not be changed. The next spending pays for them.
+    owed: Cell<usize>,
     /// Code that really runs was skipped, so whatever is evaluated later may have missed a change.
     pub has_skipped_code: bool,
 }
@@ -48,12 +57,21 @@ impl Default for Budget {
             side_steps: SIDE_STEPS,
             depth: 0,
             is_spent: false,
+            owed: Cell::new(0),
             has_skipped_code: false,
         }
     }
 }
 
 impl Budget {
+    pub fn is_spent(&self) -> bool {
+        self.is_spent
+    }
+
+    pub fn owe_for_parts(&self, parts: usize) {
+        self.owed.set(self.owed.get() + parts / PARTS_PER_STEP);
+    }
+
     /// The calls in progress have led to an option, so none of them is a side call.
     pub fn end_side_call(&mut self) {
         self.side = None;
@@ -79,6 +97,7 @@ impl Evaluator<'_> {
     /// False once the budget has run out.
     pub(super) fn spend(&mut self, steps: usize) -> bool {
         let budget = &mut self.budget;
+        let steps = steps.saturating_add(budget.owed.take());
         budget.is_spent |= steps > budget.unit.min(budget.project).min(budget.side.unwrap_or(usize::MAX));
         if !budget.is_spent {
             budget.unit -= steps;

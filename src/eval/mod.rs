@@ -23,6 +23,7 @@ mod resources;
 mod scopes;
 mod statements;
 mod sweep;
+mod symbols;
 mod terraform;
 mod val;
 
@@ -68,6 +69,8 @@ pub struct Request<'a> {
     pub stack: Option<&'a Stack>,
     /// A Terraform module that another one calls, and gives its variables.
     pub is_called_module: bool,
+    /// The addresses in called modules to which a caller's `moved` block may lead.
+    pub moves_by_callers: Vec<&'a str>,
 }
 
 pub fn evaluate(request: &Request<'_>) -> Program {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Evaluator, Goal};
-use crate::frontend::hcl::{self, ModuleFacts};
+use crate::frontend::hcl::{self, ModuleFacts, is_override};
 use crate::frontend::ir::{Declaration, Module, Stmt};
-use crate::model::{Alias, Answer, Field, Kind, Resource, Unknown, Value};
+use crate::model::{Alias, Answer, Field, Kind, Resource, Symbol, Unknown, Value};
 use crate::schema::TypeName;
 use crate::source::paths;
 
@@ -23,14 +23,14 @@ pub struct Terraform {
     pub sets: FxHashSet<usize>,
 }
 
-fn is_override(path: &Path) -> bool {
-    let stem = paths::file_name(path).split('.').next().unwrap_or_default();
-    stem == "override" || stem.ends_with("_override")
-}
-
 /// What follows `address` in `full`: nothing, or an index.
 fn within<'a>(full: &'a str, address: &str) -> Option<&'a str> {
     full.strip_prefix(address).filter(|rest| rest.is_empty() || rest.starts_with('['))
+}
+
+/// The address, without an index.
+fn block_of(resource: &Resource) -> String {
+    resource.describe().split('[').next().unwrap_or_default().to_owned()
 }
 
 impl Terraform {
@@ -51,17 +51,16 @@ impl Terraform {
         (TypeName::Terraform { source, name }, required.and_then(|(.., version)| version.clone()))
     }
 
-    /// The names under which an optional `.tfvars` file would give a variable its value.
+    /// The names under which an optional `.tfvars` file or an override would give a variable its value.
     pub fn optional_values(&self, variable: &str) -> Vec<String> {
-        self.files.iter().map(|module| format!("optional:{}.{variable}", paths::file_name(&module.file.path))).collect()
+        self.files.iter().map(|module| format!("{}.{variable}", hcl::optional_kind(&module.file.path))).collect()
     }
 
     /// Applies `create_before_destroy` and `replace_triggered_by` to the resources from `first` on.
     fn note_dependencies(&self, resources: &mut [Resource], first: usize) {
         let mut instances: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (index, resource) in resources.iter().enumerate().skip(first) {
-            let block = resource.describe().split('[').next().unwrap_or_default().to_owned();
-            instances.entry(block).or_default().push(index);
+            instances.entry(block_of(resource)).or_default().push(index);
         }
         let instances_of = |name: &String| instances.get(name).into_iter().flatten().copied();
         for (name, triggers) in self.facts().flat_map(|facts| &facts.triggers) {
@@ -181,11 +180,16 @@ impl Evaluator<'_> {
         let may_be_overridden = self.terraform.unread.iter().any(|path| is_override(path));
         for resource in &mut resources[first..] {
             self.terraform.note_history(resource);
+            let block = format!(".{}", block_of(resource));
+            resource.options.may_have_other_aliases |=
+                self.request.moves_by_callers.iter().any(|target| target.contains(&block));
             if may_be_overridden || overridden.contains(&address(resource)) {
-                let symbol = resource.inputs.fingerprint();
+                let symbol = Symbol::of(("overridden", resource.inputs.fingerprint()));
                 resource.inputs.kind = Kind::Unknown(Unknown { symbol, origin: "an override file".into() });
             }
         }
         self.terraform.note_dependencies(resources, first);
+        let moves = self.terraform.facts().flat_map(|facts| &facts.moved);
+        self.program.moved_away.extend(moves.map(|(from, _)| from.clone()));
     }
 }

@@ -203,49 +203,6 @@ impl Val {
 }
 
 impl Evaluator<'_> {
-    /// Stands for a value in the derivation of an unknown.
-    pub(super) fn symbol(&self, val: &Val) -> Symbol {
-        self.symbol_within(val, &mut 200)
-    }
-
-    fn symbol_within(&self, val: &Val, fuel: &mut usize) -> Symbol {
-        let Some(left) = fuel.checked_sub(1) else { return Symbol::of("more") };
-        *fuel = left;
-        match &val.kind {
-            V::Missing | V::Undefined => Symbol::of("undefined"),
-            V::Null => Symbol::of("null"),
-            V::Scalar(Scalar::String(text)) => Symbol::of(text),
-            V::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
-            V::Text(parts) => Symbol::of(parts),
-            V::List(id) => {
-                let entries = self.lists[*id].entries.iter().take(left);
-                Symbol::of(entries.map(|entry| (&entry.when, self.symbol_within(&entry.val, fuel))).collect::<Vec<_>>())
-            }
-            V::Object(id) => match &self.objects[*id] {
-                ObjectCell { resource: Some(index), .. } => self.resource_symbol(*index),
-                ObjectCell { fields, rest, .. } => {
-                    let mut fields: Vec<_> = fields.iter().take(left).collect();
-                    fields.sort_by_key(|(key, _)| *key);
-                    let fields: Vec<_> =
-                        fields.into_iter().map(|(key, field)| (key, self.symbol_within(&field.val, fuel))).collect();
-                    Symbol::of((fields, rest.as_ref().map(|rest| rest.symbol)))
-                }
-            },
-            V::Function(closure) => symbol_of_text(closure.module.file.slice(closure.function.range)),
-            V::Class(class) => Symbol::of(&class.definition.name),
-            V::Module(_) => Symbol::of(val.span.text()),
-            V::External(external) => Symbol::of(external),
-            V::Config(namespace) => Symbol::of(("config", namespace)),
-            V::Reference(reference) => reference.symbol(),
-            V::Choice(choice) => Symbol::of((
-                &choice.when,
-                self.symbol_within(&choice.then, fuel),
-                self.symbol_within(&choice.otherwise, fuel),
-            )),
-            V::Secret(symbol) | V::Unknown(Unknown { symbol, .. }) => *symbol,
-        }
-    }
-
     /// Completes "it comes from …" for a value that is not known.
     pub(super) fn origin(&self, val: &Val) -> Arc<str> {
         match &val.kind {
@@ -273,11 +230,4 @@ impl Evaluator<'_> {
         let origin = blamed.map_or_else(|| "an expression that is not followed".into(), |source| self.origin(source));
         Val::new(V::Unknown(Unknown { symbol, origin }), span)
     }
-}
-
-/// The same for code that was only reformatted.
-pub fn symbol_of_text(code: &str) -> Symbol {
-    const MAX_CHARACTERS: usize = 400;
-    let kept = code.chars().filter(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | ',' | ';' | '(' | ')'));
-    Symbol::of(kept.take(MAX_CHARACTERS).collect::<String>())
 }

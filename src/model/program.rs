@@ -1,6 +1,6 @@
 //! What evaluating a project yields.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::{Field, OptionName, Resource};
@@ -59,6 +59,8 @@ pub struct Program {
     pub resources: Vec<Resource>,
     /// What a Terraform module gives to its callers, by name.
     pub outputs: BTreeMap<String, Field>,
+    /// The addresses from which Terraform's `moved` blocks take something.
+    pub moved_away: BTreeSet<String>,
     pub misplaced: Vec<Misplaced>,
     /// Places that write one of the options, but whose strings reached no resource.
     pub stray_options: Vec<Span>,

@@ -71,6 +71,11 @@ impl ResourceSchema {
             && self.walk(&self.inputs, path).is_ok()
     }
 
+    /// Whether the path goes into an input that may hold anything.
+    pub fn is_untyped(&self, path: &PropertyPath) -> bool {
+        self.walk(&self.inputs, path).is_ok_and(|trail| trail.open_from.is_some())
+    }
+
     pub fn fit(&self, path: &PropertyPath) -> Fit {
         let input_miss = match self.walk(&self.inputs, path) {
             Ok(trail) => return Fit::Input(trail),

@@ -29,6 +29,7 @@ pub struct Index {
     /// The files of each Terraform module, which all see each other's names.
     modules: FxHashMap<PathBuf, BTreeSet<PathBuf>>,
     called_modules: FxHashSet<PathBuf>,
+    with_moves: FxHashSet<Arc<Path>>,
     problems: Vec<Problem>,
     unchecked: FxHashMap<Arc<Path>, Unchecked>,
 }
@@ -75,6 +76,7 @@ impl Index {
                 if let Some(scan) = scan.as_ref().filter(|_| is_terraform(&file)) {
                     let folder = paths::parent(&file);
                     self.modules.entry(folder.to_owned()).or_default().insert(file.to_path_buf());
+                    self.with_moves.extend((!scan.moves.is_empty()).then(|| Arc::clone(&file)));
                     self.called_modules.extend(scan.imports.iter().map(|source| paths::join(folder, &**source)));
                 }
                 let previous = match scan {
@@ -219,6 +221,12 @@ impl Index {
     /// Also for one in a `modules` folder, whose callers may be in another repository.
     pub fn is_called_module(&self, folder: &Path) -> bool {
         self.called_modules.contains(folder) || paths::file_name(paths::parent(folder)) == "modules"
+    }
+
+    /// Of every Terraform file, since a caller's caller can move a resource too.
+    pub fn moves_by_callers(&self, folder: &Path) -> Vec<&str> {
+        let movers = self.with_moves.iter().filter(|_| self.called_modules.contains(folder));
+        movers.filter_map(|file| self.scans.get(file)).flat_map(|scan| &scan.moves).map(|target| &**target).collect()
     }
 
     fn imports_of(&self, file: &Path, loader: &Loader, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {

@@ -75,6 +75,11 @@ impl Evaluator<'_> {
     }
 
     fn formatted(&mut self, pattern: &str, args: &Args) -> Option<Val> {
+        // `%d` would convert a string.
+        let mut verbs = pattern.split('%').skip(1).zip(args.vals().skip(1));
+        if verbs.any(|(verb, val)| verb.starts_with('d') && val.as_str().is_some()) {
+            return None;
+        }
         let (span, pattern) = (&args.span, pattern.replace("%d", "%s"));
         let pieces: Vec<&str> = pattern.split("%s").collect();
         (pieces.len() == args.entries.len() && !pieces.concat().contains('%')).then(|| {

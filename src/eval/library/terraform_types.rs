@@ -39,12 +39,9 @@ impl Evaluator<'_> {
             Scalar::Number(number) => number.abs() < LEAST_ROUNDED && exact_number(&number.to_string()).is_some(),
             _ => true,
         };
-        // Adding zero turns a negative zero, which would print with its sign, into a plain one.
-        match to_number(left).zip(to_number(right)).and_then(|(a, b)| arithmetic(a, operator, b)).filter(is_exact) {
-            Some(Scalar::Number(number)) => Val::number(number + 0.0, span),
-            Some(other) => Val::new(V::Scalar(other), span),
-            None => self.derive(operator, [left, right], span),
-        }
+        let result =
+            to_number(left).zip(to_number(right)).and_then(|(a, b)| arithmetic(a, operator, b)).filter(is_exact);
+        result.map_or_else(|| self.derive(operator, [left, right], span), |result| Val::new(V::Scalar(result), span))
     }
 
     /// Only strings have an order that is known here. Any other set is unknown, but the same in every order.
@@ -61,7 +58,8 @@ impl Evaluator<'_> {
 
     /// `constraint` is a type, as the front end writes it. A value that does not fit is unknown.
     pub(super) fn converted(&mut self, val: &Val, constraint: &Val) -> Val {
-        let is_free = constraint.is_nullish() || constraint.as_str().is_some_and(|name| &**name == "any");
+        let is_free = constraint.is_nullish()
+            || constraint.as_str().is_some_and(|name| matches!(&**name, "any" | "list" | "map"));
         if is_free || val.is_nullish() || val.is_opaque() {
             return val.clone();
         }

@@ -12,7 +12,10 @@ pub(super) fn conform(resource: &mut Resource) {
             let read = terraform_path(entry, schema);
             entry.slip = read.as_ref().ok().and_then(|(_, slip)| *slip);
             entry.path = read.map(|(path, _)| path);
-            if matches!(entry.slip, Some(Slip::QuotedStep(_))) {
+            // In a value of any type, quotes name a key if it is a map, and the whole of it if it is an object.
+            let may_cover_more = entry.text.contains('"')
+                && entry.path.as_ref().is_ok_and(|path| schema.is_some_and(|schema| schema.is_untyped(path)));
+            if may_cover_more || matches!(entry.slip, Some(Slip::QuotedStep(_))) {
                 resource.options.open_lists.push(entry.option);
             }
         }

@@ -11,13 +11,14 @@ use std::sync::Arc;
 use super::ir::{Expr, ExprKind, Module, Name, Stmt};
 use super::lowering::Nesting;
 use crate::model::{Language, Problem};
+use crate::path::{PropertyPath, Step};
 use crate::source::{Range, SourceFile, paths};
 use crate::syntax::{self, Grammar, Node, children, range};
 
 /// The package of the functions that lowered code calls.
 pub const BUILTINS: &str = "terraform";
 
-/// What a file says about the module as a whole. Addresses have blanks only inside keys.
+/// What a file says about the module as a whole. Addresses are written as resources are named.
 #[derive(Debug, Default)]
 pub struct ModuleFacts {
     /// A provider's local name, its source and its version constraint.
@@ -51,6 +52,33 @@ pub fn called_modules(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Where `moved` blocks put something inside a called module, found without parsing.
+pub fn moves_into_modules(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(|line| {
+        let target = line.trim_start().strip_prefix("to")?.trim_start().strip_prefix('=')?.trim();
+        target.starts_with("module.").then_some(target)
+    })
+}
+
+pub fn is_override(path: &Path) -> bool {
+    let stem = paths::file_name(path).split('.').next().unwrap_or_default();
+    stem == "override" || stem.ends_with("_override")
+}
+
+/// One spelling for all the ways to write an address.
+fn address(written: &str) -> String {
+    let Ok((path, are_quoted)) = PropertyPath::parse_traversal(written) else {
+        return written.split_whitespace().collect();
+    };
+    let step = |(step, is_quoted): (&Step, bool)| match step {
+        Step::Key(key) if is_quoted => format!("[\"{key}\"]"),
+        Step::Key(name) => format!(".{name}"),
+        Step::Index(index) => format!("[{index}]"),
+        Step::Wildcard => String::new(),
+    };
+    path.0.iter().zip(are_quoted).map(step).collect::<String>().trim_start_matches('.').to_owned()
+}
+
 /// Terraform's numbers have any number of digits. This gives those that a float holds as they are written.
 pub fn exact_number(text: &str) -> Option<f64> {
     let digits = text.split(['e', 'E']).next()?.replace(['-', '+', '.'], "");
@@ -62,6 +90,11 @@ pub fn exact_number(text: &str) -> Option<f64> {
 /// Terraform reads these without being told to.
 fn is_automatic(path: &Path) -> bool {
     paths::file_name(path) == "terraform.tfvars" || paths::file_name(path).ends_with(".auto.tfvars")
+}
+
+/// Starts the names under which a file gives variables values that may or may not be the ones that count.
+pub fn optional_kind(path: &Path) -> String {
+    format!("optional:{}", paths::file_name(path))
 }
 
 pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
@@ -80,11 +113,7 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
     for item in items(tree.root_node()) {
         match item.value() {
             Some(value) if values => {
-                let kind = if is_automatic(&file.path) {
-                    "given".into()
-                } else {
-                    format!("optional:{}", paths::file_name(&file.path))
-                };
+                let kind = if is_automatic(&file.path) { "given".into() } else { optional_kind(&file.path) };
                 let value = lowering.expression(value);
                 lowering.define(&format!("{kind}.{}", lowering.text(item.name)), value);
             }
@@ -149,13 +178,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn block(&mut self, block: &Item<'_>) {
-        let address = |name: &str| {
-            let written = self.text(self.attribute(block, name)?);
-            let part = |(nth, part): (usize, &str)| {
-                if nth % 2 == 0 { part.split_whitespace().collect() } else { part.to_owned() }
-            };
-            Some(written.split('"').enumerate().map(part).collect::<Vec<String>>().join("\""))
-        };
+        let address = |name: &str| Some(address(self.text(self.attribute(block, name)?)));
         let (from, to) = (address("from"), address("to"));
         match self.text(block.name) {
             "resource" => self.resource(block, self.label(block, 0), 1),

@@ -1,7 +1,7 @@
 //! `variable` blocks and their type constraints.
 
 use super::expressions::expressions;
-use super::{Item, Lowering, builtin};
+use super::{Item, Lowering, builtin, is_override, optional_kind};
 use crate::frontend::ir::{Element, Expr, ExprKind, Member};
 use crate::model::Scalar;
 use crate::syntax::{Node, children, range};
@@ -18,6 +18,10 @@ impl Lowering<'_> {
         let constraint = self.attribute(block, "type").map(|constraint| self.constraint(constraint));
         let [default, constraint] =
             [default, constraint].map(|part| part.unwrap_or(Expr::new(ExprKind::Undefined, at)));
+        if is_override(&self.file.path) {
+            let changes = Expr::opaque(vec![default, constraint, is_nullable], at);
+            return self.define(&format!("{}.{name}", optional_kind(&self.file.path)), changes);
+        }
         let value = builtin("variable", vec![Expr::string(name, at), default, constraint, is_nullable], at);
         let value = if is_secret { Expr::new(ExprKind::Secret(Box::new(value)), at) } else { value };
         self.define(&format!("var.{name}"), value);
