@@ -1,7 +1,7 @@
 //! The only owner of tree-sitter parsers, and of the guards that keep hostile input from them.
 
+mod gaps;
 mod guards;
-mod typescript_gaps;
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -52,10 +52,10 @@ pub fn parse(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Tree, Problem> 
     };
     let text = if grammar == Grammar::Python { lone_returns_as_line_feeds(&file.text) } else { Cow::from(&file.text) };
     let tree = run_parser(text.as_bytes(), grammar).ok_or_else(too_slow)?;
-    if !matches!(grammar, Grammar::TypeScript | Grammar::Tsx) || !tree.root_node().has_error() {
+    if !tree.root_node().has_error() {
         return Ok(tree);
     }
-    let repaired = typescript_gaps::rewrite(&file.text).and_then(|text| run_parser(&text, grammar));
+    let repaired = gaps::rewrite(&file.text, grammar).and_then(|text| run_parser(&text, grammar));
     Ok(repaired.filter(|repaired| errors(repaired).len() <= errors(&tree).len()).unwrap_or(tree))
 }
 

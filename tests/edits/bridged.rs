@@ -101,3 +101,24 @@ fn each_major_has_its_own_facts() {
     assert_says(&said("~> 5.0"), &["replacing-edit"]);
     assert_says(&said("~> 6.0"), &NONE);
 }
+
+#[test]
+fn an_edit_at_the_end_of_a_large_encoded_value_is_seen() {
+    let settings: String = (0..500).map(|nth| format!("k{nth:03}: 1, ")).collect();
+    let task = format!(
+        "new aws.ecs.TaskDefinition('a', {{ containerDefinitions: JSON.stringify({{ {settings} z: «1→2» }}) }});"
+    );
+    assert_unchecked(&typescript(&task).check(&[]), "`containerDefinitions`");
+}
+
+#[test]
+fn an_output_that_repeats_an_edited_input_is_unchecked() {
+    let program = |description: &str| {
+        typescript(&format!(
+            "const role = new aws.iam.Role('r', {{ description: {description}, maxSessionDuration: «3600→7200» }});\n\
+             new aws.sqs.Queue('q', {{ name: role.description }});"
+        ))
+    };
+    assert_unchecked(&program("«'a'→'b'»").check(&[]), "`name` of Queue");
+    assert_eq!(unchecked(&program("'a'").check(&[])), [""; 0]);
+}

@@ -5,6 +5,8 @@
 mod bases;
 mod bridged;
 mod pairing;
+mod plan_cases;
+mod plans;
 mod properties;
 mod python;
 mod rules;
@@ -15,6 +17,7 @@ mod state;
 mod support;
 mod terraform;
 
+use plan_cases::versions;
 use serde_json::Value;
 use support::Sandbox;
 
@@ -24,15 +27,6 @@ const IMPORTS: &str = "import * as pulumi from '@pulumi/pulumi'; import * as aws
 const EDIT_RULES: [&str; 5] =
     ["create-only-edit", "replacing-edit", "list-resized", "ignored-edit", "renamed-resource"];
 const NONE: [&str; 0] = [];
-
-/// Both versions of a text in which `«old→new»` marks each edit.
-fn versions(marked: &str) -> [String; 2] {
-    let pick = |side: usize| {
-        let parts = marked.split(['«', '»']).enumerate();
-        parts.map(|(nth, part)| if nth % 2 == 0 { part } else { part.split('→').nth(side).unwrap() }).collect()
-    };
-    [pick(0), pick(1)]
-}
 
 /// A repository with the old versions committed and the new ones in its work tree.
 fn edited(files: &[(&str, &str)]) -> Sandbox {

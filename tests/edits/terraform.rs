@@ -149,3 +149,30 @@ fn an_attribute_of_an_older_major_is_unchecked_while_the_constraint_allows_that_
     assert_eq!(findings, "");
     assert_has(&unchecked, "it fits hashicorp/aws 5.100.0 but not 6.46.0");
 }
+
+#[test]
+fn create_before_destroy_passes_along_every_kind_of_dependency() {
+    let user = |body: &str| queue("user", &format!("{body}\nlifecycle {{\ncreate_before_destroy = true\n}}"));
+    let jobs =
+        "resource \"aws_iam_role\" \"jobs\" {\nname = \"v1\"\n}\nlocals {\n  arn = \"${aws_iam_role.jobs.arn}/*\"\n}\n";
+    let said = |body: &str| edited(&[("main.tf", jobs), ("user.tf", &user(body))], "main.tf", "v1", "v2");
+    assert_has(&said(""), "it is deleted before the new one is made");
+    for body in ["depends_on = [aws_iam_role.jobs]", "policy = jsonencode([local.arn])"] {
+        assert_has(&said(body), "info replacing-edit changing `name` replaces aws_iam_role.jobs: a new one is made");
+    }
+}
+
+#[test]
+fn a_quoted_false_does_not_prevent_destruction() {
+    let main = queue("jobs", "name = \"v1\"\nlifecycle {\nprevent_destroy = \"false\"\n}");
+    assert!(edited(&[("main.tf", &main)], "main.tf", "v1", "v2").starts_with("warning"));
+}
+
+#[test]
+fn line_ends_and_the_layout_of_json_in_a_heredoc_replace_nothing() {
+    let main = "resource \"aws_ecs_task_definition\" \"a\" {\ncontainer_definitions = <<E\n[{\"image\": \"${var.image}\", \"cpu\": 1}]\nE\n}\n";
+    let files = [("main.tf", main)];
+    assert_eq!(edited(&files, "main.tf", main, &main.replace('\n', "\r\n")), "");
+    assert_has(&edited(&files, "main.tf", ", ", ",\n  "), "unchecked the effect of an edit");
+    assert_has(&edited(&files, "main.tf", "1}", "2}"), "replacing-edit");
+}

@@ -4,12 +4,15 @@
 
 mod bench;
 mod cloudformation;
+mod compare_plans;
 mod compare_readers;
 mod compare_sdks;
 mod compare_tofu;
 mod difference;
 mod download;
 mod join;
+#[path = "../../tests/edits/plan_cases.rs"]
+mod plan_cases;
 mod precision;
 mod probe;
 mod tables;
@@ -40,6 +43,8 @@ enum Command {
     CompareSdks(compare_sdks::Arguments),
     /// Compare verdicts with `tofu validate`, inside a network namespace that has loopback alone
     CompareTofu(compare_tofu::Arguments),
+    /// Check the plans in tests/edits/plans.txt with `tofu plan`, inside a network namespace that has loopback alone
+    ComparePlans(compare_plans::Arguments),
 }
 
 fn main() -> Result<()> {
@@ -52,6 +57,7 @@ fn main() -> Result<()> {
         Command::CompareReaders(arguments) => compare_readers::run(&arguments),
         Command::CompareSdks(arguments) => compare_sdks::run(&arguments),
         Command::CompareTofu(arguments) => compare_tofu::run(&arguments),
+        Command::ComparePlans(arguments) => compare_plans::run(&arguments),
     }
 }
 

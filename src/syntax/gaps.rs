@@ -1,4 +1,4 @@
-//! Valid TypeScript that the grammar rejects, rewritten to an equivalent that it accepts.
+//! Valid code that a grammar rejects, rewritten to an equivalent that it accepts.
 //!
 //! Each rewrite keeps every byte offset, and text is always read from the original, so strings that match
 //! come to no harm.
@@ -6,6 +6,8 @@
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
+
+use super::Grammar;
 
 #[derive(Clone, Copy)]
 enum Rewrite {
@@ -17,8 +19,10 @@ enum Rewrite {
 
 const BLANK: Rewrite = Rewrite::To("");
 
-static GAPS: LazyLock<Vec<(Regex, Rewrite)>> = LazyLock::new(|| {
-    let gaps = [
+type Gaps = LazyLock<Vec<(Regex, Rewrite)>>;
+
+static TYPESCRIPT: Gaps = LazyLock::new(|| {
+    compile(&[
         (r"\bexport\s+(type)\s*\*", BLANK),
         (r#"\bfrom\s*["'][^"'\n]*["'] *((?:with|assert)\s*\{[^{}]*\})"#, BLANK),
         (r"\bimport\s+(defer)\s*\*", BLANK),
@@ -36,16 +40,27 @@ static GAPS: LazyLock<Vec<(Regex, Rewrite)>> = LazyLock::new(|| {
             Rewrite::Name,
         ),
         (r"(\x00)", BLANK),
-    ];
-    gaps.into_iter()
-        .filter_map(|(pattern, rewrite)| Some((Regex::new(&format!("(?-u){pattern}")).ok()?, rewrite)))
-        .collect()
+    ])
 });
 
+static HCL: Gaps =
+    LazyLock::new(|| compile(&[(r"\b\d+([eE][+-]?)\d+\b", Rewrite::To("00")), (r"\[(\s*\*\s*\])", Rewrite::To("*]"))]));
+
+fn compile(gaps: &[(&str, Rewrite)]) -> Vec<(Regex, Rewrite)> {
+    gaps.iter()
+        .filter_map(|(pattern, rewrite)| Some((Regex::new(&format!("(?-u){pattern}")).ok()?, *rewrite)))
+        .collect()
+}
+
 /// `None` when no known gap occurs in the text.
-pub(super) fn rewrite(text: &str) -> Option<Vec<u8>> {
+pub(super) fn rewrite(text: &str, grammar: Grammar) -> Option<Vec<u8>> {
+    let gaps = match grammar {
+        Grammar::TypeScript | Grammar::Tsx => &TYPESCRIPT,
+        Grammar::Hcl => &HCL,
+        Grammar::Yaml | Grammar::Python => return None,
+    };
     let mut bytes = text.as_bytes().to_vec();
-    for (pattern, rewrite) in GAPS.iter() {
+    for (pattern, rewrite) in gaps.iter() {
         for found in pattern.captures_iter(text.as_bytes()).filter_map(|captures| captures.get(1)) {
             for (offset, byte) in bytes[found.range()].iter_mut().enumerate() {
                 *byte = match rewrite {
