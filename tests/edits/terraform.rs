@@ -176,3 +176,12 @@ fn line_ends_and_the_layout_of_json_in_a_heredoc_replace_nothing() {
     assert_has(&edited(&files, "main.tf", ", ", ",\n  "), "unchecked the effect of an edit");
     assert_has(&edited(&files, "main.tf", "1}", "2}"), "replacing-edit");
 }
+
+#[test]
+fn an_unknown_variable_changes_with_its_type_only_if_that_can_change_its_value() {
+    let main = queue("jobs", "name = var.queue.name")
+        + "variable \"queue\" {\n  type = object({ name = string, delay = number })\n}\n";
+    let files = [("main.tf", &*main)];
+    assert_eq!(edited(&files, "main.tf", "delay = number", "delay = number, fifo = bool"), "");
+    assert_has(&edited(&files, "main.tf", "= string", "= optional(string, \"a\")"), "unchecked");
+}

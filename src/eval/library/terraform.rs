@@ -107,7 +107,9 @@ impl Evaluator<'_> {
         if !is_open && !matches!(val.kind, V::Undefined) {
             return self.converted(&val, &constraint);
         }
-        let shaping = matches!(constraint.kind, V::List(_)).then_some(&constraint);
+        // Any other edit to the type leaves as it is every part of the value that both versions read.
+        let reshapes = |part: &Val| part.as_str().is_some_and(|name| matches!(&**name, "optional" | "set"));
+        let shaping = self.contents(&constraint).iter().any(reshapes).then_some(&constraint);
         self.derive("variable", [&unknown, &val].into_iter().chain(shaping).chain(&optional), span)
     }
 

@@ -118,9 +118,8 @@ impl Lowering<'_> {
                 _ => {
                     let text: String = steps.iter().flat_map(|step| self.text(*step).split_whitespace()).collect();
                     let splat = self.not_followed(&text, steps, at);
-                    steps = &[];
                     term = Expr::opaque(vec![term, splat], at);
-                    continue;
+                    break;
                 }
             };
             steps = rest;
