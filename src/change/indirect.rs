@@ -1,12 +1,16 @@
 //! Edits that may reach further than pulint follows them.
 
+use rustc_hash::FxHashSet;
+
 use super::Update;
 use crate::model::{Program, Unchecked};
 
 /// Which attribute a trigger names is not looked at, so this is a doubt and never a finding.
-pub(super) fn triggered(updates: &[Update<'_>], is_edited: &[bool]) -> Vec<Unchecked> {
+pub(super) fn triggered(updates: &[Update<'_>]) -> Vec<Unchecked> {
+    let edited: FxHashSet<String> =
+        updates.iter().filter(|update| update.plan.is_edited).map(|update| update.new.block()).collect();
     let is_triggered =
-        |update: &&Update<'_>| update.new.options.replace_triggered_by.iter().any(|index| is_edited[*index]);
+        |update: &&Update<'_>| update.new.options.replace_triggered_by.iter().any(|block| edited.contains(block));
     let doubt = |update: &Update<'_>| Unchecked {
         span: update.new.span.clone(),
         reason: format!("an edit to what `replace_triggered_by` names may replace {}", update.new.describe()),

@@ -51,8 +51,7 @@ pub fn compare<'a>(old: &'a [Earlier<'a>], new: &'a Program, is_whole: bool, cli
         pairing.doubt_new_modules(old, new);
     }
     let references = diff::References { old, pairing: &pairing };
-    let mut is_edited = vec![false; new.resources.len()];
-    for (index, (resource, earlier)) in new.resources.iter().zip(&pairing.old_of).enumerate() {
+    for (resource, earlier) in new.resources.iter().zip(&pairing.old_of) {
         let Some(earlier) = earlier.map(|index| &old[index]).filter(|_| !resource.is_component()) else { continue };
         let obstacle = if resource.is_incomplete || earlier.resource.is_some_and(|resource| resource.is_incomplete) {
             Some("the evaluation budget ran out")
@@ -66,11 +65,10 @@ pub fn compare<'a>(old: &'a [Earlier<'a>], new: &'a Program, is_whole: bool, cli
             continue;
         }
         let plan = Plan::new(earlier, resource, &references, cli);
-        is_edited[index] = plan.is_edited;
         changes.unchecked.extend(plan.doubts.iter().cloned());
         changes.updates.push(Update { old: earlier, new: resource, plan });
     }
-    changes.unchecked.extend(indirect::triggered(&changes.updates, &is_edited));
+    changes.unchecked.extend(indirect::triggered(&changes.updates));
     changes.unchecked.append(&mut pairing.unchecked);
     changes
 }

@@ -104,9 +104,8 @@ impl Pairing {
 }
 
 fn has_moved(earlier: &Resource, program: &Program) -> bool {
-    let address = earlier.describe();
-    program.moved_away.contains(&address)
-        || address.split_once('[').is_some_and(|(block, _)| program.moved_away.contains(block))
+    earlier.language.is_terraform()
+        && [earlier.describe(), earlier.block()].iter().any(|from| program.moved_away.contains(from))
 }
 
 /// Why the engine may keep the resource after all.

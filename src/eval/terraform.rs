@@ -28,11 +28,6 @@ fn within<'a>(full: &'a str, address: &str) -> Option<&'a str> {
     full.strip_prefix(address).filter(|rest| rest.is_empty() || rest.starts_with('['))
 }
 
-/// The address, without an index.
-fn block_of(resource: &Resource) -> String {
-    resource.describe().split('[').next().unwrap_or_default().to_owned()
-}
-
 impl Terraform {
     fn facts(&self) -> impl Iterator<Item = &ModuleFacts> {
         self.files.iter().map(|file| &file.terraform)
@@ -60,13 +55,13 @@ impl Terraform {
     fn note_dependencies(&self, resources: &mut [Resource], first: usize) {
         let mut instances: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (index, resource) in resources.iter().enumerate().skip(first) {
-            instances.entry(block_of(resource)).or_default().push(index);
+            instances.entry(resource.block()).or_default().push(index);
         }
         let instances_of = |name: &String| instances.get(name).into_iter().flatten().copied();
         for (name, triggers) in self.facts().flat_map(|facts| &facts.triggers) {
             // The instances of a block share their triggers, so the first speaks for all.
             if let Some(index) = instances_of(name).next() {
-                resources[index].options.replace_triggered_by.extend(triggers.iter().flat_map(instances_of));
+                resources[index].options.replace_triggered_by.clone_from(triggers);
             }
         }
         // `create_before_destroy` passes to all that a resource depends on, at any remove.
@@ -180,7 +175,7 @@ impl Evaluator<'_> {
         let may_be_overridden = self.terraform.unread.iter().any(|path| is_override(path));
         for resource in &mut resources[first..] {
             self.terraform.note_history(resource);
-            let block = format!(".{}", block_of(resource));
+            let block = format!(".{}", resource.block());
             resource.options.may_have_other_aliases |=
                 self.request.moves_by_callers.iter().any(|target| target.contains(&block));
             if may_be_overridden || overridden.contains(&address(resource)) {

@@ -97,8 +97,8 @@ pub struct Options {
     pub retain_on_delete: Answer,
     pub aliases: Vec<Alias>,
     pub may_have_other_aliases: bool,
-    /// The resources whose change replaces this one, as indexes into the program's.
-    pub replace_triggered_by: Vec<usize>,
+    /// The blocks whose change replaces this resource.
+    pub replace_triggered_by: Vec<String>,
 }
 
 impl Default for Options {
@@ -217,6 +217,11 @@ impl Resource {
             None if self.role == Role::TransformTarget => format!("each {class}"),
             None => format!("this {class}"),
         }
+    }
+
+    /// In Terraform, its address without an index.
+    pub fn block(&self) -> String {
+        self.describe().split('[').next().unwrap_or_default().to_owned()
     }
 
     /// Where secrets are written among the inputs, so that excerpts can hide them.

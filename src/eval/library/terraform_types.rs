@@ -95,7 +95,7 @@ impl Evaluator<'_> {
             }
             _ => return None,
         };
-        let id = self.new_object_id();
+        let id = self.spend(fields.len()).then(|| self.new_object_id())?;
         for (key, constraint) in fields {
             let given = Some(self.field(val, &key)).filter(|given| !given.is_nullish());
             let default = || self.known_items(&constraint)?.into_iter().nth(2);
