@@ -8,7 +8,7 @@ use pulint::schema::{PackageInfo, Table};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = String::from_utf8_lossy(data);
-    let paths = [PropertyPath::parse(&text), PropertyPath::parse_traversal(&text)];
+    let paths = [PropertyPath::parse(&text), PropertyPath::parse_traversal(&text).map(|(path, _)| path)];
     let mut sdk = PythonSdk::new(PackageInfo::default());
     sdk.add_file("widget.py", &text);
     let built = [read_schema_json(data), sdk.finish()].into_iter().flatten().flat_map(|package| Table::build(&package));
