@@ -1,7 +1,7 @@
 //! Edits that a provider built on Terraform may take for no change at all.
 
 use super::diff::Edit;
-use crate::frontend::hcl::exact_number;
+use crate::frontend::hcl::{exact_number, to_bool};
 use crate::model::{Kind, TextPart, Value};
 use crate::path::Step;
 
@@ -21,9 +21,7 @@ pub(super) fn respelling(edit: &Edit, old: &Value, new: &Value, token: &str) -> 
 fn spelling(value: &Value) -> Option<String> {
     match &value.kind {
         Kind::Scalar(scalar) => Some(scalar.to_string()),
-        Kind::Text(parts) => {
-            Some(parts.iter().map(|part| if let TextPart::Literal(text) = part { text } else { "1" }).collect())
-        }
+        Kind::Text(parts) => Some(TextPart::filled(parts, "1")),
         _ => None,
     }
 }
@@ -46,10 +44,8 @@ fn may_be_equivalent(old: &str, new: &str, may_fold: bool) -> bool {
             && long.strip_suffix(short).is_some_and(|rest| rest.ends_with(['/', ':']))
     };
     // A string is converted where the input is a number or a boolean.
-    let is_truth = |word: &str, digit: &str| matches!((word, digit), ("true", "1") | ("false", "0"));
     exact_number(old).is_some_and(|old| Some(old) == exact_number(new))
-        || is_truth(old, new)
-        || is_truth(new, old)
+        || to_bool(old).is_some_and(|old| Some(old) == to_bool(new))
         || (may_fold && plain(old) == plain(new))
         || json(old).is_some_and(|old| Some(old) == json(new))
         || abbreviates(old, new)

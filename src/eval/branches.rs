@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::Evaluator;
 use super::assumptions::Assumption;
 use super::budget::MAX_ALTERNATIVES;
-use super::library::to_bool;
 use super::val::{Choice, Guard, Literal, V, Val};
+use crate::frontend::hcl::to_bool;
 use crate::model::{Scalar, Symbol};
 use crate::source::Span;
 

@@ -8,7 +8,7 @@ use crate::source::Span;
 
 impl Evaluator<'_> {
     pub(super) fn new_list(&mut self, entries: Vec<Entry>, is_computed: bool, span: &Span) -> Val {
-        self.lists.push(ListCell { entries, is_computed, born: self.clock, is_clobbered: false });
+        self.lists.push(ListCell { entries, is_computed, is_set: false, born: self.clock, is_clobbered: false });
         Val::new(V::List(self.lists.len() - 1), span)
     }
 

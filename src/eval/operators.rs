@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Evaluator;
 use super::branches::{Truth, leaf_count};
 use super::budget::{MAX_ALTERNATIVES, MAX_STRING_BYTES, over_budget};
+use super::library::terraform_arithmetic;
 use super::val::{V, Val};
 use crate::frontend::ir::{Expr, Operator};
 use crate::model::{Language, Scalar, Symbol, TextPart};
@@ -66,11 +67,8 @@ impl Evaluator<'_> {
     }
 
     fn calculate(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
-        if self.is_terraform() {
-            return self.terraform_arithmetic(left, operator, right, span);
-        }
         let is_text = |val: &Val| matches!(val.kind, V::Text(_) | V::Scalar(Scalar::String(_)));
-        if operator == Operator::Add && (is_text(left) || is_text(right)) {
+        if operator == Operator::Add && !self.is_terraform() && (is_text(left) || is_text(right)) {
             return self.concat(left, right, span);
         }
         let either_is = |is: &dyn Fn(&Val) -> bool| self.is_python() && (is(left) || is(right));
@@ -85,7 +83,11 @@ impl Evaluator<'_> {
             return self.new_list(entries, true, span);
         }
         [left, right].iter().filter(|_| has_list).for_each(|side| self.note_escape(side));
-        let result = left.as_number().zip(right.as_number()).and_then(|(a, b)| arithmetic(a, operator, b));
+        let result = if self.is_terraform() {
+            terraform_arithmetic(left, operator, right)
+        } else {
+            left.as_number().zip(right.as_number()).and_then(|(a, b)| arithmetic(a, operator, b))
+        };
         result.map_or_else(|| self.derive(operator, [left, right], span), |result| Val::new(V::Scalar(result), span))
     }
 

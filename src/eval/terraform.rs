@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Evaluator, Goal};
 use crate::frontend::hcl::{self, ModuleFacts, is_override};
@@ -19,8 +19,6 @@ pub struct Terraform {
     pub has_unread_values: bool,
     /// The module's JSON files other than those of variables. They may move or override any resource.
     unread: Vec<PathBuf>,
-    /// The lists that stand for sets.
-    pub sets: FxHashSet<usize>,
 }
 
 /// What follows `address` in `full`: nothing, or an index.
@@ -77,7 +75,7 @@ impl Terraform {
     }
 
     /// Applies the `moved`, `import` and `removed` blocks.
-    fn note_history(&self, resource: &mut Resource) {
+    fn note_history(&self, resource: &mut Resource, moves_by_callers: &[&str]) {
         let (token, name) = (resource.token().to_owned(), resource.display_name().unwrap_or_default());
         let mut addresses = vec![format!("{token}.{name}")];
         let moves: Vec<&(String, String)> = self.facts().flat_map(|facts| &facts.moved).collect();
@@ -94,9 +92,11 @@ impl Terraform {
             };
             resource.options.aliases.extend(names.map(alias));
         }
-        let whole = addresses[0].split('[').next().unwrap_or_default();
+        let whole = &resource.block();
+        let in_module = format!(".{whole}");
         let is_of_type = |address: &String| address.split('.').next() == Some(&token);
         resource.options.may_have_other_aliases |= !self.unread.is_empty()
+            || moves_by_callers.iter().any(|target| target.contains(&in_module))
             || self.facts().any(|facts| facts.removed.iter().any(is_of_type))
             || (resource.name.as_str().is_none() && moves.iter().any(|(_, to)| within(to, whole).is_some()));
         if self.facts().flat_map(|facts| &facts.imported).any(|to| within(to, whole).is_some()) {
@@ -127,7 +127,6 @@ impl Evaluator<'_> {
             unread,
             files: ids.iter().map(|id| Arc::clone(&self.modules[*id].module)).collect(),
             has_unread_values: ids.len() < sources.len() || !values.is_empty(),
-            sets: std::mem::take(&mut self.terraform.sets),
         };
         let (scope, first, files) = (self.new_scope(None), self.program.resources.len(), self.terraform.files.clone());
         for module in &files {
@@ -174,10 +173,7 @@ impl Evaluator<'_> {
             resources[first..].iter().filter(|resource| is_override(resource.span.path())).map(address).collect();
         let may_be_overridden = self.terraform.unread.iter().any(|path| is_override(path));
         for resource in &mut resources[first..] {
-            self.terraform.note_history(resource);
-            let block = format!(".{}", resource.block());
-            resource.options.may_have_other_aliases |=
-                self.request.moves_by_callers.iter().any(|target| target.contains(&block));
+            self.terraform.note_history(resource, &self.request.moves_by_callers);
             if may_be_overridden || overridden.contains(&address(resource)) {
                 let symbol = Symbol::of(("overridden", resource.inputs.fingerprint()));
                 resource.inputs.kind = Kind::Unknown(Unknown { symbol, origin: "an override file".into() });

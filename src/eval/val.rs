@@ -107,6 +107,8 @@ impl Entry {
 pub struct ListCell {
     pub entries: Vec<Entry>,
     pub is_computed: bool,
+    /// Stands for a Terraform set, whose keys are its values.
+    pub is_set: bool,
     pub born: u32,
     pub is_clobbered: bool,
 }

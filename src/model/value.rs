@@ -334,6 +334,10 @@ impl fmt::Display for Value {
 impl TextPart {
     /// The known parts, with an ellipsis for each of the others.
     pub fn outline(parts: &[Self]) -> String {
-        parts.iter().map(|part| if let Self::Literal(text) = part { text } else { "…" }).collect()
+        Self::filled(parts, "…")
+    }
+
+    pub fn filled(parts: &[Self], filling: &str) -> String {
+        parts.iter().map(|part| if let Self::Literal(text) = part { text } else { filling }).collect()
     }
 }

@@ -13,6 +13,8 @@ pub struct Case {
 
 /// Both versions of a text in which `«old→new»` marks each edit.
 pub fn versions(marked: &str) -> [String; 2] {
+    let mut edits = marked.split(['«', '»']).skip(1).step_by(2);
+    assert!(edits.all(|edit| edit.contains('→')), "an edit has no arrow in {marked}");
     [0, 1].map(|side| {
         let parts = marked.split(['«', '»']).enumerate();
         parts.filter_map(|(nth, part)| if nth % 2 == 0 { Some(part) } else { part.split('→').nth(side) }).collect()

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::plan_cases::{Case, cases};
 use crate::probe::sandbox::Sandbox;
-use crate::probe::tofu::MIRRORED;
+use crate::probe::tofu::{plugin_flag, requiring};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,14 +18,10 @@ pub struct Arguments {
 }
 
 fn write(folder: &Path, files: Vec<(String, String)>) -> Result<()> {
-    let required = ["random", "null"].map(|name| format!("{name} = {{ source = \"{MIRRORED}/{name}\" }}\n")).concat();
     for (path, text) in files {
         let path = folder.join(path);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(
-            path.with_file_name("versions.tf"),
-            format!("terraform {{\nrequired_providers {{\n{required}}}\n}}\n"),
-        )?;
+        fs::write(path.with_file_name("versions.tf"), requiring(&["random", "null"], None))?;
         fs::write(path, text)?;
     }
     Ok(())
@@ -34,7 +30,7 @@ fn write(folder: &Path, files: Vec<(String, String)>) -> Result<()> {
 /// Applies the old version, whose resources exist in the state alone, and plans the new one.
 fn destroys(sandbox: &Sandbox, prefix: &Path, case: &Case) -> Result<bool> {
     let root = tempfile::tempdir_in(sandbox.home())?;
-    let plugins = format!("-plugin-dir={}", prefix.join("plugins").display());
+    let plugins = plugin_flag(prefix);
     let mut printed = String::new();
     for (side, step) in [&["apply", "-auto-approve"][..], &["plan"]].into_iter().enumerate() {
         let folder = root.path().join(side.to_string());

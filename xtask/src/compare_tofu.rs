@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::probe::sandbox::Sandbox;
+use crate::probe::tofu::{plugin_flag, requiring};
 
 const PROVIDERS: [(&str, usize); 3] = [("aws", 30), ("google", 45), ("azurerm", 45)];
 const MALFORMED: [&str; 12] = [
@@ -93,12 +94,8 @@ impl Module<'_> {
 
     fn init(&self, provider: &str) -> Result<()> {
         fs::create_dir_all(&self.folder)?;
-        let source = format!("{}/{provider}", crate::probe::tofu::MIRRORED);
-        let text = format!(
-            "terraform {{\nrequired_providers {{\n{provider} = {{ source = \"{source}\" }}\n}}\n}}\nvariable \"any\" {{}}\n"
-        );
-        fs::write(self.folder.join("main.tf"), text)?;
-        let plugins = format!("-plugin-dir={}", self.arguments.prefix.join("plugins").display());
+        fs::write(self.folder.join("main.tf"), requiring(&[provider], None) + "variable \"any\" {}\n")?;
+        let plugins = plugin_flag(&self.arguments.prefix);
         self.output(&self.arguments.prefix.join("bin/tofu"), &["init", &plugins]).map(drop)
     }
 

@@ -225,8 +225,11 @@ impl Index {
 
     /// Of every Terraform file, since a caller's caller can move a resource too.
     pub fn moves_by_callers(&self, folder: &Path) -> Vec<&str> {
-        let movers = self.with_moves.iter().filter(|_| self.called_modules.contains(folder));
-        movers.filter_map(|file| self.scans.get(file)).flat_map(|scan| &scan.moves).map(|target| &**target).collect()
+        if !self.called_modules.contains(folder) {
+            return Vec::new();
+        }
+        let scans = self.with_moves.iter().filter_map(|file| self.scans.get(file));
+        scans.flat_map(|scan| &scan.moves).map(|target| &**target).collect()
     }
 
     fn imports_of(&self, file: &Path, loader: &Loader, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {

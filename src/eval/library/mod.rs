@@ -12,7 +12,7 @@ mod terraform;
 mod terraform_types;
 
 pub use self::pulumi_python::engine_name;
-pub(super) use self::terraform_types::to_bool;
+pub(super) use self::terraform_types::terraform_arithmetic;
 use super::Evaluator;
 use super::calls::Args;
 use super::val::{External, V, Val};

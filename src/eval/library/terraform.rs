@@ -118,7 +118,7 @@ impl Evaluator<'_> {
         let mut keyed = Vec::new();
         for (when, leaf) in self.leaves(collection) {
             let mut pairs: Vec<(Val, Entry)> = match leaf.kind {
-                V::List(id) if is_set || self.terraform.sets.contains(&id) => {
+                V::List(id) if is_set || self.lists[id].is_set => {
                     self.entries(&leaf).into_iter().map(|entry| (entry.val.clone(), entry)).collect()
                 }
                 V::List(_) => self.indexed_entries(&leaf),

@@ -3,7 +3,7 @@
 use crate::eval::Evaluator;
 use crate::eval::operators::arithmetic;
 use crate::eval::val::{V, Val};
-use crate::frontend::hcl::exact_number;
+use crate::frontend::hcl::{exact_number, to_bool};
 use crate::frontend::ir::Operator;
 use crate::model::Scalar;
 use crate::source::Span;
@@ -11,37 +11,20 @@ use crate::source::Span;
 /// From here on, a float may have lost the last digits of a result.
 const LEAST_ROUNDED: f64 = 1e15;
 
-pub(in crate::eval) fn to_bool(text: &str) -> Option<bool> {
-    match text {
-        "true" | "1" => Some(true),
-        "false" | "0" => Some(false),
-        _ => None,
-    }
-}
-
 pub(super) fn to_number(val: &Val) -> Option<f64> {
     val.as_number().or_else(|| exact_number(val.as_str()?))
+}
+
+pub(in crate::eval) fn terraform_arithmetic(left: &Val, operator: Operator, right: &Val) -> Option<Scalar> {
+    arithmetic(to_number(left)?, operator, to_number(right)?).filter(|result| match result {
+        Scalar::Number(number) => number.abs() < LEAST_ROUNDED && exact_number(&number.to_string()).is_some(),
+        _ => true,
+    })
 }
 
 impl Evaluator<'_> {
     pub(in crate::eval) fn is_terraform(&self) -> bool {
         self.frame.module.language.is_terraform()
-    }
-
-    pub(in crate::eval) fn terraform_arithmetic(
-        &self,
-        left: &Val,
-        operator: Operator,
-        right: &Val,
-        span: &Span,
-    ) -> Val {
-        let is_exact = |result: &Scalar| match result {
-            Scalar::Number(number) => number.abs() < LEAST_ROUNDED && exact_number(&number.to_string()).is_some(),
-            _ => true,
-        };
-        let result =
-            to_number(left).zip(to_number(right)).and_then(|(a, b)| arithmetic(a, operator, b)).filter(is_exact);
-        result.map_or_else(|| self.derive(operator, [left, right], span), |result| Val::new(V::Scalar(result), span))
     }
 
     /// Only strings have an order that is known here. Any other set is unknown, but the same in every order.
@@ -52,8 +35,11 @@ impl Evaluator<'_> {
         }
         items.sort_by_key(Val::as_key);
         items.dedup_by_key(|item| item.as_key());
-        self.terraform.sets.insert(self.lists.len());
-        self.list_of(items, span)
+        let set = self.list_of(items, span);
+        if let V::List(id) = set.kind {
+            self.lists[id].is_set = true;
+        }
+        set
     }
 
     /// `constraint` is a type, as the front end writes it. A value that does not fit is unknown.

@@ -11,10 +11,10 @@ use std::sync::Arc;
 
 pub use transforms::Transforms;
 
-use super::Evaluator;
 use super::calls::Args;
 use super::library::PULUMI;
 use super::val::{External, V, Val};
+use super::{Evaluator, Goal};
 use crate::frontend::ir::Declaration;
 use crate::frontend::python;
 use crate::model::{Answer, Misplaced, Misplacement, OptionName, Resource, Role, Route, Symbol, TypeInfo};
@@ -41,6 +41,10 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn input_symbol(&self, index: usize, name: &str) -> Option<Symbol> {
+        // Only a check of edits compares it.
+        if !matches!(self.request.goal, Goal::Resources) {
+            return None;
+        }
         let inputs = &self.program.resources[index].inputs;
         let field = inputs.field(name).or_else(|| self.is_python().then(|| inputs.field(&camel_case(name)))?);
         field.map(|field| field.value.fingerprint())

@@ -190,7 +190,7 @@ impl Lowering<'_> {
 
     fn call(&mut self, node: Node<'_>) -> Expr {
         let at = range(node);
-        let name = self.text(node).split('(').next().unwrap_or_default().trim();
+        let name = self.function_name(node);
         let written: Vec<Node<'_>> =
             children(node).into_iter().filter(|part| part.kind() == "function_arguments").flat_map(children).collect();
         let mut args: Vec<Expr> =

@@ -1,5 +1,6 @@
 //! Terraform and OpenTofu files. Each name of a module, such as `local.region`, becomes one lazy variable.
 
+mod conversions;
 mod expressions;
 mod resources;
 mod templates;
@@ -8,6 +9,7 @@ mod variables;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use self::conversions::{exact_number, to_bool};
 use super::ir::{Expr, ExprKind, Module, Name, Stmt};
 use super::lowering::Nesting;
 use crate::model::{Language, Problem};
@@ -77,14 +79,6 @@ fn address(written: &str) -> String {
         Step::Wildcard => String::new(),
     };
     path.0.iter().zip(are_quoted).map(step).collect::<String>().trim_start_matches('.').to_owned()
-}
-
-/// Terraform's numbers have any number of digits. This gives those that a float holds as they are written.
-pub fn exact_number(text: &str) -> Option<f64> {
-    let digits = text.split(['e', 'E']).next()?.replace(['-', '+', '.'], "");
-    text.parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite() && digits.trim_matches('0').len() <= f64::DIGITS as usize)
 }
 
 /// Terraform reads these without being told to.
@@ -166,6 +160,10 @@ impl<'a> Lowering<'a> {
 
     fn label(&self, block: &Item<'_>, index: usize) -> &'a str {
         block.rest.get(index).map_or("", |label| self.text(*label).trim_matches('"'))
+    }
+
+    fn function_name(&self, call: Node<'_>) -> &'a str {
+        self.text(call).split('(').next().unwrap_or_default().trim()
     }
 
     fn attribute<'t>(&self, block: &Item<'t>, name: &str) -> Option<Node<'t>> {

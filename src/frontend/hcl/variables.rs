@@ -9,11 +9,9 @@ use crate::syntax::{Node, children, range};
 impl Lowering<'_> {
     pub(super) fn variable(&mut self, block: &Item<'_>) {
         let (name, at) = (self.label(block, 0), range(block.node));
-        let is = |flag: &str, value: &str| {
-            self.attribute(block, flag).map(|written| self.text(written).trim_matches('"') == value)
-        };
-        let is_secret = ["sensitive", "ephemeral"].iter().any(|flag| is(flag, "false") == Some(false));
-        let is_nullable = Expr::new(ExprKind::Scalar(Scalar::Bool(is("nullable", "false") != Some(true))), at);
+        let flag = |name: &str| Some(self.text(self.attribute(block, name)?).trim_matches('"') != "false");
+        let is_secret = ["sensitive", "ephemeral"].iter().any(|name| flag(name).unwrap_or(false));
+        let is_nullable = Expr::new(ExprKind::Scalar(Scalar::Bool(flag("nullable").unwrap_or(true))), at);
         let default = self.attribute(block, "default").map(|default| self.expression(default));
         let constraint = self.attribute(block, "type").map(|constraint| self.constraint(constraint));
         let [default, constraint] =
@@ -41,7 +39,7 @@ impl Lowering<'_> {
         let list = |items: Vec<Expr>| ExprKind::List(items.into_iter().map(Element::Single).collect());
         let kind = match inner.kind() {
             "function_call" => {
-                let name = self.text(inner).split('(').next().unwrap_or_default().trim();
+                let name = self.function_name(inner);
                 let mut written = children(inner).into_iter().flat_map(expressions);
                 let argument = written.next().map(|argument| self.constraint(argument));
                 let default = written.next().map(|default| self.expression(default));

@@ -12,14 +12,24 @@ use crate::terraform::Source;
 /// conda-forge files every provider under this namespace, whoever publishes it.
 pub const MIRRORED: &str = "registry.terraform.io/hashicorp";
 
+/// A `terraform` block that takes the providers from the prefix.
+pub fn requiring(providers: &[&str], version: Option<&str>) -> String {
+    let version = version.map(|version| format!(", version = \"{version}\"")).unwrap_or_default();
+    let entry = |name: &&str| format!("{name} = {{ source = \"{MIRRORED}/{name}\"{version} }}\n");
+    format!("terraform {{\nrequired_providers {{\n{}}}\n}}\n", String::from_iter(providers.iter().map(entry)))
+}
+
+/// Makes `init` look in the prefix alone.
+pub fn plugin_flag(prefix: &Path) -> String {
+    format!("-plugin-dir={}", prefix.join("plugins").display())
+}
+
 pub fn schema(sandbox: &Sandbox, prefix: &Path, source: &Source) -> Result<Provider> {
     let (name, version) = (source.name(), &source.version);
     let module = tempfile::tempdir_in(sandbox.home())?;
     let text = match name {
         "terraform" => "resource \"terraform_data\" \"any\" {}\n".to_owned(),
-        _ => format!(
-            "terraform {{\nrequired_providers {{\n{name} = {{ source = \"{MIRRORED}/{name}\", version = \"{version}\" }}\n}}\n}}\n"
-        ),
+        _ => requiring(&[name], Some(version)),
     };
     fs::write(module.path().join("main.tf"), text)?;
     let tofu = |arguments: &[&str]| {
@@ -28,7 +38,7 @@ pub fn schema(sandbox: &Sandbox, prefix: &Path, source: &Source) -> Result<Provi
         ensure!(output.status.success(), "tofu failed for {name}: {}", String::from_utf8_lossy(&output.stderr));
         Ok(output.stdout)
     };
-    tofu(&["init", &format!("-plugin-dir={}", prefix.join("plugins").display())])?;
+    tofu(&["init", &plugin_flag(prefix)])?;
     let document: Document = serde_json::from_slice(&tofu(&["providers", "schema", "-json"])?)?;
     document.provider_schemas.into_values().next().context("tofu printed no schema")
 }
