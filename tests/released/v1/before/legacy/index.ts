@@ -1,0 +1,1 @@
+new aws.sqs.Queue("old", {}, { ignoreChanges: ["tagz"] });

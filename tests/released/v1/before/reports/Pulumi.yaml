@@ -1,0 +1,2 @@
+name: reports
+runtime: python

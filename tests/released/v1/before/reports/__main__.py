@@ -1,0 +1,9 @@
+import pulumi_aws as aws
+
+
+def table(name, key):
+    aws.s3.Bucket(name, bucket=key)
+
+
+table("daily", "daily-v1")
+aws.s3.Bucket("weekly")
