@@ -9,7 +9,19 @@ use crate::model::Resource;
 use crate::source::{Range, Span};
 
 /// How bad a finding is. Warnings and errors fail a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Info,
@@ -78,13 +90,21 @@ impl Rule {
     pub fn is_about_edits(self) -> bool {
         matches!(
             self,
-            Self::CreateOnlyEdit | Self::ReplacingEdit | Self::ListResized | Self::IgnoredEdit | Self::RenamedResource
+            Self::CreateOnlyEdit
+                | Self::ReplacingEdit
+                | Self::ListResized
+                | Self::IgnoredEdit
+                | Self::RenamedResource
         )
     }
 
     /// One sentence: the first paragraph of the page.
     pub fn summary(self) -> &'static str {
-        self.page().lines().skip(1).find(|line| !line.trim().is_empty()).unwrap_or_default()
+        self.page()
+            .lines()
+            .skip(1)
+            .find(|line| !line.trim().is_empty())
+            .unwrap_or_default()
     }
 }
 
@@ -101,27 +121,39 @@ impl FromStr for Rule {
         if let Some(rule) = Self::ALL.iter().find(|rule| rule.name() == name) {
             return Ok(*rule);
         }
-        Err(match closest(name, Self::ALL.iter().map(|rule| rule.name())) {
-            Some(near) => format!("no rule is named `{name}`; did you mean `{near}`?"),
-            None => format!("no rule is named `{name}`; `pulint explain` lists them"),
-        })
+        Err(
+            match closest(name, Self::ALL.iter().map(|rule| rule.name())) {
+                Some(near) => format!("no rule is named `{name}`; did you mean `{near}`?"),
+                None => format!("no rule is named `{name}`; `pulint explain` lists them"),
+            },
+        )
     }
 }
 
 /// The candidate that `name` most likely stands for: the same letters, or a slip of the keys away.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let letters =
-        |text: &str| text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    let letters = |text: &str| {
+        text.chars()
+            .filter(|c| c.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect::<String>()
+    };
     let wanted = letters(name);
     let allowed = match wanted.len() {
         0..=2 | 101.. => 0,
         3..=5 => 1,
         _ => 2,
     };
-    let near = candidates.into_iter().map(|candidate| (letters(candidate), candidate));
+    let near = candidates
+        .into_iter()
+        .map(|candidate| (letters(candidate), candidate));
     let near = near.filter(|(letters, _)| letters.len().abs_diff(wanted.len()) <= allowed);
-    let scored = near.map(|(letters, candidate)| (strsim::osa_distance(&wanted, &letters), candidate));
-    scored.filter(|(distance, _)| *distance <= allowed).min().map(|(_, candidate)| candidate)
+    let scored =
+        near.map(|(letters, candidate)| (strsim::osa_distance(&wanted, &letters), candidate));
+    scored
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, candidate)| candidate)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -161,7 +193,11 @@ pub struct TextEdit {
 
 impl Fix {
     pub fn edit(&self) -> Option<&TextEdit> {
-        if let Change::Edit(edit) = &self.change { Some(edit) } else { None }
+        if let Change::Edit(edit) = &self.change {
+            Some(edit)
+        } else {
+            None
+        }
     }
 }
 
@@ -198,7 +234,10 @@ pub struct ResourceName {
 
 impl ResourceName {
     pub(crate) fn of(resource: &Resource) -> Self {
-        Self { token: resource.token().to_owned(), name: resource.display_name() }
+        Self {
+            token: resource.token().to_owned(),
+            name: resource.display_name(),
+        }
     }
 }
 
@@ -243,22 +282,39 @@ impl Finding {
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: help.into(), ..self }
+        Self {
+            help: help.into(),
+            ..self
+        }
     }
 
     pub fn label(self, label: impl Into<String>) -> Self {
-        Self { label: label.into(), ..self }
+        Self {
+            label: label.into(),
+            ..self
+        }
     }
 
     pub fn related(mut self, span: &Span, text: impl Into<String>) -> Self {
         if *span != self.span && self.related.iter().all(|label| label.span != *span) {
-            self.related.push(Label { span: span.clone(), text: text.into(), is_in_base: false });
+            self.related.push(Label {
+                span: span.clone(),
+                text: text.into(),
+                is_in_base: false,
+            });
         }
         self
     }
 
     pub fn fix(self, title: impl Into<String>, change: Change, is_safe: bool) -> Self {
-        Self { fix: Some(Fix { title: title.into(), change, is_safe }), ..self }
+        Self {
+            fix: Some(Fix {
+                title: title.into(),
+                change,
+                is_safe,
+            }),
+            ..self
+        }
     }
 
     pub fn about(mut self, resource: &Resource) -> Self {

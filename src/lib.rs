@@ -57,5 +57,8 @@ impl std::error::Error for Error {}
 /// Does what `pulint check` does, and gives what `--format json` prints.
 pub fn check(options: &Options) -> Result<Report, Error> {
     let outcome = options.run().map_err(Error)?;
-    Ok(Report::new(&outcome, &options.real_folder().map_err(Error)?))
+    Ok(Report::new(
+        &outcome,
+        &options.real_folder().map_err(Error)?,
+    ))
 }

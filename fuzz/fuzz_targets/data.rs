@@ -8,13 +8,22 @@ use pulint::schema::{PackageInfo, Table};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = String::from_utf8_lossy(data);
-    let paths = [PropertyPath::parse(&text), PropertyPath::parse_traversal(&text).map(|(path, _)| path)];
+    let paths = [
+        PropertyPath::parse(&text),
+        PropertyPath::parse_traversal(&text).map(|(path, _)| path),
+    ];
     let mut sdk = PythonSdk::new(PackageInfo::default());
     sdk.add_file("widget.py", &text);
-    let built = [read_schema_json(data), sdk.finish()].into_iter().flatten().flat_map(|package| Table::build(&package));
+    let built = [read_schema_json(data), sdk.finish()]
+        .into_iter()
+        .flatten()
+        .flat_map(|package| Table::build(&package));
     for table in built.chain(Table::open(data.to_vec())) {
         for schema in table.entries().filter_map(|entry| table.resource(&entry)) {
-            paths.iter().flatten().for_each(|path| drop(schema.fit(path)));
+            paths
+                .iter()
+                .flatten()
+                .for_each(|path| drop(schema.fit(path)));
         }
     }
 });

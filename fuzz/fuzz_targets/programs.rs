@@ -10,8 +10,10 @@ static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir(
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let name = env::var("FILE").unwrap_or_else(|_| "index.ts".into());
-    let (before, after) =
-        data.iter().position(|byte| *byte == 0).map_or((&[][..], data), |at| (&data[..at], &data[at + 1..]));
+    let (before, after) = data
+        .iter()
+        .position(|byte| *byte == 0)
+        .map_or((&[][..], data), |at| (&data[..at], &data[at + 1..]));
     for (version, text) in [("before", before), ("after", after)] {
         fs::create_dir_all(FOLDER.path().join(version)).unwrap();
         fs::write(FOLDER.path().join(version).join(&name), text).unwrap();

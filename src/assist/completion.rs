@@ -46,17 +46,30 @@ fn split(typed: &str) -> (&str, &str) {
 /// Those that the resource sets come first.
 pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Completion> {
     let language = language_of(&file.path).unwrap_or(Language::Yaml);
-    let Some(typed) = Typed::at(file, cursor, language) else { return Vec::new() };
-    let (done, started) = split(file.slice(Range { end: cursor, ..typed.content }));
+    let Some(typed) = Typed::at(file, cursor, language) else {
+        return Vec::new();
+    };
+    let (done, started) = split(file.slice(Range {
+        end: cursor,
+        ..typed.content
+    }));
     let parent = done.replace("\\\"", "\"");
-    let Ok(parent_path) = PropertyPath::parse(parent.trim_end_matches('.')) else { return Vec::new() };
-    let ahead = file.slice(Range { start: cursor, ..typed.content });
+    let Ok(parent_path) = PropertyPath::parse(parent.trim_end_matches('.')) else {
+        return Vec::new();
+    };
+    let ahead = file.slice(Range {
+        start: cursor,
+        ..typed.content
+    });
     let rest_of_step = if started.starts_with('[') {
         ahead.find(']').map_or(0, |end| end + 1)
     } else {
         ahead.find(['.', '[']).unwrap_or(ahead.len())
     };
-    let range = Range { start: typed.content.start, end: cursor + rest_of_step as u32 };
+    let range = Range {
+        start: typed.content.start,
+        end: cursor + rest_of_step as u32,
+    };
 
     live.set(&file.path, Some(&typed.mended(file, language)));
     let programs = live.programs(&file.path, false);
@@ -64,33 +77,54 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
 
     let mut found: IndexMap<Step, Completion> = IndexMap::new();
     for (program, cli) in &programs {
-        let is_reached = |resource: &&Resource| resource.options.paths.iter().any(|entry| &*entry.text == PROBE);
-        for resource in program.resources.iter().filter(is_reached).filter(|resource| !resource.is_component()) {
+        let is_reached = |resource: &&Resource| {
+            resource
+                .options
+                .paths
+                .iter()
+                .any(|entry| &*entry.text == PROBE)
+        };
+        for resource in program
+            .resources
+            .iter()
+            .filter(is_reached)
+            .filter(|resource| !resource.is_component())
+        {
             let (parent, parent_path) = &respelt(resource, &parent, &parent_path);
             for (step, shape) in next_steps(resource, parent_path) {
                 let path = parent_path.child(step.clone());
-                let spelt =
-                    resource.spell(&path).get(resource.spell(parent_path).len()..).unwrap_or_default().to_owned();
+                let spelt = resource
+                    .spell(&path)
+                    .get(resource.spell(parent_path).len()..)
+                    .unwrap_or_default()
+                    .to_owned();
                 let is_in_brackets = started.starts_with('[');
                 let spelt = match &step {
-                    Step::Key(key) if is_in_brackets && !spelt.starts_with('[') => format!("[\"{key}\"]"),
+                    Step::Key(key) if is_in_brackets && !spelt.starts_with('[') => {
+                        format!("[\"{key}\"]")
+                    }
                     _ => spelt,
                 };
                 let whole = format!("{parent}{spelt}");
                 let text = match typed.quote {
                     Some(quote) => escaped(&whole, quote, language),
-                    None if range.end == typed.content.end => unquoted(&whole, language).unwrap_or(whole),
+                    None if range.end == typed.content.end => {
+                        unquoted(&whole, language).unwrap_or(whole)
+                    }
                     None => whole,
                 };
                 let filter = match typed.quote {
-                    _ if started.starts_with('.') => format!("{done}.{}", spelt.trim_start_matches('.')),
+                    _ if started.starts_with('.') => {
+                        format!("{done}.{}", spelt.trim_start_matches('.'))
+                    }
                     Some(_) => text.clone(),
                     None => format!("{done}{spelt}"),
                 };
                 let is_set = path.0 != [Step::Wildcard]
                     && resource.inputs.reach(&path.0).iter().any(|value| {
                         value.is_set() == Answer::Yes
-                            || (matches!(value.kind, Kind::Unknown(_)) && is_written(resource, &path))
+                            || (matches!(value.kind, Kind::Unknown(_))
+                                && is_written(resource, &path))
                     });
                 let completion = found.entry(step).or_insert_with(|| Completion {
                     label: spelt.trim_start_matches('.').to_owned(),
@@ -112,31 +146,63 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
 
 /// A first step in Python's spelling works only alone, so it is replaced once another follows.
 fn respelt(resource: &Resource, text: &str, path: &PropertyPath) -> (String, PropertyPath) {
-    let schema = resource.found().filter(|_| resource.language == Language::Python).map(|found| &found.schema);
+    let schema = resource
+        .found()
+        .filter(|_| resource.language == Language::Python)
+        .map(|found| &found.schema);
     let first = path.0.first().and_then(Step::as_key).unwrap_or_default();
-    let input = schema
-        .and_then(|schema| schema.properties(&schema.inputs).iter().find(|input| input.is_named_in_python(first)));
-    let text = input.map_or_else(|| text.to_owned(), |input| text.replacen(first, &input.name, 1));
-    let path = PropertyPath::parse(&text).ok().filter(|_| input.is_some()).unwrap_or_else(|| path.clone());
+    let input = schema.and_then(|schema| {
+        schema
+            .properties(&schema.inputs)
+            .iter()
+            .find(|input| input.is_named_in_python(first))
+    });
+    let text = input.map_or_else(
+        || text.to_owned(),
+        |input| text.replacen(first, &input.name, 1),
+    );
+    let path = PropertyPath::parse(&text)
+        .ok()
+        .filter(|_| input.is_some())
+        .unwrap_or_else(|| path.clone());
     (text, path)
 }
 
 /// Whether the last key stands in the program, whatever its value.
 fn is_written(resource: &Resource, path: &PropertyPath) -> bool {
-    let Some((Step::Key(key), parents)) = path.0.split_last() else { return false };
-    resource.inputs.reach(parents).iter().any(|holder| holder.field(key).is_some())
+    let Some((Step::Key(key), parents)) = path.0.split_last() else {
+        return false;
+    };
+    resource
+        .inputs
+        .reach(parents)
+        .iter()
+        .any(|holder| holder.field(key).is_some())
 }
 
 fn next_steps(resource: &Resource, parent: &PropertyPath) -> Vec<(Step, Shape)> {
     let values = resource.inputs.reach(&parent.0);
-    let keys = || values.iter().filter_map(|value| value.as_object()).flat_map(|object| object.fields.keys());
-    let lengths = values
-        .iter()
-        .filter_map(|value| if let Kind::List(list) = &value.kind { Some(list.items.len()) } else { None });
+    let keys = || {
+        values
+            .iter()
+            .filter_map(|value| value.as_object())
+            .flat_map(|object| object.fields.keys())
+    };
+    let lengths = values.iter().filter_map(|value| {
+        if let Kind::List(list) = &value.kind {
+            Some(list.items.len())
+        } else {
+            None
+        }
+    });
     let length = lengths.max();
     let entries = |shape: &Shape| {
-        let indexes = (0..length.unwrap_or(1).clamp(1, MAX_INDEXES)).map(|index| Step::Index(index as i64));
-        std::iter::once(Step::Wildcard).chain(indexes).map(|step| (step, shape.clone())).collect::<Vec<_>>()
+        let indexes =
+            (0..length.unwrap_or(1).clamp(1, MAX_INDEXES)).map(|index| Step::Index(index as i64));
+        std::iter::once(Step::Wildcard)
+            .chain(indexes)
+            .map(|step| (step, shape.clone()))
+            .collect::<Vec<_>>()
     };
     let schema = resource.found().map(|found| &found.schema);
     let mut pending = match schema.map(|schema| schema.walk(&schema.inputs, parent)) {
@@ -144,7 +210,11 @@ fn next_steps(resource: &Resource, parent: &PropertyPath) -> Vec<(Step, Shape)> 
         Some(Err(_)) => Vec::new(),
         None => vec![Shape::Any],
     };
-    let into_entry = schema.and_then(|schema| schema.walk(&schema.inputs, &parent.child(Step::Index(0))).ok());
+    let into_entry = schema.and_then(|schema| {
+        schema
+            .walk(&schema.inputs, &parent.child(Step::Index(0)))
+            .ok()
+    });
     let is_set = into_entry.is_some_and(|trail| trail.into_sets.contains(&parent.0.len()));
     let mut steps = Vec::new();
     while let Some(shape) = pending.pop() {
@@ -157,8 +227,12 @@ fn next_steps(resource: &Resource, parent: &PropertyPath) -> Vec<(Step, Shape)> 
             Shape::Any if length.is_some() => steps.extend(entries(&Shape::Any)),
             Shape::Any => steps.extend(keys().map(|key| (Step::key(key), Shape::Any))),
             Shape::Object(_) => {
-                let properties = schema.into_iter().flat_map(|schema| schema.properties(&shape));
-                steps.extend(properties.map(|property| (Step::key(&property.name), property.shape.clone())));
+                let properties = schema
+                    .into_iter()
+                    .flat_map(|schema| schema.properties(&shape));
+                steps.extend(
+                    properties.map(|property| (Step::key(&property.name), property.shape.clone())),
+                );
             }
         }
     }

@@ -7,15 +7,25 @@ use crate::schema::{Fit, Found};
 
 pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> String {
     // The names come from files, and must not close the code span that shows them.
-    let code = |text: &str| format!("`` {} ``", text.replace("``", "` `").replace(char::is_control, " "));
+    let code = |text: &str| {
+        format!(
+            "`` {} ``",
+            text.replace("``", "` `").replace(char::is_control, " ")
+        )
+    };
     let (name, token) = (code(&resource.spell(path)), code(resource.token()));
     let found = match &resource.type_info.schema {
         Ok(found) => found,
         Err(why) => return format!("{name} of {token} is not checked: {}", code(why)),
     };
     let schema = &found.schema;
-    let kind =
-        |root| schema.walk(root, path).ok().and_then(|trail| trail.end).map_or("any".into(), |shape| shape.to_string());
+    let kind = |root| {
+        schema
+            .walk(root, path)
+            .ok()
+            .and_then(|trail| trail.end)
+            .map_or("any".into(), |shape| shape.to_string())
+    };
     let facts = match schema.fit(path) {
         Fit::Input(trail) => {
             let secret = if trail.is_secret { "secret " } else { "" };
@@ -38,12 +48,22 @@ pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> S
         Some(own) => format!("; the project uses {}", code(own)),
         None => "; the project's version is not known".into(),
     };
-    format!("{facts}\n\nSchema: {}{caveat}", code(&format!("{} {}", found.provider, found.version)))
+    format!(
+        "{facts}\n\nSchema: {}{caveat}",
+        code(&format!("{} {}", found.provider, found.version))
+    )
 }
 
-fn effect(resource: &Resource, found: &Found, path: &PropertyPath, cli: &CliVersion) -> &'static str {
+fn effect(
+    resource: &Resource,
+    found: &Found,
+    path: &PropertyPath,
+    cli: &CliVersion,
+) -> &'static str {
     match consequence_of(resource, path, cli) {
-        Some((_, false)) => "Editing some of the values below it replaces the resource, or is refused.",
+        Some((_, false)) => {
+            "Editing some of the values below it replaces the resource, or is refused."
+        }
         Some((Consequence::Replaces(Cause::Program), _)) => {
             "Editing it replaces the resource, as `replaceOnChanges` asks."
         }
@@ -52,11 +72,15 @@ fn effect(resource: &Resource, found: &Found, path: &PropertyPath, cli: &CliVers
         Some((Consequence::Refused, _)) => {
             "It is create-only, and nothing plans a replacement: editing it fails the update."
         }
-        Some((Consequence::MayBeRefused, _)) => "It is create-only for some values: editing it may fail the update.",
+        Some((Consequence::MayBeRefused, _)) => {
+            "It is create-only for some values: editing it may fail the update."
+        }
         Some((Consequence::RefusedOrReplaced, _)) => {
             "Editing it replaces the resource from Pulumi CLI 3.229.0, and fails the update before."
         }
-        None if found.schema.is_known_to_update(path) => "Editing it updates the resource in place.",
+        None if found.schema.is_known_to_update(path) => {
+            "Editing it updates the resource in place."
+        }
         None => "Whether editing it replaces the resource is not known.",
     }
 }

@@ -38,9 +38,20 @@ impl Typed {
     pub fn at(file: &SourceFile, cursor: u32, language: Language) -> Option<Self> {
         let line = file.line_range(file.line_of(cursor));
         let (text, column) = (file.slice(line), cursor.checked_sub(line.start)? as usize);
-        let place = |start: usize, end: usize| Range::new(line.start as usize + start, line.start as usize + end);
+        let place = |start: usize, end: usize| {
+            Range::new(line.start as usize + start, line.start as usize + end)
+        };
         let (is_yaml, is_hcl) = (language == Language::Yaml, language == Language::Hcl);
-        if is_hcl && !closers(file.slice(Range { start: 0, end: cursor }), language).starts_with(']') {
+        if is_hcl
+            && !closers(
+                file.slice(Range {
+                    start: 0,
+                    end: cursor,
+                }),
+                language,
+            )
+            .starts_with(']')
+        {
             return None;
         }
         let allows_plain = is_yaml || is_hcl;
@@ -49,17 +60,25 @@ impl Typed {
         while at < column {
             let rest = text.get(at..)?;
             let next = rest.chars().next()?;
-            let is_in_plain = allows_plain && entry.is_some_and(|entry| !text[entry..at].trim().is_empty());
+            let is_in_plain =
+                allows_plain && entry.is_some_and(|entry| !text[entry..at].trim().is_empty());
             match next {
-                '"' | '\'' | '`' if !is_in_plain => match string_end(text, at, !is_yaml || next == '"') {
-                    Some(end) if end <= column => at = end - 1,
-                    end => {
-                        // A quote further on may open the next entry, and not close this one.
-                        let end = end.filter(|end| !text[column..*end].contains([',', ')', '}']));
-                        let content = place(at + 1, end.map_or(column, |end| end - 1));
-                        return Some(Self { quote: Some(next), content, is_closed: end.is_some() });
+                '"' | '\'' | '`' if !is_in_plain => {
+                    match string_end(text, at, !is_yaml || next == '"') {
+                        Some(end) if end <= column => at = end - 1,
+                        end => {
+                            // A quote further on may open the next entry, and not close this one.
+                            let end =
+                                end.filter(|end| !text[column..*end].contains([',', ')', '}']));
+                            let content = place(at + 1, end.map_or(column, |end| end - 1));
+                            return Some(Self {
+                                quote: Some(next),
+                                content,
+                                is_closed: end.is_some(),
+                            });
+                        }
                     }
-                },
+                }
                 '#' if language != Language::TypeScript => return None,
                 '/' if rest.starts_with("//") && !is_yaml => return None,
                 '=' if is_hcl && depth == 0 => entry = None,
@@ -73,10 +92,17 @@ impl Typed {
             }
             at += next.len_utf8();
         }
-        let before = text.get(entry.filter(|_| allows_plain)?..column)?.trim_start();
+        let before = text
+            .get(entry.filter(|_| allows_plain)?..column)?
+            .trim_start();
         let after = text.get(column..)?;
-        let is_flow = is_hcl || text[..column - before.len()].trim_end().ends_with(['[', ',']);
-        let end = after.find(|c: char| c.is_whitespace() || (is_flow && depth == 0 && ",]".contains(c)) || c == ',');
+        let is_flow = is_hcl
+            || text[..column - before.len()]
+                .trim_end()
+                .ends_with(['[', ',']);
+        let end = after.find(|c: char| {
+            c.is_whitespace() || (is_flow && depth == 0 && ",]".contains(c)) || c == ','
+        });
         Some(Self {
             quote: None,
             content: place(column - before.len(), column + end.unwrap_or(after.len())),
@@ -87,11 +113,20 @@ impl Typed {
     /// The file with the probe for this string, in a form that parses if one is found.
     pub fn mended(&self, file: &Arc<SourceFile>, language: Language) -> String {
         let quotes = u32::from(self.quote.is_some());
-        let before = file.slice(Range { start: 0, end: self.content.start - quotes });
-        let after =
-            file.text.get((self.content.end + quotes * u32::from(self.is_closed)) as usize..).unwrap_or_default();
+        let before = file.slice(Range {
+            start: 0,
+            end: self.content.start - quotes,
+        });
+        let after = file
+            .text
+            .get((self.content.end + quotes * u32::from(self.is_closed)) as usize..)
+            .unwrap_or_default();
         let head = format!("{before}\"{PROBE}\"");
-        let counted = if language == Language::Yaml { before.rsplit('\n').next().unwrap_or(before) } else { before };
+        let counted = if language == Language::Yaml {
+            before.rsplit('\n').next().unwrap_or(before)
+        } else {
+            before
+        };
         let closers = closers(counted, language);
         let error_in = |text: &str| first_syntax_error(&SourceFile::new(&file.path, text));
         let rest = after.find('\n').map_or("", |end| &after[end..]);
@@ -99,12 +134,17 @@ impl Typed {
         let mut tries = [after, &format!(",{after}"), rest]
             .map(str::to_owned)
             .into_iter()
-            .flat_map(|tail| (0..=closers.len().min(MAX_CLOSERS)).map(move |count| closing(&tail, count)));
+            .flat_map(|tail| {
+                (0..=closers.len().min(MAX_CLOSERS)).map(move |count| closing(&tail, count))
+            });
         if let Some(text) = tries.find(|text| error_in(text).is_none()) {
             return text;
         }
         // Another line is broken too. What follows is dropped, but for YAML, whose `type` may come later.
-        let mut text = closing(if language == Language::Yaml { rest } else { "" }, closers.len());
+        let mut text = closing(
+            if language == Language::Yaml { rest } else { "" },
+            closers.len(),
+        );
         for _ in 0..MAX_BLANKED_LINES {
             let Some(error) = error_in(&text) else { break };
             let line = error.file.line_range(error.line());
@@ -120,7 +160,11 @@ impl Typed {
 /// What closes the brackets that are open at the end of the text, innermost first.
 fn closers(text: &str, language: Language) -> String {
     let (mut open, mut at) = (Vec::new(), 0);
-    let skip_to = |at: usize, end: &str| text[at..].find(end).map_or(text.len(), |found| at + found + end.len());
+    let skip_to = |at: usize, end: &str| {
+        text[at..]
+            .find(end)
+            .map_or(text.len(), |found| at + found + end.len())
+    };
     while let Some(&byte) = text.as_bytes().get(at) {
         let next = text.as_bytes().get(at + 1);
         at = match byte {
@@ -133,9 +177,11 @@ fn closers(text: &str, language: Language) -> String {
                     b'(' => open.push(')'),
                     b'[' => open.push(']'),
                     b'{' => open.push('}'),
-                    b')' | b']' | b'}' => {
-                        open.truncate(open.iter().rposition(|c| *c as u8 == byte).unwrap_or(open.len()))
-                    }
+                    b')' | b']' | b'}' => open.truncate(
+                        open.iter()
+                            .rposition(|c| *c as u8 == byte)
+                            .unwrap_or(open.len()),
+                    ),
                     _ => {}
                 }
                 at + 1

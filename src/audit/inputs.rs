@@ -11,7 +11,13 @@ use crate::frontend::{language_of, unread_language_of, yaml};
 use crate::policy::CONFIG_FILE;
 use crate::source::{decode, paths};
 
-const ROOT_MARKERS: [&str; 5] = [".git", ".gitignore", CONFIG_FILE, "package.json", "tsconfig.json"];
+const ROOT_MARKERS: [&str; 5] = [
+    ".git",
+    ".gitignore",
+    CONFIG_FILE,
+    "package.json",
+    "tsconfig.json",
+];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Identity {
@@ -41,7 +47,10 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn new(current: &Path) -> Self {
-        Self { current: current.to_owned(), by_source: BTreeMap::new() }
+        Self {
+            current: current.to_owned(),
+            by_source: BTreeMap::new(),
+        }
     }
 
     /// Each once, however often and by whatever path it was named.
@@ -54,24 +63,39 @@ impl Inputs {
         if fs::metadata(written).is_ok_and(|metadata| !metadata.is_dir()) {
             return self.add_list(written);
         }
-        self.add_entry(written, &self.current.clone(), &format!("argument {position}"));
+        self.add_entry(
+            written,
+            &self.current.clone(),
+            &format!("argument {position}"),
+        );
         Ok(())
     }
 
     /// Its relative paths start at its own folder. Those of a pipe start at the current one.
     pub fn add_list(&mut self, list: &Path) -> Result<(), String> {
-        let bytes = fs::read(list).map_err(|error| format!("cannot read the list {}: {error}", list.display()))?;
+        let bytes = fs::read(list)
+            .map_err(|error| format!("cannot read the list {}: {error}", list.display()))?;
         let text = decode(&bytes).0;
         if text.contains('\0') || text.starts_with('{') {
-            return Err(format!("{} is not a list of repositories; --merge reads results", list.display()));
+            return Err(format!(
+                "{} is not a list of repositories; --merge reads results",
+                list.display()
+            ));
         }
         let real = fs::canonicalize(list).ok().filter(|real| real.is_file());
-        let folder = real.as_deref().map_or(self.current.as_path(), paths::parent).to_owned();
+        let folder = real
+            .as_deref()
+            .map_or(self.current.as_path(), paths::parent)
+            .to_owned();
         for (index, line) in text.lines().enumerate() {
             let entry = line.replace("\t#", " #");
             let entry = entry.split(" #").next().unwrap_or_default().trim();
             if !entry.is_empty() && !entry.starts_with('#') {
-                self.add_entry(Path::new(entry), &folder, &format!("{}:{}", list.display(), index + 1));
+                self.add_entry(
+                    Path::new(entry),
+                    &folder,
+                    &format!("{}:{}", list.display(), index + 1),
+                );
             }
         }
         Ok(())
@@ -80,14 +104,28 @@ impl Inputs {
     /// `origin` names a URL of which nothing is safe to show.
     fn add_entry(&mut self, written: &Path, from: &Path, origin: &str) {
         let path = from.join(written);
-        match written.to_str().filter(|text| is_url(text) && !path.exists()).map(Remote::parse) {
-            Some(Ok(remote)) => self.insert(remote.name.clone(), remote.name.clone(), Place::Remote(remote)),
+        match written
+            .to_str()
+            .filter(|text| is_url(text) && !path.exists())
+            .map(Remote::parse)
+        {
+            Some(Ok(remote)) => self.insert(
+                remote.name.clone(),
+                remote.name.clone(),
+                Place::Remote(remote),
+            ),
             Some(Err(cause)) => {
                 let name = format!("the URL at {origin}");
                 self.insert(name.clone(), name, Place::Unusable(cause));
             }
-            None => match entries(&path).ok().filter(|entries| holds_checkouts(&path, entries)) {
-                Some(entries) => entries.iter().filter(|entry| entry.is_dir()).for_each(|entry| self.add_found(entry)),
+            None => match entries(&path)
+                .ok()
+                .filter(|entries| holds_checkouts(&path, entries))
+            {
+                Some(entries) => entries
+                    .iter()
+                    .filter(|entry| entry.is_dir())
+                    .for_each(|entry| self.add_found(entry)),
                 None => self.add_repository(&path),
             },
         }
@@ -96,15 +134,21 @@ impl Inputs {
     /// The folder around it may be a repository after all, whose links must not be followed.
     fn add_found(&mut self, folder: &Path) {
         if folder.is_symlink() {
-            self.insert_path(folder, Place::Unusable("it is a link; name it, or use --checkouts".into()));
+            self.insert_path(
+                folder,
+                Place::Unusable("it is a link; name it, or use --checkouts".into()),
+            );
         } else {
             self.add_repository(folder);
         }
     }
 
     pub fn add_checkouts(&mut self, folder: &Path) -> Result<(), String> {
-        let entries = entries(folder).map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
-        let checkouts = entries.iter().filter(|entry| entry.is_dir() && !entry.ends_with(".git"));
+        let entries = entries(folder)
+            .map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
+        let checkouts = entries
+            .iter()
+            .filter(|entry| entry.is_dir() && !entry.ends_with(".git"));
         checkouts.for_each(|checkout| self.add_repository(checkout));
         Ok(())
     }
@@ -113,7 +157,9 @@ impl Inputs {
         let unusable = |cause: &str| Place::Unusable(cause.to_owned());
         match fs::canonicalize(folder) {
             Ok(real) if !real.is_dir() => self.insert_path(&real, unusable("it is not a folder")),
-            Ok(real) if is_bare(&real) => self.insert_path(&real, unusable("it is bare; give it as a file:// URL")),
+            Ok(real) if is_bare(&real) => {
+                self.insert_path(&real, unusable("it is bare; give it as a file:// URL"))
+            }
             Ok(real) => self.insert_path(&real, Place::Folder(real.clone())),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
                 self.insert_path(folder, unusable("it does not exist"))
@@ -126,17 +172,32 @@ impl Inputs {
         let path = paths::join(&self.current, path);
         let source = path.display().to_string();
         let is_below = path.starts_with(&self.current) && path != self.current;
-        self.insert(if is_below { paths::relative(&path, &self.current) } else { source.clone() }, source, place);
+        self.insert(
+            if is_below {
+                paths::relative(&path, &self.current)
+            } else {
+                source.clone()
+            },
+            source,
+            place,
+        );
     }
 
     fn insert(&mut self, repository: String, source: String, place: Place) {
-        let identity = Identity { repository, source: source.clone() };
-        self.by_source.entry(source).or_insert(Repository { identity, place });
+        let identity = Identity {
+            repository,
+            source: source.clone(),
+        };
+        self.by_source
+            .entry(source)
+            .or_insert(Repository { identity, place });
     }
 }
 
 fn entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
+    fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect()
 }
 
 fn is_bare(folder: &Path) -> bool {
@@ -145,18 +206,24 @@ fn is_bare(folder: &Path) -> bool {
 
 /// A folder with a program of its own is never split, or that program would go unchecked.
 fn holds_checkouts(folder: &Path, entries: &[PathBuf]) -> bool {
-    let (folders, files): (Vec<&PathBuf>, Vec<&PathBuf>) = entries.iter().partition(|entry| entry.is_dir());
+    let (folders, files): (Vec<&PathBuf>, Vec<&PathBuf>) =
+        entries.iter().partition(|entry| entry.is_dir());
     let is_program = |file: &&PathBuf| {
         language_of(file).is_some()
             || unread_language_of(file).is_some()
             || yaml::PROJECT_FILES.contains(&paths::file_name(file))
     };
-    let is_root = entries.iter().any(|entry| ROOT_MARKERS.contains(&paths::file_name(entry)));
+    let is_root = entries
+        .iter()
+        .any(|entry| ROOT_MARKERS.contains(&paths::file_name(entry)));
     if is_root || is_bare(folder) || folders.is_empty() || files.iter().any(is_program) {
         return false;
     }
     let has_git = |folder: &Path| folder.join(".git").exists();
-    let holds_only_folders = files.iter().all(|file| paths::file_name(file).starts_with('.'));
-    let is_in_checkout = || fs::canonicalize(folder).is_ok_and(|real| real.ancestors().any(has_git));
+    let holds_only_folders = files
+        .iter()
+        .all(|file| paths::file_name(file).starts_with('.'));
+    let is_in_checkout =
+        || fs::canonicalize(folder).is_ok_and(|real| real.ancestors().any(has_git));
     folders.iter().any(|folder| has_git(folder)) || (holds_only_folders && !is_in_checkout())
 }

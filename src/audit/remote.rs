@@ -20,7 +20,9 @@ pub fn is_url(text: &str) -> bool {
     text.contains("://")
         || host.contains("::")
         || (text.contains('@') && text.contains(':'))
-        || host.split_once(':').is_some_and(|(host, _)| host.contains('.'))
+        || host
+            .split_once(':')
+            .is_some_and(|(host, _)| host.contains('.'))
 }
 
 impl Remote {
@@ -35,25 +37,50 @@ impl Remote {
             return Err("it is not a git URL".into());
         }
         let has_no_host = start == "file://" && rest.starts_with('/');
-        let (user, rest) = rest.rsplit_once('@').filter(|_| !has_no_host).unwrap_or(("", rest));
+        let (user, rest) = rest
+            .rsplit_once('@')
+            .filter(|_| !has_no_host)
+            .unwrap_or(("", rest));
         // A password with a slash and a path with an `@` look alike, and git would print a part of either.
         if user.contains(['/', '?', '#']) || (start.is_empty() && user.contains(':')) {
-            return Err("it is unclear where its credentials end; percent-encode `@`, `/`, `?` and `#`".into());
+            return Err(
+                "it is unclear where its credentials end; percent-encode `@`, `/`, `?` and `#`"
+                    .into(),
+            );
         }
         let (place, query) = rest.split_once(['?', '#']).unwrap_or((rest, ""));
-        let values = query.split(['&', '#']).map(|pair| pair.split_once('=').map_or(pair, |(_, value)| value));
-        let parts = [user, query].into_iter().chain(user.split([':', '@'])).chain(values);
+        let values = query
+            .split(['&', '#'])
+            .map(|pair| pair.split_once('=').map_or(pair, |(_, value)| value));
+        let parts = [user, query]
+            .into_iter()
+            .chain(user.split([':', '@']))
+            .chain(values);
         let mut secrets: Vec<String> = parts
             .filter(|part| !matches!(*part, "" | "git"))
-            .flat_map(|part| [part.to_owned(), percent_decode_str(part).decode_utf8_lossy().into_owned()])
+            .flat_map(|part| {
+                [
+                    part.to_owned(),
+                    percent_decode_str(part).decode_utf8_lossy().into_owned(),
+                ]
+            })
             .collect();
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        Ok(Self { url: url.to_owned(), name: format!("{start}{}", place.trim_end_matches('/')), secrets })
+        Ok(Self {
+            url: url.to_owned(),
+            name: format!("{start}{}", place.trim_end_matches('/')),
+            secrets,
+        })
     }
 
     /// What git said, made fit to keep.
     pub fn scrub(&self, text: &str) -> String {
-        without_credentials(&self.secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***")))
+        without_credentials(
+            &self
+                .secrets
+                .iter()
+                .fold(text.to_owned(), |text, secret| text.replace(secret, "***")),
+        )
     }
 }
 
@@ -63,7 +90,11 @@ pub fn without_credentials(text: &str) -> String {
         Some((scheme, rest)) => {
             let has_query = |text: &str| text.contains(['?', '#']);
             let (user, place) = rest.rsplit_once('@').unwrap_or(("", rest));
-            let place = if has_query(user) { "***" } else { place.split(['?', '#']).next().unwrap_or_default() };
+            let place = if has_query(user) {
+                "***"
+            } else {
+                place.split(['?', '#']).next().unwrap_or_default()
+            };
             format!("{scheme}://{place}")
         }
         None => word.to_owned(),
@@ -78,7 +109,10 @@ mod tests {
     #[test]
     fn a_name_has_no_credentials() {
         for (url, name) in [
-            ("https://me:p@ss@example.com/a.git?token=t#x", "https://example.com/a.git"),
+            (
+                "https://me:p@ss@example.com/a.git?token=t#x",
+                "https://example.com/a.git",
+            ),
             ("git@example.com:team/a.git", "example.com:team/a.git"),
             ("ssh://git@example.com:22/a/", "ssh://example.com:22/a"),
             ("file:///srv/a@b", "file:///srv/a@b"),
@@ -90,7 +124,13 @@ mod tests {
 
     #[test]
     fn doubtful_urls_are_refused() {
-        for url in ["https://me:a/b@example.com/a", "me:pw@example.com/a", "ext::a", "ftp://example.com", "-a@b:c"] {
+        for url in [
+            "https://me:a/b@example.com/a",
+            "me:pw@example.com/a",
+            "ext::a",
+            "ftp://example.com",
+            "-a@b:c",
+        ] {
             assert!(is_url(url) && Remote::parse(url).is_err(), "{url}");
         }
     }
@@ -98,6 +138,9 @@ mod tests {
     #[test]
     fn messages_lose_decoded_and_foreign_credentials() {
         let remote = Remote::parse("https://me:a%2Fb@example.com/a").unwrap();
-        assert_eq!(remote.scrub("a/b at https://other:pw@example.org/x?k=v"), "*** at https://example.org/x");
+        assert_eq!(
+            remote.scrub("a/b at https://other:pw@example.org/x?k=v"),
+            "*** at https://example.org/x"
+        );
     }
 }

@@ -31,7 +31,11 @@ struct Kind {
 
 /// A report wins over a failure, and otherwise the later row wins.
 fn keep(rows: &mut Rows, row: Row) {
-    if row.failure().is_none() || rows.get(&row.identity.source).is_none_or(|kept| kept.failure().is_some()) {
+    if row.failure().is_none()
+        || rows
+            .get(&row.identity.source)
+            .is_none_or(|kept| kept.failure().is_some())
+    {
         rows.insert(row.identity.source.clone(), row);
     }
 }
@@ -40,15 +44,22 @@ fn read_line(line: &[u8], rows: &mut Rows) -> Result<(), String> {
     let invalid = |_| "it is not a line of audit results".to_owned();
     let kind: Kind = serde_json::from_slice(line).map_err(invalid)?;
     if kind.version != FORMAT_VERSION {
-        return Err(format!("it is of version {}, and this pulint reads version {FORMAT_VERSION}", kind.version));
+        return Err(format!(
+            "it is of version {}, and this pulint reads version {FORMAT_VERSION}",
+            kind.version
+        ));
     }
     if kind.planned.is_none() {
         keep(rows, serde_json::from_slice(line).map_err(invalid)?);
         return Ok(());
     }
-    for identity in serde_json::from_slice::<Plan>(line).map_err(invalid)?.planned {
+    for identity in serde_json::from_slice::<Plan>(line)
+        .map_err(invalid)?
+        .planned
+    {
         let unreached = || Row::failed(&identity, "", "the audit stopped before it was checked");
-        rows.entry(identity.source.clone()).or_insert_with(unreached);
+        rows.entry(identity.source.clone())
+            .or_insert_with(unreached);
     }
     Ok(())
 }
@@ -59,7 +70,9 @@ fn read(file: &File, path: &Path, rows: &mut Rows) -> Result<(u64, bool), String
     let (mut length, mut is_ended) = (0, true);
     for number in 1.. {
         line.clear();
-        reader.read_until(b'\n', &mut line).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        reader
+            .read_until(b'\n', &mut line)
+            .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
         let is_cut = !line.ends_with(b"\n")
             && line.iter().zip(LINE_START).all(|(a, b)| a == b)
             && serde_json::from_slice::<IgnoredAny>(&line).is_err();
@@ -67,7 +80,8 @@ fn read(file: &File, path: &Path, rows: &mut Rows) -> Result<(u64, bool), String
             break;
         }
         if !line.trim_ascii().is_empty() {
-            read_line(&line, rows).map_err(|cause| format!("{}:{number}: {cause}", path.display()))?;
+            read_line(&line, rows)
+                .map_err(|cause| format!("{}:{number}: {cause}", path.display()))?;
         }
         (length, is_ended) = (length + line.len() as u64, line.ends_with(b"\n"));
     }
@@ -77,7 +91,8 @@ fn read(file: &File, path: &Path, rows: &mut Rows) -> Result<(u64, bool), String
 pub fn merge(paths: &[PathBuf]) -> Result<Vec<Row>, String> {
     let mut rows = Rows::new();
     for path in paths {
-        let file = File::open(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        let file =
+            File::open(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
         if read(&file, path, &mut rows)?.0 == 0 {
             return Err(format!("{} holds no results", path.display()));
         }
@@ -95,25 +110,48 @@ impl ResultsFile {
     pub fn open(path: &Path) -> Result<(Self, Rows), String> {
         let failed = |error: std::io::Error| format!("cannot write {}: {error}", path.display());
         if path.exists() && !path.is_file() {
-            return Err(format!("cannot write {}: it is not a regular file", path.display()));
+            return Err(format!(
+                "cannot write {}: it is not a regular file",
+                path.display()
+            ));
         }
-        let mut file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path).map_err(failed)?;
+        let mut file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+            .map_err(failed)?;
         // A file system without locks is no reason to stop.
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(format!("another audit is writing {}", path.display()));
         }
         let mut rows = Rows::new();
         let (length, is_ended) = read(&file, path, &mut rows)?;
-        file.set_len(length).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
+        file.set_len(length)
+            .and_then(|()| file.seek(SeekFrom::End(0)))
+            .map_err(failed)?;
         if !is_ended {
             file.write_all(b"\n").map_err(failed)?;
         }
-        Ok((Self { file, path: path.to_owned() }, rows))
+        Ok((
+            Self {
+                file,
+                path: path.to_owned(),
+            },
+            rows,
+        ))
     }
 
     pub fn plan(&mut self, planned: Vec<Identity>) -> Result<(), String> {
-        if planned.is_empty() { Ok(()) } else { self.append(&Plan { version: FORMAT_VERSION, planned }) }
+        if planned.is_empty() {
+            Ok(())
+        } else {
+            self.append(&Plan {
+                version: FORMAT_VERSION,
+                planned,
+            })
+        }
     }
 
     pub fn append(&mut self, value: &impl Serialize) -> Result<(), String> {

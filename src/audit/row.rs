@@ -59,15 +59,30 @@ impl Row {
     }
 
     pub fn failed(identity: &Identity, settings: &str, cause: &str) -> Self {
-        Self { error: Some(printable(cause)), ..Self::empty(identity, settings) }
+        Self {
+            error: Some(printable(cause)),
+            ..Self::empty(identity, settings)
+        }
     }
 
     pub fn checked(identity: &Identity, settings: &str, outcome: &Outcome, root: &Path) -> Self {
         let report = Report::new(outcome, root);
-        let found = outcome.findings.iter().chain(outcome.suppressed.iter().map(|entry| &entry.finding));
-        let reported = report.findings.iter().chain(report.suppressed.iter().map(|entry| &entry.finding));
-        let excerpts = reported.zip(found).map(|(data, finding)| (data.fingerprint.clone(), excerpts(finding, root)));
-        Self { excerpts: excerpts.collect(), report: Some(report), ..Self::empty(identity, settings) }
+        let found = outcome
+            .findings
+            .iter()
+            .chain(outcome.suppressed.iter().map(|entry| &entry.finding));
+        let reported = report
+            .findings
+            .iter()
+            .chain(report.suppressed.iter().map(|entry| &entry.finding));
+        let excerpts = reported
+            .zip(found)
+            .map(|(data, finding)| (data.fingerprint.clone(), excerpts(finding, root)));
+        Self {
+            excerpts: excerpts.collect(),
+            report: Some(report),
+            ..Self::empty(identity, settings)
+        }
     }
 
     pub fn findings(&self) -> &[report::Finding] {
@@ -75,18 +90,25 @@ impl Row {
     }
 
     pub fn fails_at(&self, level: Option<Severity>) -> bool {
-        level.map_or(self.fails, |level| self.findings().iter().any(|finding| finding.severity >= level))
+        level.map_or(self.fails, |level| {
+            self.findings()
+                .iter()
+                .any(|finding| finding.severity >= level)
+        })
     }
 
     /// Why it was not checked, if it was not.
     pub fn failure(&self) -> Option<&str> {
-        self.error.as_deref().or(self.report.is_none().then_some("its row holds no report"))
+        self.error
+            .as_deref()
+            .or(self.report.is_none().then_some("its row holds no report"))
     }
 }
 
 fn excerpts(finding: &Finding, root: &Path) -> Vec<Excerpt> {
     let of = |(span, label): (&Span, &String)| {
-        let report::Excerpt { text, marks } = report::excerpt(&span.file, span.line(), &[span], &finding.secrets);
+        let report::Excerpt { text, marks } =
+            report::excerpt(&span.file, span.line(), &[span], &finding.secrets);
         let mark = marks.first()?;
         Some(Excerpt {
             file: paths::relative(span.path(), root),
@@ -97,7 +119,14 @@ fn excerpts(finding: &Finding, root: &Path) -> Vec<Excerpt> {
             after: text.get(mark.end..)?.to_owned(),
         })
     };
-    let related = finding.related.iter().map(|label| (&label.span, &label.text));
+    let related = finding
+        .related
+        .iter()
+        .map(|label| (&label.span, &label.text));
     let places = std::iter::once((&finding.span, &finding.label)).chain(related);
-    places.filter(|(span, _)| !span.file.text.is_empty()).take(MAX_EXCERPTS).filter_map(of).collect()
+    places
+        .filter(|(span, _)| !span.file.text.is_empty())
+        .take(MAX_EXCERPTS)
+        .filter_map(of)
+        .collect()
 }

@@ -31,10 +31,22 @@ impl Runner {
     /// Fails for flags that would fail every repository.
     pub fn new(mut options: Options, clone_timeout: Duration) -> Result<Self, String> {
         options.base = Base::None;
-        options.schemas = options.schemas.iter().map(|schema| options.folder.join(schema)).collect();
-        options.pulumi_version.as_deref().map(CliVersion::exact).transpose()?;
+        options.schemas = options
+            .schemas
+            .iter()
+            .map(|schema| options.folder.join(schema))
+            .collect();
+        options
+            .pulumi_version
+            .as_deref()
+            .map(CliVersion::exact)
+            .transpose()?;
         catalog(&options, &Settings::default())?;
-        Ok(Self { settings: settings(&options), options, clone_timeout })
+        Ok(Self {
+            settings: settings(&options),
+            options,
+            clone_timeout,
+        })
     }
 
     /// Whether a row of an earlier run can stand for this one.
@@ -55,8 +67,12 @@ impl Runner {
             for _ in 0..jobs.min(repositories.len()) {
                 let (sender, next) = (sender.clone(), &next);
                 let work = move || {
-                    while let Some(repository) = repositories.get(next.fetch_add(1, Ordering::Relaxed)) {
-                        let row = guarded(&repository.identity, &self.settings, || self.check(repository));
+                    while let Some(repository) =
+                        repositories.get(next.fetch_add(1, Ordering::Relaxed))
+                    {
+                        let row = guarded(&repository.identity, &self.settings, || {
+                            self.check(repository)
+                        });
                         if sender.send(row).is_err() {
                             break;
                         }
@@ -64,7 +80,9 @@ impl Runner {
                 };
                 // Freeing a deeply nested program takes more than a thread's usual stack.
                 let thread = std::thread::Builder::new().stack_size(16 << 20);
-                thread.spawn_scoped(scope, work).map_err(|error| format!("cannot start threads: {error}"))?;
+                thread
+                    .spawn_scoped(scope, work)
+                    .map_err(|error| format!("cannot start threads: {error}"))?;
             }
             drop(sender);
             receiver.into_iter().try_for_each(&mut on_row)
@@ -78,42 +96,93 @@ impl Runner {
             Place::Remote(remote) => {
                 let checkout = clone::shallow(remote, self.clone_timeout)?;
                 let mut row = self.check_folder(&repository.identity, &checkout.root)?;
-                if let Some(report) = row.report.as_mut().filter(|_| checkout.root.join(".gitmodules").is_file()) {
+                if let Some(report) = row
+                    .report
+                    .as_mut()
+                    .filter(|_| checkout.root.join(".gitmodules").is_file())
+                {
                     let reason = "submodules are not cloned".to_owned();
-                    report.unchecked.insert(0, Unchecked { file: ".gitmodules".into(), line: 1, reason });
+                    report.unchecked.insert(
+                        0,
+                        Unchecked {
+                            file: ".gitmodules".into(),
+                            line: 1,
+                            reason,
+                        },
+                    );
                 }
-                Ok(Row { commit: Some(checkout.commit.clone()), ..row })
+                Ok(Row {
+                    commit: Some(checkout.commit.clone()),
+                    ..row
+                })
             }
         }
     }
 
     fn check_folder(&self, identity: &Identity, root: &Path) -> Result<Row, String> {
-        let options = Options { folder: root.to_owned(), confined_to: Some(root.to_owned()), ..self.options.clone() };
+        let options = Options {
+            folder: root.to_owned(),
+            confined_to: Some(root.to_owned()),
+            ..self.options.clone()
+        };
         let (workspace, mut outcome) = options.open()?;
         outcome.unchecked.extend(programs_outside(&workspace, root));
         outcome.unchecked.sort();
         outcome.edits = EditCheck::Skipped(WHY_NO_EDITS.into());
-        Ok(Row { fails: workspace.fails(&outcome, None), ..Row::checked(identity, &self.settings, &outcome, root) })
+        Ok(Row {
+            fails: workspace.fails(&outcome, None),
+            ..Row::checked(identity, &self.settings, &outcome, root)
+        })
     }
 }
 
 /// Projects whose `main` leads out of the repository. The check itself says so only for a YAML program.
 fn programs_outside(workspace: &Workspace, root: &Path) -> Vec<model::Unchecked> {
     let outside = |path: &Path| {
-        let file = workspace.loader.source(path).ok().filter(|file| file.text.contains("main"))?;
+        let file = workspace
+            .loader
+            .source(path)
+            .ok()
+            .filter(|file| file.text.contains("main"))?;
         let span = file.start();
-        let is_code = |project: &ProjectFile| project.runtime().is_some_and(|name| !name.eq_ignore_ascii_case("yaml"));
-        let main = on_workers(|| Some(ProjectFile::read(file).ok().filter(is_code)?.main())).ok()??;
-        let leaves = !main.starts_with(root) || main.canonicalize().is_ok_and(|real| !real.starts_with(root));
-        leaves.then(|| model::Unchecked { span, reason: "`main` leads outside the repository".into() })
+        let is_code = |project: &ProjectFile| {
+            project
+                .runtime()
+                .is_some_and(|name| !name.eq_ignore_ascii_case("yaml"))
+        };
+        let main =
+            on_workers(|| Some(ProjectFile::read(file).ok().filter(is_code)?.main())).ok()??;
+        let leaves = !main.starts_with(root)
+            || main
+                .canonicalize()
+                .is_ok_and(|real| !real.starts_with(root));
+        leaves.then(|| model::Unchecked {
+            span,
+            reason: "`main` leads outside the repository".into(),
+        })
     };
-    workspace.index.project_files().filter(|file| workspace.targets.contains(file)).filter_map(outside).collect()
+    workspace
+        .index
+        .project_files()
+        .filter(|file| workspace.targets.contains(file))
+        .filter_map(outside)
+        .collect()
 }
 
-fn guarded(identity: &Identity, settings: &str, check: impl FnOnce() -> Result<Row, String>) -> Row {
+fn guarded(
+    identity: &Identity,
+    settings: &str,
+    check: impl FnOnce() -> Result<Row, String>,
+) -> Row {
     let checked = catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|panic| {
-        let said = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(format!("pulint has a bug: {}", said.unwrap_or("it gave no message")))
+        let said = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(format!(
+            "pulint has a bug: {}",
+            said.unwrap_or("it gave no message")
+        ))
     });
     checked.unwrap_or_else(|cause| Row::failed(identity, settings, &cause))
 }
@@ -122,13 +191,29 @@ fn guarded(identity: &Identity, settings: &str, check: impl FnOnce() -> Result<R
 fn settings(options: &Options) -> String {
     let mut words = vec![format!("pulint {}", env!("CARGO_PKG_VERSION"))];
     for (flag, rules) in [("select", &options.select), ("ignore", &options.ignore)] {
-        let names: Vec<&str> = Rule::ALL.iter().filter(|rule| rules.contains(rule)).map(|rule| rule.name()).collect();
+        let names: Vec<&str> = Rule::ALL
+            .iter()
+            .filter(|rule| rules.contains(rule))
+            .map(|rule| rule.name())
+            .collect();
         words.extend((!names.is_empty()).then(|| format!("--{flag} {}", names.join(","))));
     }
-    words.extend(options.pulumi_version.iter().map(|version| format!("--pulumi-version {version}")));
+    words.extend(
+        options
+            .pulumi_version
+            .iter()
+            .map(|version| format!("--pulumi-version {version}")),
+    );
     for schema in &options.schemas {
-        let hash = |bytes: Vec<u8>| Sha256::digest(bytes).iter().take(6).map(|byte| format!("{byte:02x}")).collect();
-        let name: String = std::fs::read(schema).map_or_else(|_| schema.display().to_string(), hash);
+        let hash = |bytes: Vec<u8>| {
+            Sha256::digest(bytes)
+                .iter()
+                .take(6)
+                .map(|byte| format!("{byte:02x}"))
+                .collect()
+        };
+        let name: String =
+            std::fs::read(schema).map_or_else(|_| schema.display().to_string(), hash);
         words.push(format!("--schema {name}"));
     }
     words.join(" ")
@@ -140,8 +225,13 @@ mod tests {
 
     #[test]
     fn a_panic_on_a_worker_is_a_row() {
-        let identity = Identity { repository: "a".into(), source: "a".into() };
-        let row = guarded(&identity, "", || on_workers(|| std::panic::resume_unwind(Box::new("out of range"))));
+        let identity = Identity {
+            repository: "a".into(),
+            source: "a".into(),
+        };
+        let row = guarded(&identity, "", || {
+            on_workers(|| std::panic::resume_unwind(Box::new("out of range")))
+        });
         assert_eq!(row.failure(), Some("pulint has a bug: out of range"));
         assert_eq!(on_workers(|| 1), Ok(1));
     }

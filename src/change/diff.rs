@@ -27,29 +27,53 @@ impl References<'_> {
     fn compare(&self, old: &Value, new: &Reference) -> Comparison {
         let is_identifier = matches!(&*new.attribute, "id" | "arn");
         let target = self.pairing.old_of.get(new.resource).copied().flatten();
-        let changed_if = |is_certain| if is_certain { Comparison::Changed } else { Comparison::Maybe };
+        let changed_if = |is_certain| {
+            if is_certain {
+                Comparison::Changed
+            } else {
+                Comparison::Maybe
+            }
+        };
         match (&old.kind, target.map(|target| &self.old[target])) {
             (Kind::Reference(old), _) if old.attribute != new.attribute => Comparison::Maybe,
             (Kind::Reference(old), _) if old.input != new.input => Comparison::Maybe,
             (Kind::Reference(old), _) if target == Some(old.resource) => Comparison::Same,
             // Two resources that exist side by side cannot share an identifier.
-            (Kind::Reference(old), _) if old.target != new.target => {
-                changed_if(is_identifier && (target.is_some() || self.pairing.old_of.contains(&Some(old.resource))))
-            }
+            (Kind::Reference(old), _) if old.target != new.target => changed_if(
+                is_identifier
+                    && (target.is_some() || self.pairing.old_of.contains(&Some(old.resource))),
+            ),
             (Kind::Reference(_), _) => Comparison::Same,
-            (_, Some(target @ Earlier { deployed: Some(deployed), .. })) => {
+            (
+                _,
+                Some(
+                    target @ Earlier {
+                        deployed: Some(deployed),
+                        ..
+                    },
+                ),
+            ) => {
                 let stored = match &*new.attribute {
-                    "id" => deployed.id.map(|id| Value::from_json(&id.into(), &old.span)),
+                    "id" => deployed
+                        .id
+                        .map(|id| Value::from_json(&id.into(), &old.span)),
                     attribute => target
                         .outputs(|key| attribute.split('.').next() == Some(key))
-                        .map(|outputs| attribute.split('.').fold(outputs, |value, key| value.field_or_absent(key))),
+                        .map(|outputs| {
+                            attribute
+                                .split('.')
+                                .fold(outputs, |value, key| value.field_or_absent(key))
+                        }),
                 };
                 match stored.map_or(Comparison::Maybe, |stored| old.compare(&stored)) {
                     Comparison::Changed => changed_if(is_identifier && old.as_str().is_some()),
                     other => other,
                 }
             }
-            _ => old.compare(&Value { kind: Kind::Reference(new.clone()), span: old.span.clone() }),
+            _ => old.compare(&Value {
+                kind: Kind::Reference(new.clone()),
+                span: old.span.clone(),
+            }),
         }
     }
 }
@@ -68,7 +92,9 @@ impl Defaults {
         match self {
             Self::None => false,
             Self::NamesAndTags => {
-                key == "tags" || key.starts_with("__") || !matches!(value.kind, Kind::List(_) | Kind::Object(_))
+                key == "tags"
+                    || key.starts_with("__")
+                    || !matches!(value.kind, Kind::List(_) | Kind::Object(_))
             }
             Self::Any => true,
         }
@@ -87,41 +113,75 @@ impl Differ<'_> {
         edits
     }
 
-    fn descend(&self, old: &Value, new: &Value, steps: &mut Vec<Step>, keys: &mut Vec<Span>, edits: &mut Vec<Edit>) {
+    fn descend(
+        &self,
+        old: &Value,
+        new: &Value,
+        steps: &mut Vec<Step>,
+        keys: &mut Vec<Span>,
+        edits: &mut Vec<Edit>,
+    ) {
         let comparison = match (&old.kind, &new.kind) {
             (Kind::Object(old_object), Kind::Object(new_object)) => {
                 let removed = old_object
                     .fields
                     .iter()
                     .filter(|(key, old)| {
-                        !new_object.fields.contains_key(*key) && !self.defaults.may_explain(key, &old.value)
+                        !new_object.fields.contains_key(*key)
+                            && !self.defaults.may_explain(key, &old.value)
                     })
                     .map(|(key, _)| key);
                 for key in new_object.fields.keys().chain(removed) {
                     let depth = keys.len();
                     steps.push(Step::Key(key.to_string()));
-                    keys.extend(new_object.fields.get(key).map(|field| field.key_span.clone()));
+                    keys.extend(
+                        new_object
+                            .fields
+                            .get(key)
+                            .map(|field| field.key_span.clone()),
+                    );
                     match (old_object.fields.get(key), new_object.fields.get(key)) {
-                        (Some(old), Some(new)) => self.descend(&old.value, &new.value, steps, keys, edits),
-                        _ => self.descend(&old.field_or_absent(key), &new.field_or_absent(key), steps, keys, edits),
+                        (Some(old), Some(new)) => {
+                            self.descend(&old.value, &new.value, steps, keys, edits)
+                        }
+                        _ => self.descend(
+                            &old.field_or_absent(key),
+                            &new.field_or_absent(key),
+                            steps,
+                            keys,
+                            edits,
+                        ),
                     }
                     steps.pop();
                     keys.truncate(depth);
                 }
-                let [old_rest, new_rest] =
-                    [old_object, new_object].map(|object| object.rest.as_ref().map(|rest| rest.symbol));
-                if old_rest == new_rest { Comparison::Same } else { Comparison::Maybe }
+                let [old_rest, new_rest] = [old_object, new_object]
+                    .map(|object| object.rest.as_ref().map(|rest| rest.symbol));
+                if old_rest == new_rest {
+                    Comparison::Same
+                } else {
+                    Comparison::Maybe
+                }
             }
             (Kind::List(old_list), Kind::List(new_list))
                 if old_list.known_length().is_some() && new_list.known_length().is_some() =>
             {
-                let absent = (Value::absent(old.span.clone()), Value::absent(new.span.clone()));
+                let absent = (
+                    Value::absent(old.span.clone()),
+                    Value::absent(new.span.clone()),
+                );
                 for index in 0..old_list.items.len().max(new_list.items.len()) {
                     steps.push(Step::Index(index as i64));
-                    let old = old_list.items.get(index).map_or(&absent.0, |item| &item.value);
+                    let old = old_list
+                        .items
+                        .get(index)
+                        .map_or(&absent.0, |item| &item.value);
                     self.descend(
                         old,
-                        new_list.items.get(index).map_or(&absent.1, |item| &item.value),
+                        new_list
+                            .items
+                            .get(index)
+                            .map_or(&absent.1, |item| &item.value),
                         steps,
                         keys,
                         edits,
@@ -154,11 +214,13 @@ impl Edit {
 
     /// An empty list or object comes or goes, which a provider may or may not count as a change.
     pub fn is_about_emptiness(&self) -> bool {
-        [&self.old, &self.new].iter().all(|value| match &value.kind {
-            Kind::List(list) => list.items.is_empty(),
-            Kind::Object(object) => object.fields.is_empty() && object.rest.is_none(),
-            other => matches!(other, Kind::Absent),
-        })
+        [&self.old, &self.new]
+            .iter()
+            .all(|value| match &value.kind {
+                Kind::List(list) => list.items.is_empty(),
+                Kind::Object(object) => object.fields.is_empty() && object.rest.is_none(),
+                other => matches!(other, Kind::Absent),
+            })
     }
 
     /// Whether the edit changes what `listed` names, which may lie above or below the edit.
@@ -166,15 +228,29 @@ impl Edit {
         if !listed.overlaps(&self.path) {
             return Comparison::Same;
         }
-        let Some(below) = listed.0.get(self.path.0.len()..).filter(|below| !below.is_empty()) else {
-            return if self.is_certain { Comparison::Changed } else { Comparison::Maybe };
+        let Some(below) = listed
+            .0
+            .get(self.path.0.len()..)
+            .filter(|below| !below.is_empty())
+        else {
+            return if self.is_certain {
+                Comparison::Changed
+            } else {
+                Comparison::Maybe
+            };
         };
         let (old, new) = (self.old.reach(below), self.new.reach(below));
-        let pairs = || old.iter().flat_map(|old| new.iter().map(move |new| old.compare(new)));
-        let is_added_or_removed = matches!(self.old.kind, Kind::Absent) || matches!(self.new.kind, Kind::Absent);
+        let pairs = || {
+            old.iter()
+                .flat_map(|old| new.iter().map(move |new| old.compare(new)))
+        };
+        let is_added_or_removed =
+            matches!(self.old.kind, Kind::Absent) || matches!(self.new.kind, Kind::Absent);
         if old.len() == new.len() && old.iter().zip(&new).all(|(old, new)| old.is_same_as(new)) {
             Comparison::Same
-        } else if self.is_certain && is_added_or_removed && pairs().any(|comparison| comparison == Comparison::Changed)
+        } else if self.is_certain
+            && is_added_or_removed
+            && pairs().any(|comparison| comparison == Comparison::Changed)
         {
             Comparison::Changed
         } else {

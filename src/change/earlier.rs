@@ -33,25 +33,52 @@ pub struct Earlier<'a> {
 /// As in a URN, with `?` for a parent that is not known.
 pub(super) fn parent_types(program: &Program, resource: &Resource) -> String {
     let lineage: Vec<&Resource> =
-        std::iter::successors(Some(resource), |child| program.resources.get(child.parent?)).collect();
-    let root = if lineage.last().is_some_and(|root| root.has_unknown_parent) { "?$" } else { "" };
-    lineage.iter().skip(1).rev().fold(root.to_owned(), |types, parent| format!("{types}{}$", parent.token()))
+        std::iter::successors(Some(resource), |child| program.resources.get(child.parent?))
+            .collect();
+    let root = if lineage.last().is_some_and(|root| root.has_unknown_parent) {
+        "?$"
+    } else {
+        ""
+    };
+    lineage
+        .iter()
+        .skip(1)
+        .rev()
+        .fold(root.to_owned(), |types, parent| {
+            format!("{types}{}$", parent.token())
+        })
 }
 
 /// `output` is the output at the same path.
-fn hide(value: &mut Value, output: Option<&Value>, path: &PropertyPath, schema: Option<&ResourceSchema>) {
+fn hide(
+    value: &mut Value,
+    output: Option<&Value>,
+    path: &PropertyPath,
+    schema: Option<&ResourceSchema>,
+) {
     let is_marked = output.is_some_and(|output| matches!(output.kind, Kind::Secret(_)));
-    let is_listed = |schema: &ResourceSchema| schema.walk(&schema.inputs, path).is_ok_and(|trail| trail.is_secret);
+    let is_listed = |schema: &ResourceSchema| {
+        schema
+            .walk(&schema.inputs, path)
+            .is_ok_and(|trail| trail.is_secret)
+    };
     match &mut value.kind {
         _ if is_marked => value.kind = Kind::Secret(Symbol::unique()),
-        Kind::Scalar(_) if schema.is_some_and(is_listed) => value.kind = Kind::Secret(Symbol::unique()),
+        Kind::Scalar(_) if schema.is_some_and(is_listed) => {
+            value.kind = Kind::Secret(Symbol::unique())
+        }
         Kind::List(list) => {
             for (index, item) in list.items.iter_mut().enumerate() {
                 let below = output.and_then(|output| match &output.kind {
                     Kind::List(list) => Some(&list.items.get(index)?.value),
                     _ => None,
                 });
-                hide(&mut item.value, below, &path.child(Step::Index(index as i64)), schema);
+                hide(
+                    &mut item.value,
+                    below,
+                    &path.child(Step::Index(index as i64)),
+                    schema,
+                );
             }
         }
         Kind::Object(object) => {
@@ -67,9 +94,12 @@ fn hide(value: &mut Value, output: Option<&Value>, path: &PropertyPath, schema: 
 /// Only the properties that are asked for. Nothing is kept, because values take many times the room of their text.
 fn parse(raw: Option<&RawValue>, is_wanted: impl Fn(&str) -> bool, span: &Span) -> Value {
     let read = || {
-        let members: BTreeMap<String, &RawValue> = serde_json::from_str(raw.map_or("{}", RawValue::get))?;
+        let members: BTreeMap<String, &RawValue> =
+            serde_json::from_str(raw.map_or("{}", RawValue::get))?;
         let wanted = members.into_iter().filter(|(key, _)| is_wanted(key));
-        wanted.map(|(key, member)| Ok((key, serde_json::from_str(member.get())?))).collect::<serde_json::Result<_>>()
+        wanted
+            .map(|(key, member)| Ok((key, serde_json::from_str(member.get())?)))
+            .collect::<serde_json::Result<_>>()
     };
     match read() {
         Ok(members) => Value::from_json(&serde_json::Value::Object(members), span),
@@ -94,18 +124,34 @@ impl<'a> Earlier<'a> {
 
     /// Of a state's inputs, only those that are asked for.
     pub fn inputs(&self, is_wanted: impl Fn(&str) -> bool) -> Cow<'a, Value> {
-        let stored = || parse(self.deployed.as_ref().and_then(|deployed| deployed.inputs), is_wanted, &self.name.span);
-        self.resource.map_or_else(|| Cow::Owned(stored()), |resource| Cow::Borrowed(&resource.inputs))
+        let stored = || {
+            parse(
+                self.deployed.as_ref().and_then(|deployed| deployed.inputs),
+                is_wanted,
+                &self.name.span,
+            )
+        };
+        self.resource.map_or_else(
+            || Cow::Owned(stored()),
+            |resource| Cow::Borrowed(&resource.inputs),
+        )
     }
 
     pub fn outputs(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Value> {
-        self.deployed.as_ref().map(|deployed| parse(deployed.outputs, is_wanted, &self.name.span))
+        self.deployed
+            .as_ref()
+            .map(|deployed| parse(deployed.outputs, is_wanted, &self.name.span))
     }
 
     /// A state holds a secret in the clear if it was written without the mark, or if only its outputs carry it.
     pub(super) fn printable_inputs(&self, schema: Option<&ResourceSchema>) -> Value {
         let mut inputs = self.inputs(|_| true).into_owned();
-        hide(&mut inputs, self.outputs(|_| true).as_ref(), &PropertyPath(Vec::new()), schema);
+        hide(
+            &mut inputs,
+            self.outputs(|_| true).as_ref(),
+            &PropertyPath(Vec::new()),
+            schema,
+        );
         inputs
     }
 }

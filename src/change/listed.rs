@@ -1,7 +1,9 @@
 //! The inputs of a resource whose edit has a known consequence, and which edits each one covers.
 
 use super::diff::Edit;
-use crate::model::{Answer, CliVersion, Comparison, Kind, Language, OptionName, Resource, Scalar, Value};
+use crate::model::{
+    Answer, CliVersion, Comparison, Kind, Language, OptionName, Resource, Scalar, Value,
+};
 use crate::path::{PropertyPath, Step};
 use crate::schema::{ResourceSchema, facts};
 
@@ -64,43 +66,88 @@ pub(super) fn listed(resource: &Resource, old: &Value, cli: &CliVersion) -> Vec<
             ..entry(path.clone(), Consequence::Replaces(Cause::Program))
         })
         .collect();
-    let by_provider = |always| if always { Consequence::Replaces(Cause::Provider) } else { Consequence::MayReplace };
+    let by_provider = |always| {
+        if always {
+            Consequence::Replaces(Cause::Provider)
+        } else {
+            Consequence::MayReplace
+        }
+    };
     all.extend(
         facts::kubernetes_immutable(resource.token())
             .into_iter()
             .map(|(path, always)| entry(path, by_provider(always))),
     );
     all.extend(switched(resource, old, true).map(|path| entry(path, by_provider(true))));
-    let Some(facts) = resource.found().map(|found| &found.schema.replacement) else { return all };
-    let parsed = |paths: &[String]| paths.iter().filter_map(|path| PropertyPath::parse(path).ok()).collect::<Vec<_>>();
-    let injects =
-        if resource.language == Language::Yaml { cli.is_within(CliVersion::YAML_INJECTS..) } else { Answer::Yes };
+    let Some(facts) = resource.found().map(|found| &found.schema.replacement) else {
+        return all;
+    };
+    let parsed = |paths: &[String]| {
+        paths
+            .iter()
+            .filter_map(|path| PropertyPath::parse(path).ok())
+            .collect::<Vec<_>>()
+    };
+    let injects = if resource.language == Language::Yaml {
+        cli.is_within(CliVersion::YAML_INJECTS..)
+    } else {
+        Answer::Yes
+    };
     let create_only = parsed(&facts.create_only);
-    for path in parsed(&facts.injected).into_iter().filter(|_| injects != Answer::No) {
-        let is_refused_otherwise = injects == Answer::Maybe && create_only.iter().any(|listed| listed.overlaps(&path));
-        let consequence =
-            if is_refused_otherwise { Consequence::RefusedOrReplaced } else { Consequence::Replaces(Cause::Sdk) };
+    for path in parsed(&facts.injected)
+        .into_iter()
+        .filter(|_| injects != Answer::No)
+    {
+        let is_refused_otherwise =
+            injects == Answer::Maybe && create_only.iter().any(|listed| listed.overlaps(&path));
+        let consequence = if is_refused_otherwise {
+            Consequence::RefusedOrReplaced
+        } else {
+            Consequence::Replaces(Cause::Sdk)
+        };
         all.push(Listed {
             is_certain: injects == Answer::Yes || is_refused_otherwise,
             matches_as_engine: true,
             ..entry(path, consequence)
         });
     }
-    for (paths, trigger) in [(&facts.when_added, Trigger::Adding), (&facts.when_removed, Trigger::Removing)] {
-        all.extend(parsed(paths).into_iter().map(|path| Listed { trigger, ..entry(path, Consequence::MayReplace) }));
+    for (paths, trigger) in [
+        (&facts.when_added, Trigger::Adding),
+        (&facts.when_removed, Trigger::Removing),
+    ] {
+        all.extend(parsed(paths).into_iter().map(|path| Listed {
+            trigger,
+            ..entry(path, Consequence::MayReplace)
+        }));
     }
-    for (paths, always) in [(&facts.by_provider, true), (&facts.sometimes_by_provider, false)] {
-        all.extend(
-            parsed(paths).into_iter().map(|path| Listed { covers_fields: false, ..entry(path, by_provider(always)) }),
-        );
+    for (paths, always) in [
+        (&facts.by_provider, true),
+        (&facts.sometimes_by_provider, false),
+    ] {
+        all.extend(parsed(paths).into_iter().map(|path| Listed {
+            covers_fields: false,
+            ..entry(path, by_provider(always))
+        }));
     }
-    all.extend(create_only.into_iter().map(|path| entry(path, Consequence::Refused)));
-    all.extend(parsed(&facts.conditionally_create_only).into_iter().map(|path| entry(path, Consequence::MayBeRefused)));
+    all.extend(
+        create_only
+            .into_iter()
+            .map(|path| entry(path, Consequence::Refused)),
+    );
+    all.extend(
+        parsed(&facts.conditionally_create_only)
+            .into_iter()
+            .map(|path| entry(path, Consequence::MayBeRefused)),
+    );
     all
 }
 
 /// The inputs whose switch is known to be on, or to be off, both before and after the edit.
-pub(super) fn switched(resource: &Resource, old: &Value, is_on: bool) -> impl Iterator<Item = PropertyPath> {
+pub(super) fn switched(
+    resource: &Resource,
+    old: &Value,
+    is_on: bool,
+) -> impl Iterator<Item = PropertyPath> {
     let is_so = move |inputs: &Value, switch: &str| match inputs.field_or_absent(switch).kind {
         Kind::Scalar(Scalar::Bool(value)) => value == is_on,
         Kind::Absent => !is_on,
@@ -108,22 +155,38 @@ pub(super) fn switched(resource: &Resource, old: &Value, is_on: bool) -> impl It
     };
     let is_ignored = |switch: &str| {
         let switch = PropertyPath(vec![Step::key(switch)]);
-        resource.options.entries(OptionName::IgnoreChanges).any(|(_, path)| path.overlaps(&switch))
+        resource
+            .options
+            .entries(OptionName::IgnoreChanges)
+            .any(|(_, path)| path.overlaps(&switch))
     };
     facts::switches(resource.token())
-        .filter(move |(_, switch)| is_so(old, switch) && is_so(&resource.inputs, switch) && !is_ignored(switch))
+        .filter(move |(_, switch)| {
+            is_so(old, switch) && is_so(&resource.inputs, switch) && !is_ignored(switch)
+        })
         .map(|(path, _)| path)
 }
 
 /// What editing an input does, if that is known, and whether it holds for the whole input or only for parts of it.
-pub fn consequence_of(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> Option<(Consequence, bool)> {
+pub fn consequence_of(
+    resource: &Resource,
+    path: &PropertyPath,
+    cli: &CliVersion,
+) -> Option<(Consequence, bool)> {
     let listed = listed(resource, &resource.inputs, cli);
-    let mut certain = listed.iter().filter(|listed| listed.is_certain && listed.trigger == Trigger::AnyEdit);
+    let mut certain = listed
+        .iter()
+        .filter(|listed| listed.is_certain && listed.trigger == Trigger::AnyEdit);
     let schema = resource.found().map(|found| &*found.schema);
-    let whole = certain.clone().find(|listed| listed.path.contains(path) && listed.reaches(path, schema));
+    let whole = certain
+        .clone()
+        .find(|listed| listed.path.contains(path) && listed.reaches(path, schema));
     whole.map(|listed| (listed.consequence, true)).or_else(|| {
-        let is_below = |listed: &&Listed| listed.path.0.len() >= path.0.len() && listed.path.overlaps(path);
-        certain.find(is_below).map(|listed| (listed.consequence, false))
+        let is_below =
+            |listed: &&Listed| listed.path.0.len() >= path.0.len() && listed.path.overlaps(path);
+        certain
+            .find(is_below)
+            .map(|listed| (listed.consequence, false))
     })
 }
 
@@ -131,7 +194,8 @@ impl Listed {
     /// For a path at or below this one.
     fn reaches(&self, path: &PropertyPath, schema: Option<&ResourceSchema>) -> bool {
         let trail = || schema.and_then(|schema| schema.walk(&schema.inputs, path).ok());
-        self.covers_fields || trail().is_none_or(|trail| trail.properties.iter().all(|at| *at < self.path.0.len()))
+        self.covers_fields
+            || trail().is_none_or(|trail| trail.properties.iter().all(|at| *at < self.path.0.len()))
     }
 
     /// A provider takes false, zero and empty values for unset ones.
@@ -162,7 +226,9 @@ impl Listed {
             return Comparison::Same;
         }
         match edit.touches(&self.path) {
-            Comparison::Changed if !self.is_certain || !self.reaches(&edit.path, schema) => Comparison::Maybe,
+            Comparison::Changed if !self.is_certain || !self.reaches(&edit.path, schema) => {
+                Comparison::Maybe
+            }
             comparison => comparison,
         }
     }
@@ -170,8 +236,8 @@ impl Listed {
     /// A provider compares with what is deployed, where a default or a generated name may stand in for an unset input.
     pub fn allowing_for_defaults(&self, edit: &Edit, token: &str) -> Option<Consequence> {
         let is_whole_input = edit.path.0.len() <= self.path.0.len() && edit.is_of_property();
-        let [is_added, is_removed] =
-            [&edit.old, &edit.new].map(|value| is_whole_input && matches!(value.kind, Kind::Absent));
+        let [is_added, is_removed] = [&edit.old, &edit.new]
+            .map(|value| is_whole_input && matches!(value.kind, Kind::Absent));
         let is_name = matches!(&edit.path.0[..], [Step::Key(key)] if is_generated_name(key, token));
         match self.consequence {
             Consequence::Replaces(Cause::Program) => Some(self.consequence),
@@ -189,15 +255,17 @@ impl Listed {
 }
 
 fn is_zero(value: &Value) -> bool {
-    matches!(&value.kind, Kind::Scalar(Scalar::Bool(false)) | Kind::Scalar(Scalar::Number(0.0)))
-        || value.as_str() == Some("")
+    matches!(
+        &value.kind,
+        Kind::Scalar(Scalar::Bool(false)) | Kind::Scalar(Scalar::Number(0.0))
+    ) || value.as_str() == Some("")
 }
 
 /// Providers generate `name`, or a name such as `queueName` that takes its start from the type.
 fn is_generated_name(key: &str, token: &str) -> bool {
     let class = token.rsplit(':').next().unwrap_or_default().to_lowercase();
     key == "name"
-        || key
-            .strip_suffix("Name")
-            .is_some_and(|start| class.contains(&start.to_lowercase()) || start.to_lowercase().contains(&class))
+        || key.strip_suffix("Name").is_some_and(|start| {
+            class.contains(&start.to_lowercase()) || start.to_lowercase().contains(&class)
+        })
 }

@@ -38,15 +38,28 @@ pub struct Resize<'a> {
 fn items(value: &Value) -> Option<Vec<&Value>> {
     match &value.kind {
         Kind::Absent => Some(Vec::new()),
-        Kind::List(list) => list.known_length().map(|_| list.items.iter().map(|item| &item.value).collect()),
+        Kind::List(list) => list
+            .known_length()
+            .map(|_| list.items.iter().map(|item| &item.value).collect()),
         _ => None,
     }
 }
 
 /// The first list on the path whose entries moved or changed in number.
-pub fn find_resize<'a>(entry: &'a PathEntry, path: &PropertyPath, old: &Value, new: &Value) -> Option<Resize<'a>> {
+pub fn find_resize<'a>(
+    entry: &'a PathEntry,
+    path: &PropertyPath,
+    old: &Value,
+    new: &Value,
+) -> Option<Resize<'a>> {
     let fails = reset(path, old, &mut new.clone(), true) == Outcome::Failed;
-    Search { entry, fails, list: Vec::new(), keys: Vec::new() }.below(&path.0, old, new)
+    Search {
+        entry,
+        fails,
+        list: Vec::new(),
+        keys: Vec::new(),
+    }
+    .below(&path.0, old, new)
 }
 
 struct Search<'a> {
@@ -59,13 +72,22 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn below(&mut self, steps: &[Step], old: &Value, new: &Value) -> Option<Resize<'a>> {
         let (step, rest) = steps.split_first()?;
-        if let (Step::Index(_) | Step::Wildcard, Some(old_items), Some(new_items)) = (step, items(old), items(new)) {
-            let covered = |position: &usize| *step == Step::Wildcard || *step == Step::Index(*position as i64);
-            let shared: Vec<usize> = (0..old_items.len().min(new_items.len())).filter(covered).collect();
+        if let (Step::Index(_) | Step::Wildcard, Some(old_items), Some(new_items)) =
+            (step, items(old), items(new))
+        {
+            let covered = |position: &usize| {
+                *step == Step::Wildcard || *step == Step::Index(*position as i64)
+            };
+            let shared: Vec<usize> = (0..old_items.len().min(new_items.len()))
+                .filter(covered)
+                .collect();
             let shifts = shifts(&shared, rest, &old_items, &new_items);
             if !shifts.is_empty() || (self.fails && old_items.len() != new_items.len()) {
-                let (list, keys, lengths) =
-                    (PropertyPath(self.list.clone()), self.keys.clone(), (old_items.len(), new_items.len()));
+                let (list, keys, lengths) = (
+                    PropertyPath(self.list.clone()),
+                    self.keys.clone(),
+                    (old_items.len(), new_items.len()),
+                );
                 let (is_wildcard, ends_at_entry) = (*step == Step::Wildcard, rest.is_empty());
                 return Some(Resize {
                     entry: self.entry,
@@ -81,7 +103,13 @@ impl<'a> Search<'a> {
                 });
             }
             return shared.into_iter().find_map(|position| {
-                self.step(Step::Index(position as i64), None, rest, old_items[position], new_items[position])
+                self.step(
+                    Step::Index(position as i64),
+                    None,
+                    rest,
+                    old_items[position],
+                    new_items[position],
+                )
             });
         }
         let keys: Vec<&str> = match step {
@@ -90,11 +118,24 @@ impl<'a> Search<'a> {
         };
         keys.into_iter().find_map(|key| {
             let key_span = new.field(key).map(|field| field.key_span.clone());
-            self.step(Step::Key(key.to_owned()), key_span, rest, &old.field_or_absent(key), &new.field_or_absent(key))
+            self.step(
+                Step::Key(key.to_owned()),
+                key_span,
+                rest,
+                &old.field_or_absent(key),
+                &new.field_or_absent(key),
+            )
         })
     }
 
-    fn step(&mut self, step: Step, key: Option<Span>, rest: &[Step], old: &Value, new: &Value) -> Option<Resize<'a>> {
+    fn step(
+        &mut self,
+        step: Step,
+        key: Option<Span>,
+        rest: &[Step],
+        old: &Value,
+        new: &Value,
+    ) -> Option<Resize<'a>> {
         let depth = self.keys.len();
         self.list.push(step);
         self.keys.extend(key);
@@ -106,8 +147,11 @@ impl<'a> Search<'a> {
 }
 
 fn label(entry: &Value, ignored: &[Step]) -> Option<String> {
-    let mut keys = IDENTIFYING_KEYS.into_iter().filter(|key| ignored.first().and_then(Step::as_key) != Some(key));
-    keys.find_map(|key| entry.field(key)?.value.as_str()).map(str::to_owned)
+    let mut keys = IDENTIFYING_KEYS
+        .into_iter()
+        .filter(|key| ignored.first().and_then(Step::as_key) != Some(key));
+    keys.find_map(|key| entry.field(key)?.value.as_str())
+        .map(str::to_owned)
 }
 
 /// Whether two entries are one, whatever they hold at the ignored path.
@@ -116,7 +160,9 @@ fn is_same_entry(old: &Value, new: &Value, ignored: &[Step]) -> bool {
         return old == new;
     }
     let mut new = new.clone();
-    let has_other_fields = old.as_object().is_some_and(|object| object.fields.len() > 1);
+    let has_other_fields = old
+        .as_object()
+        .is_some_and(|object| object.fields.len() > 1);
     if has_other_fields && !ignored.is_empty() {
         reset(&PropertyPath(ignored.to_vec()), old, &mut new, true);
     }
@@ -127,8 +173,13 @@ fn shifts(positions: &[usize], ignored: &[Step], old: &[&Value], new: &[&Value])
     let shift = |position: usize| {
         let (giver, receiver) = (old[position], new[position]);
         let has_moved = || {
-            old.iter().take(MAX_ENTRIES_COMPARED).any(|other| is_same_entry(other, receiver, ignored))
-                || new.iter().take(MAX_ENTRIES_COMPARED).any(|other| is_same_entry(giver, other, ignored))
+            old.iter()
+                .take(MAX_ENTRIES_COMPARED)
+                .any(|other| is_same_entry(other, receiver, ignored))
+                || new
+                    .iter()
+                    .take(MAX_ENTRIES_COMPARED)
+                    .any(|other| is_same_entry(giver, other, ignored))
         };
         if is_same_entry(giver, receiver, ignored) || !has_moved() {
             return None;
@@ -138,7 +189,17 @@ fn shifts(positions: &[usize], ignored: &[Step], old: &[&Value], new: &[&Value])
             .into_iter()
             .zip(receiver.reach(ignored))
             .find(|(received, written)| received.compare(written) == Comparison::Changed)?;
-        Some(Shift { position, receiver: label(receiver, ignored), giver: label(giver, ignored), received, written })
+        Some(Shift {
+            position,
+            receiver: label(receiver, ignored),
+            giver: label(giver, ignored),
+            received,
+            written,
+        })
     };
-    positions.iter().take(MAX_ENTRIES_COMPARED).filter_map(|position| shift(*position)).collect()
+    positions
+        .iter()
+        .take(MAX_ENTRIES_COMPARED)
+        .filter_map(|position| shift(*position))
+        .collect()
 }

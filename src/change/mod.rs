@@ -42,7 +42,12 @@ pub struct Changes<'a> {
 }
 
 /// `is_whole` is false when resources may be missing on either side, so that none can be called new or gone.
-pub fn compare<'a>(old: &'a [Earlier<'a>], new: &'a Program, is_whole: bool, cli: &CliVersion) -> Changes<'a> {
+pub fn compare<'a>(
+    old: &'a [Earlier<'a>],
+    new: &'a Program,
+    is_whole: bool,
+    cli: &CliVersion,
+) -> Changes<'a> {
     let mut pairing = pairing::pair(old, new);
     let mut changes = Changes::default();
     pairing.set_aside_doubtful(old, new);
@@ -50,10 +55,22 @@ pub fn compare<'a>(old: &'a [Earlier<'a>], new: &'a Program, is_whole: bool, cli
         changes.renames = pairing.renames(old, new);
         pairing.doubt_new_modules(old, new);
     }
-    let references = diff::References { old, pairing: &pairing };
+    let references = diff::References {
+        old,
+        pairing: &pairing,
+    };
     for (resource, earlier) in new.resources.iter().zip(&pairing.old_of) {
-        let Some(earlier) = earlier.map(|index| &old[index]).filter(|_| !resource.is_component()) else { continue };
-        let obstacle = if resource.is_incomplete || earlier.resource.is_some_and(|resource| resource.is_incomplete) {
+        let Some(earlier) = earlier
+            .map(|index| &old[index])
+            .filter(|_| !resource.is_component())
+        else {
+            continue;
+        };
+        let obstacle = if resource.is_incomplete
+            || earlier
+                .resource
+                .is_some_and(|resource| resource.is_incomplete)
+        {
             Some("the evaluation budget ran out")
         } else {
             (resource.language.is_terraform() && earlier.token != resource.token())
@@ -61,14 +78,23 @@ pub fn compare<'a>(old: &'a [Earlier<'a>], new: &'a Program, is_whole: bool, cli
         };
         if let Some(why) = obstacle {
             let reason = format!("edits to {}: {why}", resource.describe());
-            changes.unchecked.push(Unchecked { span: resource.span.clone(), reason });
+            changes.unchecked.push(Unchecked {
+                span: resource.span.clone(),
+                reason,
+            });
             continue;
         }
         let plan = Plan::new(earlier, resource, &references, cli);
         changes.unchecked.extend(plan.doubts.iter().cloned());
-        changes.updates.push(Update { old: earlier, new: resource, plan });
+        changes.updates.push(Update {
+            old: earlier,
+            new: resource,
+            plan,
+        });
     }
-    changes.unchecked.extend(indirect::triggered(&changes.updates));
+    changes
+        .unchecked
+        .extend(indirect::triggered(&changes.updates));
     changes.unchecked.append(&mut pairing.unchecked);
     changes
 }

@@ -5,7 +5,9 @@ use super::earlier::Earlier;
 use super::listed::{Consequence, Listed, listed, switched};
 use super::lists::{Resize, find_resize};
 use super::respelling::respelling;
-use crate::model::{Answer, CliVersion, Comparison, OptionName, PathEntry, Resource, Unchecked, Value};
+use crate::model::{
+    Answer, CliVersion, Comparison, OptionName, PathEntry, Resource, Unchecked, Value,
+};
 use crate::path::{Outcome, PropertyPath, Step, reset};
 
 #[derive(Default)]
@@ -25,19 +27,34 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(old: &Earlier<'_>, new: &'a Resource, references: &References<'_>, cli: &CliVersion) -> Self {
+    pub fn new(
+        old: &Earlier<'_>,
+        new: &'a Resource,
+        references: &References<'_>,
+        cli: &CliVersion,
+    ) -> Self {
         let defaults = match old.deployed {
             None => Defaults::None,
             Some(_) if new.token().starts_with("aws-native:") => Defaults::NamesAndTags,
             Some(_) => Defaults::Any,
         };
-        let differ = Differ { references, defaults };
+        let differ = Differ {
+            references,
+            defaults,
+        };
         let plan = Self::between(&old.inputs(|_| true), new, &differ, cli);
         // Looking for a state's secrets is slow, so it waits until there is something to print.
-        if old.deployed.is_none() || (plan.effects.is_empty() && plan.ignored.is_empty() && plan.resizes.is_empty()) {
+        if old.deployed.is_none()
+            || (plan.effects.is_empty() && plan.ignored.is_empty() && plan.resizes.is_empty())
+        {
             return plan;
         }
-        Self::between(&old.printable_inputs(new.found().map(|found| &*found.schema)), new, &differ, cli)
+        Self::between(
+            &old.printable_inputs(new.found().map(|found| &*found.schema)),
+            new,
+            &differ,
+            cli,
+        )
     }
 
     fn between(old: &Value, new: &'a Resource, differ: &Differ<'_>, cli: &CliVersion) -> Self {
@@ -53,7 +70,9 @@ impl<'a> Plan<'a> {
         plan.find_effects(&remaining, old, new, cli, is_against_state);
         if plan.is_replaced() || plan.may_be_replaced {
             // A replacement is built from the program's own values.
-            plan.resizes.iter_mut().for_each(|resize| resize.shifts.clear());
+            plan.resizes
+                .iter_mut()
+                .for_each(|resize| resize.shifts.clear());
         } else {
             plan.find_ignored(written, &remaining, new);
         }
@@ -61,28 +80,49 @@ impl<'a> Plan<'a> {
     }
 
     pub fn is_replaced(&self) -> bool {
-        self.effects.iter().any(|(_, consequence)| matches!(consequence, Consequence::Replaces(_)))
+        self.effects
+            .iter()
+            .any(|(_, consequence)| matches!(consequence, Consequence::Replaces(_)))
     }
 
     /// The inputs that the provider receives.
     fn apply_ignores(&mut self, old: &Value, new: &'a Resource, cli: &CliVersion) -> Value {
-        let pairs_by_position =
-            cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::PAIRS_BY_POSITION) != Answer::Yes;
+        let pairs_by_position = cli
+            .is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::PAIRS_BY_POSITION)
+            != Answer::Yes;
         let wildcards_work = cli.is_within(..CliVersion::WILDCARDS) != Answer::Yes;
         let mut inputs = new.inputs.clone();
-        let certain = new.options.entries(OptionName::IgnoreChanges).filter(|(entry, _)| entry.is_certain);
-        for (entry, path) in certain.filter(|(_, path)| wildcards_work || !path.0.contains(&Step::Wildcard)) {
+        let certain = new
+            .options
+            .entries(OptionName::IgnoreChanges)
+            .filter(|(entry, _)| entry.is_certain);
+        for (entry, path) in
+            certain.filter(|(_, path)| wildcards_work || !path.0.contains(&Step::Wildcard))
+        {
             // Terraform leaves alone an attribute of an object that only one side has.
-            let is_untyped = || new.found().is_some_and(|found| found.schema.is_untyped(path));
-            let is_on_one_side = || [old, &inputs].iter().any(|side| side.has(&path.0) == Answer::No);
-            if new.language.is_terraform() && !entry.text.contains('"') && is_untyped() && is_on_one_side() {
+            let is_untyped = || {
+                new.found()
+                    .is_some_and(|found| found.schema.is_untyped(path))
+            };
+            let is_on_one_side = || {
+                [old, &inputs]
+                    .iter()
+                    .any(|side| side.has(&path.0) == Answer::No)
+            };
+            if new.language.is_terraform()
+                && !entry.text.contains('"')
+                && is_untyped()
+                && is_on_one_side()
+            {
                 continue;
             }
             let resize = find_resize(entry, path, old, &inputs);
             let has_failed = reset(path, old, &mut inputs, pairs_by_position) == Outcome::Failed;
             self.inapplicable.extend(
                 (has_failed
-                    && !resize.as_ref().is_some_and(|resize| resize.fails && resize.lengths.0 != resize.lengths.1))
+                    && !resize.as_ref().is_some_and(|resize| {
+                        resize.fails && resize.lengths.0 != resize.lengths.1
+                    }))
                 .then_some(entry),
             );
             self.resizes.extend(resize);
@@ -91,9 +131,19 @@ impl<'a> Plan<'a> {
     }
 
     fn doubt(&mut self, resource: &Resource, edit: &Edit, why: &str) {
-        let what = if edit.path.0.is_empty() { "the inputs".to_owned() } else { format!("`{}`", edit.path) };
-        let reason = format!("the effect of an edit to {what} of {}: {why}", resource.describe());
-        self.doubts.push(Unchecked { span: edit.keys.last().unwrap_or(&resource.span).clone(), reason });
+        let what = if edit.path.0.is_empty() {
+            "the inputs".to_owned()
+        } else {
+            format!("`{}`", edit.path)
+        };
+        let reason = format!(
+            "the effect of an edit to {what} of {}: {why}",
+            resource.describe()
+        );
+        self.doubts.push(Unchecked {
+            span: edit.keys.last().unwrap_or(&resource.span).clone(),
+            reason,
+        });
     }
 
     fn find_effects(
@@ -120,36 +170,49 @@ impl<'a> Plan<'a> {
                 .collect();
             // Terraform ignores a key also when its whole map comes or goes.
             let is_of_whole_map = |ignored: &PropertyPath| {
-                resource.language.is_terraform() && matches!(ignored.0.get(edit.path.0.len()..), Some([Step::Key(_)]))
+                resource.language.is_terraform()
+                    && matches!(ignored.0.get(edit.path.0.len()..), Some([Step::Key(_)]))
             };
             let may_be_ignored = options.open_lists.contains(&OptionName::IgnoreChanges)
                 || options
                     .entries(OptionName::IgnoreChanges)
-                    .any(|(entry, path)| (!entry.is_certain || is_of_whole_map(path)) && path.overlaps(&edit.path));
-            let may_replace =
-                |listed: &Listed| !matches!(listed.consequence, Consequence::Refused | Consequence::MayBeRefused);
-            let sure = matched.iter().position(|(_, how)| *how == Comparison::Changed);
+                    .any(|(entry, path)| {
+                        (!entry.is_certain || is_of_whole_map(path)) && path.overlaps(&edit.path)
+                    });
+            let may_replace = |listed: &Listed| {
+                !matches!(
+                    listed.consequence,
+                    Consequence::Refused | Consequence::MayBeRefused
+                )
+            };
+            let sure = matched
+                .iter()
+                .position(|(_, how)| *how == Comparison::Changed);
             let is_of_provider = sure.is_some_and(|at| !matched[at].0.covers_fields);
-            let respelling =
-                is_of_provider.then(|| respelling(edit, old, &resource.inputs, resource.token())).flatten();
+            let respelling = is_of_provider
+                .then(|| respelling(edit, old, &resource.inputs, resource.token()))
+                .flatten();
             let effect = sure.and_then(|at| {
                 let (listed, _) = matched[at];
                 let is_preempted = !may_replace(listed)
                     && (options.open_lists.contains(&OptionName::ReplaceOnChanges)
                         || matched[..at].iter().any(|(other, _)| may_replace(other)));
                 let consequence = listed.allowing_for_defaults(edit, resource.token())?;
-                (!may_be_ignored && !is_preempted && respelling.is_none()).then_some((listed, consequence))
+                (!may_be_ignored && !is_preempted && respelling.is_none())
+                    .then_some((listed, consequence))
             });
-            let refuses = matched
-                .iter()
-                .find(|(listed, _)| listed.consequence == Consequence::Refused && listed.path.contains(&edit.path));
+            let refuses = matched.iter().find(|(listed, _)| {
+                listed.consequence == Consequence::Refused && listed.path.contains(&edit.path)
+            });
             let refuses = refuses.filter(|_| edit.is_about_emptiness() && !may_be_ignored);
             match effect.or(refuses.map(|(listed, _)| (*listed, Consequence::MayBeRefused))) {
                 Some((listed, _)) if reported.contains(&&listed.path) => {}
                 Some((listed, consequence)) => {
                     reported.push(&listed.path);
-                    self.may_be_replaced |=
-                        matches!(consequence, Consequence::MayReplace | Consequence::RefusedOrReplaced);
+                    self.may_be_replaced |= matches!(
+                        consequence,
+                        Consequence::MayReplace | Consequence::RefusedOrReplaced
+                    );
                     self.effects.push((edit.clone(), consequence));
                 }
                 None if !matched.is_empty() => {
@@ -163,7 +226,11 @@ impl<'a> Plan<'a> {
                 }
                 // A state differs from every value that is not known, whether or not anything was edited.
                 None if (edit.is_certain || !is_against_state) && !is_in_place(&edit.path) => {
-                    self.doubt(resource, edit, "no schema says whether it replaces the resource");
+                    self.doubt(
+                        resource,
+                        edit,
+                        "no schema says whether it replaces the resource",
+                    );
                 }
                 None => {}
             }
@@ -173,16 +240,18 @@ impl<'a> Plan<'a> {
     fn find_ignored(&mut self, written: Vec<Edit>, remaining: &[Edit], resource: &'a Resource) {
         for edit in written.into_iter().filter(|edit| edit.is_certain) {
             let is_deployed = remaining.iter().any(|kept| kept.path.overlaps(&edit.path));
-            let is_explained = self
-                .resizes
-                .iter()
-                .any(|resize| (!resize.shifts.is_empty() || resize.fails) && resize.list.contains(&edit.path));
+            let is_explained = self.resizes.iter().any(|resize| {
+                (!resize.shifts.is_empty() || resize.fails) && resize.list.contains(&edit.path)
+            });
             let entry = resource
                 .options
                 .entries(OptionName::IgnoreChanges)
                 .find(|(entry, path)| entry.is_certain && path.contains(&edit.path));
             if let Some((entry, _)) = entry.filter(|_| !is_deployed && !is_explained) {
-                let is_repeat = self.ignored.iter().any(|(other, _)| other.keys.last() == edit.keys.last());
+                let is_repeat = self
+                    .ignored
+                    .iter()
+                    .any(|(other, _)| other.keys.last() == edit.keys.last());
                 self.ignored.extend((!is_repeat).then_some((edit, entry)));
             }
         }

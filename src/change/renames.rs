@@ -12,7 +12,11 @@ impl Pairing {
     fn gone<'a>(&self, old: &'a [Earlier<'a>], new: &Program) -> FxHashMap<&'a str, Vec<usize>> {
         let mut gone: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (index, earlier) in old.iter().enumerate() {
-            if !self.is_claimed[index] && earlier.resource.is_none_or(|own| is_deployed(own) && !has_moved(own, new)) {
+            if !self.is_claimed[index]
+                && earlier
+                    .resource
+                    .is_none_or(|own| is_deployed(own) && !has_moved(own, new))
+            {
                 gone.entry(&earlier.token).or_default().push(index);
             }
         }
@@ -36,14 +40,25 @@ impl Pairing {
             let parents = parent_types(new, resource);
             let may_be = |earlier: &Earlier<'_>| {
                 earlier.resource.is_some_and(|old| old.is_speculative) == resource.is_speculative
-                    && (parents == earlier.parents || parents.contains('?') || earlier.parents.contains('?'))
+                    && (parents == earlier.parents
+                        || parents.contains('?')
+                        || earlier.parents.contains('?'))
                     && earlier.name.compare(&resource.name) != Comparison::Changed
             };
             let candidates = gone.get(resource.token()).into_iter().flatten();
-            let possible: Vec<usize> = candidates.copied().filter(|other| may_be(&old[*other])).collect();
+            let possible: Vec<usize> = candidates
+                .copied()
+                .filter(|other| may_be(&old[*other]))
+                .collect();
             if !possible.is_empty() {
-                possible.into_iter().for_each(|other| self.is_claimed[other] = true);
-                self.give_up(index, resource, "its name or parent is not known well enough to pair it");
+                possible
+                    .into_iter()
+                    .for_each(|other| self.is_claimed[other] = true);
+                self.give_up(
+                    index,
+                    resource,
+                    "its name or parent is not known well enough to pair it",
+                );
             }
         }
     }
@@ -53,7 +68,11 @@ impl Pairing {
         if self.gone(old, new).is_empty() {
             return;
         }
-        for (index, call) in self.added(new).into_iter().filter(|(_, resource)| resource.is_module_call()) {
+        for (index, call) in self
+            .added(new)
+            .into_iter()
+            .filter(|(_, resource)| resource.is_module_call())
+        {
             self.give_up(
                 index,
                 call,
@@ -66,17 +85,33 @@ impl Pairing {
     pub fn renames<'a>(&mut self, old: &'a [Earlier<'a>], new: &'a Program) -> Vec<Rename<'a>> {
         let (mut gone, added) = (self.gone(old, new), self.added(new));
         // A state also lists the children of packaged components, which no source here declares.
-        let is_seen = |resource: &&Resource| !matches!(resource.role, Role::PackagedComponent { .. });
-        let seen: FxHashSet<&str> = new.resources.iter().filter(is_seen).map(Resource::token).collect();
+        let is_seen =
+            |resource: &&Resource| !matches!(resource.role, Role::PackagedComponent { .. });
+        let seen: FxHashSet<&str> = new
+            .resources
+            .iter()
+            .filter(is_seen)
+            .map(Resource::token)
+            .collect();
         let was_declared = |earlier: &Earlier<'_>| {
-            earlier.deployed.is_none() || earlier.parents.split_terminator('$').all(|token| seen.contains(token))
+            earlier.deployed.is_none()
+                || earlier
+                    .parents
+                    .split_terminator('$')
+                    .all(|token| seen.contains(token))
         };
-        gone.values_mut().for_each(|indexes| indexes.retain(|index| was_declared(&old[*index])));
+        gone.values_mut()
+            .for_each(|indexes| indexes.retain(|index| was_declared(&old[*index])));
         let mut scored = Vec::new();
         for (index, resource) in &added {
-            let candidates = gone.get(resource.token()).into_iter().flatten().take(MAX_CANDIDATES);
-            scored
-                .extend(candidates.filter_map(|earlier| Some((distance(&old[*earlier], resource)?, *index, *earlier))));
+            let candidates = gone
+                .get(resource.token())
+                .into_iter()
+                .flatten()
+                .take(MAX_CANDIDATES);
+            scored.extend(candidates.filter_map(|earlier| {
+                Some((distance(&old[*earlier], resource)?, *index, *earlier))
+            }));
         }
         scored.sort();
         let mut renames = Vec::new();
@@ -95,7 +130,10 @@ impl Pairing {
                 Some(why) => self.give_up(index, resource, why),
                 None => {
                     (self.is_claimed[earlier], self.is_ambiguous[index]) = (true, true);
-                    renames.push(Rename { old: &old[earlier], new: resource });
+                    renames.push(Rename {
+                        old: &old[earlier],
+                        new: resource,
+                    });
                 }
             }
         }
@@ -105,13 +143,17 @@ impl Pairing {
 
 fn has_moved(earlier: &Resource, program: &Program) -> bool {
     earlier.language.is_terraform()
-        && [earlier.describe(), earlier.block()].iter().any(|from| program.moved_away.contains(from))
+        && [earlier.describe(), earlier.block()]
+            .iter()
+            .any(|from| program.moved_away.contains(from))
 }
 
 /// Why the engine may keep the resource after all.
 fn doubt(resource: &Resource, program: &Program) -> Option<&'static str> {
-    let mut lineage = std::iter::successors(Some(resource), |child| program.resources.get(child.parent?));
-    (lineage.any(|own| own.options.may_have_other_aliases) || resource.options.imports != Answer::No)
+    let mut lineage =
+        std::iter::successors(Some(resource), |child| program.resources.get(child.parent?));
+    (lineage.any(|own| own.options.may_have_other_aliases)
+        || resource.options.imports != Answer::No)
         .then_some("its name changed, and an alias or import that is not known may cover that")
 }
 
@@ -121,21 +163,39 @@ fn distance(earlier: &Earlier<'_>, resource: &Resource) -> Option<(usize, bool, 
         return None;
     }
     let old = earlier.inputs(|key| resource.inputs.field(key).is_some());
-    let stored_keys =
-        old.as_object().filter(|_| earlier.deployed.is_none()).into_iter().flat_map(|object| object.fields.keys());
-    let mut keys: Vec<_> =
-        resource.inputs.as_object().into_iter().flat_map(|object| object.fields.keys()).chain(stored_keys).collect();
+    let stored_keys = old
+        .as_object()
+        .filter(|_| earlier.deployed.is_none())
+        .into_iter()
+        .flat_map(|object| object.fields.keys());
+    let mut keys: Vec<_> = resource
+        .inputs
+        .as_object()
+        .into_iter()
+        .flat_map(|object| object.fields.keys())
+        .chain(stored_keys)
+        .collect();
     keys.sort();
     keys.dedup();
     let changed = keys
         .iter()
-        .filter(|key| old.field_or_absent(key).compare(&resource.inputs.field_or_absent(key)) == Comparison::Changed)
+        .filter(|key| {
+            old.field_or_absent(key)
+                .compare(&resource.inputs.field_or_absent(key))
+                == Comparison::Changed
+        })
         .count();
-    let is_same_code = earlier.resource.is_some_and(|old| old.declaration.text() == resource.declaration.text());
+    let is_same_code = earlier
+        .resource
+        .is_some_and(|old| old.declaration.text() == resource.declaration.text());
     let name_distance = match (earlier.name.as_str(), resource.name.as_str()) {
         (Some(old), Some(new)) if old.len() + new.len() < 500 => strsim::levenshtein(old, new),
         _ => 0,
     };
     // A protected resource that is gone fails the update, whatever stands in its place.
-    (changed * 2 <= keys.len() || earlier.protect == Answer::Yes).then_some((changed, !is_same_code, name_distance))
+    (changed * 2 <= keys.len() || earlier.protect == Answer::Yes).then_some((
+        changed,
+        !is_same_code,
+        name_distance,
+    ))
 }

@@ -9,12 +9,21 @@ use crate::path::Step;
 const LONG_FORMS: [&str; 3] = ["https://www.googleapis.com/", "projects/", "arn:"];
 
 /// Why the edit may be the same value written another way. `old` and `new` are the whole inputs.
-pub(super) fn respelling(edit: &Edit, old: &Value, new: &Value, token: &str) -> Option<&'static str> {
+pub(super) fn respelling(
+    edit: &Edit,
+    old: &Value,
+    new: &Value,
+    token: &str,
+) -> Option<&'static str> {
     if is_reordering(edit, old, new) {
         return Some("only the order changes, and the list may be a set");
     }
-    may_be_equivalent(&spelling(&edit.old)?, &spelling(&edit.new)?, may_fold(edit, token))
-        .then_some("the provider may take the two spellings for one value")
+    may_be_equivalent(
+        &spelling(&edit.old)?,
+        &spelling(&edit.new)?,
+        may_fold(edit, token),
+    )
+    .then_some("the provider may take the two spellings for one value")
 }
 
 /// A digit stands for each part that is not known, since JSON takes one inside a string and out.
@@ -28,20 +37,30 @@ fn spelling(value: &Value) -> Option<String> {
 
 /// Whether the provider may disregard case, blanks and a final dot, as in locations, enumerations and domains.
 fn may_fold(edit: &Edit, token: &str) -> bool {
-    let is_name = matches!(edit.path.0.last(), Some(Step::Key(key)) if key.to_lowercase().ends_with("name"));
+    let is_name =
+        matches!(edit.path.0.last(), Some(Step::Key(key)) if key.to_lowercase().ends_with("name"));
     match token.split([':', '_']).next().unwrap_or_default() {
         // Most of their own names are exact.
-        "aws" | "gcp" | "google" => !is_name || token.contains("route53") || token.contains("elasticache"),
+        "aws" | "gcp" | "google" => {
+            !is_name || token.contains("route53") || token.contains("elasticache")
+        }
         provider => provider.starts_with("azure"),
     }
 }
 
 fn may_be_equivalent(old: &str, new: &str, may_fold: bool) -> bool {
-    let plain = |text: &str| text.trim_end_matches('.').split_whitespace().collect::<String>().to_lowercase();
+    let plain = |text: &str| {
+        text.trim_end_matches('.')
+            .split_whitespace()
+            .collect::<String>()
+            .to_lowercase()
+    };
     let json = |text| serde_json::from_str::<serde_json::Value>(text).ok();
     let abbreviates = |short: &str, long: &str| {
         LONG_FORMS.iter().any(|start| long.starts_with(start))
-            && long.strip_suffix(short).is_some_and(|rest| rest.ends_with(['/', ':']))
+            && long
+                .strip_suffix(short)
+                .is_some_and(|rest| rest.ends_with(['/', ':']))
     };
     // A string is converted where the input is a number or a boolean.
     exact_number(old).is_some_and(|old| Some(old) == exact_number(new))
@@ -53,10 +72,20 @@ fn may_be_equivalent(old: &str, new: &str, may_fold: bool) -> bool {
 }
 
 fn is_reordering(edit: &Edit, old: &Value, new: &Value) -> bool {
-    let Some(at) = edit.path.0.iter().position(|step| matches!(step, Step::Index(_))) else { return false };
+    let Some(at) = edit
+        .path
+        .0
+        .iter()
+        .position(|step| matches!(step, Step::Index(_)))
+    else {
+        return false;
+    };
     let entries = |inputs: &Value| {
-        let mut entries: Vec<_> =
-            inputs.reach(&edit.path.prefix(at).child(Step::Wildcard).0).iter().map(Value::fingerprint).collect();
+        let mut entries: Vec<_> = inputs
+            .reach(&edit.path.prefix(at).child(Step::Wildcard).0)
+            .iter()
+            .map(Value::fingerprint)
+            .collect();
         entries.sort();
         entries
     };

@@ -65,7 +65,11 @@ struct Record {
 
 /// The stack, the project, the types and the name.
 fn urn_parts(urn: &str) -> Option<[&str; 4]> {
-    urn.strip_prefix("urn:pulumi:")?.splitn(4, "::").collect::<Vec<_>>().try_into().ok()
+    urn.strip_prefix("urn:pulumi:")?
+        .splitn(4, "::")
+        .collect::<Vec<_>>()
+        .try_into()
+        .ok()
 }
 
 pub struct State {
@@ -80,19 +84,27 @@ pub struct State {
 
 impl State {
     pub fn read(path: &Path) -> Result<Self, String> {
-        let failed = |cause: String| format!("cannot use the state file {}: {cause}", path.display());
+        let failed =
+            |cause: String| format!("cannot use the state file {}: {cause}", path.display());
         let text = read_text(path).map_err(|error| failed(error.to_string()))?;
-        let unknown_version = |version| format!("its version is {version}, and pulint reads 3 and 4");
+        let unknown_version =
+            |version| format!("its version is {version}, and pulint reads 3 and 4");
         // serde's own message may quote a value, which may be secret.
         let stored: Stored = serde_json::from_str(&text).map_err(|error| {
             failed(match error.classify() {
                 Category::Eof if text.trim().is_empty() => "it is empty".into(),
                 Category::Eof => "it is truncated".into(),
                 Category::Data => match serde_json::from_str(&text) {
-                    Ok(Versioned { version }) if !KNOWN_VERSIONS.contains(&version) => unknown_version(version),
+                    Ok(Versioned { version }) if !KNOWN_VERSIONS.contains(&version) => {
+                        unknown_version(version)
+                    }
                     _ => format!("it is not a stack export (line {})", error.line()),
                 },
-                _ => format!("it is not valid JSON (line {}, column {})", error.line(), error.column()),
+                _ => format!(
+                    "it is not valid JSON (line {}, column {})",
+                    error.line(),
+                    error.column()
+                ),
             })
         })?;
         drop(text);
@@ -101,11 +113,20 @@ impl State {
                 return Err(failed(unknown_version(version)));
             }
             (Some(_), Some(deployment), _) => (deployment, None),
-            (Some(_), None, Some(checkpoint)) => (checkpoint.latest.unwrap_or_default(), checkpoint.stack),
-            _ => return Err(failed("it is not the output of `pulumi stack export`, nor a checkpoint".into())),
+            (Some(_), None, Some(checkpoint)) => {
+                (checkpoint.latest.unwrap_or_default(), checkpoint.stack)
+            }
+            _ => {
+                return Err(failed(
+                    "it is not the output of `pulumi stack export`, nor a checkpoint".into(),
+                ));
+            }
         };
         let records = deployment.resources.unwrap_or_default();
-        if records.iter().any(|record| urn_parts(&record.urn).is_none()) {
+        if records
+            .iter()
+            .any(|record| urn_parts(&record.urn).is_none())
+        {
             return Err(failed("a resource has no valid URN".into()));
         }
         let first = records.first().and_then(|record| urn_parts(&record.urn));
@@ -115,14 +136,19 @@ impl State {
                 .map(|[stack, ..]| stack)
                 .or(named.as_deref().and_then(|named| named.rsplit('/').next()))
                 .map(str::to_owned),
-            cli: deployment.manifest.and_then(|manifest| CliVersion::exact(&manifest.version?).ok()),
+            cli: deployment
+                .manifest
+                .and_then(|manifest| CliVersion::exact(&manifest.version?).ok()),
             span: SourceFile::new(path, "").start(),
             records,
         })
     }
 
     pub fn resources(&self) -> Vec<Earlier<'_>> {
-        let managed = self.records.iter().filter(|record| !record.delete && !record.external);
+        let managed = self
+            .records
+            .iter()
+            .filter(|record| !record.delete && !record.external);
         let earlier = managed.filter_map(|record| {
             let [_, _, types, name] = urn_parts(&record.urn)?;
             let (parents, token) = types.split_at(types.rfind('$').map_or(0, |at| at + 1));
@@ -134,7 +160,11 @@ impl State {
                 protect: record.protect.into(),
                 is_retained: record.retain_on_delete,
                 resource: None,
-                deployed: Some(Deployed { id: record.id.as_deref(), inputs, outputs }),
+                deployed: Some(Deployed {
+                    id: record.id.as_deref(),
+                    inputs,
+                    outputs,
+                }),
             })
         });
         earlier.collect()
@@ -145,10 +175,14 @@ impl State {
 fn read_text(path: &Path) -> std::io::Result<String> {
     const MAX_BYTES: u64 = 1 << 30;
     let mut bytes = Vec::new();
-    fs::File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    fs::File::open(path)?
+        .take(MAX_BYTES)
+        .read_to_end(&mut bytes)?;
     if bytes.starts_with(&[0x1f, 0x8b]) {
         let packed = std::mem::take(&mut bytes);
-        flate2::read::GzDecoder::new(&packed[..]).take(MAX_BYTES).read_to_end(&mut bytes)?;
+        flate2::read::GzDecoder::new(&packed[..])
+            .take(MAX_BYTES)
+            .read_to_end(&mut bytes)?;
     }
     // Plain UTF-8 needs no second copy.
     Ok(match String::from_utf8(bytes) {

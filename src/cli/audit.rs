@@ -100,36 +100,72 @@ fn audit(arguments: &Arguments) -> Verdict {
     }
     if audit.summary.settings.len() > 1 {
         let settings: Vec<&str> = audit.summary.settings.iter().map(String::as_str).collect();
-        note(&format!("These results were made in different ways: {}", settings.join("; ")));
+        note(&format!(
+            "These results were made in different ways: {}",
+            settings.join("; ")
+        ));
     }
     match audit.summary.failed {
-        0 => Ok(!audit.repositories.iter().any(|row| row.fails_at(arguments.fail_on))),
-        failed => Err(format!("{failed} of {} repositories could not be checked", audit.summary.repositories)),
+        0 => Ok(!audit
+            .repositories
+            .iter()
+            .any(|row| row.fails_at(arguments.fail_on))),
+        failed => Err(format!(
+            "{failed} of {} repositories could not be checked",
+            audit.summary.repositories
+        )),
     }
 }
 
 /// Before the work, which may take long.
 fn check_output(output: &Path, arguments: &Arguments, folder: &Path) -> Result<(), String> {
-    let real = |path: &Path| std::fs::canonicalize(path).unwrap_or_else(|_| paths::join(folder, path));
+    let real =
+        |path: &Path| std::fs::canonicalize(path).unwrap_or_else(|_| paths::join(folder, path));
     let path = real(output);
-    if arguments.merge.iter().chain(&arguments.checks.results).any(|results| real(results) == path) {
-        return Err(format!("the report would replace the results in {}", output.display()));
+    if arguments
+        .merge
+        .iter()
+        .chain(&arguments.checks.results)
+        .any(|results| real(results) == path)
+    {
+        return Err(format!(
+            "the report would replace the results in {}",
+            output.display()
+        ));
     }
     if path.is_dir() || !paths::parent(&path).is_dir() {
-        return Err(format!("cannot write {}: it is a folder, or its folder does not exist", output.display()));
+        return Err(format!(
+            "cannot write {}: it is a folder, or its folder does not exist",
+            output.display()
+        ));
     }
     Ok(())
 }
 
 fn check(checks: &Checks, folder: &Path) -> Result<Audit, String> {
     let mut inputs = Inputs::new(folder);
-    checks.inputs.iter().zip(1..).try_for_each(|(input, position)| inputs.add(input, position))?;
-    checks.list.iter().try_for_each(|list| inputs.add_list(list))?;
-    checks.checkouts.iter().try_for_each(|checkouts| inputs.add_checkouts(checkouts))?;
-    checks.repository.iter().for_each(|repository| inputs.add_repository(repository));
+    checks
+        .inputs
+        .iter()
+        .zip(1..)
+        .try_for_each(|(input, position)| inputs.add(input, position))?;
+    checks
+        .list
+        .iter()
+        .try_for_each(|list| inputs.add_list(list))?;
+    checks
+        .checkouts
+        .iter()
+        .try_for_each(|checkouts| inputs.add_checkouts(checkouts))?;
+    checks
+        .repository
+        .iter()
+        .for_each(|repository| inputs.add_repository(repository));
     let repositories = inputs.into_repositories();
     if repositories.is_empty() {
-        return Err("no repository to audit; name folders, git URLs or a file that lists them".into());
+        return Err(
+            "no repository to audit; name folders, git URLs or a file that lists them".into(),
+        );
     }
     let options = Options {
         schemas: checks.schema.clone(),
@@ -140,36 +176,63 @@ fn check(checks: &Checks, folder: &Path) -> Result<Audit, String> {
     };
     let runner = Runner::new(options, Duration::from_secs(checks.clone_timeout))?;
 
-    let (mut results, earlier) = checks.results.as_deref().map(ResultsFile::open).transpose()?.unzip();
-    let (mut earlier, mut rows, mut pending) = (earlier.unwrap_or_default(), Vec::new(), Vec::new());
+    let (mut results, earlier) = checks
+        .results
+        .as_deref()
+        .map(ResultsFile::open)
+        .transpose()?
+        .unzip();
+    let (mut earlier, mut rows, mut pending) =
+        (earlier.unwrap_or_default(), Vec::new(), Vec::new());
     for repository in repositories {
-        match earlier.remove(&repository.identity.source).filter(|row| runner.accepts(row)) {
+        match earlier
+            .remove(&repository.identity.source)
+            .filter(|row| runner.accepts(row))
+        {
             Some(row) => rows.push(row),
             None => pending.push(repository),
         }
     }
     if !rows.is_empty() {
-        note(&format!("Resuming: {} of {} are in the results file.", rows.len(), rows.len() + pending.len()));
+        note(&format!(
+            "Resuming: {} of {} are in the results file.",
+            rows.len(),
+            rows.len() + pending.len()
+        ));
     }
     if let Some(results) = &mut results {
-        results.plan(pending.iter().map(|repository| repository.identity.clone()).collect())?;
+        results.plan(
+            pending
+                .iter()
+                .map(|repository| repository.identity.clone())
+                .collect(),
+        )?;
     }
 
     // It draws nothing unless stderr is a terminal.
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}");
-    let progress = ProgressBar::new(pending.len() as u64).with_style(style.map_err(|error| error.to_string())?);
+    let progress = ProgressBar::new(pending.len() as u64)
+        .with_style(style.map_err(|error| error.to_string())?);
     progress.enable_steady_tick(Duration::from_millis(200));
-    let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_DEFAULT_JOBS));
+    let cores = || {
+        std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_DEFAULT_JOBS))
+    };
     // A panic becomes a row. The usual hook would also print its message, which may quote a repository, as it is.
     let hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
-    let checked = runner.check_all(&pending, checks.jobs.map_or_else(cores, NonZeroUsize::get), |row| {
-        results.as_mut().map_or(Ok(()), |results| results.append(&row))?;
-        progress.set_message(printable(&row.identity.repository));
-        progress.inc(1);
-        rows.push(row);
-        Ok(())
-    });
+    let checked = runner.check_all(
+        &pending,
+        checks.jobs.map_or_else(cores, NonZeroUsize::get),
+        |row| {
+            results
+                .as_mut()
+                .map_or(Ok(()), |results| results.append(&row))?;
+            progress.set_message(printable(&row.identity.repository));
+            progress.inc(1);
+            rows.push(row);
+            Ok(())
+        },
+    );
     std::panic::set_hook(hook);
     progress.finish_and_clear();
     checked.map(|()| Audit::new(rows))

@@ -97,14 +97,23 @@ impl BaseArguments {
             self.no_base.then_some(Base::None),
         ];
         // pre-commit sets this for `--from-ref`, and before a push.
-        let pushed = || std::env::var("PRE_COMMIT_FROM_REF").ok().filter(|name| !name.is_empty()).map(Base::Revision);
+        let pushed = || {
+            std::env::var("PRE_COMMIT_FROM_REF")
+                .ok()
+                .filter(|name| !name.is_empty())
+                .map(Base::Revision)
+        };
         given.into_iter().flatten().next().or_else(pushed)
     }
 }
 
 impl Arguments {
     fn options(&self, folder: &Path) -> Options {
-        let nearest = if self.isolated { ConfigChoice::None } else { ConfigChoice::Nearest };
+        let nearest = if self.isolated {
+            ConfigChoice::None
+        } else {
+            ConfigChoice::Nearest
+        };
         Options {
             paths: self.paths.clone(),
             base: self.base.chosen().unwrap_or_default(),
@@ -157,13 +166,22 @@ pub fn run(arguments: &Arguments) -> Verdict {
 }
 
 fn write_baseline(written: &Path, workspace: &Workspace, outcome: &Outcome) -> Result<(), String> {
-    let failed = |cause: String| format!("cannot write the baseline {}: {cause}", written.display());
+    let failed =
+        |cause: String| format!("cannot write the baseline {}: {cause}", written.display());
     let path = paths::join(&workspace.options.folder, written);
     let has_content = std::fs::metadata(&path).is_ok_and(|metadata| metadata.len() > 0);
-    let mut baseline =
-        if has_content { Baseline::read(&Disk::default(), &path).map_err(failed)? } else { Baseline::empty(&path) };
+    let mut baseline = if has_content {
+        Baseline::read(&Disk::default(), &path).map_err(failed)?
+    } else {
+        Baseline::empty(&path)
+    };
     baseline.replace(&outcome.findings, |file| workspace.targets.names(file));
-    write_atomically(&path, baseline.to_json().as_bytes()).map_err(|error| failed(error.to_string()))?;
-    note(&format!("Wrote {} to {}.", count(outcome.findings.len(), "finding"), written.display()));
+    write_atomically(&path, baseline.to_json().as_bytes())
+        .map_err(|error| failed(error.to_string()))?;
+    note(&format!(
+        "Wrote {} to {}.",
+        count(outcome.findings.len(), "finding"),
+        written.display()
+    ));
     Ok(())
 }

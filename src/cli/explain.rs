@@ -13,7 +13,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Verdict {
     print(|out| match arguments.rule {
         Some(rule) => out.write_all(rule.page().as_bytes()),
-        None => Rule::ALL.iter().try_for_each(|rule| writeln!(out, "{rule:21} {}", rule.summary())),
+        None => Rule::ALL
+            .iter()
+            .try_for_each(|rule| writeln!(out, "{rule:21} {}", rule.summary())),
     })?;
     Ok(true)
 }

@@ -29,21 +29,38 @@ fn planned(arguments: &Arguments, options: &Options) -> Result<Vec<Rewrite>, Str
 
 fn tally(rewrites: &[Rewrite]) -> String {
     let fixes = rewrites.iter().map(|rewrite| rewrite.fixes).sum();
-    format!("{} in {}", count(fixes, "finding"), count(rewrites.len(), "file"))
+    format!(
+        "{} in {}",
+        count(fixes, "finding"),
+        count(rewrites.len(), "file")
+    )
 }
 
 pub fn show(arguments: &Arguments, options: &Options) -> Verdict {
     let rewrites = planned(arguments, options)?;
-    let mut diff: String = rewrites.iter().map(|rewrite| report::diff(rewrite, &options.folder)).collect();
+    let mut diff: String = rewrites
+        .iter()
+        .map(|rewrite| report::diff(rewrite, &options.folder))
+        .collect();
     if io::stdout().is_terminal() {
         diff = diff
             .replace("\r\n", "\n")
             .chars()
-            .map(|c| if matches!(c, '\n' | '\t') { c } else { printable_char(c) })
+            .map(|c| {
+                if matches!(c, '\n' | '\t') {
+                    c
+                } else {
+                    printable_char(c)
+                }
+            })
             .collect();
     }
     print(|out| out.write_all(diff.as_bytes()))?;
-    let more = if arguments.unsafe_fixes { "" } else { " Unsafe fixes are left out; see --unsafe-fixes." };
+    let more = if arguments.unsafe_fixes {
+        ""
+    } else {
+        " Unsafe fixes are left out; see --unsafe-fixes."
+    };
     note(&format!("Would fix {}.{more}", tally(&rewrites)));
     Ok(rewrites.is_empty())
 }
@@ -54,7 +71,10 @@ pub fn apply(arguments: &Arguments, options: &Options) -> Result<bool, String> {
     let mut failure = None;
     rewrites.retain(|rewrite| {
         let name = paths::relative(&rewrite.original.path, &options.folder);
-        rewrite.save().map_err(|error| _ = failure.get_or_insert(format!("cannot fix {name}: {error}"))).is_ok()
+        rewrite
+            .save()
+            .map_err(|error| _ = failure.get_or_insert(format!("cannot fix {name}: {error}")))
+            .is_ok()
     });
     if !rewrites.is_empty() {
         note(&format!("Fixed {}.", tally(&rewrites)));

@@ -63,11 +63,20 @@ pub fn run() -> ExitCode {
             Command::Audit(arguments) => audit::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
             Command::Schema(command) => schema::run(&command),
-            Command::Server { .. } => crate::lsp::serve().map_err(|error| format!("cannot reach the editor: {error}")),
+            Command::Server { .. } => {
+                crate::lsp::serve().map_err(|error| format!("cannot reach the editor: {error}"))
+            }
             Command::Completions { shell } => completions(shell),
         },
-        Err(error) if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
-            return if error.print().is_ok() && !error.use_stderr() { ExitCode::SUCCESS } else { ExitCode::from(2) };
+        Err(error)
+            if !error.use_stderr()
+                || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand =>
+        {
+            return if error.print().is_ok() && !error.use_stderr() {
+                ExitCode::SUCCESS
+            } else {
+                ExitCode::from(2)
+            };
         }
         Err(error) => Err(crate::audit::without_credentials(&one_line(&error))),
     };
@@ -94,24 +103,35 @@ struct RuleName;
 impl TypedValueParser for RuleName {
     type Value = Rule;
 
-    fn parse_ref(&self, command: &clap::Command, arg: Option<&clap::Arg>, value: &OsStr) -> Result<Rule, clap::Error> {
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<Rule, clap::Error> {
         Rule::from_str.parse_ref(command, arg, value)
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(Rule::ALL.iter().map(|rule| PossibleValue::new(rule.name()))))
+        Some(Box::new(
+            Rule::ALL.iter().map(|rule| PossibleValue::new(rule.name())),
+        ))
     }
 }
 
 /// clap's message and tip, without its usage text.
 fn one_line(error: &clap::Error) -> String {
     let rendered = error.render().to_string();
-    let lines = rendered
-        .lines()
-        .map(str::trim)
-        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more information"));
-    let parts: Vec<&str> = lines.filter(|line| !line.is_empty() && !line.contains("as a value, use")).collect();
-    parts.join(" ").trim_start_matches("error: ").replace(" tip: ", "; ")
+    let lines = rendered.lines().map(str::trim).take_while(|line| {
+        !line.starts_with("Usage:") && !line.starts_with("For more information")
+    });
+    let parts: Vec<&str> = lines
+        .filter(|line| !line.is_empty() && !line.contains("as a value, use"))
+        .collect();
+    parts
+        .join(" ")
+        .trim_start_matches("error: ")
+        .replace(" tip: ", "; ")
 }
 
 /// Writes a line to stderr. There is nowhere to report that this failed.
@@ -123,7 +143,9 @@ fn note(line: &str) {
 fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the report: {error}")),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the report: {error}"))
+        }
         _ => Ok(()),
     }
 }
@@ -134,7 +156,9 @@ fn has_color() -> bool {
         .into_iter()
         .any(|name| std::env::var(name).is_ok_and(|value| !matches!(value.as_str(), "" | "0")));
     !is_set("NO_COLOR")
-        && (is_forced || (io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")))
+        && (is_forced
+            || (io::stdout().is_terminal()
+                && std::env::var_os("TERM").is_none_or(|term| term != "dumb")))
 }
 
 fn current_folder() -> Result<PathBuf, String> {

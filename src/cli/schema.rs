@@ -39,9 +39,21 @@ pub enum Command {
 pub fn run(command: &Command) -> Verdict {
     let folder = current_folder()?;
     let catalog = |supplied: &Supplied| {
-        let options = Options { schemas: supplied.schema.clone(), ..Options::new(&folder) };
+        let options = Options {
+            schemas: supplied.schema.clone(),
+            ..Options::new(&folder)
+        };
         let starts = std::iter::once(folder.as_path());
-        engine::catalog(&options, &Settings::load(&options.config, &Disk::default(), starts, Vec::new(), &folder)?)
+        engine::catalog(
+            &options,
+            &Settings::load(
+                &options.config,
+                &Disk::default(),
+                starts,
+                Vec::new(),
+                &folder,
+            )?,
+        )
     };
     let text = match command {
         Command::List(supplied) => commands::list(&catalog(supplied)?, &folder),

@@ -48,7 +48,13 @@ pub type Evaluation = (PathBuf, Option<String>, BTreeSet<PathBuf>);
 impl Revision {
     fn new(files: Overlay, repositories: Vec<PathBuf>) -> Self {
         let changed = files.changed_paths().cloned().collect();
-        Self { changed, files: Arc::new(files), repositories, loader: OnceLock::new(), programs: None }
+        Self {
+            changed,
+            files: Arc::new(files),
+            repositories,
+            loader: OnceLock::new(),
+            programs: None,
+        }
     }
 }
 
@@ -64,17 +70,27 @@ pub struct Versions {
 /// Programs also read JSON, and are steered by manifests.
 pub fn may_matter(path: &Path) -> bool {
     walk::is_wanted(path)
-        || (paths::file_name(path).ends_with(".json") && !paths::file_name(path).ends_with("lock.json"))
+        || (paths::file_name(path).ends_with(".json")
+            && !paths::file_name(path).ends_with("lock.json"))
 }
 
 impl Versions {
     fn without_base(current: Arc<dyn Files>, edit_check: EditCheck) -> Self {
-        Self { current, not_on_disk: Vec::new(), revision: None, state: None, edit_check }
+        Self {
+            current,
+            not_on_disk: Vec::new(),
+            revision: None,
+            state: None,
+            edit_check,
+        }
     }
 
     pub fn load(base: &Base, targets: &Targets, disk: Arc<dyn Files>) -> Result<Self, String> {
         match base {
-            Base::None => Ok(Self::without_base(disk, EditCheck::Skipped("--no-base".into()))),
+            Base::None => Ok(Self::without_base(
+                disk,
+                EditCheck::Skipped("--no-base".into()),
+            )),
             Base::State(path) => Ok(Self {
                 state: Some(State::read(path)?),
                 ..Self::without_base(disk, EditCheck::Against("the state".into()))
@@ -84,9 +100,16 @@ impl Versions {
         }
     }
 
-    fn from_folder(written: &Path, targets: &Targets, disk: Arc<dyn Files>) -> Result<Self, String> {
-        let earlier = fs::canonicalize(written).ok().filter(|folder| folder.is_dir());
-        let earlier = earlier.ok_or_else(|| format!("the base folder {} does not exist", written.display()))?;
+    fn from_folder(
+        written: &Path,
+        targets: &Targets,
+        disk: Arc<dyn Files>,
+    ) -> Result<Self, String> {
+        let earlier = fs::canonicalize(written)
+            .ok()
+            .filter(|folder| folder.is_dir());
+        let earlier = earlier
+            .ok_or_else(|| format!("the base folder {} does not exist", written.display()))?;
         let folders: BTreeSet<&Path> = targets
             .folders
             .iter()
@@ -95,13 +118,21 @@ impl Versions {
             .collect();
         let current = match folders.first() {
             Some(first) if folders.iter().all(|folder| folder.starts_with(first)) => *first,
-            _ => return Err("--base-dir stands for one folder, so the paths to check must lie in one".into()),
+            _ => {
+                return Err(
+                    "--base-dir stands for one folder, so the paths to check must lie in one"
+                        .into(),
+                );
+            }
         };
         let listed = |root: &Path, other: &Path| -> Vec<PathBuf> {
-            let entries = walkdir::WalkDir::new(root).into_iter().filter_entry(|entry| {
-                entry.depth() == 0
-                    || (entry.path() != other && !walk::is_in_skipped_folder(Path::new(entry.file_name())))
-            });
+            let entries = walkdir::WalkDir::new(root)
+                .into_iter()
+                .filter_entry(|entry| {
+                    entry.depth() == 0
+                        || (entry.path() != other
+                            && !walk::is_in_skipped_folder(Path::new(entry.file_name())))
+                });
             entries
                 .flatten()
                 .filter(|entry| !entry.file_type().is_dir() && may_matter(entry.path()))
@@ -109,7 +140,10 @@ impl Versions {
                 .collect()
         };
         let mut overlay = Overlay::new(Arc::clone(&disk));
-        for relative in listed(&earlier, current).into_iter().chain(listed(current, &earlier)).collect::<BTreeSet<_>>()
+        for relative in listed(&earlier, current)
+            .into_iter()
+            .chain(listed(current, &earlier))
+            .collect::<BTreeSet<_>>()
         {
             let content = Disk::default().read(&earlier.join(&relative));
             if content != disk.read(&current.join(&relative)) {
@@ -146,18 +180,38 @@ impl Versions {
                 Err(why) => return Err(why),
             }
         }
-        let not_on_disk = index.iter().map(|(path, _)| path).filter(|path| walk::is_wanted(path)).cloned().collect();
+        let not_on_disk = index
+            .iter()
+            .map(|(path, _)| path)
+            .filter(|path| walk::is_wanted(path))
+            .cloned()
+            .collect();
         let overlay = |under: Arc<dyn Files>, contents: Contents| {
             let mut overlay = Overlay::new(under);
-            contents.into_iter().for_each(|(path, content)| overlay.set(path, content));
+            contents
+                .into_iter()
+                .for_each(|(path, content)| overlay.set(path, content));
             overlay
         };
-        let current: Arc<dyn Files> = if index.is_empty() { disk } else { Arc::new(overlay(disk, index)) };
+        let current: Arc<dyn Files> = if index.is_empty() {
+            disk
+        } else {
+            Arc::new(overlay(disk, index))
+        };
         let earlier = overlay(Arc::clone(&current), earlier);
         let revision = Revision::new(earlier, repositories);
-        let name = if let Base::Revision(name) = base { name } else { "HEAD" };
-        let edit_check = skipped.map_or_else(|| EditCheck::Against(name.to_owned()), EditCheck::Skipped);
-        Ok(Self { not_on_disk, revision: Some(revision), ..Self::without_base(current, edit_check) })
+        let name = if let Base::Revision(name) = base {
+            name
+        } else {
+            "HEAD"
+        };
+        let edit_check =
+            skipped.map_or_else(|| EditCheck::Against(name.to_owned()), EditCheck::Skipped);
+        Ok(Self {
+            not_on_disk,
+            revision: Some(revision),
+            ..Self::without_base(current, edit_check)
+        })
     }
 }
 
@@ -180,8 +234,11 @@ fn read_repository(repository: &Repository, base: &Base) -> Result<Read, String>
         .filter(|(_, file)| is_staged && file.differs_from_index)
         .map(|(path, file)| (path.clone(), file.index.clone()))
         .collect();
-    let changed = status.into_iter().filter(|(_, file)| !is_unborn && (!is_staged || file.is_staged));
-    let mut earlier: BTreeMap<PathBuf, Blob> = changed.map(|(path, file)| (path, file.head)).collect();
+    let changed = status
+        .into_iter()
+        .filter(|(_, file)| !is_unborn && (!is_staged || file.is_staged));
+    let mut earlier: BTreeMap<PathBuf, Blob> =
+        changed.map(|(path, file)| (path, file.head)).collect();
     if let Base::Revision(name) = base {
         earlier.extend(
             repository
@@ -192,19 +249,29 @@ fn read_repository(repository: &Repository, base: &Base) -> Result<Read, String>
     }
     let count = index.len();
     let mut index = repository.read_blobs(index.into_iter().chain(earlier).collect())?;
-    Ok(Read { earlier: index.split_off(count), index, is_unborn })
+    Ok(Read {
+        earlier: index.split_off(count),
+        index,
+        is_unborn,
+    })
 }
 
 fn merge_base(repository: &Repository, name: &str) -> Result<String, String> {
     let commit = repository.commit(name)?;
-    if let Some(shared) = commit.as_ref().and_then(|commit| repository.merge_base(commit, "HEAD")) {
+    if let Some(shared) = commit
+        .as_ref()
+        .and_then(|commit| repository.merge_base(commit, "HEAD"))
+    {
         return Ok(shared);
     }
-    let branch = name.strip_prefix("origin/").filter(|branch| !branch.contains(['~', '^']));
+    let branch = name
+        .strip_prefix("origin/")
+        .filter(|branch| !branch.contains(['~', '^']));
     Err(match (repository.is_shallow(), commit) {
         (true, _) => {
-            let refspec =
-                branch.map(|branch| format!(" origin +{branch}:refs/remotes/origin/{branch}")).unwrap_or_default();
+            let refspec = branch
+                .map(|branch| format!(" origin +{branch}:refs/remotes/origin/{branch}"))
+                .unwrap_or_default();
             format!(
                 "this shallow clone lacks the history that it shares with `{name}`: run `git fetch --unshallow{refspec}` (in GitHub Actions, set `fetch-depth: 0`)"
             )

@@ -33,7 +33,10 @@ impl Edits {
     fn merge(mut self, other: Self) -> Self {
         self.findings.extend(other.findings);
         self.unchecked.extend(other.unchecked);
-        other.history.into_iter().for_each(|(span, pasts)| self.history.entry(span).or_default().extend(pasts));
+        other
+            .history
+            .into_iter()
+            .for_each(|(span, pasts)| self.history.entry(span).or_default().extend(pasts));
         self.speculative.extend(other.speculative);
         self.reached.extend(other.reached);
         self
@@ -42,17 +45,38 @@ impl Edits {
     /// A line that a finding shows may also hold a setting, or an input of another resource, that is secret.
     fn hide_secrets(&mut self, programs: &[&Program]) {
         let mut inputs: Option<Vec<Span>> = None;
-        for finding in self.findings.iter_mut().chain(self.speculative.iter_mut().map(|(_, finding)| finding)) {
+        for finding in self
+            .findings
+            .iter_mut()
+            .chain(self.speculative.iter_mut().map(|(_, finding)| finding))
+        {
             let inputs = inputs.get_or_insert_with(|| {
-                programs.iter().flat_map(|program| &program.resources).flat_map(Resource::secret_spans).collect()
+                programs
+                    .iter()
+                    .flat_map(|program| &program.resources)
+                    .flat_map(Resource::secret_spans)
+                    .collect()
             });
-            for shown in finding.related.iter().map(|label| &label.span).chain([&finding.span]) {
+            for shown in finding
+                .related
+                .iter()
+                .map(|label| &label.span)
+                .chain([&finding.span])
+            {
                 let line = shown.file.line_range(shown.line());
-                let is_on_line = |secret: &&Span| Arc::ptr_eq(&secret.file, &shown.file) && secret.range.overlaps(line);
-                finding.secrets.extend(inputs.iter().filter(is_on_line).cloned());
-                let has_mark = ["secure", "secret"].iter().any(|mark| shown.file.slice(line).contains(mark));
+                let is_on_line = |secret: &&Span| {
+                    Arc::ptr_eq(&secret.file, &shown.file) && secret.range.overlaps(line)
+                };
+                finding
+                    .secrets
+                    .extend(inputs.iter().filter(is_on_line).cloned());
+                let has_mark = ["secure", "secret"]
+                    .iter()
+                    .any(|mark| shown.file.slice(line).contains(mark));
                 if has_mark && steers_project(shown.path()) {
-                    finding.secrets.extend(yaml::ProjectFile::secrets_in(&shown.file));
+                    finding
+                        .secrets
+                        .extend(yaml::ProjectFile::secrets_in(&shown.file));
                 }
             }
         }
@@ -62,7 +86,10 @@ impl Edits {
     fn settled(mut self) -> Self {
         let speculative = std::mem::take(&mut self.speculative);
         self.findings.extend(
-            speculative.into_iter().filter(|(site, _)| !self.reached.contains(site)).map(|(_, finding)| finding),
+            speculative
+                .into_iter()
+                .filter(|(site, _)| !self.reached.contains(site))
+                .map(|(_, finding)| finding),
         );
         self
     }
@@ -70,7 +97,12 @@ impl Edits {
 
 fn compare(old: &[Earlier<'_>], new: &Program, is_whole: bool, cli: &CliVersion) -> Edits {
     let cli = &cli.clone().for_program(new);
-    let changes = change::compare(old, new, is_whole && new.problems.is_empty() && !new.is_truncated, cli);
+    let changes = change::compare(
+        old,
+        new,
+        is_whole && new.problems.is_empty() && !new.is_truncated,
+        cli,
+    );
     let mut edits = Edits::default();
     for (finding, resource) in rules::check_changes(&changes, cli) {
         if resource.is_speculative {
@@ -79,11 +111,29 @@ fn compare(old: &[Earlier<'_>], new: &Program, is_whole: bool, cli: &CliVersion)
             edits.findings.push(finding)
         }
     }
-    for update in changes.updates.iter().filter(|update| !update.new.options.paths.is_empty()) {
-        let roots = || update.new.options.paths.iter().filter_map(|entry| entry.path.as_ref().ok()?.0.first());
+    for update in changes
+        .updates
+        .iter()
+        .filter(|update| !update.new.options.paths.is_empty())
+    {
+        let roots = || {
+            update
+                .new
+                .options
+                .paths
+                .iter()
+                .filter_map(|entry| entry.path.as_ref().ok()?.0.first())
+        };
         let is_named = |key: &str| roots().any(|root| root.as_key() == Some(key));
-        let past = Past { inputs: update.old.inputs(is_named).into_owned(), outputs: update.old.outputs(is_named) };
-        edits.history.entry(update.new.span.clone()).or_default().push(past);
+        let past = Past {
+            inputs: update.old.inputs(is_named).into_owned(),
+            outputs: update.old.outputs(is_named),
+        };
+        edits
+            .history
+            .entry(update.new.span.clone())
+            .or_default()
+            .push(past);
     }
     edits.reached = new
         .resources
@@ -91,9 +141,13 @@ fn compare(old: &[Earlier<'_>], new: &Program, is_whole: bool, cli: &CliVersion)
         .filter(|resource| !resource.is_speculative)
         .map(|resource| resource.span.clone())
         .collect();
-    edits.findings.extend(new.problems.iter().map(rules::check_problem));
+    edits
+        .findings
+        .extend(new.problems.iter().map(rules::check_problem));
     edits.unchecked = changes.unchecked;
-    edits.unchecked.extend(new.unchecked.iter().filter(|_| new.is_truncated).cloned());
+    edits
+        .unchecked
+        .extend(new.unchecked.iter().filter(|_| new.is_truncated).cloned());
     edits
 }
 
@@ -106,8 +160,15 @@ fn merge_stacks(by_stack: Vec<(String, Edits)>) -> Edits {
         let mut seen: BTreeMap<_, usize> = BTreeMap::new();
         for finding in std::mem::take(&mut edits.findings) {
             let key = (finding.span.clone(), finding.rule, finding.severity);
-            let nth = seen.entry(key.clone()).and_modify(|nth| *nth += 1).or_default();
-            shared.entry((key, *nth)).or_insert(finding).stacks.push(stack.clone());
+            let nth = seen
+                .entry(key.clone())
+                .and_modify(|nth| *nth += 1)
+                .or_default();
+            shared
+                .entry((key, *nth))
+                .or_insert(finding)
+                .stacks
+                .push(stack.clone());
         }
         merged = merged.merge(edits);
     }
@@ -133,9 +194,10 @@ impl Run<'_> {
     pub(super) fn check_edits(&self, versions: &Versions) -> Result<Edits, String> {
         self.verify_stack()?;
         let edits = match (&versions.revision, &versions.state) {
-            (Some(revision), _) => {
-                self.against_revision(revision).merge(self.nested_projects(revision)).merge(self.unread_edits(revision))
-            }
+            (Some(revision), _) => self
+                .against_revision(revision)
+                .merge(self.nested_projects(revision))
+                .merge(self.unread_edits(revision)),
             (_, Some(state)) => self.against_state(state)?,
             _ => Edits::default(),
         };
@@ -150,33 +212,65 @@ impl Run<'_> {
                 && Repository::containing(paths::parent(file))
                     .is_some_and(|own| !revision.repositories.contains(&own.root))
         };
-        let listed = |file: &Path| Unchecked {
+        let listed = |file: &Path| {
+            Unchecked {
             span: SourceFile::new(file, "").start(),
             reason: "edits: this project is in a git repository of its own, so check its folder separately".into(),
+        }
         };
-        Edits { unchecked: self.index.project_files().filter(is_nested).map(listed).collect(), ..Edits::default() }
+        Edits {
+            unchecked: self
+                .index
+                .project_files()
+                .filter(is_nested)
+                .map(listed)
+                .collect(),
+            ..Edits::default()
+        }
     }
 
     fn unread_edits(&self, revision: &Revision) -> Edits {
-        let is_unread = |file: &&PathBuf| hcl::is_json(paths::file_name(file)) && self.targets.contains(file);
+        let is_unread =
+            |file: &&PathBuf| hcl::is_json(paths::file_name(file)) && self.targets.contains(file);
         let listed = |file: &PathBuf| Unchecked {
             span: SourceFile::new(file, "").start(),
             reason: "edits: pulint does not read Terraform JSON".into(),
         };
-        Edits { unchecked: revision.changed.iter().filter(is_unread).map(listed).collect(), ..Edits::default() }
+        Edits {
+            unchecked: revision
+                .changed
+                .iter()
+                .filter(is_unread)
+                .map(listed)
+                .collect(),
+            ..Edits::default()
+        }
     }
 
     fn projects(&self) -> Vec<Project> {
         let folders: BTreeSet<&Path> = self.index.project_files().map(paths::parent).collect();
-        folders.into_par_iter().map(|folder| Project::read(folder, self.loader)).collect()
+        folders
+            .into_par_iter()
+            .map(|folder| Project::read(folder, self.loader))
+            .collect()
     }
 
     fn verify_stack(&self) -> Result<(), String> {
-        let Some(wanted) = &self.session.stack else { return Ok(()) };
+        let Some(wanted) = &self.session.stack else {
+            return Ok(());
+        };
         match self.state.and_then(|state| state.stack.as_ref()) {
-            Some(stack) if stack != wanted => Err(format!("the state is of stack `{stack}`, not `{wanted}`")),
-            None if !self.projects().iter().any(|project| project.stack_names(self.loader).contains(wanted)) => {
-                Err(format!("no project here has a stack `{wanted}`: there is no Pulumi.{wanted}.yaml"))
+            Some(stack) if stack != wanted => {
+                Err(format!("the state is of stack `{stack}`, not `{wanted}`"))
+            }
+            None if !self
+                .projects()
+                .iter()
+                .any(|project| project.stack_names(self.loader).contains(wanted)) =>
+            {
+                Err(format!(
+                    "no project here has a stack `{wanted}`: there is no Pulumi.{wanted}.yaml"
+                ))
             }
             _ => Ok(()),
         }
@@ -184,18 +278,32 @@ impl Run<'_> {
 
     /// Every file of a project that may declare a resource.
     fn whole_project(&self, folder: &Path) -> BTreeSet<PathBuf> {
-        let files = self.index.declaring(self.index.files_below(folder).collect(), self.targets, self.loader);
-        self.by_project(self.loader, files).remove(folder).unwrap_or_default()
+        let files = self.index.declaring(
+            self.index.files_below(folder).collect(),
+            self.targets,
+            self.loader,
+        );
+        self.by_project(self.loader, files)
+            .remove(folder)
+            .unwrap_or_default()
     }
 
     fn against_state(&self, state: &State) -> Result<Edits, String> {
-        let Some(name) = &state.project else { return Ok(Edits::default()) };
+        let Some(name) = &state.project else {
+            return Ok(Edits::default());
+        };
         let projects = self.projects();
         // Several folders may share a project's name, each with its own stacks.
         let lacks_stack = |project: &&Project| {
-            state.stack.as_ref().is_none_or(|stack| !project.stack_names(self.loader).contains(stack))
+            state
+                .stack
+                .as_ref()
+                .is_none_or(|stack| !project.stack_names(self.loader).contains(stack))
         };
-        let Some(project) = projects.iter().filter(|project| project.name() == Some(name)).min_by_key(lacks_stack)
+        let Some(project) = projects
+            .iter()
+            .filter(|project| project.name() == Some(name))
+            .min_by_key(lacks_stack)
         else {
             let found: Vec<&str> = projects.iter().filter_map(Project::name).take(3).collect();
             let found = if found.is_empty() {
@@ -205,11 +313,29 @@ impl Run<'_> {
             };
             return Err(format!("the state is of project `{name}`, {found}"));
         };
-        let stack = state.stack.as_ref().and_then(|stack| project.stack(stack, self.loader));
-        let mut program = project.evaluate(self, self.loader, &self.whole_project(&project.folder), stack.as_ref());
-        program.resources.iter_mut().for_each(|resource| resource.is_double |= resource.is_speculative);
-        let mut edits = compare(&state.resources(), &program, true, &self.cli_version(project));
-        edits.findings.retain(|finding| self.concerns(finding.span.path()));
+        let stack = state
+            .stack
+            .as_ref()
+            .and_then(|stack| project.stack(stack, self.loader));
+        let mut program = project.evaluate(
+            self,
+            self.loader,
+            &self.whole_project(&project.folder),
+            stack.as_ref(),
+        );
+        program
+            .resources
+            .iter_mut()
+            .for_each(|resource| resource.is_double |= resource.is_speculative);
+        let mut edits = compare(
+            &state.resources(),
+            &program,
+            true,
+            &self.cli_version(project),
+        );
+        edits
+            .findings
+            .retain(|finding| self.concerns(finding.span.path()));
         edits.hide_secrets(&[&program]);
         Ok(edits)
     }
@@ -218,98 +344,190 @@ impl Run<'_> {
     fn affected(&self, changed: &BTreeSet<PathBuf>) -> BTreeMap<PathBuf, BTreeSet<PathBuf>> {
         let reach = |changed: Vec<PathBuf>| {
             let steered: BTreeSet<PathBuf> = self
-                .by_project(self.loader, changed.iter().filter(|path| steers_project(path)).cloned())
+                .by_project(
+                    self.loader,
+                    changed.iter().filter(|path| steers_project(path)).cloned(),
+                )
                 .into_keys()
                 .collect();
             let mut files = self.index.with_importers(changed, self.loader);
             files.extend(
                 steered
                     .iter()
-                    .filter(|folder| yaml::ProjectFile::path_in(&*self.loader.files, folder).is_some())
+                    .filter(|folder| {
+                        yaml::ProjectFile::path_in(&*self.loader.files, folder).is_some()
+                    })
                     .flat_map(|folder| self.whole_project(folder)),
             );
             files
         };
-        let (asked, others) = changed.iter().cloned().partition(|path| self.targets.contains(path));
+        let (asked, others) = changed
+            .iter()
+            .cloned()
+            .partition(|path| self.targets.contains(path));
         let mut files = reach(asked);
-        files.extend(reach(others).into_iter().filter(|file| self.targets.contains(file)));
+        files.extend(
+            reach(others)
+                .into_iter()
+                .filter(|file| self.targets.contains(file)),
+        );
         files.retain(|file| self.loader.files.is_file(file));
-        self.by_project(self.loader, self.index.declaring(files, self.targets, self.loader))
+        self.by_project(
+            self.loader,
+            self.index.declaring(files, self.targets, self.loader),
+        )
     }
 
     fn against_revision(&self, revision: &Revision) -> Edits {
         if revision.changed.is_empty() {
             return Edits::default();
         }
-        let base =
-            revision.loader.get_or_init(|| Loader::new(Arc::clone(&revision.files), Arc::clone(&self.session.modules)));
+        let base = revision.loader.get_or_init(|| {
+            Loader::new(
+                Arc::clone(&revision.files),
+                Arc::clone(&self.session.modules),
+            )
+        });
         // What was edited or deleted may have held a resource that has since moved.
         let was_program = |path: &&PathBuf| {
-            language_of(path).is_some() && base.source(path).is_ok_and(|file| super::scan::may_declare(&file))
+            language_of(path).is_some()
+                && base
+                    .source(path)
+                    .is_ok_and(|file| super::scan::may_declare(&file))
         };
         let earlier = self.by_project(
             base,
-            revision.changed.iter().filter(was_program).filter(|path| self.targets.scope_of(path).is_some()).cloned(),
+            revision
+                .changed
+                .iter()
+                .filter(was_program)
+                .filter(|path| self.targets.scope_of(path).is_some())
+                .cloned(),
         );
-        let is_gone = |folder: &&PathBuf| yaml::ProjectFile::path_in(&*self.loader.files, folder).is_none();
+        let is_gone =
+            |folder: &&PathBuf| yaml::ProjectFile::path_in(&*self.loader.files, folder).is_none();
         let gone_folders = revision
             .changed
             .iter()
             .filter(|path| PROJECT_FILES.contains(&paths::file_name(path)))
             .map(|path| paths::parent(path).to_owned())
             .collect::<BTreeSet<_>>();
-        let gone: Vec<Project> =
-            gone_folders.iter().filter(is_gone).map(|folder| Project::read(folder, base)).collect();
+        let gone: Vec<Project> = gone_folders
+            .iter()
+            .filter(is_gone)
+            .map(|folder| Project::read(folder, base))
+            .collect();
         let check = |(folder, mut roots): (PathBuf, BTreeSet<PathBuf>)| {
-            let (project, in_place) = (Project::read(&folder, self.loader), Project::read(&folder, base));
-            let moved_from = gone
-                .iter()
-                .find(|gone| in_place.file.is_none() && project.name().is_some() && gone.name() == project.name());
+            let (project, in_place) = (
+                Project::read(&folder, self.loader),
+                Project::read(&folder, base),
+            );
+            let moved_from = gone.iter().find(|gone| {
+                in_place.file.is_none() && project.name().is_some() && gone.name() == project.name()
+            });
             let old_project = moved_from.unwrap_or(&in_place);
-            let mut old_roots = earlier.get(&old_project.folder).cloned().unwrap_or_default();
+            let mut old_roots = earlier
+                .get(&old_project.folder)
+                .cloned()
+                .unwrap_or_default();
             if moved_from.is_some() && self.targets.scope_of(&old_project.folder).is_none() {
-                let inside = revision.changed.iter().filter(|path| path.starts_with(&old_project.folder));
+                let inside = revision
+                    .changed
+                    .iter()
+                    .filter(|path| path.starts_with(&old_project.folder));
                 old_roots.extend(inside.filter(was_program).cloned());
             }
             roots.extend(
-                old_roots.iter().filter(|root| moved_from.is_none() && self.loader.files.is_file(root)).cloned(),
+                old_roots
+                    .iter()
+                    .filter(|root| moved_from.is_none() && self.loader.files.is_file(root))
+                    .cloned(),
             );
-            let moved_back = |root: &PathBuf| Some(old_project.folder.join(root.strip_prefix(&folder).ok()?));
-            old_roots.extend(roots.iter().filter_map(moved_back).filter(|root| base.files.is_file(root)));
+            let moved_back =
+                |root: &PathBuf| Some(old_project.folder.join(root.strip_prefix(&folder).ok()?));
+            old_roots.extend(
+                roots
+                    .iter()
+                    .filter_map(moved_back)
+                    .filter(|root| base.files.is_file(root)),
+            );
             if old_roots.is_empty() {
                 return Edits::default();
             }
-            self.compare_project(revision, [(old_project, base, &old_roots), (&project, self.loader, &roots)])
+            self.compare_project(
+                revision,
+                [
+                    (old_project, base, &old_roots),
+                    (&project, self.loader, &roots),
+                ],
+            )
         };
-        let mut edits =
-            self.affected(&revision.changed).into_par_iter().map(check).reduce(Edits::default, Edits::merge);
-        edits.findings.retain(|finding| finding.rule != Rule::UnreadableFile || self.concerns(finding.span.path()));
+        let mut edits = self
+            .affected(&revision.changed)
+            .into_par_iter()
+            .map(check)
+            .reduce(Edits::default, Edits::merge);
+        edits.findings.retain(|finding| {
+            finding.rule != Rule::UnreadableFile || self.concerns(finding.span.path())
+        });
         edits
     }
 
     /// The earlier side first.
-    fn compare_project(&self, revision: &Revision, sides: [(&Project, &Loader, &BTreeSet<PathBuf>); 2]) -> Edits {
+    fn compare_project(
+        &self,
+        revision: &Revision,
+        sides: [(&Project, &Loader, &BTreeSet<PathBuf>); 2],
+    ) -> Edits {
         let cli = self.cli_version(sides[1].0);
         let evaluate = |stack: Option<&str>| {
             let side = |(project, loader, roots): (&Project, &Loader, &BTreeSet<PathBuf>)| {
-                project.evaluate(self, loader, roots, stack.and_then(|name| project.stack(name, loader)).as_ref())
+                project.evaluate(
+                    self,
+                    loader,
+                    roots,
+                    stack.and_then(|name| project.stack(name, loader)).as_ref(),
+                )
             };
             let old = || Arc::new(side(sides[0]));
-            let key = || (sides[0].0.folder.clone(), stack.map(str::to_owned), sides[0].2.clone());
-            rayon::join(|| revision.programs.as_ref().map_or_else(old, |kept| kept.get(&key(), old)), || side(sides[1]))
+            let key = || {
+                (
+                    sides[0].0.folder.clone(),
+                    stack.map(str::to_owned),
+                    sides[0].2.clone(),
+                )
+            };
+            rayon::join(
+                || {
+                    revision
+                        .programs
+                        .as_ref()
+                        .map_or_else(old, |kept| kept.get(&key(), old))
+                },
+                || side(sides[1]),
+            )
         };
         let judge = |(old, new): &(Arc<Program>, Program)| {
-            let mut edits = compare(&Earlier::all_of(old), new, old.problems.is_empty() && !old.is_truncated, &cli);
+            let mut edits = compare(
+                &Earlier::all_of(old),
+                new,
+                old.problems.is_empty() && !old.is_truncated,
+                &cli,
+            );
             let unread = |problem: &Problem| Unchecked {
                 span: problem.span.file.start(),
-                reason: format!("edits: the earlier version of this file is unreadable ({})", problem.cause),
+                reason: format!(
+                    "edits: the earlier version of this file is unreadable ({})",
+                    problem.cause
+                ),
             };
             edits.unchecked.extend(old.problems.iter().map(unread));
             edits.unchecked.extend(change::edited_outputs(old, new));
             edits.hide_secrets(&[old, new]);
             edits
         };
-        let [old_stacks, new_stacks] = sides.map(|(project, loader, _)| project.stack_names(loader));
+        let [old_stacks, new_stacks] =
+            sides.map(|(project, loader, _)| project.stack_names(loader));
         let mut stacks = &old_stacks & &new_stacks;
         if let Some(wanted) = &self.session.stack {
             stacks.retain(|stack| stack == wanted);
@@ -323,8 +541,18 @@ impl Run<'_> {
         }
         let stacks: Vec<String> = stacks.into_iter().collect();
         let judge_stack = |(nth, stack): (usize, String)| {
-            if nth == 0 { (stack, judge(&first)) } else { (stack.clone(), judge(&evaluate(Some(&stack)))) }
+            if nth == 0 {
+                (stack, judge(&first))
+            } else {
+                (stack.clone(), judge(&evaluate(Some(&stack))))
+            }
         };
-        merge_stacks(stacks.into_par_iter().enumerate().map(judge_stack).collect())
+        merge_stacks(
+            stacks
+                .into_par_iter()
+                .enumerate()
+                .map(judge_stack)
+                .collect(),
+        )
     }
 }

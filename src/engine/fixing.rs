@@ -15,21 +15,35 @@ const MAX_ROUNDS: usize = 100;
 /// Must run inside [`super::on_workers`]. Nothing is written.
 pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, String> {
     // No rule about edits has a fix.
-    let options = Options { base: Base::None, stack: None, ..options.clone() };
+    let options = Options {
+        base: Base::None,
+        stack: None,
+        ..options.clone()
+    };
     let mut rewrites: BTreeMap<PathBuf, Rewrite> = BTreeMap::new();
     let mut first: Option<Outcome> = None;
     for round in 0..=MAX_ROUNDS {
         let mut files = Overlay::new(Arc::new(Disk::default()));
-        rewrites.iter().for_each(|(path, rewrite)| files.set(path.clone(), Ok(rewrite.text.clone().into_bytes())));
+        rewrites.iter().for_each(|(path, rewrite)| {
+            files.set(path.clone(), Ok(rewrite.text.clone().into_bytes()))
+        });
         let workspace = Workspace::open(&options, Arc::new(files))?;
         let outcome = workspace.check(&workspace.targets)?;
         let first = first.get_or_insert_with(|| outcome.clone());
-        if let Some(broken) = rewrites.keys().find(|path| is_unreadable(&outcome, path) && !is_unreadable(first, path))
+        if let Some(broken) = rewrites
+            .keys()
+            .find(|path| is_unreadable(&outcome, path) && !is_unreadable(first, path))
         {
-            return Err(format!("a fix would break the syntax of {}, so none was made", broken.display()));
+            return Err(format!(
+                "a fix would break the syntax of {}, so none was made",
+                broken.display()
+            ));
         }
         let is_allowed = |finding: &&Finding| {
-            finding.fix.as_ref().is_some_and(|fix| fix.is_safe || allows_unsafe)
+            finding
+                .fix
+                .as_ref()
+                .is_some_and(|fix| fix.is_safe || allows_unsafe)
                 && workspace.targets.contains(finding.span.path())
         };
         let fixable: Vec<&Finding> = outcome.findings.iter().filter(is_allowed).collect();
@@ -38,14 +52,28 @@ pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, 
         }
         for group in fixable.chunk_by(|a, b| a.span.is_in_file_of(&b.span)) {
             let file = &group[0].span.file;
-            let rewrite = rewrites.entry(file.path.clone()).or_insert_with(|| Rewrite::new(file));
-            rewrite.secrets.extend(group.iter().flat_map(|finding| finding.secrets.iter().cloned()));
-            rewrite.apply(group.iter().filter_map(|finding| finding.fix.as_ref()?.edit()).collect());
+            let rewrite = rewrites
+                .entry(file.path.clone())
+                .or_insert_with(|| Rewrite::new(file));
+            rewrite.secrets.extend(
+                group
+                    .iter()
+                    .flat_map(|finding| finding.secrets.iter().cloned()),
+            );
+            rewrite.apply(
+                group
+                    .iter()
+                    .filter_map(|finding| finding.fix.as_ref()?.edit())
+                    .collect(),
+            );
         }
     }
     Ok(rewrites.into_values().collect())
 }
 
 fn is_unreadable(outcome: &Outcome, file: &Path) -> bool {
-    outcome.findings.iter().any(|finding| finding.rule == Rule::UnreadableFile && finding.span.path() == file)
+    outcome
+        .findings
+        .iter()
+        .any(|finding| finding.rule == Rule::UnreadableFile && finding.span.path() == file)
 }

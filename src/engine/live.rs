@@ -37,7 +37,9 @@ pub const STEERING_FILES: [&str; 17] = [
 type Stamp = Option<(Option<SystemTime>, u64)>;
 
 fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path).ok().map(|metadata| (metadata.modified().ok(), metadata.len()))
+    fs::metadata(path)
+        .ok()
+        .map(|metadata| (metadata.modified().ok(), metadata.len()))
 }
 
 pub struct Live {
@@ -53,19 +55,41 @@ impl Live {
     /// `scope` is a folder, or a file that stands alone.
     pub fn open(scope: &Path) -> Self {
         let mut stamps = BTreeMap::new();
-        let history = Repository::containing(scope).into_iter().flat_map(|repository| repository.head_files());
+        let history = Repository::containing(scope)
+            .into_iter()
+            .flat_map(|repository| repository.head_files());
         stamps.extend(history.map(|path| (path.clone(), stamp(&path))));
-        let folder = if scope.is_dir() { scope } else { paths::parent(scope) };
-        let options = Options { paths: vec![scope.to_owned()], ..Options::new(folder) };
-        let workspace = on_workers(|| Workspace::open(&options, Arc::new(Disk::default()))).flatten();
-        let mut live = Self { workspace, buffers: Arc::default(), stamps, unsaved: BTreeSet::new() };
+        let folder = if scope.is_dir() {
+            scope
+        } else {
+            paths::parent(scope)
+        };
+        let options = Options {
+            paths: vec![scope.to_owned()],
+            ..Options::new(folder)
+        };
+        let workspace =
+            on_workers(|| Workspace::open(&options, Arc::new(Disk::default()))).flatten();
+        let mut live = Self {
+            workspace,
+            buffers: Arc::default(),
+            stamps,
+            unsaved: BTreeSet::new(),
+        };
         // The base stays an overlay of the disk, which typing does not change.
         if let Ok(workspace) = &mut live.workspace {
-            workspace.loader = Loader::new(live.buffers.clone(), Arc::clone(&workspace.session.modules));
-            workspace.versions.revision.iter_mut().for_each(|base| base.programs = Some(Memo::default()));
+            workspace.loader =
+                Loader::new(live.buffers.clone(), Arc::clone(&workspace.session.modules));
+            workspace
+                .versions
+                .revision
+                .iter_mut()
+                .for_each(|base| base.programs = Some(Memo::default()));
             let configs = workspace.targets.settings.all().map(|(_, config)| config);
-            let named: Vec<PathBuf> =
-                configs.flat_map(|config| config.schemas.iter().chain(&config.baseline)).cloned().collect();
+            let named: Vec<PathBuf> = configs
+                .flat_map(|config| config.schemas.iter().chain(&config.baseline))
+                .cloned()
+                .collect();
             live.watch(named);
         }
         live
@@ -73,41 +97,77 @@ impl Live {
 
     fn watch(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         for path in paths {
-            self.stamps.entry(path).or_insert_with_key(|path| stamp(path));
+            self.stamps
+                .entry(path)
+                .or_insert_with_key(|path| stamp(path));
         }
     }
 
     fn watch_around(&mut self, file: &Path) {
-        let steering = file.ancestors().skip(1).flat_map(|folder| STEERING_FILES.map(|name| folder.join(name)));
-        let scopes = file.ancestors().skip(1).map(|folder| folder.join("node_modules/@pulumi"));
+        let steering = file
+            .ancestors()
+            .skip(1)
+            .flat_map(|folder| STEERING_FILES.map(|name| folder.join(name)));
+        let scopes = file
+            .ancestors()
+            .skip(1)
+            .map(|folder| folder.join("node_modules/@pulumi"));
         let installed = |scope: PathBuf| {
-            let packages = Disk::default().list(&scope).into_iter().map(|package| package.join("package.json"));
+            let packages = Disk::default()
+                .list(&scope)
+                .into_iter()
+                .map(|package| package.join("package.json"));
             packages.chain([scope])
         };
-        self.watch(steering.chain(scopes.flat_map(installed)).chain([file.to_owned()]).collect::<Vec<_>>());
+        self.watch(
+            steering
+                .chain(scopes.flat_map(installed))
+                .chain([file.to_owned()])
+                .collect::<Vec<_>>(),
+        );
     }
 
     /// Whether the disk has changed under it, so that it must be opened again.
     pub fn is_stale(&self) -> bool {
-        self.stamps.iter().any(|(path, known)| stamp(path) != *known)
+        self.stamps
+            .iter()
+            .any(|(path, known)| stamp(path) != *known)
     }
 
     /// `None` goes back to what the disk holds.
     pub fn set(&mut self, file: &Path, text: Option<&str>) {
-        if !self.stamps.contains_key(&file.with_file_name(CONFIG_FILE)) || !self.stamps.contains_key(file) {
+        if !self.stamps.contains_key(&file.with_file_name(CONFIG_FILE))
+            || !self.stamps.contains_key(file)
+        {
             self.watch_around(file);
         }
         self.buffers.set(file, text);
-        let Ok(workspace) = &mut self.workspace else { return };
-        workspace.loader.forget(file);
-        if walk::is_searched(file) {
-            let Workspace { index, targets, loader, .. } = workspace;
-            let _ = on_workers(|| index.add(vec![file.to_owned()], targets, loader));
-        }
-        let Some(revision) = workspace.versions.revision.as_mut().filter(|base| !base.repositories.is_empty()) else {
+        let Ok(workspace) = &mut self.workspace else {
             return;
         };
-        let is_saved = text.is_none_or(|text| Disk::default().source(file).is_ok_and(|saved| saved.text == text));
+        workspace.loader.forget(file);
+        if walk::is_searched(file) {
+            let Workspace {
+                index,
+                targets,
+                loader,
+                ..
+            } = workspace;
+            let _ = on_workers(|| index.add(vec![file.to_owned()], targets, loader));
+        }
+        let Some(revision) = workspace
+            .versions
+            .revision
+            .as_mut()
+            .filter(|base| !base.repositories.is_empty())
+        else {
+            return;
+        };
+        let is_saved = text.is_none_or(|text| {
+            Disk::default()
+                .source(file)
+                .is_ok_and(|saved| saved.text == text)
+        });
         if !is_saved && revision.changed.insert(file.to_owned()) {
             self.unsaved.insert(file.to_owned());
         } else if is_saved && self.unsaved.remove(file) {
@@ -117,13 +177,18 @@ impl Live {
 
     fn about<'a>(workspace: &Workspace, files: impl IntoIterator<Item = &'a Path>) -> Targets {
         let files = files.into_iter().map(Path::to_owned).collect();
-        Targets { folders: Vec::new(), files, ..workspace.targets.clone() }
+        Targets {
+            folders: Vec::new(),
+            files,
+            ..workspace.targets.clone()
+        }
     }
 
     /// What `pulint check` would say of these files.
     pub fn check(&mut self, files: &[&Path]) -> Result<Outcome, String> {
         let workspace = self.workspace.as_ref().map_err(Clone::clone)?;
-        let outcome = on_workers(|| workspace.check(&Self::about(workspace, files.iter().copied())))?;
+        let outcome =
+            on_workers(|| workspace.check(&Self::about(workspace, files.iter().copied())))?;
         let read = workspace.loader.files_read();
         self.watch(read);
         outcome
@@ -131,9 +196,22 @@ impl Live {
 
     /// The programs that a file takes part in: whole, or only as far as the options go.
     pub fn programs(&self, file: &Path, is_whole: bool) -> Vec<(Program, CliVersion)> {
-        let Ok(workspace) = &self.workspace else { return Vec::new() };
+        let Ok(workspace) = &self.workspace else {
+            return Vec::new();
+        };
         let targets = Self::about(workspace, [file]);
-        let run = || workspace.session.start(&targets, &workspace.index, &workspace.loader, None);
-        on_workers(|| if is_whole { run().evaluate_file(file) } else { run().evaluate_options() }).unwrap_or_default()
+        let run = || {
+            workspace
+                .session
+                .start(&targets, &workspace.index, &workspace.loader, None)
+        };
+        on_workers(|| {
+            if is_whole {
+                run().evaluate_file(file)
+            } else {
+                run().evaluate_options()
+            }
+        })
+        .unwrap_or_default()
     }
 }

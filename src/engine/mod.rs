@@ -70,7 +70,11 @@ pub struct Outcome {
 
 /// Runs `work` on threads with room for the deepest input that the limits allow.
 pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String> {
-    const STACK_BYTES: usize = if cfg!(debug_assertions) { 96 << 20 } else { 16 << 20 };
+    const STACK_BYTES: usize = if cfg!(debug_assertions) {
+        96 << 20
+    } else {
+        16 << 20
+    };
     static POOL: OnceLock<Result<rayon::ThreadPool, String>> = OnceLock::new();
     let build = || {
         rayon::ThreadPoolBuilder::new()
@@ -78,7 +82,11 @@ pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String>
             .build()
             .map_err(|error| format!("cannot start threads: {error}"))
     };
-    Ok(POOL.get_or_init(build).as_ref().map_err(Clone::clone)?.install(work))
+    Ok(POOL
+        .get_or_init(build)
+        .as_ref()
+        .map_err(Clone::clone)?
+        .install(work))
 }
 
 impl Session {
@@ -89,7 +97,14 @@ impl Session {
         loader: &'a Loader,
         state: Option<&'a State>,
     ) -> Run<'a> {
-        let mut run = Run { session: self, targets, index, loader, state, transform_files: BTreeMap::new() };
+        let mut run = Run {
+            session: self,
+            targets,
+            index,
+            loader,
+            state,
+            transform_files: BTreeMap::new(),
+        };
         run.transform_files = run.by_project(loader, index.transform_files());
         run
     }
@@ -103,7 +118,8 @@ impl Session {
         loader: &Loader,
     ) -> Result<Outcome, String> {
         let run = self.start(targets, index, loader, versions.state.as_ref());
-        let (evaluated, edits) = rayon::join(|| run.evaluate_options(), || run.check_edits(versions));
+        let (evaluated, edits) =
+            rayon::join(|| run.evaluate_options(), || run.check_edits(versions));
         let edits = edits?;
         let mut outcome = run.check_options(&evaluated, &edits.history);
         let resized: FxHashSet<&Span> = edits
@@ -113,11 +129,16 @@ impl Session {
             .flat_map(|finding| &finding.related)
             .map(|label| &label.span)
             .collect();
-        outcome.findings.retain(|finding| finding.rule != Rule::WildcardOnList || !resized.contains(&finding.span));
+        outcome.findings.retain(|finding| {
+            finding.rule != Rule::WildcardOnList || !resized.contains(&finding.span)
+        });
         outcome.findings.extend(edits.findings);
-        outcome.findings.sort_by(|a, b| (&a.span, a.rule, &a.message).cmp(&(&b.span, b.rule, &b.message)));
+        outcome
+            .findings
+            .sort_by(|a, b| (&a.span, a.rule, &a.message).cmp(&(&b.span, b.rule, &b.message)));
         outcome.findings.dedup_by(|a, b| {
-            (&a.span, a.rule) == (&b.span, b.rule) && (a.message == b.message || a.rule == Rule::MisplacedOption)
+            (&a.span, a.rule) == (&b.span, b.rule)
+                && (a.message == b.message || a.rule == Rule::MisplacedOption)
         });
         outcome.unchecked.extend(edits.unchecked);
         outcome.unchecked.sort();
@@ -146,25 +167,48 @@ impl Run<'_> {
         let mut projects: BTreeMap<PathBuf, BTreeSet<PathBuf>> = BTreeMap::new();
         let mut folders = project::Folders::default();
         for file in files {
-            projects.entry(folders.project_of(&file, &*loader.files, self.targets)).or_default().insert(file);
+            projects
+                .entry(folders.project_of(&file, &*loader.files, self.targets))
+                .or_default()
+                .insert(file);
         }
         projects
     }
 
     fn cli_version(&self, project: &Project) -> CliVersion {
-        let configured = || self.targets.settings.governing(&project.folder)?.cli.as_ref();
-        let stated = self.session.cli.as_ref().or_else(configured).or_else(|| self.state?.cli.as_ref());
-        stated.cloned().unwrap_or_else(|| project.cli_version(self.loader))
+        let configured = || {
+            self.targets
+                .settings
+                .governing(&project.folder)?
+                .cli
+                .as_ref()
+        };
+        let stated = self
+            .session
+            .cli
+            .as_ref()
+            .or_else(configured)
+            .or_else(|| self.state?.cli.as_ref());
+        stated
+            .cloned()
+            .unwrap_or_else(|| project.cli_version(self.loader))
     }
 
     /// Evaluates the files that mention an option, and those that import them.
     fn evaluate_options(&self) -> Vec<(Program, CliVersion)> {
-        let projects = self.by_project(self.loader, self.index.option_roots(self.targets, self.loader));
+        let projects = self.by_project(
+            self.loader,
+            self.index.option_roots(self.targets, self.loader),
+        );
         let evaluate = |(folder, roots): (PathBuf, BTreeSet<PathBuf>)| {
             let project = Project::read(&folder, self.loader);
             let mut program = project.evaluate_options(self, roots);
             program.keep_only_options();
-            let cli = if program.resources.is_empty() { CliVersion::default() } else { self.cli_version(&project) };
+            let cli = if program.resources.is_empty() {
+                CliVersion::default()
+            } else {
+                self.cli_version(&project)
+            };
             let cli = cli.for_program(&program);
             (program, cli)
         };
@@ -173,38 +217,77 @@ impl Run<'_> {
 
     /// Evaluates every resource that one file declares.
     fn evaluate_file(&self, file: &Path) -> Vec<(Program, CliVersion)> {
-        let roots = self.index.declaring([file.to_owned()].into(), self.targets, self.loader);
+        let roots = self
+            .index
+            .declaring([file.to_owned()].into(), self.targets, self.loader);
         let evaluate = |(folder, roots): (PathBuf, BTreeSet<PathBuf>)| {
             let project = Project::read(&folder, self.loader);
-            (project.evaluate(self, self.loader, &roots, None), self.cli_version(&project))
+            (
+                project.evaluate(self, self.loader, &roots, None),
+                self.cli_version(&project),
+            )
         };
-        self.by_project(self.loader, roots).into_iter().map(evaluate).collect()
+        self.by_project(self.loader, roots)
+            .into_iter()
+            .map(evaluate)
+            .collect()
     }
 
     fn check_options(&self, evaluated: &[(Program, CliVersion)], history: &History) -> Outcome {
-        let checked: Vec<Checked<'_>> =
-            evaluated.iter().map(|(program, cli)| Checked { program, cli, history }).collect();
-        let rules::PathReport { mut findings, mut unchecked, checked } = rules::check_paths(&checked);
+        let checked: Vec<Checked<'_>> = evaluated
+            .iter()
+            .map(|(program, cli)| Checked {
+                program,
+                cli,
+                history,
+            })
+            .collect();
+        let rules::PathReport {
+            mut findings,
+            mut unchecked,
+            checked,
+        } = rules::check_paths(&checked);
         let programs = || evaluated.iter().map(|(program, _)| program);
         findings.extend(programs().flat_map(|program| {
-            program.misplaced.iter().filter_map(|misplaced| rules::check_misplaced(program, misplaced))
+            program
+                .misplaced
+                .iter()
+                .filter_map(|misplaced| rules::check_misplaced(program, misplaced))
         }));
         let touches = |span: &Span| self.targets.contains(span.path());
-        findings.retain(|finding| touches(&finding.span) || finding.related.iter().any(|label| touches(&label.span)));
-        let problems: BTreeSet<&Problem> =
-            programs().flat_map(|program| &program.problems).chain(self.index.problems()).collect();
+        findings.retain(|finding| {
+            touches(&finding.span) || finding.related.iter().any(|label| touches(&label.span))
+        });
+        let problems: BTreeSet<&Problem> = programs()
+            .flat_map(|program| &program.problems)
+            .chain(self.index.problems())
+            .collect();
         findings.extend(
-            problems.into_iter().filter(|problem| self.concerns(problem.span.path())).map(rules::check_problem),
+            problems
+                .into_iter()
+                .filter(|problem| self.concerns(problem.span.path()))
+                .map(rules::check_problem),
         );
-        let read: FxHashSet<&Span> = programs().flat_map(|program| &program.read_options).collect();
-        let stray = programs().flat_map(|program| &program.stray_options).filter(|span| !read.contains(span));
+        let read: FxHashSet<&Span> = programs()
+            .flat_map(|program| &program.read_options)
+            .collect();
+        let stray = programs()
+            .flat_map(|program| &program.stray_options)
+            .filter(|span| !read.contains(span));
         unchecked.extend(stray.map(|span| Unchecked {
             span: span.clone(),
             reason: format!("`{}` is not seen to reach a resource", span.text()),
         }));
-        unchecked.extend(programs().flat_map(|program| &program.unchecked).chain(self.index.unchecked()).cloned());
+        unchecked.extend(
+            programs()
+                .flat_map(|program| &program.unchecked)
+                .chain(self.index.unchecked())
+                .cloned(),
+        );
         unchecked.retain(|entry| self.concerns(entry.span.path()));
-        let checked = checked.into_iter().filter(|places| places.iter().any(touches));
+        let checked = checked
+            .into_iter()
+            .filter(|places| places.iter().any(touches));
         let (files, excluded) = self.index.count_in(self.targets);
         Outcome {
             findings,
@@ -212,7 +295,9 @@ impl Run<'_> {
             unchecked,
             files,
             excluded,
-            checked: checked.filter_map(|places| places.into_iter().next()).collect(),
+            checked: checked
+                .filter_map(|places| places.into_iter().next())
+                .collect(),
             edits: EditCheck::Skipped(String::new()),
         }
     }

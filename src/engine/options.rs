@@ -44,7 +44,10 @@ pub struct Options {
 impl Options {
     /// Checks everything in a folder, against git's HEAD if there is one.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), ..Self::default() }
+        Self {
+            folder: folder.into(),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn real_folder(&self) -> Result<PathBuf, String> {
@@ -61,7 +64,13 @@ impl Options {
             other => other.clone(),
         };
         let schemas = self.schemas.iter().map(absolute).collect();
-        Ok(Self { base, schemas, baseline: self.baseline.as_ref().map(absolute), folder, ..self.clone() })
+        Ok(Self {
+            base,
+            schemas,
+            baseline: self.baseline.as_ref().map(absolute),
+            folder,
+            ..self.clone()
+        })
     }
 
     pub(super) fn reports(&self, rule: Rule) -> bool {

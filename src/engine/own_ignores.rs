@@ -26,14 +26,23 @@ pub struct OwnIgnores {
 
 impl OwnIgnores {
     pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), disk: Disk::new(Some(root.to_owned())), levels: Mutex::default() }
+        Self {
+            root: root.to_owned(),
+            disk: Disk::new(Some(root.to_owned())),
+            levels: Mutex::default(),
+        }
     }
 
     fn read(&self, folder: &Path, name: &str) -> Option<Gitignore> {
         let path = Some(folder.join(name)).filter(|path| path.symlink_metadata().is_ok())?;
         let mut builder = GitignoreBuilder::new(folder);
         // Like git, go on after a pattern that is wrong.
-        self.disk.source(&path).ok()?.text.lines().for_each(|line| _ = builder.add_line(None, line));
+        self.disk
+            .source(&path)
+            .ok()?
+            .text
+            .lines()
+            .for_each(|line| _ = builder.add_line(None, line));
         builder.build().ok()
     }
 
@@ -56,10 +65,16 @@ impl OwnIgnores {
         let verdict = |kind: usize| {
             // Git's files do not reach into a checkout that lies within another.
             let levels = std::iter::successors(nearest.as_deref(), |level| {
-                level.above.as_deref().filter(|_| kind == 0 || !level.is_checkout)
+                level
+                    .above
+                    .as_deref()
+                    .filter(|_| kind == 0 || !level.is_checkout)
             });
-            let mut matches = levels.filter_map(|level| Some(level.patterns[kind].as_ref()?.matched(path, is_folder)));
-            matches.find(|matched| !matched.is_none()).map(|matched| matched.is_ignore())
+            let mut matches = levels
+                .filter_map(|level| Some(level.patterns[kind].as_ref()?.matched(path, is_folder)));
+            matches
+                .find(|matched| !matched.is_none())
+                .map(|matched| matched.is_ignore())
         };
         (0..NAMES.len()).find_map(verdict).unwrap_or(false)
     }

@@ -23,13 +23,23 @@ impl Folders {
         if language_of(file) == Some(Language::Hcl) {
             return paths::parent(file).to_owned();
         }
-        let top = targets.scope_of(file).filter(|scope| *scope != file).unwrap_or(paths::parent(file));
+        let top = targets
+            .scope_of(file)
+            .filter(|scope| *scope != file)
+            .unwrap_or(paths::parent(file));
         let mut nearest = |marker: usize| {
-            file.ancestors().skip(1).take_while(|folder| folder.starts_with(top)).find(|folder| {
-                let look =
-                    || [ProjectFile::path_in(files, folder).is_some(), files.is_file(&folder.join("package.json"))];
-                self.0.entry(folder.to_path_buf()).or_insert_with(look)[marker]
-            })
+            file.ancestors()
+                .skip(1)
+                .take_while(|folder| folder.starts_with(top))
+                .find(|folder| {
+                    let look = || {
+                        [
+                            ProjectFile::path_in(files, folder).is_some(),
+                            files.is_file(&folder.join("package.json")),
+                        ]
+                    };
+                    self.0.entry(folder.to_path_buf()).or_insert_with(look)[marker]
+                })
         };
         nearest(0).or_else(|| nearest(1)).unwrap_or(top).to_owned()
     }
@@ -43,13 +53,17 @@ pub struct Project {
 
 impl Project {
     pub fn read(folder: &Path, loader: &Loader) -> Self {
-        let read =
-            ProjectFile::path_in(&*loader.files, folder).map(|path| loader.source(&path).and_then(ProjectFile::read));
+        let read = ProjectFile::path_in(&*loader.files, folder)
+            .map(|path| loader.source(&path).and_then(ProjectFile::read));
         let (file, problem) = match read.transpose() {
             Ok(file) => (file, None),
             Err(problem) => (None, Some(problem)),
         };
-        Self { folder: folder.to_owned(), file, problem }
+        Self {
+            folder: folder.to_owned(),
+            file,
+            problem,
+        }
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -57,25 +71,40 @@ impl Project {
     }
 
     pub fn stack_names(&self, loader: &Loader) -> BTreeSet<String> {
-        let files = self.file.iter().flat_map(|file| file.stack_files(&*loader.files));
-        files.filter_map(|path| yaml::stack_name(&path).map(str::to_owned)).collect()
+        let files = self
+            .file
+            .iter()
+            .flat_map(|file| file.stack_files(&*loader.files));
+        files
+            .filter_map(|path| yaml::stack_name(&path).map(str::to_owned))
+            .collect()
     }
 
     pub fn stack(&self, name: &str, loader: &Loader) -> Option<Stack> {
         let file = self.file.as_ref()?;
-        let path = file.stack_files(&*loader.files).into_iter().find(|path| yaml::stack_name(path) == Some(name));
+        let path = file
+            .stack_files(&*loader.files)
+            .into_iter()
+            .find(|path| yaml::stack_name(path) == Some(name));
         Some(file.stack(name, path.map(|path| loader.source(&path))))
     }
 
     /// From `requiredPulumiVersion`, narrowed by the nearest `.tool-versions`.
     pub fn cli_version(&self, loader: &Loader) -> CliVersion {
-        let required =
-            self.file.as_ref().and_then(|file| CliVersion::range(file.required_version()?)).unwrap_or_default();
+        let required = self
+            .file
+            .as_ref()
+            .and_then(|file| CliVersion::range(file.required_version()?))
+            .unwrap_or_default();
         let pinned_in = |folder: &Path| {
             let text = decode(&loader.files.read(&folder.join(".tool-versions")).ok()?).0;
             let mut lines = text.lines().map(str::split_whitespace);
             lines.find_map(|mut words| {
-                (words.next()? == "pulumi").then(|| words.next().and_then(|version| CliVersion::exact(version).ok()))
+                (words.next()? == "pulumi").then(|| {
+                    words
+                        .next()
+                        .and_then(|version| CliVersion::exact(version).ok())
+                })
             })
         };
         let top = self
@@ -83,18 +112,34 @@ impl Project {
             .ancestors()
             .find(|folder| loader.files.kind(&folder.join(".git")).is_some())
             .unwrap_or(Path::new(""));
-        let pinned = self.folder.ancestors().take_while(|folder| folder.starts_with(top)).find_map(pinned_in).flatten();
-        pinned.filter(|pinned| required.allows(pinned)).unwrap_or(required)
+        let pinned = self
+            .folder
+            .ancestors()
+            .take_while(|folder| folder.starts_with(top))
+            .find_map(pinned_in)
+            .flatten();
+        pinned
+            .filter(|pinned| required.allows(pinned))
+            .unwrap_or(required)
     }
 
     /// The file that the YAML host would load.
     fn yaml_program(&self, loader: &Loader) -> Option<PathBuf> {
         let file = self.file.as_ref().filter(|file| {
-            file.runtime().is_none_or(|runtime| runtime.eq_ignore_ascii_case("yaml")) && !file.has_compiler()
+            file.runtime()
+                .is_none_or(|runtime| runtime.eq_ignore_ascii_case("yaml"))
+                && !file.has_compiler()
         })?;
         let main = file.main();
-        let folder = if loader.files.is_file(&main) { paths::parent(&main) } else { &main };
-        PROGRAM_FILES.into_iter().map(|name| folder.join(name)).find(|path| loader.files.is_file(path))
+        let folder = if loader.files.is_file(&main) {
+            paths::parent(&main)
+        } else {
+            &main
+        };
+        PROGRAM_FILES
+            .into_iter()
+            .map(|name| folder.join(name))
+            .find(|path| loader.files.is_file(path))
     }
 
     /// Replaces the YAML files that the host chooses between by the one that it chooses, and puts the entry
@@ -106,10 +151,16 @@ impl Project {
         asked: &BTreeSet<PathBuf>,
         unchecked: &mut Vec<Unchecked>,
     ) -> Vec<PathBuf> {
-        let is_hosted =
-            |path: &&PathBuf| PROGRAM_FILES.iter().chain(&PROJECT_FILES).any(|name| *name == paths::file_name(path));
+        let is_hosted = |path: &&PathBuf| {
+            PROGRAM_FILES
+                .iter()
+                .chain(&PROJECT_FILES)
+                .any(|name| *name == paths::file_name(path))
+        };
         let (hosted, mut roots): (Vec<&PathBuf>, Vec<&PathBuf>) = asked.iter().partition(is_hosted);
-        let program = (!hosted.is_empty()).then(|| self.yaml_program(loader)).flatten();
+        let program = (!hosted.is_empty())
+            .then(|| self.yaml_program(loader))
+            .flatten();
         match &self.file {
             Some(file) if file.has_compiler() && !hosted.is_empty() => {
                 unchecked.push(Unchecked {
@@ -117,13 +168,23 @@ impl Project {
                     reason: "the program is the output of a compiler".into(),
                 });
             }
-            Some(file) if program.is_none() && !hosted.is_empty() && file.runtime() == Some("yaml") => {
+            Some(file)
+                if program.is_none() && !hosted.is_empty() && file.runtime() == Some("yaml") =>
+            {
                 let reason = "no Pulumi YAML program is where `main` points".into();
-                unchecked.push(Unchecked { span: file.runtime_span(), reason });
+                unchecked.push(Unchecked {
+                    span: file.runtime_span(),
+                    reason,
+                });
             }
             Some(file) => {
-                let has_resources =
-                    |path: &&&PathBuf| if ***path == file.file.path { file.has_resources() } else { true };
+                let has_resources = |path: &&&PathBuf| {
+                    if ***path == file.file.path {
+                        file.has_resources()
+                    } else {
+                        true
+                    }
+                };
                 let unread = hosted
                     .iter()
                     .filter(|path| Some(**path) != program.as_ref())
@@ -137,9 +198,10 @@ impl Project {
             None if self.problem.is_none() => roots.extend(hosted),
             None => {}
         }
-        let has_code = roots
-            .iter()
-            .any(|root| language_of(root).is_some_and(|language| !matches!(language, Language::Yaml | Language::Hcl)));
+        let has_code = roots.iter().any(|root| {
+            language_of(root)
+                .is_some_and(|language| !matches!(language, Language::Yaml | Language::Hcl))
+        });
         let transforms = run
             .transform_files
             .get(&self.folder)
@@ -147,9 +209,15 @@ impl Project {
             .flatten()
             .filter(|file| has_code && !asked.contains(*file) && loader.files.is_file(file));
         let mut roots: Vec<PathBuf> = transforms.chain(roots).cloned().chain(program).collect();
-        let main = self.file.as_ref().map_or(self.folder.clone(), ProjectFile::main);
+        let main = self
+            .file
+            .as_ref()
+            .map_or(self.folder.clone(), ProjectFile::main);
         roots.sort_by_key(|root| {
-            *root != main && !["index", "__main__"].iter().any(|entry| root.with_extension("") == main.join(entry))
+            *root != main
+                && !["index", "__main__"]
+                    .iter()
+                    .any(|entry| root.with_extension("") == main.join(entry))
         });
         roots
     }
@@ -167,9 +235,18 @@ impl Project {
 
     /// Evaluates as much of the files as bears on the options.
     pub fn evaluate_options(&self, run: &Run<'_>, asked: BTreeSet<PathBuf>) -> Program {
-        let (importers, roots): (Vec<_>, Vec<_>) =
-            asked.into_iter().partition(|file| run.index.is_mere_importer(file, run.targets));
-        self.evaluate_for(Goal::Options { importers: &importers }, run, run.loader, &roots.into_iter().collect(), None)
+        let (importers, roots): (Vec<_>, Vec<_>) = asked
+            .into_iter()
+            .partition(|file| run.index.is_mere_importer(file, run.targets));
+        self.evaluate_for(
+            Goal::Options {
+                importers: &importers,
+            },
+            run,
+            run.loader,
+            &roots.into_iter().collect(),
+            None,
+        )
     }
 
     fn evaluate_for(
@@ -193,7 +270,12 @@ impl Project {
             moves_by_callers: run.index.moves_by_callers(&self.folder),
         });
         program.unchecked.extend(unchecked);
-        program.problems.extend(self.problem.iter().chain(stack.and_then(|stack| stack.problem.as_ref())).cloned());
+        program.problems.extend(
+            self.problem
+                .iter()
+                .chain(stack.and_then(|stack| stack.problem.as_ref()))
+                .cloned(),
+        );
         program
     }
 }

@@ -25,28 +25,61 @@ pub(super) fn review(
 ) -> Result<(), String> {
     let read = |file: &Path| {
         let found = suppressions_in(&loader.source(file).ok()?);
-        Some((file.to_owned(), found.into_iter().map(|comment| (comment, false)).collect()))
+        Some((
+            file.to_owned(),
+            found.into_iter().map(|comment| (comment, false)).collect(),
+        ))
     };
-    let mut comments: Comments = index.files_with_comments().into_par_iter().filter_map(read).collect();
+    let mut comments: Comments = index
+        .files_with_comments()
+        .into_par_iter()
+        .filter_map(read)
+        .collect();
     let found = std::mem::take(&mut outcome.findings);
-    let unreadable: Vec<Finding> =
-        found.iter().filter(|finding| finding.rule == Rule::UnreadableFile).cloned().collect();
-    let mut judged: Vec<_> = found.into_iter().map(|finding| (comment_on(&finding, &mut comments), finding)).collect();
-    let doubts =
-        outcome.unchecked.iter().map(|entry| &entry.span).chain(unreadable.iter().map(|finding| &finding.span));
-    for finding in unused(&comments, targets, &doubts.collect::<Vec<_>>(), &outcome.checked) {
+    let unreadable: Vec<Finding> = found
+        .iter()
+        .filter(|finding| finding.rule == Rule::UnreadableFile)
+        .cloned()
+        .collect();
+    let mut judged: Vec<_> = found
+        .into_iter()
+        .map(|finding| (comment_on(&finding, &mut comments), finding))
+        .collect();
+    let doubts = outcome
+        .unchecked
+        .iter()
+        .map(|entry| &entry.span)
+        .chain(unreadable.iter().map(|finding| &finding.span));
+    for finding in unused(
+        &comments,
+        targets,
+        &doubts.collect::<Vec<_>>(),
+        &outcome.checked,
+    ) {
         judged.push((comment_on(&finding, &mut comments), finding));
     }
     judged.sort_by(|(_, a), (_, b)| a.span.cmp(&b.span));
 
-    let mut baselines = Baselines { options, targets, files: &*loader.files, read: BTreeMap::new() };
+    let mut baselines = Baselines {
+        options,
+        targets,
+        files: &*loader.files,
+        read: BTreeMap::new(),
+    };
     baselines.read_all()?;
     for (comment, mut finding) in judged {
         let file = finding.span.path();
         let config = targets.settings.governing(file);
-        let level = config.map_or(Some(finding.severity), |config| config.level(finding.rule, file, finding.severity));
-        let level = level.or(options.select.contains(&finding.rule).then_some(finding.severity));
-        let Some(level) = level.filter(|_| options.reports(finding.rule) && !targets.settings.excludes(file)) else {
+        let level = config.map_or(Some(finding.severity), |config| {
+            config.level(finding.rule, file, finding.severity)
+        });
+        let level = level.or(options
+            .select
+            .contains(&finding.rule)
+            .then_some(finding.severity));
+        let Some(level) =
+            level.filter(|_| options.reports(finding.rule) && !targets.settings.excludes(file))
+        else {
             continue;
         };
         let by = match comment {
@@ -54,26 +87,40 @@ pub(super) fn review(
             None if config.is_some_and(|config| config.is_deliberate(&finding)) => {
                 Some((SuppressedBy::Configuration, String::new()))
             }
-            None => baselines.take(&finding).then(|| (SuppressedBy::Baseline, String::new())),
+            None => baselines
+                .take(&finding)
+                .then(|| (SuppressedBy::Baseline, String::new())),
         };
         finding.severity = level;
         match by {
-            Some((by, reason)) => {
-                outcome.suppressed.push(Suppressed { finding: Finding { fix: None, ..finding }, by, reason })
-            }
+            Some((by, reason)) => outcome.suppressed.push(Suppressed {
+                finding: Finding {
+                    fix: None,
+                    ..finding
+                },
+                by,
+                reason,
+            }),
             None => outcome.findings.push(finding),
         }
     }
     // A file that was not read must not look clean just because its finding is hidden.
     let is_hidden = |unread: &Finding| {
-        let first = outcome.findings.partition_point(|finding| finding.span < unread.span);
-        let mut there = outcome.findings[first..].iter().take_while(|finding| finding.span == unread.span);
+        let first = outcome
+            .findings
+            .partition_point(|finding| finding.span < unread.span);
+        let mut there = outcome.findings[first..]
+            .iter()
+            .take_while(|finding| finding.span == unread.span);
         !there.any(|finding| finding.rule == unread.rule)
     };
     let hidden: Vec<Finding> = unreadable.into_iter().filter(is_hidden).collect();
     outcome
         .unchecked
-        .extend(hidden.into_iter().map(|finding| Unchecked { span: finding.span, reason: finding.message }));
+        .extend(hidden.into_iter().map(|finding| Unchecked {
+            span: finding.span,
+            reason: finding.message,
+        }));
     outcome.unchecked.sort();
     fix::resolve(&mut outcome.findings);
     Ok(())
@@ -81,10 +128,17 @@ pub(super) fn review(
 
 /// The reason of a comment that suppresses the finding. An edit may also be suppressed where it is made.
 fn comment_on(finding: &Finding, comments: &mut Comments) -> Option<String> {
-    let edited = finding.related.iter().filter(|label| finding.rule.is_about_edits() && !label.is_in_base);
+    let edited = finding
+        .related
+        .iter()
+        .filter(|label| finding.rule.is_about_edits() && !label.is_in_base);
     let mut reason = None;
     for span in edited.map(|label| &label.span).chain([&finding.span]) {
-        let over = comments.get_mut(span.path()).into_iter().flatten().filter(|(comment, _)| comment.covers(span));
+        let over = comments
+            .get_mut(span.path())
+            .into_iter()
+            .flatten()
+            .filter(|(comment, _)| comment.covers(span));
         for (comment, is_used) in over {
             if comment.rule == Ok(finding.rule) {
                 reason = Some(comment.reason.clone());
@@ -99,15 +153,27 @@ fn comment_on(finding: &Finding, comments: &mut Comments) -> Option<String> {
     reason
 }
 
-fn unused(comments: &Comments, targets: &Targets, doubts: &[&Span], checked: &[Span]) -> Vec<Finding> {
+fn unused(
+    comments: &Comments,
+    targets: &Targets,
+    doubts: &[&Span],
+    checked: &[Span],
+) -> Vec<Finding> {
     let is_idle = |comment: &Suppression| {
         let Ok(rule) = comment.rule else { return true };
-        let mut in_file = doubts.iter().filter(|doubt| doubt.is_in_file_of(&comment.span)).peekable();
+        let mut in_file = doubts
+            .iter()
+            .filter(|doubt| doubt.is_in_file_of(&comment.span))
+            .peekable();
         let is_certain = in_file.peek().is_none()
-            || (!in_file.any(|doubt| comment.covers(doubt)) && checked.iter().any(|path| comment.covers(path)));
+            || (!in_file.any(|doubt| comment.covers(doubt))
+                && checked.iter().any(|path| comment.covers(path)));
         is_certain && !rule.is_about_edits() && rule != Rule::UnusedSuppression
     };
-    let asked = comments.iter().filter(|(file, _)| targets.contains(file)).flat_map(|(_, comments)| comments);
+    let asked = comments
+        .iter()
+        .filter(|(file, _)| targets.contains(file))
+        .flat_map(|(_, comments)| comments);
     asked
         .filter(|(comment, is_used)| !is_used && is_idle(comment))
         .map(|(comment, _)| rules::check_suppression(&comment.span, &comment.rule, comment.removal))
@@ -123,19 +189,47 @@ struct Baselines<'a> {
 
 impl Baselines<'_> {
     fn read_all(&mut self) -> Result<(), String> {
-        let configured = self.targets.settings.all().filter_map(|(_, config)| config.baseline.as_ref());
+        let configured = self
+            .targets
+            .settings
+            .all()
+            .filter_map(|(_, config)| config.baseline.as_ref());
         let configured = configured.filter(|_| self.options.baseline.is_none());
-        for path in self.options.baseline.iter().chain(configured).filter(|_| !self.options.no_baseline) {
-            let failed =
-                |cause| format!("cannot use the baseline {}: {cause}", paths::relative(path, &self.options.folder));
-            self.read.insert(path.clone(), Baseline::read(self.files, path).map_err(failed)?);
+        for path in self
+            .options
+            .baseline
+            .iter()
+            .chain(configured)
+            .filter(|_| !self.options.no_baseline)
+        {
+            let failed = |cause| {
+                format!(
+                    "cannot use the baseline {}: {cause}",
+                    paths::relative(path, &self.options.folder)
+                )
+            };
+            self.read.insert(
+                path.clone(),
+                Baseline::read(self.files, path).map_err(failed)?,
+            );
         }
         Ok(())
     }
 
     fn take(&mut self, finding: &Finding) -> bool {
-        let configured = || self.targets.settings.governing(finding.span.path())?.baseline.as_ref();
-        let baseline = self.options.baseline.as_ref().or_else(configured).and_then(|path| self.read.get_mut(path));
+        let configured = || {
+            self.targets
+                .settings
+                .governing(finding.span.path())?
+                .baseline
+                .as_ref()
+        };
+        let baseline = self
+            .options
+            .baseline
+            .as_ref()
+            .or_else(configured)
+            .and_then(|path| self.read.get_mut(path));
         baseline.is_some_and(|baseline| baseline.take(finding))
     }
 }

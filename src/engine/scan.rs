@@ -39,27 +39,49 @@ fn first_mention(text: &str) -> Option<usize> {
     static STEMS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| {
         let stems = ["gno", "ngo", "gon", "gnr", "epl", "GNO", "EPL"];
         let mut builder = AhoCorasick::builder();
-        builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostFirst).build(stems).ok()
+        builder
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(stems)
+            .ok()
     });
     let names_option = |start: &usize| {
-        let word =
-            text.as_bytes()[*start..].iter().take(20).take_while(|b| b.is_ascii_alphabetic() || b"_-".contains(b));
-        text.get(*start..start + word.count()).and_then(OptionName::resembling).is_some()
+        let word = text.as_bytes()[*start..]
+            .iter()
+            .take(20)
+            .take_while(|b| b.is_ascii_alphabetic() || b"_-".contains(b));
+        text.get(*start..start + word.count())
+            .and_then(OptionName::resembling)
+            .is_some()
     };
-    STEMS.as_ref()?.find_iter(text).filter_map(|stem| stem.start().checked_sub(1)).find(names_option)
+    STEMS
+        .as_ref()?
+        .find_iter(text)
+        .filter_map(|stem| stem.start().checked_sub(1))
+        .find(names_option)
 }
 
 fn uses_pulumi(text: &str) -> bool {
     let constructs_provider = |at: usize| {
         let rest = &text[at + "new ".len()..];
-        let (name, after) = rest.split_at(rest.bytes().take(30).take_while(u8::is_ascii_alphanumeric).count());
+        let (name, after) = rest.split_at(
+            rest.bytes()
+                .take(30)
+                .take_while(u8::is_ascii_alphanumeric)
+                .count(),
+        );
         after.starts_with('.') && package_of_unbound_name(name).is_some()
     };
     text.contains("pulumi") || memmem::find_iter(text.as_bytes(), "new ").any(constructs_provider)
 }
 
 fn registers_transform(text: &str) -> bool {
-    const STARTS: [&str; 4] = ["registerStackT", "registerResourceT", "register_stack_t", "register_resource_t"];
+    const STARTS: [&str; 4] = [
+        "registerStackT",
+        "registerResourceT",
+        "register_stack_t",
+        "register_resource_t",
+    ];
     memmem::find_iter(text.as_bytes(), "ransform").any(|at| {
         STARTS.iter().any(|start| text[..at].ends_with(start))
             || (text[..at].ends_with("$t") && text[at..].starts_with("ransform("))
@@ -81,26 +103,42 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<Scan> {
     let bytes = match files.read_up_to(path, MAX_SEARCHED_BYTES) {
         Ok(bytes) => bytes,
         Err(ReadError::Missing) => return None,
-        Err(_) if language.is_none() => return Some(Scan { is_project_file, ..Scan::default() }),
+        Err(_) if language.is_none() => {
+            return Some(Scan {
+                is_project_file,
+                ..Scan::default()
+            });
+        }
         Err(error) => {
             return Some(Scan {
-                problem: Some(Box::new(Problem::new(SourceFile::new(path, "").start(), error.to_string()))),
+                problem: Some(Box::new(Problem::new(
+                    SourceFile::new(path, "").start(),
+                    error.to_string(),
+                ))),
                 is_project_file,
                 ..Scan::default()
             });
         }
     };
     let decoded;
-    let text = match std::str::from_utf8(&bytes).ok().filter(|text| !text.starts_with('\u{feff}')) {
+    let text = match std::str::from_utf8(&bytes)
+        .ok()
+        .filter(|text| !text.starts_with('\u{feff}'))
+    {
         Some(text) => text,
         None => {
             decoded = decode(&bytes).0;
             &decoded
         }
     };
-    let mut scan = Scan { mention: first_mention(text), is_project_file, ..Scan::default() };
+    let mut scan = Scan {
+        mention: first_mention(text),
+        is_project_file,
+        ..Scan::default()
+    };
     let is_read = language.is_some() || is_project_file || yaml::stack_name(path).is_some();
-    scan.may_suppress = (is_read || (yaml::is_yaml(path) && scan.mention.is_some())) && text.contains(MARKER);
+    scan.may_suppress =
+        (is_read || (yaml::is_yaml(path) && scan.mention.is_some())) && text.contains(MARKER);
     if let Some(language) = language.filter(|language| *language != Language::Yaml) {
         scan.registers_transform = registers_transform(text);
         scan.may_declare = language.is_terraform() || uses_pulumi(text);
@@ -109,13 +147,15 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<Scan> {
             scan.moves = hcl::moves_into_modules(text).map(Box::from).collect();
         }
     } else if let Some(name) = unread_language_of(path) {
-        scan.mention = scan
-            .mention
-            .filter(|_| name.starts_with("Terraform") || text.contains("pulumi") || text.contains("Pulumi"));
+        scan.mention = scan.mention.filter(|_| {
+            name.starts_with("Terraform") || text.contains("pulumi") || text.contains("Pulumi")
+        });
     } else if is_project_file || language.is_some() {
         let lower = text.to_ascii_lowercase();
-        scan.may_be_yaml_program =
-            !text.contains("runtime") || ["yaml", "resources", "components"].iter().any(|word| lower.contains(word));
+        scan.may_be_yaml_program = !text.contains("runtime")
+            || ["yaml", "resources", "components"]
+                .iter()
+                .any(|word| lower.contains(word));
     }
     Some(scan)
 }

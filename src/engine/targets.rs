@@ -21,14 +21,24 @@ pub struct Targets {
 }
 
 fn nearest<'a>(folder: &'a Path, markers: &[&str]) -> Option<&'a Path> {
-    folder.ancestors().find(|ancestor| markers.iter().any(|marker| ancestor.join(marker).exists()))
+    folder
+        .ancestors()
+        .find(|ancestor| markers.iter().any(|marker| ancestor.join(marker).exists()))
 }
 
 impl Targets {
     /// `folder` is the current one, free of links. No path means that folder.
-    pub fn new(folder: &Path, written: &[PathBuf], confined_to: Option<&Path>) -> Result<Self, String> {
+    pub fn new(
+        folder: &Path,
+        written: &[PathBuf],
+        confined_to: Option<&Path>,
+    ) -> Result<Self, String> {
         let mut targets = Self::default();
-        for path in written.iter().map(PathBuf::as_path).chain(written.is_empty().then_some(Path::new("."))) {
+        for path in written
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(written.is_empty().then_some(Path::new(".")))
+        {
             let absolute = paths::join(folder, path);
             let failed = |error: std::io::Error| match error.kind() {
                 std::io::ErrorKind::NotFound => format!("{} does not exist", path.display()),
@@ -49,8 +59,8 @@ impl Targets {
 
     fn add_folder(&mut self, folder: PathBuf) {
         let repository = nearest(&folder, &[".git"]);
-        let project =
-            nearest(&folder, &PROJECT_FILES).filter(|project| repository.is_none_or(|root| project.starts_with(root)));
+        let project = nearest(&folder, &PROJECT_FILES)
+            .filter(|project| repository.is_none_or(|root| project.starts_with(root)));
         self.add_scope(project.unwrap_or(&folder).to_owned());
         self.folders.push(folder);
     }
@@ -58,11 +68,17 @@ impl Targets {
     /// The folder that holds whatever may import a file: its repository, or else its project or package.
     pub fn scope_around(file: &Path) -> Option<&Path> {
         let markers = [&[".git"][..], &PROJECT_FILES, &["package.json"]];
-        markers.into_iter().find_map(|markers| nearest(paths::parent(file), markers))
+        markers
+            .into_iter()
+            .find_map(|markers| nearest(paths::parent(file), markers))
     }
 
     fn add_file(&mut self, file: PathBuf) {
-        if !self.scopes.iter().any(|scope| paths::parent(&file).starts_with(scope)) {
+        if !self
+            .scopes
+            .iter()
+            .any(|scope| paths::parent(&file).starts_with(scope))
+        {
             self.add_scope(Self::scope_around(&file).unwrap_or(&file).to_owned());
         }
         self.files.insert(file);
@@ -86,16 +102,24 @@ impl Targets {
 
     /// The folders from which configuration is searched for.
     pub fn starts(&self) -> impl Iterator<Item = &Path> {
-        let folders = self.folders.iter().chain(&self.scopes).map(PathBuf::as_path);
+        let folders = self
+            .folders
+            .iter()
+            .chain(&self.scopes)
+            .map(PathBuf::as_path);
         folders.chain(self.files.iter().map(|file| paths::parent(file)))
     }
 
     pub fn scope_of(&self, file: &Path) -> Option<&Path> {
-        self.scopes.iter().map(PathBuf::as_path).find(|scope| file.starts_with(scope))
+        self.scopes
+            .iter()
+            .map(PathBuf::as_path)
+            .find(|scope| file.starts_with(scope))
     }
 
     /// Whether everything that is looked through is also asked for.
     pub fn is_whole(&self) -> bool {
-        self.scopes.iter().all(|scope| self.folders.contains(scope)) && !self.settings.has_excludes()
+        self.scopes.iter().all(|scope| self.folders.contains(scope))
+            && !self.settings.has_excludes()
     }
 }

@@ -33,7 +33,12 @@ const SKIPPED_FOLDERS: [&str; 18] = [
     "site-packages",
     "venv",
 ];
-const MANIFESTS: [&str; 4] = [CONFIG_FILE, "package.json", "tsconfig.json", "jsconfig.json"];
+const MANIFESTS: [&str; 4] = [
+    CONFIG_FILE,
+    "package.json",
+    "tsconfig.json",
+    "jsconfig.json",
+];
 
 #[derive(Default)]
 pub struct Found {
@@ -54,7 +59,9 @@ pub fn is_searched(path: &Path) -> bool {
 }
 
 pub fn is_in_skipped_folder(relative: &Path) -> bool {
-    relative.iter().any(|step| SKIPPED_FOLDERS.iter().any(|skipped| step == *skipped))
+    relative
+        .iter()
+        .any(|step| SKIPPED_FOLDERS.iter().any(|skipped| step == *skipped))
 }
 
 fn failed_path(error: &ignore::Error) -> Option<&Path> {
@@ -82,11 +89,13 @@ fn entries(builder: &WalkBuilder) -> Vec<Result<DirEntry, ignore::Error>> {
     let (sender, receiver) = mpsc::channel();
     builder.build_parallel().run(|| {
         let sender = sender.clone();
-        Box::new(
-            move |entry| {
-                if is_kept(&entry) && sender.send(entry).is_err() { WalkState::Quit } else { WalkState::Continue }
-            },
-        )
+        Box::new(move |entry| {
+            if is_kept(&entry) && sender.send(entry).is_err() {
+                WalkState::Quit
+            } else {
+                WalkState::Continue
+            }
+        })
     });
     drop(sender);
     receiver.into_iter().collect()
@@ -95,12 +104,25 @@ fn entries(builder: &WalkBuilder) -> Vec<Result<DirEntry, ignore::Error>> {
 /// In a confined walk, only the ignore files that lie inside the repository count.
 pub fn files_in(targets: &Targets, confined_to: Option<&Path>) -> Found {
     let is_untrusted = confined_to.is_some();
-    let mut found =
-        Found { files: targets.files.iter().filter(|file| is_searched(file)).cloned().collect(), ..Found::default() };
+    let mut found = Found {
+        files: targets
+            .files
+            .iter()
+            .filter(|file| is_searched(file))
+            .cloned()
+            .collect(),
+        ..Found::default()
+    };
     // A folder that is asked for by name is walked even if an ignore file covers it.
-    let mut roots =
-        targets.scopes.iter().chain(targets.folders.iter().filter(|folder| !targets.scopes.contains(folder)));
-    let Some(first) = roots.next() else { return found };
+    let mut roots = targets.scopes.iter().chain(
+        targets
+            .folders
+            .iter()
+            .filter(|folder| !targets.scopes.contains(folder)),
+    );
+    let Some(first) = roots.next() else {
+        return found;
+    };
     let mut builder = WalkBuilder::new(first);
     for root in roots {
         builder.add(root);
@@ -115,20 +137,27 @@ pub fn files_in(targets: &Targets, confined_to: Option<&Path>) -> Found {
     let own_ignores = confined_to.map(OwnIgnores::new);
     builder.filter_entry(move |entry| {
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        let is_ignored = || own_ignores.as_ref().is_some_and(|ignores| ignores.covers(entry.path(), is_folder));
+        let is_ignored = || {
+            own_ignores
+                .as_ref()
+                .is_some_and(|ignores| ignores.covers(entry.path(), is_folder))
+        };
         entry.depth() == 0 || !(is_in_skipped_folder(Path::new(entry.file_name())) || is_ignored())
     });
     for entry in entries(&builder) {
         match entry {
             Ok(entry) if entry.file_name() == CONFIG_FILE => found.configs.push(entry.into_path()),
-            Ok(entry) if MANIFESTS.contains(&paths::file_name(entry.path())) => {
-                found.package_folders.push(paths::parent(entry.path()).to_owned())
-            }
+            Ok(entry) if MANIFESTS.contains(&paths::file_name(entry.path())) => found
+                .package_folders
+                .push(paths::parent(entry.path()).to_owned()),
             Ok(entry) => found.files.push(entry.into_path()),
             Err(error) => {
                 let unreadable = failed_path(&error).zip(error.io_error());
                 found.problems.extend(unreadable.map(|(path, cause)| {
-                    Problem::new(SourceFile::new(path, "").start(), format!("cannot list it: {}", cause.kind()))
+                    Problem::new(
+                        SourceFile::new(path, "").start(),
+                        format!("cannot list it: {}", cause.kind()),
+                    )
                 }));
             }
         }

@@ -27,8 +27,16 @@ impl Workspace {
     /// Must run inside [`super::on_workers`]. `files` stands for the work tree.
     pub fn open(written: &Options, files: Arc<dyn Files>) -> Result<Self, String> {
         let options = written.made_absolute()?;
-        let cli = options.pulumi_version.as_deref().map(CliVersion::exact).transpose()?;
-        let mut targets = Targets::new(&options.folder, &options.paths, options.confined_to.as_deref())?;
+        let cli = options
+            .pulumi_version
+            .as_deref()
+            .map(CliVersion::exact)
+            .transpose()?;
+        let mut targets = Targets::new(
+            &options.folder,
+            &options.paths,
+            options.confined_to.as_deref(),
+        )?;
         let (versions, mut found) = rayon::join(
             || Versions::load(&options.base, &targets, files),
             || walk::files_in(&targets, options.confined_to.as_deref()),
@@ -38,29 +46,60 @@ impl Workspace {
             versions.edit_check = EditCheck::Against(folder.display().to_string());
         }
         let configs = std::mem::take(&mut found.configs);
-        let settings = Settings::load(&options.config, &*versions.current, targets.starts(), configs, &options.folder)?;
+        let settings = Settings::load(
+            &options.config,
+            &*versions.current,
+            targets.starts(),
+            configs,
+            &options.folder,
+        )?;
         let catalog = catalog(&options, &settings)?;
         targets.settings = Arc::new(settings);
-        let session = Session { catalog, modules: Arc::default(), cli, stack: options.stack.clone() };
+        let session = Session {
+            catalog,
+            modules: Arc::default(),
+            cli,
+            stack: options.stack.clone(),
+        };
         let loader = Loader::new(Arc::clone(&versions.current), Arc::clone(&session.modules));
         let mut index = Index::build(found, &versions, &targets, &loader);
         if options.parses_all {
             index.skip_nothing();
         }
-        Ok(Self { options, session, targets, versions, index, loader })
+        Ok(Self {
+            options,
+            session,
+            targets,
+            versions,
+            index,
+            loader,
+        })
     }
 
     /// Must run inside [`super::on_workers`].
     pub fn check(&self, targets: &Targets) -> Result<Outcome, String> {
-        let mut outcome = self.session.analyse(targets, &self.versions, &self.index, &self.loader)?;
-        review(&mut outcome, &self.options, targets, &self.index, &self.loader)?;
+        let mut outcome =
+            self.session
+                .analyse(targets, &self.versions, &self.index, &self.loader)?;
+        review(
+            &mut outcome,
+            &self.options,
+            targets,
+            &self.index,
+            &self.loader,
+        )?;
         Ok(outcome)
     }
 
     /// Whether a finding reaches the level that fails the run.
     pub fn fails(&self, outcome: &Outcome, level: Option<Severity>) -> bool {
         outcome.findings.iter().any(|finding| {
-            let configured = || self.targets.settings.governing(finding.span.path())?.fail_on;
+            let configured = || {
+                self.targets
+                    .settings
+                    .governing(finding.span.path())?
+                    .fail_on
+            };
             finding.severity >= level.or_else(configured).unwrap_or(Severity::Warning)
         })
     }
@@ -69,12 +108,16 @@ impl Workspace {
 /// The schemas of the flags, and those of each configuration for the folder that it governs.
 pub fn catalog(options: &Options, settings: &Settings) -> Result<Catalog, String> {
     let confine_to = options.confined_to.clone();
-    let mut catalog = Catalog::new(&CatalogOptions { supplied: options.schemas.clone(), confine_to })?;
+    let mut catalog = Catalog::new(&CatalogOptions {
+        supplied: options.schemas.clone(),
+        confine_to,
+    })?;
     for (governed, config) in settings.all() {
         for schema in &config.schemas {
             let is_inside = |root: &Path| {
                 schema.starts_with(root)
-                    && fs::canonicalize(schema).is_ok_and(|real| real.starts_with(root) && real.is_file())
+                    && fs::canonicalize(schema)
+                        .is_ok_and(|real| real.starts_with(root) && real.is_file())
             };
             if !options.confined_to.as_deref().is_none_or(is_inside) {
                 return Err(format!(

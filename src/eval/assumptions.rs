@@ -36,7 +36,10 @@ impl Assumptions {
     }
 
     pub fn push(&mut self, assumption: Assumption) {
-        self.hidden.push(self.latest.insert(assumption.literal.0, assumption.literal.1));
+        self.hidden.push(
+            self.latest
+                .insert(assumption.literal.0, assumption.literal.1),
+        );
         self.stack.push(assumption);
     }
 
@@ -72,7 +75,11 @@ mod tests {
     fn the_latest_assumption_decides_until_it_is_dropped() {
         let (condition, mut assumptions) = (Symbol::of("a"), Assumptions::default());
         for (made_at, holds) in [(1, true), (2, false)] {
-            assumptions.push(Assumption { literal: (condition, holds), made_at, repeats: false });
+            assumptions.push(Assumption {
+                literal: (condition, holds),
+                made_at,
+                repeats: false,
+            });
         }
         assert_eq!(assumptions.holds(condition), Some(false));
         assumptions.truncate(1);

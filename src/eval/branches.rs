@@ -47,11 +47,19 @@ pub fn opposite((condition, holds): Literal) -> Literal {
 
 /// One literal that says that the guard does not hold.
 fn negation(guard: &[Literal]) -> Literal {
-    if let [only] = guard { opposite(*only) } else { (Symbol::of(guard), false) }
+    if let [only] = guard {
+        opposite(*only)
+    } else {
+        (Symbol::of(guard), false)
+    }
 }
 
 pub fn leaf_count(val: &Val) -> usize {
-    if let V::Choice(choice) = &val.kind { choice.leaves } else { 1 }
+    if let V::Choice(choice) = &val.kind {
+        choice.leaves
+    } else {
+        1
+    }
 }
 
 impl Evaluator<'_> {
@@ -66,12 +74,23 @@ impl Evaluator<'_> {
     /// Holds until the enclosing function, loop round or branch ends.
     pub(super) fn assume(&mut self, literal: Literal, repeats: bool) {
         self.clock += 1;
-        self.assumptions.push(Assumption { literal, made_at: self.clock, repeats });
+        self.assumptions.push(Assumption {
+            literal,
+            made_at: self.clock,
+            repeats,
+        });
     }
 
-    pub(super) fn assuming<T>(&mut self, guard: &[Literal], repeats: bool, body: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn assuming<T>(
+        &mut self,
+        guard: &[Literal],
+        repeats: bool,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let before = self.assumptions.len();
-        guard.iter().for_each(|literal| self.assume(*literal, false));
+        guard
+            .iter()
+            .for_each(|literal| self.assume(*literal, false));
         if repeats {
             let round = self.fresh("round");
             self.assume(round, true);
@@ -83,12 +102,21 @@ impl Evaluator<'_> {
 
     /// What was assumed since something was made at `born`, and whether any of it repeats.
     pub(super) fn assumed_since(&self, born: u32) -> (Guard, bool) {
-        let newer = &self.assumptions[self.assumptions.partition_point(|assumption| assumption.made_at <= born)..];
-        (newer.iter().map(|assumption| assumption.literal).collect(), newer.iter().any(|assumption| assumption.repeats))
+        let newer = &self.assumptions[self
+            .assumptions
+            .partition_point(|assumption| assumption.made_at <= born)..];
+        (
+            newer.iter().map(|assumption| assumption.literal).collect(),
+            newer.iter().any(|assumption| assumption.repeats),
+        )
     }
 
     pub(super) fn assumed_in_frame(&self) -> Guard {
-        self.assumptions.iter().skip(self.frame.assumed_before).map(|assumption| assumption.literal).collect()
+        self.assumptions
+            .iter()
+            .skip(self.frame.assumed_before)
+            .map(|assumption| assumption.literal)
+            .collect()
     }
 
     pub(super) fn decide(&self, (condition, holds): Literal) -> Truth {
@@ -133,7 +161,9 @@ impl Evaluator<'_> {
             (V::List(a), V::List(b)) | (V::Object(a), V::Object(b)) => a == b,
             (V::Unknown(a), V::Unknown(b)) => a.symbol == b.symbol,
             // Equal strings in two places stay apart, because each place gets its own finding.
-            (V::Scalar(a), V::Scalar(b)) => a == b && (!matches!(a, Scalar::String(_)) || then.span == otherwise.span),
+            (V::Scalar(a), V::Scalar(b)) => {
+                a == b && (!matches!(a, Scalar::String(_)) || then.span == otherwise.span)
+            }
             _ => false,
         };
         if when.is_empty() || is_same {
@@ -149,8 +179,21 @@ impl Evaluator<'_> {
                 &then.span,
             );
         }
-        let span = if then.is_nullish() { &otherwise.span } else { &then.span }.clone();
-        Val { kind: V::Choice(Rc::new(Choice { when, then, otherwise, leaves })), span }
+        let span = if then.is_nullish() {
+            &otherwise.span
+        } else {
+            &then.span
+        }
+        .clone();
+        Val {
+            kind: V::Choice(Rc::new(Choice {
+                when,
+                then,
+                otherwise,
+                leaves,
+            })),
+            span,
+        }
     }
 
     /// The value, or else something that is not known.
@@ -166,9 +209,15 @@ impl Evaluator<'_> {
     /// What a variable or field that was made at `born` holds after a write under the present assumptions.
     pub(super) fn overwritten(&mut self, born: u32, old: Val, new: Val) -> Val {
         let (guard, repeats) = self.assumed_since(born);
-        let new = if repeats { self.or_unknown(new, "a loop of unknown length") } else { new };
+        let new = if repeats {
+            self.or_unknown(new, "a loop of unknown length")
+        } else {
+            new
+        };
         let old = match (&guard[..], &old.kind) {
-            ([literal], V::Choice(choice)) if choice.when == [opposite(*literal)] => choice.then.clone(),
+            ([literal], V::Choice(choice)) if choice.when == [opposite(*literal)] => {
+                choice.then.clone()
+            }
             ([literal], V::Choice(choice)) if choice.when == [*literal] => choice.otherwise.clone(),
             _ => old,
         };
@@ -194,14 +243,18 @@ impl Evaluator<'_> {
 
     /// Applies `apply` to each alternative, under the conditions that choose it.
     pub(super) fn each(&mut self, val: &Val, apply: &mut dyn FnMut(&mut Self, &Val) -> Val) -> Val {
-        let V::Choice(choice) = &val.kind else { return apply(self, val) };
+        let V::Choice(choice) = &val.kind else {
+            return apply(self, val);
+        };
         self.spend(1);
         match self.undecided(&choice.when) {
             None => self.each(&choice.otherwise, apply),
             Some(open) if open.is_empty() => self.each(&choice.then, apply),
             Some(open) => {
                 let then = self.assuming(&open, false, |this| this.each(&choice.then, apply));
-                let otherwise = self.assuming(&[negation(&open)], false, |this| this.each(&choice.otherwise, apply));
+                let otherwise = self.assuming(&[negation(&open)], false, |this| {
+                    this.each(&choice.otherwise, apply)
+                });
                 self.choose(open, then, otherwise)
             }
         }
@@ -218,7 +271,9 @@ impl Evaluator<'_> {
     /// The alternatives that can hold, each with the conditions that choose it.
     pub(super) fn leaves(&mut self, val: &Val) -> Vec<(Guard, Val)> {
         let (start, mut leaves) = (self.clock, Vec::new());
-        self.for_each(val, &mut |this, leaf| leaves.push((this.assumed_since(start).0, leaf.clone())));
+        self.for_each(val, &mut |this, leaf| {
+            leaves.push((this.assumed_since(start).0, leaf.clone()))
+        });
         leaves
     }
 
@@ -231,15 +286,25 @@ impl Evaluator<'_> {
     ) -> Truth {
         let answers = self.each(val, &mut |this, leaf| match answer(this, leaf) {
             Some(holds) => Val::bool(holds, &leaf.span),
-            None => this.decide((Symbol::of((question, this.symbol(leaf))), true)).to_val(&leaf.span),
+            None => this
+                .decide((Symbol::of((question, this.symbol(leaf))), true))
+                .to_val(&leaf.span),
         });
-        let as_bool = |val: &Val| if let V::Scalar(Scalar::Bool(holds)) = val.kind { Some(holds) } else { None };
+        let as_bool = |val: &Val| {
+            if let V::Scalar(Scalar::Bool(holds)) = val.kind {
+                Some(holds)
+            } else {
+                None
+            }
+        };
         match &answers.kind {
             V::Scalar(Scalar::Bool(holds)) => Truth::Known(*holds),
             V::Choice(choice) if choice.leaves == 2 && as_bool(&choice.then) == Some(false) => {
                 Truth::Depends(negation(&choice.when))
             }
-            V::Choice(choice) if choice.leaves == 2 && choice.when.len() == 1 => Truth::Depends(choice.when[0]),
+            V::Choice(choice) if choice.leaves == 2 && choice.when.len() == 1 => {
+                Truth::Depends(choice.when[0])
+            }
             _ => self.decide((self.symbol(&answers), true)),
         }
     }
@@ -259,7 +324,9 @@ impl Evaluator<'_> {
 
     pub(super) fn is_nullish(&mut self, val: &Val) -> Truth {
         self.test(val, "is nullish", &mut |_, leaf| {
-            matches!(leaf.kind, V::Unknown(_) | V::External(_)).then_some(None).unwrap_or(Some(leaf.is_nullish()))
+            matches!(leaf.kind, V::Unknown(_) | V::External(_))
+                .then_some(None)
+                .unwrap_or(Some(leaf.is_nullish()))
         })
     }
 

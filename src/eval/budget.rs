@@ -79,7 +79,9 @@ impl Budget {
 
     /// Leaves the transforms their share, and gives the steps to hand to [`Self::give_back`] after them.
     pub fn hold_back_from_transforms(&mut self, resources: usize) -> usize {
-        let held = self.project.saturating_sub(TRANSFORM_STEPS + resources * TRANSFORM_STEPS_PER_RESOURCE);
+        let held = self
+            .project
+            .saturating_sub(TRANSFORM_STEPS + resources * TRANSFORM_STEPS_PER_RESOURCE);
         self.project -= held;
         held
     }
@@ -98,7 +100,11 @@ impl Evaluator<'_> {
     pub(super) fn spend(&mut self, steps: usize) -> bool {
         let budget = &mut self.budget;
         let steps = steps.saturating_add(budget.owed.take());
-        budget.is_spent |= steps > budget.unit.min(budget.project).min(budget.side.unwrap_or(usize::MAX));
+        budget.is_spent |= steps
+            > budget
+                .unit
+                .min(budget.project)
+                .min(budget.side.unwrap_or(usize::MAX));
         if !budget.is_spent {
             budget.unit -= steps;
             budget.project -= steps;
@@ -127,7 +133,8 @@ impl Evaluator<'_> {
         }
         self.budget.side = Some(self.budget.side_steps);
         let result = body(self);
-        let is_given_up = self.budget.side.take().is_some() && std::mem::take(&mut self.budget.is_spent);
+        let is_given_up =
+            self.budget.side.take().is_some() && std::mem::take(&mut self.budget.is_spent);
         (!is_given_up).then_some(result)
     }
 
@@ -142,13 +149,18 @@ impl Evaluator<'_> {
     /// Gives `body` a budget of its own, so that one runaway statement does not hide the others.
     pub(super) fn as_unit<T>(&mut self, at: &Span, body: impl FnOnce(&mut Self) -> T) -> T {
         let steps = UNIT_STEPS + at.file.text.len() * UNIT_STEPS_PER_BYTE;
-        let outer = (std::mem::replace(&mut self.budget.unit, steps), std::mem::take(&mut self.budget.is_spent));
+        let outer = (
+            std::mem::replace(&mut self.budget.unit, steps),
+            std::mem::take(&mut self.budget.is_spent),
+        );
         let side = self.budget.side.take();
         let first_resource = self.program.resources.len();
         let result = body(self);
         if self.budget.is_spent {
             self.leave_unchecked(at, "the evaluation budget ran out here");
-            self.program.resources[first_resource..].iter_mut().for_each(|resource| resource.is_incomplete = true);
+            self.program.resources[first_resource..]
+                .iter_mut()
+                .for_each(|resource| resource.is_incomplete = true);
             self.program.is_truncated = true;
             self.budget.has_skipped_code |= !self.sweep.is_running();
         }

@@ -23,12 +23,22 @@ pub struct Args {
 
 impl Args {
     pub fn of(vals: impl IntoIterator<Item = Val>, span: &Span) -> Self {
-        Self { entries: vals.into_iter().map(Entry::certain).collect(), span: span.clone(), callee_span: span.clone() }
+        Self {
+            entries: vals.into_iter().map(Entry::certain).collect(),
+            span: span.clone(),
+            callee_span: span.clone(),
+        }
     }
 
     /// Any number of arguments, none of them known.
     pub fn unknown(any: Val) -> Self {
-        Self { entries: vec![Entry { repeats: true, ..Entry::certain(any.clone()) }], ..Self::of([], &any.span) }
+        Self {
+            entries: vec![Entry {
+                repeats: true,
+                ..Entry::certain(any.clone())
+            }],
+            ..Self::of([], &any.span)
+        }
     }
 
     pub fn vals(&self) -> impl Iterator<Item = &Val> {
@@ -36,25 +46,47 @@ impl Args {
     }
 
     pub fn after(&self, skipped: usize) -> Self {
-        let certain = self.entries.iter().take(skipped).take_while(|entry| entry.is_certain()).count();
-        Self { entries: self.entries[certain..].to_vec(), ..self.clone() }
+        let certain = self
+            .entries
+            .iter()
+            .take(skipped)
+            .take_while(|entry| entry.is_certain())
+            .count();
+        Self {
+            entries: self.entries[certain..].to_vec(),
+            ..self.clone()
+        }
     }
 }
 
 impl Evaluator<'_> {
     /// After a spread of unknown length, no position is known.
     pub(super) fn arg(&mut self, args: &Args, index: usize) -> Val {
-        match args.entries.iter().take(index + 1).position(|entry| !entry.is_certain()) {
-            None => args.entries.get(index).map_or_else(|| Val::undefined(&args.span), |entry| self.settle(&entry.val)),
+        match args
+            .entries
+            .iter()
+            .take(index + 1)
+            .position(|entry| !entry.is_certain())
+        {
+            None => args.entries.get(index).map_or_else(
+                || Val::undefined(&args.span),
+                |entry| self.settle(&entry.val),
+            ),
             Some(first) => {
-                args.vals().skip(first).for_each(|val| self.note_escape(val));
+                args.vals()
+                    .skip(first)
+                    .for_each(|val| self.note_escape(val));
                 self.derive(("argument", index), args.vals().skip(first), &args.span)
             }
         }
     }
 
     pub(super) fn args(&mut self, callee: &Expr, elements: &[Element], span: &Span) -> Args {
-        Args { entries: self.elements(elements), span: span.clone(), callee_span: self.span(callee.range) }
+        Args {
+            entries: self.elements(elements),
+            span: span.clone(),
+            callee_span: self.span(callee.range),
+        }
     }
 
     pub(super) fn eval_call(&mut self, callee: &Expr, elements: &[Element], span: &Span) -> Val {
@@ -90,16 +122,19 @@ impl Evaluator<'_> {
             return result;
         }
         self.each(receiver, &mut |this, receiver| {
-            this.library_method(receiver, name, args).unwrap_or_else(|| {
-                let function = this.field(receiver, name);
-                match (&function.kind, &receiver.kind) {
-                    // Inherited from the language, such as `toString`.
-                    (V::Undefined, V::Object(_)) => {
-                        this.call_unknown(&this.derive(name, [receiver], &args.span), args, false)
+            this.library_method(receiver, name, args)
+                .unwrap_or_else(|| {
+                    let function = this.field(receiver, name);
+                    match (&function.kind, &receiver.kind) {
+                        // Inherited from the language, such as `toString`.
+                        (V::Undefined, V::Object(_)) => this.call_unknown(
+                            &this.derive(name, [receiver], &args.span),
+                            args,
+                            false,
+                        ),
+                        _ => this.call(&function, Some(receiver), args),
                     }
-                    _ => this.call(&function, Some(receiver), args),
-                }
-            })
+                })
         })
     }
 
@@ -115,15 +150,37 @@ impl Evaluator<'_> {
         })
     }
 
-    pub(super) fn call_with(&mut self, function: &Val, vals: impl IntoIterator<Item = Val>, span: &Span) -> Val {
+    pub(super) fn call_with(
+        &mut self,
+        function: &Val,
+        vals: impl IntoIterator<Item = Val>,
+        span: &Span,
+    ) -> Val {
         self.call(function, None, &Args::of(vals, span))
     }
 
     /// Code that is not followed may call any function that it is given, any number of times.
-    pub(super) fn call_unknown(&mut self, function: &Val, args: &Args, may_change_arguments: bool) -> Val {
-        let result = self.derive("call", std::iter::once(function).chain(args.vals()), &args.span);
-        let keywords = args.vals().last().map(|last| self.read_keywords(last)).unwrap_or_default();
-        for val in args.vals().chain(keywords.iter().filter(|val| matches!(val.kind, V::Function(_)))) {
+    pub(super) fn call_unknown(
+        &mut self,
+        function: &Val,
+        args: &Args,
+        may_change_arguments: bool,
+    ) -> Val {
+        let result = self.derive(
+            "call",
+            std::iter::once(function).chain(args.vals()),
+            &args.span,
+        );
+        let keywords = args
+            .vals()
+            .last()
+            .map(|last| self.read_keywords(last))
+            .unwrap_or_default();
+        for val in args.vals().chain(
+            keywords
+                .iter()
+                .filter(|val| matches!(val.kind, V::Function(_))),
+        ) {
             if matches!(val.kind, V::Function(_)) {
                 let any = Args::unknown(self.derive("callback", [function], &args.span));
                 let returned = self.assuming(&[], true, |this| this.call(val, None, &any));
@@ -150,7 +207,8 @@ impl Evaluator<'_> {
             return self.enter(closure, this, args, prologue);
         }
         let is_known_long = self.demand.long_calls.contains(&address(&closure.function));
-        let result = (!is_known_long).then(|| self.as_side_call(|inner| inner.enter(closure, this, args, prologue)));
+        let result = (!is_known_long)
+            .then(|| self.as_side_call(|inner| inner.enter(closure, this, args, prologue)));
         result.flatten().unwrap_or_else(|| {
             self.demand.long_calls.insert(address(&closure.function));
             self.give_up(closure.this.as_ref().or(this), args)
@@ -162,7 +220,11 @@ impl Evaluator<'_> {
         let result = self.derive("given up", args.vals(), &args.span);
         let unknown = Val::unknown(self.symbol(&result), Unknown::OVER_BUDGET, &args.span);
         args.vals().for_each(|val| self.clobber(val));
-        if let Some(Val { kind: V::Object(id), .. }) = this {
+        if let Some(Val {
+            kind: V::Object(id),
+            ..
+        }) = this
+        {
             self.open(*id, self.as_unknown(&unknown));
         }
         unknown
@@ -177,14 +239,25 @@ impl Evaluator<'_> {
     ) -> Val {
         let function = &closure.function;
         // Recursion into a value that is not known shows nothing that the round before it did not.
-        if !args.entries.is_empty() && args.vals().all(Val::is_opaque) && self.callers.contains(&args.callee_span) {
+        if !args.entries.is_empty()
+            && args.vals().all(Val::is_opaque)
+            && self.callers.contains(&args.callee_span)
+        {
             return self.derive("recursion", args.vals(), &args.span);
         }
         if self.callers.len() >= MAX_CALL_DEPTH
-            || self.callers.iter().filter(|caller| **caller == args.callee_span).count() >= MAX_RECURSION
+            || self
+                .callers
+                .iter()
+                .filter(|caller| **caller == args.callee_span)
+                .count()
+                >= MAX_RECURSION
         {
             if !self.is_side_call(closure, args) {
-                self.leave_unchecked(&args.callee_span, "calls nest deeper here than the evaluation budget allows");
+                self.leave_unchecked(
+                    &args.callee_span,
+                    "calls nest deeper here than the evaluation budget allows",
+                );
             }
             return self.give_up(None, args);
         }
@@ -192,7 +265,14 @@ impl Evaluator<'_> {
         let scope = self.new_scope(Some(closure.scope));
         if !function.is_arrow {
             let unbound = || Val::unknown("this", "`this`", &args.span);
-            self.scopes[scope].this = Some(closure.this.as_ref().or(this).cloned().unwrap_or_else(unbound));
+            self.scopes[scope].this = Some(
+                closure
+                    .this
+                    .as_ref()
+                    .or(this)
+                    .cloned()
+                    .unwrap_or_else(unbound),
+            );
             self.scopes[scope].home.clone_from(&closure.home);
         }
         self.callers.push(args.callee_span.clone());
@@ -204,21 +284,37 @@ impl Evaluator<'_> {
             })
         });
         self.callers.pop();
-        let Some(flow) = flow.filter(|_| self.spend(0)) else { return over_budget(&args.span) };
+        let Some(flow) = flow.filter(|_| self.spend(0)) else {
+            return over_budget(&args.span);
+        };
         let mut returns = frame.returns;
-        let last = if flow == Flow::Next { None } else { returns.pop() };
+        let last = if flow == Flow::Next {
+            None
+        } else {
+            returns.pop()
+        };
         let fallback = match (last, flow) {
             (Some((_, val)), _) => val,
             (None, Flow::Throw) => Val::unknown("throws", "a function that throws", &args.span),
             (None, _) => Val::undefined(&args.span),
         };
-        let result = returns.into_iter().rev().fold(fallback, |later, (when, val)| self.choose(when, val, later));
-        if function.has_opaque_result { self.derive("generator", args.vals(), &args.span) } else { result }
+        let result = returns
+            .into_iter()
+            .rev()
+            .fold(fallback, |later, (when, val)| self.choose(when, val, later));
+        if function.has_opaque_result {
+            self.derive("generator", args.vals(), &args.span)
+        } else {
+            result
+        }
     }
 
     fn bind_parameters(&mut self, closure: &Closure, args: &Args) {
         let function = &closure.function;
-        function.locals.iter().for_each(|name| self.declare(name, Val::undefined(&args.span)));
+        function
+            .locals
+            .iter()
+            .for_each(|name| self.declare(name, Val::undefined(&args.span)));
         let others = match &function.keywords {
             Some(keywords) => self.bind_by_name(function, keywords, args),
             None => {

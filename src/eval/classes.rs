@@ -15,7 +15,15 @@ use crate::source::Span;
 
 impl Class {
     fn parent_class(&self) -> Option<&Rc<Self>> {
-        if let Some(Val { kind: V::Class(parent), .. }) = &self.parent { Some(parent) } else { None }
+        if let Some(Val {
+            kind: V::Class(parent),
+            ..
+        }) = &self.parent
+        {
+            Some(parent)
+        } else {
+            None
+        }
     }
 
     /// This class, then its ancestors that the program defines.
@@ -25,17 +33,29 @@ impl Class {
 
     pub fn closure(self: &Rc<Self>, function: &Arc<ir::Function>, this: &Val) -> Rc<Closure> {
         let (function, module) = (Arc::clone(function), Arc::clone(&self.module));
-        Rc::new(Closure { function, module, scope: self.scope, this: Some(this.clone()), home: Some(Rc::clone(self)) })
+        Rc::new(Closure {
+            function,
+            module,
+            scope: self.scope,
+            this: Some(this.clone()),
+            home: Some(Rc::clone(self)),
+        })
     }
 }
 
 impl Evaluator<'_> {
     pub(super) fn define_class(&mut self, definition: &Arc<ir::Class>, span: &Span) -> Val {
         const MAX_ANCESTORS: usize = 64;
-        let parent = definition.parent.as_ref().map(|parent| match self.eval(parent) {
-            Val { kind: V::Class(class), span } if class.lineage().count() > MAX_ANCESTORS => over_budget(&span),
-            parent => parent,
-        });
+        let parent = definition
+            .parent
+            .as_ref()
+            .map(|parent| match self.eval(parent) {
+                Val {
+                    kind: V::Class(class),
+                    span,
+                } if class.lineage().count() > MAX_ANCESTORS => over_budget(&span),
+                parent => parent,
+            });
         let (scope, statics) = (self.new_scope(Some(self.frame.scope)), self.new_object_id());
         let class = Rc::new(Class {
             definition: Arc::clone(definition),
@@ -92,14 +112,24 @@ impl Evaluator<'_> {
         })
     }
 
-    pub(super) fn static_member(&mut self, class: &Rc<Class>, this: &Val, name: &Name, span: &Span) -> Val {
-        if let Some(field) = class.lineage().find_map(|class| self.objects[class.statics].fields.get(name)) {
+    pub(super) fn static_member(
+        &mut self,
+        class: &Rc<Class>,
+        this: &Val,
+        name: &Name,
+        span: &Span,
+    ) -> Val {
+        if let Some(field) = class
+            .lineage()
+            .find_map(|class| self.objects[class.statics].fields.get(name))
+        {
             return self.settle(&field.val);
         }
-        self.method(class, this, name, true, span).unwrap_or_else(|| match (&**name, &class.definition.name) {
-            ("name", Some(own)) => Val::string(Arc::clone(own), span),
-            _ => self.derive(name, [this], span),
-        })
+        self.method(class, this, name, true, span)
+            .unwrap_or_else(|| match (&**name, &class.definition.name) {
+                ("name", Some(own)) => Val::string(Arc::clone(own), span),
+                _ => self.derive(name, [this], span),
+            })
     }
 
     pub(super) fn eval_new(&mut self, class: &Expr, elements: &[Element], span: &Span) -> Val {
@@ -129,12 +159,15 @@ impl Evaluator<'_> {
     }
 
     fn initialise(&mut self, constructor: &Val, instance: &Val, args: &Args) {
-        self.for_each(constructor, &mut |this, constructor| match &constructor.kind {
-            V::Class(class) => this.run_constructor(class, instance, args),
-            V::Function(_) => drop(this.call(constructor, Some(instance), args)),
-            V::Missing | V::Undefined | V::Null => {}
-            _ => this.initialise_foreign(constructor, instance, args),
-        });
+        self.for_each(
+            constructor,
+            &mut |this, constructor| match &constructor.kind {
+                V::Class(class) => this.run_constructor(class, instance, args),
+                V::Function(_) => drop(this.call(constructor, Some(instance), args)),
+                V::Missing | V::Undefined | V::Null => {}
+                _ => this.initialise_foreign(constructor, instance, args),
+            },
+        );
     }
 
     fn run_constructor(&mut self, class: &Rc<Class>, instance: &Val, args: &Args) {
@@ -145,7 +178,10 @@ impl Evaluator<'_> {
                     self.fill_record(*id, if class.parent.is_some() { &[] } else { fields }, args);
                     self.call_own_method(instance, "__post_init__", &Args::of([], &args.span));
                 }
-                _ => class.parent.iter().for_each(|parent| self.initialise(parent, instance, args)),
+                _ => class
+                    .parent
+                    .iter()
+                    .for_each(|parent| self.initialise(parent, instance, args)),
             }
             return self.initialise_fields(class, &class.definition.fields, instance);
         };
@@ -154,7 +190,12 @@ impl Evaluator<'_> {
                 this.initialise_own_part(class, instance);
             }
         };
-        self.call_closure(&class.closure(constructor, instance), None, args, &mut prologue);
+        self.call_closure(
+            &class.closure(constructor, instance),
+            None,
+            args,
+            &mut prologue,
+        );
     }
 
     pub(super) fn call_own_method(&mut self, instance: &Val, name: &str, args: &Args) {
@@ -174,18 +215,32 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn call_super(&mut self, args: &Args) -> Val {
-        if let Some((Some(class), Some(instance))) =
-            self.method_scope().map(|scope| (scope.home.clone(), scope.this.clone()))
+        if let Some((Some(class), Some(instance))) = self
+            .method_scope()
+            .map(|scope| (scope.home.clone(), scope.this.clone()))
         {
-            class.parent.iter().for_each(|parent| self.initialise(parent, &instance, args));
+            class
+                .parent
+                .iter()
+                .for_each(|parent| self.initialise(parent, &instance, args));
             self.initialise_own_part(&class, &instance);
         }
         Val::undefined(&args.span)
     }
 
     pub(super) fn call_super_method(&mut self, this: &Val, name: &str, args: &Args) -> Val {
-        let parent = self.method_scope().and_then(|scope| scope.home.as_ref()?.parent_class().cloned());
-        match parent.and_then(|parent| self.method(&parent, this, name, matches!(this.kind, V::Class(_)), &args.span)) {
+        let parent = self
+            .method_scope()
+            .and_then(|scope| scope.home.as_ref()?.parent_class().cloned());
+        match parent.and_then(|parent| {
+            self.method(
+                &parent,
+                this,
+                name,
+                matches!(this.kind, V::Class(_)),
+                &args.span,
+            )
+        }) {
             Some(method) => self.call(&method, None, args),
             None => self.call_unknown(&self.derive(name, [this], &args.span), args, false),
         }
@@ -198,22 +253,28 @@ impl Evaluator<'_> {
             return Truth::Known(holds);
         }
         let question = format!("{:?}", Symbol::of(("instance", self.symbol(class))));
-        self.test(val, &question, &mut |this, leaf| match (&leaf.kind, &class.kind) {
-            (V::Object(id), V::Class(wanted)) if this.objects[*id].rest.is_none() => Some(
-                this.objects[*id]
-                    .class
-                    .as_ref()
-                    .is_some_and(|own| own.lineage().any(|class| Rc::ptr_eq(class, wanted))),
-            ),
-            (V::List(_) | V::Object(_) | V::Scalar(_), V::External(wanted)) if &*wanted.package == python::BUILTINS => {
-                match wanted.dotted().as_str() {
-                    "dict" => Some(this.is_dictionary(leaf)),
-                    "str" => Some(leaf.as_str().is_some()),
-                    "list" => Some(matches!(leaf.kind, V::List(_))),
-                    _ => None,
+        self.test(
+            val,
+            &question,
+            &mut |this, leaf| match (&leaf.kind, &class.kind) {
+                (V::Object(id), V::Class(wanted)) if this.objects[*id].rest.is_none() => Some(
+                    this.objects[*id]
+                        .class
+                        .as_ref()
+                        .is_some_and(|own| own.lineage().any(|class| Rc::ptr_eq(class, wanted))),
+                ),
+                (V::List(_) | V::Object(_) | V::Scalar(_), V::External(wanted))
+                    if &*wanted.package == python::BUILTINS =>
+                {
+                    match wanted.dotted().as_str() {
+                        "dict" => Some(this.is_dictionary(leaf)),
+                        "str" => Some(leaf.as_str().is_some()),
+                        "list" => Some(matches!(leaf.kind, V::List(_))),
+                        _ => None,
+                    }
                 }
-            }
-            _ => leaf.is_nullish().then_some(false),
-        })
+                _ => leaf.is_nullish().then_some(false),
+            },
+        )
     }
 }

@@ -44,18 +44,31 @@ pub struct Tally {
 }
 
 fn has_any(places: &BTreeSet<u32>, range: Range) -> bool {
-    places.range(range.start..).next().is_some_and(|at| *at < range.end)
+    places
+        .range(range.start..)
+        .next()
+        .is_some_and(|at| *at < range.end)
 }
 
 fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = u32> {
-    let is_word_byte = |at: usize| text.as_bytes().get(at).is_some_and(|b| b.is_ascii_alphanumeric() || *b == b'_');
-    let is_whole = move |at: &usize| !is_word_byte(at.wrapping_sub(1)) && !is_word_byte(at + word.len());
-    memmem::find_iter(text.as_bytes(), word).filter(is_whole).map(|at| at as u32)
+    let is_word_byte = |at: usize| {
+        text.as_bytes()
+            .get(at)
+            .is_some_and(|b| b.is_ascii_alphanumeric() || *b == b'_')
+    };
+    let is_whole =
+        move |at: &usize| !is_word_byte(at.wrapping_sub(1)) && !is_word_byte(at + word.len());
+    memmem::find_iter(text.as_bytes(), word)
+        .filter(is_whole)
+        .map(|at| at as u32)
 }
 
 impl Demand {
     pub fn new(importers: &[PathBuf]) -> Self {
-        Self { waiting: importers.to_vec(), ..Self::default() }
+        Self {
+            waiting: importers.to_vec(),
+            ..Self::default()
+        }
     }
 
     fn want(&mut self, word: &str) {
@@ -66,23 +79,37 @@ impl Demand {
 
     /// A default export goes by any name, so the importer is found by the name of the file.
     fn want_export(&mut self, name: &str, file: &Path) {
-        self.want(if name == "default" { paths::import_word(file) } else { name });
+        self.want(if name == "default" {
+            paths::import_word(file)
+        } else {
+            name
+        });
     }
 
     fn has_word(&mut self, file: &Arc<SourceFile>, range: Range) -> bool {
         let (searched, places) = self.found.entry(address(file)).or_default();
-        places.extend(self.words[*searched..].iter().flat_map(|word| occurrences(&file.text, word)));
+        places.extend(
+            self.words[*searched..]
+                .iter()
+                .flat_map(|word| occurrences(&file.text, word)),
+        );
         *searched = self.words.len();
         has_any(places, range)
     }
 
     fn is_marked(&self, module: &Module, range: Range) -> bool {
         module.mentions_in(range).next().is_some()
-            || self.marks.get(&address(&module.file)).is_some_and(|marks| has_any(marks, range))
+            || self
+                .marks
+                .get(&address(&module.file))
+                .is_some_and(|marks| has_any(marks, range))
     }
 
     pub fn mark(&mut self, module: &Module, range: Range) {
-        self.marks.entry(address(&module.file)).or_default().insert(range.start);
+        self.marks
+            .entry(address(&module.file))
+            .or_default()
+            .insert(range.start);
     }
 
     pub fn is_relevant(&mut self, module: &Module, range: Range) -> bool {
@@ -90,7 +117,9 @@ impl Demand {
     }
 
     fn is_class_marked(&self, class: &std::rc::Rc<Class>) -> bool {
-        class.lineage().any(|class| self.is_marked(&class.module, class.definition.range))
+        class
+            .lineage()
+            .any(|class| self.is_marked(&class.module, class.definition.range))
     }
 
     /// Whether an import or an export gives a wanted name another one.
@@ -129,12 +158,20 @@ fn depends_on_caller(resource: &Resource) -> bool {
 
 /// Whether a side call that was given up holds the answer for one of its wildcards.
 pub fn has_wildcard_over_unfinished_list(resource: &Resource) -> bool {
-    let is_unfinished =
-        |value: &Value| matches!(&value.kind, Kind::Unknown(unknown) if *unknown.origin == *Unknown::OVER_BUDGET);
-    resource.options.entries(OptionName::IgnoreChanges).any(|(_, path)| {
-        let mut wildcards = (1..path.0.len()).filter(|at| path.0[*at] == Step::Wildcard);
-        wildcards.any(|at| resource.inputs.reach(&path.0[..at]).iter().any(is_unfinished))
-    })
+    let is_unfinished = |value: &Value| matches!(&value.kind, Kind::Unknown(unknown) if *unknown.origin == *Unknown::OVER_BUDGET);
+    resource
+        .options
+        .entries(OptionName::IgnoreChanges)
+        .any(|(_, path)| {
+            let mut wildcards = (1..path.0.len()).filter(|at| path.0[*at] == Step::Wildcard);
+            wildcards.any(|at| {
+                resource
+                    .inputs
+                    .reach(&path.0[..at])
+                    .iter()
+                    .any(is_unfinished)
+            })
+        })
 }
 
 impl Evaluator<'_> {
@@ -142,20 +179,34 @@ impl Evaluator<'_> {
     pub(super) fn is_side_call(&mut self, closure: &Closure, args: &Args) -> bool {
         matches!(self.request.goal, Goal::Options { .. })
             && !closure.module.language.is_terraform()
-            && !self.demand.is_relevant(&closure.module, closure.function.range)
+            && !self
+                .demand
+                .is_relevant(&closure.module, closure.function.range)
             && !args.vals().any(|val| self.has_path_option(val))
     }
 
     pub(super) fn tally(&self) -> Tally {
-        let Demand { options_written, paths_from_callers, .. } = self.demand;
-        Tally { resources: self.program.resources.len(), options_written, paths_from_callers }
+        let Demand {
+            options_written,
+            paths_from_callers,
+            ..
+        } = self.demand;
+        Tally {
+            resources: self.program.resources.len(),
+            options_written,
+            paths_from_callers,
+        }
     }
 
     /// Whether the callers of a function that gave `result` could add to what is known of the options.
     pub(super) fn needs_callers(&mut self, before: Tally, result: &Val) -> bool {
         let declared = &self.program.resources[before.resources..];
-        let mut with_paths = declared.iter().filter(|resource| !resource.options.paths.is_empty()).peekable();
-        let went_elsewhere = self.demand.options_written > before.options_written && with_paths.peek().is_none();
+        let mut with_paths = declared
+            .iter()
+            .filter(|resource| !resource.options.paths.is_empty())
+            .peekable();
+        let went_elsewhere =
+            self.demand.options_written > before.options_written && with_paths.peek().is_none();
         went_elsewhere
             || self.demand.paths_from_callers > before.paths_from_callers
             || with_paths.any(depends_on_caller)
@@ -164,12 +215,20 @@ impl Evaluator<'_> {
 
     fn carries_options(&mut self, val: &Val) -> bool {
         self.contents(val).iter().any(|part| match &part.kind {
-            V::Function(closure) => self.demand.is_marked(&closure.module, closure.function.range),
+            V::Function(closure) => self
+                .demand
+                .is_marked(&closure.module, closure.function.range),
             V::Class(class) => self.demand.is_class_marked(class),
             V::Object(id) => {
                 let cell = &self.objects[*id];
-                cell.fields.keys().any(|key| OptionName::resembling(key).is_some())
-                    || (cell.resource.is_none() && cell.class.iter().any(|class| self.demand.is_class_marked(class)))
+                cell.fields
+                    .keys()
+                    .any(|key| OptionName::resembling(key).is_some())
+                    || (cell.resource.is_none()
+                        && cell
+                            .class
+                            .iter()
+                            .any(|class| self.demand.is_class_marked(class)))
             }
             _ => false,
         })
@@ -178,7 +237,10 @@ impl Evaluator<'_> {
     fn want_names_of(&mut self, id: usize) {
         let module = Arc::clone(&self.modules[id].module);
         let path = &module.file.path;
-        if !self.demand.is_relevant(&module, Range::new(0, module.file.text.len())) {
+        if !self
+            .demand
+            .is_relevant(&module, Range::new(0, module.file.text.len()))
+        {
             return;
         }
         for statement in &module.body {
@@ -197,11 +259,20 @@ impl Evaluator<'_> {
                 }
             }
             if !self.demand.known_words.contains(&name) && self.carries_options(&val) {
-                self.demand.want_export(if matches!(&*name, "module" | "exports") { "default" } else { &name }, path);
+                self.demand.want_export(
+                    if matches!(&*name, "module" | "exports") {
+                        "default"
+                    } else {
+                        &name
+                    },
+                    path,
+                );
                 if &*name == "default" || &*name == "module" {
                     // CommonJS importers also take single names out of it.
                     let exports = self.field(&val, "exports");
-                    self.written_fields(&exports).iter().for_each(|(key, _)| self.demand.want(key));
+                    self.written_fields(&exports)
+                        .iter()
+                        .for_each(|(key, _)| self.demand.want(key));
                 }
             }
         }
@@ -224,7 +295,9 @@ impl Evaluator<'_> {
             let count = waiting.len();
             waiting.retain(|path| {
                 let file = self.request.loader.source(path);
-                let is_wanted = file.map_or(true, |file| self.demand.has_word(&file, Range::new(0, file.text.len())));
+                let is_wanted = file.map_or(true, |file| {
+                    self.demand.has_word(&file, Range::new(0, file.text.len()))
+                });
                 if is_wanted {
                     self.run_root(path);
                 }

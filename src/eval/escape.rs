@@ -14,14 +14,25 @@ impl Evaluator<'_> {
         let (mut pending, mut contents) = (vec![val.clone()], Vec::new());
         while let Some(val) = pending.pop() {
             match &val.kind {
-                V::Choice(choice) => pending.extend([choice.then.clone(), choice.otherwise.clone()]),
-                V::List(id) if seen.insert((true, *id)) => {
-                    pending.extend(self.lists[*id].entries.iter().map(|entry| entry.val.clone()))
+                V::Choice(choice) => {
+                    pending.extend([choice.then.clone(), choice.otherwise.clone()])
                 }
+                V::List(id) if seen.insert((true, *id)) => pending.extend(
+                    self.lists[*id]
+                        .entries
+                        .iter()
+                        .map(|entry| entry.val.clone()),
+                ),
                 V::Object(id)
-                    if (contents.is_empty() || self.objects[*id].resource.is_none()) && seen.insert((false, *id)) =>
+                    if (contents.is_empty() || self.objects[*id].resource.is_none())
+                        && seen.insert((false, *id)) =>
                 {
-                    pending.extend(self.objects[*id].fields.values().map(|field| field.val.clone()));
+                    pending.extend(
+                        self.objects[*id]
+                            .fields
+                            .values()
+                            .map(|field| field.val.clone()),
+                    );
                 }
                 V::List(_) | V::Object(_) => continue,
                 _ => {}
@@ -64,7 +75,13 @@ impl Evaluator<'_> {
             match part.kind {
                 V::Scalar(Scalar::String(_)) => drop(self.escaped.insert(part.span)),
                 V::Object(id) if !std::mem::replace(&mut self.objects[id].is_clobbered, true) => {
-                    self.open(id, Unknown { symbol: Symbol::of(ORIGIN), origin: ORIGIN.into() });
+                    self.open(
+                        id,
+                        Unknown {
+                            symbol: Symbol::of(ORIGIN),
+                            origin: ORIGIN.into(),
+                        },
+                    );
                 }
                 V::List(id) if !std::mem::replace(&mut self.lists[id].is_clobbered, true) => {
                     self.shuffle(id, &part.span);

@@ -15,7 +15,8 @@ use crate::source::Span;
 impl Evaluator<'_> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Val {
         let span = self.span(expr.range);
-        self.deeper(|this| this.eval_kind(&expr.kind, &span)).unwrap_or_else(|| over_budget(&span))
+        self.deeper(|this| this.eval_kind(&expr.kind, &span))
+            .unwrap_or_else(|| over_budget(&span))
     }
 
     fn eval_kind(&mut self, kind: &ExprKind, span: &Span) -> Val {
@@ -34,7 +35,13 @@ impl Evaluator<'_> {
                 .unwrap_or_else(|| Val::unknown("this", "`this`", span)),
             ExprKind::List(elements) => {
                 let entries = self.elements(elements);
-                self.new_list(entries, elements.iter().any(|element| matches!(element, Element::Spread(_))), span)
+                self.new_list(
+                    entries,
+                    elements
+                        .iter()
+                        .any(|element| matches!(element, Element::Spread(_))),
+                    span,
+                )
             }
             ExprKind::Object(members) => self.object(members, span),
             ExprKind::Member(parts) => {
@@ -52,17 +59,26 @@ impl Evaluator<'_> {
             ExprKind::TypeOf(operand) => {
                 let operand = self.eval(operand);
                 self.each(&operand, &mut |this, leaf| {
-                    type_name(leaf).map_or_else(|| this.derive("typeof", [leaf], span), |name| Val::string(name, span))
+                    type_name(leaf).map_or_else(
+                        || this.derive("typeof", [leaf], span),
+                        |name| Val::string(name, span),
+                    )
                 })
             }
             ExprKind::Chain(first, links) => {
                 let first = self.eval(first);
-                links.iter().fold(first, |left, (operator, right)| self.operate(&left, *operator, right, span))
+                links.iter().fold(first, |left, (operator, right)| {
+                    self.operate(&left, *operator, right, span)
+                })
             }
             ExprKind::Conditional(parts) => {
                 let test = self.eval(&parts[0]);
                 let truth = self.truth(&test);
-                self.either(truth, |this| this.eval(&parts[1]), |this| this.eval(&parts[2]))
+                self.either(
+                    truth,
+                    |this| this.eval(&parts[1]),
+                    |this| this.eval(&parts[2]),
+                )
             }
             ExprKind::Assign(target, value) => {
                 let val = self.eval(value);
@@ -79,7 +95,9 @@ impl Evaluator<'_> {
             ExprKind::Require(specifier) => self.import(specifier, true, span),
             ExprKind::Builtin(package, name) => Val::external(package, [Arc::clone(name)], span),
             ExprKind::Opaque(parts) => self.opaque(parts, span),
-            ExprKind::Damaged => Val::unknown(Symbol::unique(), "text that could not be parsed", span),
+            ExprKind::Damaged => {
+                Val::unknown(Symbol::unique(), "text that could not be parsed", span)
+            }
             ExprKind::Resource(declaration) => self.eval_declaration(declaration, span),
             ExprKind::Config(key, default) => self.declared_setting(key, default.as_deref(), span),
             ExprKind::StackName => self.stack_name(span),
@@ -93,13 +111,21 @@ impl Evaluator<'_> {
     fn opaque(&mut self, parts: &[Expr], span: &Span) -> Val {
         let parts: Vec<Val> = parts.iter().map(|part| self.eval(part)).collect();
         parts.iter().for_each(|part| self.note_escape(part));
-        self.derive(parts.is_empty().then(|| symbol_of_text(span.text())), &parts, span)
+        self.derive(
+            parts.is_empty().then(|| symbol_of_text(span.text())),
+            &parts,
+            span,
+        )
     }
 
     pub(super) fn secret(&mut self, content: &Val) -> Val {
         self.note_escape(content);
         self.each(content, &mut |this, leaf| {
-            if leaf.is_nullish() { leaf.clone() } else { Val::new(V::Secret(this.symbol(leaf)), &leaf.span) }
+            if leaf.is_nullish() {
+                leaf.clone()
+            } else {
+                Val::new(V::Secret(this.symbol(leaf)), &leaf.span)
+            }
         })
     }
 
@@ -127,7 +153,13 @@ impl Evaluator<'_> {
         for member in members {
             match member {
                 Member::Field(key, value) => {
-                    let (key, val) = (Val { span: self.span(key.range), ..self.eval(key) }, self.eval(value));
+                    let (key, val) = (
+                        Val {
+                            span: self.span(key.range),
+                            ..self.eval(key)
+                        },
+                        self.eval(value),
+                    );
                     self.note_evaluated(value.range);
                     self.set_member(&object, &key, &val);
                 }
@@ -162,6 +194,8 @@ fn type_name(val: &Val) -> Option<&'static str> {
         V::Scalar(Scalar::String(_)) | V::Text(_) => "string",
         V::Function(_) | V::Class(_) => "function",
         V::Null | V::List(_) | V::Object(_) | V::Module(_) | V::Config(_) => "object",
-        V::External(_) | V::Reference(_) | V::Choice(_) | V::Secret(_) | V::Unknown(_) => return None,
+        V::External(_) | V::Reference(_) | V::Choice(_) | V::Secret(_) | V::Unknown(_) => {
+            return None;
+        }
     })
 }

@@ -27,8 +27,14 @@ impl Evaluator<'_> {
             V::Secret(symbol) => Kind::Secret(*symbol),
             V::List(id) => {
                 let entries = self.entries(&val);
-                let items = entries.iter().map(|entry| self.freeze_entry(entry, depth)).collect();
-                Kind::List(List { items, is_computed: self.lists[*id].is_computed })
+                let items = entries
+                    .iter()
+                    .map(|entry| self.freeze_entry(entry, depth))
+                    .collect();
+                Kind::List(List {
+                    items,
+                    is_computed: self.lists[*id].is_computed,
+                })
             }
             V::Object(id) => match self.objects[*id].resource {
                 Some(resource) => Kind::Reference(Reference {
@@ -41,12 +47,17 @@ impl Evaluator<'_> {
             },
             V::Choice(choice) => {
                 let mut options = Vec::new();
-                self.for_each(&val, &mut |this, leaf| options.push(this.freeze_within(leaf, depth)));
+                self.for_each(&val, &mut |this, leaf| {
+                    options.push(this.freeze_within(leaf, depth))
+                });
                 Kind::OneOf(options, Symbol::of(&choice.when))
             }
             _ => Kind::Unknown(self.as_unknown(&val)),
         };
-        Value { kind, span: val.span }
+        Value {
+            kind,
+            span: val.span,
+        }
     }
 
     fn freeze_entry(&mut self, entry: &Entry, depth: usize) -> Item {
@@ -55,16 +66,34 @@ impl Evaluator<'_> {
             _ if entry.when.is_empty() => Presence::Always,
             _ => Presence::Maybe,
         };
-        Item { value: self.assuming(&entry.when, false, |this| this.freeze_within(&entry.val, depth)), presence }
+        Item {
+            value: self.assuming(&entry.when, false, |this| {
+                this.freeze_within(&entry.val, depth)
+            }),
+            presence,
+        }
     }
 
     fn freeze_object(&mut self, id: usize, depth: usize) -> Object {
-        let mut object = Object { rest: self.objects[id].rest.clone(), ..Object::default() };
+        let mut object = Object {
+            rest: self.objects[id].rest.clone(),
+            ..Object::default()
+        };
         for (name, field) in self.objects[id].fields.clone() {
             let value = self.freeze_within(&field.val, depth);
             if value.is_set() != model::Answer::No {
-                let name = if self.objects[id].kind == ObjectKind::Inputs { camel_case(&name).into() } else { name };
-                object.fields.insert(name, model::Field { key_span: field.key_span, value });
+                let name = if self.objects[id].kind == ObjectKind::Inputs {
+                    camel_case(&name).into()
+                } else {
+                    name
+                };
+                object.fields.insert(
+                    name,
+                    model::Field {
+                        key_span: field.key_span,
+                        value,
+                    },
+                );
             }
         }
         object
@@ -99,15 +128,31 @@ impl Evaluator<'_> {
                 self.objects[id].rest.clone_from(&object.rest);
                 for (name, field) in &object.fields {
                     let val = self.thaw(&field.value);
-                    self.objects[id].fields.insert(name.clone(), Field { key_span: field.key_span.clone(), val });
+                    self.objects[id].fields.insert(
+                        name.clone(),
+                        Field {
+                            key_span: field.key_span.clone(),
+                            val,
+                        },
+                    );
                 }
                 V::Object(id)
             }
             Kind::OneOf(options, chooser) => {
-                let options: Vec<_> = options.iter().map(|option| self.thaw(option)).enumerate().collect();
-                let chosen = options.into_iter().rev().reduce(|(_, later), (index, val)| {
-                    (index, self.choose(vec![(Symbol::of((chooser, index)), true)], val, later))
-                });
+                let options: Vec<_> = options
+                    .iter()
+                    .map(|option| self.thaw(option))
+                    .enumerate()
+                    .collect();
+                let chosen = options
+                    .into_iter()
+                    .rev()
+                    .reduce(|(_, later), (index, val)| {
+                        (
+                            index,
+                            self.choose(vec![(Symbol::of((chooser, index)), true)], val, later),
+                        )
+                    });
                 return chosen.map_or_else(|| Val::undefined(span), |(_, val)| val);
             }
         };

@@ -8,7 +8,11 @@ use crate::frontend::ir::{Function, Keywords, Name};
 
 impl Evaluator<'_> {
     pub(super) fn kind_of(&self, val: &Val) -> Option<ObjectKind> {
-        if let V::Object(id) = val.kind { Some(self.objects[id].kind) } else { None }
+        if let V::Object(id) = val.kind {
+            Some(self.objects[id].kind)
+        } else {
+            None
+        }
     }
 
     pub(super) fn marked(&mut self, object: Val, kind: ObjectKind) -> Val {
@@ -28,19 +32,32 @@ impl Evaluator<'_> {
         let (by_position, keywords) = self.split_keywords(args);
         let left = self.shallow_copy(&keywords);
         // A caller that is not seen may pass any keyword.
-        if let (V::Object(id), Some(any)) =
-            (&left.kind, by_position.entries.first().filter(|first| first.repeats && first.val.is_opaque()))
-        {
+        if let (V::Object(id), Some(any)) = (
+            &left.kind,
+            by_position
+                .entries
+                .first()
+                .filter(|first| first.repeats && first.val.is_opaque()),
+        ) {
             let unknown = self.as_unknown(&any.val);
             self.objects[*id].rest.get_or_insert(unknown);
         }
         let mut vals = Vec::new();
         for (index, name) in names.iter().map(AsRef::as_ref).enumerate() {
-            let is_written = matches!(left.kind, V::Object(id) if self.objects[id].fields.contains_key(name));
+            let is_written =
+                matches!(left.kind, V::Object(id) if self.objects[id].fields.contains_key(name));
             let is_placed = index < positional
                 && !is_written
-                && by_position.entries.iter().enumerate().any(|(at, entry)| at >= index || entry.repeats);
-            vals.push(if is_placed { self.arg(&by_position, index) } else { self.field(&left, name) });
+                && by_position
+                    .entries
+                    .iter()
+                    .enumerate()
+                    .any(|(at, entry)| at >= index || entry.repeats);
+            vals.push(if is_placed {
+                self.arg(&by_position, index)
+            } else {
+                self.field(&left, name)
+            });
             if let V::Object(id) = left.kind {
                 self.objects[id].fields.shift_remove(name);
             }
@@ -49,8 +66,18 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn split_keywords(&mut self, args: &Args) -> (Args, Val) {
-        match args.entries.split_last().filter(|(last, _)| self.kind_of(&last.val) == Some(ObjectKind::Keywords)) {
-            Some((last, others)) => (Args { entries: others.to_vec(), ..args.clone() }, last.val.clone()),
+        match args
+            .entries
+            .split_last()
+            .filter(|(last, _)| self.kind_of(&last.val) == Some(ObjectKind::Keywords))
+        {
+            Some((last, others)) => (
+                Args {
+                    entries: others.to_vec(),
+                    ..args.clone()
+                },
+                last.val.clone(),
+            ),
             None => (args.clone(), self.new_object([], &args.span)),
         }
     }
@@ -58,23 +85,45 @@ impl Evaluator<'_> {
     /// The same call with every argument in its place, for a function of a library.
     pub(super) fn in_order(&mut self, args: &Args, names: &[&str]) -> Args {
         Args {
-            entries: self.arguments_named(args, names, usize::MAX).0.into_iter().map(Entry::certain).collect(),
+            entries: self
+                .arguments_named(args, names, usize::MAX)
+                .0
+                .into_iter()
+                .map(Entry::certain)
+                .collect(),
             ..args.clone()
         }
     }
 
     /// Gives the arguments that `*rest` takes.
-    pub(super) fn bind_by_name(&mut self, function: &Function, keywords: &Keywords, args: &Args) -> Args {
+    pub(super) fn bind_by_name(
+        &mut self,
+        function: &Function,
+        keywords: &Keywords,
+        args: &Args,
+    ) -> Args {
         let (vals, left) = self.arguments_named(args, &keywords.names, keywords.positional);
-        function.parameters.iter().zip(vals).for_each(|(parameter, val)| self.bind(parameter, val, Binding::Declare));
-        keywords.rest.iter().for_each(|name| self.declare(name, left.clone()));
+        function
+            .parameters
+            .iter()
+            .zip(vals)
+            .for_each(|(parameter, val)| self.bind(parameter, val, Binding::Declare));
+        keywords
+            .rest
+            .iter()
+            .for_each(|name| self.declare(name, left.clone()));
         self.split_keywords(args).0.after(keywords.positional)
     }
 
     /// The constructor of a dataclass and its like. The defaults are the class's own attributes.
     pub(super) fn fill_record(&mut self, id: usize, fields: &[Name], args: &Args) {
         let (by_position, keywords) = self.split_keywords(args);
-        for (name, entry) in fields.iter().zip(by_position.entries.iter().take_while(|entry| entry.is_certain())) {
+        for (name, entry) in fields.iter().zip(
+            by_position
+                .entries
+                .iter()
+                .take_while(|entry| entry.is_certain()),
+        ) {
             self.set_field(id, name, &entry.val.span, entry.val.clone());
         }
         if let Some(any) = by_position.entries.iter().find(|entry| !entry.is_certain()) {
@@ -86,7 +135,10 @@ impl Evaluator<'_> {
     pub(super) fn read_keywords(&mut self, val: &Val) -> Vec<Val> {
         let is_keywords = self.kind_of(val) == Some(ObjectKind::Keywords);
         if is_keywords {
-            self.written_fields(val).into_iter().map(|(_, field)| field.val).collect()
+            self.written_fields(val)
+                .into_iter()
+                .map(|(_, field)| field.val)
+                .collect()
         } else {
             Vec::new()
         }

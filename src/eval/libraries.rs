@@ -10,23 +10,35 @@ use crate::model::{Language, OptionName};
 impl Evaluator<'_> {
     /// Runs the outside files that write an option, so that the importers here that use their names are wanted.
     pub(super) fn run_libraries(&mut self) {
-        let Goal::Options { importers } = self.request.goal else { return };
+        let Goal::Options { importers } = self.request.goal else {
+            return;
+        };
         let loader = self.request.loader;
         let own: BTreeSet<&PathBuf> = importers.iter().chain(self.request.roots).collect();
         let is_own = |file: &PathBuf| own.contains(file);
         let mut imported_by: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
-        let (mut pending, mut writers) = (own.iter().map(|file| (*file).clone()).collect::<Vec<_>>(), Vec::new());
+        let (mut pending, mut writers) = (
+            own.iter().map(|file| (*file).clone()).collect::<Vec<_>>(),
+            Vec::new(),
+        );
         while let Some(path) = pending.pop() {
-            let Ok(file) = loader.source(&path) else { continue };
+            let Ok(file) = loader.source(&path) else {
+                continue;
+            };
             let language = language_of(&path).unwrap_or(Language::TypeScript);
             if matches!(language, Language::Hcl | Language::Yaml) {
                 continue;
             }
-            if OptionName::ALL.iter().any(|option| file.text.contains(language.option(*option))) {
+            if OptionName::ALL
+                .iter()
+                .any(|option| file.text.contains(language.option(*option)))
+            {
                 writers.push(path.clone());
             }
             for specifier in specifiers(&file.text, language) {
-                let Target::File(target) = loader.resolve(&path, &specifier) else { continue };
+                let Target::File(target) = loader.resolve(&path, &specifier) else {
+                    continue;
+                };
                 if !is_own(&target) {
                     pending.extend((!imported_by.contains_key(&target)).then(|| target.clone()));
                     imported_by.entry(target).or_default().push(path.clone());
@@ -36,11 +48,24 @@ impl Evaluator<'_> {
         let mut between = BTreeSet::new();
         pending.clone_from(&writers);
         while let Some(path) = pending.pop() {
-            let outside = imported_by.get(&path).into_iter().flatten().filter(|file| !is_own(file));
-            pending.extend(outside.filter(|file| between.insert((*file).clone())).cloned());
+            let outside = imported_by
+                .get(&path)
+                .into_iter()
+                .flatten()
+                .filter(|file| !is_own(file));
+            pending.extend(
+                outside
+                    .filter(|file| between.insert((*file).clone()))
+                    .cloned(),
+            );
         }
-        writers.iter().chain(&between).for_each(|file| self.sweep.add_root(file));
-        self.demand.waiting.extend(between.into_iter().filter(|file| !writers.contains(file)));
+        writers
+            .iter()
+            .chain(&between)
+            .for_each(|file| self.sweep.add_root(file));
+        self.demand
+            .waiting
+            .extend(between.into_iter().filter(|file| !writers.contains(file)));
         writers.iter().for_each(|file| self.run_root(file));
     }
 }

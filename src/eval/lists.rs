@@ -8,7 +8,13 @@ use crate::source::Span;
 
 impl Evaluator<'_> {
     pub(super) fn new_list(&mut self, entries: Vec<Entry>, is_computed: bool, span: &Span) -> Val {
-        self.lists.push(ListCell { entries, is_computed, is_set: false, born: self.clock, is_clobbered: false });
+        self.lists.push(ListCell {
+            entries,
+            is_computed,
+            is_set: false,
+            born: self.clock,
+            is_clobbered: false,
+        });
         Val::new(V::List(self.lists.len() - 1), span)
     }
 
@@ -18,7 +24,10 @@ impl Evaluator<'_> {
 
     /// Stands for all the entries of a list that is not known.
     pub(super) fn any_entries(&self, list: &Val) -> Entry {
-        Entry { repeats: true, ..Entry::certain(self.derive("entry", [list], &list.span)) }
+        Entry {
+            repeats: true,
+            ..Entry::certain(self.derive("entry", [list], &list.span))
+        }
     }
 
     /// The entries that can be there under the present assumptions, whatever the value turns out to be.
@@ -29,13 +38,19 @@ impl Evaluator<'_> {
             match &list.kind {
                 V::Missing | V::Undefined | V::Null => {}
                 V::List(id) if this.spend(this.lists[*id].entries.len()) => {
-                    let possible =
-                        this.lists[*id].entries.iter().filter_map(|entry| Some((entry, this.undecided(&entry.when)?)));
-                    entries.extend(
-                        possible.map(|(entry, open)| Entry { when: [&chosen_by[..], &open].concat(), ..entry.clone() }),
-                    );
+                    let possible = this.lists[*id]
+                        .entries
+                        .iter()
+                        .filter_map(|entry| Some((entry, this.undecided(&entry.when)?)));
+                    entries.extend(possible.map(|(entry, open)| Entry {
+                        when: [&chosen_by[..], &open].concat(),
+                        ..entry.clone()
+                    }));
                 }
-                _ => entries.push(Entry { when: chosen_by, ..this.any_entries(list) }),
+                _ => entries.push(Entry {
+                    when: chosen_by,
+                    ..this.any_entries(list)
+                }),
             }
         });
         entries
@@ -61,7 +76,10 @@ impl Evaluator<'_> {
     /// The items, if every one is certain.
     pub(super) fn known_items(&mut self, list: &Val) -> Option<Vec<Val>> {
         let entries = matches!(list.kind, V::List(_)).then(|| self.entries(list))?;
-        entries.into_iter().map(|entry| entry.is_certain().then_some(entry.val)).collect()
+        entries
+            .into_iter()
+            .map(|entry| entry.is_certain().then_some(entry.val))
+            .collect()
     }
 
     pub(super) fn entry_if(&self, truth: Truth, mut entry: Entry) -> Option<Entry> {
@@ -75,7 +93,11 @@ impl Evaluator<'_> {
     }
 
     /// Runs `body` under the conditions of an entry.
-    pub(super) fn with_entry<T>(&mut self, entry: &Entry, body: impl FnOnce(&mut Self, Val) -> T) -> T {
+    pub(super) fn with_entry<T>(
+        &mut self,
+        entry: &Entry,
+        body: impl FnOnce(&mut Self, Val) -> T,
+    ) -> T {
         self.assuming(&entry.when, entry.repeats, |this| {
             let val = this.settle(&entry.val);
             this.note_inspected(&val);
@@ -84,20 +106,30 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn list_member(&mut self, list: &Val, name: &str, span: &Span) -> Val {
-        let V::List(id) = list.kind else { return Val::undefined(span) };
+        let V::List(id) = list.kind else {
+            return Val::undefined(span);
+        };
         let entries = &self.lists[id].entries;
-        let looked_at = name.parse::<usize>().map_or(entries.len(), |index| entries.len().min(index.saturating_add(1)));
+        let looked_at = name.parse::<usize>().map_or(entries.len(), |index| {
+            entries.len().min(index.saturating_add(1))
+        });
         let is_plain = entries[..looked_at].iter().all(Entry::is_certain);
         match name.parse::<usize>() {
             Ok(index) if is_plain => {
-                return entries.get(index).map_or(Val::undefined(span), |entry| self.settle(&entry.val));
+                return entries
+                    .get(index)
+                    .map_or(Val::undefined(span), |entry| self.settle(&entry.val));
             }
-            Err(_) if is_plain && name == "length" => return Val::number(entries.len() as f64, span),
+            Err(_) if is_plain && name == "length" => {
+                return Val::number(entries.len() as f64, span);
+            }
             _ => {}
         }
         match (self.known_items(list), name.parse::<usize>()) {
             (Some(items), Ok(index)) => items.get(index).cloned().unwrap_or(Val::undefined(span)),
-            (Some(items), _) if matches!(name, "length" | "size") => Val::number(items.len() as f64, span),
+            (Some(items), _) if matches!(name, "length" | "size") => {
+                Val::number(items.len() as f64, span)
+            }
             (_, index) => {
                 if index.is_ok() {
                     self.note_escape(list);
@@ -123,14 +155,21 @@ impl Evaluator<'_> {
 
     pub(super) fn set_entry(&mut self, id: usize, key: &Val, val: &Val) {
         if key.as_str().is_some_and(|key| &**key == "length") {
-            self.call_method(&Val::new(V::List(id), &key.span), "splice", &Args::of([val.clone()], &key.span));
+            self.call_method(
+                &Val::new(V::List(id), &key.span),
+                "splice",
+                &Args::of([val.clone()], &key.span),
+            );
             return;
         }
         let ListCell { entries, born, .. } = &self.lists[id];
         let index = key.as_key().and_then(|key| key.parse::<usize>().ok());
-        match index.filter(|index| *index < entries.len() && entries[..=*index].iter().all(Entry::is_certain)) {
+        match index.filter(|index| {
+            *index < entries.len() && entries[..=*index].iter().all(Entry::is_certain)
+        }) {
             Some(index) => {
-                self.lists[id].entries[index].val = self.overwritten(*born, entries[index].val.clone(), val.clone())
+                self.lists[id].entries[index].val =
+                    self.overwritten(*born, entries[index].val.clone(), val.clone())
             }
             None => {
                 self.extend(id, vec![Entry::certain(val.clone())], false);
@@ -153,14 +192,33 @@ impl Evaluator<'_> {
     }
 
     /// A bound of `None` is not known.
-    pub(super) fn slice(&mut self, list: &Val, start: Option<f64>, end: Option<f64>, span: &Span) -> Val {
+    pub(super) fn slice(
+        &mut self,
+        list: &Val,
+        start: Option<f64>,
+        end: Option<f64>,
+        span: &Span,
+    ) -> Val {
         if let (Some(items), Some(start), Some(end)) = (self.known_items(list), start, end) {
-            let (start, end) = (clamp_index(start, items.len()), clamp_index(end, items.len()));
-            return self.new_list(items.into_iter().take(end).skip(start).map(Entry::certain).collect(), true, span);
+            let (start, end) = (
+                clamp_index(start, items.len()),
+                clamp_index(end, items.len()),
+            );
+            return self.new_list(
+                items
+                    .into_iter()
+                    .take(end)
+                    .skip(start)
+                    .map(Entry::certain)
+                    .collect(),
+                true,
+                span,
+            );
         }
         let entries = self.entries(list);
         let copy = self.new_list(entries, true, span);
-        if let (V::List(id), false) = (&copy.kind, start == Some(0.0) && end == Some(f64::INFINITY)) {
+        if let (V::List(id), false) = (&copy.kind, start == Some(0.0) && end == Some(f64::INFINITY))
+        {
             // Any entry may have been cut off, and meant for something else.
             self.note_escape(&copy);
             self.shuffle(*id, span);
@@ -171,5 +229,10 @@ impl Evaluator<'_> {
 
 /// A negative index counts from the end.
 pub fn clamp_index(index: f64, length: usize) -> usize {
-    (if index < 0.0 { length as f64 + index } else { index }).clamp(0.0, length as f64) as usize
+    (if index < 0.0 {
+        length as f64 + index
+    } else {
+        index
+    })
+    .clamp(0.0, length as f64) as usize
 }

@@ -77,11 +77,16 @@ pub fn evaluate(request: &Request<'_>) -> Program {
     let program = evaluate_with(request, budget::SIDE_STEPS);
     let is_cut_short = matches!(request.goal, Goal::Options { .. })
         && !program.is_truncated
-        && program.resources.iter().any(demand::has_wildcard_over_unfinished_list);
+        && program
+            .resources
+            .iter()
+            .any(demand::has_wildcard_over_unfinished_list);
     if !is_cut_short {
         return program;
     }
-    Some(evaluate_with(request, budget::LONG_SIDE_STEPS)).filter(|again| !again.is_truncated).unwrap_or(program)
+    Some(evaluate_with(request, budget::LONG_SIDE_STEPS))
+        .filter(|again| !again.is_truncated)
+        .unwrap_or(program)
 }
 
 fn evaluate_with(request: &Request<'_>, side_steps: usize) -> Program {
@@ -118,7 +123,14 @@ struct Frame {
 
 impl Frame {
     fn new(module: Arc<Module>, scope: ScopeId, assumed_before: usize) -> Self {
-        Self { module, scope, assumed_before, returns: Vec::new(), breaks: 0, jumps: 0 }
+        Self {
+            module,
+            scope,
+            assumed_before,
+            returns: Vec::new(),
+            breaks: 0,
+            jumps: 0,
+        }
     }
 }
 
@@ -151,10 +163,17 @@ struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     fn new(request: &'a Request<'a>) -> Self {
         let nowhere = Module::new(&SourceFile::new("", ""), Language::TypeScript);
-        let importers = if let Goal::Options { importers } = request.goal { importers } else { &[] };
+        let importers = if let Goal::Options { importers } = request.goal {
+            importers
+        } else {
+            &[]
+        };
         Self {
             request,
-            program: Program { stack: request.stack.map(|stack| stack.name.clone()), ..Program::default() },
+            program: Program {
+                stack: request.stack.map(|stack| stack.name.clone()),
+                ..Program::default()
+            },
             frame: Frame::new(Arc::new(nowhere), 0, 0),
             budget: Budget::default(),
             lists: Vec::new(),
@@ -180,14 +199,22 @@ impl<'a> Evaluator<'a> {
     }
 
     fn leave_unchecked(&mut self, span: &Span, reason: impl Into<String>) {
-        let entry = Unchecked { span: span.clone(), reason: reason.into() };
+        let entry = Unchecked {
+            span: span.clone(),
+            reason: reason.into(),
+        };
         if self.program.unchecked.last() != Some(&entry) {
             self.program.unchecked.push(entry);
         }
     }
 
     /// Runs `body` in another frame, and gives that frame back with the result.
-    fn in_frame<T>(&mut self, module: &Arc<Module>, scope: ScopeId, body: impl FnOnce(&mut Self) -> T) -> (T, Frame) {
+    fn in_frame<T>(
+        &mut self,
+        module: &Arc<Module>,
+        scope: ScopeId,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Frame) {
         let frame = Frame::new(Arc::clone(module), scope, self.assumptions.len());
         let outer = std::mem::replace(&mut self.frame, frame);
         let result = body(self);

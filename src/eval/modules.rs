@@ -28,13 +28,17 @@ impl Instance {
 
 fn first_range(statement: &Stmt) -> Range {
     match statement {
-        Stmt::Expr(expr) | Stmt::Declare(_, expr) | Stmt::Return(expr) | Stmt::Throw(expr) | Stmt::Switch(expr, _) => {
-            expr.range
-        }
+        Stmt::Expr(expr)
+        | Stmt::Declare(_, expr)
+        | Stmt::Return(expr)
+        | Stmt::Throw(expr)
+        | Stmt::Switch(expr, _) => expr.range,
         Stmt::If(arms, _) => arms.first().map(|(test, _)| test.range).unwrap_or_default(),
         Stmt::ForEach(each) => each.collection.range,
         Stmt::While(repeat) => repeat.test.range,
-        Stmt::Block(body) | Stmt::Try(body, ..) => body.first().map(first_range).unwrap_or_default(),
+        Stmt::Block(body) | Stmt::Try(body, ..) => {
+            body.first().map(first_range).unwrap_or_default()
+        }
         Stmt::Lazy(..) | Stmt::Break | Stmt::Continue | Stmt::Jump => Range::default(),
     }
 }
@@ -54,9 +58,15 @@ impl Evaluator<'_> {
             return *known;
         }
         self.program.files.push(path.to_owned());
-        let loaded = self.request.loader.module(path).map_err(|problem| self.program.problems.push(problem));
+        let loaded = self
+            .request
+            .loader
+            .module(path)
+            .map_err(|problem| self.program.problems.push(problem));
         let id = loaded.ok().map(|module| {
-            self.program.problems.extend(module.problems.iter().cloned());
+            self.program
+                .problems
+                .extend(module.problems.iter().cloned());
             self.budget.grant_for(module.file.text.len());
             let assumptions = std::mem::take(&mut self.assumptions);
             let (start, scope) = (module.file.start(), self.new_scope(None));
@@ -67,7 +77,12 @@ impl Evaluator<'_> {
                 this.declare(&"module".into(), common.clone());
             });
             self.assumptions = assumptions;
-            self.modules.push(Instance { module, scope, common, has_run: false });
+            self.modules.push(Instance {
+                module,
+                scope,
+                common,
+                has_run: false,
+            });
             self.modules.len() - 1
         });
         self.module_ids.insert(path.to_owned(), id);
@@ -80,12 +95,22 @@ impl Evaluator<'_> {
             return;
         }
         let (module, scope) = (Arc::clone(&self.modules[id].module), self.modules[id].scope);
-        let outer = (std::mem::take(&mut self.assumptions), std::mem::take(&mut self.callers), self.sweep.pause());
+        let outer = (
+            std::mem::take(&mut self.assumptions),
+            std::mem::take(&mut self.callers),
+            self.sweep.pause(),
+        );
         let outer_module = self.transforms.running_module.replace(id);
         self.in_frame(&module, scope, |this| {
             this.as_unit(&module.file.start(), |this| this.hoist(&module.body));
-            for statement in module.body.iter().filter(|statement| !matches!(statement, Stmt::Lazy(..))) {
-                if this.as_unit(&module.file.span(first_range(statement)), |this| this.exec(statement)) == Flow::Return
+            for statement in module
+                .body
+                .iter()
+                .filter(|statement| !matches!(statement, Stmt::Lazy(..)))
+            {
+                if this.as_unit(&module.file.span(first_range(statement)), |this| {
+                    this.exec(statement)
+                }) == Flow::Return
                 {
                     break;
                 }
@@ -102,14 +127,20 @@ impl Evaluator<'_> {
             return self.import_from(package, name, span);
         }
         let unknown = || Val::unknown(specifier, &format!("the module `{specifier}`"), span);
-        match self.request.loader.resolve(&self.frame.module.file.path, specifier) {
+        match self
+            .request
+            .loader
+            .resolve(&self.frame.module.file.path, specifier)
+        {
             Target::Package(package, path) => Val::external(&package, path, span),
             Target::Missing => {
                 self.leave_unchecked(span, format!("cannot resolve the import `{specifier}`"));
                 unknown()
             }
             Target::File(path) => match self.load(&path) {
-                Some(id) if is_required && self.modules[id].is_common_js() => self.common_exports(id),
+                Some(id) if is_required && self.modules[id].is_common_js() => {
+                    self.common_exports(id)
+                }
                 Some(id) => Val::new(V::Module(id), span),
                 None => unknown(),
             },
@@ -119,11 +150,20 @@ impl Evaluator<'_> {
     /// Python's `from package import name`: a name that the package defines, or else a module inside it.
     fn import_from(&mut self, package: &str, name: &str, span: &Span) -> Val {
         let (loader, own) = (self.request.loader, Arc::clone(&self.frame.module));
-        let inner = format!("{package}{}{name}", if package.ends_with('.') { "" } else { "." });
+        let inner = format!(
+            "{package}{}{name}",
+            if package.ends_with('.') { "" } else { "." }
+        );
         let is_shadowed = |this: &mut Self| match loader.resolve(&own.file.path, package) {
-            Target::File(path) if path != own.file.path && this.may_export(&path, name) => this
-                .load(&path)
-                .is_some_and(|id| this.modules[id].module.exports.iter().any(|(exported, _)| &**exported == name)),
+            Target::File(path) if path != own.file.path && this.may_export(&path, name) => {
+                this.load(&path).is_some_and(|id| {
+                    this.modules[id]
+                        .module
+                        .exports
+                        .iter()
+                        .any(|(exported, _)| &**exported == name)
+                })
+            }
             _ => false,
         };
         if matches!(loader.resolve(&own.file.path, &inner), Target::File(_)) && !is_shadowed(self) {
@@ -138,14 +178,18 @@ impl Evaluator<'_> {
         let id = (*self.module_ids.get(&self.frame.module.file.path)?)
             .filter(|_| !self.frame.module.reexports.is_empty())?;
         let found = self.export(id, name, span, &mut Vec::new())?;
-        (!matches!(found.kind, V::External(_)) || name.starts_with(char::is_uppercase) || self.is_from_file(id, name))
-            .then_some(found)
+        (!matches!(found.kind, V::External(_))
+            || name.starts_with(char::is_uppercase)
+            || self.is_from_file(id, name))
+        .then_some(found)
     }
 
     fn is_from_file(&self, id: usize, name: &str) -> bool {
         let module = &self.modules[id].module;
-        let mut targets =
-            module.reexports.iter().map(|(specifier, _)| self.request.loader.resolve(&module.file.path, specifier));
+        let mut targets = module
+            .reexports
+            .iter()
+            .map(|(specifier, _)| self.request.loader.resolve(&module.file.path, specifier));
         targets.any(|target| matches!(target, Target::File(path) if self.may_export(&path, name)))
     }
 
@@ -156,11 +200,23 @@ impl Evaluator<'_> {
 
     pub(super) fn module_member(&mut self, id: usize, name: &Name, span: &Span) -> Val {
         let found = self.export(id, name, span, &mut Vec::new());
-        found.unwrap_or_else(|| Val::unknown(name, &format!("`{name}`, which its module is not seen to export"), span))
+        found.unwrap_or_else(|| {
+            Val::unknown(
+                name,
+                &format!("`{name}`, which its module is not seen to export"),
+                span,
+            )
+        })
     }
 
     /// `visited` ends cycles of `export *`.
-    fn export(&mut self, id: usize, name: &Name, span: &Span, visited: &mut Vec<usize>) -> Option<Val> {
+    fn export(
+        &mut self,
+        id: usize,
+        name: &Name,
+        span: &Span,
+        visited: &mut Vec<usize>,
+    ) -> Option<Val> {
         if visited.contains(&id) {
             return None;
         }
@@ -169,8 +225,13 @@ impl Evaluator<'_> {
         if self.modules[id].is_common_js() {
             let exports = self.common_exports(id);
             let member = self.field(&exports, name);
-            let is_whole = &**name == "default" && !matches!(member.kind, V::Function(_) | V::Class(_) | V::Object(_));
-            return if is_whole { Some(exports) } else { Some(member).filter(|member| !member.is_nullish()) };
+            let is_whole = &**name == "default"
+                && !matches!(member.kind, V::Function(_) | V::Class(_) | V::Object(_));
+            return if is_whole {
+                Some(exports)
+            } else {
+                Some(member).filter(|member| !member.is_nullish())
+            };
         }
         if let Some((_, value)) = module.exports.iter().find(|(exported, _)| exported == name) {
             self.run_module(id);
@@ -186,7 +247,9 @@ impl Evaluator<'_> {
                 Target::File(path) => self.load(&path),
                 _ => {
                     let package = self
-                        .in_frame(&module, scope, |this| this.import(specifier, false, &module.file.span(*range)))
+                        .in_frame(&module, scope, |this| {
+                            this.import(specifier, false, &module.file.span(*range))
+                        })
                         .0;
                     // With two packages, which of them has the name is not known.
                     from_package = Some(if from_package.is_none() {
@@ -197,7 +260,9 @@ impl Evaluator<'_> {
                     None
                 }
             };
-            if let Some(found) = other.and_then(|other| self.deeper(|this| this.export(other, name, span, visited))?) {
+            if let Some(found) = other
+                .and_then(|other| self.deeper(|this| this.export(other, name, span, visited))?)
+            {
                 return Some(found);
             }
         }

@@ -17,15 +17,30 @@ const MAX_FIELDS_CHOSEN_AMONG: usize = 12;
 
 impl Evaluator<'_> {
     pub(super) fn new_object_id(&mut self) -> usize {
-        self.objects.push(ObjectCell { born: self.clock, ..ObjectCell::default() });
+        self.objects.push(ObjectCell {
+            born: self.clock,
+            ..ObjectCell::default()
+        });
         self.objects.len() - 1
     }
 
-    pub(super) fn new_object<'k>(&mut self, fields: impl IntoIterator<Item = (&'k str, Val)>, span: &Span) -> Val {
+    pub(super) fn new_object<'k>(
+        &mut self,
+        fields: impl IntoIterator<Item = (&'k str, Val)>,
+        span: &Span,
+    ) -> Val {
         let id = self.new_object_id();
         self.objects[id]
             .fields
-            .extend(fields.into_iter().map(|(key, val)| (key.into(), Field { key_span: span.clone(), val })));
+            .extend(fields.into_iter().map(|(key, val)| {
+                (
+                    key.into(),
+                    Field {
+                        key_span: span.clone(),
+                        val,
+                    },
+                )
+            }));
         Val::new(V::Object(id), span)
     }
 
@@ -57,18 +72,32 @@ impl Evaluator<'_> {
             V::Missing | V::Undefined | V::Null => Val::undefined(span),
             V::Object(id) => self.object_member(*id, object, &self.stored_name(*id, name), span),
             // In Terraform, a list or a string has no members such as `length`.
-            V::List(_) | V::Scalar(_) if self.is_terraform() && name.parse::<usize>().is_err() => Val::undefined(span),
+            V::List(_) | V::Scalar(_) if self.is_terraform() && name.parse::<usize>().is_err() => {
+                Val::undefined(span)
+            }
             V::List(_) => self.list_member(object, name, span),
             V::Class(class) => self.static_member(class, object, name, span),
             V::Module(id) => self.module_member(*id, name, span),
             V::External(_) if &**name == "default" && !self.is_python() => object.clone(),
             V::External(external) if external.path.len() < MAX_EXTERNAL_PATH => {
                 let path = external.path.iter().chain([name]).cloned().collect();
-                Val::new(V::External(Rc::new(External { package: Arc::clone(&external.package), path })), span)
+                Val::new(
+                    V::External(Rc::new(External {
+                        package: Arc::clone(&external.package),
+                        path,
+                    })),
+                    span,
+                )
             }
             V::Reference(reference) if reference.attribute.len() < 200 => {
                 let attribute = format!("{}.{name}", reference.attribute).into();
-                Val::new(V::Reference(Reference { attribute, ..reference.clone() }), span)
+                Val::new(
+                    V::Reference(Reference {
+                        attribute,
+                        ..reference.clone()
+                    }),
+                    span,
+                )
             }
             V::Unknown(unknown) => Val::new(V::Unknown(unknown.derive(name)), span),
             // A member of an enum stands for its value.
@@ -81,17 +110,28 @@ impl Evaluator<'_> {
     }
 
     fn stored_name(&self, id: usize, name: &Name) -> Name {
-        if self.objects[id].kind == ObjectKind::Options { engine_name(name) } else { Arc::clone(name) }
+        if self.objects[id].kind == ObjectKind::Options {
+            engine_name(name)
+        } else {
+            Arc::clone(name)
+        }
     }
 
     fn object_member(&mut self, id: usize, object: &Val, name: &Name, span: &Span) -> Val {
         let cell = &self.objects[id];
         if let Some(field) = cell.fields.get(name) {
             let val = self.settle(&field.val);
-            return if matches!(val.kind, V::Missing) { Val::undefined(span) } else { val };
+            return if matches!(val.kind, V::Missing) {
+                Val::undefined(span)
+            } else {
+                val
+            };
         }
         let (class, resource, rest) = (cell.class.clone(), cell.resource, cell.rest.clone());
-        if let Some(method) = class.as_ref().and_then(|class| self.method(class, object, name, false, span)) {
+        if let Some(method) = class
+            .as_ref()
+            .and_then(|class| self.method(class, object, name, false, span))
+        {
             return method;
         }
         // In Python an instance also has its class's attributes, and what a mixin or a decorator gave it.
@@ -135,7 +175,10 @@ impl Evaluator<'_> {
         } else {
             Val::undefined(span)
         };
-        let tests: Vec<_> = names.iter().map(|name| self.equals(key, &Val::string(Arc::clone(name), span))).collect();
+        let tests: Vec<_> = names
+            .iter()
+            .map(|name| self.equals(key, &Val::string(Arc::clone(name), span)))
+            .collect();
         if names.len() > MAX_FIELDS_CHOSEN_AMONG {
             self.note_escape(object);
             return unknown;
@@ -145,7 +188,11 @@ impl Evaluator<'_> {
             self.note_escape(object);
         }
         for (name, is_key) in names.iter().zip(tests).rev() {
-            chosen = self.either(is_key, |this| this.named_member(object, name, span), |_| chosen);
+            chosen = self.either(
+                is_key,
+                |this| this.named_member(object, name, span),
+                |_| chosen,
+            );
         }
         chosen
     }
@@ -160,7 +207,13 @@ impl Evaluator<'_> {
         };
         let born = cell.born;
         let val = self.overwritten(born, old, val);
-        self.objects[id].fields.insert(Arc::clone(name), Field { key_span: key_span.clone(), val });
+        self.objects[id].fields.insert(
+            Arc::clone(name),
+            Field {
+                key_span: key_span.clone(),
+                val,
+            },
+        );
     }
 
     pub(super) fn set_member(&mut self, object: &Val, key: &Val, val: &Val) {
@@ -169,7 +222,9 @@ impl Evaluator<'_> {
                 (V::Object(id), Some(name)) => {
                     this.set_field(*id, &this.stored_name(*id, &name), &key.span, val.clone())
                 }
-                (V::Class(class), Some(name)) => this.set_field(class.statics, &name, &key.span, val.clone()),
+                (V::Class(class), Some(name)) => {
+                    this.set_field(class.statics, &name, &key.span, val.clone())
+                }
                 (V::List(id), _) => this.set_entry(*id, key, val),
                 (V::Object(id), None) => {
                     let unknown = this.derive("keyed", [key, val], &key.span);
@@ -186,14 +241,22 @@ impl Evaluator<'_> {
         let count = self.objects[id].fields.len();
         self.spend(count);
         for index in 0..count {
-            let Some((name, field)) = self.objects[id].fields.get_index(index) else { break };
+            let Some((name, field)) = self.objects[id].fields.get_index(index) else {
+                break;
+            };
             let other = unknown.derive(name);
-            let (kept, is_overwritten) = (field.val.clone(), (Symbol::of(("has", other.symbol)), false));
+            let (kept, is_overwritten) = (
+                field.val.clone(),
+                (Symbol::of(("has", other.symbol)), false),
+            );
             let other = Val::new(V::Unknown(other), &field.val.span);
             self.objects[id].fields[index].val = self.choose(vec![is_overwritten], kept, other);
         }
         let rest = &mut self.objects[id].rest;
-        *rest = Some(rest.as_ref().map_or_else(|| unknown.clone(), |earlier| unknown.derive(earlier.symbol)));
+        *rest = Some(
+            rest.as_ref()
+                .map_or_else(|| unknown.clone(), |earlier| unknown.derive(earlier.symbol)),
+        );
     }
 
     pub(super) fn spread(&mut self, target: usize, source: &Val) {
@@ -226,7 +289,10 @@ impl Evaluator<'_> {
         if matches!(object.kind, V::List(_)) {
             for (index, entry) in self.indexed_entries(object) {
                 let key = self.concat(&Val::string("", span), &index, span);
-                pairs.push(Entry { val: self.list_of([key, entry.val], span), ..entry });
+                pairs.push(Entry {
+                    val: self.list_of([key, entry.val], span),
+                    ..entry
+                });
             }
             return pairs;
         }
@@ -234,13 +300,19 @@ impl Evaluator<'_> {
         self.spread(copy, object);
         let ObjectCell { fields, rest, .. } = std::mem::take(&mut self.objects[copy]);
         for (name, field) in fields {
-            let is_present = self.test(&field.val, "is present", &mut |_, leaf| Some(!matches!(leaf.kind, V::Missing)));
+            let is_present = self.test(&field.val, "is present", &mut |_, leaf| {
+                Some(!matches!(leaf.kind, V::Missing))
+            });
             let pair = self.list_of([Val::string(name, &field.key_span), field.val], span);
             pairs.extend(self.entry_if(is_present, Entry::certain(pair)));
         }
         if let Some(rest) = rest {
-            let [key, val] = ["key", "value"].map(|part| Val::new(V::Unknown(rest.derive(("any", part))), span));
-            pairs.push(Entry { repeats: true, ..Entry::certain(self.list_of([key, val], span)) });
+            let [key, val] =
+                ["key", "value"].map(|part| Val::new(V::Unknown(rest.derive(("any", part))), span));
+            pairs.push(Entry {
+                repeats: true,
+                ..Entry::certain(self.list_of([key, val], span))
+            });
         }
         pairs
     }
@@ -249,7 +321,13 @@ impl Evaluator<'_> {
     pub(super) fn pair_parts(&mut self, object: &Val, part: usize, span: &Span) -> Val {
         let index = Val::number(part as f64, span);
         let pairs = self.pairs(object, span);
-        let parts = pairs.into_iter().map(|pair| Entry { val: self.member(&pair.val, &index, span), ..pair }).collect();
+        let parts = pairs
+            .into_iter()
+            .map(|pair| Entry {
+                val: self.member(&pair.val, &index, span),
+                ..pair
+            })
+            .collect();
         self.new_list(parts, true, span)
     }
 }

@@ -12,7 +12,13 @@ use crate::model::{Language, Scalar, Symbol, TextPart};
 use crate::source::Span;
 
 impl Evaluator<'_> {
-    pub(super) fn operate(&mut self, left: &Val, operator: Operator, right: &Expr, span: &Span) -> Val {
+    pub(super) fn operate(
+        &mut self,
+        left: &Val,
+        operator: Operator,
+        right: &Expr,
+        span: &Span,
+    ) -> Val {
         let needs_right = match operator {
             Operator::And => self.truth(left),
             Operator::Or => self.truth(left).not(),
@@ -35,12 +41,21 @@ impl Evaluator<'_> {
         self.either(needs_right, |this| this.eval(right), left_alone)
     }
 
-    pub(super) fn combine(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
+    pub(super) fn combine(
+        &mut self,
+        left: &Val,
+        operator: Operator,
+        right: &Val,
+        span: &Span,
+    ) -> Val {
         let truth = match operator {
-            Operator::LooseEqual | Operator::LooseNotEqual if right.is_nullish() => self.is_nullish(left),
-            Operator::Equal | Operator::NotEqual | Operator::LooseEqual | Operator::LooseNotEqual => {
-                self.equals(left, right)
+            Operator::LooseEqual | Operator::LooseNotEqual if right.is_nullish() => {
+                self.is_nullish(left)
             }
+            Operator::Equal
+            | Operator::NotEqual
+            | Operator::LooseEqual
+            | Operator::LooseNotEqual => self.equals(left, right),
             Operator::HasKey => self.has_key(right, left),
             Operator::InstanceOf => self.is_instance(left, right),
             _ => {
@@ -49,7 +64,12 @@ impl Evaluator<'_> {
                 });
             }
         };
-        if matches!(operator, Operator::NotEqual | Operator::LooseNotEqual) { truth.not() } else { truth }.to_val(span)
+        if matches!(operator, Operator::NotEqual | Operator::LooseNotEqual) {
+            truth.not()
+        } else {
+            truth
+        }
+        .to_val(span)
     }
 
     fn each_pair(
@@ -63,7 +83,9 @@ impl Evaluator<'_> {
         if leaf_count(left) * leaf_count(right) > MAX_ALTERNATIVES / 2 {
             return self.derive(operator, [left, right], span);
         }
-        self.each(left, &mut |this, left| this.each(right, &mut |this, right| apply(this, left, right)))
+        self.each(left, &mut |this, left| {
+            this.each(right, &mut |this, right| apply(this, left, right))
+        })
     }
 
     fn calculate(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
@@ -82,45 +104,80 @@ impl Evaluator<'_> {
             let entries = [self.entries(left), self.entries(right)].concat();
             return self.new_list(entries, true, span);
         }
-        [left, right].iter().filter(|_| has_list).for_each(|side| self.note_escape(side));
+        [left, right]
+            .iter()
+            .filter(|_| has_list)
+            .for_each(|side| self.note_escape(side));
         let result = if self.is_terraform() {
             terraform_arithmetic(left, operator, right)
         } else {
-            left.as_number().zip(right.as_number()).and_then(|(a, b)| arithmetic(a, operator, b))
+            left.as_number()
+                .zip(right.as_number())
+                .and_then(|(a, b)| arithmetic(a, operator, b))
         };
-        result.map_or_else(|| self.derive(operator, [left, right], span), |result| Val::new(V::Scalar(result), span))
+        result.map_or_else(
+            || self.derive(operator, [left, right], span),
+            |result| Val::new(V::Scalar(result), span),
+        )
     }
 
     pub(super) fn equals(&mut self, left: &Val, right: &Val) -> Truth {
         if matches!(right.kind, V::Undefined) {
             return self.is_undefined(left);
         }
-        let answers = self.each_pair(left, right, Operator::Equal, &left.span, &|this, left, right| {
-            let known = this.transforms.compare_with_probe(left, right).or_else(|| known_equality(left, right));
-            // Only JavaScript compares collections by identity alone.
-            let is_collection = |val: &Val| matches!(val.kind, V::List(_) | V::Object(_));
-            let by_content =
-                this.frame.module.language != Language::TypeScript && is_collection(left) && is_collection(right);
-            let known = known.filter(|is_same| *is_same || !by_content);
-            let mut sides = [this.symbol(left), this.symbol(right)];
-            sides.sort();
-            known.map_or_else(|| this.decide((Symbol::of(("equal", sides)), true)), Truth::Known).to_val(&left.span)
-        });
+        let answers = self.each_pair(
+            left,
+            right,
+            Operator::Equal,
+            &left.span,
+            &|this, left, right| {
+                let known = this
+                    .transforms
+                    .compare_with_probe(left, right)
+                    .or_else(|| known_equality(left, right));
+                // Only JavaScript compares collections by identity alone.
+                let is_collection = |val: &Val| matches!(val.kind, V::List(_) | V::Object(_));
+                let by_content = this.frame.module.language != Language::TypeScript
+                    && is_collection(left)
+                    && is_collection(right);
+                let known = known.filter(|is_same| *is_same || !by_content);
+                let mut sides = [this.symbol(left), this.symbol(right)];
+                sides.sort();
+                known
+                    .map_or_else(
+                        || this.decide((Symbol::of(("equal", sides)), true)),
+                        Truth::Known,
+                    )
+                    .to_val(&left.span)
+            },
+        );
         self.truth(&answers)
     }
 
     pub(super) fn has_key(&mut self, object: &Val, key: &Val) -> Truth {
         let answers = self.each(object, &mut |this, object| {
-            let cell = if let V::Object(id) = object.kind { Some(&this.objects[id]) } else { None };
-            let known = cell.zip(key.as_key()).and_then(|(cell, name)| match cell.fields.get(&name) {
-                Some(field) => Some(field.val.clone()),
-                None => (cell.rest.is_none() && cell.class.is_none() && cell.resource.is_none())
-                    .then(|| Val::new(V::Missing, &key.span)),
-            });
-            let Some(val) = known else { return this.derive("has", [object, key], &key.span) };
-            let is_there =
-                |leaf: &Val| (!matches!(leaf.kind, V::Unknown(_))).then_some(!matches!(leaf.kind, V::Missing));
-            this.test(&val, "is there", &mut |_, leaf| is_there(leaf)).to_val(&key.span)
+            let cell = if let V::Object(id) = object.kind {
+                Some(&this.objects[id])
+            } else {
+                None
+            };
+            let known =
+                cell.zip(key.as_key())
+                    .and_then(|(cell, name)| match cell.fields.get(&name) {
+                        Some(field) => Some(field.val.clone()),
+                        None => {
+                            (cell.rest.is_none() && cell.class.is_none() && cell.resource.is_none())
+                                .then(|| Val::new(V::Missing, &key.span))
+                        }
+                    });
+            let Some(val) = known else {
+                return this.derive("has", [object, key], &key.span);
+            };
+            let is_there = |leaf: &Val| {
+                (!matches!(leaf.kind, V::Unknown(_))).then_some(!matches!(leaf.kind, V::Missing))
+            };
+            this.test(&val, "is there", &mut |_, leaf| is_there(leaf))
+                .to_val(&key.span)
         });
         self.truth(&answers)
     }
@@ -133,13 +190,27 @@ impl Evaluator<'_> {
             let mut parts = this.text_parts(left);
             for part in this.text_parts(right) {
                 match (parts.last_mut(), part) {
-                    (Some(TextPart::Literal(last)), TextPart::Literal(next)) => *last = format!("{last}{next}").into(),
+                    (Some(TextPart::Literal(last)), TextPart::Literal(next)) => {
+                        *last = format!("{last}{next}").into()
+                    }
                     (_, part) => parts.push(part),
                 }
             }
-            let size: usize =
-                parts.iter().map(|part| if let TextPart::Literal(text) = part { text.len() } else { 256 }).sum();
-            if !this.spend(if size > MAX_STRING_BYTES { usize::MAX } else { size / 1024 }) {
+            let size: usize = parts
+                .iter()
+                .map(|part| {
+                    if let TextPart::Literal(text) = part {
+                        text.len()
+                    } else {
+                        256
+                    }
+                })
+                .sum();
+            if !this.spend(if size > MAX_STRING_BYTES {
+                usize::MAX
+            } else {
+                size / 1024
+            }) {
                 return over_budget(span);
             }
             match &parts[..] {
@@ -177,12 +248,16 @@ pub(super) fn arithmetic(a: f64, operator: Operator, b: f64) -> Option<Scalar> {
 
 fn known_equality(left: &Val, right: &Val) -> Option<bool> {
     match (&left.kind, &right.kind) {
-        (V::Scalar(a), V::Scalar(b)) => (a == b || a.to_string() != b.to_string()).then_some(a == b),
+        (V::Scalar(a), V::Scalar(b)) => {
+            (a == b || a.to_string() != b.to_string()).then_some(a == b)
+        }
         (V::Missing | V::Undefined, V::Missing | V::Undefined) | (V::Null, V::Null) => Some(true),
         (V::List(a), V::List(b)) | (V::Object(a), V::Object(b)) => Some(a == b),
         (V::Class(a), V::Class(b)) => Some(Rc::ptr_eq(a, b)),
         (V::External(a), V::External(b)) if a == b => Some(true),
-        (V::Text(_), V::Text(_) | V::Scalar(_)) | (V::Scalar(_), V::Text(_)) | (V::Function(_), V::Function(_)) => None,
+        (V::Text(_), V::Text(_) | V::Scalar(_))
+        | (V::Scalar(_), V::Text(_))
+        | (V::Function(_), V::Function(_)) => None,
         _ => (!left.is_opaque() && !right.is_opaque()).then_some(false),
     }
 }

@@ -41,7 +41,11 @@ pub enum Binding {
 
 impl Evaluator<'_> {
     pub(super) fn new_scope(&mut self, parent: Option<ScopeId>) -> ScopeId {
-        self.scopes.push(Scope { parent, assumed: self.assumptions.len(), ..Scope::default() });
+        self.scopes.push(Scope {
+            parent,
+            assumed: self.assumptions.len(),
+            ..Scope::default()
+        });
         self.scopes.len() - 1
     }
 
@@ -59,11 +63,14 @@ impl Evaluator<'_> {
 
     /// The nearest scope that has a `this`.
     pub(super) fn method_scope(&self) -> Option<&Scope> {
-        self.enclosing_scopes().map(|id| &self.scopes[id]).find(|scope| scope.this.is_some())
+        self.enclosing_scopes()
+            .map(|id| &self.scopes[id])
+            .find(|scope| scope.this.is_some())
     }
 
     fn scope_of(&self, name: &str) -> Option<ScopeId> {
-        self.enclosing_scopes().find(|id| self.scopes[*id].variables.contains_key(name))
+        self.enclosing_scopes()
+            .find(|id| self.scopes[*id].variables.contains_key(name))
     }
 
     /// The variables of one scope that have a value by now.
@@ -72,23 +79,37 @@ impl Evaluator<'_> {
             Slot::Ready { val, .. } => Some((Arc::clone(name), val.clone())),
             Slot::Lazy(..) | Slot::Busy => None,
         };
-        self.scopes[scope].variables.iter().filter_map(ready).collect()
+        self.scopes[scope]
+            .variables
+            .iter()
+            .filter_map(ready)
+            .collect()
     }
 
     pub(super) fn declare(&mut self, name: &Name, val: Val) {
-        self.scopes[self.frame.scope].variables.insert(Arc::clone(name), Slot::Ready { val, born: self.clock });
+        self.scopes[self.frame.scope].variables.insert(
+            Arc::clone(name),
+            Slot::Ready {
+                val,
+                born: self.clock,
+            },
+        );
     }
 
     /// Makes the lazy names of a block visible before its first statement runs.
     pub(super) fn hoist(&mut self, body: &[Stmt]) {
         for statement in body {
-            let Stmt::Lazy(name, expr) = statement else { continue };
+            let Stmt::Lazy(name, expr) = statement else {
+                continue;
+            };
             if matches!(expr.kind, ExprKind::Function(_)) {
                 let function = self.eval(expr);
                 self.declare(name, function);
             } else {
                 let slot = Slot::Lazy(Arc::clone(expr), Arc::clone(&self.frame.module));
-                self.scopes[self.frame.scope].variables.insert(Arc::clone(name), slot);
+                self.scopes[self.frame.scope]
+                    .variables
+                    .insert(Arc::clone(name), slot);
             }
         }
     }
@@ -99,27 +120,42 @@ impl Evaluator<'_> {
 
     /// Whether this definition of a lazy name is the one that is waiting to be read.
     pub(super) fn is_defined_as(&self, name: &str, value: &Arc<Expr>) -> bool {
-        let slot = self.scope_of(name).map(|scope| &self.scopes[scope].variables[name]);
+        let slot = self
+            .scope_of(name)
+            .map(|scope| &self.scopes[scope].variables[name]);
         matches!(slot, Some(Slot::Lazy(own, _)) if Arc::ptr_eq(own, value))
     }
 
     pub(super) fn read(&mut self, name: &Name, span: &Span) -> Val {
-        let Some(scope) = self.scope_of(name) else { return self.global(name, span) };
+        let Some(scope) = self.scope_of(name) else {
+            return self.global(name, span);
+        };
         match self.scopes[scope].variables[name].clone() {
-            Slot::Ready { val, .. } if self.sweep.may_have_reassigned(scope, name, &self.frame.module) => {
+            Slot::Ready { val, .. }
+                if self
+                    .sweep
+                    .may_have_reassigned(scope, name, &self.frame.module) =>
+            {
                 self.or_unknown(val, "a variable that other functions assign")
             }
             Slot::Ready { val, .. } => self.settle(&val),
             Slot::Busy => Val::unknown(name, "a definition that refers to itself", span),
             Slot::Lazy(expr, module) => {
-                self.scopes[scope].variables.insert(Arc::clone(name), Slot::Busy);
+                self.scopes[scope]
+                    .variables
+                    .insert(Arc::clone(name), Slot::Busy);
                 // The value is kept for every later reader, so it must not rest on this reader's assumptions.
                 let later = self.assumptions.split_off(self.scopes[scope].assumed);
                 let val = self.in_frame(&module, scope, |this| this.eval(&expr)).0;
-                later.into_iter().for_each(|assumption| self.assumptions.push(assumption));
+                later
+                    .into_iter()
+                    .for_each(|assumption| self.assumptions.push(assumption));
                 // A later reader may have the budget that this one lacked.
                 let slot = if self.spend(0) {
-                    Slot::Ready { val: val.clone(), born: self.clock }
+                    Slot::Ready {
+                        val: val.clone(),
+                        born: self.clock,
+                    }
                 } else {
                     Slot::Lazy(expr, module)
                 };
@@ -130,12 +166,16 @@ impl Evaluator<'_> {
     }
 
     fn assign(&mut self, name: &Name, new: Val) {
-        let Some(scope) = self.scope_of(name) else { return self.clobber(&new) };
+        let Some(scope) = self.scope_of(name) else {
+            return self.clobber(&new);
+        };
         let (val, born) = match self.scopes[scope].variables[name].clone() {
             Slot::Ready { val, born } => (self.overwritten(born, val, new), born),
             Slot::Lazy(..) | Slot::Busy => (new, self.clock),
         };
-        self.scopes[scope].variables.insert(Arc::clone(name), Slot::Ready { val, born });
+        self.scopes[scope]
+            .variables
+            .insert(Arc::clone(name), Slot::Ready { val, born });
     }
 
     pub(super) fn bind(&mut self, pattern: &Pattern, val: Val, binding: Binding) {
@@ -149,7 +189,11 @@ impl Evaluator<'_> {
             }
             Pattern::Default(inner, default) => {
                 let is_undefined = self.is_undefined(&val);
-                let val = self.either(is_undefined, |this| this.eval(default), |this| this.settle(&val));
+                let val = self.either(
+                    is_undefined,
+                    |this| this.eval(default),
+                    |this| this.settle(&val),
+                );
                 self.bind(inner, val, binding);
             }
             Pattern::Object(fields, rest) => {
@@ -162,7 +206,9 @@ impl Evaluator<'_> {
                 }
                 if let Some(rest) = rest {
                     let others = self.shallow_copy(&val);
-                    taken.iter().for_each(|key| self.set_member(&others, key, &Val::new(V::Missing, &key.span)));
+                    taken.iter().for_each(|key| {
+                        self.set_member(&others, key, &Val::new(V::Missing, &key.span))
+                    });
                     self.bind(rest, others, binding);
                 }
             }
@@ -172,7 +218,12 @@ impl Evaluator<'_> {
                     self.bind(inner, item, binding);
                 }
                 if let Some(rest) = rest {
-                    let others = self.slice(&val, Some(items.len() as f64), Some(f64::INFINITY), &val.span);
+                    let others = self.slice(
+                        &val,
+                        Some(items.len() as f64),
+                        Some(f64::INFINITY),
+                        &val.span,
+                    );
                     self.bind(rest, others, binding);
                 }
             }

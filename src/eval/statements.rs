@@ -25,15 +25,23 @@ impl<'a> Evaluator<'a> {
     /// Runs statements in the current scope.
     pub(super) fn run(&mut self, body: &[Stmt]) -> Flow {
         self.hoist(body);
-        body.iter().map(|statement| self.exec(statement)).find(|flow| *flow != Flow::Next).unwrap_or(Flow::Next)
+        body.iter()
+            .map(|statement| self.exec(statement))
+            .find(|flow| *flow != Flow::Next)
+            .unwrap_or(Flow::Next)
     }
 
     fn block(&mut self, body: &[Stmt]) -> Flow {
-        if body.is_empty() { Flow::Next } else { self.in_new_scope(|this| this.run(body)) }
+        if body.is_empty() {
+            Flow::Next
+        } else {
+            self.in_new_scope(|this| this.run(body))
+        }
     }
 
     pub(super) fn exec(&mut self, statement: &Stmt) -> Flow {
-        self.deeper(|this| this.exec_kind(statement)).unwrap_or(Flow::Next)
+        self.deeper(|this| this.exec_kind(statement))
+            .unwrap_or(Flow::Next)
     }
 
     fn exec_kind(&mut self, statement: &Stmt) -> Flow {
@@ -49,8 +57,14 @@ impl<'a> Evaluator<'a> {
             Stmt::While(repeat) => return self.while_loop(repeat),
             Stmt::Switch(subject, cases) => return self.switch(subject, cases),
             Stmt::Try(body, handler, finalizer) => {
-                let succeeds = if handler.is_empty() { Truth::Known(true) } else { Truth::Depends(self.fresh("try")) };
-                let flow = self.branch(succeeds, &mut |this| this.block(body), &mut |this| this.block(handler));
+                let succeeds = if handler.is_empty() {
+                    Truth::Known(true)
+                } else {
+                    Truth::Depends(self.fresh("try"))
+                };
+                let flow = self.branch(succeeds, &mut |this| this.block(body), &mut |this| {
+                    this.block(handler)
+                });
                 return flow.max(self.block(finalizer));
             }
             Stmt::Block(body) => return self.block(body),
@@ -113,7 +127,10 @@ impl<'a> Evaluator<'a> {
             let test = self.eval(test);
             let truth = self.truth(&test);
             if truth != Truth::Known(false) {
-                let mut others = |this: &mut Self| this.deeper(|this| this.arms(rest, otherwise)).unwrap_or(Flow::Next);
+                let mut others = |this: &mut Self| {
+                    this.deeper(|this| this.arms(rest, otherwise))
+                        .unwrap_or(Flow::Next)
+                };
                 return self.branch(truth, &mut |this| this.block(body), &mut others);
             }
             arms = rest;
@@ -124,14 +141,21 @@ impl<'a> Evaluator<'a> {
     /// Runs a statement that `break` leaves.
     /// Assumptions made inside end with it, unless the function may have been left too.
     fn breakable(&mut self, body: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let (breaks, exits) = (self.frame.breaks, self.frame.returns.len() + self.frame.jumps);
+        let (breaks, exits) = (
+            self.frame.breaks,
+            self.frame.returns.len() + self.frame.jumps,
+        );
         let flow = self.assuming(&[], false, body);
         let may_have_broken = std::mem::replace(&mut self.frame.breaks, breaks) > breaks;
         if flow >= Flow::Return && !may_have_broken {
             return flow;
         }
         self.assume_not_left(self.frame.returns.len() + self.frame.jumps > exits);
-        if flow == Flow::Continue && !may_have_broken { flow } else { Flow::Next }
+        if flow == Flow::Continue && !may_have_broken {
+            flow
+        } else {
+            Flow::Next
+        }
     }
 
     /// Runs one round of a loop. `Some` ends the loop.
@@ -140,7 +164,10 @@ impl<'a> Evaluator<'a> {
         let before = exits(self);
         let (flow, is_conditional) = self.with_entry(entry, |this, val| {
             let assumed = this.assumptions.len();
-            (this.in_new_scope(|this| body(this, val)), this.assumptions.len() > assumed)
+            (
+                this.in_new_scope(|this| body(this, val)),
+                this.assumptions.len() > assumed,
+            )
         });
         if flow >= Flow::Break && entry.is_certain() && !is_conditional {
             return Some(flow);
@@ -176,13 +203,19 @@ impl<'a> Evaluator<'a> {
                 }
                 let repeats = truth != Truth::Known(true) || count == MAX_LOOP_ROUNDS;
                 let step = |this: &mut Self| drop(repeat.step.as_ref().map(|step| this.eval(step)));
-                let ended = this.round(&Entry { repeats, ..Entry::certain(test) }, |this, _| {
-                    // A round that stands for all the remaining ones must not see the counter of the first.
-                    if repeats {
-                        step(this);
-                    }
-                    this.run(&repeat.body)
-                });
+                let ended = this.round(
+                    &Entry {
+                        repeats,
+                        ..Entry::certain(test)
+                    },
+                    |this, _| {
+                        // A round that stands for all the remaining ones must not see the counter of the first.
+                        if repeats {
+                            step(this);
+                        }
+                        this.run(&repeat.body)
+                    },
+                );
                 match ended {
                     Some(flow) => return flow,
                     None if repeats => break,
@@ -204,9 +237,15 @@ impl<'a> Evaluator<'a> {
             let test = self.eval(test);
             let truth = self.equals(subject, &test);
             if truth != Truth::Known(false) {
-                let mut others =
-                    |this: &mut Self| this.deeper(|this| this.cases(subject, cases, index + 1)).unwrap_or(Flow::Next);
-                return self.branch(truth, &mut |this| this.fall_through(&cases[index..]), &mut others);
+                let mut others = |this: &mut Self| {
+                    this.deeper(|this| this.cases(subject, cases, index + 1))
+                        .unwrap_or(Flow::Next)
+                };
+                return self.branch(
+                    truth,
+                    &mut |this| this.fall_through(&cases[index..]),
+                    &mut others,
+                );
             }
         }
         cases
@@ -217,7 +256,11 @@ impl<'a> Evaluator<'a> {
 
     fn fall_through(&mut self, cases: &[Case]) -> Flow {
         self.in_new_scope(|this| {
-            cases.iter().map(|case| this.run(&case.body)).find(|flow| *flow != Flow::Next).unwrap_or(Flow::Next)
+            cases
+                .iter()
+                .map(|case| this.run(&case.body))
+                .find(|flow| *flow != Flow::Next)
+                .unwrap_or(Flow::Next)
         })
     }
 }

@@ -32,12 +32,20 @@ enum Candidate {
 impl Candidate {
     /// The text of all that it runs. A constructor also runs the parent's, and the initialisers of fields.
     fn extent(&self) -> Range {
-        if let Self::Constructor(class) = self { class.definition.range } else { self.place().2 }
+        if let Self::Constructor(class) = self {
+            class.definition.range
+        } else {
+            self.place().2
+        }
     }
 
     fn place(&self) -> (Definition, &Arc<Module>, Range) {
         match self {
-            Self::Function(closure) => (address(&closure.function), &closure.module, closure.function.range),
+            Self::Function(closure) => (
+                address(&closure.function),
+                &closure.module,
+                closure.function.range,
+            ),
             Self::Constructor(class) => {
                 let range = class
                     .definition
@@ -84,7 +92,10 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn new<'p>(roots: impl Iterator<Item = &'p PathBuf>) -> Self {
-        Self { roots: roots.map(|root| root.as_path().into()).collect(), ..Self::default() }
+        Self {
+            roots: roots.map(|root| root.as_path().into()).collect(),
+            ..Self::default()
+        }
     }
 
     pub fn add_root(&mut self, file: &Path) {
@@ -93,12 +104,15 @@ impl Sweep {
 
     /// Whether an unchecked entry came from the sweep of a function that turned out to have a caller.
     pub fn is_superseded(&self, entry: usize) -> bool {
-        self.unchecked_by.get(&entry).is_some_and(|definition| self.called.contains(definition))
+        self.unchecked_by
+            .get(&entry)
+            .is_some_and(|definition| self.called.contains(definition))
     }
 
     /// For an entry that says no more than that the caller is not seen.
     pub fn note_unseen_caller(&mut self, entry: usize) {
-        self.unchecked_by.extend(self.running.map(|running| (entry, running.definition)));
+        self.unchecked_by
+            .extend(self.running.map(|running| (entry, running.definition)));
     }
 
     pub fn is_running(&self) -> bool {
@@ -114,7 +128,10 @@ impl Sweep {
     }
 
     fn note_use(&mut self, definition: Definition) {
-        if self.running.is_none_or(|running| running.definition != definition) {
+        if self
+            .running
+            .is_none_or(|running| running.definition != definition)
+        {
             self.called.insert(definition);
         }
     }
@@ -126,25 +143,38 @@ impl Sweep {
     pub fn note_instance(&mut self, class: &Rc<Class>, instance: &Val) {
         for ancestor in class.lineage() {
             self.note_use(address(&ancestor.definition));
-            self.instances.entry(address(&ancestor.definition)).or_insert_with(|| instance.clone());
+            self.instances
+                .entry(address(&ancestor.definition))
+                .or_insert_with(|| instance.clone());
         }
     }
 
     pub fn note_resource(&mut self) {
-        self.declared_by.push(self.running.map(|running| running.definition));
+        self.declared_by
+            .push(self.running.map(|running| running.definition));
     }
 
     /// Whether a resource came from the sweep of a function that turned out to have a caller.
     pub fn is_double(&self, resource: usize) -> bool {
-        self.declared_by.get(resource).copied().flatten().is_some_and(|definition| self.called.contains(&definition))
+        self.declared_by
+            .get(resource)
+            .copied()
+            .flatten()
+            .is_some_and(|definition| self.called.contains(&definition))
     }
 
     /// An uncalled function can run at any time, so it cannot rely on an outer variable that is assigned anywhere.
     pub fn may_have_reassigned(&self, scope: ScopeId, name: &str, module: &Module) -> bool {
-        self.running.is_some_and(|running| scope < running.first_scope) && module.assigned_names.contains(name)
+        self.running
+            .is_some_and(|running| scope < running.first_scope)
+            && module.assigned_names.contains(name)
     }
 
-    fn unevaluated_mentions<'s>(&'s self, module: &'s Arc<Module>, range: Range) -> impl Iterator<Item = Span> + 's {
+    fn unevaluated_mentions<'s>(
+        &'s self,
+        module: &'s Arc<Module>,
+        range: Range,
+    ) -> impl Iterator<Item = Span> + 's {
         let values = module.mentions_in(range).map(|mention| mention.value);
         values
             .filter(|value| !self.evaluated_mentions.contains(&(address(module), *value)))
@@ -154,7 +184,10 @@ impl Sweep {
     fn remember(&mut self, candidate: Candidate) {
         let (definition, module, _) = candidate.place();
         let is_wanted = || self.constructing > 0 || self.roots.contains(module.file.path.as_path());
-        if self.constructing > 0 && self.near_options.insert(definition) && self.remembered.contains(&definition) {
+        if self.constructing > 0
+            && self.near_options.insert(definition)
+            && self.remembered.contains(&definition)
+        {
             self.parked.retain(|parked| parked.place().0 != definition);
             self.pending.push_back(candidate);
         } else if !self.remembered.contains(&definition) && is_wanted() {
@@ -167,8 +200,14 @@ impl Sweep {
 impl Evaluator<'_> {
     pub(super) fn note_evaluated(&mut self, value: Range) {
         let module = &self.frame.module;
-        if module.mentions.binary_search_by_key(&value, |mention| mention.value).is_ok() {
-            self.sweep.evaluated_mentions.insert((address(module), value));
+        if module
+            .mentions
+            .binary_search_by_key(&value, |mention| mention.value)
+            .is_ok()
+        {
+            self.sweep
+                .evaluated_mentions
+                .insert((address(module), value));
             self.demand.options_written += 1;
             self.budget.end_side_call();
         }
@@ -179,9 +218,12 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn remember_class(&mut self, class: &Rc<Class>) {
-        self.sweep.remember(Candidate::Constructor(Rc::clone(class)));
-        (0..class.definition.methods.len())
-            .for_each(|index| self.sweep.remember(Candidate::Method(Rc::clone(class), index)));
+        self.sweep
+            .remember(Candidate::Constructor(Rc::clone(class)));
+        (0..class.definition.methods.len()).for_each(|index| {
+            self.sweep
+                .remember(Candidate::Method(Rc::clone(class), index))
+        });
     }
 
     pub(super) fn sweep(&mut self) {
@@ -205,9 +247,15 @@ impl Evaluator<'_> {
                 }
             }
             // The callers that exist may never take the branch that sets an option.
-            let Some(candidate) = called.pop() else { return };
+            let Some(candidate) = called.pop() else {
+                return;
+            };
             let (_, module, range) = candidate.place();
-            if self.sweep.unevaluated_mentions(module, range).any(|mention| !self.transforms.encloses(&mention)) {
+            if self
+                .sweep
+                .unevaluated_mentions(module, range)
+                .any(|mention| !self.transforms.encloses(&mention))
+            {
                 self.speculate(&candidate);
             }
         }
@@ -215,7 +263,10 @@ impl Evaluator<'_> {
 
     fn speculate(&mut self, candidate: &Candidate) {
         let (definition, module, range) = candidate.place();
-        let span = module.file.span(Range { start: range.start, end: range.start });
+        let span = module.file.span(Range {
+            start: range.start,
+            end: range.start,
+        });
         let name = match candidate {
             Candidate::Function(closure) => closure.function.name.clone(),
             Candidate::Constructor(class) => class.definition.name.clone(),
@@ -229,13 +280,20 @@ impl Evaluator<'_> {
             ),
         };
         let args = Args::unknown(Val::unknown(("parameters", &name), Unknown::CALLER, &span));
-        self.sweep.running = Some(Running { definition, first_scope: self.scopes.len() });
+        self.sweep.running = Some(Running {
+            definition,
+            first_scope: self.scopes.len(),
+        });
         let is_called = self.fresh(("called", &name));
         let before = self.tally();
         let result = self.as_unit(&span, |this| {
             this.assuming(&[is_called], false, |this| match candidate {
-                Candidate::Function(closure) => this.call_closure(closure, None, &args, &mut |_| {}),
-                Candidate::Constructor(class) => this.construct(&Val::new(V::Class(Rc::clone(class)), &span), &args),
+                Candidate::Function(closure) => {
+                    this.call_closure(closure, None, &args, &mut |_| {})
+                }
+                Candidate::Constructor(class) => {
+                    this.construct(&Val::new(V::Class(Rc::clone(class)), &span), &args)
+                }
                 Candidate::Method(class, index) => {
                     let method = &class.definition.methods[*index];
                     let receiver = if method.is_static {
@@ -243,7 +301,12 @@ impl Evaluator<'_> {
                     } else {
                         this.any_instance(class, &span)
                     };
-                    this.call_closure(&class.closure(&method.function, &receiver), None, &args, &mut |_| {})
+                    this.call_closure(
+                        &class.closure(&method.function, &receiver),
+                        None,
+                        &args,
+                        &mut |_| {},
+                    )
                 }
             })
         });
@@ -258,12 +321,20 @@ impl Evaluator<'_> {
     /// An instance on which any other methods may have run.
     fn any_instance(&mut self, class: &Rc<Class>, span: &Span) -> Val {
         let id = self.new_object_id();
-        if let Some(Val { kind: V::Object(known), .. }) = self.sweep.instances.get(&address(&class.definition)) {
+        if let Some(Val {
+            kind: V::Object(known),
+            ..
+        }) = self.sweep.instances.get(&address(&class.definition))
+        {
             self.objects[id].fields = self.objects[*known].fields.clone();
             self.objects[id].resource = self.objects[*known].resource;
         }
         self.objects[id].class = Some(Rc::clone(class));
-        let others = Val::unknown(("fields", &class.definition.name), Unknown::OTHER_METHODS, span);
+        let others = Val::unknown(
+            ("fields", &class.definition.name),
+            Unknown::OTHER_METHODS,
+            span,
+        );
         self.open(id, self.as_unknown(&others));
         Val::new(V::Object(id), span)
     }

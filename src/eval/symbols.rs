@@ -11,15 +11,22 @@ impl Evaluator<'_> {
     /// Stands for a value in the derivation of an unknown.
     pub(super) fn symbol(&self, val: &Val) -> Symbol {
         let is_compared = matches!(self.request.goal, Goal::Resources) && !self.budget.is_spent();
-        let allowed = if is_compared { EDIT_SYMBOL_PARTS } else { SYMBOL_PARTS };
+        let allowed = if is_compared {
+            EDIT_SYMBOL_PARTS
+        } else {
+            SYMBOL_PARTS
+        };
         let mut fuel = allowed;
         let symbol = self.symbol_within(val, MAX_DEPTH, &mut fuel);
-        self.budget.owe_for_parts((allowed - fuel).saturating_sub(SYMBOL_PARTS));
+        self.budget
+            .owe_for_parts((allowed - fuel).saturating_sub(SYMBOL_PARTS));
         symbol
     }
 
     fn symbol_within(&self, val: &Val, depth: usize, fuel: &mut usize) -> Symbol {
-        let Some((left, depth)) = fuel.checked_sub(1).zip(depth.checked_sub(1)) else { return Symbol::of("more") };
+        let Some((left, depth)) = fuel.checked_sub(1).zip(depth.checked_sub(1)) else {
+            return Symbol::of("more");
+        };
         *fuel = left;
         match &val.kind {
             V::Missing | V::Undefined => Symbol::of("undefined"),
@@ -30,14 +37,28 @@ impl Evaluator<'_> {
             V::List(id) => {
                 let entries = self.lists[*id].entries.iter().take(left);
                 Symbol::of(
-                    entries.map(|entry| (&entry.when, self.symbol_within(&entry.val, depth, fuel))).collect::<Vec<_>>(),
+                    entries
+                        .map(|entry| (&entry.when, self.symbol_within(&entry.val, depth, fuel)))
+                        .collect::<Vec<_>>(),
                 )
             }
             V::Object(id) => match &self.objects[*id] {
-                ObjectCell { resource: Some(index), .. } => self.resource_symbol(*index),
-                ObjectCell { fields, rest, class, .. } => {
+                ObjectCell {
+                    resource: Some(index),
+                    ..
+                } => self.resource_symbol(*index),
+                ObjectCell {
+                    fields,
+                    rest,
+                    class,
+                    ..
+                } => {
                     // Instances hold each other, and much of the program with them.
-                    let held_back = if class.is_some() { left.saturating_sub(SYMBOL_PARTS) } else { 0 };
+                    let held_back = if class.is_some() {
+                        left.saturating_sub(SYMBOL_PARTS)
+                    } else {
+                        0
+                    };
                     *fuel -= held_back;
                     let mut fields: Vec<_> = fields.iter().take(*fuel).collect();
                     fields.sort_by_key(|(key, _)| *key);
@@ -49,7 +70,9 @@ impl Evaluator<'_> {
                     Symbol::of((fields, rest.as_ref().map(|rest| rest.symbol)))
                 }
             },
-            V::Function(closure) => symbol_of_text(closure.module.file.slice(closure.function.range)),
+            V::Function(closure) => {
+                symbol_of_text(closure.module.file.slice(closure.function.range))
+            }
             V::Class(class) => Symbol::of(&class.definition.name),
             V::Module(_) => Symbol::of(val.span.text()),
             V::External(external) => Symbol::of(external),
@@ -68,6 +91,8 @@ impl Evaluator<'_> {
 /// The same for code that was only reformatted.
 pub fn symbol_of_text(code: &str) -> Symbol {
     const MAX_CHARACTERS: usize = 400;
-    let kept = code.chars().filter(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | ',' | ';' | '(' | ')'));
+    let kept = code
+        .chars()
+        .filter(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | ',' | ';' | '(' | ')'));
     Symbol::of(kept.take(MAX_CHARACTERS).collect::<String>())
 }

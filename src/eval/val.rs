@@ -96,7 +96,11 @@ pub struct Entry {
 
 impl Entry {
     pub fn certain(val: Val) -> Self {
-        Self { val, when: Guard::new(), repeats: false }
+        Self {
+            val,
+            when: Guard::new(),
+            repeats: false,
+        }
     }
 
     pub fn is_certain(&self) -> bool {
@@ -144,7 +148,10 @@ pub struct ObjectCell {
 
 impl Val {
     pub fn new(kind: V, span: &Span) -> Self {
-        Self { kind, span: span.clone() }
+        Self {
+            kind,
+            span: span.clone(),
+        }
     }
 
     pub fn undefined(span: &Span) -> Self {
@@ -164,10 +171,20 @@ impl Val {
     }
 
     pub fn unknown(derivation: impl Hash, origin: &str, span: &Span) -> Self {
-        Self::new(V::Unknown(Unknown { symbol: Symbol::of(derivation), origin: origin.into() }), span)
+        Self::new(
+            V::Unknown(Unknown {
+                symbol: Symbol::of(derivation),
+                origin: origin.into(),
+            }),
+            span,
+        )
     }
 
-    pub fn external(package: &str, path: impl IntoIterator<Item = impl Into<Name>>, span: &Span) -> Self {
+    pub fn external(
+        package: &str,
+        path: impl IntoIterator<Item = impl Into<Name>>,
+        span: &Span,
+    ) -> Self {
         Self::new(
             V::External(Rc::new(External {
                 package: package.into(),
@@ -178,11 +195,19 @@ impl Val {
     }
 
     pub fn as_str(&self) -> Option<&Arc<str>> {
-        if let V::Scalar(Scalar::String(text)) = &self.kind { Some(text) } else { None }
+        if let V::Scalar(Scalar::String(text)) = &self.kind {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn as_number(&self) -> Option<f64> {
-        if let V::Scalar(Scalar::Number(value)) = self.kind { Some(value) } else { None }
+        if let V::Scalar(Scalar::Number(value)) = self.kind {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// The text of a scalar, as it would index an object.
@@ -200,7 +225,10 @@ impl Val {
 
     /// Whether not even its type is known.
     pub fn is_opaque(&self) -> bool {
-        matches!(self.kind, V::Unknown(_) | V::External(_) | V::Reference(_) | V::Secret(_))
+        matches!(
+            self.kind,
+            V::Unknown(_) | V::External(_) | V::Reference(_) | V::Secret(_)
+        )
     }
 }
 
@@ -209,7 +237,9 @@ impl Evaluator<'_> {
     pub(super) fn origin(&self, val: &Val) -> Arc<str> {
         match &val.kind {
             V::Unknown(unknown) => Arc::clone(&unknown.origin),
-            V::External(external) if external.package.is_empty() => format!("`{}`", external.dotted()).into(),
+            V::External(external) if external.package.is_empty() => {
+                format!("`{}`", external.dotted()).into()
+            }
             V::External(external) => format!("the module `{}`", external.package).into(),
             V::Reference(_) => "another resource".into(),
             V::Secret(_) => "a secret".into(),
@@ -218,18 +248,41 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn as_unknown(&self, val: &Val) -> Unknown {
-        Unknown { symbol: self.symbol(val), origin: self.origin(val) }
+        Unknown {
+            symbol: self.symbol(val),
+            origin: self.origin(val),
+        }
     }
 
     /// An unknown made from `sources` by `how`. What is made from a secret is one too.
-    pub(super) fn derive<'v>(&self, how: impl Hash, sources: impl IntoIterator<Item = &'v Val>, span: &Span) -> Val {
+    pub(super) fn derive<'v>(
+        &self,
+        how: impl Hash,
+        sources: impl IntoIterator<Item = &'v Val>,
+        span: &Span,
+    ) -> Val {
         let sources: Vec<&Val> = sources.into_iter().collect();
-        let symbol = Symbol::of((how, sources.iter().map(|source| self.symbol(source)).collect::<Vec<_>>()));
-        if sources.iter().any(|source| matches!(source.kind, V::Secret(_))) {
+        let symbol = Symbol::of((
+            how,
+            sources
+                .iter()
+                .map(|source| self.symbol(source))
+                .collect::<Vec<_>>(),
+        ));
+        if sources
+            .iter()
+            .any(|source| matches!(source.kind, V::Secret(_)))
+        {
             return Val::new(V::Secret(symbol), span);
         }
-        let blamed = sources.iter().find(|source| source.is_opaque()).or(sources.first());
-        let origin = blamed.map_or_else(|| "an expression that is not followed".into(), |source| self.origin(source));
+        let blamed = sources
+            .iter()
+            .find(|source| source.is_opaque())
+            .or(sources.first());
+        let origin = blamed.map_or_else(
+            || "an expression that is not followed".into(),
+            |source| self.origin(source),
+        );
         Val::new(V::Unknown(Unknown { symbol, origin }), span)
     }
 }

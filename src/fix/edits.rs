@@ -14,11 +14,15 @@ pub fn resolve(findings: &mut [Finding]) {
         let file = group[0].span.file.clone();
         let lists = LazyCell::new(|| Lists::of(&file));
         let language = language_of(&file.path).unwrap_or(Language::Yaml);
-        for Finding { span, path, fix, .. } in group {
+        for Finding {
+            span, path, fix, ..
+        } in group
+        {
             let edit = fix.as_ref().and_then(|fix| match &fix.change {
-                Change::SetString(new) => {
-                    Some(TextEdit { range: span.range, text: respell(span.text(), path.as_deref()?, new, language)? })
-                }
+                Change::SetString(new) => Some(TextEdit {
+                    range: span.range,
+                    text: respell(span.text(), path.as_deref()?, new, language)?,
+                }),
                 Change::SetKey(key) => set_key(span, key),
                 Change::RemoveEntry => remove_entry(span, &lists.entry_at(span.range)?),
                 Change::Edit(edit) => Some(edit.clone()),
@@ -35,45 +39,92 @@ fn set_key(span: &Span, key: &str) -> Option<TextEdit> {
     let old = span.text().trim_matches(['"', '\'']);
     let after = span.file.text.get(span.range.end as usize..)?.trim_start();
     let text = match after.chars().next()? {
-        _ if !old.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c)) => return None,
+        _ if !old
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_- ".contains(c)) =>
+        {
+            return None;
+        }
         ':' | '=' => span.text().replace(old, key),
         // The short form of `{ name: name }`.
         ',' | '}' if old == span.text() => format!("{key}: {old}"),
         _ => return None,
     };
-    Some(TextEdit { range: span.range, text })
+    Some(TextEdit {
+        range: span.range,
+        text,
+    })
 }
 
 fn remove_entry(span: &Span, entry: &ListEntry) -> Option<TextEdit> {
     let (file, own) = (&*span.file, span.range);
     let between = |start: u32, end: u32| file.slice(Range { start, end });
     let removed = match *entry {
-        ListEntry::Inline { comma_after: Some(comma), .. } if between(own.end, comma.start).trim().is_empty() => {
-            with_room(file, Range { end: comma.end, ..own })
-        }
-        ListEntry::Inline { comma_after: Some(_), .. } => return None,
-        ListEntry::Inline { comma_before: Some(comma), .. } if between(comma.end, own.start).trim().is_empty() => {
-            Range { start: comma.start, ..own }
-        }
+        ListEntry::Inline {
+            comma_after: Some(comma),
+            ..
+        } if between(own.end, comma.start).trim().is_empty() => with_room(
+            file,
+            Range {
+                end: comma.end,
+                ..own
+            },
+        ),
+        ListEntry::Inline {
+            comma_after: Some(_),
+            ..
+        } => return None,
+        ListEntry::Inline {
+            comma_before: Some(comma),
+            ..
+        } if between(comma.end, own.start).trim().is_empty() => Range {
+            start: comma.start,
+            ..own
+        },
         // JSON allows no comma before the bracket, but has no comment that could stand between them either.
         ListEntry::Inline { .. } => with_room(file, own),
-        ListEntry::Dashed { item, is_alone: false } => with_room(file, item),
-        ListEntry::Dashed { item, is_alone: true } => {
+        ListEntry::Dashed {
+            item,
+            is_alone: false,
+        } => with_room(file, item),
+        ListEntry::Dashed {
+            item,
+            is_alone: true,
+        } => {
             let key = between(0, item.start)
                 .trim_end()
                 .strip_suffix(':')
-                .filter(|key| !key.rsplit('\n').next().is_some_and(|line| line.contains('#')))?;
-            return Some(TextEdit { range: Range { start: key.len() as u32 + 1, ..item }, text: " []".into() });
+                .filter(|key| {
+                    !key.rsplit('\n')
+                        .next()
+                        .is_some_and(|line| line.contains('#'))
+                })?;
+            return Some(TextEdit {
+                range: Range {
+                    start: key.len() as u32 + 1,
+                    ..item
+                },
+                text: " []".into(),
+            });
         }
     };
-    Some(TextEdit { range: removed, text: String::new() })
+    Some(TextEdit {
+        range: removed,
+        text: String::new(),
+    })
 }
 
 /// The whole line if nothing else is on it, and otherwise the blanks that follow too.
 fn with_room(file: &SourceFile, range: Range) -> Range {
-    let rest = file.slice(Range { start: range.end, end: file.line_range(file.line_of(range.end)).end });
+    let rest = file.slice(Range {
+        start: range.end,
+        end: file.line_range(file.line_of(range.end)).end,
+    });
     match rest.trim_start().len() {
         0 => file.with_blanks_before(range),
-        kept => Range { end: range.end + (rest.len() - kept) as u32, ..range },
+        kept => Range {
+            end: range.end + (rest.len() - kept) as u32,
+            ..range
+        },
     }
 }

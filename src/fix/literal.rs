@@ -4,13 +4,24 @@ use crate::model::Language;
 
 /// `None` when `written` is not one plain literal that holds `old`, as with a string that is built from parts.
 pub fn respell(written: &str, old: &str, new: &str, language: Language) -> Option<String> {
-    let Some(quote) = written.chars().next().filter(|first| "\"'`".contains(*first)) else {
+    let Some(quote) = written
+        .chars()
+        .next()
+        .filter(|first| "\"'`".contains(*first))
+    else {
         return unquoted(new, language).filter(|_| written == old);
     };
     let inner = written.get(1..)?.strip_suffix(quote)?;
     let is_doubling = language == Language::Yaml && quote == '\'';
-    let unescaped = if is_doubling { inner.replace("''", "'") } else { inner.replace('\\', "") };
-    if unescaped != old && unescaped != old.replace('\\', "") || new.contains(char::is_control) || new.contains("${") {
+    let unescaped = if is_doubling {
+        inner.replace("''", "'")
+    } else {
+        inner.replace('\\', "")
+    };
+    if unescaped != old && unescaped != old.replace('\\', "")
+        || new.contains(char::is_control)
+        || new.contains("${")
+    {
         return None;
     }
     Some(format!("{quote}{}{quote}", escaped(new, quote, language)))
@@ -21,7 +32,8 @@ pub fn escaped(text: &str, quote: char, language: Language) -> String {
     if language == Language::Yaml && quote == '\'' {
         text.replace('\'', "''")
     } else {
-        text.replace('\\', "\\\\").replace(quote, &format!("\\{quote}"))
+        text.replace('\\', "\\\\")
+            .replace(quote, &format!("\\{quote}"))
     }
 }
 
@@ -36,7 +48,13 @@ pub fn unquoted(text: &str, language: Language) -> Option<String> {
 
 /// Brackets and commas end a plain scalar in a `[…]` list, and a leading `*` starts an alias anywhere.
 fn plain_yaml(text: &str) -> String {
-    let is_plain =
-        text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', "''")) }
+    let is_plain = text.starts_with(char::is_alphabetic)
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || "._-/".contains(c));
+    if is_plain {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', "''"))
+    }
 }

@@ -17,7 +17,12 @@ pub struct Rewrite {
 
 impl Rewrite {
     pub fn new(original: &Arc<SourceFile>) -> Self {
-        Self { text: original.text.clone(), original: Arc::clone(original), fixes: 0, secrets: Vec::new() }
+        Self {
+            text: original.text.clone(),
+            original: Arc::clone(original),
+            fixes: 0,
+            secrets: Vec::new(),
+        }
     }
 
     /// Applies edits of the present text. One that touches another is left for the next round.
@@ -26,7 +31,11 @@ impl Rewrite {
         let (mut text, mut done) = (String::new(), None);
         for edit in edits {
             let (start, end) = (edit.range.start as usize, edit.range.end as usize);
-            if let Some(kept) = self.text.get(done.unwrap_or(0)..start).filter(|_| done != Some(start)) {
+            if let Some(kept) = self
+                .text
+                .get(done.unwrap_or(0)..start)
+                .filter(|_| done != Some(start))
+            {
                 text.extend([kept, &edit.text]);
                 done = Some(end);
                 self.fixes += 1;
@@ -42,7 +51,12 @@ impl Rewrite {
         if text != self.original.text {
             return Err(io::Error::other("it changed while it was being checked"));
         }
-        let bytes = encoding.encode(&self.text).filter(|_| encoding.encode(&text) == Some(stored));
-        write_atomically(&self.original.path, &bytes.ok_or_else(|| io::Error::other("its encoding cannot be kept"))?)
+        let bytes = encoding
+            .encode(&self.text)
+            .filter(|_| encoding.encode(&text) == Some(stored));
+        write_atomically(
+            &self.original.path,
+            &bytes.ok_or_else(|| io::Error::other("its encoding cannot be kept"))?,
+        )
     }
 }

@@ -29,8 +29,13 @@ pub struct Module {
 
 impl Module {
     pub fn mentions_in(&self, range: Range) -> impl Iterator<Item = &Mention> {
-        let first = self.mentions.partition_point(|mention| mention.value.start < range.start);
-        self.mentions.iter().skip(first).take_while(move |mention| mention.value.start < range.end)
+        let first = self
+            .mentions
+            .partition_point(|mention| mention.value.start < range.start);
+        self.mentions
+            .iter()
+            .skip(first)
+            .take_while(move |mention| mention.value.start < range.end)
     }
 
     pub fn new(file: &Arc<SourceFile>, language: Language) -> Self {
@@ -83,27 +88,44 @@ impl Expr {
     }
 
     pub fn binary(self, operator: Operator, right: Self, range: Range) -> Self {
-        Self::new(ExprKind::Chain(Box::new(self), vec![(operator, right)]), range)
+        Self::new(
+            ExprKind::Chain(Box::new(self), vec![(operator, right)]),
+            range,
+        )
     }
 
     pub fn call(self, args: Vec<Self>, range: Range) -> Self {
-        Self::new(ExprKind::Call(Box::new(self), args.into_iter().map(Element::Single).collect()), range)
+        Self::new(
+            ExprKind::Call(
+                Box::new(self),
+                args.into_iter().map(Element::Single).collect(),
+            ),
+            range,
+        )
     }
 
     pub fn call_method(self, method: &str, args: Vec<Self>, range: Range) -> Self {
-        self.member(Self::string(method, range), range).call(args, range)
+        self.member(Self::string(method, range), range)
+            .call(args, range)
     }
 
     pub fn lambda(parameters: Vec<Pattern>, result: Self) -> Self {
         let range = result.range;
-        let function =
-            Function { parameters, body: vec![Stmt::Return(result)], is_arrow: true, range, ..Function::default() };
+        let function = Function {
+            parameters,
+            body: vec![Stmt::Return(result)],
+            is_arrow: true,
+            range,
+            ..Function::default()
+        };
         Self::new(ExprKind::Function(Arc::new(function)), range)
     }
 
     /// The value that an object literal writes for a key.
     pub fn field(&self, name: &str) -> Option<&Self> {
-        let ExprKind::Object(members) = &self.kind else { return None };
+        let ExprKind::Object(members) = &self.kind else {
+            return None;
+        };
         members.iter().find_map(|member| match member {
             Member::Field(key, value) => (key.as_str() == Some(name)).then_some(value),
             Member::Spread(_) => None,
@@ -236,10 +258,15 @@ impl Pattern {
     pub fn names(&self, names: &mut Vec<Name>) {
         match self {
             Self::Name(name) => names.push(Arc::clone(name)),
-            Self::Object(fields, rest) => {
-                fields.iter().map(|(_, part)| part).chain(rest.as_deref()).for_each(|part| part.names(names))
-            }
-            Self::List(items, rest) => items.iter().chain(rest.as_deref()).for_each(|part| part.names(names)),
+            Self::Object(fields, rest) => fields
+                .iter()
+                .map(|(_, part)| part)
+                .chain(rest.as_deref())
+                .for_each(|part| part.names(names)),
+            Self::List(items, rest) => items
+                .iter()
+                .chain(rest.as_deref())
+                .for_each(|part| part.names(names)),
             Self::Default(part, _) => part.names(names),
             Self::Member(_) | Self::Skip => {}
         }

@@ -37,7 +37,11 @@ pub fn comments(file: &Arc<SourceFile>) -> Vec<Range> {
         // A file that cannot be parsed may still ask not to be reported.
         None => {
             let lines = (1..=file.line_count()).map(|line| file.line_range(line));
-            found.extend(lines.filter(|line| ["#", "//"].iter().any(|opener| file.slice(*line).starts_with(opener))));
+            found.extend(lines.filter(|line| {
+                ["#", "//"]
+                    .iter()
+                    .any(|opener| file.slice(*line).starts_with(opener))
+            }));
         }
     }
     found
@@ -46,7 +50,10 @@ pub fn comments(file: &Arc<SourceFile>) -> Vec<Range> {
 /// How an entry stands in a list that is written out.
 pub enum ListEntry {
     /// Between brackets, with the commas on each side of it.
-    Inline { comma_before: Option<Range>, comma_after: Option<Range> },
+    Inline {
+        comma_before: Option<Range>,
+        comma_after: Option<Range>,
+    },
     /// After a YAML dash, which `item` includes.
     Dashed { item: Range, is_alone: bool },
 }
@@ -69,11 +76,24 @@ impl Lists {
         let comma = |step: fn(&Node<'_>) -> Option<Range>| step(&node);
         match holder.kind() {
             "array" | "flow_sequence" | "list" | "tuple" => Some(ListEntry::Inline {
-                comma_before: comma(|node| comma_among(std::iter::successors(node.prev_sibling(), Node::prev_sibling))),
-                comma_after: comma(|node| comma_among(std::iter::successors(node.next_sibling(), Node::next_sibling))),
+                comma_before: comma(|node| {
+                    comma_among(std::iter::successors(
+                        node.prev_sibling(),
+                        Node::prev_sibling,
+                    ))
+                }),
+                comma_after: comma(|node| {
+                    comma_among(std::iter::successors(
+                        node.next_sibling(),
+                        Node::next_sibling,
+                    ))
+                }),
             }),
             "block_sequence_item" => Some(ListEntry::Dashed {
-                item: Range { start: range(holder).start, end: at.end },
+                item: Range {
+                    start: range(holder).start,
+                    end: at.end,
+                },
                 is_alone: syntax::children(holder.parent()?).len() == 1,
             }),
             _ => None,
@@ -82,5 +102,8 @@ impl Lists {
 }
 
 fn comma_among<'t>(mut siblings: impl Iterator<Item = Node<'t>>) -> Option<Range> {
-    siblings.find(|sibling| sibling.kind() != "comment").filter(|sibling| sibling.kind() == ",").map(range)
+    siblings
+        .find(|sibling| sibling.kind() != "comment")
+        .filter(|sibling| sibling.kind() == ",")
+        .map(range)
 }

@@ -16,8 +16,12 @@ pub(super) fn unescape(raw: &str, language: Language) -> String {
         match code {
             // Half of a surrogate pair is no character until it meets the other half.
             Some(code @ 0..=0xffff) => units.push(code as u16),
-            Some(code) => units
-                .extend(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER).encode_utf16(&mut [0; 2]).iter()),
+            Some(code) => units.extend(
+                char::from_u32(code)
+                    .unwrap_or(char::REPLACEMENT_CHARACTER)
+                    .encode_utf16(&mut [0; 2])
+                    .iter(),
+            ),
             None => {}
         }
         rest = after.get(length..).unwrap_or_default();
@@ -29,10 +33,16 @@ pub(super) fn unescape(raw: &str, language: Language) -> String {
 /// The code that follows a backslash, and how many bytes spell it.
 fn escape(text: &str, language: Language) -> (Option<u32>, usize) {
     let hex = |start: usize, end: usize| u32::from_str_radix(text.get(start..end)?, 16).ok();
-    let Some(first) = text.chars().next() else { return (None, 0) };
+    let Some(first) = text.chars().next() else {
+        return (None, 0);
+    };
     let code = match first {
         'x' => return (hex(1, 3), 3),
-        'u' if text.starts_with("u{") => return text.find('}').map_or((None, 1), |end| (hex(2, end), end + 1)),
+        'u' if text.starts_with("u{") => {
+            return text
+                .find('}')
+                .map_or((None, 1), |end| (hex(2, end), end + 1));
+        }
         'u' => return (hex(1, 5), 5),
         'U' if language != Language::TypeScript => return (hex(1, 9), 9),
         '\n' => return (None, 1),
@@ -58,7 +68,9 @@ pub(super) fn number(text: &str) -> Option<f64> {
         Some("0b") => 2,
         _ => return digits.parse().ok(),
     };
-    u64::from_str_radix(digits.get(2..)?, radix).ok().map(|value| value as f64)
+    u64::from_str_radix(digits.get(2..)?, radix)
+        .ok()
+        .map(|value| value as f64)
 }
 
 #[cfg(test)]
@@ -68,7 +80,10 @@ mod tests {
     #[test]
     fn escapes_are_worked_out() {
         assert_eq!(
-            unescape(r#"tags[\"a\x2eb\"]\u0041\u{1F600}\ud83d\ude00\\"#, Language::TypeScript),
+            unescape(
+                r#"tags[\"a\x2eb\"]\u0041\u{1F600}\ud83d\ude00\\"#,
+                Language::TypeScript
+            ),
             "tags[\"a.b\"]A😀😀\\"
         );
         assert_eq!(unescape(r"\U0001F600\d", Language::Python), "😀\\d");

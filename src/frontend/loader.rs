@@ -41,9 +41,15 @@ impl ModuleCache {
     fn version_of(&self, file: Arc<SourceFile>) -> Arc<Version> {
         let mut all = self.versions.lock().unwrap_or_else(PoisonError::into_inner);
         let versions = all.entry(file.path.clone()).or_default();
-        let version = match versions.iter().position(|version| version.file.text == file.text) {
+        let version = match versions
+            .iter()
+            .position(|version| version.file.text == file.text)
+        {
             Some(index) => versions.remove(index),
-            None => Arc::new(Version { file, module: OnceLock::new() }),
+            None => Arc::new(Version {
+                file,
+                module: OnceLock::new(),
+            }),
         };
         versions.insert(0, Arc::clone(&version));
         versions.truncate(Self::VERSIONS_KEPT);
@@ -73,8 +79,14 @@ impl Loader {
     }
 
     fn version(&self, path: &Path) -> Result<Arc<Version>, Problem> {
-        let unreadable = |error: ReadError| Problem::new(SourceFile::new(path, "").start(), error.to_string());
-        self.read.get(path, || self.files.source(path).map(|file| self.cache.version_of(file)).map_err(unreadable))
+        let unreadable =
+            |error: ReadError| Problem::new(SourceFile::new(path, "").start(), error.to_string());
+        self.read.get(path, || {
+            self.files
+                .source(path)
+                .map(|file| self.cache.version_of(file))
+                .map_err(unreadable)
+        })
     }
 
     /// For a file whose text has changed.
@@ -92,7 +104,10 @@ impl Loader {
 
     pub fn module(&self, path: &Path) -> Loaded {
         let version = self.version(path)?;
-        version.module.get_or_init(|| super::lower(&version.file).map(Arc::new)).clone()
+        version
+            .module
+            .get_or_init(|| super::lower(&version.file).map(Arc::new))
+            .clone()
     }
 
     pub fn resolve(&self, importer: &Path, specifier: &str) -> Target {
@@ -100,13 +115,19 @@ impl Loader {
             return self.node.resolve(importer, specifier);
         }
         let folder = paths::parent(importer);
-        self.python.get(&(folder.to_owned(), specifier.to_owned()), || python::resolve(&*self.files, folder, specifier))
+        self.python
+            .get(&(folder.to_owned(), specifier.to_owned()), || {
+                python::resolve(&*self.files, folder, specifier)
+            })
     }
 
     pub fn is_in_generated_sdk(&self, file: &Path) -> bool {
         match language_of(file) {
             Some(Language::Python) => self.generated_folders.get(paths::parent(file), || {
-                file.ancestors().skip(1).take(4).any(|package| self.files.is_file(&package.join("pulumi-plugin.json")))
+                file.ancestors()
+                    .skip(1)
+                    .take(4)
+                    .any(|package| self.files.is_file(&package.join("pulumi-plugin.json")))
             }),
             _ => self.node.generated_sdk_holding(file).is_some(),
         }

@@ -28,7 +28,9 @@ pub fn language_of(path: &Path) -> Option<Language> {
     if name.ends_with(".py") {
         return Some(Language::Python);
     }
-    typescript::is_source(name).then_some(Language::TypeScript).or(hcl::is_source(name).then_some(Language::Hcl))
+    typescript::is_source(name)
+        .then_some(Language::TypeScript)
+        .or(hcl::is_source(name).then_some(Language::Hcl))
 }
 
 /// The name of a Pulumi language that has no front end here.
@@ -49,13 +51,22 @@ pub fn unread_language_of(path: &Path) -> Option<&'static str> {
 /// What a file may import, found without parsing. Pulumi's own packages are left out.
 pub fn specifiers(text: &str, language: Language) -> Vec<Box<str>> {
     let mut found: Vec<Box<str>> = match language {
-        Language::TypeScript => typescript::specifiers(text).into_iter().map(Box::from).collect(),
-        Language::Python => python::specifiers(text).into_iter().map(Box::from).collect(),
+        Language::TypeScript => typescript::specifiers(text)
+            .into_iter()
+            .map(Box::from)
+            .collect(),
+        Language::Python => python::specifiers(text)
+            .into_iter()
+            .map(Box::from)
+            .collect(),
         Language::Hcl => hcl::called_modules(text).map(Box::from).collect(),
         Language::Yaml => Vec::new(),
     };
     found.retain(|name| {
-        !["@pulumi/", "node:", "pulumi."].iter().any(|start| name.starts_with(start)) && &**name != "pulumi"
+        !["@pulumi/", "node:", "pulumi."]
+            .iter()
+            .any(|start| name.starts_with(start))
+            && &**name != "pulumi"
     });
     found
 }

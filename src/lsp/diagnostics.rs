@@ -23,7 +23,11 @@ pub struct Converter<'a> {
 
 impl Converter<'_> {
     pub fn uri(&self, path: &Path) -> String {
-        let near = self.documents.iter().find(|document| document.file.path == path).or(self.documents.first());
+        let near = self
+            .documents
+            .iter()
+            .find(|document| document.file.path == path)
+            .or(self.documents.first());
         near.map(|near| uri_of(path, near)).unwrap_or_default()
     }
 
@@ -56,10 +60,21 @@ impl Converter<'_> {
             let message = format!("not checked: {}", entry.reason);
             json!({"range": self.range(&entry.span), "severity": HINT, "code": "unchecked", "source": "pulint", "message": message})
         };
-        let findings = outcome.findings.iter().map(|finding| (&finding.span, self.finding(finding)));
+        let findings = outcome
+            .findings
+            .iter()
+            .map(|finding| (&finding.span, self.finding(finding)));
         let mut files: BTreeMap<PathBuf, Vec<Value>> = BTreeMap::new();
-        for (span, diagnostic) in findings.chain(outcome.unchecked.iter().map(|entry| (&entry.span, hint(entry)))) {
-            files.entry(span.path().to_owned()).or_default().push(diagnostic);
+        for (span, diagnostic) in findings.chain(
+            outcome
+                .unchecked
+                .iter()
+                .map(|entry| (&entry.span, hint(entry))),
+        ) {
+            files
+                .entry(span.path().to_owned())
+                .or_default()
+                .push(diagnostic);
         }
         files
     }
@@ -73,18 +88,36 @@ pub fn failure(cause: &str) -> Value {
 pub fn excuse_half_typed(outcome: &mut Outcome, document: &Document, earlier: &[Finding]) {
     let is_here = |finding: &Finding| finding.span.path() == document.file.path;
     // An editor that closes quotes by itself makes an empty path of every one that is started.
-    outcome.findings.retain(|finding| !is_here(finding) || finding.path.as_deref() != Some(""));
-    let broken = outcome.findings.extract_if(.., |finding| finding.rule == Rule::UnreadableFile && is_here(finding));
-    let hints: Vec<Unchecked> =
-        broken.map(|finding| Unchecked { span: finding.span, reason: finding.message }).collect();
+    outcome
+        .findings
+        .retain(|finding| !is_here(finding) || finding.path.as_deref() != Some(""));
+    let broken = outcome.findings.extract_if(.., |finding| {
+        finding.rule == Rule::UnreadableFile && is_here(finding)
+    });
+    let hints: Vec<Unchecked> = broken
+        .map(|finding| Unchecked {
+            span: finding.span,
+            reason: finding.message,
+        })
+        .collect();
     if hints.is_empty() {
         return;
     }
     outcome.unchecked.extend(hints);
-    for finding in earlier.iter().filter(|finding| is_here(finding) && finding.rule != Rule::UnreadableFile) {
-        let Some(span) = moved(&finding.span, &document.file) else { continue };
+    for finding in earlier
+        .iter()
+        .filter(|finding| is_here(finding) && finding.rule != Rule::UnreadableFile)
+    {
+        let Some(span) = moved(&finding.span, &document.file) else {
+            continue;
+        };
         if outcome.findings.iter().all(|found| found.span != span) {
-            outcome.findings.push(Finding { span, related: Vec::new(), fix: None, ..finding.clone() });
+            outcome.findings.push(Finding {
+                span,
+                related: Vec::new(),
+                fix: None,
+                ..finding.clone()
+            });
         }
     }
 }
@@ -96,5 +129,8 @@ fn moved(span: &Span, now: &Arc<SourceFile>) -> Option<Span> {
         return Some(now.span(span.range));
     }
     let moved_start = new.strip_suffix(old.get(start as usize..)?)?.len();
-    Some(now.span(source::Range::new(moved_start, moved_start + (end - start) as usize)))
+    Some(now.span(source::Range::new(
+        moved_start,
+        moved_start + (end - start) as usize,
+    )))
 }

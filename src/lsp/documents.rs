@@ -30,8 +30,9 @@ impl Document {
     pub fn apply(&mut self, change: Change, encoding: Encoding) {
         let mut text = self.file.text.clone();
         let offset = |position| encoding.offset(&self.file, position) as usize;
-        let replaced =
-            change.range.map_or(0..text.len(), |range| offset(range.start.min(range.end))..offset(range.end));
+        let replaced = change.range.map_or(0..text.len(), |range| {
+            offset(range.start.min(range.end))..offset(range.end)
+        });
         text.replace_range(replaced, &change.text);
         self.file = SourceFile::new(&self.file.path, text);
         self.is_being_typed = true;
@@ -41,19 +42,33 @@ impl Document {
 /// As the client spells it. `None` for what is no local file.
 fn written_path(uri: &str) -> Option<PathBuf> {
     let rest = uri.strip_prefix("file:")?;
-    let rest = rest.strip_prefix("//localhost").or_else(|| rest.strip_prefix("//")).unwrap_or(rest);
+    let rest = rest
+        .strip_prefix("//localhost")
+        .or_else(|| rest.strip_prefix("//"))
+        .unwrap_or(rest);
     let decoded = percent_decode_str(rest).decode_utf8().ok()?;
-    let path = PathBuf::from(if cfg!(windows) { decoded.trim_start_matches('/') } else { &decoded });
+    let path = PathBuf::from(if cfg!(windows) {
+        decoded.trim_start_matches('/')
+    } else {
+        &decoded
+    });
     path.is_absolute().then(|| paths::join(&path, ""))
 }
 
 /// With the links among its folders followed, as the engine names files.
 pub fn path_of(uri: &str) -> Option<PathBuf> {
     let path = written_path(uri)?;
-    let start = if path.is_dir() { &path } else { paths::parent(&path) };
-    start
-        .ancestors()
-        .find_map(|folder| Some(paths::join(&fs::canonicalize(folder).ok()?, path.strip_prefix(folder).ok()?)))
+    let start = if path.is_dir() {
+        &path
+    } else {
+        paths::parent(&path)
+    };
+    start.ancestors().find_map(|folder| {
+        Some(paths::join(
+            &fs::canonicalize(folder).ok()?,
+            path.strip_prefix(folder).ok()?,
+        ))
+    })
 }
 
 /// Names a file by the way to it from an open document, so that the client's links are kept.
@@ -62,9 +77,22 @@ pub fn uri_of(path: &Path, near: &Document) -> String {
         return near.uri.clone();
     }
     let by_way_of = written_path(&near.uri)
-        .map(|written| paths::join(paths::parent(&written), paths::relative(path, near.file.folder())))
+        .map(|written| {
+            paths::join(
+                paths::parent(&written),
+                paths::relative(path, near.file.folder()),
+            )
+        })
         .filter(|written| fs::canonicalize(written).is_ok_and(|real| real == path));
-    let text = by_way_of.as_deref().unwrap_or(path).to_string_lossy().into_owned();
-    let text = if cfg!(windows) { format!("/{}", text.trim_start_matches(r"\\?\").replace('\\', "/")) } else { text };
+    let text = by_way_of
+        .as_deref()
+        .unwrap_or(path)
+        .to_string_lossy()
+        .into_owned();
+    let text = if cfg!(windows) {
+        format!("/{}", text.trim_start_matches(r"\\?\").replace('\\', "/"))
+    } else {
+        text
+    };
     format!("file://{}", paths::percent_encoded(&text))
 }

@@ -29,19 +29,31 @@ pub fn completion(live: &mut Live, document: &Document, at: Position, encoding: 
             "textEdit": {"range": encoding.range(file, completion.range), "newText": completion.text},
         })
     };
-    let items = assist::complete(live, file, encoding.offset(file, at)).into_iter().enumerate().map(item);
+    let items = assist::complete(live, file, encoding.offset(file, at))
+        .into_iter()
+        .enumerate()
+        .map(item);
     json!({"isIncomplete": false, "items": items.collect::<Vec<_>>()})
 }
 
 pub fn hover(live: &Live, document: &Document, at: Position, encoding: Encoding) -> Value {
-    let found = assist::hover(live, &document.file.path, encoding.offset(&document.file, at));
+    let found = assist::hover(
+        live,
+        &document.file.path,
+        encoding.offset(&document.file, at),
+    );
     found.map_or(
         Value::Null,
         |(span, text)| json!({"contents": markdown(&text), "range": encoding.range(&span.file, span.range)}),
     )
 }
 
-pub fn code_actions(findings: &[Finding], document: &Document, asked: Range, converter: &Converter<'_>) -> Value {
+pub fn code_actions(
+    findings: &[Finding],
+    document: &Document,
+    asked: Range,
+    converter: &Converter<'_>,
+) -> Value {
     let (file, encoding) = (&document.file, converter.encoding);
     let is_asked = |finding: &&Finding| {
         let own = encoding.range(&finding.span.file, finding.span.range);
@@ -61,9 +73,20 @@ pub fn code_actions(findings: &[Finding], document: &Document, asked: Range, con
         let fix = finding.fix.as_ref()?;
         Some(action(finding, fix.title.clone(), fix.edit()?, true))
     });
-    let can_suppress = |finding: &&Finding| !matches!(finding.rule, Rule::UnusedSuppression | Rule::UnreadableFile);
-    let suppressions = findings.iter().filter(is_asked).filter(can_suppress).filter_map(|finding| {
-        Some(action(finding, format!("Suppress `{}` on this line", finding.rule), &comment_above(finding)?, false))
-    });
+    let can_suppress = |finding: &&Finding| {
+        !matches!(finding.rule, Rule::UnusedSuppression | Rule::UnreadableFile)
+    };
+    let suppressions = findings
+        .iter()
+        .filter(is_asked)
+        .filter(can_suppress)
+        .filter_map(|finding| {
+            Some(action(
+                finding,
+                format!("Suppress `{}` on this line", finding.rule),
+                &comment_above(finding)?,
+                false,
+            ))
+        });
     fixes.chain(suppressions).collect()
 }

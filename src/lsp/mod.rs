@@ -25,7 +25,12 @@ type Failure = (ErrorCode, String);
 
 /// A fault in one message must not take the editor's server with it.
 fn guarded<T>(work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
-    let panicked = |_| Err((ErrorCode::InternalError, "pulint failed on this message; its log has the cause".into()));
+    let panicked = |_| {
+        Err((
+            ErrorCode::InternalError,
+            "pulint failed on this message; its log has the cause".into(),
+        ))
+    };
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked)
 }
 
@@ -48,7 +53,10 @@ pub fn serve() -> io::Result<bool> {
                 Ok(())
             });
             server.recover(published.err());
-            server.outbox.drain(..).try_for_each(|message| transport::send(&message))?;
+            server
+                .outbox
+                .drain(..)
+                .try_for_each(|message| transport::send(&message))?;
             match incoming.recv_timeout(POLL) {
                 Ok(message) => waiting.push_back(message),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -63,13 +71,22 @@ pub fn serve() -> io::Result<bool> {
                 } else {
                     guarded(|| server.answer(&request.method, request.params))
                 };
-                server.recover(result.clone().err().filter(|(code, _)| matches!(code, ErrorCode::InternalError)));
+                server.recover(
+                    result
+                        .clone()
+                        .err()
+                        .filter(|(code, _)| matches!(code, ErrorCode::InternalError)),
+                );
                 transport::send(&match result {
                     Ok(value) => Response::new_ok(request.id, value).into(),
-                    Err((code, message)) => Response::new_err(request.id, code as i32, message).into(),
+                    Err((code, message)) => {
+                        Response::new_err(request.id, code as i32, message).into()
+                    }
                 })?;
             }
-            Some(Ok(Message::Notification(note))) if note.method == "exit" => return Ok(server.is_shut_down),
+            Some(Ok(Message::Notification(note))) if note.method == "exit" => {
+                return Ok(server.is_shut_down);
+            }
             Some(Ok(Message::Notification(note))) => {
                 let noted = guarded(|| server.note(&note.method, note.params));
                 server.recover(noted.err());

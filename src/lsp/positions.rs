@@ -27,17 +27,30 @@ pub enum Encoding {
 
 impl Encoding {
     fn width(self, character: char) -> usize {
-        if self == Self::Utf8 { character.len_utf8() } else { character.len_utf16() }
+        if self == Self::Utf8 {
+            character.len_utf8()
+        } else {
+            character.len_utf16()
+        }
     }
 
     fn position(self, file: &SourceFile, offset: u32) -> Position {
         let line = file.line_of(offset);
-        let before = file.slice(source::Range { end: offset, ..file.line_range(line) });
-        Position { line: line - 1, character: before.chars().map(|c| self.width(c)).sum() }
+        let before = file.slice(source::Range {
+            end: offset,
+            ..file.line_range(line)
+        });
+        Position {
+            line: line - 1,
+            character: before.chars().map(|c| self.width(c)).sum(),
+        }
     }
 
     pub fn range(self, file: &SourceFile, range: source::Range) -> Range {
-        Range { start: self.position(file, range.start), end: self.position(file, range.end) }
+        Range {
+            start: self.position(file, range.start),
+            end: self.position(file, range.end),
+        }
     }
 
     /// A position past the end of its line, or of the file, means that end.

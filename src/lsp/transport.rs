@@ -11,7 +11,10 @@ fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut length = None;
     loop {
         let mut line = Vec::new();
-        input.read_until(b'\n', &mut line).ok().filter(|read| *read > 0)?;
+        input
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|read| *read > 0)?;
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
         // What is left of a body whose length was wrong may stand before the header.
         if let Some((_, value)) = line.rsplit_once("content-length:") {
@@ -29,7 +32,10 @@ pub fn listen() -> io::Result<Receiver<Result<Message, String>>> {
     std::thread::Builder::new().spawn(move || {
         let mut input = io::stdin().lock();
         while let Some(body) = read_body(&mut input) {
-            if sender.send(serde_json::from_slice(&body).map_err(|error| error.to_string())).is_err() {
+            if sender
+                .send(serde_json::from_slice(&body).map_err(|error| error.to_string()))
+                .is_err()
+            {
                 break;
             }
         }

@@ -19,7 +19,10 @@ pub struct CliVersion {
 
 impl Default for CliVersion {
     fn default() -> Self {
-        Self { minors: (0..=LAST_MINOR).collect(), label: None }
+        Self {
+            minors: (0..=LAST_MINOR).collect(),
+            label: None,
+        }
     }
 }
 
@@ -39,9 +42,15 @@ impl CliVersion {
 
     /// Terraform, like the latest CLI, skips a path that it cannot apply and pairs entries by position.
     pub fn for_program(self, program: &Program) -> Self {
-        let is_terraform = program.resources.iter().all(|resource| resource.language.is_terraform());
+        let is_terraform = program
+            .resources
+            .iter()
+            .all(|resource| resource.language.is_terraform());
         if is_terraform && !program.resources.is_empty() {
-            Self { minors: vec![LAST_MINOR], label: None }
+            Self {
+                minors: vec![LAST_MINOR],
+                label: None,
+            }
         } else {
             self
         }
@@ -57,7 +66,10 @@ impl CliVersion {
             3 => version.minor.min(LAST_MINOR),
             _ => LAST_MINOR,
         };
-        Ok(Self { minors: vec![minor], label: Some(plain.to_owned()) })
+        Ok(Self {
+            minors: vec![minor],
+            label: Some(plain.to_owned()),
+        })
     }
 
     /// A range as `requiredPulumiVersion` writes it: comparisons joined by spaces and by `||`.
@@ -65,8 +77,12 @@ impl CliVersion {
         let alternative = |text: &str| {
             let tight = [">= ", "<= ", "> ", "< ", "= "]
                 .iter()
-                .fold(text.to_owned(), |text, spaced| text.replace(spaced, spaced.trim()));
-            let kept = tight.split([' ', ',']).filter(|part| !part.is_empty() && !part.starts_with('!'));
+                .fold(text.to_owned(), |text, spaced| {
+                    text.replace(spaced, spaced.trim())
+                });
+            let kept = tight
+                .split([' ', ','])
+                .filter(|part| !part.is_empty() && !part.starts_with('!'));
             let exact = |part: &str| {
                 if part.starts_with(|c: char| c.is_ascii_digit()) && !part.contains(['x', '*']) {
                     format!("={part}")
@@ -74,14 +90,28 @@ impl CliVersion {
                     part.to_owned()
                 }
             };
-            VersionReq::parse(&kept.map(|part| exact(&part.replace('v', ""))).collect::<Vec<_>>().join(",")).ok()
+            VersionReq::parse(
+                &kept
+                    .map(|part| exact(&part.replace('v', "")))
+                    .collect::<Vec<_>>()
+                    .join(","),
+            )
+            .ok()
         };
-        let alternatives: Vec<VersionReq> = text.split("||").map(alternative).collect::<Option<_>>()?;
+        let alternatives: Vec<VersionReq> =
+            text.split("||").map(alternative).collect::<Option<_>>()?;
         let is_allowed = |minor: &u64| {
-            (0..10).any(|patch| alternatives.iter().any(|range| range.matches(&Version::new(3, *minor, patch))))
+            (0..10).any(|patch| {
+                alternatives
+                    .iter()
+                    .any(|range| range.matches(&Version::new(3, *minor, patch)))
+            })
         };
         let minors: Vec<u64> = (0..=LAST_MINOR).filter(is_allowed).collect();
-        (!minors.is_empty()).then(|| Self { minors, label: Some(text.to_owned()) })
+        (!minors.is_empty()).then(|| Self {
+            minors,
+            label: Some(text.to_owned()),
+        })
     }
 
     pub fn allows(&self, other: &Self) -> bool {
@@ -98,7 +128,11 @@ impl CliVersion {
 
     /// Such as "Pulumi CLI 3.175.0".
     pub fn describe(&self) -> String {
-        self.label.as_ref().map_or("the Pulumi CLI".into(), |label| format!("Pulumi CLI {label}"))
+        self.label
+            .as_ref()
+            .map_or("the Pulumi CLI".into(), |label| {
+                format!("Pulumi CLI {label}")
+            })
     }
 }
 
@@ -108,7 +142,11 @@ mod tests {
 
     #[test]
     fn a_range_answers_only_when_all_its_releases_agree() {
-        let injects = |range| CliVersion::range(range).unwrap().is_within(CliVersion::YAML_INJECTS..);
+        let injects = |range| {
+            CliVersion::range(range)
+                .unwrap()
+                .is_within(CliVersion::YAML_INJECTS..)
+        };
         assert_eq!(injects(">= 3.230.0 !3.233.0"), Answer::Yes);
         assert_eq!(injects(">=3.100.0 <3.200.0"), Answer::No);
         assert_eq!(injects(">=3.100.0"), Answer::Maybe);

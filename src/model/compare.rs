@@ -18,19 +18,26 @@ impl Value {
             Kind::Absent => Symbol::of("absent"),
             Kind::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
             Kind::Text(parts) => Symbol::of(parts),
-            Kind::List(list) => {
-                Symbol::of(list.items.iter().map(|item| (item.presence, item.value.fingerprint())).collect::<Vec<_>>())
-            }
+            Kind::List(list) => Symbol::of(
+                list.items
+                    .iter()
+                    .map(|item| (item.presence, item.value.fingerprint()))
+                    .collect::<Vec<_>>(),
+            ),
             Kind::Object(object) => {
-                let mut fields: Vec<_> =
-                    object.fields.iter().map(|(key, field)| (key, field.value.fingerprint())).collect();
+                let mut fields: Vec<_> = object
+                    .fields
+                    .iter()
+                    .map(|(key, field)| (key, field.value.fingerprint()))
+                    .collect();
                 fields.sort();
                 Symbol::of((fields, object.rest.as_ref().map(|rest| rest.symbol)))
             }
             Kind::Reference(reference) => reference.symbol(),
-            Kind::OneOf(options, chooser) => {
-                Symbol::of((chooser, options.iter().map(Self::fingerprint).collect::<Vec<_>>()))
-            }
+            Kind::OneOf(options, chooser) => Symbol::of((
+                chooser,
+                options.iter().map(Self::fingerprint).collect::<Vec<_>>(),
+            )),
             Kind::Secret(symbol) => *symbol,
             Kind::Unknown(unknown) => unknown.symbol,
         }
@@ -49,14 +56,25 @@ impl Value {
             (Kind::List(old), Kind::List(new))
                 if old.known_length().is_some() && old.known_length() == new.known_length() =>
             {
-                old.items.iter().zip(&new.items).map(|(old, new)| old.value.compare(&new.value)).max().unwrap_or(Same)
+                old.items
+                    .iter()
+                    .zip(&new.items)
+                    .map(|(old, new)| old.value.compare(&new.value))
+                    .max()
+                    .unwrap_or(Same)
             }
             _ if self.is_same_as(new) => Same,
             (Kind::OneOf(..), _) | (_, Kind::OneOf(..)) => {
-                let differs = |old: &Self| new.alternatives().iter().all(|new| old.compare(new) == Changed);
+                let differs = |old: &Self| {
+                    new.alternatives()
+                        .iter()
+                        .all(|new| old.compare(new) == Changed)
+                };
                 changed_if(self.alternatives().iter().all(differs))
             }
-            (Kind::List(old), Kind::List(new)) => changed_if(is_always_longer(old, new) || is_always_longer(new, old)),
+            (Kind::List(old), Kind::List(new)) => {
+                changed_if(is_always_longer(old, new) || is_always_longer(new, old))
+            }
             (Kind::Absent, _) => changed_if(new.has_content()),
             (_, Kind::Absent) => changed_if(self.has_content()),
             _ => match (text_parts(self), text_parts(new)) {
@@ -70,8 +88,14 @@ impl Value {
     fn has_content(&self) -> bool {
         match &self.kind {
             Kind::Scalar(_) | Kind::Text(_) => true,
-            Kind::List(list) => list.items.iter().any(|item| item.presence == Presence::Always),
-            Kind::Object(object) => object.fields.values().any(|field| field.value.is_set() == Answer::Yes),
+            Kind::List(list) => list
+                .items
+                .iter()
+                .any(|item| item.presence == Presence::Always),
+            Kind::Object(object) => object
+                .fields
+                .values()
+                .any(|field| field.value.is_set() == Answer::Yes),
             Kind::Reference(reference) => matches!(&*reference.attribute, "id" | "arn"),
             _ => false,
         }
@@ -84,23 +108,49 @@ fn changed_if(is_certain: bool) -> Comparison {
 
 /// Hosts and providers convert between `5` and `"5"`.
 fn compare_scalars(old: &Scalar, new: &Scalar) -> Comparison {
-    if old == new || old.to_string() == new.to_string() { Same } else { Changed }
+    if old == new || old.to_string() == new.to_string() {
+        Same
+    } else {
+        Changed
+    }
 }
 
-fn compare_objects((old, old_object): (&Value, &Object), (new, new_object): (&Value, &Object)) -> Comparison {
+fn compare_objects(
+    (old, old_object): (&Value, &Object),
+    (new, new_object): (&Value, &Object),
+) -> Comparison {
     let rest = |object: &Object| object.rest.as_ref().map(|rest| rest.symbol);
-    let others = if rest(old_object) == rest(new_object) { Same } else { Maybe };
-    let kept = old_object.fields.iter().map(|(key, field)| match new_object.fields.get(key) {
-        Some(new_field) => field.value.compare(&new_field.value),
-        None => field.value.compare(&new.field_or_absent(key)),
-    });
-    let added = new_object.fields.iter().filter(|(key, _)| !old_object.fields.contains_key(*key));
-    kept.chain(added.map(|(key, field)| old.field_or_absent(key).compare(&field.value))).fold(others, Ord::max)
+    let others = if rest(old_object) == rest(new_object) {
+        Same
+    } else {
+        Maybe
+    };
+    let kept = old_object
+        .fields
+        .iter()
+        .map(|(key, field)| match new_object.fields.get(key) {
+            Some(new_field) => field.value.compare(&new_field.value),
+            None => field.value.compare(&new.field_or_absent(key)),
+        });
+    let added = new_object
+        .fields
+        .iter()
+        .filter(|(key, _)| !old_object.fields.contains_key(*key));
+    kept.chain(added.map(|(key, field)| old.field_or_absent(key).compare(&field.value)))
+        .fold(others, Ord::max)
 }
 
 fn is_always_longer(list: &List, other: &List) -> bool {
-    let least = list.items.iter().filter(|item| item.presence == Presence::Always).count();
-    other.items.iter().all(|item| item.presence != Presence::Repeated) && least > other.items.len()
+    let least = list
+        .items
+        .iter()
+        .filter(|item| item.presence == Presence::Always)
+        .count();
+    other
+        .items
+        .iter()
+        .all(|item| item.presence != Presence::Repeated)
+        && least > other.items.len()
 }
 
 #[derive(PartialEq)]
@@ -126,10 +176,17 @@ fn text_parts(value: &Value) -> Option<Vec<Atom>> {
 fn texts_differ(old: &[Atom], new: &[Atom]) -> bool {
     let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
     let (old, new) = (&old[start..], &new[start..]);
-    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+    let end = old
+        .iter()
+        .rev()
+        .zip(new.iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
     let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
     let is_character = |atom: &Atom| matches!(atom, Atom::Character(_));
-    let clash = |a: Option<&Atom>, b: Option<&Atom>| a.is_some_and(is_character) && b.is_some_and(is_character);
+    let clash = |a: Option<&Atom>, b: Option<&Atom>| {
+        a.is_some_and(is_character) && b.is_some_and(is_character)
+    };
     if old.is_empty() || new.is_empty() {
         return old.iter().chain(new).any(is_character);
     }
@@ -150,15 +207,27 @@ mod tests {
     /// `$x` is a hole named x.
     fn text(parts: &[&str]) -> Value {
         let part = |part: &&str| {
-            part.strip_prefix('$').map_or(TextPart::Literal((*part).into()), |name| TextPart::Hole(Symbol::of(name)))
+            part.strip_prefix('$')
+                .map_or(TextPart::Literal((*part).into()), |name| {
+                    TextPart::Hole(Symbol::of(name))
+                })
         };
-        Value { kind: Kind::Text(parts.iter().map(part).collect()), ..value(json!(null)) }
+        Value {
+            kind: Kind::Text(parts.iter().map(part).collect()),
+            ..value(json!(null))
+        }
     }
 
     #[test]
     fn key_order_is_no_change() {
-        assert_eq!(value(json!({"a": 1, "b": [2]})).compare(&value(json!({"b": [2], "a": 1}))), Same);
-        assert_eq!(value(json!({"a": [1, 2]})).compare(&value(json!({"a": [2, 1]}))), Changed);
+        assert_eq!(
+            value(json!({"a": 1, "b": [2]})).compare(&value(json!({"b": [2], "a": 1}))),
+            Same
+        );
+        assert_eq!(
+            value(json!({"a": [1, 2]})).compare(&value(json!({"a": [2, 1]}))),
+            Changed
+        );
     }
 
     #[test]
@@ -169,10 +238,22 @@ mod tests {
 
     #[test]
     fn partly_known_strings_differ_only_when_no_filling_makes_them_equal() {
-        assert_eq!(text(&["$env", "-a"]).compare(&text(&["$env", "-b"])), Changed);
-        assert_eq!(text(&["$env", "-a"]).compare(&text(&["$env", "-a2"])), Changed);
-        assert_eq!(text(&["$env", "-a"]).compare(&text(&["$region", "-a"])), Maybe);
-        assert_eq!(text(&["$env", "-a"]).compare(&value(json!("prod-a"))), Maybe);
+        assert_eq!(
+            text(&["$env", "-a"]).compare(&text(&["$env", "-b"])),
+            Changed
+        );
+        assert_eq!(
+            text(&["$env", "-a"]).compare(&text(&["$env", "-a2"])),
+            Changed
+        );
+        assert_eq!(
+            text(&["$env", "-a"]).compare(&text(&["$region", "-a"])),
+            Maybe
+        );
+        assert_eq!(
+            text(&["$env", "-a"]).compare(&value(json!("prod-a"))),
+            Maybe
+        );
         assert_eq!(text(&["x-", "$env"]).compare(&text(&["$env", "-x"])), Maybe);
     }
 }

@@ -17,23 +17,38 @@ impl Value {
         let kind = match json {
             Json::Null => Kind::Absent,
             Json::Bool(value) => Kind::Scalar(Scalar::Bool(*value)),
-            Json::Number(number) => Kind::Scalar(Scalar::Number(number.as_f64().unwrap_or(f64::NAN))),
-            Json::String(text) if text == UNKNOWN_MARK => return Self::unknown("an unfinished update", span.clone()),
+            Json::Number(number) => {
+                Kind::Scalar(Scalar::Number(number.as_f64().unwrap_or(f64::NAN)))
+            }
+            Json::String(text) if text == UNKNOWN_MARK => {
+                return Self::unknown("an unfinished update", span.clone());
+            }
             Json::String(text) => Kind::Scalar(Scalar::String(text.as_str().into())),
             Json::Array(entries) => {
-                let item = |entry| Item { value: Self::from_json(entry, span), presence: Presence::Always };
-                Kind::List(List { items: entries.iter().map(item).collect(), is_computed: false })
+                let item = |entry| Item {
+                    value: Self::from_json(entry, span),
+                    presence: Presence::Always,
+                };
+                Kind::List(List {
+                    items: entries.iter().map(item).collect(),
+                    is_computed: false,
+                })
             }
             Json::Object(members) => match members.get(SIGNATURE_KEY) {
                 Some(signature) if signature == SECRET_SIGNATURE => Kind::Secret(Symbol::unique()),
                 Some(_) => return Self::unknown("an asset or a resource reference", span.clone()),
                 None => {
                     let mut object = Object::default();
-                    members.iter().for_each(|(key, member)| object.set(key, Self::from_json(member, span)));
+                    members
+                        .iter()
+                        .for_each(|(key, member)| object.set(key, Self::from_json(member, span)));
                     Kind::Object(object)
                 }
             },
         };
-        Self { kind, span: span.clone() }
+        Self {
+            kind,
+            span: span.clone(),
+        }
     }
 }

@@ -34,7 +34,11 @@ impl Language {
     }
 
     pub fn property(self) -> &'static str {
-        if self.is_terraform() { "attribute" } else { "property" }
+        if self.is_terraform() {
+            "attribute"
+        } else {
+            "property"
+        }
     }
 
     /// Why a name in the language's own style can match nothing.
@@ -44,7 +48,11 @@ impl Language {
     }
 
     pub fn tool(self) -> &'static str {
-        if self.is_terraform() { "Terraform" } else { "Pulumi" }
+        if self.is_terraform() {
+            "Terraform"
+        } else {
+            "Pulumi"
+        }
     }
 
     /// What to write so that a resource which had `name`, or another parent, is kept.
@@ -52,9 +60,13 @@ impl Language {
         match (self, name) {
             (Self::Python, Some(name)) => format!("aliases=[pulumi.Alias(name={name})]"),
             (Self::Python, None) if had_parent => "aliases=[pulumi.Alias(parent=…)]".into(),
-            (Self::Python, None) => "aliases=[pulumi.Alias(parent=pulumi.ROOT_STACK_RESOURCE)]".into(),
+            (Self::Python, None) => {
+                "aliases=[pulumi.Alias(parent=pulumi.ROOT_STACK_RESOURCE)]".into()
+            }
             (_, Some(name)) => format!("aliases: [{{ name: {name} }}]"),
-            (Self::TypeScript, None) if !had_parent => "aliases: [{ parent: pulumi.rootStackResource }]".into(),
+            (Self::TypeScript, None) if !had_parent => {
+                "aliases: [{ parent: pulumi.rootStackResource }]".into()
+            }
             (_, None) => "aliases: [{ parent: … }]".into(),
         }
     }

@@ -14,5 +14,6 @@ pub use language::Language;
 pub use program::{Misplaced, Misplacement, Problem, Program, Unchecked};
 pub use resource::{Alias, OptionName, Options, PathEntry, Resource, Role, Route, Slip, TypeInfo};
 pub use value::{
-    Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart, Unknown, Value,
+    Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart,
+    Unknown, Value,
 };

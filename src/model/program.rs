@@ -26,11 +26,19 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(span: Span, cause: impl Into<String>) -> Self {
-        Self { span, cause: cause.into(), help: None, is_partial: false }
+        Self {
+            span,
+            cause: cause.into(),
+            help: None,
+            is_partial: false,
+        }
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 }
 
@@ -79,12 +87,18 @@ pub struct Program {
 impl Program {
     /// Frees the resources that no rule about options will look at. Indexes of parents and references no longer hold.
     pub fn keep_only_options(&mut self) {
-        let mut is_kept: Vec<bool> = self.resources.iter().map(|resource| !resource.options.paths.is_empty()).collect();
-        self.misplaced.iter().for_each(|misplaced| is_kept[misplaced.resource] = true);
-        let kept: Vec<usize> = (0..is_kept.len()).filter(|index| is_kept[*index]).collect();
+        let mut is_kept: Vec<bool> = self
+            .resources
+            .iter()
+            .map(|resource| !resource.options.paths.is_empty())
+            .collect();
         self.misplaced
-            .iter_mut()
-            .for_each(|misplaced| misplaced.resource = kept.partition_point(|index| *index < misplaced.resource));
+            .iter()
+            .for_each(|misplaced| is_kept[misplaced.resource] = true);
+        let kept: Vec<usize> = (0..is_kept.len()).filter(|index| is_kept[*index]).collect();
+        self.misplaced.iter_mut().for_each(|misplaced| {
+            misplaced.resource = kept.partition_point(|index| *index < misplaced.resource)
+        });
         let mut flags = is_kept.into_iter();
         self.resources.retain(|_| flags.next() == Some(true));
         self.resources.shrink_to_fit();

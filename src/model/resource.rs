@@ -28,7 +28,11 @@ impl OptionName {
         if !(10..=20).contains(&key.len()) || !key.starts_with(['i', 'I', 'r', 'R']) {
             return None;
         }
-        let letters: String = key.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
+        let letters: String = key
+            .chars()
+            .filter(char::is_ascii_alphabetic)
+            .map(|c| c.to_ascii_lowercase())
+            .collect();
         let is_near = |key: &str| {
             key.eq_ignore_ascii_case(&letters)
                 || (key.len().abs_diff(letters.len()) <= 2
@@ -120,7 +124,10 @@ impl Default for Options {
 
 impl Options {
     pub fn entries(&self, option: OptionName) -> impl Iterator<Item = (&PathEntry, &PropertyPath)> {
-        let listed = self.paths.iter().filter(move |entry| entry.option == option && entry.slip.is_none());
+        let listed = self
+            .paths
+            .iter()
+            .filter(move |entry| entry.option == option && entry.slip.is_none());
         listed.filter_map(|entry| Some((entry, entry.path.as_ref().ok()?)))
     }
 }
@@ -140,7 +147,10 @@ pub enum Role {
     /// A component whose code was evaluated. `is_followed` is false if its options went where they cannot be seen.
     LocalComponent { is_followed: bool },
     /// A component from a package, with what is known of how it treats `ignoreChanges` and `replaceOnChanges`.
-    PackagedComponent { runs_in_plugin: Answer, forwards: [Answer; 2] },
+    PackagedComponent {
+        runs_in_plugin: Answer,
+        forwards: [Answer; 2],
+    },
     /// Stands for the resources of one type that a transform picks out, wherever they are declared.
     TransformTarget,
 }
@@ -187,7 +197,10 @@ impl Resource {
     }
 
     pub fn is_component(&self) -> bool {
-        matches!(self.role, Role::LocalComponent { .. } | Role::PackagedComponent { .. })
+        matches!(
+            self.role,
+            Role::LocalComponent { .. } | Role::PackagedComponent { .. }
+        )
     }
 
     /// The logical name, with an ellipsis for each part that is not known.
@@ -204,7 +217,9 @@ impl Resource {
         if !self.language.is_terraform() {
             return path.to_string();
         }
-        let trail = self.found().and_then(|found| found.schema.walk(&found.schema.outputs, path).ok());
+        let trail = self
+            .found()
+            .and_then(|found| found.schema.walk(&found.schema.outputs, path).ok());
         path.as_traversal(&trail.map(|trail| trail.into_maps).unwrap_or_default())
     }
 
@@ -212,7 +227,9 @@ impl Resource {
     pub fn describe(&self) -> String {
         let class = self.token().rsplit([':', '.']).next().unwrap_or_default();
         match self.display_name() {
-            name if self.language.is_terraform() => format!("{class}.{}", name.as_deref().unwrap_or("…")),
+            name if self.language.is_terraform() => {
+                format!("{class}.{}", name.as_deref().unwrap_or("…"))
+            }
             Some(name) => format!("{class} \"{name}\""),
             None if self.role == Role::TransformTarget => format!("each {class}"),
             None => format!("this {class}"),
@@ -221,7 +238,11 @@ impl Resource {
 
     /// In Terraform, its address without an index.
     pub fn block(&self) -> String {
-        self.describe().split('[').next().unwrap_or_default().to_owned()
+        self.describe()
+            .split('[')
+            .next()
+            .unwrap_or_default()
+            .to_owned()
     }
 
     /// Where secrets are written among the inputs, so that excerpts can hide them.

@@ -21,7 +21,10 @@ pub enum Answer {
 impl Answer {
     /// The answer that holds whichever of the alternatives is real.
     pub fn agreed(answers: impl IntoIterator<Item = Self>) -> Self {
-        answers.into_iter().reduce(|a, b| if a == b { a } else { Self::Maybe }).unwrap_or(Self::Maybe)
+        answers
+            .into_iter()
+            .reduce(|a, b| if a == b { a } else { Self::Maybe })
+            .unwrap_or(Self::Maybe)
     }
 }
 
@@ -66,7 +69,10 @@ impl Unknown {
     }
 
     pub fn derive(&self, how: impl Hash) -> Self {
-        Self { symbol: Symbol::of((self.symbol, how)), origin: Arc::clone(&self.origin) }
+        Self {
+            symbol: Symbol::of((self.symbol, how)),
+            origin: Arc::clone(&self.origin),
+        }
     }
 }
 
@@ -116,7 +122,10 @@ pub struct List {
 
 impl List {
     pub fn known_length(&self) -> Option<usize> {
-        self.items.iter().all(|item| item.presence == Presence::Always).then_some(self.items.len())
+        self.items
+            .iter()
+            .all(|item| item.presence == Presence::Always)
+            .then_some(self.items.len())
     }
 }
 
@@ -141,7 +150,13 @@ impl Object {
         } else if let Some(field) = self.fields.get_mut(key) {
             field.value = value;
         } else {
-            self.fields.insert(key.into(), Field { key_span: value.span.clone(), value });
+            self.fields.insert(
+                key.into(),
+                Field {
+                    key_span: value.span.clone(),
+                    value,
+                },
+            );
         }
     }
 }
@@ -188,11 +203,20 @@ pub struct Value {
 
 impl Value {
     pub fn absent(span: Span) -> Self {
-        Self { kind: Kind::Absent, span }
+        Self {
+            kind: Kind::Absent,
+            span,
+        }
     }
 
     pub fn unknown(origin: &str, span: Span) -> Self {
-        Self { kind: Kind::Unknown(Unknown { symbol: Symbol::unique(), origin: origin.into() }), span }
+        Self {
+            kind: Kind::Unknown(Unknown {
+                symbol: Symbol::unique(),
+                origin: origin.into(),
+            }),
+            span,
+        }
     }
 
     pub fn as_str(&self) -> Option<&str> {
@@ -223,11 +247,18 @@ impl Value {
                 (None, rest) => rest.as_ref().map_or(Kind::Absent, derived),
             },
             Kind::Unknown(unknown) => derived(unknown),
-            Kind::OneOf(options, chooser) => {
-                Kind::OneOf(options.iter().map(|option| option.field_or_absent(key)).collect(), *chooser)
-            }
+            Kind::OneOf(options, chooser) => Kind::OneOf(
+                options
+                    .iter()
+                    .map(|option| option.field_or_absent(key))
+                    .collect(),
+                *chooser,
+            ),
             Kind::Secret(symbol) => Kind::Secret(Symbol::of((symbol, key))),
-            Kind::Reference(_) => derived(&Unknown { symbol: self.fingerprint(), origin: "another resource".into() }),
+            Kind::Reference(_) => derived(&Unknown {
+                symbol: self.fingerprint(),
+                origin: "another resource".into(),
+            }),
             Kind::Absent | Kind::Scalar(_) | Kind::Text(_) | Kind::List(_) => Kind::Absent,
         };
         Self { kind, span }
@@ -260,33 +291,56 @@ impl Value {
 
     /// Every value that the path can reach. One that is not known stands for whatever lies below it.
     pub fn reach(&self, steps: &[Step]) -> Vec<Self> {
-        let Some((step, rest)) = steps.split_first() else { return self.alternatives().to_vec() };
+        let Some((step, rest)) = steps.split_first() else {
+            return self.alternatives().to_vec();
+        };
         let below = |value: &Self| value.reach(rest);
         let reached: Vec<Self> = match (&self.kind, step) {
-            (Kind::OneOf(options, _), _) => options.iter().flat_map(|option| option.reach(steps)).collect(),
+            (Kind::OneOf(options, _), _) => options
+                .iter()
+                .flat_map(|option| option.reach(steps))
+                .collect(),
             (Kind::Unknown(_), _) => vec![self.clone()],
             (Kind::Reference(_) | Kind::Secret(_), _) => {
-                vec![Self::unknown("another resource or a secret", self.span.clone())]
+                vec![Self::unknown(
+                    "another resource or a secret",
+                    self.span.clone(),
+                )]
             }
             (Kind::Object(object), Step::Key(key)) => match object.fields.get(key.as_str()) {
                 Some(field) => below(&field.value),
                 None => vec![self.field_or_absent(key)],
             },
             (Kind::Object(object), Step::Wildcard) => {
-                let others =
-                    object.rest.iter().map(|rest| Self { kind: Kind::Unknown(rest.clone()), span: self.span.clone() });
-                object.fields.values().flat_map(|field| below(&field.value)).chain(others).collect()
+                let others = object.rest.iter().map(|rest| Self {
+                    kind: Kind::Unknown(rest.clone()),
+                    span: self.span.clone(),
+                });
+                object
+                    .fields
+                    .values()
+                    .flat_map(|field| below(&field.value))
+                    .chain(others)
+                    .collect()
             }
             (Kind::List(list), Step::Index(index)) if list.known_length().is_some() => {
-                let item = usize::try_from(*index).ok().and_then(|index| list.items.get(index));
+                let item = usize::try_from(*index)
+                    .ok()
+                    .and_then(|index| list.items.get(index));
                 item.map(|item| below(&item.value)).unwrap_or_default()
             }
-            (Kind::List(list), Step::Index(_) | Step::Wildcard) => {
-                list.items.iter().flat_map(|item| below(&item.value)).collect()
-            }
+            (Kind::List(list), Step::Index(_) | Step::Wildcard) => list
+                .items
+                .iter()
+                .flat_map(|item| below(&item.value))
+                .collect(),
             _ => Vec::new(),
         };
-        if reached.is_empty() { vec![Self::absent(self.span.clone())] } else { reached }
+        if reached.is_empty() {
+            vec![Self::absent(self.span.clone())]
+        } else {
+            reached
+        }
     }
 
     /// Whether the path reaches a value.
@@ -299,7 +353,10 @@ impl Value {
         visit(self);
         match &self.kind {
             Kind::List(list) => list.items.iter().for_each(|item| item.value.walk(visit)),
-            Kind::Object(object) => object.fields.values().for_each(|field| field.value.walk(visit)),
+            Kind::Object(object) => object
+                .fields
+                .values()
+                .for_each(|field| field.value.walk(visit)),
             Kind::OneOf(options, _) => options.iter().for_each(|option| option.walk(visit)),
             _ => {}
         }
@@ -313,7 +370,14 @@ impl fmt::Display for Value {
         match &self.kind {
             Kind::Absent => f.write_str("unset"),
             Kind::Scalar(Scalar::String(text)) if text.chars().count() > MAX_CHARACTERS => {
-                write!(f, "{:?}", text.chars().take(MAX_CHARACTERS).chain(['…']).collect::<String>())
+                write!(
+                    f,
+                    "{:?}",
+                    text.chars()
+                        .take(MAX_CHARACTERS)
+                        .chain(['…'])
+                        .collect::<String>()
+                )
             }
             Kind::Scalar(Scalar::String(text)) => write!(f, "{text:?}"),
             Kind::Scalar(scalar) => scalar.fmt(f),
@@ -323,7 +387,9 @@ impl fmt::Display for Value {
                 None => f.write_str("a list"),
             },
             Kind::Object(_) => f.write_str("an object"),
-            Kind::Reference(reference) => write!(f, "the `{}` of another resource", reference.attribute),
+            Kind::Reference(reference) => {
+                write!(f, "the `{}` of another resource", reference.attribute)
+            }
             Kind::OneOf(..) => f.write_str("one of several values"),
             Kind::Secret(_) => f.write_str("a secret"),
             Kind::Unknown(_) => f.write_str("an unknown value"),
@@ -338,6 +404,15 @@ impl TextPart {
     }
 
     pub fn filled(parts: &[Self], filling: &str) -> String {
-        parts.iter().map(|part| if let Self::Literal(text) = part { text } else { filling }).collect()
+        parts
+            .iter()
+            .map(|part| {
+                if let Self::Literal(text) = part {
+                    text
+                } else {
+                    filling
+                }
+            })
+            .collect()
     }
 }

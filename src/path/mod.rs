@@ -21,7 +21,11 @@ pub enum Step {
 impl Step {
     /// The engine takes `*` as the wildcard however it was spelt.
     pub fn key(name: &str) -> Self {
-        if name == "*" { Self::Wildcard } else { Self::Key(name.to_owned()) }
+        if name == "*" {
+            Self::Wildcard
+        } else {
+            Self::Key(name.to_owned())
+        }
     }
 
     pub fn as_key(&self) -> Option<&str> {
@@ -57,12 +61,20 @@ impl PropertyPath {
 
     /// Whether `other` is this location or lies below it: how the engine matches `replaceOnChanges`.
     pub fn contains(&self, other: &Self) -> bool {
-        self.0.len() <= other.0.len() && self.0.iter().zip(&other.0).all(|(own, step)| own.covers(step))
+        self.0.len() <= other.0.len()
+            && self
+                .0
+                .iter()
+                .zip(&other.0)
+                .all(|(own, step)| own.covers(step))
     }
 
     /// Whether one of the two can lie at or below the other.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).all(|(a, b)| a.covers(b) || b.covers(a))
+        self.0
+            .iter()
+            .zip(&other.0)
+            .all(|(a, b)| a.covers(b) || b.covers(a))
     }
 
     pub fn prefix(&self, length: usize) -> Self {

@@ -26,7 +26,10 @@ impl fmt::Display for ParseError {
             Self::Splat => f.write_str("Terraform takes no `*` here"),
             Self::NotStatic => f.write_str("only names and literal indexes are allowed"),
             Self::NotAList => f.write_str("this must be `all`, or a list that is written out"),
-            Self::NotAnIndex(text) => write!(f, "`[{text}]` is not a number, `*` or a key in double quotes"),
+            Self::NotAnIndex(text) => write!(
+                f,
+                "`[{text}]` is not a number, `*` or a key in double quotes"
+            ),
         }
     }
 }
@@ -57,8 +60,12 @@ pub(super) fn parse(text: &str) -> Result<Vec<Step>, ParseError> {
 
 fn quoted_key(inside: &str) -> Result<(Step, &str), ParseError> {
     let mut quotes = inside.match_indices('"').map(|(at, _)| at);
-    let end = quotes.find(|&at| !inside[..at].ends_with('\\')).ok_or(ParseError::UnclosedQuote)?;
-    let after = inside[end + 1..].strip_prefix(']').ok_or(ParseError::UnclosedBracket)?;
+    let end = quotes
+        .find(|&at| !inside[..at].ends_with('\\'))
+        .ok_or(ParseError::UnclosedQuote)?;
+    let after = inside[end + 1..]
+        .strip_prefix(']')
+        .ok_or(ParseError::UnclosedBracket)?;
     Ok((Step::key(&inside[..end].replace("\\\"", "\"")), after))
 }
 
@@ -67,6 +74,8 @@ fn index(inside: &str) -> Result<(Step, &str), ParseError> {
     if content == "*" {
         return Ok((Step::Wildcard, after));
     }
-    let index = content.parse().map_err(|_| ParseError::NotAnIndex(content.to_owned()))?;
+    let index = content
+        .parse()
+        .map_err(|_| ParseError::NotAnIndex(content.to_owned()))?;
     Ok((Step::Index(index), after))
 }

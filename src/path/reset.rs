@@ -13,7 +13,12 @@ pub enum Outcome {
 }
 
 /// `pairs_by_position` is the behaviour from CLI 3.194.0: lists of unequal length still share their first entries.
-pub fn reset(path: &PropertyPath, old: &Value, new: &mut Value, pairs_by_position: bool) -> Outcome {
+pub fn reset(
+    path: &PropertyPath,
+    old: &Value,
+    new: &mut Value,
+    pairs_by_position: bool,
+) -> Outcome {
     Reset { pairs_by_position }.apply(&path.0, old, new)
 }
 
@@ -22,7 +27,11 @@ struct Reset {
 }
 
 fn applied_if(condition: bool) -> Outcome {
-    if condition { Outcome::Applied } else { Outcome::Failed }
+    if condition {
+        Outcome::Applied
+    } else {
+        Outcome::Failed
+    }
 }
 
 fn as_list(value: &Value) -> Option<&List> {
@@ -43,7 +52,9 @@ fn is_settled(value: &Value) -> bool {
 
 impl Reset {
     fn apply(&self, steps: &[Step], old: &Value, new: &mut Value) -> Outcome {
-        let Some((step, rest)) = steps.split_first() else { return Outcome::Failed };
+        let Some((step, rest)) = steps.split_first() else {
+            return Outcome::Failed;
+        };
         if !is_settled(old) || !is_settled(new) {
             if !old.is_same_as(new) {
                 *new = Value::unknown("an ignored value", new.span.clone());
@@ -56,7 +67,9 @@ impl Reset {
             Step::Wildcard => match (&old.kind, &mut new.kind) {
                 (Kind::List(old), Kind::List(new)) => self.each_entry(rest, old, new),
                 (Kind::Object(old), Kind::Object(new)) => self.each_field(rest, old, new),
-                (_, new) => applied_if(rest.is_empty() && matches!(new, Kind::List(_) | Kind::Object(_))),
+                (_, new) => {
+                    applied_if(rest.is_empty() && matches!(new, Kind::List(_) | Kind::Object(_)))
+                }
             },
         }
     }
@@ -70,13 +83,19 @@ impl Reset {
     }
 
     fn index(&self, index: i64, rest: &[Step], old: &Value, new: &mut Value) -> Outcome {
-        let Ok(index) = usize::try_from(index) else { return Outcome::Failed };
+        let Ok(index) = usize::try_from(index) else {
+            return Outcome::Failed;
+        };
         match (as_list(old), &mut new.kind) {
-            (Some(old), Kind::List(new)) => match (old.items.get(index), new.items.get_mut(index)) {
-                (Some(old), Some(new)) => self.copy_or_descend(rest, &old.value, &mut new.value),
-                (None, None) => applied_if(rest.is_empty()),
-                _ => Outcome::Failed,
-            },
+            (Some(old), Kind::List(new)) => {
+                match (old.items.get(index), new.items.get_mut(index)) {
+                    (Some(old), Some(new)) => {
+                        self.copy_or_descend(rest, &old.value, &mut new.value)
+                    }
+                    (None, None) => applied_if(rest.is_empty()),
+                    _ => Outcome::Failed,
+                }
+            }
             (old, new) => applied_if(old.is_none() && !matches!(new, Kind::List(_))),
         }
     }
@@ -128,10 +147,21 @@ impl Reset {
             *new = old.clone();
             return Outcome::Applied;
         }
-        let mut outcome = if old.rest.is_some() { Outcome::Unknown } else { Outcome::Applied };
-        let missing = if new.rest.is_some() { Outcome::Unknown } else { Outcome::Failed };
+        let mut outcome = if old.rest.is_some() {
+            Outcome::Unknown
+        } else {
+            Outcome::Applied
+        };
+        let missing = if new.rest.is_some() {
+            Outcome::Unknown
+        } else {
+            Outcome::Failed
+        };
         for (key, old) in &old.fields {
-            let result = new.fields.get_mut(key).map_or(missing, |new| self.apply(rest, &old.value, &mut new.value));
+            let result = new
+                .fields
+                .get_mut(key)
+                .map_or(missing, |new| self.apply(rest, &old.value, &mut new.value));
             if result == Outcome::Failed {
                 return result;
             }

@@ -3,19 +3,31 @@
 use super::{ParseError, Step};
 
 fn name(text: &str) -> Option<(Step, &str)> {
-    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '-').unwrap_or(text.len());
-    text.starts_with(|c: char| c.is_alphabetic() || c == '_').then(|| (Step::Key(text[..end].into()), &text[end..]))
+    let end = text
+        .find(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
+        .unwrap_or(text.len());
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        .then(|| (Step::Key(text[..end].into()), &text[end..]))
 }
 
 fn number(text: &str) -> Option<(Step, &str)> {
-    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let (digits, rest) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit())
+            .unwrap_or(text.len()),
+    );
     Some((Step::Index(digits.parse().ok()?), rest))
 }
 
 fn quoted(text: &str) -> Option<(Step, &str)> {
     let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
-    let key = strings.next()?.ok().filter(|key| !key.replace("$${", "").contains("${"))?;
-    Some((Step::Key(key.replace("$${", "${")), &text[strings.byte_offset()..]))
+    let key = strings
+        .next()?
+        .ok()
+        .filter(|key| !key.replace("$${", "").contains("${"))?;
+    Some((
+        Step::Key(key.replace("$${", "${")),
+        &text[strings.byte_offset()..],
+    ))
 }
 
 fn step(text: &str) -> Option<(Step, &str)> {
@@ -30,7 +42,11 @@ fn step(text: &str) -> Option<(Step, &str)> {
 pub(super) fn parse(text: &str) -> Result<Vec<(Step, bool)>, ParseError> {
     let fault = |rest: &str| {
         let is_splat = rest.trim_start_matches(['.', '[', ' ']).starts_with('*');
-        if is_splat { ParseError::Splat } else { ParseError::NotStatic }
+        if is_splat {
+            ParseError::Splat
+        } else {
+            ParseError::NotStatic
+        }
     };
     let (first, mut rest) = name(text.trim()).ok_or_else(|| fault(text))?;
     let mut steps = vec![(first, false)];
@@ -43,8 +59,9 @@ pub(super) fn parse(text: &str) -> Result<Vec<(Step, bool)>, ParseError> {
 }
 
 pub(super) fn spell(steps: &[Step], map_keys: &[usize]) -> String {
-    let is_name =
-        |key: &str| key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let is_name = |key: &str| {
+        key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '_')
+    };
     let step = |(position, step): (usize, &Step)| match step {
         Step::Key(key) if position == 0 => key.clone(),
         Step::Key(key) if is_name(key) && !map_keys.contains(&position) => format!(".{key}"),

@@ -26,20 +26,30 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn empty(path: &Path) -> Self {
-        Self { folder: paths::parent(path).to_owned(), counts: BTreeMap::new() }
+        Self {
+            folder: paths::parent(path).to_owned(),
+            counts: BTreeMap::new(),
+        }
     }
 
     /// Fails with the cause, to follow the file's name.
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, String> {
-        let bytes = files.read_up_to(path, MAX_BYTES).map_err(|error| match error {
-            ReadError::Missing => "it does not exist; `--write-baseline` makes one".to_owned(),
-            ReadError::TooLarge => format!("it is larger than {} MiB", MAX_BYTES >> 20),
-            ReadError::Other(cause) => cause,
-        })?;
+        let bytes = files
+            .read_up_to(path, MAX_BYTES)
+            .map_err(|error| match error {
+                ReadError::Missing => "it does not exist; `--write-baseline` makes one".to_owned(),
+                ReadError::TooLarge => format!("it is larger than {} MiB", MAX_BYTES >> 20),
+                ReadError::Other(cause) => cause,
+            })?;
         let invalid = |error: serde_json::Error| format!("it is not a pulint baseline: {error}");
         let json: serde_json::Value = serde_json::from_str(&decode(&bytes).0).map_err(invalid)?;
-        if let Some(version) = json["version"].as_u64().filter(|version| *version != BASELINE_VERSION) {
-            return Err(format!("it is of version {version}, and this pulint reads version {BASELINE_VERSION}"));
+        if let Some(version) = json["version"]
+            .as_u64()
+            .filter(|version| *version != BASELINE_VERSION)
+        {
+            return Err(format!(
+                "it is of version {version}, and this pulint reads version {BASELINE_VERSION}"
+            ));
         }
         let mut baseline = Self::empty(path);
         for identity in Stored::deserialize(json).map_err(invalid)?.findings {
@@ -52,24 +62,44 @@ impl Baseline {
     pub fn take(&mut self, finding: &Finding) -> bool {
         let own = Identity::of(finding, &self.folder);
         // A string that reaches several resources is reported on the first, which may become another.
-        let others =
-            finding.other_resources.iter().map(|other| Identity { resource: Some(other.clone()), ..own.clone() });
+        let others = finding.other_resources.iter().map(|other| Identity {
+            resource: Some(other.clone()),
+            ..own.clone()
+        });
         std::iter::once(own.clone()).chain(others).any(|identity| {
-            self.counts.get_mut(&identity).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+            self.counts
+                .get_mut(&identity)
+                .filter(|count| **count > 0)
+                .map(|count| *count -= 1)
+                .is_some()
         })
     }
 
     /// Puts the findings in place of the entries for the files that were checked.
     pub fn replace(&mut self, findings: &[Finding], was_checked: impl Fn(&Path) -> bool) {
-        let found: Vec<Identity> = findings.iter().map(|finding| Identity::of(finding, &self.folder)).collect();
-        self.counts.retain(|identity, _| !was_checked(&paths::join(&self.folder, &identity.file)));
-        found.iter().for_each(|identity| _ = self.counts.remove(identity));
-        found.into_iter().for_each(|identity| *self.counts.entry(identity).or_default() += 1);
+        let found: Vec<Identity> = findings
+            .iter()
+            .map(|finding| Identity::of(finding, &self.folder))
+            .collect();
+        self.counts
+            .retain(|identity, _| !was_checked(&paths::join(&self.folder, &identity.file)));
+        found
+            .iter()
+            .for_each(|identity| _ = self.counts.remove(identity));
+        found
+            .into_iter()
+            .for_each(|identity| *self.counts.entry(identity).or_default() += 1);
     }
 
     pub fn to_json(&self) -> String {
-        let entries = self.counts.iter().flat_map(|(identity, count)| std::iter::repeat_n(identity.clone(), *count));
-        let stored = Stored { version: BASELINE_VERSION, findings: entries.collect() };
+        let entries = self
+            .counts
+            .iter()
+            .flat_map(|(identity, count)| std::iter::repeat_n(identity.clone(), *count));
+        let stored = Stored {
+            version: BASELINE_VERSION,
+            findings: entries.collect(),
+        };
         serde_json::to_string_pretty(&stored).unwrap_or_default() + "\n"
     }
 }

@@ -74,7 +74,12 @@ fn levels(written: WrittenLevels) -> Result<Levels, Fault> {
             Level::Warning => Some(Severity::Warning),
             Level::Error => Some(Severity::Error),
         };
-        Ok((name.get_ref().parse().map_err(|cause| (name.span().start, cause))?, severity))
+        Ok((
+            name.get_ref()
+                .parse()
+                .map_err(|cause| (name.span().start, cause))?,
+            severity,
+        ))
     };
     written.into_iter().map(read).collect()
 }
@@ -82,7 +87,10 @@ fn levels(written: WrittenLevels) -> Result<Levels, Fault> {
 fn patterns(written: &[Spanned<String>]) -> Result<Gitignore, Fault> {
     let mut builder = GitignoreBuilder::new(".");
     for pattern in written {
-        let line = pattern.get_ref().strip_prefix('.').filter(|rest| rest.starts_with('/'));
+        let line = pattern
+            .get_ref()
+            .strip_prefix('.')
+            .filter(|rest| rest.starts_with('/'));
         builder
             .add_line(None, line.unwrap_or(pattern.get_ref()))
             .map_err(|error| (pattern.span().start, error.to_string()))?;
@@ -94,14 +102,28 @@ fn patterns(written: &[Spanned<String>]) -> Result<Gitignore, Fault> {
 fn with_suggestion(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let what = [("unknown field", "key"), ("unknown variant", "level")];
-    match (what.into_iter().find(|(start, _)| message.starts_with(start)), quoted.next()) {
+    match (
+        what.into_iter()
+            .find(|(start, _)| message.starts_with(start)),
+        quoted.next(),
+    ) {
         (Some((_, what)), Some(name)) => {
             let known: Vec<&str> = quoted.collect();
-            let by_start = || known.iter().copied().find(|known| name.len() > 3 && known.starts_with(name));
+            let by_start = || {
+                known
+                    .iter()
+                    .copied()
+                    .find(|known| name.len() > 3 && known.starts_with(name))
+            };
             match closest(name, known.iter().copied()).or_else(by_start) {
                 Some(near) => format!("unknown {what} `{name}`; did you mean `{near}`?"),
-                None if name.parse::<Rule>().is_ok() => format!("unknown {what} `{name}`; put it under `[rules]`"),
-                None => format!("unknown {what} `{name}`; the {what}s here are `{}`", known.join("`, `")),
+                None if name.parse::<Rule>().is_ok() => {
+                    format!("unknown {what} `{name}`; put it under `[rules]`")
+                }
+                None => format!(
+                    "unknown {what} `{name}`; the {what}s here are `{}`",
+                    known.join("`, `")
+                ),
             }
         }
         _ => message.trim().replace('\n', ": "),
@@ -116,9 +138,18 @@ impl Config {
 
     fn read(file: &SourceFile) -> Result<Self, Fault> {
         // A later version may have other keys, so its number is looked at first.
-        let version = file.text.parse::<toml::Table>().ok().and_then(|table| table.get("version")?.as_integer());
+        let version = file
+            .text
+            .parse::<toml::Table>()
+            .ok()
+            .and_then(|table| table.get("version")?.as_integer());
         if let Some(version) = version.filter(|version| *version != i64::from(CONFIG_VERSION)) {
-            return Err((0, format!("it is of version {version}, and this pulint reads version {CONFIG_VERSION}")));
+            return Err((
+                0,
+                format!(
+                    "it is of version {version}, and this pulint reads version {CONFIG_VERSION}"
+                ),
+            ));
         }
         let Written {
             version: _version,
@@ -130,27 +161,45 @@ impl Config {
             rules,
             overrides,
             deliberate,
-        } = toml::from_str(&file.text)
-            .map_err(|error| (error.span().unwrap_or_default().start, with_suggestion(error.message())))?;
+        } = toml::from_str(&file.text).map_err(|error| {
+            (
+                error.span().unwrap_or_default().start,
+                with_suggestion(error.message()),
+            )
+        })?;
         let folder = file.folder();
         let cli = |written: Spanned<String>| {
             CliVersion::exact(written.get_ref()).map_err(|cause| (written.span().start, cause))
         };
-        let overridden = |written: WrittenOverride| Ok((patterns(&written.paths)?, levels(written.rules)?));
-        let listed = deliberate.iter().flat_map(|(token, paths)| paths.iter().map(move |path| (token, path)));
-        let parsed = |(token, path): (&String, &Spanned<String>)| match PropertyPath::parse(path.get_ref()) {
+        let overridden =
+            |written: WrittenOverride| Ok((patterns(&written.paths)?, levels(written.rules)?));
+        let listed = deliberate
+            .iter()
+            .flat_map(|(token, paths)| paths.iter().map(move |path| (token, path)));
+        let parsed = |(token, path): (&String, &Spanned<String>)| match PropertyPath::parse(
+            path.get_ref(),
+        ) {
             Ok(parsed) => Ok((token.clone(), parsed)),
-            Err(error) => Err((path.span().start, format!("`{}` is no property path: {error}", path.get_ref()))),
+            Err(error) => Err((
+                path.span().start,
+                format!("`{}` is no property path: {error}", path.get_ref()),
+            )),
         };
         Ok(Self {
             folder: folder.to_owned(),
-            schemas: schemas.iter().map(|schema| paths::join(folder, schema)).collect(),
+            schemas: schemas
+                .iter()
+                .map(|schema| paths::join(folder, schema))
+                .collect(),
             cli: pulumi_version.map(cli).transpose()?,
             fail_on,
             baseline: baseline.map(|baseline| paths::join(folder, baseline)),
             exclude: patterns(&exclude)?,
             levels: levels(rules)?,
-            overrides: overrides.into_iter().map(overridden).collect::<Result<_, Fault>>()?,
+            overrides: overrides
+                .into_iter()
+                .map(overridden)
+                .collect::<Result<_, Fault>>()?,
             deliberate: listed.map(parsed).collect::<Result<_, _>>()?,
         })
     }
@@ -158,7 +207,11 @@ impl Config {
     fn matches(&self, patterns: &Gitignore, file: &Path) -> bool {
         let inside = || file.strip_prefix(&self.folder).ok();
         !patterns.is_empty()
-            && inside().is_some_and(|inside| patterns.matched_path_or_any_parents(inside, false).is_ignore())
+            && inside().is_some_and(|inside| {
+                patterns
+                    .matched_path_or_any_parents(inside, false)
+                    .is_ignore()
+            })
     }
 
     pub fn has_excludes(&self) -> bool {
@@ -171,14 +224,25 @@ impl Config {
 
     /// `None` when the rule is off. The last override that names it wins.
     pub fn level(&self, rule: Rule, file: &Path, default: Severity) -> Option<Severity> {
-        let overrides = self.overrides.iter().rev().filter(|(patterns, _)| self.matches(patterns, file));
+        let overrides = self
+            .overrides
+            .iter()
+            .rev()
+            .filter(|(patterns, _)| self.matches(patterns, file));
         let mut levels = overrides.map(|(_, levels)| levels).chain([&self.levels]);
-        levels.find_map(|levels| levels.get(&rule).copied()).unwrap_or(Some(default))
+        levels
+            .find_map(|levels| levels.get(&rule).copied())
+            .unwrap_or(Some(default))
     }
 
     pub fn is_deliberate(&self, finding: &Finding) -> bool {
-        let path = finding.path.as_deref().and_then(|path| PropertyPath::parse(path).ok());
-        let (Some(path), Some(resource)) = (path, &finding.resource) else { return false };
+        let path = finding
+            .path
+            .as_deref()
+            .and_then(|path| PropertyPath::parse(path).ok());
+        let (Some(path), Some(resource)) = (path, &finding.resource) else {
+            return false;
+        };
         matches!(finding.rule, Rule::UnsetIgnore | Rule::ComputedIgnore)
             && self
                 .deliberate
@@ -190,9 +254,16 @@ impl Config {
 /// `written` is a token, its YAML shorthand, or the start of either and a `*`.
 fn names_type(written: &str, token: &str) -> bool {
     let short = match token.split(':').collect::<Vec<_>>()[..] {
-        [provider, module, name] => format!("{provider}:{}:{name}", module.split('/').next().unwrap_or(module)),
+        [provider, module, name] => format!(
+            "{provider}:{}:{name}",
+            module.split('/').next().unwrap_or(module)
+        ),
         _ => token.to_owned(),
     };
-    let fits = |token: &str| written.strip_suffix('*').map_or(written == token, |start| token.starts_with(start));
+    let fits = |token: &str| {
+        written
+            .strip_suffix('*')
+            .map_or(written == token, |start| token.starts_with(start))
+    };
     fits(token) || fits(&short) || fits(&short.replace(":index:", ":"))
 }

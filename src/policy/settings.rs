@@ -27,7 +27,9 @@ pub struct Settings {
 
 fn read(files: &dyn Files, path: &Path, current: &Path) -> Result<Config, String> {
     let name = paths::relative(path, current);
-    let file = files.source(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let file = files
+        .source(path)
+        .map_err(|error| format!("cannot read {name}: {error}"))?;
     Config::parse(&file).map_err(|(line, cause)| format!("{name}:{line}: {cause}"))
 }
 
@@ -45,18 +47,29 @@ impl Settings {
         match choice {
             ConfigChoice::None => {}
             ConfigChoice::File(path) => {
-                settings.configs.push((PathBuf::new(), read(files, &paths::join(current, path), current)?));
+                settings.configs.push((
+                    PathBuf::new(),
+                    read(files, &paths::join(current, path), current)?,
+                ));
             }
             ConfigChoice::Nearest => {
                 let nearest = |start: &Path| {
-                    start.ancestors().map(|folder| folder.join(CONFIG_FILE)).find(|path| files.is_file(path))
+                    start
+                        .ancestors()
+                        .map(|folder| folder.join(CONFIG_FILE))
+                        .find(|path| files.is_file(path))
                 };
                 let starts: BTreeSet<&Path> = starts.collect();
                 let found = starts.into_iter().filter_map(nearest).chain(below);
-                for folder in found.map(|path| paths::parent(&path).to_owned()).collect::<BTreeSet<_>>() {
+                for folder in found
+                    .map(|path| paths::parent(&path).to_owned())
+                    .collect::<BTreeSet<_>>()
+                {
                     let path = folder.join(CONFIG_FILE);
                     if !settings.excludes(&path) {
-                        settings.configs.push((folder, read(files, &path, current)?));
+                        settings
+                            .configs
+                            .push((folder, read(files, &path, current)?));
                     }
                 }
             }
@@ -65,11 +78,17 @@ impl Settings {
     }
 
     pub fn all(&self) -> impl Iterator<Item = (&Path, &Config)> {
-        self.configs.iter().map(|(governed, config)| (governed.as_path(), config))
+        self.configs
+            .iter()
+            .map(|(governed, config)| (governed.as_path(), config))
     }
 
     pub fn governing(&self, path: &Path) -> Option<&Config> {
-        self.configs.iter().rev().find(|(governed, _)| path.starts_with(governed)).map(|(_, config)| config)
+        self.configs
+            .iter()
+            .rev()
+            .find(|(governed, _)| path.starts_with(governed))
+            .map(|(_, config)| config)
     }
 
     pub fn has_excludes(&self) -> bool {
@@ -77,6 +96,7 @@ impl Settings {
     }
 
     pub fn excludes(&self, file: &Path) -> bool {
-        self.governing(file).is_some_and(|config| config.excludes(file))
+        self.governing(file)
+            .is_some_and(|config| config.excludes(file))
     }
 }

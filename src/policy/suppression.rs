@@ -30,13 +30,32 @@ impl Suppression {
 
 /// The comment that suppresses a finding, on a line of its own above it. JSON has no comments.
 pub fn comment_above(finding: &Finding) -> Option<TextEdit> {
-    let file = Some(&finding.span.file).filter(|file| !paths::file_name(&file.path).ends_with(".json"))?;
+    let file =
+        Some(&finding.span.file).filter(|file| !paths::file_name(&file.path).ends_with(".json"))?;
     let line = file.line_range(finding.span.line());
-    let indent = file.slice(line).split(|c: char| !c.is_whitespace()).next().unwrap_or_default();
-    let opener = if language_of(&file.path) == Some(Language::TypeScript) { "//" } else { "#" };
-    let end = if file.text.contains("\r\n") { "\r\n" } else { "\n" };
+    let indent = file
+        .slice(line)
+        .split(|c: char| !c.is_whitespace())
+        .next()
+        .unwrap_or_default();
+    let opener = if language_of(&file.path) == Some(Language::TypeScript) {
+        "//"
+    } else {
+        "#"
+    };
+    let end = if file.text.contains("\r\n") {
+        "\r\n"
+    } else {
+        "\n"
+    };
     let text = format!("{indent}{opener} {MARKER} ignore[{}]{end}", finding.rule);
-    Some(TextEdit { range: Range { end: line.start, ..line }, text })
+    Some(TextEdit {
+        range: Range {
+            end: line.start,
+            ..line
+        },
+        text,
+    })
 }
 
 pub fn suppressions_in(file: &Arc<SourceFile>) -> Vec<Suppression> {
@@ -44,7 +63,10 @@ pub fn suppressions_in(file: &Arc<SourceFile>) -> Vec<Suppression> {
         return Vec::new();
     }
     let comments = comments(file);
-    comments.iter().flat_map(|comment| read(file, *comment, &comments)).collect()
+    comments
+        .iter()
+        .flat_map(|comment| read(file, *comment, &comments))
+        .collect()
 }
 
 fn read(file: &Arc<SourceFile>, comment: Range, comments: &[Range]) -> Vec<Suppression> {
@@ -56,34 +78,68 @@ fn read(file: &Arc<SourceFile>, comment: Range, comments: &[Range]) -> Vec<Suppr
     // It opens the comment, or follows another tool's directive in it. Prose that speaks of one does neither.
     let starts_directive = |at: &usize| {
         let before = text[..*at].trim_end();
-        before.ends_with(['#', '/', '*']) && text[at + MARKER.len()..].trim_start().starts_with("ignore")
+        before.ends_with(['#', '/', '*'])
+            && text[at + MARKER.len()..].trim_start().starts_with("ignore")
     };
-    let Some(at) = text.match_indices(MARKER).map(|(at, _)| at).find(starts_directive) else { return Vec::new() };
+    let Some(at) = text
+        .match_indices(MARKER)
+        .map(|(at, _)| at)
+        .find(starts_directive)
+    else {
+        return Vec::new();
+    };
     let directive = text[at + MARKER.len()..].trim_start();
     let (verb, rest) = directive.split_once('[').unwrap_or((directive, ""));
-    let lines = if verb.trim_end() == "ignore-file" { 1..=usize::MAX } else { lines_under(file, comment, comments) };
-    let opener = text[..at].trim_end_matches([' ', '#', '/', '*', '\t']).len();
+    let lines = if verb.trim_end() == "ignore-file" {
+        1..=usize::MAX
+    } else {
+        lines_under(file, comment, comments)
+    };
+    let opener = text[..at]
+        .trim_end_matches([' ', '#', '/', '*', '\t'])
+        .len();
     let is_whole = opener == 0 && !text.contains('\n');
     let whole = if is_whole {
         file.with_blanks_before(comment)
     } else {
         range_of(text[opener..].lines().next().unwrap_or_default())
     };
-    let listed = rest
-        .split_once(']')
-        .filter(|(names, _)| matches!(verb.trim_end(), "ignore" | "ignore-file") && !names.trim().is_empty());
+    let listed = rest.split_once(']').filter(|(names, _)| {
+        matches!(verb.trim_end(), "ignore" | "ignore-file") && !names.trim().is_empty()
+    });
     let Some((names, reason)) = listed else {
         let rule = Err("it is not of the form `ignore[rule]` or `ignore-file[rule]`".into());
         let span = file.span(range_of(text[at..].lines().next().unwrap_or_default()));
-        return vec![Suppression { rule, span, removal: whole, reason: String::new(), lines }];
+        return vec![Suppression {
+            rule,
+            span,
+            removal: whole,
+            reason: String::new(),
+            lines,
+        }];
     };
-    let names: Vec<&str> = names.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
-    let reason = reason.lines().next().unwrap_or_default().trim_start_matches([' ', ':', '-']).trim();
+    let names: Vec<&str> = names
+        .split(',')
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
+        .collect();
+    let reason = reason
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches([' ', ':', '-'])
+        .trim();
     let suppression = |(nth, name): (usize, &&str)| {
         let own = range_of(name);
         let removal = match (names.get(nth + 1), nth.checked_sub(1)) {
-            (Some(next), _) => Range { end: range_of(next).start, ..own },
-            (None, Some(previous)) => Range { start: range_of(names[previous]).end, ..own },
+            (Some(next), _) => Range {
+                end: range_of(next).start,
+                ..own
+            },
+            (None, Some(previous)) => Range {
+                start: range_of(names[previous]).end,
+                ..own
+            },
             (None, None) => whole,
         };
         Suppression {
@@ -103,17 +159,28 @@ fn lines_under(file: &SourceFile, comment: Range, comments: &[Range]) -> RangeIn
         let range = file.line_range(line);
         let first = comments.partition_point(|comment| comment.end <= range.start);
         let (mut code, mut from) = (String::new(), range.start);
-        for comment in comments[first..].iter().take_while(|comment| comment.start < range.end) {
-            code += file.slice(Range { start: from, end: comment.start.max(from) });
+        for comment in comments[first..]
+            .iter()
+            .take_while(|comment| comment.start < range.end)
+        {
+            code += file.slice(Range {
+                start: from,
+                end: comment.start.max(from),
+            });
             from = comment.end.min(range.end);
         }
-        code += file.slice(Range { start: from, end: range.end });
+        code += file.slice(Range {
+            start: from,
+            end: range.end,
+        });
         let text = code.trim().to_owned();
         (!text.is_empty()).then(|| (line, code.len() - code.trim_start().len(), text))
     };
     let own = file.line_of(comment.start);
     let mut following = (own..=file.line_count()).filter_map(code);
-    let Some((first, indent, opener)) = following.next() else { return own..=own };
+    let Some((first, indent, opener)) = following.next() else {
+        return own..=own;
+    };
     let mut last = first;
     for (line, depth, text) in following {
         let continues = || {

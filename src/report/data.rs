@@ -166,7 +166,12 @@ impl Finding {
         let fix = |fix: &finding::Fix| {
             let edit = fix.edit()?;
             let location = Location::new(&finding.span.file.span(edit.range), folder);
-            Some(Fix { title: fix.title.clone(), safe: fix.is_safe, location, text: edit.text.clone() })
+            Some(Fix {
+                title: fix.title.clone(),
+                safe: fix.is_safe,
+                location,
+                text: edit.text.clone(),
+            })
         };
         let related = |label: &finding::Label| Related {
             message: label.text.clone(),
@@ -201,21 +206,30 @@ impl Report {
             reason: entry.reason.clone(),
         });
         let hidden = outcome.suppressed.iter().map(|entry| &entry.finding);
-        let mut fingerprints = fingerprints(outcome.findings.iter().chain(hidden), folder).into_iter();
-        let mut convert = |finding| Finding::new(finding, fingerprints.next().unwrap_or_default(), folder);
+        let mut fingerprints =
+            fingerprints(outcome.findings.iter().chain(hidden), folder).into_iter();
+        let mut convert =
+            |finding| Finding::new(finding, fingerprints.next().unwrap_or_default(), folder);
         let findings = outcome.findings.iter().map(&mut convert).collect();
         let suppressed = outcome.suppressed.iter().map(|entry| Suppressed {
             finding: convert(&entry.finding),
             by: entry.by,
             reason: entry.reason.clone(),
         });
-        let (files, excluded, paths_checked) = (outcome.files, outcome.excluded, outcome.checked.len());
+        let (files, excluded, paths_checked) =
+            (outcome.files, outcome.excluded, outcome.checked.len());
         Self {
             version: REPORT_VERSION,
             findings,
             suppressed: suppressed.collect(),
             unchecked: unchecked.collect(),
-            summary: Summary { files, excluded, paths_checked, base, edits_skipped },
+            summary: Summary {
+                files,
+                excluded,
+                paths_checked,
+                base,
+                edits_skipped,
+            },
         }
     }
 }

@@ -26,18 +26,31 @@ pub fn excerpt(file: &Arc<SourceFile>, line: usize, spans: &[&Span], secrets: &[
         .map(|secret| secret.range)
         .collect();
     let shown = |span: &Span| {
-        (span.range.start as usize, (span.range.end as usize).min(span.range.start as usize + MAX_LABEL_CHARACTERS))
+        (
+            span.range.start as usize,
+            (span.range.end as usize).min(span.range.start as usize + MAX_LABEL_CHARACTERS),
+        )
     };
-    let is_near =
-        |at: usize| spans.iter().map(|span| shown(span)).any(|(start, end)| at + MARGIN >= start && at <= end + MARGIN);
-    let mut excerpt = Excerpt { text: String::new(), marks: vec![0..0; spans.len()] };
+    let is_near = |at: usize| {
+        spans
+            .iter()
+            .map(|span| shown(span))
+            .any(|(start, end)| at + MARGIN >= start && at <= end + MARGIN)
+    };
+    let mut excerpt = Excerpt {
+        text: String::new(),
+        marks: vec![0..0; spans.len()],
+    };
     let mut last = None;
     for (offset, character) in file.slice(whole).char_indices() {
         let at = whole.start as usize + offset;
         let stand_in = if !is_near(at) {
             Some("…")
         } else {
-            hidden.iter().any(|secret| secret.start as usize <= at && at < secret.end as usize).then_some("[secret]")
+            hidden
+                .iter()
+                .any(|secret| secret.start as usize <= at && at < secret.end as usize)
+                .then_some("[secret]")
         };
         match stand_in {
             Some(text) if last != stand_in => excerpt.text.push_str(text),
@@ -46,9 +59,21 @@ pub fn excerpt(file: &Arc<SourceFile>, line: usize, spans: &[&Span], secrets: &[
             None => excerpt.text.push(printable_char(character)),
         }
         last = stand_in;
-        for (mark, (start, end)) in excerpt.marks.iter_mut().zip(spans.iter().map(|span| shown(span))) {
-            mark.start = if at < start { excerpt.text.len() } else { mark.start };
-            mark.end = if at < end.max(start) { excerpt.text.len() } else { mark.end };
+        for (mark, (start, end)) in excerpt
+            .marks
+            .iter_mut()
+            .zip(spans.iter().map(|span| shown(span)))
+        {
+            mark.start = if at < start {
+                excerpt.text.len()
+            } else {
+                mark.start
+            };
+            mark.end = if at < end.max(start) {
+                excerpt.text.len()
+            } else {
+                mark.end
+            };
         }
     }
     excerpt

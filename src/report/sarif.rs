@@ -24,8 +24,13 @@ pub fn run(report: &Report) -> Value {
         json!({"level": "note", "message": text(&format!("unchecked: {}", entry.reason)), "locations": [{"physicalLocation": place}]})
     });
     let skipped = report.summary.edits_skipped.iter();
-    let skipped = skipped.map(|why| json!({"level": "note", "message": text(&format!("unchecked: edits ({why})"))}));
-    let results = report.findings.iter().map(result).chain(report.suppressed.iter().map(suppressed));
+    let skipped = skipped
+        .map(|why| json!({"level": "note", "message": text(&format!("unchecked: edits ({why})"))}));
+    let results = report
+        .findings
+        .iter()
+        .map(result)
+        .chain(report.suppressed.iter().map(suppressed));
     json!({
         "tool": {"driver": {
             "name": "pulint",
@@ -56,7 +61,11 @@ fn place(at: &Location) -> Value {
 }
 
 fn result(finding: &Finding) -> Value {
-    let related = finding.related.iter().filter(|label| !label.in_base).enumerate();
+    let related = finding
+        .related
+        .iter()
+        .filter(|label| !label.in_base)
+        .enumerate();
     let related = related.map(
         |(id, label)| json!({"id": id, "message": text(&label.message), "physicalLocation": place(&label.location)}),
     );
@@ -72,20 +81,27 @@ fn result(finding: &Finding) -> Value {
         "relatedLocations": related.collect::<Vec<_>>(),
         "partialFingerprints": {"pulint/v1": finding.fingerprint},
     });
-    if let Some(index) = Rule::ALL.iter().position(|rule| rule.name() == finding.rule) {
+    if let Some(index) = Rule::ALL
+        .iter()
+        .position(|rule| rule.name() == finding.rule)
+    {
         result["ruleIndex"] = index.into();
     }
     if let Some(fix) = &finding.fix {
-        let replacement = json!({"deletedRegion": region(&fix.location), "insertedContent": {"text": fix.text}});
+        let replacement =
+            json!({"deletedRegion": region(&fix.location), "insertedContent": {"text": fix.text}});
         let change = json!({"artifactLocation": artifact(&fix.location.file), "replacements": [replacement]});
-        result["fixes"] =
-            json!([{"description": text(&fix.title), "artifactChanges": [change], "properties": {"safe": fix.safe}}]);
+        result["fixes"] = json!([{"description": text(&fix.title), "artifactChanges": [change], "properties": {"safe": fix.safe}}]);
     }
     result
 }
 
 fn suppressed(entry: &Suppressed) -> Value {
-    let kind = if entry.by == SuppressedBy::Comment { "inSource" } else { "external" };
+    let kind = if entry.by == SuppressedBy::Comment {
+        "inSource"
+    } else {
+        "external"
+    };
     let mut result = result(&entry.finding);
     result["suppressions"] = json!([{"kind": kind, "justification": entry.reason}]);
     result

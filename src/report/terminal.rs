@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use miette::{
-    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
-    SourceSpan, SpanContents,
+    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError,
+    MietteSpanContents, SourceCode, SourceSpan, SpanContents,
 };
 
 use super::excerpt::excerpt;
@@ -73,46 +73,94 @@ pub(super) fn paint(text: &str, severity: Severity, has_color: bool) -> String {
         Severity::Warning => "1;33",
         Severity::Info => "1;36",
     };
-    if has_color { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
+    if has_color {
+        format!("\x1b[{code}m{text}\x1b[0m")
+    } else {
+        text.to_owned()
+    }
 }
 
 /// The labelled lines of a finding. No other line is shown, because it could hold a secret.
 pub(super) fn snippets(finding: &Finding, folder: &Path, has_color: bool) -> String {
-    let related = finding.related.iter().map(|label| (&label.span, label.text.as_str(), label.is_in_base));
+    let related = finding
+        .related
+        .iter()
+        .map(|label| (&label.span, label.text.as_str(), label.is_in_base));
     let mut lines: BTreeMap<_, Vec<(&Span, &str)>> = BTreeMap::new();
     for (span, text, is_in_base) in std::iter::once((&finding.span, finding.label.as_str(), false))
         .chain(related)
         .filter(|(span, ..)| !span.file.text.is_empty())
     {
         lines
-            .entry((is_in_base, !span.is_in_file_of(&finding.span), span.path(), span.line()))
+            .entry((
+                is_in_base,
+                !span.is_in_file_of(&finding.span),
+                span.path(),
+                span.line(),
+            ))
             .or_default()
             .push((span, text));
     }
-    let theme = if has_color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-    let handler = GraphicalReportHandler::new_themed(theme).with_context_lines(0).with_links(false);
-    let width = lines.keys().map(|(.., number)| number.to_string().len()).max().unwrap_or(0);
+    let theme = if has_color {
+        GraphicalTheme::unicode()
+    } else {
+        GraphicalTheme::unicode_nocolor()
+    };
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_context_lines(0)
+        .with_links(false);
+    let width = lines
+        .keys()
+        .map(|(.., number)| number.to_string().len())
+        .max()
+        .unwrap_or(0);
     let mut rows: Vec<String> = Vec::new();
     let mut previous = None;
     for ((is_in_base, is_elsewhere, path, number), labels) in lines {
         let spans: Vec<&Span> = labels.iter().map(|(span, _)| *span).collect();
-        let shown = excerpt(&Arc::clone(&spans[0].file), number, &spans, &finding.secrets);
+        let shown = excerpt(
+            &Arc::clone(&spans[0].file),
+            number,
+            &spans,
+            &finding.secrets,
+        );
         let label = |((_, text), mark): (&(&Span, &str), std::ops::Range<usize>)| {
             LabeledSpan::new_with_span((!text.is_empty()).then(|| printable(text)), mark)
         };
-        let at = if is_in_base || is_elsewhere { spans[0].start() } else { finding.span.start() };
+        let at = if is_in_base || is_elsewhere {
+            spans[0].start()
+        } else {
+            finding.span.start()
+        };
         let name = printable(&paths::relative(path, folder));
-        let heading = format!("{name}:{}:{}{}", at.line, at.column, if is_in_base { ", before the edit" } else { "" });
+        let heading = format!(
+            "{name}:{}:{}{}",
+            at.line,
+            at.column,
+            if is_in_base { ", before the edit" } else { "" }
+        );
         let snippet = Snippet {
             labels: labels.iter().zip(shown.marks).map(label).collect(),
-            line: Line { name, number, column: at.column, text: shown.text + " " },
+            line: Line {
+                name,
+                number,
+                column: at.column,
+                text: shown.text + " ",
+            },
         };
         let indent = " ".repeat(width + 2);
         if previous.replace((is_in_base, path)) != Some((is_in_base, path)) {
-            rows.push(format!("{indent}{}─[{heading}]", if rows.is_empty() { '╭' } else { '├' }));
+            rows.push(format!(
+                "{indent}{}─[{heading}]",
+                if rows.is_empty() { '╭' } else { '├' }
+            ));
         }
         let padding = " ".repeat(width - number.to_string().len());
-        rows.extend(body(&handler, &snippet).into_iter().map(|row| format!("{padding}{}", row.trim_end())));
+        rows.extend(
+            body(&handler, &snippet)
+                .into_iter()
+                .map(|row| format!("{padding}{}", row.trim_end())),
+        );
     }
     rows.extend((!rows.is_empty()).then(|| format!("{}╰────", " ".repeat(width + 2))));
     rows.into_iter().map(|row| row + "\n").collect()
@@ -124,8 +172,12 @@ fn body(handler: &GraphicalReportHandler, snippet: &Snippet) -> Vec<String> {
     if handler.render_report(&mut rendered, snippet).is_err() {
         return Vec::new();
     }
-    let mut rows: Vec<String> =
-        rendered.lines().skip_while(|row| !row.contains("╭─")).skip(1).map(str::to_owned).collect();
+    let mut rows: Vec<String> = rendered
+        .lines()
+        .skip_while(|row| !row.contains("╭─"))
+        .skip(1)
+        .map(str::to_owned)
+        .collect();
     rows.pop();
     rows
 }

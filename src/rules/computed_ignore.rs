@@ -7,22 +7,30 @@ use crate::schema::facts;
 const BLIND_TO_OUTPUTS: [&str; 2] = ["aws-native", "azure-native"];
 
 pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
-    let Some(typed @ Typed { on, found, path }) =
-        outputs.first().filter(|typed| typed.on.entry.option == OptionName::IgnoreChanges)
+    let Some(typed @ Typed { on, found, path }) = outputs
+        .first()
+        .filter(|typed| typed.on.entry.option == OptionName::IgnoreChanges)
     else {
         return Verdict::Fine;
     };
-    if outputs.iter().any(|typed| facts::is_deliberate_output(&typed.found.schema.token, path)) {
+    if outputs
+        .iter()
+        .any(|typed| facts::is_deliberate_output(&typed.found.schema.token, path))
+    {
         return Verdict::Fine;
     }
-    if let Some(typed) = outputs.iter().find(|typed| typed.is_contradicted(path.0.len())) {
+    if let Some(typed) = outputs
+        .iter()
+        .find(|typed| typed.is_contradicted(path.0.len()))
+    {
         return typed.version_doubt();
     }
     if let Some(doubt) = typed.escape_doubt() {
         return doubt;
     }
     let has_no_effect = outputs.iter().all(|typed| {
-        typed.on.resource.language.is_terraform() || BLIND_TO_OUTPUTS.contains(&typed.found.provider.as_str())
+        typed.on.resource.language.is_terraform()
+            || BLIND_TO_OUTPUTS.contains(&typed.found.provider.as_str())
     });
     let outcome = if has_no_effect {
         "ignoring it has no effect"
@@ -30,14 +38,29 @@ pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
         "the program has no value there to hold, and the provider can still change it"
     };
     let role = if on.resource.language.is_terraform() {
-        format!("of {} is decided by the provider alone", on.resource.describe())
+        format!(
+            "of {} is decided by the provider alone",
+            on.resource.describe()
+        )
     } else {
         format!("is an output of {}, not an input", on.resource.describe())
     };
-    let message = format!("`{}` {role}: {outcome}{}", on.entry.text, typed.schema_note());
-    let finding = Finding::new(Rule::ComputedIgnore, Severity::Warning, &on.entry.span, message)
-        .label(format!("computed by the {} provider", found.provider))
-        .help(format!("remove `{}`, or ignore the input that it is computed from", on.entry.text));
+    let message = format!(
+        "`{}` {role}: {outcome}{}",
+        on.entry.text,
+        typed.schema_note()
+    );
+    let finding = Finding::new(
+        Rule::ComputedIgnore,
+        Severity::Warning,
+        &on.entry.span,
+        message,
+    )
+    .label(format!("computed by the {} provider", found.provider))
+    .help(format!(
+        "remove `{}`, or ignore the input that it is computed from",
+        on.entry.text
+    ));
     // Taking a string out of a list that other types share could change their plans.
     Some(on.locate(finding.fix(
         "Remove the path",

@@ -31,7 +31,10 @@ pub(super) fn check(on: &Use<'_>, path: &PropertyPath) -> Option<Finding> {
 fn are_listed_together(a: &PathEntry, b: &PathEntry) -> bool {
     let implies = |a: &PathEntry, b: &PathEntry| {
         b.is_certain
-            || (!b.conditions.is_empty() && b.conditions.iter().all(|condition| a.conditions.contains(condition)))
+            || (!b.conditions.is_empty()
+                && b.conditions
+                    .iter()
+                    .all(|condition| a.conditions.contains(condition)))
     };
     implies(a, b) || implies(b, a)
 }

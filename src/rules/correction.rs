@@ -25,22 +25,44 @@ fn letters(name: &str) -> String {
 }
 
 /// Repairs one step after another until the path fits.
-pub(super) fn correct(schema: &ResourceSchema, inputs: &Value, path: &PropertyPath) -> Option<Correction> {
+pub(super) fn correct(
+    schema: &ResourceSchema,
+    inputs: &Value,
+    path: &PropertyPath,
+) -> Option<Correction> {
     if matches!(&path.0[..], [Step::Key(name)] if name.eq_ignore_ascii_case("all")) {
-        return Some(Correction { path: PropertyPath(vec![Step::Wildcard]), is_respelling: true, is_sure: true });
+        return Some(Correction {
+            path: PropertyPath(vec![Step::Wildcard]),
+            is_respelling: true,
+            is_sure: true,
+        });
     }
-    let mut correction = Correction { path: path.clone(), is_respelling: true, is_sure: true };
+    let mut correction = Correction {
+        path: path.clone(),
+        is_respelling: true,
+        is_sure: true,
+    };
     for _ in 0..MAX_REPAIRS {
         match schema.fit(&correction.path) {
             Fit::Input(_) => return Some(correction),
-            Fit::OutputOnly => return Some(Correction { is_sure: false, ..correction }),
+            Fit::OutputOnly => {
+                return Some(Correction {
+                    is_sure: false,
+                    ..correction
+                });
+            }
             Fit::Miss(miss) => repair(schema, inputs, &miss, &mut correction)?,
         }
     }
     None
 }
 
-fn repair(schema: &ResourceSchema, inputs: &Value, miss: &Miss, correction: &mut Correction) -> Option<()> {
+fn repair(
+    schema: &ResourceSchema,
+    inputs: &Value,
+    miss: &Miss,
+    correction: &mut Correction,
+) -> Option<()> {
     let at = miss.at;
     let steps = &mut correction.path.0;
     match (miss.kind, steps.get(at)?.clone()) {
@@ -50,8 +72,11 @@ fn repair(schema: &ResourceSchema, inputs: &Value, miss: &Miss, correction: &mut
             Err(_) => steps.insert(at, Step::Wildcard),
         },
         (MissKind::DottedKey, _) => {
-            let key =
-                steps.drain(at - 1..).filter_map(|step| step.as_key().map(str::to_owned)).collect::<Vec<_>>().join(".");
+            let key = steps
+                .drain(at - 1..)
+                .filter_map(|step| step.as_key().map(str::to_owned))
+                .collect::<Vec<_>>()
+                .join(".");
             steps.push(Step::Key(key));
         }
         (MissKind::BelowScalar, _) => {
@@ -60,7 +85,9 @@ fn repair(schema: &ResourceSchema, inputs: &Value, miss: &Miss, correction: &mut
         }
         // Terraform's old spelling of an index: `block.0.field`.
         (MissKind::UnknownName, Step::Key(name)) if name == "0" && at > 0 => drop(steps.remove(at)),
-        (MissKind::UnknownName, Step::Key(name)) => return repair_name(schema, inputs, miss, &name, correction),
+        (MissKind::UnknownName, Step::Key(name)) => {
+            return repair_name(schema, inputs, miss, &name, correction);
+        }
         _ => return None,
     }
     Some(())
@@ -75,13 +102,32 @@ fn repair_name(
 ) -> Option<()> {
     let at = miss.at;
     let before = correction.path.prefix(at);
-    let output_shape = schema.walk(&schema.outputs, &before).ok().and_then(|trail| trail.end);
-    let names_of =
-        |shape: &Shape| schema.properties(shape).iter().map(|property| property.name.as_str()).collect::<Vec<_>>();
-    let (own, outputs) = (names_of(&miss.shape), output_shape.as_ref().map(names_of).unwrap_or_default());
-    let respelt = own.iter().chain(&outputs).copied().find(|other| letters(other) == letters(name));
+    let output_shape = schema
+        .walk(&schema.outputs, &before)
+        .ok()
+        .and_then(|trail| trail.end);
+    let names_of = |shape: &Shape| {
+        schema
+            .properties(shape)
+            .iter()
+            .map(|property| property.name.as_str())
+            .collect::<Vec<_>>()
+    };
+    let (own, outputs) = (
+        names_of(&miss.shape),
+        output_shape.as_ref().map(names_of).unwrap_or_default(),
+    );
+    let respelt = own
+        .iter()
+        .chain(&outputs)
+        .copied()
+        .find(|other| letters(other) == letters(name));
     correction.is_respelling &= respelt.is_some();
-    let mut homes = if respelt.is_none() { homes(schema, &miss.shape, name) } else { Vec::new() };
+    let mut homes = if respelt.is_none() {
+        homes(schema, &miss.shape, name)
+    } else {
+        Vec::new()
+    };
     if homes.len() > 1 {
         let is_set = |home: &Vec<Step>| inputs.has(&[&before.0[..], home].concat()) == Answer::Yes;
         homes.sort_by_key(|home| !is_set(home));
@@ -93,7 +139,14 @@ fn repair_name(
         (Some(near), _) => vec![Step::key(near)],
         (None, Some(home)) => home,
         // A parent too many, as in `properties.tags`.
-        (None, None) if steps.get(at + 1).and_then(Step::as_key).is_some_and(|next| own.contains(&next)) => Vec::new(),
+        (None, None)
+            if steps
+                .get(at + 1)
+                .and_then(Step::as_key)
+                .is_some_and(|next| own.contains(&next)) =>
+        {
+            Vec::new()
+        }
         (None, None) => vec![Step::key(closest(name, outputs)?)],
     };
     steps.splice(at..=at, replacement);
@@ -107,19 +160,29 @@ fn homes(schema: &ResourceSchema, shape: &Shape, name: &str) -> Vec<Vec<Step>> {
     let mut pending = VecDeque::from([(shape, Vec::new(), 0)]);
     let mut found: Vec<(usize, Vec<Step>)> = Vec::new();
     while let Some((shape, steps, depth)) = pending.pop_front() {
-        if depth > found.first().map_or(MAX_MISSING_PARENTS, |(shortest, _)| *shortest) {
+        if depth
+            > found
+                .first()
+                .map_or(MAX_MISSING_PARENTS, |(shortest, _)| *shortest)
+        {
             continue;
         }
         let below = |step: Step| steps.iter().cloned().chain([step]).collect::<Vec<_>>();
         match shape {
             Shape::List(entry) => pending.push_front((entry, below(Step::Wildcard), depth)),
-            Shape::Union(shapes) => shapes.iter().for_each(|shape| pending.push_front((shape, steps.clone(), depth))),
+            Shape::Union(shapes) => shapes
+                .iter()
+                .for_each(|shape| pending.push_front((shape, steps.clone(), depth))),
             Shape::Object(id) if seen.insert(*id) => {
                 for property in schema.properties(shape) {
                     if letters(&property.name) == wanted {
                         found.push((depth, below(Step::key(&property.name))));
                     }
-                    pending.push_back((&property.shape, below(Step::key(&property.name)), depth + 1));
+                    pending.push_back((
+                        &property.shape,
+                        below(Step::key(&property.name)),
+                        depth + 1,
+                    ));
                 }
             }
             _ => {}

@@ -5,13 +5,19 @@ use crate::model::{Answer, CliVersion, Language, OptionName};
 use crate::path::Step;
 use crate::schema::facts;
 
-pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence, cli: &CliVersion) -> Option<Finding> {
+pub(super) fn check(
+    update: &Update<'_>,
+    edit: &Edit,
+    consequence: Consequence,
+    cli: &CliVersion,
+) -> Option<Finding> {
     // A replacement is built from the new values, so it lets every edit through.
     if update.plan.is_replaced() {
         return None;
     }
     let (what, resource) = (describe(edit), update.new.describe());
-    let is_old_yaml = update.new.language == Language::Yaml && cli.is_within(..CliVersion::YAML_INJECTS) == Answer::Yes;
+    let is_old_yaml = update.new.language == Language::Yaml
+        && cli.is_within(..CliVersion::YAML_INJECTS) == Answer::Yes;
     let planner = if is_old_yaml {
         format!("{} plans an update for a YAML program", cli.describe())
     } else {
@@ -26,7 +32,9 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence, 
         ),
         Consequence::Refused => (
             Severity::Error,
-            format!("{what} of {resource} will fail: the input is create-only, {planner}, and AWS refuses it"),
+            format!(
+                "{what} of {resource} will fail: the input is create-only, {planner}, and AWS refuses it"
+            ),
         ),
         Consequence::MayBeRefused if edit.is_about_emptiness() => (
             Severity::Warning,
@@ -55,10 +63,18 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence, 
         }
         Consequence::Replaces(_) | Consequence::MayReplace => return None,
     };
-    let listed = edit
-        .path
-        .prefix(edit.path.0.iter().position(|step| matches!(step, Step::Index(_))).unwrap_or(edit.path.0.len()));
-    let data = if facts::holds_data(update.new.token()) { " and the data in it" } else { "" };
+    let listed = edit.path.prefix(
+        edit.path
+            .0
+            .iter()
+            .position(|step| matches!(step, Step::Index(_)))
+            .unwrap_or(edit.path.0.len()),
+    );
+    let data = if facts::holds_data(update.new.token()) {
+        " and the data in it"
+    } else {
+        ""
+    };
     let help = format!(
         "undo the edit, or add `{listed}` to `{}`, which deletes {resource}{data} before it makes a new one",
         update.new.language.option(OptionName::ReplaceOnChanges)

@@ -15,13 +15,32 @@ pub fn check_changes<'a>(changes: &Changes<'a>, cli: &CliVersion) -> Vec<(Findin
             create_only_edit::check(update, edit, *consequence, cli)
                 .or_else(|| replacing_edit::check(update, edit, *consequence))
         });
-        let resizes = plan.resizes.iter().filter_map(|resize| list_resized::check(update, resize, cli));
-        let inapplicable =
-            plan.inapplicable.iter().filter_map(|entry| list_resized::check_inapplicable(update.new, entry, cli));
-        let ignored = plan.ignored.iter().map(|(edit, entry)| ignored_edit::check(update, edit, entry));
-        findings.extend(effects.chain(resizes).chain(inapplicable).chain(ignored).map(|finding| (finding, update.new)));
+        let resizes = plan
+            .resizes
+            .iter()
+            .filter_map(|resize| list_resized::check(update, resize, cli));
+        let inapplicable = plan
+            .inapplicable
+            .iter()
+            .filter_map(|entry| list_resized::check_inapplicable(update.new, entry, cli));
+        let ignored = plan
+            .ignored
+            .iter()
+            .map(|(edit, entry)| ignored_edit::check(update, edit, entry));
+        findings.extend(
+            effects
+                .chain(resizes)
+                .chain(inapplicable)
+                .chain(ignored)
+                .map(|finding| (finding, update.new)),
+        );
     }
-    findings.extend(changes.renames.iter().map(|rename| (renamed_resource::check(rename), rename.new)));
+    findings.extend(
+        changes
+            .renames
+            .iter()
+            .map(|rename| (renamed_resource::check(rename), rename.new)),
+    );
     findings
 }
 
@@ -42,7 +61,14 @@ pub(super) fn edit_finding(
     edit: &Edit,
     message: String,
 ) -> Finding {
-    let mut finding = at_property(rule, severity, update, &edit.keys, (&edit.old, &edit.new), message);
+    let mut finding = at_property(
+        rule,
+        severity,
+        update,
+        &edit.keys,
+        (&edit.old, &edit.new),
+        message,
+    );
     finding.path = Some(edit.path.to_string());
     finding
 }
@@ -58,19 +84,39 @@ pub(super) fn at_property(
     message: String,
 ) -> Finding {
     let resource = update.new;
-    let key = keys.iter().rev().find(|key| resource.declaration.contains(key));
-    let span = key.or(keys.last().filter(|key| key.is_in_file_of(&resource.span))).unwrap_or(&resource.span);
-    let mut finding =
-        Finding::new(rule, severity, span, message).label(format!("was {old}, now {new}")).about(resource);
-    if !matches!(new.kind, Kind::Absent) && (!new.span.is_in_file_of(span) || new.span.line() != span.line()) {
+    let key = keys
+        .iter()
+        .rev()
+        .find(|key| resource.declaration.contains(key));
+    let span = key
+        .or(keys.last().filter(|key| key.is_in_file_of(&resource.span)))
+        .unwrap_or(&resource.span);
+    let mut finding = Finding::new(rule, severity, span, message)
+        .label(format!("was {old}, now {new}"))
+        .about(resource);
+    if !matches!(new.kind, Kind::Absent)
+        && (!new.span.is_in_file_of(span) || new.span.line() != span.line())
+    {
         finding = finding.related(&new.span, "edited here");
     }
     finding = finding.related(&resource.span, "on this resource");
-    if let Some(caller) = resource.callers.first().filter(|caller| !caller.text().is_empty()) {
+    if let Some(caller) = resource
+        .callers
+        .first()
+        .filter(|caller| !caller.text().is_empty())
+    {
         finding = finding.related(caller, "through this call");
     }
-    if let Some(earlier) = update.old.resource.filter(|_| !matches!(old.kind, Kind::Absent)) {
-        finding.related.push(Label { span: old.span.clone(), text: format!("was {old}"), is_in_base: true });
+    if let Some(earlier) = update
+        .old
+        .resource
+        .filter(|_| !matches!(old.kind, Kind::Absent))
+    {
+        finding.related.push(Label {
+            span: old.span.clone(),
+            text: format!("was {old}"),
+            is_in_base: true,
+        });
         finding.secrets.extend(earlier.secret_spans());
     }
     finding

@@ -10,11 +10,11 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, entry: &PathEntry) -> Find
         update.new.describe(),
         entry.text
     );
-    edit_finding(Rule::IgnoredEdit, Severity::Info, update, edit, message).related(&entry.span, "ignored here").help(
-        format!(
+    edit_finding(Rule::IgnoredEdit, Severity::Info, update, edit, message)
+        .related(&entry.span, "ignored here")
+        .help(format!(
             "to deploy it, take `{}` out of `{}` for one update",
             entry.text,
             update.new.language.option(entry.option)
-        ),
-    )
+        ))
 }

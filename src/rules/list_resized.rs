@@ -10,17 +10,38 @@ pub(super) fn check(update: &Update<'_>, resize: &Resize<'_>, cli: &CliVersion) 
     let shifted = || format!("entries pair by position, so {}", describe_shifts(resize));
     let ignores_nothing = resize.fails
         && resize.is_wildcard
-        && cli.is_within(CliVersion::FAILURE_IS_A_MESSAGE..CliVersion::PAIRS_BY_POSITION) == Answer::Yes;
+        && cli.is_within(CliVersion::FAILURE_IS_A_MESSAGE..CliVersion::PAIRS_BY_POSITION)
+            == Answer::Yes;
     let (severity, outcome) = match cli.answers(|minor| fails_on(resize, minor)) {
-        Answer::Yes => (Severity::Error, format!("{} cannot apply `{text}` and fails the update", cli.describe())),
+        Answer::Yes => (
+            Severity::Error,
+            format!(
+                "{} cannot apply `{text}` and fails the update",
+                cli.describe()
+            ),
+        ),
         Answer::Maybe => {
-            let failing = if resize.is_wildcard { "on Pulumi CLI 3.121 to 3.189" } else { "before Pulumi CLI 3.190" };
-            let later = if resize.shifts.is_empty() { String::new() } else { format!("; from 3.194 {}", shifted()) };
-            (Severity::Warning, format!("`{text}` fails the update {failing}{later}"))
+            let failing = if resize.is_wildcard {
+                "on Pulumi CLI 3.121 to 3.189"
+            } else {
+                "before Pulumi CLI 3.190"
+            };
+            let later = if resize.shifts.is_empty() {
+                String::new()
+            } else {
+                format!("; from 3.194 {}", shifted())
+            };
+            (
+                Severity::Warning,
+                format!("`{text}` fails the update {failing}{later}"),
+            )
         }
         Answer::No if ignores_nothing => (
             Severity::Warning,
-            format!("{} cannot apply `{text}`, so this update ignores nothing there", cli.describe()),
+            format!(
+                "{} cannot apply `{text}`, so this update ignores nothing there",
+                cli.describe()
+            ),
         ),
         Answer::No if resize.shifts.is_empty() => return None,
         Answer::No => (Severity::Warning, format!("under `{text}` {}", shifted())),
@@ -31,16 +52,28 @@ pub(super) fn check(update: &Update<'_>, resize: &Resize<'_>, cli: &CliVersion) 
     };
     let message = format!("`{list}` of {} {change}: {outcome}", update.new.describe());
     let option = update.new.language.option(resize.entry.option);
-    let release = if update.new.language.is_terraform() { "" } else { ", on Pulumi CLI 3.194.0 or later" };
+    let release = if update.new.language.is_terraform() {
+        ""
+    } else {
+        ", on Pulumi CLI 3.194.0 or later"
+    };
     let finding = at_property(Rule::ListResized, severity, update, &resize.keys, (&resize.old, &resize.new), message)
         .related(&resize.entry.span, "ignored here")
         .help(format!("take `{text}` out of `{option}` for this update, or change the list only at its end{release}"));
-    Some(Finding { path: Some(text.to_string()), ..finding })
+    Some(Finding {
+        path: Some(text.to_string()),
+        ..finding
+    })
 }
 
 /// Only for a CLI that is known to fail: on later ones, such a path is harmless.
-pub(super) fn check_inapplicable(on: &Resource, entry: &PathEntry, cli: &CliVersion) -> Option<Finding> {
-    if cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::FAILURE_IS_A_MESSAGE) != Answer::Yes {
+pub(super) fn check_inapplicable(
+    on: &Resource,
+    entry: &PathEntry,
+    cli: &CliVersion,
+) -> Option<Finding> {
+    if cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::FAILURE_IS_A_MESSAGE) != Answer::Yes
+    {
         return None;
     }
     let (text, resource) = (&entry.text, on.describe());
@@ -56,7 +89,10 @@ pub(super) fn check_inapplicable(on: &Resource, entry: &PathEntry, cli: &CliVers
         ))
         .about(on)
         .related(&on.span, "on this resource");
-    Some(Finding { path: Some(text.to_string()), ..finding })
+    Some(Finding {
+        path: Some(text.to_string()),
+        ..finding
+    })
 }
 
 fn fails_on(resize: &Resize<'_>, minor: u64) -> bool {
@@ -70,13 +106,31 @@ fn fails_on(resize: &Resize<'_>, minor: u64) -> bool {
 }
 
 fn describe_shifts(resize: &Resize<'_>) -> String {
-    let describe = |Shift { position, receiver, giver, received, written }: &Shift| {
-        let receiver =
-            receiver.as_ref().map_or(format!("entry {position}"), |name| format!("entry {position} ({name:?})"));
-        let giver = giver.as_ref().map_or("the entry that was there".to_owned(), |name| format!("{name:?}"));
+    let describe = |Shift {
+                        position,
+                        receiver,
+                        giver,
+                        received,
+                        written,
+                    }: &Shift| {
+        let receiver = receiver
+            .as_ref()
+            .map_or(format!("entry {position}"), |name| {
+                format!("entry {position} ({name:?})")
+            });
+        let giver = giver
+            .as_ref()
+            .map_or("the entry that was there".to_owned(), |name| {
+                format!("{name:?}")
+            });
         format!("{receiver} receives {received} from {giver} in place of {written}")
     };
-    let mut shifts: Vec<String> = resize.shifts.iter().take(SHIFTS_SHOWN).map(describe).collect();
+    let mut shifts: Vec<String> = resize
+        .shifts
+        .iter()
+        .take(SHIFTS_SHOWN)
+        .map(describe)
+        .collect();
     shifts.extend(
         resize
             .shifts

@@ -6,13 +6,18 @@ use crate::model::{Answer, Role, Route};
 pub(super) fn doubt(on: &Use<'_>) -> Option<String> {
     let (option, component) = (on.entry.option, on.resource.describe());
     match on.resource.role {
-        Role::LocalComponent { is_followed: false } => {
-            Some(format!("{component} hands its options to code that is not followed"))
-        }
+        Role::LocalComponent { is_followed: false } => Some(format!(
+            "{component} hands its options to code that is not followed"
+        )),
         Role::PackagedComponent { forwards, .. } if on.entry.route == Route::Direct => {
             match forwards[option as usize] {
-                Answer::Yes => Some(format!("{component} forwards it to a child that is not seen")),
-                Answer::Maybe => Some(format!("whether {component} forwards `{}` is not known", option.key())),
+                Answer::Yes => Some(format!(
+                    "{component} forwards it to a child that is not seen"
+                )),
+                Answer::Maybe => Some(format!(
+                    "whether {component} forwards `{}` is not known",
+                    option.key()
+                )),
                 Answer::No => None,
             }
         }
@@ -25,18 +30,26 @@ pub(super) fn check(uses: &[Use<'_>]) -> Verdict {
     if let Some(why) = uses.iter().find_map(doubt) {
         return Verdict::Unchecked(why);
     }
-    let Some(on) = uses.first() else { return Verdict::Fine };
+    let Some(on) = uses.first() else {
+        return Verdict::Fine;
+    };
     if on.entry.has_escaped {
         return Verdict::Unchecked("code that is not followed also receives it".into());
     }
-    let (text, option, component) =
-        (&on.entry.text, on.resource.language.option(on.entry.option), on.resource.describe());
+    let (text, option, component) = (
+        &on.entry.text,
+        on.resource.language.option(on.entry.option),
+        on.resource.describe(),
+    );
     let (message, help) = if on.entry.route == Route::Transformation {
         let message = format!(
             "`transformations` never reach the children of {component}, which a plugin makes, so `{text}` is lost and {}",
             on.loss()
         );
-        (message, "use `transforms`, which the engine applies to those children too".to_owned())
+        (
+            message,
+            "use `transforms`, which the engine applies to those children too".to_owned(),
+        )
     } else {
         let message = format!(
             "{component} is a component that does not pass `{option}` to its children, so `{text}` is lost and {}",
@@ -47,13 +60,23 @@ pub(super) fn check(uses: &[Use<'_>]) -> Verdict {
         } else {
             ""
         };
-        (message, format!("{own_code}set `{option}` on the child from `transforms`, testing for the child's type"))
+        (
+            message,
+            format!(
+                "{own_code}set `{option}` on the child from `transforms`, testing for the child's type"
+            ),
+        )
     };
     Some(
         on.locate(
-            Finding::new(Rule::OptionOnComponent, Severity::Warning, &on.entry.span, message)
-                .label("reaches no child")
-                .help(help),
+            Finding::new(
+                Rule::OptionOnComponent,
+                Severity::Warning,
+                &on.entry.span,
+                message,
+            )
+            .label("reaches no child")
+            .help(help),
         ),
     )
     .into()

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    computed_ignore, conflicting_options, list_resized, malformed_path, option_on_component, set_element_path,
-    shape_mismatch, unknown_property, unset_ignore, wildcard_on_list,
+    computed_ignore, conflicting_options, list_resized, malformed_path, option_on_component,
+    set_element_path, shape_mismatch, unknown_property, unset_ignore, wildcard_on_list,
 };
 use crate::finding::{Change, Finding, ResourceName};
-use crate::model::{Answer, CliVersion, OptionName, PathEntry, Program, Resource, Role, Unchecked, Value};
+use crate::model::{
+    Answer, CliVersion, OptionName, PathEntry, Program, Resource, Role, Unchecked, Value,
+};
 use crate::path::{Outcome, PropertyPath, Step, reset};
 use crate::schema::{Fit, Found, Miss, MissKind, Trail};
 use crate::source::Span;
@@ -69,9 +71,16 @@ impl From<Option<Finding>> for Verdict {
 impl Use<'_> {
     /// Adds what every finding about a path has.
     pub fn locate(&self, finding: Finding) -> Finding {
-        let mut finding = finding.about(self.resource).related(&self.resource.span, "on this resource");
+        let mut finding = finding
+            .about(self.resource)
+            .related(&self.resource.span, "on this resource");
         finding.path = Some(self.entry.text.to_string());
-        match self.resource.callers.first().filter(|caller| !caller.text().is_empty()) {
+        match self
+            .resource
+            .callers
+            .first()
+            .filter(|caller| !caller.text().is_empty())
+        {
             Some(caller) => finding.related(caller, "through this call"),
             None => finding,
         }
@@ -81,7 +90,10 @@ impl Use<'_> {
     pub fn correct_to(&self, finding: Finding, meant: &PropertyPath) -> Finding {
         let language = self.resource.language;
         let text = self.resource.spell(meant);
-        let trail = self.resource.found().and_then(|found| found.schema.walk(&found.schema.inputs, meant).ok());
+        let trail = self
+            .resource
+            .found()
+            .and_then(|found| found.schema.walk(&found.schema.inputs, meant).ok());
         match trail.and_then(|trail| trail.into_sets.into_iter().min()) {
             _ if !language.is_terraform() => {}
             Some(at) => {
@@ -95,7 +107,11 @@ impl Use<'_> {
             }
             None => {}
         }
-        finding.help(format!("write `{text}`")).fix(format!("Change to `{text}`"), Change::SetString(text), false)
+        finding.help(format!("write `{text}`")).fix(
+            format!("Change to `{text}`"),
+            Change::SetString(text),
+            false,
+        )
     }
 
     /// What a path that matches nothing costs.
@@ -111,11 +127,19 @@ impl Use<'_> {
 impl Typed<'_> {
     /// Says which schema was used, when it is not the project's own.
     pub fn schema_note(&self) -> String {
-        let Found { provider, version, project_version, exact, .. } = self.found;
+        let Found {
+            provider,
+            version,
+            project_version,
+            exact,
+            ..
+        } = self.found;
         match project_version {
             _ if *exact => String::new(),
             Some(own) => format!(" (checked against {provider} {version}; the project uses {own})"),
-            None => format!(" (checked against {provider} {version}; the project's version is not known)"),
+            None => format!(
+                " (checked against {provider} {version}; the project's version is not known)"
+            ),
         }
     }
 
@@ -134,9 +158,14 @@ impl Typed<'_> {
     /// For a path that does not fit here, and that has no likely correction.
     pub fn escape_doubt(&self) -> Option<Verdict> {
         let on = &self.on;
-        let why =
-            || format!("it does not fit {}, but code that is not followed also receives it", on.resource.describe());
-        (on.entry.has_escaped && !on.resource.declaration.contains(&on.entry.span)).then(|| Verdict::Unchecked(why()))
+        let why = || {
+            format!(
+                "it does not fit {}, but code that is not followed also receives it",
+                on.resource.describe()
+            )
+        };
+        (on.entry.has_escaped && !on.resource.declaration.contains(&on.entry.span))
+            .then(|| Verdict::Unchecked(why()))
     }
 
     pub fn version_doubt(&self) -> Verdict {
@@ -152,11 +181,14 @@ pub fn check_paths(programs: &[Checked<'_>]) -> PathReport {
     for context in programs {
         for resource in &context.program.resources {
             for entry in &resource.options.paths {
-                strings.entry((&entry.span, &entry.text, entry.option)).or_default().push(Use {
-                    entry,
-                    resource,
-                    context,
-                });
+                strings
+                    .entry((&entry.span, &entry.text, entry.option))
+                    .or_default()
+                    .push(Use {
+                        entry,
+                        resource,
+                        context,
+                    });
             }
         }
     }
@@ -164,17 +196,28 @@ pub fn check_paths(programs: &[Checked<'_>]) -> PathReport {
     let mut reported = FxHashSet::default();
     for ((span, text, _), uses) in strings {
         let uses = best_known(uses);
-        let places = || std::iter::once(span).chain(uses.iter().map(|on| &on.resource.span)).cloned().collect();
+        let places = || {
+            std::iter::once(span)
+                .chain(uses.iter().map(|on| &on.resource.span))
+                .cloned()
+                .collect()
+        };
         match judge(&uses) {
-            Verdict::Unchecked(why) => {
-                report.unchecked.push(Unchecked { span: span.clone(), reason: format!("`{text}`: {why}") })
-            }
+            Verdict::Unchecked(why) => report.unchecked.push(Unchecked {
+                span: span.clone(),
+                reason: format!("`{text}`: {why}"),
+            }),
             Verdict::Fine => report.checked.push(places()),
             Verdict::Wrong(mut finding) => {
-                finding.other_resources =
-                    uses.iter().filter(|_| uses.len() > 1).map(|on| ResourceName::of(on.resource)).collect();
+                finding.other_resources = uses
+                    .iter()
+                    .filter(|_| uses.len() > 1)
+                    .map(|on| ResourceName::of(on.resource))
+                    .collect();
                 report.checked.push(places());
-                report.findings.extend(reported.insert((span, text)).then_some(*finding));
+                report
+                    .findings
+                    .extend(reported.insert((span, text)).then_some(*finding));
             }
         }
     }
@@ -186,16 +229,23 @@ fn best_known(mut uses: Vec<Use<'_>>) -> Vec<Use<'_>> {
     let guesswork = |on: &Use<'_>| (on.resource.is_double, on.resource.is_speculative);
     let mut least: FxHashMap<&Span, (bool, bool)> = FxHashMap::default();
     for on in &uses {
-        least.entry(&on.resource.span).and_modify(|least| *least = guesswork(on).min(*least)).or_insert(guesswork(on));
+        least
+            .entry(&on.resource.span)
+            .and_modify(|least| *least = guesswork(on).min(*least))
+            .or_insert(guesswork(on));
     }
     uses.retain(|on| least.get(&on.resource.span) == Some(&guesswork(on)));
     uses
 }
 
 fn judge(uses: &[Use<'_>]) -> Verdict {
-    let Some(first) = uses.first() else { return Verdict::Fine };
+    let Some(first) = uses.first() else {
+        return Verdict::Fine;
+    };
     let path = match &first.entry.path {
-        Ok(path) if !path.0.is_empty() || first.entry.option == OptionName::ReplaceOnChanges => path,
+        Ok(path) if !path.0.is_empty() || first.entry.option == OptionName::ReplaceOnChanges => {
+            path
+        }
         _ => return malformed_path::check(uses).into(),
     };
     if uses.iter().all(|on| on.resource.is_component()) {
@@ -211,7 +261,8 @@ fn judge(uses: &[Use<'_>]) -> Verdict {
     if let Some(finding) = set_element_path::check_in_terraform(first) {
         return Some(finding).into();
     }
-    let (mut inputs, mut outputs, mut misses, mut unknown) = (Vec::new(), Vec::new(), Vec::new(), None);
+    let (mut inputs, mut outputs, mut misses, mut unknown) =
+        (Vec::new(), Vec::new(), Vec::new(), None);
     let mut kept = None;
     for on in uses {
         // Python's SDK translates the string for each type anew.
@@ -220,9 +271,18 @@ fn judge(uses: &[Use<'_>]) -> Verdict {
             _ if matches!(on.resource.role, Role::LocalComponent { .. }) => {
                 kept = kept.or_else(|| option_on_component::doubt(on))
             }
-            _ if on.resource.is_component() => unknown = unknown.or_else(|| option_on_component::doubt(on)),
+            _ if on.resource.is_component() => {
+                unknown = unknown.or_else(|| option_on_component::doubt(on))
+            }
             Err(why) => unknown = unknown.or_else(|| Some(why.to_string())),
-            Ok(found) => match (Typed { on: *on, found, path }, found.schema.fit(path)) {
+            Ok(found) => match (
+                Typed {
+                    on: *on,
+                    found,
+                    path,
+                },
+                found.schema.fit(path),
+            ) {
                 (typed, Fit::Input(trail)) => inputs.push((typed, trail)),
                 (typed, Fit::OutputOnly) => outputs.push(typed),
                 (typed, Fit::Miss(miss)) => misses.push((typed, miss)),
@@ -230,23 +290,33 @@ fn judge(uses: &[Use<'_>]) -> Verdict {
         }
     }
     // A component that keeps its options may have other children, but a near miss on one that is seen is a typo.
-    let is_typo = || matches!(judge_miss(&misses), Verdict::Wrong(finding) if finding.fix.is_some());
-    let unknown = unknown.or_else(|| kept.filter(|_| !inputs.is_empty() || !outputs.is_empty() || !is_typo()));
+    let is_typo =
+        || matches!(judge_miss(&misses), Verdict::Wrong(finding) if finding.fix.is_some());
+    let unknown = unknown
+        .or_else(|| kept.filter(|_| !inputs.is_empty() || !outputs.is_empty() || !is_typo()));
     let is_inline = |on: &Use<'_>| on.resource.declaration.contains(&on.entry.span);
-    let may_reach_more = uses.iter().any(|on| on.context.program.is_truncated && !is_inline(on));
+    let may_reach_more = uses
+        .iter()
+        .any(|on| on.context.program.is_truncated && !is_inline(on));
     match unknown {
         _ if !inputs.is_empty() => judge_input(&inputs, unknown.is_some() || may_reach_more),
         // A lone `*` is every input of any type.
         Some(_) if path.0 == [Step::Wildcard] => Verdict::Fine,
         Some(why) => Verdict::Unchecked(why),
-        None if may_reach_more => {
-            Verdict::Unchecked("the evaluation budget ran out, so it may reach other resources".into())
-        }
+        None if may_reach_more => Verdict::Unchecked(
+            "the evaluation budget ran out, so it may reach other resources".into(),
+        ),
         None if !outputs.is_empty() => computed_ignore::check(&outputs),
         None => {
-            match misses.iter().find_map(|(typed, _)| Some((typed.found, typed.found.other_release_with(typed.path)?)))
-            {
-                Some((Found { provider, version, .. }, other)) => Verdict::Unchecked(format!(
+            match misses.iter().find_map(|(typed, _)| {
+                Some((typed.found, typed.found.other_release_with(typed.path)?))
+            }) {
+                Some((
+                    Found {
+                        provider, version, ..
+                    },
+                    other,
+                )) => Verdict::Unchecked(format!(
                     "it fits {provider} {other} but not {version}, and the project's version is not known"
                 )),
                 None => judge_miss(&misses),
@@ -264,28 +334,46 @@ fn judge_miss(misses: &[(Typed<'_>, Miss)]) -> Verdict {
         Verdict::Wrong(finding) => (false, finding.fix.is_some(), *depth),
         _ => (true, false, 0),
     };
-    verdicts.max_by_key(rank).map_or(Verdict::Fine, |(_, verdict)| verdict)
+    verdicts
+        .max_by_key(rank)
+        .map_or(Verdict::Fine, |(_, verdict)| verdict)
 }
 
 fn judge_input(inputs: &[(Typed<'_>, Trail)], may_reach_more: bool) -> Verdict {
     let split_key = || shape_mismatch::check_values(inputs).filter(|_| !may_reach_more);
-    if let Some(finding) = inputs.iter().find_map(|(typed, _)| shape_mismatch::check_slip(typed)).or_else(split_key) {
+    if let Some(finding) = inputs
+        .iter()
+        .find_map(|(typed, _)| shape_mismatch::check_slip(typed))
+        .or_else(split_key)
+    {
         return Some(finding).into();
     }
-    let Some((first, _)) = inputs.first().filter(|(first, _)| first.on.entry.option == OptionName::IgnoreChanges)
+    let Some((first, _)) = inputs
+        .first()
+        .filter(|(first, _)| first.on.entry.option == OptionName::IgnoreChanges)
     else {
         return Verdict::Fine;
     };
-    if inputs.iter().any(|(typed, _)| typed.on.resource.is_incomplete) {
-        return Verdict::Unchecked("the evaluation budget ran out, so its value is not known".into());
+    if inputs
+        .iter()
+        .any(|(typed, _)| typed.on.resource.is_incomplete)
+    {
+        return Verdict::Unchecked(
+            "the evaluation budget ran out, so its value is not known".into(),
+        );
     }
     // On some releases, a path that cannot be applied to the inputs themselves fails every update, edited or not.
     let fails_unedited = |(Typed { on, path, .. }, _): &(Typed<'_>, Trail)| {
         let finding = list_resized::check_inapplicable(on.resource, on.entry, on.context.cli)?;
         let values = &on.resource.inputs;
-        (on.entry.is_certain && reset(path, values, &mut values.clone(), false) == Outcome::Failed).then_some(finding)
+        (on.entry.is_certain && reset(path, values, &mut values.clone(), false) == Outcome::Failed)
+            .then_some(finding)
     };
-    if let Some(finding) = inputs.iter().find_map(fails_unedited).or_else(|| set_element_path::check(inputs)) {
+    if let Some(finding) = inputs
+        .iter()
+        .find_map(fails_unedited)
+        .or_else(|| set_element_path::check(inputs))
+    {
         return Some(finding).into();
     }
     match wildcard_on_list::check(inputs) {

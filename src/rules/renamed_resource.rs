@@ -18,24 +18,59 @@ pub(super) fn check(Rename { old, new }: &Rename<'_>) -> Finding {
             _ => "make a new one and delete the old one",
         },
     );
-    let change = if has_moved { "has a new parent".to_owned() } else { format!("was named {}", old.name) };
+    let change = if has_moved {
+        "has a new parent".to_owned()
+    } else {
+        format!("was named {}", old.name)
+    };
     let (link, remedy) = if language.is_terraform() {
         let from = old.resource.map(Resource::describe).unwrap_or_default();
-        ("`moved` block", format!("a `moved` block with `from = {from}` and `to = {}`", new.describe()))
+        (
+            "`moved` block",
+            format!(
+                "a `moved` block with `from = {from}` and `to = {}`",
+                new.describe()
+            ),
+        )
     } else {
         let name = (!has_moved).then(|| old.name.to_string());
-        ("alias", format!("`{}` to its options", language.alias(name.as_deref(), !old.parents.is_empty())))
+        (
+            "alias",
+            format!(
+                "`{}` to its options",
+                language.alias(name.as_deref(), !old.parents.is_empty())
+            ),
+        )
     };
-    let message = format!("{} {change}, and no {link} says so: {tool} will {outcome}", new.describe());
+    let message = format!(
+        "{} {change}, and no {link} says so: {tool} will {outcome}",
+        new.describe()
+    );
     let is_written_here = !has_moved && new.declaration.contains(&new.name.span);
-    let span = if is_written_here { &new.name.span } else { &new.span };
-    let mut finding =
-        Finding::new(Rule::RenamedResource, if holds_data { Severity::Warning } else { Severity::Info }, span, message)
-            .label("a new resource to the engine")
-            .help(format!("to keep it, add {remedy}"))
-            .about(new)
-            .related(&new.name.span, "named here");
-    if let Some(caller) = new.callers.first().filter(|caller| !caller.text().is_empty()) {
+    let span = if is_written_here {
+        &new.name.span
+    } else {
+        &new.span
+    };
+    let mut finding = Finding::new(
+        Rule::RenamedResource,
+        if holds_data {
+            Severity::Warning
+        } else {
+            Severity::Info
+        },
+        span,
+        message,
+    )
+    .label("a new resource to the engine")
+    .help(format!("to keep it, add {remedy}"))
+    .about(new)
+    .related(&new.name.span, "named here");
+    if let Some(caller) = new
+        .callers
+        .first()
+        .filter(|caller| !caller.text().is_empty())
+    {
         finding = finding.related(caller, "through this call");
     }
     if let Some(earlier) = old.resource.filter(|_| !has_moved) {

@@ -9,20 +9,39 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence) 
     let (what, resource, options) = (describe(edit), update.new.describe(), &update.new.options);
     let (is_sure, replaces) = match consequence {
         Consequence::Replaces(_) => (true, format!("{what} replaces {resource}")),
-        Consequence::MayReplace if matches!(edit.old.kind, Kind::Absent) => {
-            (false, format!("{what} may replace {resource}, unless it already has this value"))
+        Consequence::MayReplace if matches!(edit.old.kind, Kind::Absent) => (
+            false,
+            format!("{what} may replace {resource}, unless it already has this value"),
+        ),
+        Consequence::MayReplace
+            if matches!(edit.new.kind, Kind::Absent) && edit.is_of_property() =>
+        {
+            (
+                false,
+                format!("{what} may replace {resource}, unless it had the default value"),
+            )
         }
-        Consequence::MayReplace if matches!(edit.new.kind, Kind::Absent) && edit.is_of_property() => {
-            (false, format!("{what} may replace {resource}, unless it had the default value"))
-        }
-        Consequence::MayReplace => (false, format!("{what} may replace {resource}, depending on the value")),
+        Consequence::MayReplace => (
+            false,
+            format!("{what} may replace {resource}, depending on the value"),
+        ),
         _ => return None,
     };
     let language = update.new.language;
     // Terraform keeps no such flag in its state.
-    if options.protect == Answer::Yes && (update.old.protect == Answer::Yes || language.is_terraform()) {
-        let (flag, step) = if language.is_terraform() { ("prevent_destroy", "plan") } else { ("protect", "update") };
-        let (severity, will) = if is_sure { (Severity::Error, "will") } else { (Severity::Warning, "would then") };
+    if options.protect == Answer::Yes
+        && (update.old.protect == Answer::Yes || language.is_terraform())
+    {
+        let (flag, step) = if language.is_terraform() {
+            ("prevent_destroy", "plan")
+        } else {
+            ("protect", "update")
+        };
+        let (severity, will) = if is_sure {
+            (Severity::Error, "will")
+        } else {
+            (Severity::Warning, "would then")
+        };
         let finding = edit_finding(
             Rule::ReplacingEdit,
             severity,
@@ -30,36 +49,62 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence) 
             edit,
             format!("{replaces}; `{flag}` forbids that, so the {step} {will} fail"),
         );
-        let finding = finding
-            .help(format!("undo the edit, or turn `{flag}` off, which lets {} delete {resource}", language.tool()));
-        return Some(
-            options.protect_span.iter().fold(finding, |finding, span| finding.related(span, "protected here")),
-        );
+        let finding = finding.help(format!(
+            "undo the edit, or turn `{flag}` off, which lets {} delete {resource}",
+            language.tool()
+        ));
+        return Some(options.protect_span.iter().fold(finding, |finding, span| {
+            finding.related(span, "protected here")
+        }));
     }
-    if update.plan.effects.iter().any(|(_, other)| *other == Consequence::Replaces(Cause::Program)) {
+    if update
+        .plan
+        .effects
+        .iter()
+        .any(|(_, other)| *other == Consequence::Replaces(Cause::Program))
+    {
         return None;
     }
     let harm = harm(update).filter(|_| !facts::is_replaced_routinely(update.new.token()));
-    let (severity, outcome) =
-        harm.map_or((Severity::Info, "a new one is made in its place"), |harm| (Severity::Warning, harm));
+    let (severity, outcome) = harm
+        .map_or((Severity::Info, "a new one is made in its place"), |harm| {
+            (Severity::Warning, harm)
+        });
     let accept = if language.is_terraform() {
         "say so with `# pulint: ignore[replacing-edit]`".to_owned()
     } else {
-        format!("add `{}` to `{}`", edit.path.prefix(1), language.option(OptionName::ReplaceOnChanges))
+        format!(
+            "add `{}` to `{}`",
+            edit.path.prefix(1),
+            language.option(OptionName::ReplaceOnChanges)
+        )
     };
-    let help = format!("undo the edit, or, if {resource} is meant to be deleted and made again, {accept}");
-    Some(edit_finding(Rule::ReplacingEdit, severity, update, edit, format!("{replaces}: {outcome}")).help(help))
+    let help =
+        format!("undo the edit, or, if {resource} is meant to be deleted and made again, {accept}");
+    Some(
+        edit_finding(
+            Rule::ReplacingEdit,
+            severity,
+            update,
+            edit,
+            format!("{replaces}: {outcome}"),
+        )
+        .help(help),
+    )
 }
 
 fn harm(update: &Update<'_>) -> Option<&'static str> {
     let (token, options) = (update.new.token(), &update.new.options);
     let is_retained = options.retain_on_delete == Answer::Yes;
-    let is_deleted_first = token.starts_with("aws-native:") || options.delete_before_replace == Answer::Yes;
+    let is_deleted_first =
+        token.starts_with("aws-native:") || options.delete_before_replace == Answer::Yes;
     match (facts::holds_data(token), is_retained) {
         (true, true) => Some("the old one is left behind, and the new one starts without its data"),
         (true, false) => Some("the old one is deleted with its data, and the new one starts empty"),
         (false, false) if is_deleted_first => Some("it is deleted before the new one is made"),
-        (false, true) if keeps_fixed_name(update) => Some("the old one is retained, so its fixed name will collide"),
+        (false, true) if keeps_fixed_name(update) => {
+            Some("the old one is retained, so its fixed name will collide")
+        }
         (false, false) if keeps_fixed_name(update) && update.new.language.is_terraform() => {
             Some("the new one is made first, so its fixed name may collide")
         }
@@ -72,8 +117,20 @@ fn harm(update: &Update<'_>) -> Option<&'static str> {
 
 fn keeps_fixed_name(update: &Update<'_>) -> bool {
     let is_kubernetes = update.new.token().starts_with("kubernetes:");
-    let at = |key: &str| if is_kubernetes { vec![Step::key("metadata"), Step::key(key)] } else { vec![Step::key(key)] };
-    let is_edited = |key: &str| update.plan.effects.iter().any(|(edit, _)| edit.path.0 == at(key));
+    let at = |key: &str| {
+        if is_kubernetes {
+            vec![Step::key("metadata"), Step::key(key)]
+        } else {
+            vec![Step::key(key)]
+        }
+    };
+    let is_edited = |key: &str| {
+        update
+            .plan
+            .effects
+            .iter()
+            .any(|(edit, _)| edit.path.0 == at(key))
+    };
     update.new.inputs.has(&at("name")) == Answer::Yes
         && !is_edited("name")
         && !(is_kubernetes && is_edited("namespace"))

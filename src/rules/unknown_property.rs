@@ -7,43 +7,77 @@ use crate::schema::{Found, Miss};
 pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
     let Typed { on, found, path } = typed;
     let correction = correct(&found.schema, &on.resource.inputs, path);
-    let is_respelling = correction.as_ref().is_some_and(|correction| correction.is_respelling);
+    let is_respelling = correction
+        .as_ref()
+        .is_some_and(|correction| correction.is_respelling);
     if !is_respelling && typed.is_contradicted(miss.at + 1) {
         return typed.version_doubt();
     }
     if let Some(doubt) = typed.escape_doubt().filter(|_| correction.is_none()) {
         return doubt;
     }
-    let is_sure = found.exact || is_respelling || (correction.is_some() && !is_of_another_major(found));
-    let name = path.0.get(miss.at).and_then(|step| step.as_key()).unwrap_or_default();
+    let is_sure =
+        found.exact || is_respelling || (correction.is_some() && !is_of_another_major(found));
+    let name = path
+        .0
+        .get(miss.at)
+        .and_then(|step| step.as_key())
+        .unwrap_or_default();
     let owner = if miss.at == 0 {
         on.resource.describe()
     } else {
         format!("`{}` of {}", path.prefix(miss.at), on.resource.describe())
     };
     let (language, property) = (on.resource.language, on.resource.language.property());
-    let message = format!("{owner} has no {property} `{name}`, so {}{}", on.loss(), typed.schema_note());
-    let message = match language.spelling_note().filter(|_| is_respelling && name.contains('_')) {
+    let message = format!(
+        "{owner} has no {property} `{name}`, so {}{}",
+        on.loss(),
+        typed.schema_note()
+    );
+    let message = match language
+        .spelling_note()
+        .filter(|_| is_respelling && name.contains('_'))
+    {
         Some(_) if on.entry.route == Route::Transform => {
             format!("{message}: paths that `transforms` add are not translated")
         }
         Some(note) => format!("{message}: {note}"),
         None => message,
     };
-    let severity = if is_sure { Severity::Error } else { Severity::Warning };
-    let finding =
-        on.locate(Finding::new(Rule::UnknownProperty, severity, &on.entry.span, message).label("matches nothing"));
+    let severity = if is_sure {
+        Severity::Error
+    } else {
+        Severity::Warning
+    };
+    let finding = on.locate(
+        Finding::new(Rule::UnknownProperty, severity, &on.entry.span, message)
+            .label("matches nothing"),
+    );
     Some(match correction {
         Some(correction) if correction.is_sure => on.correct_to(finding, &correction.path),
-        Some(correction) => finding.help(format!("did you mean `{}`?", on.resource.spell(&correction.path))),
-        None => finding.help(format!("remove it, or pick a name from `pulint schema show {}`", found.schema.token)),
+        Some(correction) => finding.help(format!(
+            "did you mean `{}`?",
+            on.resource.spell(&correction.path)
+        )),
+        None => finding.help(format!(
+            "remove it, or pick a name from `pulint schema show {}`",
+            found.schema.token
+        )),
     })
     .into()
 }
 
 /// Between major versions, properties are renamed and moved, so a near match proves little.
 fn is_of_another_major(found: &Found) -> bool {
-    let major =
-        |version: &str| version.split(|c: char| !c.is_ascii_digit()).find(|part| !part.is_empty()).map(str::to_owned);
-    found.project_version.as_deref().and_then(major).is_some_and(|own| Some(own) != major(&found.version))
+    let major = |version: &str| {
+        version
+            .split(|c: char| !c.is_ascii_digit())
+            .find(|part| !part.is_empty())
+            .map(str::to_owned)
+    };
+    found
+        .project_version
+        .as_deref()
+        .and_then(major)
+        .is_some_and(|own| Some(own) != major(&found.version))
 }

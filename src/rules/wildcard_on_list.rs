@@ -13,15 +13,24 @@ struct Hazard<'a> {
 }
 
 pub(super) fn check(inputs: &[(Typed<'_>, Trail)]) -> Verdict {
-    let hazards = inputs
-        .iter()
-        .rev()
-        .flat_map(|(typed, trail)| (1..typed.path.0.len()).rev().filter_map(move |at| hazard(typed, trail, at)));
-    let Some(Hazard { typed, at, list, is_computed }) = hazards.max_by_key(|hazard| hazard.is_computed) else {
+    let hazards = inputs.iter().rev().flat_map(|(typed, trail)| {
+        (1..typed.path.0.len())
+            .rev()
+            .filter_map(move |at| hazard(typed, trail, at))
+    });
+    let Some(Hazard {
+        typed,
+        at,
+        list,
+        is_computed,
+    }) = hazards.max_by_key(|hazard| hazard.is_computed)
+    else {
         return Verdict::Fine;
     };
     if matches!(&list.kind, Kind::Unknown(unknown) if *unknown.origin == *Unknown::OVER_BUDGET) {
-        return Verdict::Unchecked("the evaluation budget ran out, so the list is not known".into());
+        return Verdict::Unchecked(
+            "the evaluation budget ran out, so the list is not known".into(),
+        );
     }
     let on = &typed.on;
     let name = typed.path.prefix(at);
@@ -45,10 +54,25 @@ pub(super) fn check(inputs: &[(Typed<'_>, Trail)]) -> Verdict {
             .help(help),
     );
     let key = name.0.split_last().and_then(|(last, parents)| {
-        Some(on.resource.inputs.reach(parents).first()?.field(last.as_key()?)?.key_span.clone())
+        Some(
+            on.resource
+                .inputs
+                .reach(parents)
+                .first()?
+                .field(last.as_key()?)?
+                .key_span
+                .clone(),
+        )
     });
     Some(match key {
-        Some(key) => finding.related(&key, if is_computed { "this list can change length" } else { "this list" }),
+        Some(key) => finding.related(
+            &key,
+            if is_computed {
+                "this list can change length"
+            } else {
+                "this list"
+            },
+        ),
         None => finding,
     })
     .into()
@@ -62,25 +86,38 @@ fn hazard<'a>(typed: &'a Typed<'a>, trail: &Trail, at: usize) -> Option<Hazard<'
     let holders = typed.on.resource.inputs.reach(parents);
     let is_list = |value: &Value| {
         matches!(value.kind, Kind::List(_))
-            || (trail.into_lists.contains(&at) && !matches!(value.kind, Kind::Absent | Kind::Object(_)))
+            || (trail.into_lists.contains(&at)
+                && !matches!(value.kind, Kind::Absent | Kind::Object(_)))
     };
     let lists = holders.iter().flat_map(|holder| {
         let options = holder.reach(last);
         let is_chosen = options.len() > 1 && last != [Step::Wildcard];
-        options
-            .into_iter()
-            .filter(is_list)
-            .map(move |list| (is_chosen || !matches!(&list.kind, Kind::List(list) if !list.is_computed), list))
+        options.into_iter().filter(is_list).map(move |list| {
+            (
+                is_chosen || !matches!(&list.kind, Kind::List(list) if !list.is_computed),
+                list,
+            )
+        })
     });
     let (is_computed, list) = lists.max_by_key(|(is_computed, _)| *is_computed)?;
-    Some(Hazard { typed, at, list, is_computed })
+    Some(Hazard {
+        typed,
+        at,
+        list,
+        is_computed,
+    })
 }
 
 fn outcome(cli: &CliVersion) -> String {
     if cli.is_within(CliVersion::PAIRS_BY_POSITION..) == Answer::Yes {
         "adding or removing an entry can move ignored values to the wrong one".into()
-    } else if cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::FAILURE_IS_A_MESSAGE) == Answer::Yes {
-        format!("adding or removing an entry fails the update on {}", cli.describe())
+    } else if cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::FAILURE_IS_A_MESSAGE)
+        == Answer::Yes
+    {
+        format!(
+            "adding or removing an entry fails the update on {}",
+            cli.describe()
+        )
     } else {
         "adding or removing an entry fails the update on CLI 3.121 to 3.189, and from 3.194 can move ignored values to the wrong entry".into()
     }

@@ -35,10 +35,16 @@ pub(super) fn table(
     key: &Key<'_>,
     read: impl FnOnce() -> Result<Package, String>,
 ) -> Result<Table, String> {
-    let Some(folder) = folder else { return Table::build(&read()?) };
+    let Some(folder) = folder else {
+        return Table::build(&read()?);
+    };
     let (package, version) = (file_name_part(key.package), file_name_part(key.version));
-    let path = folder.join(format!("{package}-{version}-{:016x}.format{TABLE_FORMAT}", hash(key.origin)));
-    let seal = |bytes: &[u8]| hash((env!("CARGO_PKG_VERSION"), key.fingerprint, bytes)).to_le_bytes();
+    let path = folder.join(format!(
+        "{package}-{version}-{:016x}.format{TABLE_FORMAT}",
+        hash(key.origin)
+    ));
+    let seal =
+        |bytes: &[u8]| hash((env!("CARGO_PKG_VERSION"), key.fingerprint, bytes)).to_le_bytes();
     if let Ok(entry) = files::read(&path, MAX_FILE_BYTES)
         && let Some((bytes, stored)) = entry.split_last_chunk()
         && *stored == seal(bytes)

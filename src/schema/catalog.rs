@@ -9,7 +9,9 @@ use super::project::terraform::as_npm_range;
 use super::sources::{Origin, Sources, Subject};
 use super::stored::Stored;
 use super::version::Wanted;
-use super::{Fit, ResourceSchema, Table, UserFolders, embedded_tables, lookup, overlay, read, version};
+use super::{
+    Fit, ResourceSchema, Table, UserFolders, embedded_tables, lookup, overlay, read, version,
+};
 use crate::path::PropertyPath;
 
 /// A resource type as a program names it.
@@ -55,7 +57,11 @@ impl Found {
         }
         let is_admitted = |version: &str| {
             self.project_version.as_deref().is_none_or(|text| {
-                let range = if self.schema.is_terraform() { as_npm_range(text) } else { text.to_owned() };
+                let range = if self.schema.is_terraform() {
+                    as_npm_range(text)
+                } else {
+                    text.to_owned()
+                };
                 Wanted::new(&range).is_some_and(|wanted| wanted.admits(version))
             })
         };
@@ -63,9 +69,11 @@ impl Found {
             let info = table.info();
             info.name == self.provider && info.version != self.version && is_admitted(&info.version)
         });
-        let schema_in = |table: &Table| table.resource(&lookup::by_token(table, &self.schema.token)?);
-        let other =
-            others.find(|table| schema_in(table).is_some_and(|schema| matches!(schema.fit(path), Fit::Input(_))));
+        let schema_in =
+            |table: &Table| table.resource(&lookup::by_token(table, &self.schema.token)?);
+        let other = others.find(|table| {
+            schema_in(table).is_some_and(|schema| matches!(schema.fit(path), Fit::Input(_)))
+        });
         other.map(|table| table.info().version.as_str())
     }
 }
@@ -103,35 +111,60 @@ impl Catalog {
             projects: Projects::new(options.confine_to.as_deref(), &folders),
             stored: Stored::new(folders),
         };
-        Ok(Self { sources, answers: Memo::default() })
+        Ok(Self {
+            sources,
+            answers: Memo::default(),
+        })
     }
 
     /// Supplies a schema to the programs below one folder.
     pub fn supply_below(&mut self, folder: &Path, schema: &Path) -> Result<(), String> {
         let tables = read::load_all(schema)?.into_iter();
-        self.sources.configured.extend(tables.map(|table| (folder.to_owned(), Arc::new(table))));
+        self.sources
+            .configured
+            .extend(tables.map(|table| (folder.to_owned(), Arc::new(table))));
         Ok(())
     }
 
     /// Fails with the reason to list the resource as unchecked, such as "no schema for provider acme".
     pub fn find(&self, query: &Query<'_>) -> Result<Found, String> {
-        let key = (query.name.clone(), query.folder.to_owned(), query.version.map(str::to_owned));
+        let key = (
+            query.name.clone(),
+            query.folder.to_owned(),
+            query.version.map(str::to_owned),
+        );
         self.answers.get(key, || self.search(query))
     }
 
     /// The table that a check in `folder` tries first.
-    pub(super) fn provider_table(&self, provider: &str, folder: &Path) -> Result<Arc<Table>, String> {
-        let subject = if provider.contains('/') { Subject::Terraform(provider) } else { Subject::Provider(provider) };
+    pub(super) fn provider_table(
+        &self,
+        provider: &str,
+        folder: &Path,
+    ) -> Result<Arc<Table>, String> {
+        let subject = if provider.contains('/') {
+            Subject::Terraform(provider)
+        } else {
+            Subject::Provider(provider)
+        };
         let choice = self.sources.choose(subject, folder, None)?;
-        let table = choice.candidates.iter().find_map(|candidate| self.sources.load(candidate).ok());
+        let table = choice
+            .candidates
+            .iter()
+            .find_map(|candidate| self.sources.load(candidate).ok());
         table.ok_or_else(|| format!("no readable schema for provider {provider}"))
     }
 
     fn search(&self, query: &Query<'_>) -> Result<Found, String> {
         let (subject, written) = match query.name {
-            TypeName::Token(token) => (Subject::Provider(lookup::provider_of_token(token)), token.clone()),
+            TypeName::Token(token) => (
+                Subject::Provider(lookup::provider_of_token(token)),
+                token.clone(),
+            ),
             TypeName::Node { package, class } => (Subject::NodePackage(package), class.join(".")),
-            TypeName::Python { package, class } => (Subject::PythonPackage(package), class.join(".")),
+            TypeName::Python { package, class } => {
+                (Subject::PythonPackage(package), class.join("."))
+            }
             TypeName::Terraform { source, name } => (Subject::Terraform(source), name.clone()),
         };
         let choice = self.sources.choose(subject, query.folder, query.version)?;
@@ -142,7 +175,10 @@ impl Catalog {
                 let table = match self.sources.load(candidate) {
                     Ok(table) => table,
                     Err(reason) => {
-                        first_failure.get_or_insert(format!("no schema for provider {}: {reason}", choice.provider));
+                        first_failure.get_or_insert(format!(
+                            "no schema for provider {}: {reason}",
+                            choice.provider
+                        ));
                         continue;
                     }
                 };
@@ -154,7 +190,10 @@ impl Catalog {
                 };
                 let Some(mut schema) = entry.and_then(|entry| table.resource(&entry)) else {
                     let release = format!("{} {}", info.name, info.version);
-                    first_failure.get_or_insert(format!("the schema of {} has no type {written}", release.trim_end()));
+                    first_failure.get_or_insert(format!(
+                        "the schema of {} has no type {written}",
+                        release.trim_end()
+                    ));
                     continue;
                 };
                 let origin = candidate.origin();
@@ -166,7 +205,10 @@ impl Catalog {
                     _ => version::same(project, &info.version),
                 };
                 let exact = origin == Origin::Supplied
-                    || choice.project_version.as_ref().map_or(origin == Origin::Sdk, is_same);
+                    || choice
+                        .project_version
+                        .as_ref()
+                        .map_or(origin == Origin::Sdk, is_same);
                 return Ok(Found {
                     schema: Arc::new(schema),
                     provider: info.name.clone(),

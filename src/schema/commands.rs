@@ -27,10 +27,20 @@ pub fn list(catalog: &Catalog, folder: &Path) -> Result<String, String> {
         rows.push([&schema.provider, &schema.version, "", "Pulumi's cache", ""].map(str::to_owned));
     }
     rows.sort_by_key(|[name, version, ..]| (name.clone(), version::parse(version)));
-    rows.insert(0, ["PROVIDER", "VERSION", "TYPES", "SOURCE", "NPM PACKAGE"].map(str::to_owned));
-    let [a, b, c, d] = [0, 1, 2, 3].map(|column| rows.iter().map(|row| row[column].len().min(60)).max().unwrap_or(0));
+    rows.insert(
+        0,
+        ["PROVIDER", "VERSION", "TYPES", "SOURCE", "NPM PACKAGE"].map(str::to_owned),
+    );
+    let [a, b, c, d] = [0, 1, 2, 3].map(|column| {
+        rows.iter()
+            .map(|row| row[column].len().min(60))
+            .max()
+            .unwrap_or(0)
+    });
     let line = |[name, version, types, source, package]: &[String; 5]| {
-        format!("{name:a$}  {version:b$}  {types:>c$}  {source:d$}  {package}").trim_end().to_owned()
+        format!("{name:a$}  {version:b$}  {types:>c$}  {source:d$}  {package}")
+            .trim_end()
+            .to_owned()
     };
     Ok(printable(rows.iter().map(line)))
 }
@@ -39,27 +49,56 @@ pub fn list(catalog: &Catalog, folder: &Path) -> Result<String, String> {
 /// `folder` decides the version, as it does for a check.
 pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, String> {
     let folder = &std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
-    let type_name =
-        if name.contains(':') { Some(TypeName::Token(name.to_owned())) } else { terraform_type(catalog, name, folder) };
+    let type_name = if name.contains(':') {
+        Some(TypeName::Token(name.to_owned()))
+    } else {
+        terraform_type(catalog, name, folder)
+    };
     let Some(type_name) = type_name else {
         let table = catalog.provider_table(name, folder)?;
-        let heading = format!("{} {}: {} types", table.info().name, table.info().version, table.resource_count());
-        return Ok(printable([heading].into_iter().chain(table.entries().map(|entry| format!("  {}", entry.token)))));
+        let heading = format!(
+            "{} {}: {} types",
+            table.info().name,
+            table.info().version,
+            table.resource_count()
+        );
+        return Ok(printable(
+            [heading]
+                .into_iter()
+                .chain(table.entries().map(|entry| format!("  {}", entry.token))),
+        ));
     };
-    let found = catalog.find(&Query { name: &type_name, folder, version: None })?;
+    let found = catalog.find(&Query {
+        name: &type_name,
+        folder,
+        version: None,
+    })?;
     let schema = &found.schema;
-    let kind = if schema.is_component { ", a component" } else { "" };
-    let mut lines =
-        vec![format!("{} ({}){kind}", schema.token, format!("{} {}", found.provider, found.version).trim())];
+    let kind = if schema.is_component {
+        ", a component"
+    } else {
+        ""
+    };
+    let mut lines = vec![format!(
+        "{} ({}){kind}",
+        schema.token,
+        format!("{} {}", found.provider, found.version).trim()
+    )];
     let facts = &schema.replacement;
     for (heading, entries) in [
         ("Inputs", &property_lines(schema, &schema.inputs)),
         ("Outputs", &property_lines(schema, &schema.outputs)),
         ("The SDK adds to replaceOnChanges", &facts.injected),
         ("Create-only", &facts.create_only),
-        ("Create-only for some values", &facts.conditionally_create_only),
+        (
+            "Create-only for some values",
+            &facts.conditionally_create_only,
+        ),
         ("The provider replaces on a change to", &facts.by_provider),
-        ("The provider may replace on a change to", &facts.sometimes_by_provider),
+        (
+            "The provider may replace on a change to",
+            &facts.sometimes_by_provider,
+        ),
         ("The provider replaces on adding", &facts.when_added),
         ("The provider replaces on removing", &facts.when_removed),
         ("The provider was seen to update in place", &facts.in_place),
@@ -75,15 +114,30 @@ pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, Stri
 }
 
 fn terraform_type(catalog: &Catalog, name: &str, folder: &Path) -> Option<TypeName> {
-    let mut tables =
-        catalog.sources.ready_in(folder).map(|(_, table)| table).filter(|table| table.info().is_terraform());
-    let table = tables.find(|table| table.entries_named(name).iter().any(|entry| entry.token == name))?;
-    Some(TypeName::Terraform { source: table.info().name.clone(), name: name.to_owned() })
+    let mut tables = catalog
+        .sources
+        .ready_in(folder)
+        .map(|(_, table)| table)
+        .filter(|table| table.info().is_terraform());
+    let table = tables.find(|table| {
+        table
+            .entries_named(name)
+            .iter()
+            .any(|entry| entry.token == name)
+    })?;
+    Some(TypeName::Terraform {
+        source: table.info().name.clone(),
+        name: name.to_owned(),
+    })
 }
 
 /// Without `output`, the table goes into the user's data folder, where later runs find it.
 pub fn import(source: &Path, output: Option<&Path>) -> Result<String, String> {
-    let tables = if output.is_some() { vec![read::load(source)?] } else { read::load_all(source)? };
+    let tables = if output.is_some() {
+        vec![read::load(source)?]
+    } else {
+        read::load_all(source)?
+    };
     tables.iter().map(|table| store(table, output)).collect()
 }
 
@@ -93,21 +147,33 @@ fn store(table: &Table, output: Option<&Path>) -> Result<String, String> {
     let path = match output {
         Some(path) => path.to_owned(),
         None => {
-            let folder = UserFolders::from_environment().data.ok_or("no data folder; set PULINT_DATA_DIR")?;
-            folder.join(format!("{}.table", files::file_name_part(&name.replace(' ', "-"))))
+            let folder = UserFolders::from_environment()
+                .data
+                .ok_or("no data folder; set PULINT_DATA_DIR")?;
+            folder.join(format!(
+                "{}.table",
+                files::file_name_part(&name.replace(' ', "-"))
+            ))
         }
     };
-    files::write_atomically(&path, table.bytes()).map_err(|e| format!("cannot write {}: {e}", path.display()))?;
+    files::write_atomically(&path, table.bytes())
+        .map_err(|e| format!("cannot write {}: {e}", path.display()))?;
     let types = match table.resource_count() {
         1 => "1 type".to_owned(),
         count => format!("{count} types"),
     };
-    Ok(printable([format!("Imported {name} ({types}) to {}", path.display())]))
+    Ok(printable([format!(
+        "Imported {name} ({types}) to {}",
+        path.display()
+    )]))
 }
 
 /// Names come from files that anyone may have written, and must not drive the terminal.
 fn printable(lines: impl IntoIterator<Item = String>) -> String {
-    lines.into_iter().map(|line| line.replace(char::is_control, "\u{fffd}") + "\n").collect()
+    lines
+        .into_iter()
+        .map(|line| line.replace(char::is_control, "\u{fffd}") + "\n")
+        .collect()
 }
 
 fn property_lines(schema: &ResourceSchema, root: &Shape) -> Vec<String> {
@@ -119,7 +185,11 @@ fn property_lines(schema: &ResourceSchema, root: &Shape) -> Vec<String> {
         add_properties(schema, root, "", depth, &mut Vec::new(), &mut lines);
         lines
     };
-    (2..=MAX_DEPTH).rev().map(to_depth).find(|lines| lines.len() <= MAX_LINES).unwrap_or_else(|| to_depth(1))
+    (2..=MAX_DEPTH)
+        .rev()
+        .map(to_depth)
+        .find(|lines| lines.len() <= MAX_LINES)
+        .unwrap_or_else(|| to_depth(1))
 }
 
 fn add_properties(
@@ -132,14 +202,27 @@ fn add_properties(
 ) {
     match shape {
         Shape::Scalar | Shape::Any => {}
-        Shape::List(item) => add_properties(schema, item, &format!("{path}[*]"), depth, open, lines),
+        Shape::List(item) => {
+            add_properties(schema, item, &format!("{path}[*]"), depth, open, lines)
+        }
         Shape::Map(item) => add_properties(schema, item, &format!("{path}.*"), depth, open, lines),
-        Shape::Union(members) => members.iter().for_each(|one| add_properties(schema, one, path, depth, open, lines)),
-        Shape::Object(id) if open.len() >= depth || open.contains(id) || lines.len() > MAX_LINES => {}
+        Shape::Union(members) => members
+            .iter()
+            .for_each(|one| add_properties(schema, one, path, depth, open, lines)),
+        Shape::Object(id)
+            if open.len() >= depth || open.contains(id) || lines.len() > MAX_LINES => {}
         Shape::Object(id) => {
             open.push(*id);
-            for property in schema.object(*id).iter().flat_map(|object| &object.properties) {
-                let path = format!("{path}{}{}", if path.is_empty() { "" } else { "." }, property.name);
+            for property in schema
+                .object(*id)
+                .iter()
+                .flat_map(|object| &object.properties)
+            {
+                let path = format!(
+                    "{path}{}{}",
+                    if path.is_empty() { "" } else { "." },
+                    property.name
+                );
                 let secret = if property.secret { ", secret" } else { "" };
                 let set = if property.is_set { ", a set" } else { "" };
                 lines.push(format!("{path}: {}{set}{secret}", property.shape));

@@ -15,15 +15,21 @@ fn rows(text: &'static str) -> Vec<Vec<&'static str>> {
 }
 
 static COMPONENTS: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/components.tsv")));
-static DELIBERATE_OUTPUTS: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/deliberate-outputs.tsv")));
+static DELIBERATE_OUTPUTS: Rows =
+    LazyLock::new(|| rows(include_str!("../../rules/facts/deliberate-outputs.tsv")));
 static HOLDS_DATA: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/holds-data.tsv")));
-static KUBERNETES_IMMUTABLE: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/kubernetes-immutable.tsv")));
-static OWNED_BY_OTHERS: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/owned-by-others.tsv")));
-static REPLACED_ROUTINELY: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/replaced-routinely.tsv")));
+static KUBERNETES_IMMUTABLE: Rows =
+    LazyLock::new(|| rows(include_str!("../../rules/facts/kubernetes-immutable.tsv")));
+static OWNED_BY_OTHERS: Rows =
+    LazyLock::new(|| rows(include_str!("../../rules/facts/owned-by-others.tsv")));
+static REPLACED_ROUTINELY: Rows =
+    LazyLock::new(|| rows(include_str!("../../rules/facts/replaced-routinely.tsv")));
 static SWITCHES: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/switches.tsv")));
 
 fn matches_token(pattern: &str, token: &str) -> bool {
-    pattern.strip_suffix('*').map_or(pattern == token, |start| token.starts_with(start))
+    pattern
+        .strip_suffix('*')
+        .map_or(pattern == token, |start| token.starts_with(start))
 }
 
 fn paths_of<'a>(
@@ -31,13 +37,16 @@ fn paths_of<'a>(
     token: &'a str,
 ) -> impl Iterator<Item = (PropertyPath, &'a [&'static str])> {
     rows.iter().filter_map(move |row| match row[..] {
-        [pattern, path, ..] if matches_token(pattern, token) => Some((PropertyPath::parse(path).ok()?, &row[..])),
+        [pattern, path, ..] if matches_token(pattern, token) => {
+            Some((PropertyPath::parse(path).ok()?, &row[..]))
+        }
         _ => None,
     })
 }
 
 fn lists_type(rows: &[Vec<&'static str>], token: &str) -> bool {
-    rows.iter().any(|row| row.iter().take(2).any(|name| *name == token))
+    rows.iter()
+        .any(|row| row.iter().take(2).any(|name| *name == token))
 }
 
 #[derive(Clone, Copy)]
@@ -52,16 +61,27 @@ pub struct Component {
 pub fn component(name: &TypeName, resolved: Option<&str>) -> Option<Component> {
     let class_path = match name {
         TypeName::Node { package, class } => Some((package.clone(), class.join("."))),
-        TypeName::Python { package, class } => Some((package.replacen("pulumi_", "@pulumi/", 1), class.join("."))),
+        TypeName::Python { package, class } => {
+            Some((package.replacen("pulumi_", "@pulumi/", 1), class.join(".")))
+        }
         _ => None,
     };
     COMPONENTS.iter().find_map(|row| {
-        let [token, package, class, runs, ignore, replace, ..] = row[..] else { return None };
+        let [token, package, class, runs, ignore, replace, ..] = row[..] else {
+            return None;
+        };
         // Some classic awsx components share a token with a remote one.
-        let is_listed = class_path.as_ref().is_some_and(|own| own.0 == package && own.1 == class)
+        let is_listed = class_path
+            .as_ref()
+            .is_some_and(|own| own.0 == package && own.1 == class)
             || (resolved == Some(token) && !class.starts_with("classic."));
-        let forwards = [ignore, replace].map(|verdict| (verdict != "unknown").then_some(verdict == "forwards"));
-        is_listed.then_some(Component { token, runs_in_plugin: runs == "plugin", forwards })
+        let forwards = [ignore, replace]
+            .map(|verdict| (verdict != "unknown").then_some(verdict == "forwards"));
+        is_listed.then_some(Component {
+            token,
+            runs_in_plugin: runs == "plugin",
+            forwards,
+        })
     })
 }
 
@@ -90,9 +110,13 @@ pub fn switches(token: &str) -> impl Iterator<Item = (PropertyPath, &'static str
 
 /// The fields whose edit replaces a Kubernetes object, each with whether it always does.
 pub fn kubernetes_immutable(token: &str) -> Vec<(PropertyPath, bool)> {
-    let is_object = !["kubernetes:helm.sh/", "kubernetes:yaml", "kubernetes:kustomize"]
-        .iter()
-        .any(|start| token.starts_with(start));
+    let is_object = ![
+        "kubernetes:helm.sh/",
+        "kubernetes:yaml",
+        "kubernetes:kustomize",
+    ]
+    .iter()
+    .any(|start| token.starts_with(start));
     if !token.starts_with("kubernetes:") || !is_object || token.ends_with("List") {
         return Vec::new();
     }
@@ -112,27 +136,50 @@ mod tests {
 
     fn find(catalog: &Catalog, token: &str) -> Option<crate::schema::Found> {
         let name = match token.split_once('_').filter(|_| !token.contains(':')) {
-            Some((provider, _)) => TypeName::Terraform { source: format!("hashicorp/{provider}"), name: token.into() },
+            Some((provider, _)) => TypeName::Terraform {
+                source: format!("hashicorp/{provider}"),
+                name: token.into(),
+            },
             None => TypeName::Token(token.into()),
         };
-        catalog.find(&Query { name: &name, folder: std::path::Path::new("/"), version: None }).ok()
+        catalog
+            .find(&Query {
+                name: &name,
+                folder: std::path::Path::new("/"),
+                version: None,
+            })
+            .ok()
     }
 
     #[test]
     fn every_listed_type_and_input_is_in_an_embedded_table() {
         let catalog = Catalog::default();
         let mut wrong = Vec::new();
-        for row in HOLDS_DATA.iter().chain(&*REPLACED_ROUTINELY).filter(|row| row[0] != "-") {
-            let is_embedded = row[0].split(':').next().is_some_and(|provider| !["null", "time"].contains(&provider));
+        for row in HOLDS_DATA
+            .iter()
+            .chain(&*REPLACED_ROUTINELY)
+            .filter(|row| row[0] != "-")
+        {
+            let is_embedded = row[0]
+                .split(':')
+                .next()
+                .is_some_and(|provider| !["null", "time"].contains(&provider));
             if is_embedded && find(&catalog, row[0]).is_none() {
                 wrong.push(row[0].to_owned());
             }
         }
-        let switches: Vec<_> = SWITCHES.iter().flat_map(|row| [vec![row[0], row[1]], vec![row[0], row[2]]]).collect();
-        for row in
-            OWNED_BY_OTHERS.iter().chain(&*KUBERNETES_IMMUTABLE).chain(&switches).filter(|row| !row[0].ends_with('*'))
+        let switches: Vec<_> = SWITCHES
+            .iter()
+            .flat_map(|row| [vec![row[0], row[1]], vec![row[0], row[2]]])
+            .collect();
+        for row in OWNED_BY_OTHERS
+            .iter()
+            .chain(&*KUBERNETES_IMMUTABLE)
+            .chain(&switches)
+            .filter(|row| !row[0].ends_with('*'))
         {
-            let fit = find(&catalog, row[0]).map(|found| found.schema.fit(&PropertyPath::parse(row[1]).unwrap()));
+            let fit = find(&catalog, row[0])
+                .map(|found| found.schema.fit(&PropertyPath::parse(row[1]).unwrap()));
             if !matches!(fit, Some(Fit::Input(_))) {
                 wrong.push(format!("{} {}", row[0], row[1]));
             }

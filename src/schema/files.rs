@@ -31,7 +31,8 @@ pub(super) fn too_large(limit: u64) -> io::Error {
 
 pub(super) fn read_text(path: &Path) -> io::Result<String> {
     let bytes = read(path, MAX_FILE_BYTES)?;
-    Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
 
 pub(super) fn read_json(path: &Path) -> Option<serde_json::Value> {
@@ -41,7 +42,12 @@ pub(super) fn read_json(path: &Path) -> Option<serde_json::Value> {
 
 /// The entries of a folder in order; none if it cannot be read.
 pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut paths: Vec<_> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     paths.sort();
     paths
 }
@@ -54,7 +60,16 @@ pub(super) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Makes a name from a schema or a `package.json` safe as part of a file name.
 pub(super) fn file_name_part(text: &str) -> String {
-    text.chars().take(80).map(|c| if c.is_ascii_alphanumeric() || matches!(c, '.' | '-') { c } else { '_' }).collect()
+    text.chars()
+        .take(80)
+        .map(|c| {
+            if c.is_ascii_alphanumeric() || matches!(c, '.' | '-') {
+                c
+            } else {
+                '_'
+            }
+        })
+        .collect()
 }
 
 /// The folders outside the project that hold schemas. A missing one is not used.
@@ -71,15 +86,28 @@ pub struct UserFolders {
 
 impl UserFolders {
     pub fn from_environment() -> Self {
-        let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let variable = |name: &str| {
+            std::env::var_os(name)
+                .filter(|value| !value.is_empty())
+                .map(PathBuf::from)
+        };
         let folder = |own: &str, xdg: &str, default: fn() -> Option<PathBuf>| {
-            let shared = || variable(xdg).filter(|path| path.is_absolute()).or_else(default);
-            Some(variable(own).or_else(|| Some(shared()?.join("pulint")))?.join("schemas"))
+            let shared = || {
+                variable(xdg)
+                    .filter(|path| path.is_absolute())
+                    .or_else(default)
+            };
+            Some(
+                variable(own)
+                    .or_else(|| Some(shared()?.join("pulint")))?
+                    .join("schemas"),
+            )
         };
         Self {
             cache: folder("PULINT_CACHE_DIR", "XDG_CACHE_HOME", dirs::cache_dir),
             data: folder("PULINT_DATA_DIR", "XDG_DATA_HOME", dirs::data_dir),
-            pulumi_home: variable("PULUMI_HOME").or_else(|| Some(dirs::home_dir()?.join(".pulumi"))),
+            pulumi_home: variable("PULUMI_HOME")
+                .or_else(|| Some(dirs::home_dir()?.join(".pulumi"))),
             virtual_env: variable("VIRTUAL_ENV"),
         }
     }

@@ -5,7 +5,9 @@ use super::table::{Entry, Table};
 
 /// The provider that a token belongs to.
 pub(super) fn provider_of_token(token: &str) -> &str {
-    token.strip_prefix("pulumi:providers:").unwrap_or_else(|| token.split(':').next().unwrap_or(token))
+    token
+        .strip_prefix("pulumi:providers:")
+        .unwrap_or_else(|| token.split(':').next().unwrap_or(token))
 }
 
 pub(super) fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>> {
@@ -13,7 +15,10 @@ pub(super) fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>
         TypeName::Token(token) => by_token(table, token),
         TypeName::Node { class, .. } => by_class(table, class, |entry| entry.node_class),
         TypeName::Python { class, .. } => by_class(table, class, |entry| entry.python_class),
-        TypeName::Terraform { name, .. } => table.entries_named(name).into_iter().find(|entry| entry.token == name),
+        TypeName::Terraform { name, .. } => table
+            .entries_named(name)
+            .into_iter()
+            .find(|entry| entry.token == name),
     }
 }
 
@@ -21,46 +26,74 @@ pub(super) fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>
 pub(super) fn by_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
     let spellings = spellings(token);
     let named = table.entries_named(token.rsplit(':').next().unwrap_or(token));
-    let in_any_case = |spelling: &String| table.entries().find(|entry| entry.token.eq_ignore_ascii_case(spelling));
-    (spellings.iter().find_map(|spelling| named.iter().find(|entry| entry.token == spelling).copied()))
-        .or_else(|| spellings.iter().find_map(in_any_case))
+    let in_any_case = |spelling: &String| {
+        table
+            .entries()
+            .find(|entry| entry.token.eq_ignore_ascii_case(spelling))
+    };
+    (spellings
+        .iter()
+        .find_map(|spelling| named.iter().find(|entry| entry.token == spelling).copied()))
+    .or_else(|| spellings.iter().find_map(in_any_case))
 }
 
 pub(super) fn by_former_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
     let spellings = spellings(token);
-    let matches = |former: &str| spellings.iter().any(|spelling| spelling.eq_ignore_ascii_case(former));
-    table.entries().find(|entry| entry.former_tokens().any(matches))
+    let matches = |former: &str| {
+        spellings
+            .iter()
+            .any(|spelling| spelling.eq_ignore_ascii_case(former))
+    };
+    table
+        .entries()
+        .find(|entry| entry.former_tokens().any(matches))
 }
 
 fn spellings(token: &str) -> Vec<String> {
     let expanded = |package: &str, module: &str, name: &str| {
         let mut letters = name.chars();
-        let first = letters.next().map(|first| first.to_lowercase().to_string()).unwrap_or_default();
+        let first = letters
+            .next()
+            .map(|first| first.to_lowercase().to_string())
+            .unwrap_or_default();
         format!("{package}:{module}/{first}{}:{name}", letters.as_str())
     };
     match token.split(':').collect::<Vec<_>>()[..] {
-        [package, name] => vec![format!("{package}:index:{name}"), expanded(package, "index", name)],
+        [package, name] => vec![
+            format!("{package}:index:{name}"),
+            expanded(package, "index", name),
+        ],
         [package, module, name] => vec![token.to_owned(), expanded(package, module, name)],
         _ => vec![token.to_owned()],
     }
 }
 
-fn by_class<'a>(table: &'a Table, path: &[String], path_of: fn(&Entry<'a>) -> &'a str) -> Option<Entry<'a>> {
+fn by_class<'a>(
+    table: &'a Table,
+    path: &[String],
+    path_of: fn(&Entry<'a>) -> &'a str,
+) -> Option<Entry<'a>> {
     let (class, modules) = path.split_last()?;
-    let modules: Vec<&str> = modules.iter().map(|module| module.trim_end_matches(".js")).collect();
+    let modules: Vec<&str> = modules
+        .iter()
+        .map(|module| module.trim_end_matches(".js"))
+        .collect();
     // The generators differ in how they case and separate the words of a module.
     let plain = |text: &str| text.replace(['_', '-'], "").to_lowercase();
     let find = |modules: &[&str]| {
         let wanted = plain(&modules.join("."));
         table.entries_named(class).into_iter().find(|entry| {
-            let (module, name) = path_of(entry).rsplit_once('.').unwrap_or(("", path_of(entry)));
+            let (module, name) = path_of(entry)
+                .rsplit_once('.')
+                .unwrap_or(("", path_of(entry)));
             name == class && plain(module) == wanted
         })
     };
     find(&modules).or_else(|| {
         // An import may name the file as well: `ec2/instance`, `ec2/index`, `helm/v3/helm`.
         let (file, folders) = modules.split_last()?;
-        let is_file = plain(file) == plain(class) || *file == "index" || folders.first() == Some(file);
+        let is_file =
+            plain(file) == plain(class) || *file == "index" || folders.first() == Some(file);
         is_file.then(|| find(folders))?
     })
 }

@@ -70,7 +70,11 @@ pub(super) fn union_of(members: impl IntoIterator<Item = Shape>) -> Shape {
             }
         }
     }
-    if distinct.len() > 1 { Shape::Union(distinct) } else { distinct.pop().unwrap_or(Shape::Any) }
+    if distinct.len() > 1 {
+        Shape::Union(distinct)
+    } else {
+        distinct.pop().unwrap_or(Shape::Any)
+    }
 }
 
 /// Copies `shape` with each object that it names directly put through `replace`.
@@ -82,7 +86,9 @@ pub(super) fn map_objects(shape: &Shape, replace: &mut impl FnMut(ObjectId) -> S
             Shape::Object(id) => replace(*id),
             Shape::List(item) => Shape::List(Box::new(map(item, replace, depth + 1))),
             Shape::Map(item) => Shape::Map(Box::new(map(item, replace, depth + 1))),
-            Shape::Union(members) => union_of(members.iter().map(|member| map(member, replace, depth + 1))),
+            Shape::Union(members) => {
+                union_of(members.iter().map(|member| map(member, replace, depth + 1)))
+            }
         }
     }
     map(shape, replace, 0)
@@ -104,6 +110,11 @@ pub fn camel_case(name: &str) -> String {
     let first = words.next().unwrap_or_default().to_owned();
     words.fold(first, |joined, word| {
         let mut letters = word.chars();
-        joined + &letters.next().map(|first| first.to_uppercase().to_string()).unwrap_or_default() + letters.as_str()
+        joined
+            + &letters
+                .next()
+                .map(|first| first.to_uppercase().to_string())
+                .unwrap_or_default()
+            + letters.as_str()
     })
 }

@@ -26,7 +26,8 @@ impl fmt::Display for Shape {
             Self::List(item) => write!(f, "list of {item}"),
             Self::Map(item) => write!(f, "map of {item}"),
             Self::Union(members) => {
-                let kinds: indexmap::IndexSet<String> = members.iter().map(Self::to_string).collect();
+                let kinds: indexmap::IndexSet<String> =
+                    members.iter().map(Self::to_string).collect();
                 f.write_str(&Vec::from_iter(kinds).join(" or "))
             }
         }
@@ -62,7 +63,9 @@ pub struct Object {
 
 impl Object {
     pub fn property(&self, name: &str) -> Option<&Property> {
-        self.properties.iter().find(|property| property.name == name)
+        self.properties
+            .iter()
+            .find(|property| property.name == name)
     }
 }
 

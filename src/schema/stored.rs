@@ -24,39 +24,64 @@ pub(super) struct CachedSchema {
 
 impl Stored {
     pub fn new(folders: UserFolders) -> Self {
-        Self { folders, ..Self::default() }
+        Self {
+            folders,
+            ..Self::default()
+        }
     }
 
     pub fn imported(&self) -> &[Arc<Table>] {
         self.imported.get_or_init(|| {
-            let paths = self.folders.data.iter().flat_map(|folder| files::entries(folder));
-            let tables = paths.filter(|path| path.extension().is_some_and(|extension| extension == "table"));
-            tables.filter_map(|path| Table::open(files::read(&path, MAX_FILE_BYTES).ok()?).ok()).map(Arc::new).collect()
+            let paths = self
+                .folders
+                .data
+                .iter()
+                .flat_map(|folder| files::entries(folder));
+            let tables = paths.filter(|path| {
+                path.extension()
+                    .is_some_and(|extension| extension == "table")
+            });
+            tables
+                .filter_map(|path| Table::open(files::read(&path, MAX_FILE_BYTES).ok()?).ok())
+                .map(Arc::new)
+                .collect()
         })
     }
 
     pub fn cached_by_pulumi(&self) -> &[CachedSchema] {
         self.cached.get_or_init(|| {
-            let Some(home) = &self.folders.pulumi_home else { return Vec::new() };
-            let in_folder = |(folder, prefix)| {
-                files::entries(&home.join(folder)).into_iter().filter_map(move |path| CachedSchema::at(&path, prefix))
+            let Some(home) = &self.folders.pulumi_home else {
+                return Vec::new();
             };
-            [("schemas", ""), ("plugins", "schema-")].into_iter().flat_map(in_folder).collect()
+            let in_folder = |(folder, prefix)| {
+                files::entries(&home.join(folder))
+                    .into_iter()
+                    .filter_map(move |path| CachedSchema::at(&path, prefix))
+            };
+            [("schemas", ""), ("plugins", "schema-")]
+                .into_iter()
+                .flat_map(in_folder)
+                .collect()
         })
     }
 
     /// `None` if the file is damaged or describes another provider, as a parameterized plugin's does.
     pub fn table(&self, schema: &CachedSchema) -> Option<Arc<Table>> {
         let read = || {
-            let bytes = files::read(&schema.path, MAX_SCHEMA_BYTES).map_err(|error| error.to_string())?;
+            let bytes =
+                files::read(&schema.path, MAX_SCHEMA_BYTES).map_err(|error| error.to_string())?;
             let mut package = read_schema_json(&bytes)?;
             package.info.version.clone_from(&schema.version);
             Ok(package)
         };
         let load = || {
             let fingerprint = cache::hash(cache::stamp(&schema.path));
-            let key =
-                cache::Key { package: &schema.provider, version: &schema.version, origin: &schema.path, fingerprint };
+            let key = cache::Key {
+                package: &schema.provider,
+                version: &schema.version,
+                origin: &schema.path,
+                fingerprint,
+            };
             let table = cache::table(self.folders.cache.as_deref(), &key, read).ok()?;
             (table.info().name == schema.provider).then(|| Arc::new(table))
         };
@@ -67,15 +92,27 @@ impl Stored {
 impl CachedSchema {
     /// The CLI writes `NAME-VERSION[-HASH][-HASH].json`; before 3.235, `schema-NAME-VERSION-.json`.
     fn at(path: &Path, prefix: &str) -> Option<Self> {
-        let mut stem = path.file_name()?.to_str()?.strip_prefix(prefix)?.strip_suffix(".json")?.trim_end_matches('-');
+        let mut stem = path
+            .file_name()?
+            .to_str()?
+            .strip_prefix(prefix)?
+            .strip_suffix(".json")?
+            .trim_end_matches('-');
         while let Some((rest, hash)) = stem.rsplit_once('-')
             && hash.len() == 12
             && hash.bytes().all(|byte| byte.is_ascii_hexdigit())
         {
             stem = rest;
         }
-        let (at, version) = stem.match_indices('-').find_map(|(at, _)| Some((at, version::parse(&stem[at + 1..])?)))?;
+        let (at, version) = stem
+            .match_indices('-')
+            .find_map(|(at, _)| Some((at, version::parse(&stem[at + 1..])?)))?;
         let (provider, version) = (stem[..at].to_owned(), version.to_string());
-        Some(Self { provider, version, path: path.to_owned(), table: OnceLock::new() })
+        Some(Self {
+            provider,
+            version,
+            path: path.to_owned(),
+            table: OnceLock::new(),
+        })
     }
 }

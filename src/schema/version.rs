@@ -24,11 +24,21 @@ impl Wanted {
     /// `None` for `latest`, `*`, a path, or anything else that names no version.
     pub fn new(text: &str) -> Option<Self> {
         if let Some(lowest) = parse(text) {
-            return Some(Self { lowest, ranges: Vec::new() });
+            return Some(Self {
+                lowest,
+                ranges: Vec::new(),
+            });
         }
         let ranges: Vec<VersionReq> = text.split("||").map(range).collect::<Option<_>>()?;
         let first = ranges.first()?.comparators.first()?;
-        Some(Self { lowest: Version::new(first.major, first.minor.unwrap_or(0), first.patch.unwrap_or(0)), ranges })
+        Some(Self {
+            lowest: Version::new(
+                first.major,
+                first.minor.unwrap_or(0),
+                first.patch.unwrap_or(0),
+            ),
+            ranges,
+        })
     }
 
     pub fn admits(&self, version: &str) -> bool {
@@ -45,7 +55,11 @@ impl Wanted {
         let gap = (!self.admits(text)).then(|| {
             let earlier = version < self.lowest;
             let ascending = (!earlier).then(|| version.clone());
-            (version.major.abs_diff(self.lowest.major), earlier, ascending)
+            (
+                version.major.abs_diff(self.lowest.major),
+                earlier,
+                ascending,
+            )
         });
         (gap, Reverse(version))
     }
@@ -56,10 +70,13 @@ fn range(text: &str) -> Option<VersionReq> {
     let mut comparators = Vec::new();
     let mut operator = "";
     for word in text.split_whitespace() {
-        let (sign, number) = word.split_at(word.find(|c| !"<>=^~".contains(c)).unwrap_or(word.len()));
+        let (sign, number) =
+            word.split_at(word.find(|c| !"<>=^~".contains(c)).unwrap_or(word.len()));
         operator = if sign.is_empty() { operator } else { sign };
         if !number.is_empty() {
-            let sign = Some(std::mem::take(&mut operator)).filter(|sign| !sign.is_empty()).unwrap_or("=");
+            let sign = Some(std::mem::take(&mut operator))
+                .filter(|sign| !sign.is_empty())
+                .unwrap_or("=");
             comparators.push(format!("{sign}{}", number.trim_start_matches('v')));
         }
     }
@@ -86,13 +103,24 @@ mod tests {
             ("~9.1", "7.51.1"),
         ] {
             let range = Wanted::new(wanted).unwrap();
-            assert_eq!(tables.into_iter().min_by_key(|table| range.distance(table)), Some(expected), "{wanted}");
+            assert_eq!(
+                tables.into_iter().min_by_key(|table| range.distance(table)),
+                Some(expected),
+                "{wanted}"
+            );
         }
     }
 
     #[test]
     fn tags_and_paths_name_no_version() {
-        for text in ["latest", "*", "", "file:sdks/acme", "workspace:*", "catalog:"] {
+        for text in [
+            "latest",
+            "*",
+            "",
+            "file:sdks/acme",
+            "workspace:*",
+            "catalog:",
+        ] {
             assert!(Wanted::new(text).is_none(), "{text}");
         }
     }

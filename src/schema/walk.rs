@@ -54,26 +54,36 @@ pub enum MissKind {
 impl ResourceSchema {
     pub fn properties(&self, shape: &Shape) -> &[Property] {
         match shape {
-            Shape::Object(id) => self.object(*id).map(|object| &object.properties[..]).unwrap_or_default(),
+            Shape::Object(id) => self
+                .object(*id)
+                .map(|object| &object.properties[..])
+                .unwrap_or_default(),
             _ => &[],
         }
     }
 
     pub fn walk(&self, root: &Shape, path: &PropertyPath) -> Result<Trail, Miss> {
-        Walk { schema: self, steps: &path.0, fuel: MAX_STEPS_TRIED }.from(root, 0)
+        Walk {
+            schema: self,
+            steps: &path.0,
+            fuel: MAX_STEPS_TRIED,
+        }
+        .from(root, 0)
     }
 
     /// CloudFormation lists every input that cannot be updated.
     /// For other providers, only what was seen to update counts.
     pub fn is_known_to_update(&self, path: &PropertyPath) -> bool {
-        let is_seen = |listed: &String| PropertyPath::parse(listed).is_ok_and(|listed| listed.contains(path));
+        let is_seen =
+            |listed: &String| PropertyPath::parse(listed).is_ok_and(|listed| listed.contains(path));
         (self.token.starts_with("aws-native:") || self.replacement.in_place.iter().any(is_seen))
             && self.walk(&self.inputs, path).is_ok()
     }
 
     /// Whether the path goes into an input that may hold anything.
     pub fn is_untyped(&self, path: &PropertyPath) -> bool {
-        self.walk(&self.inputs, path).is_ok_and(|trail| trail.open_from.is_some())
+        self.walk(&self.inputs, path)
+            .is_ok_and(|trail| trail.open_from.is_some())
     }
 
     pub fn fit(&self, path: &PropertyPath) -> Fit {
@@ -82,7 +92,9 @@ impl ResourceSchema {
             Err(miss) => miss,
         };
         // Every Pulumi resource has these two, though no schema lists them.
-        if !self.is_terraform() && matches!(&path.0[..], [Step::Key(name)] if name == "id" || name == "urn") {
+        if !self.is_terraform()
+            && matches!(&path.0[..], [Step::Key(name)] if name == "id" || name == "urn")
+        {
             return Fit::OutputOnly;
         }
         match self.walk(&self.outputs, path) {
@@ -102,32 +114,56 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn from(&mut self, shape: &Shape, at: usize) -> Result<Trail, Miss> {
         const MAX_LENGTH: usize = 200;
-        let Some(step) = self.steps.get(at) else { return Ok(Trail { end: Some(shape.clone()), ..Trail::default() }) };
-        let miss = |kind| Miss { at, kind, shape: shape.clone() };
+        let Some(step) = self.steps.get(at) else {
+            return Ok(Trail {
+                end: Some(shape.clone()),
+                ..Trail::default()
+            });
+        };
+        let miss = |kind| Miss {
+            at,
+            kind,
+            shape: shape.clone(),
+        };
         self.fuel = self.fuel.saturating_sub(1);
         match (shape, step) {
-            _ if *shape == Shape::Any || self.fuel == 0 || at > MAX_LENGTH => {
-                Ok(Trail { open_from: Some(at), ..Trail::default() })
-            }
-            (Shape::Union(shapes), _) => {
-                self.best(shapes.iter(), at).unwrap_or_else(|| Err(miss(MissKind::BelowScalar)))
-            }
-            (Shape::List(_), Step::Index(index)) if *index < 0 => Err(miss(MissKind::NegativeIndex)),
-            (Shape::List(entry), Step::Index(_) | Step::Wildcard) => self.from(entry, at + 1).map(|mut trail| {
-                trail.into_lists.push(at);
-                trail
+            _ if *shape == Shape::Any || self.fuel == 0 || at > MAX_LENGTH => Ok(Trail {
+                open_from: Some(at),
+                ..Trail::default()
             }),
+            (Shape::Union(shapes), _) => self
+                .best(shapes.iter(), at)
+                .unwrap_or_else(|| Err(miss(MissKind::BelowScalar))),
+            (Shape::List(_), Step::Index(index)) if *index < 0 => {
+                Err(miss(MissKind::NegativeIndex))
+            }
+            (Shape::List(entry), Step::Index(_) | Step::Wildcard) => {
+                self.from(entry, at + 1).map(|mut trail| {
+                    trail.into_lists.push(at);
+                    trail
+                })
+            }
             (Shape::List(_), Step::Key(_)) => Err(miss(MissKind::NameOnList)),
-            (Shape::Map(_) | Shape::Object(_), Step::Index(_)) => Err(miss(MissKind::IndexOnObject)),
+            (Shape::Map(_) | Shape::Object(_), Step::Index(_)) => {
+                Err(miss(MissKind::IndexOnObject))
+            }
             (Shape::Map(entry), _) => match self.from(entry, at + 1) {
                 Ok(mut trail) => {
                     trail.into_maps.push(at);
                     Ok(trail)
                 }
-                Err(below @ Miss { kind: MissKind::BelowScalar, .. })
-                    if below.at == at + 1 && self.steps[at..].iter().all(|step| step.as_key().is_some()) =>
+                Err(
+                    below @ Miss {
+                        kind: MissKind::BelowScalar,
+                        ..
+                    },
+                ) if below.at == at + 1
+                    && self.steps[at..].iter().all(|step| step.as_key().is_some()) =>
                 {
-                    Err(Miss { kind: MissKind::DottedKey, ..below })
+                    Err(Miss {
+                        kind: MissKind::DottedKey,
+                        ..below
+                    })
                 }
                 Err(below) => Err(below),
             },
@@ -147,20 +183,33 @@ impl Walk<'_> {
                     trail
                 })
             }
-            (Shape::Object(_), Step::Wildcard) if at + 1 == self.steps.len() => Ok(Trail::default()),
+            (Shape::Object(_), Step::Wildcard) if at + 1 == self.steps.len() => {
+                Ok(Trail::default())
+            }
             (Shape::Object(_), Step::Wildcard) => {
                 // `block[*].x`, written for a list, when the object has `x` itself.
                 let is_meant_for_list = at > 0 && self.from(shape, at + 1).is_ok();
-                let shapes = self.schema.properties(shape).iter().map(|property| &property.shape);
-                let shapes = shapes.filter(|shape| !is_meant_for_list || matches!(shape, Shape::Object(_)));
-                self.best(shapes, at + 1).filter(Result::is_ok).unwrap_or_else(|| Err(miss(MissKind::IndexOnObject)))
+                let shapes = self
+                    .schema
+                    .properties(shape)
+                    .iter()
+                    .map(|property| &property.shape);
+                let shapes =
+                    shapes.filter(|shape| !is_meant_for_list || matches!(shape, Shape::Object(_)));
+                self.best(shapes, at + 1)
+                    .filter(Result::is_ok)
+                    .unwrap_or_else(|| Err(miss(MissKind::IndexOnObject)))
             }
             (Shape::Scalar | Shape::Any, _) => Err(miss(MissKind::BelowScalar)),
         }
     }
 
     /// The first shape that fits, or else the miss that got furthest.
-    fn best<'s>(&mut self, shapes: impl Iterator<Item = &'s Shape>, at: usize) -> Option<Result<Trail, Miss>> {
+    fn best<'s>(
+        &mut self,
+        shapes: impl Iterator<Item = &'s Shape>,
+        at: usize,
+    ) -> Option<Result<Trail, Miss>> {
         let mut misses = Vec::new();
         for shape in shapes {
             match self.from(shape, at) {
@@ -168,6 +217,9 @@ impl Walk<'_> {
                 Err(miss) => misses.push(miss),
             }
         }
-        misses.into_iter().max_by_key(|miss| (miss.at, miss.kind == MissKind::UnknownName)).map(Err)
+        misses
+            .into_iter()
+            .max_by_key(|miss| (miss.at, miss.kind == MissKind::UnknownName))
+            .map(Err)
     }
 }

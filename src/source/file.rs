@@ -32,9 +32,19 @@ impl TextEncoding {
 
 /// Honours a byte order mark. Bytes that are not UTF-8 are read as Latin-1, which keeps every one of them.
 pub fn decode(bytes: &[u8]) -> (String, TextEncoding) {
-    let assumed = if std::str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let assumed = if std::str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        WINDOWS_1252
+    };
     let (text, encoding, _) = assumed.decode(bytes);
-    (text.into_owned(), TextEncoding { encoding, has_bom: Encoding::for_bom(bytes).is_some() })
+    (
+        text.into_owned(),
+        TextEncoding {
+            encoding,
+            has_bom: Encoding::for_bom(bytes).is_some(),
+        },
+    )
 }
 
 /// Lines and columns count from 1, columns in characters.
@@ -52,7 +62,11 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self {
+            path: path.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+        })
     }
 
     pub fn folder(&self) -> &Path {
@@ -60,7 +74,10 @@ impl SourceFile {
     }
 
     pub fn span(self: &Arc<Self>, range: Range) -> Span {
-        Span { file: Arc::clone(self), range }
+        Span {
+            file: Arc::clone(self),
+            range,
+        }
     }
 
     pub fn start(self: &Arc<Self>) -> Span {
@@ -72,7 +89,9 @@ impl SourceFile {
             let bytes = self.text.as_bytes();
             let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
             let ends = ends.filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-            std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
+            std::iter::once(0)
+                .chain(ends.map(|at| at as u32 + 1))
+                .collect()
         })
     }
 
@@ -86,32 +105,68 @@ impl SourceFile {
 
     /// A line without its line end. Past the last line it is the empty range at the end of the file.
     pub fn line_range(&self, line: usize) -> Range {
-        let start_of = |index: usize| self.line_starts().get(index).map_or(self.text.len(), |&start| start as usize);
+        let start_of = |index: usize| {
+            self.line_starts()
+                .get(index)
+                .map_or(self.text.len(), |&start| start as usize)
+        };
         let start = start_of(line.saturating_sub(1));
-        let content = self.text.get(start..start_of(line)).unwrap_or_default().trim_end_matches(['\r', '\n']);
+        let content = self
+            .text
+            .get(start..start_of(line))
+            .unwrap_or_default()
+            .trim_end_matches(['\r', '\n']);
         Range::new(start, start + content.len())
     }
 
     /// What to delete with `range` so that no blanks are left behind: its whole line, if nothing else is on it.
     pub fn with_blanks_before(&self, range: Range) -> Range {
-        let (line, last) = (self.line_range(self.line_of(range.start)), self.line_of(range.end));
-        let before = self.slice(Range { start: line.start, end: range.start }).trim_end();
-        let is_last = self.slice(Range { start: range.end, end: self.line_range(last).end }).trim().is_empty();
+        let (line, last) = (
+            self.line_range(self.line_of(range.start)),
+            self.line_of(range.end),
+        );
+        let before = self
+            .slice(Range {
+                start: line.start,
+                end: range.start,
+            })
+            .trim_end();
+        let is_last = self
+            .slice(Range {
+                start: range.end,
+                end: self.line_range(last).end,
+            })
+            .trim()
+            .is_empty();
         match before {
-            "" if is_last => Range { start: line.start, end: self.line_range(last + 1).start },
+            "" if is_last => Range {
+                start: line.start,
+                end: self.line_range(last + 1).start,
+            },
             "" => range,
-            _ => Range { start: line.start + before.len() as u32, ..range },
+            _ => Range {
+                start: line.start + before.len() as u32,
+                ..range
+            },
         }
     }
 
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_of(offset);
-        let before = Range { start: self.line_range(line).start, end: offset };
-        Position { line, column: self.slice(before).chars().count() + 1 }
+        let before = Range {
+            start: self.line_range(line).start,
+            end: offset,
+        };
+        Position {
+            line,
+            column: self.slice(before).chars().count() + 1,
+        }
     }
 
     pub fn slice(&self, range: Range) -> &str {
-        self.text.get(range.start as usize..range.end as usize).unwrap_or_default()
+        self.text
+            .get(range.start as usize..range.end as usize)
+            .unwrap_or_default()
     }
 }
 
@@ -130,7 +185,10 @@ pub struct Range {
 
 impl Range {
     pub fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     pub fn contains(self, other: Self) -> bool {
@@ -212,15 +270,23 @@ mod tests {
     #[test]
     fn positions_count_characters_under_every_line_end() {
         let file = SourceFile::new("a.ts", "a\r\nb\ré😀x\n");
-        assert_eq!(file.position(file.text.find('x').unwrap() as u32), Position { line: 3, column: 3 });
+        assert_eq!(
+            file.position(file.text.find('x').unwrap() as u32),
+            Position { line: 3, column: 3 }
+        );
         assert_eq!(file.slice(file.line_range(1)), "a");
         assert_eq!(file.slice(file.line_range(9)), "");
     }
 
     #[test]
     fn every_encoding_is_written_back_as_it_was_read() {
-        let stored: [&[u8]; 5] =
-            [b"\xc3\xa9", b"\xef\xbb\xbf\xc3\xa9", b"\xff\xfe\xe9\x00", b"\xfe\xff\x00\xe9", b"\xe9"];
+        let stored: [&[u8]; 5] = [
+            b"\xc3\xa9",
+            b"\xef\xbb\xbf\xc3\xa9",
+            b"\xff\xfe\xe9\x00",
+            b"\xfe\xff\x00\xe9",
+            b"\xe9",
+        ];
         for bytes in stored {
             let (text, encoding) = decode(bytes);
             assert_eq!(text, "é");

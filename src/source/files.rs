@@ -28,7 +28,11 @@ impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Missing => f.write_str("it does not exist"),
-            Self::TooLarge => write!(f, "it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
+            Self::TooLarge => write!(
+                f,
+                "it is larger than the limit of {} MiB",
+                MAX_FILE_BYTES >> 20
+            ),
             Self::Other(cause) => f.write_str(cause),
         }
     }
@@ -80,16 +84,25 @@ impl Disk {
     }
 
     fn may_open(&self, path: &Path) -> bool {
-        let is_inside =
-            |root| path.starts_with(root) && fs::canonicalize(path).is_ok_and(|real| real.starts_with(root));
+        let is_inside = |root| {
+            path.starts_with(root)
+                && fs::canonicalize(path).is_ok_and(|real| real.starts_with(root))
+        };
         self.confined_to.as_ref().is_none_or(is_inside)
     }
 
     /// For a path that may not be opened. A link to a missing file of the repository is just missing.
     fn links_outside(&self, path: &Path) -> bool {
-        let Some(root) = self.confined_to.as_ref().filter(|root| path.starts_with(root)) else { return false };
-        fs::read_link(path)
-            .is_ok_and(|target| !paths::join(paths::parent(path), target).starts_with(root) || path.exists())
+        let Some(root) = self
+            .confined_to
+            .as_ref()
+            .filter(|root| path.starts_with(root))
+        else {
+            return false;
+        };
+        fs::read_link(path).is_ok_and(|target| {
+            !paths::join(paths::parent(path), target).starts_with(root) || path.exists()
+        })
     }
 }
 
@@ -117,12 +130,24 @@ impl Files for Disk {
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {
         let metadata = self.may_open(path).then(|| fs::metadata(path))?.ok()?;
-        Some(if metadata.is_dir() { EntryKind::Folder } else { EntryKind::File })
+        Some(if metadata.is_dir() {
+            EntryKind::Folder
+        } else {
+            EntryKind::File
+        })
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let entries = self.may_open(folder).then(|| fs::read_dir(folder).ok()).flatten();
-        let mut paths: Vec<PathBuf> = entries.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        let entries = self
+            .may_open(folder)
+            .then(|| fs::read_dir(folder).ok())
+            .flatten();
+        let mut paths: Vec<PathBuf> = entries
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
         paths.sort();
         paths
     }

@@ -33,24 +33,37 @@ pub fn command(folder: &Path) -> Command {
         "-c",
         "core.hooksPath=/dev/null",
     ]);
-    git.env("GIT_TERMINAL_PROMPT", "0").env("GIT_NO_LAZY_FETCH", "1").env("LC_ALL", "C").stdin(Stdio::null());
+    git.env("GIT_TERMINAL_PROMPT", "0")
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .env("LC_ALL", "C")
+        .stdin(Stdio::null());
     git
 }
 
 fn run(folder: &Path, args: &[&str]) -> Result<Vec<u8>, String> {
-    let output = command(folder).args(args).output().map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => "git is not installed".to_owned(),
-        _ => format!("cannot run git: {error}"),
-    })?;
+    let output = command(folder)
+        .args(args)
+        .output()
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => "git is not installed".to_owned(),
+            _ => format!("cannot run git: {error}"),
+        })?;
     if output.status.success() {
         return Ok(output.stdout);
     }
     let stderr = String::from_utf8_lossy(&output.stderr);
-    Err(stderr.lines().next().unwrap_or("git failed").trim_start_matches("fatal: ").to_owned())
+    Err(stderr
+        .lines()
+        .next()
+        .unwrap_or("git failed")
+        .trim_start_matches("fatal: ")
+        .to_owned())
 }
 
 fn line(folder: &Path, args: &[&str]) -> Result<String, String> {
-    Ok(String::from_utf8_lossy(&run(folder, args)?).trim_end_matches(['\n', '\r']).to_owned())
+    Ok(String::from_utf8_lossy(&run(folder, args)?)
+        .trim_end_matches(['\n', '\r'])
+        .to_owned())
 }
 
 /// Links and submodules have no text of their own.
@@ -60,21 +73,39 @@ fn blob(mode: &str, id: &str) -> Blob {
 
 impl Repository {
     pub fn containing(path: &Path) -> Option<Self> {
-        path.ancestors().find(|ancestor| ancestor.join(".git").exists()).map(|root| Self { root: root.to_owned() })
+        path.ancestors()
+            .find(|ancestor| ancestor.join(".git").exists())
+            .map(|root| Self {
+                root: root.to_owned(),
+            })
     }
 
     /// Files of which one changes whenever HEAD moves.
     pub fn head_files(&self) -> [PathBuf; 3] {
         let own = self.root.join(".git");
-        let link = own.is_file().then(|| std::fs::read_to_string(&own).ok()).flatten();
-        let folder = link.and_then(|link| Some(self.root.join(link.strip_prefix("gitdir:")?.trim()))).unwrap_or(own);
+        let link = own
+            .is_file()
+            .then(|| std::fs::read_to_string(&own).ok())
+            .flatten();
+        let folder = link
+            .and_then(|link| Some(self.root.join(link.strip_prefix("gitdir:")?.trim())))
+            .unwrap_or(own);
         ["HEAD", "index", "logs/HEAD"].map(|name| folder.join(name))
     }
 
     /// `Ok(None)` when the name is no commit.
     pub fn commit(&self, revision: &str) -> Result<Option<String>, String> {
         let name = format!("{revision}^{{commit}}");
-        match line(&self.root, &["rev-parse", "--verify", "--quiet", "--end-of-options", &name]) {
+        match line(
+            &self.root,
+            &[
+                "rev-parse",
+                "--verify",
+                "--quiet",
+                "--end-of-options",
+                &name,
+            ],
+        ) {
             Ok(id) => Ok(Some(id)),
             Err(_) => run(&self.root, &["rev-parse", "--git-dir"]).map(|_| None),
         }
@@ -85,7 +116,8 @@ impl Repository {
     }
 
     pub fn is_shallow(&self) -> bool {
-        line(&self.root, &["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
+        line(&self.root, &["rev-parse", "--is-shallow-repository"])
+            .is_ok_and(|answer| answer == "true")
     }
 
     /// Also tells whether the branch has no commit yet.
@@ -105,8 +137,16 @@ impl Repository {
         for record in String::from_utf8_lossy(&output).split('\0') {
             if let Some(name) = record.strip_prefix("? ") {
                 // A file removed from the index alone is listed twice: as deleted, then as untracked.
-                let untracked = Status { head: None, index: None, is_staged: false, differs_from_index: true };
-                files.entry(self.root.join(name)).or_insert(untracked).differs_from_index = true;
+                let untracked = Status {
+                    head: None,
+                    index: None,
+                    is_staged: false,
+                    differs_from_index: true,
+                };
+                files
+                    .entry(self.root.join(name))
+                    .or_insert(untracked)
+                    .differs_from_index = true;
             } else if let Some((name, status)) = parse_tracked(record) {
                 files.insert(self.root.join(name), status);
             }
@@ -116,12 +156,19 @@ impl Repository {
 
     /// The files that differ between two commits, with what the first one holds.
     pub fn differences(&self, old: &str, new: &str) -> Result<Vec<(PathBuf, Blob)>, String> {
-        let output = run(&self.root, &["diff-tree", "-r", "-z", "--no-renames", old, new])?;
+        let output = run(
+            &self.root,
+            &["diff-tree", "-r", "-z", "--no-renames", old, new],
+        )?;
         let text = String::from_utf8_lossy(&output);
         let mut records = text.split('\0');
         let mut files = Vec::new();
         while let (Some(header), Some(name)) = (records.next(), records.next()) {
-            if let [old_mode, _, old_id, ..] = header.trim_start_matches(':').split(' ').collect::<Vec<_>>()[..] {
+            if let [old_mode, _, old_id, ..] = header
+                .trim_start_matches(':')
+                .split(' ')
+                .collect::<Vec<_>>()[..]
+            {
                 files.push((self.root.join(name), blob(old_mode, old_id)));
             }
         }
@@ -129,12 +176,24 @@ impl Repository {
     }
 
     /// The content of each file, in order, from one process.
-    pub fn read_blobs(&self, files: Vec<(PathBuf, Blob)>) -> Result<Vec<(PathBuf, Content)>, String> {
-        let ids: Vec<&str> = files.iter().filter_map(|(_, blob)| blob.as_deref()).collect();
+    pub fn read_blobs(
+        &self,
+        files: Vec<(PathBuf, Blob)>,
+    ) -> Result<Vec<(PathBuf, Content)>, String> {
+        let ids: Vec<&str> = files
+            .iter()
+            .filter_map(|(_, blob)| blob.as_deref())
+            .collect();
         let mut contents = self.cat_file(&ids)?.into_iter();
         Ok(files
             .into_iter()
-            .map(|(path, blob)| (path, blob.and_then(|_| contents.next()).unwrap_or(Err(ReadError::Missing))))
+            .map(|(path, blob)| {
+                (
+                    path,
+                    blob.and_then(|_| contents.next())
+                        .unwrap_or(Err(ReadError::Missing)),
+                )
+            })
             .collect())
     }
 
@@ -144,7 +203,10 @@ impl Repository {
         }
         let failed = |error: io::Error| format!("cannot read from git: {error}");
         let mut git = command(&self.root);
-        git.args(["cat-file", "--batch"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        git.args(["cat-file", "--batch"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         let mut child = git.spawn().map_err(failed)?;
         let (Some(mut requests), Some(replies)) = (child.stdin.take(), child.stdout.take()) else {
             return Err("cannot read from git".into());
@@ -153,7 +215,9 @@ impl Repository {
             // Written from another thread, because both pipes can fill.
             scope.spawn(move || requests.write_all((ids.join("\n") + "\n").as_bytes()));
             let mut replies = BufReader::new(replies);
-            ids.iter().map(|_| read_reply(&mut replies)).collect::<io::Result<Vec<_>>>()
+            ids.iter()
+                .map(|_| read_reply(&mut replies))
+                .collect::<io::Result<Vec<_>>>()
         });
         child.wait().map_err(failed)?;
         contents.map_err(failed)
@@ -163,26 +227,46 @@ impl Repository {
 fn parse_tracked(record: &str) -> Option<(&str, Status)> {
     if record.starts_with("u ") {
         // In a conflict, stage 2 is HEAD's side.
-        let [_, _, _, _, mode, _, _, _, id, _, name] = record.splitn(11, ' ').collect::<Vec<_>>()[..] else {
+        let [_, _, _, _, mode, _, _, _, id, _, name] =
+            record.splitn(11, ' ').collect::<Vec<_>>()[..]
+        else {
             return None;
         };
         return Some((
             name,
-            Status { head: blob(mode, id), index: blob(mode, id), is_staged: false, differs_from_index: true },
+            Status {
+                head: blob(mode, id),
+                index: blob(mode, id),
+                is_staged: false,
+                differs_from_index: true,
+            },
         ));
     }
-    let ["1", state, _, head_mode, index_mode, _, head, index, name] = record.splitn(9, ' ').collect::<Vec<_>>()[..]
+    let ["1", state, _, head_mode, index_mode, _, head, index, name] =
+        record.splitn(9, ' ').collect::<Vec<_>>()[..]
     else {
         return None;
     };
     let (head, index) = (blob(head_mode, head), blob(index_mode, index));
-    Some((name, Status { head, index, is_staged: !state.starts_with('.'), differs_from_index: !state.ends_with('.') }))
+    Some((
+        name,
+        Status {
+            head,
+            index,
+            is_staged: !state.starts_with('.'),
+            differs_from_index: !state.ends_with('.'),
+        },
+    ))
 }
 
 fn read_reply(replies: &mut impl BufRead) -> io::Result<Content> {
     let mut header = String::new();
     replies.read_line(&mut header)?;
-    let Some(size) = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok()) else {
+    let Some(size) = header
+        .split_whitespace()
+        .nth(2)
+        .and_then(|size| size.parse::<u64>().ok())
+    else {
         return Ok(Err(ReadError::Other("this clone lacks its content".into())));
     };
     let mut body = replies.take(size + 1);

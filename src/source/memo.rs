@@ -16,14 +16,22 @@ impl<K, V> Default for Memo<K, V> {
 
 impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     pub fn forget(&mut self, key: &K) {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).remove(key);
+        self.0
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .remove(key);
     }
 
     pub fn keys(&self) -> Vec<K>
     where
         K: Clone,
     {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+        self.0
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .keys()
+            .cloned()
+            .collect()
     }
 
     /// `compute` runs without the lock, so it may use this memo too. Two threads may both run it.
@@ -32,10 +40,20 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         K: Borrow<Q>,
         Q: Eq + Hash + ToOwned<Owned = K> + ?Sized,
     {
-        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(key) {
+        if let Some(known) = self
+            .0
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(key)
+        {
             return known.clone();
         }
         let value = compute();
-        self.0.write().unwrap_or_else(PoisonError::into_inner).entry(key.to_owned()).or_insert(value).clone()
+        self.0
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key.to_owned())
+            .or_insert(value)
+            .clone()
     }
 }

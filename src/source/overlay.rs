@@ -13,7 +13,10 @@ pub struct Overlay {
 
 impl Overlay {
     pub fn new(under: Arc<dyn Files>) -> Self {
-        Self { under, changes: BTreeMap::new() }
+        Self {
+            under,
+            changes: BTreeMap::new(),
+        }
     }
 
     /// `Err(ReadError::Missing)` removes the file.
@@ -30,8 +33,13 @@ impl Overlay {
     }
 
     fn present_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
-        let below = self.changes.range(folder.to_path_buf()..).take_while(move |(path, _)| path.starts_with(folder));
-        below.filter(|(_, content)| **content != Err(ReadError::Missing)).map(|(path, _)| path)
+        let below = self
+            .changes
+            .range(folder.to_path_buf()..)
+            .take_while(move |(path, _)| path.starts_with(folder));
+        below
+            .filter(|(_, content)| **content != Err(ReadError::Missing))
+            .map(|(path, _)| path)
     }
 }
 
@@ -48,14 +56,19 @@ impl Files for Overlay {
         match self.changes.get(path) {
             Some(Err(ReadError::Missing)) => None,
             Some(_) => Some(EntryKind::File),
-            None => self.under.kind(path).or_else(|| self.present_below(path).next().map(|_| EntryKind::Folder)),
+            None => self
+                .under
+                .kind(path)
+                .or_else(|| self.present_below(path).next().map(|_| EntryKind::Folder)),
         }
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let mut paths = self.under.list(folder);
         paths.retain(|path| self.changes.get(path) != Some(&Err(ReadError::Missing)));
-        let names = self.present_below(folder).filter_map(|path| path.strip_prefix(folder).ok()?.iter().next());
+        let names = self
+            .present_below(folder)
+            .filter_map(|path| path.strip_prefix(folder).ok()?.iter().next());
         paths.extend(names.map(|name| folder.join(name)));
         paths.sort();
         paths.dedup();

@@ -23,14 +23,23 @@ pub fn join(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
 pub fn relative(path: &Path, folder: &Path) -> String {
     let shared = path.iter().zip(folder).take_while(|(a, b)| a == b).count();
     let up = folder.iter().skip(shared).map(|_| "..".into());
-    let steps: Vec<_> = up.chain(path.iter().skip(shared).map(|name| name.to_string_lossy())).collect();
-    if steps.is_empty() { ".".into() } else { steps.join("/") }
+    let steps: Vec<_> = up
+        .chain(path.iter().skip(shared).map(|name| name.to_string_lossy()))
+        .collect();
+    if steps.is_empty() {
+        ".".into()
+    } else {
+        steps.join("/")
+    }
 }
 
 pub fn file_name(path: &Path) -> &str {
     // Paths here are normal, and splitting them into components costs more than a byte search of a small file.
     let bytes = path.as_os_str().as_encoded_bytes();
-    let start = bytes.iter().rposition(|byte| std::path::is_separator(char::from(*byte))).map_or(0, |at| at + 1);
+    let start = bytes
+        .iter()
+        .rposition(|byte| std::path::is_separator(char::from(*byte)))
+        .map_or(0, |at| at + 1);
     std::str::from_utf8(&bytes[start..]).unwrap_or_default()
 }
 
@@ -42,7 +51,10 @@ pub fn parent(path: &Path) -> &Path {
 pub fn import_word(path: &Path) -> &str {
     let stem = file_name(path).split('.').next().unwrap_or_default();
     if matches!(stem, "index" | "__init__") {
-        file_name(parent(path)).split('.').next().unwrap_or_default()
+        file_name(parent(path))
+            .split('.')
+            .next()
+            .unwrap_or_default()
     } else {
         stem
     }
@@ -50,6 +62,11 @@ pub fn import_word(path: &Path) -> &str {
 
 /// A path with forward slashes, as it stands in a URI.
 pub fn percent_encoded(path: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'~');
     utf8_percent_encode(path, RESERVED).to_string()
 }

@@ -10,12 +10,16 @@ use super::paths;
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(&path).ok();
-    if old.as_ref().is_some_and(|old| old.permissions().readonly() || !old.is_file()) {
+    if old
+        .as_ref()
+        .is_some_and(|old| old.permissions().readonly() || !old.is_file())
+    {
         return Err(io::Error::other("it is read-only, or not a regular file"));
     }
     let create = |path: &Path| fs::File::create_new(path);
-    let mut temporary =
-        tempfile::Builder::new().prefix(".pulint-").make_in(Path::new(".").join(paths::parent(&path)), create)?;
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".pulint-")
+        .make_in(Path::new(".").join(paths::parent(&path)), create)?;
     if let Some(old) = old {
         #[cfg(unix)]
         {
@@ -27,5 +31,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     temporary.as_file_mut().write_all(bytes)?;
     temporary.as_file().sync_all()?;
-    temporary.persist(&path).map(drop).map_err(|error| error.error)
+    temporary
+        .persist(&path)
+        .map(drop)
+        .map_err(|error| error.error)
 }

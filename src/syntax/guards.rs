@@ -34,8 +34,16 @@ fn check_python(file: &Arc<SourceFile>) -> Result<(), Problem> {
         carried = if code == "\\" { width } else { 0 };
         widths.insert(width);
         if widths.len() > MAX_INDENTS {
-            let cause = format!("it is nested too deep: its lines are indented in more than {MAX_INDENTS} ways");
-            return Err(Problem::new(file.span(Range { end: line.start, ..line }), cause));
+            let cause = format!(
+                "it is nested too deep: its lines are indented in more than {MAX_INDENTS} ways"
+            );
+            return Err(Problem::new(
+                file.span(Range {
+                    end: line.start,
+                    ..line
+                }),
+                cause,
+            ));
         }
     }
     Ok(())
@@ -47,7 +55,10 @@ fn check_yaml(file: &Arc<SourceFile>) -> Result<(), Problem> {
         return refuse(at, "it holds a NUL character".into());
     }
     if file.line_count() > MAX_YAML_LINES {
-        return refuse(0, format!("it has more than {MAX_YAML_LINES} lines, the limit of the YAML parser"));
+        return refuse(
+            0,
+            format!("it has more than {MAX_YAML_LINES} lines, the limit of the YAML parser"),
+        );
     }
     for line in (1..=file.line_count()).map(|line| file.line_range(line)) {
         let cause = if block_indent(file.slice(line)) > MAX_YAML_INDENT {
@@ -57,7 +68,10 @@ fn check_yaml(file: &Arc<SourceFile>) -> Result<(), Problem> {
         } else {
             continue;
         };
-        return refuse(line.start as usize, format!("it is nested too deep: {cause}"));
+        return refuse(
+            line.start as usize,
+            format!("it is nested too deep: {cause}"),
+        );
     }
     Ok(())
 }
@@ -68,7 +82,11 @@ fn markers_in_a_row(line: &str) -> usize {
         return 0;
     }
     let runs = line.split_ascii_whitespace().scan(0, |run, word| {
-        *run = if matches!(word, "-" | "?" | ":") { *run + 1 } else { 0 };
+        *run = if matches!(word, "-" | "?" | ":") {
+            *run + 1
+        } else {
+            0
+        };
         Some(*run)
     });
     runs.max().unwrap_or(0)
@@ -78,10 +96,13 @@ fn markers_in_a_row(line: &str) -> usize {
 fn block_indent(line: &str) -> usize {
     let bytes = line.as_bytes();
     let is_blank = |at: usize| matches!(bytes.get(at), Some(b' ' | b'\t'));
-    let opens_block =
-        |at: usize| matches!(bytes[at], b'-' | b'?' | b':') && (is_blank(at + 1) || at + 1 == bytes.len());
+    let opens_block = |at: usize| {
+        matches!(bytes[at], b'-' | b'?' | b':') && (is_blank(at + 1) || at + 1 == bytes.len())
+    };
     if line.trim().is_empty() {
         return 0;
     }
-    (0..bytes.len()).take_while(|&at| is_blank(at) || opens_block(at)).count()
+    (0..bytes.len())
+        .take_while(|&at| is_blank(at) || opens_block(at))
+        .count()
 }

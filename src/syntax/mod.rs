@@ -50,21 +50,33 @@ pub fn parse(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Tree, Problem> 
         Problem::new(file.start(), "parsing it takes too long")
             .with_help("look for a comment or string that is not closed")
     };
-    let text = if grammar == Grammar::Python { lone_returns_as_line_feeds(&file.text) } else { Cow::from(&file.text) };
+    let text = if grammar == Grammar::Python {
+        lone_returns_as_line_feeds(&file.text)
+    } else {
+        Cow::from(&file.text)
+    };
     let tree = run_parser(text.as_bytes(), grammar).ok_or_else(too_slow)?;
     if !tree.root_node().has_error() {
         return Ok(tree);
     }
     let repaired = gaps::rewrite(&file.text, grammar).and_then(|text| run_parser(&text, grammar));
-    Ok(repaired.filter(|repaired| errors(repaired).len() <= errors(&tree).len()).unwrap_or(tree))
+    Ok(repaired
+        .filter(|repaired| errors(repaired).len() <= errors(&tree).len())
+        .unwrap_or(tree))
 }
 
 /// Python ends a line at a carriage return, and its grammar does not. Every offset stays as it is.
 pub fn lone_returns_as_line_feeds(text: &str) -> Cow<'_, str> {
-    if memchr::memchr_iter(b'\r', text.as_bytes()).all(|at| text.as_bytes().get(at + 1) == Some(&b'\n')) {
+    if memchr::memchr_iter(b'\r', text.as_bytes())
+        .all(|at| text.as_bytes().get(at + 1) == Some(&b'\n'))
+    {
         return text.into();
     }
-    text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
+    text.split("\r\n")
+        .map(|part| part.replace('\r', "\n"))
+        .collect::<Vec<_>>()
+        .join("\r\n")
+        .into()
 }
 
 /// Gives up once the lexer has re-read the text many times over, which unclosed comments make it do.
@@ -73,17 +85,28 @@ fn run_parser(text: &[u8], grammar: Grammar) -> Option<Tree> {
     let allowance = 64 * (text.len() + CHUNK);
     let served = Cell::new(0);
     let mut read = |offset: usize, _| {
-        let chunk = text.get(offset..text.len().min(offset + CHUNK)).unwrap_or_default();
+        let chunk = text
+            .get(offset..text.len().min(offset + CHUNK))
+            .unwrap_or_default();
         served.set(served.get() + chunk.len());
         if served.get() > allowance { &[] } else { chunk }
     };
-    let mut progress =
-        |_: &ParseState| if served.get() > allowance { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let mut progress = |_: &ParseState| {
+        if served.get() > allowance {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
     let tree = PARSER.with_borrow_mut(|parser| {
         // Without a reset, the parser resumes the file that it last gave up on.
         parser.reset();
         parser.set_language(&grammar.language()).ok()?;
-        parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut progress)))
+        parser.parse_with_options(
+            &mut read,
+            None,
+            Some(ParseOptions::new().progress_callback(&mut progress)),
+        )
     });
     tree.filter(|_| served.get() <= allowance)
 }
@@ -94,7 +117,9 @@ pub fn range(node: Node<'_>) -> Range {
 
 /// Named children without comments, which the grammars let appear anywhere.
 pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
+    node.named_children(&mut node.walk())
+        .filter(|child| child.kind() != "comment")
+        .collect()
 }
 
 /// Visits nodes in source order without recursion. `enter` says whether to look inside a node.
@@ -114,8 +139,12 @@ pub fn walk<'t>(root: Node<'t>, mut enter: impl FnMut(Node<'t>) -> bool) {
 
 /// The outermost places that the grammar could not read. Types never run, so errors inside them do not count.
 pub fn errors(tree: &Tree) -> Vec<Node<'_>> {
-    const ERASED: [&str; 4] =
-        ["interface_declaration", "type_alias_declaration", "ambient_declaration", "type_arguments"];
+    const ERASED: [&str; 4] = [
+        "interface_declaration",
+        "type_alias_declaration",
+        "ambient_declaration",
+        "type_arguments",
+    ];
     let mut found = Vec::new();
     walk(tree.root_node(), |node| {
         let is_error = node.is_error() || node.is_missing();
@@ -140,19 +169,43 @@ fn ends_unclosed(mut node: Node<'_>) -> bool {
 pub fn first_error(file: &Arc<SourceFile>, tree: &Tree) -> Option<Problem> {
     let node = *errors(tree).first()?;
     let (at, cause) = if node.is_missing() {
-        (range(node), format!("could not parse it: expected `{}` here", node.kind()))
+        (
+            range(node),
+            format!("could not parse it: expected `{}` here", node.kind()),
+        )
     } else if let Some(last) = children(node).last().filter(|_| node == tree.root_node()) {
         // The whole file is the error, and its children are what was read before the parser gave up.
-        let read = file.slice(Range { start: 0, ..range(*last) }).trim_end().len();
-        (Range::new(read, read), "could not parse it from about here on".to_owned())
+        let read = file
+            .slice(Range {
+                start: 0,
+                ..range(*last)
+            })
+            .trim_end()
+            .len();
+        (
+            Range::new(read, read),
+            "could not parse it from about here on".to_owned(),
+        )
     } else {
         (range(node), "could not parse it from here on".to_owned())
     };
     let line_end = file.line_range(file.line_of(at.start)).end;
-    Some(Problem::new(file.span(Range { start: at.start, end: at.end.min(line_end).max(at.start) }), cause))
+    Some(Problem::new(
+        file.span(Range {
+            start: at.start,
+            end: at.end.min(line_end).max(at.start),
+        }),
+        cause,
+    ))
 }
 
 pub fn too_deep(file: &Arc<SourceFile>, at: Range) -> Problem {
-    let span = file.span(Range { start: at.start, end: at.start });
-    Problem::new(span, format!("it is nested more than {MAX_NESTING} levels deep"))
+    let span = file.span(Range {
+        start: at.start,
+        end: at.start,
+    });
+    Problem::new(
+        span,
+        format!("it is nested more than {MAX_NESTING} levels deep"),
+    )
 }

@@ -19,15 +19,36 @@ fn sarif_has_help_fixes_suppressions_and_steady_fingerprints() {
     let first = run();
     let result = &first["results"][0];
     let rule = &first["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize];
-    assert!(rule["help"]["markdown"].as_str().unwrap().starts_with("# unknown-property"));
-    assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "my%20app/a%2Cb.ts");
+    assert!(
+        rule["help"]["markdown"]
+            .as_str()
+            .unwrap()
+            .starts_with("# unknown-property")
+    );
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "my%20app/a%2Cb.ts"
+    );
     let region = json!({"startLine": 1, "startColumn": 81, "endLine": 1, "endColumn": 87});
     let replacement = json!({"deletedRegion": region, "insertedContent": {"text": "\"ami\""}});
-    assert_eq!(result["fixes"][0]["artifactChanges"][0]["replacements"][0], replacement);
-    assert_eq!(first["results"][2]["suppressions"], json!([{"kind": "inSource", "justification": "why"}]));
-    assert!(first["invocations"].to_string().contains("`Widget` is not followed"));
+    assert_eq!(
+        result["fixes"][0]["artifactChanges"][0]["replacements"][0],
+        replacement
+    );
+    assert_eq!(
+        first["results"][2]["suppressions"],
+        json!([{"kind": "inSource", "justification": "why"}])
+    );
+    assert!(
+        first["invocations"]
+            .to_string()
+            .contains("`Widget` is not followed")
+    );
     sandbox.replace("my app/a,b.ts", "/* 😀 */", "\n\n");
-    assert_eq!(run()["results"][0]["partialFingerprints"], result["partialFingerprints"]);
+    assert_eq!(
+        run()["results"][0]["partialFingerprints"],
+        result["partialFingerprints"]
+    );
 }
 
 #[test]
@@ -44,11 +65,18 @@ fn github_commands_take_one_line_each() {
 
 #[test]
 fn gitlab_gives_twin_findings_different_fingerprints() {
-    let report =
-        Sandbox::with(&[("a.ts", &instance("a", "\"amii\", \"amii\""))]).run(&["check", "--format", "gitlab"]).json();
+    let report = Sandbox::with(&[("a.ts", &instance("a", "\"amii\", \"amii\""))])
+        .run(&["check", "--format", "gitlab"])
+        .json();
     let [first, second]: [Value; 2] = serde_json::from_value(report).unwrap();
-    assert_eq!((&first["check_name"], &first["severity"]), (&json!("unknown-property"), &json!("major")));
-    assert_eq!(first["location"], json!({"path": "a.ts", "lines": {"begin": 1}}));
+    assert_eq!(
+        (&first["check_name"], &first["severity"]),
+        (&json!("unknown-property"), &json!("major"))
+    );
+    assert_eq!(
+        first["location"],
+        json!({"path": "a.ts", "lines": {"begin": 1}})
+    );
     assert_ne!(first["fingerprint"], second["fingerprint"]);
 }
 
@@ -56,6 +84,9 @@ fn gitlab_gives_twin_findings_different_fingerprints() {
 fn completions_know_the_flags_and_rules() {
     for shell in ["bash", "zsh", "fish"] {
         let script = Sandbox::with(&[]).run(&["completions", shell]).stdout;
-        assert!(script.contains("unsafe-fixes") && script.contains("wildcard-on-list"), "{shell}");
+        assert!(
+            script.contains("unsafe-fixes") && script.contains("wildcard-on-list"),
+            "{shell}"
+        );
     }
 }

@@ -25,5 +25,11 @@ fn vpc(range: &str) -> String {
 
 /// The body of the fenced block that has this info string.
 fn documented(page: &str, info: &str) -> String {
-    page.split_once(&format!("```{info}\n")).unwrap().1.split_once("```").unwrap().0.to_owned()
+    page.split_once(&format!("```{info}\n"))
+        .unwrap()
+        .1
+        .split_once("```")
+        .unwrap()
+        .0
+        .to_owned()
 }

@@ -25,18 +25,38 @@ fn program(paths: &str) -> String {
 
 /// `repos/bad` has one finding, and `repos/good` has none.
 fn two_repositories() -> Sandbox {
-    Sandbox::with(&[("repos/bad/index.ts", &program("\"tags[\"")), ("repos/good/index.ts", &program("\"ami\""))])
+    Sandbox::with(&[
+        ("repos/bad/index.ts", &program("\"tags[\"")),
+        ("repos/good/index.ts", &program("\"ami\"")),
+    ])
 }
 
 fn audit(sandbox: &Sandbox, args: &[&str]) -> Value {
-    sandbox.run(&[&["audit", "--format", "json"], args].concat()).json()
+    sandbox
+        .run(&[&["audit", "--format", "json"], args].concat())
+        .json()
 }
 
 /// Each repository, with its number of findings or why it failed.
 fn rows(audit: &Value) -> Vec<String> {
     let row = |row: &Value| {
-        let found = || row["report"]["findings"].as_array().unwrap().len().to_string();
-        format!("{}: {}", row["repository"].as_str().unwrap(), row["error"].as_str().map_or_else(found, str::to_owned))
+        let found = || {
+            row["report"]["findings"]
+                .as_array()
+                .unwrap()
+                .len()
+                .to_string()
+        };
+        format!(
+            "{}: {}",
+            row["repository"].as_str().unwrap(),
+            row["error"].as_str().map_or_else(found, str::to_owned)
+        )
     };
-    audit["repositories"].as_array().unwrap().iter().map(row).collect()
+    audit["repositories"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(row)
+        .collect()
 }

@@ -22,7 +22,10 @@ fn a_bad_argument_is_named_in_one_line() {
         ("check --schema broken.json", "broken.json"),
         ("check --state broken.json", "broken.json"),
         ("chek", "check"),
-        ("explain wildcard-on-lists", "did you mean `wildcard-on-list`"),
+        (
+            "explain wildcard-on-lists",
+            "did you mean `wildcard-on-list`",
+        ),
         ("schema show nonsense", "nonsense"),
         ("schema show aws:s3:Nonsense", "Nonsense"),
         ("schema import nowhere", "nowhere"),
@@ -35,7 +38,9 @@ fn a_bad_argument_is_named_in_one_line() {
 
 #[test]
 fn a_base_needs_a_repository() {
-    Sandbox::with(&[("index.ts", CLEAN)]).run(&["check", "--base", "main"]).assert_refused("not a git repository");
+    Sandbox::with(&[("index.ts", CLEAN)])
+        .run(&["check", "--base", "main"])
+        .assert_refused("not a git repository");
 }
 
 #[test]

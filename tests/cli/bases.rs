@@ -15,9 +15,15 @@ fn edited() -> Sandbox {
 fn the_examples_show_the_three_mistakes() {
     let mut command = Sandbox::with(&[]).pulint();
     command.current_dir(env!("CARGO_MANIFEST_DIR"));
-    let output = Output::of(command.args(["check", "examples/after", "--base-dir", "examples/before"]));
+    let output =
+        Output::of(command.args(["check", "examples/after", "--base-dir", "examples/before"]));
     assert_eq!(output.code, 1);
-    for rule in ["warning[wildcard-on-list]", "warning[computed-ignore]", "info[unset-ignore]", "[create-only-edit]"] {
+    for rule in [
+        "warning[wildcard-on-list]",
+        "warning[computed-ignore]",
+        "info[unset-ignore]",
+        "[create-only-edit]",
+    ] {
         assert!(output.stdout.contains(rule), "{rule}\n{}", output.stdout);
     }
     assert!(last_line(&output).contains("edits against examples/before"));
@@ -52,7 +58,11 @@ fn without_a_repository_or_a_commit_paths_are_checked_and_the_summary_says_why_e
     let assert_skipped = |why: &str| {
         let output = sandbox.run(&["check"]);
         assert_eq!(output.code, 1);
-        assert!(last_line(&output).ends_with(&format!("Not checked: edits ({why}).")), "{}", output.stdout);
+        assert!(
+            last_line(&output).ends_with(&format!("Not checked: edits ({why}).")),
+            "{}",
+            output.stdout
+        );
         assert_eq!(sandbox.check(&[])["summary"]["edits_skipped"], why);
     };
     assert_skipped("not a git repository");
@@ -63,7 +73,19 @@ fn without_a_repository_or_a_commit_paths_are_checked_and_the_summary_says_why_e
 #[test]
 fn without_the_git_program_paths_are_still_checked() {
     let sandbox = Sandbox::committed(&[("index.ts", ONE_WARNING)]);
-    let report = Output::of(sandbox.pulint().args(["check", "--format", "json"]).env("PATH", &sandbox.root)).json();
+    let report = Output::of(
+        sandbox
+            .pulint()
+            .args(["check", "--format", "json"])
+            .env("PATH", &sandbox.root),
+    )
+    .json();
     assert_eq!(outline(&report), ["index.ts:1 warning computed-ignore"]);
-    assert!(report["summary"]["edits_skipped"].as_str().unwrap().contains("git"), "{report}");
+    assert!(
+        report["summary"]["edits_skipped"]
+            .as_str()
+            .unwrap()
+            .contains("git"),
+        "{report}"
+    );
 }

@@ -8,11 +8,16 @@ fn aws(class: &str, inputs: &str) -> Sandbox {
 }
 
 fn gcp(class: &str, inputs: &str) -> Sandbox {
-    typescript(&format!("import * as gcp from '@pulumi/gcp'; new gcp.{class}('r', {{ {inputs} }});"))
+    typescript(&format!(
+        "import * as gcp from '@pulumi/gcp'; new gcp.{class}('r', {{ {inputs} }});"
+    ))
 }
 
 fn hcl(kind: &str, body: &str) -> Sandbox {
-    edited(&[("main.tf", &format!("resource \"{kind}\" \"r\" {{\n{body}\n}}\n"))])
+    edited(&[(
+        "main.tf",
+        &format!("resource \"{kind}\" \"r\" {{\n{body}\n}}\n"),
+    )])
 }
 
 cases! {
@@ -47,8 +52,14 @@ fn what_updates_in_place_is_neither_reported_nor_unchecked() {
         aws("autoscaling.Group", "maxSize: «1→2»"),
         aws("cloudwatch.MetricAlarm", "statistic: '«Sum→Average»'"),
         aws("ec2.Instance", "userData: '«a→b»'"),
-        aws("ec2.Instance", "userData: '«a→b»', userDataReplaceOnChange: false"),
-        hcl("aws_cognito_user_pool_domain", "certificate_arn = \"«a→b»\""),
+        aws(
+            "ec2.Instance",
+            "userData: '«a→b»', userDataReplaceOnChange: false",
+        ),
+        hcl(
+            "aws_cognito_user_pool_domain",
+            "certificate_arn = \"«a→b»\"",
+        ),
         hcl("kubernetes_config_map_v1", "data = { a = \"«1→2»\" }"),
         hcl("kubernetes_deployment_v1", deployment),
         hcl("azurerm_storage_account", "tags = { a = \"«1→2»\" }"),
@@ -63,14 +74,44 @@ fn what_updates_in_place_is_neither_reported_nor_unchecked() {
 fn what_turns_on_something_unknown_is_unchecked() {
     for (sandbox, input) in [
         // The provider keeps the deployed value of a computed input.
-        (aws("rds.Instance", "«availabilityZone: 'a'→»"), "`availabilityZone`"),
-        (aws("rds.Instance", "«storageEncrypted: false→»"), "`storageEncrypted`"),
-        (aws("amp.Workspace", "alias: «'a'→process.env.ALIAS»"), "`alias`"),
+        (
+            aws("rds.Instance", "«availabilityZone: 'a'→»"),
+            "`availabilityZone`",
+        ),
+        (
+            aws("rds.Instance", "«storageEncrypted: false→»"),
+            "`storageEncrypted`",
+        ),
+        (
+            aws("amp.Workspace", "alias: «'a'→process.env.ALIAS»"),
+            "`alias`",
+        ),
         // It replaces if the architecture changes.
-        (aws("ec2.Instance", "instanceType: '«t3.micro→t4g.micro»'"), "`instanceType`"),
-        (aws("ec2.Instance", "instanceType: «'t3.micro'→process.env.SIZE»"), "`instanceType`"),
-        (aws("ec2.Instance", "userData: '«a→b»', userDataReplaceOnChange: !process.env.KEEP"), "`userData`"),
-        (hcl("kubernetes_secret_v1", "data = { a = \"«1→2»\" }\nimmutable = var.is_locked"), "`data"),
+        (
+            aws("ec2.Instance", "instanceType: '«t3.micro→t4g.micro»'"),
+            "`instanceType`",
+        ),
+        (
+            aws(
+                "ec2.Instance",
+                "instanceType: «'t3.micro'→process.env.SIZE»",
+            ),
+            "`instanceType`",
+        ),
+        (
+            aws(
+                "ec2.Instance",
+                "userData: '«a→b»', userDataReplaceOnChange: !process.env.KEEP",
+            ),
+            "`userData`",
+        ),
+        (
+            hcl(
+                "kubernetes_secret_v1",
+                "data = { a = \"«1→2»\" }\nimmutable = var.is_locked",
+            ),
+            "`data",
+        ),
     ] {
         assert_unchecked(&sandbox.check(&[]), input);
     }
@@ -79,13 +120,25 @@ fn what_turns_on_something_unknown_is_unchecked() {
 #[test]
 fn another_spelling_of_a_value_is_unchecked() {
     for sandbox in [
-        hcl("azurerm_storage_account", "location = \"«West Europe→westeurope»\""),
+        hcl(
+            "azurerm_storage_account",
+            "location = \"«West Europe→westeurope»\"",
+        ),
         hcl("google_bigquery_dataset", "location = \"«eu→EU»\""),
-        hcl("aws_route53_record", "name = \"«www.example.com→www.example.com.»\""),
+        hcl(
+            "aws_route53_record",
+            "name = \"«www.example.com→www.example.com.»\"",
+        ),
         aws("route53.Record", "name: '«WWW→www»'"),
         gcp("storage.Bucket", "location: '«us→US»'"),
-        gcp("compute.Subnetwork", "network: '«main→projects/p/global/networks/main»'"),
-        aws("ecs.TaskDefinition", r#"containerDefinitions: '[{«"a": 1, "b": 2→"b": 2, "a": 1»}]'"#),
+        gcp(
+            "compute.Subnetwork",
+            "network: '«main→projects/p/global/networks/main»'",
+        ),
+        aws(
+            "ecs.TaskDefinition",
+            r#"containerDefinitions: '[{«"a": 1, "b": 2→"b": 2, "a": 1»}]'"#,
+        ),
     ] {
         assert_unchecked(&sandbox.check(&[]), "two spellings");
     }
@@ -94,7 +147,9 @@ fn another_spelling_of_a_value_is_unchecked() {
 #[test]
 fn each_major_has_its_own_facts() {
     let said = |version: &str| {
-        let required = format!("terraform {{\nrequired_providers {{\naws = {{ version = \"{version}\" }}\n}}\n}}\n");
+        let required = format!(
+            "terraform {{\nrequired_providers {{\naws = {{ version = \"{version}\" }}\n}}\n}}\n"
+        );
         let pool = "resource \"aws_cognito_user_pool\" \"r\" {\nname = \"«a→b»\"\n}\n";
         edited(&[("main.tf", &(required + pool))]).check(&[])
     };

@@ -24,14 +24,23 @@ use support::Sandbox;
 const NODE_PROJECT: (&str, &str) = ("Pulumi.yaml", "name: demo\nruntime: nodejs\n");
 const IMPORTS: &str = "import * as pulumi from '@pulumi/pulumi'; import * as aws from '@pulumi/aws'; \
     import * as native from '@pulumi/aws-native'; import * as k8s from '@pulumi/kubernetes';\n";
-const EDIT_RULES: [&str; 5] =
-    ["create-only-edit", "replacing-edit", "list-resized", "ignored-edit", "renamed-resource"];
+const EDIT_RULES: [&str; 5] = [
+    "create-only-edit",
+    "replacing-edit",
+    "list-resized",
+    "ignored-edit",
+    "renamed-resource",
+];
 const NONE: [&str; 0] = [];
 
 /// A repository with the old versions committed and the new ones in its work tree.
 fn edited(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::with(&[]);
-    let write = |side: usize| files.iter().for_each(|(path, text)| sandbox.write(path, &versions(text)[side]));
+    let write = |side: usize| {
+        files
+            .iter()
+            .for_each(|(path, text)| sandbox.write(path, &versions(text)[side]))
+    };
     write(0);
     sandbox.git(&["init", "-q", "-b", "main"]);
     sandbox.commit();
@@ -44,7 +53,10 @@ fn typescript(code: &str) -> Sandbox {
 }
 
 fn yaml(body: &str) -> Sandbox {
-    edited(&[("Pulumi.yaml", &format!("name: demo\nruntime: yaml\n{body}\n"))])
+    edited(&[(
+        "Pulumi.yaml",
+        &format!("name: demo\nruntime: yaml\n{body}\n"),
+    )])
 }
 
 /// Each edit finding, as `severity rule: message`.
@@ -53,7 +65,14 @@ fn said(report: &Value) -> Vec<String> {
     let findings = report["findings"].as_array().unwrap().iter();
     findings
         .filter(|found| EDIT_RULES.contains(&&*text(found, "rule")))
-        .map(|found| format!("{} {}: {}", text(found, "severity"), text(found, "rule"), text(found, "message")))
+        .map(|found| {
+            format!(
+                "{} {}: {}",
+                text(found, "severity"),
+                text(found, "rule"),
+                text(found, "message")
+            )
+        })
         .collect()
 }
 
@@ -61,7 +80,10 @@ fn said(report: &Value) -> Vec<String> {
 #[track_caller]
 fn assert_says(report: &Value, patterns: &[&str]) {
     let matches = |(line, pattern): (&String, &&str)| {
-        pattern.split('…').try_fold(line.as_str(), |rest, part| Some(rest.split_once(part)?.1)).is_some()
+        pattern
+            .split('…')
+            .try_fold(line.as_str(), |rest, part| Some(rest.split_once(part)?.1))
+            .is_some()
     };
     let lines = said(report);
     assert!(
@@ -76,7 +98,10 @@ fn assert_says(report: &Value, patterns: &[&str]) {
 fn assert_unchecked(report: &Value, reason: &str) {
     assert_says(report, &NONE);
     let reasons = support::unchecked(report);
-    assert!(reasons.iter().any(|given| given.contains(reason)), "{reasons:#?} lacks {reason}");
+    assert!(
+        reasons.iter().any(|given| given.contains(reason)),
+        "{reasons:#?} lacks {reason}"
+    );
 }
 
 /// A test for each row: a name, a repository, the flags, and the findings.

@@ -39,9 +39,18 @@ cases! {
 #[test]
 fn what_is_ambiguous_is_listed() {
     for (code, reason) in [
-        ("new aws.s3.Bucket(«'a'→process.env.NAME»);", "not known well enough"),
-        ("new native.dynamodb.Table(«'a'→process.env.NAME», { tableName: '«a→b»' });", "not known well enough"),
-        ("new aws.s3.Bucket('«a→b»', {}«→, { aliases: lookUp() }»);", "an alias or import that is not known"),
+        (
+            "new aws.s3.Bucket(«'a'→process.env.NAME»);",
+            "not known well enough",
+        ),
+        (
+            "new native.dynamodb.Table(«'a'→process.env.NAME», { tableName: '«a→b»' });",
+            "not known well enough",
+        ),
+        (
+            "new aws.s3.Bucket('«a→b»', {}«→, { aliases: lookUp() }»);",
+            "an alias or import that is not known",
+        ),
         (
             "if (process.env.A) new native.dynamodb.Table('t', { tableName: '«a→b»' });\n\
              else new native.dynamodb.Table('t', { tableName: 'c' });",

@@ -14,10 +14,21 @@ pub struct Case {
 /// Both versions of a text in which `«old→new»` marks each edit.
 pub fn versions(marked: &str) -> [String; 2] {
     let mut edits = marked.split(['«', '»']).skip(1).step_by(2);
-    assert!(edits.all(|edit| edit.contains('→')), "an edit has no arrow in {marked}");
+    assert!(
+        edits.all(|edit| edit.contains('→')),
+        "an edit has no arrow in {marked}"
+    );
     [0, 1].map(|side| {
         let parts = marked.split(['«', '»']).enumerate();
-        parts.filter_map(|(nth, part)| if nth % 2 == 0 { Some(part) } else { part.split('→').nth(side) }).collect()
+        parts
+            .filter_map(|(nth, part)| {
+                if nth % 2 == 0 {
+                    Some(part)
+                } else {
+                    part.split('→').nth(side)
+                }
+            })
+            .collect()
     })
 }
 
@@ -26,7 +37,12 @@ pub fn cases() -> Vec<Case> {
         let (heading, text) = written.split_once('\n').unwrap_or_default();
         let mut fields = heading.trim_start_matches("== ").split(" | ");
         let mut field = || fields.next().unwrap_or_default();
-        Case { name: field(), destroys: field() == "destroys", answer: field(), text }
+        Case {
+            name: field(),
+            destroys: field() == "destroys",
+            answer: field(),
+            text,
+        }
     };
     include_str!("plans.txt").split("\n== ").map(case).collect()
 }

@@ -7,15 +7,27 @@ use crate::said;
 use crate::support::{Sandbox, unchecked};
 
 /// Each is a limit that docs/terraform.md states.
-const DIFFERENCES: [&str; 5] = ["file-edit", "data-trigger-type", "set-unify", "module-empty-rename", "module-count0"];
+const DIFFERENCES: [&str; 5] = [
+    "file-edit",
+    "data-trigger-type",
+    "set-unify",
+    "module-empty-rename",
+    "module-count0",
+];
 
 fn answer(case: &Case) -> &'static str {
     let sandbox = Sandbox::with(&[]);
     for (side, folder) in ["before", "after"].into_iter().enumerate() {
-        case.files(side).iter().for_each(|(path, text)| sandbox.write(&format!("{folder}/{path}"), text));
+        case.files(side)
+            .iter()
+            .for_each(|(path, text)| sandbox.write(&format!("{folder}/{path}"), text));
     }
     let report = sandbox.check(&["after", "--base-dir", "before"]);
-    assert!(!report["findings"].to_string().contains("unreadable-file"), "{}", case.name);
+    assert!(
+        !report["findings"].to_string().contains("unreadable-file"),
+        "{}",
+        case.name
+    );
     let mut findings = said(&report);
     findings.retain(|line| line.contains("replacing-edit") || line.contains("renamed-resource"));
     match (&findings[..], &unchecked(&report)[..]) {
@@ -28,12 +40,21 @@ fn answer(case: &Case) -> &'static str {
 
 #[test]
 fn every_edit_gets_its_answer() {
-    let wrong = |case: &Case| Some((case.name, answer(case))).filter(|(_, given)| *given != case.answer);
+    let wrong =
+        |case: &Case| Some((case.name, answer(case))).filter(|(_, given)| *given != case.answer);
     assert_eq!(cases().par_iter().filter_map(wrong).collect::<Vec<_>>(), []);
 }
 
 #[test]
 fn no_other_answer_contradicts_the_plan() {
-    let contradicts = |case: &Case| case.answer == if case.destroys { "nothing" } else { "destroys" };
-    assert_eq!(cases().into_iter().filter(contradicts).map(|case| case.name).collect::<Vec<_>>(), DIFFERENCES);
+    let contradicts =
+        |case: &Case| case.answer == if case.destroys { "nothing" } else { "destroys" };
+    assert_eq!(
+        cases()
+            .into_iter()
+            .filter(contradicts)
+            .map(|case| case.name)
+            .collect::<Vec<_>>(),
+        DIFFERENCES
+    );
 }

@@ -11,7 +11,10 @@ struct Random(u64);
 
 impl Random {
     fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % limit
     }
 
@@ -23,21 +26,44 @@ impl Random {
 
 /// The class, the token, the inputs and the options. Every `word` forces a replacement or is ignored.
 fn resource(random: &mut Random, word: &str) -> (&'static str, &'static str, Value, Value) {
-    let words: Vec<String> = (0..=random.below(3)).map(|nth| format!("{word}{nth}")).collect();
+    let words: Vec<String> = (0..=random.below(3))
+        .map(|nth| format!("{word}{nth}"))
+        .collect();
     let protect = json!({"protect": random.below(2) == 0});
     match random.below(4) {
-        0 => {
-            ("native.dynamodb.Table", "aws-native:dynamodb:Table", json!({"tableName": word, "tableClass": 5}), protect)
-        }
-        1 => ("native.ec2.DhcpOptions", "aws-native:ec2:DhcpOptions", json!({"ntpServers": words}), protect),
+        0 => (
+            "native.dynamodb.Table",
+            "aws-native:dynamodb:Table",
+            json!({"tableName": word, "tableClass": 5}),
+            protect,
+        ),
+        1 => (
+            "native.ec2.DhcpOptions",
+            "aws-native:ec2:DhcpOptions",
+            json!({"ntpServers": words}),
+            protect,
+        ),
         2 => {
             let spec = json!({"selector": {"matchLabels": {"app": word, "example.com/tier": "web"}}, "paused": true});
-            ("k8s.apps.v1.Deployment", "kubernetes:apps/v1:Deployment", json!({"spec": spec}), protect)
+            (
+                "k8s.apps.v1.Deployment",
+                "kubernetes:apps/v1:Deployment",
+                json!({"spec": spec}),
+                protect,
+            )
         }
         _ => {
-            let disks: Vec<Value> = words.iter().map(|id| json!({"size": 20, "storagePolicyId": id})).collect();
+            let disks: Vec<Value> = words
+                .iter()
+                .map(|id| json!({"size": 20, "storagePolicyId": id}))
+                .collect();
             let options = json!({"ignoreChanges": ["disks[*].storagePolicyId"]});
-            ("vsphere.VirtualMachine", "vsphere:VirtualMachine", json!({"disks": disks}), options)
+            (
+                "vsphere.VirtualMachine",
+                "vsphere:VirtualMachine",
+                json!({"disks": disks}),
+                options,
+            )
         }
     }
 }
@@ -51,15 +77,28 @@ struct Writer {
 impl Writer {
     /// Varies quotes, spacing, comments and the order of keys, and may move a value into a constant.
     fn value(&mut self, value: &Value, may_move: bool) -> String {
-        let comment = if self.is_yaml { ", # note\n      " } else { ", // note\n" };
+        let comment = if self.is_yaml {
+            ", # note\n      "
+        } else {
+            ", // note\n"
+        };
         let comma = [", ", ",\n      ", comment][self.random.below(3)];
         let text = match value {
             Value::String(text) => format!("{0}{text}{0}", ['"', '\''][self.random.below(2)]),
             Value::Array(items) => {
-                format!("[{}]", items.iter().map(|item| self.value(item, may_move)).collect::<Vec<_>>().join(comma))
+                format!(
+                    "[{}]",
+                    items
+                        .iter()
+                        .map(|item| self.value(item, may_move))
+                        .collect::<Vec<_>>()
+                        .join(comma)
+                )
             }
             Value::Object(fields) => {
-                let fields = fields.iter().map(|(key, field)| format!("'{key}': {}", self.value(field, may_move)));
+                let fields = fields
+                    .iter()
+                    .map(|(key, field)| format!("'{key}': {}", self.value(field, may_move)));
                 let fields = fields.collect();
                 format!("{{ {} }}", self.random.shuffled(fields).join(comma))
             }
@@ -74,29 +113,47 @@ impl Writer {
         } else {
             format!("const {name} = {text};\n")
         });
-        if self.is_yaml { format!("'${{{name}}}'") } else { name }
+        if self.is_yaml {
+            format!("'${{{name}}}'")
+        } else {
+            name
+        }
     }
 }
 
 /// The seed decides the meaning, and the style only the spelling.
 fn program(seed: u64, style: u64, word: &str) -> (&'static str, String) {
     let (mut random, is_yaml) = (Random(seed), seed % 2 == 1);
-    let mut writer = Writer { random: Random(seed * 31 + style), is_yaml, constants: Vec::new() };
+    let mut writer = Writer {
+        random: Random(seed * 31 + style),
+        is_yaml,
+        constants: Vec::new(),
+    };
     let declare = |nth: usize| {
         let (class, token, inputs, options) = resource(&mut random, word);
-        let (inputs, options) = (writer.value(&inputs, true), writer.value(&options, !is_yaml));
+        let (inputs, options) = (
+            writer.value(&inputs, true),
+            writer.value(&options, !is_yaml),
+        );
         if is_yaml {
-            format!("  r{nth}:\n    type: {token}\n    properties: {inputs}\n    options: {options}\n")
+            format!(
+                "  r{nth}:\n    type: {token}\n    properties: {inputs}\n    options: {options}\n"
+            )
         } else {
             format!("new {class}('r{nth}', {inputs}, {options});\n")
         }
     };
     let resources = (0..6).map(declare).collect();
-    let (resources, constants) = (writer.random.shuffled(resources).concat(), writer.constants.concat());
+    let (resources, constants) = (
+        writer.random.shuffled(resources).concat(),
+        writer.constants.concat(),
+    );
     if is_yaml {
         (
             "Pulumi.yaml",
-            format!("name: demo\nruntime: yaml\nvariables:\n  spare: 1\n{constants}resources:\n{resources}"),
+            format!(
+                "name: demo\nruntime: yaml\nvariables:\n  spare: 1\n{constants}resources:\n{resources}"
+            ),
         )
     } else {
         ("index.ts", format!("{IMPORTS}{constants}{resources}"))

@@ -1,4 +1,6 @@
-use crate::{NODE_PROJECT, NONE, assert_unchecked, cases, edited, support::Sandbox, typescript, yaml};
+use crate::{
+    NODE_PROJECT, NONE, assert_unchecked, cases, edited, support::Sandbox, typescript, yaml,
+};
 
 fn subnet(rest: &str) -> Sandbox {
     yaml(&format!(
@@ -9,15 +11,21 @@ fn subnet(rest: &str) -> Sandbox {
 fn disks(list: &str, ignored: &str) -> Sandbox {
     let disk = |label: &str| format!("{{ label: '{label}', storagePolicyId: '{label}-policy' }},");
     let list = list.replace('A', &disk("a")).replace('B', &disk("b"));
-    typescript(&format!("new vsphere.VirtualMachine('vm', {{ disks: [{list}] }}, {{ ignoreChanges: ['{ignored}'] }});"))
+    typescript(&format!(
+        "new vsphere.VirtualMachine('vm', {{ disks: [{list}] }}, {{ ignoreChanges: ['{ignored}'] }});"
+    ))
 }
 
 fn dhcp(inputs: &str, options: &str) -> Sandbox {
-    typescript(&format!("new native.ec2.DhcpOptions('d', {{ {inputs} }}, {{ {options} }});"))
+    typescript(&format!(
+        "new native.ec2.DhcpOptions('d', {{ {inputs} }}, {{ {options} }});"
+    ))
 }
 
 fn database(inputs: &str, options: &str) -> Sandbox {
-    typescript(&format!("new native.dynamodb.Table('t', {{ {inputs} }}, {{ {options} }});"))
+    typescript(&format!(
+        "new native.dynamodb.Table('t', {{ {inputs} }}, {{ {options} }});"
+    ))
 }
 
 const POLICIES: &str = "disks[*].storagePolicyId";
@@ -67,7 +75,10 @@ cases! {
 
 #[test]
 fn what_is_not_known_is_listed() {
-    assert_unchecked(&database("tableName: «'a'→process.env.KEY»", "").check(&[]), "cannot be compared");
+    assert_unchecked(
+        &database("tableName: «'a'→process.env.KEY»", "").check(&[]),
+        "cannot be compared",
+    );
     assert_unchecked(
         &typescript("new cloudflare.R2Bucket('b', { location: «'a'→'b'» });").check(&[]),
         "no schema says whether",
@@ -77,5 +88,10 @@ fn what_is_not_known_is_listed() {
 #[test]
 fn help_that_suggests_a_replacement_says_what_is_deleted() {
     let report = subnet("").check(&OLD);
-    assert!(report["findings"][0]["help"].as_str().unwrap().contains("deletes Subnet \"lab\""));
+    assert!(
+        report["findings"][0]["help"]
+            .as_str()
+            .unwrap()
+            .contains("deletes Subnet \"lab\"")
+    );
 }

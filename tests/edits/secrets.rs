@@ -8,7 +8,8 @@ use crate::{IMPORTS, NODE_PROJECT, assert_unchecked, edited, typescript, yaml};
 #[track_caller]
 fn assert_hidden(sandbox: &Sandbox, flags: &[&str]) {
     for format in ["full", "concise", "json"] {
-        let output = sandbox.run(&[&["check", "--show-unchecked", "--format", format], flags].concat());
+        let output =
+            sandbox.run(&[&["check", "--show-unchecked", "--format", format], flags].concat());
         let text = output.stdout + &output.stderr;
         assert!(text.contains("-edit") && !text.contains("hush"), "{text}");
     }
@@ -46,28 +47,47 @@ fn of_another_resource_on_the_same_line() {
 
 #[test]
 fn in_a_stack_file() {
-    let code = format!("{IMPORTS}new native.dynamodb.Table('t', {{ tableName: new pulumi.Config().require('key') }});");
+    let code = format!(
+        "{IMPORTS}new native.dynamodb.Table('t', {{ tableName: new pulumi.Config().require('key') }});"
+    );
     let settings = "config: { key: «a→b», unused: { secure: «hush1→hush2» }, db: [{ token: { secure: hush } }] }";
-    assert_hidden(&edited(&[NODE_PROJECT, ("index.ts", &code), ("Pulumi.dev.yaml", settings)]), &[]);
+    assert_hidden(
+        &edited(&[
+            NODE_PROJECT,
+            ("index.ts", &code),
+            ("Pulumi.dev.yaml", settings),
+        ]),
+        &[],
+    );
 }
 
 #[test]
 fn declared_in_the_project_file() {
-    let project = "name: demo\nruntime: nodejs\nconfig:\n  key: { secret: true, default: «hush1→hush2» }\n";
+    let project =
+        "name: demo\nruntime: nodejs\nconfig:\n  key: { secret: true, default: «hush1→hush2» }\n";
     let code = format!(
         "{IMPORTS}new native.dynamodb.Table('t', {{ billingMode: '«a→b»', tableClass: new pulumi.Config().require('key') }}, {{ ignoreChanges: ['*'] }});"
     );
-    assert_hidden(&edited(&[("Pulumi.yaml", project), ("index.ts", &code), ("Pulumi.dev.yaml", "config: {}")]), &[]);
+    assert_hidden(
+        &edited(&[
+            ("Pulumi.yaml", project),
+            ("index.ts", &code),
+            ("Pulumi.dev.yaml", "config: {}"),
+        ]),
+        &[],
+    );
 }
 
 #[test]
 fn in_a_state() {
-    let marked =
-        json!({"4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", "plaintext": "\"hush\""});
+    let marked = json!({"4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", "plaintext": "\"hush\""});
     let code = "const v = new aws.ec2.Vpc('v', {});\n\
         new aws.rds.Instance('d', { engine: 'b', username: 'u', password: v.id }, { protect: true, replaceOnChanges: ['*'] });";
     let inputs = json!({"engine": "a", "username": marked, "password": "hush"});
-    let records = [record("aws:ec2/vpc:Vpc::v", json!({})), record("aws:rds/instance:Instance::d", inputs)];
+    let records = [
+        record("aws:ec2/vpc:Vpc::v", json!({})),
+        record("aws:rds/instance:Instance::d", inputs),
+    ];
     let protected = records.map(|mut record| {
         record["protect"] = json!(true);
         record
@@ -77,6 +97,7 @@ fn in_a_state() {
 
 #[test]
 fn a_secret_compares_as_maybe() {
-    let sandbox = typescript("new native.dynamodb.Table('t', { tableName: pulumi.secret('«a→b»') });");
+    let sandbox =
+        typescript("new native.dynamodb.Table('t', { tableName: pulumi.secret('«a→b»') });");
     assert_unchecked(&sandbox.check(&[]), "cannot be compared");
 }

@@ -6,7 +6,12 @@ fn stacks(key: &str, dev: &str, prod: &str) -> Sandbox {
         "{IMPORTS}const config = new pulumi.Config();\nnew native.dynamodb.Table('t', {{ tableName: {key} }});"
     );
     let [dev, prod] = [dev, prod].map(|settings| format!("config: {{ {settings} }}\n"));
-    edited(&[NODE_PROJECT, ("index.ts", &code), ("Pulumi.dev.yaml", &dev), ("Pulumi.prod.yaml", &prod)])
+    edited(&[
+        NODE_PROJECT,
+        ("index.ts", &code),
+        ("Pulumi.dev.yaml", &dev),
+        ("Pulumi.prod.yaml", &prod),
+    ])
 }
 
 fn prod_edited() -> Sandbox {
@@ -17,7 +22,10 @@ fn pinned(required: &str, tool_versions: &str) -> Sandbox {
     let program = format!(
         "name: demo\nruntime: yaml\n{required}\nresources:\n  q: {{ type: 'aws-native:sqs:Queue', properties: {{ queueName: «a→b» }} }}\n"
     );
-    edited(&[("infra/Pulumi.yaml", &program), (".tool-versions", tool_versions)])
+    edited(&[
+        ("infra/Pulumi.yaml", &program),
+        (".tool-versions", tool_versions),
+    ])
 }
 
 const IN_PROD: [&str; 1] = ["warning replacing-edit: in stack prod, changing"];
@@ -41,6 +49,13 @@ cases! {
 
 #[test]
 fn a_wrong_stack_or_version_is_refused() {
-    prod_edited().run(&["check", "--stack", "qa"]).assert_refused("Pulumi.qa.yaml");
-    assert_eq!(prod_edited().run(&["check", "--pulumi-version", "new"]).code, 2);
+    prod_edited()
+        .run(&["check", "--stack", "qa"])
+        .assert_refused("Pulumi.qa.yaml");
+    assert_eq!(
+        prod_edited()
+            .run(&["check", "--pulumi-version", "new"])
+            .code,
+        2
+    );
 }

@@ -20,7 +20,10 @@ fn with(mut record: Value, key: &str, value: Value) -> Value {
 }
 
 fn table() -> Value {
-    record(TABLE, json!({"tableName": "a", "tags": [{"key": "a", "value": "b"}], "__defaults": []}))
+    record(
+        TABLE,
+        json!({"tableName": "a", "tags": [{"key": "a", "value": "b"}], "__defaults": []}),
+    )
 }
 
 fn export(records: &[Value]) -> Value {
@@ -48,18 +51,30 @@ cases! {
 
 #[test]
 fn a_name_that_is_not_known_is_listed() {
-    let sandbox = deployed(typescript(&CODE.replace("'t'", "process.env.NAME")), &[table()]);
+    let sandbox = deployed(
+        typescript(&CODE.replace("'t'", "process.env.NAME")),
+        &[table()],
+    );
     assert_unchecked(&sandbox.check(&STATE), "not known well enough");
 }
 
 #[test]
 fn unset_ignore_warns_when_the_state_holds_nothing() {
-    let sandbox =
-        || typescript("new native.dynamodb.Table('t', { tableName: 'a' }, { ignoreChanges: ['billingMode'] });");
+    let sandbox = || {
+        typescript(
+            "new native.dynamodb.Table('t', { tableName: 'a' }, { ignoreChanges: ['billingMode'] });",
+        )
+    };
     let findings = |record| deployed(sandbox(), &[record]).findings(&STATE);
     assert_eq!(findings(table()), ["index.ts:2 warning unset-ignore"]);
-    assert_eq!(findings(with(table(), "outputs", json!({"billingMode": "r"}))), ["index.ts:2 info unset-ignore"]);
-    assert_eq!(findings(record(TABLE, json!({"tableName": "a", "billingMode": "r"}))), NONE);
+    assert_eq!(
+        findings(with(table(), "outputs", json!({"billingMode": "r"}))),
+        ["index.ts:2 info unset-ignore"]
+    );
+    assert_eq!(
+        findings(record(TABLE, json!({"tableName": "a", "billingMode": "r"}))),
+        NONE
+    );
 }
 
 #[test]
@@ -67,7 +82,12 @@ fn every_form_of_the_file_reads_alike() {
     let export = export(&[table()]);
     let text = export.to_string();
     let checkpoint = json!({"version": 3, "checkpoint": {"stack": "org/demo/dev", "latest": export["deployment"]}});
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}\r\n").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}\r\n")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packed.write_all(checkpoint.to_string().as_bytes()).unwrap();
     let sandbox = typescript(CODE);
@@ -95,8 +115,14 @@ fn a_bad_file_is_refused_with_the_cause() {
         ("", "empty"),
         ("error: no stack selected", "not valid JSON"),
         ("[]", "not a stack export"),
-        (r#"{"version": 4, "terraform_version": "1.9.0", "resources": []}"#, "pulumi stack export"),
-        (r#"{"version": 9, "deployment": {"resources": {}}}"#, "version is 9"),
+        (
+            r#"{"version": 4, "terraform_version": "1.9.0", "resources": []}"#,
+            "pulumi stack export",
+        ),
+        (
+            r#"{"version": 9, "deployment": {"resources": {}}}"#,
+            "version is 9",
+        ),
         (&text.replace("::demo::", "::other::"), "project `other`"),
         (&export(&[table(), json!({"urn": "x"})]).to_string(), "URN"),
     ] {

@@ -6,9 +6,19 @@ fn edited(files: &[(&str, &str)], file: &str, old: &str, new: &str) -> String {
     sandbox.replace(file, old, new);
     let report = sandbox.check(&[]);
     let findings = report["findings"].as_array().unwrap().iter();
-    let lines =
-        findings.map(|found| ["severity", "rule", "message", "help"].map(|key| found[key].as_str().unwrap()).join(" "));
-    lines.chain(unchecked(&report).iter().map(|reason| format!("unchecked {reason}"))).collect::<Vec<_>>().join("\n")
+    let lines = findings.map(|found| {
+        ["severity", "rule", "message", "help"]
+            .map(|key| found[key].as_str().unwrap())
+            .join(" ")
+    });
+    lines
+        .chain(
+            unchecked(&report)
+                .iter()
+                .map(|reason| format!("unchecked {reason}")),
+        )
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn queue(label: &str, body: &str) -> String {
@@ -21,15 +31,28 @@ fn assert_has(said: &str, part: &str) {
 
 #[test]
 fn an_edit_counts_in_a_local_a_default_and_a_tfvars_file() {
-    let main = queue("jobs", "name = format(\"%s-%s\", local.names[\"jobs\"], \"${var.stage}\")");
+    let main = queue(
+        "jobs",
+        "name = format(\"%s-%s\", local.names[\"jobs\"], \"${var.stage}\")",
+    );
     let values = "locals {\n  names = merge({ a = 1 }, { for n in [\"jobs\"] : n => upper(n) })\n}\nvariable \"stage\" {\n  default = \"dev\"\n}\n";
-    let files = [("main.tf", &*main), ("values.tf", values), ("terraform.tfvars", "stage = \"prod\"\n")];
+    let files = [
+        ("main.tf", &*main),
+        ("values.tf", values),
+        ("terraform.tfvars", "stage = \"prod\"\n"),
+    ];
     let replaced = "warning replacing-edit changing `name` replaces aws_sqs_queue.jobs";
     assert_has(&edited(&files, "values.tf", "upper", "lower"), replaced);
-    assert_has(&edited(&files, "terraform.tfvars", "prod", "live"), replaced);
+    assert_has(
+        &edited(&files, "terraform.tfvars", "prod", "live"),
+        replaced,
+    );
     assert_has(&edited(&files[..2], "values.tf", "dev", "test"), replaced);
     assert_eq!(edited(&files, "values.tf", "dev", "test"), "");
-    assert_eq!(edited(&files, "main.tf", "\"${var.stage}\"", "( var.stage )"), "");
+    assert_eq!(
+        edited(&files, "main.tf", "\"${var.stage}\"", "( var.stage )"),
+        ""
+    );
 }
 
 #[test]
@@ -37,10 +60,29 @@ fn a_default_that_something_else_may_override_is_unchecked() {
     let module = queue("jobs", "name = var.name") + "variable \"name\" {\n  default = \"a\"\n}\n";
     let caller = "module \"m\" {\n  source = \"./child\"\n  name = \"given\"\n}\n";
     for (files, file, old) in [
-        (&[("child/main.tf", &*module), ("main.tf", caller)], "child/main.tf", "\"a\""),
-        (&[("child/main.tf", &*module), ("main.tf", caller)], "main.tf", "\"given\""),
-        (&[("main.tf", &*module), ("prod.tfvars", "name = \"p\"\n")], "main.tf", "\"a\""),
-        (&[("main.tf", &*module), ("override.tf", &queue("jobs", "name = \"o\""))], "main.tf", "\"a\""),
+        (
+            &[("child/main.tf", &*module), ("main.tf", caller)],
+            "child/main.tf",
+            "\"a\"",
+        ),
+        (
+            &[("child/main.tf", &*module), ("main.tf", caller)],
+            "main.tf",
+            "\"given\"",
+        ),
+        (
+            &[("main.tf", &*module), ("prod.tfvars", "name = \"p\"\n")],
+            "main.tf",
+            "\"a\"",
+        ),
+        (
+            &[
+                ("main.tf", &*module),
+                ("override.tf", &queue("jobs", "name = \"o\"")),
+            ],
+            "main.tf",
+            "\"a\"",
+        ),
     ] {
         let said = edited(files, file, old, "\"b\"");
         assert!(said.starts_with("unchecked"), "{file}: {said}");
@@ -49,23 +91,65 @@ fn a_default_that_something_else_may_override_is_unchecked() {
 
 #[test]
 fn a_sensitive_variable_is_not_shown() {
-    let main =
-        queue("jobs", "name = var.name") + "variable \"name\" {\n  default = \"hunter2\"\n  sensitive = true\n}\n";
+    let main = queue("jobs", "name = var.name")
+        + "variable \"name\" {\n  default = \"hunter2\"\n  sensitive = true\n}\n";
     let said = edited(&[("main.tf", &main)], "main.tf", "hunter2", "hunter3");
-    assert!(said.starts_with("unchecked") && !said.contains("hunter"), "{said}");
+    assert!(
+        said.starts_with("unchecked") && !said.contains("hunter"),
+        "{said}"
+    );
 }
 
 #[test]
 fn instances_pair_by_index_or_key() {
-    let counted = queue("jobs", "count = 2\nname = [\"a\", \"b\", \"c\"][count.index]");
-    assert_eq!(edited(&[("main.tf", &counted)], "main.tf", "= 2", "= 3"), "");
+    let counted = queue(
+        "jobs",
+        "count = 2\nname = [\"a\", \"b\", \"c\"][count.index]",
+    );
+    assert_eq!(
+        edited(&[("main.tf", &counted)], "main.tf", "= 2", "= 3"),
+        ""
+    );
     let said = edited(&[("main.tf", &counted)], "main.tf", "\"b\"", "\"x\"");
-    assert!(said.contains("replaces aws_sqs_queue.jobs[1]") && !said.contains("jobs[0]"), "{said}");
-    assert_eq!(edited(&[("main.tf", &counted)], "main.tf", "= 2\nname = [\"a\"", "= 0\nname = [\"x\""), "");
-    assert_eq!(edited(&[("main.tf", &queue("jobs", "name = \"a\""))], "main.tf", "name", "count = 1\nname"), "");
-    let keyed = queue("jobs", "for_each = toset([\"a\", \"b\"])\nname = \"q-${each.key}\"");
-    assert_eq!(edited(&[("main.tf", &keyed)], "main.tf", "\"a\", \"b\"", "\"c\", \"b\", \"a\""), "");
-    assert_has(&edited(&[("main.tf", &keyed)], "main.tf", "q-", "r-"), "replaces aws_sqs_queue.jobs[\"b\"]");
+    assert!(
+        said.contains("replaces aws_sqs_queue.jobs[1]") && !said.contains("jobs[0]"),
+        "{said}"
+    );
+    assert_eq!(
+        edited(
+            &[("main.tf", &counted)],
+            "main.tf",
+            "= 2\nname = [\"a\"",
+            "= 0\nname = [\"x\""
+        ),
+        ""
+    );
+    assert_eq!(
+        edited(
+            &[("main.tf", &queue("jobs", "name = \"a\""))],
+            "main.tf",
+            "name",
+            "count = 1\nname"
+        ),
+        ""
+    );
+    let keyed = queue(
+        "jobs",
+        "for_each = toset([\"a\", \"b\"])\nname = \"q-${each.key}\"",
+    );
+    assert_eq!(
+        edited(
+            &[("main.tf", &keyed)],
+            "main.tf",
+            "\"a\", \"b\"",
+            "\"c\", \"b\", \"a\""
+        ),
+        ""
+    );
+    assert_has(
+        &edited(&[("main.tf", &keyed)], "main.tf", "q-", "r-"),
+        "replaces aws_sqs_queue.jobs[\"b\"]",
+    );
 }
 
 #[test]
@@ -73,11 +157,22 @@ fn a_rename_needs_a_moved_block() {
     let main = queue("old", "name = \"a\"");
     let said = edited(&[("main.tf", &main)], "main.tf", "old", "new");
     assert_has(&said, "Terraform will make a new");
-    assert_has(&said, "`from = aws_sqs_queue.old` and `to = aws_sqs_queue.new`");
+    assert_has(
+        &said,
+        "`from = aws_sqs_queue.old` and `to = aws_sqs_queue.new`",
+    );
     let moved = "moved {\n  from = aws_sqs_queue.old\n  to = aws_sqs_queue.between\n}\nmoved {\n  from = aws_sqs_queue.between\n  to = aws_sqs_queue.new\n}\n";
     let files = [("main.tf", &*main), ("moved.tf", moved)];
     assert_eq!(edited(&files, "main.tf", "old", "new"), "");
-    assert_has(&edited(&files, "main.tf", "old\" {\nname = \"a", "new\" {\nname = \"b"), "replacing-edit");
+    assert_has(
+        &edited(
+            &files,
+            "main.tf",
+            "old\" {\nname = \"a",
+            "new\" {\nname = \"b",
+        ),
+        "replacing-edit",
+    );
 }
 
 #[test]
@@ -85,11 +180,15 @@ fn an_ignored_edit_replaces_nothing() {
     for paths in ["[name]", "all"] {
         let main = queue(
             "jobs",
-            &format!("name = \"v1\"\nlifecycle {{\nignore_changes = {paths}\nprevent_destroy = true\n}}"),
+            &format!(
+                "name = \"v1\"\nlifecycle {{\nignore_changes = {paths}\nprevent_destroy = true\n}}"
+            ),
         );
         let said = edited(&[("main.tf", &main)], "main.tf", "v1", "v2");
         assert!(
-            said.starts_with("info ignored-edit") && said.contains("`ignore_changes`") && !said.contains('\n'),
+            said.starts_with("info ignored-edit")
+                && said.contains("`ignore_changes`")
+                && !said.contains('\n'),
             "{said}"
         );
     }
@@ -98,22 +197,31 @@ fn an_ignored_edit_replaces_nothing() {
 #[test]
 fn nested_and_dynamic_blocks_are_set_or_not() {
     let main = "resource \"aws_instance\" \"a\" {\ndynamic \"root_block_device\" {\nfor_each = var.disks\niterator = disk\ncontent {\niops = disk.value\n}\n}\ntimeouts {\ncreate = \"1h\"\n}\nlifecycle {\nignore_changes = [root_block_device[0].iops, timeouts.create,\ntimeouts.delete]\n}\n}\n";
-    assert_eq!(Sandbox::with(&[("main.tf", main)]).findings(&[]), ["main.tf:14 info unset-ignore"]);
+    assert_eq!(
+        Sandbox::with(&[("main.tf", main)]).findings(&[]),
+        ["main.tf:14 info unset-ignore"]
+    );
 }
 
 #[test]
 fn fixes_use_terraforms_spelling() {
     let main = |paths: &str| {
-        format!("resource \"aws_instance\" \"a\" {{\n  lifecycle {{\n    ignore_changes = [{paths}]\n  }}\n}}\n")
+        format!(
+            "resource \"aws_instance\" \"a\" {{\n  lifecycle {{\n    ignore_changes = [{paths}]\n  }}\n}}\n"
+        )
     };
     let sandbox = Sandbox::with(&[(
         "main.tf",
-        &main("arn, userData, \"amii\", root_block_device.iops, tags.a.b, tags.Name, tgas.Team, all"),
+        &main(
+            "arn, userData, \"amii\", root_block_device.iops, tags.a.b, tags.Name, tgas.Team, all",
+        ),
     )]);
     sandbox.run(&["check", "--fix", "--unsafe-fixes"]);
     assert_eq!(
         sandbox.read("main.tf"),
-        main("user_data, \"ami\", root_block_device[0].iops, tags[\"a.b\"], tags[\"Name\"], tags[\"Team\"], all")
+        main(
+            "user_data, \"ami\", root_block_device[0].iops, tags[\"a.b\"], tags[\"Name\"], tags[\"Team\"], all"
+        )
     );
 }
 
@@ -131,15 +239,20 @@ fn a_supplied_schema_says_which_blocks_are_sets() {
     );
     let main = "resource \"acme_gate\" \"g\" {\nrule {\nport = 1\n}\nstep {\nport = 1\n}\nlifecycle {\nignore_changes = [step[0].port,\nrule[0].port]\n}\n}\n";
     let sandbox = Sandbox::with(&[("main.tf", main), ("acme.json", &schema)]);
-    assert_eq!(sandbox.findings(&["--schema", "acme.json"]), ["main.tf:10 error set-element-path"]);
+    assert_eq!(
+        sandbox.findings(&["--schema", "acme.json"]),
+        ["main.tf:10 error set-element-path"]
+    );
 }
 
 #[test]
 fn an_attribute_of_an_older_major_is_unchecked_while_the_constraint_allows_that_major() {
     let check = |version: &str| {
-        let required = format!("terraform {{\nrequired_providers {{\naws = {{ version = \"{version}\" }}\n}}\n}}\n");
-        let main =
-            required + "resource \"aws_instance\" \"a\" {\nlifecycle {\nignore_changes = [cpu_core_count]\n}\n}\n";
+        let required = format!(
+            "terraform {{\nrequired_providers {{\naws = {{ version = \"{version}\" }}\n}}\n}}\n"
+        );
+        let main = required
+            + "resource \"aws_instance\" \"a\" {\nlifecycle {\nignore_changes = [cpu_core_count]\n}\n}\n";
         let report = Sandbox::with(&[("main.tf", &main)]).check(&[]);
         [outline(&report).join(""), unchecked(&report).join("")]
     };
@@ -152,19 +265,39 @@ fn an_attribute_of_an_older_major_is_unchecked_while_the_constraint_allows_that_
 
 #[test]
 fn create_before_destroy_passes_along_every_kind_of_dependency() {
-    let user = |body: &str| queue("user", &format!("{body}\nlifecycle {{\ncreate_before_destroy = true\n}}"));
-    let jobs =
-        "resource \"aws_iam_role\" \"jobs\" {\nname = \"v1\"\n}\nlocals {\n  arn = \"${aws_iam_role.jobs.arn}/*\"\n}\n";
-    let said = |body: &str| edited(&[("main.tf", jobs), ("user.tf", &user(body))], "main.tf", "v1", "v2");
+    let user = |body: &str| {
+        queue(
+            "user",
+            &format!("{body}\nlifecycle {{\ncreate_before_destroy = true\n}}"),
+        )
+    };
+    let jobs = "resource \"aws_iam_role\" \"jobs\" {\nname = \"v1\"\n}\nlocals {\n  arn = \"${aws_iam_role.jobs.arn}/*\"\n}\n";
+    let said = |body: &str| {
+        edited(
+            &[("main.tf", jobs), ("user.tf", &user(body))],
+            "main.tf",
+            "v1",
+            "v2",
+        )
+    };
     assert_has(&said(""), "it is deleted before the new one is made");
-    for body in ["depends_on = [aws_iam_role.jobs]", "policy = jsonencode([local.arn])"] {
-        assert_has(&said(body), "info replacing-edit changing `name` replaces aws_iam_role.jobs: a new one is made");
+    for body in [
+        "depends_on = [aws_iam_role.jobs]",
+        "policy = jsonencode([local.arn])",
+    ] {
+        assert_has(
+            &said(body),
+            "info replacing-edit changing `name` replaces aws_iam_role.jobs: a new one is made",
+        );
     }
 }
 
 #[test]
 fn a_quoted_false_does_not_prevent_destruction() {
-    let main = queue("jobs", "name = \"v1\"\nlifecycle {\nprevent_destroy = \"false\"\n}");
+    let main = queue(
+        "jobs",
+        "name = \"v1\"\nlifecycle {\nprevent_destroy = \"false\"\n}",
+    );
     assert!(edited(&[("main.tf", &main)], "main.tf", "v1", "v2").starts_with("warning"));
 }
 
@@ -172,8 +305,14 @@ fn a_quoted_false_does_not_prevent_destruction() {
 fn line_ends_and_the_layout_of_json_in_a_heredoc_replace_nothing() {
     let main = "resource \"aws_ecs_task_definition\" \"a\" {\ncontainer_definitions = <<E\n[{\"image\": \"${var.image}\", \"cpu\": 1}]\nE\n}\n";
     let files = [("main.tf", main)];
-    assert_eq!(edited(&files, "main.tf", main, &main.replace('\n', "\r\n")), "");
-    assert_has(&edited(&files, "main.tf", ", ", ",\n  "), "unchecked the effect of an edit");
+    assert_eq!(
+        edited(&files, "main.tf", main, &main.replace('\n', "\r\n")),
+        ""
+    );
+    assert_has(
+        &edited(&files, "main.tf", ", ", ",\n  "),
+        "unchecked the effect of an edit",
+    );
     assert_has(&edited(&files, "main.tf", "1}", "2}"), "replacing-edit");
 }
 
@@ -182,6 +321,17 @@ fn an_unknown_variable_changes_with_its_type_only_if_that_can_change_its_value()
     let main = queue("jobs", "name = var.queue.name")
         + "variable \"queue\" {\n  type = object({ name = string, delay = number })\n}\n";
     let files = [("main.tf", &*main)];
-    assert_eq!(edited(&files, "main.tf", "delay = number", "delay = number, fifo = bool"), "");
-    assert_has(&edited(&files, "main.tf", "= string", "= optional(string, \"a\")"), "unchecked");
+    assert_eq!(
+        edited(
+            &files,
+            "main.tf",
+            "delay = number",
+            "delay = number, fifo = bool"
+        ),
+        ""
+    );
+    assert_has(
+        &edited(&files, "main.tf", "= string", "= optional(string, \"a\")"),
+        "unchecked",
+    );
 }

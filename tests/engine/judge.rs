@@ -6,11 +6,15 @@ use serde_json::Value;
 use crate::table::{Case, Outcome, merged};
 
 fn at<'v>(value: &'v Value, path: &str) -> &'v Value {
-    PropertyPath::parse(path).unwrap().0.iter().fold(value, |value, step| match step {
-        Step::Key(key) => &value[key],
-        Step::Index(index) => &value[*index as usize],
-        Step::Wildcard => panic!("{path} names no one place"),
-    })
+    PropertyPath::parse(path)
+        .unwrap()
+        .0
+        .iter()
+        .fold(value, |value, step| match step {
+            Step::Key(key) => &value[key],
+            Step::Index(index) => &value[*index as usize],
+            Step::Wildcard => panic!("{path} names no one place"),
+        })
 }
 
 fn text<'v>(finding: &'v Value, key: &str) -> &'v str {
@@ -31,7 +35,9 @@ pub fn disagreement(
     knows_cli: bool,
 ) -> Option<String> {
     let (calls, kept) = match outcome {
-        Outcome::Failed(_) if findings.iter().any(|finding| foretells_failure(finding)) => return None,
+        Outcome::Failed(_) if findings.iter().any(|finding| foretells_failure(finding)) => {
+            return None;
+        }
         Outcome::Failed(cause) => return Some(format!("the failure ({cause}) is not predicted")),
         Outcome::Deployed(calls, kept) => (calls, kept),
     };
@@ -49,7 +55,11 @@ pub fn disagreement(
             {
                 false
             }
-            "malformed-path" | "unknown-property" | "shape-mismatch" | "computed-ignore" | "option-on-component" => {
+            "malformed-path"
+            | "unknown-property"
+            | "shape-mismatch"
+            | "computed-ignore"
+            | "option-on-component" => {
                 if case.ignore == [path] {
                     kept.is_empty()
                 } else {
@@ -57,12 +67,22 @@ pub fn disagreement(
                 }
             }
             "replacing-edit" if message.contains("may replace") => true,
-            "replacing-edit" => is_replaced && (!message.contains("deleted before") || calls.starts_with("delete")),
-            "create-only-edit" => !knows_cli && message.contains("3.229") || message.contains("unless another"),
+            "replacing-edit" => {
+                is_replaced && (!message.contains("deleted before") || calls.starts_with("delete"))
+            }
+            "create-only-edit" => {
+                !knows_cli && message.contains("3.229") || message.contains("unless another")
+            }
             "renamed-resource" => calls == "create,delete" && !message.contains("fail"),
-            "ignored-edit" => at(&stored, path) == at(&case.old, path) && at(&stored, path) != at(&written, path),
-            "list-resized" if message.contains("ignores nothing") => case.ignore.len() > 1 || kept.is_empty(),
-            "list-resized" => shifts_happened(message, &stored) && (!knows_cli || message.contains("receives")),
+            "ignored-edit" => {
+                at(&stored, path) == at(&case.old, path) && at(&stored, path) != at(&written, path)
+            }
+            "list-resized" if message.contains("ignores nothing") => {
+                case.ignore.len() > 1 || kept.is_empty()
+            }
+            "list-resized" => {
+                shifts_happened(message, &stored) && (!knows_cli || message.contains("receives"))
+            }
             "conflicting-options" => case.ignore.len() == 1,
             "wildcard-on-list" | "unset-ignore" => true,
             other => panic!("no claim is known for {other}"),
@@ -71,19 +91,33 @@ pub fn disagreement(
     if let Some(wrong) = findings.iter().find(|finding| !holds(finding)) {
         return Some(format!("the engine contradicts {}", wrong["rule"]));
     }
-    let is_told = findings
-        .iter()
-        .any(|finding| ["replacing-edit", "create-only-edit", "renamed-resource"].contains(&text(finding, "rule")));
-    let is_expected = is_told || has_unchecked || !case.replace.is_empty() || case.rename.as_deref() == Some("bare");
+    let is_told = findings.iter().any(|finding| {
+        ["replacing-edit", "create-only-edit", "renamed-resource"].contains(&text(finding, "rule"))
+    });
+    let is_expected = is_told
+        || has_unchecked
+        || !case.replace.is_empty()
+        || case.rename.as_deref() == Some("bare");
     (is_replaced && !is_expected).then(|| "a replacement looks clean".into())
 }
 
 /// Only types whose schema replaces on nothing show that the option did it.
 fn replaces_by_option(case: &Case, is_replaced: bool) -> bool {
     let schema: Value = serde_json::from_str(include_str!("recorded/acme.json")).unwrap();
-    let types = schema["types"].as_object().unwrap().iter().filter(|(token, _)| token.starts_with(&case.token));
-    let own = format!("{} {:?}", schema["resources"][&case.token], types.collect::<Vec<_>>());
-    is_replaced && case.rename.is_none() && case.token.starts_with("acme") && !own.contains("eplaceOnChanges")
+    let types = schema["types"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(token, _)| token.starts_with(&case.token));
+    let own = format!(
+        "{} {:?}",
+        schema["resources"][&case.token],
+        types.collect::<Vec<_>>()
+    );
+    is_replaced
+        && case.rename.is_none()
+        && case.token.starts_with("acme")
+        && !own.contains("eplaceOnChanges")
 }
 
 /// The message has "`LIST` of …", then "entry N … receives VALUE from …" for each shift.
@@ -91,7 +125,15 @@ fn shifts_happened(message: &str, stored: &Value) -> bool {
     let list = at(stored, message.split('`').nth(1).unwrap());
     let parts: Vec<&str> = message.split(" receives ").collect();
     parts.windows(2).all(|pair| {
-        let position = pair[0].rsplit("entry ").next().unwrap().split(' ').next().unwrap().parse::<usize>().unwrap();
+        let position = pair[0]
+            .rsplit("entry ")
+            .next()
+            .unwrap()
+            .split(' ')
+            .next()
+            .unwrap()
+            .parse::<usize>()
+            .unwrap();
         let received = pair[1].split(" from ").next().unwrap();
         !received.starts_with('"') || list[position].to_string().contains(received)
     })

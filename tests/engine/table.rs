@@ -29,11 +29,17 @@ pub enum Outcome {
 }
 
 pub fn recorded(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engine/recorded").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/engine/recorded")
+        .join(name)
 }
 
 fn lines<T>(name: &str, read: impl Fn(&str) -> T) -> Vec<T> {
-    std::fs::read_to_string(recorded(name)).unwrap().lines().map(read).collect()
+    std::fs::read_to_string(recorded(name))
+        .unwrap()
+        .lines()
+        .map(read)
+        .collect()
 }
 
 pub fn cases() -> Vec<Case> {
@@ -41,9 +47,11 @@ pub fn cases() -> Vec<Case> {
 }
 
 pub fn outcomes(column: &str) -> Vec<Outcome> {
-    lines(&format!("{column}.txt"), |line| match line.split_once(' ').unwrap() {
-        ("failed", cause) => Outcome::Failed(cause.into()),
-        (calls, kept) => Outcome::Deployed(calls.into(), serde_json::from_str(kept).unwrap()),
+    lines(&format!("{column}.txt"), |line| {
+        match line.split_once(' ').unwrap() {
+            ("failed", cause) => Outcome::Failed(cause.into()),
+            (calls, kept) => Outcome::Deployed(calls.into(), serde_json::from_str(kept).unwrap()),
+        }
     })
 }
 
@@ -67,22 +75,33 @@ impl Outcome {
             "create,delete" => "creates, deletes",
             _ => "deletes, creates",
         };
-        if kept.is_empty() || calls == "same" { what.into() } else { format!("{what}; keeps old values") }
+        if kept.is_empty() || calls == "same" {
+            what.into()
+        } else {
+            format!("{what}; keeps old values")
+        }
     }
 }
 
 impl Case {
     pub fn inputs(&self, is_edited: bool) -> Value {
-        if is_edited { merged(&self.old, &self.edit) } else { self.old.clone() }
+        if is_edited {
+            merged(&self.old, &self.edit)
+        } else {
+            self.old.clone()
+        }
     }
 
     fn name(&self, is_edited: bool) -> &str {
-        if is_edited && self.rename.is_some() { "renamed" } else { "main" }
+        if is_edited && self.rename.is_some() {
+            "renamed"
+        } else {
+            "main"
+        }
     }
 
     fn options(&self, is_edited: bool) -> Value {
-        let mut options =
-            json!({"ignoreChanges": self.ignore, "replaceOnChanges": self.replace, "protect": self.protect});
+        let mut options = json!({"ignoreChanges": self.ignore, "replaceOnChanges": self.replace, "protect": self.protect});
         if is_edited && self.rename.as_deref() == Some("alias") {
             options["aliases"] = json!([format!("urn:pulumi:test::test::{}::main", self.token)]);
         }
@@ -100,7 +119,11 @@ impl Case {
     pub fn typescript(&self, is_edited: bool) -> String {
         let (package, class) = self.token.split_once(':').unwrap();
         let class = class.replace("index:", "").replace(':', ".");
-        let start = format!("new provider.{class}({:?}, {}", self.name(is_edited), self.inputs(is_edited));
+        let start = format!(
+            "new provider.{class}({:?}, {}",
+            self.name(is_edited),
+            self.inputs(is_edited)
+        );
         let options = self.options(is_edited);
         let body = match self.component.as_deref() {
             None => format!("{start}, {options});"),

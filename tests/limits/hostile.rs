@@ -8,8 +8,13 @@ const GOOD: &str = "new aws.sqs.Queue(\"q\", {}, { ignoreChanges: [\"arn\"] });\
 
 /// The time limit only keeps a hang from stopping the tests.
 fn limited(sandbox: &Sandbox, flags: &str) -> Output {
-    let script = format!("ulimit -v 2500000; exec timeout 120 \"$0\" check --show-unchecked {flags}");
-    Output::of(sandbox.command("sh").env("RAYON_NUM_THREADS", "2").args(["-c", &script, env!("CARGO_BIN_EXE_pulint")]))
+    let script =
+        format!("ulimit -v 2500000; exec timeout 120 \"$0\" check --show-unchecked {flags}");
+    Output::of(sandbox.command("sh").env("RAYON_NUM_THREADS", "2").args([
+        "-c",
+        &script,
+        env!("CARGO_BIN_EXE_pulint"),
+    ]))
 }
 
 /// The file gets a finding or an unchecked entry, and the good one beside it is checked.
@@ -31,7 +36,8 @@ fn assert_survived(name: &str, text: &str) {
 
 #[test]
 fn deep_and_long_expressions() {
-    let nested = |open: &str, close: &str| format!("{}1{}", open.repeat(20_000), close.repeat(20_000));
+    let nested =
+        |open: &str, close: &str| format!("{}1{}", open.repeat(20_000), close.repeat(20_000));
     let values = [
         nested("[", "]"),
         nested("(", ")"),
@@ -48,15 +54,20 @@ fn deep_and_long_expressions() {
         format!("\"{}\"", "x".repeat(100_000)),
     ];
     for (name, program) in PROGRAMS {
-        values.iter().for_each(|value| assert_survived(name, &program.replace("VALUE", value)));
+        values
+            .iter()
+            .for_each(|value| assert_survived(name, &program.replace("VALUE", value)));
     }
 }
 
 #[test]
 fn deep_blocks_and_unclosed_text() {
-    let [typescript, python, _, terraform] = PROGRAMS.map(|(_, program)| program.replace("VALUE", "{}"));
+    let [typescript, python, _, terraform] =
+        PROGRAMS.map(|(_, program)| program.replace("VALUE", "{}"));
     let indented = |opener: &str, blank: &str| {
-        (0..600).map(|depth| format!("{}{opener}\n", blank.repeat(depth))).collect::<String>()
+        (0..600)
+            .map(|depth| format!("{}{opener}\n", blank.repeat(depth)))
+            .collect::<String>()
     };
     for tail in [
         indented("if a:", " "),
@@ -73,7 +84,10 @@ fn deep_blocks_and_unclosed_text() {
         "a = <<LONG\n${".repeat(3_000),
         format!("a = <<{}\n", "A".repeat(5_000)),
     ] {
-        assert_survived("main.tf", &terraform.replace("  tags", &format!("{tail}\n  tags")));
+        assert_survived(
+            "main.tf",
+            &terraform.replace("  tags", &format!("{tail}\n  tags")),
+        );
     }
     assert_survived("index.ts", &(typescript + &"if (a) {".repeat(9_000)));
 }
@@ -82,15 +96,26 @@ fn deep_blocks_and_unclosed_text() {
 fn values_and_calls_that_double_at_each_step() {
     let steps = |line: &str| {
         (1..=60)
-            .map(|step| line.replace("NEW", &step.to_string()).replace("OLD", &(step - 1).to_string()) + "\n")
+            .map(|step| {
+                line.replace("NEW", &step.to_string())
+                    .replace("OLD", &(step - 1).to_string())
+                    + "\n"
+            })
             .collect::<String>()
     };
     let [typescript, python, yaml, terraform] = PROGRAMS.map(|(_, program)| program);
-    for line in ["const aNEW = [...aOLD, ...aOLD];", "const aNEW = { x: aOLD, y: aOLD };", "const aNEW = aOLD + aOLD;"]
-    {
+    for line in [
+        "const aNEW = [...aOLD, ...aOLD];",
+        "const aNEW = { x: aOLD, y: aOLD };",
+        "const aNEW = aOLD + aOLD;",
+    ] {
         assert_survived(
             "index.ts",
-            &format!("const a0 = [\"x\"];\n{}{}", steps(line), typescript.replace("VALUE", "a60")),
+            &format!(
+                "const a0 = [\"x\"];\n{}{}",
+                steps(line),
+                typescript.replace("VALUE", "a60")
+            ),
         );
     }
     assert_survived(
@@ -101,18 +126,32 @@ fn values_and_calls_that_double_at_each_step() {
             typescript.replace("VALUE", "a60()")
         ),
     );
-    for line in
-        ["aNEW = aOLD + aOLD", "aNEW = [aOLD, aOLD]", "aNEW = a0; a0 += a0", "aNEW = copy.deepcopy([aOLD] + [aOLD])"]
-    {
+    for line in [
+        "aNEW = aOLD + aOLD",
+        "aNEW = [aOLD, aOLD]",
+        "aNEW = a0; a0 += a0",
+        "aNEW = copy.deepcopy([aOLD] + [aOLD])",
+    ] {
         assert_survived(
             "__main__.py",
-            &format!("import copy\na0 = [\"x\"]\n{}{}", steps(line), python.replace("VALUE", "a60")),
+            &format!(
+                "import copy\na0 = [\"x\"]\n{}{}",
+                steps(line),
+                python.replace("VALUE", "a60")
+            ),
         );
     }
-    for line in ["aNEW = concat(local.aOLD, local.aOLD)", "aNEW = [for x in [1, 2] : local.aOLD]"] {
+    for line in [
+        "aNEW = concat(local.aOLD, local.aOLD)",
+        "aNEW = [for x in [1, 2] : local.aOLD]",
+    ] {
         assert_survived(
             "main.tf",
-            &format!("locals {{\na0 = [1]\n{}}}\n{}", steps(line), terraform.replace("VALUE", "local.a60")),
+            &format!(
+                "locals {{\na0 = [1]\n{}}}\n{}",
+                steps(line),
+                terraform.replace("VALUE", "local.a60")
+            ),
         );
     }
     assert_survived("main.tf", &terraform.replace("VALUE", "{}\n  count = 1e15"));
@@ -136,14 +175,25 @@ fn cycles_of_imports_links_names_and_types() {
             "a.ts",
             "import { b } from \"./b\";\nexport const a = b;\nexport * from \"./b\";\nnew aws.sqs.Queue(\"q\", a, { ignoreChanges: [\"tagz\"] });",
         ),
-        ("b.ts", "import { a } from \"./a\";\nexport const b = a;\nexport * from \"./a\";"),
-        ("a.py", &format!("from b import *\nfrom b import b as a\n{}", PROGRAMS[1].1.replace("VALUE", "[a, c]"))),
+        (
+            "b.ts",
+            "import { a } from \"./a\";\nexport const b = a;\nexport * from \"./a\";",
+        ),
+        (
+            "a.py",
+            &format!(
+                "from b import *\nfrom b import b as a\n{}",
+                PROGRAMS[1].1.replace("VALUE", "[a, c]")
+            ),
+        ),
         ("b.py", "from a import *\nfrom a import a as b\n"),
         (
             "main.tf",
             &format!(
                 "locals {{\na = local.b\nb = local.a\n}}\nmoved {{\nfrom = aws_sqs_queue.q\nto = aws_sqs_queue.q\n}}\n{}",
-                PROGRAMS[3].1.replace("VALUE", "[local.a, aws_sqs_queue.q.id]")
+                PROGRAMS[3]
+                    .1
+                    .replace("VALUE", "[local.a, aws_sqs_queue.q.id]")
             ),
         ),
         (
@@ -154,10 +204,20 @@ fn cycles_of_imports_links_names_and_types() {
     for (link, target) in [("loop", "."), ("one.ts", "two.ts"), ("two.ts", "one.ts")] {
         std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
     }
-    assert!(sandbox.command("mkfifo").arg("x.ts").status().unwrap().success());
+    assert!(
+        sandbox
+            .command("mkfifo")
+            .arg("x.ts")
+            .status()
+            .unwrap()
+            .success()
+    );
     let said = limited(&sandbox, "--schema acme.json --format concise").stdout;
     assert_eq!(
-        (said.matches("[unknown-property]").count(), said.matches("[unreadable-file]").count()),
+        (
+            said.matches("[unknown-property]").count(),
+            said.matches("[unreadable-file]").count()
+        ),
         (4, 3),
         "{said}"
     );
@@ -177,16 +237,28 @@ fn an_interrupted_fix_leaves_each_file_old_or_new() {
         .spawn()
         .unwrap();
     while sandbox.read(&names[0]) == old && fixer.try_wait().unwrap().is_none() {}
-    sandbox.command("sh").args(["-c", &format!("kill -INT {}", fixer.id())]).output().unwrap();
+    sandbox
+        .command("sh")
+        .args(["-c", &format!("kill -INT {}", fixer.id())])
+        .output()
+        .unwrap();
     fixer.wait().unwrap();
     let new = old.replace("tagz", "tags");
     assert_eq!(sandbox.read(&names[0]), new);
-    assert!(names.iter().all(|name| [&old, &new].contains(&&sandbox.read(name))));
+    assert!(
+        names
+            .iter()
+            .all(|name| [&old, &new].contains(&&sandbox.read(name)))
+    );
 }
 
 #[test]
 fn a_report_that_cannot_be_written_is_an_error() {
     let sandbox = Sandbox::with(&[("index.ts", GOOD)]);
-    let full = fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
-    Output::of(sandbox.pulint().arg("check").stdout(full)).assert_refused("cannot write the report");
+    let full = fs::OpenOptions::new()
+        .write(true)
+        .open("/dev/full")
+        .unwrap();
+    Output::of(sandbox.pulint().arg("check").stdout(full))
+        .assert_refused("cannot write the report");
 }

@@ -6,14 +6,19 @@ const TRIALS: [(&str, &str); 4] = [
     ("index.ts", include_str!("../programs/language.txt")),
     ("__main__.py", include_str!("../programs/python.txt")),
     ("main.tf", include_str!("../programs/terraform.txt")),
-    ("Pulumi.yaml", include_str!("../../examples/after/network/Pulumi.yaml")),
+    (
+        "Pulumi.yaml",
+        include_str!("../../examples/after/network/Pulumi.yaml"),
+    ),
 ];
 
 #[test]
 fn damaged_programs_are_checked_and_compared_without_a_crash() {
     let mut state = 1_u64;
     let mut below = |limit: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (state >> 33) as usize % limit
     };
     let sandbox = Sandbox::with(&[]);
@@ -27,7 +32,11 @@ fn damaged_programs_are_checked_and_compared_without_a_crash() {
                 .map(|line| line.split("~>").next().unwrap().to_owned() + "\n")
                 .collect::<String>()
         };
-        let programs: Vec<String> = trials.split("\n== ").map(code).filter(|program| !program.is_empty()).collect();
+        let programs: Vec<String> = trials
+            .split("\n== ")
+            .map(code)
+            .filter(|program| !program.is_empty())
+            .collect();
         for number in 0..100 {
             let program = &programs[below(programs.len())];
             let mut bytes = program.as_bytes().to_vec();
@@ -43,5 +52,10 @@ fn damaged_programs_are_checked_and_compared_without_a_crash() {
     let flags = ["check", "after", "--base-dir", "before"];
     let (first, second) = (sandbox.run(&flags), sandbox.run(&flags));
     assert_eq!((first.code, &first.stdout), (1, &second.stdout));
-    assert_ne!(sandbox.run(&["check", "after", "--diff", "--unsafe-fixes"]).stdout, "");
+    assert_ne!(
+        sandbox
+            .run(&["check", "after", "--diff", "--unsafe-fixes"])
+            .stdout,
+        ""
+    );
 }

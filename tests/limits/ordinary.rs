@@ -12,18 +12,38 @@ fn every_way_of_saving_gives_the_finding_at_the_right_column() {
             (&plain, plain.trim_end().into()),
             (&plain, plain.replace('\n', "\r\n").into()),
             (&plain, marked.clone().into()),
-            (&plain, marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-            (&plain, marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-            (&latin, latin.chars().map(|character| character as u8).collect()),
+            (
+                &plain,
+                marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            ),
+            (
+                &plain,
+                marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            ),
+            (
+                &latin,
+                latin.chars().map(|character| character as u8).collect(),
+            ),
         ];
         for (text, bytes) in stored {
-            let (line, code) = text.lines().enumerate().find(|(_, code)| code.contains("\"tagz")).unwrap();
+            let (line, code) = text
+                .lines()
+                .enumerate()
+                .find(|(_, code)| code.contains("\"tagz"))
+                .unwrap();
             let column = code.split("\"tagz").next().unwrap().chars().count() + 1;
             let sandbox = Sandbox::with(&[]);
             sandbox.write(&format!("my проект/{name}"), &bytes);
             let said = sandbox.run(&["check", "--format", "concise"]).stdout;
-            let wanted = format!("my проект/{name}:{}:{column}: error[unknown-property]", line + 1);
-            assert!(said.starts_with(&wanted) && said.lines().count() == 2, "{}\n{said}", bytes.escape_ascii());
+            let wanted = format!(
+                "my проект/{name}:{}:{column}: error[unknown-property]",
+                line + 1
+            );
+            assert!(
+                said.starts_with(&wanted) && said.lines().count() == 2,
+                "{}\n{said}",
+                bytes.escape_ascii()
+            );
         }
     }
 }

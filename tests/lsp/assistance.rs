@@ -4,15 +4,19 @@ use crate::client::{Editor, edited};
 use crate::instance;
 use crate::support::Sandbox;
 
-const INPUTS: &str =
-    r#"{ userData: data, ami: "😀", tags: { Name: "a", "k8s.io/role": "b" }, ebsBlockDevices: [{ iops: 1 }] }"#;
+const INPUTS: &str = r#"{ userData: data, ami: "😀", tags: { Name: "a", "k8s.io/role": "b" }, ebsBlockDevices: [{ iops: 1 }] }"#;
 
 fn editor() -> Editor {
     Editor::new(Sandbox::with(&[]))
 }
 
 fn labels(list: &Value) -> Vec<&str> {
-    list["items"].as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap()).collect()
+    list["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item["label"].as_str().unwrap())
+        .collect()
 }
 
 fn accepted(editor: &mut Editor, file: &str, marked: &str, label: &str) -> String {
@@ -31,7 +35,10 @@ fn program(paths: &str) -> String {
 #[test]
 fn what_the_resource_sets_comes_first_and_outputs_not_at_all() {
     let list = editor().ask("completion", "a.ts", &program("\"|\""));
-    assert_eq!(labels(&list)[..4], ["ami", "ebsBlockDevices", "tags", "userData"]);
+    assert_eq!(
+        labels(&list)[..4],
+        ["ami", "ebsBlockDevices", "tags", "userData"]
+    );
     assert!(labels(&list).contains(&"keyName") && !labels(&list).contains(&"arn"));
 }
 
@@ -40,32 +47,68 @@ fn each_step_is_completed_and_quoted() {
     let mut editor = editor();
     for (typed, label, result) in [
         ("\"inst|anceTipe\"", "instanceType", "\"instanceType\""),
-        ("\"ami\", 'rootBlockDevice.vol|'", "volumeSize", "\"ami\", 'rootBlockDevice.volumeSize'"),
+        (
+            "\"ami\", 'rootBlockDevice.vol|'",
+            "volumeSize",
+            "\"ami\", 'rootBlockDevice.volumeSize'",
+        ),
         ("\"tags.|\"", "Name", "\"tags.Name\""),
-        ("\"tags.|\"", "[\"k8s.io/role\"]", r#""tags[\"k8s.io/role\"]""#),
-        ("'tags[\"k|\"]'", "[\"k8s.io/role\"]", "'tags[\"k8s.io/role\"]'"),
+        (
+            "\"tags.|\"",
+            "[\"k8s.io/role\"]",
+            r#""tags[\"k8s.io/role\"]""#,
+        ),
+        (
+            "'tags[\"k|\"]'",
+            "[\"k8s.io/role\"]",
+            "'tags[\"k8s.io/role\"]'",
+        ),
         ("\"ebsBlockDevices.|\"", "[*]", "\"ebsBlockDevices[*]\""),
-        ("\"ebsBlockDevices[|].iops\"", "[0]", "\"ebsBlockDevices[0].iops\""),
-        ("`ebsBlockDevices[*].|`", "iops", "`ebsBlockDevices[*].iops`"),
+        (
+            "\"ebsBlockDevices[|].iops\"",
+            "[0]",
+            "\"ebsBlockDevices[0].iops\"",
+        ),
+        (
+            "`ebsBlockDevices[*].|`",
+            "iops",
+            "`ebsBlockDevices[*].iops`",
+        ),
     ] {
-        assert_eq!(accepted(&mut editor, "a.ts", &program(typed), label), program(result));
+        assert_eq!(
+            accepted(&mut editor, "a.ts", &program(typed), label),
+            program(result)
+        );
     }
 }
 
 #[test]
 fn yaml_entries_are_quoted_when_they_must_be() {
     let program = |list: &str| {
-        format!("resources:\n  a:\n    type: aws:ec2:Instance\n    options:\n      replaceOnChanges:{list}\n")
+        format!(
+            "resources:\n  a:\n    type: aws:ec2:Instance\n    options:\n      replaceOnChanges:{list}\n"
+        )
     };
     let mut editor = editor();
     for (typed, label, result) in [
         ("\n        - |", "ami", "\n        - ami"),
-        ("\n        - ebsBlockDevices[0].io|", "iops", "\n        - 'ebsBlockDevices[0].iops'"),
-        (" [ami, ebsBlockDevices.|]", "[*]", " [ami, 'ebsBlockDevices[*]']"),
+        (
+            "\n        - ebsBlockDevices[0].io|",
+            "iops",
+            "\n        - 'ebsBlockDevices[0].iops'",
+        ),
+        (
+            " [ami, ebsBlockDevices.|]",
+            "[*]",
+            " [ami, 'ebsBlockDevices[*]']",
+        ),
         (" [|]", "*", " ['*']"),
         (" [\"a|", "ami", " [\"ami"),
     ] {
-        assert_eq!(accepted(&mut editor, "Pulumi.yaml", &program(typed), label), program(result));
+        assert_eq!(
+            accepted(&mut editor, "Pulumi.yaml", &program(typed), label),
+            program(result)
+        );
     }
 }
 
@@ -85,34 +128,60 @@ fn completion_works_wherever_the_typing_has_stopped() {
         format!("const broken = ;\n{head}{call} ignoreChanges: [\"|\"] }});\n{tail}let ("),
         format!("const paths = [\"|\n{head}{call} ignoreChanges: paths }});\n{tail}"),
     ] {
-        assert_eq!(labels(&editor.ask("completion", "a.ts", &text)).first(), Some(&"ami"), "{text}");
+        assert_eq!(
+            labels(&editor.ask("completion", "a.ts", &text)).first(),
+            Some(&"ami"),
+            "{text}"
+        );
     }
-    let yaml =
-        "variables:\n  x: [\nresources:\n  a:\n    options:\n      ignoreChanges: [|\n    type: aws:ec2:Instance\n";
-    for text in [yaml.replace("x: [", "x: 1"), yaml.into(), yaml.replace("x: [", "x: 'a")] {
-        assert!(labels(&editor.ask("completion", "Pulumi.yaml", &text)).contains(&"ami"), "{text}");
+    let yaml = "variables:\n  x: [\nresources:\n  a:\n    options:\n      ignoreChanges: [|\n    type: aws:ec2:Instance\n";
+    for text in [
+        yaml.replace("x: [", "x: 1"),
+        yaml.into(),
+        yaml.replace("x: [", "x: 'a"),
+    ] {
+        assert!(
+            labels(&editor.ask("completion", "Pulumi.yaml", &text)).contains(&"ami"),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn other_strings_get_nothing() {
-    for text in [instance("").replace("\"a\"", "\"|\""), instance("").replace("// é", "// \"|"), "|".into()] {
-        assert!(labels(&editor().ask("completion", "a.ts", &text)).is_empty(), "{text}");
+    for text in [
+        instance("").replace("\"a\"", "\"|\""),
+        instance("").replace("// é", "// \"|"),
+        "|".into(),
+    ] {
+        assert!(
+            labels(&editor().ask("completion", "a.ts", &text)).is_empty(),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn hover_gives_kind_role_effect_and_schema() {
-    let vpc =
-        "import * as n from \"@pulumi/aws-native\";\r\nnew n.ec2.Vpc(\"😀\", { cidrBlock: a, tags: [{ key: k }] }";
+    let vpc = "import * as n from \"@pulumi/aws-native\";\r\nnew n.ec2.Vpc(\"😀\", { cidrBlock: a, tags: [{ key: k }] }";
     let mut editor = editor();
     for (marked, wanted) in [
         (
             format!("{});", vpc.replace("cidrB", "cidr|B")),
-            &["scalar, input", "Editing it replaces the resource", "aws-native 1."][..],
+            &[
+                "scalar, input",
+                "Editing it replaces the resource",
+                "aws-native 1.",
+            ][..],
         ),
-        (format!("{});", vpc.replace("key:", "k|ey:")), &["tags[*].key", "in place"]),
-        (format!("{vpc}, {{ ignoreChanges: [\"ta|gs\"] }});"), &["list of object, input"]),
+        (
+            format!("{});", vpc.replace("key:", "k|ey:")),
+            &["tags[*].key", "in place"],
+        ),
+        (
+            format!("{vpc}, {{ ignoreChanges: [\"ta|gs\"] }});"),
+            &["list of object, input"],
+        ),
         (instance("\"a|rn\""), &["output of", "version is not known"]),
     ] {
         let text = editor.ask("hover", "a.ts", &marked)["contents"]["value"].to_string();
@@ -126,7 +195,12 @@ fn a_finding_can_be_fixed_or_suppressed() {
     let mut editor = editor();
     let actions = editor.ask("codeAction", "a.ts", &instance("'am|ii'"));
     let uri = editor.uri("a.ts");
-    let [fixed, suppressed] = [0, 1].map(|at| edited(&instance("'amii'"), &actions[at]["edit"]["changes"][&uri][0]));
+    let [fixed, suppressed] = [0, 1].map(|at| {
+        edited(
+            &instance("'amii'"),
+            &actions[at]["edit"]["changes"][&uri][0],
+        )
+    });
     assert_eq!(fixed, instance("'ami'"));
     assert!(suppressed.contains("// é\r\n// pulint: ignore[unknown-property]\r\nnew"));
     assert!(editor.change("a.ts", &suppressed).is_empty());
@@ -143,12 +217,25 @@ fn terraform_paths_are_completed_without_quotes() {
     for (typed, label, result) in [
         ("|]", "tags", "tags]"),
         ("tags.Na|]", "[\"Name\"]", "tags[\"Name\"]]"),
-        ("\n  ami,\n  tags.|\n]", "[\"a.b\"]", "\n  ami,\n  tags[\"a.b\"]\n]"),
-        ("ami, root_block_device[0].vol|", "volume_size", "ami, root_block_device[0].volume_size"),
+        (
+            "\n  ami,\n  tags.|\n]",
+            "[\"a.b\"]",
+            "\n  ami,\n  tags[\"a.b\"]\n]",
+        ),
+        (
+            "ami, root_block_device[0].vol|",
+            "volume_size",
+            "ami, root_block_device[0].volume_size",
+        ),
     ] {
-        assert_eq!(accepted(&mut editor, "main.tf", &module(typed), label), module(result));
+        assert_eq!(
+            accepted(&mut editor, "main.tf", &module(typed), label),
+            module(result)
+        );
     }
-    assert!(labels(&editor.ask("completion", "main.tf", &module("ebs_block_device.|]"))).is_empty());
+    assert!(
+        labels(&editor.ask("completion", "main.tf", &module("ebs_block_device.|]"))).is_empty()
+    );
 }
 
 #[test]
@@ -159,8 +246,14 @@ fn python_is_offered_only_spellings_that_work() {
         )
     };
     let mut editor = editor();
-    assert_eq!(labels(&editor.ask("completion", "a.py", &program("'|")))[0], "scalingConfig");
+    assert_eq!(
+        labels(&editor.ask("completion", "a.py", &program("'|")))[0],
+        "scalingConfig"
+    );
     for typed in ["'scalingConfig.|']))", "'scaling_config.|']))"] {
-        assert_eq!(accepted(&mut editor, "a.py", &program(typed), "maxSize"), program("'scalingConfig.maxSize']))"));
+        assert_eq!(
+            accepted(&mut editor, "a.py", &program(typed), "maxSize"),
+            program("'scalingConfig.maxSize']))")
+        );
     }
 }

@@ -27,7 +27,9 @@ pub fn position(text: &str, offset: usize) -> Value {
 }
 
 pub fn offset(text: &str, at: &Value) -> usize {
-    (0..=text.len()).find(|offset| text.is_char_boundary(*offset) && position(text, *offset) == *at).unwrap()
+    (0..=text.len())
+        .find(|offset| text.is_char_boundary(*offset) && position(text, *offset) == *at)
+        .unwrap()
 }
 
 pub fn covered<'t>(text: &'t str, range: &Value) -> &'t str {
@@ -36,11 +38,19 @@ pub fn covered<'t>(text: &'t str, range: &Value) -> &'t str {
 
 pub fn edited(text: &str, edit: &Value) -> String {
     let [start, end] = ["start", "end"].map(|side| offset(text, &edit["range"][side]));
-    format!("{}{}{}", &text[..start], edit["newText"].as_str().unwrap(), &text[end..])
+    format!(
+        "{}{}{}",
+        &text[..start],
+        edit["newText"].as_str().unwrap(),
+        &text[end..]
+    )
 }
 
 pub fn codes(diagnostics: &[Value]) -> Vec<&str> {
-    diagnostics.iter().map(|diagnostic| diagnostic["code"].as_str().unwrap_or("none")).collect()
+    diagnostics
+        .iter()
+        .map(|diagnostic| diagnostic["code"].as_str().unwrap_or("none"))
+        .collect()
 }
 
 impl Editor {
@@ -49,23 +59,40 @@ impl Editor {
     }
 
     pub fn with(sandbox: Sandbox, capabilities: Value, folders: &[&str]) -> Self {
-        let mut server = sandbox.pulint().arg("server").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = sandbox
+            .pulint()
+            .arg("server")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, messages) = mpsc::channel();
         // lsp-server cannot read the answer to a message without an id, which is passed on as text.
         std::thread::spawn(move || {
             while let Some(message) = Message::read(&mut output).transpose() {
-                let _ = sender.send(message.map_or_else(|error| json!(error.to_string()), |message| json!(message)));
+                let _ = sender.send(
+                    message.map_or_else(|error| json!(error.to_string()), |message| json!(message)),
+                );
             }
         });
-        let mut editor =
-            Self { sandbox, server, capabilities: json!({}), messages, diagnostics: BTreeMap::new(), version: 0 };
-        let folders: Vec<Value> =
-            folders.iter().map(|folder| json!({"uri": editor.uri(folder), "name": folder})).collect();
-        editor.capabilities =
-            editor.request("initialize", json!({"capabilities": capabilities, "workspaceFolders": folders}))["result"]
-                ["capabilities"]
-                .take();
+        let mut editor = Self {
+            sandbox,
+            server,
+            capabilities: json!({}),
+            messages,
+            diagnostics: BTreeMap::new(),
+            version: 0,
+        };
+        let folders: Vec<Value> = folders
+            .iter()
+            .map(|folder| json!({"uri": editor.uri(folder), "name": folder}))
+            .collect();
+        editor.capabilities = editor.request(
+            "initialize",
+            json!({"capabilities": capabilities, "workspaceFolders": folders}),
+        )["result"]["capabilities"]
+            .take();
         editor.notify("initialized", json!({}));
         editor
     }
@@ -75,13 +102,20 @@ impl Editor {
     }
 
     pub fn send_bytes(&mut self, bytes: &[u8]) {
-        self.server.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+        self.server
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(bytes)
+            .unwrap();
     }
 
     /// In one write, so that they wait together.
     pub fn send(&mut self, bodies: &[String]) {
-        let framed: String =
-            bodies.iter().map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len())).collect();
+        let framed: String = bodies
+            .iter()
+            .map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len()))
+            .collect();
         self.send_bytes(framed.as_bytes());
     }
 
@@ -95,8 +129,10 @@ impl Editor {
             let message = self.messages.recv_timeout(Duration::from_secs(40)).unwrap();
             if message["method"] == "textDocument/publishDiagnostics" {
                 let params = &message["params"];
-                self.diagnostics
-                    .insert(params["uri"].as_str().unwrap().into(), params["diagnostics"].as_array().unwrap().clone());
+                self.diagnostics.insert(
+                    params["uri"].as_str().unwrap().into(),
+                    params["diagnostics"].as_array().unwrap().clone(),
+                );
             }
             if is_wanted(&message) {
                 return message;
@@ -105,7 +141,10 @@ impl Editor {
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
-        self.send(&[json!({"jsonrpc": "2.0", "id": "asked", "method": method, "params": params}).to_string()]);
+        self.send(&[
+            json!({"jsonrpc": "2.0", "id": "asked", "method": method, "params": params})
+                .to_string(),
+        ]);
         self.until(|message| message["id"] == "asked")
     }
 
@@ -115,7 +154,10 @@ impl Editor {
     }
 
     pub fn diagnostics(&self, file: &str) -> Vec<Value> {
-        self.diagnostics.get(&self.uri(file)).cloned().unwrap_or_default()
+        self.diagnostics
+            .get(&self.uri(file))
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// Waits until a file has diagnostics with these codes.
@@ -135,11 +177,19 @@ impl Editor {
     }
 
     pub fn open(&mut self, file: &str, text: &str) -> Vec<Value> {
-        self.tell("didOpen", file, json!({"textDocument": {"text": text, "languageId": ""}}))
+        self.tell(
+            "didOpen",
+            file,
+            json!({"textDocument": {"text": text, "languageId": ""}}),
+        )
     }
 
     pub fn change(&mut self, file: &str, text: &str) -> Vec<Value> {
-        self.tell("didChange", file, json!({"contentChanges": [{"text": text}]}))
+        self.tell(
+            "didChange",
+            file,
+            json!({"contentChanges": [{"text": text}]}),
+        )
     }
 
     /// Opens the text, and asks about the place of the `|` in it.

@@ -12,34 +12,74 @@ fn an_unsaved_buffer_is_checked_as_it_changes() {
     let mut editor = Editor::new(Sandbox::with(&[("my app/index.ts", "")]));
     let text = instance("\"amii\"");
     let found = editor.open("my app/index.ts", &text);
-    assert_eq!((codes(&found), covered(&text, &found[0]["range"])), (vec!["unknown-property"], "\"amii\""));
-    assert_eq!(covered(&text, &found[0]["relatedInformation"][0]["location"]["range"]), "aws.ec2.Instance");
-    let change = json!({"contentChanges": [{"range": found[0]["range"], "text": "\"ami\", \"arn\""}]});
-    assert_eq!(codes(&editor.tell("didChange", "my app/index.ts", change)), ["computed-ignore"]);
-    assert!(editor.change("my app/index.ts", &instance("\"\"")).is_empty());
+    assert_eq!(
+        (codes(&found), covered(&text, &found[0]["range"])),
+        (vec!["unknown-property"], "\"amii\"")
+    );
+    assert_eq!(
+        covered(
+            &text,
+            &found[0]["relatedInformation"][0]["location"]["range"]
+        ),
+        "aws.ec2.Instance"
+    );
+    let change =
+        json!({"contentChanges": [{"range": found[0]["range"], "text": "\"ami\", \"arn\""}]});
+    assert_eq!(
+        codes(&editor.tell("didChange", "my app/index.ts", change)),
+        ["computed-ignore"]
+    );
+    assert!(
+        editor
+            .change("my app/index.ts", &instance("\"\""))
+            .is_empty()
+    );
     editor.change("my app/index.ts", &text);
-    assert!(editor.tell("didClose", "my app/index.ts", json!({})).is_empty());
+    assert!(
+        editor
+            .tell("didClose", "my app/index.ts", json!({}))
+            .is_empty()
+    );
 }
 
 #[test]
 fn positions_are_in_utf8_when_the_client_prefers_it() {
-    let mut editor =
-        Editor::with(Sandbox::with(&[]), json!({"general": {"positionEncodings": ["utf-8", "utf-16"]}}), &[""]);
+    let mut editor = Editor::with(
+        Sandbox::with(&[]),
+        json!({"general": {"positionEncodings": ["utf-8", "utf-16"]}}),
+        &[""],
+    );
     let text = instance("\"amii\"");
     let range = editor.open("new.ts", &text)[0]["range"].clone();
     assert_eq!(editor.capabilities["positionEncoding"], "utf-8");
-    assert_eq!(range["start"], json!({"line": 1, "character": text.lines().nth(1).unwrap().find("\"amii\"")}));
+    assert_eq!(
+        range["start"],
+        json!({"line": 1, "character": text.lines().nth(1).unwrap().find("\"amii\"")})
+    );
     assert!(
-        editor.tell("didChange", "new.ts", json!({"contentChanges": [{"range": range, "text": "'ami'"}]})).is_empty()
+        editor
+            .tell(
+                "didChange",
+                "new.ts",
+                json!({"contentChanges": [{"range": range, "text": "'ami'"}]})
+            )
+            .is_empty()
     );
 }
 
 #[test]
 fn an_edit_to_a_constant_shows_where_it_is_used_until_it_is_committed() {
-    let mut editor = Editor::new(Sandbox::committed(&[("index.ts", VPC), ("range.ts", RANGE)]));
+    let mut editor = Editor::new(Sandbox::committed(&[
+        ("index.ts", VPC),
+        ("range.ts", RANGE),
+    ]));
     let edit = RANGE.replace("10.0", "10.1");
     editor.open("range.ts", RANGE);
-    for (text, wanted) in [(&*edit, &["replacing-edit"][..]), (RANGE, &[]), (&edit, &["replacing-edit"])] {
+    for (text, wanted) in [
+        (&*edit, &["replacing-edit"][..]),
+        (RANGE, &[]),
+        (&edit, &["replacing-edit"]),
+    ] {
         editor.change("range.ts", text);
         assert_eq!(codes(&editor.diagnostics("index.ts")), wanted);
     }
@@ -52,21 +92,42 @@ fn an_edit_to_a_constant_shows_where_it_is_used_until_it_is_committed() {
 
 #[test]
 fn changes_on_disk_are_picked_up_without_a_watcher() {
-    let text = format!("import {{ more }} from \"./more\";\n{}", instance("\"userData\", ...more"));
-    let mut editor = Editor::new(Sandbox::with(&[("index.ts", &text), ("more.ts", "export const more = [];")]));
+    let text = format!(
+        "import {{ more }} from \"./more\";\n{}",
+        instance("\"userData\", ...more")
+    );
+    let mut editor = Editor::new(Sandbox::with(&[
+        ("index.ts", &text),
+        ("more.ts", "export const more = [];"),
+    ]));
     assert_eq!(codes(&editor.open("index.ts", &text)), ["unset-ignore"]);
     editor.sandbox.write("pulint.toml", "rulez = 1");
     editor.await_codes("index.ts", &["none"]);
-    assert!(editor.diagnostics("index.ts")[0]["message"].as_str().unwrap().contains("did you mean `rules`"));
-    editor.sandbox.write("pulint.toml", "rules.unset-ignore = \"off\"");
-    editor.await_codes("index.ts", &[]);
-    editor.sandbox.write("more.ts", "export const more = [\"amii\"];");
-    editor.await_codes("more.ts", &["unknown-property"]);
-    let lock = r#"{"lockfileVersion": 3, "packages": {"node_modules/@pulumi/aws": {"version": "6.1.0"}}}"#;
+    assert!(
+        editor.diagnostics("index.ts")[0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("did you mean `rules`")
+    );
     editor
         .sandbox
-        .write_all(&[("package-lock.json", lock), ("package.json", r#"{"dependencies": {"@pulumi/aws": "6"}}"#)]);
-    while !editor.diagnostics("more.ts")[0]["message"].as_str().unwrap().contains("the project uses 6.1.0") {
+        .write("pulint.toml", "rules.unset-ignore = \"off\"");
+    editor.await_codes("index.ts", &[]);
+    editor
+        .sandbox
+        .write("more.ts", "export const more = [\"amii\"];");
+    editor.await_codes("more.ts", &["unknown-property"]);
+    let lock =
+        r#"{"lockfileVersion": 3, "packages": {"node_modules/@pulumi/aws": {"version": "6.1.0"}}}"#;
+    editor.sandbox.write_all(&[
+        ("package-lock.json", lock),
+        ("package.json", r#"{"dependencies": {"@pulumi/aws": "6"}}"#),
+    ]);
+    while !editor.diagnostics("more.ts")[0]["message"]
+        .as_str()
+        .unwrap()
+        .contains("the project uses 6.1.0")
+    {
         editor.settle();
     }
 }
@@ -81,7 +142,11 @@ fn an_sdk_that_is_installed_later_is_used() {
         ("staged/@pulumi/acme/widget.js", "class Widget extends pulumi.CustomResource {\n    constructor(name, args, opts) {\n        super(Widget.__pulumiType, name, resourceInputs, opts);\n    }\n}\nWidget.__pulumiType = 'acme:index/widget:Widget';"),
         ("staged/@pulumi/acme/widget.d.ts", "export declare class Widget extends pulumi.CustomResource {\n    constructor(name: string, args: WidgetArgs, opts?: pulumi.CustomResourceOptions);\n}\nexport interface WidgetArgs {\n    size?: pulumi.Input<number>;\n}\n"),
     ]);
-    std::fs::rename(editor.sandbox.path("staged"), editor.sandbox.path("node_modules")).unwrap();
+    std::fs::rename(
+        editor.sandbox.path("staged"),
+        editor.sandbox.path("node_modules"),
+    )
+    .unwrap();
     editor.await_codes("index.ts", &["unknown-property"]);
 }
 
@@ -92,14 +157,26 @@ fn a_watcher_tells_of_a_new_user_of_a_constant() {
     let mut editor = Editor::with(Sandbox::with(&[("paths.ts", paths)]), watches, &[""]);
     editor.until(|message| message["method"] == "client/registerCapability");
     assert!(editor.open("paths.ts", paths).is_empty());
-    editor.sandbox.write("index.ts", format!("import {{ paths }} from \"./paths\";\n{}", instance("...paths")));
-    editor.notify("workspace/didChangeWatchedFiles", json!({"changes": [{"uri": editor.uri("index.ts"), "type": 1}]}));
+    editor.sandbox.write(
+        "index.ts",
+        format!(
+            "import {{ paths }} from \"./paths\";\n{}",
+            instance("...paths")
+        ),
+    );
+    editor.notify(
+        "workspace/didChangeWatchedFiles",
+        json!({"changes": [{"uri": editor.uri("index.ts"), "type": 1}]}),
+    );
     editor.await_codes("paths.ts", &["unknown-property"]);
 }
 
 #[test]
 fn each_root_has_its_own_configuration_and_roots_can_be_added() {
-    let user = format!("import {{ paths }} from \"./paths\";\n{}", instance("...paths"));
+    let user = format!(
+        "import {{ paths }} from \"./paths\";\n{}",
+        instance("...paths")
+    );
     let sandbox = Sandbox::with(&[
         ("a/pulint.toml", "rules.unset-ignore = \"error\""),
         ("b/x.ts", ""),
@@ -108,10 +185,15 @@ fn each_root_has_its_own_configuration_and_roots_can_be_added() {
     ]);
     let mut editor = Editor::with(sandbox, json!({}), &["a", "b"]);
     assert_eq!(
-        ["a/x.ts", "b/x.ts"].map(|file| editor.open(file, &instance("\"userData\""))[0]["severity"].clone()),
+        ["a/x.ts", "b/x.ts"]
+            .map(|file| editor.open(file, &instance("\"userData\""))[0]["severity"].clone()),
         [1, 3]
     );
-    assert!(editor.open("c/paths.ts", "export const paths = [\"amii\"];").is_empty());
+    assert!(
+        editor
+            .open("c/paths.ts", "export const paths = [\"amii\"];")
+            .is_empty()
+    );
     editor.notify(
         "workspace/didChangeWorkspaceFolders",
         json!({"event": {"added": [{"uri": editor.uri("c")}], "removed": []}}),
@@ -126,15 +208,24 @@ fn half_typed_code_keeps_its_findings_and_is_unreadable_only_once_saved() {
     editor.open("Pulumi.yaml", text);
     let broken = text.replace("name: a\n", "name: a\nvariables: [\"\n");
     let found = editor.change("Pulumi.yaml", &broken);
-    assert_eq!((codes(&found), covered(&broken, &found[0]["range"])), (vec!["unknown-property", "unchecked"], "tagz"));
+    assert_eq!(
+        (codes(&found), covered(&broken, &found[0]["range"])),
+        (vec!["unknown-property", "unchecked"], "tagz")
+    );
     editor.sandbox.write("Pulumi.yaml", &broken);
-    assert_eq!(codes(&editor.tell("didSave", "Pulumi.yaml", json!({}))), ["unreadable-file"]);
+    assert_eq!(
+        codes(&editor.tell("didSave", "Pulumi.yaml", json!({}))),
+        ["unreadable-file"]
+    );
 }
 
 #[test]
 fn an_option_in_a_language_that_is_not_read_does_not_look_clean() {
     let mut editor = Editor::new(Sandbox::with(&[("main.go", "")]));
     assert!(editor.open("main.go", "").is_empty());
-    let typed = editor.change("main.go", "var keep = pulumi.IgnoreChanges([]string{\"ami\"})\n");
+    let typed = editor.change(
+        "main.go",
+        "var keep = pulumi.IgnoreChanges([]string{\"ami\"})\n",
+    );
     assert_eq!(codes(&typed), ["unchecked"]);
 }

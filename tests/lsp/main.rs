@@ -12,5 +12,7 @@ mod protocol;
 
 /// With an emoji and a CRLF before the paths.
 fn instance(paths: &str) -> String {
-    format!("// é\r\nnew aws.ec2.Instance(\"😀\", {{ ami: \"a\" }}, {{ ignoreChanges: [{paths}] }});\r\n")
+    format!(
+        "// é\r\nnew aws.ec2.Instance(\"😀\", {{ ami: \"a\" }}, {{ ignoreChanges: [{paths}] }});\r\n"
+    )
 }

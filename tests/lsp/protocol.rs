@@ -11,13 +11,26 @@ fn bad_messages_do_not_end_the_server() {
     editor.send(&["{not json".into()]);
     editor.until(|message| message.as_str().is_some_and(|text| text.contains("-32700")));
     editor.notify("textDocument/didOpen", json!({"textDocument": 1}));
-    editor.notify("textDocument/didOpen", json!({"textDocument": {"uri": "untitled:1", "text": ""}}));
-    assert_eq!(editor.request("textDocument/hover", json!([]))["error"]["code"], -32602);
-    assert_eq!(editor.request("textDocument/rename", json!({}))["error"]["code"], -32601);
+    editor.notify(
+        "textDocument/didOpen",
+        json!({"textDocument": {"uri": "untitled:1", "text": ""}}),
+    );
+    assert_eq!(
+        editor.request("textDocument/hover", json!([]))["error"]["code"],
+        -32602
+    );
+    assert_eq!(
+        editor.request("textDocument/rename", json!({}))["error"]["code"],
+        -32601
+    );
     editor.open("a.ts", "😀");
-    let wild = json!({"start": {"line": u64::MAX, "character": 9}, "end": {"line": 0, "character": 1}});
+    let wild =
+        json!({"start": {"line": u64::MAX, "character": 9}, "end": {"line": 0, "character": 1}});
     let changes = json!({"contentChanges": [{"range": wild, "text": instance("\"amii\"") + "//"}]});
-    assert_eq!(codes(&editor.tell("didChange", "a.ts", changes)), ["unknown-property"]);
+    assert_eq!(
+        codes(&editor.tell("didChange", "a.ts", changes)),
+        ["unknown-property"]
+    );
 }
 
 #[test]
@@ -25,9 +38,17 @@ fn a_request_that_is_cancelled_while_it_waits_is_not_worked_on() {
     let mut editor = Editor::new(Sandbox::with(&[]));
     editor.open("a.ts", &instance("\"ami\"").repeat(2000));
     let params = json!({"textDocument": {"uri": editor.uri("a.ts")}, "position": {"line": 0, "character": 0}});
-    let hover = |id: u8| json!({"id": id, "method": "textDocument/hover", "params": params}).to_string();
-    editor.send(&[hover(1), hover(2), json!({"method": "$/cancelRequest", "params": {"id": 2}}).to_string()]);
-    assert_eq!(editor.until(|message| message["id"] == 2)["error"]["code"], -32800);
+    let hover =
+        |id: u8| json!({"id": id, "method": "textDocument/hover", "params": params}).to_string();
+    editor.send(&[
+        hover(1),
+        hover(2),
+        json!({"method": "$/cancelRequest", "params": {"id": 2}}).to_string(),
+    ]);
+    assert_eq!(
+        editor.until(|message| message["id"] == 2)["error"]["code"],
+        -32800
+    );
 }
 
 #[test]
@@ -36,7 +57,10 @@ fn the_exit_status_tells_whether_a_shutdown_came_first() {
         let mut editor = Editor::new(Sandbox::with(&[]));
         if shuts_down {
             editor.request("shutdown", json!(null));
-            assert_eq!(editor.request("textDocument/hover", json!({}))["error"]["code"], -32600);
+            assert_eq!(
+                editor.request("textDocument/hover", json!({}))["error"]["code"],
+                -32600
+            );
         }
         editor.notify("exit", json!(null));
         assert_eq!(editor.server.wait().unwrap().code(), Some(status));

@@ -25,7 +25,11 @@ fn differences(trial: &str) -> Option<String> {
                 Some((code, outcomes)) => (code, outcomes.split_whitespace().collect()),
                 None => (line, vec!["unknown-property"; line.matches("zq").count()]),
             };
-            expected.extend(outcomes.iter().map(|outcome| format!("{path}:{} {outcome}", index + 1)));
+            expected.extend(
+                outcomes
+                    .iter()
+                    .map(|outcome| format!("{path}:{} {outcome}", index + 1)),
+            );
             source.extend([code, "\n"]);
         }
         if !source.is_empty() {
@@ -33,18 +37,37 @@ fn differences(trial: &str) -> Option<String> {
         }
     }
     let report = sandbox.check(&["--no-base"]);
-    assert_eq!(report["findings"], sandbox.check(&["--no-base", "--parse-all"])["findings"], "skipping changed {name}");
-    let place = |entry: &serde_json::Value| format!("{}:{}", entry["file"].as_str().unwrap(), entry["line"]);
-    let findings = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] != "info");
-    let unchecked: BTreeSet<_> = report["unchecked"].as_array().unwrap().iter().map(place).collect();
+    assert_eq!(
+        report["findings"],
+        sandbox.check(&["--no-base", "--parse-all"])["findings"],
+        "skipping changed {name}"
+    );
+    let place = |entry: &serde_json::Value| {
+        format!("{}:{}", entry["file"].as_str().unwrap(), entry["line"])
+    };
+    let findings = report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|finding| finding["severity"] != "info");
+    let unchecked: BTreeSet<_> = report["unchecked"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(place)
+        .collect();
     let mut found: Vec<_> = findings
         .map(|finding| format!("{} {}", place(finding), finding["rule"].as_str().unwrap()))
         .chain(unchecked.iter().map(|place| format!("{place} unchecked")))
         .collect();
     found.sort();
     expected.sort();
-    (found != expected)
-        .then(|| format!("{name}\n  expected {expected:?}\n  found {found:?}\n  {:?}", support::unchecked(&report)))
+    (found != expected).then(|| {
+        format!(
+            "{name}\n  expected {expected:?}\n  found {found:?}\n  {:?}",
+            support::unchecked(&report)
+        )
+    })
 }
 
 fn run(trials: &str) {

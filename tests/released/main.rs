@@ -57,10 +57,19 @@ fn every_key_of_a_configuration_still_has_its_effect() {
     let findings = support::outline(&report);
     let has = |line: &str| findings.iter().any(|finding| finding == line);
     assert_eq!(report["summary"]["excluded"], 1, "exclude");
-    assert!(has("after/network/Pulumi.yaml:7 error create-only-edit"), "pulumi-version");
-    assert!(has("after/network/Pulumi.yaml:13 error unknown-property"), "schemas");
+    assert!(
+        has("after/network/Pulumi.yaml:7 error create-only-edit"),
+        "pulumi-version"
+    );
+    assert!(
+        has("after/network/Pulumi.yaml:13 error unknown-property"),
+        "schemas"
+    );
     assert!(has("after/shop/index.ts:26 info computed-ignore"), "rules");
-    assert!(!findings.iter().any(|finding| finding.contains("legacy")), "overrides");
+    assert!(
+        !findings.iter().any(|finding| finding.contains("legacy")),
+        "overrides"
+    );
     assert_eq!(report["suppressed"][0]["by"], "configuration", "deliberate");
 
     let warnings_only = ["check", "--no-baseline", "--select", "renamed-resource"];
@@ -75,7 +84,9 @@ fn each_entry_of_a_baseline_still_covers_its_finding() {
     let stored: Value = serde_json::from_str(&sandbox.read("after/baseline.json")).unwrap();
     let report = sandbox.check(&CHECK);
     assert_eq!(support::outline(&report), Vec::<String>::new());
-    let covered = list(&report, "suppressed").iter().filter(|entry| entry["by"] == "baseline");
+    let covered = list(&report, "suppressed")
+        .iter()
+        .filter(|entry| entry["by"] == "baseline");
     assert_eq!(covered.count(), list(&stored, "findings").len());
 }
 
@@ -83,12 +94,23 @@ fn each_entry_of_a_baseline_still_covers_its_finding() {
 fn a_baseline_does_not_cover_the_next_edit() {
     let sandbox = version_1();
     sandbox.replace("after/shop/index.ts", "records-v2", "records-v3");
-    assert_eq!(sandbox.findings(&CHECK), ["after/shop/index.ts:7 warning replacing-edit"]);
+    assert_eq!(
+        sandbox.findings(&CHECK),
+        ["after/shop/index.ts:7 warning replacing-edit"]
+    );
 }
 
 #[test]
 fn a_schema_table_keeps_its_shapes_and_facts() {
-    let shown = version_1().run(&["schema", "show", "orchard:index:Crate", "--schema", "after/orchard.table"]).stdout;
+    let shown = version_1()
+        .run(&[
+            "schema",
+            "show",
+            "orchard:index:Crate",
+            "--schema",
+            "after/orchard.table",
+        ])
+        .stdout;
     for part in [
         "orchard:index:Crate (orchard 1.2.0)",
         "code: scalar, secret",
@@ -103,9 +125,15 @@ fn a_schema_table_keeps_its_shapes_and_facts() {
 #[test]
 fn audit_results_merge_with_every_row_and_finding() {
     let sandbox = version_1();
-    let merged = sandbox.run(&["audit", "--merge", "audit.jsonl", "--format", "json"]).json();
+    let merged = sandbox
+        .run(&["audit", "--merge", "audit.jsonl", "--format", "json"])
+        .json();
     let stored = sandbox.read("audit.jsonl");
-    let rows: Vec<Value> = stored.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect();
+    let rows: Vec<Value> = stored
+        .lines()
+        .skip(1)
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!(list(&merged, "repositories").len(), rows.len());
     for (new, stored) in list(&merged, "repositories").iter().zip(&rows) {
         for key in ["repository", "error", "report"] {
@@ -118,17 +146,38 @@ fn audit_results_merge_with_every_row_and_finding() {
 fn the_library_reads_a_report_without_loss() {
     let text = version_1().read("report.json");
     let report: pulint::Report = serde_json::from_str(&text).unwrap();
-    assert_holds_all_of(&serde_json::to_value(&report).unwrap(), &serde_json::from_str(&text).unwrap(), "report");
+    assert_holds_all_of(
+        &serde_json::to_value(&report).unwrap(),
+        &serde_json::from_str(&text).unwrap(),
+        "report",
+    );
 }
 
 #[test]
 fn findings_keep_their_fingerprints() {
     let sandbox = version_1();
     let stored: Value = serde_json::from_str(&sandbox.read("report.json")).unwrap();
-    let args = ["check", "--base-dir", "../before", "--no-baseline", "--format", "json"];
-    let report = support::Output::of(sandbox.pulint().current_dir(sandbox.path("after")).args(args)).json();
+    let args = [
+        "check",
+        "--base-dir",
+        "../before",
+        "--no-baseline",
+        "--format",
+        "json",
+    ];
+    let report = support::Output::of(
+        sandbox
+            .pulint()
+            .current_dir(sandbox.path("after"))
+            .args(args),
+    )
+    .json();
     for old in list(&stored, "findings") {
-        let is_same = |new: &Value| ["rule", "file", "line", "fingerprint"].iter().all(|key| new[key] == old[key]);
+        let is_same = |new: &Value| {
+            ["rule", "file", "line", "fingerprint"]
+                .iter()
+                .all(|key| new[key] == old[key])
+        };
         assert!(list(&report, "findings").iter().any(is_same), "{old}");
     }
 }

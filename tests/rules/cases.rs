@@ -46,8 +46,11 @@ struct Wanted {
 
 impl Wanted {
     fn matches(&self, found: &Finding) -> bool {
-        (&self.rule, &self.file, self.line) == (&found.rule, &found.location.file, found.location.line)
-            && self.severity.map_or(is_loud(found), |severity| severity == found.severity)
+        (&self.rule, &self.file, self.line)
+            == (&found.rule, &found.location.file, found.location.line)
+            && self
+                .severity
+                .map_or(is_loud(found), |severity| severity == found.severity)
             && format!("{} {}", found.message, found.help).contains(&self.mentions)
     }
 }
@@ -65,13 +68,18 @@ fn lay_out(case: &Path) -> Sandbox {
             sandbox.write(name, fs::read(file).unwrap());
             name.to_owned()
         };
-        files_in(&folder).iter().map(|file| copy_one(file)).collect()
+        files_in(&folder)
+            .iter()
+            .map(|file| copy_one(file))
+            .collect()
     };
     if case.join("before").is_dir() {
         sandbox.git(&["init", "-q"]);
         let committed = copy("before");
         sandbox.commit();
-        committed.iter().for_each(|name| fs::remove_file(sandbox.path(name)).unwrap());
+        committed
+            .iter()
+            .for_each(|name| fs::remove_file(sandbox.path(name)).unwrap());
         copy("after");
     } else {
         copy("program");
@@ -80,10 +88,15 @@ fn lay_out(case: &Path) -> Sandbox {
 }
 
 fn problems(case: &Path, expected: &Expectation) -> Vec<String> {
-    let args = ["check", "--format", "json"].into_iter().chain(expected.args.iter().map(String::as_str));
+    let args = ["check", "--format", "json"]
+        .into_iter()
+        .chain(expected.args.iter().map(String::as_str));
     let output = lay_out(case).run(&args.collect::<Vec<_>>());
     let Ok(report) = serde_json::from_str::<Report>(&output.stdout) else {
-        return vec![format!("no JSON report, exit {}: {}", output.code, output.stderr)];
+        return vec![format!(
+            "no JSON report, exit {}: {}",
+            output.code, output.stderr
+        )];
     };
     let mut problems = Vec::new();
     let mut rest: Vec<&Finding> = report.findings.iter().collect();
@@ -93,9 +106,20 @@ fn problems(case: &Path, expected: &Expectation) -> Vec<String> {
             None => problems.push(format!("missing {wanted:?}")),
         }
     }
-    for found in rest.iter().filter(|found| is_loud(found) || expected.forbid.contains(&found.rule)) {
-        let Finding { severity, rule, location, .. } = found;
-        problems.push(format!("unexpected {severity} {rule} at {}:{}", location.file, location.line));
+    for found in rest
+        .iter()
+        .filter(|found| is_loud(found) || expected.forbid.contains(&found.rule))
+    {
+        let Finding {
+            severity,
+            rule,
+            location,
+            ..
+        } = found;
+        problems.push(format!(
+            "unexpected {severity} {rule} at {}:{}",
+            location.file, location.line
+        ));
     }
     for (what, count, fewest) in [
         ("checked", report.summary.paths_checked, expected.checked),
@@ -110,17 +134,35 @@ fn problems(case: &Path, expected: &Expectation) -> Vec<String> {
 
 #[test]
 fn every_case_passes() {
-    let folders = walkdir::WalkDir::new(in_package("tests/cases")).min_depth(2).max_depth(2).sort_by_file_name();
-    let cases: Vec<_> =
-        folders.into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_dir()).collect();
+    let folders = walkdir::WalkDir::new(in_package("tests/cases"))
+        .min_depth(2)
+        .max_depth(2)
+        .sort_by_file_name();
+    let cases: Vec<_> = folders
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.is_dir())
+        .collect();
     assert!(!cases.is_empty());
     let failure = |case: &Path| {
         let expected: Expectation = serde_json::from_str(&read(&case.join("expect.json")))
             .unwrap_or_else(|error| panic!("{}: {error}", case.display()));
         let problems = problems(case, &expected);
-        (!problems.is_empty()).then(|| format!("{}: {} ({})", case.display(), problems.join("; "), expected.why))
+        (!problems.is_empty()).then(|| {
+            format!(
+                "{}: {} ({})",
+                case.display(),
+                problems.join("; "),
+                expected.why
+            )
+        })
     };
-    assert_none(&cases.par_iter().filter_map(|case| failure(case)).collect::<Vec<_>>());
+    assert_none(
+        &cases
+            .par_iter()
+            .filter_map(|case| failure(case))
+            .collect::<Vec<_>>(),
+    );
 }
 
 #[test]
@@ -130,6 +172,15 @@ fn a_wrong_expectation_fails() {
         {"rule": "computed-ignore", "file": "index.ts", "line": 5, "severity": "error"},
         {"rule": "computed-ignore", "file": "index.ts", "line": 6, "mentions": "no such words"}]}"#;
     let problems = problems(&case, &serde_json::from_str(wrong).unwrap());
-    let count = |text: &str| problems.iter().filter(|problem| problem.contains(text)).count();
-    assert_eq!([count("missing"), count("unexpected"), count("at least")], [2, 2, 2], "{problems:?}");
+    let count = |text: &str| {
+        problems
+            .iter()
+            .filter(|problem| problem.contains(text))
+            .count()
+    };
+    assert_eq!(
+        [count("missing"), count("unexpected"), count("at least")],
+        [2, 2, 2],
+        "{problems:?}"
+    );
 }

@@ -10,10 +10,13 @@ use serde_json::{Value as Json, json};
 use crate::{assert_none, in_package, read};
 
 fn rows(table: &str) -> Vec<Json> {
-    let shared = std::env::var_os("PULINT_SHARED").map_or_else(|| in_package("../shared"), Into::into);
+    let shared =
+        std::env::var_os("PULINT_SHARED").map_or_else(|| in_package("../shared"), Into::into);
     let text = read(&shared.join("engine").join(table));
     assert!(!text.is_empty());
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 fn path_of(row: &Json) -> Option<PropertyPath> {
@@ -34,17 +37,29 @@ fn parse_agrees_with_every_row() {
     };
     let failure = |row: &Json| {
         let parsed = path_of(row).map(|path| path.0.iter().map(segment).collect::<Json>());
-        (parsed.as_ref() != (row["ok"] == true).then(|| &row["segments"])).then(|| format!("{row}: got {parsed:?}"))
+        (parsed.as_ref() != (row["ok"] == true).then(|| &row["segments"]))
+            .then(|| format!("{row}: got {parsed:?}"))
     };
-    assert_none(&rows("paths.jsonl").iter().filter_map(failure).collect::<Vec<_>>());
+    assert_none(
+        &rows("paths.jsonl")
+            .iter()
+            .filter_map(failure)
+            .collect::<Vec<_>>(),
+    );
 }
 
 #[test]
 #[ignore = "needs the engine's truth tables"]
 fn every_parsed_row_prints_as_a_path_that_means_the_same() {
-    let paths = rows("paths.jsonl").into_iter().filter_map(|row| path_of(&row));
+    let paths = rows("paths.jsonl")
+        .into_iter()
+        .filter_map(|row| path_of(&row));
     let changed = paths.filter(|path| PropertyPath::parse(&path.to_string()).as_ref() != Ok(path));
-    assert_none(&changed.map(|path| format!("{path:?} prints as {path}")).collect::<Vec<_>>());
+    assert_none(
+        &changed
+            .map(|path| format!("{path:?} prints as {path}"))
+            .collect::<Vec<_>>(),
+    );
 }
 
 #[test]
@@ -52,14 +67,25 @@ fn every_parsed_row_prints_as_a_path_that_means_the_same() {
 fn reset_agrees_with_every_row_on_both_releases() {
     let mut failures = Vec::new();
     for row in rows("reset.jsonl") {
-        let outcome = if row["ok"] == true || turns_on_a_null_key(&row) { Outcome::Applied } else { Outcome::Failed };
+        let outcome = if row["ok"] == true || turns_on_a_null_key(&row) {
+            Outcome::Applied
+        } else {
+            Outcome::Failed
+        };
         let on_3_193 = row.get("result_3_193").unwrap_or(&row["result"]);
         for (pairs_by_position, result) in [(true, &row["result"]), (false, on_3_193)] {
             let mut new = value(&row["new"]);
-            let got = reset(&path_of(&row).unwrap(), &value(&row["old"]), &mut new, pairs_by_position);
+            let got = reset(
+                &path_of(&row).unwrap(),
+                &value(&row["old"]),
+                &mut new,
+                pairs_by_position,
+            );
             let is_same = new.compare(&value(result)) == Comparison::Same;
             if got != outcome || !is_same {
-                failures.push(format!("{row}: {got:?}, same result: {is_same}, by position: {pairs_by_position}"));
+                failures.push(format!(
+                    "{row}: {got:?}, same result: {is_same}, by position: {pairs_by_position}"
+                ));
             }
         }
     }
@@ -78,10 +104,19 @@ fn differences(at: PropertyPath, a: Option<&Json>, b: Option<&Json>) -> Vec<Prop
         _ if a == b => Vec::new(),
         (Some(Json::Object(a)), Some(Json::Object(b))) => {
             let keys = a.keys().chain(b.keys());
-            keys.flat_map(|key| differences(at.child(Step::Key(key.clone())), a.get(key), b.get(key))).collect()
+            keys.flat_map(|key| {
+                differences(at.child(Step::Key(key.clone())), a.get(key), b.get(key))
+            })
+            .collect()
         }
         (Some(Json::Array(a)), Some(Json::Array(b))) => (0..a.len().max(b.len()))
-            .flat_map(|index| differences(at.child(Step::Index(index as i64)), a.get(index), b.get(index)))
+            .flat_map(|index| {
+                differences(
+                    at.child(Step::Index(index as i64)),
+                    a.get(index),
+                    b.get(index),
+                )
+            })
             .collect(),
         _ => vec![at],
     }

@@ -40,14 +40,35 @@ pub fn examples(page: &str) -> Vec<Example> {
     let mut lines = page.lines().zip(1..);
     while let Some((text, line)) = lines.next() {
         heading = text.strip_prefix("## ").unwrap_or(heading);
-        let Some(info) = text.strip_prefix("```") else { continue };
-        let body: Vec<&str> = lines.by_ref().map(|(text, _)| text).take_while(|text| *text != "```").collect();
+        let Some(info) = text.strip_prefix("```") else {
+            continue;
+        };
+        let body: Vec<&str> = lines
+            .by_ref()
+            .map(|(text, _)| text)
+            .take_while(|text| *text != "```")
+            .collect();
         let words: Vec<&str> = info.split_whitespace().collect();
-        let [language, name, rest @ ..] = &words[..] else { panic!("line {line}: `{info}` names no file") };
-        let version = |dropped| if *language == "diff" { side(&body, dropped) } else { body.join("\n") + "\n" };
-        files.push(File { name: (*name).to_owned(), before: version('+'), after: version('-') });
+        let [language, name, rest @ ..] = &words[..] else {
+            panic!("line {line}: `{info}` names no file")
+        };
+        let version = |dropped| {
+            if *language == "diff" {
+                side(&body, dropped)
+            } else {
+                body.join("\n") + "\n"
+            }
+        };
+        files.push(File {
+            name: (*name).to_owned(),
+            before: version('+'),
+            after: version('-'),
+        });
         if let [verdict, flags @ ..] = rest {
-            assert!(LEVELS.contains(verdict) || QUIET_VERDICTS.contains(verdict), "line {line}: `{verdict}`");
+            assert!(
+                LEVELS.contains(verdict) || QUIET_VERDICTS.contains(verdict),
+                "line {line}: `{verdict}`"
+            );
             examples.push(Example {
                 line,
                 heading: heading.to_owned(),
@@ -62,7 +83,12 @@ pub fn examples(page: &str) -> Vec<Example> {
 }
 
 fn side(diff: &[&str], dropped: char) -> String {
-    assert!(diff.iter().all(|line| line.is_empty() || line.starts_with(['-', '+', ' '])), "not a diff: {diff:?}");
+    assert!(
+        diff.iter()
+            .all(|line| line.is_empty() || line.starts_with(['-', '+', ' '])),
+        "not a diff: {diff:?}"
+    );
     let kept = diff.iter().filter(|line| !line.starts_with(dropped));
-    kept.map(|line| format!("{}\n", line.get(1..).unwrap_or_default())).collect()
+    kept.map(|line| format!("{}\n", line.get(1..).unwrap_or_default()))
+        .collect()
 }

@@ -8,7 +8,10 @@ use pulint::schema::{ResourceSchema, Table};
 use crate::support::{GEAR_SOURCE, INPUTS, OUTPUTS, SCHEMA, Sandbox, outline, write_node_sdk};
 
 fn gear(table: &Table) -> ResourceSchema {
-    let entry = table.entries().find(|entry| entry.node_class == "parts.Gear").unwrap();
+    let entry = table
+        .entries()
+        .find(|entry| entry.node_class == "parts.Gear")
+        .unwrap();
     let gear = table.resource(&entry).unwrap();
     assert_eq!(gear.token, "acme:parts.acme.io/gear:Gear");
     assert_eq!(outline(&gear, &gear.inputs), INPUTS);
@@ -27,7 +30,11 @@ fn a_schema_reads_alike_in_every_encoding() {
     let plain = table_of(SCHEMA.as_bytes());
     assert_eq!(gear(&plain).replacement.by_provider, ["teeth[*].depthMM"]);
     assert_eq!(plain.info().node_packages, ["@acme/cloud"]);
-    assert!(plain.entries().any(|entry| entry.token == "pulumi:providers:acme"));
+    assert!(
+        plain
+            .entries()
+            .any(|entry| entry.token == "pulumi:providers:acme")
+    );
 
     let marked = format!("\u{feff}{SCHEMA}");
     let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -41,28 +48,50 @@ fn a_schema_reads_alike_in_every_encoding() {
 #[test]
 fn other_files_are_refused_by_name() {
     let sandbox = Sandbox::with(&[]);
-    for text in ["", "[1]", "{}", r#"{"name": "an-npm-package"}"#, &"[".repeat(10_000)] {
+    for text in [
+        "",
+        "[1]",
+        "{}",
+        r#"{"name": "an-npm-package"}"#,
+        &"[".repeat(10_000),
+    ] {
         let error = load(&sandbox.write("odd.json", text)).unwrap_err();
-        assert!(error.contains("odd.json: not a Pulumi package schema") && !error.contains('\n'), "{error}");
+        assert!(
+            error.contains("odd.json: not a Pulumi package schema") && !error.contains('\n'),
+            "{error}"
+        );
     }
 }
 
 #[test]
 fn a_python_sdk_reads_like_its_schema() {
     let getter = |name: &str, python: &str, annotation: &str| {
-        format!("    @property\n    @pulumi.getter{name}\n    def {python}(self) -> {annotation}:\n        pass\n")
+        format!(
+            "    @property\n    @pulumi.getter{name}\n    def {python}(self) -> {annotation}:\n        pass\n"
+        )
     };
     let tooth = |class: &str, next: &str| {
         let depth = getter("(name=\"depthMM\")", "depth_mm", "_builtins.int");
-        format!("class {class}:\n{depth}{}", getter("", "next", &format!("Optional['{next}']")))
+        format!(
+            "class {class}:\n{depth}{}",
+            getter("", "next", &format!("Optional['{next}']"))
+        )
     };
     let resource = [
         "from . import outputs\nfrom .. import _enums as _root_enums\nclass GearArgs:\n",
         &getter("", "code", "Optional[pulumi.Input[str]]"),
         &getter("", "extra", "Optional[Any]"),
-        &getter("", "kind", "pulumi.Input[Optional[Union[str, '_root_enums.Kind']]]"),
+        &getter(
+            "",
+            "kind",
+            "pulumi.Input[Optional[Union[str, '_root_enums.Kind']]]",
+        ),
         &getter("", "tags", "pulumi.Input[Mapping[str, pulumi.Input[str]]]"),
-        &getter("", "teeth", "Sequence[pulumi.Input[Union['ToothArgs', 'ToothArgsDict']]]"),
+        &getter(
+            "",
+            "teeth",
+            "Sequence[pulumi.Input[Union['ToothArgs', 'ToothArgsDict']]]",
+        ),
         r#"class Gear(pulumi.CustomResource):
     def _internal_init(__self__):
         """
@@ -80,15 +109,28 @@ class InAnExample:
         &getter("", "teeth", "pulumi.Output[Sequence['outputs.Tooth']]"),
     ];
     let sandbox = Sandbox::with(&[
-        ("sdk/pulumi_acme/pulumi-plugin.json", r#"{"name": "acme", "version": "1.2.0"}"#),
+        (
+            "sdk/pulumi_acme/pulumi-plugin.json",
+            r#"{"name": "acme", "version": "1.2.0"}"#,
+        ),
         ("sdk/pulumi_acme/_enums.py", "class Kind(str, Enum):\n"),
-        ("sdk/pulumi_acme/parts_/_inputs.py", &tooth("ToothArgs", "ToothArgs")),
-        ("sdk/pulumi_acme/parts_/outputs.py", &tooth("Tooth", "outputs.Tooth")),
+        (
+            "sdk/pulumi_acme/parts_/_inputs.py",
+            &tooth("ToothArgs", "ToothArgs"),
+        ),
+        (
+            "sdk/pulumi_acme/parts_/outputs.py",
+            &tooth("Tooth", "outputs.Tooth"),
+        ),
         ("sdk/pulumi_acme/parts_/gear.py", &resource.concat()),
     ]);
     let table = load(&sandbox.path("sdk")).unwrap();
     let gear = gear(&table);
-    let exceptions = gear.objects.iter().flat_map(|object| &object.properties).filter_map(|p| p.python_name.as_deref());
+    let exceptions = gear
+        .objects
+        .iter()
+        .flat_map(|object| &object.properties)
+        .filter_map(|p| p.python_name.as_deref());
     assert_eq!(exceptions.collect::<Vec<_>>(), ["depth_mm"]);
     assert_eq!(table.info().python_package, "pulumi_acme");
     assert_eq!(table.entries().next().unwrap().python_class, "parts_.Gear");
@@ -100,7 +142,11 @@ fn a_node_sdk_reads_like_its_schema() {
     write_node_sdk(&sandbox, "sdk");
     gear(&load(&sandbox.path("sdk")).unwrap());
 
-    std::fs::rename(sandbox.path("sdk/parts/gear.ts"), sandbox.path("sdk/parts/gear.js")).unwrap();
+    std::fs::rename(
+        sandbox.path("sdk/parts/gear.ts"),
+        sandbox.path("sdk/parts/gear.js"),
+    )
+    .unwrap();
     let declared = "export declare class Gear extends pulumi.CustomResource {
         static isInstance(obj: any): obj is Gear;
         readonly serial: pulumi.Output<string>;
@@ -120,7 +166,10 @@ fn a_node_sdk_that_is_cut_short_loses_no_input() {
         sandbox.write("sdk/parts/gear.ts", &GEAR_SOURCE[..end]);
         if let Ok(table) = load(&sandbox.path("sdk")) {
             let gear = table.resource(&table.entries().next().unwrap()).unwrap();
-            assert!(["?", INPUTS].contains(&outline(&gear, &gear.inputs).as_str()), "cut at {end}");
+            assert!(
+                ["?", INPUTS].contains(&outline(&gear, &gear.inputs).as_str()),
+                "cut at {end}"
+            );
         }
     }
 }
@@ -133,7 +182,10 @@ fn a_damaged_table_is_refused_or_reads_as_before() {
         for flip in [0x01, 0x80, 0xff] {
             let mut bytes = table.bytes().to_vec();
             bytes[position] ^= flip;
-            if let Some(damaged) = Table::open(bytes).ok().filter(|damaged| damaged.verify().is_ok()) {
+            if let Some(damaged) = Table::open(bytes)
+                .ok()
+                .filter(|damaged| damaged.verify().is_ok())
+            {
                 gear(&damaged);
             }
         }

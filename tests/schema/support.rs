@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pulint::schema::{Catalog, CatalogOptions, Found, Query, ResourceSchema, Shape, TypeName, UserFolders};
+use pulint::schema::{
+    Catalog, CatalogOptions, Found, Query, ResourceSchema, Shape, TypeName, UserFolders,
+};
 
 /// A repository of its own, so that no look-up leaves it.
 pub struct Sandbox(tempfile::TempDir);
@@ -30,18 +32,42 @@ impl Sandbox {
     }
 
     pub fn catalog(&self, options: &CatalogOptions) -> Catalog {
-        let [cache, data, pulumi_home] = ["cache", "data", "home"].map(|name| Some(self.path(name)));
-        Catalog::with_folders(options, UserFolders { cache, data, pulumi_home, virtual_env: None }).unwrap()
+        let [cache, data, pulumi_home] =
+            ["cache", "data", "home"].map(|name| Some(self.path(name)));
+        Catalog::with_folders(
+            options,
+            UserFolders {
+                cache,
+                data,
+                pulumi_home,
+                virtual_env: None,
+            },
+        )
+        .unwrap()
     }
 
     /// As a new run would find it.
     pub fn find(&self, name: &TypeName, folder: &str) -> Result<Found, String> {
-        find(&self.catalog(&CatalogOptions::default()), name, &self.path(folder), None)
+        find(
+            &self.catalog(&CatalogOptions::default()),
+            name,
+            &self.path(folder),
+            None,
+        )
     }
 }
 
-pub fn find(catalog: &Catalog, name: &TypeName, folder: &Path, version: Option<&str>) -> Result<Found, String> {
-    catalog.find(&Query { name, folder, version })
+pub fn find(
+    catalog: &Catalog,
+    name: &TypeName,
+    folder: &Path,
+    version: Option<&str>,
+) -> Result<Found, String> {
+    catalog.find(&Query {
+        name,
+        folder,
+        version,
+    })
 }
 
 pub fn token(text: &str) -> TypeName {
@@ -49,7 +75,10 @@ pub fn token(text: &str) -> TypeName {
 }
 
 pub fn class(package: &str, path: &str) -> TypeName {
-    TypeName::Node { package: package.into(), class: path.split('.').map(str::to_owned).collect() }
+    TypeName::Node {
+        package: package.into(),
+        class: path.split('.').map(str::to_owned).collect(),
+    }
 }
 
 /// A shape in one line: `?` is any, `!` marks a secret, `^` a type that recurses, and a scalar is left blank.
@@ -61,15 +90,30 @@ pub fn outline(schema: &ResourceSchema, shape: &Shape) -> String {
             Shape::List(item) => format!("[{}]", write(schema, item, open)),
             Shape::Map(item) => format!("<{}>", write(schema, item, open)),
             Shape::Union(all) => {
-                format!("({})", all.iter().map(|s| write(schema, s, open)).collect::<Vec<_>>().join("|"))
+                format!(
+                    "({})",
+                    all.iter()
+                        .map(|s| write(schema, s, open))
+                        .collect::<Vec<_>>()
+                        .join("|")
+                )
             }
             Shape::Object(id) if open.contains(id) => "^".into(),
             Shape::Object(id) => {
                 let open = [open, &[*id]].concat();
-                let properties = schema.object(*id).unwrap().properties.iter().map(|property| {
-                    let secret = if property.secret { "!" } else { "" };
-                    format!("{}{secret}{}", property.name, write(schema, &property.shape, &open))
-                });
+                let properties = schema
+                    .object(*id)
+                    .unwrap()
+                    .properties
+                    .iter()
+                    .map(|property| {
+                        let secret = if property.secret { "!" } else { "" };
+                        format!(
+                            "{}{secret}{}",
+                            property.name,
+                            write(schema, &property.shape, &open)
+                        )
+                    });
                 format!("{{{}}}", properties.collect::<Vec<_>>().join(" "))
             }
         }
@@ -138,7 +182,12 @@ pub fn write_node_sdk(sandbox: &Sandbox, folder: &str) {
     sandbox.write(&format!("{folder}/index.ts"), "");
     sandbox.write(&format!("{folder}/parts/gear.ts"), GEAR_SOURCE);
     for side in ["input", "output"] {
-        let tooth = format!("export interface Tooth {{ \"depthMM\"?: number; next?: {side}s.parts.Tooth; }}");
-        sandbox.write(&format!("{folder}/types/{side}.ts"), format!("export namespace parts {{ {tooth} }}"));
+        let tooth = format!(
+            "export interface Tooth {{ \"depthMM\"?: number; next?: {side}s.parts.Tooth; }}"
+        );
+        sandbox.write(
+            &format!("{folder}/types/{side}.ts"),
+            format!("export namespace parts {{ {tooth} }}"),
+        );
     }
 }

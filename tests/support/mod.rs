@@ -66,10 +66,18 @@ impl Sandbox {
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         let home = self.home.path();
-        command.current_dir(&self.root).env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        command.env("HOME", home).env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CEILING_DIRECTORIES", home);
+        command
+            .current_dir(&self.root)
+            .env_clear()
+            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command
+            .env("HOME", home)
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("GIT_CEILING_DIRECTORIES", home);
         for role in ["AUTHOR", "COMMITTER"] {
-            command.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.com");
+            command
+                .env(format!("GIT_{role}_NAME"), "test")
+                .env(format!("GIT_{role}_EMAIL"), "test@example.com");
         }
         command
     }
@@ -95,7 +103,8 @@ impl Sandbox {
 
     /// The JSON report of `pulint check`.
     pub fn check(&self, args: &[&str]) -> Value {
-        self.run(&[&["check", "--format", "json"], args].concat()).json()
+        self.run(&[&["check", "--format", "json"], args].concat())
+            .json()
     }
 
     /// Each finding of `pulint check`, as `file:line severity rule`.
@@ -110,16 +119,30 @@ impl Output {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
         assert!(!stderr.contains("panicked"), "{stderr}");
-        Self { code: output.status.code().unwrap_or_else(|| panic!("killed by a signal: {stderr}")), stdout, stderr }
+        Self {
+            code: output
+                .status
+                .code()
+                .unwrap_or_else(|| panic!("killed by a signal: {stderr}")),
+            stdout,
+            stderr,
+        }
     }
 
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("not JSON: {}{}", self.stdout, self.stderr))
     }
 
     /// Asserts exit status 2 and one line on stderr that names the cause.
     pub fn assert_refused(&self, cause: &str) {
-        assert_eq!((self.code, self.stderr.lines().count()), (2, 1), "{}{}", self.stdout, self.stderr);
+        assert_eq!(
+            (self.code, self.stderr.lines().count()),
+            (2, 1),
+            "{}{}",
+            self.stdout,
+            self.stderr
+        );
         assert!(self.stderr.contains(cause), "{}", self.stderr);
     }
 }
@@ -127,12 +150,28 @@ impl Output {
 pub fn outline(report: &Value) -> Vec<String> {
     let text = |finding: &Value, key: &str| finding[key].as_str().unwrap().to_owned();
     let line = |found: &Value| {
-        format!("{}:{} {} {}", text(found, "file"), found["line"], text(found, "severity"), text(found, "rule"))
+        format!(
+            "{}:{} {} {}",
+            text(found, "file"),
+            found["line"],
+            text(found, "severity"),
+            text(found, "rule")
+        )
     };
-    report["findings"].as_array().unwrap().iter().map(line).collect()
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
 }
 
 /// The reason of each unchecked entry.
 pub fn unchecked(report: &Value) -> Vec<&str> {
-    report["unchecked"].as_array().unwrap().iter().map(|entry| entry["reason"].as_str().unwrap()).collect()
+    report["unchecked"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| entry["reason"].as_str().unwrap())
+        .collect()
 }

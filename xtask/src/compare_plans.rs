@@ -21,7 +21,10 @@ fn write(folder: &Path, files: Vec<(String, String)>) -> Result<()> {
     for (path, text) in files {
         let path = folder.join(path);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path.with_file_name("versions.tf"), requiring(&["random", "null"], None))?;
+        fs::write(
+            path.with_file_name("versions.tf"),
+            requiring(&["random", "null"], None),
+        )?;
         fs::write(path, text)?;
     }
     Ok(())
@@ -32,17 +35,37 @@ fn destroys(sandbox: &Sandbox, prefix: &Path, case: &Case) -> Result<bool> {
     let root = tempfile::tempdir_in(sandbox.home())?;
     let plugins = plugin_flag(prefix);
     let mut printed = String::new();
-    for (side, step) in [&["apply", "-auto-approve"][..], &["plan"]].into_iter().enumerate() {
+    for (side, step) in [&["apply", "-auto-approve"][..], &["plan"]]
+        .into_iter()
+        .enumerate()
+    {
         let folder = root.path().join(side.to_string());
         write(&folder, case.files(side))?;
-        let tofu = |args: &[&str]| sandbox.command(prefix.join("bin/tofu")).args(args).current_dir(&folder).output();
+        let tofu = |args: &[&str]| {
+            sandbox
+                .command(prefix.join("bin/tofu"))
+                .args(args)
+                .current_dir(&folder)
+                .output()
+        };
         tofu(&["init", &plugins])?;
         let output = tofu(&[step, &["-json", "-state=../state"]].concat())?;
         printed = String::from_utf8(output.stdout)?;
-        ensure!(output.status.success() || printed.contains("Instance cannot be destroyed"), "{printed}");
+        ensure!(
+            output.status.success() || printed.contains("Instance cannot be destroyed"),
+            "{printed}"
+        );
     }
-    let lines = printed.lines().map(serde_json::from_str).collect::<Result<Vec<Value>, _>>()?;
-    Ok(lines.iter().any(|line| matches!(line["change"]["action"].as_str(), Some("replace" | "delete"))))
+    let lines = printed
+        .lines()
+        .map(serde_json::from_str)
+        .collect::<Result<Vec<Value>, _>>()?;
+    Ok(lines.iter().any(|line| {
+        matches!(
+            line["change"]["action"].as_str(),
+            Some("replace" | "delete")
+        )
+    }))
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -52,7 +75,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let destroys = destroys(&sandbox, &prefix, &case).context(case.name)?;
         wrong.extend((destroys != case.destroys).then_some(case.name));
         let plan = if destroys { "destroys" } else { "keeps" };
-        *tally.entry(format!("tofu {plan}, pulint {}", case.answer)).or_default() += 1;
+        *tally
+            .entry(format!("tofu {plan}, pulint {}", case.answer))
+            .or_default() += 1;
     }
     println!("{} edits: {tally:#?}", tally.values().sum::<usize>());
     ensure!(wrong.is_empty(), "the recorded plan is wrong for {wrong:?}");

@@ -18,14 +18,26 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { provider, version }: &Arguments) -> Result<()> {
-    let node = read_sdk(&download::npm_package(&format!("@pulumi/{provider}"), version)?).map_err(Error::msg)?;
+    let node = read_sdk(&download::npm_package(
+        &format!("@pulumi/{provider}"),
+        version,
+    )?)
+    .map_err(Error::msg)?;
     let python_package = format!("pulumi_{}", provider.replace('-', "_"));
-    let info = PackageInfo { python_package, ..node.info.clone() };
+    let info = PackageInfo {
+        python_package,
+        ..node.info.clone()
+    };
     let mut python = Wheel::fetch(&info.python_package, version, None)?.read_sdk(info, |_| true)?;
     // The Node reader leaves classes that are written by hand to the embedded table.
-    python.resources.retain(|resource| resource.inputs != Shape::Any);
+    python
+        .resources
+        .retain(|resource| resource.inputs != Shape::Any);
     // Each language leaves some types open that the other spells out, such as outputs of several kinds.
     let differences = difference::report(&node, &python)?.conflicts;
-    ensure!(differences == 0, "the readers differ in {differences} places");
+    ensure!(
+        differences == 0,
+        "the readers differ in {differences} places"
+    );
     Ok(())
 }

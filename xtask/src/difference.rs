@@ -19,11 +19,24 @@ pub fn report(left: &Package, right: &Package) -> Result<Outcome> {
     let mut compared = 0;
     for key in ours.keys().chain(theirs.keys()).collect::<BTreeSet<_>>() {
         let (Some(a), Some(b)) = (ours.get(key), theirs.get(key)) else {
-            differences.push(format!("{key}: only in the {}", if ours.contains_key(key) { "first" } else { "second" }));
+            differences.push(format!(
+                "{key}: only in the {}",
+                if ours.contains_key(key) {
+                    "first"
+                } else {
+                    "second"
+                }
+            ));
             continue;
         };
-        let mut walk =
-            Walk { a, b, seen: HashSet::new(), properties: 0, differences: &mut differences, open: &mut open };
+        let mut walk = Walk {
+            a,
+            b,
+            seen: HashSet::new(),
+            properties: 0,
+            differences: &mut differences,
+            open: &mut open,
+        };
         walk.shapes(&a.inputs, &b.inputs, &format!("{key} inputs"));
         // SDKs leave out those outputs of a provider resource that are not strings.
         if !a.token.starts_with("pulumi:providers:") {
@@ -31,23 +44,43 @@ pub fn report(left: &Package, right: &Package) -> Result<Outcome> {
         }
         compared += walk.properties;
         let facts = |schema: &ResourceSchema| {
-            (schema.is_component, schema.aliases.clone(), BTreeSet::from_iter(schema.replacement.injected.clone()))
+            (
+                schema.is_component,
+                schema.aliases.clone(),
+                BTreeSet::from_iter(schema.replacement.injected.clone()),
+            )
         };
         if facts(a) != facts(b) {
             differences.push(format!("{key}: {:?} against {:?}", facts(a), facts(b)));
         }
     }
-    differences.iter().chain(&open).take(20).for_each(|difference| println!("  {difference}"));
+    differences
+        .iter()
+        .chain(&open)
+        .take(20)
+        .for_each(|difference| println!("  {difference}"));
     let (name, version) = (&right.info.name, &right.info.version);
     let (types, conflicts, open) = (ours.len(), differences.len(), open.len());
-    println!("{name} {version}: {types} types, {compared} properties, {conflicts} conflicts, {open} open on one side");
+    println!(
+        "{name} {version}: {types} types, {compared} properties, {conflicts} conflicts, {open} open on one side"
+    );
     Ok(Outcome { conflicts, open })
 }
 
 fn resources(package: &Package) -> Result<BTreeMap<String, ResourceSchema>> {
     let table = Table::build(package).map_err(Error::msg)?;
-    let read = |entry| Ok((table.resource(&entry).context("the table does not read back")?, entry));
-    table.entries().map(|e| read(e).map(|(schema, e)| (format!("{} ({})", e.token, e.node_class), schema))).collect()
+    let read = |entry| {
+        Ok((
+            table
+                .resource(&entry)
+                .context("the table does not read back")?,
+            entry,
+        ))
+    };
+    table
+        .entries()
+        .map(|e| read(e).map(|(schema, e)| (format!("{} ({})", e.token, e.node_class), schema)))
+        .collect()
 }
 
 /// Visits each pair of object types once, which covers every path even where types recurse.
@@ -64,25 +97,43 @@ impl Walk<'_> {
     fn shapes(&mut self, a: &Shape, b: &Shape, path: &str) {
         match (a, b) {
             (Shape::Scalar, Shape::Scalar) | (Shape::Any, Shape::Any) => {}
-            (Shape::Any, _) | (_, Shape::Any) => self.open.push(format!("{path}: {a:?} against {b:?}")),
+            (Shape::Any, _) | (_, Shape::Any) => {
+                self.open.push(format!("{path}: {a:?} against {b:?}"))
+            }
             (Shape::List(a), Shape::List(b)) => self.shapes(a, b, &format!("{path}[*]")),
             (Shape::Map(a), Shape::Map(b)) => self.shapes(a, b, &format!("{path}.*")),
             (Shape::Union(a), Shape::Union(b)) if a.len() == b.len() => {
                 a.iter().zip(b).for_each(|(a, b)| self.shapes(a, b, path));
             }
             (Shape::Object(a), Shape::Object(b)) => self.objects(*a, *b, path),
-            _ => self.differences.push(format!("{path}: {a:?} against {b:?}")),
+            _ => self
+                .differences
+                .push(format!("{path}: {a:?} against {b:?}")),
         }
     }
 
     fn objects(&mut self, a: ObjectId, b: ObjectId, path: &str) {
-        let (true, Some(a), Some(b)) = (self.seen.insert((a, b)), self.a.object(a), self.b.object(b)) else { return };
-        for name in a.properties.iter().chain(&b.properties).map(|p| &p.name).collect::<BTreeSet<_>>() {
+        let (true, Some(a), Some(b)) =
+            (self.seen.insert((a, b)), self.a.object(a), self.b.object(b))
+        else {
+            return;
+        };
+        for name in a
+            .properties
+            .iter()
+            .chain(&b.properties)
+            .map(|p| &p.name)
+            .collect::<BTreeSet<_>>()
+        {
             self.properties += 1;
             match (a.property(name), b.property(name)) {
                 (Some(a), Some(b)) => self.shapes(&a.shape, &b.shape, &format!("{path}.{name}")),
-                (Some(_), None) => self.differences.push(format!("{path}.{name}: only in the first")),
-                (None, _) => self.differences.push(format!("{path}.{name}: only in the second")),
+                (Some(_), None) => self
+                    .differences
+                    .push(format!("{path}.{name}: only in the first")),
+                (None, _) => self
+                    .differences
+                    .push(format!("{path}.{name}: only in the second")),
             }
         }
     }

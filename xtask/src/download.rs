@@ -23,11 +23,26 @@ pub fn npm_package(name: &str, version: &str) -> Result<PathBuf> {
         let staging = unpacked.with_file_name("npm-staging");
         let _ = fs::remove_dir_all(&staging);
         fs::create_dir_all(&staging)?;
-        let pack = ["pack", "--silent", "--ignore-scripts", &format!("{name}@{version}")];
-        let packed = Command::new("npm").args(pack).current_dir(&staging).output().context("cannot run npm")?;
-        ensure!(packed.status.success(), "npm cannot download {name} {version}");
+        let pack = [
+            "pack",
+            "--silent",
+            "--ignore-scripts",
+            &format!("{name}@{version}"),
+        ];
+        let packed = Command::new("npm")
+            .args(pack)
+            .current_dir(&staging)
+            .output()
+            .context("cannot run npm")?;
+        ensure!(
+            packed.status.success(),
+            "npm cannot download {name} {version}"
+        );
         let archive = String::from_utf8(packed.stdout)?;
-        let status = Command::new("tar").args(["-xzf", archive.trim()]).current_dir(&staging).status()?;
+        let status = Command::new("tar")
+            .args(["-xzf", archive.trim()])
+            .current_dir(&staging)
+            .status()?;
         ensure!(status.success(), "cannot unpack {archive}");
         fs::rename(staging.join("package"), &unpacked)?;
         fs::remove_dir_all(&staging)?;
@@ -39,11 +54,26 @@ pub struct Wheel(ZipArchive<Cursor<Vec<u8>>>);
 
 impl Wheel {
     pub fn fetch(project: &str, version: &str, sha256: Option<&str>) -> Result<Self> {
-        let path = folder().join(format!("{}-{version}-py3-none-any.whl", project.replace('-', "_")));
+        let path = folder().join(format!(
+            "{}-{version}-py3-none-any.whl",
+            project.replace('-', "_")
+        ));
         if !path.exists() {
             let status = Command::new("python3")
-                .args(["-m", "pip", "download", "--quiet", "--disable-pip-version-check", "--no-deps"])
-                .args(["--only-binary", ":all:", &format!("{project}=={version}"), "--dest"])
+                .args([
+                    "-m",
+                    "pip",
+                    "download",
+                    "--quiet",
+                    "--disable-pip-version-check",
+                    "--no-deps",
+                ])
+                .args([
+                    "--only-binary",
+                    ":all:",
+                    &format!("{project}=={version}"),
+                    "--dest",
+                ])
                 .arg(folder())
                 .status()
                 .context("cannot run python3")?;
@@ -51,14 +81,25 @@ impl Wheel {
         }
         let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
         if let Some(expected) = sha256 {
-            let actual: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
-            ensure!(actual == expected, "{} has SHA-256 {actual}, which the manifest does not pin", path.display());
+            let actual: String = Sha256::digest(&bytes)
+                .iter()
+                .map(|byte| format!("{byte:02x}"))
+                .collect();
+            ensure!(
+                actual == expected,
+                "{} has SHA-256 {actual}, which the manifest does not pin",
+                path.display()
+            );
         }
         Ok(Self(ZipArchive::new(Cursor::new(bytes))?))
     }
 
     pub fn text(&mut self, name: &str) -> Result<String> {
-        Ok(read_to_string(self.0.by_name(name).with_context(|| format!("the wheel has no {name}"))?)?)
+        Ok(read_to_string(
+            self.0
+                .by_name(name)
+                .with_context(|| format!("the wheel has no {name}"))?,
+        )?)
     }
 
     /// `keep` chooses among the paths below the package.
@@ -66,11 +107,20 @@ impl Wheel {
         let prefix = format!("{}/", info.python_package);
         let mut paths = Vec::new();
         for index in 0..self.0.len() {
-            paths.extend(self.0.by_index_raw(index)?.name()?.strip_prefix(&prefix).map(str::to_owned));
+            paths.extend(
+                self.0
+                    .by_index_raw(index)?
+                    .name()?
+                    .strip_prefix(&prefix)
+                    .map(str::to_owned),
+            );
         }
         paths.sort();
         let mut sdk = PythonSdk::new(info);
-        for path in paths.iter().filter(|path| PythonSdk::wants(path) && keep(path)) {
+        for path in paths
+            .iter()
+            .filter(|path| PythonSdk::wants(path) && keep(path))
+        {
             sdk.add_file(path, &self.text(&format!("{prefix}{path}"))?);
         }
         sdk.finish().map_err(|reason| anyhow!("{prefix}: {reason}"))

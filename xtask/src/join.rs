@@ -54,10 +54,20 @@ fn counterpart<'a>(own: &Property, originals: &'a [Property]) -> Option<&'a Prop
     let name = plain(&own.name);
     let is_plural = |original: &&Property| {
         let one = plain(&original.name);
-        let forms = [format!("{one}s"), format!("{one}es"), format!("{}ies", one.trim_end_matches('y'))];
-        matches!((&own.shape, &original.shape), (Shape::List(_), Shape::List(_))) && forms.contains(&name)
+        let forms = [
+            format!("{one}s"),
+            format!("{one}es"),
+            format!("{}ies", one.trim_end_matches('y')),
+        ];
+        matches!(
+            (&own.shape, &original.shape),
+            (Shape::List(_), Shape::List(_))
+        ) && forms.contains(&name)
     };
-    originals.iter().find(|original| plain(&original.name) == name).or_else(|| originals.iter().find(is_plural))
+    originals
+        .iter()
+        .find(|original| plain(&original.name) == name)
+        .or_else(|| originals.iter().find(is_plural))
 }
 
 /// The listed type.
@@ -68,11 +78,18 @@ fn original_of<'a>(
     terraform: &'a Package,
     names: &[String],
 ) -> Option<&'a Resource> {
-    let mut listed = JOINS.lines().filter_map(|row| row.strip_prefix(&own.node_class)?.strip_prefix('\t'));
-    if let Some(original) = listed.find_map(|name| terraform.resources.iter().find(|one| one.token == name)) {
+    let mut listed = JOINS
+        .lines()
+        .filter_map(|row| row.strip_prefix(&own.node_class)?.strip_prefix('\t'));
+    if let Some(original) =
+        listed.find_map(|name| terraform.resources.iter().find(|one| one.token == name))
+    {
         return Some(original);
     }
-    let (module, class) = own.node_class.rsplit_once('.').unwrap_or(("", &own.node_class));
+    let (module, class) = own
+        .node_class
+        .rsplit_once('.')
+        .unwrap_or(("", &own.node_class));
     // `RandomPassword` repeats the provider's name, and `BucketV2` took over from an older `Bucket`.
     let class = match (package.info.name.as_str(), module, class) {
         ("random", _, _) => class.trim_start_matches("Random"),
@@ -82,18 +99,39 @@ fn original_of<'a>(
     let (class, inputs) = (plain(class), fields(&package.objects, &own.inputs));
     let agrees = |original: &Resource| {
         let originals = fields(&terraform.objects, &original.inputs);
-        let counted =
-            originals.iter().filter(|one| !["id", "timeouts", "tags_all", "region"].contains(&one.name.as_str()));
-        let paired = inputs.iter().filter(|input| counterpart(input, originals).is_some()).count();
+        let counted = originals
+            .iter()
+            .filter(|one| !["id", "timeouts", "tags_all", "region"].contains(&one.name.as_str()));
+        let paired = inputs
+            .iter()
+            .filter(|input| counterpart(input, originals).is_some())
+            .count();
         paired as f64 >= MIN_OVERLAP * inputs.len().max(counted.count()).max(1) as f64
     };
     let full = plain(module) + &class;
-    let mut renamed = RENAMES.iter().filter_map(|(from, to)| Some(format!("{to}{}", full.strip_prefix(from)?)));
-    let full = renamed.find(|name| names.contains(name)).unwrap_or_else(|| full.clone());
+    let mut renamed = RENAMES
+        .iter()
+        .filter_map(|(from, to)| Some(format!("{to}{}", full.strip_prefix(from)?)));
+    let full = renamed
+        .find(|name| names.contains(name))
+        .unwrap_or_else(|| full.clone());
     let has_namesake = names.contains(&full);
-    let is_named = |name: &str| if has_namesake { name == full } else { name.ends_with(&class) };
-    let mut found = terraform.resources.iter().zip(names).filter(|(one, name)| is_named(name) && agrees(one));
-    found.next().filter(|_| found.next().is_none()).map(|(original, _)| original)
+    let is_named = |name: &str| {
+        if has_namesake {
+            name == full
+        } else {
+            name.ends_with(&class)
+        }
+    };
+    let mut found = terraform
+        .resources
+        .iter()
+        .zip(names)
+        .filter(|(one, name)| is_named(name) && agrees(one));
+    found
+        .next()
+        .filter(|_| found.next().is_none())
+        .map(|(original, _)| original)
 }
 
 struct Walk<'a> {
@@ -110,8 +148,10 @@ impl Walk<'_> {
     fn record(&mut self, path: String, seen: Option<Effect>) -> Option<Effect> {
         let seen = seen?;
         let take = |paths: &mut Vec<String>| paths.extract_if(.., |one| *one == path).count() > 0;
-        let (says_always, says_sometimes) =
-            (take(&mut self.facts.by_provider), take(&mut self.facts.sometimes_by_provider));
+        let (says_always, says_sometimes) = (
+            take(&mut self.facts.by_provider),
+            take(&mut self.facts.sometimes_by_provider),
+        );
         let (effect, paths) = match seen {
             Effect::InPlace if says_always => return None,
             Effect::InPlace if !says_sometimes => (seen, &mut self.facts.in_place),
@@ -124,7 +164,9 @@ impl Walk<'_> {
 
     /// Whether every field updates in place.
     fn descend(&mut self, own: &Shape, original: &Shape, path: &str, names: &[&str]) -> bool {
-        let Some((id, step)) = entry(own) else { return entry(original).is_none() };
+        let Some((id, step)) = entry(own) else {
+            return entry(original).is_none();
+        };
         let is_deep = names.len() >= MAX_SET_DEPTH;
         if is_deep && !self.effects.has_any_within(&names.join(".")) {
             return false;
@@ -138,7 +180,11 @@ impl Walk<'_> {
             if matches!(property.shape, Shape::List(_)) && !is_deep {
                 self.lists.insert((id, position, original.is_set));
             }
-            let path = if path.is_empty() { property.name.clone() } else { format!("{path}{step}.{}", property.name) };
+            let path = if path.is_empty() {
+                property.name.clone()
+            } else {
+                format!("{path}{step}.{}", property.name)
+            };
             let names = [names, &[original.name.as_str()]].concat();
             let listed = self.facts.in_place.len();
             let is_inside_in_place = self.descend(&property.shape, &original.shape, &path, &names);
@@ -153,11 +199,16 @@ impl Walk<'_> {
                 self.facts.in_place.truncate(listed);
             }
             let is_any_edit_listed = matches!(effect, Some(Effect::Always | Effect::Sometimes));
-            let [when_added, when_removed] =
-                [&self.effects.when_added, &self.effects.when_removed].map(|names| names.contains(&name));
-            self.facts.when_added.extend((when_added && !is_any_edit_listed).then(|| path.clone()));
-            self.facts.when_removed.extend(when_removed.then(|| path.clone()));
-            all_in_place &= self.record(path, effect) == Some(Effect::InPlace) && !when_added && !when_removed;
+            let [when_added, when_removed] = [&self.effects.when_added, &self.effects.when_removed]
+                .map(|names| names.contains(&name));
+            self.facts
+                .when_added
+                .extend((when_added && !is_any_edit_listed).then(|| path.clone()));
+            self.facts
+                .when_removed
+                .extend(when_removed.then(|| path.clone()));
+            all_in_place &=
+                self.record(path, effect) == Some(Effect::InPlace) && !when_added && !when_removed;
         }
         all_in_place
     }
@@ -167,26 +218,41 @@ impl Walk<'_> {
 pub fn add_facts(package: &mut Package, terraform: &Package, observations: &Observations) {
     let unprefixed = |one: &Resource| plain(one.token.split_once('_').map_or("", |(_, rest)| rest));
     let names: Vec<String> = terraform.resources.iter().map(unprefixed).collect();
-    let (mut lists, mut joined, mut answered, unknown) = (BTreeSet::new(), 0, 0, Effects::default());
+    let (mut lists, mut joined, mut answered, unknown) =
+        (BTreeSet::new(), 0, 0, Effects::default());
     for position in 0..package.resources.len() {
         let own = &package.resources[position];
         let original = match package.info.is_terraform() {
             true => terraform.resources.get(position),
             false => original_of(own, package, terraform, &names),
         };
-        let effects = original.and_then(|original| observations.get(&original.token)).unwrap_or(&unknown);
+        let effects = original
+            .and_then(|original| observations.get(&original.token))
+            .unwrap_or(&unknown);
         if effects.edits.is_empty() && pulint::schema::facts::holds_data(&own.token) {
-            println!("{}: no answer for {}, which holds data", package.info.version, own.token);
+            println!(
+                "{}: no answer for {}, which holds data",
+                package.info.version, own.token
+            );
         }
         let Some(original) = original else { continue };
         let facts = own.replacement.clone();
-        let mut walk = Walk { own: &package.objects, originals: &terraform.objects, effects, facts, lists: &mut lists };
+        let mut walk = Walk {
+            own: &package.objects,
+            originals: &terraform.objects,
+            effects,
+            facts,
+            lists: &mut lists,
+        };
         walk.descend(&own.inputs, &original.inputs, "", &[]);
         package.resources[position].replacement = walk.facts;
         joined += 1;
         answered += usize::from(!effects.edits.is_empty());
     }
-    for &(id, position, _) in lists.iter().filter(|&&(id, position, _)| !lists.contains(&(id, position, false))) {
+    for &(id, position, _) in lists
+        .iter()
+        .filter(|&&(id, position, _)| !lists.contains(&(id, position, false)))
+    {
         package.objects[id as usize].properties[position].is_set = true;
     }
     let info = &package.info;

@@ -30,7 +30,9 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn read() -> Result<Self> {
-        Ok(toml::from_str(&fs::read_to_string(crate::repository().join("rules/schemas/manifest.toml"))?)?)
+        Ok(toml::from_str(&fs::read_to_string(
+            crate::repository().join("rules/schemas/manifest.toml"),
+        )?)?)
     }
 
     /// The manifest lists a provider's tables from old to new.
@@ -39,7 +41,10 @@ impl Manifest {
     }
 
     pub fn release(&self, name: &str) -> Result<&terraform::Source> {
-        self.terraform.iter().find(|source| source.release() == name).with_context(|| format!("{name} is not pinned"))
+        self.terraform
+            .iter()
+            .find(|source| source.release() == name)
+            .with_context(|| format!("{name} is not pinned"))
     }
 }
 
@@ -60,11 +65,17 @@ pub struct Source {
 
 impl Source {
     pub fn read_sdk(&self) -> Result<Package> {
-        let project = self.pypi.clone().unwrap_or_else(|| format!("pulumi-{}", self.provider));
+        let project = self
+            .pypi
+            .clone()
+            .unwrap_or_else(|| format!("pulumi-{}", self.provider));
         let info = PackageInfo {
             name: self.provider.clone(),
             version: self.version.clone(),
-            node_packages: self.npm.clone().unwrap_or_else(|| vec![format!("@pulumi/{}", self.provider)]),
+            node_packages: self
+                .npm
+                .clone()
+                .unwrap_or_else(|| vec![format!("@pulumi/{}", self.provider)]),
             python_package: project.replace('-', "_"),
         };
         let keep = |path: &str| !(self.default_api_versions_only && path.contains("/v20"));
@@ -82,25 +93,37 @@ struct Pin {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let folder = crate::repository().join("rules/schemas");
     let manifest = Manifest::read()?;
-    let is_wanted =
-        |name: &str| arguments.only.is_empty() || arguments.only.iter().any(|start| name.starts_with(start));
+    let is_wanted = |name: &str| {
+        arguments.only.is_empty() || arguments.only.iter().any(|start| name.starts_with(start))
+    };
     let named = |source: &Source| {
         let name = format!("{}-{}.table", source.provider, source.version);
-        is_wanted(&name)
-            .then(|| Ok((name.clone(), build(source, &manifest).with_context(|| format!("cannot build {name}"))?)))
+        is_wanted(&name).then(|| {
+            Ok((
+                name.clone(),
+                build(source, &manifest).with_context(|| format!("cannot build {name}"))?,
+            ))
+        })
     };
     let of_terraform = |source: &terraform::Source| {
         let name = format!("terraform-{}.table", source.release());
         is_wanted(&name).then(|| Ok((name, build_terraform(source)?)))
     };
-    let tables =
-        manifest.table.par_iter().filter_map(named).chain(manifest.terraform.par_iter().filter_map(of_terraform));
+    let tables = manifest
+        .table
+        .par_iter()
+        .filter_map(named)
+        .chain(manifest.terraform.par_iter().filter_map(of_terraform));
     let tables: Vec<(String, Table)> = tables.collect::<Result<_>>()?;
     let total: usize = tables.iter().map(|(_, table)| table.bytes().len()).sum();
 
     let mut stale = Vec::new();
     for (name, table) in &tables {
-        println!("{name:32} {:5} types {:7} bytes", table.resource_count(), table.bytes().len());
+        println!(
+            "{name:32} {:5} types {:7} bytes",
+            table.resource_count(),
+            table.bytes().len()
+        );
         if !fs::read(folder.join(name)).is_ok_and(|bytes| bytes == table.bytes()) {
             stale.push(name.clone());
             if !arguments.check {
@@ -110,7 +133,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     for entry in fs::read_dir(&folder)? {
         let name = entry?.file_name().to_string_lossy().into_owned();
-        if name.ends_with(".table") && is_wanted(&name) && tables.iter().all(|(known, _)| *known != name) {
+        if name.ends_with(".table")
+            && is_wanted(&name)
+            && tables.iter().all(|(known, _)| *known != name)
+        {
             if !arguments.check {
                 fs::remove_file(folder.join(&name))?;
             }
@@ -118,8 +144,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
     }
     println!("{} tables, {total} bytes", tables.len());
-    ensure!(total < SIZE_LIMIT, "the tables must stay under {SIZE_LIMIT} bytes");
-    ensure!(!arguments.check || stale.is_empty(), "run `cargo xtask tables` to update {}", stale.join(", "));
+    ensure!(
+        total < SIZE_LIMIT,
+        "the tables must stay under {SIZE_LIMIT} bytes"
+    );
+    ensure!(
+        !arguments.check || stale.is_empty(),
+        "run `cargo xtask tables` to update {}",
+        stale.join(", ")
+    );
     Ok(())
 }
 
@@ -132,11 +165,23 @@ fn build_terraform(source: &terraform::Source) -> Result<Table> {
 
 fn build(source: &Source, manifest: &Manifest) -> Result<Table> {
     let mut package = source.read_sdk()?;
-    if let Some(wrapped) = source.wraps.as_ref().map(|name| manifest.release(name)).transpose()? {
-        join::add_facts(&mut package, &wrapped.package()?, &wrapped.corrected_observations()?);
+    if let Some(wrapped) = source
+        .wraps
+        .as_ref()
+        .map(|name| manifest.release(name))
+        .transpose()?
+    {
+        join::add_facts(
+            &mut package,
+            &wrapped.package()?,
+            &wrapped.corrected_observations()?,
+        );
     }
     if let Some(pin) = &source.cfn_lint {
-        cloudformation::add_facts(&mut package, &mut Wheel::fetch("cfn-lint", &pin.version, Some(&pin.sha256))?)?;
+        cloudformation::add_facts(
+            &mut package,
+            &mut Wheel::fetch("cfn-lint", &pin.version, Some(&pin.sha256))?,
+        )?;
     }
     Table::build(&package).map_err(Error::msg)
 }

@@ -42,21 +42,29 @@ impl Effects {
 
     /// An attribute that was seen to replace keeps "sometimes", and every other claim about it is dropped.
     fn weaken(&mut self, is_listed: impl Fn(&str) -> bool) {
-        self.edits.retain(|name, effect| !is_listed(name) || *effect != Effect::InPlace);
-        self.edits.iter_mut().filter(|(name, _)| is_listed(name)).for_each(|(_, effect)| *effect = Effect::Sometimes);
+        self.edits
+            .retain(|name, effect| !is_listed(name) || *effect != Effect::InPlace);
+        self.edits
+            .iter_mut()
+            .filter(|(name, _)| is_listed(name))
+            .for_each(|(_, effect)| *effect = Effect::Sometimes);
         self.when_added.retain(|name| !is_listed(name));
         self.when_removed.retain(|name| !is_listed(name));
     }
 
     pub fn has_any_within(&self, block: &str) -> bool {
         let start = format!("{block}.");
-        self.edits.range(start.clone()..).next().is_some_and(|(name, _)| name.starts_with(&start))
+        self.edits
+            .range(start.clone()..)
+            .next()
+            .is_some_and(|(name, _)| name.starts_with(&start))
     }
 }
 
 /// Whether a dotted path is `outer` or lies below it.
 pub fn is_within(path: &str, outer: &str) -> bool {
-    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+    path.strip_prefix(outer)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
 }
 
 /// By type.
@@ -126,14 +134,22 @@ impl Source {
             let [name, attributes, _source] = row.split('\t').collect::<Vec<_>>()[..] else {
                 bail!("corrections.tsv needs three columns in {row:?}");
             };
-            let Some(effects) = observations.get_mut(name) else { continue };
-            effects.weaken(|name| attributes.split(' ').any(|listed| listed == "*" || is_within(name, listed)));
+            let Some(effects) = observations.get_mut(name) else {
+                continue;
+            };
+            effects.weaken(|name| {
+                attributes
+                    .split(' ')
+                    .any(|listed| listed == "*" || is_within(name, listed))
+            });
         }
         Ok(observations)
     }
 
     pub fn package(&self) -> Result<Package> {
         let provider: Provider = serde_json::from_str(&self.read("schema.json")?)?;
-        provider.package(&self.source, &self.version).map_err(Error::msg)
+        provider
+            .package(&self.source, &self.version)
+            .map_err(Error::msg)
     }
 }

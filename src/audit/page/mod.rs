@@ -13,15 +13,19 @@ const SCRIPT: &str = include_str!("script.js");
 
 /// A browser hashes the text after it has made every line end a line feed.
 fn allowed(text: &str) -> String {
-    format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text.replace("\r\n", "\n"))))
+    format!(
+        "'sha256-{}'",
+        BASE64_STANDARD.encode(Sha256::digest(text.replace("\r\n", "\n")))
+    )
 }
 
 pub fn write(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
     // Without a `<`, nothing in the data can end its element.
     let data = serde_json::to_string(audit)?.replace('<', "\\u003c");
     let (style, script) = (allowed(STYLE), allowed(SCRIPT));
-    let policy =
-        format!("default-src 'none'; style-src {style}; script-src {script}; base-uri 'none'; form-action 'none'");
+    let policy = format!(
+        "default-src 'none'; style-src {style}; script-src {script}; base-uri 'none'; form-action 'none'"
+    );
     write!(
         out,
         r#"<!doctype html>

@@ -59,7 +59,11 @@ impl Index {
 
     /// Takes every program file to mention an option.
     pub fn skip_nothing(&mut self) {
-        for (_, scan) in self.scans.iter_mut().filter(|(file, _)| language_of(file).is_some()) {
+        for (_, scan) in self
+            .scans
+            .iter_mut()
+            .filter(|(file, _)| language_of(file).is_some())
+        {
             (scan.mention, scan.may_declare) = (scan.mention.or(Some(0)), true);
         }
     }
@@ -67,25 +71,42 @@ impl Index {
     /// Scans files, again if they are known, and then the files outside the scope that they import.
     pub fn add(&mut self, mut files: Vec<PathBuf>, targets: &Targets, loader: &Loader) {
         while !files.is_empty() {
-            let scanned: Vec<(Arc<Path>, Option<Scan>)> =
-                files.into_par_iter().map(|file| (file.as_path().into(), scan(&*loader.files, &file))).collect();
+            let scanned: Vec<(Arc<Path>, Option<Scan>)> = files
+                .into_par_iter()
+                .map(|file| (file.as_path().into(), scan(&*loader.files, &file)))
+                .collect();
             let mut added = Vec::new();
             for (file, scan) in scanned {
                 self.unchecked.remove(&file);
                 self.with_missing_imports.remove(&file);
                 if let Some(scan) = scan.as_ref().filter(|_| is_terraform(&file)) {
                     let folder = paths::parent(&file);
-                    self.modules.entry(folder.to_owned()).or_default().insert(file.to_path_buf());
-                    self.with_moves.extend((!scan.moves.is_empty()).then(|| Arc::clone(&file)));
-                    self.called_modules.extend(scan.imports.iter().map(|source| paths::join(folder, &**source)));
+                    self.modules
+                        .entry(folder.to_owned())
+                        .or_default()
+                        .insert(file.to_path_buf());
+                    self.with_moves
+                        .extend((!scan.moves.is_empty()).then(|| Arc::clone(&file)));
+                    self.called_modules.extend(
+                        scan.imports
+                            .iter()
+                            .map(|source| paths::join(folder, &**source)),
+                    );
                 }
                 let previous = match scan {
                     Some(scan) => self.scans.insert(Arc::clone(&file), scan),
                     None => self.scans.remove(&file),
                 };
-                added.extend(self.scans.contains_key(&file).then_some((file, previous.is_some())));
+                added.extend(
+                    self.scans
+                        .contains_key(&file)
+                        .then_some((file, previous.is_some())),
+                );
             }
-            let links: Vec<Links> = added.par_iter().map(|(file, _)| self.links(file, targets, loader)).collect();
+            let links: Vec<Links> = added
+                .par_iter()
+                .map(|(file, _)| self.links(file, targets, loader))
+                .collect();
             let mut outside = BTreeSet::new();
             for ((file, was_known), (words, others, has_missing)) in added.into_iter().zip(links) {
                 for word in words {
@@ -95,7 +116,8 @@ impl Index {
                     }
                 }
                 outside.extend(others);
-                self.with_missing_imports.extend(has_missing.then(|| Arc::clone(&file)));
+                self.with_missing_imports
+                    .extend(has_missing.then(|| Arc::clone(&file)));
                 self.note_unread(file, targets, loader);
             }
             files = outside.into_iter().collect();
@@ -109,7 +131,8 @@ impl Index {
             .find(|folder| self.package_folders.contains(*folder))
             .unwrap_or(paths::parent(file));
         let resolve = || file_of(loader.resolve(file, specifier));
-        self.bare_imports.get(&(folder.to_owned(), specifier.into()), resolve)
+        self.bare_imports
+            .get(&(folder.to_owned(), specifier.into()), resolve)
     }
 
     fn links(&self, file: &Path, targets: &Targets, loader: &Loader) -> Links {
@@ -128,7 +151,8 @@ impl Index {
                         .iter()
                         .any(|guess| self.scans.contains_key(guess.as_path()))
                 };
-                let needs_look = targets.scope_of(&named).is_none() || (scan.may_declare && !is_listed());
+                let needs_look =
+                    targets.scope_of(&named).is_none() || (scan.may_declare && !is_listed());
                 match needs_look.then(|| loader.resolve(file, specifier)) {
                     Some(Target::File(target)) => Some(target),
                     other => {
@@ -139,7 +163,11 @@ impl Index {
             } else {
                 self.bare_import(file, specifier, loader)
             };
-            words.extend(target.as_deref().map(|target| paths::import_word(target).into()));
+            words.extend(
+                target
+                    .as_deref()
+                    .map(|target| paths::import_word(target).into()),
+            );
             outside.extend(target.filter(|target| !self.scans.contains_key(target.as_path())));
         }
         words.sort();
@@ -149,7 +177,9 @@ impl Index {
 
     /// An option in a file that is not read as a program must not pass for checked.
     fn note_unread(&mut self, file: Arc<Path>, targets: &Targets, loader: &Loader) {
-        let Some(at) = self.scans.get(&file).and_then(|scan| scan.mention) else { return };
+        let Some(at) = self.scans.get(&file).and_then(|scan| scan.mention) else {
+            return;
+        };
         let reason = match unread_language_of(&file) {
             Some(language) => format!("pulint does not read {language} programs"),
             None if yaml::is_yaml(&file) && !self.is_yaml_root(&file, targets) => {
@@ -157,13 +187,25 @@ impl Index {
             }
             None => return,
         };
-        let span = loader.source(&file).map_or_else(|problem| problem.span, |source| source.span(Range::new(at, at)));
+        let span = loader.source(&file).map_or_else(
+            |problem| problem.span,
+            |source| source.span(Range::new(at, at)),
+        );
         self.unchecked.insert(file, Unchecked { span, reason });
     }
 
     fn is_yaml_root(&self, file: &Path, targets: &Targets) -> bool {
-        let Some(scan) = self.scans.get(file).filter(|_| yaml::stack_name(file).is_none()) else { return false };
-        let is_component_plugin = || self.scans.contains_key(file.with_file_name("PulumiPlugin.yaml").as_path());
+        let Some(scan) = self
+            .scans
+            .get(file)
+            .filter(|_| yaml::stack_name(file).is_none())
+        else {
+            return false;
+        };
+        let is_component_plugin = || {
+            self.scans
+                .contains_key(file.with_file_name("PulumiPlugin.yaml").as_path())
+        };
         scan.may_be_yaml_program
             || (scan.mention.is_some()
                 && yaml::is_yaml(file)
@@ -171,7 +213,11 @@ impl Index {
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.problems.iter().chain(self.scans.values().filter_map(|scan| scan.problem.as_deref()))
+        self.problems.iter().chain(
+            self.scans
+                .values()
+                .filter_map(|scan| scan.problem.as_deref()),
+        )
     }
 
     pub fn unchecked(&self) -> impl Iterator<Item = &Unchecked> {
@@ -179,12 +225,20 @@ impl Index {
     }
 
     pub fn files_with_comments(&self) -> Vec<&Path> {
-        self.scans.iter().filter(|(_, scan)| scan.may_suppress).map(|(file, _)| &**file).collect()
+        self.scans
+            .iter()
+            .filter(|(_, scan)| scan.may_suppress)
+            .map(|(file, _)| &**file)
+            .collect()
     }
 
     /// The scanned files that were asked for, excluded or not.
     fn named<'a>(&'a self, targets: &'a Targets) -> impl Iterator<Item = &'a Path> {
-        let scanned = self.scans.keys().map(|file| &**file).take_while(|_| !targets.folders.is_empty());
+        let scanned = self
+            .scans
+            .keys()
+            .map(|file| &**file)
+            .take_while(|_| !targets.folders.is_empty());
         let listed = targets
             .files
             .iter()
@@ -195,27 +249,44 @@ impl Index {
 
     /// The program files that are checked, and those that the configuration excludes.
     pub fn count_in(&self, targets: &Targets) -> (usize, usize) {
-        let is_program =
-            |file: &Path| language_of(file).is_some() || (yaml::is_yaml(file) && self.is_yaml_root(file, targets));
+        let is_program = |file: &Path| {
+            language_of(file).is_some() || (yaml::is_yaml(file) && self.is_yaml_root(file, targets))
+        };
         let asked = self.named(targets).filter(|file| is_program(file));
-        let (excluded, checked): (Vec<_>, Vec<_>) = asked.partition(|file| targets.settings.excludes(file));
+        let (excluded, checked): (Vec<_>, Vec<_>) =
+            asked.partition(|file| targets.settings.excludes(file));
         (checked.len(), excluded.len())
     }
 
     pub fn files_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = PathBuf> {
-        self.scans.keys().filter(move |file| file.starts_with(folder)).map(|file| file.to_path_buf())
+        self.scans
+            .keys()
+            .filter(move |file| file.starts_with(folder))
+            .map(|file| file.to_path_buf())
     }
 
     pub fn project_files(&self) -> impl Iterator<Item = &Path> {
-        self.scans.iter().filter(|(_, scan)| scan.is_project_file).map(|(file, _)| &**file)
+        self.scans
+            .iter()
+            .filter(|(_, scan)| scan.is_project_file)
+            .map(|(file, _)| &**file)
     }
 
     pub fn transform_files(&self) -> BTreeSet<PathBuf> {
-        self.scans.iter().filter(|(_, scan)| scan.registers_transform).map(|(file, _)| file.to_path_buf()).collect()
+        self.scans
+            .iter()
+            .filter(|(_, scan)| scan.registers_transform)
+            .map(|(file, _)| file.to_path_buf())
+            .collect()
     }
 
     fn module_of(&self, file: &Path) -> impl Iterator<Item = PathBuf> {
-        is_terraform(file).then(|| self.modules.get(paths::parent(file))).flatten().into_iter().flatten().cloned()
+        is_terraform(file)
+            .then(|| self.modules.get(paths::parent(file)))
+            .flatten()
+            .into_iter()
+            .flatten()
+            .cloned()
     }
 
     /// Also for one in a `modules` folder, whose callers may be in another repository.
@@ -228,16 +299,31 @@ impl Index {
         if !self.called_modules.contains(folder) {
             return Vec::new();
         }
-        let scans = self.with_moves.iter().filter_map(|file| self.scans.get(file));
-        scans.flat_map(|scan| &scan.moves).map(|target| &**target).collect()
+        let scans = self
+            .with_moves
+            .iter()
+            .filter_map(|file| self.scans.get(file));
+        scans
+            .flat_map(|scan| &scan.moves)
+            .map(|target| &**target)
+            .collect()
     }
 
-    fn imports_of(&self, file: &Path, loader: &Loader, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    fn imports_of(
+        &self,
+        file: &Path,
+        loader: &Loader,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Vec<PathBuf> {
         if is_terraform(file) {
             return self.module_of(file).collect();
         }
-        let specifiers =
-            self.scans.get(file).into_iter().flat_map(|scan| &scan.imports).filter(|specifier| is_wanted(specifier));
+        let specifiers = self
+            .scans
+            .get(file)
+            .into_iter()
+            .flat_map(|scan| &scan.imports)
+            .filter(|specifier| is_wanted(specifier));
         let resolve = |specifier: &str| match (specifier.starts_with('.') || is_python(file))
             .then(|| loader.resolve(file, specifier))
         {
@@ -245,10 +331,16 @@ impl Index {
             Some(_) => None,
             None => self.bare_import(file, specifier, loader),
         };
-        specifiers.filter_map(|specifier| resolve(specifier)).collect()
+        specifiers
+            .filter_map(|specifier| resolve(specifier))
+            .collect()
     }
 
-    fn importers_of<'a>(&'a self, file: &'a Path, loader: &'a Loader) -> impl Iterator<Item = PathBuf> {
+    fn importers_of<'a>(
+        &'a self,
+        file: &'a Path,
+        loader: &'a Loader,
+    ) -> impl Iterator<Item = PathBuf> {
         let word = paths::import_word(file);
         let may_name_it = move |specifier: &str| {
             !specifier.starts_with('.')
@@ -258,17 +350,28 @@ impl Index {
         };
         let candidates = self.candidates.get(word).into_iter().flatten();
         candidates
-            .filter(move |importer| self.imports_of(importer, loader, may_name_it).iter().any(|target| target == file))
+            .filter(move |importer| {
+                self.imports_of(importer, loader, may_name_it)
+                    .iter()
+                    .any(|target| target == file)
+            })
             .map(|importer| importer.to_path_buf())
             .chain(self.module_of(file))
     }
 
     /// The files, and every file that imports one of them at any remove.
-    pub fn with_importers(&self, files: impl IntoIterator<Item = PathBuf>, loader: &Loader) -> BTreeSet<PathBuf> {
+    pub fn with_importers(
+        &self,
+        files: impl IntoIterator<Item = PathBuf>,
+        loader: &Loader,
+    ) -> BTreeSet<PathBuf> {
         let mut found: BTreeSet<PathBuf> = files.into_iter().collect();
         let mut frontier: Vec<PathBuf> = found.iter().cloned().collect();
         while !frontier.is_empty() {
-            frontier = frontier.par_iter().flat_map_iter(|file| self.importers_of(file, loader)).collect();
+            frontier = frontier
+                .par_iter()
+                .flat_map_iter(|file| self.importers_of(file, loader))
+                .collect();
             frontier.retain(|importer| found.insert(importer.clone()));
         }
         found
@@ -284,15 +387,27 @@ impl Index {
         let mut found = files.clone();
         let mut pending: Vec<PathBuf> = files.iter().cloned().collect();
         while let Some(file) = pending.pop() {
-            let imports = if is_followed(&file) { self.imports_of(&file, loader, |_| true) } else { Vec::new() };
-            pending.extend(imports.into_iter().filter(|import| found.insert(import.clone())));
+            let imports = if is_followed(&file) {
+                self.imports_of(&file, loader, |_| true)
+            } else {
+                Vec::new()
+            };
+            pending.extend(
+                imports
+                    .into_iter()
+                    .filter(|import| found.insert(import.clone())),
+            );
         }
         found
     }
 }
 
 fn word_of(specifier: &str) -> &str {
-    specifier.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default()
+    specifier
+        .rsplit('/')
+        .next()
+        .and_then(|name| name.split('.').next())
+        .unwrap_or_default()
 }
 
 fn is_terraform(file: &Path) -> bool {
@@ -304,5 +419,9 @@ fn is_python(file: &Path) -> bool {
 }
 
 fn file_of(target: Target) -> Option<PathBuf> {
-    if let Target::File(file) = target { Some(file) } else { None }
+    if let Target::File(file) = target {
+        Some(file)
+    } else {
+        None
+    }
 }

@@ -12,7 +12,10 @@ use crate::model::Language;
 impl Index {
     /// Build output beside its source, and generated SDKs, are no programs.
     fn is_program(&self, file: &Path, targets: &Targets, loader: &Loader) -> bool {
-        if !matches!(language_of(file), Some(Language::TypeScript | Language::Python)) {
+        if !matches!(
+            language_of(file),
+            Some(Language::TypeScript | Language::Python)
+        ) {
             return language_of(file).is_some() || yaml::is_yaml(file);
         }
         let is_output = file.extension().is_some_and(|extension| extension == "js")
@@ -22,7 +25,9 @@ impl Index {
 
     /// Whether a file of [`Self::option_roots`] is there only because it imports another.
     pub fn is_mere_importer(&self, file: &Path, targets: &Targets) -> bool {
-        let is_plain = |scan: &Scan| scan.mention.is_none() && !scan.may_be_yaml_program && !scan.registers_transform;
+        let is_plain = |scan: &Scan| {
+            scan.mention.is_none() && !scan.may_be_yaml_program && !scan.registers_transform
+        };
         self.scans.get(file).is_some_and(is_plain)
             && !is_terraform(file)
             && !targets.files.contains(file)
@@ -36,33 +41,57 @@ impl Index {
                 scan.mention.is_some() && !loader.is_in_generated_sdk(file)
             }
             Some(Language::Hcl) => scan.mention.is_some(),
-            _ => (scan.may_be_yaml_program || scan.mention.is_some()) && self.is_yaml_root(file, targets),
+            _ => {
+                (scan.may_be_yaml_program || scan.mention.is_some())
+                    && self.is_yaml_root(file, targets)
+            }
         };
-        let noted = self.scans.iter().filter(|(_, scan)| scan.mention.is_some() || scan.may_be_yaml_program);
-        let seeds = noted.filter(|(file, scan)| is_seed(file, scan)).map(|(file, _)| file.to_path_buf());
+        let noted = self
+            .scans
+            .iter()
+            .filter(|(_, scan)| scan.mention.is_some() || scan.may_be_yaml_program);
+        let seeds = noted
+            .filter(|(file, scan)| is_seed(file, scan))
+            .map(|(file, _)| file.to_path_buf());
         let mut roots = self.with_importers(seeds, loader);
         if !targets.is_whole() {
             // A string is judged by all its uses, so the importers of each file that a target reaches are kept.
-            let asked = self.named(targets).filter(|file| targets.contains(file)).map(Path::to_owned);
+            let asked = self
+                .named(targets)
+                .filter(|file| targets.contains(file))
+                .map(Path::to_owned);
             let touched = &self.with_importers(asked, loader) & &roots;
             let reached = self.with_imports(&touched, loader, |file| roots.contains(file));
             roots = self.with_importers(&reached & &roots, loader);
         }
-        let named =
-            targets.files.iter().filter(|file| self.scans.get(file.as_path()).is_some_and(|scan| scan.may_declare));
-        roots.extend(named.cloned().chain(
-            self.with_missing_imports.iter().filter(|file| targets.contains(file)).map(|file| file.to_path_buf()),
-        ));
+        let named = targets.files.iter().filter(|file| {
+            self.scans
+                .get(file.as_path())
+                .is_some_and(|scan| scan.may_declare)
+        });
+        roots.extend(
+            named.cloned().chain(
+                self.with_missing_imports
+                    .iter()
+                    .filter(|file| targets.contains(file))
+                    .map(|file| file.to_path_buf()),
+            ),
+        );
         roots.retain(|file| self.is_program(file, targets, loader));
         roots
     }
 
     /// Those of the files that may declare a resource, themselves or through what they import.
-    pub fn declaring(&self, mut files: BTreeSet<PathBuf>, targets: &Targets, loader: &Loader) -> BTreeSet<PathBuf> {
+    pub fn declaring(
+        &self,
+        mut files: BTreeSet<PathBuf>,
+        targets: &Targets,
+        loader: &Loader,
+    ) -> BTreeSet<PathBuf> {
         let declares = |file: &Path| {
-            self.scans
-                .get(file)
-                .is_some_and(|scan| scan.may_declare || scan.mention.is_some() || scan.may_be_yaml_program)
+            self.scans.get(file).is_some_and(|scan| {
+                scan.may_declare || scan.mention.is_some() || scan.may_be_yaml_program
+            })
         };
         files.retain(|file| {
             self.is_program(file, targets, loader)

@@ -27,7 +27,11 @@ impl Evaluator<'_> {
 
     pub(super) fn new_config(&mut self, args: &Args) -> Val {
         let namespace = self.arg(args, 0);
-        let known = if namespace.is_nullish() { Some(self.own_namespace().into()) } else { namespace.as_key() };
+        let known = if namespace.is_nullish() {
+            Some(self.own_namespace().into())
+        } else {
+            namespace.as_key()
+        };
         Val::new(V::Config(known), &args.span)
     }
 
@@ -35,25 +39,53 @@ impl Evaluator<'_> {
     fn setting(&mut self, key: &str, span: &Span) -> Val {
         self.program.depends_on_stack = true;
         let unknown = Val::unknown((ORIGIN, key), ORIGIN, span);
-        let Some(stack) = self.request.stack else { return unknown };
+        let Some(stack) = self.request.stack else {
+            return unknown;
+        };
         let Some(setting) = stack.settings.get(key) else {
-            return if stack.is_open { unknown } else { Val::undefined(span) };
+            return if stack.is_open {
+                unknown
+            } else {
+                Val::undefined(span)
+            };
         };
         let first_list = self.lists.len();
-        let val =
-            self.in_frame(&Arc::new(Module::new(&setting.file, Language::Yaml)), 0, |this| this.eval(&setting.value)).0;
-        self.lists[first_list..].iter_mut().for_each(|list| list.is_computed = true);
+        let val = self
+            .in_frame(
+                &Arc::new(Module::new(&setting.file, Language::Yaml)),
+                0,
+                |this| this.eval(&setting.value),
+            )
+            .0;
+        self.lists[first_list..]
+            .iter_mut()
+            .for_each(|list| list.is_computed = true);
         val
     }
 
     /// A setting that a YAML program declares.
-    pub(in crate::eval) fn declared_setting(&mut self, key: &str, default: Option<&Expr>, span: &Span) -> Val {
-        let key = if key.contains(':') { key.to_owned() } else { format!("{}:{key}", self.own_namespace()) };
+    pub(in crate::eval) fn declared_setting(
+        &mut self,
+        key: &str,
+        default: Option<&Expr>,
+        span: &Span,
+    ) -> Val {
+        let key = if key.contains(':') {
+            key.to_owned()
+        } else {
+            format!("{}:{key}", self.own_namespace())
+        };
         match (self.setting(&key, span), default) {
             (val, Some(default)) if val.is_nullish() => self.eval(default),
             (val, None) if val.is_nullish() => Val::unknown((ORIGIN, key), ORIGIN, span),
             // An edited default changes what the setting may be.
-            (val @ Val { kind: V::Unknown(_), .. }, Some(default)) => {
+            (
+                val @ Val {
+                    kind: V::Unknown(_),
+                    ..
+                },
+                Some(default),
+            ) => {
                 let default = self.eval(default);
                 self.derive("default", [&val, &default], span)
             }
@@ -62,31 +94,51 @@ impl Evaluator<'_> {
     }
 
     /// `get`, `requireSecretNumber` and the rest, in either spelling.
-    pub(super) fn config_method(&mut self, namespace: Option<&str>, method: &str, args: &Args) -> Option<Val> {
+    pub(super) fn config_method(
+        &mut self,
+        namespace: Option<&str>,
+        method: &str,
+        args: &Args,
+    ) -> Option<Val> {
         let span = &args.span;
         let method = method.replace('_', "").to_ascii_lowercase();
-        let kind = method.strip_prefix("get").or_else(|| method.strip_prefix("require"))?;
+        let kind = method
+            .strip_prefix("get")
+            .or_else(|| method.strip_prefix("require"))?;
         let args = &self.in_order(args, &["key", "default"]);
         let (key, default) = (self.arg(args, 0), self.arg(args, 1));
         let (Some(namespace), Some(key)) = (namespace, key.as_key()) else {
-            return Some(Val::unknown((ORIGIN, namespace, self.symbol(&key)), ORIGIN, span));
+            return Some(Val::unknown(
+                (ORIGIN, namespace, self.symbol(&key)),
+                ORIGIN,
+                span,
+            ));
         };
         let key = format!("{namespace}:{key}");
         let val = self.setting(&key, span);
         let val = match (&val.kind, kind.trim_start_matches("secret")) {
             // A required key that is missing fails the update, so it must be set in some other way.
-            (V::Undefined, _) if method.starts_with("require") => Val::unknown((ORIGIN, key), ORIGIN, span),
-            (V::Scalar(scalar), "") => Val::string(scalar.to_string(), &val.span),
-            (V::Scalar(Scalar::String(_)), _) => {
-                self.parse_json(&val).unwrap_or_else(|| self.derive(kind, [&val], span))
+            (V::Undefined, _) if method.starts_with("require") => {
+                Val::unknown((ORIGIN, key), ORIGIN, span)
             }
+            (V::Scalar(scalar), "") => Val::string(scalar.to_string(), &val.span),
+            (V::Scalar(Scalar::String(_)), _) => self
+                .parse_json(&val)
+                .unwrap_or_else(|| self.derive(kind, [&val], span)),
             (V::List(_) | V::Object(_), "") => self.derive("json", [&val], span),
             _ => val,
         };
         // Python's getters take a default.
-        let is_unset =
-            if self.is_python() && !default.is_nullish() { self.is_nullish(&val) } else { Truth::Known(false) };
+        let is_unset = if self.is_python() && !default.is_nullish() {
+            self.is_nullish(&val)
+        } else {
+            Truth::Known(false)
+        };
         let val = self.either(is_unset, |_| default, |_| val);
-        Some(if kind.starts_with("secret") { self.secret(&val) } else { val })
+        Some(if kind.starts_with("secret") {
+            self.secret(&val)
+        } else {
+            val
+        })
     }
 }

@@ -9,10 +9,15 @@ use crate::model::{Scalar, Value};
 
 /// Whether a function leaves its arguments as they are.
 pub(super) fn only_reads(external: &External) -> bool {
-    const GLOBALS: [&str; 11] =
-        ["console", "JSON", "Math", "Buffer", "Number", "String", "Boolean", "Array", "Promise", "Date", "Error"];
+    const GLOBALS: [&str; 11] = [
+        "console", "JSON", "Math", "Buffer", "Number", "String", "Boolean", "Array", "Promise",
+        "Date", "Error",
+    ];
     const MODULES: [&str; 7] = ["fs", "path", "crypto", "util", "assert", "yaml", "js-yaml"];
-    match (external.package.trim_start_matches("node:"), external.path.first()) {
+    match (
+        external.package.trim_start_matches("node:"),
+        external.path.first(),
+    ) {
         ("", Some(global)) => GLOBALS.contains(&&**global),
         (package, _) => MODULES.contains(&package),
     }
@@ -21,9 +26,16 @@ pub(super) fn only_reads(external: &External) -> bool {
 impl Evaluator<'_> {
     pub(super) fn javascript_function(&mut self, name: &str, args: &Args) -> Option<Val> {
         let span = &args.span;
-        let first = self.arg(&Args { entries: args.entries.iter().take(1).cloned().collect(), ..args.clone() }, 0);
+        let first = self.arg(
+            &Args {
+                entries: args.entries.iter().take(1).cloned().collect(),
+                ..args.clone()
+            },
+            0,
+        );
         Some(match name {
-            "Object.freeze" | "Object.seal" | "Promise.resolve" | "Promise.all" | "$output" | "$resolve" => first,
+            "Object.freeze" | "Object.seal" | "Promise.resolve" | "Promise.all" | "$output"
+            | "$resolve" => first,
             "structuredClone" => {
                 let frozen = self.freeze(&first);
                 self.thaw(&frozen)
@@ -61,7 +73,14 @@ impl Evaluator<'_> {
             "String" => self.concat(&Val::string("", span), &first, span),
             "Number" | "parseInt" | "parseFloat" if args.entries.len() == 1 => {
                 let number: f64 = first.as_key()?.parse().ok()?;
-                Val::number(if name == "parseInt" { number.trunc() } else { number }, span)
+                Val::number(
+                    if name == "parseInt" {
+                        number.trunc()
+                    } else {
+                        number
+                    },
+                    span,
+                )
             }
             "JSON.parse" => self.parse_json(&first)?,
             "$transform" => self.register_sst_transform(args),
@@ -89,7 +108,10 @@ impl Evaluator<'_> {
         let span = &args.span;
         let entries = if matches!(source.kind, V::Object(_)) {
             match self.field(source, "length") {
-                Val { kind: V::Scalar(Scalar::Number(length)), .. } if self.spend(length as usize) => {
+                Val {
+                    kind: V::Scalar(Scalar::Number(length)),
+                    ..
+                } if self.spend(length as usize) => {
                     vec![Entry::certain(Val::undefined(span)); length as usize]
                 }
                 length => vec![self.any_entries(&length)],
@@ -98,7 +120,11 @@ impl Evaluator<'_> {
             self.entries(source)
         };
         let list = self.new_list(entries, true, span);
-        if args.entries.len() > 1 { self.call_method(&list, "map", &args.after(1)) } else { list }
+        if args.entries.len() > 1 {
+            self.call_method(&list, "map", &args.after(1))
+        } else {
+            list
+        }
     }
 
     /// A set is a list without repeats.
@@ -106,23 +132,43 @@ impl Evaluator<'_> {
         let source = self.arg(args, 0);
         let mut seen = rustc_hash::FxHashSet::default();
         let mut entries = self.entries(&source);
-        entries.retain(|entry| !entry.is_certain() || entry.val.as_key().is_none_or(|key| seen.insert(key)));
+        entries.retain(|entry| {
+            !entry.is_certain() || entry.val.as_key().is_none_or(|key| seen.insert(key))
+        });
         self.new_list(entries, true, &args.span)
     }
 
-    pub(super) fn function_method(&mut self, function: &Val, name: &str, args: &Args) -> Option<Val> {
-        let V::Function(closure) = &function.kind else { return None };
+    pub(super) fn function_method(
+        &mut self,
+        function: &Val,
+        name: &str,
+        args: &Args,
+    ) -> Option<Val> {
+        let V::Function(closure) = &function.kind else {
+            return None;
+        };
         let this = self.arg(args, 0);
         match name {
             "call" => Some(self.call(function, Some(&this), &args.after(1))),
             "apply" => {
                 let list = self.arg(args, 1);
                 let entries = self.entries(&list);
-                Some(self.call(function, Some(&this), &Args { entries, ..args.clone() }))
+                Some(self.call(
+                    function,
+                    Some(&this),
+                    &Args {
+                        entries,
+                        ..args.clone()
+                    },
+                ))
             }
-            "bind" if args.entries.len() == 1 => {
-                Some(Val::new(V::Function(Rc::new(Closure { this: Some(this), ..(**closure).clone() })), &args.span))
-            }
+            "bind" if args.entries.len() == 1 => Some(Val::new(
+                V::Function(Rc::new(Closure {
+                    this: Some(this),
+                    ..(**closure).clone()
+                })),
+                &args.span,
+            )),
             _ => None,
         }
     }

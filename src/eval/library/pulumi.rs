@@ -26,14 +26,18 @@ impl Evaluator<'_> {
                 let content = self.arg(args, 0);
                 self.secret(&content)
             }
-            "concat" => args.vals().fold(Val::string("", span), |text, part| self.concat(&text, part, span)),
+            "concat" => args.vals().fold(Val::string("", span), |text, part| {
+                self.concat(&text, part, span)
+            }),
             "mergeOptions" => {
                 let (first, second) = (self.arg(args, 0), self.arg(args, 1));
                 self.merge_options(&first, &second, span)
             }
             "getStack" | "runtime.getStack" => self.stack_name(span),
             "getProject" | "runtime.getProject" => Val::string(self.request.project_name?, span),
-            "runtime.registerStackTransformation" => self.register_stack_transform(args, Route::Transformation),
+            "runtime.registerStackTransformation" => {
+                self.register_stack_transform(args, Route::Transformation)
+            }
             "runtime.registerResourceTransform" | "runtime.registerStackTransform" => {
                 self.register_stack_transform(args, Route::Transform)
             }
@@ -43,7 +47,11 @@ impl Evaluator<'_> {
 
     pub(in crate::eval) fn merge_options(&mut self, first: &Val, second: &Val, span: &Span) -> Val {
         let id = self.new_object_id();
-        self.objects[id].kind = if self.is_python() { ObjectKind::Options } else { ObjectKind::Plain };
+        self.objects[id].kind = if self.is_python() {
+            ObjectKind::Options
+        } else {
+            ObjectKind::Plain
+        };
         self.spread(id, first);
         self.spread(id, second);
         for option in JOINED_OPTIONS {

@@ -29,14 +29,22 @@ impl Evaluator<'_> {
     /// What a loop goes through: the keys of a dictionary, and anything else as it is.
     fn iterated(&mut self, source: &Val, span: &Span) -> Val {
         self.each(source, &mut |this, leaf| {
-            if this.is_dictionary(leaf) { this.pair_parts(leaf, 0, span) } else { leaf.clone() }
+            if this.is_dictionary(leaf) {
+                this.pair_parts(leaf, 0, span)
+            } else {
+                leaf.clone()
+            }
         })
     }
 
     pub(super) fn python_function(&mut self, name: &str, all: &Args) -> Option<Val> {
         let (args, keywords) = self.split_keywords(all);
         let (span, count) = (&args.span, args.entries.len());
-        let first = if count == 0 { Val::undefined(span) } else { args.entries[0].val.clone() };
+        let first = if count == 0 {
+            Val::undefined(span)
+        } else {
+            args.entries[0].val.clone()
+        };
         let second = self.arg(&args, 1);
         Some(match name {
             "iter" => self.iterated(&first, span),
@@ -58,14 +66,17 @@ impl Evaluator<'_> {
                 self.javascript_function("Object.assign", &Args::of([built, keywords], span))?
             }
             "copy.copy" | "copy.deepcopy" | "dataclasses.replace" => {
-                let copy =
-                    self.each(&first, &mut |this, leaf| this.copied(leaf, if name == "copy.deepcopy" { 8 } else { 0 }));
+                let copy = self.each(&first, &mut |this, leaf| {
+                    this.copied(leaf, if name == "copy.deepcopy" { 8 } else { 0 })
+                });
                 self.javascript_function("Object.assign", &Args::of([copy, keywords], span))?
             }
             "typing.cast" => second,
             "json.loads" => self.parse_json(&first)?,
             "str" => self.each(&first, &mut |this, leaf| match leaf.kind {
-                V::Scalar(Scalar::Bool(holds)) => Val::string(if holds { "True" } else { "False" }, span),
+                V::Scalar(Scalar::Bool(holds)) => {
+                    Val::string(if holds { "True" } else { "False" }, span)
+                }
                 V::Scalar(Scalar::String(_)) | V::Text(_) => leaf.clone(),
                 _ => this.concat(&Val::string("", span), leaf, span),
             }),
@@ -74,22 +85,33 @@ impl Evaluator<'_> {
             "len" => Val::number(self.known_items(&first)?.len() as f64, span),
             "range" => self.range(&args)?,
             "enumerate" => {
-                let start =
-                    self.arguments_named(all, &["iterable", "start"], 2).0.pop().filter(|start| !start.is_nullish());
+                let start = self
+                    .arguments_named(all, &["iterable", "start"], 2)
+                    .0
+                    .pop()
+                    .filter(|start| !start.is_nullish());
                 let source = self.iterated(&first, span);
                 let entries = self.indexed_entries(&source);
                 let pair = |(index, entry): (Val, Entry)| {
-                    let index =
-                        start.iter().fold(index, |index, start| self.combine(&index, Operator::Add, start, span));
-                    Entry { val: self.list_of([index, entry.val], span), ..entry }
+                    let index = start.iter().fold(index, |index, start| {
+                        self.combine(&index, Operator::Add, start, span)
+                    });
+                    Entry {
+                        val: self.list_of([index, entry.val], span),
+                        ..entry
+                    }
                 };
                 let pairs = entries.into_iter().map(pair).collect();
                 self.new_list(pairs, true, span)
             }
             "zip" => {
-                let lists: Vec<Vec<Val>> = args.vals().map(|list| self.known_items(list)).collect::<Option<_>>()?;
-                let rows = (0..lists.iter().map(Vec::len).min()?)
-                    .map(|at| Entry::certain(self.list_of(lists.iter().map(|list| list[at].clone()), span)));
+                let lists: Vec<Vec<Val>> = args
+                    .vals()
+                    .map(|list| self.known_items(list))
+                    .collect::<Option<_>>()?;
+                let rows = (0..lists.iter().map(Vec::len).min()?).map(|at| {
+                    Entry::certain(self.list_of(lists.iter().map(|list| list[at].clone()), span))
+                });
                 let rows = rows.collect();
                 self.new_list(rows, true, span)
             }
@@ -104,7 +126,9 @@ impl Evaluator<'_> {
                 self.set_member(&first, &second, &val);
                 Val::undefined(span)
             }
-            "delete" if self.is_dictionary(&first) => self.python_method(&first, "pop", &Args::of([second], span))?,
+            "delete" if self.is_dictionary(&first) => {
+                self.python_method(&first, "pop", &Args::of([second], span))?
+            }
             "delete" => self.call_unknown(&first, &args, true),
             "add_in_place" => self.each(&first, &mut |this, leaf| match leaf.kind {
                 V::List(id) => {
@@ -120,20 +144,30 @@ impl Evaluator<'_> {
 
     fn copied(&mut self, val: &Val, depth: usize) -> Val {
         let inner = |this: &mut Self, val: &Val| {
-            depth.checked_sub(1).map_or(val.clone(), |depth| this.each(val, &mut |this, leaf| this.copied(leaf, depth)))
+            depth.checked_sub(1).map_or(val.clone(), |depth| {
+                this.each(val, &mut |this, leaf| this.copied(leaf, depth))
+            })
         };
         match val.kind {
             V::List(id) => {
                 let entries = self
                     .entries(val)
                     .into_iter()
-                    .map(|entry| Entry { val: inner(self, &entry.val), ..entry })
+                    .map(|entry| Entry {
+                        val: inner(self, &entry.val),
+                        ..entry
+                    })
                     .collect();
                 self.new_list(entries, self.lists[id].is_computed, &val.span)
             }
-            V::Object(id) if self.objects[id].resource.is_none() && self.spend(self.objects[id].fields.len()) => {
+            V::Object(id)
+                if self.objects[id].resource.is_none()
+                    && self.spend(self.objects[id].fields.len()) =>
+            {
                 let (copy, mut cell) = (self.new_object_id(), self.objects[id].clone());
-                cell.fields.values_mut().for_each(|field| field.val = inner(self, &field.val));
+                cell.fields
+                    .values_mut()
+                    .for_each(|field| field.val = inner(self, &field.val));
                 cell.born = self.objects[copy].born;
                 self.objects[copy] = cell;
                 Val::new(V::Object(copy), &val.span)
@@ -143,15 +177,22 @@ impl Evaluator<'_> {
     }
 
     fn range(&mut self, args: &Args) -> Option<Val> {
-        let (start, end) = match args.vals().map(Val::as_number).collect::<Option<Vec<_>>>()?[..] {
+        let (start, end) = match args
+            .vals()
+            .map(Val::as_number)
+            .collect::<Option<Vec<_>>>()?[..]
+        {
             [end] => (0, end as i64),
             [start, end] => (start as i64, end as i64),
             _ => return None,
         };
-        self.spend(usize::try_from(end.saturating_sub(start)).unwrap_or(0)).then(|| {
-            let numbers = (start..end).map(|number| Entry::certain(Val::number(number as f64, &args.span))).collect();
-            self.new_list(numbers, true, &args.span)
-        })
+        self.spend(usize::try_from(end.saturating_sub(start)).unwrap_or(0))
+            .then(|| {
+                let numbers = (start..end)
+                    .map(|number| Entry::certain(Val::number(number as f64, &args.span)))
+                    .collect();
+                self.new_list(numbers, true, &args.span)
+            })
     }
 
     /// For one alternative of the receiver. `None` leaves the call to the methods that JavaScript shares.
@@ -160,7 +201,9 @@ impl Evaluator<'_> {
         match &receiver.kind {
             V::List(_) => self.python_list_method(receiver, name, args),
             V::Scalar(_) | V::Text(_) => self.python_string_method(receiver, name, args),
-            V::Object(id) if self.is_dictionary(receiver) => self.dictionary_method(*id, receiver, name, args),
+            V::Object(id) if self.is_dictionary(receiver) => {
+                self.dictionary_method(*id, receiver, name, args)
+            }
             _ if name == "merge"
                 && args.entries.len() == 1
                 && !self.has_own_method(receiver, name)
@@ -193,11 +236,22 @@ impl Evaluator<'_> {
             "extend" | "update" => {
                 let source = self.iterated(&first, span);
                 let entries = self.entries(&source);
-                self.array_method(list, "push", &Args { entries, ..args.clone() })
+                self.array_method(
+                    list,
+                    "push",
+                    &Args {
+                        entries,
+                        ..args.clone()
+                    },
+                )
             }
             "insert" => {
                 let item = self.arg(args, 1);
-                self.array_method(list, "splice", &given(vec![first, Val::number(0.0, span), item]))
+                self.array_method(
+                    list,
+                    "splice",
+                    &given(vec![first, Val::number(0.0, span), item]),
+                )
             }
             "remove" | "discard" => {
                 let index = self.array_method(list, "indexOf", args)?;
@@ -210,14 +264,21 @@ impl Evaluator<'_> {
             }
             "pop" if !args.entries.is_empty() => {
                 let item = self.member(list, &first, span);
-                self.array_method(list, "splice", &given(vec![first, Val::number(1.0, span)])).map(|_| item)
+                self.array_method(list, "splice", &given(vec![first, Val::number(1.0, span)]))
+                    .map(|_| item)
             }
             "copy" => Some(self.copied(list, 0)),
             _ => None,
         }
     }
 
-    fn dictionary_method(&mut self, id: usize, object: &Val, name: &str, args: &Args) -> Option<Val> {
+    fn dictionary_method(
+        &mut self,
+        id: usize,
+        object: &Val,
+        name: &str,
+        args: &Args,
+    ) -> Option<Val> {
         let span = &args.span;
         match name {
             "get" | "pop" | "setdefault" => {
@@ -238,9 +299,13 @@ impl Evaluator<'_> {
                 Some(Val::undefined(span))
             }
             "copy" => Some(self.copied(object, 0)),
-            "items" => self.javascript_function("Object.entries", &Args::of([object.clone()], span)),
+            "items" => {
+                self.javascript_function("Object.entries", &Args::of([object.clone()], span))
+            }
             "keys" | "values" => Some(self.pair_parts(object, usize::from(name == "values"), span)),
-            "clear" | "popitem" => Some(self.call_unknown(object, &Args::of([object.clone()], span), true)),
+            "clear" | "popitem" => {
+                Some(self.call_unknown(object, &Args::of([object.clone()], span), true))
+            }
             _ => None,
         }
     }
@@ -268,8 +333,9 @@ impl Evaluator<'_> {
         let mut pieces = pattern.split('{');
         let mut text = Val::string(pieces.next()?, &args.span);
         for (nth, piece) in pieces.enumerate() {
-            let (field, literal) =
-                piece.split_once('}').filter(|(field, _)| field.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
+            let (field, literal) = piece
+                .split_once('}')
+                .filter(|(field, _)| field.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
             let val = match field.parse().ok().or(field.is_empty().then_some(nth)) {
                 Some(index) => self.arg(&positional, index),
                 None => self.field(&keywords, field),

@@ -38,7 +38,9 @@ impl Evaluator<'_> {
         let V::List(id) = list.kind else { return None };
         let (cell, span) = (&self.lists[id], &args.span);
         let length = cell.entries.len();
-        if !self.assumed_since(cell.born).0.is_empty() || !cell.entries.iter().all(Entry::is_certain) {
+        if !self.assumed_since(cell.born).0.is_empty()
+            || !cell.entries.iter().all(Entry::is_certain)
+        {
             return None;
         }
         let (start, count) = match name {
@@ -46,7 +48,11 @@ impl Evaluator<'_> {
             "shift" => (0, 1),
             "clear" => (0, length),
             "splice" => {
-                let count = if args.entries.len() > 1 { self.arg(args, 1).as_number()? as usize } else { length };
+                let count = if args.entries.len() > 1 {
+                    self.arg(args, 1).as_number()? as usize
+                } else {
+                    length
+                };
                 (clamp_index(self.arg(args, 0).as_number()?, length), count)
             }
             "delete" => {
@@ -59,12 +65,18 @@ impl Evaluator<'_> {
         let cell = &mut self.lists[id];
         cell.is_computed = true;
         let gone = start..length.min(start.saturating_add(count));
-        let removed: Vec<Entry> = cell.entries.splice(gone, args.entries.iter().skip(2).cloned()).collect();
+        let removed: Vec<Entry> = cell
+            .entries
+            .splice(gone, args.entries.iter().skip(2).cloned())
+            .collect();
         Some(match name {
             "splice" => self.new_list(removed, true, span),
             "delete" => Val::bool(!removed.is_empty(), span),
             "clear" => Val::undefined(span),
-            _ => removed.into_iter().next().map_or(Val::undefined(span), |entry| entry.val),
+            _ => removed
+                .into_iter()
+                .next()
+                .map_or(Val::undefined(span), |entry| entry.val),
         })
     }
 }

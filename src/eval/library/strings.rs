@@ -12,9 +12,13 @@ impl Evaluator<'_> {
             "toString" if args.entries.is_empty() => {
                 self.concat(&Val::string("", &args.span), receiver, &receiver.span)
             }
-            "concat" => args.vals().fold(receiver.clone(), |text, part| self.concat(&text, part, &args.span)),
+            "concat" => args.vals().fold(receiver.clone(), |text, part| {
+                self.concat(&text, part, &args.span)
+            }),
             _ => {
-                let known = receiver.as_str().and_then(|text| self.known_string_method(text, name, args));
+                let known = receiver
+                    .as_str()
+                    .and_then(|text| self.known_string_method(text, name, args));
                 known.unwrap_or_else(|| {
                     self.note_tested(receiver);
                     self.call_unknown(&self.derive(name, [receiver], &args.span), args, false)
@@ -37,12 +41,30 @@ impl Evaluator<'_> {
                 let is_plain = !pattern.is_empty()
                     && !replacement.contains('$')
                     && text.len() * replacement.len() < MAX_STRING_BYTES;
-                is_plain.then(|| text.replacen(pattern, replacement, if name == "replace" { 1 } else { usize::MAX }))?
+                is_plain.then(|| {
+                    text.replacen(
+                        pattern,
+                        replacement,
+                        if name == "replace" { 1 } else { usize::MAX },
+                    )
+                })?
             }
             ("slice" | "substring", 1 | 2) if text.is_ascii() => {
-                let bounds = [vals[0].as_number()?, vals.get(1).map_or(Some(f64::INFINITY), |end| end.as_number())?];
-                let [start, end] =
-                    bounds.map(|bound| clamp_index(if name == "slice" { bound } else { bound.max(0.0) }, text.len()));
+                let bounds = [
+                    vals[0].as_number()?,
+                    vals.get(1)
+                        .map_or(Some(f64::INFINITY), |end| end.as_number())?,
+                ];
+                let [start, end] = bounds.map(|bound| {
+                    clamp_index(
+                        if name == "slice" {
+                            bound
+                        } else {
+                            bound.max(0.0)
+                        },
+                        text.len(),
+                    )
+                });
                 text.get(start..end)?.to_owned()
             }
             ("startsWith", 1) => return Some(Val::bool(text.starts_with(word(0)?), span)),
@@ -50,9 +72,13 @@ impl Evaluator<'_> {
             ("includes", 1) => return Some(Val::bool(text.contains(word(0)?), span)),
             ("split", 1) => {
                 let separator = word(0).filter(|separator| !separator.is_empty())?;
-                let parts: Vec<Entry> =
-                    text.split(separator).map(|part| Entry::certain(Val::string(part, span))).collect();
-                return self.spend(parts.len()).then(|| self.new_list(parts, true, span));
+                let parts: Vec<Entry> = text
+                    .split(separator)
+                    .map(|part| Entry::certain(Val::string(part, span)))
+                    .collect();
+                return self
+                    .spend(parts.len())
+                    .then(|| self.new_list(parts, true, span));
             }
             _ => return None,
         };

@@ -18,12 +18,18 @@ impl Evaluator<'_> {
             }
             "count" => {
                 let indexes = match to_number(&first) {
-                    Some(count) if self.spend(count as usize) => {
-                        (0..count as usize).map(|index| Entry::certain(Val::number(index as f64, span))).collect()
-                    }
-                    _ => vec![Entry { repeats: true, ..Entry::certain(Val::unknown("index", "`count`", span)) }],
+                    Some(count) if self.spend(count as usize) => (0..count as usize)
+                        .map(|index| Entry::certain(Val::number(index as f64, span)))
+                        .collect(),
+                    _ => vec![Entry {
+                        repeats: true,
+                        ..Entry::certain(Val::unknown("index", "`count`", span))
+                    }],
                 };
-                let counter = |entry: Entry| Entry { val: self.new_object([("index", entry.val)], span), ..entry };
+                let counter = |entry: Entry| Entry {
+                    val: self.new_object([("index", entry.val)], span),
+                    ..entry
+                };
                 let counters = indexes.into_iter().map(counter).collect();
                 let counters = self.new_list(counters, true, span);
                 self.call_method(&counters, "map", &args.after(1))
@@ -32,7 +38,10 @@ impl Evaluator<'_> {
                 let instances = self.new_object([], span);
                 for entry in self.keyed_entries(&first, true, span) {
                     self.with_entry(&entry, |this, each| {
-                        let (key, instance) = (this.field(&each, "key"), this.call_with(&second, [each], span));
+                        let (key, instance) = (
+                            this.field(&each, "key"),
+                            this.call_with(&second, [each], span),
+                        );
                         this.set_member(&instances, &key, &instance);
                     });
                 }
@@ -40,17 +49,36 @@ impl Evaluator<'_> {
             }
             "tomap" | "nonsensitive" => first,
             "tolist" => self.each(&first, &mut |this, leaf| {
-                this.known_items(leaf).map_or_else(|| leaf.clone(), |items| this.list_of(items, span))
+                this.known_items(leaf)
+                    .map_or_else(|| leaf.clone(), |items| this.list_of(items, span))
             }),
-            "tostring" => self.concat(&Val::string("", span), first.as_key().map(|_| &first)?, span),
+            "tostring" => self.concat(
+                &Val::string("", span),
+                first.as_key().map(|_| &first)?,
+                span,
+            ),
             "toset" => {
                 let items = self.known_items(&first)?;
                 self.set_of(items, span)
             }
             "length" => Val::number(self.known_items(&first)?.len() as f64, span),
-            "lower" => Val::string(first.as_str().filter(|text| text.is_ascii())?.to_lowercase(), span),
-            "upper" => Val::string(first.as_str().filter(|text| text.is_ascii())?.to_uppercase(), span),
-            "join" if matches!(second.kind, V::List(_)) => self.call_method(&second, "join", &Args::of([first], span)),
+            "lower" => Val::string(
+                first
+                    .as_str()
+                    .filter(|text| text.is_ascii())?
+                    .to_lowercase(),
+                span,
+            ),
+            "upper" => Val::string(
+                first
+                    .as_str()
+                    .filter(|text| text.is_ascii())?
+                    .to_uppercase(),
+                span,
+            ),
+            "join" if matches!(second.kind, V::List(_)) => {
+                self.call_method(&second, "join", &Args::of([first], span))
+            }
             "format" => self.formatted(first.as_str()?, args)?,
             "lookup" => {
                 let (found, default) = (self.member(&first, &second, span), self.arg(args, 2));
@@ -64,10 +92,14 @@ impl Evaluator<'_> {
                 .find(|val| !matches!(val.kind, V::Undefined))?
                 .clone(),
             "coalesce" => {
-                let is_empty = |val: &&Val| val.is_nullish() || val.as_str().is_some_and(|text| text.is_empty());
+                let is_empty = |val: &&Val| {
+                    val.is_nullish() || val.as_str().is_some_and(|text| text.is_empty())
+                };
                 args.vals()
                     .find(|val| !is_empty(val))
-                    .filter(|val| matches!(val.kind, V::Scalar(Scalar::String(_) | Scalar::Number(_))))?
+                    .filter(|val| {
+                        matches!(val.kind, V::Scalar(Scalar::String(_) | Scalar::Number(_)))
+                    })?
                     .clone()
             }
             _ => return None,
@@ -83,10 +115,13 @@ impl Evaluator<'_> {
         let (span, pattern) = (&args.span, pattern.replace("%d", "%s"));
         let pieces: Vec<&str> = pattern.split("%s").collect();
         (pieces.len() == args.entries.len() && !pieces.concat().contains('%')).then(|| {
-            args.vals().zip(&pieces).skip(1).fold(Val::string(pieces[0], span), |text, (val, piece)| {
-                let text = self.concat(&text, val, span);
-                self.concat(&text, &Val::string(*piece, span), span)
-            })
+            args.vals().zip(&pieces).skip(1).fold(
+                Val::string(pieces[0], span),
+                |text, (val, piece)| {
+                    let text = self.concat(&text, val, span);
+                    self.concat(&text, &Val::string(*piece, span), span)
+                },
+            )
         })
     }
 
@@ -100,17 +135,35 @@ impl Evaluator<'_> {
         let [default, constraint, is_nullable] = [1, 2, 3].map(|index| self.arg(args, index));
         let is_nullable = matches!(is_nullable.kind, V::Scalar(Scalar::Bool(true)));
         let optional = self.terraform.optional_values(name);
-        let optional: Vec<Val> = optional.iter().filter_map(|name| self.read_if_declared(name, span)).collect();
-        let is_open = self.request.is_called_module || self.terraform.has_unread_values || !optional.is_empty();
+        let optional: Vec<Val> = optional
+            .iter()
+            .filter_map(|name| self.read_if_declared(name, span))
+            .collect();
+        let is_open = self.request.is_called_module
+            || self.terraform.has_unread_values
+            || !optional.is_empty();
         let given = self.read_if_declared(&format!("given.{name}"), span);
-        let val = given.filter(|given| is_nullable || !given.is_nullish()).unwrap_or(default);
+        let val = given
+            .filter(|given| is_nullable || !given.is_nullish())
+            .unwrap_or(default);
         if !is_open && !matches!(val.kind, V::Undefined) {
             return self.converted(&val, &constraint);
         }
         // Any other edit to the type leaves as it is every part of the value that both versions read.
-        let reshapes = |part: &Val| part.as_str().is_some_and(|name| matches!(&**name, "optional" | "set"));
-        let shaping = self.contents(&constraint).iter().any(reshapes).then_some(&constraint);
-        self.derive("variable", [&unknown, &val].into_iter().chain(shaping).chain(&optional), span)
+        let reshapes = |part: &Val| {
+            part.as_str()
+                .is_some_and(|name| matches!(&**name, "optional" | "set"))
+        };
+        let shaping = self
+            .contents(&constraint)
+            .iter()
+            .any(reshapes)
+            .then_some(&constraint);
+        self.derive(
+            "variable",
+            [&unknown, &val].into_iter().chain(shaping).chain(&optional),
+            span,
+        )
     }
 
     /// An object with `key` and `value` for each entry, in Terraform's order. In a set, the key is the value.
@@ -118,22 +171,36 @@ impl Evaluator<'_> {
         let mut keyed = Vec::new();
         for (when, leaf) in self.leaves(collection) {
             let mut pairs: Vec<(Val, Entry)> = match leaf.kind {
-                V::List(id) if is_set || self.lists[id].is_set => {
-                    self.entries(&leaf).into_iter().map(|entry| (entry.val.clone(), entry)).collect()
-                }
+                V::List(id) if is_set || self.lists[id].is_set => self
+                    .entries(&leaf)
+                    .into_iter()
+                    .map(|entry| (entry.val.clone(), entry))
+                    .collect(),
                 V::List(_) => self.indexed_entries(&leaf),
                 _ => {
                     let pairs = self.pairs(&leaf, span);
                     pairs
                         .into_iter()
-                        .map(|pair| (self.field(&pair.val, "0"), Entry { val: self.field(&pair.val, "1"), ..pair }))
+                        .map(|pair| {
+                            (
+                                self.field(&pair.val, "0"),
+                                Entry {
+                                    val: self.field(&pair.val, "1"),
+                                    ..pair
+                                },
+                            )
+                        })
                         .collect()
                 }
             };
             pairs.sort_by_key(|(key, _)| key.as_str().cloned());
             for (key, entry) in pairs {
                 let val = self.new_object([("key", key), ("value", entry.val)], span);
-                keyed.push(Entry { val, when: [&when[..], &entry.when].concat(), repeats: entry.repeats });
+                keyed.push(Entry {
+                    val,
+                    when: [&when[..], &entry.when].concat(),
+                    repeats: entry.repeats,
+                });
             }
         }
         keyed

@@ -15,9 +15,15 @@ pub(super) fn to_number(val: &Val) -> Option<f64> {
     val.as_number().or_else(|| exact_number(val.as_str()?))
 }
 
-pub(in crate::eval) fn terraform_arithmetic(left: &Val, operator: Operator, right: &Val) -> Option<Scalar> {
+pub(in crate::eval) fn terraform_arithmetic(
+    left: &Val,
+    operator: Operator,
+    right: &Val,
+) -> Option<Scalar> {
     arithmetic(to_number(left)?, operator, to_number(right)?).filter(|result| match result {
-        Scalar::Number(number) => number.abs() < LEAST_ROUNDED && exact_number(&number.to_string()).is_some(),
+        Scalar::Number(number) => {
+            number.abs() < LEAST_ROUNDED && exact_number(&number.to_string()).is_some()
+        }
         _ => true,
     })
 }
@@ -45,40 +51,55 @@ impl Evaluator<'_> {
     /// `constraint` is a type, as the front end writes it. A value that does not fit is unknown.
     pub(super) fn converted(&mut self, val: &Val, constraint: &Val) -> Val {
         let is_free = constraint.is_nullish()
-            || constraint.as_str().is_some_and(|name| matches!(&**name, "any" | "list" | "map"));
+            || constraint
+                .as_str()
+                .is_some_and(|name| matches!(&**name, "any" | "list" | "map"));
         if is_free || val.is_nullish() || val.is_opaque() {
             return val.clone();
         }
         let converted = match constraint.as_str() {
             Some(name) => primitive(val, name).map(|scalar| Val::new(V::Scalar(scalar), &val.span)),
-            None => self.deeper(|this| this.collection(val, constraint)).flatten(),
+            None => self
+                .deeper(|this| this.collection(val, constraint))
+                .flatten(),
         };
         converted.unwrap_or_else(|| self.derive("convert", [val, constraint], &val.span))
     }
 
     fn collection(&mut self, val: &Val, constraint: &Val) -> Option<Val> {
         let (parts, span) = (self.known_items(constraint)?, &val.span);
-        let [name, inner, ..] = &parts[..] else { return None };
+        let [name, inner, ..] = &parts[..] else {
+            return None;
+        };
         let is_closed_object = matches!(val.kind, V::Object(id) if self.objects[id].rest.is_none());
         let fields = match &**name.as_str()? {
             "optional" => return Some(self.converted(val, inner)),
             name @ ("list" | "set" | "tuple") => {
-                let (items, by_position) =
-                    (self.known_items(val)?, self.known_items(inner).filter(|_| name == "tuple"));
+                let (items, by_position) = (
+                    self.known_items(val)?,
+                    self.known_items(inner).filter(|_| name == "tuple"),
+                );
                 let constraints = by_position.iter().flatten().chain(std::iter::repeat(inner));
-                let items: Vec<Val> =
-                    items.iter().zip(constraints).map(|(item, own)| self.converted(item, own)).collect();
+                let items: Vec<Val> = items
+                    .iter()
+                    .zip(constraints)
+                    .map(|(item, own)| self.converted(item, own))
+                    .collect();
                 return Some(match name {
                     "set" => self.set_of(items, span),
                     _ => self.list_of(items, span),
                 });
             }
-            "map" if is_closed_object => {
-                self.written_fields(val).into_iter().map(|(key, _)| (key, inner.clone())).collect()
-            }
-            "object" if is_closed_object => {
-                self.written_fields(inner).into_iter().map(|(key, field)| (key, field.val)).collect::<Vec<_>>()
-            }
+            "map" if is_closed_object => self
+                .written_fields(val)
+                .into_iter()
+                .map(|(key, _)| (key, inner.clone()))
+                .collect(),
+            "object" if is_closed_object => self
+                .written_fields(inner)
+                .into_iter()
+                .map(|(key, field)| (key, field.val))
+                .collect::<Vec<_>>(),
             _ => return None,
         };
         let id = self.spend(fields.len()).then(|| self.new_object_id())?;

@@ -2,38 +2,77 @@
 
 use crate::eval::Evaluator;
 use crate::eval::val::Val;
-use crate::model::{Answer, Kind, Language, Misplaced, Misplacement, OptionName, Resource, Role, Scalar, Value};
+use crate::model::{
+    Answer, Kind, Language, Misplaced, Misplacement, OptionName, Resource, Role, Scalar, Value,
+};
 use crate::schema::{ResourceSchema, Shape};
 use crate::source::Span;
 
 impl Evaluator<'_> {
     pub(super) fn note_misplaced(&mut self, index: usize, resource: &Resource, options: &Val) {
         let note = |this: &mut Self, key: &str, key_span: &Span, value: &Value, how| {
-            let Some(option) = OptionName::resembling(key) else { return };
+            let Some(option) = OptionName::resembling(key) else {
+                return;
+            };
             if resource.declaration.contains(key_span) || loses_paths(value, resource, option) {
                 let (key, key_span) = (key.to_owned(), key_span.clone());
-                this.program.misplaced.push(Misplaced { resource: index, option, key, key_span, how });
+                this.program.misplaced.push(Misplaced {
+                    resource: index,
+                    option,
+                    key,
+                    key_span,
+                    how,
+                });
             }
         };
         // A class that is not known may take any option.
-        if resource.found().is_some() || matches!(resource.language, Language::Yaml | Language::Hcl) {
+        if resource.found().is_some() || matches!(resource.language, Language::Yaml | Language::Hcl)
+        {
             for (key, field) in self.written_fields(options) {
-                let is_misspelt = OptionName::resembling(&key).is_some_and(|option| option.key() != &*key);
+                let is_misspelt =
+                    OptionName::resembling(&key).is_some_and(|option| option.key() != &*key);
                 if is_misspelt && !field.val.is_nullish() {
                     let value = self.freeze(&field.val);
                     note(self, &key, &field.key_span, &value, Misplacement::Misspelt);
                 }
             }
         }
-        let Some(found) = resource.found().filter(|_| !matches!(resource.role, Role::LocalComponent { .. })) else {
+        let Some(found) = resource
+            .found()
+            .filter(|_| !matches!(resource.role, Role::LocalComponent { .. }))
+        else {
             return;
         };
-        let objects = resource.inputs.alternatives().iter().filter_map(Value::as_object);
-        for (key, field) in objects.flat_map(|object| &object.fields).filter(|(key, _)| !is_input(&found.schema, key)) {
-            note(self, key, &field.key_span, &field.value, Misplacement::AmongProperties);
+        let objects = resource
+            .inputs
+            .alternatives()
+            .iter()
+            .filter_map(Value::as_object);
+        for (key, field) in objects
+            .flat_map(|object| &object.fields)
+            .filter(|(key, _)| !is_input(&found.schema, key))
+        {
+            note(
+                self,
+                key,
+                &field.key_span,
+                &field.value,
+                Misplacement::AmongProperties,
+            );
             if matches!(&**key, "lifecycle" | "options" | "opts") {
-                for (key, field) in field.value.as_object().into_iter().flat_map(|object| &object.fields) {
-                    note(self, key, &field.key_span, &field.value, Misplacement::AmongProperties);
+                for (key, field) in field
+                    .value
+                    .as_object()
+                    .into_iter()
+                    .flat_map(|object| &object.fields)
+                {
+                    note(
+                        self,
+                        key,
+                        &field.key_span,
+                        &field.value,
+                        Misplacement::AmongProperties,
+                    );
                 }
             }
         }
@@ -46,8 +85,17 @@ fn loses_paths(value: &Value, resource: &Resource, option: OptionName) -> bool {
     let may_be_passed_on = resource.options.open_lists.contains(&option);
     value.alternatives().iter().any(|value| match &value.kind {
         Kind::Scalar(Scalar::Bool(_)) => false,
-        Kind::List(list) => list.items.iter().any(|item| item.value.as_str().is_some() || !may_be_passed_on),
-        Kind::Unknown(_) => !may_be_passed_on && resource.options.entries(option).all(|(entry, _)| entry.is_certain),
+        Kind::List(list) => list
+            .items
+            .iter()
+            .any(|item| item.value.as_str().is_some() || !may_be_passed_on),
+        Kind::Unknown(_) => {
+            !may_be_passed_on
+                && resource
+                    .options
+                    .entries(option)
+                    .all(|(entry, _)| entry.is_certain)
+        }
         _ => value.is_set() == Answer::Yes,
     })
 }

@@ -11,11 +11,17 @@ use crate::source::Span;
 impl Evaluator<'_> {
     /// The fields that an object is seen to have, in any of its alternatives.
     pub(in crate::eval) fn written_fields(&mut self, object: &Val) -> Vec<(Name, Field)> {
-        let cells = self
-            .leaves(object)
-            .into_iter()
-            .filter_map(|(_, leaf)| if let V::Object(id) = leaf.kind { Some(&self.objects[id]) } else { None });
-        cells.filter(|cell| cell.resource.is_none()).flat_map(|cell| cell.fields.clone()).collect()
+        let cells = self.leaves(object).into_iter().filter_map(|(_, leaf)| {
+            if let V::Object(id) = leaf.kind {
+                Some(&self.objects[id])
+            } else {
+                None
+            }
+        });
+        cells
+            .filter(|cell| cell.resource.is_none())
+            .flat_map(|cell| cell.fields.clone())
+            .collect()
     }
 
     pub(in crate::eval) fn has_path_option(&mut self, object: &Val) -> bool {
@@ -42,17 +48,33 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn read_options(&mut self, options: &Val, parent: Option<usize>, route: Route) -> Options {
+    pub(super) fn read_options(
+        &mut self,
+        options: &Val,
+        parent: Option<usize>,
+        route: Route,
+    ) -> Options {
         let (paths, open_lists) = self.read_paths(options, route);
         let protect = self.field(options, "protect");
-        let inherited = parent.map(|parent| &self.program.resources[parent].options).cloned().unwrap_or_default();
+        let inherited = parent
+            .map(|parent| &self.program.resources[parent].options)
+            .cloned()
+            .unwrap_or_default();
         let retains = self.field(options, "retainOnDelete");
         let (aliases, may_have_other_aliases) = self.read_aliases(options);
         Options {
             paths,
             open_lists,
-            protect: if protect.is_nullish() { inherited.protect } else { self.flag(options, "protect") },
-            protect_span: if protect.is_nullish() { inherited.protect_span } else { Some(protect.span) },
+            protect: if protect.is_nullish() {
+                inherited.protect
+            } else {
+                self.flag(options, "protect")
+            },
+            protect_span: if protect.is_nullish() {
+                inherited.protect_span
+            } else {
+                Some(protect.span)
+            },
             imports: match self.field(options, "import") {
                 id if matches!(id.kind, V::Reference(_)) => Answer::Yes,
                 _ => self.flag(options, "import"),
@@ -70,25 +92,40 @@ impl Evaluator<'_> {
     }
 
     /// The paths that can be read, and the options that may hold others.
-    pub(super) fn read_paths(&mut self, options: &Val, route: Route) -> (Vec<PathEntry>, Vec<OptionName>) {
+    pub(super) fn read_paths(
+        &mut self,
+        options: &Val,
+        route: Route,
+    ) -> (Vec<PathEntry>, Vec<OptionName>) {
         let (mut paths, mut open_lists) = (Vec::new(), Vec::new());
         let written = self.written_fields(options);
         for option in OptionName::ALL {
-            let key_span = written.iter().find(|(key, _)| **key == *option.key()).map(|(_, field)| &field.key_span);
+            let key_span = written
+                .iter()
+                .find(|(key, _)| **key == *option.key())
+                .map(|(_, field)| &field.key_span);
             self.read_keys.extend(
-                written.iter().filter(|(key, _)| **key == *option.key()).map(|(_, field)| field.key_span.clone()),
+                written
+                    .iter()
+                    .filter(|(key, _)| **key == *option.key())
+                    .map(|(_, field)| field.key_span.clone()),
             );
             let list = self.field(options, option.key());
             if let (V::Scalar(_), Some(span)) = (&list.kind, key_span) {
                 self.leave_unchecked(
                     span,
-                    format!("`{}` is not a list: put its paths in brackets", self.frame.module.language.option(option)),
+                    format!(
+                        "`{}` is not a list: put its paths in brackets",
+                        self.frame.module.language.option(option)
+                    ),
                 );
                 open_lists.push(option);
                 continue;
             }
             for entry in self.entries(&list) {
-                for (when, leaf) in self.assuming(&entry.when, false, |this| this.leaves(&entry.val)) {
+                for (when, leaf) in
+                    self.assuming(&entry.when, false, |this| this.leaves(&entry.val))
+                {
                     if let Some(text) = leaf.as_str() {
                         let conditions = [&entry.when[..], &when].concat();
                         let is_certain = conditions.is_empty() && !entry.repeats;
@@ -120,7 +157,13 @@ impl Evaluator<'_> {
     }
 
     /// Options that a caller may pass are that caller's to check. A list or a module that cannot be read is not.
-    fn note_unread_path(&mut self, option: OptionName, entry: &Entry, leaf: &Val, written_at: Option<&Span>) {
+    fn note_unread_path(
+        &mut self,
+        option: OptionName,
+        entry: &Entry,
+        leaf: &Val,
+        written_at: Option<&Span>,
+    ) {
         let origin = self.origin(leaf);
         let is_overridable = !entry.when.is_empty() && origin.starts_with("a caller");
         let is_from_caller = matches!(&leaf.kind, V::Unknown(unknown) if unknown.is_from_caller());
@@ -129,21 +172,30 @@ impl Evaluator<'_> {
             Some(span) if matches!(leaf.kind, V::List(_) | V::Object(_) | V::Scalar(_)) => {
                 self.leave_unchecked(
                     span,
-                    format!("an entry of `{}` is not a string", self.frame.module.language.option(option)),
+                    format!(
+                        "an entry of `{}` is not a string",
+                        self.frame.module.language.option(option)
+                    ),
                 );
             }
             Some(span) if !is_overridable => {
                 let index = self.program.unchecked.len();
                 self.leave_unchecked(
                     span,
-                    format!("a path in `{}` comes from {origin}", self.frame.module.language.option(option)),
+                    format!(
+                        "a path in `{}` comes from {origin}",
+                        self.frame.module.language.option(option)
+                    ),
                 );
                 if is_from_caller && self.program.unchecked.len() > index {
                     self.sweep.note_unseen_caller(index);
                 }
             }
             None if option == OptionName::IgnoreChanges && origin.starts_with("the module") => {
-                self.leave_unchecked(&leaf.span, format!("resource options come from {origin}, which is not followed"));
+                self.leave_unchecked(
+                    &leaf.span,
+                    format!("resource options come from {origin}, which is not followed"),
+                );
             }
             _ => {}
         }
@@ -158,7 +210,10 @@ impl Evaluator<'_> {
                 (Some(urn), _) => Some(alias_from_urn(urn, &value)),
                 (_, Some(object)) if object.rest.is_none() => Some(Alias {
                     name: value.field("name").map(|field| field.value.clone()),
-                    token: value.field("type").and_then(|field| field.value.as_str()).map(str::to_owned),
+                    token: value
+                        .field("type")
+                        .and_then(|field| field.value.as_str())
+                        .map(str::to_owned),
                     changes_parent: self
                         .written_fields(&entry.val)
                         .iter()
@@ -166,8 +221,12 @@ impl Evaluator<'_> {
                 }),
                 _ => None,
             };
-            is_open |=
-                alias.as_ref().is_none_or(|alias| alias.name.as_ref().is_some_and(|name| name.as_str().is_none()));
+            is_open |= alias.as_ref().is_none_or(|alias| {
+                alias
+                    .name
+                    .as_ref()
+                    .is_some_and(|name| name.as_str().is_none())
+            });
             aliases.extend(alias);
         }
         (aliases, is_open)
@@ -178,9 +237,14 @@ impl Evaluator<'_> {
 fn alias_from_urn(urn: &str, written: &Value) -> Alias {
     let name = |name: &str| Some(Value::from_json(&name.into(), &written.span));
     match urn.splitn(4, "::").collect::<Vec<_>>()[..] {
-        [_, _, types, own] => {
-            Alias { name: name(own), token: types.rsplit('$').next().map(str::to_owned), changes_parent: true }
-        }
-        _ => Alias { name: name(urn), ..Alias::default() },
+        [_, _, types, own] => Alias {
+            name: name(own),
+            token: types.rsplit('$').next().map(str::to_owned),
+            changes_parent: true,
+        },
+        _ => Alias {
+            name: name(urn),
+            ..Alias::default()
+        },
     }
 }

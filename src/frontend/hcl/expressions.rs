@@ -32,14 +32,19 @@ fn operator(token: &str) -> Option<(usize, Operator)> {
 const LEVELS: usize = 6;
 
 pub(super) fn expressions(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    children(node).into_iter().filter(|child| child.kind() == "expression")
+    children(node)
+        .into_iter()
+        .filter(|child| child.kind() == "expression")
 }
 
 /// Whether the only error that it can meet is a missing step, which leaves it undefined.
 fn is_traversal(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Member(parts) => is_traversal(&parts[0]),
-        kind => matches!(kind, ExprKind::Name(_) | ExprKind::Scalar(_) | ExprKind::Null),
+        kind => matches!(
+            kind,
+            ExprKind::Name(_) | ExprKind::Scalar(_) | ExprKind::Null
+        ),
     }
 }
 
@@ -54,7 +59,10 @@ impl Lowering<'_> {
             });
         }
         let parts = inner.into_iter().map(|part| self.expression(part));
-        Expr::opaque([Expr::string(text, at)].into_iter().chain(parts).collect(), at)
+        Expr::opaque(
+            [Expr::string(text, at)].into_iter().chain(parts).collect(),
+            at,
+        )
     }
 
     pub(super) fn expression(&mut self, node: Node<'_>) -> Expr {
@@ -65,7 +73,9 @@ impl Lowering<'_> {
         let mut tokens = Tokens::new();
         syntax::walk(node, |part| {
             let is_opened = part == node || part.kind().ends_with("operation");
-            tokens.extend((!is_opened && !matches!(part.kind(), "comment" | "(" | ")")).then_some(part));
+            tokens.extend(
+                (!is_opened && !matches!(part.kind(), "comment" | "(" | ")")).then_some(part),
+            );
             is_opened
         });
         let lowered = self.chain(&mut tokens, 0, range(node));
@@ -78,24 +88,40 @@ impl Lowering<'_> {
             return self.term(tokens, at);
         }
         let (first, mut links) = (self.chain(tokens, level + 1, at), Vec::new());
-        while let Some((_, operator)) =
-            tokens.front().and_then(|token| operator(token.kind())).filter(|(own, _)| *own == level)
+        while let Some((_, operator)) = tokens
+            .front()
+            .and_then(|token| operator(token.kind()))
+            .filter(|(own, _)| *own == level)
         {
             tokens.pop_front();
             links.push((operator, self.chain(tokens, level + 1, at)));
         }
-        if links.is_empty() { first } else { Expr::new(ExprKind::Chain(Box::new(first), links), at) }
+        if links.is_empty() {
+            first
+        } else {
+            Expr::new(ExprKind::Chain(Box::new(first), links), at)
+        }
     }
 
     fn term(&mut self, tokens: &mut Tokens<'_>, whole: Range) -> Expr {
         let mut take = |is_wanted: &dyn Fn(&str) -> bool| {
-            tokens.front().is_some_and(|token| is_wanted(token.kind())).then(|| tokens.pop_front())?
+            tokens
+                .front()
+                .is_some_and(|token| is_wanted(token.kind()))
+                .then(|| tokens.pop_front())?
         };
-        let signs: Vec<Node<'_>> = std::iter::from_fn(|| take(&|kind| matches!(kind, "-" | "!"))).collect();
-        let Some(first) = take(&|_| true) else { return Expr::opaque(Vec::new(), whole) };
+        let signs: Vec<Node<'_>> =
+            std::iter::from_fn(|| take(&|kind| matches!(kind, "-" | "!"))).collect();
+        let Some(first) = take(&|_| true) else {
+            return Expr::opaque(Vec::new(), whole);
+        };
         let steps: Vec<Node<'_>> =
-            std::iter::from_fn(|| take(&|kind| matches!(kind, "get_attr" | "index" | "splat"))).collect();
-        let at = Range { end: range(*steps.last().unwrap_or(&first)).end, ..range(first) };
+            std::iter::from_fn(|| take(&|kind| matches!(kind, "get_attr" | "index" | "splat")))
+                .collect();
+        let at = Range {
+            end: range(*steps.last().unwrap_or(&first)).end,
+            ..range(first)
+        };
         if signs.len() + steps.len() > 50 {
             return Expr::opaque(Vec::new(), at);
         }
@@ -112,11 +138,15 @@ impl Lowering<'_> {
             term = match (step.kind(), expressions(inner).next()) {
                 ("get_attr", _) => term.member(Expr::string(self.text(inner), range(inner)), at),
                 ("index", Some(key)) => term.member(self.expression(key), at),
-                ("index", None) => {
-                    term.member(Expr::string(self.text(inner).trim_start_matches('.'), range(inner)), at)
-                }
+                ("index", None) => term.member(
+                    Expr::string(self.text(inner).trim_start_matches('.'), range(inner)),
+                    at,
+                ),
                 _ => {
-                    let text: String = steps.iter().flat_map(|step| self.text(*step).split_whitespace()).collect();
+                    let text: String = steps
+                        .iter()
+                        .flat_map(|step| self.text(*step).split_whitespace())
+                        .collect();
                     let splat = self.not_followed(&text, steps, at);
                     term = Expr::opaque(vec![term, splat], at);
                     break;
@@ -124,21 +154,29 @@ impl Lowering<'_> {
             };
             steps = rest;
         }
-        signs.iter().rev().fold(term, |term, sign| match sign.kind() {
-            "!" => Expr::new(ExprKind::Not(Box::new(term)), at),
-            _ => Expr::new(ExprKind::Scalar(Scalar::Number(0.0)), at).binary(Operator::Subtract, term, whole),
-        })
+        signs
+            .iter()
+            .rev()
+            .fold(term, |term, sign| match sign.kind() {
+                "!" => Expr::new(ExprKind::Not(Box::new(term)), at),
+                _ => Expr::new(ExprKind::Scalar(Scalar::Number(0.0)), at).binary(
+                    Operator::Subtract,
+                    term,
+                    whole,
+                ),
+            })
     }
 
     /// Such as `local.region`, with the number of steps that it takes.
     fn module_name(&self, first: Node<'_>, steps: &[Node<'_>]) -> Option<(String, usize)> {
-        let root = Some(self.text(first))
-            .filter(|root| first.kind() == "variable_expr" && self.bound.iter().all(|bound| **bound != **root))?;
+        let root = Some(self.text(first)).filter(|root| {
+            first.kind() == "variable_expr" && self.bound.iter().all(|bound| **bound != **root)
+        })?;
         let used = if root == "data" { 2 } else { 1 };
-        let names = steps
-            .get(..used)?
-            .iter()
-            .map(|step| (step.kind() == "get_attr").then(|| self.text(*step).split_whitespace().collect::<String>()));
+        let names = steps.get(..used)?.iter().map(|step| {
+            (step.kind() == "get_attr")
+                .then(|| self.text(*step).split_whitespace().collect::<String>())
+        });
         Some((root.to_owned() + &names.collect::<Option<String>>()?, used))
     }
 
@@ -147,7 +185,9 @@ impl Lowering<'_> {
         let kind = match node.kind() {
             "expression" => return self.expression(node),
             "literal_value" | "template_expr" | "collection_value" | "for_expr" => {
-                return children(node).pop().map_or(Expr::opaque(Vec::new(), at), |inner| self.primary(inner));
+                return children(node)
+                    .pop()
+                    .map_or(Expr::opaque(Vec::new(), at), |inner| self.primary(inner));
             }
             "numeric_lit" => match exact_number(text) {
                 Some(number) => ExprKind::Scalar(Scalar::Number(number)),
@@ -161,19 +201,32 @@ impl Lowering<'_> {
             "null_lit" => ExprKind::Null,
             "string_lit" | "quoted_template" | "heredoc_template" => return self.template(node),
             "variable_expr" => ExprKind::Name(text.into()),
-            "tuple" => ExprKind::List(expressions(node).map(|item| Element::Single(self.expression(item))).collect()),
-            "object" => {
-                ExprKind::Object(children(node).into_iter().filter_map(|entry| self.object_entry(entry)).collect())
-            }
+            "tuple" => ExprKind::List(
+                expressions(node)
+                    .map(|item| Element::Single(self.expression(item)))
+                    .collect(),
+            ),
+            "object" => ExprKind::Object(
+                children(node)
+                    .into_iter()
+                    .filter_map(|entry| self.object_entry(entry))
+                    .collect(),
+            ),
             "conditional" => {
-                match <[Expr; 3]>::try_from(expressions(node).map(|part| self.expression(part)).collect::<Vec<_>>()) {
+                match <[Expr; 3]>::try_from(
+                    expressions(node)
+                        .map(|part| self.expression(part))
+                        .collect::<Vec<_>>(),
+                ) {
                     Ok(parts) => ExprKind::Conditional(Box::new(parts)),
                     Err(parts) => ExprKind::Opaque(parts),
                 }
             }
             "function_call" => return self.call(node),
             "for_tuple_expr" | "for_object_expr" => {
-                return self.comprehension(node).unwrap_or(Expr::opaque(Vec::new(), at));
+                return self
+                    .comprehension(node)
+                    .unwrap_or(Expr::opaque(Vec::new(), at));
             }
             _ => ExprKind::Opaque(Vec::new()),
         };
@@ -181,30 +234,63 @@ impl Lowering<'_> {
     }
 
     fn object_entry(&mut self, entry: Node<'_>) -> Option<Member> {
-        let (key, value) = (entry.child_by_field_name("key")?, entry.child_by_field_name("val")?);
-        let is_bare = key.child_count() == 1 && key.child(0).is_some_and(|only| only.kind() == "variable_expr")
+        let (key, value) = (
+            entry.child_by_field_name("key")?,
+            entry.child_by_field_name("val")?,
+        );
+        let is_bare = key.child_count() == 1
+            && key
+                .child(0)
+                .is_some_and(|only| only.kind() == "variable_expr")
             || matches!(self.text(key), "null" | "true" | "false");
-        let key = if is_bare { Expr::string(self.text(key), range(key)) } else { self.expression(key) };
+        let key = if is_bare {
+            Expr::string(self.text(key), range(key))
+        } else {
+            self.expression(key)
+        };
         Some(Member::Field(key, self.expression(value)))
     }
 
     fn call(&mut self, node: Node<'_>) -> Expr {
         let at = range(node);
         let name = self.function_name(node);
-        let written: Vec<Node<'_>> =
-            children(node).into_iter().filter(|part| part.kind() == "function_arguments").flat_map(children).collect();
-        let mut args: Vec<Expr> =
-            written.iter().filter(|arg| arg.kind() == "expression").map(|arg| self.expression(*arg)).collect();
+        let written: Vec<Node<'_>> = children(node)
+            .into_iter()
+            .filter(|part| part.kind() == "function_arguments")
+            .flat_map(children)
+            .collect();
+        let mut args: Vec<Expr> = written
+            .iter()
+            .filter(|arg| arg.kind() == "expression")
+            .map(|arg| self.expression(*arg))
+            .collect();
         let kind = match name {
             _ if written.iter().any(|arg| arg.kind() == "ellipsis") => None,
-            "merge" => return Expr::new(ExprKind::Object(args.into_iter().map(Member::Spread).collect()), at),
-            "concat" => return Expr::new(ExprKind::List(args.into_iter().map(Element::Spread).collect()), at),
+            "merge" => {
+                return Expr::new(
+                    ExprKind::Object(args.into_iter().map(Member::Spread).collect()),
+                    at,
+                );
+            }
+            "concat" => {
+                return Expr::new(
+                    ExprKind::List(args.into_iter().map(Element::Spread).collect()),
+                    at,
+                );
+            }
             "try" if !args.iter().rev().skip(1).all(is_traversal) => None,
-            "sensitive" => args.pop().map(|content| ExprKind::Secret(Box::new(content))),
+            "sensitive" => args
+                .pop()
+                .map(|content| ExprKind::Secret(Box::new(content))),
             _ => return builtin(name, args, at),
         };
         kind.map_or_else(
-            || Expr::opaque([Expr::string(name, at)].into_iter().chain(args).collect(), at),
+            || {
+                Expr::opaque(
+                    [Expr::string(name, at)].into_iter().chain(args).collect(),
+                    at,
+                )
+            },
             |kind| Expr::new(kind, at),
         )
     }
@@ -218,30 +304,43 @@ impl Lowering<'_> {
             .filter(|name| name.kind() == "identifier")
             .map(|name| self.text(name))
             .collect();
-        let mut entries = builtin("entries", vec![self.expression(expressions(intro).next()?)], at);
+        let mut entries = builtin(
+            "entries",
+            vec![self.expression(expressions(intro).next()?)],
+            at,
+        );
         let bind = |body: Expr| {
             let fields = names
                 .iter()
                 .rev()
                 .zip(["value", "key"])
                 .map(|(name, key)| (Expr::string(key, at), Pattern::Name((*name).into())));
-            vec![Expr::lambda(vec![Pattern::Object(fields.collect(), None)], body)]
+            vec![Expr::lambda(
+                vec![Pattern::Object(fields.collect(), None)],
+                body,
+            )]
         };
         let outer = self.bound.len();
         self.bound.extend(names.iter().map(|name| (*name).into()));
         if let Some(test) = part("for_cond").and_then(|test| expressions(test).next()) {
             entries = entries.call_method("filter", bind(self.expression(test)), at);
         }
-        let mut results: Vec<Expr> = expressions(node).map(|result| self.expression(result)).collect();
+        let mut results: Vec<Expr> = expressions(node)
+            .map(|result| self.expression(result))
+            .collect();
         self.bound.truncate(outer);
         if node.kind() == "for_tuple_expr" {
             return Some(entries.call_method("map", bind(results.pop()?), at));
         }
-        let pair = Expr::new(ExprKind::List(results.into_iter().map(Element::Single).collect()), at);
+        let pair = Expr::new(
+            ExprKind::List(results.into_iter().map(Element::Single).collect()),
+            at,
+        );
         let pairs = entries.call_method("map", bind(pair), at);
         Some(match part("ellipsis") {
             Some(_) => Expr::opaque(vec![pairs], at),
-            None => Expr::new(ExprKind::Builtin("", "Object.fromEntries".into()), at).call(vec![pairs], at),
+            None => Expr::new(ExprKind::Builtin("", "Object.fromEntries".into()), at)
+                .call(vec![pairs], at),
         })
     }
 }

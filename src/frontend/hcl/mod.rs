@@ -38,7 +38,10 @@ pub struct ModuleFacts {
 }
 
 pub fn is_source(file_name: &str) -> bool {
-    [".tf", ".tofu", ".tfvars"].iter().any(|extension| file_name.ends_with(extension)) && !file_name.starts_with('.')
+    [".tf", ".tofu", ".tfvars"]
+        .iter()
+        .any(|extension| file_name.ends_with(extension))
+        && !file_name.starts_with('.')
 }
 
 /// Terraform's other syntax, which is not read.
@@ -49,15 +52,27 @@ pub fn is_json(file_name: &str) -> bool {
 /// The folders of the local modules that a file calls, found without parsing.
 pub fn called_modules(text: &str) -> impl Iterator<Item = &str> {
     text.match_indices("source").filter_map(|(at, word)| {
-        let value = text[at + word.len()..].trim_start().strip_prefix('=')?.trim_start().strip_prefix('"')?;
-        value.split(['"', '\n']).next().filter(|source| source.starts_with('.'))
+        let value = text[at + word.len()..]
+            .trim_start()
+            .strip_prefix('=')?
+            .trim_start()
+            .strip_prefix('"')?;
+        value
+            .split(['"', '\n'])
+            .next()
+            .filter(|source| source.starts_with('.'))
     })
 }
 
 /// Where `moved` blocks put something inside a called module, found without parsing.
 pub fn moves_into_modules(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter_map(|line| {
-        let target = line.trim_start().strip_prefix("to")?.trim_start().strip_prefix('=')?.trim();
+        let target = line
+            .trim_start()
+            .strip_prefix("to")?
+            .trim_start()
+            .strip_prefix('=')?
+            .trim();
         target.starts_with("module.").then_some(target)
     })
 }
@@ -78,7 +93,13 @@ fn address(written: &str) -> String {
         Step::Index(index) => format!("[{index}]"),
         Step::Wildcard => String::new(),
     };
-    path.0.iter().zip(are_quoted).map(step).collect::<String>().trim_start_matches('.').to_owned()
+    path.0
+        .iter()
+        .zip(are_quoted)
+        .map(step)
+        .collect::<String>()
+        .trim_start_matches('.')
+        .to_owned()
 }
 
 /// Terraform reads these without being told to.
@@ -107,7 +128,11 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
     for item in items(tree.root_node()) {
         match item.value() {
             Some(value) if values => {
-                let kind = if is_automatic(&file.path) { "given".into() } else { optional_kind(&file.path) };
+                let kind = if is_automatic(&file.path) {
+                    "given".into()
+                } else {
+                    optional_kind(&file.path)
+                };
                 let value = lowering.expression(value);
                 lowering.define(&format!("{kind}.{}", lowering.text(item.name)), value);
             }
@@ -115,7 +140,10 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
             None => lowering.block(&item),
         }
     }
-    lowering.module.mentions.sort_by_key(|mention| mention.value);
+    lowering
+        .module
+        .mentions
+        .sort_by_key(|mention| mention.value);
     lowering.nesting.finish(lowering.module)
 }
 
@@ -129,16 +157,28 @@ struct Item<'t> {
 
 impl<'t> Item<'t> {
     fn value(&self) -> Option<Node<'t>> {
-        self.rest.first().copied().filter(|_| self.node.kind() == "attribute")
+        self.rest
+            .first()
+            .copied()
+            .filter(|_| self.node.kind() == "attribute")
     }
 }
 
 /// What stands in a file or a block.
 fn items(holder: Node<'_>) -> Vec<Item<'_>> {
-    let body = children(holder).into_iter().filter(|child| child.kind() == "body").flat_map(children);
+    let body = children(holder)
+        .into_iter()
+        .filter(|child| child.kind() == "body")
+        .flat_map(children);
     let item = |node| {
-        let mut parts = children(node).into_iter().take_while(|part| part.kind() != "block_start");
-        Some(Item { node, name: parts.next()?, rest: parts.collect() })
+        let mut parts = children(node)
+            .into_iter()
+            .take_while(|part| part.kind() != "block_start");
+        Some(Item {
+            node,
+            name: parts.next()?,
+            rest: parts.collect(),
+        })
     };
     body.filter_map(item).collect()
 }
@@ -159,7 +199,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn label(&self, block: &Item<'_>, index: usize) -> &'a str {
-        block.rest.get(index).map_or("", |label| self.text(*label).trim_matches('"'))
+        block
+            .rest
+            .get(index)
+            .map_or("", |label| self.text(*label).trim_matches('"'))
     }
 
     fn function_name(&self, call: Node<'_>) -> &'a str {
@@ -167,12 +210,20 @@ impl<'a> Lowering<'a> {
     }
 
     fn attribute<'t>(&self, block: &Item<'t>, name: &str) -> Option<Node<'t>> {
-        items(block.node).iter().filter(|item| self.text(item.name) == name).find_map(Item::value)
+        items(block.node)
+            .iter()
+            .filter(|item| self.text(item.name) == name)
+            .find_map(Item::value)
     }
 
     fn define(&mut self, name: &str, value: Expr) {
-        self.module.terraform.dependencies.push((name.to_owned(), std::mem::take(&mut self.mentioned)));
-        self.module.body.push(Stmt::Lazy(name.into(), Arc::new(value)));
+        self.module
+            .terraform
+            .dependencies
+            .push((name.to_owned(), std::mem::take(&mut self.mentioned)));
+        self.module
+            .body
+            .push(Stmt::Lazy(name.into(), Arc::new(value)));
     }
 
     fn block(&mut self, block: &Item<'_>) {
@@ -184,20 +235,33 @@ impl<'a> Lowering<'a> {
             "variable" => self.variable(block),
             "locals" => {
                 for item in items(block.node) {
-                    let Some(value) = item.value().map(|value| self.expression(value)) else { continue };
+                    let Some(value) = item.value().map(|value| self.expression(value)) else {
+                        continue;
+                    };
                     self.define(&format!("local.{}", self.text(item.name)), value);
                 }
             }
             "data" => {
                 let name = format!("data.{}.{}", self.label(block, 0), self.label(block, 1));
-                let parts = vec![Expr::string(&name, range(block.name)), self.arguments(block.node, &[])];
+                let parts = vec![
+                    Expr::string(&name, range(block.name)),
+                    self.arguments(block.node, &[]),
+                ];
                 self.define(&name, Expr::opaque(parts, range(block.node)));
             }
             "output" => {
-                let Some(value) = self.attribute(block, "value").map(|value| self.expression(value)) else { return };
+                let Some(value) = self
+                    .attribute(block, "value")
+                    .map(|value| self.expression(value))
+                else {
+                    return;
+                };
                 let name = format!("output.{}", self.label(block, 0));
                 self.define(&name, value);
-                self.module.terraform.outputs.push((name, range(block.name)));
+                self.module
+                    .terraform
+                    .outputs
+                    .push((name, range(block.name)));
             }
             "moved" => self.module.terraform.moved.extend(from.zip(to)),
             "import" => self.module.terraform.imported.extend(to),
@@ -208,12 +272,23 @@ impl<'a> Lowering<'a> {
     }
 
     fn required_providers(&mut self, settings: &Item<'_>) {
-        let blocks = items(settings.node).into_iter().filter(|block| self.text(block.name) == "required_providers");
-        for provider in blocks.flat_map(|block| items(block.node)).collect::<Vec<_>>() {
-            let Some(value) = provider.value().map(|value| self.expression(value)) else { continue };
+        let blocks = items(settings.node)
+            .into_iter()
+            .filter(|block| self.text(block.name) == "required_providers");
+        for provider in blocks
+            .flat_map(|block| items(block.node))
+            .collect::<Vec<_>>()
+        {
+            let Some(value) = provider.value().map(|value| self.expression(value)) else {
+                continue;
+            };
             let field = |name: &str| value.field(name)?.as_str().map(str::to_owned);
             let version = field("version").or_else(|| value.as_str().map(str::to_owned));
-            self.module.terraform.providers.push((self.text(provider.name).to_owned(), field("source"), version));
+            self.module.terraform.providers.push((
+                self.text(provider.name).to_owned(),
+                field("source"),
+                version,
+            ));
         }
     }
 }

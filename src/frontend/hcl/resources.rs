@@ -3,13 +3,23 @@
 use indexmap::IndexMap;
 
 use super::{Item, Lowering, builtin, items};
-use crate::frontend::ir::{Declaration, Element, Expr, ExprKind, Member, Mention, Operator, Pattern, Stmt};
+use crate::frontend::ir::{
+    Declaration, Element, Expr, ExprKind, Member, Mention, Operator, Pattern, Stmt,
+};
 use crate::model::{OptionName, Scalar};
 use crate::source::Range;
 use crate::syntax::{self, Node, children, range};
 
-const META_ARGUMENTS: [&str; 8] =
-    ["count", "for_each", "provider", "providers", "depends_on", "lifecycle", "provisioner", "connection"];
+const META_ARGUMENTS: [&str; 8] = [
+    "count",
+    "for_each",
+    "provider",
+    "providers",
+    "depends_on",
+    "lifecycle",
+    "provisioner",
+    "connection",
+];
 
 fn field(key: &str, value: Expr) -> Member {
     Member::Field(Expr::string(key, value.range), value)
@@ -19,8 +29,14 @@ impl Lowering<'_> {
     /// A module call counts as a resource without a schema, so that an edit to it is listed as unchecked.
     pub(super) fn resource(&mut self, block: &Item<'_>, token: &str, name_label: usize) {
         let (label, whole) = (self.label(block, name_label), range(block.node));
-        let at = block.rest.get(name_label).map_or(whole, |label| range(*label));
-        let (count, for_each) = (self.attribute(block, "count"), self.attribute(block, "for_each"));
+        let at = block
+            .rest
+            .get(name_label)
+            .map_or(whole, |label| range(*label));
+        let (count, for_each) = (
+            self.attribute(block, "count"),
+            self.attribute(block, "for_each"),
+        );
         let string = |text: &str| Expr::string(text, at);
         let index = |holder: &str, key: &str| Expr::name(holder, at).member(string(key), at);
         let template = |parts: Vec<Expr>| Expr::new(ExprKind::Template(parts), at);
@@ -32,45 +48,92 @@ impl Lowering<'_> {
                     Expr::new(ExprKind::Scalar(Scalar::Number(0.0)), at),
                     at,
                 );
-                let former = Expr::new(ExprKind::Conditional(Box::new([is_later, string(""), string(label)])), at);
-                (template(vec![string(&format!("{label}[")), index("count", "index"), string("]")]), former)
+                let former = Expr::new(
+                    ExprKind::Conditional(Box::new([is_later, string(""), string(label)])),
+                    at,
+                );
+                (
+                    template(vec![
+                        string(&format!("{label}[")),
+                        index("count", "index"),
+                        string("]"),
+                    ]),
+                    former,
+                )
             }
-            (_, Some(_)) => {
-                (template(vec![string(&format!("{label}[\"")), index("each", "key"), string("\"]")]), string(""))
-            }
+            (_, Some(_)) => (
+                template(vec![
+                    string(&format!("{label}[\"")),
+                    index("each", "key"),
+                    string("\"]"),
+                ]),
+                string(""),
+            ),
             _ => (string(label), string(&format!("{label}[0]"))),
         };
         let alias = Expr::new(ExprKind::Object(vec![field("name", former)]), at);
         let mut options = vec![
-            field("aliases", Expr::new(ExprKind::List(vec![Element::Single(alias)]), at)),
-            field("deleteBeforeReplace", Expr::new(ExprKind::Scalar(Scalar::Bool(true)), at)),
+            field(
+                "aliases",
+                Expr::new(ExprKind::List(vec![Element::Single(alias)]), at),
+            ),
+            field(
+                "deleteBeforeReplace",
+                Expr::new(ExprKind::Scalar(Scalar::Bool(true)), at),
+            ),
         ];
-        self.bound.extend(count.map(|_| "count".into()).or(for_each.map(|_| "each".into())));
+        self.bound.extend(
+            count
+                .map(|_| "count".into())
+                .or(for_each.map(|_| "each".into())),
+        );
         let (address, mut enabled) = (format!("{token}.{label}"), None);
-        for lifecycle in items(block.node).iter().filter(|item| self.text(item.name) == "lifecycle").collect::<Vec<_>>()
+        for lifecycle in items(block.node)
+            .iter()
+            .filter(|item| self.text(item.name) == "lifecycle")
+            .collect::<Vec<_>>()
         {
-            options.extend(items(lifecycle.node).iter().filter_map(|setting| self.lifecycle_setting(setting)));
+            options.extend(
+                items(lifecycle.node)
+                    .iter()
+                    .filter_map(|setting| self.lifecycle_setting(setting)),
+            );
             enabled = self.attribute(lifecycle, "enabled");
             let triggers = self.names_in(self.attribute(lifecycle, "replace_triggered_by"));
-            self.module.terraform.triggers.extend((!triggers.is_empty()).then(|| (address.clone(), triggers)));
+            self.module
+                .terraform
+                .triggers
+                .extend((!triggers.is_empty()).then(|| (address.clone(), triggers)));
         }
         self.names_in(self.attribute(block, "depends_on"));
         // A module may have a variable of that name.
         syntax::walk(block.node, |node| {
-            let parts = if node.kind() == "attribute" && token != "module" { children(node) } else { Vec::new() };
+            let parts = if node.kind() == "attribute" && token != "module" {
+                children(node)
+            } else {
+                Vec::new()
+            };
             if let [key, value] = parts[..]
                 && OptionName::resembling(self.text(key)) == Some(OptionName::IgnoreChanges)
             {
-                self.module.mentions.push(Mention { key: range(key), value: range(value) });
+                self.module.mentions.push(Mention {
+                    key: range(key),
+                    value: range(value),
+                });
             }
             matches!(node.kind(), "block" | "body")
         });
         let provider = self
             .attribute(block, "provider")
-            .map_or(token.split('_').next(), |provider| self.text(provider).trim_matches('"').split('.').next());
+            .map_or(token.split('_').next(), |provider| {
+                self.text(provider).trim_matches('"').split('.').next()
+            });
         let declaration = Declaration {
             token: token.into(),
-            token_range: block.rest.first().map_or(whole, |first| Range { start: range(*first).start, ..at }),
+            token_range: block.rest.first().map_or(whole, |first| Range {
+                start: range(*first).start,
+                ..at
+            }),
             version: None,
             provider: provider.map(Into::into),
             name,
@@ -80,7 +143,9 @@ impl Lowering<'_> {
         };
         self.bound.clear();
         let declared = Expr::new(ExprKind::Resource(Box::new(declaration)), whole);
-        let repeated = count.map(|count| ("count", count)).or(for_each.map(|for_each| ("each", for_each)));
+        let repeated = count
+            .map(|count| ("count", count))
+            .or(for_each.map(|for_each| ("each", for_each)));
         let value = match repeated {
             Some((iterator, source)) => {
                 let each = Expr::lambda(vec![Pattern::Name(iterator.into())], declared);
@@ -88,14 +153,20 @@ impl Lowering<'_> {
             }
             None => match enabled {
                 Some(test) => {
-                    let parts = [self.expression(test), declared, Expr::new(ExprKind::Null, whole)];
+                    let parts = [
+                        self.expression(test),
+                        declared,
+                        Expr::new(ExprKind::Null, whole),
+                    ];
                     Expr::new(ExprKind::Conditional(Box::new(parts)), whole)
                 }
                 None => declared,
             },
         };
         self.define(&address, value);
-        self.module.body.push(Stmt::Expr(Expr::name(&address, whole)));
+        self.module
+            .body
+            .push(Stmt::Expr(Expr::name(&address, whole)));
     }
 
     /// The module's names that an expression mentions. The block that is being lowered depends on them.
@@ -111,12 +182,23 @@ impl Lowering<'_> {
         let (name, value) = (self.text(setting.name), setting.value()?);
         let (key, value) = match name {
             "prevent_destroy" => ("protect", self.expression(value)),
-            "create_before_destroy" => {
-                ("deleteBeforeReplace", Expr::new(ExprKind::Not(Box::new(self.expression(value))), range(value)))
-            }
+            "create_before_destroy" => (
+                "deleteBeforeReplace",
+                Expr::new(
+                    ExprKind::Not(Box::new(self.expression(value))),
+                    range(value),
+                ),
+            ),
             _ if OptionName::resembling(name) == Some(OptionName::IgnoreChanges) => {
                 // Any key but the engine's own is taken as misspelt.
-                (if name == "ignore_changes" { "ignoreChanges" } else { "ignore_changes" }, self.paths(value))
+                (
+                    if name == "ignore_changes" {
+                        "ignoreChanges"
+                    } else {
+                        "ignore_changes"
+                    },
+                    self.paths(value),
+                )
             }
             _ => return None,
         };
@@ -126,20 +208,36 @@ impl Lowering<'_> {
     /// Each entry as its text. What is no list, such as `all`, is one entry.
     fn paths(&mut self, value: Node<'_>) -> Expr {
         let tuple = match children(value)[..] {
-            [only] => children(only).into_iter().find(|inner| inner.kind() == "tuple"),
+            [only] => children(only)
+                .into_iter()
+                .find(|inner| inner.kind() == "tuple"),
             _ => None,
         };
         let mut entry = |node: Node<'_>| {
-            let quoted = self.text(node).starts_with('"').then(|| self.expression(node));
-            Expr::string(quoted.as_ref().and_then(Expr::as_str).unwrap_or(self.text(node)), range(node))
+            let quoted = self
+                .text(node)
+                .starts_with('"')
+                .then(|| self.expression(node));
+            Expr::string(
+                quoted
+                    .as_ref()
+                    .and_then(Expr::as_str)
+                    .unwrap_or(self.text(node)),
+                range(node),
+            )
         };
         let entries: Vec<Expr> = match tuple {
-            Some(tuple) => {
-                children(tuple).into_iter().filter(|child| child.kind() == "expression").map(entry).collect()
-            }
+            Some(tuple) => children(tuple)
+                .into_iter()
+                .filter(|child| child.kind() == "expression")
+                .map(entry)
+                .collect(),
             None => vec![entry(value)],
         };
-        Expr::new(ExprKind::List(entries.into_iter().map(Element::Single).collect()), range(value))
+        Expr::new(
+            ExprKind::List(entries.into_iter().map(Element::Single).collect()),
+            range(value),
+        )
     }
 
     /// The attributes of a block, and its nested blocks as a list for each name.
@@ -151,10 +249,17 @@ impl Lowering<'_> {
                 let (name, at) = (self.text(item.name), range(item.name));
                 match item.value() {
                     _ if left_out.contains(&name) => {}
-                    Some(value) => members.push(Member::Field(Expr::string(name, at), self.expression(value))),
+                    Some(value) => members.push(Member::Field(
+                        Expr::string(name, at),
+                        self.expression(value),
+                    )),
                     None if name == "dynamic" => {
                         let entries = Element::Spread(self.dynamic(&item));
-                        blocks.entry(self.label(&item, 0)).or_insert((at, Vec::new())).1.push(entries);
+                        blocks
+                            .entry(self.label(&item, 0))
+                            .or_insert((at, Vec::new()))
+                            .1
+                            .push(entries);
                     }
                     None => {
                         let entry = Element::Single(self.arguments(item.node, &[]));
@@ -164,23 +269,35 @@ impl Lowering<'_> {
             }
             self.nesting.leave();
         }
-        let list =
-            |(name, (at, entries))| Member::Field(Expr::string(name, at), Expr::new(ExprKind::List(entries), at));
+        let list = |(name, (at, entries))| {
+            Member::Field(
+                Expr::string(name, at),
+                Expr::new(ExprKind::List(entries), at),
+            )
+        };
         members.extend(blocks.into_iter().map(list));
         Expr::new(ExprKind::Object(members), range(block))
     }
 
     fn dynamic(&mut self, block: &Item<'_>) -> Expr {
         let at = range(block.node);
-        let content = items(block.node).into_iter().find(|item| self.text(item.name) == "content");
+        let content = items(block.node)
+            .into_iter()
+            .find(|item| self.text(item.name) == "content");
         let (Some(source), Some(content)) = (self.attribute(block, "for_each"), content) else {
             return Expr::opaque(Vec::new(), at);
         };
-        let iterator = self.attribute(block, "iterator").map_or(self.label(block, 0), |name| self.text(name));
+        let iterator = self
+            .attribute(block, "iterator")
+            .map_or(self.label(block, 0), |name| self.text(name));
         let entries = builtin("entries", vec![self.expression(source)], at);
         self.bound.push(iterator.into());
         let body = self.arguments(content.node, &[]);
         self.bound.pop();
-        entries.call_method("map", vec![Expr::lambda(vec![Pattern::Name(iterator.into())], body)], at)
+        entries.call_method(
+            "map",
+            vec![Expr::lambda(vec![Pattern::Name(iterator.into())], body)],
+            at,
+        )
     }
 }

@@ -43,18 +43,43 @@ struct Lowering<'a> {
 pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
     let tree = syntax::parse(file, Grammar::Python)?;
     let module = Module::new(file, Language::Python);
-    let mut lowering =
-        Lowering { file, module, nesting: Nesting::default(), names: Names::default(), submodules: Vec::new() };
+    let mut lowering = Lowering {
+        file,
+        module,
+        nesting: Nesting::default(),
+        names: Names::default(),
+        submodules: Vec::new(),
+    };
     let body = lowering.block(tree.root_node());
-    let Lowering { mut module, nesting, names, .. } = lowering;
+    let Lowering {
+        mut module,
+        nesting,
+        names,
+        ..
+    } = lowering;
     let start = Range::default();
-    let exported =
-        names.assigned.iter().chain(names.imported.iter().map(|(name, _)| name)).cloned().chain(["__name__".into()]);
-    module.exports = exported.map(|name| (Arc::clone(&name), Expr::name(&name, start))).collect();
+    let exported = names
+        .assigned
+        .iter()
+        .chain(names.imported.iter().map(|(name, _)| name))
+        .cloned()
+        .chain(["__name__".into()]);
+    module.exports = exported
+        .map(|name| (Arc::clone(&name), Expr::name(&name, start)))
+        .collect();
     let (imports, locals) = names.into_declarations();
     let declare = |name| Stmt::Declare(Pattern::Name(name), Expr::new(ExprKind::Undefined, start));
-    module.body = imports.into_iter().chain(locals.into_iter().map(declare)).chain(body).collect();
-    module.problems.extend(syntax::first_error(file, &tree).map(|problem| Problem { is_partial: true, ..problem }));
+    module.body = imports
+        .into_iter()
+        .chain(locals.into_iter().map(declare))
+        .chain(body)
+        .collect();
+    module
+        .problems
+        .extend(syntax::first_error(file, &tree).map(|problem| Problem {
+            is_partial: true,
+            ..problem
+        }));
     module.mentions.sort_by_key(|mention| mention.value);
     nesting.finish(module)
 }
@@ -62,11 +87,24 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
 impl Names {
     /// An import holds for its whole function, wherever it stands. The other names start unset.
     fn into_declarations(self) -> (Vec<Stmt>, Vec<Name>) {
-        let is_local =
-            |name: &Name| !self.outer.contains(name) && self.imported.iter().all(|(imported, _)| imported != name);
-        let locals = self.assigned.iter().filter(|name| is_local(name)).cloned().collect();
+        let is_local = |name: &Name| {
+            !self.outer.contains(name) && self.imported.iter().all(|(imported, _)| imported != name)
+        };
+        let locals = self
+            .assigned
+            .iter()
+            .filter(|name| is_local(name))
+            .cloned()
+            .collect();
         // Of `try: import a / except: import b as a`, the first is meant.
-        (self.imported.into_iter().rev().map(|(name, value)| Stmt::Lazy(name, Arc::new(value))).collect(), locals)
+        (
+            self.imported
+                .into_iter()
+                .rev()
+                .map(|(name, value)| Stmt::Lazy(name, Arc::new(value)))
+                .collect(),
+            locals,
+        )
     }
 }
 
@@ -76,13 +114,20 @@ impl<'a> Lowering<'a> {
     }
 
     fn field_text(&self, node: Node<'_>, field: &str) -> &'a str {
-        node.child_by_field_name(field).map_or("", |child| self.text(child))
+        node.child_by_field_name(field)
+            .map_or("", |child| self.text(child))
     }
 
     fn note_mention(&mut self, key: &Expr, value: &Expr) {
-        let is_switch = matches!(value.kind, ExprKind::Scalar(Scalar::Bool(_)) | ExprKind::Null);
+        let is_switch = matches!(
+            value.kind,
+            ExprKind::Scalar(Scalar::Bool(_)) | ExprKind::Null
+        );
         if key.as_str().and_then(OptionName::resembling).is_some() && !is_switch {
-            self.module.mentions.push(Mention { key: key.range, value: value.range });
+            self.module.mentions.push(Mention {
+                key: key.range,
+                value: value.range,
+            });
         }
     }
 }
@@ -97,9 +142,13 @@ fn assign(target: Pattern, value: Expr, at: Range) -> Expr {
 
 fn children(node: Node<'_>) -> Vec<Node<'_>> {
     // Comments and line continuations may stand anywhere.
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra() || child.is_error()).collect()
+    node.named_children(&mut node.walk())
+        .filter(|child| !child.is_extra() || child.is_error())
+        .collect()
 }
 
 fn fields<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
-    node.children_by_field_name(field, &mut node.walk()).filter(Node::is_named).collect()
+    node.children_by_field_name(field, &mut node.walk())
+        .filter(Node::is_named)
+        .collect()
 }

@@ -6,9 +6,14 @@ use crate::frontend::Target;
 use crate::source::{Files, paths};
 
 fn module_in(files: &dyn Files, folder: &Path, steps: &[&str]) -> Option<PathBuf> {
-    let path: PathBuf = steps.iter().fold(folder.to_owned(), |path, step| path.join(step));
+    let path: PathBuf = steps
+        .iter()
+        .fold(folder.to_owned(), |path, step| path.join(step));
     let single = (!steps.is_empty()).then(|| path.with_extension("py"));
-    [Some(path.join("__init__.py")), single].into_iter().flatten().find(|file| files.is_file(file))
+    [Some(path.join("__init__.py")), single]
+        .into_iter()
+        .flatten()
+        .find(|file| files.is_file(file))
 }
 
 /// The search path is not known, so each folder above the importer is tried, and its `src`, up to the
@@ -23,7 +28,13 @@ pub fn resolve(files: &dyn Files, folder: &Path, specifier: &str) -> Target {
             .and_then(|start| module_in(files, start, &steps))
             .map_or(Target::Missing, Target::File);
     }
-    let inside = |skipped: usize| steps.iter().skip(skipped).map(|step| (*step).to_owned()).collect();
+    let inside = |skipped: usize| {
+        steps
+            .iter()
+            .skip(skipped)
+            .map(|step| (*step).to_owned())
+            .collect()
+    };
     match steps[..] {
         [] => return Target::Missing,
         // The root of Pulumi's SDK exports all that these modules do.
@@ -34,18 +45,30 @@ pub fn resolve(files: &dyn Files, folder: &Path, specifier: &str) -> Target {
         _ => {}
     }
     let is_top = |folder: &Path| files.kind(&folder.join(".git")).is_some();
-    let above = std::iter::successors(Some(folder), |folder| folder.parent().filter(|_| !is_top(folder)));
+    let above = std::iter::successors(Some(folder), |folder| {
+        folder.parent().filter(|_| !is_top(folder))
+    });
     // A package's own folder is on the path only if a program starts there.
-    let is_on_path =
-        |root: &&Path| !files.is_file(&root.join("__init__.py")) || files.is_file(&root.join("__main__.py"));
-    let local = above
-        .filter(is_on_path)
-        .find_map(|root| module_in(files, root, &steps).or_else(|| module_in(files, &root.join("src"), &steps)));
-    let is_generated = |file: &PathBuf| {
-        file.ancestors().skip(1).take(steps.len()).any(|package| files.is_file(&package.join("pulumi-plugin.json")))
+    let is_on_path = |root: &&Path| {
+        !files.is_file(&root.join("__init__.py")) || files.is_file(&root.join("__main__.py"))
     };
-    let is_installed = |file: &PathBuf| file.ancestors().any(|folder| paths::file_name(folder) == "site-packages");
+    let local = above.filter(is_on_path).find_map(|root| {
+        module_in(files, root, &steps).or_else(|| module_in(files, &root.join("src"), &steps))
+    });
+    let is_generated = |file: &PathBuf| {
+        file.ancestors()
+            .skip(1)
+            .take(steps.len())
+            .any(|package| files.is_file(&package.join("pulumi-plugin.json")))
+    };
+    let is_installed = |file: &PathBuf| {
+        file.ancestors()
+            .any(|folder| paths::file_name(folder) == "site-packages")
+    };
     local
         .filter(|file| !is_generated(file) && !is_installed(file))
-        .map_or_else(|| Target::Package(steps[0].to_owned(), inside(1)), Target::File)
+        .map_or_else(
+            || Target::Package(steps[0].to_owned(), inside(1)),
+            Target::File,
+        )
 }

@@ -8,25 +8,37 @@ impl Lowering<'_> {
     pub(super) fn block(&mut self, node: Node<'_>) -> Vec<Stmt> {
         let mut body = Vec::new();
         if self.nesting.enter(range(node)) {
-            children(node).into_iter().for_each(|statement| self.statement(statement, &mut body));
+            children(node)
+                .into_iter()
+                .for_each(|statement| self.statement(statement, &mut body));
             self.nesting.leave();
         }
         body
     }
 
     pub(super) fn field_block(&mut self, node: Node<'_>, field: &str) -> Vec<Stmt> {
-        node.child_by_field_name(field).map(|block| self.block(block)).unwrap_or_default()
+        node.child_by_field_name(field)
+            .map(|block| self.block(block))
+            .unwrap_or_default()
     }
 
     fn statement(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
         let at = range(node);
         let first = |this: &mut Self| {
-            children(node).first().map_or(Expr::new(ExprKind::Null, at), |value| this.expression(*value))
+            children(node)
+                .first()
+                .map_or(Expr::new(ExprKind::Null, at), |value| {
+                    this.expression(*value)
+                })
         };
         let statement = match node.kind() {
             "import_statement" | "import_from_statement" => return self.import(node),
             "expression_statement" => {
-                return body.extend(children(node).into_iter().map(|part| Stmt::Expr(self.expression(part))));
+                return body.extend(
+                    children(node)
+                        .into_iter()
+                        .map(|part| Stmt::Expr(self.expression(part))),
+                );
             }
             "function_definition" | "class_definition" | "decorated_definition" => {
                 let (name, value) = self.definition(node);
@@ -34,7 +46,10 @@ impl Lowering<'_> {
                 Stmt::Expr(assign(Pattern::Name(name.into()), value, at))
             }
             "global_statement" | "nonlocal_statement" => {
-                let names: Vec<_> = children(node).into_iter().map(|name| self.text(name).into()).collect();
+                let names: Vec<_> = children(node)
+                    .into_iter()
+                    .map(|name| self.text(name).into())
+                    .collect();
                 self.module.assigned_names.extend(names.iter().cloned());
                 return self.names.outer.extend(names);
             }
@@ -46,13 +61,18 @@ impl Lowering<'_> {
             "for_statement" | "while_statement" => return self.repetition(node, body),
             "try_statement" => self.attempt(node),
             "with_statement" => {
-                let items = children(node).into_iter().filter(|part| part.kind() == "with_clause").flat_map(children);
+                let items = children(node)
+                    .into_iter()
+                    .filter(|part| part.kind() == "with_clause")
+                    .flat_map(children);
                 body.extend(items.map(|item| Stmt::Expr(self.field_expression(item, "value"))));
                 Stmt::Block(self.field_block(node, "body"))
             }
             "match_statement" => self.matching(node),
             "delete_statement" => match first(self).kind {
-                ExprKind::Member(parts) => Stmt::Expr(builtin("delete", (parts as Box<[Expr]>).into_vec(), at)),
+                ExprKind::Member(parts) => {
+                    Stmt::Expr(builtin("delete", (parts as Box<[Expr]>).into_vec(), at))
+                }
                 other => Stmt::Expr(Expr::opaque(vec![Expr::new(other, at)], at)),
             },
             "ERROR" => Stmt::Block(self.block(node)),
@@ -65,7 +85,9 @@ impl Lowering<'_> {
         let (mut arms, mut otherwise) = (Vec::new(), Vec::new());
         for arm in std::iter::once(node).chain(fields(node, "alternative")) {
             match arm.child_by_field_name("condition") {
-                Some(test) => arms.push((self.expression(test), self.field_block(arm, "consequence"))),
+                Some(test) => {
+                    arms.push((self.expression(test), self.field_block(arm, "consequence")))
+                }
                 None => otherwise = self.field_block(arm, "body"),
             }
         }
@@ -95,36 +117,66 @@ impl Lowering<'_> {
             })),
         });
         // The loop's variables outlive it.
-        body.extend(left_over.into_iter().map(|name| Stmt::Expr(assign(Pattern::Name(name), unknown(), range(node)))));
-        let after = node.child_by_field_name("alternative").map(|clause| self.field_block(clause, "body"));
+        body.extend(
+            left_over
+                .into_iter()
+                .map(|name| Stmt::Expr(assign(Pattern::Name(name), unknown(), range(node)))),
+        );
+        let after = node
+            .child_by_field_name("alternative")
+            .map(|clause| self.field_block(clause, "body"));
         body.extend(after.map(|after| Stmt::If(vec![(unknown(), after)], Vec::new())));
     }
 
     fn attempt(&mut self, node: Node<'_>) -> Stmt {
-        let (mut body, mut handlers, mut finalizer) = (self.field_block(node, "body"), Vec::new(), Vec::new());
-        for clause in children(node).into_iter().filter(|clause| clause.kind().ends_with("_clause")) {
+        let (mut body, mut handlers, mut finalizer) =
+            (self.field_block(node, "body"), Vec::new(), Vec::new());
+        for clause in children(node)
+            .into_iter()
+            .filter(|clause| clause.kind().ends_with("_clause"))
+        {
             let mut parts = children(clause);
-            let block = parts.pop().map(|block| self.block(block)).unwrap_or_default();
+            let block = parts
+                .pop()
+                .map(|block| self.block(block))
+                .unwrap_or_default();
             match clause.kind() {
                 "else_clause" => body.extend(block),
                 "finally_clause" => finalizer = block,
                 _ => {
-                    let caught: Vec<Expr> = parts.into_iter().map(|part| self.expression(part)).collect();
+                    let caught: Vec<Expr> = parts
+                        .into_iter()
+                        .map(|part| self.expression(part))
+                        .collect();
                     handlers.push((Expr::opaque(caught, range(clause)), block));
                 }
             }
         }
         // An empty handler is still a way on.
-        let last = handlers.pop().map(|(caught, block)| [Stmt::Expr(caught)].into_iter().chain(block).collect());
-        Stmt::Try(body, last.map(|last| Stmt::If(handlers, last)).into_iter().collect(), finalizer)
+        let last = handlers
+            .pop()
+            .map(|(caught, block)| [Stmt::Expr(caught)].into_iter().chain(block).collect());
+        Stmt::Try(
+            body,
+            last.map(|last| Stmt::If(handlers, last))
+                .into_iter()
+                .collect(),
+            finalizer,
+        )
     }
 
     /// A case of plain values is a comparison. Any other may match, and what it captures is unknown.
     fn matching(&mut self, node: Node<'_>) -> Stmt {
         let (mut arms, mut otherwise) = (Vec::new(), Vec::new());
-        for case in node.child_by_field_name("body").map(children).unwrap_or_default() {
-            let patterns: Vec<Node<'_>> =
-                children(case).into_iter().filter(|part| part.kind() == "case_pattern").collect();
+        for case in node
+            .child_by_field_name("body")
+            .map(children)
+            .unwrap_or_default()
+        {
+            let patterns: Vec<Node<'_>> = children(case)
+                .into_iter()
+                .filter(|part| part.kind() == "case_pattern")
+                .collect();
             let is_plain = patterns.len() == 1 && case.child_by_field_name("guard").is_none();
             let literal = patterns
                 .first()
@@ -133,10 +185,16 @@ impl Lowering<'_> {
             let mut block = Vec::new();
             for pattern in &patterns {
                 syntax::walk(*pattern, |part| {
-                    let is_capture =
-                        part.kind() == "dotted_name" && self.text(part).chars().all(|c| c.is_lowercase() || c == '_');
+                    let is_capture = part.kind() == "dotted_name"
+                        && self
+                            .text(part)
+                            .chars()
+                            .all(|c| c.is_lowercase() || c == '_');
                     block.extend(is_capture.then(|| {
-                        Stmt::Declare(Pattern::Name(self.text(part).into()), Expr::opaque(Vec::new(), range(part)))
+                        Stmt::Declare(
+                            Pattern::Name(self.text(part).into()),
+                            Expr::opaque(Vec::new(), range(part)),
+                        )
                     }));
                     true
                 });
@@ -144,11 +202,18 @@ impl Lowering<'_> {
             block.extend(self.field_block(case, "consequence"));
             let subject = self.field_expression(node, "subject");
             match literal {
-                Some(value) => arms.push((subject.binary(Operator::Equal, self.expression(value), range(case)), block)),
+                Some(value) => arms.push((
+                    subject.binary(Operator::Equal, self.expression(value), range(case)),
+                    block,
+                )),
                 None if is_plain && self.text(patterns[0]) == "_" => otherwise = block,
-                None => {
-                    arms.push((Expr::opaque(vec![subject, Expr::opaque(Vec::new(), range(case))], range(case)), block))
-                }
+                None => arms.push((
+                    Expr::opaque(
+                        vec![subject, Expr::opaque(Vec::new(), range(case))],
+                        range(case),
+                    ),
+                    block,
+                )),
             }
         }
         Stmt::If(arms, otherwise)

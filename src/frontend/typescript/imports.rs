@@ -11,14 +11,28 @@ use crate::syntax::{Node, children, range};
 /// Every string that a file may import, found without parsing. Text in comments may add some.
 pub fn specifiers(text: &str) -> Vec<&str> {
     const MAX_LENGTH: usize = 300;
-    let after = |keyword: &'static str| memmem::find_iter(text.as_bytes(), keyword).map(move |at| at + keyword.len());
+    let after = |keyword: &'static str| {
+        memmem::find_iter(text.as_bytes(), keyword).map(move |at| at + keyword.len())
+    };
     let quoted = |at: usize| {
         let rest = text.get(at..)?.trim_start();
-        let rest = rest.strip_prefix('(').unwrap_or(rest).trim_start().strip_prefix(['"', '\''])?;
-        let end = rest.bytes().take(MAX_LENGTH).position(|byte| matches!(byte, b'"' | b'\'' | b'\n'))?;
-        rest.get(..end).filter(|specifier| !specifier.is_empty() && !rest[end..].starts_with('\n'))
+        let rest = rest
+            .strip_prefix('(')
+            .unwrap_or(rest)
+            .trim_start()
+            .strip_prefix(['"', '\''])?;
+        let end = rest
+            .bytes()
+            .take(MAX_LENGTH)
+            .position(|byte| matches!(byte, b'"' | b'\'' | b'\n'))?;
+        rest.get(..end)
+            .filter(|specifier| !specifier.is_empty() && !rest[end..].starts_with('\n'))
     };
-    after("from").chain(after("import")).chain(after("require")).filter_map(quoted).collect()
+    after("from")
+        .chain(after("import"))
+        .chain(after("require"))
+        .filter_map(quoted)
+        .collect()
 }
 
 impl Lowering<'_> {
@@ -33,14 +47,17 @@ impl Lowering<'_> {
 
     /// The name that a specifier takes, and the one that it gives.
     fn renaming(&self, specifier: Node<'_>) -> (&str, Name) {
-        let [name, alias] = ["name", "alias"].map(|field| self.field_text(specifier, field).trim_matches(['"', '\'']));
+        let [name, alias] = ["name", "alias"]
+            .map(|field| self.field_text(specifier, field).trim_matches(['"', '\'']));
         (name, if alias.is_empty() { name } else { alias }.into())
     }
 
     pub(super) fn import(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
         let mut bind = |name: Name, value| body.push(Stmt::Lazy(name, Arc::new(value)));
         for clause in children(node) {
-            let Some(source) = node.child_by_field_name("source").or_else(|| clause.child_by_field_name("source"))
+            let Some(source) = node
+                .child_by_field_name("source")
+                .or_else(|| clause.child_by_field_name("source"))
             else {
                 continue;
             };
@@ -52,16 +69,20 @@ impl Lowering<'_> {
                             Expr::new(ExprKind::Require(self.string(source).into()), range(source)),
                         );
                     }
-                    ("import_clause", "identifier") => {
-                        bind(self.text(part).into(), self.imported(source, Some("default")))
-                    }
+                    ("import_clause", "identifier") => bind(
+                        self.text(part).into(),
+                        self.imported(source, Some("default")),
+                    ),
                     ("import_clause", "namespace_import") => {
-                        children(part)
-                            .into_iter()
-                            .for_each(|name| bind(self.text(name).into(), self.imported(source, None)));
+                        children(part).into_iter().for_each(|name| {
+                            bind(self.text(name).into(), self.imported(source, None))
+                        });
                     }
                     ("import_clause", "named_imports") => {
-                        for (name, local) in children(part).into_iter().map(|specifier| self.renaming(specifier)) {
+                        for (name, local) in children(part)
+                            .into_iter()
+                            .map(|specifier| self.renaming(specifier))
+                        {
                             bind(local, self.imported(source, Some(name)));
                         }
                     }
@@ -77,22 +98,37 @@ impl Lowering<'_> {
             return self.export_declaration(declaration, has_token(node, "default"), body);
         }
         if let Some(value) = node.child_by_field_name("value") {
-            body.push(Stmt::Declare(Pattern::Name("default".into()), self.expr(value)));
-            return self.module.exports.push(("default".into(), Expr::name("default", at)));
+            body.push(Stmt::Declare(
+                Pattern::Name("default".into()),
+                self.expr(value),
+            ));
+            return self
+                .module
+                .exports
+                .push(("default".into(), Expr::name("default", at)));
         }
         if let (true, Some(value)) = (has_token(node, "="), children(node).pop()) {
-            let target = Pattern::Member(Box::new([Expr::name("module", at), Expr::string("exports", at)]));
-            return body
-                .push(Stmt::Expr(Expr::new(ExprKind::Assign(Box::new(target), Box::new(self.expr(value))), at)));
+            let target = Pattern::Member(Box::new([
+                Expr::name("module", at),
+                Expr::string("exports", at),
+            ]));
+            return body.push(Stmt::Expr(Expr::new(
+                ExprKind::Assign(Box::new(target), Box::new(self.expr(value))),
+                at,
+            )));
         }
         let source = node.child_by_field_name("source");
         if let (true, Some(source)) = (has_token(node, "*"), source) {
-            self.module.reexports.push((self.string(source).into(), range(source)));
+            self.module
+                .reexports
+                .push((self.string(source).into(), range(source)));
         }
         for clause in children(node) {
             for part in children(clause) {
                 let export = match (clause.kind(), source) {
-                    ("namespace_export", Some(source)) => (self.text(part).into(), self.imported(source, None)),
+                    ("namespace_export", Some(source)) => {
+                        (self.text(part).into(), self.imported(source, None))
+                    }
                     ("export_clause", _) => {
                         let (name, exported) = self.renaming(part);
                         (
@@ -110,21 +146,31 @@ impl Lowering<'_> {
         }
     }
 
-    fn export_declaration(&mut self, declaration: Node<'_>, is_default: bool, body: &mut Vec<Stmt>) {
+    fn export_declaration(
+        &mut self,
+        declaration: Node<'_>,
+        is_default: bool,
+        body: &mut Vec<Stmt>,
+    ) {
         let first = body.len();
         self.statement(declaration, body);
         let mut names = Vec::new();
         for statement in &body[first..] {
             match statement {
                 Stmt::Declare(pattern, _) => pattern.names(&mut names),
-                Stmt::Expr(Expr { kind: ExprKind::Assign(pattern, _), .. }) => pattern.names(&mut names),
+                Stmt::Expr(Expr {
+                    kind: ExprKind::Assign(pattern, _),
+                    ..
+                }) => pattern.names(&mut names),
                 Stmt::Lazy(name, _) => names.push(Arc::clone(name)),
                 _ => {}
             }
         }
         for name in names {
             let value = Expr::name(&name, range(declaration));
-            self.module.exports.push((if is_default { "default".into() } else { name }, value));
+            self.module
+                .exports
+                .push((if is_default { "default".into() } else { name }, value));
         }
     }
 }

@@ -38,14 +38,22 @@ pub(super) fn strings(json: &Json) -> Vec<&str> {
 
 impl Manifests {
     pub fn new(files: Arc<dyn Files>) -> Self {
-        Self { files, json: Memo::default(), aliases: Memo::default(), workspaces: Memo::default() }
+        Self {
+            files,
+            json: Memo::default(),
+            aliases: Memo::default(),
+            workspaces: Memo::default(),
+        }
     }
 
     fn json(&self, path: &Path) -> Option<Arc<Json>> {
         self.json.get(path, || {
             let mut text = decode(&self.files.read(path).ok()?).0;
             json_strip_comments::strip(&mut text).ok()?;
-            serde_json::from_str(&text).ok().filter(Json::is_object).map(Arc::new)
+            serde_json::from_str(&text)
+                .ok()
+                .filter(Json::is_object)
+                .map(Arc::new)
         })
     }
 
@@ -75,10 +83,15 @@ impl Manifests {
     fn apply_config(&self, path: &Path, aliases: &mut Aliases, seen: &mut Vec<PathBuf>) {
         const MAX_CONFIGS: usize = 32;
         let is_new = seen.len() < MAX_CONFIGS && !seen.iter().any(|other| other == path);
-        let Some(config) = self.json(path).filter(|_| is_new) else { return };
+        let Some(config) = self.json(path).filter(|_| is_new) else {
+            return;
+        };
         seen.push(path.to_owned());
         let folder = paths::parent(path);
-        for parent in strings(&config["extends"]).into_iter().filter_map(|name| self.extended_config(folder, name)) {
+        for parent in strings(&config["extends"])
+            .into_iter()
+            .filter_map(|name| self.extended_config(folder, name))
+        {
             self.apply_config(&parent, aliases, seen);
         }
         let options = &config["compilerOptions"];
@@ -89,7 +102,10 @@ impl Manifests {
             let owned = |targets| strings(targets).into_iter().map(str::to_owned).collect();
             aliases.paths = Some((
                 folder.to_owned(),
-                patterns.iter().map(|(pattern, targets)| (pattern.clone(), owned(targets))).collect(),
+                patterns
+                    .iter()
+                    .map(|(pattern, targets)| (pattern.clone(), owned(targets)))
+                    .collect(),
             ));
         }
     }
@@ -98,12 +114,27 @@ impl Manifests {
         let mut places = vec![paths::join(folder, name)];
         if !name.starts_with('.') {
             let (package, inside) = super::resolve::split_package(name);
-            places.extend(self.local_package(folder, package).map(|root| paths::join(&root, inside)));
-            places.extend(folder.ancestors().map(|ancestor| ancestor.join("node_modules").join(name)));
+            places.extend(
+                self.local_package(folder, package)
+                    .map(|root| paths::join(&root, inside)),
+            );
+            places.extend(
+                folder
+                    .ancestors()
+                    .map(|ancestor| ancestor.join("node_modules").join(name)),
+            );
         }
-        let forms =
-            |place: PathBuf| [PathBuf::from(format!("{}.json", place.display())), place.join("tsconfig.json"), place];
-        places.into_iter().flat_map(forms).find(|path| self.files.is_file(path))
+        let forms = |place: PathBuf| {
+            [
+                PathBuf::from(format!("{}.json", place.display())),
+                place.join("tsconfig.json"),
+                place,
+            ]
+        };
+        places
+            .into_iter()
+            .flat_map(forms)
+            .find(|path| self.files.is_file(path))
     }
 
     /// The folder of a package whose source is in this repository: the importer's own, a `file:` one, or a
@@ -114,13 +145,17 @@ impl Manifests {
                 if package["name"] == name {
                     return Some(ancestor.to_owned());
                 }
-                let range =
-                    ["dependencies", "devDependencies"].into_iter().find_map(|list| package[list][name].as_str());
+                let range = ["dependencies", "devDependencies"]
+                    .into_iter()
+                    .find_map(|list| package[list][name].as_str());
                 let linked = range.and_then(|range| {
-                    ["file:", "link:", "portal:"].into_iter().find_map(|scheme| range.strip_prefix(scheme))
+                    ["file:", "link:", "portal:"]
+                        .into_iter()
+                        .find_map(|scheme| range.strip_prefix(scheme))
                 });
-                if let Some(root) =
-                    linked.map(|linked| paths::join(ancestor, linked)).filter(|root| self.package(root).is_some())
+                if let Some(root) = linked
+                    .map(|linked| paths::join(ancestor, linked))
+                    .filter(|root| self.package(root).is_some())
                 {
                     return Some(root);
                 }
@@ -129,18 +164,28 @@ impl Manifests {
                 return Some(member.clone());
             }
         }
-        let link = folder.ancestors().filter(|ancestor| self.package(ancestor).is_some());
-        let installed =
-            link.into_iter().find_map(|ancestor| self.files.follow_links(&ancestor.join("node_modules").join(name)))?;
+        let link = folder
+            .ancestors()
+            .filter(|ancestor| self.package(ancestor).is_some());
+        let installed = link.into_iter().find_map(|ancestor| {
+            self.files
+                .follow_links(&ancestor.join("node_modules").join(name))
+        })?;
         (!installed.iter().any(|step| step == "node_modules")).then_some(installed)
     }
 
     fn workspace(&self, root: &Path) -> Arc<FxHashMap<String, PathBuf>> {
         self.workspaces.get(root, || {
             let package = self.package(root).unwrap_or_default();
-            let mut patterns: Vec<String> = strings(&package["workspaces"]).into_iter().map(str::to_owned).collect();
-            if let Some(list) =
-                self.files.source(&root.join("pnpm-workspace.yaml")).ok().and_then(|file| yaml::read_data(&file).ok())
+            let mut patterns: Vec<String> = strings(&package["workspaces"])
+                .into_iter()
+                .map(str::to_owned)
+                .collect();
+            if let Some(list) = self
+                .files
+                .source(&root.join("pnpm-workspace.yaml"))
+                .ok()
+                .and_then(|file| yaml::read_data(&file).ok())
             {
                 patterns.extend(
                     list.get("packages")
@@ -154,33 +199,49 @@ impl Manifests {
             for pattern in patterns.iter().filter(|pattern| !pattern.starts_with('!')) {
                 self.expand(
                     root,
-                    &pattern.split('/').filter(|step| !step.is_empty()).collect::<Vec<_>>(),
+                    &pattern
+                        .split('/')
+                        .filter(|step| !step.is_empty())
+                        .collect::<Vec<_>>(),
                     0,
                     &mut folders,
                 );
             }
-            let named = |folder: PathBuf| Some((self.package(&folder)?["name"].as_str()?.to_owned(), folder));
+            let named = |folder: PathBuf| {
+                Some((self.package(&folder)?["name"].as_str()?.to_owned(), folder))
+            };
             Arc::new(folders.into_iter().filter_map(named).collect())
         })
     }
 
     fn expand(&self, folder: &Path, steps: &[&str], depth: usize, found: &mut Vec<PathBuf>) {
         const MAX_DEPTH: usize = 6;
-        let Some((step, rest)) = steps.split_first() else { return found.push(folder.to_owned()) };
+        let Some((step, rest)) = steps.split_first() else {
+            return found.push(folder.to_owned());
+        };
         if !step.contains('*') {
             return self.expand(&paths::join(folder, step), rest, depth, found);
         }
-        let Ok(glob) = globset::Glob::new(step).map(|glob| glob.compile_matcher()) else { return };
+        let Ok(glob) = globset::Glob::new(step).map(|glob| glob.compile_matcher()) else {
+            return;
+        };
         let is_recursive = *step == "**";
         if is_recursive {
             self.expand(folder, rest, depth + 1, found);
         }
         for child in self.files.list(folder) {
             let name = paths::file_name(&child);
-            let is_wanted =
-                depth < MAX_DEPTH && name != "node_modules" && !name.starts_with('.') && glob.is_match(name);
+            let is_wanted = depth < MAX_DEPTH
+                && name != "node_modules"
+                && !name.starts_with('.')
+                && glob.is_match(name);
             if is_wanted && self.files.kind(&child) == Some(EntryKind::Folder) {
-                self.expand(&child, if is_recursive { steps } else { rest }, depth + 1, found);
+                self.expand(
+                    &child,
+                    if is_recursive { steps } else { rest },
+                    depth + 1,
+                    found,
+                );
             }
         }
     }

@@ -23,22 +23,39 @@ const EXTENSIONS: [&str; 8] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "c
 
 pub fn is_source(file_name: &str) -> bool {
     let is_declaration = |stem: &str| stem.ends_with(".d") || stem.ends_with(".min");
-    file_name.rsplit_once('.').is_some_and(|(stem, extension)| EXTENSIONS.contains(&extension) && !is_declaration(stem))
+    file_name
+        .rsplit_once('.')
+        .is_some_and(|(stem, extension)| EXTENSIONS.contains(&extension) && !is_declaration(stem))
 }
 
 pub(super) fn grammar_of(path: &Path) -> Grammar {
-    if paths::file_name(path).ends_with("ts") { Grammar::TypeScript } else { Grammar::Tsx }
+    if paths::file_name(path).ends_with("ts") {
+        Grammar::TypeScript
+    } else {
+        Grammar::Tsx
+    }
 }
 
 pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
     let tree = syntax::parse(file, grammar_of(&file.path))?;
     let mut lowering = Lowering::new(file);
     let body = lowering.block(tree.root_node());
-    let declare = |name| Stmt::Declare(Pattern::Name(name), Expr::new(ExprKind::Undefined, Range::default()));
+    let declare = |name| {
+        Stmt::Declare(
+            Pattern::Name(name),
+            Expr::new(ExprKind::Undefined, Range::default()),
+        )
+    };
     lowering.module.body = lowering.locals.drain(..).map(declare).chain(body).collect();
-    let damage = syntax::first_error(file, &tree).map(|problem| Problem { is_partial: true, ..problem });
+    let damage = syntax::first_error(file, &tree).map(|problem| Problem {
+        is_partial: true,
+        ..problem
+    });
     lowering.module.problems.extend(damage);
-    lowering.module.mentions.sort_by_key(|mention| mention.value);
+    lowering
+        .module
+        .mentions
+        .sort_by_key(|mention| mention.value);
     lowering.nesting.finish(lowering.module)
 }
 
@@ -48,7 +65,10 @@ pub(super) fn lower_json(file: &Arc<SourceFile>) -> Result<Module, Problem> {
     let whole = Range::new(0, file.text.len());
     let data = super::yaml::read_data(file)?;
     let exports = Box::new([Expr::name("module", whole), Expr::string("exports", whole)]);
-    let assign = ExprKind::Assign(Box::new(Pattern::Member(exports)), Box::new(data.to_literal()));
+    let assign = ExprKind::Assign(
+        Box::new(Pattern::Member(exports)),
+        Box::new(data.to_literal()),
+    );
     module.body.push(Stmt::Expr(Expr::new(assign, whole)));
     Ok(module)
 }
@@ -63,7 +83,12 @@ struct Lowering<'a> {
 
 impl<'a> Lowering<'a> {
     fn new(file: &'a Arc<SourceFile>) -> Self {
-        Self { file, module: Module::new(file, Language::TypeScript), locals: Vec::new(), nesting: Nesting::default() }
+        Self {
+            file,
+            module: Module::new(file, Language::TypeScript),
+            locals: Vec::new(),
+            nesting: Nesting::default(),
+        }
     }
 
     fn text(&self, node: Node<'_>) -> &'a str {
@@ -71,12 +96,16 @@ impl<'a> Lowering<'a> {
     }
 
     fn field_text(&self, node: Node<'_>, field: &str) -> &'a str {
-        node.child_by_field_name(field).map_or("", |child| self.text(child))
+        node.child_by_field_name(field)
+            .map_or("", |child| self.text(child))
     }
 
     /// Runs `lower` one level deeper, or gives `None` past the limit.
     fn nested<T>(&mut self, node: Node<'_>, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let lowered = self.nesting.enter(syntax::range(node)).then(|| lower(self))?;
+        let lowered = self
+            .nesting
+            .enter(syntax::range(node))
+            .then(|| lower(self))?;
         self.nesting.leave();
         Some(lowered)
     }
@@ -85,11 +114,15 @@ impl<'a> Lowering<'a> {
         let is_option = |name: &str| OptionName::resembling(name).is_some();
         let is_switch = matches!(value.kind, ExprKind::Scalar(Scalar::Bool(_)));
         if key.as_str().is_some_and(is_option) && !is_switch {
-            self.module.mentions.push(Mention { key: key.range, value: value.range });
+            self.module.mentions.push(Mention {
+                key: key.range,
+                value: value.range,
+            });
         }
     }
 }
 
 fn has_token(node: Node<'_>, token: &str) -> bool {
-    node.children(&mut node.walk()).any(|child| child.kind() == token)
+    node.children(&mut node.walk())
+        .any(|child| child.kind() == token)
 }

@@ -10,7 +10,9 @@ use crate::syntax::MAX_NESTING;
 pub(super) fn expression(data: &Data) -> Expr {
     data.to_expr(&|part| match (part.as_str(), part.entries()) {
         (Some(text), _) if text.contains('$') => Some(interpolation(text, part.range)),
-        (_, [only]) if only.key.to_ascii_lowercase().starts_with("fn::") => Some(builtin(only, part.range)),
+        (_, [only]) if only.key.to_ascii_lowercase().starts_with("fn::") => {
+            Some(builtin(only, part.range))
+        }
         _ => None,
     })
 }
@@ -21,8 +23,13 @@ fn interpolation(text: &str, at: Range) -> Expr {
     let mut rest = text;
     while let Some((before, after)) = rest.split_once('$') {
         literal.push_str(before);
-        if let Some((inside, after)) = after.strip_prefix('{').and_then(|open| open.split_once('}')) {
-            parts.extend((!literal.is_empty()).then(|| Expr::string(&std::mem::take(&mut literal), at)));
+        if let Some((inside, after)) = after
+            .strip_prefix('{')
+            .and_then(|open| open.split_once('}'))
+        {
+            parts.extend(
+                (!literal.is_empty()).then(|| Expr::string(&std::mem::take(&mut literal), at)),
+            );
             parts.push(access(inside, at));
             rest = after;
         } else {
@@ -33,7 +40,11 @@ fn interpolation(text: &str, at: Range) -> Expr {
     literal.push_str(rest);
     parts.extend((!literal.is_empty()).then(|| Expr::string(&literal, at)));
     // A lone `${…}` keeps the type of its value.
-    if parts.len() == 1 { parts.remove(0) } else { Expr::new(ExprKind::Template(parts), at) }
+    if parts.len() == 1 {
+        parts.remove(0)
+    } else {
+        Expr::new(ExprKind::Template(parts), at)
+    }
 }
 
 fn access(text: &str, at: Range) -> Expr {
@@ -41,7 +52,8 @@ fn access(text: &str, at: Range) -> Expr {
         return Expr::new(ExprKind::StackName, at);
     }
     let steps = PropertyPath::parse(text.trim()).unwrap_or_default().0;
-    let Some((Step::Key(root), rest)) = steps.split_first().filter(|_| steps.len() < MAX_NESTING) else {
+    let Some((Step::Key(root), rest)) = steps.split_first().filter(|_| steps.len() < MAX_NESTING)
+    else {
         return Expr::opaque(vec![Expr::string(text, at)], at);
     };
     rest.iter().fold(Expr::name(root, at), |object, step| {
@@ -58,8 +70,12 @@ fn builtin(call: &Entry, at: Range) -> Expr {
     let name = call.key.to_ascii_lowercase();
     match (name.as_str(), call.value.items()) {
         ("fn::secret", _) => Expr::new(ExprKind::Secret(Box::new(expression(&call.value))), at),
-        ("fn::join", [separator, list]) => expression(list).call_method("join", vec![expression(separator)], at),
-        ("fn::split", [separator, text]) => expression(text).call_method("split", vec![expression(separator)], at),
+        ("fn::join", [separator, list]) => {
+            expression(list).call_method("join", vec![expression(separator)], at)
+        }
+        ("fn::split", [separator, text]) => {
+            expression(text).call_method("split", vec![expression(separator)], at)
+        }
         ("fn::select", [index, list]) => expression(list).member(expression(index), at),
         _ => Expr::opaque(vec![Expr::string(&name, at), expression(&call.value)], at),
     }

@@ -14,7 +14,11 @@ pub(super) fn fold(text: &str) -> String {
             continue;
         }
         if index > 0 {
-            folded.push_str(&if blank_lines == 0 { " ".into() } else { "\n".repeat(blank_lines) });
+            folded.push_str(&if blank_lines == 0 {
+                " ".into()
+            } else {
+                "\n".repeat(blank_lines)
+            });
         }
         blank_lines = 0;
         folded.push_str(line);
@@ -30,14 +34,36 @@ pub(super) fn double_quoted(text: &str) -> Option<String> {
 /// A `|` or `>` scalar, with its header line.
 pub(super) fn block(text: &str) -> String {
     let mut lines = text.lines();
-    let header = lines.next().unwrap_or_default().split('#').next().unwrap_or_default();
+    let header = lines
+        .next()
+        .unwrap_or_default()
+        .split('#')
+        .next()
+        .unwrap_or_default();
     let lines: Vec<&str> = lines.collect();
     let indent_of = |line: &&str| line.len() - line.trim_start_matches(' ').len();
-    let indent = lines.iter().filter(|line| !line.trim().is_empty()).map(indent_of).min().unwrap_or(0);
-    let joined = lines.iter().map(|line| line.get(indent..).unwrap_or_default()).collect::<Vec<_>>().join("\n");
+    let indent = lines
+        .iter()
+        .filter(|line| !line.trim().is_empty())
+        .map(indent_of)
+        .min()
+        .unwrap_or(0);
+    let joined = lines
+        .iter()
+        .map(|line| line.get(indent..).unwrap_or_default())
+        .collect::<Vec<_>>()
+        .join("\n");
     let content = joined.trim_end_matches('\n');
-    let content = if header.starts_with('>') { fold(content) } else { content.to_owned() };
-    if header.contains('-') || content.is_empty() { content } else { content + "\n" }
+    let content = if header.starts_with('>') {
+        fold(content)
+    } else {
+        content.to_owned()
+    };
+    if header.contains('-') || content.is_empty() {
+        content
+    } else {
+        content + "\n"
+    }
 }
 
 #[cfg(test)]

@@ -25,13 +25,17 @@ pub(super) const FORMATS: [(&str, Reader); 5] = [
 
 /// The text after each occurrence of `marker`.
 fn after<'a>(text: &'a str, marker: &str) -> Vec<&'a str> {
-    memchr::memmem::find_iter(text.as_bytes(), marker).map(|at| &text[at + marker.len()..]).collect()
+    memchr::memmem::find_iter(text.as_bytes(), marker)
+        .map(|at| &text[at + marker.len()..])
+        .collect()
 }
 
 /// The version that `text` starts with, without the peer suffixes of pnpm.
 fn leading_version(text: &str) -> Option<String> {
     let text = text.trim_start_matches([' ', '"', '\'']);
-    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !".-+".contains(c)).unwrap_or(text.len());
+    let end = text
+        .find(|c: char| !c.is_ascii_alphanumeric() && !".-+".contains(c))
+        .unwrap_or(text.len());
     version::parse(&text[..end]).map(|version| version.to_string())
 }
 
@@ -47,24 +51,38 @@ fn npm(text: &str, request: &Request<'_>) -> Option<String> {
         version: String,
     }
     let versions = |key: String| {
-        after(text, &format!("\"{key}\"")).into_iter().take(1000).filter_map(|rest| {
-            let value = rest.trim_start().strip_prefix(':')?;
-            leading_version(&Entry::deserialize(&mut serde_json::Deserializer::from_str(value)).ok()?.version)
-        })
+        after(text, &format!("\"{key}\""))
+            .into_iter()
+            .take(1000)
+            .filter_map(|rest| {
+                let value = rest.trim_start().strip_prefix(':')?;
+                leading_version(
+                    &Entry::deserialize(&mut serde_json::Deserializer::from_str(value))
+                        .ok()?
+                        .version,
+                )
+            })
     };
     // As Node resolves it: the workspace's own copy, then each folder above.
     let ends = request.workspace.rmatch_indices('/').map(|(at, _)| at);
-    let folders =
-        [request.workspace.len()].into_iter().chain(ends).map(|end| format!("{}/", &request.workspace[..end]));
+    let folders = [request.workspace.len()]
+        .into_iter()
+        .chain(ends)
+        .map(|end| format!("{}/", &request.workspace[..end]));
     folders
         .chain([String::new()])
         .find_map(|folder| versions(format!("{folder}node_modules/{}", request.package)).next())
         // Format 1 nests its entries under bare names.
-        .or_else(|| only(versions(request.package.to_owned()).filter(|version| admits(request, version))))
+        .or_else(|| {
+            only(versions(request.package.to_owned()).filter(|version| admits(request, version)))
+        })
 }
 
 pub(super) fn admits(request: &Request<'_>, version: &str) -> bool {
-    request.range.and_then(version::Wanted::new).is_none_or(|range| range.admits(version))
+    request
+        .range
+        .and_then(version::Wanted::new)
+        .is_none_or(|range| range.admits(version))
 }
 
 fn yarn(text: &str, request: &Request<'_>) -> Option<String> {
@@ -77,7 +95,9 @@ fn yarn(text: &str, request: &Request<'_>) -> Option<String> {
             .map(|range| range.trim_start_matches("npm:"))
             .collect();
         let mut fields = lines.clone().take_while(|line| line.starts_with(' '));
-        let version = fields.find_map(|line| leading_version(line.strip_prefix("  version")?.trim_start_matches(':')));
+        let version = fields.find_map(|line| {
+            leading_version(line.strip_prefix("  version")?.trim_start_matches(':'))
+        });
         if request.range.is_some_and(|range| ranges.contains(&range)) {
             return version;
         }
@@ -87,22 +107,32 @@ fn yarn(text: &str, request: &Request<'_>) -> Option<String> {
 }
 
 fn pnpm(text: &str, request: &Request<'_>) -> Option<String> {
-    let workspace = if request.workspace.is_empty() { "." } else { request.workspace };
+    let workspace = if request.workspace.is_empty() {
+        "."
+    } else {
+        request.workspace
+    };
     // The keys that lead to the current line, each with its indentation.
     let mut parents: Vec<(usize, &str)> = Vec::new();
     let mut others = Vec::new();
     for line in text.lines() {
         let content = line.trim_start();
-        let Some((key, value)) = content.split_once(':') else { continue };
+        let Some((key, value)) = content.split_once(':') else {
+            continue;
+        };
         let (indentation, key) = (line.len() - content.len(), key.trim_matches(['\'', '"']));
-        while parents.last().is_some_and(|(outer, _)| *outer >= indentation) {
+        while parents
+            .last()
+            .is_some_and(|(outer, _)| *outer >= indentation)
+        {
             parents.pop();
         }
         parents.push((indentation, key));
         let dependency = match parents[..] {
             [(_, "packages"), (_, key)] => {
                 let rest = key.trim_start_matches('/').strip_prefix(request.package);
-                others.extend(rest.and_then(|rest| leading_version(rest.strip_prefix(['@', '/'])?)));
+                others
+                    .extend(rest.and_then(|rest| leading_version(rest.strip_prefix(['@', '/'])?)));
                 continue;
             }
             [(_, "importers"), (_, importer), ..] if importer == workspace => &parents[2..],
@@ -117,11 +147,19 @@ fn pnpm(text: &str, request: &Request<'_>) -> Option<String> {
             return Some(version);
         }
     }
-    only(others.into_iter().filter(|version| admits(request, version)))
+    only(
+        others
+            .into_iter()
+            .filter(|version| admits(request, version)),
+    )
 }
 
 fn bun(text: &str, request: &Request<'_>) -> Option<String> {
     let package = request.package;
-    let version = |key: &str| leading_version(after(text, &format!("\"{key}\": [\"{package}@")).first()?);
-    request.workspace_name.and_then(|name| version(&format!("{name}/{package}"))).or_else(|| version(package))
+    let version =
+        |key: &str| leading_version(after(text, &format!("\"{key}\": [\"{package}@")).first()?);
+    request
+        .workspace_name
+        .and_then(|name| version(&format!("{name}/{package}")))
+        .or_else(|| version(package))
 }

@@ -11,11 +11,18 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::memo::Memo;
-use super::read::{node_sdk_files, node_sdk_info, python_sdk_files, read_node_sdk, read_python_package};
+use super::read::{
+    node_sdk_files, node_sdk_info, python_sdk_files, read_node_sdk, read_python_package,
+};
 use super::{PackageInfo, Table, UserFolders, cache, files, is_generated_sdk, version};
 use lock_file::Request;
 
-const DEPENDENCY_GROUPS: [&str; 4] = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
+const DEPENDENCY_GROUPS: [&str; 4] = [
+    "dependencies",
+    "devDependencies",
+    "optionalDependencies",
+    "peerDependencies",
+];
 
 /// A generated SDK on disk.
 #[derive(Clone, Debug)]
@@ -44,7 +51,8 @@ pub(super) struct Projects {
 impl Projects {
     pub fn new(confine_to: Option<&Path>, folders: &UserFolders) -> Self {
         Self {
-            confine_to: confine_to.map(|root| root.canonicalize().unwrap_or_else(|_| root.to_owned())),
+            confine_to: confine_to
+                .map(|root| root.canonicalize().unwrap_or_else(|_| root.to_owned())),
             cache: folders.cache.clone().filter(|_| confine_to.is_none()),
             active_environment: folders.virtual_env.clone().filter(|_| confine_to.is_none()),
             ..Self::default()
@@ -58,23 +66,43 @@ impl Projects {
         }
         let linked = || {
             let (declared_in, range) = self.declaration(package, folder)?;
-            let path = ["file:", "link:", "portal:"].iter().find_map(|scheme| range.strip_prefix(scheme))?;
+            let path = ["file:", "link:", "portal:"]
+                .iter()
+                .find_map(|scheme| range.strip_prefix(scheme))?;
             self.sdk_at(&declared_in.join(path))
         };
         // Some package managers copy a local SDK into `node_modules`, where it falls behind.
         linked()
-            .or_else(|| folder.ancestors().find_map(|above| self.sdk_at(&above.join("node_modules").join(package))))
-            .or_else(|| self.generated_sdk(folder, |sdk| sdk.info.node_packages.iter().any(|name| name == package)))
+            .or_else(|| {
+                folder
+                    .ancestors()
+                    .find_map(|above| self.sdk_at(&above.join("node_modules").join(package)))
+            })
+            .or_else(|| {
+                self.generated_sdk(folder, |sdk| {
+                    sdk.info.node_packages.iter().any(|name| name == package)
+                })
+            })
     }
 
     /// The nearest match among those that `pulumi package add` wrote under `sdks/`.
     pub fn generated_sdk(&self, folder: &Path, matches: impl Fn(&Sdk) -> bool) -> Option<Sdk> {
         within_repository(folder).find_map(|above| {
             let list = || {
-                let entries = self.resolve(&above.join("sdks")).map(|sdks| files::entries(&sdks)).unwrap_or_default();
-                entries.iter().filter_map(|entry| self.sdk_at(entry)).collect()
+                let entries = self
+                    .resolve(&above.join("sdks"))
+                    .map(|sdks| files::entries(&sdks))
+                    .unwrap_or_default();
+                entries
+                    .iter()
+                    .filter_map(|entry| self.sdk_at(entry))
+                    .collect()
             };
-            self.generated.get(above.to_owned(), list).iter().find(|sdk| matches(sdk)).cloned()
+            self.generated
+                .get(above.to_owned(), list)
+                .iter()
+                .find(|sdk| matches(sdk))
+                .cloned()
         })
     }
 
@@ -86,8 +114,15 @@ impl Projects {
                 origin: &sdk.folder,
                 fingerprint: sdk.fingerprint()?,
             };
-            let read = if sdk.is_python() { read_python_package } else { read_node_sdk };
-            cache::table(self.cache.as_deref(), &key, || read(&sdk.folder, sdk.info.clone())).map(Arc::new)
+            let read = if sdk.is_python() {
+                read_python_package
+            } else {
+                read_node_sdk
+            };
+            cache::table(self.cache.as_deref(), &key, || {
+                read(&sdk.folder, sdk.info.clone())
+            })
+            .map(Arc::new)
         })
     }
 
@@ -99,36 +134,62 @@ impl Projects {
             Some((declared_in, _)) => declared_in,
             None => within_repository(folder).find(|above| self.manifest(above).is_some())?,
         };
-        let locked = self.locked.get((home.to_owned(), package.to_owned()), || self.locked(package, range, home));
-        locked.or_else(|| range.filter(|range| version::Wanted::new(range).is_some()).map(str::to_owned))
+        let locked = self.locked.get((home.to_owned(), package.to_owned()), || {
+            self.locked(package, range, home)
+        });
+        locked.or_else(|| {
+            range
+                .filter(|range| version::Wanted::new(range).is_some())
+                .map(str::to_owned)
+        })
     }
 
     /// What the nearest `.terraform.lock.hcl` says of a provider.
     pub fn terraform_version(&self, source: &str, folder: &Path) -> Option<String> {
-        let text = within_repository(folder).find_map(|above| self.text(&above.join(".terraform.lock.hcl")))?;
+        let text = within_repository(folder)
+            .find_map(|above| self.text(&above.join(".terraform.lock.hcl")))?;
         terraform::locked_version(&text, source)
     }
 
     /// The package and range behind a name that is declared as `npm:@pulumi/aws@^6`.
     pub fn aliased(&self, package: &str, folder: &Path) -> Option<(String, String)> {
         let (_, range) = self.declaration(package, folder)?;
-        let (name, range) = range.strip_prefix("npm:")?.rsplit_once('@').filter(|(name, _)| !name.is_empty())?;
+        let (name, range) = range
+            .strip_prefix("npm:")?
+            .rsplit_once('@')
+            .filter(|(name, _)| !name.is_empty())?;
         Some((name.to_owned(), range.to_owned()))
     }
 
     /// The declared packages, nearest first. None for a project in another language that lies within a Node one.
     pub fn dependencies(&self, folder: &Path) -> Vec<String> {
-        let project_file = |above: &Path| ["Pulumi.yaml", "Pulumi.yml"].iter().find_map(|n| self.text(&above.join(n)));
-        let is_node = |line: &str| match line.split(['#', ',']).next().unwrap_or_default().rsplit_once(':') {
-            Some((_, value)) => matches!(value.trim_matches([' ', '"', '\'', '}']), "nodejs" | "bun"),
+        let project_file = |above: &Path| {
+            ["Pulumi.yaml", "Pulumi.yml"]
+                .iter()
+                .find_map(|n| self.text(&above.join(n)))
+        };
+        let is_node = |line: &str| match line
+            .split(['#', ','])
+            .next()
+            .unwrap_or_default()
+            .rsplit_once(':')
+        {
+            Some((_, value)) => {
+                matches!(value.trim_matches([' ', '"', '\'', '}']), "nodejs" | "bun")
+            }
             None => false,
         };
-        if within_repository(folder).find_map(project_file).is_some_and(|text| !text.lines().any(is_node)) {
+        if within_repository(folder)
+            .find_map(project_file)
+            .is_some_and(|text| !text.lines().any(is_node))
+        {
             return Vec::new();
         }
         let mut names = Vec::new();
         for manifest in within_repository(folder).filter_map(|above| self.manifest(above)) {
-            let groups = DEPENDENCY_GROUPS.iter().filter_map(|group| manifest[group].as_object());
+            let groups = DEPENDENCY_GROUPS
+                .iter()
+                .filter_map(|group| manifest[group].as_object());
             names.extend(groups.flat_map(|group| group.keys().cloned()));
         }
         names
@@ -137,32 +198,57 @@ impl Projects {
     fn declaration<'a>(&self, package: &str, folder: &'a Path) -> Option<(&'a Path, String)> {
         within_repository(folder).find_map(|above| {
             let manifest = self.manifest(above)?;
-            DEPENDENCY_GROUPS.iter().find_map(|group| Some((above, manifest[group][package].as_str()?.to_owned())))
+            DEPENDENCY_GROUPS
+                .iter()
+                .find_map(|group| Some((above, manifest[group][package].as_str()?.to_owned())))
         })
     }
 
     fn locked(&self, package: &str, range: Option<&str>, home: &Path) -> Option<String> {
         let manifest = self.manifest(home)?;
         let (root, texts) = within_repository(home).find_map(|above| {
-            let present =
-                lock_file::FORMATS.iter().filter_map(|(name, read)| Some((self.text(&above.join(name))?, read)));
+            let present = lock_file::FORMATS
+                .iter()
+                .filter_map(|(name, read)| Some((self.text(&above.join(name))?, read)));
             Some((above, present.collect::<Vec<_>>())).filter(|(_, texts)| !texts.is_empty())
         })?;
         // A lock file further up binds this folder only if it is the root of a workspace.
-        let has_workspaces = self.manifest(root).is_some_and(|manifest| manifest.get("workspaces").is_some());
-        if root != home && !has_workspaces && self.resolve(&root.join("pnpm-workspace.yaml")).is_none() {
+        let has_workspaces = self
+            .manifest(root)
+            .is_some_and(|manifest| manifest.get("workspaces").is_some());
+        if root != home
+            && !has_workspaces
+            && self.resolve(&root.join("pnpm-workspace.yaml")).is_none()
+        {
             return None;
         }
-        let workspace = home.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/");
-        let request = Request { package, range, workspace: &workspace, workspace_name: manifest["name"].as_str() };
+        let workspace = home
+            .strip_prefix(root)
+            .ok()?
+            .to_string_lossy()
+            .replace('\\', "/");
+        let request = Request {
+            package,
+            range,
+            workspace: &workspace,
+            workspace_name: manifest["name"].as_str(),
+        };
         // A version outside the declared range is stale, and the next install replaces it.
-        texts.iter().find_map(|(text, read)| read(text, &request).filter(|found| lock_file::admits(&request, found)))
+        texts.iter().find_map(|(text, read)| {
+            read(text, &request).filter(|found| lock_file::admits(&request, found))
+        })
     }
 
     fn sdk_at(&self, folder: &Path) -> Option<Sdk> {
-        let manifest = self.manifest(folder).filter(|manifest| is_generated_sdk(manifest))?;
+        let manifest = self
+            .manifest(folder)
+            .filter(|manifest| is_generated_sdk(manifest))?;
         let is_parameterized = manifest["pulumi"].get("parameterization").is_some();
-        Some(Sdk { folder: self.resolve(folder)?, info: node_sdk_info(&manifest), is_parameterized })
+        Some(Sdk {
+            folder: self.resolve(folder)?,
+            info: node_sdk_info(&manifest),
+            is_parameterized,
+        })
     }
 
     fn manifest(&self, folder: &Path) -> Option<Arc<Value>> {
@@ -171,13 +257,18 @@ impl Projects {
     }
 
     fn text(&self, path: &Path) -> Option<Arc<String>> {
-        self.texts.get(path.to_owned(), || files::read_text(&self.resolve(path)?).ok().map(Arc::new))
+        self.texts.get(path.to_owned(), || {
+            files::read_text(&self.resolve(path)?).ok().map(Arc::new)
+        })
     }
 
     /// The real path, if it exists and may be read. Every read of a project's files starts here.
     fn resolve(&self, path: &Path) -> Option<PathBuf> {
         let real = path.exists().then(|| path.canonicalize().ok())??;
-        self.confine_to.as_ref().is_none_or(|root| real.starts_with(root)).then_some(real)
+        self.confine_to
+            .as_ref()
+            .is_none_or(|root| real.starts_with(root))
+            .then_some(real)
     }
 }
 
@@ -189,25 +280,49 @@ impl Sdk {
     /// A published release does not change, and listing its thousands of files would slow every run.
     /// Any other SDK can be regenerated or edited under the same version.
     fn fingerprint(&self) -> Result<u64, String> {
-        let is_installed = self.folder.components().any(|part| part.as_os_str() == "node_modules");
+        let is_installed = self
+            .folder
+            .components()
+            .any(|part| part.as_os_str() == "node_modules");
         let is_published = !self.is_parameterized && !self.folder.join("index.ts").exists();
         if is_installed && is_published && self.folder.join("index.d.ts").exists() {
-            let names = ["package.json", "index.d.ts", "types/input.d.ts", "types/output.d.ts"];
-            return Ok(cache::hash(names.map(|name| cache::stamp(&self.folder.join(name)))));
+            let names = [
+                "package.json",
+                "index.d.ts",
+                "types/input.d.ts",
+                "types/output.d.ts",
+            ];
+            return Ok(cache::hash(
+                names.map(|name| cache::stamp(&self.folder.join(name))),
+            ));
         }
         // pip writes these anew at every install.
-        let is_from_pip = self.folder.parent().is_some_and(|parent| parent.ends_with("site-packages"));
+        let is_from_pip = self
+            .folder
+            .parent()
+            .is_some_and(|parent| parent.ends_with("site-packages"));
         if self.is_python() && is_from_pip && !self.is_parameterized {
             let names = ["pulumi-plugin.json", "__init__.py"];
-            return Ok(cache::hash(names.map(|name| cache::stamp(&self.folder.join(name)))));
+            return Ok(cache::hash(
+                names.map(|name| cache::stamp(&self.folder.join(name))),
+            ));
         }
-        let sources = if self.is_python() { python_sdk_files(&self.folder)? } else { node_sdk_files(&self.folder)? };
-        let stamps: Vec<_> = sources.iter().map(|(relative, path)| (relative, cache::stamp(path))).collect();
+        let sources = if self.is_python() {
+            python_sdk_files(&self.folder)?
+        } else {
+            node_sdk_files(&self.folder)?
+        };
+        let stamps: Vec<_> = sources
+            .iter()
+            .map(|(relative, path)| (relative, cache::stamp(path)))
+            .collect();
         Ok(cache::hash((&self.info.name, stamps)))
     }
 }
 
 /// `folder` and those above it, up to the root of its repository.
 fn within_repository(folder: &Path) -> impl Iterator<Item = &Path> {
-    std::iter::successors(Some(folder), |folder| folder.parent().filter(|_| !folder.join(".git").exists()))
+    std::iter::successors(Some(folder), |folder| {
+        folder.parent().filter(|_| !folder.join(".git").exists())
+    })
 }

@@ -20,7 +20,11 @@ pub(super) fn locked_version(lock_file: &str, source: &str) -> Option<String> {
 pub(in crate::schema) fn as_npm_range(constraint: &str) -> String {
     let mut parts: Vec<String> = constraint.split(',').filter_map(comparator).collect();
     parts.sort_by_key(|part| part.starts_with('<'));
-    parts.iter().find(|part| part.starts_with('=')).cloned().unwrap_or_else(|| parts.join(" "))
+    parts
+        .iter()
+        .find(|part| part.starts_with('='))
+        .cloned()
+        .unwrap_or_else(|| parts.join(" "))
 }
 
 fn comparator(text: &str) -> Option<String> {
@@ -31,7 +35,15 @@ fn comparator(text: &str) -> Option<String> {
     match operator.trim_matches([' ', 'v']) {
         "!=" => None,
         "~>" if dots >= 2 => Some(format!("~{padded}")),
-        "~>" => Some(format!(">={padded} <{}", number.split('.').next()?.parse::<u64>().ok()?.saturating_add(1))),
+        "~>" => Some(format!(
+            ">={padded} <{}",
+            number
+                .split('.')
+                .next()?
+                .parse::<u64>()
+                .ok()?
+                .saturating_add(1)
+        )),
         "" => Some(format!("={padded}")),
         operator => Some(format!("{operator}{padded}")),
     }

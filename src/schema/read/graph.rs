@@ -13,8 +13,17 @@ pub(super) struct Member {
 
 impl Member {
     pub fn new(name: &str, shape: Shape) -> Self {
-        let property = Property { name: name.to_owned(), python_name: None, shape, secret: false, is_set: false };
-        Self { property, mark: Mark::default() }
+        let property = Property {
+            name: name.to_owned(),
+            python_name: None,
+            shape,
+            secret: false,
+            is_set: false,
+        };
+        Self {
+            property,
+            mark: Mark::default(),
+        }
     }
 }
 
@@ -58,11 +67,19 @@ impl Graph {
         }
         let link = |shape: &mut Shape| {
             if *shape != Shape::Scalar {
-                *shape = map_objects(shape, &mut |id| self.meanings.get(id as usize).cloned().unwrap_or(Shape::Any));
+                *shape = map_objects(shape, &mut |id| {
+                    self.meanings
+                        .get(id as usize)
+                        .cloned()
+                        .unwrap_or(Shape::Any)
+                });
             }
         };
         for object in &mut self.objects {
-            object.properties.iter_mut().for_each(|property| link(&mut property.shape));
+            object
+                .properties
+                .iter_mut()
+                .for_each(|property| link(&mut property.shape));
         }
         for resource in &mut self.resources {
             link(&mut resource.inputs);
@@ -71,7 +88,11 @@ impl Graph {
             resource.aliases.dedup();
         }
         self.marks.add_paths(&self.objects, &mut self.resources);
-        Ok(Package { info, resources: self.resources, objects: self.objects })
+        Ok(Package {
+            info,
+            resources: self.resources,
+            objects: self.objects,
+        })
     }
 
     fn id(&mut self, name: &str) -> ObjectId {
@@ -94,6 +115,7 @@ impl Graph {
             self.marks.set(id, position, member.mark);
         }
         self.meanings[id as usize] = Shape::Object(id);
-        self.objects[id as usize].properties = members.into_iter().map(|member| member.property).collect();
+        self.objects[id as usize].properties =
+            members.into_iter().map(|member| member.property).collect();
     }
 }

@@ -57,7 +57,10 @@ struct TypeSpec {
 
 impl TypeSpec {
     fn is_scalar(&self) -> bool {
-        matches!(self.kind.as_deref(), Some("string" | "integer" | "number" | "boolean"))
+        matches!(
+            self.kind.as_deref(),
+            Some("string" | "integer" | "number" | "boolean")
+        )
     }
 }
 
@@ -72,7 +75,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     }
     let mut inflated = Vec::new();
     let mut decoder = flate2::read::MultiGzDecoder::new(bytes).take(MAX_SCHEMA_BYTES + 1);
-    decoder.read_to_end(&mut inflated).map_err(|error| format!("damaged gzip data: {error}"))?;
+    decoder
+        .read_to_end(&mut inflated)
+        .map_err(|error| format!("damaged gzip data: {error}"))?;
     if inflated.len() as u64 > MAX_SCHEMA_BYTES {
         return Err(too_large(MAX_SCHEMA_BYTES).to_string());
     }
@@ -80,8 +85,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
 }
 
 pub(super) fn read_package(text: &str) -> Result<Package, String> {
-    let spec: PackageSpec =
-        serde_json::from_str(text).map_err(|error| format!("not a Pulumi package schema: {error}"))?;
+    let spec: PackageSpec = serde_json::from_str(text)
+        .map_err(|error| format!("not a Pulumi package schema: {error}"))?;
     if spec.name.is_empty() {
         return Err("not a Pulumi package schema: it has no \"name\"".into());
     }
@@ -99,36 +104,77 @@ pub(super) fn read_package(text: &str) -> Result<Package, String> {
             graph.define_object(token, members);
         }
     }
-    let module_format = spec.meta["moduleFormat"].as_str().and_then(|format| Regex::new(format).ok());
+    let module_format = spec.meta["moduleFormat"]
+        .as_str()
+        .and_then(|format| Regex::new(format).ok());
     for (token, declared) in spec.resources.iter().flatten() {
-        add_resource(&mut graph, token, declared, spec.classes(token, module_format.as_ref()));
+        add_resource(
+            &mut graph,
+            token,
+            declared,
+            spec.classes(token, module_format.as_ref()),
+        );
     }
     // Every package has a provider resource, whether or not it declares any settings.
-    let (token, implied) = (format!("pulumi:providers:{}", spec.name), ResourceSpec::default());
+    let (token, implied) = (
+        format!("pulumi:providers:{}", spec.name),
+        ResourceSpec::default(),
+    );
     let provider = spec.provider.as_ref().unwrap_or(&implied);
-    add_resource(&mut graph, &token, provider, ("Provider".into(), "Provider".into()));
+    add_resource(
+        &mut graph,
+        &token,
+        provider,
+        ("Provider".into(), "Provider".into()),
+    );
     graph.finish(spec.info())
 }
 
 impl PackageSpec {
     fn info(&self) -> PackageInfo {
-        let namespace = self.namespace.as_deref().filter(|namespace| !namespace.is_empty()).unwrap_or("pulumi");
-        let named = |language: &str| self.language[language]["packageName"].as_str().map(str::to_owned);
+        let namespace = self
+            .namespace
+            .as_deref()
+            .filter(|namespace| !namespace.is_empty())
+            .unwrap_or("pulumi");
+        let named = |language: &str| {
+            self.language[language]["packageName"]
+                .as_str()
+                .map(str::to_owned)
+        };
         PackageInfo {
             name: self.name.clone(),
-            version: self.version.as_deref().unwrap_or_default().trim_start_matches('v').to_owned(),
-            node_packages: vec![named("nodejs").unwrap_or_else(|| format!("@{namespace}/{}", self.name))],
-            python_package: named("python").unwrap_or_else(|| format!("{namespace}_{}", self.name).replace('-', "_")),
+            version: self
+                .version
+                .as_deref()
+                .unwrap_or_default()
+                .trim_start_matches('v')
+                .to_owned(),
+            node_packages: vec![
+                named("nodejs").unwrap_or_else(|| format!("@{namespace}/{}", self.name)),
+            ],
+            python_package: named("python")
+                .unwrap_or_else(|| format!("{namespace}_{}", self.name).replace('-', "_")),
         }
     }
 
     /// Where the Node and Python generators put the class for a token.
     fn classes(&self, token: &str, module_format: Option<&Regex>) -> (String, String) {
         let mut parts = token.splitn(3, ':').skip(1);
-        let (module, name) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-        let module = module_format.and_then(|format| format.captures(module)?.get(1)).map_or(module, |m| m.as_str());
+        let (module, name) = (
+            parts.next().unwrap_or_default(),
+            parts.next().unwrap_or_default(),
+        );
+        let module = module_format
+            .and_then(|format| format.captures(module)?.get(1))
+            .map_or(module, |m| m.as_str());
         let mut letters = name.chars();
-        let class: String = letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect();
+        let class: String = letters
+            .next()
+            .map(|first| first.to_ascii_uppercase())
+            .into_iter()
+            .chain(letters)
+            .collect();
         let path = |overrides: &Value| match overrides[module].as_str().unwrap_or(module) {
             "" | "index" => class.clone(),
             module => format!("{}.{class}", module.to_lowercase().replace('/', ".")),
@@ -138,13 +184,26 @@ impl PackageSpec {
     }
 }
 
-fn add_resource(graph: &mut Graph, token: &str, spec: &ResourceSpec, (node_class, python_class): (String, String)) {
+fn add_resource(
+    graph: &mut Graph,
+    token: &str,
+    spec: &ResourceSpec,
+    (node_class, python_class): (String, String),
+) {
     // An overlay is written by hand in each SDK, and its schema entry only documents it.
     let [inputs, outputs] = [&spec.input_properties, &spec.properties].map(|properties| {
         let members = members(graph, properties);
-        if spec.is_overlay { Shape::Any } else { graph.anonymous_object(members) }
+        if spec.is_overlay {
+            Shape::Any
+        } else {
+            graph.anonymous_object(members)
+        }
     });
-    let aliases = spec.aliases.iter().flatten().filter_map(|alias| alias.as_str().or(alias["type"].as_str()));
+    let aliases = spec
+        .aliases
+        .iter()
+        .flatten()
+        .filter_map(|alias| alias.as_str().or(alias["type"].as_str()));
     graph.resources.push(Resource {
         token: token.to_owned(),
         node_class,
@@ -162,7 +221,10 @@ fn members(graph: &mut Graph, properties: &Properties) -> Vec<Member> {
         let mut member = Member::new(name, shape(graph, spec));
         member.property.secret = spec.secret;
         let by_provider = spec.will_replace_on_changes.then_some(Replaces::Always);
-        member.mark = Mark { injected: spec.replace_on_changes, by_provider };
+        member.mark = Mark {
+            injected: spec.replace_on_changes,
+            by_provider,
+        };
         member
     };
     properties.iter().flatten().map(member).collect()
@@ -171,18 +233,23 @@ fn members(graph: &mut Graph, properties: &Properties) -> Vec<Member> {
 fn shape(graph: &mut Graph, spec: &TypeSpec) -> Shape {
     if let Some(reference) = &spec.reference {
         // The rest are assets, `any`, resources, and types of other packages.
-        let Some(token) = reference.strip_prefix("#/types/") else { return Shape::Any };
+        let Some(token) = reference.strip_prefix("#/types/") else {
+            return Shape::Any;
+        };
         return graph.reference(&percent_encoding::percent_decode_str(token).decode_utf8_lossy());
     }
     if let Some(members) = &spec.one_of {
         return Shape::Union(members.iter().map(|member| shape(graph, member)).collect());
     }
-    let mut inner =
-        |item: &Option<Box<TypeSpec>>, default| Box::new(item.as_ref().map_or(default, |i| shape(graph, i)));
+    let mut inner = |item: &Option<Box<TypeSpec>>, default| {
+        Box::new(item.as_ref().map_or(default, |i| shape(graph, i)))
+    };
     match spec.kind.as_deref() {
         Some("array") => Shape::List(inner(&spec.items, Shape::Any)),
         // The format makes a bare `object` a map of strings.
-        Some("object") if spec.properties.is_none() => Shape::Map(inner(&spec.additional_properties, Shape::Scalar)),
+        Some("object") if spec.properties.is_none() => {
+            Shape::Map(inner(&spec.additional_properties, Shape::Scalar))
+        }
         _ if spec.is_scalar() => Shape::Scalar,
         _ => Shape::Any,
     }

@@ -39,14 +39,21 @@ impl Marks {
         if self.0.is_empty() {
             return;
         }
-        let mut walk =
-            Walk { objects, marks: self, useful: self.leading_to_marks(objects), open: Vec::new(), steps: 0 };
+        let mut walk = Walk {
+            objects,
+            marks: self,
+            useful: self.leading_to_marks(objects),
+            open: Vec::new(),
+            steps: 0,
+        };
         for resource in resources {
             let facts = &mut resource.replacement;
             // As in the SDK generators: from the outputs, into the entries of a marked collection, and no further.
             walk.run(&resource.outputs, &mut |path, shape, mark| {
                 if mark.injected {
-                    facts.injected.push(format!("{path}{}", entries_of(shape).0));
+                    facts
+                        .injected
+                        .push(format!("{path}{}", entries_of(shape).0));
                 }
                 !mark.injected
             });
@@ -65,9 +72,15 @@ impl Marks {
 
     /// A marked block whose fields differ in their marks is replaced when it comes or goes, but not for every edit.
     fn is_partly_marked(&self, objects: &[Object], shape: &Shape) -> bool {
-        let Shape::Object(id) = *entries_of(shape).1 else { return false };
-        let count = objects.get(id as usize).map_or(0, |object| object.properties.len());
-        let marked = (0..count).filter(|&position| self.get(id, position).by_provider.is_some()).count();
+        let Shape::Object(id) = *entries_of(shape).1 else {
+            return false;
+        };
+        let count = objects
+            .get(id as usize)
+            .map_or(0, |object| object.properties.len());
+        let marked = (0..count)
+            .filter(|&position| self.get(id, position).by_provider.is_some())
+            .count();
         0 < marked && marked < count
     }
 
@@ -75,7 +88,9 @@ impl Marks {
         let mut parents: FxHashMap<ObjectId, Vec<ObjectId>> = FxHashMap::default();
         for (object, id) in objects.iter().zip(0..) {
             for property in &object.properties {
-                each_object(&property.shape, &mut |child| parents.entry(child).or_default().push(id));
+                each_object(&property.shape, &mut |child| {
+                    parents.entry(child).or_default().push(id)
+                });
             }
         }
         let mut pending: Vec<ObjectId> = self.0.keys().map(|(id, _)| *id).collect();
@@ -92,7 +107,11 @@ impl Marks {
 fn entries_of(mut shape: &Shape) -> (String, &Shape) {
     let mut wildcards = String::new();
     while let Shape::List(item) | Shape::Map(item) = shape {
-        wildcards.push_str(if matches!(shape, Shape::List(_)) { "[*]" } else { ".*" });
+        wildcards.push_str(if matches!(shape, Shape::List(_)) {
+            "[*]"
+        } else {
+            ".*"
+        });
         shape = item;
     }
     (wildcards, shape)
@@ -113,9 +132,18 @@ impl Walk<'_> {
         self.descend(root, "", visit);
     }
 
-    fn descend(&mut self, shape: &Shape, path: &str, visit: &mut impl FnMut(&str, &Shape, Mark) -> bool) {
-        let (wildcards, &Shape::Object(id)) = entries_of(shape) else { return };
-        let Some(object) = self.objects.get(id as usize) else { return };
+    fn descend(
+        &mut self,
+        shape: &Shape,
+        path: &str,
+        visit: &mut impl FnMut(&str, &Shape, Mark) -> bool,
+    ) {
+        let (wildcards, &Shape::Object(id)) = entries_of(shape) else {
+            return;
+        };
+        let Some(object) = self.objects.get(id as usize) else {
+            return;
+        };
         let exhausted = self.steps > STEPS_PER_RESOURCE || self.open.len() > MAX_DEPTH;
         if exhausted || !self.useful.contains(&id) || self.open.contains(&id) {
             return;
@@ -123,7 +151,11 @@ impl Walk<'_> {
         self.open.push(id);
         for (position, property) in object.properties.iter().enumerate() {
             self.steps += 1;
-            let path = format!("{path}{wildcards}{}{}", if path.is_empty() { "" } else { "." }, property.name);
+            let path = format!(
+                "{path}{wildcards}{}{}",
+                if path.is_empty() { "" } else { "." },
+                property.name
+            );
             if visit(&path, &property.shape, self.marks.get(id, position)) {
                 self.descend(&property.shape, &path, visit);
             }

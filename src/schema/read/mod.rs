@@ -37,7 +37,13 @@ pub fn load_all(path: &Path) -> Result<Vec<Table>, String> {
 /// For a source that must describe one provider.
 pub fn load(path: &Path) -> Result<Table, String> {
     let only = <[Table; 1]>::try_from(load_all(path)?).map(|[table]| table);
-    only.map_err(|all| format!("{} describes {} providers, and a table holds one", path.display(), all.len()))
+    only.map_err(|all| {
+        format!(
+            "{} describes {} providers, and a table holds one",
+            path.display(),
+            all.len()
+        )
+    })
 }
 
 fn load_file(path: &Path) -> Result<Vec<Table>, String> {
@@ -50,21 +56,30 @@ fn load_file(path: &Path) -> Result<Vec<Table>, String> {
     let text = json::decode(&bytes)?;
     let first_key = text.split('"').nth(1);
     if matches!(first_key, Some("format_version" | "provider_schemas")) {
-        return terraform::read_document(&text)?.iter().map(Table::build).collect();
+        return terraform::read_document(&text)?
+            .iter()
+            .map(Table::build)
+            .collect();
     }
     Ok(vec![Table::build(&json::read_package(&text)?)?])
 }
 
 /// Takes an SDK's package folder, or the folder that holds a Python one.
 pub fn read_sdk(folder: &Path) -> Result<Package, String> {
-    if let Some(manifest) = files::read_json(&folder.join("package.json")).filter(super::is_generated_sdk) {
+    if let Some(manifest) =
+        files::read_json(&folder.join("package.json")).filter(super::is_generated_sdk)
+    {
         return read_node_sdk(folder, node_sdk_info(&manifest));
     }
     let is_package = |folder: &Path| folder.join("pulumi-plugin.json").is_file();
     if is_package(folder) {
         return read_python_sdk(folder);
     }
-    match &files::entries(folder).into_iter().filter(|entry| is_package(entry)).collect::<Vec<_>>()[..] {
+    match &files::entries(folder)
+        .into_iter()
+        .filter(|entry| is_package(entry))
+        .collect::<Vec<_>>()[..]
+    {
         [only] => read_python_sdk(only),
         [] => Err("the folder is not a Pulumi SDK for Node or Python".into()),
         _ => Err("the folder holds several SDKs; name one of them".into()),
@@ -74,7 +89,10 @@ pub fn read_sdk(folder: &Path) -> Result<Package, String> {
 fn read_python_sdk(folder: &Path) -> Result<Package, String> {
     let plugin = files::read_json(&folder.join("pulumi-plugin.json")).unwrap_or_default();
     let real = folder.canonicalize().map_err(|error| error.to_string())?;
-    read_python_package(folder, python_sdk_info(&real, &plugin).ok_or("pulumi-plugin.json names no provider")?)
+    read_python_package(
+        folder,
+        python_sdk_info(&real, &plugin).ok_or("pulumi-plugin.json names no provider")?,
+    )
 }
 
 /// `folder` has its links resolved, and `plugin` is its `pulumi-plugin.json`.
@@ -83,7 +101,12 @@ pub(super) fn python_sdk_info(folder: &Path, plugin: &serde_json::Value) -> Opti
     let python_package = folder.file_name()?.to_string_lossy().into_owned();
     let scope = python_package.split('_').next().unwrap_or_default();
     let node_packages = vec![format!("@{scope}/{name}")];
-    Some(PackageInfo { name, version, node_packages, python_package })
+    Some(PackageInfo {
+        name,
+        version,
+        node_packages,
+        python_package,
+    })
 }
 
 pub(super) fn python_sdk_files(folder: &Path) -> Result<Vec<(String, PathBuf)>, String> {
@@ -93,7 +116,10 @@ pub(super) fn python_sdk_files(folder: &Path) -> Result<Vec<(String, PathBuf)>, 
 pub(super) fn read_python_package(folder: &Path, info: PackageInfo) -> Result<Package, String> {
     let mut sdk = PythonSdk::new(info);
     for (relative, path) in python_sdk_files(folder)? {
-        sdk.add_file(&relative, &files::read_text(&path).map_err(|error| format!("{relative}: {error}"))?);
+        sdk.add_file(
+            &relative,
+            &files::read_text(&path).map_err(|error| format!("{relative}: {error}"))?,
+        );
     }
     sdk.finish()
 }
@@ -102,12 +128,18 @@ pub(super) fn read_python_package(folder: &Path, info: PackageInfo) -> Result<Pa
 /// A parameterized SDK runs on a generic plugin but has tokens of its own.
 fn plugin_identity(plugin: &serde_json::Value) -> Option<(String, String)> {
     let identity = plugin.get("parameterization").unwrap_or(plugin);
-    let version = identity["version"].as_str().unwrap_or_default().trim_start_matches('v');
+    let version = identity["version"]
+        .as_str()
+        .unwrap_or_default()
+        .trim_start_matches('v');
     Some((identity["name"].as_str()?.to_owned(), version.to_owned()))
 }
 
 /// The wanted regular files below `folder`, in order, each with its relative path. Links are not followed.
-fn source_files(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Vec<(String, PathBuf)>, String> {
+fn source_files(
+    folder: &Path,
+    wanted: impl Fn(&str) -> bool,
+) -> Result<Vec<(String, PathBuf)>, String> {
     let walk = walkdir::WalkDir::new(folder).max_depth(8).into_iter();
     let walk = walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != "node_modules");
     let mut found = Vec::new();
@@ -116,7 +148,12 @@ fn source_files(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Vec<(Str
         if count > MAX_SDK_ENTRIES {
             return Err(format!("it has more than {MAX_SDK_ENTRIES} files"));
         }
-        let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
+        let relative = entry
+            .path()
+            .strip_prefix(folder)
+            .unwrap_or(entry.path())
+            .to_string_lossy()
+            .replace('\\', "/");
         if entry.file_type().is_file() && wanted(&relative) {
             found.push((relative, entry.into_path()));
         }

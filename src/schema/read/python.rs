@@ -37,7 +37,10 @@ struct Getter<'a> {
 
 impl PythonSdk {
     pub fn new(info: PackageInfo) -> Self {
-        Self { info, graph: Graph::default() }
+        Self {
+            info,
+            graph: Graph::default(),
+        }
     }
 
     /// Whether a file can declare a resource or a type. `path` is below the package, with forward slashes.
@@ -56,7 +59,8 @@ impl PythonSdk {
                 "_inputs.py" | "outputs.py" => {
                     let prefix = if file == "outputs.py" { "outputs." } else { "" };
                     let members = self.members(class, &[], &scope);
-                    self.graph.define_object(&scope.qualify(&format!("{prefix}{}", class.name)), members);
+                    self.graph
+                        .define_object(&scope.qualify(&format!("{prefix}{}", class.name)), members);
                 }
                 _ if class.bases.starts_with("pulumi.") && class.bases.ends_with("Resource") => {
                     self.add_resource(class, &classes, &scope);
@@ -72,9 +76,13 @@ impl PythonSdk {
 
     fn add_resource(&mut self, class: &Class<'_>, siblings: &[Class<'_>], scope: &Scope<'_>) {
         let Some(argument) = class.token else { return };
-        let literal = quoted_strings(argument).next().filter(|_| argument.starts_with(['\'', '"']));
+        let literal = quoted_strings(argument)
+            .next()
+            .filter(|_| argument.starts_with(['\'', '"']));
         let token = match literal {
-            Some(name) if class.bases == "pulumi.ProviderResource" => format!("pulumi:providers:{name}"),
+            Some(name) if class.bases == "pulumi.ProviderResource" => {
+                format!("pulumi:providers:{name}")
+            }
             Some(token) => token.to_owned(),
             None => match token_of_dynamic_class(&self.info.name, class.name) {
                 Some(token) => token,
@@ -82,8 +90,9 @@ impl PythonSdk {
             },
         };
         // A class that is written by hand takes properties that its source does not list.
-        let arguments =
-            siblings.iter().find(|sibling| literal.is_some() && Some(sibling.name) == class.arguments_class);
+        let arguments = siblings
+            .iter()
+            .find(|sibling| literal.is_some() && Some(sibling.name) == class.arguments_class);
         let [inputs, outputs] = arguments.map_or([Shape::Any, Shape::Any], |arguments| {
             [arguments, class].map(|declared| {
                 let members = self.members(declared, &class.secrets, scope);
@@ -94,25 +103,34 @@ impl PythonSdk {
         let owned = |texts: &[&str]| texts.iter().map(|&text| text.to_owned()).collect();
         self.graph.resources.push(Resource {
             token,
-            node_class: path().map(|part| part.trim_end_matches('_')).collect::<Vec<_>>().join("."),
+            node_class: path()
+                .map(|part| part.trim_end_matches('_'))
+                .collect::<Vec<_>>()
+                .join("."),
             python_class: path().collect::<Vec<_>>().join("."),
             aliases: owned(&class.aliases),
             is_component: class.bases == "pulumi.ComponentResource",
             inputs,
             outputs,
-            replacement: Replacement { injected: owned(&class.injected), ..Replacement::default() },
+            replacement: Replacement {
+                injected: owned(&class.injected),
+                ..Replacement::default()
+            },
         });
     }
 
     fn members(&mut self, class: &Class<'_>, secrets: &[&str], scope: &Scope<'_>) -> Vec<Member> {
         let member = |getter: &Getter<'_>| {
-            let mut member = Member::new(getter.name, scope.shape(getter.annotation, &mut self.graph));
-            member.property.secret = secrets.contains(&getter.name) || secrets.contains(&getter.python_name);
+            let mut member =
+                Member::new(getter.name, scope.shape(getter.annotation, &mut self.graph));
+            member.property.secret =
+                secrets.contains(&getter.name) || secrets.contains(&getter.python_name);
             if snake_case(getter.name) != getter.python_name {
                 member.property.python_name = Some(getter.python_name.to_owned());
             }
             if self.info.name == "azure" {
-                member.mark.by_provider = stated_replacement(getter.python_name, getter.description);
+                member.mark.by_provider =
+                    stated_replacement(getter.python_name, getter.description);
             }
             member
         };
@@ -130,8 +148,19 @@ fn lines(mut rest: &str) -> impl Iterator<Item = (&str, &str)> {
             return Some((line.trim_end(), ""));
         };
         let body = &rest[start + QUOTES.len()..];
-        let is_escaped = |at: usize| body[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
-        let end = finder.find_iter(body.as_bytes()).find(|&at| !is_escaped(at)).unwrap_or(body.len());
+        let is_escaped = |at: usize| {
+            body[..at]
+                .bytes()
+                .rev()
+                .take_while(|&byte| byte == b'\\')
+                .count()
+                % 2
+                == 1
+        };
+        let end = finder
+            .find_iter(body.as_bytes())
+            .find(|&at| !is_escaped(at))
+            .unwrap_or(body.len());
         rest = body[end..].split_once('\n').map_or("", |(_, next)| next);
         Some((line[..start].trim_end(), &body[..end]))
     })
@@ -145,7 +174,11 @@ fn scan<'a>(text: &'a str, scope: &mut Scope<'a>) -> Vec<Class<'a>> {
         if let Some(header) = line.strip_prefix("class ") {
             let header = header.trim_end_matches([':', ')']);
             let (name, bases) = header.split_once('(').unwrap_or((header, ""));
-            classes.push(Class { name, bases, ..Class::default() });
+            classes.push(Class {
+                name,
+                bases,
+                ..Class::default()
+            });
         } else if line.starts_with("from .") {
             scope.import(line);
         } else if let Some(class) = classes.last_mut() {
@@ -153,16 +186,23 @@ fn scan<'a>(text: &'a str, scope: &mut Scope<'a>) -> Vec<Class<'a>> {
             if line.starts_with("    @pulumi.getter") {
                 decorator = Some(line);
             } else if let Some(signature) = line.strip_prefix("    def ") {
-                let Some(decorator) = decorator.take() else { continue };
+                let Some(decorator) = decorator.take() else {
+                    continue;
+                };
                 let python_name = signature.split('(').next().unwrap_or_default();
                 class.getters.push(Getter {
                     name: quoted_strings(decorator).next().unwrap_or(python_name),
                     python_name,
-                    annotation: signature.split_once("->").map_or("Any", |(_, text)| text.trim_end_matches(':')),
+                    annotation: signature
+                        .split_once("->")
+                        .map_or("Any", |(_, text)| text.trim_end_matches(':')),
                     description: lines.peek().map_or("", |(_, description)| description),
                 });
             } else if class.bases.starts_with("pulumi.") && class.token.is_none() {
-                class.scan_constructor(line.trim_start(), lines.peek().map_or("", |(next, _)| next.trim_start()));
+                class.scan_constructor(
+                    line.trim_start(),
+                    lines.peek().map_or("", |(next, _)| next.trim_start()),
+                );
             }
         }
     }
@@ -179,9 +219,12 @@ impl<'a> Class<'a> {
             self.arguments_class = value.split_once(".__new__(").map(|(name, _)| name);
         } else if let Some((_, options)) = line.split_once(" = pulumi.ResourceOptions(") {
             match options.split_once('=').map(|(option, _)| option) {
-                Some("aliases") => self
-                    .aliases
-                    .extend(options.split("type_=").skip(1).filter_map(|alias| quoted_strings(alias).next())),
+                Some("aliases") => self.aliases.extend(
+                    options
+                        .split("type_=")
+                        .skip(1)
+                        .filter_map(|alias| quoted_strings(alias).next()),
+                ),
                 Some("replace_on_changes") => self.injected.extend(quoted_strings(options)),
                 Some("additional_secret_outputs") => self.secrets.extend(quoted_strings(options)),
                 _ => {}
@@ -189,7 +232,11 @@ impl<'a> Class<'a> {
         } else if line.starts_with("super(")
             && let Some((_, arguments)) = line.split_once(".__init__(")
         {
-            self.token = Some(if arguments.is_empty() { next } else { arguments });
+            self.token = Some(if arguments.is_empty() {
+                next
+            } else {
+                arguments
+            });
         }
     }
 }

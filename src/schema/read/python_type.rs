@@ -15,7 +15,10 @@ pub(super) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(module: &'a [&'a str]) -> Self {
-        Self { module, imports: FxHashMap::default() }
+        Self {
+            module,
+            imports: FxHashMap::default(),
+        }
     }
 
     /// Takes a relative import such as `from ... import meta as _meta`.
@@ -29,7 +32,11 @@ impl<'a> Scope<'a> {
         if let Some(kept) = (self.module.len() + 1).checked_sub(source.len() - below.len())
             && let Some(parents) = self.module.get(..kept)
         {
-            let path = parents.iter().copied().chain(below.split_terminator('.')).chain([name]);
+            let path = parents
+                .iter()
+                .copied()
+                .chain(below.split_terminator('.'))
+                .chain([name]);
             self.imports.insert(alias, path.collect());
         }
     }
@@ -37,9 +44,15 @@ impl<'a> Scope<'a> {
     /// The name of a type within the package. Each module re-exports its `_inputs` and `_enums`.
     pub fn qualify(&self, name: &str) -> String {
         let (first, rest) = name.split_once('.').unwrap_or((name, ""));
-        let (start, rest) = self.imports.get(first).map_or((self.module, name), |path| (path, rest));
+        let (start, rest) = self
+            .imports
+            .get(first)
+            .map_or((self.module, name), |path| (path, rest));
         let parts = start.iter().copied().chain(rest.split_terminator('.'));
-        parts.filter(|part| !matches!(*part, "_inputs" | "_enums")).collect::<Vec<_>>().join(".")
+        parts
+            .filter(|part| !matches!(*part, "_inputs" | "_enums"))
+            .collect::<Vec<_>>()
+            .join(".")
     }
 
     pub fn shape(&self, annotation: &str, graph: &mut Graph) -> Shape {
@@ -48,8 +61,14 @@ impl<'a> Scope<'a> {
 
     fn nested_shape(&self, annotation: &str, graph: &mut Graph, depth: usize) -> Shape {
         let annotation = annotation.trim_matches([' ', '\'', '"']);
-        let Some((head, arguments)) = annotation.strip_suffix(']').and_then(|text| text.split_once('[')) else {
-            return match annotation.trim_start_matches('_').trim_start_matches("builtins.") {
+        let Some((head, arguments)) = annotation
+            .strip_suffix(']')
+            .and_then(|text| text.split_once('['))
+        else {
+            return match annotation
+                .trim_start_matches('_')
+                .trim_start_matches("builtins.")
+            {
                 "str" | "int" | "float" | "bool" => Shape::Scalar,
                 _ => graph.reference(&self.qualify(annotation)),
             };
@@ -60,10 +79,17 @@ impl<'a> Scope<'a> {
             "Optional" | "pulumi.Input" | "pulumi.Output" | "pulumi.InputType" => inner(arguments),
             "Literal" => Shape::Scalar,
             "Sequence" | "List" => Shape::List(Box::new(inner(arguments))),
-            "Mapping" | "Dict" => Shape::Map(Box::new(arguments.split_once(',').map_or(Shape::Any, |(_, v)| inner(v)))),
+            "Mapping" | "Dict" => Shape::Map(Box::new(
+                arguments
+                    .split_once(',')
+                    .map_or(Shape::Any, |(_, v)| inner(v)),
+            )),
             // Each `ArgsDict` is another spelling of the `Args` beside it.
             "Union" => Shape::Union(
-                split_arguments(arguments).filter(|member| !member.ends_with("ArgsDict'")).map(inner).collect(),
+                split_arguments(arguments)
+                    .filter(|member| !member.ends_with("ArgsDict'"))
+                    .map(inner)
+                    .collect(),
             ),
             _ => Shape::Any,
         }

@@ -79,20 +79,29 @@ pub struct NestedBlock {
 
 /// `hashicorp/aws` for `registry.terraform.io/HashiCorp/aws`.
 pub fn source_of(address: &str) -> String {
-    let start = address.rmatch_indices('/').nth(1).map_or(0, |(at, _)| at + 1);
+    let start = address
+        .rmatch_indices('/')
+        .nth(1)
+        .map_or(0, |(at, _)| at + 1);
     address[start..].to_lowercase()
 }
 
 /// One package for each provider that has resource types. The output states no versions.
 pub(super) fn read_document(text: &str) -> Result<Vec<Package>, String> {
-    let document: Document =
-        serde_json::from_str(text).map_err(|error| format!("not a Terraform provider schema: {error}"))?;
+    let document: Document = serde_json::from_str(text)
+        .map_err(|error| format!("not a Terraform provider schema: {error}"))?;
     let providers = document.provider_schemas.iter();
     let packages: Vec<Package> = providers
-        .filter(|(address, provider)| address.contains('/') && !provider.resource_schemas.is_empty())
+        .filter(|(address, provider)| {
+            address.contains('/') && !provider.resource_schemas.is_empty()
+        })
         .map(|(address, provider)| provider.package(&source_of(address), ""))
         .collect::<Result<_, _>>()?;
-    if packages.is_empty() { Err("it declares no resources".into()) } else { Ok(packages) }
+    if packages.is_empty() {
+        Err("it declares no resources".into())
+    } else {
+        Ok(packages)
+    }
 }
 
 impl Provider {
@@ -100,7 +109,11 @@ impl Provider {
         let mut graph = Graph::default();
         for (name, Root { block }) in &self.resource_schemas {
             let [inputs, outputs] = [true, false].map(|inputs_only| {
-                Reader { graph: &mut graph, inputs_only }.object(&block.attributes, &block.block_types)
+                Reader {
+                    graph: &mut graph,
+                    inputs_only,
+                }
+                .object(&block.attributes, &block.block_types)
             });
             graph.resources.push(Resource {
                 token: name.clone(),
@@ -113,7 +126,11 @@ impl Provider {
                 replacement: Replacement::default(),
             });
         }
-        graph.finish(PackageInfo { name: source.to_owned(), version: version.to_owned(), ..PackageInfo::default() })
+        graph.finish(PackageInfo {
+            name: source.to_owned(),
+            version: version.to_owned(),
+            ..PackageInfo::default()
+        })
     }
 }
 
@@ -124,21 +141,41 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn object(&mut self, attributes: &BTreeMap<String, Attribute>, blocks: &BTreeMap<String, NestedBlock>) -> Shape {
+    fn object(
+        &mut self,
+        attributes: &BTreeMap<String, Attribute>,
+        blocks: &BTreeMap<String, NestedBlock>,
+    ) -> Shape {
         let mut members = Vec::new();
         for (name, attribute) in attributes {
             if self.inputs_only && !attribute.required && !attribute.optional {
                 continue;
             }
             let mut member = match &attribute.nested_type {
-                Some(nested) => nest(name, &nested.nesting_mode, self.object(&nested.attributes, &BTreeMap::new())),
+                Some(nested) => nest(
+                    name,
+                    &nested.nesting_mode,
+                    self.object(&nested.attributes, &BTreeMap::new()),
+                ),
                 None => self.typed(name, &attribute.kind),
             };
             member.property.secret = attribute.sensitive;
             members.push(member);
         }
-        for (name, NestedBlock { nesting_mode, block, .. }) in blocks {
-            members.push(nest(name, nesting_mode, self.object(&block.attributes, &block.block_types)));
+        for (
+            name,
+            NestedBlock {
+                nesting_mode,
+                block,
+                ..
+            },
+        ) in blocks
+        {
+            members.push(nest(
+                name,
+                nesting_mode,
+                self.object(&block.attributes, &block.block_types),
+            ));
         }
         self.graph.anonymous_object(members)
     }
@@ -146,9 +183,14 @@ impl Reader<'_> {
     fn typed(&mut self, name: &str, kind: &Value) -> Member {
         match (kind.as_str().or(kind[0].as_str()), &kind[1]) {
             (Some("string" | "number" | "bool"), _) => Member::new(name, Shape::Scalar),
-            (Some(mode @ ("list" | "set" | "map")), entry) => nest(name, mode, self.typed(name, entry).property.shape),
+            (Some(mode @ ("list" | "set" | "map")), entry) => {
+                nest(name, mode, self.typed(name, entry).property.shape)
+            }
             (Some("object"), Value::Object(fields)) => {
-                let members = fields.iter().map(|(name, kind)| self.typed(name, kind)).collect();
+                let members = fields
+                    .iter()
+                    .map(|(name, kind)| self.typed(name, kind))
+                    .collect();
                 Member::new(name, self.graph.anonymous_object(members))
             }
             _ => Member::new(name, Shape::Any),

@@ -9,7 +9,14 @@ use super::graph::{Graph, Member};
 use crate::schema::Shape;
 use crate::schema::package::MAX_SHAPE_DEPTH;
 
-const MODIFIERS: &[&str] = &["public", "private", "protected", "declare", "readonly", "static"];
+const MODIFIERS: &[&str] = &[
+    "public",
+    "private",
+    "protected",
+    "declare",
+    "readonly",
+    "static",
+];
 
 pub(super) struct Declaration<'a> {
     /// With its namespaces: `ec2.InstanceCpuOptions`.
@@ -36,7 +43,9 @@ pub(super) fn declarations<'a>(text: &'a str, graph: &mut Graph) -> Vec<Declarat
                 continue;
             }
             ["interface", name, "{", ..] => (*name, None, &rest[2..]),
-            ["class", name, "extends", "pulumi", ".", base, "{", ..] => (*name, Some(*base), &rest[6..]),
+            ["class", name, "extends", "pulumi", ".", base, "{", ..] => {
+                (*name, Some(*base), &rest[6..])
+            }
             [token, ..] => {
                 if *token == "}" {
                     namespaces.pop();
@@ -46,11 +55,27 @@ pub(super) fn declarations<'a>(text: &'a str, graph: &mut Graph) -> Vec<Declarat
             }
         };
         // A file that is cut short proves nothing absent.
-        let Some((inside, after)) = split_group(body) else { return found };
+        let Some((inside, after)) = split_group(body) else {
+            return found;
+        };
         rest = after;
-        let name = namespaces.iter().copied().chain([name]).collect::<Vec<_>>().join(".");
-        let mut declaration = Declaration { name, base, members: Vec::new(), arguments: None };
-        found.extend(declaration.read_members(inside, graph).map(|()| declaration));
+        let name = namespaces
+            .iter()
+            .copied()
+            .chain([name])
+            .collect::<Vec<_>>()
+            .join(".");
+        let mut declaration = Declaration {
+            name,
+            base,
+            members: Vec::new(),
+            arguments: None,
+        };
+        found.extend(
+            declaration
+                .read_members(inside, graph)
+                .map(|()| declaration),
+        );
     }
 }
 
@@ -66,15 +91,21 @@ impl<'a> Declaration<'a> {
                 rest = &rest[1..];
             }
             let is_method = matches!(rest, [_, "(", ..] | ["async" | "get" | "set", _, "(", ..]);
-            let (statement, after) = split_at_any(rest, if is_method { &[";", "{"] } else { &[";"] });
+            let (statement, after) =
+                split_at_any(rest, if is_method { &[";", "{"] } else { &[";"] });
             match statement {
                 [] => {}
-                [name, ":", annotation @ ..] | [name, "?" | "!", ":", annotation @ ..] if !is_hidden => {
+                [name, ":", annotation @ ..] | [name, "?" | "!", ":", annotation @ ..]
+                    if !is_hidden =>
+                {
                     // Without a semicolon the annotation swallows the next member, which must not seem absent.
                     if !split_at_any(annotation, &[":"]).1.is_empty() {
                         return None;
                     }
-                    self.members.push(Member::new(name.trim_matches(['"', '\'']), shape(annotation, graph, 0)));
+                    self.members.push(Member::new(
+                        name.trim_matches(['"', '\'']),
+                        shape(annotation, graph, 0),
+                    ));
                 }
                 _ if self.base.is_none() => return None,
                 _ => {
@@ -114,7 +145,11 @@ fn shape(tokens: &[&str], graph: &mut Graph, depth: usize) -> Shape {
         }
         rest = after;
     }
-    if members.len() > 1 { Shape::Union(members) } else { members.pop().unwrap_or(Shape::Any) }
+    if members.len() > 1 {
+        Shape::Union(members)
+    } else {
+        members.pop().unwrap_or(Shape::Any)
+    }
 }
 
 fn single_shape(tokens: &[&str], graph: &mut Graph, depth: usize) -> Shape {
@@ -125,9 +160,11 @@ fn single_shape(tokens: &[&str], graph: &mut Graph, depth: usize) -> Shape {
         ["pulumi", ".", "Input" | "Output", "<", inner @ .., ">"] | ["(", inner @ .., ")"] => {
             shape(inner, graph, depth)
         }
-        ["{", "[", _, ":", "string", "]", ":", item @ .., "}"] => {
-            Shape::Map(Box::new(shape(item.strip_suffix(&[";"]).unwrap_or(item), graph, depth)))
-        }
+        ["{", "[", _, ":", "string", "]", ":", item @ .., "}"] => Shape::Map(Box::new(shape(
+            item.strip_suffix(&[";"]).unwrap_or(item),
+            graph,
+            depth,
+        ))),
         ["enums", ".", ..] => Shape::Scalar,
         ["inputs" | "outputs", ".", ..] => graph.reference(&tokens.concat()),
         _ => Shape::Any,
@@ -135,11 +172,16 @@ fn single_shape(tokens: &[&str], graph: &mut Graph, depth: usize) -> Shape {
 }
 
 /// Splits at the first separator outside brackets, and drops it.
-fn split_at_any<'t, 'a>(tokens: &'t [&'a str], separators: &[&str]) -> (&'t [&'a str], &'t [&'a str]) {
+fn split_at_any<'t, 'a>(
+    tokens: &'t [&'a str],
+    separators: &[&str],
+) -> (&'t [&'a str], &'t [&'a str]) {
     let mut depth = 0usize;
     for (position, token) in tokens.iter().enumerate() {
         match *token {
-            _ if depth == 0 && separators.contains(token) => return (&tokens[..position], &tokens[position + 1..]),
+            _ if depth == 0 && separators.contains(token) => {
+                return (&tokens[..position], &tokens[position + 1..]);
+            }
             "{" | "(" | "[" | "<" => depth += 1,
             "}" | ")" | "]" | ">" => depth = depth.saturating_sub(1),
             _ => {}
@@ -154,7 +196,10 @@ fn split_group<'t, 'a>(tokens: &'t [&'a str]) -> Option<(&'t [&'a str], &'t [&'a
     for (position, token) in tokens.iter().enumerate() {
         depth = (depth + usize::from(*token == "{")).saturating_sub(usize::from(*token == "}"));
         if depth == 0 {
-            return Some((tokens.get(1..position).unwrap_or_default(), &tokens[position + 1..]));
+            return Some((
+                tokens.get(1..position).unwrap_or_default(),
+                &tokens[position + 1..],
+            ));
         }
     }
     None
@@ -179,7 +224,10 @@ fn tokenize(text: &str) -> Vec<&str> {
                 };
                 (tail.iter().position(closes).map(|at| at + 2), true)
             }
-            _ if first.is_ascii_whitespace() => (rest.iter().position(|byte| !byte.is_ascii_whitespace()), false),
+            _ if first.is_ascii_whitespace() => (
+                rest.iter().position(|byte| !byte.is_ascii_whitespace()),
+                false,
+            ),
             _ if is_word(*first) => (rest.iter().position(|&byte| !is_word(byte)), true),
             _ => (Some(1), true),
         };

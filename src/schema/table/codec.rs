@@ -63,7 +63,11 @@ impl Encoder {
             Shape::Scalar => self.number(SCALAR),
             Shape::Any => self.number(ANY),
             Shape::List(item) | Shape::Map(item) => {
-                self.number(if matches!(shape, Shape::List(_)) { LIST } else { MAP });
+                self.number(if matches!(shape, Shape::List(_)) {
+                    LIST
+                } else {
+                    MAP
+                });
                 self.shape(item, unseen);
             }
             Shape::Object(id) => {
@@ -89,8 +93,16 @@ impl Encoder {
                 (RESOURCE_WHEN_REMOVED, &facts.when_removed),
             ];
             let present = optional.iter().filter(|(_, paths)| !paths.is_empty());
-            let component = if resource.is_component { RESOURCE_COMPONENT } else { 0 };
-            encoder.number(present.clone().fold(component, |flags, (flag, _)| flags | flag));
+            let component = if resource.is_component {
+                RESOURCE_COMPONENT
+            } else {
+                0
+            };
+            encoder.number(
+                present
+                    .clone()
+                    .fold(component, |flags, (flag, _)| flags | flag),
+            );
             encoder.shape(&resource.inputs, &mut unseen);
             encoder.shape(&resource.outputs, &mut unseen);
             encoder.texts(&facts.injected);
@@ -105,7 +117,14 @@ impl Encoder {
                 encoder.text(&property.name);
                 let secret = if property.secret { PROPERTY_SECRET } else { 0 };
                 let set = if property.is_set { PROPERTY_SET } else { 0 };
-                encoder.number(secret | set | property.python_name.as_ref().map_or(0, |_| PROPERTY_PYTHON_NAME));
+                encoder.number(
+                    secret
+                        | set
+                        | property
+                            .python_name
+                            .as_ref()
+                            .map_or(0, |_| PROPERTY_PYTHON_NAME),
+                );
                 if let Some(name) = &property.python_name {
                     encoder.text(name);
                 }
@@ -182,7 +201,11 @@ impl Decoder<'_> {
     fn property(&mut self, unseen: &mut ObjectId) -> Option<Property> {
         let name = self.text()?;
         let flags = self.number()?;
-        let python_name = if flags & PROPERTY_PYTHON_NAME == 0 { None } else { Some(self.text()?) };
+        let python_name = if flags & PROPERTY_PYTHON_NAME == 0 {
+            None
+        } else {
+            Some(self.text()?)
+        };
         Some(Property {
             name,
             python_name,
@@ -193,7 +216,11 @@ impl Decoder<'_> {
     }
 
     fn texts_if(&mut self, is_present: bool) -> Option<Vec<String>> {
-        if is_present { self.texts() } else { Some(Vec::new()) }
+        if is_present {
+            self.texts()
+        } else {
+            Some(Vec::new())
+        }
     }
 
     /// The tokens are left empty: the index holds them.
@@ -221,9 +248,15 @@ impl Decoder<'_> {
             })
         })?;
         let objects: Arc<[Object]> = self
-            .list(|decoder| Some(Object { properties: decoder.list(|decoder| decoder.property(&mut unseen))? }))?
+            .list(|decoder| {
+                Some(Object {
+                    properties: decoder.list(|decoder| decoder.property(&mut unseen))?,
+                })
+            })?
             .into();
-        resources.iter_mut().for_each(|resource| resource.objects = Arc::clone(&objects));
+        resources
+            .iter_mut()
+            .for_each(|resource| resource.objects = Arc::clone(&objects));
         (unseen as usize <= objects.len()).then_some(resources)
     }
 }

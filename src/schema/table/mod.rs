@@ -50,8 +50,18 @@ impl<'a> Entry<'a> {
         let mut fields = line.split('\t');
         let mut field = || fields.next().unwrap_or_default();
         let (token, node_class, python_class, aliases) = (field(), field(), field(), field());
-        let python_class = if python_class.is_empty() { node_class } else { python_class };
-        Self { token, node_class, python_class, aliases, position }
+        let python_class = if python_class.is_empty() {
+            node_class
+        } else {
+            python_class
+        };
+        Self {
+            token,
+            node_class,
+            python_class,
+            aliases,
+            position,
+        }
     }
 
     /// Earlier tokens of the same type, without those that name another version of an API.
@@ -68,7 +78,9 @@ impl Table {
     /// Reads the header only.
     pub fn open(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, String> {
         let bytes = bytes.into();
-        let mut decoder = Decoder { rest: bytes.strip_prefix(MAGIC).ok_or("not a pulint table")? };
+        let mut decoder = Decoder {
+            rest: bytes.strip_prefix(MAGIC).ok_or("not a pulint table")?,
+        };
         let format = decoder.number().ok_or(DAMAGED)?;
         if format != TABLE_FORMAT {
             return Err(format!(
@@ -77,23 +89,36 @@ impl Table {
         }
         let info = decoder.info().ok_or(DAMAGED)?;
         let index_length = decoder.number().ok_or(DAMAGED)?;
-        let sizes = decoder.list(|decoder| Some((decoder.number()?, decoder.number()?))).ok_or(DAMAGED)?;
+        let sizes = decoder
+            .list(|decoder| Some((decoder.number()?, decoder.number()?)))
+            .ok_or(DAMAGED)?;
 
         let advance = |next: &mut usize, length: usize| {
             let start = std::mem::replace(next, next.saturating_add(length));
             start..*next
         };
         let (mut offset, mut position) = (bytes.len() - decoder.rest.len(), 0);
-        let index = Section { range: advance(&mut offset, index_length), content: OnceLock::new() };
+        let index = Section {
+            range: advance(&mut offset, index_length),
+            content: OnceLock::new(),
+        };
         let block = |(count, length)| Block {
             positions: advance(&mut position, count),
-            section: Section { range: advance(&mut offset, length), content: OnceLock::new() },
+            section: Section {
+                range: advance(&mut offset, length),
+                content: OnceLock::new(),
+            },
         };
         let blocks = sizes.into_iter().map(block).collect();
         if offset != bytes.len() {
             return Err(DAMAGED.into());
         }
-        Ok(Self { info, bytes, index, blocks })
+        Ok(Self {
+            info,
+            bytes,
+            index,
+            blocks,
+        })
     }
 
     pub fn info(&self) -> &PackageInfo {
@@ -110,7 +135,10 @@ impl Table {
 
     /// In the order of their tokens. A damaged index has none.
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.index().lines().enumerate().map(|(position, line)| Entry::new(position, line))
+        self.index()
+            .lines()
+            .enumerate()
+            .map(|(position, line)| Entry::new(position, line))
     }
 
     /// The entries that have a token or class ending in `name`, found without splitting the others.
@@ -123,31 +151,53 @@ impl Table {
             counted = start;
             Entry::new(position, index[start..].lines().next().unwrap_or_default())
         };
-        memchr::memmem::find_iter(index.as_bytes(), &format!("{name}\t")).map(entry_at).collect()
+        memchr::memmem::find_iter(index.as_bytes(), &format!("{name}\t"))
+            .map(entry_at)
+            .collect()
     }
 
     fn index(&self) -> &str {
-        let index = self.index.content.get_or_init(|| String::from_utf8(self.inflate(&self.index.range)?).ok());
+        let index = self
+            .index
+            .content
+            .get_or_init(|| String::from_utf8(self.inflate(&self.index.range)?).ok());
         index.as_deref().unwrap_or_default()
     }
 
     /// `None` if the block is damaged.
     pub fn resource(&self, entry: &Entry<'_>) -> Option<ResourceSchema> {
-        let block = self.blocks.get(self.blocks.partition_point(|block| block.positions.end <= entry.position))?;
-        let resources = block.section.content.get_or_init(|| self.decode(block)).as_ref()?;
+        let block = self.blocks.get(
+            self.blocks
+                .partition_point(|block| block.positions.end <= entry.position),
+        )?;
+        let resources = block
+            .section
+            .content
+            .get_or_init(|| self.decode(block))
+            .as_ref()?;
         let resource = resources.get(entry.position.checked_sub(block.positions.start)?)?;
-        Some(ResourceSchema { token: entry.token.to_owned(), ..resource.clone() })
+        Some(ResourceSchema {
+            token: entry.token.to_owned(),
+            ..resource.clone()
+        })
     }
 
     /// Checks every section, for a file whose damage the user should hear of at once.
     pub fn verify(&self) -> Result<(), String> {
-        let whole = |block: &Block| self.decode(block).is_some_and(|found| found.len() == block.positions.len());
-        let intact = self.entries().count() == self.resource_count() && self.blocks.iter().all(whole);
+        let whole = |block: &Block| {
+            self.decode(block)
+                .is_some_and(|found| found.len() == block.positions.len())
+        };
+        let intact =
+            self.entries().count() == self.resource_count() && self.blocks.iter().all(whole);
         if intact { Ok(()) } else { Err(DAMAGED.into()) }
     }
 
     fn decode(&self, block: &Block) -> Option<Vec<ResourceSchema>> {
-        Decoder { rest: &self.inflate(&block.section.range)? }.block()
+        Decoder {
+            rest: &self.inflate(&block.section.range)?,
+        }
+        .block()
     }
 
     fn inflate(&self, range: &Range<usize>) -> Option<Vec<u8>> {

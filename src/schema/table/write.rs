@@ -27,12 +27,23 @@ impl Table {
         let mut rest = resources.as_slice();
         while !rest.is_empty() {
             let (block, later) = rest.split_at(block_length(rest, &package.objects, &merged));
-            blocks.push((block.len(), deflate(&encode_block(block, &package.objects, &merged))));
+            blocks.push((
+                block.len(),
+                deflate(&encode_block(block, &package.objects, &merged)),
+            ));
             rest = later;
         }
-        let index = deflate(resources.iter().map(|resource| index_line(resource)).collect::<String>().as_bytes());
+        let index = deflate(
+            resources
+                .iter()
+                .map(|resource| index_line(resource))
+                .collect::<String>()
+                .as_bytes(),
+        );
 
-        let mut encoder = Encoder { bytes: MAGIC.to_vec() };
+        let mut encoder = Encoder {
+            bytes: MAGIC.to_vec(),
+        };
         encoder.number(TABLE_FORMAT);
         encoder.info(&package.info);
         encoder.number(index.len());
@@ -41,7 +52,9 @@ impl Table {
             encoder.number(bytes.len());
         });
         encoder.bytes.extend(index);
-        encoder.bytes.extend(blocks.into_iter().flat_map(|(_, bytes)| bytes));
+        encoder
+            .bytes
+            .extend(blocks.into_iter().flat_map(|(_, bytes)| bytes));
         Self::open(encoder.bytes)
     }
 }
@@ -51,20 +64,43 @@ fn deflate(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn index_line(resource: &Resource) -> String {
-    let python_class = if resource.python_class == resource.node_class { "" } else { &resource.python_class };
-    let former: Vec<&str> =
-        resource.aliases.iter().map(String::as_str).filter(|alias| !names_api_version(alias)).collect();
-    let fields = [&resource.token, &resource.node_class, python_class, &former.join(" ")];
-    fields.map(|field| field.replace(char::is_control, "")).join("\t") + "\n"
+    let python_class = if resource.python_class == resource.node_class {
+        ""
+    } else {
+        &resource.python_class
+    };
+    let former: Vec<&str> = resource
+        .aliases
+        .iter()
+        .map(String::as_str)
+        .filter(|alias| !names_api_version(alias))
+        .collect();
+    let fields = [
+        &resource.token,
+        &resource.node_class,
+        python_class,
+        &former.join(" "),
+    ];
+    fields
+        .map(|field| field.replace(char::is_control, ""))
+        .join("\t")
+        + "\n"
 }
 
 /// Such an alias (`storage/v20220901`) has properties of its own, so it must not find this type.
 fn names_api_version(token: &str) -> bool {
-    token.split("/v").skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    token
+        .split("/v")
+        .skip(1)
+        .any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// How many of `resources` go into the next block: at least one.
-fn block_length(resources: &[&Resource], objects: &[Object], merged: &impl Fn(ObjectId) -> Option<ObjectId>) -> usize {
+fn block_length(
+    resources: &[&Resource],
+    objects: &[Object],
+    merged: &impl Fn(ObjectId) -> Option<ObjectId>,
+) -> usize {
     let (mut reached, mut visited, mut weight) = (IdSet::default(), 0, 0);
     for (position, resource) in resources.iter().enumerate() {
         let before = weight;
@@ -72,7 +108,10 @@ fn block_length(resources: &[&Resource], objects: &[Object], merged: &impl Fn(Ob
         for root in [&resource.inputs, &resource.outputs] {
             each_object(root, &mut |id| reached.extend(merged(id)));
         }
-        while let Some(object) = reached.get_index(visited).and_then(|&id| objects.get(id as usize)) {
+        while let Some(object) = reached
+            .get_index(visited)
+            .and_then(|&id| objects.get(id as usize))
+        {
             visited += 1;
             weight += object.properties.len();
             for property in &object.properties {
@@ -95,7 +134,9 @@ fn encode_block(
     merged: &impl Fn(ObjectId) -> Option<ObjectId>,
 ) -> Vec<u8> {
     let renumber = |shape: &Shape, ids: &mut IdSet| {
-        map_objects(shape, &mut |id| merged(id).map_or(Shape::Any, |id| Shape::Object(ids.insert_full(id).0 as u32)))
+        map_objects(shape, &mut |id| {
+            merged(id).map_or(Shape::Any, |id| Shape::Object(ids.insert_full(id).0 as u32))
+        })
     };
     let mut ids = IdSet::default();
     let resources: Vec<Resource> = resources
@@ -107,10 +148,17 @@ fn encode_block(
         })
         .collect();
     let mut local = Vec::new();
-    while let Some(object) = ids.get_index(local.len()).and_then(|&id| objects.get(id as usize)) {
-        let renumbered =
-            |property: &Property| Property { shape: renumber(&property.shape, &mut ids), ..property.clone() };
-        local.push(Object { properties: object.properties.iter().map(renumbered).collect() });
+    while let Some(object) = ids
+        .get_index(local.len())
+        .and_then(|&id| objects.get(id as usize))
+    {
+        let renumbered = |property: &Property| Property {
+            shape: renumber(&property.shape, &mut ids),
+            ..property.clone()
+        };
+        local.push(Object {
+            properties: object.properties.iter().map(renumbered).collect(),
+        });
     }
     let mut encoder = Encoder::default();
     encoder.block(&resources, &local);
@@ -126,7 +174,11 @@ fn merge_equal_objects(objects: &[Object]) -> Vec<ObjectId> {
             Shape::Any => out.push(1),
             Shape::Object(_) => out.push(2),
             Shape::List(item) | Shape::Map(item) => {
-                out.push(if matches!(shape, Shape::List(_)) { 3 } else { 4 });
+                out.push(if matches!(shape, Shape::List(_)) {
+                    3
+                } else {
+                    4
+                });
                 outline(item, out);
             }
             Shape::Union(members) => {
@@ -137,15 +189,24 @@ fn merge_equal_objects(objects: &[Object]) -> Vec<ObjectId> {
     }
     let mut groups = first_with_same_key(objects.iter().map(|object| {
         let mut shapes = Vec::new();
-        object.properties.iter().for_each(|property| outline(&property.shape, &mut shapes));
-        let names: Vec<_> = object.properties.iter().map(|p| (&p.name, &p.python_name, p.secret, p.is_set)).collect();
+        object
+            .properties
+            .iter()
+            .for_each(|property| outline(&property.shape, &mut shapes));
+        let names: Vec<_> = object
+            .properties
+            .iter()
+            .map(|p| (&p.name, &p.python_name, p.secret, p.is_set))
+            .collect();
         (names, shapes)
     }));
     for _ in 0..MAX_MERGE_ROUNDS {
         let finer = first_with_same_key(objects.iter().zip(&groups).map(|(object, group)| {
             let mut children = Vec::new();
             for property in &object.properties {
-                each_object(&property.shape, &mut |id| children.push(groups.get(id as usize)));
+                each_object(&property.shape, &mut |id| {
+                    children.push(groups.get(id as usize))
+                });
             }
             (group, children)
         }));
@@ -159,5 +220,7 @@ fn merge_equal_objects(objects: &[Object]) -> Vec<ObjectId> {
 
 fn first_with_same_key<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<ObjectId> {
     let mut first = FxHashMap::default();
-    keys.zip(0..).map(|(key, id)| *first.entry(key).or_insert(id)).collect()
+    keys.zip(0..)
+        .map(|(key, id)| *first.entry(key).or_insert(id))
+        .collect()
 }

@@ -23,7 +23,9 @@ struct Server {
 
 impl Server {
     fn send(&mut self, message: impl Into<Message>) -> Result<()> {
-        Ok(message.into().write(self.process.stdin.as_mut().context("no input")?)?)
+        Ok(message
+            .into()
+            .write(self.process.stdin.as_mut().context("no input")?)?)
     }
 
     /// The seconds until the diagnostics that follow the notification are all there.
@@ -36,7 +38,9 @@ impl Server {
     }
 
     fn megabytes(&self) -> Result<f64> {
-        let output = Command::new("ps").args(["-o", "rss=", "-p", &self.process.id().to_string()]).output()?;
+        let output = Command::new("ps")
+            .args(["-o", "rss=", "-p", &self.process.id().to_string()])
+            .output()?;
         Ok(String::from_utf8(output.stdout)?.trim().parse::<f64>()? / 1024.0)
     }
 }
@@ -44,20 +48,51 @@ impl Server {
 pub fn typing(bench: &Bench, corpus: &Path) -> Result<()> {
     let (folder, file) = largest_repository(bench, corpus)?;
     let [full] = compare([&bench.check(&folder, &[])])?;
-    let mut process = Command::new(&bench.pulint).arg("server").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let mut server = Server { output: BufReader::new(process.stdout.take().context("no output")?), process };
-    server.send(Request::new(1.into(), "initialize".into(), json!({"capabilities": {}})))?;
-    let (uri, text) = (format!("file://{}", file.display()), fs::read_to_string(&file)?);
-    server.notify("textDocument/didOpen", json!({"textDocument": {"uri": uri, "version": 0, "text": text}}))?;
+    let mut process = Command::new(&bench.pulint)
+        .arg("server")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let mut server = Server {
+        output: BufReader::new(process.stdout.take().context("no output")?),
+        process,
+    };
+    server.send(Request::new(
+        1.into(),
+        "initialize".into(),
+        json!({"capabilities": {}}),
+    ))?;
+    let (uri, text) = (
+        format!("file://{}", file.display()),
+        fs::read_to_string(&file)?,
+    );
+    server.notify(
+        "textDocument/didOpen",
+        json!({"textDocument": {"uri": uri, "version": 0, "text": text}}),
+    )?;
     let (mut times, mut early) = (Vec::new(), 0.0);
     for version in 1..=EDITS {
         let typed = text.replacen("Changes: [", &format!("Changes: [\"typed{version}\", "), 1);
         let params = json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": typed}]});
         times.push(server.notify("textDocument/didChange", params)?);
-        early = if version == EDITS / 10 { server.megabytes()? } else { early };
+        early = if version == EDITS / 10 {
+            server.megabytes()?
+        } else {
+            early
+        };
     }
     times.sort_by(f64::total_cmp);
-    time_ratio("Keystroke to diagnostics, 95th percentile / a full check", times[EDITS * 95 / 100], full.seconds, 0.2);
-    memory_ratio("The server after 10,000 edits / after 1,000", server.megabytes()?, early, 1.1);
+    time_ratio(
+        "Keystroke to diagnostics, 95th percentile / a full check",
+        times[EDITS * 95 / 100],
+        full.seconds,
+        0.2,
+    );
+    memory_ratio(
+        "The server after 10,000 edits / after 1,000",
+        server.megabytes()?,
+        early,
+        1.1,
+    );
     Ok(server.process.kill()?)
 }

@@ -11,8 +11,15 @@ use super::Bench;
 use super::measure::{Job, compare, memory_ratio, time_ratio};
 
 fn typescript_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let paths = WalkDir::new(folder).sort_by_file_name().into_iter().flatten().map(walkdir::DirEntry::into_path);
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "ts" || extension == "tsx"))
+    let paths = WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .map(walkdir::DirEntry::into_path);
+    paths.filter(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "ts" || extension == "tsx")
+    })
 }
 
 /// A committed copy of the repository with the most TypeScript files, and its first file that declares a resource
@@ -21,36 +28,78 @@ pub fn largest_repository(bench: &Bench, corpus: &Path) -> Result<(PathBuf, Path
     let copy = bench.scratch.path().join("largest");
     if !copy.exists() {
         let repositories = fs::read_dir(corpus)?.flatten().map(|entry| entry.path());
-        let largest = repositories.max_by_key(|path| typescript_files(path).count()).context("the folder is empty")?;
-        Job::new(corpus, "cp", &["-r", &largest.to_string_lossy(), &copy.to_string_lossy()]).run()?;
-        let commit = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-qm", "base"];
+        let largest = repositories
+            .max_by_key(|path| typescript_files(path).count())
+            .context("the folder is empty")?;
+        Job::new(
+            corpus,
+            "cp",
+            &["-r", &largest.to_string_lossy(), &copy.to_string_lossy()],
+        )
+        .run()?;
+        let commit = [
+            "-c",
+            "user.name=bench",
+            "-c",
+            "user.email=bench@example.com",
+            "commit",
+            "-qm",
+            "base",
+        ];
         for args in [&["init", "-q"][..], &["add", "-A"], &commit] {
             Job::new(&copy, "git", args).run()?;
         }
     }
     let has_option = |path: &PathBuf| {
-        fs::read_to_string(path).is_ok_and(|text| text.contains("Changes: [") && text.contains("new "))
+        fs::read_to_string(path)
+            .is_ok_and(|text| text.contains("Changes: [") && text.contains("new "))
     };
-    let file = typescript_files(&copy).find(has_option).context("no file uses the options")?;
+    let file = typescript_files(&copy)
+        .find(has_option)
+        .context("no file uses the options")?;
     Ok((copy, file))
 }
 
 pub fn one_file(bench: &Bench, corpus: &Path) -> Result<()> {
     let (folder, file) = largest_repository(bench, corpus)?;
-    fs::write(&file, fs::read_to_string(&file)? + "\nexport const edited = 1;\n")?;
+    fs::write(
+        &file,
+        fs::read_to_string(&file)? + "\nexport const edited = 1;\n",
+    )?;
     let hook = bench.check(&folder, &[&file.to_string_lossy()]);
     let status = Job::new(&folder, "git", &["status", "--porcelain"]);
-    let search = Job::new(&folder, "rg", &["-il", "ignore_?changes|replace_?on_?changes", "."]);
-    let [edit, plain, hook, status, search] =
-        compare([&bench.check(&folder, &[]), &bench.check(&folder, &["--no-base"]), &hook, &status, &search])?;
-    time_ratio("One-file edit in the largest repository / `--no-base`", edit.seconds, plain.seconds, 2.0);
-    time_ratio("The hook on that edit / `git status` + ripgrep", hook.seconds, status.seconds + search.seconds, 3.0);
+    let search = Job::new(
+        &folder,
+        "rg",
+        &["-il", "ignore_?changes|replace_?on_?changes", "."],
+    );
+    let [edit, plain, hook, status, search] = compare([
+        &bench.check(&folder, &[]),
+        &bench.check(&folder, &["--no-base"]),
+        &hook,
+        &status,
+        &search,
+    ])?;
+    time_ratio(
+        "One-file edit in the largest repository / `--no-base`",
+        edit.seconds,
+        plain.seconds,
+        2.0,
+    );
+    time_ratio(
+        "The hook on that edit / `git status` + ripgrep",
+        hook.seconds,
+        status.seconds + search.seconds,
+        3.0,
+    );
     Ok(())
 }
 
 pub fn large_state(bench: &Bench) -> Result<()> {
     let queue = |number: usize| {
-        let tags: serde_json::Map<_, _> = (0..20).map(|tag| (format!("tag-{tag}"), json!("a value"))).collect();
+        let tags: serde_json::Map<_, _> = (0..20)
+            .map(|tag| (format!("tag-{tag}"), json!("a value")))
+            .collect();
         let values = json!({"name": format!("queue-{number}"), "delaySeconds": 5, "tags": tags});
         let urn = format!("urn:pulumi:prod::large::aws:sqs/queue:Queue::queue-{number}");
         json!({"urn": urn, "type": "aws:sqs/queue:Queue", "custom": true, "inputs": values, "outputs": values})
@@ -60,8 +109,19 @@ pub fn large_state(bench: &Bench) -> Result<()> {
     let state = state.to_string();
     let size = state.len() as f64 / f64::from(1 << 20);
     let program = "name: large\nruntime: yaml\nresources:\n  queue-1:\n    type: aws:sqs:Queue\n";
-    let folder = bench.folder("state", [("Pulumi.yaml".into(), program.into()), ("state.json".into(), state)])?;
+    let folder = bench.folder(
+        "state",
+        [
+            ("Pulumi.yaml".into(), program.into()),
+            ("state.json".into(), state),
+        ],
+    )?;
     let [cost] = compare([&bench.check(&folder, &["--state", "state.json"])])?;
-    memory_ratio("A large state, memory / its size", cost.megabytes, size, 4.0);
+    memory_ratio(
+        "A large state, memory / its size",
+        cost.megabytes,
+        size,
+        4.0,
+    );
     Ok(())
 }

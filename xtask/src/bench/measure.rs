@@ -25,34 +25,65 @@ pub struct Cost {
 impl Job {
     pub fn new(folder: &Path, program: impl AsRef<OsStr>, args: &[&str]) -> Self {
         let program = program.as_ref().to_string_lossy().into_owned();
-        let words = std::iter::once(program).chain(args.iter().map(|arg| (*arg).to_owned())).collect();
-        Self { folder: folder.to_owned(), words, variables: Vec::new() }
+        let words = std::iter::once(program)
+            .chain(args.iter().map(|arg| (*arg).to_owned()))
+            .collect();
+        Self {
+            folder: folder.to_owned(),
+            words,
+            variables: Vec::new(),
+        }
     }
 
     pub fn with(mut self, variable: &str, value: impl AsRef<OsStr>) -> Self {
-        self.variables.push((variable.to_owned(), value.as_ref().to_string_lossy().into_owned()));
+        self.variables.push((
+            variable.to_owned(),
+            value.as_ref().to_string_lossy().into_owned(),
+        ));
         self
     }
 
     fn command(&self, wrapper: &[&str]) -> Command {
-        let words: Vec<&str> = wrapper.iter().copied().chain(self.words.iter().map(String::as_str)).collect();
+        let words: Vec<&str> = wrapper
+            .iter()
+            .copied()
+            .chain(self.words.iter().map(String::as_str))
+            .collect();
         let mut command = Command::new(words[0]);
-        command.args(&words[1..]).current_dir(&self.folder).envs(self.variables.iter().cloned());
+        command
+            .args(&words[1..])
+            .current_dir(&self.folder)
+            .envs(self.variables.iter().cloned());
         command.stdin(Stdio::null()).stdout(Stdio::null());
         command
     }
 
     /// Linters and searches exit 1 when they have something to say, or nothing.
     fn finish(&self, wrapper: &[&str]) -> Result<String> {
-        let output = self.command(wrapper).output().with_context(|| format!("cannot run {}", self.words[0]))?;
+        let output = self
+            .command(wrapper)
+            .output()
+            .with_context(|| format!("cannot run {}", self.words[0]))?;
         let errors = String::from_utf8_lossy(&output.stderr).into_owned();
-        ensure!(matches!(output.status.code(), Some(0 | 1)), "{} failed: {errors}", self.words.join(" "));
+        ensure!(
+            matches!(output.status.code(), Some(0 | 1)),
+            "{} failed: {errors}",
+            self.words.join(" ")
+        );
         Ok(errors)
     }
 
     pub fn run(&self) -> Result<()> {
-        let output = self.command(&[]).output().with_context(|| format!("cannot run {}", self.words[0]))?;
-        ensure!(output.status.success(), "{}: {}", self.words.join(" "), String::from_utf8_lossy(&output.stderr));
+        let output = self
+            .command(&[])
+            .output()
+            .with_context(|| format!("cannot run {}", self.words[0]))?;
+        ensure!(
+            output.status.success(),
+            "{}: {}",
+            self.words.join(" "),
+            String::from_utf8_lossy(&output.stderr)
+        );
         Ok(())
     }
 
@@ -64,7 +95,13 @@ impl Job {
 
     fn megabytes(&self) -> Result<f64> {
         let errors = self.finish(&["time", "-f", "%M"])?;
-        Ok(errors.lines().last().context("GNU time printed nothing")?.trim().parse::<f64>()? / 1024.0)
+        Ok(errors
+            .lines()
+            .last()
+            .context("GNU time printed nothing")?
+            .trim()
+            .parse::<f64>()?
+            / 1024.0)
     }
 }
 
@@ -74,7 +111,10 @@ pub fn compare<const N: usize>(jobs: [&Job; N]) -> Result<[Cost; N]> {
 }
 
 pub fn compare_in<const N: usize>(rounds: usize, jobs: [&Job; N]) -> Result<[Cost; N]> {
-    let mut costs = [Cost { seconds: 0.0, megabytes: 0.0 }; N];
+    let mut costs = [Cost {
+        seconds: 0.0,
+        megabytes: 0.0,
+    }; N];
     for (cost, job) in costs.iter_mut().zip(jobs) {
         cost.megabytes = job.megabytes()?;
     }
@@ -92,7 +132,10 @@ pub fn compare_in<const N: usize>(rounds: usize, jobs: [&Job; N]) -> Result<[Cos
 }
 
 fn row(what: &str, figures: &str, value: f64, limit: f64) {
-    println!("| {what} | {figures} | {value:.2} | {limit} | {} |", if value <= limit { "met" } else { "missed" });
+    println!(
+        "| {what} | {figures} | {value:.2} | {limit} | {} |",
+        if value <= limit { "met" } else { "missed" }
+    );
 }
 
 pub fn heading() {
@@ -100,11 +143,21 @@ pub fn heading() {
 }
 
 pub fn time_ratio(what: &str, own: f64, other: f64, limit: f64) {
-    row(what, &format!("{:.1} ms / {:.1} ms", own * 1e3, other * 1e3), own / other, limit);
+    row(
+        what,
+        &format!("{:.1} ms / {:.1} ms", own * 1e3, other * 1e3),
+        own / other,
+        limit,
+    );
 }
 
 pub fn memory_ratio(what: &str, own: f64, other: f64, limit: f64) {
-    row(what, &format!("{own:.0} MB / {other:.0} MB"), own / other, limit);
+    row(
+        what,
+        &format!("{own:.0} MB / {other:.0} MB"),
+        own / other,
+        limit,
+    );
 }
 
 pub fn memory(what: &str, cost: Cost, limit: f64) {

@@ -46,11 +46,19 @@ struct Bench {
 
 impl Bench {
     fn check(&self, folder: &Path, args: &[&str]) -> Job {
-        Job::new(folder, &self.pulint, &[&["check", "--format", "concise"], args].concat())
-            .with("XDG_CACHE_HOME", self.scratch.path().join("cache"))
+        Job::new(
+            folder,
+            &self.pulint,
+            &[&["check", "--format", "concise"], args].concat(),
+        )
+        .with("XDG_CACHE_HOME", self.scratch.path().join("cache"))
     }
 
-    fn folder(&self, name: &str, files: impl IntoIterator<Item = (String, String)>) -> Result<PathBuf> {
+    fn folder(
+        &self,
+        name: &str,
+        files: impl IntoIterator<Item = (String, String)>,
+    ) -> Result<PathBuf> {
         let folder = self.scratch.path().join(name);
         fs::create_dir_all(&folder)?;
         for (file, text) in files {
@@ -65,27 +73,53 @@ impl Bench {
     fn ast_grep(&self, folder: &Path) -> Result<Job> {
         let rule = "id: option\nlanguage: ts\nrule: {kind: pair, has: {field: key, regex: ^ignoreChanges$}}";
         let program = from_npm("@ast-grep/cli")?.join("@ast-grep/cli/ast-grep");
-        Ok(Job::new(folder, program, &["scan", "--inline-rules", rule, "."]))
+        Ok(Job::new(
+            folder,
+            program,
+            &["scan", "--inline-rules", rule, "."],
+        ))
     }
 }
 
 /// Gives the `node_modules` that holds the package.
 fn from_npm(package: &str) -> Result<PathBuf> {
-    let folder = crate::repository().join("target/tools").join(package.replace(['@', '/'], "-"));
+    let folder = crate::repository()
+        .join("target/tools")
+        .join(package.replace(['@', '/'], "-"));
     if !folder.join("node_modules").is_dir() {
         fs::create_dir_all(&folder)?;
-        Job::new(&folder, "npm", &["install", "--silent", "--prefix", ".", package]).run()?;
+        Job::new(
+            &folder,
+            "npm",
+            &["install", "--silent", "--prefix", ".", package],
+        )
+        .run()?;
     }
     Ok(fs::canonicalize(folder.join("node_modules"))?)
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.binary.is_none() {
-        Job::new(crate::repository(), "cargo", &["build", "--release", "--locked", "--package", "pulint"]).run()?;
+        Job::new(
+            crate::repository(),
+            "cargo",
+            &["build", "--release", "--locked", "--package", "pulint"],
+        )
+        .run()?;
     }
-    let binary = arguments.binary.clone().unwrap_or_else(|| crate::repository().join("target/release/pulint"));
-    let bench = Bench { pulint: fs::canonicalize(binary)?, scratch: tempfile::tempdir()? };
-    let corpus = arguments.folder.as_deref().map(fs::canonicalize).transpose()?;
+    let binary = arguments
+        .binary
+        .clone()
+        .unwrap_or_else(|| crate::repository().join("target/release/pulint"));
+    let bench = Bench {
+        pulint: fs::canonicalize(binary)?,
+        scratch: tempfile::tempdir()?,
+    };
+    let corpus = arguments
+        .folder
+        .as_deref()
+        .map(fs::canonicalize)
+        .transpose()?;
     measure::heading();
     for group in <Group as clap::ValueEnum>::value_variants() {
         match (group, &corpus) {
@@ -98,7 +132,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             (Group::Edit, Some(corpus)) => edits::one_file(&bench, corpus)?,
             (Group::Audit, Some(corpus)) => audit::corpus(&bench, corpus)?,
             (Group::Editor, Some(corpus)) => editor::typing(&bench, corpus)?,
-            (_, None) => println!("| A group that needs a folder of repositories | skipped | | | |"),
+            (_, None) => {
+                println!("| A group that needs a folder of repositories | skipped | | | |")
+            }
         }
     }
     Ok(())

@@ -18,14 +18,25 @@ new aws.ec2.Instance("web", {
 "#;
 
 fn project(bench: &Bench, name: &str) -> Result<PathBuf> {
-    let files = [("Pulumi.yaml", "name: small\nruntime: nodejs\n"), ("index.ts", PROGRAM)];
-    bench.folder(name, files.map(|(file, text)| (file.to_owned(), text.to_owned())))
+    let files = [
+        ("Pulumi.yaml", "name: small\nruntime: nodejs\n"),
+        ("index.ts", PROGRAM),
+    ];
+    bench.folder(
+        name,
+        files.map(|(file, text)| (file.to_owned(), text.to_owned())),
+    )
 }
 
 pub fn small(bench: &Bench) -> Result<()> {
     let folder = project(bench, "small")?;
     let [own, ast_grep] = compare([&bench.check(&folder, &[]), &bench.ast_grep(&folder)?])?;
-    time_ratio("One small project / ast-grep", own.seconds, ast_grep.seconds, 1.0);
+    time_ratio(
+        "One small project / ast-grep",
+        own.seconds,
+        ast_grep.seconds,
+        1.0,
+    );
     memory("One small project", own, 40.0);
     Ok(())
 }
@@ -33,12 +44,43 @@ pub fn small(bench: &Bench) -> Result<()> {
 pub fn installed_sdk(bench: &Bench) -> Result<()> {
     let (embedded, installed) = (project(bench, "embedded")?, project(bench, "installed")?);
     let modules = from_npm("@pulumi/aws@7.48.0")?;
-    Job::new(&installed, "ln", &["-s", &modules.to_string_lossy(), "node_modules"]).run()?;
-    fs::write(installed.join("package.json"), r#"{"dependencies": {"@pulumi/aws": "7.48.0"}}"#)?;
-    let flags = ["--noEmit", "--skipLibCheck", "--module", "nodenext", "--target", "es2022", "index.ts"];
-    let tsc = Job::new(&installed, from_npm("typescript@5")?.join(".bin/tsc"), &flags).seconds()?;
-    time_ratio("Installed aws SDK, cold / `tsc --noEmit`", bench.check(&installed, &[]).seconds()?, tsc, 1.0);
+    Job::new(
+        &installed,
+        "ln",
+        &["-s", &modules.to_string_lossy(), "node_modules"],
+    )
+    .run()?;
+    fs::write(
+        installed.join("package.json"),
+        r#"{"dependencies": {"@pulumi/aws": "7.48.0"}}"#,
+    )?;
+    let flags = [
+        "--noEmit",
+        "--skipLibCheck",
+        "--module",
+        "nodenext",
+        "--target",
+        "es2022",
+        "index.ts",
+    ];
+    let tsc = Job::new(
+        &installed,
+        from_npm("typescript@5")?.join(".bin/tsc"),
+        &flags,
+    )
+    .seconds()?;
+    time_ratio(
+        "Installed aws SDK, cold / `tsc --noEmit`",
+        bench.check(&installed, &[]).seconds()?,
+        tsc,
+        1.0,
+    );
     let [warm, table] = compare([&bench.check(&installed, &[]), &bench.check(&embedded, &[])])?;
-    time_ratio("Installed aws SDK, warm / embedded table", warm.seconds, table.seconds, 1.5);
+    time_ratio(
+        "Installed aws SDK, warm / embedded table",
+        warm.seconds,
+        table.seconds,
+        1.5,
+    );
     Ok(())
 }

@@ -15,78 +15,197 @@ struct Size {
     has_findings: bool,
 }
 
-fn typescript(Size { resources, paths, has_findings, .. }: Size) -> String {
+fn typescript(
+    Size {
+        resources,
+        paths,
+        has_findings,
+        ..
+    }: Size,
+) -> String {
     let typo = if has_findings { "z" } else { "" };
-    let paths: String = (0..paths).map(|key| format!("\"tags{typo}.key{key}\", ")).collect();
+    let paths: String = (0..paths)
+        .map(|key| format!("\"tags{typo}.key{key}\", "))
+        .collect();
     let queue = |number| {
         format!(
             "new aws.sqs.Queue(\"queue{number}\", {{\n    delaySeconds: {number},\n    tags: settings.tags,\n}}, {{ ignoreChanges: [{paths}] }});\n"
         )
     };
     let head = "import * as aws from \"@pulumi/aws\";\nimport * as settings from \"settings\";\n";
-    (0..resources).map(queue).fold(head.to_owned(), |text, queue| text + &queue)
+    (0..resources)
+        .map(queue)
+        .fold(head.to_owned(), |text, queue| text + &queue)
 }
 
 fn python(size: Size) -> String {
     let changes = [
-        ("import * as aws from \"@pulumi/aws\";", "import pulumi, pulumi_aws as aws"),
+        (
+            "import * as aws from \"@pulumi/aws\";",
+            "import pulumi, pulumi_aws as aws",
+        ),
         ("import * as settings from \"settings\";", "import settings"),
         ("new ", ""),
         (", {\n    delaySeconds: ", ",\n    delay_seconds="),
         ("tags: ", "tags="),
-        ("}, { ignoreChanges: ", "    opts=pulumi.ResourceOptions(ignore_changes="),
+        (
+            "}, { ignoreChanges: ",
+            "    opts=pulumi.ResourceOptions(ignore_changes=",
+        ),
         (" });", "))"),
     ];
-    changes.into_iter().fold(typescript(size), |text, (old, new)| text.replace(old, new))
+    changes
+        .into_iter()
+        .fold(typescript(size), |text, (old, new)| text.replace(old, new))
 }
 
 /// Ten files to a project.
 fn tree(bench: &Bench, size: Size, is_python: bool) -> Result<PathBuf> {
-    let (text, extension, runtime) =
-        if is_python { (python(size), "py", "python") } else { (typescript(size), "ts", "nodejs") };
-    let programs = (0..size.files).map(|file| (format!("project{}/part{file}.{extension}", file / 10), text.clone()));
-    let projects = (0..size.files.div_ceil(10))
-        .map(|number| (format!("project{number}/Pulumi.yaml"), format!("name: p{number}\nruntime: {runtime}\n")));
-    let Size { files, resources, paths, has_findings } = size;
-    bench.folder(&format!("tree-{files}-{resources}-{paths}-{has_findings}-{extension}"), programs.chain(projects))
+    let (text, extension, runtime) = if is_python {
+        (python(size), "py", "python")
+    } else {
+        (typescript(size), "ts", "nodejs")
+    };
+    let programs = (0..size.files).map(|file| {
+        (
+            format!("project{}/part{file}.{extension}", file / 10),
+            text.clone(),
+        )
+    });
+    let projects = (0..size.files.div_ceil(10)).map(|number| {
+        (
+            format!("project{number}/Pulumi.yaml"),
+            format!("name: p{number}\nruntime: {runtime}\n"),
+        )
+    });
+    let Size {
+        files,
+        resources,
+        paths,
+        has_findings,
+    } = size;
+    bench.folder(
+        &format!("tree-{files}-{resources}-{paths}-{has_findings}-{extension}"),
+        programs.chain(projects),
+    )
 }
 
 pub fn real(bench: &Bench, folder: &Path) -> Result<()> {
-    let search = Job::new(folder, "rg", &["-il", "ignore_?changes|replace_?on_?changes", "."]);
-    let oxlint =
-        Job::new(folder, from_npm("oxlint")?.join(".bin/oxlint"), &["--silent", "--disable-nested-config", "."]);
-    let [own, search, oxlint, ast_grep] =
-        compare([&bench.check(folder, &[]), &search, &oxlint, &bench.ast_grep(folder)?])?;
-    time_ratio("The whole corpus / ripgrep", own.seconds, search.seconds, 2.0);
-    time_ratio("The whole corpus / oxlint", own.seconds, oxlint.seconds, 1.0);
-    time_ratio("The whole corpus / ast-grep", own.seconds, ast_grep.seconds, 0.25);
+    let search = Job::new(
+        folder,
+        "rg",
+        &["-il", "ignore_?changes|replace_?on_?changes", "."],
+    );
+    let oxlint = Job::new(
+        folder,
+        from_npm("oxlint")?.join(".bin/oxlint"),
+        &["--silent", "--disable-nested-config", "."],
+    );
+    let [own, search, oxlint, ast_grep] = compare([
+        &bench.check(folder, &[]),
+        &search,
+        &oxlint,
+        &bench.ast_grep(folder)?,
+    ])?;
+    time_ratio(
+        "The whole corpus / ripgrep",
+        own.seconds,
+        search.seconds,
+        2.0,
+    );
+    time_ratio(
+        "The whole corpus / oxlint",
+        own.seconds,
+        oxlint.seconds,
+        1.0,
+    );
+    time_ratio(
+        "The whole corpus / ast-grep",
+        own.seconds,
+        ast_grep.seconds,
+        0.25,
+    );
     memory("The whole corpus", own, 150.0);
     Ok(())
 }
 
 pub fn generated(bench: &Bench) -> Result<()> {
-    let size = Size { files: 1_000, resources: 10, paths: 2, has_findings: false };
+    let size = Size {
+        files: 1_000,
+        resources: 10,
+        paths: 2,
+        has_findings: false,
+    };
     let folder = tree(bench, size, false)?;
     let threads = |count: &str| bench.check(&folder, &[]).with("RAYON_NUM_THREADS", count);
     let in_python = bench.check(&tree(bench, size, true)?, &[]);
-    let [own, ast_grep, one, two, in_python] =
-        compare([&bench.check(&folder, &[]), &bench.ast_grep(&folder)?, &threads("1"), &threads("2"), &in_python])?;
-    time_ratio("1,000 files that all use the options / ast-grep", own.seconds, ast_grep.seconds, 1.5);
-    time_ratio("The same, two threads / one", two.seconds, one.seconds, 0.59);
-    time_ratio("The same in Python / TypeScript", in_python.seconds, own.seconds, 1.5);
+    let [own, ast_grep, one, two, in_python] = compare([
+        &bench.check(&folder, &[]),
+        &bench.ast_grep(&folder)?,
+        &threads("1"),
+        &threads("2"),
+        &in_python,
+    ])?;
+    time_ratio(
+        "1,000 files that all use the options / ast-grep",
+        own.seconds,
+        ast_grep.seconds,
+        1.5,
+    );
+    time_ratio(
+        "The same, two threads / one",
+        two.seconds,
+        one.seconds,
+        0.59,
+    );
+    time_ratio(
+        "The same in Python / TypeScript",
+        in_python.seconds,
+        own.seconds,
+        1.5,
+    );
 
     let small = Size { files: 100, ..size };
-    let faulty = Size { has_findings: true, ..small };
+    let faulty = Size {
+        has_findings: true,
+        ..small
+    };
     for (what, small, large) in [
         ("files", small, size),
-        ("resources", small, Size { resources: 100, ..small }),
+        (
+            "resources",
+            small,
+            Size {
+                resources: 100,
+                ..small
+            },
+        ),
         ("paths", small, Size { paths: 20, ..small }),
-        ("findings", faulty, Size { paths: 20, ..faulty }),
+        (
+            "findings",
+            faulty,
+            Size {
+                paths: 20,
+                ..faulty
+            },
+        ),
     ] {
-        let [small, large] =
-            compare([&bench.check(&tree(bench, small, false)?, &[]), &bench.check(&tree(bench, large, false)?, &[])])?;
-        time_ratio(&format!("Ten times the {what}, time"), large.seconds, small.seconds, 12.0);
-        memory_ratio(&format!("Ten times the {what}, memory"), large.megabytes, small.megabytes, 12.0);
+        let [small, large] = compare([
+            &bench.check(&tree(bench, small, false)?, &[]),
+            &bench.check(&tree(bench, large, false)?, &[]),
+        ])?;
+        time_ratio(
+            &format!("Ten times the {what}, time"),
+            large.seconds,
+            small.seconds,
+            12.0,
+        );
+        memory_ratio(
+            &format!("Ten times the {what}, memory"),
+            large.megabytes,
+            small.megabytes,
+            12.0,
+        );
     }
     Ok(())
 }

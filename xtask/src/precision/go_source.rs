@@ -32,7 +32,9 @@ struct Reader<'a> {
 fn braces(node: Node<'_>) -> Option<Node<'_>> {
     match node.kind() {
         "literal_value" => Some(node),
-        "literal_element" | "unary_expression" | "composite_literal" => braces(children(node).pop()?),
+        "literal_element" | "unary_expression" | "composite_literal" => {
+            braces(children(node).pop()?)
+        }
         _ => None,
     }
 }
@@ -40,8 +42,13 @@ fn braces(node: Node<'_>) -> Option<Node<'_>> {
 pub fn read(text: &str) -> Result<Flags> {
     let mut parser = Parser::new();
     parser.set_language(&tree_sitter_go::LANGUAGE.into())?;
-    let tree = parser.parse(text, None).context("the parser gave no tree")?;
-    let mut reader = Reader { text, flags: Flags::default() };
+    let tree = parser
+        .parse(text, None)
+        .context("the parser gave no tree")?;
+    let mut reader = Reader {
+        text,
+        flags: Flags::default(),
+    };
     reader.visit(tree.root_node());
     Ok(reader.flags)
 }
@@ -52,12 +59,21 @@ impl<'a> Reader<'a> {
     }
 
     fn string(&self, node: Node<'_>) -> Option<&'a str> {
-        self.text(node).strip_prefix('"')?.strip_suffix('"').filter(|text| !text.contains('"'))
+        self.text(node)
+            .strip_prefix('"')?
+            .strip_suffix('"')
+            .filter(|text| !text.contains('"'))
     }
 
     fn field<'t>(&self, literal: Node<'t>, is_wanted: impl Fn(&str) -> bool) -> Option<Node<'t>> {
-        let mut pairs = children(braces(literal)?).into_iter().filter(|child| child.kind() == "keyed_element");
-        pairs.find_map(|pair| pair.named_child(0).filter(|key| is_wanted(self.text(*key))).and(children(pair).pop()))
+        let mut pairs = children(braces(literal)?)
+            .into_iter()
+            .filter(|child| child.kind() == "keyed_element");
+        pairs.find_map(|pair| {
+            pair.named_child(0)
+                .filter(|key| is_wanted(self.text(*key)))
+                .and(children(pair).pop())
+        })
     }
 
     fn visit(&mut self, node: Node<'_>) {
@@ -70,50 +86,77 @@ impl<'a> Reader<'a> {
             }
             // The Plugin Framework's resources, and azurerm's typed ones.
             "method_declaration"
-                if part("name").is_some_and(|name| ["Schema", "Arguments"].contains(&self.text(name))) =>
+                if part("name")
+                    .is_some_and(|name| ["Schema", "Arguments"].contains(&self.text(name))) =>
             {
                 self.attributes(node, "");
             }
-            "call_expression" if part("function").is_some_and(|name| self.text(name).contains(".ForceNew")) => {
+            "call_expression"
+                if part("function").is_some_and(|name| self.text(name).contains(".ForceNew")) =>
+            {
                 let key = part("arguments").and_then(|list| self.string(list.named_child(0)?));
                 let is_name = |step: &&str| step.starts_with(char::is_alphabetic);
-                self.flags.conditional.extend(key.map(|key| Vec::from_iter(key.split('.').filter(is_name)).join(".")));
+                self.flags.conditional.extend(
+                    key.map(|key| Vec::from_iter(key.split('.').filter(is_name)).join(".")),
+                );
             }
             "index_expression" => {
                 let is_assigned = std::iter::successors(Some(node), Node::parent)
                     .take_while(|outer| outer.start_byte() == node.start_byte())
                     .any(|outer| outer.kind() == "assignment_statement");
-                let key = part("index").and_then(|key| self.string(key)).filter(|_| is_assigned);
+                let key = part("index")
+                    .and_then(|key| self.string(key))
+                    .filter(|_| is_assigned);
                 self.flags.reassigned.extend(key.map(str::to_owned));
             }
             _ => {}
         }
-        children(node).into_iter().for_each(|child| self.visit(child));
+        children(node)
+            .into_iter()
+            .for_each(|child| self.visit(child));
     }
 
     fn attributes(&mut self, node: Node<'_>, parent: &str) {
-        if ["func_literal", "assignment_statement"].contains(&node.kind()) && !self.text(node).contains(".Schema = ") {
+        if ["func_literal", "assignment_statement"].contains(&node.kind())
+            && !self.text(node).contains(".Schema = ")
+        {
             return;
         }
         let ("keyed_element", &[key, value]) = (node.kind(), &children(node)[..]) else {
-            return children(node).into_iter().for_each(|child| self.attributes(child, parent));
+            return children(node)
+                .into_iter()
+                .for_each(|child| self.attributes(child, parent));
         };
-        let Some(name) = self.string(key) else { return self.attributes(value, parent) };
+        let Some(name) = self.string(key) else {
+            return self.attributes(value, parent);
+        };
         if braces(value).is_none() {
             return;
         }
-        let path = if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") };
-        let [flag, modifiers, kind] = ["ForceNew", "PlanModifiers", "Type"]
-            .map(|wanted| self.field(value, |key| key == wanted).map_or("", |field| self.text(field)));
-        let has_modifier =
-            ["RequiresReplace()", "RequiresReplaceIfConfigured()"].iter().any(|one| modifiers.contains(one));
+        let path = if parent.is_empty() {
+            name.to_owned()
+        } else {
+            format!("{parent}.{name}")
+        };
+        let [flag, modifiers, kind] = ["ForceNew", "PlanModifiers", "Type"].map(|wanted| {
+            self.field(value, |key| key == wanted)
+                .map_or("", |field| self.text(field))
+        });
+        let has_modifier = ["RequiresReplace()", "RequiresReplaceIfConfigured()"]
+            .iter()
+            .any(|one| modifiers.contains(one));
         if modifiers.contains("RequiresReplaceIf(") {
             self.flags.conditional.insert(path.clone());
         }
-        let has_hidden_fields = self.field(value, |key| key == "Elem").is_some_and(|entry| braces(entry).is_none());
+        let has_hidden_fields = self
+            .field(value, |key| key == "Elem")
+            .is_some_and(|entry| braces(entry).is_none());
         // A flag that is a variable says nothing. A second declaration is an old schema, kept to upgrade states.
         if ["", "true", "false"].contains(&flag) && !has_hidden_fields {
-            let declared = Declared { is_flagged: flag == "true" || has_modifier, is_set: kind.ends_with("TypeSet") };
+            let declared = Declared {
+                is_flagged: flag == "true" || has_modifier,
+                is_set: kind.ends_with("TypeSet"),
+            };
             self.flags.declared.entry(path.clone()).or_insert(declared);
         }
         self.attributes(value, &path);
@@ -144,10 +187,17 @@ mod tests {
             }"#,
         )
         .unwrap();
-        let declared = flags.declared.iter().map(|(path, one)| (path.as_str(), one.is_flagged, one.is_set));
+        let declared = flags
+            .declared
+            .iter()
+            .map(|(path, one)| (path.as_str(), one.is_flagged, one.is_set));
         assert_eq!(
             Vec::from_iter(declared),
-            [("name", true, false), ("teeth", false, true), ("teeth.depth", false, false)]
+            [
+                ("name", true, false),
+                ("teeth", false, true),
+                ("teeth.depth", false, false)
+            ]
         );
         assert_eq!(Vec::from_iter(flags.conditional), ["teeth.depth"]);
         assert_eq!(Vec::from_iter(flags.reassigned), ["late"]);

@@ -22,6 +22,10 @@ impl Tally {
         for claim in &self.disputed {
             println!("  not {answer}: {claim}");
         }
-        println!("{reference}: {} of {} \"{answer}\" answers agree", self.agreed, self.agreed + self.disputed.len());
+        println!(
+            "{reference}: {} of {} \"{answer}\" answers agree",
+            self.agreed,
+            self.agreed + self.disputed.len()
+        );
     }
 }

@@ -20,24 +20,33 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let observations = Manifest::read()?.release(&arguments.release)?.observations()?;
-    let (mut always, mut sometimes, mut in_place) = (Tally::default(), Tally::default(), Tally::default());
+    let observations = Manifest::read()?
+        .release(&arguments.release)?
+        .observations()?;
+    let (mut always, mut sometimes, mut in_place) =
+        (Tally::default(), Tally::default(), Tally::default());
     let mut types = 0;
     for entry in WalkDir::new(&arguments.folder).sort_by_file_name() {
         let path = entry?.into_path();
         let name = path.to_string_lossy();
         if !name.ends_with(".go")
-            || ["_test.go", "data_source", "ephemeral", "migrat", "/vendor/"].iter().any(|part| name.contains(part))
+            || ["_test.go", "data_source", "ephemeral", "migrat", "/vendor/"]
+                .iter()
+                .any(|part| name.contains(part))
         {
             continue;
         }
         let text = fs::read_to_string(&path)?;
-        let Some(token) = type_of(&path, &text, &observations) else { continue };
+        let Some(token) = type_of(&path, &text, &observations) else {
+            continue;
+        };
         let flags = go_source::read(&text)?;
         types += usize::from(!flags.declared.is_empty());
         let effects = &observations[token];
         for (attribute, effect) in &effects.edits {
-            let Some(is_flagged) = stated_flag(&flags, attribute) else { continue };
+            let Some(is_flagged) = stated_flag(&flags, attribute) else {
+                continue;
+            };
             let may_replace = is_flagged || flags.conditional.contains(attribute);
             match effect {
                 Effect::Always => always.add(is_flagged, token, attribute),
@@ -49,7 +58,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             }
         }
     }
-    ensure!(types > 0, "{} declares none of the release's types", arguments.folder.display());
+    ensure!(
+        types > 0,
+        "{} declares none of the release's types",
+        arguments.folder.display()
+    );
     always.print(&arguments.release, "always");
     sometimes.print(&arguments.release, "sometimes");
     in_place.print(&arguments.release, "in place");
@@ -67,7 +80,9 @@ fn type_of<'a>(path: &Path, text: &str, observations: &'a Observations) -> Optio
         .map(|name| name.trim_start_matches(&format!("{provider}_")));
     let known = |name: &str| observations.get_key_value(name).map(|(token, _)| token);
     let mut quoted = text.split('"').filter_map(known);
-    let only = quoted.next().filter(|first| quoted.all(|other| other == *first));
+    let only = quoted
+        .next()
+        .filter(|first| quoted.all(|other| other == *first));
     only.or_else(|| known(&format!("{provider}_{}", own?)))
 }
 
@@ -76,16 +91,22 @@ fn type_of<'a>(path: &Path, text: &str, observations: &'a Observations) -> Optio
 fn stated_flag(flags: &Flags, attribute: &str) -> Option<bool> {
     let within = |block: &str| {
         let start = format!("{block}.");
-        flags.declared.iter().filter(move |(name, _)| name.starts_with(&start)).map(|(_, declared)| declared)
+        flags
+            .declared
+            .iter()
+            .filter(move |(name, _)| name.starts_with(&start))
+            .map(|(_, declared)| declared)
     };
     let is_flagged = flags.declared.get(attribute)?.is_flagged;
     let is_in_flagged_set = attribute.match_indices('.').any(|(end, _)| {
         let block = &attribute[..end];
-        flags
-            .declared
-            .get(block)
-            .is_some_and(|outer| outer.is_set && (outer.is_flagged || within(block).any(|one| one.is_flagged)))
+        flags.declared.get(block).is_some_and(|outer| {
+            outer.is_set && (outer.is_flagged || within(block).any(|one| one.is_flagged))
+        })
     });
-    let is_reassigned = attribute.split('.').any(|name| flags.reassigned.contains(name));
-    (!is_reassigned && within(attribute).next().is_none() && (is_flagged || !is_in_flagged_set)).then_some(is_flagged)
+    let is_reassigned = attribute
+        .split('.')
+        .any(|name| flags.reassigned.contains(name));
+    (!is_reassigned && within(attribute).next().is_none() && (is_flagged || !is_in_flagged_set))
+        .then_some(is_flagged)
 }

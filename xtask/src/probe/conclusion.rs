@@ -15,18 +15,37 @@ pub struct Trials {
 
 impl Trials {
     pub fn of_attribute(&self) -> Option<Effect> {
-        let has = |answer| self.round_trips.iter().flatten().any(|one| *one == Some(answer));
-        let has_both_directions = self.round_trips.iter().any(|trip| trip.iter().all(Option::is_some));
+        let has = |answer| {
+            self.round_trips
+                .iter()
+                .flatten()
+                .any(|one| *one == Some(answer))
+        };
+        let has_both_directions = self
+            .round_trips
+            .iter()
+            .any(|trip| trip.iter().all(Option::is_some));
         if !has(true) {
             return has_both_directions.then_some(Effect::InPlace);
         }
-        let is_always = has_both_directions && !has(false) && !self.lacks_fixed_flag && self.added != Some(false);
-        Some(if is_always { Effect::Always } else { Effect::Sometimes })
+        let is_always = has_both_directions
+            && !has(false)
+            && !self.lacks_fixed_flag
+            && self.added != Some(false);
+        Some(if is_always {
+            Effect::Always
+        } else {
+            Effect::Sometimes
+        })
     }
 
     /// One entry says too little of others for the answer to be "always".
     pub fn of_block(&self) -> Option<Effect> {
-        Some(if self.added? || self.removed == Some(true) { Effect::Sometimes } else { Effect::InPlace })
+        Some(if self.added? || self.removed == Some(true) {
+            Effect::Sometimes
+        } else {
+            Effect::InPlace
+        })
     }
 }
 
@@ -41,9 +60,19 @@ mod tests {
     fn always_and_in_place_need_both_directions_and_no_exception() {
         for (round_trips, added, lacks_fixed_flag, expected) in [
             (vec![[YES, YES]], YES, false, Some(Effect::Always)),
-            (vec![[YES, YES], [None, None]], None, false, Some(Effect::Always)),
+            (
+                vec![[YES, YES], [None, None]],
+                None,
+                false,
+                Some(Effect::Always),
+            ),
             (vec![[YES, NO]], None, false, Some(Effect::Sometimes)),
-            (vec![[YES, YES], [NO, NO]], None, false, Some(Effect::Sometimes)),
+            (
+                vec![[YES, YES], [NO, NO]],
+                None,
+                false,
+                Some(Effect::Sometimes),
+            ),
             (vec![[YES, None]], None, false, Some(Effect::Sometimes)),
             (vec![[YES, YES]], NO, false, Some(Effect::Sometimes)),
             (vec![[YES, YES]], None, true, Some(Effect::Sometimes)),
@@ -51,8 +80,18 @@ mod tests {
             (vec![[NO, None]], NO, true, None),
             (vec![], None, false, None),
         ] {
-            let trials = Trials { round_trips, added, removed: None, lacks_fixed_flag };
-            assert_eq!(trials.of_attribute(), expected, "{:?}, added {added:?}", trials.round_trips);
+            let trials = Trials {
+                round_trips,
+                added,
+                removed: None,
+                lacks_fixed_flag,
+            };
+            assert_eq!(
+                trials.of_attribute(),
+                expected,
+                "{:?}, added {added:?}",
+                trials.round_trips
+            );
         }
     }
 }

@@ -39,16 +39,26 @@ pub struct Experiment<'a, 'b> {
 }
 
 fn dotted(route: &[&Node]) -> String {
-    route.iter().map(|node| node.name.as_str()).collect::<Vec<_>>().join(".")
+    route
+        .iter()
+        .map(|node| node.name.as_str())
+        .collect::<Vec<_>>()
+        .join(".")
 }
 
 fn value_at(root: &Value, route: &[&Node]) -> Value {
-    slot(&mut root.clone(), route).map(Value::take).unwrap_or_default()
+    slot(&mut root.clone(), route)
+        .map(Value::take)
+        .unwrap_or_default()
 }
 
 /// The values to step through. A collection also grows and shrinks.
 fn values(node: &Node) -> Vec<Value> {
-    let mut values: Vec<Value> = node.samples.iter().map(|sample| node.wrap(sample.clone())).collect();
+    let mut values: Vec<Value> = node
+        .samples
+        .iter()
+        .map(|sample| node.wrap(sample.clone()))
+        .collect();
     match (node.nesting, &node.samples[..]) {
         (Nesting::List | Nesting::Set, [.., before, last]) => values.push(json!([last, before])),
         (Nesting::Map, [.., before, last]) => values.push(json!({ "key": last, "other": before })),
@@ -60,7 +70,9 @@ fn values(node: &Node) -> Vec<Value> {
 impl<'a> Experiment<'a, '_> {
     /// Every top-level attribute is tried, and nested ones, shallowest first, until there have been `limit` in all.
     pub fn run(&mut self, limit: usize) -> Result<Effects, String> {
-        let base = self.first_base().ok_or_else(|| self.session.error.clone())?;
+        let base = self
+            .first_base()
+            .ok_or_else(|| self.session.error.clone())?;
         let crowded = self.crowded_plans(&base);
         let (mut effects, mut tried) = (Effects::default(), 0);
         let mut pending: VecDeque<(Route<'a>, Base)> = VecDeque::from([(Vec::new(), base)]);
@@ -83,11 +95,18 @@ impl<'a> Experiment<'a, '_> {
                 if self.session.is_over() {
                     return Ok(effects);
                 }
-                let effect =
-                    effect.filter(|effect| *effect != Effect::InPlace || !crowded.casts_doubt_on(&route, &trials));
-                effects.edits.extend(effect.map(|effect| (dotted(&route), effect)));
-                effects.when_added.extend((trials.added == Some(true)).then(|| dotted(&route)));
-                effects.when_removed.extend((trials.removed == Some(true)).then(|| dotted(&route)));
+                let effect = effect.filter(|effect| {
+                    *effect != Effect::InPlace || !crowded.casts_doubt_on(&route, &trials)
+                });
+                effects
+                    .edits
+                    .extend(effect.map(|effect| (dotted(&route), effect)));
+                effects
+                    .when_added
+                    .extend((trials.added == Some(true)).then(|| dotted(&route)));
+                effects
+                    .when_removed
+                    .extend((trials.removed == Some(true)).then(|| dotted(&route)));
             }
         }
         Ok(effects)
@@ -99,31 +118,63 @@ impl<'a> Experiment<'a, '_> {
 
     fn base(&mut self, config: Value) -> Option<Base> {
         let is_adopted = self.hints.adopt;
-        let prior = if is_adopted { self.root.overlaid(&config, &json!({ "id": "probe" })) } else { Value::Null };
+        let prior = if is_adopted {
+            self.root.overlaid(&config, &json!({ "id": "probe" }))
+        } else {
+            Value::Null
+        };
         let created = self.plan(&prior, &config)?;
-        let fillings: &[Filling] =
-            if created.is_legacy { &[Filling::Zeros] } else { &[Filling::Samples, Filling::Nulls] };
+        let fillings: &[Filling] = if created.is_legacy {
+            &[Filling::Zeros]
+        } else {
+            &[Filling::Samples, Filling::Nulls]
+        };
         let (state, noise) = fillings.iter().find_map(|&filling| {
             let mut state = created.state.clone();
             self.root.apply(&mut state, filling);
             let noise = self.plan(&state, &config)?.replaces;
             Some((state, noise))
         })?;
-        Some(Base { config, state, fixed: (created.is_legacy && !is_adopted).then_some(created.replaces), noise })
+        Some(Base {
+            config,
+            state,
+            fixed: (created.is_legacy && !is_adopted).then_some(created.replaces),
+            noise,
+        })
     }
 
     /// The top-level attributes that the provider's last complaint names.
     fn blamed(&self) -> Vec<&'a Node> {
-        let words: Vec<&str> = self.session.error.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        self.root.settable().filter(|node| words.contains(&node.name.as_str())).collect()
+        let words: Vec<&str> = self
+            .session
+            .error
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .collect();
+        self.root
+            .settable()
+            .filter(|node| words.contains(&node.name.as_str()))
+            .collect()
     }
 
     /// Configurations that differ from this one in one of the attributes.
     fn variations(config: &Value, nodes: &[&Node]) -> Vec<Value> {
-        let values = |node: &Node| if node.is_leaf() { values(node) } else { vec![node.wrap(node.entry(0, 0))] };
-        let varied =
-            nodes.iter().flat_map(|&node| values(node).into_iter().map(move |value| with(config, &[node], &value)));
-        varied.flatten().filter(|varied| varied != config).take(MAX_CONTEXTS).collect()
+        let values = |node: &Node| {
+            if node.is_leaf() {
+                values(node)
+            } else {
+                vec![node.wrap(node.entry(0, 0))]
+            }
+        };
+        let varied = nodes.iter().flat_map(|&node| {
+            values(node)
+                .into_iter()
+                .map(move |value| with(config, &[node], &value))
+        });
+        varied
+            .flatten()
+            .filter(|varied| varied != config)
+            .take(MAX_CONTEXTS)
+            .collect()
     }
 
     /// The required attributes, the seed, and whatever else the provider's complaints name.
@@ -134,11 +185,16 @@ impl<'a> Experiment<'a, '_> {
                 return Some(base);
             }
             let (blamed, error) = (self.blamed(), self.session.error.clone());
-            if let Some(base) = Self::variations(&config, &blamed).into_iter().find_map(|varied| self.base(varied)) {
+            if let Some(base) = Self::variations(&config, &blamed)
+                .into_iter()
+                .find_map(|varied| self.base(varied))
+            {
                 return Some(base);
             }
             self.session.error = error;
-            let missing = blamed.iter().find(|node| config[&node.name] == node.unset())?;
+            let missing = blamed
+                .iter()
+                .find(|node| config[&node.name] == node.unset())?;
             config[&missing.name] = missing.wrap(missing.entry(0, 0));
         }
         None
@@ -173,8 +229,17 @@ impl<'a> Experiment<'a, '_> {
         (is_changed && planned.replaces.is_subset(&from.noise)).then_some(false)
     }
 
-    fn try_presence(&mut self, without: &Base, within: &Base, route: &[&Node], trials: &mut Trials) {
-        if route.last().is_some_and(|node| value_at(&without.config, route) == node.unset()) {
+    fn try_presence(
+        &mut self,
+        without: &Base,
+        within: &Base,
+        route: &[&Node],
+        trials: &mut Trials,
+    ) {
+        if route
+            .last()
+            .is_some_and(|node| value_at(&without.config, route) == node.unset())
+        {
             trials.added = self.replaces(without, within, route);
             trials.removed = self.replaces(within, without, route);
         }
@@ -187,10 +252,13 @@ impl<'a> Experiment<'a, '_> {
             return trials;
         }
         blamed.retain(|node| node.name != route[0].name);
-        let retried = Self::variations(&base.config, &blamed).into_iter().find_map(|config| {
-            let context = self.base(config)?;
-            Some(self.try_attribute(&context, route).0).filter(|trials| trials.of_attribute().is_some())
-        });
+        let retried = Self::variations(&base.config, &blamed)
+            .into_iter()
+            .find_map(|config| {
+                let context = self.base(config)?;
+                Some(self.try_attribute(&context, route).0)
+                    .filter(|trials| trials.of_attribute().is_some())
+            });
         retried.unwrap_or(trials)
     }
 
@@ -198,7 +266,10 @@ impl<'a> Experiment<'a, '_> {
     fn try_attribute(&mut self, base: &Base, route: &[&Node]) -> (Trials, Vec<&'a Node>) {
         let together = self.hints.together.get(&dotted(route));
         let configs: Vec<Value> = match together {
-            Some(overlays) => overlays.iter().map(|given| self.root.overlaid(&base.config, given)).collect(),
+            Some(overlays) => overlays
+                .iter()
+                .map(|given| self.root.overlaid(&base.config, given))
+                .collect(),
             None => route
                 .last()
                 .into_iter()
@@ -208,7 +279,11 @@ impl<'a> Experiment<'a, '_> {
         };
         let (mut variants, mut blamed) = (Vec::new(), Vec::new());
         for config in configs {
-            match if config == base.config { Some(base.clone()) } else { self.base(config) } {
+            match if config == base.config {
+                Some(base.clone())
+            } else {
+                self.base(config)
+            } {
                 Some(variant) => variants.push(variant),
                 None => blamed = self.blamed(),
             }
@@ -216,12 +291,21 @@ impl<'a> Experiment<'a, '_> {
         let mut trials = Trials::default();
         for (position, one) in variants.iter().enumerate() {
             for other in &variants[position + 1..] {
-                trials.round_trips.push([self.replaces(one, other, route), self.replaces(other, one, route)]);
+                trials.round_trips.push([
+                    self.replaces(one, other, route),
+                    self.replaces(other, one, route),
+                ]);
             }
         }
         // SDKv2 cannot tell false from unset.
-        let telling: Vec<&Base> = variants.iter().filter(|variant| value_at(&variant.config, route) != false).collect();
-        let mut fixed = telling.iter().filter_map(|variant| variant.fixed.as_ref()).peekable();
+        let telling: Vec<&Base> = variants
+            .iter()
+            .filter(|variant| value_at(&variant.config, route) != false)
+            .collect();
+        let mut fixed = telling
+            .iter()
+            .filter_map(|variant| variant.fixed.as_ref())
+            .peekable();
         trials.lacks_fixed_flag = fixed.peek().is_some() && !fixed.any(|fixed| flags(fixed, route));
         if let Some(within) = telling.last().filter(|_| together.is_none()) {
             self.try_presence(base, within, route, &mut trials);
@@ -230,18 +314,31 @@ impl<'a> Experiment<'a, '_> {
     }
 
     fn flagged_either_way(&mut self, one: &Base, other: &Base) -> BTreeSet<Names> {
-        let plans = [self.plan(&one.state, &other.config), self.plan(&other.state, &one.config)];
-        plans.into_iter().flatten().flat_map(|plan| plan.replaces).collect()
+        let plans = [
+            self.plan(&one.state, &other.config),
+            self.plan(&other.state, &one.config),
+        ];
+        plans
+            .into_iter()
+            .flatten()
+            .flat_map(|plan| plan.replaces)
+            .collect()
     }
 
     /// Plans with every attribute set, which reach rules that depend on another attribute.
     fn crowded_plans(&mut self, base: &Base) -> Crowded {
         let mut crowded = Crowded::default();
         for depth in [1, CROWDED_DEPTH] {
-            let Some(second) = self.base(self.root.entry(1, depth)) else { continue };
-            crowded.by_presence.extend(self.flagged_either_way(&second, base));
+            let Some(second) = self.base(self.root.entry(1, depth)) else {
+                continue;
+            };
+            crowded
+                .by_presence
+                .extend(self.flagged_either_way(&second, base));
             if let Some(first) = self.base(self.root.entry(0, depth)) {
-                crowded.by_edits.extend(self.flagged_either_way(&first, &second));
+                crowded
+                    .by_edits
+                    .extend(self.flagged_either_way(&first, &second));
             }
         }
         crowded

@@ -9,10 +9,9 @@ use super::tree::{Nesting, Node};
 
 fn overlaps(names: &Names, route: &[&Node]) -> bool {
     // google flags `effective_labels`, which it works out from `labels`.
-    names
-        .iter()
-        .zip(route)
-        .all(|(name, node)| *name == node.name || name.strip_prefix("effective_") == Some(&node.name))
+    names.iter().zip(route).all(|(name, node)| {
+        *name == node.name || name.strip_prefix("effective_") == Some(&node.name)
+    })
 }
 
 pub fn flags(replaces: &BTreeSet<Names>, route: &[&Node]) -> bool {
@@ -30,10 +29,16 @@ impl Crowded {
     /// An attribute that replaces only beside others is unknown: to warn of every edit to it would mostly be false.
     pub fn casts_doubt_on(&self, route: &[&Node], trials: &Trials) -> bool {
         let is_explained = trials.added == Some(true) || trials.removed == Some(true);
-        let flagged = self.by_edits.iter().chain(self.by_presence.iter().filter(|_| !is_explained));
+        let flagged = self
+            .by_edits
+            .iter()
+            .chain(self.by_presence.iter().filter(|_| !is_explained));
         // A flag on a set may be for any field in it. A flag on a list is for its length.
         let reaches = |names: &Names| match names.len().cmp(&route.len()) {
-            Ordering::Less => names.len().checked_sub(1).is_none_or(|last| route[last].nesting == Nesting::Set),
+            Ordering::Less => names
+                .len()
+                .checked_sub(1)
+                .is_none_or(|last| route[last].nesting == Nesting::Set),
             order => order == Ordering::Equal,
         };
         flagged.filter(|names| overlaps(names, route)).any(reaches)

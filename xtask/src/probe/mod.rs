@@ -61,15 +61,28 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn probe(sandbox: &Sandbox, prefix: &Path, source: &Source, provider: &Provider, arguments: &Arguments) -> Result<()> {
+fn probe(
+    sandbox: &Sandbox,
+    prefix: &Path,
+    source: &Source,
+    provider: &Provider,
+    arguments: &Arguments,
+) -> Result<()> {
     let (name, version) = (source.name(), &source.version);
-    let binary = prefix
-        .join(format!("plugins/{}/{name}/{version}/linux_amd64/terraform-provider-{name}_v{version}", tofu::MIRRORED));
-    let settings = Node::of_block(&provider.provider.block).entry_with(&settings::of(name, &sandbox.stub));
+    let binary = prefix.join(format!(
+        "plugins/{}/{name}/{version}/linux_amd64/terraform-provider-{name}_v{version}",
+        tofu::MIRRORED
+    ));
+    let settings =
+        Node::of_block(&provider.provider.block).entry_with(&settings::of(name, &sandbox.stub));
     let start = || Plugin::start(sandbox.command(&binary), &settings);
     let mut all_hints = hints::read()?;
     let mut plugin = Some(start()?);
-    let mut observations = if arguments.types.is_empty() { Observations::new() } else { source.observations()? };
+    let mut observations = if arguments.types.is_empty() {
+        Observations::new()
+    } else {
+        source.observations()?
+    };
     for (name, schema) in &provider.resource_schemas {
         if !arguments.types.is_empty() && !arguments.types.contains(name) {
             continue;
@@ -86,15 +99,25 @@ fn probe(sandbox: &Sandbox, prefix: &Path, source: &Source, provider: &Provider,
         }
         let began = Instant::now();
         let deadline = began + Duration::try_from_secs_f64(arguments.seconds)? * scale;
-        let mut session =
-            Session { name, plugin: &mut plugin, start: &start, deadline, crashes: 0, error: String::new() };
+        let mut session = Session {
+            name,
+            plugin: &mut plugin,
+            start: &start,
+            deadline,
+            crashes: 0,
+            error: String::new(),
+        };
         session.choose_samples(&mut root, CROWDED_DEPTH);
         let hints = all_hints.remove(name).unwrap_or_default();
         for (path, values) in &hints.values {
             samples::fix(&mut root, path, values);
         }
-        let outcome =
-            Experiment { session: &mut session, root: &root, hints: &hints }.run(arguments.attributes * scale as usize);
+        let outcome = Experiment {
+            session: &mut session,
+            root: &root,
+            hints: &hints,
+        }
+        .run(arguments.attributes * scale as usize);
         let note = if session.is_over() { ", cut short" } else { "" };
         match &outcome {
             Ok(effects) => println!(

@@ -42,10 +42,14 @@ impl Session<'_> {
             return None;
         }
         let began = Instant::now();
-        let answer = self.plugin.take().map_or_else(self.start, Ok).and_then(|plugin| {
-            self.deadline += began.elapsed();
-            Ok((call(&plugin)?, plugin))
-        });
+        let answer = self
+            .plugin
+            .take()
+            .map_or_else(self.start, Ok)
+            .and_then(|plugin| {
+                self.deadline += began.elapsed();
+                Ok((call(&plugin)?, plugin))
+            });
         match answer {
             Ok((answer, plugin)) => {
                 *self.plugin = Some(plugin);
@@ -65,8 +69,15 @@ impl Session<'_> {
         for round in 0..VALIDATION_ROUNDS {
             let (name, config) = (self.name, root.entry(round % 2, depth));
             let mut has_changed = false;
-            for diagnostic in self.ask(|plugin| plugin.validate(name, &config)).unwrap_or_default() {
-                let path = diagnostic.attribute.as_ref().map(wire::AttributePath::names).unwrap_or_default();
+            for diagnostic in self
+                .ask(|plugin| plugin.validate(name, &config))
+                .unwrap_or_default()
+            {
+                let path = diagnostic
+                    .attribute
+                    .as_ref()
+                    .map(wire::AttributePath::names)
+                    .unwrap_or_default();
                 has_changed |= samples::correct(root, &path, &wire::error_text(&[diagnostic]));
             }
             if !has_changed {
@@ -83,21 +94,39 @@ impl Session<'_> {
         self.error = wire::error_text(&response.diagnostics);
         let state = response.planned().filter(|_| self.error.is_empty())?;
         // SDKv2 adds `id` to any other path. Terraform and Pulumi drop a path whose value the plan does not change.
-        let counts =
-            |names: &Names| names != &["id"] && (prior.is_null() || below(prior, names) != below(&state, names));
-        let replaces = response.requires_replace.iter().map(wire::AttributePath::names).filter(counts).collect();
-        Some(Planned { state, replaces, is_legacy: response.is_legacy })
+        let counts = |names: &Names| {
+            names != &["id"] && (prior.is_null() || below(prior, names) != below(&state, names))
+        };
+        let replaces = response
+            .requires_replace
+            .iter()
+            .map(wire::AttributePath::names)
+            .filter(counts)
+            .collect();
+        Some(Planned {
+            state,
+            replaces,
+            is_legacy: response.is_legacy,
+        })
     }
 }
 
 /// The values at `names`, in every entry of the collections on the way.
 fn below<'a>(value: &'a Value, names: &[String]) -> Vec<&'a Value> {
-    let Some((name, rest)) = names.split_first() else { return vec![value] };
+    let Some((name, rest)) = names.split_first() else {
+        return vec![value];
+    };
     match value {
-        Value::Array(entries) => entries.iter().flat_map(|entry| below(entry, names)).collect(),
+        Value::Array(entries) => entries
+            .iter()
+            .flat_map(|entry| below(entry, names))
+            .collect(),
         Value::Object(fields) => match fields.get(name) {
             Some(field) => below(field, rest),
-            None => fields.values().flat_map(|entry| below(entry, names)).collect(),
+            None => fields
+                .values()
+                .flat_map(|entry| below(entry, names))
+                .collect(),
         },
         _ => Vec::new(),
     }

@@ -26,7 +26,9 @@ pub fn of(provider: &str, stub: &str) -> Value {
             "features": [{}], "enhanced_validation": [{ "locations": false, "resource_providers": false }],
         }),
         "azuread" => json!({ "use_cli": true, "use_msi": false }),
-        "docker" => json!({ "host": stub.replace("http", "tcp"), "disable_docker_daemon_check": true }),
+        "docker" => {
+            json!({ "host": stub.replace("http", "tcp"), "disable_docker_daemon_check": true })
+        }
         "kubernetes" => json!({ "host": stub }),
         _ => json!({}),
     }
@@ -37,7 +39,10 @@ pub fn install_files(sandbox: &Sandbox) -> Result<()> {
     for name in ["first", "second"] {
         let folder = sandbox.home().join(name);
         fs::create_dir(&folder)?;
-        fs::write(folder.join("Chart.yaml"), format!("apiVersion: v2\nname: {name}\nversion: 1.0.0\n"))?;
+        fs::write(
+            folder.join("Chart.yaml"),
+            format!("apiVersion: v2\nname: {name}\nversion: 1.0.0\n"),
+        )?;
     }
     install_azure_cli_stub(sandbox)
 }
@@ -51,6 +56,14 @@ fn install_azure_cli_stub(sandbox: &Sandbox) -> Result<()> {
         "accessToken": "e30.eyJvaWQiOiIwIiwidGlkIjoiMCJ9.e30", "expiresOn": "2099-01-01 00:00:00.000000",
     });
     let path = sandbox.home().join("az");
-    fs::write(&path, format!("#!/bin/sh\ncase \"$2\" in list) echo '[{account}]' ;; *) echo '{account}' ;; esac\n"))?;
-    Ok(fs::set_permissions(&path, fs::Permissions::from_mode(0o755))?)
+    fs::write(
+        &path,
+        format!(
+            "#!/bin/sh\ncase \"$2\" in list) echo '[{account}]' ;; *) echo '{account}' ;; esac\n"
+        ),
+    )?;
+    Ok(fs::set_permissions(
+        &path,
+        fs::Permissions::from_mode(0o755),
+    )?)
 }

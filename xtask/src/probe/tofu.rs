@@ -14,9 +14,14 @@ pub const MIRRORED: &str = "registry.terraform.io/hashicorp";
 
 /// A `terraform` block that takes the providers from the prefix.
 pub fn requiring(providers: &[&str], version: Option<&str>) -> String {
-    let version = version.map(|version| format!(", version = \"{version}\"")).unwrap_or_default();
+    let version = version
+        .map(|version| format!(", version = \"{version}\""))
+        .unwrap_or_default();
     let entry = |name: &&str| format!("{name} = {{ source = \"{MIRRORED}/{name}\"{version} }}\n");
-    format!("terraform {{\nrequired_providers {{\n{}}}\n}}\n", String::from_iter(providers.iter().map(entry)))
+    format!(
+        "terraform {{\nrequired_providers {{\n{}}}\n}}\n",
+        String::from_iter(providers.iter().map(entry))
+    )
 }
 
 /// Makes `init` look in the prefix alone.
@@ -34,11 +39,23 @@ pub fn schema(sandbox: &Sandbox, prefix: &Path, source: &Source) -> Result<Provi
     fs::write(module.path().join("main.tf"), text)?;
     let tofu = |arguments: &[&str]| {
         let mut command = sandbox.command(prefix.join("bin/tofu"));
-        let output = command.args(arguments).current_dir(&module).output().context("cannot run tofu")?;
-        ensure!(output.status.success(), "tofu failed for {name}: {}", String::from_utf8_lossy(&output.stderr));
+        let output = command
+            .args(arguments)
+            .current_dir(&module)
+            .output()
+            .context("cannot run tofu")?;
+        ensure!(
+            output.status.success(),
+            "tofu failed for {name}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         Ok(output.stdout)
     };
     tofu(&["init", &plugin_flag(prefix)])?;
     let document: Document = serde_json::from_slice(&tofu(&["providers", "schema", "-json"])?)?;
-    document.provider_schemas.into_values().next().context("tofu printed no schema")
+    document
+        .provider_schemas
+        .into_values()
+        .next()
+        .context("tofu printed no schema")
 }

@@ -66,7 +66,10 @@ impl Node {
         Self::object(&block.attributes, &block.block_types)
     }
 
-    fn object(attributes: &BTreeMap<String, Attribute>, blocks: &BTreeMap<String, NestedBlock>) -> Self {
+    fn object(
+        attributes: &BTreeMap<String, Attribute>,
+        blocks: &BTreeMap<String, NestedBlock>,
+    ) -> Self {
         let attributes = attributes.iter().map(|(name, attribute)| {
             let node = match &attribute.nested_type {
                 Some(nested) => Self {
@@ -94,11 +97,18 @@ impl Node {
             is_block: true,
             ..Self::of_block(&nested.block)
         });
-        Self { kind: Kind::Object, fields: attributes.chain(blocks).collect(), ..Self::default() }
+        Self {
+            kind: Kind::Object,
+            fields: attributes.chain(blocks).collect(),
+            ..Self::default()
+        }
     }
 
     fn of_type(kind: &Value) -> Self {
-        let plain = |kind| Self { kind, ..Self::default() };
+        let plain = |kind| Self {
+            kind,
+            ..Self::default()
+        };
         match (kind.as_str().or(kind[0].as_str()), &kind[1]) {
             (Some("string"), _) => plain(Kind::String),
             (Some("number"), _) => plain(Kind::Number),
@@ -106,12 +116,22 @@ impl Node {
             (Some("object"), Value::Object(fields)) => {
                 let field = |(name, kind): (&String, &Value)| {
                     let node = Self::of_type(kind);
-                    Self { name: name.clone(), is_settable: node.kind != Kind::Other, ..node }
+                    Self {
+                        name: name.clone(),
+                        is_settable: node.kind != Kind::Other,
+                        ..node
+                    }
                 };
-                Self { fields: fields.iter().map(field).collect(), ..plain(Kind::Object) }
+                Self {
+                    fields: fields.iter().map(field).collect(),
+                    ..plain(Kind::Object)
+                }
             }
             (Some(mode @ ("list" | "set" | "map")), entry) => match Self::of_type(entry) {
-                entry if entry.nesting == Nesting::Single => Self { nesting: nesting(mode), ..entry },
+                entry if entry.nesting == Nesting::Single => Self {
+                    nesting: nesting(mode),
+                    ..entry
+                },
                 _ => plain(Kind::Other),
             },
             _ => plain(Kind::Other),
@@ -163,34 +183,56 @@ impl Node {
             true => field.wrap(field.entry(sample, depth.saturating_sub(1))),
             false => field.unset(),
         };
-        self.fields.iter().map(|field| (field.name.clone(), value(field))).collect()
+        self.fields
+            .iter()
+            .map(|field| (field.name.clone(), value(field)))
+            .collect()
     }
 
     /// An entry with nothing but the fields of `given`.
     pub fn entry_with(&self, given: &Value) -> Value {
         let value = |field: &Self| match &given[&field.name] {
             Value::Null => field.unset(),
-            Value::Array(entries) if !field.is_leaf() => entries.iter().map(|entry| field.entry_with(entry)).collect(),
+            Value::Array(entries) if !field.is_leaf() => entries
+                .iter()
+                .map(|entry| field.entry_with(entry))
+                .collect(),
             value => value.clone(),
         };
-        self.fields.iter().map(|field| (field.name.clone(), value(field))).collect()
+        self.fields
+            .iter()
+            .map(|field| (field.name.clone(), value(field)))
+            .collect()
     }
 
     /// `entry`, with the fields of `given` in place of its own.
     pub fn overlaid(&self, entry: &Value, given: &Value) -> Value {
         let given_entry = self.entry_with(given);
-        let value = |name: &str| if given.get(name).is_some() { &given_entry[name] } else { &entry[name] }.clone();
-        self.fields.iter().map(|field| (field.name.clone(), value(&field.name))).collect()
+        let value = |name: &str| {
+            if given.get(name).is_some() {
+                &given_entry[name]
+            } else {
+                &entry[name]
+            }
+            .clone()
+        };
+        self.fields
+            .iter()
+            .map(|field| (field.name.clone(), value(&field.name)))
+            .collect()
     }
 
     /// Gives the unknown fields of a planned entry the values that an apply might.
     pub fn apply(&self, entry: &mut Value, filling: Filling) {
         for field in &self.fields {
-            let Some(value) = entry.get_mut(&field.name) else { continue };
+            let Some(value) = entry.get_mut(&field.name) else {
+                continue;
+            };
             match (field.nesting, field.kind) {
-                _ if *value != UNKNOWN => {
-                    field.entries(value).into_iter().for_each(|entry| field.apply(entry, filling))
-                }
+                _ if *value != UNKNOWN => field
+                    .entries(value)
+                    .into_iter()
+                    .for_each(|entry| field.apply(entry, filling)),
                 (_, Kind::String) if field.name == "id" => *value = json!("probe"),
                 _ if filling == Filling::Samples && field.is_settable && field.is_leaf() => {
                     *value = field.wrap(field.entry(0, 0))
@@ -209,7 +251,9 @@ impl Node {
     /// As Terraform proposes a new state: a computed attribute that the configuration leaves out keeps its value.
     pub fn propose(&self, entry: &mut Value, prior: &Value) {
         for field in &self.fields {
-            let (Some(value), prior) = (entry.get_mut(&field.name), &prior[&field.name]) else { continue };
+            let (Some(value), prior) = (entry.get_mut(&field.name), &prior[&field.name]) else {
+                continue;
+            };
             if value.is_null() && field.is_computed {
                 value.clone_from(prior);
             } else if !field.is_leaf() {
@@ -238,7 +282,12 @@ impl Node {
 /// The value of the last node, within the first entry of each node before it.
 pub fn slot<'a>(root: &'a mut Value, route: &[&Node]) -> Option<&'a mut Value> {
     let (last, parents) = route.split_last()?;
-    parents.iter().try_fold(root, |holder, node| node.first_entry(holder.get_mut(&node.name)?))?.get_mut(&last.name)
+    parents
+        .iter()
+        .try_fold(root, |holder, node| {
+            node.first_entry(holder.get_mut(&node.name)?)
+        })?
+        .get_mut(&last.name)
 }
 
 pub fn with(root: &Value, route: &[&Node], value: &Value) -> Option<Value> {

@@ -74,42 +74,64 @@ pub struct PlanResponse {
 impl Request {
     pub fn new(name: &str, values: &[&Value]) -> Result<Self> {
         let encode = |position: usize| {
-            let Some(value) = values.get(position) else { return anyhow::Ok(None) };
+            let Some(value) = values.get(position) else {
+                return anyhow::Ok(None);
+            };
             let mut msgpack = Vec::new();
             rmpv::encode::write_value(&mut msgpack, &pack(value))?;
             Ok(Some(Dynamic { msgpack }))
         };
-        Ok(Self { name: name.to_owned(), first: encode(0)?, second: encode(1)?, third: encode(2)? })
+        Ok(Self {
+            name: name.to_owned(),
+            first: encode(0)?,
+            second: encode(1)?,
+            third: encode(2)?,
+        })
     }
 }
 
 impl AttributePath {
     pub fn names(&self) -> Vec<String> {
-        self.steps.iter().filter(|step| !step.name.is_empty()).map(|step| step.name.clone()).collect()
+        self.steps
+            .iter()
+            .filter(|step| !step.name.is_empty())
+            .map(|step| step.name.clone())
+            .collect()
     }
 }
 
 impl PlanResponse {
     pub fn planned(&self) -> Option<Value> {
-        Some(unpack(rmpv::decode::read_value(&mut &self.planned.as_ref()?.msgpack[..]).ok()?))
+        Some(unpack(
+            rmpv::decode::read_value(&mut &self.planned.as_ref()?.msgpack[..]).ok()?,
+        ))
     }
 }
 
 pub fn error_text(diagnostics: &[Diagnostic]) -> String {
-    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == 1);
-    errors.map(|error| format!("{} {} ", error.summary, error.detail)).collect()
+    let errors = diagnostics
+        .iter()
+        .filter(|diagnostic| diagnostic.severity == 1);
+    errors
+        .map(|error| format!("{} {} ", error.summary, error.detail))
+        .collect()
 }
 
 fn pack(value: &Value) -> Packed {
     match value {
         Value::Null => Packed::Nil,
         Value::Bool(value) => (*value).into(),
-        Value::Number(number) => number.as_i64().map_or(number.as_f64().unwrap_or_default().into(), Packed::from),
+        Value::Number(number) => number
+            .as_i64()
+            .map_or(number.as_f64().unwrap_or_default().into(), Packed::from),
         Value::String(text) => text.as_str().into(),
         Value::Array(entries) => Packed::Array(entries.iter().map(pack).collect()),
-        Value::Object(fields) => {
-            Packed::Map(fields.iter().map(|(key, value)| (key.as_str().into(), pack(value))).collect())
-        }
+        Value::Object(fields) => Packed::Map(
+            fields
+                .iter()
+                .map(|(key, value)| (key.as_str().into(), pack(value)))
+                .collect(),
+        ),
     }
 }
 

@@ -11,7 +11,9 @@ use crate::eval::calls::Args;
 use crate::eval::val::{ObjectKind, V, Val};
 use crate::eval::{Evaluator, Goal};
 use crate::frontend::language_of;
-use crate::model::{Answer, Field, Kind, Language, Object, OptionName, Role, Route, Symbol, Unknown, Value};
+use crate::model::{
+    Answer, Field, Kind, Language, Object, OptionName, Role, Route, Symbol, Unknown, Value,
+};
 use crate::source::Span;
 
 /// The origins that mark the stand-ins handed to a transform.
@@ -60,7 +62,9 @@ impl Transforms {
 
     /// A transform is evaluated last, so the options that it writes are not yet known to be unreached.
     pub fn encloses(&self, place: &Span) -> bool {
-        self.functions.iter().any(|function| function.contains(place))
+        self.functions
+            .iter()
+            .any(|function| function.contains(place))
     }
 
     pub fn is_own_option(&self, val: &Val) -> bool {
@@ -76,10 +80,13 @@ impl Transforms {
     }
 
     pub fn compare_with_probe(&mut self, left: &Val, right: &Val) -> Option<bool> {
-        let is_probe =
-            |val: &Val| matches!(&val.kind, V::Unknown(unknown) if unknown.symbol == Symbol::of(PROBED_TYPE));
+        let is_probe = |val: &Val| matches!(&val.kind, V::Unknown(unknown) if unknown.symbol == Symbol::of(PROBED_TYPE));
         self.probe.as_ref()?;
-        let other = if is_probe(left) { right } else { is_probe(right).then_some(left)? };
+        let other = if is_probe(left) {
+            right
+        } else {
+            is_probe(right).then_some(left)?
+        };
         self.test_probe(other.as_str()?)
     }
 
@@ -95,12 +102,27 @@ struct Outcome {
 }
 
 impl Evaluator<'_> {
-    fn transform(&mut self, function: Val, route: Route, owner: Option<usize>, is_certain: bool) -> Transform {
+    fn transform(
+        &mut self,
+        function: Val,
+        route: Route,
+        owner: Option<usize>,
+        is_certain: bool,
+    ) -> Transform {
         if let V::Function(closure) = &function.kind {
-            self.transforms.functions.insert(closure.module.file.span(closure.function.range));
+            self.transforms
+                .functions
+                .insert(closure.module.file.span(closure.function.range));
         }
         let registered = (self.transforms.running_module, self.program.resources.len());
-        Transform { function, route, owner, registered, is_certain, only_type: None }
+        Transform {
+            function,
+            route,
+            owner,
+            registered,
+            is_certain,
+            only_type: None,
+        }
     }
 
     pub(in crate::eval) fn register_stack_transform(&mut self, args: &Args, route: Route) -> Val {
@@ -113,9 +135,15 @@ impl Evaluator<'_> {
     pub(in crate::eval) fn register_sst_transform(&mut self, args: &Args) -> Val {
         let (class, function) = (self.arg(args, 0), self.arg(args, 1));
         if let V::External(external) = &class.kind {
-            let token = self.look_up(&self.class_name(external), None, &class.span).0.token;
+            let token = self
+                .look_up(&self.class_name(external), None, &class.span)
+                .0
+                .token;
             let transform = self.transform(function, Route::Transformation, None, false);
-            self.transforms.stack_wide.push(Transform { only_type: Some(token), ..transform });
+            self.transforms.stack_wide.push(Transform {
+                only_type: Some(token),
+                ..transform
+            });
         }
         Val::undefined(&args.span)
     }
@@ -131,20 +159,29 @@ impl Evaluator<'_> {
             for entry in self.entries(&field.val) {
                 // Those of a caller that is not seen are no more certain than the rest of its options.
                 if !self.origin(&entry.val).starts_with("a caller") {
-                    own.push(self.transform(entry.val.clone(), route, Some(index), entry.is_certain()));
+                    own.push(self.transform(
+                        entry.val.clone(),
+                        route,
+                        Some(index),
+                        entry.is_certain(),
+                    ));
                 }
             }
         }
-        self.transforms.by_resource.push((own, self.transforms.running_module));
+        self.transforms
+            .by_resource
+            .push((own, self.transforms.running_module));
     }
 
     pub(super) fn apply_transforms(&mut self) {
         let count = self.program.resources.len();
         let held_back = self.budget.hold_back_from_transforms(count);
         for index in 0..count {
-            let lineage = std::iter::successors(Some(index), |child| self.program.resources[*child].parent);
+            let lineage =
+                std::iter::successors(Some(index), |child| self.program.resources[*child].parent);
             let own = lineage.flat_map(|ancestor| &self.transforms.by_resource[ancestor].0);
-            let mut reaching: Vec<Transform> = own.chain(&self.transforms.stack_wide).cloned().collect();
+            let mut reaching: Vec<Transform> =
+                own.chain(&self.transforms.stack_wide).cloned().collect();
             reaching.sort_by_key(|transform| transform.route == Route::Transform);
             for transform in reaching {
                 let at = self.program.resources[index].span.clone();
@@ -165,25 +202,55 @@ impl Evaluator<'_> {
         if matches!(self.request.goal, Goal::Resources) {
             return;
         }
-        let own = self.transforms.by_resource.iter().take(count).flat_map(|(own, _)| own);
+        let own = self
+            .transforms
+            .by_resource
+            .iter()
+            .take(count)
+            .flat_map(|(own, _)| own);
         let mut probed = FxHashSet::default();
-        for transform in own.chain(&self.transforms.stack_wide).cloned().collect::<Vec<_>>() {
-            let owner_type = transform.owner.map(|owner| self.program.resources[owner].type_info.token.clone());
+        for transform in own
+            .chain(&self.transforms.stack_wide)
+            .cloned()
+            .collect::<Vec<_>>()
+        {
+            let owner_type = transform
+                .owner
+                .map(|owner| self.program.resources[owner].type_info.token.clone());
             // One function can make many transforms, each for a type of its own.
-            let scope = if let V::Function(closure) = &transform.function.kind { Some(closure.scope) } else { None };
-            let identity = (transform.function.span.clone(), scope, transform.only_type.clone());
+            let scope = if let V::Function(closure) = &transform.function.kind {
+                Some(closure.scope)
+            } else {
+                None
+            };
+            let identity = (
+                transform.function.span.clone(),
+                scope,
+                transform.only_type.clone(),
+            );
             if probed.insert((identity, transform.route, owner_type)) {
-                self.as_unit(&transform.function.span, |this| this.probe_transform(&transform));
+                self.as_unit(&transform.function.span, |this| {
+                    this.probe_transform(&transform)
+                });
             }
         }
     }
 
-    fn call_transform(&mut self, transform: &Transform, [token, name, resource]: [Val; 3], inputs: &Value) -> Outcome {
+    fn call_transform(
+        &mut self,
+        transform: &Transform,
+        [token, name, resource]: [Val; 3],
+        inputs: &Value,
+    ) -> Outcome {
         let span = &transform.function.span;
         let props = self.thaw(inputs);
         let opts = self.shallow_copy(&Val::unknown(OWN_OPTIONS, OWN_OPTIONS, span));
         let is_python = language_of(span.path()) == Some(Language::Python);
-        let kind = if is_python { ObjectKind::Options } else { ObjectKind::Plain };
+        let kind = if is_python {
+            ObjectKind::Options
+        } else {
+            ObjectKind::Plain
+        };
         let opts = self.marked(opts, kind);
         let args = match transform.only_type {
             Some(_) => vec![props.clone(), opts.clone(), name],
@@ -202,7 +269,16 @@ impl Evaluator<'_> {
                 )]
             }
         };
-        let args: Vec<Val> = args.into_iter().map(|arg| if is_python { self.marked(arg, kind) } else { arg }).collect();
+        let args: Vec<Val> = args
+            .into_iter()
+            .map(|arg| {
+                if is_python {
+                    self.marked(arg, kind)
+                } else {
+                    arg
+                }
+            })
+            .collect();
         let result = self.call_with(&transform.function, args, span);
         let [inputs, options] = [("props", props), ("opts", opts)].map(|(key, given)| {
             self.each(&result, &mut |this, result| {
@@ -213,19 +289,25 @@ impl Evaluator<'_> {
                 }
             })
         });
-        Outcome { inputs: self.freeze(&inputs), options }
+        Outcome {
+            inputs: self.freeze(&inputs),
+            options,
+        }
     }
 
     fn apply_transform(&mut self, index: usize, transform: &Transform) {
         let resource = &self.program.resources[index];
         if matches!(resource.role, Role::LocalComponent { .. })
-            || transform.only_type.as_deref().is_some_and(|only| only != resource.token())
+            || transform
+                .only_type
+                .as_deref()
+                .is_some_and(|only| only != resource.token())
         {
             return;
         }
         let span = resource.span.clone();
-        let is_in_time =
-            transform.registered.0 == self.transforms.by_resource[index].1 && transform.registered.1 <= index;
+        let is_in_time = transform.registered.0 == self.transforms.by_resource[index].1
+            && transform.registered.1 <= index;
         let is_certain = transform.is_certain && (transform.owner.is_some() || is_in_time);
         let is_typed = resource.found().is_some() || resource.is_component();
         let token = if is_typed {
@@ -236,15 +318,27 @@ impl Evaluator<'_> {
         let (name, before) = (resource.name.clone(), resource.inputs.clone());
         let (name, object) = (self.thaw(&name), self.new_object_id());
         self.objects[object].resource = Some(index);
-        let outcome = self.call_transform(transform, [token, name, Val::new(V::Object(object), &span)], &before);
+        let outcome = self.call_transform(
+            transform,
+            [token, name, Val::new(V::Object(object), &span)],
+            &before,
+        );
         let (mut added, open_lists) = self.read_paths(&outcome.options, transform.route);
-        added.iter_mut().for_each(|entry| entry.is_certain &= is_certain);
-        let replaced: Vec<OptionName> =
-            OptionName::ALL.into_iter().filter(|option| !self.keeps_own(&outcome.options, option.key())).collect();
-        let protects = (!self.keeps_own(&outcome.options, "protect")).then(|| self.flag(&outcome.options, "protect"));
+        added
+            .iter_mut()
+            .for_each(|entry| entry.is_certain &= is_certain);
+        let replaced: Vec<OptionName> = OptionName::ALL
+            .into_iter()
+            .filter(|option| !self.keeps_own(&outcome.options, option.key()))
+            .collect();
+        let protects = (!self.keeps_own(&outcome.options, "protect"))
+            .then(|| self.flag(&outcome.options, "protect"));
         let [keeps_import, keeps_aliases] = ["import", "aliases"].map(|key| {
             self.keeps_own(&outcome.options, key)
-                && self.written_fields(&outcome.options).iter().all(|(written, _)| **written != *key)
+                && self
+                    .written_fields(&outcome.options)
+                    .iter()
+                    .all(|(written, _)| **written != *key)
         });
         let resource = &mut self.program.resources[index];
         if !outcome.inputs.is_same_as(&before) {
@@ -260,7 +354,11 @@ impl Evaluator<'_> {
         if let Some(protects) = protects.filter(|protects| *protects != options.protect) {
             options.protect = if is_certain { protects } else { Answer::Maybe };
         }
-        options.imports = if keeps_import { options.imports } else { Answer::Maybe };
+        options.imports = if keeps_import {
+            options.imports
+        } else {
+            Answer::Maybe
+        };
         options.may_have_other_aliases |= !keeps_aliases;
         // On a component, a path is meant for the children, which the probe stands for.
         if resource.role == Role::Custom {
@@ -272,45 +370,94 @@ impl Evaluator<'_> {
     fn keeps_own(&mut self, options: &Val, key: &str) -> bool {
         let val = self.field(options, key);
         let leaves = self.leaves(&val);
-        leaves.iter().all(|(_, leaf)| self.contents(leaf).iter().any(|part| self.transforms.is_own_option(part)))
+        leaves.iter().all(|(_, leaf)| {
+            self.contents(leaf)
+                .iter()
+                .any(|part| self.transforms.is_own_option(part))
+        })
     }
 }
 
 /// A transform that changes anything may also set what is not seen, so the result is open.
 fn transformed(before: Value, after: Value, is_certain: bool) -> Value {
     let span = before.span.clone();
-    let options: Vec<&Value> = after.alternatives().iter().chain((!is_certain).then_some(&before)).collect();
-    let Some(objects) = options.iter().map(|option| option.as_object()).collect::<Option<Vec<_>>>() else {
+    let options: Vec<&Value> = after
+        .alternatives()
+        .iter()
+        .chain((!is_certain).then_some(&before))
+        .collect();
+    let Some(objects) = options
+        .iter()
+        .map(|option| option.as_object())
+        .collect::<Option<Vec<_>>>()
+    else {
         let symbol = Symbol::of((before.fingerprint(), after.fingerprint()));
-        return Value { kind: Kind::Unknown(Unknown { symbol, origin: "a transform".into() }), span };
+        return Value {
+            kind: Kind::Unknown(Unknown {
+                symbol,
+                origin: "a transform".into(),
+            }),
+            span,
+        };
     };
     let mut merged = Object {
-        rest: Some(Unknown { symbol: Symbol::of("transform"), origin: "a transform".into() }),
+        rest: Some(Unknown {
+            symbol: Symbol::of("transform"),
+            origin: "a transform".into(),
+        }),
         ..Default::default()
     };
     for (key, field) in objects.iter().flat_map(|object| &object.fields) {
         if !merged.fields.contains_key(key) {
-            let kind = one_of(options.iter().map(|option| option.field_or_absent(key)), key);
-            let value = Value { kind, span: field.value.span.clone() };
-            merged.fields.insert(key.clone(), Field { key_span: field.key_span.clone(), value });
+            let kind = one_of(
+                options.iter().map(|option| option.field_or_absent(key)),
+                key,
+            );
+            let value = Value {
+                kind,
+                span: field.value.span.clone(),
+            };
+            merged.fields.insert(
+                key.clone(),
+                Field {
+                    key_span: field.key_span.clone(),
+                    value,
+                },
+            );
         }
     }
-    Value { kind: Kind::Object(merged), span }
+    Value {
+        kind: Kind::Object(merged),
+        span,
+    }
 }
 
 /// Keeps each alternative once, or else every further transform would multiply them.
 fn one_of(values: impl Iterator<Item = Value>, key: &str) -> Kind {
     let mut seen = FxHashSet::default();
-    let mut values: Vec<Value> = values.filter(|value| seen.insert(value.fingerprint())).collect();
+    let mut values: Vec<Value> = values
+        .filter(|value| seen.insert(value.fingerprint()))
+        .collect();
     if values.len() == 1 {
         return values.remove(0).kind;
     }
     seen.clear();
-    let alternatives = values.iter().flat_map(Value::alternatives).filter(|value| seen.insert(value.fingerprint()));
+    let alternatives = values
+        .iter()
+        .flat_map(Value::alternatives)
+        .filter(|value| seen.insert(value.fingerprint()));
     let alternatives: Vec<Value> = alternatives.cloned().collect();
     if alternatives.len() <= MAX_ALTERNATIVES {
         return Kind::OneOf(alternatives, Symbol::of(key));
     }
-    let symbol = Symbol::of(alternatives.iter().map(Value::fingerprint).collect::<Vec<_>>());
-    Kind::Unknown(Unknown { symbol, origin: "a transform".into() })
+    let symbol = Symbol::of(
+        alternatives
+            .iter()
+            .map(Value::fingerprint)
+            .collect::<Vec<_>>(),
+    );
+    Kind::Unknown(Unknown {
+        symbol,
+        origin: "a transform".into(),
+    })
 }

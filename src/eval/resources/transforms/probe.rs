@@ -16,25 +16,40 @@ const MAX_PROBED_TYPES: usize = 200;
 
 impl Evaluator<'_> {
     /// The paths that a transform adds for one type, and the types that it tested for on the way.
-    fn probe_with(&mut self, transform: &Transform, token: Option<&Arc<str>>) -> (Vec<PathEntry>, Vec<Arc<str>>) {
+    fn probe_with(
+        &mut self,
+        transform: &Transform,
+        token: Option<&Arc<str>>,
+    ) -> (Vec<PathEntry>, Vec<Arc<str>>) {
         let span = &transform.function.span;
-        self.transforms.probe = Some(Probe { token: token.cloned(), tested: Vec::new() });
-        let given = token
-            .map_or_else(|| Val::unknown(PROBED_TYPE, PROBED_TYPE, span), |token| Val::string(token.clone(), span));
+        self.transforms.probe = Some(Probe {
+            token: token.cloned(),
+            tested: Vec::new(),
+        });
+        let given = token.map_or_else(
+            || Val::unknown(PROBED_TYPE, PROBED_TYPE, span),
+            |token| Val::string(token.clone(), span),
+        );
         let parts = [
             given,
             Val::unknown("name", "the name of any resource", span),
             Val::unknown(PROBED_RESOURCE, PROBED_RESOURCE, span),
         ];
-        let outcome =
-            self.call_transform(transform, parts, &Value::unknown("the inputs of any resource", span.clone()));
+        let outcome = self.call_transform(
+            transform,
+            parts,
+            &Value::unknown("the inputs of any resource", span.clone()),
+        );
         let tested = self.transforms.probe.take().unwrap_or_default().tested;
         (self.read_paths(&outcome.options, transform.route).0, tested)
     }
 
     pub(super) fn probe_transform(&mut self, transform: &Transform) {
-        let (untyped, mut tested) =
-            if transform.only_type.is_some() { Default::default() } else { self.probe_with(transform, None) };
+        let (untyped, mut tested) = if transform.only_type.is_some() {
+            Default::default()
+        } else {
+            self.probe_with(transform, None)
+        };
         tested.extend(transform.only_type.clone());
         let mut found: Vec<_> = tested
             .iter()
@@ -43,12 +58,19 @@ impl Evaluator<'_> {
             .collect();
         found.push((None, untyped));
         let span = &transform.function.span;
-        let owner_role = transform.owner.map(|owner| self.program.resources[owner].role.clone());
-        let hides_children = transform.owner.is_none_or(|owner| self.may_hide_children(owner));
+        let owner_role = transform
+            .owner
+            .map(|owner| self.program.resources[owner].role.clone());
+        let hides_children = transform
+            .owner
+            .is_none_or(|owner| self.may_hide_children(owner));
         for (token, mut paths) in found {
             if let (
                 Some(owner),
-                Some(Role::PackagedComponent { runs_in_plugin: Answer::Yes, .. }),
+                Some(Role::PackagedComponent {
+                    runs_in_plugin: Answer::Yes,
+                    ..
+                }),
                 Route::Transformation,
             ) = (transform.owner, &owner_role, transform.route)
             {
@@ -61,15 +83,26 @@ impl Evaluator<'_> {
                     .resources
                     .iter()
                     .filter(|resource| token.is_none_or(|token| **token == *resource.token()));
-                of_type.any(|resource| resource.options.paths.iter().any(|seen| seen.span == entry.span))
+                of_type.any(|resource| {
+                    resource
+                        .options
+                        .paths
+                        .iter()
+                        .any(|seen| seen.span == entry.span)
+                })
             };
             paths.retain(|entry| (hides_children && token.is_none()) || !reached(entry));
             let type_info = match token {
-                Some(token) => self.look_up(&TypeName::Token(token.to_string()), None, span).0,
+                Some(token) => {
+                    self.look_up(&TypeName::Token(token.to_string()), None, span)
+                        .0
+                }
                 None => without_schema("resource", "the transform does not test for a type"),
             };
             if !paths.is_empty() {
-                self.program.resources.push(transform_target(type_info, paths, span));
+                self.program
+                    .resources
+                    .push(transform_target(type_info, paths, span));
             }
         }
     }
@@ -80,15 +113,23 @@ impl Evaluator<'_> {
             std::iter::successors(Some(index), |child: &usize| resources[*child].parent)
                 .any(|ancestor| ancestor == owner)
         };
-        let is_opaque =
-            |resource: &Resource| matches!(resource.role, Role::PackagedComponent { .. }) || resource.is_speculative;
-        resources.iter().enumerate().skip(owner).any(|(index, resource)| is_opaque(resource) && is_below(index))
+        let is_opaque = |resource: &Resource| {
+            matches!(resource.role, Role::PackagedComponent { .. }) || resource.is_speculative
+        };
+        resources
+            .iter()
+            .enumerate()
+            .skip(owner)
+            .any(|(index, resource)| is_opaque(resource) && is_below(index))
     }
 }
 
 fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> Resource {
     let at = Span {
-        range: Range { start: span.range.start, end: span.range.end.min(span.file.line_range(span.line()).end) },
+        range: Range {
+            start: span.range.start,
+            end: span.range.end.min(span.file.line_range(span.line()).end),
+        },
         ..span.clone()
     };
     Resource {
@@ -100,7 +141,10 @@ fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> 
         callers: Vec::new(),
         inputs: Value::unknown("the resources that the transform reaches", at.clone()),
         span: at,
-        options: Options { paths, ..Options::default() },
+        options: Options {
+            paths,
+            ..Options::default()
+        },
         parent: None,
         has_unknown_parent: true,
         is_speculative: false,
