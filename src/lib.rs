@@ -17,7 +17,6 @@ mod change;
 pub mod cli;
 mod engine;
 mod eval;
-mod finding;
 mod fix;
 mod frontend;
 mod lsp;
@@ -38,7 +37,7 @@ pub mod syntax;
 use std::fmt;
 
 pub use engine::{Base, Options};
-pub use finding::{ResourceName, Rule, Severity, SuppressedBy};
+pub use model::finding::{ResourceName, Rule, Severity, SuppressedBy};
 pub use policy::ConfigChoice;
 pub use report::{Finding, Fix, Location, Related, Report, Summary, Suppressed, Unchecked};
 

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::row::{FORMAT_VERSION, Row};
 use super::{page, table};
-use crate::finding::Severity;
 use crate::frontend::hcl;
+use crate::model::finding::Severity;
 use crate::report::{Finding, printable_char, sarif, write_json};
 use crate::source::paths;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::inputs::Identity;
 use crate::engine::Outcome;
-use crate::finding::{Finding, Severity};
+use crate::model::finding::{Finding, Severity};
 use crate::report::{self, Report, printable};
 use crate::source::{Span, paths};
 

@@ -1,7 +1,8 @@
 //! What happens to a list that an ignored path goes into when its entries are added, removed or reordered.
 
 use crate::model::{Comparison, Kind, PathEntry, Value};
-use crate::path::{Outcome, PropertyPath, Step, reset};
+use crate::model::{Outcome, reset};
+use crate::path::{PropertyPath, Step};
 use crate::source::Span;
 
 /// Fields that say which entry is which.

@@ -8,7 +8,8 @@ use super::respelling::respelling;
 use crate::model::{
     Answer, CliVersion, Comparison, OptionName, PathEntry, Resource, Unchecked, Value,
 };
-use crate::path::{Outcome, PropertyPath, Step, reset};
+use crate::model::{Outcome, reset};
+use crate::path::{PropertyPath, Step};
 
 #[derive(Default)]
 pub struct Plan<'a> {

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::{RuleName, Verdict, current_folder, note, print};
 use crate::audit::{Audit, Format, Inputs, ResultsFile, Runner, merge, without_credentials};
 use crate::engine::Options;
-use crate::finding::{Rule, Severity};
+use crate::model::finding::{Rule, Severity};
 use crate::report::printable;
 use crate::source::paths;
 use crate::source::write_atomically;

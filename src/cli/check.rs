@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{RuleName, Verdict, current_folder, fixes, has_color, note, print};
 use crate::engine::{Base, Options, Outcome, Workspace};
-use crate::finding::{Rule, Severity};
+use crate::model::finding::{Rule, Severity};
 use crate::policy::{Baseline, ConfigChoice};
 use crate::report::{self, Format, Style, count};
 use crate::source::write_atomically;

@@ -1,7 +1,7 @@
 //! `pulint explain`.
 
 use super::{RuleName, Verdict, print};
-use crate::finding::Rule;
+use crate::model::finding::Rule;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -16,7 +16,7 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::finding::Rule;
+use crate::model::finding::Rule;
 use crate::report::printable;
 
 #[derive(Parser)]

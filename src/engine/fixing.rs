@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Base, Options, Outcome, Workspace};
-use crate::finding::{Finding, Rule};
 use crate::fix::Rewrite;
+use crate::model::finding::{Finding, Rule};
 use crate::source::{Disk, Overlay};
 
 /// Fixes that touch each other take a round each.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Base, Outcome, Workspace, on_workers};
-use crate::finding::Rule;
+use crate::model::finding::Rule;
 use crate::policy::ConfigChoice;
 use crate::source::{Disk, paths};
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::{Index, Options, Outcome, Targets};
-use crate::finding::{Finding, Rule, Suppressed, SuppressedBy};
 use crate::frontend::Loader;
 use crate::model::Unchecked;
+use crate::model::finding::{Finding, Rule, Suppressed, SuppressedBy};
 use crate::policy::{Baseline, Suppression, suppressions_in};
 use crate::source::{Files, Span, paths};
 use crate::{fix, rules};

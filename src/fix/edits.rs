@@ -3,9 +3,9 @@
 use std::cell::LazyCell;
 
 use super::literal::respell;
-use crate::finding::{Change, Finding, TextEdit};
 use crate::frontend::{ListEntry, Lists, language_of};
 use crate::model::Language;
+use crate::model::finding::{Change, Finding, TextEdit};
 use crate::source::{Range, SourceFile, Span};
 
 /// `findings` are sorted by file.

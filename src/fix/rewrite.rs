@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::sync::Arc;
 
-use crate::finding::TextEdit;
+use crate::model::finding::TextEdit;
 use crate::source::{SourceFile, Span, decode, write_atomically};
 
 pub struct Rewrite {

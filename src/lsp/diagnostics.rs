@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::documents::{Document, uri_of};
 use super::positions::{Encoding, Range};
 use crate::engine::Outcome;
-use crate::finding::{Finding, Rule, Severity};
 use crate::model::Unchecked;
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::source::{self, SourceFile, Span};
 
 const HINT: u8 = 4;

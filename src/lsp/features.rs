@@ -7,7 +7,7 @@ use super::documents::Document;
 use super::positions::{Encoding, Position, Range};
 use crate::assist::{self, Completion};
 use crate::engine::Live;
-use crate::finding::{Finding, Rule, TextEdit};
+use crate::model::finding::{Finding, Rule, TextEdit};
 use crate::policy::comment_above;
 
 const PROPERTY_KIND: u8 = 10;

@@ -12,7 +12,7 @@ use super::documents::{Change, Document, path_of};
 use super::positions::Encoding;
 use super::{Failure, features};
 use crate::engine::{Live, STEERING_FILES, Targets, is_searched, may_matter};
-use crate::finding::Finding;
+use crate::model::finding::Finding;
 use crate::source::{SourceFile, paths};
 
 const WATCHED: &str =

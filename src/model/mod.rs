@@ -2,9 +2,11 @@
 
 mod cli_version;
 mod compare;
+pub(crate) mod finding;
 mod json;
 mod language;
 mod program;
+mod reset;
 mod resource;
 mod value;
 
@@ -12,6 +14,7 @@ pub use cli_version::CliVersion;
 pub use compare::Comparison;
 pub use language::Language;
 pub use program::{Misplaced, Misplacement, Problem, Program, Unchecked};
+pub use reset::{Outcome, reset};
 pub use resource::{Alias, OptionName, Options, PathEntry, Resource, Role, Route, Slip, TypeInfo};
 pub use value::{
     Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart,

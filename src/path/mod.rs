@@ -1,7 +1,6 @@
 //! Property paths, read and applied exactly as Pulumi's engine does.
 
 mod parse;
-mod reset;
 #[cfg(test)]
 mod tests;
 mod traversal;
@@ -9,7 +8,6 @@ mod traversal;
 use std::fmt;
 
 pub use parse::ParseError;
-pub use reset::{Outcome, reset};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Step {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::identity::Identity;
-use crate::finding::Finding;
+use crate::model::finding::Finding;
 use crate::source::{Files, ReadError, decode, paths};
 
 const BASELINE_VERSION: u64 = 1;

@@ -7,8 +7,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::finding::{Finding, Rule, Severity, closest};
 use crate::model::CliVersion;
+use crate::model::finding::{Finding, Rule, Severity, closest};
 use crate::path::PropertyPath;
 use crate::source::{SourceFile, paths};
 

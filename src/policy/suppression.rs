@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::finding::{Finding, Rule, TextEdit};
 use crate::frontend::{comments, language_of};
 use crate::model::Language;
+use crate::model::finding::{Finding, Rule, TextEdit};
 use crate::source::{Range, SourceFile, Span, paths};
 
 pub const MARKER: &str = "pulint:";

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{EditCheck, Outcome};
-use crate::finding::{self, ResourceName, Severity, SuppressedBy};
+use crate::model::finding::{self, ResourceName, Severity, SuppressedBy};
 use crate::policy::fingerprints;
 use crate::source::{Span, paths};
 

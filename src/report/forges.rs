@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::data::{Finding, Report};
 use super::text::printable;
-use crate::finding::Severity;
+use crate::model::finding::Severity;
 
 /// A line end would start another workflow command.
 fn data(text: &str) -> String {

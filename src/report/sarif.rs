@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::data::{Finding, Location, Report, Suppressed};
-use crate::finding::{Rule, Severity, SuppressedBy};
+use crate::model::finding::{Rule, Severity, SuppressedBy};
 use crate::source::paths;
 
 pub fn log(runs: Vec<Value>) -> Value {

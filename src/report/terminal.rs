@@ -12,7 +12,7 @@ use miette::{
 
 use super::excerpt::excerpt;
 use super::text::printable;
-use crate::finding::{Finding, Severity};
+use crate::model::finding::{Finding, Severity};
 use crate::source::{Span, paths};
 
 /// One source line, which knows its place in its file.

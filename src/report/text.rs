@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::terminal::{paint, snippets};
 use super::{Format, Style};
 use crate::engine::{EditCheck, Outcome};
-use crate::finding::{Finding, Rule, Severity};
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::source::paths;
 
 /// Control characters and direction overrides could rewrite the terminal.

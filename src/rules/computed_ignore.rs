@@ -1,6 +1,6 @@
 use super::paths::{Typed, Verdict};
-use crate::finding::{Change, Finding, Rule, Severity};
 use crate::model::OptionName;
+use crate::model::finding::{Change, Finding, Rule, Severity};
 use crate::schema::facts;
 
 /// These providers plan from inputs alone, and do not read the list.

@@ -1,5 +1,5 @@
 use super::paths::Use;
-use crate::finding::{Finding, Rule, Severity};
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{OptionName, PathEntry};
 use crate::path::PropertyPath;
 

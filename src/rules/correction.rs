@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use crate::finding::closest;
+use crate::model::finding::closest;
 use crate::model::{Answer, Value};
 use crate::path::{PropertyPath, Step};
 use crate::schema::{Fit, Miss, MissKind, ResourceSchema, Shape};

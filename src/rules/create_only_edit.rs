@@ -1,6 +1,6 @@
 use super::edits::{describe, edit_finding};
 use crate::change::{Consequence, Edit, Update};
-use crate::finding::{Finding, Rule, Severity};
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Answer, CliVersion, Language, OptionName};
 use crate::path::Step;
 use crate::schema::facts;

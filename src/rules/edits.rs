@@ -2,7 +2,7 @@
 
 use super::{create_only_edit, ignored_edit, list_resized, renamed_resource, replacing_edit};
 use crate::change::{Changes, Edit, Update};
-use crate::finding::{Finding, Label, Rule, Severity};
+use crate::model::finding::{Finding, Label, Rule, Severity};
 use crate::model::{CliVersion, Kind, Resource, Value};
 use crate::source::Span;
 

@@ -1,6 +1,6 @@
 use super::edits::at_property;
 use crate::change::{Resize, Shift, Update};
-use crate::finding::{Finding, Rule, Severity};
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Answer, CliVersion, PathEntry, Resource};
 
 const SHIFTS_SHOWN: usize = 3;

@@ -1,7 +1,7 @@
 use super::correction::correct;
 use super::paths::Use;
-use crate::finding::{Finding, Rule, Severity};
 use crate::model::OptionName;
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::path::{ParseError, PropertyPath, Step};
 
 pub(super) fn check(uses: &[Use<'_>]) -> Option<Finding> {

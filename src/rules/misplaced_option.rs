@@ -1,4 +1,4 @@
-use crate::finding::{Change, Finding, Rule, Severity};
+use crate::model::finding::{Change, Finding, Rule, Severity};
 use crate::model::{Misplaced, Misplacement, OptionName, Program};
 
 pub fn check(program: &Program, misplaced: &Misplaced) -> Option<Finding> {

@@ -1,5 +1,5 @@
 use super::paths::{Use, Verdict};
-use crate::finding::{Finding, Rule, Severity};
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Answer, Role, Route};
 
 /// Why a path on a component may reach a child that cannot be seen.

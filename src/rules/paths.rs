@@ -8,11 +8,12 @@ use super::{
     computed_ignore, conflicting_options, list_resized, malformed_path, option_on_component,
     set_element_path, shape_mismatch, unknown_property, unset_ignore, wildcard_on_list,
 };
-use crate::finding::{Change, Finding, ResourceName};
+use crate::model::finding::{Change, Finding, ResourceName};
 use crate::model::{
     Answer, CliVersion, OptionName, PathEntry, Program, Resource, Role, Unchecked, Value,
 };
-use crate::path::{Outcome, PropertyPath, Step, reset};
+use crate::model::{Outcome, reset};
+use crate::path::{PropertyPath, Step};
 use crate::schema::{Fit, Found, Miss, MissKind, Trail};
 use crate::source::Span;
 

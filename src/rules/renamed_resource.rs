@@ -1,5 +1,5 @@
 use crate::change::Rename;
-use crate::finding::{Finding, Label, Rule, Severity};
+use crate::model::finding::{Finding, Label, Rule, Severity};
 use crate::model::{Answer, Resource};
 use crate::schema::facts;
 

@@ -1,5 +1,5 @@
 use super::paths::{Typed, Use};
-use crate::finding::{Finding, Rule, Severity};
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::schema::Trail;
 
 pub(super) fn check(inputs: &[(Typed<'_>, Trail)]) -> Option<Finding> {

@@ -1,6 +1,6 @@
 use super::correction::correct;
 use super::paths::{Typed, Verdict};
-use crate::finding::{Finding, Rule, Severity};
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Answer, Slip};
 use crate::path::{PropertyPath, Step};
 use crate::schema::{Miss, MissKind, Trail};

@@ -1,7 +1,7 @@
 use super::correction::correct;
 use super::paths::{Typed, Verdict};
-use crate::finding::{Finding, Rule, Severity};
 use crate::model::Route;
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::schema::{Found, Miss};
 
 pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {

@@ -1,5 +1,5 @@
-use crate::finding::{Finding, Rule, Severity};
 use crate::model::Problem;
+use crate::model::finding::{Finding, Rule, Severity};
 
 pub fn check(problem: &Problem) -> Finding {
     let extent = if problem.is_partial {

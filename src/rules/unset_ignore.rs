@@ -1,6 +1,6 @@
 use super::paths::{Past, Typed};
-use crate::finding::{Finding, Rule, Severity};
 use crate::model::Answer;
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::path::Step;
 use crate::schema::{Trail, facts};
 

@@ -1,4 +1,4 @@
-use crate::finding::{Change, Finding, Rule, Severity, TextEdit};
+use crate::model::finding::{Change, Finding, Rule, Severity, TextEdit};
 use crate::source::{Range, Span};
 
 /// `rule` is what the comment names, or why it names nothing. Deleting `removal` takes it away.

@@ -1,5 +1,5 @@
 use super::paths::{Typed, Verdict};
-use crate::finding::{Finding, Rule, Severity};
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Answer, CliVersion, Kind, Unknown, Value};
 use crate::path::Step;
 use crate::schema::Trail;

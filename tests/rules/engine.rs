@@ -3,7 +3,8 @@
 //! The tables are not in the repository. They are read from `engine/` in `$PULINT_SHARED`, or else in `../shared`.
 
 use pulint::model::{Comparison, Value};
-use pulint::path::{Outcome, PropertyPath, Step, reset};
+use pulint::model::{Outcome, reset};
+use pulint::path::{PropertyPath, Step};
 use pulint::source::SourceFile;
 use serde_json::{Value as Json, json};
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Resource;
+use super::Resource;
 use crate::source::{Range, Span};
 
 /// How bad a finding is. Warnings and errors fail a run.
@@ -59,7 +59,7 @@ macro_rules! rules {
 
             /// The rule's page, in Markdown.
             pub fn page(self) -> &'static str {
-                match self { $(Self::$variant => include_str!(concat!("../rules/", $name, ".md")),)* }
+                match self { $(Self::$variant => include_str!(concat!("../../rules/", $name, ".md")),)* }
             }
         }
     };

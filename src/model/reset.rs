@@ -1,7 +1,7 @@
 //! What `ignoreChanges` does to new inputs: copies the old value over each ignored location.
 
-use super::{PropertyPath, Step};
-use crate::model::{Answer, Kind, List, Object, Value};
+use super::{Answer, Kind, List, Object, Value};
+use crate::path::{PropertyPath, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
@@ -168,5 +168,80 @@ impl Reset {
             outcome = outcome.max(result);
         }
         outcome
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value as Json, json};
+
+    use super::*;
+    use crate::source::SourceFile;
+
+    fn path(text: &str) -> PropertyPath {
+        PropertyPath::parse(text).unwrap()
+    }
+
+    fn value(json: &Json) -> Value {
+        Value::from_json(json, &SourceFile::new("test", "").start())
+    }
+
+    #[track_caller]
+    fn assert_reset(
+        text: &str,
+        [old, new, result]: [Json; 3],
+        pairs_by_position: bool,
+        outcome: Outcome,
+    ) {
+        let mut new = value(&new);
+        assert_eq!(
+            reset(&path(text), &value(&old), &mut new, pairs_by_position),
+            outcome
+        );
+        assert!(new.is_same_as(&value(&result)), "{new:?}");
+    }
+
+    #[test]
+    fn reset_restores_an_old_value_and_removes_a_new_one() {
+        let [old, new] = [json!({"a": 1}), json!({"a": 2, "b": 3})];
+        assert_reset(
+            "a",
+            [old.clone(), new.clone(), json!({"a": 1, "b": 3})],
+            true,
+            Outcome::Applied,
+        );
+        assert_reset("b", [old, new, json!({"a": 2})], true, Outcome::Applied);
+    }
+
+    #[test]
+    fn a_resized_list_fails_and_pairs_by_position_only_on_later_releases() {
+        let [old, new] = [json!({"a": [{"x": 1}, {"x": 2}]}), json!({"a": [{"x": 2}]})];
+        assert_reset(
+            "a[*].x",
+            [old.clone(), new.clone(), json!({"a": [{"x": 1}]})],
+            true,
+            Outcome::Failed,
+        );
+        assert_reset("a[*].x", [old, new.clone(), new], false, Outcome::Failed);
+    }
+
+    #[test]
+    fn a_name_on_a_list_succeeds_and_ignores_nothing() {
+        let new = json!({"a": [{"x": 2}]});
+        assert_reset(
+            "a.x",
+            [json!({"a": [{"x": 1}]}), new.clone(), new],
+            true,
+            Outcome::Applied,
+        );
+    }
+
+    #[test]
+    fn an_unknown_old_value_leaves_the_new_one_unknown() {
+        let mut new = value(&json!({"a": 1}));
+        let old = Value::unknown("a call", new.span.clone());
+        assert_eq!(reset(&path("a"), &old, &mut new, true), Outcome::Unknown);
+        assert!(matches!(new.kind, Kind::Unknown(_)));
+        assert_eq!(new.has(&path("a").0), Answer::Maybe);
     }
 }
