@@ -127,7 +127,7 @@ impl Runner {
         };
         let (workspace, mut outcome) = options.open()?;
         outcome.unchecked.extend(programs_outside(&workspace, root));
-        outcome.unchecked.sort();
+        model::Unchecked::sort(&mut outcome.unchecked);
         outcome.edits = EditCheck::Skipped(WHY_NO_EDITS.into());
         Ok(Row {
             fails: workspace.fails(&outcome, None),
@@ -158,7 +158,7 @@ fn programs_outside(workspace: &Workspace, root: &Path) -> Vec<model::Unchecked>
                 .is_ok_and(|real| !real.starts_with(root));
         leaves.then(|| model::Unchecked {
             span,
-            reason: "`main` leads outside the repository".into(),
+            reason: model::Reason::MainOutsideRepository,
         })
     };
     workspace

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use crate::model::{Answer, Kind, Program, Resource, Symbol, Value};
+use crate::model::{Answer, Kind, Origin, Program, Resource, Symbol, Value};
 use crate::path::{PropertyPath, Step};
 use crate::schema::ResourceSchema;
 use crate::source::Span;
@@ -103,7 +103,7 @@ fn parse(raw: Option<&RawValue>, is_wanted: impl Fn(&str) -> bool, span: &Span) 
     };
     match read() {
         Ok(members) => Value::from_json(&serde_json::Value::Object(members), span),
-        Err(_) => Value::unknown("a part of the state that cannot be read", span.clone()),
+        Err(_) => Value::unknown(Origin::UnreadableState, span.clone()),
     }
 }
 

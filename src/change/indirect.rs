@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Update;
-use crate::model::{Program, Unchecked};
+use crate::model::{Program, Reason, Unchecked};
 
 /// Which attribute a trigger names is not looked at, so this is a doubt and never a finding.
 pub(super) fn triggered(updates: &[Update<'_>]) -> Vec<Unchecked> {
@@ -22,10 +22,10 @@ pub(super) fn triggered(updates: &[Update<'_>]) -> Vec<Unchecked> {
     };
     let doubt = |update: &Update<'_>| Unchecked {
         span: update.new.span.clone(),
-        reason: format!(
+        reason: Reason::Text(format!(
             "an edit to what `replace_triggered_by` names may replace {}",
             update.new.describe()
-        ),
+        )),
     };
     updates.iter().filter(is_triggered).map(doubt).collect()
 }
@@ -44,7 +44,7 @@ pub fn edited_outputs(old: &Program, new: &Program) -> Vec<Unchecked> {
     edited
         .map(|(name, output)| Unchecked {
             span: output.key_span.clone(),
-            reason: reason(name),
+            reason: Reason::Text(reason(name)),
         })
         .collect()
 }

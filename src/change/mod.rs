@@ -19,7 +19,7 @@ pub use lists::{Resize, Shift};
 pub use plan::Plan;
 pub use state::State;
 
-use crate::model::{CliVersion, Program, Resource, Unchecked};
+use crate::model::{CliVersion, Program, Reason, Resource, Unchecked};
 
 /// A resource that is in both versions.
 pub struct Update<'a> {
@@ -80,7 +80,7 @@ pub fn compare<'a>(
             let reason = format!("edits to {}: {why}", resource.describe());
             changes.unchecked.push(Unchecked {
                 span: resource.span.clone(),
-                reason,
+                reason: Reason::Text(reason),
             });
             continue;
         }

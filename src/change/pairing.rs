@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::earlier::{Earlier, parent_types};
-use crate::model::{Kind, Program, Resource, Role, Symbol, TextPart, Unchecked, Value};
+use crate::model::{Kind, Program, Reason, Resource, Role, Symbol, TextPart, Unchecked, Value};
 
 type Identity = (String, Symbol, bool);
 
@@ -250,7 +250,7 @@ impl Pairing {
         if !resource.is_component() {
             self.unchecked.push(Unchecked {
                 span: resource.span.clone(),
-                reason: format!("edits to {}: {why}", resource.describe()),
+                reason: Reason::Text(format!("edits to {}: {why}", resource.describe())),
             });
         }
     }

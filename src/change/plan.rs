@@ -6,7 +6,7 @@ use super::listed::{Consequence, Listed, listed, switched};
 use super::lists::{Resize, find_resize};
 use super::respelling::respelling;
 use crate::model::{
-    Answer, CliVersion, Comparison, OptionName, PathEntry, Resource, Unchecked, Value,
+    Answer, CliVersion, Comparison, OptionName, PathEntry, Reason, Resource, Unchecked, Value,
 };
 use crate::model::{Outcome, reset};
 use crate::path::{PropertyPath, Step};
@@ -143,7 +143,7 @@ impl<'a> Plan<'a> {
         );
         self.doubts.push(Unchecked {
             span: edit.keys.last().unwrap_or(&resource.span).clone(),
-            reason,
+            reason: Reason::Text(reason),
         });
     }
 

@@ -13,7 +13,7 @@ use crate::change::{self, Earlier, State};
 use crate::frontend::yaml::{self, PROJECT_FILES};
 use crate::frontend::{Loader, hcl, language_of};
 use crate::model::finding::{Finding, Rule};
-use crate::model::{CliVersion, Problem, Program, Resource, Unchecked};
+use crate::model::{CliVersion, Problem, Program, Reason, Resource, Unchecked};
 use crate::rules::{self, History, Past};
 use crate::source::git::Repository;
 use crate::source::{SourceFile, Span, paths};
@@ -215,7 +215,7 @@ impl Run<'_> {
         let listed = |file: &Path| {
             Unchecked {
             span: SourceFile::new(file, "").start(),
-            reason: "edits: this project is in a git repository of its own, so check its folder separately".into(),
+            reason: Reason::Text("edits: this project is in a git repository of its own, so check its folder separately".into()),
         }
         };
         Edits {
@@ -234,7 +234,7 @@ impl Run<'_> {
             |file: &&PathBuf| hcl::is_json(paths::file_name(file)) && self.targets.contains(file);
         let listed = |file: &PathBuf| Unchecked {
             span: SourceFile::new(file, "").start(),
-            reason: "edits: pulint does not read Terraform JSON".into(),
+            reason: Reason::Text("edits: pulint does not read Terraform JSON".into()),
         };
         Edits {
             unchecked: revision
@@ -516,10 +516,10 @@ impl Run<'_> {
             );
             let unread = |problem: &Problem| Unchecked {
                 span: problem.span.file.start(),
-                reason: format!(
+                reason: Reason::Text(format!(
                     "edits: the earlier version of this file is unreadable ({})",
                     problem.cause
-                ),
+                )),
             };
             edits.unchecked.extend(old.problems.iter().map(unread));
             edits.unchecked.extend(change::edited_outputs(old, new));

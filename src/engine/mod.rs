@@ -34,7 +34,7 @@ pub use self::workspace::{Workspace, catalog};
 use crate::change::State;
 use crate::frontend::{Loader, ModuleCache};
 use crate::model::finding::{Finding, Rule, Suppressed};
-use crate::model::{CliVersion, Problem, Program, Unchecked};
+use crate::model::{CliVersion, Problem, Program, Reason, Unchecked};
 use crate::rules::{self, Checked, History};
 use crate::schema::Catalog;
 use crate::source::Span;
@@ -141,7 +141,7 @@ impl Session {
                 && (a.message == b.message || a.rule == Rule::MisplacedOption)
         });
         outcome.unchecked.extend(edits.unchecked);
-        outcome.unchecked.sort();
+        Unchecked::sort(&mut outcome.unchecked);
         outcome.unchecked.dedup();
         outcome.edits = versions.edit_check.clone();
         Ok(outcome)
@@ -276,7 +276,7 @@ impl Run<'_> {
             .filter(|span| !read.contains(span));
         unchecked.extend(stray.map(|span| Unchecked {
             span: span.clone(),
-            reason: format!("`{}` is not seen to reach a resource", span.text()),
+            reason: Reason::StrayOption(span.text().into()),
         }));
         unchecked.extend(
             programs()

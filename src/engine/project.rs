@@ -9,7 +9,7 @@ use super::{Run, Targets};
 use crate::eval::{self, Goal, Request};
 use crate::frontend::yaml::{self, PROGRAM_FILES, PROJECT_FILES, ProjectFile, Stack};
 use crate::frontend::{Loader, language_of};
-use crate::model::{CliVersion, Language, Problem, Program, Unchecked};
+use crate::model::{CliVersion, Language, Problem, Program, Reason, Unchecked};
 use crate::source::{Files, decode, paths};
 
 /// Remembers which project each folder belongs to.
@@ -165,13 +165,13 @@ impl Project {
             Some(file) if file.has_compiler() && !hosted.is_empty() => {
                 unchecked.push(Unchecked {
                     span: file.runtime_span(),
-                    reason: "the program is the output of a compiler".into(),
+                    reason: Reason::CompiledProgram,
                 });
             }
             Some(file)
                 if program.is_none() && !hosted.is_empty() && file.runtime() == Some("yaml") =>
             {
-                let reason = "no Pulumi YAML program is where `main` points".into();
+                let reason = Reason::NoProgramAtMain { language: "YAML" };
                 unchecked.push(Unchecked {
                     span: file.runtime_span(),
                     reason,
@@ -192,7 +192,7 @@ impl Project {
                     .filter_map(|path| loader.source(path).ok());
                 unchecked.extend(unread.map(|source| Unchecked {
                     span: source.start(),
-                    reason: "Pulumi does not read resources from this file".into(),
+                    reason: Reason::ResourcesNotRead,
                 }));
             }
             None if self.problem.is_none() => roots.extend(hosted),

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::{Index, Options, Outcome, Targets};
 use crate::frontend::Loader;
-use crate::model::Unchecked;
 use crate::model::finding::{Finding, Rule, Suppressed, SuppressedBy};
+use crate::model::{Reason, Unchecked};
 use crate::policy::{Baseline, Suppression, suppressions_in};
 use crate::source::{Files, Span, paths};
 use crate::{fix, rules};
@@ -119,9 +119,9 @@ pub(super) fn review(
         .unchecked
         .extend(hidden.into_iter().map(|finding| Unchecked {
             span: finding.span,
-            reason: finding.message,
+            reason: Reason::HiddenFinding(finding.message),
         }));
-    outcome.unchecked.sort();
+    Unchecked::sort(&mut outcome.unchecked);
     fix::resolve(&mut outcome.findings);
     Ok(())
 }

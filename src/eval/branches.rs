@@ -8,7 +8,7 @@ use super::assumptions::Assumption;
 use super::budget::MAX_ALTERNATIVES;
 use super::val::{Choice, Guard, Literal, V, Val};
 use crate::frontend::hcl::to_bool;
-use crate::model::{Scalar, Symbol};
+use crate::model::{Origin, Scalar, Symbol};
 use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -175,7 +175,7 @@ impl Evaluator<'_> {
             self.clobber(&otherwise);
             return Val::unknown(
                 (when, self.symbol(&then), self.symbol(&otherwise)),
-                "too many alternatives",
+                Origin::TooManyAlternatives,
                 &then.span,
             );
         }
@@ -197,11 +197,11 @@ impl Evaluator<'_> {
     }
 
     /// The value, or else something that is not known.
-    pub(super) fn or_unknown(&mut self, val: Val, origin: &str) -> Val {
+    pub(super) fn or_unknown(&mut self, val: Val, origin: Origin) -> Val {
         if matches!(val.kind, V::Unknown(_)) {
             return val;
         }
-        let symbol = Symbol::of((self.symbol(&val), origin));
+        let symbol = Symbol::of((self.symbol(&val), &origin));
         let unknown = Val::unknown(symbol, origin, &val.span);
         self.choose(vec![(symbol, true)], val, unknown)
     }
@@ -210,7 +210,7 @@ impl Evaluator<'_> {
     pub(super) fn overwritten(&mut self, born: u32, old: Val, new: Val) -> Val {
         let (guard, repeats) = self.assumed_since(born);
         let new = if repeats {
-            self.or_unknown(new, "a loop of unknown length")
+            self.or_unknown(new, Origin::Loop)
         } else {
             new
         };

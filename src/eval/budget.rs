@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::Evaluator;
 use super::val::Val;
-use crate::model::{Symbol, Unknown};
+use crate::model::{Origin, Reason, Symbol};
 use crate::source::Span;
 
 /// For one top-level statement or one uncalled function, plus [`UNIT_STEPS_PER_BYTE`] for each byte of its file.
@@ -157,7 +157,7 @@ impl Evaluator<'_> {
         let first_resource = self.program.resources.len();
         let result = body(self);
         if self.budget.is_spent {
-            self.leave_unchecked(at, "the evaluation budget ran out here");
+            self.leave_unchecked(at, Reason::OverBudget);
             self.program.resources[first_resource..]
                 .iter_mut()
                 .for_each(|resource| resource.is_incomplete = true);
@@ -171,5 +171,5 @@ impl Evaluator<'_> {
 }
 
 pub fn over_budget(span: &Span) -> Val {
-    Val::unknown(Symbol::unique(), Unknown::OVER_BUDGET, span)
+    Val::unknown(Symbol::unique(), Origin::OverBudget, span)
 }

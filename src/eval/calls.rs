@@ -9,7 +9,7 @@ use super::statements::Flow;
 use super::sweep::address;
 use super::val::{Closure, Entry, V, Val};
 use crate::frontend::ir::{Element, Expr, ExprKind};
-use crate::model::Unknown;
+use crate::model::{Origin, Reason};
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -218,7 +218,7 @@ impl Evaluator<'_> {
     /// Treats a call as one of code that is not followed.
     fn give_up(&mut self, this: Option<&Val>, args: &Args) -> Val {
         let result = self.derive("given up", args.vals(), &args.span);
-        let unknown = Val::unknown(self.symbol(&result), Unknown::OVER_BUDGET, &args.span);
+        let unknown = Val::unknown(self.symbol(&result), Origin::OverBudget, &args.span);
         args.vals().for_each(|val| self.clobber(val));
         if let Some(Val {
             kind: V::Object(id),
@@ -254,17 +254,14 @@ impl Evaluator<'_> {
                 >= MAX_RECURSION
         {
             if !self.is_side_call(closure, args) {
-                self.leave_unchecked(
-                    &args.callee_span,
-                    "calls nest deeper here than the evaluation budget allows",
-                );
+                self.leave_unchecked(&args.callee_span, Reason::CallsTooDeep);
             }
             return self.give_up(None, args);
         }
         self.sweep.note_call(function);
         let scope = self.new_scope(Some(closure.scope));
         if !function.is_arrow {
-            let unbound = || Val::unknown("this", "`this`", &args.span);
+            let unbound = || Val::unknown("this", Origin::This, &args.span);
             self.scopes[scope].this = Some(
                 closure
                     .this
@@ -295,7 +292,7 @@ impl Evaluator<'_> {
         };
         let fallback = match (last, flow) {
             (Some((_, val)), _) => val,
-            (None, Flow::Throw) => Val::unknown("throws", "a function that throws", &args.span),
+            (None, Flow::Throw) => Val::unknown("throws", Origin::Throw, &args.span),
             (None, _) => Val::undefined(&args.span),
         };
         let result = returns

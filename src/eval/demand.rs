@@ -15,7 +15,7 @@ use super::sweep::{Definition, address};
 use super::val::{Class, Closure, V, Val};
 use super::{Evaluator, Goal};
 use crate::frontend::ir::{Expr, ExprKind, Module, Name, Stmt};
-use crate::model::{Answer, Kind, OptionName, Resource, Unknown, Value};
+use crate::model::{Answer, Kind, OptionName, Origin, Resource, Value};
 use crate::path::Step;
 use crate::source::{Range, SourceFile, paths};
 
@@ -137,7 +137,7 @@ impl Demand {
 }
 
 fn is_from_caller(value: &Value) -> bool {
-    matches!(&value.kind, Kind::Unknown(unknown) if unknown.is_from_caller())
+    matches!(&value.kind, Kind::Unknown(unknown) if unknown.origin.is_from_caller())
 }
 
 /// Whether a verdict on one of its paths could change once the caller's arguments are known.
@@ -158,7 +158,7 @@ fn depends_on_caller(resource: &Resource) -> bool {
 
 /// Whether a side call that was given up holds the answer for one of its wildcards.
 pub fn has_wildcard_over_unfinished_list(resource: &Resource) -> bool {
-    let is_unfinished = |value: &Value| matches!(&value.kind, Kind::Unknown(unknown) if *unknown.origin == *Unknown::OVER_BUDGET);
+    let is_unfinished = |value: &Value| matches!(&value.kind, Kind::Unknown(unknown) if unknown.origin == Origin::OverBudget);
     resource
         .options
         .entries(OptionName::IgnoreChanges)

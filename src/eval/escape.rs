@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Evaluator;
 use super::val::{V, Val};
-use crate::model::{Scalar, Symbol, Unknown};
+use crate::model::{Origin, Scalar, Symbol, Unknown};
 use crate::source::Span;
 
 impl Evaluator<'_> {
@@ -67,7 +67,6 @@ impl Evaluator<'_> {
 
     /// The value escapes, and every list and object in it may be changed.
     pub(super) fn clobber(&mut self, val: &Val) {
-        const ORIGIN: &str = "a value that code that is not followed may change";
         if !matches!(val.kind, V::List(_) | V::Object(_) | V::Choice(_)) || self.is_resource(val) {
             return;
         }
@@ -78,14 +77,18 @@ impl Evaluator<'_> {
                     self.open(
                         id,
                         Unknown {
-                            symbol: Symbol::of(ORIGIN),
-                            origin: ORIGIN.into(),
+                            symbol: Symbol::of(Origin::Clobbered),
+                            origin: Origin::Clobbered,
                         },
                     );
                 }
                 V::List(id) if !std::mem::replace(&mut self.lists[id].is_clobbered, true) => {
                     self.shuffle(id, &part.span);
-                    let others = self.any_entries(&Val::unknown(ORIGIN, ORIGIN, &part.span));
+                    let others = self.any_entries(&Val::unknown(
+                        Origin::Clobbered,
+                        Origin::Clobbered,
+                        &part.span,
+                    ));
                     self.lists[id].entries.push(others);
                 }
                 _ => {}

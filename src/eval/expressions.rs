@@ -9,7 +9,7 @@ use super::scopes::Binding;
 use super::symbols::symbol_of_text;
 use super::val::{Closure, Entry, ObjectKind, V, Val};
 use crate::frontend::ir::{Element, Expr, ExprKind, Function, Member};
-use crate::model::{Scalar, Symbol};
+use crate::model::{Origin, Scalar, Symbol};
 use crate::source::Span;
 
 impl Evaluator<'_> {
@@ -32,7 +32,7 @@ impl Evaluator<'_> {
             ExprKind::This | ExprKind::Super => self
                 .method_scope()
                 .and_then(|scope| scope.this.clone())
-                .unwrap_or_else(|| Val::unknown("this", "`this`", span)),
+                .unwrap_or_else(|| Val::unknown("this", Origin::This, span)),
             ExprKind::List(elements) => {
                 let entries = self.elements(elements);
                 self.new_list(
@@ -95,9 +95,7 @@ impl Evaluator<'_> {
             ExprKind::Require(specifier) => self.import(specifier, true, span),
             ExprKind::Builtin(package, name) => Val::external(package, [Arc::clone(name)], span),
             ExprKind::Opaque(parts) => self.opaque(parts, span),
-            ExprKind::Damaged => {
-                Val::unknown(Symbol::unique(), "text that could not be parsed", span)
-            }
+            ExprKind::Damaged => Val::unknown(Symbol::unique(), Origin::Unparsed, span),
             ExprKind::Resource(declaration) => self.eval_declaration(declaration, span),
             ExprKind::Config(key, default) => self.declared_setting(key, default.as_deref(), span),
             ExprKind::StackName => self.stack_name(span),

@@ -3,7 +3,7 @@
 use super::Evaluator;
 use super::budget::over_budget;
 use super::val::{Entry, Field, ObjectKind, V, Val};
-use crate::model::{self, Item, Kind, List, Object, Presence, Reference, Symbol, Unknown, Value};
+use crate::model::{self, Item, Kind, List, Object, Origin, Presence, Reference, Symbol, Value};
 use crate::schema::camel_case;
 
 /// Also ends an object that holds itself.
@@ -17,7 +17,7 @@ impl Evaluator<'_> {
     fn freeze_within(&mut self, val: &Val, depth: usize) -> Value {
         let val = self.settle(val);
         let Some(depth) = depth.checked_sub(1).filter(|_| self.spend(1)) else {
-            return Value::unknown(Unknown::OVER_BUDGET, val.span);
+            return Value::unknown(Origin::OverBudget, val.span);
         };
         let kind = match &val.kind {
             V::Missing | V::Undefined | V::Null => Kind::Absent,

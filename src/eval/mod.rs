@@ -44,7 +44,7 @@ use self::val::{Guard, ListCell, ObjectCell, Val};
 use crate::frontend::Loader;
 use crate::frontend::ir::Module;
 use crate::frontend::yaml::Stack;
-use crate::model::{Language, Program, Symbol, Unchecked};
+use crate::model::{Language, Program, Reason, Symbol, Unchecked};
 use crate::schema::Catalog;
 use crate::source::{Range, SourceFile, Span};
 
@@ -198,11 +198,8 @@ impl<'a> Evaluator<'a> {
         self.frame.module.file.span(range)
     }
 
-    fn leave_unchecked(&mut self, span: &Span, reason: impl Into<String>) {
-        let entry = Unchecked {
-            span: span.clone(),
-            reason: reason.into(),
-        };
+    fn leave_unchecked(&mut self, span: &Span, reason: Reason) {
+        let entry = Unchecked::new(span.clone(), reason);
         if self.program.unchecked.last() != Some(&entry) {
             self.program.unchecked.push(entry);
         }

@@ -9,7 +9,7 @@ use super::statements::Flow;
 use super::val::{V, Val};
 use crate::frontend::ir::{Module, Name, Stmt};
 use crate::frontend::{Target, language_of};
-use crate::model::Language;
+use crate::model::{Language, Origin, Reason};
 use crate::source::{Range, Span};
 
 pub struct Instance {
@@ -126,7 +126,7 @@ impl Evaluator<'_> {
         if let Some((package, name)) = specifier.split_once(':').filter(|_| self.is_python()) {
             return self.import_from(package, name, span);
         }
-        let unknown = || Val::unknown(specifier, &format!("the module `{specifier}`"), span);
+        let unknown = || Val::unknown(specifier, Origin::Package(specifier.into()), span);
         match self
             .request
             .loader
@@ -134,7 +134,7 @@ impl Evaluator<'_> {
         {
             Target::Package(package, path) => Val::external(&package, path, span),
             Target::Missing => {
-                self.leave_unchecked(span, format!("cannot resolve the import `{specifier}`"));
+                self.leave_unchecked(span, Reason::UnresolvedImport(specifier.into()));
                 unknown()
             }
             Target::File(path) => match self.load(&path) {
@@ -200,13 +200,7 @@ impl Evaluator<'_> {
 
     pub(super) fn module_member(&mut self, id: usize, name: &Name, span: &Span) -> Val {
         let found = self.export(id, name, span, &mut Vec::new());
-        found.unwrap_or_else(|| {
-            Val::unknown(
-                name,
-                &format!("`{name}`, which its module is not seen to export"),
-                span,
-            )
-        })
+        found.unwrap_or_else(|| Val::unknown(name, Origin::MissingExport(Arc::clone(name)), span))
     }
 
     /// `visited` ends cycles of `export *`.

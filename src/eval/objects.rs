@@ -140,7 +140,7 @@ impl Evaluator<'_> {
             match (&rest, resource) {
                 (Some(_), _) | (_, Some(_)) if matches!(shared.kind, V::Unknown(_)) => {}
                 (Some(rest), _) if !matches!(shared.kind, V::Function(_)) => {
-                    return self.or_unknown(shared, &rest.origin);
+                    return self.or_unknown(shared, rest.origin.clone());
                 }
                 _ => return shared,
             }
@@ -184,7 +184,7 @@ impl Evaluator<'_> {
             return unknown;
         }
         // The callers that are not seen may never ask for some of the fields.
-        if matches!(&key.kind, V::Unknown(unknown) if unknown.is_from_caller()) {
+        if matches!(&key.kind, V::Unknown(unknown) if unknown.origin.is_from_caller()) {
             self.note_escape(object);
         }
         for (name, is_key) in names.iter().zip(tests).rev() {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Evaluator;
 use super::val::{Class, V, Val};
 use crate::frontend::ir::{Expr, ExprKind, Module, Name, Pattern, Stmt};
+use crate::model::Origin;
 use crate::source::Span;
 
 pub type ScopeId = usize;
@@ -136,10 +137,10 @@ impl Evaluator<'_> {
                     .sweep
                     .may_have_reassigned(scope, name, &self.frame.module) =>
             {
-                self.or_unknown(val, "a variable that other functions assign")
+                self.or_unknown(val, Origin::OtherFunctions)
             }
             Slot::Ready { val, .. } => self.settle(&val),
-            Slot::Busy => Val::unknown(name, "a definition that refers to itself", span),
+            Slot::Busy => Val::unknown(name, Origin::Cycle, span),
             Slot::Lazy(expr, module) => {
                 self.scopes[scope]
                     .variables

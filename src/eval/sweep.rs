@@ -12,7 +12,7 @@ use super::scopes::ScopeId;
 use super::val::{Class, Closure, V, Val};
 use super::{Evaluator, Goal};
 use crate::frontend::ir::{self, Module};
-use crate::model::Unknown;
+use crate::model::Origin;
 use crate::source::{Range, Span};
 
 /// The address of a function or class definition. Modules outlive the evaluation, so it is never reused.
@@ -279,7 +279,7 @@ impl Evaluator<'_> {
                 .into(),
             ),
         };
-        let args = Args::unknown(Val::unknown(("parameters", &name), Unknown::CALLER, &span));
+        let args = Args::unknown(Val::unknown(("parameters", &name), Origin::Caller, &span));
         self.sweep.running = Some(Running {
             definition,
             first_scope: self.scopes.len(),
@@ -332,7 +332,7 @@ impl Evaluator<'_> {
         self.objects[id].class = Some(Rc::clone(class));
         let others = Val::unknown(
             ("fields", &class.definition.name),
-            Unknown::OTHER_METHODS,
+            Origin::OtherMethods,
             span,
         );
         self.open(id, self.as_unknown(&others));

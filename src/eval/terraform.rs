@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Evaluator, Goal};
 use crate::frontend::hcl::{self, ModuleFacts, is_override};
 use crate::frontend::ir::{Declaration, Module, Stmt};
-use crate::model::{Alias, Answer, Field, Kind, Resource, Symbol, Unknown, Value};
+use crate::model::{Alias, Answer, Field, Kind, Origin, Resource, Symbol, Unknown, Value};
 use crate::schema::TypeName;
 use crate::source::paths;
 
@@ -272,7 +272,7 @@ impl Evaluator<'_> {
                 let symbol = Symbol::of(("overridden", resource.inputs.fingerprint()));
                 resource.inputs.kind = Kind::Unknown(Unknown {
                     symbol,
-                    origin: "an override file".into(),
+                    origin: Origin::Override,
                 });
             }
         }

@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use super::Evaluator;
 use super::scopes::ScopeId;
 use crate::frontend::ir::{self, Module, Name};
-use crate::model::{Reference, Scalar, Symbol, TextPart, Unknown};
+use crate::model::{Origin, Reference, Scalar, Symbol, TextPart, Unknown};
 use crate::source::Span;
 
 /// A condition, and whether it holds.
@@ -170,11 +170,11 @@ impl Val {
         Self::new(V::Scalar(Scalar::Bool(value)), span)
     }
 
-    pub fn unknown(derivation: impl Hash, origin: &str, span: &Span) -> Self {
+    pub fn unknown(derivation: impl Hash, origin: Origin, span: &Span) -> Self {
         Self::new(
             V::Unknown(Unknown {
                 symbol: Symbol::of(derivation),
-                origin: origin.into(),
+                origin,
             }),
             span,
         )
@@ -233,17 +233,17 @@ impl Val {
 }
 
 impl Evaluator<'_> {
-    /// Completes "it comes from …" for a value that is not known.
-    pub(super) fn origin(&self, val: &Val) -> Arc<str> {
+    /// Why a value is not known.
+    pub(super) fn origin(&self, val: &Val) -> Origin {
         match &val.kind {
-            V::Unknown(unknown) => Arc::clone(&unknown.origin),
+            V::Unknown(unknown) => unknown.origin.clone(),
             V::External(external) if external.package.is_empty() => {
-                format!("`{}`", external.dotted()).into()
+                Origin::Global(external.dotted().into())
             }
-            V::External(external) => format!("the module `{}`", external.package).into(),
-            V::Reference(_) => "another resource".into(),
-            V::Secret(_) => "a secret".into(),
-            _ => "an expression that is not followed".into(),
+            V::External(external) => Origin::Package(Arc::clone(&external.package)),
+            V::Reference(_) => Origin::Resource,
+            V::Secret(_) => Origin::Secret,
+            _ => Origin::Expression,
         }
     }
 
@@ -279,10 +279,7 @@ impl Evaluator<'_> {
             .iter()
             .find(|source| source.is_opaque())
             .or(sources.first());
-        let origin = blamed.map_or_else(
-            || "an expression that is not followed".into(),
-            |source| self.origin(source),
-        );
+        let origin = blamed.map_or(Origin::Expression, |source| self.origin(source));
         Val::new(V::Unknown(Unknown { symbol, origin }), span)
     }
 }

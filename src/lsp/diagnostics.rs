@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::documents::{Document, uri_of};
 use super::positions::{Encoding, Range};
 use crate::engine::Outcome;
-use crate::model::Unchecked;
 use crate::model::finding::{Finding, Rule, Severity};
+use crate::model::{Reason, Unchecked};
 use crate::source::{self, SourceFile, Span};
 
 const HINT: u8 = 4;
@@ -97,7 +97,7 @@ pub fn excuse_half_typed(outcome: &mut Outcome, document: &Document, earlier: &[
     let hints: Vec<Unchecked> = broken
         .map(|finding| Unchecked {
             span: finding.span,
-            reason: finding.message,
+            reason: Reason::HiddenFinding(finding.message),
         })
         .collect();
     if hints.is_empty() {

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::{Item, Kind, List, Object, Presence, Scalar, Symbol, Value};
+use super::{Item, Kind, List, Object, Origin, Presence, Scalar, Symbol, Value};
 use crate::source::Span;
 
 /// Pulumi marks secrets, assets and resource references with this key.
@@ -21,7 +21,7 @@ impl Value {
                 Kind::Scalar(Scalar::Number(number.as_f64().unwrap_or(f64::NAN)))
             }
             Json::String(text) if text == UNKNOWN_MARK => {
-                return Self::unknown("an unfinished update", span.clone());
+                return Self::unknown(Origin::UnfinishedUpdate, span.clone());
             }
             Json::String(text) => Kind::Scalar(Scalar::String(text.as_str().into())),
             Json::Array(entries) => {
@@ -36,7 +36,7 @@ impl Value {
             }
             Json::Object(members) => match members.get(SIGNATURE_KEY) {
                 Some(signature) if signature == SECRET_SIGNATURE => Kind::Secret(Symbol::unique()),
-                Some(_) => return Self::unknown("an asset or a resource reference", span.clone()),
+                Some(_) => return Self::unknown(Origin::Asset, span.clone()),
                 None => {
                     let mut object = Object::default();
                     members

@@ -3,15 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::{Field, OptionName, Resource};
+use super::{Field, OptionName, Resource, Unchecked};
 use crate::source::Span;
-
-/// Something that could not be established, and why.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Unchecked {
-    pub span: Span,
-    pub reason: String,
-}
 
 /// A file that could not be read or parsed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,6 +1,6 @@
 //! What `ignoreChanges` does to new inputs: copies the old value over each ignored location.
 
-use super::{Answer, Kind, List, Object, Value};
+use super::{Answer, Kind, List, Object, Origin, Value};
 use crate::path::{PropertyPath, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,7 +57,7 @@ impl Reset {
         };
         if !is_settled(old) || !is_settled(new) {
             if !old.is_same_as(new) {
-                *new = Value::unknown("an ignored value", new.span.clone());
+                *new = Value::unknown(Origin::Ignored, new.span.clone());
             }
             return Outcome::Unknown;
         }
@@ -239,7 +239,7 @@ mod tests {
     #[test]
     fn an_unknown_old_value_leaves_the_new_one_unknown() {
         let mut new = value(&json!({"a": 1}));
-        let old = Value::unknown("a call", new.span.clone());
+        let old = Value::unknown(Origin::Expression, new.span.clone());
         assert_eq!(reset(&path("a"), &old, &mut new, true), Outcome::Unknown);
         assert!(matches!(new.kind, Kind::Unknown(_)));
         assert_eq!(new.has(&path("a").0), Answer::Maybe);

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::Origin;
 use crate::path::Step;
 use crate::source::Span;
 
@@ -53,25 +54,14 @@ impl Symbol {
 #[derive(Clone, Debug)]
 pub struct Unknown {
     pub symbol: Symbol,
-    /// Completes "it comes from …".
-    pub origin: Arc<str>,
+    pub origin: Origin,
 }
 
 impl Unknown {
-    /// The origin of a value that was not worked out because a budget ran out.
-    pub const OVER_BUDGET: &str = "code beyond the evaluation budget";
-    pub const CALLER: &str = "a caller that is not seen";
-    pub const OTHER_METHODS: &str = "a field that other methods may set";
-
-    /// Whether it would be known if the function were evaluated at a real call.
-    pub fn is_from_caller(&self) -> bool {
-        [Self::CALLER, Self::OTHER_METHODS].contains(&&*self.origin)
-    }
-
     pub fn derive(&self, how: impl Hash) -> Self {
         Self {
             symbol: Symbol::of((self.symbol, how)),
-            origin: Arc::clone(&self.origin),
+            origin: self.origin.clone(),
         }
     }
 }
@@ -209,11 +199,11 @@ impl Value {
         }
     }
 
-    pub fn unknown(origin: &str, span: Span) -> Self {
+    pub fn unknown(origin: Origin, span: Span) -> Self {
         Self {
             kind: Kind::Unknown(Unknown {
                 symbol: Symbol::unique(),
-                origin: origin.into(),
+                origin,
             }),
             span,
         }
@@ -257,7 +247,7 @@ impl Value {
             Kind::Secret(symbol) => Kind::Secret(Symbol::of((symbol, key))),
             Kind::Reference(_) => derived(&Unknown {
                 symbol: self.fingerprint(),
-                origin: "another resource".into(),
+                origin: Origin::Resource,
             }),
             Kind::Absent | Kind::Scalar(_) | Kind::Text(_) | Kind::List(_) => Kind::Absent,
         };
@@ -302,10 +292,7 @@ impl Value {
                 .collect(),
             (Kind::Unknown(_), _) => vec![self.clone()],
             (Kind::Reference(_) | Kind::Secret(_), _) => {
-                vec![Self::unknown(
-                    "another resource or a secret",
-                    self.span.clone(),
-                )]
+                vec![Self::unknown(Origin::ResourceOrSecret, self.span.clone())]
             }
             (Kind::Object(object), Step::Key(key)) => match object.fields.get(key.as_str()) {
                 Some(field) => below(&field.value),

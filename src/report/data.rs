@@ -203,7 +203,7 @@ impl Report {
         let unchecked = outcome.unchecked.iter().map(|entry| Unchecked {
             file: paths::relative(entry.span.path(), folder),
             line: entry.span.line(),
-            reason: entry.reason.clone(),
+            reason: entry.reason.to_string(),
         });
         let hidden = outcome.suppressed.iter().map(|entry| &entry.finding);
         let mut fingerprints =

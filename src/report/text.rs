@@ -57,7 +57,7 @@ pub(super) fn write(outcome: &Outcome, style: &Style<'_>, out: &mut dyn Write) -
             out,
             "{file}:{}: unchecked: {}",
             entry.span.line(),
-            printable(&entry.reason)
+            printable(&entry.reason.to_string())
         )?;
     }
     writeln!(out, "{}", summary(outcome, style))

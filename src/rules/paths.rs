@@ -10,7 +10,7 @@ use super::{
 };
 use crate::model::finding::{Change, Finding, ResourceName};
 use crate::model::{
-    Answer, CliVersion, OptionName, PathEntry, Program, Resource, Role, Unchecked, Value,
+    Answer, CliVersion, OptionName, PathEntry, Program, Reason, Resource, Role, Unchecked, Value,
 };
 use crate::model::{Outcome, reset};
 use crate::path::{PropertyPath, Step};
@@ -206,7 +206,7 @@ pub fn check_paths(programs: &[Checked<'_>]) -> PathReport {
         match judge(&uses) {
             Verdict::Unchecked(why) => report.unchecked.push(Unchecked {
                 span: span.clone(),
-                reason: format!("`{text}`: {why}"),
+                reason: Reason::Text(format!("`{text}`: {why}")),
             }),
             Verdict::Fine => report.checked.push(places()),
             Verdict::Wrong(mut finding) => {

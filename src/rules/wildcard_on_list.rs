@@ -1,6 +1,6 @@
 use super::paths::{Typed, Verdict};
 use crate::model::finding::{Finding, Rule, Severity};
-use crate::model::{Answer, CliVersion, Kind, Unknown, Value};
+use crate::model::{Answer, CliVersion, Kind, Origin, Value};
 use crate::path::Step;
 use crate::schema::Trail;
 
@@ -27,7 +27,7 @@ pub(super) fn check(inputs: &[(Typed<'_>, Trail)]) -> Verdict {
     else {
         return Verdict::Fine;
     };
-    if matches!(&list.kind, Kind::Unknown(unknown) if *unknown.origin == *Unknown::OVER_BUDGET) {
+    if matches!(&list.kind, Kind::Unknown(unknown) if unknown.origin == Origin::OverBudget) {
         return Verdict::Unchecked(
             "the evaluation budget ran out, so the list is not known".into(),
         );

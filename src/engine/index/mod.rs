@@ -13,7 +13,7 @@ use super::scan::{Scan, scan};
 use super::walk::{self, Found};
 use super::{Targets, Versions};
 use crate::frontend::{Loader, Target, hcl, language_of, unread_language_of, yaml};
-use crate::model::{Problem, Unchecked};
+use crate::model::{Problem, Reason, Unchecked};
 use crate::source::{Memo, Range, paths};
 
 #[derive(Default)]
@@ -181,9 +181,9 @@ impl Index {
             return;
         };
         let reason = match unread_language_of(&file) {
-            Some(language) => format!("pulint does not read {language} programs"),
+            Some(language) => Reason::UnreadLanguage(language),
             None if yaml::is_yaml(&file) && !self.is_yaml_root(&file, targets) => {
-                "Pulumi YAML reads no program from a file of this name".to_owned()
+                Reason::NotAProgramFile { language: "YAML" }
             }
             None => return,
         };

@@ -7,16 +7,14 @@ use crate::eval::branches::Truth;
 use crate::eval::calls::Args;
 use crate::eval::val::{V, Val};
 use crate::frontend::ir::{Expr, Module};
-use crate::model::{Language, Scalar};
+use crate::model::{Language, Origin, Scalar};
 use crate::source::Span;
-
-const ORIGIN: &str = "configuration";
 
 impl Evaluator<'_> {
     pub(in crate::eval) fn stack_name(&mut self, span: &Span) -> Val {
         self.program.depends_on_stack = true;
         self.request.stack.map_or_else(
-            || Val::unknown("stack", "the stack's name", span),
+            || Val::unknown("stack", Origin::StackName, span),
             |stack| Val::string(stack.name.as_str(), span),
         )
     }
@@ -38,7 +36,7 @@ impl Evaluator<'_> {
     /// Undefined only when the stack certainly does not set the key.
     fn setting(&mut self, key: &str, span: &Span) -> Val {
         self.program.depends_on_stack = true;
-        let unknown = Val::unknown((ORIGIN, key), ORIGIN, span);
+        let unknown = Val::unknown((Origin::Configuration, key), Origin::Configuration, span);
         let Some(stack) = self.request.stack else {
             return unknown;
         };
@@ -77,7 +75,9 @@ impl Evaluator<'_> {
         };
         match (self.setting(&key, span), default) {
             (val, Some(default)) if val.is_nullish() => self.eval(default),
-            (val, None) if val.is_nullish() => Val::unknown((ORIGIN, key), ORIGIN, span),
+            (val, None) if val.is_nullish() => {
+                Val::unknown((Origin::Configuration, key), Origin::Configuration, span)
+            }
             // An edited default changes what the setting may be.
             (
                 val @ Val {
@@ -109,8 +109,8 @@ impl Evaluator<'_> {
         let (key, default) = (self.arg(args, 0), self.arg(args, 1));
         let (Some(namespace), Some(key)) = (namespace, key.as_key()) else {
             return Some(Val::unknown(
-                (ORIGIN, namespace, self.symbol(&key)),
-                ORIGIN,
+                (Origin::Configuration, namespace, self.symbol(&key)),
+                Origin::Configuration,
                 span,
             ));
         };
@@ -119,7 +119,7 @@ impl Evaluator<'_> {
         let val = match (&val.kind, kind.trim_start_matches("secret")) {
             // A required key that is missing fails the update, so it must be set in some other way.
             (V::Undefined, _) if method.starts_with("require") => {
-                Val::unknown((ORIGIN, key), ORIGIN, span)
+                Val::unknown((Origin::Configuration, key), Origin::Configuration, span)
             }
             (V::Scalar(scalar), "") => Val::string(scalar.to_string(), &val.span),
             (V::Scalar(Scalar::String(_)), _) => self

@@ -4,7 +4,7 @@ use super::terraform_types::to_number;
 use crate::eval::calls::Args;
 use crate::eval::val::{Entry, V, Val};
 use crate::eval::{Evaluator, Goal};
-use crate::model::Scalar;
+use crate::model::{Origin, Scalar};
 use crate::source::Span;
 
 impl Evaluator<'_> {
@@ -23,7 +23,7 @@ impl Evaluator<'_> {
                         .collect(),
                     _ => vec![Entry {
                         repeats: true,
-                        ..Entry::certain(Val::unknown("index", "`count`", span))
+                        ..Entry::certain(Val::unknown("index", Origin::Count, span))
                     }],
                 };
                 let counter = |entry: Entry| Entry {
@@ -128,7 +128,7 @@ impl Evaluator<'_> {
     /// A caller or a flag can set any variable, so its value says what an edit does, but never that an input is unset.
     fn variable(&mut self, name: &str, args: &Args) -> Val {
         let span = &args.span;
-        let unknown = Val::unknown(("variable", name), "a variable", span);
+        let unknown = Val::unknown(("variable", name), Origin::Variable, span);
         if !matches!(self.request.goal, Goal::Resources) {
             return unknown;
         }

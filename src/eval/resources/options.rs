@@ -4,7 +4,7 @@ use crate::eval::Evaluator;
 use crate::eval::branches::Truth;
 use crate::eval::val::{Entry, Field, V, Val};
 use crate::frontend::ir::Name;
-use crate::model::{Alias, Answer, OptionName, Options, PathEntry, Route, Value};
+use crate::model::{Alias, Answer, OptionName, Options, Origin, PathEntry, Reason, Route, Value};
 use crate::path::PropertyPath;
 use crate::source::Span;
 
@@ -114,10 +114,9 @@ impl Evaluator<'_> {
             if let (V::Scalar(_), Some(span)) = (&list.kind, key_span) {
                 self.leave_unchecked(
                     span,
-                    format!(
-                        "`{}` is not a list: put its paths in brackets",
-                        self.frame.module.language.option(option)
-                    ),
+                    Reason::NotAList {
+                        option: self.frame.module.language.option(option),
+                    },
                 );
                 open_lists.push(option);
                 continue;
@@ -165,37 +164,34 @@ impl Evaluator<'_> {
         written_at: Option<&Span>,
     ) {
         let origin = self.origin(leaf);
-        let is_overridable = !entry.when.is_empty() && origin.starts_with("a caller");
-        let is_from_caller = matches!(&leaf.kind, V::Unknown(unknown) if unknown.is_from_caller());
+        let is_overridable = !entry.when.is_empty() && origin == Origin::Caller;
+        let is_from_caller =
+            matches!(&leaf.kind, V::Unknown(unknown) if unknown.origin.is_from_caller());
         self.demand.paths_from_callers += usize::from(is_from_caller && written_at.is_some());
         match written_at {
             Some(span) if matches!(leaf.kind, V::List(_) | V::Object(_) | V::Scalar(_)) => {
                 self.leave_unchecked(
                     span,
-                    format!(
-                        "an entry of `{}` is not a string",
-                        self.frame.module.language.option(option)
-                    ),
+                    Reason::EntryNotText {
+                        option: self.frame.module.language.option(option),
+                    },
                 );
             }
             Some(span) if !is_overridable => {
                 let index = self.program.unchecked.len();
                 self.leave_unchecked(
                     span,
-                    format!(
-                        "a path in `{}` comes from {origin}",
-                        self.frame.module.language.option(option)
-                    ),
+                    Reason::UnknownPath {
+                        option: self.frame.module.language.option(option),
+                        origin,
+                    },
                 );
                 if is_from_caller && self.program.unchecked.len() > index {
                     self.sweep.note_unseen_caller(index);
                 }
             }
-            None if option == OptionName::IgnoreChanges && origin.starts_with("the module") => {
-                self.leave_unchecked(
-                    &leaf.span,
-                    format!("resource options come from {origin}, which is not followed"),
-                );
+            None if option == OptionName::IgnoreChanges && matches!(origin, Origin::Package(_)) => {
+                self.leave_unchecked(&leaf.span, Reason::UnknownOptions(origin));
             }
             _ => {}
         }

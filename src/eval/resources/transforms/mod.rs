@@ -12,14 +12,9 @@ use crate::eval::val::{ObjectKind, V, Val};
 use crate::eval::{Evaluator, Goal};
 use crate::frontend::language_of;
 use crate::model::{
-    Answer, Field, Kind, Language, Object, OptionName, Role, Route, Symbol, Unknown, Value,
+    Answer, Field, Kind, Language, Object, OptionName, Origin, Role, Route, Symbol, Unknown, Value,
 };
 use crate::source::Span;
-
-/// The origins that mark the stand-ins handed to a transform.
-const OWN_OPTIONS: &str = "the resource's own options";
-const PROBED_TYPE: &str = "the type of any resource";
-const PROBED_RESOURCE: &str = "any resource";
 
 #[derive(Clone)]
 struct Transform {
@@ -51,8 +46,8 @@ pub struct Transforms {
     pub running_module: Option<usize>,
 }
 
-fn has_origin(val: &Val, origin: &str) -> bool {
-    matches!(&val.kind, V::Unknown(unknown) if *unknown.origin == *origin)
+fn has_origin(val: &Val, origin: Origin) -> bool {
+    matches!(&val.kind, V::Unknown(unknown) if unknown.origin == origin)
 }
 
 impl Transforms {
@@ -68,7 +63,7 @@ impl Transforms {
     }
 
     pub fn is_own_option(&self, val: &Val) -> bool {
-        has_origin(val, OWN_OPTIONS)
+        has_origin(val, Origin::OwnOptions)
     }
 
     fn test_probe(&mut self, token: &Arc<str>) -> Option<bool> {
@@ -80,7 +75,7 @@ impl Transforms {
     }
 
     pub fn compare_with_probe(&mut self, left: &Val, right: &Val) -> Option<bool> {
-        let is_probe = |val: &Val| matches!(&val.kind, V::Unknown(unknown) if unknown.symbol == Symbol::of(PROBED_TYPE));
+        let is_probe = |val: &Val| matches!(&val.kind, V::Unknown(unknown) if unknown.symbol == Symbol::of(Origin::ProbedType));
         self.probe.as_ref()?;
         let other = if is_probe(left) {
             right
@@ -91,7 +86,7 @@ impl Transforms {
     }
 
     pub fn is_probe_of_type(&mut self, val: &Val, token: &Arc<str>) -> Option<bool> {
-        has_origin(val, PROBED_RESOURCE).then(|| self.test_probe(token))?
+        has_origin(val, Origin::ProbedResource).then(|| self.test_probe(token))?
     }
 }
 
@@ -158,7 +153,7 @@ impl Evaluator<'_> {
             };
             for entry in self.entries(&field.val) {
                 // Those of a caller that is not seen are no more certain than the rest of its options.
-                if !self.origin(&entry.val).starts_with("a caller") {
+                if self.origin(&entry.val) != Origin::Caller {
                     own.push(self.transform(
                         entry.val.clone(),
                         route,
@@ -191,7 +186,7 @@ impl Evaluator<'_> {
                 });
                 if !is_finished {
                     let resource = &mut self.program.resources[index];
-                    resource.inputs = Value::unknown(Unknown::OVER_BUDGET, at);
+                    resource.inputs = Value::unknown(Origin::OverBudget, at);
                     resource.is_incomplete = true;
                     break;
                 }
@@ -244,7 +239,7 @@ impl Evaluator<'_> {
     ) -> Outcome {
         let span = &transform.function.span;
         let props = self.thaw(inputs);
-        let opts = self.shallow_copy(&Val::unknown(OWN_OPTIONS, OWN_OPTIONS, span));
+        let opts = self.shallow_copy(&Val::unknown(Origin::OwnOptions, Origin::OwnOptions, span));
         let is_python = language_of(span.path()) == Some(Language::Python);
         let kind = if is_python {
             ObjectKind::Options
@@ -255,7 +250,7 @@ impl Evaluator<'_> {
         let args = match transform.only_type {
             Some(_) => vec![props.clone(), opts.clone(), name],
             None => {
-                let custom = Val::unknown("custom", "the engine", span);
+                let custom = Val::unknown("custom", Origin::Engine, span);
                 vec![self.new_object(
                     [
                         ("type", token),
@@ -313,7 +308,7 @@ impl Evaluator<'_> {
         let token = if is_typed {
             Val::string(resource.type_info.token.clone(), &span)
         } else {
-            Val::unknown(resource.token(), "an unknown type", &span)
+            Val::unknown(resource.token(), Origin::UnknownType, &span)
         };
         let (name, before) = (resource.name.clone(), resource.inputs.clone());
         let (name, object) = (self.thaw(&name), self.new_object_id());
@@ -395,7 +390,7 @@ fn transformed(before: Value, after: Value, is_certain: bool) -> Value {
         return Value {
             kind: Kind::Unknown(Unknown {
                 symbol,
-                origin: "a transform".into(),
+                origin: Origin::Transform,
             }),
             span,
         };
@@ -403,7 +398,7 @@ fn transformed(before: Value, after: Value, is_certain: bool) -> Value {
     let mut merged = Object {
         rest: Some(Unknown {
             symbol: Symbol::of("transform"),
-            origin: "a transform".into(),
+            origin: Origin::Transform,
         }),
         ..Default::default()
     };
@@ -458,6 +453,6 @@ fn one_of(values: impl Iterator<Item = Value>, key: &str) -> Kind {
     );
     Kind::Unknown(Unknown {
         symbol,
-        origin: "a transform".into(),
+        origin: Origin::Transform,
     })
 }

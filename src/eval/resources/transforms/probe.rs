@@ -3,12 +3,14 @@
 
 use std::sync::Arc;
 
-use super::{PROBED_RESOURCE, PROBED_TYPE, Probe, Transform};
+use super::{Probe, Transform};
 use crate::eval::Evaluator;
 use crate::eval::resources::without_schema;
 use crate::eval::val::Val;
 use crate::frontend::language_of;
-use crate::model::{Answer, Language, Options, PathEntry, Resource, Role, Route, TypeInfo, Value};
+use crate::model::{
+    Answer, Language, Options, Origin, PathEntry, Resource, Role, Route, TypeInfo, Value,
+};
 use crate::schema::TypeName;
 use crate::source::{Range, Span};
 
@@ -27,18 +29,18 @@ impl Evaluator<'_> {
             tested: Vec::new(),
         });
         let given = token.map_or_else(
-            || Val::unknown(PROBED_TYPE, PROBED_TYPE, span),
+            || Val::unknown(Origin::ProbedType, Origin::ProbedType, span),
             |token| Val::string(token.clone(), span),
         );
         let parts = [
             given,
-            Val::unknown("name", "the name of any resource", span),
-            Val::unknown(PROBED_RESOURCE, PROBED_RESOURCE, span),
+            Val::unknown("name", Origin::ProbedName, span),
+            Val::unknown(Origin::ProbedResource, Origin::ProbedResource, span),
         ];
         let outcome = self.call_transform(
             transform,
             parts,
-            &Value::unknown("the inputs of any resource", span.clone()),
+            &Value::unknown(Origin::ProbedInputs, span.clone()),
         );
         let tested = self.transforms.probe.take().unwrap_or_default().tested;
         (self.read_paths(&outcome.options, transform.route).0, tested)
@@ -136,10 +138,10 @@ fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> 
         type_info,
         role: Role::TransformTarget,
         language: language_of(span.path()).unwrap_or(Language::TypeScript),
-        name: Value::unknown("a transform", at.clone()),
+        name: Value::unknown(Origin::Transform, at.clone()),
         declaration: span.clone(),
         callers: Vec::new(),
-        inputs: Value::unknown("the resources that the transform reaches", at.clone()),
+        inputs: Value::unknown(Origin::TransformTargets, at.clone()),
         span: at,
         options: Options {
             paths,

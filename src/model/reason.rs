@@ -1,0 +1,96 @@
+//! Why something is unchecked.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Origin;
+use crate::source::Span;
+
+/// Something that could not be established, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unchecked {
+    pub span: Span,
+    pub reason: Reason,
+}
+
+impl Unchecked {
+    pub fn new(span: Span, reason: Reason) -> Self {
+        Self { span, reason }
+    }
+
+    /// Puts entries in the order of a report: by place, and then by their words.
+    pub fn sort(entries: &mut [Self]) {
+        let words = |entry: &Self| entry.reason.to_string();
+        entries.sort_by(|a, b| a.span.cmp(&b.span).then_with(|| words(a).cmp(&words(b))));
+    }
+}
+
+/// An `option` is its name in the program's language.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    OverBudget,
+    CallsTooDeep,
+    UnresolvedImport(Arc<str>),
+    NotAList {
+        option: &'static str,
+    },
+    EntryNotText {
+        option: &'static str,
+    },
+    UnknownPath {
+        option: &'static str,
+        origin: Origin,
+    },
+    UnknownOptions(Origin),
+    /// With the key as it is written.
+    StrayOption(Arc<str>),
+    UnreadLanguage(&'static str),
+    NotAProgramFile {
+        language: &'static str,
+    },
+    NoProgramAtMain {
+        language: &'static str,
+    },
+    CompiledProgram,
+    ResourcesNotRead,
+    MainOutsideRepository,
+    /// A file is unreadable, and the finding with this message is suppressed or turned off.
+    HiddenFinding(String),
+    Text(String),
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OverBudget => f.write_str("the evaluation budget ran out here"),
+            Self::CallsTooDeep => {
+                f.write_str("calls nest deeper here than the evaluation budget allows")
+            }
+            Self::UnresolvedImport(name) => write!(f, "cannot resolve the import `{name}`"),
+            Self::NotAList { option } => {
+                write!(f, "`{option}` is not a list: put its paths in brackets")
+            }
+            Self::EntryNotText { option } => write!(f, "an entry of `{option}` is not a string"),
+            Self::UnknownPath { option, origin } => {
+                write!(f, "a path in `{option}` comes from {origin}")
+            }
+            Self::UnknownOptions(origin) => write!(
+                f,
+                "resource options come from {origin}, which is not followed"
+            ),
+            Self::StrayOption(key) => write!(f, "`{key}` is not seen to reach a resource"),
+            Self::UnreadLanguage(language) => write!(f, "pulint does not read {language} programs"),
+            Self::NotAProgramFile { language } => write!(
+                f,
+                "Pulumi {language} reads no program from a file of this name"
+            ),
+            Self::NoProgramAtMain { language } => {
+                write!(f, "no Pulumi {language} program is where `main` points")
+            }
+            Self::CompiledProgram => f.write_str("the program is the output of a compiler"),
+            Self::ResourcesNotRead => f.write_str("Pulumi does not read resources from this file"),
+            Self::MainOutsideRepository => f.write_str("`main` leads outside the repository"),
+            Self::HiddenFinding(message) | Self::Text(message) => f.write_str(message),
+        }
+    }
+}
