@@ -12,6 +12,8 @@
 
 mod assist;
 mod audit;
+#[doc(hidden)]
+pub mod catalog;
 mod change;
 #[doc(hidden)]
 pub mod cli;

@@ -3,7 +3,7 @@
 #![no_main]
 
 use pulint::path::PropertyPath;
-use pulint::schema::read::{PythonSdk, read_schema_json};
+use pulint::catalog::read::{PythonSdk, read_schema_json};
 use pulint::schema::{PackageInfo, Table};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Verdict, current_folder, print};
+use crate::catalog::commands;
 use crate::engine::{self, Options};
 use crate::policy::Settings;
-use crate::schema::commands;
 use crate::source::Disk;
 
 #[derive(clap::Args)]

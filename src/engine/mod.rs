@@ -31,12 +31,12 @@ use self::project::Project;
 pub use self::targets::Targets;
 pub use self::walk::is_searched;
 pub use self::workspace::{Workspace, catalog};
+use crate::catalog::Catalog;
 use crate::change::State;
 use crate::frontend::{Loader, ModuleCache};
 use crate::model::finding::{Finding, Rule, Suppressed};
 use crate::model::{CliVersion, Problem, Program, Reason, Unchecked};
 use crate::rules::{self, Checked, History};
-use crate::schema::Catalog;
 use crate::source::Span;
 
 /// What stays the same from one check to the next.

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::review::review;
 use super::{Base, EditCheck, Index, Options, Outcome, Session, Targets, Versions, walk};
+use crate::catalog::{Catalog, CatalogOptions};
 use crate::frontend::Loader;
 use crate::model::CliVersion;
 use crate::model::finding::Severity;
 use crate::policy::Settings;
-use crate::schema::{Catalog, CatalogOptions};
 use crate::source::{Files, paths};
 
 pub struct Workspace {

@@ -41,11 +41,11 @@ use self::scopes::{Scope, ScopeId};
 use self::sweep::Sweep;
 use self::terraform::Terraform;
 use self::val::{Guard, ListCell, ObjectCell, Val};
+use crate::catalog::Catalog;
 use crate::frontend::Loader;
 use crate::frontend::ir::Module;
 use crate::frontend::yaml::Stack;
 use crate::model::{Language, Program, Reason, Symbol, Unchecked};
-use crate::schema::Catalog;
 use crate::source::{Range, SourceFile, Span};
 
 #[derive(Clone, Copy)]

@@ -132,28 +132,23 @@ pub fn kubernetes_immutable(token: &str) -> Vec<(PropertyPath, bool)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::schema::{Catalog, Fit, Query};
+    use crate::schema::{Fit, ResourceSchema, embedded_tables, lookup};
 
-    fn find(catalog: &Catalog, token: &str) -> Option<crate::schema::Found> {
-        let name = match token.split_once('_').filter(|_| !token.contains(':')) {
-            Some((provider, _)) => TypeName::Terraform {
-                source: format!("hashicorp/{provider}"),
-                name: token.into(),
-            },
-            None => TypeName::Token(token.into()),
+    /// From the newest embedded table that has the type.
+    fn find(token: &str) -> Option<ResourceSchema> {
+        let provider = match token.split_once('_') {
+            Some((provider, _)) if !token.contains(':') => format!("hashicorp/{provider}"),
+            _ => lookup::provider_of_token(token).to_owned(),
         };
-        catalog
-            .find(&Query {
-                name: &name,
-                folder: std::path::Path::new("/"),
-                version: None,
-            })
-            .ok()
+        embedded_tables()
+            .iter()
+            .rev()
+            .filter(|table| table.info().name == provider)
+            .find_map(|table| table.resource(&lookup::by_token(table, token)?))
     }
 
     #[test]
     fn every_listed_type_and_input_is_in_an_embedded_table() {
-        let catalog = Catalog::default();
         let mut wrong = Vec::new();
         for row in HOLDS_DATA
             .iter()
@@ -164,7 +159,7 @@ mod tests {
                 .split(':')
                 .next()
                 .is_some_and(|provider| !["null", "time"].contains(&provider));
-            if is_embedded && find(&catalog, row[0]).is_none() {
+            if is_embedded && find(row[0]).is_none() {
                 wrong.push(row[0].to_owned());
             }
         }
@@ -178,8 +173,7 @@ mod tests {
             .chain(&switches)
             .filter(|row| !row[0].ends_with('*'))
         {
-            let fit = find(&catalog, row[0])
-                .map(|found| found.schema.fit(&PropertyPath::parse(row[1]).unwrap()));
+            let fit = find(row[0]).map(|schema| schema.fit(&PropertyPath::parse(row[1]).unwrap()));
             if !matches!(fit, Some(Fit::Input(_))) {
                 wrong.push(format!("{} {}", row[0], row[1]));
             }

@@ -1,16 +1,16 @@
 //! Finds a type in one table, by any name that a program may give it.
 
-use super::catalog::TypeName;
+use super::TypeName;
 use super::table::{Entry, Table};
 
 /// The provider that a token belongs to.
-pub(super) fn provider_of_token(token: &str) -> &str {
+pub fn provider_of_token(token: &str) -> &str {
     token
         .strip_prefix("pulumi:providers:")
         .unwrap_or_else(|| token.split(':').next().unwrap_or(token))
 }
 
-pub(super) fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>> {
+pub fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>> {
     match name {
         TypeName::Token(token) => by_token(table, token),
         TypeName::Node { class, .. } => by_class(table, class, |entry| entry.node_class),
@@ -23,7 +23,7 @@ pub(super) fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>
 }
 
 /// Tries the spellings in the order of Pulumi YAML, each in its own case before any other.
-pub(super) fn by_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
+pub fn by_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
     let spellings = spellings(token);
     let named = table.entries_named(token.rsplit(':').next().unwrap_or(token));
     let in_any_case = |spelling: &String| {
@@ -37,7 +37,7 @@ pub(super) fn by_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
     .or_else(|| spellings.iter().find_map(in_any_case))
 }
 
-pub(super) fn by_former_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
+pub fn by_former_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
     let spellings = spellings(token);
     let matches = |former: &str| {
         spellings

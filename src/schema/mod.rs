@@ -1,28 +1,19 @@
-//! Provider schemas: one table format, its readers, and the look-up order.
+//! What providers say about their resource types: shapes, the tables that hold them, and sourced facts.
 
-mod cache;
-mod catalog;
-pub mod commands;
 mod embedded;
 pub mod facts;
-mod files;
-mod lookup;
-mod memo;
-mod overlay;
+mod found;
+pub(crate) mod lookup;
 mod package;
-mod project;
 mod python_name;
-pub mod read;
 mod resource;
-mod sources;
-mod stored;
 mod table;
-mod version;
+pub(crate) mod version;
 mod walk;
 
-pub use catalog::{Catalog, CatalogOptions, Found, Query, TypeName, is_generated_sdk};
 pub use embedded::{embedded_tables, package_of_unbound_name};
-pub use files::UserFolders;
+pub use found::{Found, TypeName};
+pub(crate) use package::{MAX_SHAPE_DEPTH, each_object, map_objects};
 pub use package::{Package, PackageInfo, Resource, camel_case, snake_case};
 pub use resource::{Object, ObjectId, Property, Replacement, ResourceSchema, Shape};
 pub use table::{Entry, TABLE_FORMAT, Table};

@@ -3,7 +3,7 @@
 use super::{Object, ObjectId, Replacement, Shape};
 
 /// Lists, maps and unions nest no deeper than this within one property.
-pub(super) const MAX_SHAPE_DEPTH: usize = 24;
+pub(crate) const MAX_SHAPE_DEPTH: usize = 24;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PackageInfo {
@@ -56,7 +56,7 @@ pub fn snake_case(name: &str) -> String {
 }
 
 /// The simplest shape that admits each of `members`.
-pub(super) fn union_of(members: impl IntoIterator<Item = Shape>) -> Shape {
+fn union_of(members: impl IntoIterator<Item = Shape>) -> Shape {
     let mut distinct = Vec::new();
     for member in members {
         let parts = match member {
@@ -78,7 +78,7 @@ pub(super) fn union_of(members: impl IntoIterator<Item = Shape>) -> Shape {
 }
 
 /// Copies `shape` with each object that it names directly put through `replace`.
-pub(super) fn map_objects(shape: &Shape, replace: &mut impl FnMut(ObjectId) -> Shape) -> Shape {
+pub(crate) fn map_objects(shape: &Shape, replace: &mut impl FnMut(ObjectId) -> Shape) -> Shape {
     fn map(shape: &Shape, replace: &mut impl FnMut(ObjectId) -> Shape, depth: usize) -> Shape {
         match shape {
             _ if depth >= MAX_SHAPE_DEPTH => Shape::Any,
@@ -95,7 +95,7 @@ pub(super) fn map_objects(shape: &Shape, replace: &mut impl FnMut(ObjectId) -> S
 }
 
 /// Calls `visit` with each object that `shape` names directly.
-pub(super) fn each_object(shape: &Shape, visit: &mut impl FnMut(ObjectId)) {
+pub(crate) fn each_object(shape: &Shape, visit: &mut impl FnMut(ObjectId)) {
     match shape {
         Shape::Scalar | Shape::Any => {}
         Shape::Object(id) => visit(*id),

@@ -1,10 +1,8 @@
 //! The embedded tables, the names that find a type in them, and the `schema` commands.
 
+use pulint::catalog::{Catalog, CatalogOptions, commands};
 use pulint::path::PropertyPath;
-use pulint::schema::{
-    Catalog, CatalogOptions, Found, Shape, TypeName, commands, embedded_tables,
-    package_of_unbound_name,
-};
+use pulint::schema::{Found, Shape, TypeName, embedded_tables, package_of_unbound_name};
 
 use crate::support::{SCHEMA, Sandbox, class, find, token};
 

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use pulint::schema::{CatalogOptions, Found};
+use pulint::catalog::CatalogOptions;
+use pulint::schema::Found;
 
 use crate::support::{
     GEAR_SOURCE, INPUTS, SCHEMA, Sandbox, class, find, outline, token, write_node_sdk,
@@ -342,7 +343,7 @@ fn a_fifo_does_not_block() {
     );
     assert_eq!(aws_version(&sandbox, "").as_deref(), Some("^6.1.0"));
     assert!(
-        pulint::schema::read::load(&sandbox.path("yarn.lock"))
+        pulint::catalog::read::load(&sandbox.path("yarn.lock"))
             .unwrap_err()
             .contains("not a regular file")
     );

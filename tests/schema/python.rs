@@ -1,9 +1,7 @@
 //! Finding a Python class, and the version and SDK that a Python project uses.
 
-use pulint::schema::{
-    Catalog, CatalogOptions, Found, Property, TypeName, UserFolders, embedded_tables, facts,
-    snake_case,
-};
+use pulint::catalog::{Catalog, CatalogOptions, UserFolders};
+use pulint::schema::{Found, Property, TypeName, embedded_tables, facts, snake_case};
 
 use crate::support::{SCHEMA, Sandbox, find, outline, token};
 

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use pulint::schema::read::{load, read_schema_json};
+use pulint::catalog::read::{load, read_schema_json};
 use pulint::schema::{ResourceSchema, Table};
 
 use crate::support::{GEAR_SOURCE, INPUTS, OUTPUTS, SCHEMA, Sandbox, outline, write_node_sdk};

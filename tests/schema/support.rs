@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pulint::schema::{
-    Catalog, CatalogOptions, Found, Query, ResourceSchema, Shape, TypeName, UserFolders,
-};
+use pulint::catalog::{Catalog, CatalogOptions, Query, UserFolders};
+use pulint::schema::{Found, ResourceSchema, Shape, TypeName};
 
 /// A repository of its own, so that no look-up leaves it.
 pub struct Sandbox(tempfile::TempDir);

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, ensure};
+use pulint::catalog::read::read_schema_json;
 use pulint::schema::PackageInfo;
-use pulint::schema::read::read_schema_json;
 
 use crate::difference;
 use crate::download::Wheel;

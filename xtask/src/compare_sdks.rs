@@ -1,7 +1,7 @@
 //! Holds the Node SDK reader against the Python one.
 
 use anyhow::{Error, Result, ensure};
-use pulint::schema::read::read_sdk;
+use pulint::catalog::read::read_sdk;
 use pulint::schema::{PackageInfo, Shape};
 
 use crate::difference;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use pulint::schema::read::PythonSdk;
+use pulint::catalog::read::PythonSdk;
 use pulint::schema::{Package, PackageInfo};
 use sha2::{Digest, Sha256};
 use zip::ZipArchive;

@@ -9,8 +9,8 @@ use anyhow::{Context, Error, Result, bail};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use pulint::catalog::read::terraform::Provider;
 use pulint::schema::Package;
-use pulint::schema::read::terraform::Provider;
 use serde::{Deserialize, Serialize};
 
 /// What editing an attribute was seen to do. For a block, what adding or removing it does.

@@ -15,12 +15,13 @@ use super::calls::Args;
 use super::library::PULUMI;
 use super::val::{External, V, Val};
 use super::{Evaluator, Goal};
+use crate::catalog::Query;
 use crate::frontend::ir::Declaration;
 use crate::frontend::python;
 use crate::model::{
     Answer, Misplaced, Misplacement, OptionName, Resource, Role, Route, Symbol, TypeInfo,
 };
-use crate::schema::{Query, TypeName, camel_case, facts};
+use crate::schema::{TypeName, camel_case, facts};
 use crate::source::Span;
 
 /// The parts of a declaration, in whatever language.

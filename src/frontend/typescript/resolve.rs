@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 
 use super::manifests::{Manifests, strings};
 use super::{EXTENSIONS, is_source};
+use crate::catalog::is_generated_sdk;
 use crate::frontend::Target;
-use crate::schema::is_generated_sdk;
 use crate::source::{Files, Memo, paths};
 
 const OUTPUT_FOLDERS: [&str; 6] = ["dist", "lib", "bin", "build", "out", "types"];

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, ensure};
-use pulint::schema::read::read_schema_json;
+use pulint::catalog::read::read_schema_json;
 use pulint::schema::{Package, Replacement, ResourceSchema, Shape, embedded_tables};
 
 use super::Tally;

@@ -17,8 +17,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use pulint::catalog::read::terraform::Provider;
 use pulint::schema::facts;
-use pulint::schema::read::terraform::Provider;
 
 use crate::tables::Manifest;
 use crate::terraform::{Observations, Source};

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use pulint::schema::read::terraform::{Document, Provider};
+use pulint::catalog::read::terraform::{Document, Provider};
 
 use super::sandbox::Sandbox;
 use crate::terraform::Source;

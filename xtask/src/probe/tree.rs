@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pulint::schema::read::terraform::{Attribute, Block, NestedBlock};
+use pulint::catalog::read::terraform::{Attribute, Block, NestedBlock};
 use serde_json::{Value, json};
 
 use super::wire::UNKNOWN;

@@ -17,8 +17,7 @@ pub(super) use node::{node_sdk_files, node_sdk_info, read_node_sdk};
 pub use python::PythonSdk;
 
 use super::files::{self, MAX_SCHEMA_BYTES};
-use super::package::{Package, PackageInfo};
-use super::table::Table;
+use crate::schema::{Package, PackageInfo, Table};
 
 /// azure-native 2, the largest SDK, has about half as many.
 const MAX_SDK_ENTRIES: usize = 200_000;

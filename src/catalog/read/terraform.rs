@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::graph::{Graph, Member};
-use crate::schema::package::{Package, PackageInfo, Resource};
-use crate::schema::{Replacement, Shape};
+use crate::schema::{Package, PackageInfo, Replacement, Resource, Shape};
 
 #[derive(Deserialize)]
 pub struct Document {

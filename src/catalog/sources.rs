@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::project::terraform::as_npm_range;
 use super::project::{Projects, Sdk};
 use super::stored::{CachedSchema, Stored};
-use super::version::{self, Wanted};
-use super::{Table, embedded_tables};
+use crate::schema::version::terraform::as_npm_range;
+use crate::schema::version::{self, Wanted};
+use crate::schema::{Table, embedded_tables};
 
-/// In order of precedence.
+/// Where a table comes from, in order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Origin {
+pub(super) enum Provenance {
     Supplied,
     Sdk,
     Imported,
@@ -30,7 +30,7 @@ pub(super) enum Subject<'a> {
     Terraform(&'a str),
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Sources {
     pub supplied: Vec<Arc<Table>>,
     /// Each for the programs below one folder.
@@ -41,7 +41,7 @@ pub(super) struct Sources {
 
 /// A table that is not read until those before it have failed.
 pub(super) enum Candidate<'a> {
-    Ready(Origin, &'a Arc<Table>),
+    Ready(Provenance, &'a Arc<Table>),
     Sdk(Sdk),
     PulumiCache(&'a CachedSchema),
 }
@@ -54,11 +54,11 @@ pub(super) struct Choice<'a> {
 }
 
 impl Candidate<'_> {
-    pub fn origin(&self) -> Origin {
+    pub fn provenance(&self) -> Provenance {
         match self {
-            Self::Ready(origin, _) => *origin,
-            Self::Sdk(_) => Origin::Sdk,
-            Self::PulumiCache(_) => Origin::PulumiCache,
+            Self::Ready(provenance, _) => *provenance,
+            Self::Sdk(_) => Provenance::Sdk,
+            Self::PulumiCache(_) => Provenance::PulumiCache,
         }
     }
 
@@ -73,19 +73,19 @@ impl Candidate<'_> {
 
 impl Sources {
     /// The tables that belong to no one project.
-    fn ready(&self) -> impl Iterator<Item = (Origin, &Arc<Table>)> {
+    fn ready(&self) -> impl Iterator<Item = (Provenance, &Arc<Table>)> {
         let groups = [
-            (Origin::Supplied, self.supplied.as_slice()),
-            (Origin::Imported, self.stored.imported()),
-            (Origin::Embedded, embedded_tables()),
+            (Provenance::Supplied, self.supplied.as_slice()),
+            (Provenance::Imported, self.stored.imported()),
+            (Provenance::Embedded, embedded_tables()),
         ];
         groups
             .into_iter()
-            .flat_map(|(origin, tables)| tables.iter().map(move |table| (origin, table)))
+            .flat_map(|(provenance, tables)| tables.iter().map(move |table| (provenance, table)))
     }
 
     /// Those, and the ones that a configuration gives this folder and no flag replaces.
-    pub fn ready_in(&self, folder: &Path) -> impl Iterator<Item = (Origin, &Arc<Table>)> {
+    pub fn ready_in(&self, folder: &Path) -> impl Iterator<Item = (Provenance, &Arc<Table>)> {
         let applies = move |(governed, table): &&(PathBuf, Arc<Table>)| {
             folder.starts_with(governed)
                 && self
@@ -96,7 +96,7 @@ impl Sources {
         self.configured
             .iter()
             .filter(applies)
-            .map(|(_, table)| (Origin::Supplied, table))
+            .map(|(_, table)| (Provenance::Supplied, table))
             .chain(self.ready())
     }
 
@@ -254,10 +254,11 @@ impl Sources {
             .cached_by_pulumi()
             .iter()
             .filter(|schema| schema.provider == provider);
-        let candidates: Vec<_> = (ready.map(|(origin, table)| Candidate::Ready(origin, table)))
-            .chain(cached.map(Candidate::PulumiCache))
-            .chain(sdk.map(Candidate::Sdk))
-            .collect();
+        let candidates: Vec<_> = (ready
+            .map(|(provenance, table)| Candidate::Ready(provenance, table)))
+        .chain(cached.map(Candidate::PulumiCache))
+        .chain(sdk.map(Candidate::Sdk))
+        .collect();
         if candidates.is_empty() {
             return Err(format!("no schema for provider {provider}"));
         }
@@ -274,7 +275,7 @@ impl Sources {
             .ready_in(folder)
             .filter(|(_, table)| table.info().name == source && table.info().is_terraform());
         let mut candidates: Vec<_> = ready
-            .map(|(origin, table)| Candidate::Ready(origin, table))
+            .map(|(provenance, table)| Candidate::Ready(provenance, table))
             .collect();
         if candidates.is_empty() {
             return Err(format!("no schema for provider {source}"));
@@ -327,7 +328,7 @@ fn rank(candidates: &mut Vec<Candidate<'_>>, wanted: Option<&Wanted>) {
     let Some(wanted) = wanted else {
         candidates.sort_by_key(|candidate| {
             (
-                candidate.origin(),
+                candidate.provenance(),
                 Reverse(version::parse(candidate.version())),
             )
         });
@@ -335,16 +336,17 @@ fn rank(candidates: &mut Vec<Candidate<'_>>, wanted: Option<&Wanted>) {
     };
     // What the user supplied, and what states no version, cannot be too far away.
     let is_unconditional = |candidate: &Candidate<'_>| {
-        candidate.origin() == Origin::Supplied || version::parse(candidate.version()).is_none()
+        candidate.provenance() == Provenance::Supplied
+            || version::parse(candidate.version()).is_none()
     };
     candidates.sort_by_key(|candidate| {
         let version = candidate.version();
         let suits = is_unconditional(candidate) || wanted.admits(version);
         (
             !suits,
-            suits.then(|| candidate.origin()),
+            suits.then(|| candidate.provenance()),
             wanted.distance(version),
-            candidate.origin(),
+            candidate.provenance(),
         )
     });
     // A type that only a more distant major has is not the one that this project uses.
@@ -353,7 +355,7 @@ fn rank(candidates: &mut Vec<Candidate<'_>>, wanted: Option<&Wanted>) {
     };
     let nearest = candidates
         .iter()
-        .find(|one| one.origin() == Origin::Embedded)
+        .find(|one| one.provenance() == Provenance::Embedded)
         .map(major);
     let best = candidates
         .iter()

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::files::{self, MAX_FILE_BYTES, file_name_part};
-use super::{Package, TABLE_FORMAT, Table};
+use crate::schema::{Package, TABLE_FORMAT, Table};
 
 pub(super) struct Key<'a> {
     pub package: &'a str,

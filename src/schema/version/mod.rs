@@ -1,20 +1,22 @@
 //! Versions and ranges as npm and Pulumi write them, and which table suits one best.
 
+pub mod terraform;
+
 use std::cmp::Reverse;
 
 use semver::{Version, VersionReq};
 
 /// A single version, not a range.
-pub(super) fn parse(text: &str) -> Option<Version> {
+pub fn parse(text: &str) -> Option<Version> {
     Version::parse(text.trim().trim_start_matches(['=', 'v'])).ok()
 }
 
-pub(super) fn same(a: &str, b: &str) -> bool {
+pub fn same(a: &str, b: &str) -> bool {
     matches!((parse(a), parse(b)), (Some(a), Some(b)) if a.cmp_precedence(&b).is_eq())
 }
 
 /// A version or a range that a project asks for.
-pub(super) struct Wanted {
+pub struct Wanted {
     lowest: Version,
     /// Alternatives; none for a single version.
     ranges: Vec<VersionReq>,

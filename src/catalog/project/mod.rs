@@ -3,18 +3,19 @@
 mod lock_file;
 mod python;
 mod requirements;
-pub(super) mod terraform;
+mod terraform;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-use super::memo::Memo;
 use super::read::{
     node_sdk_files, node_sdk_info, python_sdk_files, read_node_sdk, read_python_package,
 };
-use super::{PackageInfo, Table, UserFolders, cache, files, is_generated_sdk, version};
+use super::{UserFolders, cache, files, is_generated_sdk};
+use crate::schema::{PackageInfo, Table, version};
+use crate::source::Memo;
 use lock_file::Request;
 
 const DEPENDENCY_GROUPS: [&str; 4] = [
@@ -33,7 +34,7 @@ pub(super) struct Sdk {
     is_parameterized: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Projects {
     /// With links resolved.
     confine_to: Option<PathBuf>,
@@ -45,8 +46,11 @@ pub(super) struct Projects {
     locked: Memo<(PathBuf, String), Option<String>>,
     python_declared: Memo<(PathBuf, String), Option<String>>,
     python_locked: Memo<(PathBuf, String), Vec<String>>,
-    tables: Memo<PathBuf, Result<Arc<Table>, String>>,
+    tables: Memo<PathBuf, Arc<SdkTable>>,
 }
+
+/// Reading an SDK can take seconds, so one thread does it while the others wait.
+type SdkTable = OnceLock<Result<Arc<Table>, String>>;
 
 impl Projects {
     pub fn new(confine_to: Option<&Path>, folders: &UserFolders) -> Self {
@@ -99,7 +103,7 @@ impl Projects {
                     .collect()
             };
             self.generated
-                .get(above.to_owned(), list)
+                .get(above, list)
                 .iter()
                 .find(|sdk| matches(sdk))
                 .cloned()
@@ -107,7 +111,8 @@ impl Projects {
     }
 
     pub fn table(&self, sdk: &Sdk) -> Result<Arc<Table>, String> {
-        self.tables.get(sdk.folder.clone(), || {
+        let cell = self.tables.get(&sdk.folder, Arc::default);
+        let table = cell.get_or_init(|| {
             let key = cache::Key {
                 package: sdk.info.node_packages.first().unwrap_or(&sdk.info.name),
                 version: &sdk.info.version,
@@ -123,7 +128,8 @@ impl Projects {
                 read(&sdk.folder, sdk.info.clone())
             })
             .map(Arc::new)
-        })
+        });
+        table.clone()
     }
 
     /// The locked version, or else the declared range.
@@ -134,7 +140,7 @@ impl Projects {
             Some((declared_in, _)) => declared_in,
             None => within_repository(folder).find(|above| self.manifest(above).is_some())?,
         };
-        let locked = self.locked.get((home.to_owned(), package.to_owned()), || {
+        let locked = self.locked.get(&(home.to_owned(), package.to_owned()), || {
             self.locked(package, range, home)
         });
         locked.or_else(|| {
@@ -253,11 +259,11 @@ impl Projects {
 
     fn manifest(&self, folder: &Path) -> Option<Arc<Value>> {
         let read = || files::read_json(&self.resolve(&folder.join("package.json"))?).map(Arc::new);
-        self.manifests.get(folder.to_owned(), read)
+        self.manifests.get(folder, read)
     }
 
     fn text(&self, path: &Path) -> Option<Arc<String>> {
-        self.texts.get(path.to_owned(), || {
+        self.texts.get(path, || {
             files::read_text(&self.resolve(path)?).ok().map(Arc::new)
         })
     }

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::marks::{Mark, Marks};
-use crate::schema::package::{Package, PackageInfo, Resource, map_objects};
-use crate::schema::{Object, ObjectId, Property, Shape};
+use crate::schema::{
+    Object, ObjectId, Package, PackageInfo, Property, Resource, Shape, map_objects,
+};
 
 pub(super) struct Member {
     pub property: Property,

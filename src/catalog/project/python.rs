@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::{Projects, Sdk, requirements, within_repository};
-use crate::schema::files;
-use crate::schema::read::python_sdk_info;
+use crate::catalog::files;
+use crate::catalog::read::python_sdk_info;
 use crate::schema::version::{self, Wanted};
 
 const LOCK_FILES: [&str; 3] = ["uv.lock", "poetry.lock", "pdm.lock"];
@@ -39,12 +39,12 @@ impl Projects {
             let read = || self.declared_in(above, package);
             declared = declared.or_else(|| {
                 self.python_declared
-                    .get((above.to_owned(), package.to_owned()), read)
+                    .get(&(above.to_owned(), package.to_owned()), read)
             });
             let read = || self.locked_in(above, package);
             let locked = self
                 .python_locked
-                .get((above.to_owned(), package.to_owned()), read);
+                .get(&(above.to_owned(), package.to_owned()), read);
             // A version outside the declared range is stale, or belongs to another project.
             if let Some(locked) = any_of(
                 locked

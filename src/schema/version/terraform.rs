@@ -1,23 +1,7 @@
-//! Provider versions as Terraform locks and constrains them.
-
-use crate::schema::read::terraform::source_of;
-
-/// The version of `source` in the text of a `.terraform.lock.hcl`, which Terraform writes in one layout.
-pub(super) fn locked_version(lock_file: &str, source: &str) -> Option<String> {
-    let mut is_inside = false;
-    lock_file.lines().find_map(|line| {
-        let mut parts = line.split('"');
-        match (parts.next()?.trim_matches([' ', '\t', '=']), parts.next()?) {
-            ("provider", address) => is_inside = source_of(address) == source,
-            ("version", version) if is_inside => return Some(version.to_owned()),
-            _ => {}
-        }
-        None
-    })
-}
+//! Translates Terraform's version constraints.
 
 /// A Terraform constraint in npm's syntax, lower bounds first. Exclusions are dropped.
-pub(in crate::schema) fn as_npm_range(constraint: &str) -> String {
+pub fn as_npm_range(constraint: &str) -> String {
     let mut parts: Vec<String> = constraint.split(',').filter_map(comparator).collect();
     parts.sort_by_key(|part| part.starts_with('<'));
     parts

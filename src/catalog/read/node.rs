@@ -8,12 +8,12 @@ use serde_json::Value;
 use super::graph::{Graph, Member};
 use super::typescript::declarations;
 use super::{plugin_identity, quoted_strings, source_files};
+use crate::catalog::files;
 use crate::schema::lookup::provider_of_token;
-use crate::schema::package::{Package, PackageInfo, Resource};
-use crate::schema::{Replacement, Shape, files, version};
+use crate::schema::{Package, PackageInfo, Replacement, Resource, Shape, version};
 
 /// What `package.json` says of an SDK. Old SDKs do not name their provider.
-pub(in crate::schema) fn node_sdk_info(package_json: &Value) -> PackageInfo {
+pub(in crate::catalog) fn node_sdk_info(package_json: &Value) -> PackageInfo {
     let (name, plugin_version) = plugin_identity(&package_json["pulumi"]).unwrap_or_default();
     let versions = [
         plugin_version.as_str(),
@@ -36,7 +36,7 @@ pub(in crate::schema) fn node_sdk_info(package_json: &Value) -> PackageInfo {
 }
 
 /// The files that a reading depends on, each with its path below the SDK's root module.
-pub(in crate::schema) fn node_sdk_files(folder: &Path) -> Result<Vec<(String, PathBuf)>, String> {
+pub(in crate::catalog) fn node_sdk_files(folder: &Path) -> Result<Vec<(String, PathBuf)>, String> {
     let is_source = |path: &str| path.ends_with(".ts") || path.ends_with(".js");
     let (compiled, source): (Vec<_>, Vec<_>) = source_files(folder, is_source)?
         .into_iter()
@@ -51,7 +51,7 @@ pub(in crate::schema) fn node_sdk_files(folder: &Path) -> Result<Vec<(String, Pa
         .collect())
 }
 
-pub(in crate::schema) fn read_node_sdk(
+pub(in crate::catalog) fn read_node_sdk(
     folder: &Path,
     mut info: PackageInfo,
 ) -> Result<Package, String> {

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::Graph;
-use crate::schema::Shape;
-use crate::schema::package::MAX_SHAPE_DEPTH;
+use crate::schema::{MAX_SHAPE_DEPTH, Shape};
 
 /// What names mean in one source file.
 pub(super) struct Scope<'a> {

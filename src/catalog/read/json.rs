@@ -10,9 +10,8 @@ use serde_json::Value;
 
 use super::graph::{Graph, Member};
 use super::marks::{Mark, Replaces};
-use crate::schema::files::{MAX_SCHEMA_BYTES, too_large};
-use crate::schema::package::{Package, PackageInfo, Resource};
-use crate::schema::{Replacement, Shape};
+use crate::catalog::files::{MAX_SCHEMA_BYTES, too_large};
+use crate::schema::{Package, PackageInfo, Replacement, Resource, Shape};
 
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a JSON object")]

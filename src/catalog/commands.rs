@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::catalog::{Catalog, Query, TypeName};
 use super::files::{self, UserFolders};
-use super::sources::Origin;
-use super::{ObjectId, ResourceSchema, Shape, Table, read, version};
+use super::sources::Provenance;
+use super::{Catalog, Query, read};
+use crate::schema::{ObjectId, ResourceSchema, Shape, Table, TypeName, version};
 
 /// Nested properties are listed to the greatest depth that keeps a section within this many lines.
 const MAX_LINES: usize = 400;
@@ -13,10 +13,10 @@ const MAX_DEPTH: usize = 8;
 
 pub fn list(catalog: &Catalog, folder: &Path) -> Result<String, String> {
     let mut rows = Vec::new();
-    for (origin, table) in catalog.sources.ready_in(folder) {
-        let source = match origin {
-            Origin::Supplied => "supplied",
-            Origin::Imported => "imported",
+    for (provenance, table) in catalog.sources.ready_in(folder) {
+        let source = match provenance {
+            Provenance::Supplied => "supplied",
+            Provenance::Imported => "imported",
             _ => "embedded",
         };
         let (info, types) = (table.info(), table.resource_count().to_string());

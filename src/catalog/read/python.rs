@@ -4,8 +4,7 @@ use super::force_new::stated_replacement;
 use super::graph::{Graph, Member};
 use super::python_type::Scope;
 use super::{quoted_strings, token_of_dynamic_class};
-use crate::schema::package::{Package, PackageInfo, Resource, snake_case};
-use crate::schema::{Replacement, Shape};
+use crate::schema::{Package, PackageInfo, Replacement, Resource, Shape, snake_case};
 
 const QUOTES: &str = "\"\"\"";
 

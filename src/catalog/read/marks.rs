@@ -2,8 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::schema::package::{Resource, each_object};
-use crate::schema::{Object, ObjectId, Shape};
+use crate::schema::{Object, ObjectId, Resource, Shape, each_object};
 
 /// Shared types can give exponentially many paths. Those past the budget stay unknown.
 const STEPS_PER_RESOURCE: usize = 20_000;

@@ -6,8 +6,7 @@
 use memchr::{memchr, memmem};
 
 use super::graph::{Graph, Member};
-use crate::schema::Shape;
-use crate::schema::package::MAX_SHAPE_DEPTH;
+use crate::schema::{MAX_SHAPE_DEPTH, Shape};
 
 const MODIFIERS: &[&str] = &[
     "public",

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::files::{self, MAX_FILE_BYTES, MAX_SCHEMA_BYTES};
 use super::read::read_schema_json;
-use super::{Table, UserFolders, cache, version};
+use super::{UserFolders, cache};
+use crate::schema::{Table, version};
 
 #[derive(Debug, Default)]
 pub(super) struct Stored {

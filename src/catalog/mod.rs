@@ -1,32 +1,24 @@
-//! Finds the schema of a resource type for one project.
+//! Chooses and reads the schemas that describe a project's resources.
+
+mod cache;
+pub mod commands;
+mod files;
+mod overlay;
+mod project;
+pub mod read;
+mod sources;
+mod stored;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::memo::Memo;
-use super::project::Projects;
-use super::project::terraform::as_npm_range;
-use super::sources::{Origin, Sources, Subject};
-use super::stored::Stored;
-use super::version::Wanted;
-use super::{
-    Fit, ResourceSchema, Table, UserFolders, embedded_tables, lookup, overlay, read, version,
-};
-use crate::path::PropertyPath;
-
-/// A resource type as a program names it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum TypeName {
-    /// A token, or YAML's shorthand for one: `aws:s3:Bucket`, `random:RandomPet`, `pulumi:providers:aws`.
-    Token(String),
-    /// A class of an npm package: `@pulumi/aws` and `["ec2", "Instance"]`.
-    /// `package` is an absolute folder for a generated SDK that is imported by a relative path.
-    Node { package: String, class: Vec<String> },
-    /// A class of a Python package, by its import name: `pulumi_aws` and `["lambda_", "Function"]`.
-    Python { package: String, class: Vec<String> },
-    /// A provider's source, in lower case and without a host, and a type: `hashicorp/aws` and `aws_instance`.
-    Terraform { source: String, name: String },
-}
+pub use self::files::UserFolders;
+use self::project::Projects;
+use self::sources::{Provenance, Sources, Subject};
+use self::stored::Stored;
+use crate::schema::version::terraform::as_npm_range;
+use crate::schema::{Found, Table, TypeName, lookup, version};
+use crate::source::Memo;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Query<'a> {
@@ -35,47 +27,6 @@ pub struct Query<'a> {
     pub folder: &'a Path,
     /// The version that the program pins: YAML's `packages:`, the `version` option, or a Terraform constraint.
     pub version: Option<&'a str>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Found {
-    pub schema: Arc<ResourceSchema>,
-    pub provider: String,
-    /// The version that `schema` describes.
-    pub version: String,
-    /// The version or range that the project uses, when it says.
-    pub project_version: Option<String>,
-    /// `schema` describes the very version that the project uses, or the user supplied it.
-    pub exact: bool,
-}
-
-impl Found {
-    /// Another embedded release that the project may be using, in which the path names an input.
-    pub fn other_release_with(&self, path: &PropertyPath) -> Option<&'static str> {
-        if self.exact {
-            return None;
-        }
-        let is_admitted = |version: &str| {
-            self.project_version.as_deref().is_none_or(|text| {
-                let range = if self.schema.is_terraform() {
-                    as_npm_range(text)
-                } else {
-                    text.to_owned()
-                };
-                Wanted::new(&range).is_some_and(|wanted| wanted.admits(version))
-            })
-        };
-        let mut others = embedded_tables().iter().filter(|table| {
-            let info = table.info();
-            info.name == self.provider && info.version != self.version && is_admitted(&info.version)
-        });
-        let schema_in =
-            |table: &Table| table.resource(&lookup::by_token(table, &self.schema.token)?);
-        let other = others.find(|table| {
-            schema_in(table).is_some_and(|schema| matches!(schema.fit(path), Fit::Input(_)))
-        });
-        other.map(|table| table.info().version.as_str())
-    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -88,9 +39,9 @@ pub struct CatalogOptions {
 
 /// Shared between threads. It remembers every answer, so make a new one to see files that have changed.
 /// The default one ignores the user's folders.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Catalog {
-    pub(super) sources: Sources,
+    sources: Sources,
     answers: Memo<(TypeName, PathBuf, Option<String>), Result<Found, String>>,
 }
 
@@ -133,15 +84,11 @@ impl Catalog {
             query.folder.to_owned(),
             query.version.map(str::to_owned),
         );
-        self.answers.get(key, || self.search(query))
+        self.answers.get(&key, || self.search(query))
     }
 
     /// The table that a check in `folder` tries first.
-    pub(super) fn provider_table(
-        &self,
-        provider: &str,
-        folder: &Path,
-    ) -> Result<Arc<Table>, String> {
+    fn provider_table(&self, provider: &str, folder: &Path) -> Result<Arc<Table>, String> {
         let subject = if provider.contains('/') {
             Subject::Terraform(provider)
         } else {
@@ -196,19 +143,19 @@ impl Catalog {
                     ));
                     continue;
                 };
-                let origin = candidate.origin();
-                if origin != Origin::Embedded {
-                    overlay::add_embedded_facts(&mut schema, info, origin);
+                let provenance = candidate.provenance();
+                if provenance != Provenance::Embedded {
+                    overlay::add_embedded_facts(&mut schema, info, provenance);
                 }
                 let is_same = |project: &String| match subject {
                     Subject::Terraform(_) => version::same(&as_npm_range(project), &info.version),
                     _ => version::same(project, &info.version),
                 };
-                let exact = origin == Origin::Supplied
+                let exact = provenance == Provenance::Supplied
                     || choice
                         .project_version
                         .as_ref()
-                        .map_or(origin == Origin::Sdk, is_same);
+                        .map_or(provenance == Provenance::Sdk, is_same);
                 return Ok(Found {
                     schema: Arc::new(schema),
                     provider: info.name.clone(),

@@ -2,13 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::sources::Origin;
-use super::version::Wanted;
-use super::{Object, ObjectId, PackageInfo, ResourceSchema, Shape, embedded_tables, lookup};
+use super::sources::Provenance;
 use crate::path::PropertyPath;
+use crate::schema::version::Wanted;
+use crate::schema::{
+    Object, ObjectId, PackageInfo, ResourceSchema, Shape, embedded_tables, lookup,
+};
 
 /// `injected` stays as it is: only the SDK in use says what it adds to the options.
-pub(super) fn add_embedded_facts(schema: &mut ResourceSchema, info: &PackageInfo, origin: Origin) {
+pub(super) fn add_embedded_facts(
+    schema: &mut ResourceSchema,
+    info: &PackageInfo,
+    provenance: Provenance,
+) {
     let wanted = Wanted::new(&info.version).or_else(|| Wanted::new(">=0"));
     let tables = embedded_tables()
         .iter()
@@ -34,7 +40,7 @@ pub(super) fn add_embedded_facts(schema: &mut ResourceSchema, info: &PackageInfo
     };
     let (own, known) = (&mut schema.replacement, &embedded.replacement);
     // An SDK states these in prose, which the table has weighed against the provider's plans.
-    if origin == Origin::Sdk {
+    if provenance == Provenance::Sdk {
         let is_in_table = |path: &str| {
             PropertyPath::parse(path)
                 .is_ok_and(|path| embedded.walk(&embedded.inputs, &path).is_ok())

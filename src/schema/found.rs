@@ -1,0 +1,63 @@
+//! How a program names a resource type, and what a search for its schema gives.
+
+use std::sync::Arc;
+
+use super::version::Wanted;
+use super::version::terraform::as_npm_range;
+use super::{Fit, ResourceSchema, Table, embedded_tables, lookup};
+use crate::path::PropertyPath;
+
+/// A resource type as a program names it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TypeName {
+    /// A token, or YAML's shorthand for one: `aws:s3:Bucket`, `random:RandomPet`, `pulumi:providers:aws`.
+    Token(String),
+    /// A class of an npm package: `@pulumi/aws` and `["ec2", "Instance"]`.
+    /// `package` is an absolute folder for a generated SDK that is imported by a relative path.
+    Node { package: String, class: Vec<String> },
+    /// A class of a Python package, by its import name: `pulumi_aws` and `["lambda_", "Function"]`.
+    Python { package: String, class: Vec<String> },
+    /// A provider's source, in lower case and without a host, and a type: `hashicorp/aws` and `aws_instance`.
+    Terraform { source: String, name: String },
+}
+
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub schema: Arc<ResourceSchema>,
+    pub provider: String,
+    /// The version that `schema` describes.
+    pub version: String,
+    /// The version or range that the project uses, when it says.
+    pub project_version: Option<String>,
+    /// `schema` describes the very version that the project uses, or the user supplied it.
+    pub exact: bool,
+}
+
+impl Found {
+    /// Another embedded release that the project may be using, in which the path names an input.
+    pub fn other_release_with(&self, path: &PropertyPath) -> Option<&'static str> {
+        if self.exact {
+            return None;
+        }
+        let is_admitted = |version: &str| {
+            self.project_version.as_deref().is_none_or(|text| {
+                let range = if self.schema.is_terraform() {
+                    as_npm_range(text)
+                } else {
+                    text.to_owned()
+                };
+                Wanted::new(&range).is_some_and(|wanted| wanted.admits(version))
+            })
+        };
+        let mut others = embedded_tables().iter().filter(|table| {
+            let info = table.info();
+            info.name == self.provider && info.version != self.version && is_admitted(&info.version)
+        });
+        let schema_in =
+            |table: &Table| table.resource(&lookup::by_token(table, &self.schema.token)?);
+        let other = others.find(|table| {
+            schema_in(table).is_some_and(|schema| matches!(schema.fit(path), Fit::Input(_)))
+        });
+        other.map(|table| table.info().version.as_str())
+    }
+}
