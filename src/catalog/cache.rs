@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::time::SystemTime;
 
+use super::SchemaError;
 use super::files::{self, MAX_FILE_BYTES, file_name_part};
 use crate::schema::{Package, TABLE_FORMAT, Table};
 
@@ -33,10 +34,10 @@ pub(super) fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
 pub(super) fn table(
     folder: Option<&Path>,
     key: &Key<'_>,
-    read: impl FnOnce() -> Result<Package, String>,
-) -> Result<Table, String> {
+    read: impl FnOnce() -> Result<Package, SchemaError>,
+) -> Result<Table, SchemaError> {
     let Some(folder) = folder else {
-        return Table::build(&read()?);
+        return Ok(Table::build(&read()?)?);
     };
     let (package, version) = (file_name_part(key.package), file_name_part(key.version));
     let path = folder.join(format!(

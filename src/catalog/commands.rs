@@ -1,17 +1,32 @@
-//! `pulint schema list`, `show` and `import`. Each gives the text to print, or a one-line error.
+//! `pulint schema list`, `show` and `import`. Each gives the text to print.
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use super::files::{self, UserFolders};
 use super::sources::Provenance;
-use super::{Catalog, Query, read};
-use crate::schema::{ObjectId, ResourceSchema, Shape, Table, TypeName, version};
+use super::{Catalog, LoadError, Query, read};
+use crate::schema::{Missing, ObjectId, ResourceSchema, Shape, Table, TypeName, version};
 
 /// Nested properties are listed to the greatest depth that keeps a section within this many lines.
 const MAX_LINES: usize = 400;
 const MAX_DEPTH: usize = 8;
 
-pub fn list(catalog: &Catalog, folder: &Path) -> Result<String, String> {
+#[derive(Debug, thiserror::Error)]
+pub enum CommandError {
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error(transparent)]
+    Missing(#[from] Missing),
+    #[error("no readable schema for provider {0}")]
+    Unreadable(String),
+    #[error("no data folder; set PULINT_DATA_DIR")]
+    NoDataFolder,
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+}
+
+pub fn list(catalog: &Catalog, folder: &Path) -> String {
     let mut rows = Vec::new();
     for (provenance, table) in catalog.sources.ready_in(folder) {
         let source = match provenance {
@@ -42,12 +57,12 @@ pub fn list(catalog: &Catalog, folder: &Path) -> Result<String, String> {
             .trim_end()
             .to_owned()
     };
-    Ok(printable(rows.iter().map(line)))
+    printable(rows.iter().map(line))
 }
 
 /// `name` is a provider, a token, YAML's shorthand or a Terraform type.
 /// `folder` decides the version, as it does for a check.
-pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, String> {
+pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, CommandError> {
     let folder = &std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
     let type_name = if name.contains(':') {
         Some(TypeName::Token(name.to_owned()))
@@ -55,7 +70,9 @@ pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, Stri
         terraform_type(catalog, name, folder)
     };
     let Some(type_name) = type_name else {
-        let table = catalog.provider_table(name, folder)?;
+        let table = catalog
+            .provider_table(name, folder)?
+            .ok_or_else(|| CommandError::Unreadable(name.to_owned()))?;
         let heading = format!(
             "{} {}: {} types",
             table.info().name,
@@ -132,7 +149,7 @@ fn terraform_type(catalog: &Catalog, name: &str, folder: &Path) -> Option<TypeNa
 }
 
 /// Without `output`, the table goes into the user's data folder, where later runs find it.
-pub fn import(source: &Path, output: Option<&Path>) -> Result<String, String> {
+pub fn import(source: &Path, output: Option<&Path>) -> Result<String, CommandError> {
     let tables = if output.is_some() {
         vec![read::load(source)?]
     } else {
@@ -141,23 +158,23 @@ pub fn import(source: &Path, output: Option<&Path>) -> Result<String, String> {
     tables.iter().map(|table| store(table, output)).collect()
 }
 
-fn store(table: &Table, output: Option<&Path>) -> Result<String, String> {
-    let info = table.info();
-    let name = format!("{} {}", info.name, info.version).trim().to_owned();
+fn store(table: &Table, output: Option<&Path>) -> Result<String, CommandError> {
+    let name = table.info().release();
     let path = match output {
         Some(path) => path.to_owned(),
         None => {
             let folder = UserFolders::from_environment()
                 .data
-                .ok_or("no data folder; set PULINT_DATA_DIR")?;
+                .ok_or(CommandError::NoDataFolder)?;
             folder.join(format!(
                 "{}.table",
                 files::file_name_part(&name.replace(' ', "-"))
             ))
         }
     };
-    files::write_atomically(&path, table.bytes())
-        .map_err(|e| format!("cannot write {}: {e}", path.display()))?;
+    if let Err(cause) = files::write_atomically(&path, table.bytes()) {
+        return Err(CommandError::Write { path, cause });
+    }
     let types = match table.resource_count() {
         1 => "1 type".to_owned(),
         count => format!("{count} types"),

@@ -1,35 +1,25 @@
 //! File access that cannot block or exhaust memory, and the user's folders.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use crate::source;
+use super::SchemaError;
+use crate::source::{self, Disk, Files, ReadError};
 
 /// The largest published schema is under half of this.
 pub(super) const MAX_SCHEMA_BYTES: u64 = 512 << 20;
 /// For source files, lock files and tables.
 pub(super) const MAX_FILE_BYTES: u64 = 128 << 20;
 
-/// Reads a regular file. Opening anything else, such as a FIFO, could wait for ever.
-pub(super) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("not a regular file"));
-    }
-    if metadata.len() > limit {
-        return Err(too_large(limit));
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
-    Ok(bytes)
+pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, SchemaError> {
+    let bytes = Disk::default().read_up_to(path, limit);
+    bytes.map_err(|error| match error {
+        ReadError::TooLarge => SchemaError::TooLarge { limit },
+        error => SchemaError::File(error),
+    })
 }
 
-pub(super) fn too_large(limit: u64) -> io::Error {
-    io::Error::other(format!("larger than {} MB", limit >> 20))
-}
-
-pub(super) fn read_text(path: &Path) -> io::Result<String> {
+pub(super) fn read_text(path: &Path) -> Result<String, SchemaError> {
     let bytes = read(path, MAX_FILE_BYTES)?;
     Ok(String::from_utf8(bytes)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
@@ -42,14 +32,7 @@ pub(super) fn read_json(path: &Path) -> Option<serde_json::Value> {
 
 /// The entries of a folder in order; none if it cannot be read.
 pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    paths.sort();
-    paths
+    Disk::default().list(folder)
 }
 
 /// Also makes the folder.

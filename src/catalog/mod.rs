@@ -2,6 +2,7 @@
 
 mod cache;
 pub mod commands;
+mod error;
 mod files;
 mod overlay;
 mod project;
@@ -12,12 +13,13 @@ mod stored;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::error::{LoadError, SchemaError};
 pub use self::files::UserFolders;
 use self::project::Projects;
 use self::sources::{Provenance, Sources, Subject};
 use self::stored::Stored;
 use crate::schema::version::terraform::as_npm_range;
-use crate::schema::{Found, Table, TypeName, lookup, version};
+use crate::schema::{Found, Missing, Table, TypeName, lookup, version};
 use crate::source::Memo;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,16 +44,15 @@ pub struct CatalogOptions {
 #[derive(Default)]
 pub struct Catalog {
     sources: Sources,
-    answers: Memo<(TypeName, PathBuf, Option<String>), Result<Found, String>>,
+    answers: Memo<(TypeName, PathBuf, Option<String>), Result<Found, Missing>>,
 }
 
 impl Catalog {
-    /// Fails with one line that names the supplied file and what is wrong with it.
-    pub fn new(options: &CatalogOptions) -> Result<Self, String> {
+    pub fn new(options: &CatalogOptions) -> Result<Self, LoadError> {
         Self::with_folders(options, UserFolders::from_environment())
     }
 
-    pub fn with_folders(options: &CatalogOptions, folders: UserFolders) -> Result<Self, String> {
+    pub fn with_folders(options: &CatalogOptions, folders: UserFolders) -> Result<Self, LoadError> {
         let mut supplied = Vec::new();
         for path in &options.supplied {
             supplied.extend(read::load_all(path)?.into_iter().map(Arc::new));
@@ -69,7 +70,7 @@ impl Catalog {
     }
 
     /// Supplies a schema to the programs below one folder.
-    pub fn supply_below(&mut self, folder: &Path, schema: &Path) -> Result<(), String> {
+    pub fn supply_below(&mut self, folder: &Path, schema: &Path) -> Result<(), LoadError> {
         let tables = read::load_all(schema)?.into_iter();
         self.sources
             .configured
@@ -77,8 +78,7 @@ impl Catalog {
         Ok(())
     }
 
-    /// Fails with the reason to list the resource as unchecked, such as "no schema for provider acme".
-    pub fn find(&self, query: &Query<'_>) -> Result<Found, String> {
+    pub fn find(&self, query: &Query<'_>) -> Result<Found, Missing> {
         let key = (
             query.name.clone(),
             query.folder.to_owned(),
@@ -87,8 +87,8 @@ impl Catalog {
         self.answers.get(&key, || self.search(query))
     }
 
-    /// The table that a check in `folder` tries first.
-    fn provider_table(&self, provider: &str, folder: &Path) -> Result<Arc<Table>, String> {
+    /// The table that a check in `folder` tries first. `None` if none can be read.
+    fn provider_table(&self, provider: &str, folder: &Path) -> Result<Option<Arc<Table>>, Missing> {
         let subject = if provider.contains('/') {
             Subject::Terraform(provider)
         } else {
@@ -98,11 +98,11 @@ impl Catalog {
         let table = choice
             .candidates
             .iter()
-            .find_map(|candidate| self.sources.load(candidate).ok());
-        table.ok_or_else(|| format!("no readable schema for provider {provider}"))
+            .find_map(|candidate| self.sources.load(provider, candidate).ok());
+        Ok(table)
     }
 
-    fn search(&self, query: &Query<'_>) -> Result<Found, String> {
+    fn search(&self, query: &Query<'_>) -> Result<Found, Missing> {
         let (subject, written) = match query.name {
             TypeName::Token(token) => (
                 Subject::Provider(lookup::provider_of_token(token)),
@@ -119,13 +119,10 @@ impl Catalog {
         // An alias is the last resort: an older table may still have the type under that very name.
         for by_alias in [false, true] {
             for candidate in &choice.candidates {
-                let table = match self.sources.load(candidate) {
+                let table = match self.sources.load(&choice.provider, candidate) {
                     Ok(table) => table,
-                    Err(reason) => {
-                        first_failure.get_or_insert(format!(
-                            "no schema for provider {}: {reason}",
-                            choice.provider
-                        ));
+                    Err(missing) => {
+                        first_failure.get_or_insert(missing);
                         continue;
                     }
                 };
@@ -136,11 +133,10 @@ impl Catalog {
                     name => lookup::by_name(&table, name),
                 };
                 let Some(mut schema) = entry.and_then(|entry| table.resource(&entry)) else {
-                    let release = format!("{} {}", info.name, info.version);
-                    first_failure.get_or_insert(format!(
-                        "the schema of {} has no type {written}",
-                        release.trim_end()
-                    ));
+                    first_failure.get_or_insert_with(|| Missing::Type {
+                        release: info.release().into(),
+                        name: written.as_str().into(),
+                    });
                     continue;
                 };
                 let provenance = candidate.provenance();
@@ -165,7 +161,7 @@ impl Catalog {
                 });
             }
         }
-        Err(first_failure.unwrap_or_else(|| format!("no schema for provider {}", choice.provider)))
+        Err(first_failure.unwrap_or_else(|| Missing::Provider(choice.provider.into())))
     }
 }
 

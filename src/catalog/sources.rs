@@ -8,7 +8,7 @@ use super::project::{Projects, Sdk};
 use super::stored::{CachedSchema, Stored};
 use crate::schema::version::terraform::as_npm_range;
 use crate::schema::version::{self, Wanted};
-use crate::schema::{Table, embedded_tables};
+use crate::schema::{Missing, Table, embedded_tables};
 
 /// Where a table comes from, in order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,17 +100,21 @@ impl Sources {
             .chain(self.ready())
     }
 
-    pub fn load(&self, candidate: &Candidate<'_>) -> Result<Arc<Table>, String> {
+    pub fn load(&self, provider: &str, candidate: &Candidate<'_>) -> Result<Arc<Table>, Missing> {
         match candidate {
             Candidate::Ready(_, table) => Ok(Arc::clone(table)),
-            Candidate::Sdk(sdk) => self
-                .projects
-                .table(sdk)
-                .map_err(|reason| format!("its SDK is unreadable: {reason}")),
+            Candidate::Sdk(sdk) => {
+                self.projects
+                    .table(sdk)
+                    .map_err(|cause| Missing::UnreadableSdk {
+                        provider: provider.into(),
+                        cause: cause.to_string().into(),
+                    })
+            }
             Candidate::PulumiCache(schema) => self
                 .stored
                 .table(schema)
-                .ok_or("Pulumi's copy is unreadable".into()),
+                .ok_or_else(|| Missing::UnreadableCopy(provider.into())),
         }
     }
 
@@ -119,7 +123,7 @@ impl Sources {
         subject: Subject<'_>,
         folder: &Path,
         pinned: Option<&str>,
-    ) -> Result<Choice<'_>, String> {
+    ) -> Result<Choice<'_>, Missing> {
         let (package, sdk) = match subject {
             Subject::Terraform(source) => return self.choose_terraform(source, folder, pinned),
             Subject::PythonPackage(package) => {
@@ -176,7 +180,7 @@ impl Sources {
                     self.provider_of(alias.as_ref().map_or(package, |(real, _)| real), folder)
                 })
                 .or_else(|| sdk.as_ref().map(|_| package.to_owned()))
-                .ok_or_else(|| format!("no schema for package {package}"))?,
+                .ok_or_else(|| Missing::Package(package.into()))?,
         };
 
         let installed = sdk
@@ -204,7 +208,7 @@ impl Sources {
         provider: Option<&str>,
         folder: &Path,
         pinned: Option<&str>,
-    ) -> Result<Choice<'_>, String> {
+    ) -> Result<Choice<'_>, Missing> {
         let sdk = self.projects.python_sdk(package, folder);
         let listed = self
             .ready_in(folder)
@@ -220,7 +224,7 @@ impl Sources {
             .or_else(|| sdk.as_ref().map(|sdk| sdk.info.name.clone())))
         .or_else(|| listed.map(|(_, table)| table.info().name.clone()))
         .or_else(by_convention)
-        .ok_or_else(|| format!("no schema for package {package}"))?;
+        .ok_or_else(|| Missing::Package(package.into()))?;
         let installed = sdk
             .as_ref()
             .map(|sdk| sdk.info.version.clone())
@@ -245,7 +249,7 @@ impl Sources {
         provider: &str,
         sdk: Option<Sdk>,
         folder: &Path,
-    ) -> Result<Vec<Candidate<'_>>, String> {
+    ) -> Result<Vec<Candidate<'_>>, Missing> {
         let ready = self
             .ready_in(folder)
             .filter(|(_, table)| table.info().name == provider && !table.info().is_terraform());
@@ -260,7 +264,7 @@ impl Sources {
         .chain(sdk.map(Candidate::Sdk))
         .collect();
         if candidates.is_empty() {
-            return Err(format!("no schema for provider {provider}"));
+            return Err(Missing::Provider(provider.into()));
         }
         Ok(candidates)
     }
@@ -270,7 +274,7 @@ impl Sources {
         source: &str,
         folder: &Path,
         constraint: Option<&str>,
-    ) -> Result<Choice<'_>, String> {
+    ) -> Result<Choice<'_>, Missing> {
         let ready = self
             .ready_in(folder)
             .filter(|(_, table)| table.info().name == source && table.info().is_terraform());
@@ -278,7 +282,7 @@ impl Sources {
             .map(|(provenance, table)| Candidate::Ready(provenance, table))
             .collect();
         if candidates.is_empty() {
-            return Err(format!("no schema for provider {source}"));
+            return Err(Missing::Provider(source.into()));
         }
         let project_version = self
             .projects

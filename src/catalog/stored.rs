@@ -69,8 +69,7 @@ impl Stored {
     /// `None` if the file is damaged or describes another provider, as a parameterized plugin's does.
     pub fn table(&self, schema: &CachedSchema) -> Option<Arc<Table>> {
         let read = || {
-            let bytes =
-                files::read(&schema.path, MAX_SCHEMA_BYTES).map_err(|error| error.to_string())?;
+            let bytes = files::read(&schema.path, MAX_SCHEMA_BYTES)?;
             let mut package = read_schema_json(&bytes)?;
             package.info.version.clone_from(&schema.version);
             Ok(package)

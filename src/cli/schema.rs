@@ -56,10 +56,11 @@ pub fn run(command: &Command) -> Verdict {
         )
     };
     let text = match command {
-        Command::List(supplied) => commands::list(&catalog(supplied)?, &folder),
+        Command::List(supplied) => Ok(commands::list(&catalog(supplied)?, &folder)),
         Command::Show { name, supplied } => commands::show(&catalog(supplied)?, name, &folder),
         Command::Import { source, output } => commands::import(source, output.as_deref()),
-    }?;
+    }
+    .map_err(|error| error.to_string())?;
     print(|out| out.write_all(text.as_bytes()))?;
     Ok(true)
 }

@@ -111,7 +111,8 @@ pub fn catalog(options: &Options, settings: &Settings) -> Result<Catalog, String
     let mut catalog = Catalog::new(&CatalogOptions {
         supplied: options.schemas.clone(),
         confine_to,
-    })?;
+    })
+    .map_err(|error| error.to_string())?;
     for (governed, config) in settings.all() {
         for schema in &config.schemas {
             let is_inside = |root: &Path| {
@@ -125,7 +126,9 @@ pub fn catalog(options: &Options, settings: &Settings) -> Result<Catalog, String
                     paths::relative(schema, &options.folder)
                 ));
             }
-            catalog.supply_below(governed, schema)?;
+            catalog
+                .supply_below(governed, schema)
+                .map_err(|error| error.to_string())?;
         }
     }
     Ok(catalog)

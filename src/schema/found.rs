@@ -33,6 +33,25 @@ pub struct Found {
     pub exact: bool,
 }
 
+/// Why a type has no schema.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Missing {
+    /// Nothing says which provider this npm or Python package belongs to.
+    #[error("no schema for package {0}")]
+    Package(Arc<str>),
+    #[error("no schema for provider {0}")]
+    Provider(Arc<str>),
+    /// `cause` is only for printing.
+    #[error("no schema for provider {provider}: its SDK is unreadable: {cause}")]
+    UnreadableSdk { provider: Arc<str>, cause: Arc<str> },
+    /// The schema that the Pulumi CLI has cached.
+    #[error("no schema for provider {0}: Pulumi's copy is unreadable")]
+    UnreadableCopy(Arc<str>),
+    /// `release` is the provider, with its version if the table states one.
+    #[error("the schema of {release} has no type {name}")]
+    Type { release: Arc<str>, name: Arc<str> },
+}
+
 impl Found {
     /// Another embedded release that the project may be using, in which the path names an input.
     pub fn other_release_with(&self, path: &PropertyPath) -> Option<&'static str> {

@@ -12,9 +12,9 @@ pub(crate) mod version;
 mod walk;
 
 pub use embedded::{embedded_tables, package_of_unbound_name};
-pub use found::{Found, TypeName};
+pub use found::{Found, Missing, TypeName};
 pub(crate) use package::{MAX_SHAPE_DEPTH, each_object, map_objects};
 pub use package::{Package, PackageInfo, Resource, camel_case, snake_case};
 pub use resource::{Object, ObjectId, Property, Replacement, ResourceSchema, Shape};
-pub use table::{Entry, TABLE_FORMAT, Table};
+pub use table::{Entry, TABLE_FORMAT, Table, TableError};
 pub use walk::{Fit, Miss, MissKind, Trail};

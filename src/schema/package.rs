@@ -20,6 +20,12 @@ impl PackageInfo {
     pub fn is_terraform(&self) -> bool {
         self.name.contains('/')
     }
+
+    /// The name, and the version if there is one: `aws 7.1.0`.
+    pub fn release(&self) -> String {
+        let release = format!("{} {}", self.name, self.version);
+        release.trim().to_owned()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

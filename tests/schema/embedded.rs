@@ -278,13 +278,14 @@ fn an_imported_schema_is_listed_and_shown() {
     );
 
     let catalog = sandbox.catalog(&CatalogOptions::default());
-    let list = commands::list(&catalog, std::path::Path::new("/")).unwrap();
+    let list = commands::list(&catalog, std::path::Path::new("/"));
     assert!(
         list.lines()
             .any(|line| line.starts_with("acme ") && line.contains("imported")),
         "{list}"
     );
-    let show = |name| commands::show(&catalog, name, &sandbox.path(""));
+    let show =
+        |name| commands::show(&catalog, name, &sandbox.path("")).map_err(|error| error.to_string());
     assert!(
         show("acme")
             .unwrap()

@@ -345,6 +345,7 @@ fn a_fifo_does_not_block() {
     assert!(
         pulint::catalog::read::load(&sandbox.path("yarn.lock"))
             .unwrap_err()
+            .to_string()
             .contains("not a regular file")
     );
 }

@@ -55,7 +55,9 @@ fn other_files_are_refused_by_name() {
         r#"{"name": "an-npm-package"}"#,
         &"[".repeat(10_000),
     ] {
-        let error = load(&sandbox.write("odd.json", text)).unwrap_err();
+        let error = load(&sandbox.write("odd.json", text))
+            .unwrap_err()
+            .to_string();
         assert!(
             error.contains("odd.json: not a Pulumi package schema") && !error.contains('\n'),
             "{error}"

@@ -62,11 +62,13 @@ pub fn find(
     folder: &Path,
     version: Option<&str>,
 ) -> Result<Found, String> {
-    catalog.find(&Query {
-        name,
-        folder,
-        version,
-    })
+    catalog
+        .find(&Query {
+            name,
+            folder,
+            version,
+        })
+        .map_err(|missing| missing.to_string())
 }
 
 pub fn token(text: &str) -> TypeName {

@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::read::{
     node_sdk_files, node_sdk_info, python_sdk_files, read_node_sdk, read_python_package,
 };
-use super::{UserFolders, cache, files, is_generated_sdk};
+use super::{SchemaError, UserFolders, cache, files, is_generated_sdk};
 use crate::schema::{PackageInfo, Table, version};
 use crate::source::Memo;
 use lock_file::Request;
@@ -50,7 +50,7 @@ pub(super) struct Projects {
 }
 
 /// Reading an SDK can take seconds, so one thread does it while the others wait.
-type SdkTable = OnceLock<Result<Arc<Table>, String>>;
+type SdkTable = OnceLock<Result<Arc<Table>, Arc<SchemaError>>>;
 
 impl Projects {
     pub fn new(confine_to: Option<&Path>, folders: &UserFolders) -> Self {
@@ -110,26 +110,26 @@ impl Projects {
         })
     }
 
-    pub fn table(&self, sdk: &Sdk) -> Result<Arc<Table>, String> {
+    pub fn table(&self, sdk: &Sdk) -> Result<Arc<Table>, Arc<SchemaError>> {
         let cell = self.tables.get(&sdk.folder, Arc::default);
-        let table = cell.get_or_init(|| {
-            let key = cache::Key {
-                package: sdk.info.node_packages.first().unwrap_or(&sdk.info.name),
-                version: &sdk.info.version,
-                origin: &sdk.folder,
-                fingerprint: sdk.fingerprint()?,
-            };
-            let read = if sdk.is_python() {
-                read_python_package
+        cell.get_or_init(|| Ok(Arc::new(self.read_table(sdk)?)))
+            .clone()
+    }
+
+    fn read_table(&self, sdk: &Sdk) -> Result<Table, SchemaError> {
+        let key = cache::Key {
+            package: sdk.info.node_packages.first().unwrap_or(&sdk.info.name),
+            version: &sdk.info.version,
+            origin: &sdk.folder,
+            fingerprint: sdk.fingerprint()?,
+        };
+        cache::table(self.cache.as_deref(), &key, || {
+            if sdk.is_python() {
+                read_python_package(&sdk.folder, sdk.info.clone())
             } else {
-                read_node_sdk
-            };
-            cache::table(self.cache.as_deref(), &key, || {
-                read(&sdk.folder, sdk.info.clone())
-            })
-            .map(Arc::new)
-        });
-        table.clone()
+                read_node_sdk(&sdk.folder, sdk.info.clone())
+            }
+        })
     }
 
     /// The locked version, or else the declared range.
@@ -285,7 +285,7 @@ impl Sdk {
 
     /// A published release does not change, and listing its thousands of files would slow every run.
     /// Any other SDK can be regenerated or edited under the same version.
-    fn fingerprint(&self) -> Result<u64, String> {
+    fn fingerprint(&self) -> Result<u64, SchemaError> {
         let is_installed = self
             .folder
             .components()

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::marks::{Mark, Marks};
+use crate::catalog::SchemaError;
 use crate::schema::{
     Object, ObjectId, Package, PackageInfo, Property, Resource, Shape, map_objects,
 };
@@ -62,9 +63,9 @@ impl Graph {
         Shape::Object(id)
     }
 
-    pub fn finish(mut self, info: PackageInfo) -> Result<Package, String> {
+    pub fn finish(mut self, info: PackageInfo) -> Result<Package, SchemaError> {
         if self.resources.is_empty() {
-            return Err("it declares no resources".into());
+            return Err(SchemaError::NoResources);
         }
         let link = |shape: &mut Shape| {
             if *shape != Shape::Scalar {

@@ -10,7 +10,8 @@ use serde_json::Value;
 
 use super::graph::{Graph, Member};
 use super::marks::{Mark, Replaces};
-use crate::catalog::files::{MAX_SCHEMA_BYTES, too_large};
+use crate::catalog::SchemaError;
+use crate::catalog::files::MAX_SCHEMA_BYTES;
 use crate::schema::{Package, PackageInfo, Replacement, Resource, Shape};
 
 #[derive(Default, Deserialize)]
@@ -63,12 +64,12 @@ impl TypeSpec {
     }
 }
 
-pub fn read_schema_json(bytes: &[u8]) -> Result<Package, String> {
+pub fn read_schema_json(bytes: &[u8]) -> Result<Package, SchemaError> {
     read_package(&decode(bytes)?)
 }
 
 /// Takes plain or gzipped text, in UTF-8 or, as PowerShell redirects it, UTF-16.
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SchemaError> {
     if !bytes.starts_with(&[0x1f, 0x8b]) {
         return Ok(encoding_rs::UTF_8.decode(bytes).0);
     }
@@ -76,22 +77,23 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     let mut decoder = flate2::read::MultiGzDecoder::new(bytes).take(MAX_SCHEMA_BYTES + 1);
     decoder
         .read_to_end(&mut inflated)
-        .map_err(|error| format!("damaged gzip data: {error}"))?;
+        .map_err(SchemaError::Gzip)?;
     if inflated.len() as u64 > MAX_SCHEMA_BYTES {
-        return Err(too_large(MAX_SCHEMA_BYTES).to_string());
+        return Err(SchemaError::TooLarge {
+            limit: MAX_SCHEMA_BYTES,
+        });
     }
     Ok(encoding_rs::UTF_8.decode(&inflated).0.into_owned().into())
 }
 
-pub(super) fn read_package(text: &str) -> Result<Package, String> {
-    let spec: PackageSpec = serde_json::from_str(text)
-        .map_err(|error| format!("not a Pulumi package schema: {error}"))?;
+pub(super) fn read_package(text: &str) -> Result<Package, SchemaError> {
+    let spec: PackageSpec = serde_json::from_str(text).map_err(SchemaError::NotPulumi)?;
     if spec.name.is_empty() {
-        return Err("not a Pulumi package schema: it has no \"name\"".into());
+        return Err(SchemaError::MissingKey("name"));
     }
 
     if spec.resources.is_none() && spec.provider.is_none() {
-        return Err("not a Pulumi package schema: it has no \"resources\"".into());
+        return Err(SchemaError::MissingKey("resources"));
     }
 
     let mut graph = Graph::default();

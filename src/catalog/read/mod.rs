@@ -17,36 +17,39 @@ pub(super) use node::{node_sdk_files, node_sdk_info, read_node_sdk};
 pub use python::PythonSdk;
 
 use super::files::{self, MAX_SCHEMA_BYTES};
+use super::{LoadError, SchemaError};
 use crate::schema::{Package, PackageInfo, Table};
+use crate::source::{Disk, Files};
 
 /// azure-native 2, the largest SDK, has about half as many.
 const MAX_SDK_ENTRIES: usize = 200_000;
 
 /// Reads a table, a package schema, an SDK folder, or Terraform's schemas, which alone can give several tables.
-/// The error names the path.
-pub fn load_all(path: &Path) -> Result<Vec<Table>, String> {
+pub fn load_all(path: &Path) -> Result<Vec<Table>, LoadError> {
     let tables = if path.is_dir() {
         read_sdk(path).and_then(|package| Ok(vec![Table::build(&package)?]))
     } else {
         load_file(path)
     };
-    tables.map_err(|reason| format!("cannot read schema {}: {reason}", path.display()))
-}
-
-/// For a source that must describe one provider.
-pub fn load(path: &Path) -> Result<Table, String> {
-    let only = <[Table; 1]>::try_from(load_all(path)?).map(|[table]| table);
-    only.map_err(|all| {
-        format!(
-            "{} describes {} providers, and a table holds one",
-            path.display(),
-            all.len()
-        )
+    tables.map_err(|cause| LoadError::Unreadable {
+        path: path.to_owned(),
+        cause,
     })
 }
 
-fn load_file(path: &Path) -> Result<Vec<Table>, String> {
-    let bytes = files::read(path, MAX_SCHEMA_BYTES).map_err(|error| error.to_string())?;
+/// For a source that must describe one provider.
+pub fn load(path: &Path) -> Result<Table, LoadError> {
+    match <[Table; 1]>::try_from(load_all(path)?) {
+        Ok([table]) => Ok(table),
+        Err(all) => Err(LoadError::SeveralProviders {
+            path: path.to_owned(),
+            count: all.len(),
+        }),
+    }
+}
+
+fn load_file(path: &Path) -> Result<Vec<Table>, SchemaError> {
+    let bytes = files::read(path, MAX_SCHEMA_BYTES)?;
     if Table::is_table(&bytes) {
         let table = Table::open(bytes)?;
         table.verify()?;
@@ -57,14 +60,14 @@ fn load_file(path: &Path) -> Result<Vec<Table>, String> {
     if matches!(first_key, Some("format_version" | "provider_schemas")) {
         return terraform::read_document(&text)?
             .iter()
-            .map(Table::build)
+            .map(|package| Ok(Table::build(package)?))
             .collect();
     }
     Ok(vec![Table::build(&json::read_package(&text)?)?])
 }
 
 /// Takes an SDK's package folder, or the folder that holds a Python one.
-pub fn read_sdk(folder: &Path) -> Result<Package, String> {
+pub fn read_sdk(folder: &Path) -> Result<Package, SchemaError> {
     if let Some(manifest) =
         files::read_json(&folder.join("package.json")).filter(super::is_generated_sdk)
     {
@@ -80,17 +83,19 @@ pub fn read_sdk(folder: &Path) -> Result<Package, String> {
         .collect::<Vec<_>>()[..]
     {
         [only] => read_python_sdk(only),
-        [] => Err("the folder is not a Pulumi SDK for Node or Python".into()),
-        _ => Err("the folder holds several SDKs; name one of them".into()),
+        [] => Err(SchemaError::NotAnSdk),
+        _ => Err(SchemaError::SeveralSdks),
     }
 }
 
-fn read_python_sdk(folder: &Path) -> Result<Package, String> {
+fn read_python_sdk(folder: &Path) -> Result<Package, SchemaError> {
     let plugin = files::read_json(&folder.join("pulumi-plugin.json")).unwrap_or_default();
-    let real = folder.canonicalize().map_err(|error| error.to_string())?;
+    let real = Disk::default()
+        .follow_links(folder)
+        .ok_or(SchemaError::NotAnSdk)?;
     read_python_package(
         folder,
-        python_sdk_info(&real, &plugin).ok_or("pulumi-plugin.json names no provider")?,
+        python_sdk_info(&real, &plugin).ok_or(SchemaError::NoProvider)?,
     )
 }
 
@@ -108,16 +113,19 @@ pub(super) fn python_sdk_info(folder: &Path, plugin: &serde_json::Value) -> Opti
     })
 }
 
-pub(super) fn python_sdk_files(folder: &Path) -> Result<Vec<(String, PathBuf)>, String> {
+pub(super) fn python_sdk_files(folder: &Path) -> Result<Vec<(String, PathBuf)>, SchemaError> {
     source_files(folder, PythonSdk::wants)
 }
 
-pub(super) fn read_python_package(folder: &Path, info: PackageInfo) -> Result<Package, String> {
+pub(super) fn read_python_package(
+    folder: &Path,
+    info: PackageInfo,
+) -> Result<Package, SchemaError> {
     let mut sdk = PythonSdk::new(info);
     for (relative, path) in python_sdk_files(folder)? {
         sdk.add_file(
             &relative,
-            &files::read_text(&path).map_err(|error| format!("{relative}: {error}"))?,
+            &files::read_text(&path).map_err(|error| error.in_file(&relative))?,
         );
     }
     sdk.finish()
@@ -138,14 +146,14 @@ fn plugin_identity(plugin: &serde_json::Value) -> Option<(String, String)> {
 fn source_files(
     folder: &Path,
     wanted: impl Fn(&str) -> bool,
-) -> Result<Vec<(String, PathBuf)>, String> {
+) -> Result<Vec<(String, PathBuf)>, SchemaError> {
     let walk = walkdir::WalkDir::new(folder).max_depth(8).into_iter();
     let walk = walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != "node_modules");
     let mut found = Vec::new();
     for (count, entry) in walk.enumerate() {
-        let entry = entry.map_err(|error| error.to_string())?;
+        let entry = entry?;
         if count > MAX_SDK_ENTRIES {
-            return Err(format!("it has more than {MAX_SDK_ENTRIES} files"));
+            return Err(SchemaError::TooManyFiles(MAX_SDK_ENTRIES));
         }
         let relative = entry
             .path()

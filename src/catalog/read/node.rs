@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::graph::{Graph, Member};
 use super::typescript::declarations;
 use super::{plugin_identity, quoted_strings, source_files};
-use crate::catalog::files;
+use crate::catalog::{SchemaError, files};
 use crate::schema::lookup::provider_of_token;
 use crate::schema::{Package, PackageInfo, Replacement, Resource, Shape, version};
 
@@ -36,7 +36,9 @@ pub(in crate::catalog) fn node_sdk_info(package_json: &Value) -> PackageInfo {
 }
 
 /// The files that a reading depends on, each with its path below the SDK's root module.
-pub(in crate::catalog) fn node_sdk_files(folder: &Path) -> Result<Vec<(String, PathBuf)>, String> {
+pub(in crate::catalog) fn node_sdk_files(
+    folder: &Path,
+) -> Result<Vec<(String, PathBuf)>, SchemaError> {
     let is_source = |path: &str| path.ends_with(".ts") || path.ends_with(".js");
     let (compiled, source): (Vec<_>, Vec<_>) = source_files(folder, is_source)?
         .into_iter()
@@ -54,7 +56,7 @@ pub(in crate::catalog) fn node_sdk_files(folder: &Path) -> Result<Vec<(String, P
 pub(in crate::catalog) fn read_node_sdk(
     folder: &Path,
     mut info: PackageInfo,
-) -> Result<Package, String> {
+) -> Result<Package, SchemaError> {
     let sources = node_sdk_files(folder)?;
     let find = |name: String| {
         let position = sources
@@ -62,9 +64,7 @@ pub(in crate::catalog) fn read_node_sdk(
             .ok()?;
         Some(sources[position].1.as_path())
     };
-    let read = |path: &Path| {
-        files::read_text(path).map_err(|error| format!("{}: {error}", path.display()))
-    };
+    let read = |path: &Path| files::read_text(path).map_err(|error| error.in_file(path));
     let mut graph = Graph::default();
     for (relative, path) in &sources {
         let (stem, code_path) = match (relative.strip_suffix(".d.ts"), relative.strip_suffix(".ts"))

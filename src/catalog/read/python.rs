@@ -4,6 +4,7 @@ use super::force_new::stated_replacement;
 use super::graph::{Graph, Member};
 use super::python_type::Scope;
 use super::{quoted_strings, token_of_dynamic_class};
+use crate::catalog::SchemaError;
 use crate::schema::{Package, PackageInfo, Replacement, Resource, Shape, snake_case};
 
 const QUOTES: &str = "\"\"\"";
@@ -69,7 +70,7 @@ impl PythonSdk {
         }
     }
 
-    pub fn finish(self) -> Result<Package, String> {
+    pub fn finish(self) -> Result<Package, SchemaError> {
         self.graph.finish(self.info)
     }
 

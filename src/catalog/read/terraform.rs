@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::graph::{Graph, Member};
+use crate::catalog::SchemaError;
 use crate::schema::{Package, PackageInfo, Replacement, Resource, Shape};
 
 #[derive(Deserialize)]
@@ -86,9 +87,8 @@ pub fn source_of(address: &str) -> String {
 }
 
 /// One package for each provider that has resource types. The output states no versions.
-pub(super) fn read_document(text: &str) -> Result<Vec<Package>, String> {
-    let document: Document = serde_json::from_str(text)
-        .map_err(|error| format!("not a Terraform provider schema: {error}"))?;
+pub(super) fn read_document(text: &str) -> Result<Vec<Package>, SchemaError> {
+    let document: Document = serde_json::from_str(text).map_err(SchemaError::NotTerraform)?;
     let providers = document.provider_schemas.iter();
     let packages: Vec<Package> = providers
         .filter(|(address, provider)| {
@@ -97,14 +97,14 @@ pub(super) fn read_document(text: &str) -> Result<Vec<Package>, String> {
         .map(|(address, provider)| provider.package(&source_of(address), ""))
         .collect::<Result<_, _>>()?;
     if packages.is_empty() {
-        Err("it declares no resources".into())
+        Err(SchemaError::NoResources)
     } else {
         Ok(packages)
     }
 }
 
 impl Provider {
-    pub fn package(&self, source: &str, version: &str) -> Result<Package, String> {
+    pub fn package(&self, source: &str, version: &str) -> Result<Package, SchemaError> {
         let mut graph = Graph::default();
         for (name, Root { block }) in &self.resource_schemas {
             let [inputs, outputs] = [true, false].map(|inputs_only| {

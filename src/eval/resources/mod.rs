@@ -112,7 +112,7 @@ impl Evaluator<'_> {
         (
             TypeInfo {
                 token,
-                schema: found.map_err(Arc::from),
+                schema: found.map_err(|missing| missing.to_string().into()),
             },
             role,
         )

@@ -17,6 +17,16 @@ const MAGIC: &[u8] = b"pulint-table\0";
 pub const TABLE_FORMAT: usize = 1;
 const MAX_INFLATED_BYTES: usize = 16 << 20;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TableError {
+    #[error("not a pulint table")]
+    NotATable,
+    #[error("table format {0}, but this pulint reads {TABLE_FORMAT}; import the schema again")]
+    Format(usize),
+    #[error("the table is damaged")]
+    Damaged,
+}
+
 pub struct Table {
     info: PackageInfo,
     bytes: Cow<'static, [u8]>,
@@ -76,22 +86,20 @@ impl Table {
     }
 
     /// Reads the header only.
-    pub fn open(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, String> {
+    pub fn open(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, TableError> {
         let bytes = bytes.into();
         let mut decoder = Decoder {
-            rest: bytes.strip_prefix(MAGIC).ok_or("not a pulint table")?,
+            rest: bytes.strip_prefix(MAGIC).ok_or(TableError::NotATable)?,
         };
-        let format = decoder.number().ok_or(DAMAGED)?;
+        let format = decoder.number().ok_or(TableError::Damaged)?;
         if format != TABLE_FORMAT {
-            return Err(format!(
-                "table format {format}, but this pulint reads {TABLE_FORMAT}; import the schema again"
-            ));
+            return Err(TableError::Format(format));
         }
-        let info = decoder.info().ok_or(DAMAGED)?;
-        let index_length = decoder.number().ok_or(DAMAGED)?;
+        let info = decoder.info().ok_or(TableError::Damaged)?;
+        let index_length = decoder.number().ok_or(TableError::Damaged)?;
         let sizes = decoder
             .list(|decoder| Some((decoder.number()?, decoder.number()?)))
-            .ok_or(DAMAGED)?;
+            .ok_or(TableError::Damaged)?;
 
         let advance = |next: &mut usize, length: usize| {
             let start = std::mem::replace(next, next.saturating_add(length));
@@ -111,7 +119,7 @@ impl Table {
         };
         let blocks = sizes.into_iter().map(block).collect();
         if offset != bytes.len() {
-            return Err(DAMAGED.into());
+            return Err(TableError::Damaged);
         }
         Ok(Self {
             info,
@@ -183,14 +191,18 @@ impl Table {
     }
 
     /// Checks every section, for a file whose damage the user should hear of at once.
-    pub fn verify(&self) -> Result<(), String> {
+    pub fn verify(&self) -> Result<(), TableError> {
         let whole = |block: &Block| {
             self.decode(block)
                 .is_some_and(|found| found.len() == block.positions.len())
         };
         let intact =
             self.entries().count() == self.resource_count() && self.blocks.iter().all(whole);
-        if intact { Ok(()) } else { Err(DAMAGED.into()) }
+        if intact {
+            Ok(())
+        } else {
+            Err(TableError::Damaged)
+        }
     }
 
     fn decode(&self, block: &Block) -> Option<Vec<ResourceSchema>> {
@@ -205,8 +217,6 @@ impl Table {
         miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(deflated, MAX_INFLATED_BYTES).ok()
     }
 }
-
-const DAMAGED: &str = "the table is damaged";
 
 impl fmt::Debug for Table {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::codec::Encoder;
-use super::{MAGIC, TABLE_FORMAT, Table};
+use super::{MAGIC, TABLE_FORMAT, Table, TableError};
 use crate::schema::package::{Package, Resource, each_object, map_objects};
 use crate::schema::{Object, ObjectId, Property, Shape};
 
@@ -17,7 +17,7 @@ const MAX_MERGE_ROUNDS: usize = 100;
 type IdSet = IndexSet<ObjectId, FxBuildHasher>;
 
 impl Table {
-    pub fn build(package: &Package) -> Result<Self, String> {
+    pub fn build(package: &Package) -> Result<Self, TableError> {
         let mut resources: Vec<&Resource> = package.resources.iter().collect();
         resources.sort_by_key(|resource| (&resource.token, &resource.node_class));
         let merged = merge_equal_objects(&package.objects);
