@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use crate::model::{Answer, Kind, Origin, Program, Resource, Symbol, Value};
+use crate::model::{Address, Answer, Kind, Origin, Program, Resource, Symbol, Value};
 use crate::path::{PropertyPath, Step};
 use crate::schema::ResourceSchema;
 use crate::source::Span;
@@ -18,9 +18,7 @@ pub struct Deployed<'a> {
 }
 
 pub struct Earlier<'a> {
-    pub token: Cow<'a, str>,
-    /// The types of its ancestors, outermost first, each followed by `$`.
-    pub parents: String,
+    pub address: Cow<'a, Address>,
     pub name: Value,
     pub protect: Answer,
     pub is_retained: bool,
@@ -28,25 +26,6 @@ pub struct Earlier<'a> {
     pub resource: Option<&'a Resource>,
     /// Set for a stack export.
     pub deployed: Option<Deployed<'a>>,
-}
-
-/// As in a URN, with `?` for a parent that is not known.
-pub(super) fn parent_types(program: &Program, resource: &Resource) -> String {
-    let lineage: Vec<&Resource> =
-        std::iter::successors(Some(resource), |child| program.resources.get(child.parent?))
-            .collect();
-    let root = if lineage.last().is_some_and(|root| root.has_unknown_parent) {
-        "?$"
-    } else {
-        ""
-    };
-    lineage
-        .iter()
-        .skip(1)
-        .rev()
-        .fold(root.to_owned(), |types, parent| {
-            format!("{types}{}$", parent.token())
-        })
 }
 
 /// `output` is the output at the same path.
@@ -111,8 +90,7 @@ impl<'a> Earlier<'a> {
     /// One for each resource, in the same order.
     pub fn all_of(program: &'a Program) -> Vec<Self> {
         let earlier = |resource: &'a Resource| Self {
-            token: resource.token().into(),
-            parents: parent_types(program, resource),
+            address: Cow::Borrowed(&resource.address),
             name: resource.name.clone(),
             protect: resource.options.protect,
             is_retained: resource.options.retain_on_delete == Answer::Yes,

@@ -3,14 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::Update;
-use crate::model::{Program, Reason, Unchecked};
+use crate::model::{BlockName, Program, Reason, Unchecked};
 
 /// Which attribute a trigger names is not looked at, so this is a doubt and never a finding.
 pub(super) fn triggered(updates: &[Update<'_>]) -> Vec<Unchecked> {
-    let edited: FxHashSet<String> = updates
+    let edited: FxHashSet<BlockName> = updates
         .iter()
         .filter(|update| update.plan.is_edited)
-        .map(|update| update.new.block())
+        .filter_map(|update| update.new.address.block_name())
         .collect();
     let is_triggered = |update: &&Update<'_>| {
         update
@@ -24,7 +24,7 @@ pub(super) fn triggered(updates: &[Update<'_>]) -> Vec<Unchecked> {
         span: update.new.span.clone(),
         reason: Reason::Text(format!(
             "an edit to what `replace_triggered_by` names may replace {}",
-            update.new.describe()
+            update.new.address
         )),
     };
     updates.iter().filter(is_triggered).map(doubt).collect()

@@ -3,13 +3,16 @@
 mod diff;
 mod earlier;
 mod indirect;
+mod lifecycle;
 mod listed;
 mod lists;
 mod pairing;
 mod plan;
+mod pulumi;
 mod renames;
 mod respelling;
 mod state;
+mod terraform;
 
 pub use diff::Edit;
 pub use earlier::Earlier;
@@ -73,11 +76,12 @@ pub fn compare<'a>(
         {
             Some("the evaluation budget ran out")
         } else {
-            (resource.language.is_terraform() && earlier.token != resource.token())
-                .then_some("it was moved from another type, whose attributes the provider converts")
+            (resource.language.is_terraform()
+                && earlier.address.token() != resource.address.token())
+            .then_some("it was moved from another type, whose attributes the provider converts")
         };
         if let Some(why) = obstacle {
-            let reason = format!("edits to {}: {why}", resource.describe());
+            let reason = format!("edits to {}: {why}", resource.address);
             changes.unchecked.push(Unchecked {
                 span: resource.span.clone(),
                 reason: Reason::Text(reason),

@@ -1,11 +1,17 @@
-//! Pairs resources as URNs do: by type, the types of the parents and the logical name, then by aliases.
+//! Pairs resources as the tools do: by address, then by the addresses that a resource had before.
 
 use rustc_hash::FxHashMap;
 
-use super::earlier::{Earlier, parent_types};
-use crate::model::{Kind, Program, Reason, Resource, Role, Symbol, TextPart, Unchecked, Value};
+use super::earlier::Earlier;
+use super::lifecycle::{self, Parents};
+use crate::model::{Address, Program, Reason, Resource, Role, Unchecked};
 
-type Identity = (String, Symbol, bool);
+/// A function that nothing calls may repeat the address of a real resource.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Identity<'a> {
+    address: &'a Address,
+    is_speculative: bool,
+}
 
 /// Comparing every old resource with every new one is quadratic.
 pub(super) const MAX_CANDIDATES: usize = 200;
@@ -23,87 +29,32 @@ pub(super) fn is_deployed(resource: &Resource) -> bool {
     resource.role != Role::TransformTarget && !resource.is_double
 }
 
-fn identity(parents: &str, token: &str, name: &Value, is_speculative: bool) -> Identity {
-    (
-        format!("{parents}{token}"),
-        name.fingerprint(),
-        is_speculative,
-    )
-}
-
-fn text_parts(name: &Value) -> Option<Vec<TextPart>> {
-    match &name.kind {
-        Kind::Text(parts) => Some(parts.to_vec()),
-        _ => Some(vec![TextPart::Literal(name.as_str()?.into())]),
-    }
-}
-
-/// A child whose name starts with its parent's follows the parent's alias.
-fn inherited_name(child: &Value, parent: &Value, old_parent: &Value) -> Option<Value> {
-    let mut parts = text_parts(child)?;
-    let TextPart::Literal(first) = parts.first_mut()? else {
-        return None;
-    };
-    *first = format!(
-        "{}{}",
-        old_parent.as_str()?,
-        first.strip_prefix(parent.as_str()?)?
-    )
-    .into();
-    Some(match &parts[..] {
-        [TextPart::Literal(whole)] => Value::from_json(&(**whole).into(), &child.span),
-        _ => Value {
-            kind: Kind::Text(parts.into()),
-            span: child.span.clone(),
-        },
-    })
-}
-
 pub fn pair(old: &[Earlier<'_>], new: &Program) -> Pairing {
-    let mut old_by_identity: FxHashMap<Identity, Vec<usize>> = FxHashMap::default();
-    for (index, earlier) in old
-        .iter()
-        .enumerate()
-        .filter(|(_, earlier)| earlier.resource.is_none_or(is_deployed))
-    {
-        let is_speculative = earlier
-            .resource
-            .is_some_and(|resource| resource.is_speculative);
-        old_by_identity
-            .entry(identity(
-                &earlier.parents,
-                &earlier.token,
-                &earlier.name,
-                is_speculative,
-            ))
-            .or_default()
-            .push(index);
+    let mut old_by_identity: FxHashMap<Identity<'_>, Vec<usize>> = FxHashMap::default();
+    for (index, earlier) in old.iter().enumerate() {
+        if earlier.resource.is_none_or(is_deployed) {
+            let identity = Identity {
+                address: &earlier.address,
+                is_speculative: earlier
+                    .resource
+                    .is_some_and(|resource| resource.is_speculative),
+            };
+            old_by_identity.entry(identity).or_default().push(index);
+        }
     }
-    let identities: Vec<Identity> = new
-        .resources
-        .iter()
-        .map(|own| {
-            identity(
-                &parent_types(new, own),
-                own.token(),
-                &own.name,
-                own.is_speculative,
-            )
-        })
-        .collect();
-    let mut new_by_identity: FxHashMap<&Identity, Vec<usize>> = FxHashMap::default();
     let deployed = || {
         new.resources
             .iter()
             .enumerate()
             .filter(|(_, resource)| is_deployed(resource))
     };
-    deployed().for_each(|(index, _)| {
+    let mut new_by_identity: FxHashMap<Identity<'_>, Vec<usize>> = FxHashMap::default();
+    for (index, resource) in deployed() {
         new_by_identity
-            .entry(&identities[index])
+            .entry(Identity::of(resource))
             .or_default()
-            .push(index)
-    });
+            .push(index);
+    }
     let count = new.resources.len();
     let mut pairing = Pairing {
         old_of: vec![None; count],
@@ -112,77 +63,54 @@ pub fn pair(old: &[Earlier<'_>], new: &Program) -> Pairing {
         unchecked: Vec::new(),
     };
     for (index, resource) in deployed() {
-        let by_alias = || {
-            let aliases = pairing.aliases(old, new, resource);
-            aliases
+        let identity = Identity::of(resource);
+        let former;
+        let mut candidates = old_by_identity.get(&identity);
+        if candidates.is_none() {
+            former = pairing.former_addresses(old, new, resource);
+            candidates = former
                 .iter()
-                .filter(|alias| !new_by_identity.contains_key(alias))
-                .find_map(|alias| old_by_identity.get(alias))
-        };
-        if let Some(candidates) = old_by_identity.get(&identities[index]).or_else(by_alias) {
-            candidates
-                .iter()
-                .for_each(|candidate| pairing.is_claimed[*candidate] = true);
-            pairing.choose(
-                old,
-                new,
-                index,
-                candidates,
-                &new_by_identity[&identities[index]],
-            );
+                .map(|address| Identity {
+                    address,
+                    ..identity
+                })
+                .filter(|former| !new_by_identity.contains_key(former))
+                .find_map(|former| old_by_identity.get(&former));
         }
+        let Some(candidates) = candidates else {
+            continue;
+        };
+        for candidate in candidates {
+            pairing.is_claimed[*candidate] = true;
+        }
+        pairing.choose(old, new, index, candidates, &new_by_identity[&identity]);
     }
     pairing
 }
 
+impl<'a> Identity<'a> {
+    fn of(resource: &'a Resource) -> Self {
+        Self {
+            address: &resource.address,
+            is_speculative: resource.is_speculative,
+        }
+    }
+}
+
 impl Pairing {
-    /// The identities that the resource had before, by its own aliases, its SDK's and its parent's.
-    fn aliases(&self, old: &[Earlier<'_>], new: &Program, resource: &Resource) -> Vec<Identity> {
-        let own_parents = parent_types(new, resource);
-        let mut forms = vec![(
-            own_parents.clone(),
-            resource.token().to_owned(),
-            resource.name.clone(),
-        )];
-        let sdk_aliases = resource
-            .found()
-            .into_iter()
-            .flat_map(|found| &found.schema.aliases);
-        forms.extend(
-            sdk_aliases.map(|token| (own_parents.clone(), token.clone(), resource.name.clone())),
-        );
-        for alias in &resource.options.aliases {
-            let (token, name) = (
-                alias.token.as_deref().unwrap_or(resource.token()),
-                alias.name.as_ref().unwrap_or(&resource.name),
-            );
-            let of_any_parent = old.iter().filter(|earlier| {
-                alias.changes_parent && earlier.token == token && earlier.name.is_same_as(name)
-            });
-            let parents = of_any_parent
-                .map(|earlier| earlier.parents.clone())
-                .chain([own_parents.clone()]);
-            forms.extend(parents.map(|parents| (parents, token.to_owned(), name.clone())));
-        }
-        if let Some((parent, old_parent)) = resource
-            .parent
-            .and_then(|parent| Some((&new.resources[parent], &old[self.old_of[parent]?])))
-        {
-            let inherit = |(_, token, name): &(String, String, Value)| {
-                let name = inherited_name(name, &parent.name, &old_parent.name)
-                    .unwrap_or_else(|| name.clone());
-                (
-                    format!("{}{}$", old_parent.parents, old_parent.token),
-                    token.clone(),
-                    name,
-                )
-            };
-            forms.extend(forms.iter().map(inherit).collect::<Vec<_>>());
-        }
-        forms
-            .iter()
-            .map(|(parents, token, name)| identity(parents, token, name, resource.is_speculative))
-            .collect()
+    fn former_addresses(
+        &self,
+        old: &[Earlier<'_>],
+        new: &Program,
+        resource: &Resource,
+    ) -> Vec<Address> {
+        let parents = resource.parent.and_then(|parent| {
+            Some(Parents {
+                old: &old[self.old_of[parent]?].address,
+                new: &new.resources[parent].address,
+            })
+        });
+        lifecycle::of(&resource.address).former_addresses(resource, parents, old, new)
     }
 
     /// `rivals` are the new resources that share the identity, this one among them.
@@ -250,7 +178,7 @@ impl Pairing {
         if !resource.is_component() {
             self.unchecked.push(Unchecked {
                 span: resource.span.clone(),
-                reason: Reason::Text(format!("edits to {}: {why}", resource.describe())),
+                reason: Reason::Text(format!("edits to {}: {why}", resource.address)),
             });
         }
     }

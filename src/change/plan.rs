@@ -139,7 +139,7 @@ impl<'a> Plan<'a> {
         };
         let reason = format!(
             "the effect of an edit to {what} of {}: {why}",
-            resource.describe()
+            resource.address
         );
         self.doubts.push(Unchecked {
             span: edit.keys.last().unwrap_or(&resource.span).clone(),

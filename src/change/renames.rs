@@ -3,9 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rename;
-use super::earlier::{Earlier, parent_types};
+use super::earlier::Earlier;
+use super::lifecycle;
 use super::pairing::{MAX_CANDIDATES, Pairing, is_deployed};
-use crate::model::{Answer, Comparison, Program, Resource, Role};
+use crate::model::{Answer, Comparison, Parent, Program, Resource, Role};
 
 impl Pairing {
     /// The earlier resources that nothing claims, by type.
@@ -13,11 +14,10 @@ impl Pairing {
         let mut gone: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (index, earlier) in old.iter().enumerate() {
             if !self.is_claimed[index]
-                && earlier
-                    .resource
-                    .is_none_or(|own| is_deployed(own) && !has_moved(own, new))
+                && earlier.resource.is_none_or(is_deployed)
+                && !lifecycle::of(&earlier.address).is_moved_away(&earlier.address, new)
             {
-                gone.entry(&earlier.token).or_default().push(index);
+                gone.entry(earlier.address.token()).or_default().push(index);
             }
         }
         gone
@@ -37,12 +37,12 @@ impl Pairing {
     pub fn set_aside_doubtful(&mut self, old: &[Earlier<'_>], new: &Program) {
         let gone = self.gone(old, new);
         for (index, resource) in self.added(new) {
-            let parents = parent_types(new, resource);
+            let parents = resource.address.parents();
             let may_be = |earlier: &Earlier<'_>| {
                 earlier.resource.is_some_and(|old| old.is_speculative) == resource.is_speculative
-                    && (parents == earlier.parents
-                        || parents.contains('?')
-                        || earlier.parents.contains('?'))
+                    && (parents == earlier.address.parents()
+                        || parents.contains(&Parent::Unknown)
+                        || earlier.address.parents().contains(&Parent::Unknown))
                     && earlier.name.compare(&resource.name) != Comparison::Changed
             };
             let candidates = gone.get(resource.token()).into_iter().flatten();
@@ -71,7 +71,7 @@ impl Pairing {
         for (index, call) in self
             .added(new)
             .into_iter()
-            .filter(|(_, resource)| resource.is_module_call())
+            .filter(|(_, resource)| resource.role == Role::ModuleCall)
         {
             self.give_up(
                 index,
@@ -93,13 +93,13 @@ impl Pairing {
             .filter(is_seen)
             .map(Resource::token)
             .collect();
-        let was_declared = |earlier: &Earlier<'_>| {
-            earlier.deployed.is_none()
-                || earlier
-                    .parents
-                    .split_terminator('$')
-                    .all(|token| seen.contains(token))
-        };
+        let was_declared =
+            |earlier: &Earlier<'_>| {
+                earlier.deployed.is_none()
+                    || earlier.address.parents().iter().all(
+                        |parent| matches!(parent, Parent::Type(token) if seen.contains(&**token)),
+                    )
+            };
         gone.values_mut()
             .for_each(|indexes| indexes.retain(|index| was_declared(&old[*index])));
         let mut scored = Vec::new();
@@ -141,18 +141,9 @@ impl Pairing {
     }
 }
 
-fn has_moved(earlier: &Resource, program: &Program) -> bool {
-    earlier.language.is_terraform()
-        && [earlier.describe(), earlier.block()]
-            .iter()
-            .any(|from| program.moved_away.contains(from))
-}
-
 /// Why the engine may keep the resource after all.
 fn doubt(resource: &Resource, program: &Program) -> Option<&'static str> {
-    let mut lineage =
-        std::iter::successors(Some(resource), |child| program.resources.get(child.parent?));
-    (lineage.any(|own| own.options.may_have_other_aliases)
+    (lifecycle::of(&resource.address).may_have_other_addresses(resource, program)
         || resource.options.imports != Answer::No)
         .then_some("its name changed, and an alias or import that is not known may cover that")
 }

@@ -1,8 +1,7 @@
 //! Edits that a provider built on Terraform may take for no change at all.
 
 use super::diff::Edit;
-use crate::frontend::hcl::{exact_number, to_bool};
-use crate::model::{Kind, TextPart, Value};
+use crate::model::{Kind, TextPart, Value, exact_number, to_bool};
 use crate::path::Step;
 
 /// How the long form of a Google or AWS resource's name starts.

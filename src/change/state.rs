@@ -10,7 +10,7 @@ use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 use super::earlier::{Deployed, Earlier};
-use crate::model::{CliVersion, Value};
+use crate::model::{Address, CliVersion, Name, Value};
 use crate::source::{SourceFile, Span, decode};
 
 const KNOWN_VERSIONS: [u64; 2] = [3, 4];
@@ -151,12 +151,11 @@ impl State {
             .filter(|record| !record.delete && !record.external);
         let earlier = managed.filter_map(|record| {
             let [_, _, types, name] = urn_parts(&record.urn)?;
-            let (parents, token) = types.split_at(types.rfind('$').map_or(0, |at| at + 1));
+            let name = Value::from_json(&name.into(), &self.span);
             let (inputs, outputs) = (record.inputs.as_deref(), record.outputs.as_deref());
             Some(Earlier {
-                token: Cow::Borrowed(token),
-                parents: parents.to_owned(),
-                name: Value::from_json(&name.into(), &self.span),
+                address: Cow::Owned(Address::in_urn(types, Name::of(&name))),
+                name,
                 protect: record.protect.into(),
                 is_retained: record.retain_on_delete,
                 resource: None,

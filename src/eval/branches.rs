@@ -7,8 +7,7 @@ use super::Evaluator;
 use super::assumptions::Assumption;
 use super::budget::MAX_ALTERNATIVES;
 use super::val::{Choice, Guard, Literal, V, Val};
-use crate::frontend::hcl::to_bool;
-use crate::model::{Origin, Scalar, Symbol};
+use crate::model::{Origin, Scalar, Symbol, to_bool};
 use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

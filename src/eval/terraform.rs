@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Evaluator, Goal};
 use crate::frontend::hcl::{self, ModuleFacts, is_override};
 use crate::frontend::ir::{Declaration, Module, Stmt};
-use crate::model::{Alias, Answer, Field, Kind, Origin, Resource, Symbol, Unknown, Value};
+use crate::model::{Address, Answer, BlockName, Field, Kind, Origin, Resource, Symbol, Unknown};
 use crate::schema::TypeName;
 use crate::source::paths;
 
@@ -19,12 +19,6 @@ pub struct Terraform {
     pub has_unread_values: bool,
     /// The module's JSON files other than those of variables. They may move or override any resource.
     unread: Vec<PathBuf>,
-}
-
-/// What follows `address` in `full`: nothing, or an index.
-fn within<'a>(full: &'a str, address: &str) -> Option<&'a str> {
-    full.strip_prefix(address)
-        .filter(|rest| rest.is_empty() || rest.starts_with('['))
 }
 
 impl Terraform {
@@ -74,16 +68,19 @@ impl Terraform {
     fn note_dependencies(&self, resources: &mut [Resource], first: usize) {
         let mut instances: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (index, resource) in resources.iter().enumerate().skip(first) {
-            instances.entry(resource.block()).or_default().push(index);
+            if let Some(block) = resource.address.block_name() {
+                instances.entry(block.to_string()).or_default().push(index);
+            }
         }
         let instances_of = |name: &String| instances.get(name).into_iter().flatten().copied();
         for (name, triggers) in self.facts().flat_map(|facts| &facts.triggers) {
             // The instances of a block share their triggers, so the first speaks for all.
             if let Some(index) = instances_of(name).next() {
-                resources[index]
-                    .options
-                    .replace_triggered_by
-                    .clone_from(triggers);
+                let blocks: Vec<BlockName> = triggers
+                    .iter()
+                    .filter_map(|name| resources[instances_of(name).next()?].address.block_name())
+                    .collect();
+                resources[index].options.replace_triggered_by = blocks;
             }
         }
         // `create_before_destroy` passes to all that a resource depends on, at any remove.
@@ -108,57 +105,19 @@ impl Terraform {
         }
     }
 
-    /// Applies the `moved`, `import` and `removed` blocks.
+    /// Applies the `import` blocks, and notes where a move may be written that the program does not carry.
     fn note_history(&self, resource: &mut Resource, moves_by_callers: &[&str]) {
-        let (token, name) = (
-            resource.token().to_owned(),
-            resource.display_name().unwrap_or_default(),
-        );
-        let mut addresses = vec![format!("{token}.{name}")];
-        let moves: Vec<&(String, String)> = self.facts().flat_map(|facts| &facts.moved).collect();
-        for at in 0..=moves.len() {
-            let Some(address) = addresses.get(at).cloned() else {
-                break;
-            };
-            addresses.extend(
-                moves
-                    .iter()
-                    .filter_map(|(from, to)| Some(format!("{from}{}", within(&address, to)?))),
-            );
-        }
-        for (token, name) in addresses[1..]
-            .iter()
-            .filter_map(|address| address.split_once('.'))
-        {
-            let names = [
-                name.to_owned(),
-                format!("{name}[0]"),
-                name.trim_end_matches("[0]").to_owned(),
-            ];
-            let alias = |name: String| Alias {
-                name: Some(Value::from_json(&name.into(), &resource.span)),
-                token: Some(token.into()),
-                changes_parent: false,
-            };
-            resource.options.aliases.extend(names.map(alias));
-        }
-        let whole = &resource.block();
-        let in_module = format!(".{whole}");
-        let is_of_type = |address: &String| address.split('.').next() == Some(&token);
+        let Some(block) = resource.address.block_name() else {
+            return;
+        };
+        // Callers are searched, and not parsed.
+        let in_module = format!(".{block}");
         resource.options.may_have_other_aliases |= !self.unread.is_empty()
             || moves_by_callers
                 .iter()
-                .any(|target| target.contains(&in_module))
-            || self
-                .facts()
-                .any(|facts| facts.removed.iter().any(is_of_type))
-            || (resource.name.as_str().is_none()
-                && moves.iter().any(|(_, to)| within(to, whole).is_some()));
-        if self
-            .facts()
-            .flat_map(|facts| &facts.imported)
-            .any(|to| within(to, whole).is_some())
-        {
+                .any(|target| target.contains(&in_module));
+        let mut imported = self.facts().flat_map(|facts| &facts.imported);
+        if imported.any(|to| to.block_name().as_ref() == Some(&block)) {
             resource.options.imports = Answer::Yes;
         }
     }
@@ -258,17 +217,25 @@ impl Evaluator<'_> {
 
     fn finish_terraform(&mut self, first: usize) {
         let resources = &mut self.program.resources;
-        let address = |resource: &Resource| (resource.token().to_owned(), resource.display_name());
-        let overridden: Vec<_> = resources[first..]
+        let overridden: Vec<Address> = resources[first..]
             .iter()
             .filter(|resource| is_override(resource.span.path()))
-            .map(address)
+            .map(|resource| resource.address.clone())
             .collect();
+        // Keys that are not known may be the same.
+        let is_overridden = |address: &Address| {
+            overridden.iter().any(|other| {
+                other == address
+                    || (!other.is_known()
+                        && !address.is_known()
+                        && other.block_name() == address.block_name())
+            })
+        };
         let may_be_overridden = self.terraform.unread.iter().any(|path| is_override(path));
         for resource in &mut resources[first..] {
             self.terraform
                 .note_history(resource, &self.request.moves_by_callers);
-            if may_be_overridden || overridden.contains(&address(resource)) {
+            if may_be_overridden || is_overridden(&resource.address) {
                 let symbol = Symbol::of(("overridden", resource.inputs.fingerprint()));
                 resource.inputs.kind = Kind::Unknown(Unknown {
                     symbol,
@@ -277,9 +244,9 @@ impl Evaluator<'_> {
             }
         }
         self.terraform.note_dependencies(resources, first);
-        let moves = self.terraform.facts().flat_map(|facts| &facts.moved);
-        self.program
-            .moved_away
-            .extend(moves.map(|(from, _)| from.clone()));
+        for facts in self.terraform.facts() {
+            self.program.moves.extend_from_slice(&facts.moves);
+            self.program.removals.extend_from_slice(&facts.removals);
+        }
     }
 }

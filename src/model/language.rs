@@ -1,6 +1,6 @@
 //! The languages, and how each spells what the rules speak of.
 
-use super::OptionName;
+use super::{OptionName, Tool};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Language {
@@ -33,25 +33,16 @@ impl Language {
         }
     }
 
-    pub fn property(self) -> &'static str {
-        if self.is_terraform() {
-            "attribute"
-        } else {
-            "property"
-        }
-    }
-
     /// Why a name in the language's own style can match nothing.
     pub fn spelling_note(self) -> Option<&'static str> {
         (self == Self::Python)
             .then_some("the Python SDK translates snake_case only when the whole path is the name of one input")
     }
 
-    pub fn tool(self) -> &'static str {
-        if self.is_terraform() {
-            "Terraform"
-        } else {
-            "Pulumi"
+    pub fn tool(self) -> Tool {
+        match self {
+            Self::TypeScript | Self::Yaml | Self::Python => Tool::Pulumi,
+            Self::Hcl => Tool::Terraform,
         }
     }
 

@@ -1,7 +1,9 @@
 //! Resources and values as plain data, the same for every language.
 
+mod address;
 mod cli_version;
 mod compare;
+mod conversions;
 pub(crate) mod finding;
 mod json;
 mod language;
@@ -10,16 +12,20 @@ mod program;
 mod reason;
 mod reset;
 mod resource;
+mod tool;
 mod value;
 
+pub use address::{Address, BlockName, Instance, Key, Move, Name, Parent, Removal, Token};
 pub use cli_version::CliVersion;
 pub use compare::Comparison;
+pub use conversions::{exact_number, to_bool};
 pub use language::Language;
 pub use origin::Origin;
 pub use program::{Misplaced, Misplacement, Problem, Program};
 pub use reason::{Reason, Unchecked};
 pub use reset::{Outcome, reset};
 pub use resource::{Alias, OptionName, Options, PathEntry, Resource, Role, Route, Slip, TypeInfo};
+pub use tool::{PathSyntax, Tool};
 pub use value::{
     Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart,
     Unknown, Value,

@@ -1,9 +1,9 @@
 //! What evaluating a project yields.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Field, OptionName, Resource, Unchecked};
+use super::{Field, Move, OptionName, Removal, Resource, Unchecked};
 use crate::source::Span;
 
 /// A file that could not be read or parsed.
@@ -60,8 +60,8 @@ pub struct Program {
     pub resources: Vec<Resource>,
     /// What a Terraform module gives to its callers, by name.
     pub outputs: BTreeMap<String, Field>,
-    /// The addresses from which Terraform's `moved` blocks take something.
-    pub moved_away: BTreeSet<String>,
+    pub moves: Vec<Move>,
+    pub removals: Vec<Removal>,
     pub misplaced: Vec<Misplaced>,
     /// Places that write one of the options, but whose strings reached no resource.
     pub stray_options: Vec<Span>,

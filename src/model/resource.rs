@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Answer, Kind, Language, Symbol, TextPart, Value};
+use super::{
+    Address, Answer, BlockName, Kind, Language, PathSyntax, Symbol, TextPart, Tool, Value,
+};
 use crate::path::{ParseError, PropertyPath};
 use crate::schema::Found;
 use crate::source::Span;
@@ -102,7 +104,7 @@ pub struct Options {
     pub aliases: Vec<Alias>,
     pub may_have_other_aliases: bool,
     /// The blocks whose change replaces this resource.
-    pub replace_triggered_by: Vec<String>,
+    pub replace_triggered_by: Vec<BlockName>,
 }
 
 impl Default for Options {
@@ -151,6 +153,8 @@ pub enum Role {
         runs_in_plugin: Answer,
         forwards: [Answer; 2],
     },
+    /// A call of a Terraform module, which is not followed.
+    ModuleCall,
     /// Stands for the resources of one type that a transform picks out, wherever they are declared.
     TransformTarget,
 }
@@ -160,6 +164,8 @@ pub struct Resource {
     pub type_info: TypeInfo,
     pub role: Role,
     pub language: Language,
+    pub address: Address,
+    /// The logical name as it was evaluated, or a block's label with its key.
     pub name: Value,
     /// The class or type where the resource is declared.
     pub span: Span,
@@ -171,7 +177,6 @@ pub struct Resource {
     pub options: Options,
     /// An index into the program's resources.
     pub parent: Option<usize>,
-    pub has_unknown_parent: bool,
     /// Declared by a function that nothing calls, evaluated with unknown arguments.
     pub is_speculative: bool,
     /// Declared under a condition or in a loop that is not known.
@@ -191,9 +196,8 @@ impl Resource {
         self.type_info.schema.as_ref().ok()
     }
 
-    /// A Terraform `module` block.
-    pub fn is_module_call(&self) -> bool {
-        self.language.is_terraform() && self.token() == "module"
+    pub fn tool(&self) -> Tool {
+        self.language.tool()
     }
 
     pub fn is_component(&self) -> bool {
@@ -214,35 +218,13 @@ impl Resource {
 
     /// A path as the resource's language needs it written.
     pub fn spell(&self, path: &PropertyPath) -> String {
-        if !self.language.is_terraform() {
+        if self.tool().conventions().path_syntax == PathSyntax::PropertyPath {
             return path.to_string();
         }
         let trail = self
             .found()
             .and_then(|found| found.schema.walk(&found.schema.outputs, path).ok());
         path.as_traversal(&trail.map(|trail| trail.into_maps).unwrap_or_default())
-    }
-
-    /// Such as `Queue "jobs"`.
-    pub fn describe(&self) -> String {
-        let class = self.token().rsplit([':', '.']).next().unwrap_or_default();
-        match self.display_name() {
-            name if self.language.is_terraform() => {
-                format!("{class}.{}", name.as_deref().unwrap_or("…"))
-            }
-            Some(name) => format!("{class} \"{name}\""),
-            None if self.role == Role::TransformTarget => format!("each {class}"),
-            None => format!("this {class}"),
-        }
-    }
-
-    /// In Terraform, its address without an index.
-    pub fn block(&self) -> String {
-        self.describe()
-            .split('[')
-            .next()
-            .unwrap_or_default()
-            .to_owned()
     }
 
     /// Where secrets are written among the inputs, so that excerpts can hide them.

@@ -40,10 +40,10 @@ pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
     let role = if on.resource.language.is_terraform() {
         format!(
             "of {} is decided by the provider alone",
-            on.resource.describe()
+            on.resource.address
         )
     } else {
-        format!("is an output of {}, not an input", on.resource.describe())
+        format!("is an output of {}, not an input", on.resource.address)
     };
     let message = format!(
         "`{}` {role}: {outcome}{}",

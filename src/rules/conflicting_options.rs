@@ -15,7 +15,7 @@ pub(super) fn check(on: &Use<'_>, path: &PropertyPath) -> Option<Finding> {
     let text = &on.entry.text;
     let message = format!(
         "`{text}` of {} is both ignored and set to replace; the ignore wins, so editing it replaces nothing",
-        on.resource.describe()
+        on.resource.address
     );
     let [ignores, replaces] = OptionName::ALL.map(|option| on.resource.language.option(option));
     let finding = Finding::new(Rule::ConflictingOptions, Severity::Warning, &on.entry.span, message)

@@ -15,7 +15,7 @@ pub(super) fn check(
     if update.plan.is_replaced() {
         return None;
     }
-    let (what, resource) = (describe(edit), update.new.describe());
+    let (what, resource) = (describe(edit), &update.new.address);
     let is_old_yaml = update.new.language == Language::Yaml
         && cli.is_within(..CliVersion::YAML_INJECTS) == Answer::Yes;
     let planner = if is_old_yaml {

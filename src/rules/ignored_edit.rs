@@ -7,7 +7,7 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, entry: &PathEntry) -> Find
     let message = format!(
         "{} of {} will not be deployed, because `{}` is ignored",
         describe(edit),
-        update.new.describe(),
+        update.new.address,
         entry.text
     );
     edit_finding(Rule::IgnoredEdit, Severity::Info, update, edit, message)

@@ -50,7 +50,7 @@ pub(super) fn check(update: &Update<'_>, resize: &Resize<'_>, cli: &CliVersion) 
         (old, new) if old == new => "is reordered".to_owned(),
         (old, new) => format!("goes from {old} to {new} entries"),
     };
-    let message = format!("`{list}` of {} {change}: {outcome}", update.new.describe());
+    let message = format!("`{list}` of {} {change}: {outcome}", update.new.address);
     let option = update.new.language.option(resize.entry.option);
     let release = if update.new.language.is_terraform() {
         ""
@@ -76,7 +76,7 @@ pub(super) fn check_inapplicable(
     {
         return None;
     }
-    let (text, resource) = (&entry.text, on.describe());
+    let (text, resource) = (&entry.text, &on.address);
     let message = format!(
         "{} cannot apply `{text}` to {resource} and fails the update: a part of the path is missing from the old or the new inputs",
         cli.describe()

@@ -6,7 +6,7 @@ use crate::path::{ParseError, PropertyPath, Step};
 
 pub(super) fn check(uses: &[Use<'_>]) -> Option<Finding> {
     let on = uses.first()?;
-    let (text, resource) = (&on.entry.text, on.resource.describe());
+    let (text, resource) = (&on.entry.text, &on.resource.address);
     if let (Err(error), true) = (&on.entry.path, on.resource.language.is_terraform()) {
         let message = format!("`{text}` is not a valid attribute path, so {}", on.loss());
         let whole = text

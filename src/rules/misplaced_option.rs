@@ -3,7 +3,7 @@ use crate::model::{Misplaced, Misplacement, OptionName, Program};
 
 pub fn check(program: &Program, misplaced: &Misplaced) -> Option<Finding> {
     let resource = program.resources.get(misplaced.resource)?;
-    let (language, name) = (resource.language, resource.describe());
+    let (language, name) = (resource.language, &resource.address);
     let (option, home) = (
         language.option(misplaced.option),
         language.home_of_options(),

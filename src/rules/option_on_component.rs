@@ -4,7 +4,7 @@ use crate::model::{Answer, Role, Route};
 
 /// Why a path on a component may reach a child that cannot be seen.
 pub(super) fn doubt(on: &Use<'_>) -> Option<String> {
-    let (option, component) = (on.entry.option, on.resource.describe());
+    let (option, component) = (on.entry.option, &on.resource.address);
     match on.resource.role {
         Role::LocalComponent { is_followed: false } => Some(format!(
             "{component} hands its options to code that is not followed"
@@ -39,7 +39,7 @@ pub(super) fn check(uses: &[Use<'_>]) -> Verdict {
     let (text, option, component) = (
         &on.entry.text,
         on.resource.language.option(on.entry.option),
-        on.resource.describe(),
+        &on.resource.address,
     );
     let (message, help) = if on.entry.route == Route::Transformation {
         let message = format!(

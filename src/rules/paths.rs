@@ -162,7 +162,7 @@ impl Typed<'_> {
         let why = || {
             format!(
                 "it does not fit {}, but code that is not followed also receives it",
-                on.resource.describe()
+                on.resource.address
             )
         };
         (on.entry.has_escaped && !on.resource.declaration.contains(&on.entry.span))

@@ -1,13 +1,13 @@
 use crate::change::Rename;
+use crate::model::Answer;
 use crate::model::finding::{Finding, Label, Rule, Severity};
-use crate::model::{Answer, Resource};
 use crate::schema::facts;
 
 pub(super) fn check(Rename { old, new }: &Rename<'_>) -> Finding {
     let holds_data = facts::holds_data(new.token());
     let (language, has_moved) = (new.language, old.name.is_same_as(&new.name));
     let (tool, outcome) = (
-        language.tool(),
+        language.tool().name(),
         match (old.protect, old.is_retained, holds_data) {
             // `prevent_destroy` goes away with the block that held it.
             (Answer::Yes, ..) if !language.is_terraform() => {
@@ -24,12 +24,12 @@ pub(super) fn check(Rename { old, new }: &Rename<'_>) -> Finding {
         format!("was named {}", old.name)
     };
     let (link, remedy) = if language.is_terraform() {
-        let from = old.resource.map(Resource::describe).unwrap_or_default();
+        let from = &old.address;
         (
             "`moved` block",
             format!(
                 "a `moved` block with `from = {from}` and `to = {}`",
-                new.describe()
+                new.address
             ),
         )
     } else {
@@ -38,13 +38,13 @@ pub(super) fn check(Rename { old, new }: &Rename<'_>) -> Finding {
             "alias",
             format!(
                 "`{}` to its options",
-                language.alias(name.as_deref(), !old.parents.is_empty())
+                language.alias(name.as_deref(), !old.address.parents().is_empty())
             ),
         )
     };
     let message = format!(
         "{} {change}, and no {link} says so: {tool} will {outcome}",
-        new.describe()
+        new.address
     );
     let is_written_here = !has_moved && new.declaration.contains(&new.name.span);
     let span = if is_written_here {

@@ -6,7 +6,7 @@ use crate::path::Step;
 use crate::schema::facts;
 
 pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence) -> Option<Finding> {
-    let (what, resource, options) = (describe(edit), update.new.describe(), &update.new.options);
+    let (what, resource, options) = (describe(edit), &update.new.address, &update.new.options);
     let (is_sure, replaces) = match consequence {
         Consequence::Replaces(_) => (true, format!("{what} replaces {resource}")),
         Consequence::MayReplace if matches!(edit.old.kind, Kind::Absent) => (
@@ -51,7 +51,7 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence) 
         );
         let finding = finding.help(format!(
             "undo the edit, or turn `{flag}` off, which lets {} delete {resource}",
-            language.tool()
+            language.tool().name()
         ));
         return Some(options.protect_span.iter().fold(finding, |finding, span| {
             finding.related(span, "protected here")

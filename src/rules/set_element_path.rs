@@ -8,7 +8,7 @@ pub(super) fn check(inputs: &[(Typed<'_>, Trail)]) -> Option<Finding> {
         let message = format!(
             "`{}` goes into `{set}` of {}, which the provider holds as a set: a changed entry counts as one removed and one added, so the change may not be ignored",
             on.entry.text,
-            on.resource.describe()
+            on.resource.address
         );
         Some(finding(on, Severity::Warning, message, &set.to_string()))
     })
@@ -33,7 +33,7 @@ pub(super) fn check_in_terraform(on: &Use<'_>) -> Option<Finding> {
     let message = format!(
         "`{}` indexes `{set}` of {}, which is a set, so {}",
         on.entry.text,
-        on.resource.describe(),
+        on.resource.address,
         on.loss()
     );
     Some(finding(on, Severity::Error, message, &set))

@@ -69,7 +69,7 @@ pub(super) fn check_slip(Typed { on, path, .. }: &Typed<'_>) -> Option<Finding> 
             "is not a map, so Terraform does not match the step in quotes",
         ),
     };
-    let (resource, parent) = (on.resource.describe(), on.resource.spell(&path.prefix(at)));
+    let (resource, parent) = (&on.resource.address, on.resource.spell(&path.prefix(at)));
     let message = format!(
         "`{}` does not fit {resource}: `{parent}` {cause}",
         on.entry.text
@@ -114,7 +114,7 @@ fn finding(typed: &Typed<'_>, cause: &str, meant: Option<&PropertyPath>) -> Find
     let message = format!(
         "`{}` does not fit {}: {cause}, so {}{}",
         on.entry.text,
-        on.resource.describe(),
+        on.resource.address,
         on.loss(),
         typed.schema_note()
     );

@@ -24,11 +24,11 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
         .and_then(|step| step.as_key())
         .unwrap_or_default();
     let owner = if miss.at == 0 {
-        on.resource.describe()
+        on.resource.address.to_string()
     } else {
-        format!("`{}` of {}", path.prefix(miss.at), on.resource.describe())
+        format!("`{}` of {}", path.prefix(miss.at), on.resource.address)
     };
-    let (language, property) = (on.resource.language, on.resource.language.property());
+    let (language, property) = (on.resource.language, on.resource.tool().words().property);
     let message = format!(
         "{owner} has no {property} `{name}`, so {}{}",
         on.loss(),

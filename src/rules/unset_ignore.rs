@@ -35,7 +35,7 @@ pub(super) fn check(inputs: &[(Typed<'_>, Trail)]) -> Option<Finding> {
     let is_nowhere = inputs
         .iter()
         .all(|(typed, _)| !pasts(typed).is_empty() && pasts(typed).iter().all(is_empty));
-    let (text, resource) = (&on.entry.text, on.resource.describe());
+    let (text, resource) = (&on.entry.text, &on.resource.address);
     let (severity, message) = if is_nowhere {
         (
             Severity::Warning,

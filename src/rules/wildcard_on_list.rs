@@ -42,7 +42,7 @@ pub(super) fn check(inputs: &[(Typed<'_>, Trail)]) -> Verdict {
     let message = format!(
         "`{}` ranges over the list `{name}` of {}, {length}: {}",
         on.entry.text,
-        on.resource.describe(),
+        on.resource.address,
         outcome(on.context.cli)
     );
     let help = format!(

@@ -3,9 +3,8 @@
 use crate::eval::Evaluator;
 use crate::eval::operators::arithmetic;
 use crate::eval::val::{V, Val};
-use crate::frontend::hcl::{exact_number, to_bool};
 use crate::frontend::ir::Operator;
-use crate::model::Scalar;
+use crate::model::{Scalar, exact_number, to_bool};
 use crate::source::Span;
 
 /// From here on, a float may have lost the last digits of a result.

@@ -16,10 +16,11 @@ use super::library::PULUMI;
 use super::val::{External, V, Val};
 use super::{Evaluator, Goal};
 use crate::catalog::Query;
-use crate::frontend::ir::Declaration;
+use crate::frontend::ir::{Block, BlockKind, Declaration, InstanceKey};
 use crate::frontend::python;
 use crate::model::{
-    Answer, Misplaced, Misplacement, OptionName, Resource, Role, Route, Symbol, TypeInfo,
+    Address, Answer, Instance, Key, Misplaced, Misplacement, Name, OptionName, Parent, Resource,
+    Role, Route, Symbol, TypeInfo,
 };
 use crate::schema::{TypeName, camel_case, facts};
 use crate::source::Span;
@@ -29,6 +30,8 @@ struct Parts {
     type_info: TypeInfo,
     role: Role,
     name: Val,
+    /// Set where the resource is addressed by its block.
+    instance: Option<Instance>,
     inputs: Val,
     options: Val,
 }
@@ -120,12 +123,12 @@ impl Evaluator<'_> {
 
     pub(super) fn eval_declaration(&mut self, declaration: &Declaration, span: &Span) -> Val {
         let at = self.span(declaration.token_range);
-        let (type_info, role) = match &declaration.provider {
-            Some(_) if &*declaration.token == "module" => (
-                without_schema("module", "a module call is not followed"),
-                Role::Custom,
+        let (type_info, role) = match declaration.block.as_ref().map(|block| &block.kind) {
+            Some(BlockKind::ModuleCall) => (
+                without_schema(Address::MODULE, "a module call is not followed"),
+                Role::ModuleCall,
             ),
-            Some(provider) => {
+            Some(BlockKind::Resource(provider)) => {
                 let (name, version) = self.terraform.type_of(declaration, provider);
                 self.look_up(&name, version.as_deref(), &at)
             }
@@ -138,12 +141,17 @@ impl Evaluator<'_> {
         let [name, inputs, options] =
             [&declaration.name, &declaration.inputs, &declaration.options]
                 .map(|part| self.eval(part));
+        let of_block = declaration
+            .block
+            .as_ref()
+            .map(|block| self.instance_of(block));
         let instance = self.new_object([], span);
         let resource = self.register(
             Parts {
                 type_info,
                 role,
                 name,
+                instance: of_block,
                 inputs,
                 options,
             },
@@ -166,6 +174,22 @@ impl Evaluator<'_> {
                 }));
         }
         instance
+    }
+
+    fn instance_of(&mut self, block: &Block) -> Instance {
+        let key = block.key.as_ref().map(|key| {
+            let (InstanceKey::Index(expr) | InstanceKey::Text(expr)) = key;
+            let val = self.eval(expr);
+            let value = self.freeze(&val);
+            match key {
+                InstanceKey::Index(_) => Key::index(&value),
+                InstanceKey::Text(_) => Key::Text(Name::of(&value)),
+            }
+        });
+        Instance {
+            label: Arc::clone(&block.label),
+            key,
+        }
     }
 
     /// Runs a constructor that the program does not define: a provider's class, a base class of the SDK, or
@@ -232,6 +256,7 @@ impl Evaluator<'_> {
                 type_info,
                 role: Role::Custom,
                 name,
+                instance: None,
                 inputs,
                 options,
             });
@@ -249,6 +274,7 @@ impl Evaluator<'_> {
                 type_info,
                 role,
                 name,
+                instance: None,
                 inputs: built,
                 options,
             });
@@ -267,6 +293,7 @@ impl Evaluator<'_> {
             type_info,
             role,
             name,
+            instance: None,
             inputs,
             options,
         })
@@ -310,6 +337,7 @@ impl Evaluator<'_> {
             type_info,
             role,
             name,
+            instance: None,
             inputs,
             options,
         })
@@ -317,21 +345,35 @@ impl Evaluator<'_> {
 
     fn register(&mut self, parts: Parts, instance: &Val, args: &Args) -> usize {
         let index = self.program.resources.len();
-        let (parent, has_unknown_parent) = self.parent_of(&parts.options);
+        let (parent, parents) = self.parent_of(&parts.options);
         let inputs = match self.settle(&parts.inputs) {
             inputs if inputs.is_nullish() => self.new_object([], &args.callee_span),
             inputs => inputs,
         };
+        let name = self.freeze(&parts.name);
+        let token = Arc::clone(&parts.type_info.token);
+        let address = match parts.instance {
+            Some(instance) => Address::Block {
+                modules: Vec::new(),
+                token,
+                instance,
+            },
+            None => Address::Urn {
+                parents,
+                token,
+                name: Name::of(&name),
+            },
+        };
         let mut resource = Resource {
             language: self.frame.module.language,
-            name: self.freeze(&parts.name),
+            address,
+            name,
             span: args.callee_span.clone(),
             declaration: args.span.clone(),
             callers: self.callers.clone(),
             inputs: self.freeze(&inputs),
             options: self.read_options(&parts.options, parent, Route::Direct),
             parent,
-            has_unknown_parent,
             is_speculative: self.sweep.is_running(),
             is_conditional: self.assumptions.len() > usize::from(self.sweep.is_running()),
             is_double: false,
@@ -350,14 +392,18 @@ impl Evaluator<'_> {
         index
     }
 
-    fn parent_of(&mut self, options: &Val) -> (Option<usize>, bool) {
+    /// The parent's index, and the ancestors as a URN lists them.
+    fn parent_of(&mut self, options: &Val) -> (Option<usize>, Vec<Parent>) {
         let parent = self.field(options, "parent");
-        match &parent.kind {
-            V::Object(id) => (
-                self.objects[*id].resource,
-                self.objects[*id].resource.is_none(),
-            ),
-            _ => (None, !parent.is_nullish()),
+        if let V::Object(id) = parent.kind
+            && let Some(index) = self.objects[id].resource
+        {
+            return (Some(index), self.program.resources[index].address.lineage());
+        }
+        if parent.is_nullish() {
+            (None, Vec::new())
+        } else {
+            (None, vec![Parent::Unknown])
         }
     }
 

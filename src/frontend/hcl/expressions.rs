@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::{Lowering, builtin, exact_number};
+use super::{Lowering, builtin};
 use crate::frontend::ir::{Element, Expr, ExprKind, Member, Operator, Pattern};
-use crate::model::Scalar;
+use crate::model::{Scalar, exact_number};
 use crate::source::Range;
 use crate::syntax::{self, Node, children, range};
 

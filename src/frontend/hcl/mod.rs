@@ -1,6 +1,6 @@
 //! Terraform and OpenTofu files. Each name of a module, such as `local.region`, becomes one lazy variable.
 
-mod conversions;
+mod addresses;
 mod expressions;
 mod resources;
 mod templates;
@@ -9,26 +9,23 @@ mod variables;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use self::conversions::{exact_number, to_bool};
-use super::ir::{Expr, ExprKind, Module, Name, Stmt};
+use super::ir::{BlockKind, Expr, ExprKind, Module, Name, Stmt};
 use super::lowering::Nesting;
-use crate::model::{Language, Problem};
-use crate::path::{PropertyPath, Step};
+use crate::model::{Address, Answer, Language, Move, Problem, Removal};
 use crate::source::{Range, SourceFile, paths};
 use crate::syntax::{self, Grammar, Node, children, range};
 
 /// The package of the functions that lowered code calls.
 pub const BUILTINS: &str = "terraform";
 
-/// What a file says about the module as a whole. Addresses are written as resources are named.
+/// What a file says about the module as a whole.
 #[derive(Debug, Default)]
 pub struct ModuleFacts {
     /// A provider's local name, its source and its version constraint.
     pub providers: Vec<(String, Option<String>, Option<String>)>,
-    /// From and to.
-    pub moved: Vec<(String, String)>,
-    pub imported: Vec<String>,
-    pub removed: Vec<String>,
+    pub moves: Vec<Move>,
+    pub imported: Vec<Address>,
+    pub removals: Vec<Removal>,
     /// Each name that is defined here, with the names that its definition mentions.
     pub dependencies: Vec<(String, Vec<String>)>,
     /// A resource, and those that its `replace_triggered_by` names.
@@ -80,26 +77,6 @@ pub fn moves_into_modules(text: &str) -> impl Iterator<Item = &str> {
 pub fn is_override(path: &Path) -> bool {
     let stem = paths::file_name(path).split('.').next().unwrap_or_default();
     stem == "override" || stem.ends_with("_override")
-}
-
-/// One spelling for all the ways to write an address.
-fn address(written: &str) -> String {
-    let Ok((path, are_quoted)) = PropertyPath::parse_traversal(written) else {
-        return written.split_whitespace().collect();
-    };
-    let step = |(step, is_quoted): (&Step, bool)| match step {
-        Step::Key(key) if is_quoted => format!("[\"{key}\"]"),
-        Step::Key(name) => format!(".{name}"),
-        Step::Index(index) => format!("[{index}]"),
-        Step::Wildcard => String::new(),
-    };
-    path.0
-        .iter()
-        .zip(are_quoted)
-        .map(step)
-        .collect::<String>()
-        .trim_start_matches('.')
-        .to_owned()
 }
 
 /// Terraform reads these without being told to.
@@ -227,11 +204,18 @@ impl<'a> Lowering<'a> {
     }
 
     fn block(&mut self, block: &Item<'_>) {
-        let address = |name: &str| Some(address(self.text(self.attribute(block, name)?)));
-        let (from, to) = (address("from"), address("to"));
+        let address = |name: &str| addresses::parse(self.text(self.attribute(block, name)?));
         match self.text(block.name) {
-            "resource" => self.resource(block, self.label(block, 0), 1),
-            "module" => self.resource(block, "module", 0),
+            "resource" => {
+                let token = self.label(block, 0);
+                self.resource(
+                    block,
+                    BlockKind::Resource(self.provider(block, token)),
+                    token,
+                    1,
+                );
+            }
+            "module" => self.resource(block, BlockKind::ModuleCall, Address::MODULE, 0),
             "variable" => self.variable(block),
             "locals" => {
                 for item in items(block.node) {
@@ -263,11 +247,38 @@ impl<'a> Lowering<'a> {
                     .outputs
                     .push((name, range(block.name)));
             }
-            "moved" => self.module.terraform.moved.extend(from.zip(to)),
-            "import" => self.module.terraform.imported.extend(to),
-            "removed" => self.module.terraform.removed.extend(from),
+            "moved" => {
+                if let (Some(from), Some(to)) = (address("from"), address("to")) {
+                    self.module.terraform.moves.push(Move { from, to });
+                }
+            }
+            "import" => {
+                if let Some(to) = address("to") {
+                    self.module.terraform.imported.push(to);
+                }
+            }
+            "removed" => {
+                if let Some(from) = address("from") {
+                    let destroys = self.destroys(block);
+                    self.module
+                        .terraform
+                        .removals
+                        .push(Removal { from, destroys });
+                }
+            }
             "terraform" => self.required_providers(block),
             _ => {}
+        }
+    }
+
+    fn destroys(&self, removed: &Item<'_>) -> Answer {
+        let setting = items(removed.node)
+            .iter()
+            .find_map(|lifecycle| self.attribute(lifecycle, "destroy"));
+        match setting.map(|value| self.text(value)) {
+            Some("true") => Answer::Yes,
+            Some("false") => Answer::No,
+            _ => Answer::Maybe,
         }
     }
 

@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 
 use super::{Item, Lowering, builtin, items};
 use crate::frontend::ir::{
-    Declaration, Element, Expr, ExprKind, Member, Mention, Operator, Pattern, Stmt,
+    Block, BlockKind, Declaration, Element, Expr, ExprKind, InstanceKey, Member, Mention, Name,
+    Pattern, Stmt,
 };
 use crate::model::{OptionName, Scalar};
 use crate::source::Range;
@@ -27,7 +28,13 @@ fn field(key: &str, value: Expr) -> Member {
 
 impl Lowering<'_> {
     /// A module call counts as a resource without a schema, so that an edit to it is listed as unchecked.
-    pub(super) fn resource(&mut self, block: &Item<'_>, token: &str, name_label: usize) {
+    pub(super) fn resource(
+        &mut self,
+        block: &Item<'_>,
+        kind: BlockKind,
+        token: &str,
+        name_label: usize,
+    ) {
         let (label, whole) = (self.label(block, name_label), range(block.node));
         let at = block
             .rest
@@ -40,48 +47,29 @@ impl Lowering<'_> {
         let string = |text: &str| Expr::string(text, at);
         let index = |holder: &str, key: &str| Expr::name(holder, at).member(string(key), at);
         let template = |parts: Vec<Expr>| Expr::new(ExprKind::Template(parts), at);
-        // Terraform moves a resource to and from index 0 by itself when `count` comes or goes.
-        let (name, former) = match (count, for_each) {
-            (Some(_), _) => {
-                let is_later = index("count", "index").binary(
-                    Operator::Greater,
-                    Expr::new(ExprKind::Scalar(Scalar::Number(0.0)), at),
-                    at,
-                );
-                let former = Expr::new(
-                    ExprKind::Conditional(Box::new([is_later, string(""), string(label)])),
-                    at,
-                );
-                (
-                    template(vec![
-                        string(&format!("{label}[")),
-                        index("count", "index"),
-                        string("]"),
-                    ]),
-                    former,
-                )
-            }
+        let (name, key) = match (count, for_each) {
+            (Some(_), _) => (
+                template(vec![
+                    string(&format!("{label}[")),
+                    index("count", "index"),
+                    string("]"),
+                ]),
+                Some(InstanceKey::Index(index("count", "index"))),
+            ),
             (_, Some(_)) => (
                 template(vec![
                     string(&format!("{label}[\"")),
                     index("each", "key"),
                     string("\"]"),
                 ]),
-                string(""),
+                Some(InstanceKey::Text(index("each", "key"))),
             ),
-            _ => (string(label), string(&format!("{label}[0]"))),
+            _ => (string(label), None),
         };
-        let alias = Expr::new(ExprKind::Object(vec![field("name", former)]), at);
-        let mut options = vec![
-            field(
-                "aliases",
-                Expr::new(ExprKind::List(vec![Element::Single(alias)]), at),
-            ),
-            field(
-                "deleteBeforeReplace",
-                Expr::new(ExprKind::Scalar(Scalar::Bool(true)), at),
-            ),
-        ];
+        let mut options = vec![field(
+            "deleteBeforeReplace",
+            Expr::new(ExprKind::Scalar(Scalar::Bool(true)), at),
+        )];
         self.bound.extend(
             count
                 .map(|_| "count".into())
@@ -108,7 +96,7 @@ impl Lowering<'_> {
         self.names_in(self.attribute(block, "depends_on"));
         // A module may have a variable of that name.
         syntax::walk(block.node, |node| {
-            let parts = if node.kind() == "attribute" && token != "module" {
+            let parts = if node.kind() == "attribute" && !matches!(kind, BlockKind::ModuleCall) {
                 children(node)
             } else {
                 Vec::new()
@@ -123,11 +111,6 @@ impl Lowering<'_> {
             }
             matches!(node.kind(), "block" | "body")
         });
-        let provider = self
-            .attribute(block, "provider")
-            .map_or(token.split('_').next(), |provider| {
-                self.text(provider).trim_matches('"').split('.').next()
-            });
         let declaration = Declaration {
             token: token.into(),
             token_range: block.rest.first().map_or(whole, |first| Range {
@@ -135,7 +118,11 @@ impl Lowering<'_> {
                 ..at
             }),
             version: None,
-            provider: provider.map(Into::into),
+            block: Some(Block {
+                kind,
+                label: label.into(),
+                key,
+            }),
             name,
             inputs: self.arguments(block.node, &META_ARGUMENTS),
             options: Expr::new(ExprKind::Object(options), at),
@@ -167,6 +154,15 @@ impl Lowering<'_> {
         self.module
             .body
             .push(Stmt::Expr(Expr::name(&address, whole)));
+    }
+
+    /// The local name of a resource's provider, which is the start of its type unless the block says otherwise.
+    pub(super) fn provider(&self, block: &Item<'_>, token: &str) -> Name {
+        let name = match self.attribute(block, "provider") {
+            Some(provider) => self.text(provider).trim_matches('"').split('.').next(),
+            None => token.split('_').next(),
+        };
+        name.unwrap_or_default().into()
     }
 
     /// The module's names that an expression mentions. The block that is being lowered depends on them.

@@ -230,7 +230,7 @@ impl Lowering<'_> {
             token: token.into(),
             token_range,
             version: self.version(token, data).map(Name::from),
-            provider: None,
+            block: None,
             name: data.get("name").map_or_else(
                 || Expr::string(&resource.key, resource.key_range),
                 Data::to_literal,

@@ -9,7 +9,8 @@ use crate::eval::resources::without_schema;
 use crate::eval::val::Val;
 use crate::frontend::language_of;
 use crate::model::{
-    Answer, Language, Options, Origin, PathEntry, Resource, Role, Route, TypeInfo, Value,
+    Address, Answer, Language, Name, Options, Origin, Parent, PathEntry, Resource, Role, Route,
+    TypeInfo, Value,
 };
 use crate::schema::TypeName;
 use crate::source::{Range, Span};
@@ -135,6 +136,11 @@ fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> 
         ..span.clone()
     };
     Resource {
+        address: Address::Urn {
+            parents: vec![Parent::Unknown],
+            token: type_info.token.clone(),
+            name: Name::Each,
+        },
         type_info,
         role: Role::TransformTarget,
         language: language_of(span.path()).unwrap_or(Language::TypeScript),
@@ -148,7 +154,6 @@ fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> 
             ..Options::default()
         },
         parent: None,
-        has_unknown_parent: true,
         is_speculative: false,
         is_conditional: true,
         is_double: false,
