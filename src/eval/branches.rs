@@ -3,9 +3,9 @@
 use std::hash::Hash;
 use std::rc::Rc;
 
-use super::Evaluator;
-use super::assumptions::Assumption;
-use super::budget::MAX_ALTERNATIVES;
+use super::Machine;
+use super::state::MAX_ALTERNATIVES;
+use super::state::Moment;
 use super::val::{Choice, Guard, Literal, V, Val};
 use crate::model::{Origin, Scalar, Symbol, to_bool};
 use crate::source::Span;
@@ -61,23 +61,10 @@ pub fn leaf_count(val: &Val) -> usize {
     }
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// A condition of its own. Two revisions that reach it alike name it alike.
     pub(super) fn fresh(&mut self, why: impl Hash) -> Literal {
-        let tag = Symbol::of(why);
-        let count = self.fresh_counts.entry(tag).or_default();
-        *count += 1;
-        (Symbol::of((tag, *count)), true)
-    }
-
-    /// Holds until the enclosing function, loop round or branch ends.
-    pub(super) fn assume(&mut self, literal: Literal, repeats: bool) {
-        self.clock += 1;
-        self.assumptions.push(Assumption {
-            literal,
-            made_at: self.clock,
-            repeats,
-        });
+        self.assumptions.fresh(Symbol::of(why))
     }
 
     pub(super) fn assuming<T>(
@@ -87,35 +74,16 @@ impl Evaluator<'_> {
         body: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let before = self.assumptions.len();
-        guard
-            .iter()
-            .for_each(|literal| self.assume(*literal, false));
+        for literal in guard {
+            self.assumptions.assume(*literal, false);
+        }
         if repeats {
             let round = self.fresh("round");
-            self.assume(round, true);
+            self.assumptions.assume(round, true);
         }
         let result = body(self);
         self.assumptions.truncate(before);
         result
-    }
-
-    /// What was assumed since something was made at `born`, and whether any of it repeats.
-    pub(super) fn assumed_since(&self, born: u32) -> (Guard, bool) {
-        let newer = &self.assumptions[self
-            .assumptions
-            .partition_point(|assumption| assumption.made_at <= born)..];
-        (
-            newer.iter().map(|assumption| assumption.literal).collect(),
-            newer.iter().any(|assumption| assumption.repeats),
-        )
-    }
-
-    pub(super) fn assumed_in_frame(&self) -> Guard {
-        self.assumptions
-            .iter()
-            .skip(self.frame.assumed_before)
-            .map(|assumption| assumption.literal)
-            .collect()
     }
 
     pub(super) fn decide(&self, (condition, holds): Literal) -> Truth {
@@ -157,7 +125,8 @@ impl Evaluator<'_> {
     pub(super) fn choose(&mut self, when: Guard, then: Val, otherwise: Val) -> Val {
         let is_same = match (&then.kind, &otherwise.kind) {
             (V::Missing, V::Missing) | (V::Undefined, V::Undefined) => true,
-            (V::List(a), V::List(b)) | (V::Object(a), V::Object(b)) => a == b,
+            (V::List(a), V::List(b)) => a == b,
+            (V::Object(a), V::Object(b)) => a == b,
             (V::Unknown(a), V::Unknown(b)) => a.symbol == b.symbol,
             // Equal strings in two places stay apart, because each place gets its own finding.
             (V::Scalar(a), V::Scalar(b)) => {
@@ -206,8 +175,8 @@ impl Evaluator<'_> {
     }
 
     /// What a variable or field that was made at `born` holds after a write under the present assumptions.
-    pub(super) fn overwritten(&mut self, born: u32, old: Val, new: Val) -> Val {
-        let (guard, repeats) = self.assumed_since(born);
+    pub(super) fn overwritten(&mut self, born: Moment, old: Val, new: Val) -> Val {
+        let (guard, repeats) = self.assumptions.since(born);
         let new = if repeats {
             self.or_unknown(new, Origin::Loop)
         } else {
@@ -269,9 +238,9 @@ impl Evaluator<'_> {
 
     /// The alternatives that can hold, each with the conditions that choose it.
     pub(super) fn leaves(&mut self, val: &Val) -> Vec<(Guard, Val)> {
-        let (start, mut leaves) = (self.clock, Vec::new());
+        let (start, mut leaves) = (self.assumptions.now(), Vec::new());
         self.for_each(val, &mut |this, leaf| {
-            leaves.push((this.assumed_since(start).0, leaf.clone()))
+            leaves.push((this.assumptions.since(start).0, leaf.clone()))
         });
         leaves
     }

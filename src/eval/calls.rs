@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::Evaluator;
-use super::budget::{MAX_CALL_DEPTH, MAX_RECURSION, over_budget};
-use super::scopes::Binding;
+use super::Machine;
+use super::metering::over_budget;
+use super::state::{MAX_CALL_DEPTH, MAX_RECURSION};
 use super::statements::Flow;
-use super::sweep::address;
 use super::val::{Closure, Entry, V, Val};
+use super::variables::Binding;
+use crate::eval::state::Receiver;
 use crate::frontend::ir::{Element, Expr, ExprKind};
 use crate::model::{Origin, Reason};
 use crate::source::Span;
@@ -59,7 +60,7 @@ impl Args {
     }
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// After a spread of unknown length, no position is known.
     pub(super) fn arg(&mut self, args: &Args, index: usize) -> Val {
         match args
@@ -139,14 +140,14 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn call(&mut self, function: &Val, this: Option<&Val>, args: &Args) -> Val {
-        self.each(function, &mut |evaluator, function| match &function.kind {
-            V::Function(closure) => evaluator.call_closure(closure, this, args, &mut |_| {}),
-            V::Class(_) if evaluator.is_python() => evaluator.construct(function, args),
-            V::External(external) => evaluator.call_external(function, external, args),
+        self.each(function, &mut |machine, function| match &function.kind {
+            V::Function(closure) => machine.call_closure(closure, this, args, &mut |_| {}),
+            V::Class(_) if machine.is_python() => machine.construct(function, args),
+            V::External(external) => machine.call_external(function, external, args),
             V::Missing | V::Undefined | V::Null => Val::undefined(&args.span),
             // A method of a resource, such as `registerOutputs`, changes none of its arguments.
-            V::Reference(_) => evaluator.call_unknown(function, args, false),
-            _ => evaluator.call_unknown(function, args, true),
+            V::Reference(_) => machine.call_unknown(function, args, false),
+            _ => machine.call_unknown(function, args, true),
         })
     }
 
@@ -203,16 +204,17 @@ impl Evaluator<'_> {
         prologue: &mut dyn FnMut(&mut Self),
     ) -> Val {
         if !self.is_side_call(closure, args) {
-            self.budget.end_side_call();
+            self.budget.promote_side_call();
             return self.enter(closure, this, args, prologue);
         }
-        let is_known_long = self.demand.long_calls.contains(&address(&closure.function));
-        let result = (!is_known_long)
-            .then(|| self.as_side_call(|inner| inner.enter(closure, this, args, prologue)));
-        result.flatten().unwrap_or_else(|| {
-            self.demand.long_calls.insert(address(&closure.function));
-            self.give_up(closure.this.as_ref().or(this), args)
-        })
+        if !self.demand.is_long_call(&closure.function)
+            && let Some(result) =
+                self.as_side_call(|inner| inner.enter(closure, this, args, prologue))
+        {
+            return result;
+        }
+        self.demand.note_long_call(&closure.function);
+        self.give_up(closure.this.as_ref().or(this), args)
     }
 
     /// Treats a call as one of code that is not followed.
@@ -254,7 +256,8 @@ impl Evaluator<'_> {
                 >= MAX_RECURSION
         {
             if !self.is_side_call(closure, args) {
-                self.leave_unchecked(&args.callee_span, Reason::CallsTooDeep);
+                self.registry
+                    .leave_unchecked(&args.callee_span, Reason::CallsTooDeep);
             }
             return self.give_up(None, args);
         }
@@ -262,29 +265,34 @@ impl Evaluator<'_> {
         let scope = self.new_scope(Some(closure.scope));
         if !function.is_arrow {
             let unbound = || Val::unknown("this", Origin::This, &args.span);
-            self.scopes[scope].this = Some(
-                closure
-                    .this
-                    .as_ref()
-                    .or(this)
-                    .cloned()
-                    .unwrap_or_else(unbound),
+            let this = closure
+                .this
+                .as_ref()
+                .or(this)
+                .cloned()
+                .unwrap_or_else(unbound);
+            self.scopes.set_receiver(
+                scope,
+                Receiver {
+                    this,
+                    home: closure.home.clone(),
+                },
             );
-            self.scopes[scope].home.clone_from(&closure.home);
         }
         self.callers.push(args.callee_span.clone());
-        let (flow, frame) = self.in_frame(&closure.module, scope, |this| {
-            this.deeper(|this| {
+        let (flow, mut returns) = self.in_frame(&closure.module, scope, |this| {
+            let flow = this.deeper(|this| {
                 this.bind_parameters(closure, args);
                 prologue(this);
                 this.run(&function.body)
-            })
+            });
+            (flow, std::mem::take(&mut this.frame.returns))
         });
         self.callers.pop();
-        let Some(flow) = flow.filter(|_| self.spend(0)) else {
-            return over_budget(&args.span);
+        let flow = match flow {
+            Some(flow) if self.spend(0) => flow,
+            _ => return over_budget(&args.span),
         };
-        let mut returns = frame.returns;
         let last = if flow == Flow::Next {
             None
         } else {

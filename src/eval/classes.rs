@@ -3,11 +3,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Evaluator;
+use super::Machine;
 use super::branches::Truth;
-use super::budget::over_budget;
 use super::calls::Args;
+use super::metering::over_budget;
 use super::val::{Class, Closure, V, Val};
+use crate::eval::state::Receiver;
 use crate::frontend::ir::{self, Element, Expr, Name};
 use crate::frontend::python;
 use crate::model::Symbol;
@@ -43,7 +44,7 @@ impl Class {
     }
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn define_class(&mut self, definition: &Arc<ir::Class>, span: &Span) -> Val {
         const MAX_ANCESTORS: usize = 64;
         let parent = definition
@@ -78,8 +79,13 @@ impl Evaluator<'_> {
             return;
         }
         let scope = self.new_scope(Some(class.scope));
-        self.scopes[scope].this = Some(target.clone());
-        self.scopes[scope].home = Some(Rc::clone(class));
+        self.scopes.set_receiver(
+            scope,
+            Receiver {
+                this: target.clone(),
+                home: Some(Rc::clone(class)),
+            },
+        );
         self.in_frame(&class.module, scope, |this| {
             for (key, value) in fields {
                 let (key, val) = (this.eval(key), this.eval(value));
@@ -121,7 +127,7 @@ impl Evaluator<'_> {
     ) -> Val {
         if let Some(field) = class
             .lineage()
-            .find_map(|class| self.objects[class.statics].fields.get(name))
+            .find_map(|class| self.heap[class.statics].fields.get(name))
         {
             return self.settle(&field.val);
         }
@@ -146,13 +152,17 @@ impl Evaluator<'_> {
             let id = this.new_object_id();
             let instance = Val::new(V::Object(id), &args.span);
             if let V::Class(class) = &constructor.kind {
-                this.objects[id].class = Some(Rc::clone(class));
+                this.heap.set_class(id, class);
                 this.sweep.note_instance(class, &instance);
             }
-            let is_given_options = usize::from(args.vals().any(|val| this.has_path_option(val)));
-            this.sweep.constructing += is_given_options;
+            let is_given_options = args.vals().any(|val| this.has_path_option(val));
+            if is_given_options {
+                this.sweep.begin_constructor_with_options();
+            }
             this.initialise(constructor, &instance, args);
-            this.sweep.constructing -= is_given_options;
+            if is_given_options {
+                this.sweep.end_constructor_with_options();
+            }
             this.finish_component(&instance, args);
             instance
         })
@@ -215,9 +225,10 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn call_super(&mut self, args: &Args) -> Val {
-        if let Some((Some(class), Some(instance))) = self
-            .method_scope()
-            .map(|scope| (scope.home.clone(), scope.this.clone()))
+        if let Some(Receiver {
+            this: instance,
+            home: Some(class),
+        }) = self.scopes.receiver(self.frame.scope).cloned()
         {
             class
                 .parent
@@ -230,8 +241,9 @@ impl Evaluator<'_> {
 
     pub(super) fn call_super_method(&mut self, this: &Val, name: &str, args: &Args) -> Val {
         let parent = self
-            .method_scope()
-            .and_then(|scope| scope.home.as_ref()?.parent_class().cloned());
+            .scopes
+            .receiver(self.frame.scope)
+            .and_then(|receiver| receiver.home.as_ref()?.parent_class().cloned());
         match parent.and_then(|parent| {
             self.method(
                 &parent,
@@ -257,8 +269,8 @@ impl Evaluator<'_> {
             val,
             &question,
             &mut |this, leaf| match (&leaf.kind, &class.kind) {
-                (V::Object(id), V::Class(wanted)) if this.objects[*id].rest.is_none() => Some(
-                    this.objects[*id]
+                (V::Object(id), V::Class(wanted)) if this.heap[*id].rest.is_none() => Some(
+                    this.heap[*id]
                         .class
                         .as_ref()
                         .is_some_and(|own| own.lineage().any(|class| Rc::ptr_eq(class, wanted))),

@@ -13,8 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::calls::Args;
 use super::sweep::{Definition, address};
 use super::val::{Class, Closure, V, Val};
-use super::{Evaluator, Goal};
-use crate::frontend::ir::{Expr, ExprKind, Module, Name, Stmt};
+use super::{Goal, Machine};
+use crate::eval::state::ModuleId;
+use crate::frontend::ir::{Expr, ExprKind, Function, Module, Name, Stmt};
 use crate::model::{Answer, Kind, OptionName, Origin, Resource, Value};
 use crate::path::Step;
 use crate::source::{Range, SourceFile, paths};
@@ -22,17 +23,17 @@ use crate::source::{Range, SourceFile, paths};
 #[derive(Default)]
 pub struct Demand {
     /// Importers that have no wanted word yet.
-    pub waiting: Vec<PathBuf>,
+    waiting: Vec<PathBuf>,
     words: Vec<Name>,
     known_words: FxHashSet<Name>,
     /// By file: how many of the words it was searched for, and where they are.
     found: FxHashMap<Definition, (usize, BTreeSet<u32>)>,
     marks: FxHashMap<Definition, BTreeSet<u32>>,
     /// Side calls that outran their share once, and are not tried again.
-    pub long_calls: FxHashSet<Definition>,
+    long_calls: FxHashSet<Definition>,
     /// Counts options that were written, and paths that a caller would supply.
-    pub options_written: usize,
-    pub paths_from_callers: usize,
+    options_written: usize,
+    paths_from_callers: usize,
 }
 
 /// What had been seen when the evaluation of an uncalled function began.
@@ -69,6 +70,26 @@ impl Demand {
             waiting: importers.to_vec(),
             ..Self::default()
         }
+    }
+
+    pub fn wait_for(&mut self, importer: PathBuf) {
+        self.waiting.push(importer);
+    }
+
+    pub fn note_option_written(&mut self) {
+        self.options_written += 1;
+    }
+
+    pub fn note_path_from_caller(&mut self) {
+        self.paths_from_callers += 1;
+    }
+
+    pub fn is_long_call(&self, function: &Arc<Function>) -> bool {
+        self.long_calls.contains(&address(function))
+    }
+
+    pub fn note_long_call(&mut self, function: &Arc<Function>) {
+        self.long_calls.insert(address(function));
     }
 
     fn want(&mut self, word: &str) {
@@ -174,7 +195,7 @@ pub fn has_wildcard_over_unfinished_list(resource: &Resource) -> bool {
         })
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// Whether a call matters for its result alone.
     pub(super) fn is_side_call(&mut self, closure: &Closure, args: &Args) -> bool {
         matches!(self.request.goal, Goal::Options { .. })
@@ -192,7 +213,7 @@ impl Evaluator<'_> {
             ..
         } = self.demand;
         Tally {
-            resources: self.program.resources.len(),
+            resources: self.registry.resources().len(),
             options_written,
             paths_from_callers,
         }
@@ -200,7 +221,7 @@ impl Evaluator<'_> {
 
     /// Whether the callers of a function that gave `result` could add to what is known of the options.
     pub(super) fn needs_callers(&mut self, before: Tally, result: &Val) -> bool {
-        let declared = &self.program.resources[before.resources..];
+        let declared = &self.registry.resources()[before.resources..];
         let mut with_paths = declared
             .iter()
             .filter(|resource| !resource.options.paths.is_empty())
@@ -220,7 +241,7 @@ impl Evaluator<'_> {
                 .is_marked(&closure.module, closure.function.range),
             V::Class(class) => self.demand.is_class_marked(class),
             V::Object(id) => {
-                let cell = &self.objects[*id];
+                let cell = &self.heap[*id];
                 cell.fields
                     .keys()
                     .any(|key| OptionName::resembling(key).is_some())
@@ -234,7 +255,7 @@ impl Evaluator<'_> {
         })
     }
 
-    fn want_names_of(&mut self, id: usize) {
+    fn want_names_of(&mut self, id: ModuleId) {
         let module = Arc::clone(&self.modules[id].module);
         let path = &module.file.path;
         if !self
@@ -250,7 +271,7 @@ impl Evaluator<'_> {
                 self.demand.want(name);
             }
         }
-        for (name, val) in self.variables_of(self.modules[id].scope) {
+        for (name, val) in self.scopes.ready_variables(self.modules[id].scope) {
             if let V::Class(class) = &val.kind {
                 for method in &class.definition.methods {
                     if self.demand.is_marked(&class.module, method.function.range) {
@@ -287,8 +308,8 @@ impl Evaluator<'_> {
     pub(super) fn meet_demand(&mut self) -> bool {
         let before = self.demand.words.len();
         loop {
-            let (words, modules) = (self.demand.words.len(), self.modules.len());
-            for id in 0..modules {
+            let words = self.demand.words.len();
+            for id in self.modules.ids() {
                 self.unmetered(|this| this.want_names_of(id));
             }
             let mut waiting = std::mem::take(&mut self.demand.waiting);

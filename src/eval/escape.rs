@@ -2,33 +2,30 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Evaluator;
+use super::Machine;
 use super::val::{V, Val};
 use crate::model::{Origin, Scalar, Symbol, Unknown};
 use crate::source::Span;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// Every list, object and leaf inside a value, itself included. A resource is a leaf unless it is the value itself.
     pub(super) fn contents(&mut self, val: &Val) -> Vec<Val> {
-        let mut seen = FxHashSet::default();
+        let (mut seen_lists, mut seen_objects) = (FxHashSet::default(), FxHashSet::default());
         let (mut pending, mut contents) = (vec![val.clone()], Vec::new());
         while let Some(val) = pending.pop() {
             match &val.kind {
                 V::Choice(choice) => {
                     pending.extend([choice.then.clone(), choice.otherwise.clone()])
                 }
-                V::List(id) if seen.insert((true, *id)) => pending.extend(
-                    self.lists[*id]
-                        .entries
-                        .iter()
-                        .map(|entry| entry.val.clone()),
-                ),
+                V::List(id) if seen_lists.insert(*id) => {
+                    pending.extend(self.heap[*id].entries.iter().map(|entry| entry.val.clone()))
+                }
                 V::Object(id)
-                    if (contents.is_empty() || self.objects[*id].resource.is_none())
-                        && seen.insert((false, *id)) =>
+                    if (contents.is_empty() || self.heap[*id].resource.is_none())
+                        && seen_objects.insert(*id) =>
                 {
                     pending.extend(
-                        self.objects[*id]
+                        self.heap[*id]
                             .fields
                             .values()
                             .map(|field| field.val.clone()),
@@ -56,13 +53,14 @@ impl Evaluator<'_> {
     /// Any path in the value may reach a resource that cannot be seen.
     pub(super) fn note_escape(&mut self, val: &Val) {
         if matches!(val.kind, V::List(_) | V::Object(_) | V::Choice(_)) && !self.is_resource(val) {
-            let strings = self.strings_in(val);
-            self.escaped.extend(strings);
+            for string in self.strings_in(val) {
+                self.registry.note_escaped(string);
+            }
         }
     }
 
     fn is_resource(&self, val: &Val) -> bool {
-        matches!(val.kind, V::Object(id) if self.objects[id].resource.is_some())
+        matches!(val.kind, V::Object(id) if self.heap[id].resource.is_some())
     }
 
     /// The value escapes, and every list and object in it may be changed.
@@ -72,8 +70,8 @@ impl Evaluator<'_> {
         }
         for part in self.contents(val) {
             match part.kind {
-                V::Scalar(Scalar::String(_)) => drop(self.escaped.insert(part.span)),
-                V::Object(id) if !std::mem::replace(&mut self.objects[id].is_clobbered, true) => {
+                V::Scalar(Scalar::String(_)) => self.registry.note_escaped(part.span),
+                V::Object(id) if self.heap.clobber_object(id) => {
                     self.open(
                         id,
                         Unknown {
@@ -82,14 +80,15 @@ impl Evaluator<'_> {
                         },
                     );
                 }
-                V::List(id) if !std::mem::replace(&mut self.lists[id].is_clobbered, true) => {
+                V::List(id) if self.heap.clobber_list(id) => {
                     self.shuffle(id, &part.span);
                     let others = self.any_entries(&Val::unknown(
                         Origin::Clobbered,
                         Origin::Clobbered,
                         &part.span,
                     ));
-                    self.lists[id].entries.push(others);
+                    let end = self.heap[id].entries.len();
+                    self.heap.splice(id, end..end, vec![others]);
                 }
                 _ => {}
             }

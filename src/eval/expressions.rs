@@ -3,16 +3,17 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Evaluator;
-use super::budget::over_budget;
-use super::scopes::Binding;
+use super::Machine;
+use super::metering::over_budget;
 use super::symbols::symbol_of_text;
-use super::val::{Closure, Entry, ObjectKind, V, Val};
+use super::val::{Closure, Entry, V, Val};
+use super::variables::Binding;
+use crate::eval::state::ObjectKind;
 use crate::frontend::ir::{Element, Expr, ExprKind, Function, Member};
 use crate::model::{Origin, Scalar, Symbol};
 use crate::source::Span;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn eval(&mut self, expr: &Expr) -> Val {
         let span = self.span(expr.range);
         self.deeper(|this| this.eval_kind(&expr.kind, &span))
@@ -30,8 +31,9 @@ impl Evaluator<'_> {
             }),
             ExprKind::Name(name) => self.read(name, span),
             ExprKind::This | ExprKind::Super => self
-                .method_scope()
-                .and_then(|scope| scope.this.clone())
+                .scopes
+                .receiver(self.frame.scope)
+                .map(|receiver| receiver.this.clone())
                 .unwrap_or_else(|| Val::unknown("this", Origin::This, span)),
             ExprKind::List(elements) => {
                 let entries = self.elements(elements);

@@ -1,15 +1,16 @@
 //! Turns the evaluator's values into the model's, which no later statement can change, and back.
 
-use super::Evaluator;
-use super::budget::over_budget;
-use super::val::{Entry, Field, ObjectKind, V, Val};
+use super::Machine;
+use super::metering::over_budget;
+use super::val::{Entry, Field, V, Val};
+use crate::eval::state::{ObjectId, ObjectKind};
 use crate::model::{self, Item, Kind, List, Object, Origin, Presence, Reference, Symbol, Value};
 use crate::schema::camel_case;
 
 /// Also ends an object that holds itself.
 const MAX_VALUE_DEPTH: usize = 64;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn freeze(&mut self, val: &Val) -> Value {
         self.freeze_within(val, MAX_VALUE_DEPTH)
     }
@@ -33,10 +34,10 @@ impl Evaluator<'_> {
                     .collect();
                 Kind::List(List {
                     items,
-                    is_computed: self.lists[*id].is_computed,
+                    is_computed: self.heap[*id].is_computed,
                 })
             }
-            V::Object(id) => match self.objects[*id].resource {
+            V::Object(id) => match self.heap[*id].resource {
                 Some(resource) => Kind::Reference(Reference {
                     resource,
                     target: self.resource_symbol(resource),
@@ -74,15 +75,15 @@ impl Evaluator<'_> {
         }
     }
 
-    fn freeze_object(&mut self, id: usize, depth: usize) -> Object {
+    fn freeze_object(&mut self, id: ObjectId, depth: usize) -> Object {
         let mut object = Object {
-            rest: self.objects[id].rest.clone(),
+            rest: self.heap[id].rest.clone(),
             ..Object::default()
         };
-        for (name, field) in self.objects[id].fields.clone() {
+        for (name, field) in self.heap[id].fields.clone() {
             let value = self.freeze_within(&field.val, depth);
             if value.is_set() != model::Answer::No {
-                let name = if self.objects[id].kind == ObjectKind::Inputs {
+                let name = if self.heap[id].kind == ObjectKind::Inputs {
                     camel_case(&name).into()
                 } else {
                     name
@@ -125,10 +126,11 @@ impl Evaluator<'_> {
             }
             Kind::Object(object) => {
                 let id = self.new_object_id();
-                self.objects[id].rest.clone_from(&object.rest);
+                self.heap.set_rest(id, object.rest.clone());
                 for (name, field) in &object.fields {
                     let val = self.thaw(&field.value);
-                    self.objects[id].fields.insert(
+                    self.heap.insert_field(
+                        id,
                         name.clone(),
                         Field {
                             key_span: field.key_span.clone(),

@@ -1,15 +1,16 @@
 //! Keyword arguments, which travel as one marked object after the others.
 
-use super::Evaluator;
+use super::Machine;
 use super::calls::Args;
-use super::scopes::Binding;
-use super::val::{Entry, ObjectKind, V, Val};
+use super::val::{Entry, V, Val};
+use super::variables::Binding;
+use crate::eval::state::{ObjectId, ObjectKind};
 use crate::frontend::ir::{Function, Keywords, Name};
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn kind_of(&self, val: &Val) -> Option<ObjectKind> {
         if let V::Object(id) = val.kind {
-            Some(self.objects[id].kind)
+            Some(self.heap[id].kind)
         } else {
             None
         }
@@ -17,7 +18,7 @@ impl Evaluator<'_> {
 
     pub(super) fn marked(&mut self, object: Val, kind: ObjectKind) -> Val {
         if let V::Object(id) = object.kind {
-            self.objects[id].kind = kind;
+            self.heap.set_kind(id, kind);
         }
         object
     }
@@ -32,20 +33,19 @@ impl Evaluator<'_> {
         let (by_position, keywords) = self.split_keywords(args);
         let left = self.shallow_copy(&keywords);
         // A caller that is not seen may pass any keyword.
-        if let (V::Object(id), Some(any)) = (
-            &left.kind,
-            by_position
-                .entries
-                .first()
-                .filter(|first| first.repeats && first.val.is_opaque()),
-        ) {
+        if let V::Object(id) = left.kind
+            && let Some(any) = by_position.entries.first()
+            && any.repeats
+            && any.val.is_opaque()
+        {
             let unknown = self.as_unknown(&any.val);
-            self.objects[*id].rest.get_or_insert(unknown);
+            self.heap
+                .set_rest(id, self.heap[id].rest.clone().or(Some(unknown)));
         }
         let mut vals = Vec::new();
         for (index, name) in names.iter().map(AsRef::as_ref).enumerate() {
             let is_written =
-                matches!(left.kind, V::Object(id) if self.objects[id].fields.contains_key(name));
+                matches!(left.kind, V::Object(id) if self.heap[id].fields.contains_key(name));
             let is_placed = index < positional
                 && !is_written
                 && by_position
@@ -59,7 +59,7 @@ impl Evaluator<'_> {
                 self.field(&left, name)
             });
             if let V::Object(id) = left.kind {
-                self.objects[id].fields.shift_remove(name);
+                self.heap.remove_field(id, name);
             }
         }
         (vals, left)
@@ -116,7 +116,7 @@ impl Evaluator<'_> {
     }
 
     /// The constructor of a dataclass and its like. The defaults are the class's own attributes.
-    pub(super) fn fill_record(&mut self, id: usize, fields: &[Name], args: &Args) {
+    pub(super) fn fill_record(&mut self, id: ObjectId, fields: &[Name], args: &Args) {
         let (by_position, keywords) = self.split_keywords(args);
         for (name, entry) in fields.iter().zip(
             by_position

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::{Evaluator, Goal};
+use super::{Goal, Machine};
 use crate::frontend::{Target, language_of, specifiers};
 use crate::model::{Language, OptionName};
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// Runs the outside files that write an option, so that the importers here that use their names are wanted.
     pub(super) fn run_libraries(&mut self) {
         let Goal::Options { importers } = self.request.goal else {
@@ -59,13 +59,16 @@ impl Evaluator<'_> {
                     .cloned(),
             );
         }
-        writers
-            .iter()
-            .chain(&between)
-            .for_each(|file| self.sweep.add_root(file));
-        self.demand
-            .waiting
-            .extend(between.into_iter().filter(|file| !writers.contains(file)));
-        writers.iter().for_each(|file| self.run_root(file));
+        for file in writers.iter().chain(&between) {
+            self.sweep.add_root(file);
+        }
+        for file in between {
+            if !writers.contains(&file) {
+                self.demand.wait_for(file);
+            }
+        }
+        for file in &writers {
+            self.run_root(file);
+        }
     }
 }

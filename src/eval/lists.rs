@@ -1,21 +1,18 @@
 //! Lists whose entries may be conditional, or stand for any number of others.
 
-use super::Evaluator;
+use super::Machine;
 use super::branches::Truth;
 use super::calls::Args;
-use super::val::{Entry, ListCell, V, Val};
+use super::val::{Entry, V, Val};
+use crate::eval::state::ListId;
 use crate::source::Span;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn new_list(&mut self, entries: Vec<Entry>, is_computed: bool, span: &Span) -> Val {
-        self.lists.push(ListCell {
-            entries,
-            is_computed,
-            is_set: false,
-            born: self.clock,
-            is_clobbered: false,
-        });
-        Val::new(V::List(self.lists.len() - 1), span)
+        let id = self
+            .heap
+            .add_list(entries, is_computed, self.assumptions.now());
+        Val::new(V::List(id), span)
     }
 
     pub(super) fn list_of(&mut self, items: impl IntoIterator<Item = Val>, span: &Span) -> Val {
@@ -32,13 +29,13 @@ impl Evaluator<'_> {
 
     /// The entries that can be there under the present assumptions, whatever the value turns out to be.
     pub(super) fn entries(&mut self, list: &Val) -> Vec<Entry> {
-        let (start, mut entries) = (self.clock, Vec::new());
+        let (start, mut entries) = (self.assumptions.now(), Vec::new());
         self.for_each(list, &mut |this, list| {
-            let chosen_by = this.assumed_since(start).0;
+            let chosen_by = this.assumptions.since(start).0;
             match &list.kind {
                 V::Missing | V::Undefined | V::Null => {}
-                V::List(id) if this.spend(this.lists[*id].entries.len()) => {
-                    let possible = this.lists[*id]
+                V::List(id) if this.spend(this.heap[*id].entries.len()) => {
+                    let possible = this.heap[*id]
                         .entries
                         .iter()
                         .filter_map(|entry| Some((entry, this.undecided(&entry.when)?)));
@@ -109,7 +106,7 @@ impl Evaluator<'_> {
         let V::List(id) = list.kind else {
             return Val::undefined(span);
         };
-        let entries = &self.lists[id].entries;
+        let entries = &self.heap[id].entries;
         let looked_at = name.parse::<usize>().map_or(entries.len(), |index| {
             entries.len().min(index.saturating_add(1))
         });
@@ -140,20 +137,22 @@ impl Evaluator<'_> {
     }
 
     /// Adds entries at the end, or at the start.
-    pub(super) fn extend(&mut self, id: usize, added: Vec<Entry>, at_start: bool) {
-        let (guard, repeats) = self.assumed_since(self.lists[id].born);
+    pub(super) fn extend(&mut self, id: ListId, added: Vec<Entry>, at_start: bool) {
+        let (guard, repeats) = self.assumptions.since(self.heap[id].born);
         let added = added.into_iter().map(|entry| Entry {
             when: [&guard[..], &entry.when].concat(),
             repeats: repeats || entry.repeats,
             ..entry
         });
-        let cell = &mut self.lists[id];
-        let at = if at_start { 0 } else { cell.entries.len() };
-        cell.entries.splice(at..at, added);
-        (cell.is_computed, cell.is_clobbered) = (true, false);
+        let at = if at_start {
+            0
+        } else {
+            self.heap[id].entries.len()
+        };
+        self.heap.insert_entries(id, at, added.collect());
     }
 
-    pub(super) fn set_entry(&mut self, id: usize, key: &Val, val: &Val) {
+    pub(super) fn set_entry(&mut self, id: ListId, key: &Val, val: &Val) {
         if key.as_str().is_some_and(|key| &**key == "length") {
             self.call_method(
                 &Val::new(V::List(id), &key.span),
@@ -162,14 +161,14 @@ impl Evaluator<'_> {
             );
             return;
         }
-        let ListCell { entries, born, .. } = &self.lists[id];
+        let (entries, born) = (&self.heap[id].entries, self.heap[id].born);
         let index = key.as_key().and_then(|key| key.parse::<usize>().ok());
         match index.filter(|index| {
             *index < entries.len() && entries[..=*index].iter().all(Entry::is_certain)
         }) {
             Some(index) => {
-                self.lists[id].entries[index].val =
-                    self.overwritten(*born, entries[index].val.clone(), val.clone())
+                let val = self.overwritten(born, entries[index].val.clone(), val.clone());
+                self.heap.set_entry(id, index, val);
             }
             None => {
                 self.extend(id, vec![Entry::certain(val.clone())], false);
@@ -179,16 +178,11 @@ impl Evaluator<'_> {
     }
 
     /// Forgets the order of a list, and which entries it still has.
-    pub(super) fn shuffle(&mut self, id: usize, span: &Span) {
+    pub(super) fn shuffle(&mut self, id: ListId, span: &Span) {
         let list = Val::new(V::List(id), span);
         let kept = (self.symbol(&list), true);
-        self.spend(self.lists[id].entries.len());
-        let cell = &mut self.lists[id];
-        cell.is_computed = true;
-        for entry in cell.entries.iter_mut().filter(|entry| !entry.repeats) {
-            entry.when.push(kept);
-            entry.repeats = true;
-        }
+        self.spend(self.heap[id].entries.len());
+        self.heap.loosen(id, kept);
     }
 
     /// A bound of `None` is not known.

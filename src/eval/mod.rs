@@ -3,9 +3,12 @@
 //! Both sides of an unknown condition are evaluated, each under an assumption. A write made under assumptions
 //! keeps the old value beside the new one, so no state is ever copied or undone.
 
-mod assumptions;
 mod branches;
-mod budget;
+mod imports;
+mod metering;
+mod state;
+mod variables;
+
 mod calls;
 mod classes;
 mod demand;
@@ -16,11 +19,11 @@ mod keywords;
 mod libraries;
 mod library;
 mod lists;
-mod modules;
+
 mod objects;
 mod operators;
 mod resources;
-mod scopes;
+
 mod statements;
 mod sweep;
 mod symbols;
@@ -30,22 +33,17 @@ mod val;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use self::assumptions::Assumptions;
-use self::budget::Budget;
 use self::demand::Demand;
-use self::modules::Instance;
 use self::resources::Transforms;
-use self::scopes::{Scope, ScopeId};
+use self::state::{Assumptions, Budget, Heap, Modules, Registry, ScopeId, Scopes};
 use self::sweep::Sweep;
 use self::terraform::Terraform;
-use self::val::{Guard, ListCell, ObjectCell, Val};
+use self::val::{Guard, Val};
 use crate::catalog::Catalog;
 use crate::frontend::Loader;
 use crate::frontend::ir::Module;
 use crate::frontend::yaml::Stack;
-use crate::model::{Language, Program, Reason, Symbol, Unchecked};
+use crate::model::{Language, Program};
 use crate::source::{Range, SourceFile, Span};
 
 #[derive(Clone, Copy)]
@@ -74,7 +72,7 @@ pub struct Request<'a> {
 }
 
 pub fn evaluate(request: &Request<'_>) -> Program {
-    let program = evaluate_with(request, budget::SIDE_STEPS);
+    let program = evaluate_with(request, state::SIDE_STEPS);
     let is_cut_short = matches!(request.goal, Goal::Options { .. })
         && !program.is_truncated
         && program
@@ -84,29 +82,29 @@ pub fn evaluate(request: &Request<'_>) -> Program {
     if !is_cut_short {
         return program;
     }
-    Some(evaluate_with(request, budget::LONG_SIDE_STEPS))
+    Some(evaluate_with(request, state::LONG_SIDE_STEPS))
         .filter(|again| !again.is_truncated)
         .unwrap_or(program)
 }
 
 fn evaluate_with(request: &Request<'_>, side_steps: usize) -> Program {
-    let mut evaluator = Evaluator::new(request);
-    evaluator.budget.side_steps = side_steps;
+    let mut machine = Machine::new(request, side_steps);
     for root in request.roots {
-        evaluator.run_root(root);
+        machine.run_root(root);
     }
     match request.goal {
-        Goal::Resources => evaluator.sweep(),
+        Goal::Resources => machine.sweep(),
         Goal::Options { .. } => {
-            evaluator.run_libraries();
-            evaluator.meet_demand();
-            evaluator.sweep();
-            while evaluator.meet_demand() {
-                evaluator.sweep();
+            machine.run_libraries();
+            machine.meet_demand();
+            machine.sweep();
+            while machine.meet_demand() {
+                machine.sweep();
             }
         }
     }
-    evaluator.finish()
+    machine.apply_transforms();
+    machine.finish()
 }
 
 /// The function or module being evaluated.
@@ -134,34 +132,27 @@ impl Frame {
     }
 }
 
-struct Evaluator<'a> {
+struct Machine<'a> {
     request: &'a Request<'a>,
-    program: Program,
-    frame: Frame,
-    budget: Budget,
-    lists: Vec<ListCell>,
-    objects: Vec<ObjectCell>,
-    scopes: Vec<Scope>,
-    modules: Vec<Instance>,
-    module_ids: FxHashMap<PathBuf, Option<usize>>,
+    heap: Heap,
+    scopes: Scopes,
     assumptions: Assumptions,
-    /// Counts assumptions ever made, to tell which of them are newer than a variable or an object.
-    clock: u32,
-    fresh_counts: FxHashMap<Symbol, u32>,
+    budget: Budget,
+    modules: Modules,
+    registry: Registry,
+    frame: Frame,
     /// The calls in progress, outermost first.
     callers: Vec<Span>,
-    /// Strings that were handed to code that is not followed.
-    escaped: FxHashSet<Span>,
-    /// The keys of the options that reached a resource.
-    read_keys: FxHashSet<Span>,
+
     sweep: Sweep,
     demand: Demand,
     transforms: Transforms,
     terraform: Terraform,
 }
 
-impl<'a> Evaluator<'a> {
-    fn new(request: &'a Request<'a>) -> Self {
+impl<'a> Machine<'a> {
+    fn new(request: &'a Request<'a>, side_steps: usize) -> Self {
+        let mut scopes = Scopes::default();
         let nowhere = Module::new(&SourceFile::new("", ""), Language::TypeScript);
         let importers = if let Goal::Options { importers } = request.goal {
             importers
@@ -170,23 +161,14 @@ impl<'a> Evaluator<'a> {
         };
         Self {
             request,
-            program: Program {
-                stack: request.stack.map(|stack| stack.name.clone()),
-                ..Program::default()
-            },
-            frame: Frame::new(Arc::new(nowhere), 0, 0),
-            budget: Budget::default(),
-            lists: Vec::new(),
-            objects: Vec::new(),
-            scopes: vec![Scope::default()],
-            modules: Vec::new(),
-            module_ids: FxHashMap::default(),
+            frame: Frame::new(Arc::new(nowhere), scopes.open(None, 0), 0),
+            heap: Heap::default(),
+            scopes,
             assumptions: Assumptions::default(),
-            clock: 0,
-            fresh_counts: FxHashMap::default(),
+            budget: Budget::new(side_steps),
+            modules: Modules::default(),
+            registry: Registry::new(request.stack.map(|stack| stack.name.clone())),
             callers: Vec::new(),
-            escaped: FxHashSet::default(),
-            read_keys: FxHashSet::default(),
             sweep: Sweep::new(request.roots.iter().chain(importers)),
             demand: Demand::new(importers),
             transforms: Transforms::default(),
@@ -198,24 +180,18 @@ impl<'a> Evaluator<'a> {
         self.frame.module.file.span(range)
     }
 
-    fn leave_unchecked(&mut self, span: &Span, reason: Reason) {
-        let entry = Unchecked::new(span.clone(), reason);
-        if self.program.unchecked.last() != Some(&entry) {
-            self.program.unchecked.push(entry);
-        }
-    }
-
-    /// Runs `body` in another frame, and gives that frame back with the result.
+    /// Runs `body` in another frame.
     fn in_frame<T>(
         &mut self,
         module: &Arc<Module>,
         scope: ScopeId,
         body: impl FnOnce(&mut Self) -> T,
-    ) -> (T, Frame) {
+    ) -> T {
         let frame = Frame::new(Arc::clone(module), scope, self.assumptions.len());
         let outer = std::mem::replace(&mut self.frame, frame);
         let result = body(self);
         self.assumptions.truncate(self.frame.assumed_before);
-        (result, std::mem::replace(&mut self.frame, outer))
+        self.frame = outer;
+        result
     }
 }

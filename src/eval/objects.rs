@@ -3,9 +3,10 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Evaluator;
+use super::Machine;
 use super::library::engine_name;
-use super::val::{Entry, External, Field, ObjectCell, ObjectKind, V, Val};
+use super::val::{Entry, External, Field, V, Val};
+use crate::eval::state::{ObjectCell, ObjectId, ObjectKind};
 use crate::frontend::ir::Name;
 use crate::model::{Language, Reference, Symbol, Unknown};
 use crate::source::Span;
@@ -15,13 +16,9 @@ const MAX_EXTERNAL_PATH: usize = 10;
 /// A look-up by an unknown key gives every field of an object up to this size.
 const MAX_FIELDS_CHOSEN_AMONG: usize = 12;
 
-impl Evaluator<'_> {
-    pub(super) fn new_object_id(&mut self) -> usize {
-        self.objects.push(ObjectCell {
-            born: self.clock,
-            ..ObjectCell::default()
-        });
-        self.objects.len() - 1
+impl Machine<'_> {
+    pub(super) fn new_object_id(&mut self) -> ObjectId {
+        self.heap.add_object(self.assumptions.now())
     }
 
     pub(super) fn new_object<'k>(
@@ -30,17 +27,16 @@ impl Evaluator<'_> {
         span: &Span,
     ) -> Val {
         let id = self.new_object_id();
-        self.objects[id]
-            .fields
-            .extend(fields.into_iter().map(|(key, val)| {
-                (
-                    key.into(),
-                    Field {
-                        key_span: span.clone(),
-                        val,
-                    },
-                )
-            }));
+        for (key, val) in fields {
+            self.heap.insert_field(
+                id,
+                key.into(),
+                Field {
+                    key_span: span.clone(),
+                    val,
+                },
+            );
+        }
         Val::new(V::Object(id), span)
     }
 
@@ -109,16 +105,16 @@ impl Evaluator<'_> {
         }
     }
 
-    fn stored_name(&self, id: usize, name: &Name) -> Name {
-        if self.objects[id].kind == ObjectKind::Options {
+    fn stored_name(&self, id: ObjectId, name: &Name) -> Name {
+        if self.heap[id].kind == ObjectKind::Options {
             engine_name(name)
         } else {
             Arc::clone(name)
         }
     }
 
-    fn object_member(&mut self, id: usize, object: &Val, name: &Name, span: &Span) -> Val {
-        let cell = &self.objects[id];
+    fn object_member(&mut self, id: ObjectId, object: &Val, name: &Name, span: &Span) -> Val {
+        let cell = &self.heap[id];
         if let Some(field) = cell.fields.get(name) {
             let val = self.settle(&field.val);
             return if matches!(val.kind, V::Missing) {
@@ -167,10 +163,10 @@ impl Evaluator<'_> {
             self.note_escape(object);
             return unknown;
         };
-        let fields = &self.objects[id].fields;
+        let fields = &self.heap[id].fields;
         let names: Vec<Name> = fields.keys().cloned().collect();
         self.spend(names.len());
-        let mut chosen = if self.objects[id].rest.is_some() || self.objects[id].resource.is_some() {
+        let mut chosen = if self.heap[id].rest.is_some() || self.heap[id].resource.is_some() {
             unknown.clone()
         } else {
             Val::undefined(span)
@@ -197,9 +193,8 @@ impl Evaluator<'_> {
         chosen
     }
 
-    pub(super) fn set_field(&mut self, id: usize, name: &Name, key_span: &Span, val: Val) {
-        let cell = &mut self.objects[id];
-        cell.is_clobbered = false;
+    pub(super) fn set_field(&mut self, id: ObjectId, name: &Name, key_span: &Span, val: Val) {
+        let cell = &self.heap[id];
         let old = match (cell.fields.get(name), &cell.rest) {
             (Some(field), _) => field.val.clone(),
             (None, Some(rest)) => Val::new(V::Unknown(rest.derive(name)), key_span),
@@ -207,7 +202,8 @@ impl Evaluator<'_> {
         };
         let born = cell.born;
         let val = self.overwritten(born, old, val);
-        self.objects[id].fields.insert(
+        self.heap.insert_field(
+            id,
             Arc::clone(name),
             Field {
                 key_span: key_span.clone(),
@@ -237,11 +233,11 @@ impl Evaluator<'_> {
     }
 
     /// Lets an unknown object overwrite any field, and add others.
-    pub(super) fn open(&mut self, id: usize, unknown: Unknown) {
-        let count = self.objects[id].fields.len();
+    pub(super) fn open(&mut self, id: ObjectId, unknown: Unknown) {
+        let count = self.heap[id].fields.len();
         self.spend(count);
         for index in 0..count {
-            let Some((name, field)) = self.objects[id].fields.get_index(index) else {
+            let Some((name, field)) = self.heap[id].fields.get_index(index) else {
                 break;
             };
             let other = unknown.derive(name);
@@ -250,19 +246,20 @@ impl Evaluator<'_> {
                 (Symbol::of(("has", other.symbol)), false),
             );
             let other = Val::new(V::Unknown(other), &field.val.span);
-            self.objects[id].fields[index].val = self.choose(vec![is_overwritten], kept, other);
+            let val = self.choose(vec![is_overwritten], kept, other);
+            self.heap.revise_field(id, index, val);
         }
-        let rest = &mut self.objects[id].rest;
-        *rest = Some(
-            rest.as_ref()
-                .map_or_else(|| unknown.clone(), |earlier| unknown.derive(earlier.symbol)),
-        );
+        let rest = match &self.heap[id].rest {
+            Some(earlier) => unknown.derive(earlier.symbol),
+            None => unknown,
+        };
+        self.heap.set_rest(id, Some(rest));
     }
 
-    pub(super) fn spread(&mut self, target: usize, source: &Val) {
+    pub(super) fn spread(&mut self, target: ObjectId, source: &Val) {
         self.for_each(source, &mut |this, source| match &source.kind {
-            V::Object(id) if this.objects[*id].resource.is_none() => {
-                let ObjectCell { fields, rest, .. } = this.objects[*id].clone();
+            V::Object(id) if this.heap[*id].resource.is_none() => {
+                let ObjectCell { fields, rest, .. } = this.heap[*id].clone();
                 if !this.spend(fields.len()) {
                     return;
                 }
@@ -298,7 +295,7 @@ impl Evaluator<'_> {
         }
         let copy = self.new_object_id();
         self.spread(copy, object);
-        let ObjectCell { fields, rest, .. } = std::mem::take(&mut self.objects[copy]);
+        let ObjectCell { fields, rest, .. } = self.heap.take_object(copy);
         for (name, field) in fields {
             let is_present = self.test(&field.val, "is present", &mut |_, leaf| {
                 Some(!matches!(leaf.kind, V::Missing))

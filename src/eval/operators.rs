@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
-use super::Evaluator;
+use super::Machine;
 use super::branches::{Truth, leaf_count};
-use super::budget::{MAX_ALTERNATIVES, MAX_STRING_BYTES, over_budget};
 use super::library::terraform_arithmetic;
+use super::metering::over_budget;
+use super::state::{MAX_ALTERNATIVES, MAX_STRING_BYTES};
 use super::val::{V, Val};
 use crate::frontend::ir::{Expr, Operator};
 use crate::model::{Language, Scalar, Symbol, TextPart};
 use crate::source::Span;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn operate(
         &mut self,
         left: &Val,
@@ -157,7 +158,7 @@ impl Evaluator<'_> {
     pub(super) fn has_key(&mut self, object: &Val, key: &Val) -> Truth {
         let answers = self.each(object, &mut |this, object| {
             let cell = if let V::Object(id) = object.kind {
-                Some(&this.objects[id])
+                Some(&this.heap[id])
             } else {
                 None
             };
@@ -252,7 +253,8 @@ fn known_equality(left: &Val, right: &Val) -> Option<bool> {
             (a == b || a.to_string() != b.to_string()).then_some(a == b)
         }
         (V::Missing | V::Undefined, V::Missing | V::Undefined) | (V::Null, V::Null) => Some(true),
-        (V::List(a), V::List(b)) | (V::Object(a), V::Object(b)) => Some(a == b),
+        (V::List(a), V::List(b)) => Some(a == b),
+        (V::Object(a), V::Object(b)) => Some(a == b),
         (V::Class(a), V::Class(b)) => Some(Rc::ptr_eq(a, b)),
         (V::External(a), V::External(b)) if a == b => Some(true),
         (V::Text(_), V::Text(_) | V::Scalar(_))

@@ -1,10 +1,10 @@
 //! Statements, and the ways in which control leaves them.
 
-use super::Evaluator;
+use super::Machine;
 use super::branches::{Truth, opposite};
-use super::budget::MAX_LOOP_ROUNDS;
-use super::scopes::Binding;
+use super::state::MAX_LOOP_ROUNDS;
 use super::val::{Entry, Literal, Val};
+use super::variables::Binding;
 use crate::frontend::ir::{Case, Expr, ForEach, Stmt, While};
 
 /// Ordered by how far control goes.
@@ -19,9 +19,9 @@ pub enum Flow {
     Throw,
 }
 
-type Body<'b, 'a> = &'b mut dyn FnMut(&mut Evaluator<'a>) -> Flow;
+type Body<'b, 'a> = &'b mut dyn FnMut(&mut Machine<'a>) -> Flow;
 
-impl<'a> Evaluator<'a> {
+impl<'a> Machine<'a> {
     /// Runs statements in the current scope.
     pub(super) fn run(&mut self, body: &[Stmt]) -> Flow {
         self.hoist(body);
@@ -70,7 +70,9 @@ impl<'a> Evaluator<'a> {
             Stmt::Block(body) => return self.block(body),
             Stmt::Return(value) => {
                 let val = self.eval(value);
-                self.frame.returns.push((self.assumed_in_frame(), val));
+                self.frame
+                    .returns
+                    .push((self.assumptions.after(self.frame.assumed_before), val));
                 return Flow::Return;
             }
             Stmt::Throw(error) => {
@@ -107,8 +109,8 @@ impl<'a> Evaluator<'a> {
         let (otherwise, may_leave_otherwise) = self.side(opposite(literal), otherwise);
         match (then, otherwise) {
             (Flow::Next, Flow::Next | Flow::Throw) | (Flow::Throw, Flow::Next) => {}
-            (Flow::Next, _) => self.assume(literal, false),
-            (_, Flow::Next) => self.assume(opposite(literal), false),
+            (Flow::Next, _) => self.assumptions.assume(literal, false),
+            (_, Flow::Next) => self.assumptions.assume(opposite(literal), false),
             _ => return then.min(otherwise),
         }
         self.assume_not_left(may_leave_then || may_leave_otherwise);
@@ -118,7 +120,7 @@ impl<'a> Evaluator<'a> {
     fn assume_not_left(&mut self, may_have_left: bool) {
         if may_have_left {
             let stayed = self.fresh("not left");
-            self.assume(stayed, false);
+            self.assumptions.assume(stayed, false);
         }
     }
 

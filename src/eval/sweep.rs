@@ -8,9 +8,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::Args;
-use super::scopes::ScopeId;
+use super::state::ScopeId;
 use super::val::{Class, Closure, V, Val};
-use super::{Evaluator, Goal};
+use super::{Goal, Machine};
 use crate::frontend::ir::{self, Module};
 use crate::model::Origin;
 use crate::source::{Range, Span};
@@ -87,7 +87,7 @@ pub struct Sweep {
     roots: FxHashSet<Box<Path>>,
     /// Constructors in progress that were given options.
     /// A function made in one may be how a component hands on its options.
-    pub constructing: usize,
+    constructing: usize,
 }
 
 impl Sweep {
@@ -113,6 +113,18 @@ impl Sweep {
     pub fn note_unseen_caller(&mut self, entry: usize) {
         self.unchecked_by
             .extend(self.running.map(|running| (entry, running.definition)));
+    }
+
+    pub fn begin_constructor_with_options(&mut self) {
+        self.constructing += 1;
+    }
+
+    pub fn end_constructor_with_options(&mut self) {
+        self.constructing -= 1;
+    }
+
+    pub fn is_in_constructor_with_options(&self) -> bool {
+        self.constructing > 0
     }
 
     pub fn is_running(&self) -> bool {
@@ -197,7 +209,7 @@ impl Sweep {
     }
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn note_evaluated(&mut self, value: Range) {
         let module = &self.frame.module;
         if module
@@ -208,8 +220,8 @@ impl Evaluator<'_> {
             self.sweep
                 .evaluated_mentions
                 .insert((address(module), value));
-            self.demand.options_written += 1;
-            self.budget.end_side_call();
+            self.demand.note_option_written();
+            self.budget.promote_side_call();
         }
     }
 
@@ -282,11 +294,11 @@ impl Evaluator<'_> {
         let args = Args::unknown(Val::unknown(("parameters", &name), Origin::Caller, &span));
         self.sweep.running = Some(Running {
             definition,
-            first_scope: self.scopes.len(),
+            first_scope: self.scopes.next_id(),
         });
         let is_called = self.fresh(("called", &name));
         let before = self.tally();
-        let result = self.as_unit(&span, |this| {
+        let result = self.with_own_budget(&span, |this| {
             this.assuming(&[is_called], false, |this| match candidate {
                 Candidate::Function(closure) => {
                     this.call_closure(closure, None, &args, &mut |_| {})
@@ -326,10 +338,12 @@ impl Evaluator<'_> {
             ..
         }) = self.sweep.instances.get(&address(&class.definition))
         {
-            self.objects[id].fields = self.objects[*known].fields.clone();
-            self.objects[id].resource = self.objects[*known].resource;
+            for (name, field) in self.heap[*known].fields.clone() {
+                self.heap.insert_field(id, name, field);
+            }
+            self.heap.set_resource(id, self.heap[*known].resource);
         }
-        self.objects[id].class = Some(Rc::clone(class));
+        self.heap.set_class(id, class);
         let others = Val::unknown(
             ("fields", &class.definition.name),
             Origin::OtherMethods,

@@ -1,13 +1,14 @@
 //! Names a value by what it is made of, so that an unknown that comes from it changes when it does.
 
-use super::budget::{EDIT_SYMBOL_PARTS, SYMBOL_PARTS};
-use super::val::{ObjectCell, V, Val};
-use super::{Evaluator, Goal};
+use super::state::{EDIT_SYMBOL_PARTS, SYMBOL_PARTS};
+use super::val::{V, Val};
+use super::{Goal, Machine};
+use crate::eval::state::ObjectCell;
 use crate::model::{Scalar, Symbol, Unknown};
 
 const MAX_DEPTH: usize = 64;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// Stands for a value in the derivation of an unknown.
     pub(super) fn symbol(&self, val: &Val) -> Symbol {
         let is_compared = matches!(self.request.goal, Goal::Resources) && !self.budget.is_spent();
@@ -35,14 +36,14 @@ impl Evaluator<'_> {
             V::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
             V::Text(parts) => Symbol::of(parts),
             V::List(id) => {
-                let entries = self.lists[*id].entries.iter().take(left);
+                let entries = self.heap[*id].entries.iter().take(left);
                 Symbol::of(
                     entries
                         .map(|entry| (&entry.when, self.symbol_within(&entry.val, depth, fuel)))
                         .collect::<Vec<_>>(),
                 )
             }
-            V::Object(id) => match &self.objects[*id] {
+            V::Object(id) => match &self.heap[*id] {
                 ObjectCell {
                     resource: Some(index),
                     ..

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Evaluator, Goal};
+use super::{Goal, Machine};
+use crate::eval::state::ModuleId;
 use crate::frontend::hcl::{self, ModuleFacts, is_override};
 use crate::frontend::ir::{Declaration, Module, Stmt};
 use crate::model::{Address, Answer, BlockName, Field, Kind, Origin, Resource, Symbol, Unknown};
@@ -123,10 +124,10 @@ impl Terraform {
     }
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// Runs the module that a file belongs to, once.
     pub(super) fn run_terraform(&mut self, file: &Path) {
-        if self.module_ids.contains_key(file) {
+        if self.modules.was_tried(file) {
             return;
         }
         let listed = self.request.loader.files.list(paths::parent(file));
@@ -145,8 +146,8 @@ impl Evaluator<'_> {
                 paths::file_name(path).ends_with(".auto.tfvars"),
             )
         });
-        let ids: Vec<usize> = sources.iter().filter_map(|path| self.load(path)).collect();
-        self.module_ids.entry(file.to_owned()).or_default();
+        let ids: Vec<ModuleId> = sources.iter().filter_map(|path| self.load(path)).collect();
+        self.modules.note_tried(file);
         let json = listed
             .iter()
             .filter(|path| hcl::is_json(paths::file_name(path)))
@@ -163,7 +164,7 @@ impl Evaluator<'_> {
         };
         let (scope, first, files) = (
             self.new_scope(None),
-            self.program.resources.len(),
+            self.registry.resources().len(),
             self.terraform.files.clone(),
         );
         for module in &files {
@@ -183,13 +184,12 @@ impl Evaluator<'_> {
     fn declare_outputs(&mut self, module: &Module) {
         for (name, at) in &module.terraform.outputs {
             let key_span = module.file.span(*at);
-            let value = self.as_unit(&key_span, |this| {
+            let value = self.with_own_budget(&key_span, |this| {
                 let val = this.read(&name.as_str().into(), &key_span);
                 this.freeze(&val)
             });
-            self.program
-                .outputs
-                .insert(name.clone(), Field { key_span, value });
+            self.registry
+                .add_output(name.clone(), Field { key_span, value });
         }
     }
 
@@ -208,7 +208,7 @@ impl Evaluator<'_> {
                         .files
                         .iter()
                         .any(|other| is_override(&other.file.path));
-                self.as_unit(&module.file.span(read.range), |this| {
+                self.with_own_budget(&module.file.span(read.range), |this| {
                     this.eval(if is_own { read } else { value })
                 });
             }
@@ -216,7 +216,7 @@ impl Evaluator<'_> {
     }
 
     fn finish_terraform(&mut self, first: usize) {
-        let resources = &mut self.program.resources;
+        let resources = self.registry.resources_mut();
         let overridden: Vec<Address> = resources[first..]
             .iter()
             .filter(|resource| is_override(resource.span.path()))
@@ -245,8 +245,7 @@ impl Evaluator<'_> {
         }
         self.terraform.note_dependencies(resources, first);
         for facts in self.terraform.facts() {
-            self.program.moves.extend_from_slice(&facts.moves);
-            self.program.removals.extend_from_slice(&facts.removals);
+            self.registry.note_history(&facts.moves, &facts.removals);
         }
     }
 }

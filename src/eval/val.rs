@@ -1,15 +1,12 @@
 //! Values while a program is evaluated.
-//! Lists and objects live in the evaluator, so that they can be shared and changed.
+//! Lists and objects live in the heap, so that they can be shared and changed.
 
 use std::hash::Hash;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
-use super::Evaluator;
-use super::scopes::ScopeId;
+use super::Machine;
+use super::state::{ListId, ModuleId, ObjectId, ScopeId};
 use crate::frontend::ir::{self, Module, Name};
 use crate::model::{Origin, Reference, Scalar, Symbol, TextPart, Unknown};
 use crate::source::Span;
@@ -33,11 +30,11 @@ pub enum V {
     Null,
     Scalar(Scalar),
     Text(Arc<[TextPart]>),
-    List(usize),
-    Object(usize),
+    List(ListId),
+    Object(ObjectId),
     Function(Rc<Closure>),
     Class(Rc<Class>),
-    Module(usize),
+    Module(ModuleId),
     External(Rc<External>),
     /// A `pulumi.Config`, by its namespace when that is known.
     Config(Option<Name>),
@@ -70,7 +67,7 @@ pub struct Class {
     pub scope: ScopeId,
     pub parent: Option<Val>,
     /// The object that holds the static fields.
-    pub statics: usize,
+    pub statics: ObjectId,
 }
 
 /// A name inside a package that is not followed. The package of a global is empty.
@@ -108,42 +105,10 @@ impl Entry {
     }
 }
 
-pub struct ListCell {
-    pub entries: Vec<Entry>,
-    pub is_computed: bool,
-    /// Stands for a Terraform set, whose keys are its values.
-    pub is_set: bool,
-    pub born: u32,
-    pub is_clobbered: bool,
-}
-
 #[derive(Clone)]
 pub struct Field {
     pub key_span: Span,
     pub val: Val,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum ObjectKind {
-    #[default]
-    Plain,
-    Keywords,
-    /// Made by Python's SDK, and read by snake_case names. It holds the engine's names.
-    Options,
-    /// A Python `…Args` instance. Its names become the engine's when it is frozen.
-    Inputs,
-}
-
-#[derive(Clone, Default)]
-pub struct ObjectCell {
-    pub kind: ObjectKind,
-    pub fields: IndexMap<Name, Field, FxBuildHasher>,
-    pub rest: Option<Unknown>,
-    pub class: Option<Rc<Class>>,
-    /// An index into the program's resources.
-    pub resource: Option<usize>,
-    pub born: u32,
-    pub is_clobbered: bool,
 }
 
 impl Val {
@@ -232,7 +197,7 @@ impl Val {
     }
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// Why a value is not known.
     pub(super) fn origin(&self, val: &Val) -> Origin {
         match &val.kind {

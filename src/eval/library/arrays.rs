@@ -1,12 +1,12 @@
 //! The methods of arrays. A receiver that is not known is taken as a list of unknown entries.
 
-use crate::eval::Evaluator;
+use crate::eval::Machine;
 use crate::eval::branches::Truth;
 use crate::eval::calls::Args;
 use crate::eval::val::{Entry, V, Val};
 use crate::source::Span;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn array_method(&mut self, list: &Val, name: &str, args: &Args) -> Option<Val> {
         let span = &args.span;
         // Strings and other objects have some of these methods too, so only a callback shows that an unknown is a list.
@@ -224,7 +224,7 @@ impl Evaluator<'_> {
         } else {
             self.derive("first", [list], &args.span)
         };
-        let born = self.clock;
+        let born = self.assumptions.now();
         for (index, entry) in self.indexed_entries(list) {
             total = self.with_entry(&entry, |this, val| {
                 let next =

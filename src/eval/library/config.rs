@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use crate::eval::Evaluator;
+use crate::eval::Machine;
 use crate::eval::branches::Truth;
 use crate::eval::calls::Args;
 use crate::eval::val::{V, Val};
 use crate::frontend::ir::{Expr, Module};
-use crate::model::{Language, Origin, Scalar};
+use crate::model::{Origin, Scalar};
 use crate::source::Span;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(in crate::eval) fn stack_name(&mut self, span: &Span) -> Val {
-        self.program.depends_on_stack = true;
+        self.registry.note_use_of_stack();
         self.request.stack.map_or_else(
             || Val::unknown("stack", Origin::StackName, span),
             |stack| Val::string(stack.name.as_str(), span),
@@ -35,7 +35,7 @@ impl Evaluator<'_> {
 
     /// Undefined only when the stack certainly does not set the key.
     fn setting(&mut self, key: &str, span: &Span) -> Val {
-        self.program.depends_on_stack = true;
+        self.registry.note_use_of_stack();
         let unknown = Val::unknown((Origin::Configuration, key), Origin::Configuration, span);
         let Some(stack) = self.request.stack else {
             return unknown;
@@ -47,17 +47,12 @@ impl Evaluator<'_> {
                 Val::undefined(span)
             };
         };
-        let first_list = self.lists.len();
-        let val = self
-            .in_frame(
-                &Arc::new(Module::new(&setting.file, Language::Yaml)),
-                0,
-                |this| this.eval(&setting.value),
-            )
-            .0;
-        self.lists[first_list..]
-            .iter_mut()
-            .for_each(|list| list.is_computed = true);
+        let first_list = self.heap.next_list();
+        let settings = Arc::new(Module::new(&setting.file, self.frame.module.language));
+        let val = self.in_frame(&settings, self.frame.scope, |this| {
+            this.eval(&setting.value)
+        });
+        self.heap.mark_computed_from(first_list);
         val
     }
 

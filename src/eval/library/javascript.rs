@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::eval::Evaluator;
+use crate::eval::Machine;
 use crate::eval::calls::Args;
 use crate::eval::val::{Closure, Entry, External, V, Val};
 use crate::model::{Scalar, Value};
@@ -23,7 +23,7 @@ pub(super) fn only_reads(external: &External) -> bool {
     }
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn javascript_function(&mut self, name: &str, args: &Args) -> Option<Val> {
         let span = &args.span;
         let first = self.arg(

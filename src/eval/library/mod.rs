@@ -13,7 +13,7 @@ mod terraform_types;
 
 pub use self::pulumi_python::engine_name;
 pub(super) use self::terraform_types::terraform_arithmetic;
-use super::Evaluator;
+use super::Machine;
 use super::calls::Args;
 use super::val::{External, V, Val};
 use crate::frontend::ir::Name;
@@ -23,7 +23,7 @@ use crate::source::Span;
 
 pub const PULUMI: &str = "@pulumi/pulumi";
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// A name that nothing declares. In a pasted snippet or in SST, that of a provider means the provider.
     pub(super) fn global(&mut self, name: &Name, span: &Span) -> Val {
         let package = package_of_unbound_name(name)
@@ -176,7 +176,7 @@ impl Evaluator<'_> {
     pub(super) fn has_own_method(&self, val: &Val, name: &str) -> bool {
         match &val.kind {
             V::Object(id) => {
-                let cell = &self.objects[*id];
+                let cell = &self.heap[*id];
                 let mut methods = cell
                     .class
                     .iter()

@@ -1,8 +1,9 @@
 //! The functions of Pulumi's SDK.
 
-use crate::eval::Evaluator;
+use crate::eval::Machine;
 use crate::eval::calls::Args;
-use crate::eval::val::{ObjectKind, V, Val};
+use crate::eval::state::ObjectKind;
+use crate::eval::val::{V, Val};
 use crate::model::Route;
 use crate::source::Span;
 
@@ -17,7 +18,7 @@ const JOINED_OPTIONS: [&str; 7] = [
     "additionalSecretOutputs",
 ];
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn pulumi_function(&mut self, name: &str, args: &Args) -> Option<Val> {
         let span = &args.span;
         Some(match name {
@@ -47,15 +48,13 @@ impl Evaluator<'_> {
 
     pub(in crate::eval) fn merge_options(&mut self, first: &Val, second: &Val, span: &Span) -> Val {
         let id = self.new_object_id();
-        self.objects[id].kind = if self.is_python() {
-            ObjectKind::Options
-        } else {
-            ObjectKind::Plain
-        };
+        if self.is_python() {
+            self.heap.set_kind(id, ObjectKind::Options);
+        }
         self.spread(id, first);
         self.spread(id, second);
         for option in JOINED_OPTIONS {
-            let Some((name, key_span)) = self.objects[id]
+            let Some((name, key_span)) = self.heap[id]
                 .fields
                 .get_key_value(option)
                 .map(|(name, field)| (name.clone(), field.key_span.clone()))

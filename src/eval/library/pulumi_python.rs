@@ -1,9 +1,10 @@
 //! The Python SDKs: their names and signatures, turned into those that the evaluator knows.
 
 use super::PULUMI;
-use crate::eval::Evaluator;
+use crate::eval::Machine;
 use crate::eval::calls::Args;
-use crate::eval::val::{Entry, External, ObjectKind, V, Val};
+use crate::eval::state::ObjectKind;
+use crate::eval::val::{Entry, External, V, Val};
 use crate::frontend::ir::Name;
 use crate::model::{OptionName, Route};
 use crate::schema::camel_case;
@@ -18,7 +19,7 @@ pub fn engine_name(name: &str) -> Name {
     }
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// Calls a class of a package, if it is one whose instances matter.
     pub(super) fn python_class(
         &mut self,
@@ -72,7 +73,7 @@ impl Evaluator<'_> {
         let options = self.new_object([], &args.span);
         let options = self.marked(options, ObjectKind::Options);
         if let (V::Object(id), V::Object(given)) = (&options.kind, &keywords.kind) {
-            self.objects[*id].rest = self.objects[*given].rest.clone();
+            self.heap.set_rest(*id, self.heap[*given].rest.clone());
         }
         let placed = fields
             .iter()

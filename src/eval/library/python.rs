@@ -1,19 +1,20 @@
 //! Python's builtins, and the methods of its lists, dictionaries and strings.
 
-use crate::eval::Evaluator;
+use crate::eval::Machine;
 use crate::eval::calls::Args;
-use crate::eval::val::{Entry, ObjectKind, V, Val};
+use crate::eval::state::{ObjectId, ObjectKind};
+use crate::eval::val::{Entry, V, Val};
 use crate::frontend::ir::Operator;
 use crate::model::{Language, Scalar};
 use crate::source::Span;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(in crate::eval) fn is_python(&self) -> bool {
         self.frame.module.language == Language::Python
     }
 
     pub(in crate::eval) fn is_dictionary(&self, val: &Val) -> bool {
-        matches!(val.kind, V::Object(id) if self.objects[id].class.is_none() && self.objects[id].resource.is_none() && self.objects[id].kind == ObjectKind::Plain)
+        matches!(val.kind, V::Object(id) if self.heap[id].class.is_none() && self.heap[id].resource.is_none() && self.heap[id].kind == ObjectKind::Plain)
     }
 
     /// An empty list or dictionary is false.
@@ -158,18 +159,17 @@ impl Evaluator<'_> {
                         ..entry
                     })
                     .collect();
-                self.new_list(entries, self.lists[id].is_computed, &val.span)
+                self.new_list(entries, self.heap[id].is_computed, &val.span)
             }
             V::Object(id)
-                if self.objects[id].resource.is_none()
-                    && self.spend(self.objects[id].fields.len()) =>
+                if self.heap[id].resource.is_none() && self.spend(self.heap[id].fields.len()) =>
             {
-                let (copy, mut cell) = (self.new_object_id(), self.objects[id].clone());
-                cell.fields
-                    .values_mut()
-                    .for_each(|field| field.val = inner(self, &field.val));
-                cell.born = self.objects[copy].born;
-                self.objects[copy] = cell;
+                let copy = self.heap.copy_object(id, self.assumptions.now());
+                for position in 0..self.heap[copy].fields.len() {
+                    let field = self.heap[copy].fields[position].val.clone();
+                    let field = inner(self, &field);
+                    self.heap.revise_field(copy, position, field);
+                }
                 Val::new(V::Object(copy), &val.span)
             }
             _ => val.clone(),
@@ -274,7 +274,7 @@ impl Evaluator<'_> {
 
     fn dictionary_method(
         &mut self,
-        id: usize,
+        id: ObjectId,
         object: &Val,
         name: &str,
         args: &Args,

@@ -1,22 +1,22 @@
 //! Taking entries out of a list. A path that may be gone is never blamed for not fitting.
 
-use crate::eval::Evaluator;
+use crate::eval::Machine;
 use crate::eval::branches::Truth;
 use crate::eval::calls::Args;
 use crate::eval::lists::clamp_index;
 use crate::eval::val::{Entry, V, Val};
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// A test that is not followed may be what keeps this string from a resource that it does not fit.
     pub(in crate::eval) fn note_tested(&mut self, val: &Val) {
         if val.as_str().is_some() {
-            self.escaped.insert(val.span.clone());
+            self.registry.note_escaped(val.span.clone());
         }
     }
 
     /// A component that reads the paths that it is given may hand on others that it makes from them.
     pub(in crate::eval) fn note_inspected(&mut self, val: &Val) {
-        if self.sweep.constructing > 0 {
+        if self.sweep.is_in_constructor_with_options() {
             self.note_tested(val);
         }
     }
@@ -36,9 +36,9 @@ impl Evaluator<'_> {
     /// `pop`, `shift`, `splice`, `delete` or `clear`, with its result. `None` when the entries that go are not known.
     pub(super) fn remove_exactly(&mut self, list: &Val, name: &str, args: &Args) -> Option<Val> {
         let V::List(id) = list.kind else { return None };
-        let (cell, span) = (&self.lists[id], &args.span);
+        let (cell, span) = (&self.heap[id], &args.span);
         let length = cell.entries.len();
-        if !self.assumed_since(cell.born).0.is_empty()
+        if !self.assumptions.since(cell.born).0.is_empty()
             || !cell.entries.iter().all(Entry::is_certain)
         {
             return None;
@@ -62,13 +62,11 @@ impl Evaluator<'_> {
             _ => return None,
         };
         self.spend(length / 8);
-        let cell = &mut self.lists[id];
-        cell.is_computed = true;
+
         let gone = start..length.min(start.saturating_add(count));
-        let removed: Vec<Entry> = cell
-            .entries
-            .splice(gone, args.entries.iter().skip(2).cloned())
-            .collect();
+        let removed = self
+            .heap
+            .splice(id, gone, args.entries.iter().skip(2).cloned().collect());
         Some(match name {
             "splice" => self.new_list(removed, true, span),
             "delete" => Val::bool(!removed.is_empty(), span),

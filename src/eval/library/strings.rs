@@ -1,12 +1,12 @@
 //! The methods of strings.
 
-use crate::eval::Evaluator;
-use crate::eval::budget::MAX_STRING_BYTES;
+use crate::eval::Machine;
 use crate::eval::calls::Args;
 use crate::eval::lists::clamp_index;
+use crate::eval::state::MAX_STRING_BYTES;
 use crate::eval::val::{Entry, Val};
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn string_method(&mut self, receiver: &Val, name: &str, args: &Args) -> Val {
         match name {
             "toString" if args.entries.is_empty() => {

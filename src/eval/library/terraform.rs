@@ -3,11 +3,11 @@
 use super::terraform_types::to_number;
 use crate::eval::calls::Args;
 use crate::eval::val::{Entry, V, Val};
-use crate::eval::{Evaluator, Goal};
+use crate::eval::{Goal, Machine};
 use crate::model::{Origin, Scalar};
 use crate::source::Span;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn terraform_function(&mut self, name: &str, args: &Args) -> Option<Val> {
         let (span, first, second) = (&args.span, self.arg(args, 0), self.arg(args, 1));
         Some(match name {
@@ -171,7 +171,7 @@ impl Evaluator<'_> {
         let mut keyed = Vec::new();
         for (when, leaf) in self.leaves(collection) {
             let mut pairs: Vec<(Val, Entry)> = match leaf.kind {
-                V::List(id) if is_set || self.lists[id].is_set => self
+                V::List(id) if is_set || self.heap[id].is_set => self
                     .entries(&leaf)
                     .into_iter()
                     .map(|entry| (entry.val.clone(), entry))

@@ -1,6 +1,6 @@
 //! Terraform's conversions, which its operators and the type of a variable make without being asked.
 
-use crate::eval::Evaluator;
+use crate::eval::Machine;
 use crate::eval::operators::arithmetic;
 use crate::eval::val::{V, Val};
 use crate::frontend::ir::Operator;
@@ -27,7 +27,7 @@ pub(in crate::eval) fn terraform_arithmetic(
     })
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(in crate::eval) fn is_terraform(&self) -> bool {
         self.frame.module.language.is_terraform()
     }
@@ -42,7 +42,7 @@ impl Evaluator<'_> {
         items.dedup_by_key(|item| item.as_key());
         let set = self.list_of(items, span);
         if let V::List(id) = set.kind {
-            self.lists[id].is_set = true;
+            self.heap.mark_as_set(id);
         }
         set
     }
@@ -70,7 +70,7 @@ impl Evaluator<'_> {
         let [name, inner, ..] = &parts[..] else {
             return None;
         };
-        let is_closed_object = matches!(val.kind, V::Object(id) if self.objects[id].rest.is_none());
+        let is_closed_object = matches!(val.kind, V::Object(id) if self.heap[id].rest.is_none());
         let fields = match &**name.as_str()? {
             "optional" => return Some(self.converted(val, inner)),
             name @ ("list" | "set" | "tuple") => {

@@ -1,6 +1,6 @@
 //! Finds options that are misspelt, or that sit among the inputs.
 
-use crate::eval::Evaluator;
+use crate::eval::Machine;
 use crate::eval::val::Val;
 use crate::model::{
     Answer, Kind, Language, Misplaced, Misplacement, OptionName, Resource, Role, Scalar, Value,
@@ -8,7 +8,7 @@ use crate::model::{
 use crate::schema::{ResourceSchema, Shape};
 use crate::source::Span;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn note_misplaced(&mut self, index: usize, resource: &Resource, options: &Val) {
         let note = |this: &mut Self, key: &str, key_span: &Span, value: &Value, how| {
             let Some(option) = OptionName::resembling(key) else {
@@ -16,7 +16,7 @@ impl Evaluator<'_> {
             };
             if resource.declaration.contains(key_span) || loses_paths(value, resource, option) {
                 let (key, key_span) = (key.to_owned(), key_span.clone());
-                this.program.misplaced.push(Misplaced {
+                this.registry.note_misplaced(Misplaced {
                     resource: index,
                     option,
                     key,

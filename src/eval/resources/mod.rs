@@ -14,7 +14,7 @@ pub use transforms::Transforms;
 use super::calls::Args;
 use super::library::PULUMI;
 use super::val::{External, V, Val};
-use super::{Evaluator, Goal};
+use super::{Goal, Machine};
 use crate::catalog::Query;
 use crate::frontend::ir::{Block, BlockKind, Declaration, InstanceKey};
 use crate::frontend::python;
@@ -43,9 +43,9 @@ fn without_schema(token: &str, reason: impl Into<Arc<str>>) -> TypeInfo {
     }
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn resource_symbol(&self, index: usize) -> Symbol {
-        let resource = &self.program.resources[index];
+        let resource = &self.registry.resources()[index];
         Symbol::of((resource.token(), resource.name.fingerprint()))
     }
 
@@ -54,7 +54,7 @@ impl Evaluator<'_> {
         if !matches!(self.request.goal, Goal::Resources) {
             return None;
         }
-        let inputs = &self.program.resources[index].inputs;
+        let inputs = &self.registry.resources()[index].inputs;
         let field = inputs
             .field(name)
             .or_else(|| self.is_python().then(|| inputs.field(&camel_case(name)))?);
@@ -162,16 +162,16 @@ impl Evaluator<'_> {
             },
         );
         for (key, range) in &declaration.stray_keys {
-            let (key_span, how) = (self.span(*range), Misplacement::OutsideOptions);
-            self.program
-                .misplaced
-                .extend(OptionName::resembling(key).map(|option| Misplaced {
+            if let Some(option) = OptionName::resembling(key) {
+                let (key_span, how) = (self.span(*range), Misplacement::OutsideOptions);
+                self.registry.note_misplaced(Misplaced {
                     resource,
                     option,
                     key: key.to_string(),
                     key_span,
                     how,
-                }));
+                });
+            }
         }
         instance
     }
@@ -344,7 +344,7 @@ impl Evaluator<'_> {
     }
 
     fn register(&mut self, parts: Parts, instance: &Val, args: &Args) -> usize {
-        let index = self.program.resources.len();
+        let index = self.registry.resources().len();
         let (parent, parents) = self.parent_of(&parts.options);
         let inputs = match self.settle(&parts.inputs) {
             inputs if inputs.is_nullish() => self.new_object([], &args.callee_span),
@@ -377,17 +377,17 @@ impl Evaluator<'_> {
             is_speculative: self.sweep.is_running(),
             is_conditional: self.assumptions.len() > usize::from(self.sweep.is_running()),
             is_double: false,
-            is_incomplete: self.budget.has_skipped_code,
+            is_incomplete: self.budget.has_skipped_code(),
             type_info: parts.type_info,
             role: parts.role,
         };
         spelling::conform(&mut resource);
         self.note_misplaced(index, &resource, &parts.options);
-        self.program.resources.push(resource);
+        self.registry.add_resource(resource);
         self.sweep.note_resource();
         self.note_transforms(index, &parts.options);
         if let V::Object(id) = instance.kind {
-            self.objects[id].resource = Some(index);
+            self.heap.set_resource(id, Some(index));
         }
         index
     }
@@ -396,9 +396,12 @@ impl Evaluator<'_> {
     fn parent_of(&mut self, options: &Val) -> (Option<usize>, Vec<Parent>) {
         let parent = self.field(options, "parent");
         if let V::Object(id) = parent.kind
-            && let Some(index) = self.objects[id].resource
+            && let Some(index) = self.heap[id].resource
         {
-            return (Some(index), self.program.resources[index].address.lineage());
+            return (
+                Some(index),
+                self.registry.resources()[index].address.lineage(),
+            );
         }
         if parent.is_nullish() {
             (None, Vec::new())
@@ -410,9 +413,9 @@ impl Evaluator<'_> {
     /// Once a component's constructor has ended, it is known what became of the options that it was given.
     pub(super) fn finish_component(&mut self, instance: &Val, args: &Args) {
         let V::Object(id) = instance.kind else { return };
-        let Some(index) = self.objects[id].resource.filter(|index| {
+        let Some(index) = self.heap[id].resource.filter(|index| {
             matches!(
-                self.program.resources[*index].role,
+                self.registry.resources()[*index].role,
                 Role::LocalComponent { .. }
             )
         }) else {
@@ -424,20 +427,20 @@ impl Evaluator<'_> {
             .collect();
         for holder in holders {
             let given = self.read_paths(&holder, Route::Direct).0;
-            let paths = &mut self.program.resources[index].options.paths;
+            let paths = &mut self.registry.resources_mut()[index].options.paths;
             let unseen: Vec<_> = given
                 .into_iter()
                 .filter(|entry| paths.iter().all(|known| known.span != entry.span))
                 .collect();
             paths.extend(unseen);
         }
-        let has_paths = !self.program.resources[index].options.paths.is_empty();
+        let has_paths = !self.registry.resources()[index].options.paths.is_empty();
         let kept = if has_paths {
             self.strings_in(instance)
         } else {
             Vec::new()
         };
-        let component = &mut self.program.resources[index];
+        let component = &mut self.registry.resources_mut()[index];
         // Options that are kept in a field may be used by a method that other code calls.
         component.role = Role::LocalComponent {
             is_followed: !component
@@ -462,7 +465,7 @@ impl Evaluator<'_> {
         wanted.schema.as_ref().ok()?;
         match val.kind {
             V::Object(id) => {
-                Some(self.program.resources[self.objects[id].resource?].token() == &*wanted.token)
+                Some(self.registry.resources()[self.heap[id].resource?].token() == &*wanted.token)
             }
             _ => self.transforms.is_probe_of_type(val, &wanted.token),
         }

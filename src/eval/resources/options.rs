@@ -1,6 +1,6 @@
 //! Reads resource options into the model.
 
-use crate::eval::Evaluator;
+use crate::eval::Machine;
 use crate::eval::branches::Truth;
 use crate::eval::val::{Entry, Field, V, Val};
 use crate::frontend::ir::Name;
@@ -8,12 +8,12 @@ use crate::model::{Alias, Answer, OptionName, Options, Origin, PathEntry, Reason
 use crate::path::PropertyPath;
 use crate::source::Span;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// The fields that an object is seen to have, in any of its alternatives.
     pub(in crate::eval) fn written_fields(&mut self, object: &Val) -> Vec<(Name, Field)> {
         let cells = self.leaves(object).into_iter().filter_map(|(_, leaf)| {
             if let V::Object(id) = leaf.kind {
-                Some(&self.objects[id])
+                Some(&self.heap[id])
             } else {
                 None
             }
@@ -57,7 +57,7 @@ impl Evaluator<'_> {
         let (paths, open_lists) = self.read_paths(options, route);
         let protect = self.field(options, "protect");
         let inherited = parent
-            .map(|parent| &self.program.resources[parent].options)
+            .map(|parent| &self.registry.resources()[parent].options)
             .cloned()
             .unwrap_or_default();
         let retains = self.field(options, "retainOnDelete");
@@ -104,15 +104,14 @@ impl Evaluator<'_> {
                 .iter()
                 .find(|(key, _)| **key == *option.key())
                 .map(|(_, field)| &field.key_span);
-            self.read_keys.extend(
-                written
-                    .iter()
-                    .filter(|(key, _)| **key == *option.key())
-                    .map(|(_, field)| field.key_span.clone()),
-            );
+            for (key, field) in &written {
+                if **key == *option.key() {
+                    self.registry.note_read_key(field.key_span.clone());
+                }
+            }
             let list = self.field(options, option.key());
             if let (V::Scalar(_), Some(span)) = (&list.kind, key_span) {
-                self.leave_unchecked(
+                self.registry.leave_unchecked(
                     span,
                     Reason::NotAList {
                         option: self.frame.module.language.option(option),
@@ -164,36 +163,32 @@ impl Evaluator<'_> {
         written_at: Option<&Span>,
     ) {
         let origin = self.origin(leaf);
+        let Some(span) = written_at else {
+            if option == OptionName::IgnoreChanges && matches!(origin, Origin::Package(_)) {
+                self.registry
+                    .leave_unchecked(&leaf.span, Reason::UnknownOptions(origin));
+            }
+            return;
+        };
+        let option = self.frame.module.language.option(option);
+        if matches!(leaf.kind, V::List(_) | V::Object(_) | V::Scalar(_)) {
+            self.registry
+                .leave_unchecked(span, Reason::EntryNotText { option });
+            return;
+        }
+        let is_from_caller = origin.is_from_caller();
+        if is_from_caller {
+            self.demand.note_path_from_caller();
+        }
         let is_overridable = !entry.when.is_empty() && origin == Origin::Caller;
-        let is_from_caller =
-            matches!(&leaf.kind, V::Unknown(unknown) if unknown.origin.is_from_caller());
-        self.demand.paths_from_callers += usize::from(is_from_caller && written_at.is_some());
-        match written_at {
-            Some(span) if matches!(leaf.kind, V::List(_) | V::Object(_) | V::Scalar(_)) => {
-                self.leave_unchecked(
-                    span,
-                    Reason::EntryNotText {
-                        option: self.frame.module.language.option(option),
-                    },
-                );
-            }
-            Some(span) if !is_overridable => {
-                let index = self.program.unchecked.len();
-                self.leave_unchecked(
-                    span,
-                    Reason::UnknownPath {
-                        option: self.frame.module.language.option(option),
-                        origin,
-                    },
-                );
-                if is_from_caller && self.program.unchecked.len() > index {
-                    self.sweep.note_unseen_caller(index);
-                }
-            }
-            None if option == OptionName::IgnoreChanges && matches!(origin, Origin::Package(_)) => {
-                self.leave_unchecked(&leaf.span, Reason::UnknownOptions(origin));
-            }
-            _ => {}
+        if is_overridable {
+            return;
+        }
+        let listed = self
+            .registry
+            .leave_unchecked(span, Reason::UnknownPath { option, origin });
+        if is_from_caller && let Some(position) = listed {
+            self.sweep.note_unseen_caller(position);
         }
     }
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::eval::budget::MAX_ALTERNATIVES;
 use crate::eval::calls::Args;
-use crate::eval::val::{ObjectKind, V, Val};
-use crate::eval::{Evaluator, Goal};
+use crate::eval::state::{MAX_ALTERNATIVES, ModuleId, ObjectKind};
+use crate::eval::val::{V, Val};
+use crate::eval::{Goal, Machine};
 use crate::frontend::language_of;
 use crate::model::{
     Answer, Field, Kind, Language, Object, OptionName, Origin, Role, Route, Symbol, Unknown, Value,
@@ -23,7 +23,7 @@ struct Transform {
     /// The resource whose option it is. `None` for a stack-wide one.
     owner: Option<usize>,
     /// For a stack-wide one, the module that registered it and the resources that had been declared by then.
-    registered: (Option<usize>, usize),
+    registered: (Option<ModuleId>, usize),
     is_certain: bool,
     /// SST's `$transform` takes the class, and hands the inputs and options as two arguments.
     only_type: Option<Arc<str>>,
@@ -40,10 +40,9 @@ struct Probe {
 pub struct Transforms {
     stack_wide: Vec<Transform>,
     /// For each resource, its own transforms and the module that was running.
-    by_resource: Vec<(Vec<Transform>, Option<usize>)>,
+    by_resource: Vec<(Vec<Transform>, Option<ModuleId>)>,
     functions: FxHashSet<Span>,
     probe: Option<Probe>,
-    pub running_module: Option<usize>,
 }
 
 fn has_origin(val: &Val, origin: Origin) -> bool {
@@ -96,7 +95,7 @@ struct Outcome {
     options: Val,
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     fn transform(
         &mut self,
         function: Val,
@@ -109,7 +108,7 @@ impl Evaluator<'_> {
                 .functions
                 .insert(closure.module.file.span(closure.function.range));
         }
-        let registered = (self.transforms.running_module, self.program.resources.len());
+        let registered = (self.modules.running(), self.registry.resources().len());
         Transform {
             function,
             route,
@@ -165,27 +164,28 @@ impl Evaluator<'_> {
         }
         self.transforms
             .by_resource
-            .push((own, self.transforms.running_module));
+            .push((own, self.modules.running()));
     }
 
-    pub(super) fn apply_transforms(&mut self) {
-        let count = self.program.resources.len();
+    pub(in crate::eval) fn apply_transforms(&mut self) {
+        let count = self.registry.resources().len();
         let held_back = self.budget.hold_back_from_transforms(count);
         for index in 0..count {
-            let lineage =
-                std::iter::successors(Some(index), |child| self.program.resources[*child].parent);
+            let lineage = std::iter::successors(Some(index), |child| {
+                self.registry.resources()[*child].parent
+            });
             let own = lineage.flat_map(|ancestor| &self.transforms.by_resource[ancestor].0);
             let mut reaching: Vec<Transform> =
                 own.chain(&self.transforms.stack_wide).cloned().collect();
             reaching.sort_by_key(|transform| transform.route == Route::Transform);
             for transform in reaching {
-                let at = self.program.resources[index].span.clone();
-                let is_finished = self.as_unit(&at, |this| {
+                let at = self.registry.resources()[index].span.clone();
+                let is_finished = self.with_own_budget(&at, |this| {
                     this.apply_transform(index, &transform);
                     this.spend(0)
                 });
                 if !is_finished {
-                    let resource = &mut self.program.resources[index];
+                    let resource = &mut self.registry.resources_mut()[index];
                     resource.inputs = Value::unknown(Origin::OverBudget, at);
                     resource.is_incomplete = true;
                     break;
@@ -211,7 +211,7 @@ impl Evaluator<'_> {
         {
             let owner_type = transform
                 .owner
-                .map(|owner| self.program.resources[owner].type_info.token.clone());
+                .map(|owner| self.registry.resources()[owner].type_info.token.clone());
             // One function can make many transforms, each for a type of its own.
             let scope = if let V::Function(closure) = &transform.function.kind {
                 Some(closure.scope)
@@ -224,7 +224,7 @@ impl Evaluator<'_> {
                 transform.only_type.clone(),
             );
             if probed.insert((identity, transform.route, owner_type)) {
-                self.as_unit(&transform.function.span, |this| {
+                self.with_own_budget(&transform.function.span, |this| {
                     this.probe_transform(&transform)
                 });
             }
@@ -291,7 +291,7 @@ impl Evaluator<'_> {
     }
 
     fn apply_transform(&mut self, index: usize, transform: &Transform) {
-        let resource = &self.program.resources[index];
+        let resource = &self.registry.resources()[index];
         if matches!(resource.role, Role::LocalComponent { .. })
             || transform
                 .only_type
@@ -312,7 +312,7 @@ impl Evaluator<'_> {
         };
         let (name, before) = (resource.name.clone(), resource.inputs.clone());
         let (name, object) = (self.thaw(&name), self.new_object_id());
-        self.objects[object].resource = Some(index);
+        self.heap.set_resource(object, Some(index));
         let outcome = self.call_transform(
             transform,
             [token, name, Val::new(V::Object(object), &span)],
@@ -335,7 +335,7 @@ impl Evaluator<'_> {
                     .iter()
                     .all(|(written, _)| **written != *key)
         });
-        let resource = &mut self.program.resources[index];
+        let resource = &mut self.registry.resources_mut()[index];
         if !outcome.inputs.is_same_as(&before) {
             resource.inputs = transformed(before, outcome.inputs, is_certain);
         }

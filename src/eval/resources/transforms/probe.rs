@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::{Probe, Transform};
-use crate::eval::Evaluator;
+use crate::eval::Machine;
 use crate::eval::resources::without_schema;
 use crate::eval::val::Val;
 use crate::frontend::language_of;
@@ -17,7 +17,7 @@ use crate::source::{Range, Span};
 
 const MAX_PROBED_TYPES: usize = 200;
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     /// The paths that a transform adds for one type, and the types that it tested for on the way.
     fn probe_with(
         &mut self,
@@ -63,7 +63,7 @@ impl Evaluator<'_> {
         let span = &transform.function.span;
         let owner_role = transform
             .owner
-            .map(|owner| self.program.resources[owner].role.clone());
+            .map(|owner| self.registry.resources()[owner].role.clone());
         let hides_children = transform
             .owner
             .is_none_or(|owner| self.may_hide_children(owner));
@@ -77,13 +77,16 @@ impl Evaluator<'_> {
                 Route::Transformation,
             ) = (transform.owner, &owner_role, transform.route)
             {
-                self.program.resources[owner].options.paths.extend(paths);
+                self.registry.resources_mut()[owner]
+                    .options
+                    .paths
+                    .extend(paths);
                 continue;
             }
             let reached = |entry: &PathEntry| {
                 let mut of_type = self
-                    .program
-                    .resources
+                    .registry
+                    .resources()
                     .iter()
                     .filter(|resource| token.is_none_or(|token| **token == *resource.token()));
                 of_type.any(|resource| {
@@ -103,15 +106,14 @@ impl Evaluator<'_> {
                 None => without_schema("resource", "the transform does not test for a type"),
             };
             if !paths.is_empty() {
-                self.program
-                    .resources
-                    .push(transform_target(type_info, paths, span));
+                self.registry
+                    .add_resource(transform_target(type_info, paths, span));
             }
         }
     }
 
     fn may_hide_children(&self, owner: usize) -> bool {
-        let resources = &self.program.resources;
+        let resources = self.registry.resources();
         let is_below = |index| {
             std::iter::successors(Some(index), |child: &usize| resources[*child].parent)
                 .any(|ancestor| ancestor == owner)

@@ -3,28 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Evaluator;
-use super::scopes::ScopeId;
+use super::Machine;
+use super::state::{Instance, ModuleId, ObjectId};
 use super::statements::Flow;
 use super::val::{V, Val};
 use crate::frontend::ir::{Module, Name, Stmt};
 use crate::frontend::{Target, language_of};
 use crate::model::{Language, Origin, Reason};
 use crate::source::{Range, Span};
-
-pub struct Instance {
-    pub module: Arc<Module>,
-    pub scope: ScopeId,
-    /// CommonJS's `module` object.
-    common: Val,
-    has_run: bool,
-}
-
-impl Instance {
-    fn is_common_js(&self) -> bool {
-        self.module.exports.is_empty() && self.module.reexports.is_empty()
-    }
-}
 
 fn first_range(statement: &Stmt) -> Range {
     match statement {
@@ -43,7 +29,7 @@ fn first_range(statement: &Stmt) -> Range {
     }
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn run_root(&mut self, path: &Path) {
         if language_of(path) == Some(Language::Hcl) {
             self.run_terraform(path);
@@ -53,72 +39,74 @@ impl Evaluator<'_> {
     }
 
     /// `None` for a file that cannot be read, which is reported.
-    pub(super) fn load(&mut self, path: &Path) -> Option<usize> {
-        if let Some(known) = self.module_ids.get(path) {
-            return *known;
+    pub(super) fn load(&mut self, path: &Path) -> Option<ModuleId> {
+        if self.modules.was_tried(path) {
+            return self.modules.id_of(path);
         }
-        self.program.files.push(path.to_owned());
-        let loaded = self
-            .request
-            .loader
-            .module(path)
-            .map_err(|problem| self.program.problems.push(problem));
-        let id = loaded.ok().map(|module| {
-            self.program
-                .problems
-                .extend(module.problems.iter().cloned());
-            self.budget.grant_for(module.file.text.len());
-            let assumptions = std::mem::take(&mut self.assumptions);
-            let (start, scope) = (module.file.start(), self.new_scope(None));
-            let exports = self.new_object([], &start);
-            let common = self.new_object([("exports", exports.clone())], &start);
-            self.in_frame(&module, scope, |this| {
-                this.declare(&"exports".into(), exports);
-                this.declare(&"module".into(), common.clone());
-            });
-            self.assumptions = assumptions;
-            self.modules.push(Instance {
+        self.registry.note_file(path);
+        let module = match self.request.loader.module(path) {
+            Ok(module) => module,
+            Err(problem) => {
+                self.registry.note_problem(problem);
+                self.modules.note_tried(path);
+                return None;
+            }
+        };
+        for problem in &module.problems {
+            self.registry.note_problem(problem.clone());
+        }
+        self.budget.grant_for(module.file.text.len());
+        let scope = self.scopes.open(None, 0);
+        let export_holder = self.in_frame(&module, scope, Self::declare_export_variables);
+        Some(self.modules.add(
+            path,
+            Instance {
                 module,
                 scope,
-                common,
-                has_run: false,
-            });
-            self.modules.len() - 1
-        });
-        self.module_ids.insert(path.to_owned(), id);
-        id
+                export_holder,
+            },
+        ))
+    }
+
+    /// Gives the object that holds the exports, for a module that has no statement for them.
+    fn declare_export_variables(&mut self) -> Option<Val> {
+        let start = self.frame.module.file.start();
+        let exports = self.new_object([], &start);
+        let holder = self.new_object([("exports", exports.clone())], &start);
+        self.declare(&"exports".into(), exports);
+        self.declare(&"module".into(), holder.clone());
+        let module = &self.frame.module;
+        (module.exports.is_empty() && module.reexports.is_empty()).then_some(holder)
     }
 
     /// A module runs once for the whole program, so it runs outside the calls and conditions of whoever needs it first.
-    fn run_module(&mut self, id: usize) {
-        if std::mem::replace(&mut self.modules[id].has_run, true) {
+    fn run_module(&mut self, id: ModuleId) {
+        if !self.modules.start(id) {
             return;
         }
         let (module, scope) = (Arc::clone(&self.modules[id].module), self.modules[id].scope);
-        let outer = (
-            std::mem::take(&mut self.assumptions),
-            std::mem::take(&mut self.callers),
-            self.sweep.pause(),
-        );
-        let outer_module = self.transforms.running_module.replace(id);
-        self.in_frame(&module, scope, |this| {
-            this.as_unit(&module.file.start(), |this| this.hoist(&module.body));
-            for statement in module
-                .body
-                .iter()
-                .filter(|statement| !matches!(statement, Stmt::Lazy(..)))
-            {
-                if this.as_unit(&module.file.span(first_range(statement)), |this| {
-                    this.exec(statement)
-                }) == Flow::Return
-                {
-                    break;
-                }
+        let assumptions = self.assumptions.suspend_after(0);
+        let callers = std::mem::take(&mut self.callers);
+        let sweep = self.sweep.pause();
+        let outer_module = self.modules.set_running(Some(id));
+        self.in_frame(&module, scope, |this| this.run_top_level(&module));
+        self.modules.set_running(outer_module);
+        self.sweep.resume(sweep);
+        self.callers = callers;
+        self.assumptions.resume(assumptions);
+    }
+
+    fn run_top_level(&mut self, module: &Module) {
+        self.with_own_budget(&module.file.start(), |this| this.hoist(&module.body));
+        for statement in &module.body {
+            if matches!(statement, Stmt::Lazy(..)) {
+                continue;
             }
-        });
-        self.transforms.running_module = outer_module;
-        (self.assumptions, self.callers) = (outer.0, outer.1);
-        self.sweep.resume(outer.2);
+            let at = module.file.span(first_range(statement));
+            if self.with_own_budget(&at, |this| this.exec(statement)) == Flow::Return {
+                break;
+            }
+        }
     }
 
     /// `require` gives a CommonJS module's exports themselves, which may be a function or a class.
@@ -134,13 +122,14 @@ impl Evaluator<'_> {
         {
             Target::Package(package, path) => Val::external(&package, path, span),
             Target::Missing => {
-                self.leave_unchecked(span, Reason::UnresolvedImport(specifier.into()));
+                self.registry
+                    .leave_unchecked(span, Reason::UnresolvedImport(specifier.into()));
                 unknown()
             }
             Target::File(path) => match self.load(&path) {
-                Some(id) if is_required && self.modules[id].is_common_js() => {
-                    self.common_exports(id)
-                }
+                Some(id) if is_required => self
+                    .assigned_exports(id)
+                    .unwrap_or(Val::new(V::Module(id), span)),
                 Some(id) => Val::new(V::Module(id), span),
                 None => unknown(),
             },
@@ -175,7 +164,9 @@ impl Evaluator<'_> {
 
     /// A name that Python's `from module import *` brings in. A package is taken to have any class.
     pub(super) fn starred_import(&mut self, name: &Name, span: &Span) -> Option<Val> {
-        let id = (*self.module_ids.get(&self.frame.module.file.path)?)
+        let id = self
+            .modules
+            .id_of(&self.frame.module.file.path)
             .filter(|_| !self.frame.module.reexports.is_empty())?;
         let found = self.export(id, name, span, &mut Vec::new())?;
         (!matches!(found.kind, V::External(_))
@@ -184,7 +175,7 @@ impl Evaluator<'_> {
         .then_some(found)
     }
 
-    fn is_from_file(&self, id: usize, name: &str) -> bool {
+    fn is_from_file(&self, id: ModuleId, name: &str) -> bool {
         let module = &self.modules[id].module;
         let mut targets = module
             .reexports
@@ -193,12 +184,14 @@ impl Evaluator<'_> {
         targets.any(|target| matches!(target, Target::File(path) if self.may_export(&path, name)))
     }
 
-    fn common_exports(&mut self, id: usize) -> Val {
+    /// The one value that a module exports by assignment, if it is of that kind.
+    fn assigned_exports(&mut self, id: ModuleId) -> Option<Val> {
+        let holder = self.modules[id].export_holder.clone()?;
         self.run_module(id);
-        self.field(&self.modules[id].common.clone(), "exports")
+        Some(self.field(&holder, "exports"))
     }
 
-    pub(super) fn module_member(&mut self, id: usize, name: &Name, span: &Span) -> Val {
+    pub(super) fn module_member(&mut self, id: ModuleId, name: &Name, span: &Span) -> Val {
         let found = self.export(id, name, span, &mut Vec::new());
         found.unwrap_or_else(|| Val::unknown(name, Origin::MissingExport(Arc::clone(name)), span))
     }
@@ -206,18 +199,17 @@ impl Evaluator<'_> {
     /// `visited` ends cycles of `export *`.
     fn export(
         &mut self,
-        id: usize,
+        id: ModuleId,
         name: &Name,
         span: &Span,
-        visited: &mut Vec<usize>,
+        visited: &mut Vec<ModuleId>,
     ) -> Option<Val> {
         if visited.contains(&id) {
             return None;
         }
         visited.push(id);
         let (module, scope) = (Arc::clone(&self.modules[id].module), self.modules[id].scope);
-        if self.modules[id].is_common_js() {
-            let exports = self.common_exports(id);
+        if let Some(exports) = self.assigned_exports(id) {
             let member = self.field(&exports, name);
             let is_whole = &**name == "default"
                 && !matches!(member.kind, V::Function(_) | V::Class(_) | V::Object(_));
@@ -229,7 +221,7 @@ impl Evaluator<'_> {
         }
         if let Some((_, value)) = module.exports.iter().find(|(exported, _)| exported == name) {
             self.run_module(id);
-            return Some(self.in_frame(&module, scope, |this| this.eval(value)).0);
+            return Some(self.in_frame(&module, scope, |this| this.eval(value)));
         }
         let mut from_package = None;
         for (specifier, range) in &module.reexports {
@@ -240,11 +232,9 @@ impl Evaluator<'_> {
             let other = match target {
                 Target::File(path) => self.load(&path),
                 _ => {
-                    let package = self
-                        .in_frame(&module, scope, |this| {
-                            this.import(specifier, false, &module.file.span(*range))
-                        })
-                        .0;
+                    let package = self.in_frame(&module, scope, |this| {
+                        this.import(specifier, false, &module.file.span(*range))
+                    });
                     // With two packages, which of them has the name is not known.
                     from_package = Some(if from_package.is_none() {
                         self.field(&package, name)
@@ -274,10 +264,9 @@ impl Evaluator<'_> {
     }
 
     /// Copies a module's exports into an object. False when they cannot all be listed.
-    pub(super) fn spread_module(&mut self, target: usize, id: usize, span: &Span) -> bool {
+    pub(super) fn spread_module(&mut self, target: ObjectId, id: ModuleId, span: &Span) -> bool {
         let module = Arc::clone(&self.modules[id].module);
-        if self.modules[id].is_common_js() {
-            let exports = self.common_exports(id);
+        if let Some(exports) = self.assigned_exports(id) {
             return self.deeper(|this| this.spread(target, &exports)).is_some();
         }
         for (name, value) in &module.exports {

@@ -1,38 +1,13 @@
 //! Variables: declaring, reading, assigning and destructuring.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
-use super::Evaluator;
-use super::val::{Class, V, Val};
+use super::Machine;
+use super::state::{ScopeId, Slot};
+use super::val::{V, Val};
 use crate::frontend::ir::{Expr, ExprKind, Module, Name, Pattern, Stmt};
 use crate::model::Origin;
 use crate::source::Span;
-
-pub type ScopeId = usize;
-
-#[derive(Clone)]
-enum Slot {
-    Ready {
-        val: Val,
-        born: u32,
-    },
-    Lazy(Arc<Expr>, Arc<Module>),
-    /// A lazy value that is being evaluated, so that a cycle ends.
-    Busy,
-}
-
-#[derive(Default)]
-pub struct Scope {
-    parent: Option<ScopeId>,
-    variables: FxHashMap<Name, Slot>,
-    pub this: Option<Val>,
-    pub home: Option<Rc<Class>>,
-    /// How many assumptions were in force when it was made.
-    assumed: usize,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Binding {
@@ -40,14 +15,9 @@ pub enum Binding {
     Assign,
 }
 
-impl Evaluator<'_> {
+impl Machine<'_> {
     pub(super) fn new_scope(&mut self, parent: Option<ScopeId>) -> ScopeId {
-        self.scopes.push(Scope {
-            parent,
-            assumed: self.assumptions.len(),
-            ..Scope::default()
-        });
-        self.scopes.len() - 1
+        self.scopes.open(parent, self.assumptions.len())
     }
 
     pub(super) fn in_new_scope<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
@@ -58,43 +28,10 @@ impl Evaluator<'_> {
         result
     }
 
-    fn enclosing_scopes(&self) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(self.frame.scope), |id| self.scopes[*id].parent)
-    }
-
-    /// The nearest scope that has a `this`.
-    pub(super) fn method_scope(&self) -> Option<&Scope> {
-        self.enclosing_scopes()
-            .map(|id| &self.scopes[id])
-            .find(|scope| scope.this.is_some())
-    }
-
-    fn scope_of(&self, name: &str) -> Option<ScopeId> {
-        self.enclosing_scopes()
-            .find(|id| self.scopes[*id].variables.contains_key(name))
-    }
-
-    /// The variables of one scope that have a value by now.
-    pub(super) fn variables_of(&self, scope: ScopeId) -> Vec<(Name, Val)> {
-        let ready = |(name, slot): (&Name, &Slot)| match slot {
-            Slot::Ready { val, .. } => Some((Arc::clone(name), val.clone())),
-            Slot::Lazy(..) | Slot::Busy => None,
-        };
-        self.scopes[scope]
-            .variables
-            .iter()
-            .filter_map(ready)
-            .collect()
-    }
-
     pub(super) fn declare(&mut self, name: &Name, val: Val) {
-        self.scopes[self.frame.scope].variables.insert(
-            Arc::clone(name),
-            Slot::Ready {
-                val,
-                born: self.clock,
-            },
-        );
+        let born = self.assumptions.now();
+        self.scopes
+            .set(self.frame.scope, name, Slot::Ready { val, born });
     }
 
     /// Makes the lazy names of a block visible before its first statement runs.
@@ -108,30 +45,26 @@ impl Evaluator<'_> {
                 self.declare(name, function);
             } else {
                 let slot = Slot::Lazy(Arc::clone(expr), Arc::clone(&self.frame.module));
-                self.scopes[self.frame.scope]
-                    .variables
-                    .insert(Arc::clone(name), slot);
+                self.scopes.set(self.frame.scope, name, slot);
             }
         }
     }
 
     pub(super) fn read_if_declared(&mut self, name: &str, span: &Span) -> Option<Val> {
-        self.scope_of(name).map(|_| self.read(&name.into(), span))
+        self.scopes.find(self.frame.scope, name)?;
+        Some(self.read(&name.into(), span))
     }
 
     /// Whether this definition of a lazy name is the one that is waiting to be read.
     pub(super) fn is_defined_as(&self, name: &str, value: &Arc<Expr>) -> bool {
-        let slot = self
-            .scope_of(name)
-            .map(|scope| &self.scopes[scope].variables[name]);
-        matches!(slot, Some(Slot::Lazy(own, _)) if Arc::ptr_eq(own, value))
+        matches!(self.scopes.find(self.frame.scope, name), Some((_, Slot::Lazy(own, _))) if Arc::ptr_eq(own, value))
     }
 
     pub(super) fn read(&mut self, name: &Name, span: &Span) -> Val {
-        let Some(scope) = self.scope_of(name) else {
+        let Some((scope, slot)) = self.scopes.find(self.frame.scope, name) else {
             return self.global(name, span);
         };
-        match self.scopes[scope].variables[name].clone() {
+        match slot.clone() {
             Slot::Ready { val, .. }
                 if self
                     .sweep
@@ -141,42 +74,40 @@ impl Evaluator<'_> {
             }
             Slot::Ready { val, .. } => self.settle(&val),
             Slot::Busy => Val::unknown(name, Origin::Cycle, span),
-            Slot::Lazy(expr, module) => {
-                self.scopes[scope]
-                    .variables
-                    .insert(Arc::clone(name), Slot::Busy);
-                // The value is kept for every later reader, so it must not rest on this reader's assumptions.
-                let later = self.assumptions.split_off(self.scopes[scope].assumed);
-                let val = self.in_frame(&module, scope, |this| this.eval(&expr)).0;
-                later
-                    .into_iter()
-                    .for_each(|assumption| self.assumptions.push(assumption));
-                // A later reader may have the budget that this one lacked.
-                let slot = if self.spend(0) {
-                    Slot::Ready {
-                        val: val.clone(),
-                        born: self.clock,
-                    }
-                } else {
-                    Slot::Lazy(expr, module)
-                };
-                self.scopes[scope].variables.insert(Arc::clone(name), slot);
-                val
-            }
+            Slot::Lazy(expr, module) => self.force(scope, name, expr, module),
         }
     }
 
+    fn force(&mut self, scope: ScopeId, name: &Name, expr: Arc<Expr>, module: Arc<Module>) -> Val {
+        self.scopes.set(scope, name, Slot::Busy);
+        // The value is kept for every later reader, so it must not rest on this reader's assumptions.
+        let later = self
+            .assumptions
+            .suspend_after(self.scopes.assumed_at_opening(scope));
+        let val = self.in_frame(&module, scope, |this| this.eval(&expr));
+        self.assumptions.resume(later);
+        // A later reader may have the budget that this one lacked.
+        let slot = if self.spend(0) {
+            Slot::Ready {
+                val: val.clone(),
+                born: self.assumptions.now(),
+            }
+        } else {
+            Slot::Lazy(expr, module)
+        };
+        self.scopes.set(scope, name, slot);
+        val
+    }
+
     fn assign(&mut self, name: &Name, new: Val) {
-        let Some(scope) = self.scope_of(name) else {
+        let Some((scope, slot)) = self.scopes.find(self.frame.scope, name) else {
             return self.clobber(&new);
         };
-        let (val, born) = match self.scopes[scope].variables[name].clone() {
+        let (val, born) = match slot.clone() {
             Slot::Ready { val, born } => (self.overwritten(born, val, new), born),
-            Slot::Lazy(..) | Slot::Busy => (new, self.clock),
+            Slot::Lazy(..) | Slot::Busy => (new, self.assumptions.now()),
         };
-        self.scopes[scope]
-            .variables
-            .insert(Arc::clone(name), Slot::Ready { val, born });
+        self.scopes.set(scope, name, Slot::Ready { val, born });
     }
 
     pub(super) fn bind(&mut self, pattern: &Pattern, val: Val, binding: Binding) {

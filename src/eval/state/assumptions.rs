@@ -1,0 +1,137 @@
+//! The conditions that are assumed at present, as a stack that can also be asked about one condition.
+
+use rustc_hash::FxHashMap;
+
+use crate::eval::val::{Guard, Literal};
+use crate::model::Symbol;
+
+/// Counts the assumptions ever made, to tell which of them are newer than a variable or an object.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(u32);
+
+pub struct Assumption {
+    literal: Literal,
+    made_at: Moment,
+    /// The code under it may run many times.
+    repeats: bool,
+    /// What was assumed of the same condition before.
+    hidden: Option<bool>,
+}
+
+#[derive(Default)]
+pub struct Assumptions {
+    stack: Vec<Assumption>,
+    latest: FxHashMap<Symbol, bool>,
+    now: Moment,
+    fresh_counts: FxHashMap<Symbol, u32>,
+}
+
+impl Assumptions {
+    pub fn len(&self) -> usize {
+        self.stack.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stack.is_empty()
+    }
+
+    pub fn now(&self) -> Moment {
+        self.now
+    }
+
+    pub fn holds(&self, condition: Symbol) -> Option<bool> {
+        self.latest.get(&condition).copied()
+    }
+
+    /// A condition of its own. Two revisions that reach it alike name it alike.
+    pub fn fresh(&mut self, tag: Symbol) -> Literal {
+        let count = self.fresh_counts.entry(tag).or_default();
+        *count += 1;
+        (Symbol::of((tag, *count)), true)
+    }
+
+    /// Holds until the enclosing function, loop round or branch ends.
+    pub fn assume(&mut self, literal: Literal, repeats: bool) {
+        self.now.0 += 1;
+        self.push(Assumption {
+            literal,
+            made_at: self.now,
+            repeats,
+            hidden: None,
+        });
+    }
+
+    /// What was assumed since `born`, and whether any of it repeats.
+    pub fn since(&self, born: Moment) -> (Guard, bool) {
+        let first = self
+            .stack
+            .partition_point(|assumption| assumption.made_at <= born);
+        (
+            self.after(first),
+            self.stack[first..]
+                .iter()
+                .any(|assumption| assumption.repeats),
+        )
+    }
+
+    /// All but the first `length`.
+    pub fn after(&self, length: usize) -> Guard {
+        self.stack
+            .iter()
+            .skip(length)
+            .map(|assumption| assumption.literal)
+            .collect()
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        while self.pop_above(length).is_some() {}
+    }
+
+    /// Sets aside all but the first `length`, for [`Self::resume`].
+    pub fn suspend_after(&mut self, length: usize) -> Vec<Assumption> {
+        std::iter::from_fn(|| self.pop_above(length)).collect()
+    }
+
+    pub fn resume(&mut self, suspended: Vec<Assumption>) {
+        for assumption in suspended.into_iter().rev() {
+            self.push(assumption);
+        }
+    }
+
+    fn push(&mut self, mut assumption: Assumption) {
+        let (condition, holds) = assumption.literal;
+        assumption.hidden = self.latest.insert(condition, holds);
+        self.stack.push(assumption);
+    }
+
+    fn pop_above(&mut self, length: usize) -> Option<Assumption> {
+        if self.stack.len() <= length {
+            return None;
+        }
+        let assumption = self.stack.pop()?;
+        match assumption.hidden {
+            Some(holds) => self.latest.insert(assumption.literal.0, holds),
+            None => self.latest.remove(&assumption.literal.0),
+        };
+        Some(assumption)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_latest_assumption_decides_until_it_is_dropped() {
+        let (condition, mut assumptions) = (Symbol::of("a"), Assumptions::default());
+        for holds in [true, false] {
+            assumptions.assume((condition, holds), false);
+        }
+        let suspended = assumptions.suspend_after(0);
+        assert_eq!(assumptions.holds(condition), None);
+        assumptions.resume(suspended);
+        assert_eq!(assumptions.holds(condition), Some(false));
+        assumptions.truncate(1);
+        assert_eq!(assumptions.holds(condition), Some(true));
+    }
+}

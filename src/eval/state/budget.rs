@@ -1,0 +1,163 @@
+//! The limits that make every evaluation end.
+
+use std::cell::Cell;
+
+/// For one task (a top-level statement or an uncalled function), plus [`TASK_STEPS_PER_BYTE`] for each byte of its file.
+const TASK_STEPS: usize = 200_000;
+const TASK_STEPS_PER_BYTE: usize = 4;
+/// For one project, plus [`PROJECT_STEPS_PER_BYTE`] for each byte evaluated.
+const PROJECT_STEPS: usize = 2_000_000;
+const PROJECT_STEPS_PER_BYTE: usize = 10;
+/// For one call that is not seen to bear on an option, when only the options are checked.
+pub const SIDE_STEPS: usize = 3_000;
+/// For the second try, when such a call built a list that a wildcard ranges over.
+pub const LONG_SIDE_STEPS: usize = 50_000;
+/// For applying all the transforms of a project, plus [`TRANSFORM_STEPS_PER_RESOURCE`].
+/// Each copies its resource's inputs.
+const TRANSFORM_STEPS: usize = 500_000;
+const TRANSFORM_STEPS_PER_RESOURCE: usize = 1_000;
+/// Expressions and statements in progress, which bounds the use of the stack.
+const MAX_DEPTH: usize = 1_200;
+pub const MAX_CALL_DEPTH: usize = 48;
+pub const MAX_RECURSION: usize = 4;
+pub const MAX_ALTERNATIVES: usize = 32;
+pub const MAX_LOOP_ROUNDS: usize = 1_000;
+pub const MAX_STRING_BYTES: usize = 1 << 20;
+/// How many parts of a value tell it from another, when it is given to code that is not followed.
+pub const SYMBOL_PARTS: usize = 200;
+/// The same in a check of edits, which would miss an edit to a later part.
+pub const EDIT_SYMBOL_PARTS: usize = 20_000;
+const PARTS_PER_STEP: usize = 8;
+
+pub struct Budget {
+    task: usize,
+    project: usize,
+    /// What is left for the outermost side call in progress.
+    side: Option<usize>,
+    side_steps: usize,
+    depth: usize,
+    is_spent: bool,
+    /// Steps that were taken where the budget could not be changed. The next spending pays for them.
+    owed: Cell<usize>,
+    has_skipped_code: bool,
+}
+
+/// What was left of a task when another began inside it.
+pub struct OuterTask {
+    steps: usize,
+    side: Option<usize>,
+    is_spent: bool,
+}
+
+impl Budget {
+    pub fn new(side_steps: usize) -> Self {
+        Self {
+            task: TASK_STEPS,
+            project: PROJECT_STEPS,
+            side: None,
+            side_steps,
+            depth: 0,
+            is_spent: false,
+            owed: Cell::new(0),
+            has_skipped_code: false,
+        }
+    }
+
+    /// False once the budget has run out.
+    pub fn spend(&mut self, steps: usize) -> bool {
+        let steps = steps.saturating_add(self.owed.take());
+        self.is_spent |= steps
+            > self
+                .task
+                .min(self.project)
+                .min(self.side.unwrap_or(usize::MAX));
+        if !self.is_spent {
+            self.task -= steps;
+            self.project -= steps;
+            self.side = self.side.map(|side| side - steps);
+        }
+        !self.is_spent
+    }
+
+    /// False if there is no room. Otherwise [`Self::ascend`] must follow.
+    pub fn descend(&mut self, steps: usize) -> bool {
+        self.is_spent |= self.depth >= MAX_DEPTH;
+        if !self.spend(steps) {
+            return false;
+        }
+        self.depth += 1;
+        true
+    }
+
+    pub fn ascend(&mut self) {
+        self.depth -= 1;
+    }
+
+    pub fn begin_task(&mut self, file_bytes: usize) -> OuterTask {
+        let steps = TASK_STEPS + file_bytes * TASK_STEPS_PER_BYTE;
+        OuterTask {
+            steps: std::mem::replace(&mut self.task, steps),
+            side: self.side.take(),
+            is_spent: std::mem::take(&mut self.is_spent),
+        }
+    }
+
+    pub fn end_task(&mut self, outer: OuterTask) {
+        self.task = outer.steps;
+        self.side = outer.side;
+        self.is_spent = outer.is_spent;
+    }
+
+    /// False if the call belongs to one that is in progress, or nothing is left for it.
+    pub fn begin_side_call(&mut self) -> bool {
+        if self.side.is_some() || self.is_spent {
+            return false;
+        }
+        self.side = Some(self.side_steps);
+        true
+    }
+
+    /// False if it outran its share, which leaves the budget around it whole.
+    pub fn end_side_call(&mut self) -> bool {
+        self.side.take().is_none() || !std::mem::take(&mut self.is_spent)
+    }
+
+    /// Code that really runs was skipped, so whatever is evaluated later may have missed a change.
+    pub fn has_skipped_code(&self) -> bool {
+        self.has_skipped_code
+    }
+
+    pub fn note_skipped_code(&mut self) {
+        self.has_skipped_code = true;
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.is_spent
+    }
+
+    pub fn owe_for_parts(&self, parts: usize) {
+        self.owed.set(self.owed.get() + parts / PARTS_PER_STEP);
+    }
+
+    /// The calls in progress have led to an option, so none of them is a side call.
+    pub fn promote_side_call(&mut self) {
+        self.side = None;
+    }
+
+    /// Leaves the transforms their share, and gives the steps to hand to [`Self::give_back`] after them.
+    pub fn hold_back_from_transforms(&mut self, resources: usize) -> usize {
+        let held = self
+            .project
+            .saturating_sub(TRANSFORM_STEPS + resources * TRANSFORM_STEPS_PER_RESOURCE);
+        self.project -= held;
+        held
+    }
+
+    pub fn give_back(&mut self, steps: usize) {
+        self.project += steps;
+    }
+
+    pub fn grant_for(&mut self, source_bytes: usize) {
+        self.project += source_bytes * PROJECT_STEPS_PER_BYTE;
+    }
+}

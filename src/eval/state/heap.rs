@@ -1,0 +1,192 @@
+//! The lists and objects of a program, which values share and statements change.
+
+use std::ops::{Index, Range};
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Moment;
+use crate::eval::val::{Class, Entry, Field, Literal, Val};
+use crate::frontend::ir::Name;
+use crate::model::Unknown;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ListId(usize);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ObjectId(usize);
+
+pub struct ListCell {
+    pub entries: Vec<Entry>,
+    pub is_computed: bool,
+    /// Its keys are its values.
+    pub is_set: bool,
+    pub born: Moment,
+    is_clobbered: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum ObjectKind {
+    #[default]
+    Plain,
+    Keywords,
+    /// Made by an SDK that spells options in its own way. It holds the engine's names.
+    Options,
+    /// The inputs as such an SDK spells them. The names become the engine's when it is frozen.
+    Inputs,
+}
+
+#[derive(Clone, Default)]
+pub struct ObjectCell {
+    pub kind: ObjectKind,
+    pub fields: IndexMap<Name, Field, FxBuildHasher>,
+    /// Present when the object is open: it may hold other keys.
+    pub rest: Option<Unknown>,
+    pub class: Option<Rc<Class>>,
+    /// An index into the program's resources.
+    pub resource: Option<usize>,
+    pub born: Moment,
+    is_clobbered: bool,
+}
+
+/// Indexing reads a cell. Only the methods here change one.
+#[derive(Default)]
+pub struct Heap {
+    lists: Vec<ListCell>,
+    objects: Vec<ObjectCell>,
+}
+
+impl Index<ListId> for Heap {
+    type Output = ListCell;
+
+    fn index(&self, id: ListId) -> &ListCell {
+        &self.lists[id.0]
+    }
+}
+
+impl Index<ObjectId> for Heap {
+    type Output = ObjectCell;
+
+    fn index(&self, id: ObjectId) -> &ObjectCell {
+        &self.objects[id.0]
+    }
+}
+
+impl Heap {
+    pub fn add_list(&mut self, entries: Vec<Entry>, is_computed: bool, born: Moment) -> ListId {
+        self.lists.push(ListCell {
+            entries,
+            is_computed,
+            is_set: false,
+            born,
+            is_clobbered: false,
+        });
+        ListId(self.lists.len() - 1)
+    }
+
+    /// The list that will be made next.
+    pub fn next_list(&self) -> ListId {
+        ListId(self.lists.len())
+    }
+
+    pub fn mark_computed_from(&mut self, first: ListId) {
+        for list in &mut self.lists[first.0..] {
+            list.is_computed = true;
+        }
+    }
+
+    pub fn mark_as_set(&mut self, id: ListId) {
+        self.lists[id.0].is_set = true;
+    }
+
+    pub fn insert_entries(&mut self, id: ListId, at: usize, added: Vec<Entry>) {
+        self.splice(id, at..at, added);
+        self.lists[id.0].is_clobbered = false;
+    }
+
+    /// Gives the entries that were taken out.
+    pub fn splice(&mut self, id: ListId, gone: Range<usize>, added: Vec<Entry>) -> Vec<Entry> {
+        let list = &mut self.lists[id.0];
+        list.is_computed = true;
+        list.entries.splice(gone, added).collect()
+    }
+
+    pub fn set_entry(&mut self, id: ListId, index: usize, val: Val) {
+        self.lists[id.0].entries[index].val = val;
+    }
+
+    /// Lets each entry stand anywhere, and only if `kept` holds.
+    pub fn loosen(&mut self, id: ListId, kept: Literal) {
+        let list = &mut self.lists[id.0];
+        list.is_computed = true;
+        for entry in &mut list.entries {
+            if !entry.repeats {
+                entry.when.push(kept);
+                entry.repeats = true;
+            }
+        }
+    }
+
+    /// False if nothing was added since it was last handed to code that is not followed.
+    pub fn clobber_list(&mut self, id: ListId) -> bool {
+        !std::mem::replace(&mut self.lists[id.0].is_clobbered, true)
+    }
+
+    /// False if nothing was written since it was last handed to code that is not followed.
+    pub fn clobber_object(&mut self, id: ObjectId) -> bool {
+        !std::mem::replace(&mut self.objects[id.0].is_clobbered, true)
+    }
+
+    pub fn add_object(&mut self, born: Moment) -> ObjectId {
+        self.objects.push(ObjectCell {
+            born,
+            ..ObjectCell::default()
+        });
+        ObjectId(self.objects.len() - 1)
+    }
+
+    pub fn copy_object(&mut self, id: ObjectId, born: Moment) -> ObjectId {
+        self.objects.push(ObjectCell {
+            born,
+            ..self[id].clone()
+        });
+        ObjectId(self.objects.len() - 1)
+    }
+
+    /// For an object that no value refers to.
+    pub fn take_object(&mut self, id: ObjectId) -> ObjectCell {
+        std::mem::take(&mut self.objects[id.0])
+    }
+
+    pub fn insert_field(&mut self, id: ObjectId, name: Name, field: Field) {
+        let object = &mut self.objects[id.0];
+        object.is_clobbered = false;
+        object.fields.insert(name, field);
+    }
+
+    /// Changes what is known of a field, where the program wrote nothing.
+    pub fn revise_field(&mut self, id: ObjectId, position: usize, val: Val) {
+        self.objects[id.0].fields[position].val = val;
+    }
+
+    pub fn remove_field(&mut self, id: ObjectId, name: &str) {
+        self.objects[id.0].fields.shift_remove(name);
+    }
+
+    pub fn set_rest(&mut self, id: ObjectId, rest: Option<Unknown>) {
+        self.objects[id.0].rest = rest;
+    }
+
+    pub fn set_kind(&mut self, id: ObjectId, kind: ObjectKind) {
+        self.objects[id.0].kind = kind;
+    }
+
+    pub fn set_class(&mut self, id: ObjectId, class: &Rc<Class>) {
+        self.objects[id.0].class = Some(Rc::clone(class));
+    }
+
+    pub fn set_resource(&mut self, id: ObjectId, resource: Option<usize>) {
+        self.objects[id.0].resource = resource;
+    }
+}

@@ -1,0 +1,168 @@
+//! What the evaluation has found so far: resources, and all that it could not establish.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use crate::model::{
+    Field, Misplaced, Move, Problem, Program, Reason, Removal, Resource, Role, Unchecked,
+};
+use crate::source::{Range, Span};
+
+pub struct Registry {
+    program: Program,
+    /// Strings that were handed to code that is not followed.
+    escaped: FxHashSet<Span>,
+    /// The keys of the options that reached a resource.
+    read_keys: FxHashSet<Span>,
+}
+
+/// A place that gives an option a value.
+pub struct Written {
+    pub key: Span,
+    pub value: Span,
+}
+
+impl Registry {
+    pub fn new(stack: Option<String>) -> Self {
+        Self {
+            program: Program {
+                stack,
+                ..Program::default()
+            },
+            escaped: FxHashSet::default(),
+            read_keys: FxHashSet::default(),
+        }
+    }
+
+    pub fn resources(&self) -> &[Resource] {
+        &self.program.resources
+    }
+
+    pub fn resources_mut(&mut self) -> &mut [Resource] {
+        &mut self.program.resources
+    }
+
+    pub fn add_resource(&mut self, resource: Resource) {
+        self.program.resources.push(resource);
+    }
+
+    pub fn note_history(&mut self, moves: &[Move], removals: &[Removal]) {
+        self.program.moves.extend_from_slice(moves);
+        self.program.removals.extend_from_slice(removals);
+    }
+
+    pub fn add_output(&mut self, name: String, output: Field) {
+        self.program.outputs.insert(name, output);
+    }
+
+    /// Gives the position of the entry, unless it repeats the last one.
+    pub fn leave_unchecked(&mut self, span: &Span, reason: Reason) -> Option<usize> {
+        let entry = Unchecked::new(span.clone(), reason);
+        if self.program.unchecked.last() == Some(&entry) {
+            return None;
+        }
+        self.program.unchecked.push(entry);
+        Some(self.program.unchecked.len() - 1)
+    }
+
+    /// A budget ran out at `span`, after the resources from `first_resource` on were declared.
+    pub fn note_truncated(&mut self, span: &Span, first_resource: usize) {
+        self.leave_unchecked(span, Reason::OverBudget);
+        for resource in &mut self.program.resources[first_resource..] {
+            resource.is_incomplete = true;
+        }
+        self.program.is_truncated = true;
+    }
+
+    pub fn note_file(&mut self, path: &Path) {
+        self.program.files.push(path.to_owned());
+    }
+
+    pub fn note_problem(&mut self, problem: Problem) {
+        self.program.problems.push(problem);
+    }
+
+    pub fn note_misplaced(&mut self, misplaced: Misplaced) {
+        self.program.misplaced.push(misplaced);
+    }
+
+    pub fn note_use_of_stack(&mut self) {
+        self.program.depends_on_stack = true;
+    }
+
+    pub fn note_escaped(&mut self, string: Span) {
+        self.escaped.insert(string);
+    }
+
+    pub fn note_read_key(&mut self, key: Span) {
+        self.read_keys.insert(key);
+    }
+
+    /// `is_superseded` picks the unchecked entries to drop, by their positions.
+    pub fn finish(
+        mut self,
+        written: Vec<Written>,
+        is_superseded: impl Fn(usize) -> bool,
+    ) -> Program {
+        self.mark_escaped_paths();
+        for (position, entry) in std::mem::take(&mut self.program.unchecked)
+            .into_iter()
+            .enumerate()
+        {
+            if !is_superseded(position) {
+                self.program.unchecked.push(entry);
+            }
+        }
+        self.account_for(written);
+        self.program
+    }
+
+    fn mark_escaped_paths(&mut self) {
+        for resource in &mut self.program.resources {
+            for entry in &mut resource.options.paths {
+                entry.has_escaped = self.escaped.contains(&entry.span);
+            }
+            if let Role::LocalComponent { is_followed } = &mut resource.role {
+                *is_followed &= !resource.is_incomplete
+                    && !resource.options.paths.iter().any(|entry| entry.has_escaped);
+            }
+        }
+    }
+
+    /// Every place that writes an option must end up checked, misplaced or stray.
+    fn account_for(&mut self, written: Vec<Written>) {
+        let program = &mut self.program;
+        let paths = program
+            .resources
+            .iter()
+            .flat_map(|resource| &resource.options.paths);
+        let used: BTreeSet<&Span> = paths.map(|entry| &entry.span).collect();
+        let mut unreached = Vec::new();
+        for Written { key, value } in written {
+            let start = value.file.span(Range {
+                start: value.range.start,
+                end: 0,
+            });
+            let first_used = used.range::<Span, _>(&start..).next();
+            if first_used.is_some_and(|path| value.contains(path)) || self.read_keys.contains(&key)
+            {
+                program.read_options.push(key);
+            } else {
+                unreached.push(key);
+            }
+        }
+        // Arguments that are spread into the inputs may also be passed on as options.
+        program
+            .misplaced
+            .retain(|misplaced| !program.read_options.contains(&misplaced.key_span));
+        let misplaced: BTreeSet<&Span> = program
+            .misplaced
+            .iter()
+            .map(|misplaced| &misplaced.key_span)
+            .collect();
+        unreached.retain(|key| !misplaced.contains(key));
+        program.stray_options = unreached;
+    }
+}

@@ -1,0 +1,113 @@
+//! The variables of every function, block and module that has run.
+
+use std::any::Any;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Moment;
+use crate::eval::val::{Class, Val};
+use crate::frontend::ir::{Expr, Module, Name};
+
+/// A scope that was opened later is greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ScopeId(usize);
+
+#[derive(Clone)]
+pub enum Slot {
+    Ready {
+        val: Val,
+        born: Moment,
+    },
+    Lazy(Arc<Expr>, Arc<Module>),
+    /// A lazy value that is being evaluated, so that a cycle ends.
+    Busy,
+}
+
+/// What a method runs on.
+#[derive(Clone)]
+pub struct Receiver {
+    pub this: Val,
+    /// The class that declares the method, for `super`.
+    pub home: Option<Rc<Class>>,
+}
+
+#[derive(Default)]
+struct Scope {
+    parent: Option<ScopeId>,
+    variables: FxHashMap<Name, Slot>,
+    receiver: Option<Receiver>,
+    /// How many assumptions were in force when it was opened.
+    assumed: usize,
+}
+
+#[derive(Default)]
+pub struct Scopes {
+    all: Vec<Scope>,
+    contexts: FxHashMap<ScopeId, Rc<dyn Any>>,
+}
+
+impl Scopes {
+    pub fn open(&mut self, parent: Option<ScopeId>, assumed: usize) -> ScopeId {
+        self.all.push(Scope {
+            parent,
+            assumed,
+            ..Scope::default()
+        });
+        ScopeId(self.all.len() - 1)
+    }
+
+    /// The scope that will be opened next.
+    pub fn next_id(&self) -> ScopeId {
+        ScopeId(self.all.len())
+    }
+
+    pub fn assumed_at_opening(&self, id: ScopeId) -> usize {
+        self.all[id.0].assumed
+    }
+
+    fn enclosing(&self, innermost: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(innermost), |id| self.all[id.0].parent)
+    }
+
+    /// The nearest variable of that name, and the scope that has it.
+    pub fn find(&self, from: ScopeId, name: &str) -> Option<(ScopeId, &Slot)> {
+        self.enclosing(from)
+            .find_map(|id| Some((id, self.all[id.0].variables.get(name)?)))
+    }
+
+    pub fn set(&mut self, id: ScopeId, name: &Name, slot: Slot) {
+        self.all[id.0].variables.insert(Arc::clone(name), slot);
+    }
+
+    /// The variables of one scope that have a value by now.
+    pub fn ready_variables(&self, id: ScopeId) -> Vec<(Name, Val)> {
+        let mut ready = Vec::new();
+        for (name, slot) in &self.all[id.0].variables {
+            if let Slot::Ready { val, .. } = slot {
+                ready.push((Arc::clone(name), val.clone()));
+            }
+        }
+        ready
+    }
+
+    pub fn receiver(&self, from: ScopeId) -> Option<&Receiver> {
+        self.enclosing(from)
+            .find_map(|id| self.all[id.0].receiver.as_ref())
+    }
+
+    pub fn set_receiver(&mut self, id: ScopeId, receiver: Receiver) {
+        self.all[id.0].receiver = Some(receiver);
+    }
+
+    /// What a runtime has left for the code of this scope, or of one around it.
+    pub fn context<T: Any>(&self, from: ScopeId) -> Option<Rc<T>> {
+        let context = self.enclosing(from).find_map(|id| self.contexts.get(&id))?;
+        Rc::clone(context).downcast().ok()
+    }
+
+    pub fn set_context(&mut self, id: ScopeId, context: Rc<dyn Any>) {
+        self.contexts.insert(id, context);
+    }
+}
