@@ -8,6 +8,7 @@ use super::state::{MAX_CALL_DEPTH, MAX_RECURSION};
 use super::statements::Flow;
 use super::val::{Closure, Entry, V, Val};
 use super::variables::Binding;
+use crate::eval::passes::demand;
 use crate::eval::state::Receiver;
 use crate::frontend::ir::{Element, Expr, ExprKind};
 use crate::model::{Origin, Reason};
@@ -203,7 +204,7 @@ impl Machine<'_> {
         args: &Args,
         prologue: &mut dyn FnMut(&mut Self),
     ) -> Val {
-        if !self.is_side_call(closure, args) {
+        if !demand::is_side_call(self, closure, args) {
             self.budget.promote_side_call();
             return self.enter(closure, this, args, prologue);
         }
@@ -255,7 +256,7 @@ impl Machine<'_> {
                 .count()
                 >= MAX_RECURSION
         {
-            if !self.is_side_call(closure, args) {
+            if !demand::is_side_call(self, closure, args) {
                 self.registry
                     .leave_unchecked(&args.callee_span, Reason::CallsTooDeep);
             }

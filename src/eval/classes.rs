@@ -8,6 +8,7 @@ use super::branches::Truth;
 use super::calls::Args;
 use super::metering::over_budget;
 use super::val::{Class, Closure, V, Val};
+use crate::eval::passes::sweep;
 use crate::eval::state::Receiver;
 use crate::frontend::ir::{self, Element, Expr, Name};
 use crate::frontend::python;
@@ -70,7 +71,7 @@ impl Machine<'_> {
             self.in_frame(&class.module, scope, |this| this.declare(name, val.clone()));
         }
         self.initialise_fields(&class, &definition.static_fields, &val);
-        self.remember_class(&class);
+        sweep::remember_class(self, &class);
         val
     }
 

@@ -8,6 +8,7 @@ use super::metering::over_budget;
 use super::symbols::symbol_of_text;
 use super::val::{Closure, Entry, V, Val};
 use super::variables::Binding;
+use crate::eval::passes::sweep;
 use crate::eval::state::ObjectKind;
 use crate::frontend::ir::{Element, Expr, ExprKind, Function, Member};
 use crate::model::{Origin, Scalar, Symbol};
@@ -84,7 +85,7 @@ impl Machine<'_> {
             }
             ExprKind::Assign(target, value) => {
                 let val = self.eval(value);
-                self.note_evaluated(value.range);
+                sweep::note_evaluated(self, value.range);
                 self.bind(target, val.clone(), Binding::Assign);
                 val
             }
@@ -160,7 +161,7 @@ impl Machine<'_> {
                         },
                         self.eval(value),
                     );
-                    self.note_evaluated(value.range);
+                    sweep::note_evaluated(self, value.range);
                     self.set_member(&object, &key, &val);
                 }
                 Member::Spread(source) => {
@@ -181,7 +182,7 @@ impl Machine<'_> {
             this: None,
             home: None,
         });
-        self.remember_function(&closure);
+        sweep::remember_function(self, &closure);
         Val::new(V::Function(closure), span)
     }
 }

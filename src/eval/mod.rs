@@ -11,12 +11,12 @@ mod variables;
 
 mod calls;
 mod classes;
-mod demand;
 mod escape;
 mod expressions;
 mod freeze;
 mod keywords;
-mod libraries;
+mod passes;
+
 mod library;
 mod lists;
 
@@ -25,7 +25,7 @@ mod operators;
 mod resources;
 
 mod statements;
-mod sweep;
+
 mod symbols;
 mod terraform;
 mod val;
@@ -33,10 +33,12 @@ mod val;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use self::demand::Demand;
-use self::resources::Transforms;
+use self::passes::demand::{self, Demand};
+use self::passes::libraries;
+use self::passes::sweep::{self, Sweep};
+use self::passes::transforms::{self, Transforms};
 use self::state::{Assumptions, Budget, Heap, Modules, Registry, ScopeId, Scopes};
-use self::sweep::Sweep;
+
 use self::terraform::Terraform;
 use self::val::{Guard, Val};
 use crate::catalog::Catalog;
@@ -93,17 +95,17 @@ fn evaluate_with(request: &Request<'_>, side_steps: usize) -> Program {
         machine.run_root(root);
     }
     match request.goal {
-        Goal::Resources => machine.sweep(),
+        Goal::Resources => sweep::run(&mut machine),
         Goal::Options { .. } => {
-            machine.run_libraries();
-            machine.meet_demand();
-            machine.sweep();
-            while machine.meet_demand() {
-                machine.sweep();
+            libraries::run(&mut machine);
+            demand::meet(&mut machine);
+            sweep::run(&mut machine);
+            while demand::meet(&mut machine) {
+                sweep::run(&mut machine);
             }
         }
     }
-    machine.apply_transforms();
+    transforms::apply(&mut machine);
     machine.finish()
 }
 

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::eval::Machine;
 use crate::eval::calls::Args;
+use crate::eval::passes::transforms;
 use crate::eval::val::{Closure, Entry, External, V, Val};
 use crate::model::{Scalar, Value};
 
@@ -83,7 +84,7 @@ impl Machine<'_> {
                 )
             }
             "JSON.parse" => self.parse_json(&first)?,
-            "$transform" => self.register_sst_transform(args),
+            "$transform" => transforms::register_sst_transform(self, args),
             _ => return None,
         })
     }

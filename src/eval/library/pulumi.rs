@@ -2,6 +2,7 @@
 
 use crate::eval::Machine;
 use crate::eval::calls::Args;
+use crate::eval::passes::transforms;
 use crate::eval::state::ObjectKind;
 use crate::eval::val::{V, Val};
 use crate::model::Route;
@@ -37,10 +38,10 @@ impl Machine<'_> {
             "getStack" | "runtime.getStack" => self.stack_name(span),
             "getProject" | "runtime.getProject" => Val::string(self.request.project_name?, span),
             "runtime.registerStackTransformation" => {
-                self.register_stack_transform(args, Route::Transformation)
+                transforms::register_stack_transform(self, args, Route::Transformation)
             }
             "runtime.registerResourceTransform" | "runtime.registerStackTransform" => {
-                self.register_stack_transform(args, Route::Transform)
+                transforms::register_stack_transform(self, args, Route::Transform)
             }
             _ => return None,
         })

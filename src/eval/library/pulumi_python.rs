@@ -3,6 +3,7 @@
 use super::PULUMI;
 use crate::eval::Machine;
 use crate::eval::calls::Args;
+use crate::eval::passes::transforms;
 use crate::eval::state::ObjectKind;
 use crate::eval::val::{Entry, External, V, Val};
 use crate::frontend::ir::Name;
@@ -175,10 +176,18 @@ impl Machine<'_> {
                     .formatted_in_python(args.entries.first()?.val.as_str()?, &args.after(1));
             }
             "runtime.register_stack_transformation" => {
-                return Some(self.register_stack_transform(args, Route::Transformation));
+                return Some(transforms::register_stack_transform(
+                    self,
+                    args,
+                    Route::Transformation,
+                ));
             }
             "runtime.register_resource_transform" | "runtime.register_stack_transform" => {
-                return Some(self.register_stack_transform(args, Route::Transform));
+                return Some(transforms::register_stack_transform(
+                    self,
+                    args,
+                    Route::Transform,
+                ));
             }
             "set" => return self.python_function("setattr", args),
             "get" => return self.python_function("getattr", args),

@@ -4,12 +4,12 @@ mod finish;
 mod misplaced;
 mod options;
 mod spelling;
-mod transforms;
+
 mod typed_objects;
 
 use std::sync::Arc;
 
-pub use transforms::Transforms;
+use super::passes::transforms;
 
 use super::calls::Args;
 use super::library::PULUMI;
@@ -36,7 +36,7 @@ struct Parts {
     options: Val,
 }
 
-fn without_schema(token: &str, reason: impl Into<Arc<str>>) -> TypeInfo {
+pub(super) fn without_schema(token: &str, reason: impl Into<Arc<str>>) -> TypeInfo {
     TypeInfo {
         token: token.into(),
         schema: Err(reason.into()),
@@ -61,7 +61,7 @@ impl Machine<'_> {
         field.map(|field| field.value.fingerprint())
     }
 
-    fn class_name(&self, external: &External) -> TypeName {
+    pub(super) fn class_name(&self, external: &External) -> TypeName {
         let (package, class) = (
             external.package.to_string(),
             external.path.iter().map(|step| step.to_string()).collect(),
@@ -74,7 +74,12 @@ impl Machine<'_> {
     }
 
     /// `at` is where the type is named: the packages installed there decide its version.
-    fn look_up(&self, name: &TypeName, version: Option<&str>, at: &Span) -> (TypeInfo, Role) {
+    pub(super) fn look_up(
+        &self,
+        name: &TypeName,
+        version: Option<&str>,
+        at: &Span,
+    ) -> (TypeInfo, Role) {
         let found = self.request.catalog.find(&Query {
             name,
             folder: at.file.folder(),
@@ -385,7 +390,7 @@ impl Machine<'_> {
         self.note_misplaced(index, &resource, &parts.options);
         self.registry.add_resource(resource);
         self.sweep.note_resource();
-        self.note_transforms(index, &parts.options);
+        transforms::note_transforms(self, index, &parts.options);
         if let V::Object(id) = instance.kind {
             self.heap.set_resource(id, Some(index));
         }

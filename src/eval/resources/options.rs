@@ -29,7 +29,7 @@ impl Machine<'_> {
     }
 
     /// The argument, or those of the keyword arguments in it, that have one of the options.
-    pub(super) fn option_holders(&mut self, argument: &Val) -> Vec<Val> {
+    pub(in crate::eval) fn option_holders(&mut self, argument: &Val) -> Vec<Val> {
         let mut holders = self.read_keywords(argument);
         holders.push(argument.clone());
         holders.retain(|holder| {
@@ -40,7 +40,7 @@ impl Machine<'_> {
         holders
     }
 
-    pub(super) fn flag(&mut self, options: &Val, key: &str) -> Answer {
+    pub(in crate::eval) fn flag(&mut self, options: &Val, key: &str) -> Answer {
         let val = self.field(options, key);
         match self.truth(&val) {
             Truth::Known(holds) => holds.into(),
@@ -48,7 +48,7 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn read_options(
+    pub(in crate::eval) fn read_options(
         &mut self,
         options: &Val,
         parent: Option<usize>,
@@ -92,7 +92,7 @@ impl Machine<'_> {
     }
 
     /// The paths that can be read, and the options that may hold others.
-    pub(super) fn read_paths(
+    pub(in crate::eval) fn read_paths(
         &mut self,
         options: &Val,
         route: Route,

@@ -10,11 +10,11 @@ use std::sync::Arc;
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::Args;
 use super::sweep::{Definition, address};
-use super::val::{Class, Closure, V, Val};
-use super::{Goal, Machine};
+use crate::eval::calls::Args;
 use crate::eval::state::ModuleId;
+use crate::eval::val::{Class, Closure, V, Val};
+use crate::eval::{Goal, Machine};
 use crate::frontend::ir::{Expr, ExprKind, Function, Module, Name, Stmt};
 use crate::model::{Answer, Kind, OptionName, Origin, Resource, Value};
 use crate::path::Step;
@@ -195,139 +195,143 @@ pub fn has_wildcard_over_unfinished_list(resource: &Resource) -> bool {
         })
 }
 
-impl Machine<'_> {
-    /// Whether a call matters for its result alone.
-    pub(super) fn is_side_call(&mut self, closure: &Closure, args: &Args) -> bool {
-        matches!(self.request.goal, Goal::Options { .. })
-            && !closure.module.language.is_terraform()
-            && !self
-                .demand
-                .is_relevant(&closure.module, closure.function.range)
-            && !args.vals().any(|val| self.has_path_option(val))
-    }
-
-    pub(super) fn tally(&self) -> Tally {
-        let Demand {
-            options_written,
-            paths_from_callers,
-            ..
-        } = self.demand;
-        Tally {
-            resources: self.registry.resources().len(),
-            options_written,
-            paths_from_callers,
-        }
-    }
-
-    /// Whether the callers of a function that gave `result` could add to what is known of the options.
-    pub(super) fn needs_callers(&mut self, before: Tally, result: &Val) -> bool {
-        let declared = &self.registry.resources()[before.resources..];
-        let mut with_paths = declared
-            .iter()
-            .filter(|resource| !resource.options.paths.is_empty())
-            .peekable();
-        let went_elsewhere =
-            self.demand.options_written > before.options_written && with_paths.peek().is_none();
-        went_elsewhere
-            || self.demand.paths_from_callers > before.paths_from_callers
-            || with_paths.any(depends_on_caller)
-            || self.carries_options(result)
-    }
-
-    fn carries_options(&mut self, val: &Val) -> bool {
-        self.contents(val).iter().any(|part| match &part.kind {
-            V::Function(closure) => self
-                .demand
-                .is_marked(&closure.module, closure.function.range),
-            V::Class(class) => self.demand.is_class_marked(class),
-            V::Object(id) => {
-                let cell = &self.heap[*id];
-                cell.fields
-                    .keys()
-                    .any(|key| OptionName::resembling(key).is_some())
-                    || (cell.resource.is_none()
-                        && cell
-                            .class
-                            .iter()
-                            .any(|class| self.demand.is_class_marked(class)))
-            }
-            _ => false,
-        })
-    }
-
-    fn want_names_of(&mut self, id: ModuleId) {
-        let module = Arc::clone(&self.modules[id].module);
-        let path = &module.file.path;
-        if !self
+/// Whether a call matters for its result alone.
+pub fn is_side_call(machine: &mut Machine<'_>, closure: &Closure, args: &Args) -> bool {
+    matches!(machine.request.goal, Goal::Options { .. })
+        && !closure.module.language.is_terraform()
+        && !machine
             .demand
-            .is_relevant(&module, Range::new(0, module.file.text.len()))
-        {
-            return;
-        }
-        for statement in &module.body {
-            if let Stmt::Lazy(name, value) = statement
-                && self.demand.is_renamed(&module, value)
-            {
-                self.demand.want(name);
-            }
-        }
-        for (name, val) in self.scopes.ready_variables(self.modules[id].scope) {
-            if let V::Class(class) = &val.kind {
-                for method in &class.definition.methods {
-                    if self.demand.is_marked(&class.module, method.function.range) {
-                        self.demand.want(&method.name);
-                    }
-                }
-            }
-            if !self.demand.known_words.contains(&name) && self.carries_options(&val) {
-                self.demand.want_export(
-                    if matches!(&*name, "module" | "exports") {
-                        "default"
-                    } else {
-                        &name
-                    },
-                    path,
-                );
-                if &*name == "default" || &*name == "module" {
-                    // CommonJS importers also take single names out of it.
-                    let exports = self.field(&val, "exports");
-                    self.written_fields(&exports)
+            .is_relevant(&closure.module, closure.function.range)
+        && !args.vals().any(|val| machine.has_path_option(val))
+}
+
+pub fn tally(machine: &Machine<'_>) -> Tally {
+    let Demand {
+        options_written,
+        paths_from_callers,
+        ..
+    } = machine.demand;
+    Tally {
+        resources: machine.registry.resources().len(),
+        options_written,
+        paths_from_callers,
+    }
+}
+
+/// Whether the callers of a function that gave `result` could add to what is known of the options.
+pub fn needs_callers(machine: &mut Machine<'_>, before: Tally, result: &Val) -> bool {
+    let declared = &machine.registry.resources()[before.resources..];
+    let mut with_paths = declared
+        .iter()
+        .filter(|resource| !resource.options.paths.is_empty())
+        .peekable();
+    let went_elsewhere =
+        machine.demand.options_written > before.options_written && with_paths.peek().is_none();
+    went_elsewhere
+        || machine.demand.paths_from_callers > before.paths_from_callers
+        || with_paths.any(depends_on_caller)
+        || carries_options(machine, result)
+}
+
+fn carries_options(machine: &mut Machine<'_>, val: &Val) -> bool {
+    machine.contents(val).iter().any(|part| match &part.kind {
+        V::Function(closure) => machine
+            .demand
+            .is_marked(&closure.module, closure.function.range),
+        V::Class(class) => machine.demand.is_class_marked(class),
+        V::Object(id) => {
+            let cell = &machine.heap[*id];
+            cell.fields
+                .keys()
+                .any(|key| OptionName::resembling(key).is_some())
+                || (cell.resource.is_none()
+                    && cell
+                        .class
                         .iter()
-                        .for_each(|(key, _)| self.demand.want(key));
+                        .any(|class| machine.demand.is_class_marked(class)))
+        }
+        _ => false,
+    })
+}
+
+fn want_names_of(machine: &mut Machine<'_>, id: ModuleId) {
+    let module = Arc::clone(&machine.modules[id].module);
+    let path = &module.file.path;
+    if !machine
+        .demand
+        .is_relevant(&module, Range::new(0, module.file.text.len()))
+    {
+        return;
+    }
+    for statement in &module.body {
+        if let Stmt::Lazy(name, value) = statement
+            && machine.demand.is_renamed(&module, value)
+        {
+            machine.demand.want(name);
+        }
+    }
+    for (name, val) in machine.scopes.ready_variables(machine.modules[id].scope) {
+        if let V::Class(class) = &val.kind {
+            for method in &class.definition.methods {
+                if machine
+                    .demand
+                    .is_marked(&class.module, method.function.range)
+                {
+                    machine.demand.want(&method.name);
                 }
             }
         }
-        for (name, value) in &module.exports {
-            if self.demand.is_renamed(&module, value) {
-                self.demand.want_export(name, path);
+        if !machine.demand.known_words.contains(&name) && carries_options(machine, &val) {
+            machine.demand.want_export(
+                if matches!(&*name, "module" | "exports") {
+                    "default"
+                } else {
+                    &name
+                },
+                path,
+            );
+            if &*name == "default" || &*name == "module" {
+                // CommonJS importers also take single names out of it.
+                let exports = machine.field(&val, "exports");
+                machine
+                    .written_fields(&exports)
+                    .iter()
+                    .for_each(|(key, _)| machine.demand.want(key));
             }
         }
     }
+    for (name, value) in &module.exports {
+        if machine.demand.is_renamed(&module, value) {
+            machine.demand.want_export(name, path);
+        }
+    }
+}
 
-    /// Runs the importers that have a wanted word, until no more words are wanted. False if none was added.
-    pub(super) fn meet_demand(&mut self) -> bool {
-        let before = self.demand.words.len();
-        loop {
-            let words = self.demand.words.len();
-            for id in self.modules.ids() {
-                self.unmetered(|this| this.want_names_of(id));
-            }
-            let mut waiting = std::mem::take(&mut self.demand.waiting);
-            let count = waiting.len();
-            waiting.retain(|path| {
-                let file = self.request.loader.source(path);
-                let is_wanted = file.map_or(true, |file| {
-                    self.demand.has_word(&file, Range::new(0, file.text.len()))
-                });
-                if is_wanted {
-                    self.run_root(path);
-                }
-                !is_wanted
+/// Runs the importers that have a wanted word, until no more words are wanted. False if none was added.
+pub fn meet(machine: &mut Machine<'_>) -> bool {
+    let before = machine.demand.words.len();
+    loop {
+        let words = machine.demand.words.len();
+        for id in machine.modules.ids() {
+            machine.unmetered(|machine| want_names_of(machine, id));
+        }
+        let mut waiting = std::mem::take(&mut machine.demand.waiting);
+        let count = waiting.len();
+        waiting.retain(|path| {
+            let file = machine.request.loader.source(path);
+            let is_wanted = file.map_or(true, |file| {
+                machine
+                    .demand
+                    .has_word(&file, Range::new(0, file.text.len()))
             });
-            self.demand.waiting = waiting;
-            if (words, count) == (self.demand.words.len(), self.demand.waiting.len()) {
-                return words > before;
+            if is_wanted {
+                machine.run_root(path);
             }
+            !is_wanted
+        });
+        machine.demand.waiting = waiting;
+        if (words, count) == (machine.demand.words.len(), machine.demand.waiting.len()) {
+            return words > before;
         }
     }
 }

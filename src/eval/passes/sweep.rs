@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::Args;
-use super::state::ScopeId;
-use super::val::{Class, Closure, V, Val};
-use super::{Goal, Machine};
+use crate::eval::calls::Args;
+use crate::eval::passes::demand;
+use crate::eval::state::ScopeId;
+use crate::eval::val::{Class, Closure, V, Val};
+use crate::eval::{Goal, Machine};
 use crate::frontend::ir::{self, Module};
 use crate::model::Origin;
 use crate::source::{Range, Span};
@@ -209,147 +210,148 @@ impl Sweep {
     }
 }
 
-impl Machine<'_> {
-    pub(super) fn note_evaluated(&mut self, value: Range) {
-        let module = &self.frame.module;
-        if module
-            .mentions
-            .binary_search_by_key(&value, |mention| mention.value)
-            .is_ok()
-        {
-            self.sweep
-                .evaluated_mentions
-                .insert((address(module), value));
-            self.demand.note_option_written();
-            self.budget.promote_side_call();
-        }
+pub fn note_evaluated(machine: &mut Machine<'_>, value: Range) {
+    let module = &machine.frame.module;
+    if module
+        .mentions
+        .binary_search_by_key(&value, |mention| mention.value)
+        .is_ok()
+    {
+        machine
+            .sweep
+            .evaluated_mentions
+            .insert((address(module), value));
+        machine.demand.note_option_written();
+        machine.budget.promote_side_call();
     }
+}
 
-    pub(super) fn remember_function(&mut self, closure: &Rc<Closure>) {
-        self.sweep.remember(Candidate::Function(Rc::clone(closure)));
-    }
+pub fn remember_function(machine: &mut Machine<'_>, closure: &Rc<Closure>) {
+    machine
+        .sweep
+        .remember(Candidate::Function(Rc::clone(closure)));
+}
 
-    pub(super) fn remember_class(&mut self, class: &Rc<Class>) {
-        self.sweep
-            .remember(Candidate::Constructor(Rc::clone(class)));
-        (0..class.definition.methods.len()).for_each(|index| {
-            self.sweep
-                .remember(Candidate::Method(Rc::clone(class), index))
-        });
-    }
+pub fn remember_class(machine: &mut Machine<'_>, class: &Rc<Class>) {
+    machine
+        .sweep
+        .remember(Candidate::Constructor(Rc::clone(class)));
+    (0..class.definition.methods.len()).for_each(|index| {
+        machine
+            .sweep
+            .remember(Candidate::Method(Rc::clone(class), index))
+    });
+}
 
-    pub(super) fn sweep(&mut self) {
-        let mut called = Vec::new();
-        self.sweep.pending.extend(self.sweep.parked.drain(..));
-        loop {
-            while let Some(candidate) = self.sweep.pending.pop_front() {
-                let (definition, module, range) = candidate.place();
-                let is_needed = matches!(self.request.goal, Goal::Resources)
-                    || self.sweep.near_options.contains(&definition)
-                    || self.demand.is_relevant(module, candidate.extent());
-                if !is_needed {
-                    self.sweep.parked.push(candidate);
-                } else if self.sweep.called.contains(&definition)
-                    || self.transforms.is_registered(&module.file.span(range))
-                {
-                    self.demand.mark(module, range);
-                    called.push(candidate);
-                } else {
-                    self.speculate(&candidate);
-                }
-            }
-            // The callers that exist may never take the branch that sets an option.
-            let Some(candidate) = called.pop() else {
-                return;
-            };
-            let (_, module, range) = candidate.place();
-            if self
-                .sweep
-                .unevaluated_mentions(module, range)
-                .any(|mention| !self.transforms.encloses(&mention))
+pub fn run(machine: &mut Machine<'_>) {
+    let mut called = Vec::new();
+    machine.sweep.pending.extend(machine.sweep.parked.drain(..));
+    loop {
+        while let Some(candidate) = machine.sweep.pending.pop_front() {
+            let (definition, module, range) = candidate.place();
+            let is_needed = matches!(machine.request.goal, Goal::Resources)
+                || machine.sweep.near_options.contains(&definition)
+                || machine.demand.is_relevant(module, candidate.extent());
+            if !is_needed {
+                machine.sweep.parked.push(candidate);
+            } else if machine.sweep.called.contains(&definition)
+                || machine.transforms.is_registered(&module.file.span(range))
             {
-                self.speculate(&candidate);
+                machine.demand.mark(module, range);
+                called.push(candidate);
+            } else {
+                speculate(machine, &candidate);
             }
         }
-    }
-
-    fn speculate(&mut self, candidate: &Candidate) {
-        let (definition, module, range) = candidate.place();
-        let span = module.file.span(Range {
-            start: range.start,
-            end: range.start,
-        });
-        let name = match candidate {
-            Candidate::Function(closure) => closure.function.name.clone(),
-            Candidate::Constructor(class) => class.definition.name.clone(),
-            Candidate::Method(class, index) => Some(
-                format!(
-                    "{}.{}",
-                    class.definition.name.as_deref().unwrap_or_default(),
-                    class.definition.methods[*index].name
-                )
-                .into(),
-            ),
+        // The callers that exist may never take the branch that sets an option.
+        let Some(candidate) = called.pop() else {
+            return;
         };
-        let args = Args::unknown(Val::unknown(("parameters", &name), Origin::Caller, &span));
-        self.sweep.running = Some(Running {
-            definition,
-            first_scope: self.scopes.next_id(),
-        });
-        let is_called = self.fresh(("called", &name));
-        let before = self.tally();
-        let result = self.with_own_budget(&span, |this| {
-            this.assuming(&[is_called], false, |this| match candidate {
-                Candidate::Function(closure) => {
-                    this.call_closure(closure, None, &args, &mut |_| {})
-                }
-                Candidate::Constructor(class) => {
-                    this.construct(&Val::new(V::Class(Rc::clone(class)), &span), &args)
-                }
-                Candidate::Method(class, index) => {
-                    let method = &class.definition.methods[*index];
-                    let receiver = if method.is_static {
-                        Val::new(V::Class(Rc::clone(class)), &span)
-                    } else {
-                        this.any_instance(class, &span)
-                    };
-                    this.call_closure(
-                        &class.closure(&method.function, &receiver),
-                        None,
-                        &args,
-                        &mut |_| {},
-                    )
-                }
-            })
-        });
-        self.sweep.running = None;
-        if matches!(self.request.goal, Goal::Options { .. })
-            && self.unmetered(|this| this.needs_callers(before, &result))
+        let (_, module, range) = candidate.place();
+        if machine
+            .sweep
+            .unevaluated_mentions(module, range)
+            .any(|mention| !machine.transforms.encloses(&mention))
         {
-            self.demand.mark(module, range);
+            speculate(machine, &candidate);
         }
     }
+}
 
-    /// An instance on which any other methods may have run.
-    fn any_instance(&mut self, class: &Rc<Class>, span: &Span) -> Val {
-        let id = self.new_object_id();
-        if let Some(Val {
-            kind: V::Object(known),
-            ..
-        }) = self.sweep.instances.get(&address(&class.definition))
-        {
-            for (name, field) in self.heap[*known].fields.clone() {
-                self.heap.insert_field(id, name, field);
+fn speculate(machine: &mut Machine<'_>, candidate: &Candidate) {
+    let (definition, module, range) = candidate.place();
+    let span = module.file.span(Range {
+        start: range.start,
+        end: range.start,
+    });
+    let name = match candidate {
+        Candidate::Function(closure) => closure.function.name.clone(),
+        Candidate::Constructor(class) => class.definition.name.clone(),
+        Candidate::Method(class, index) => Some(
+            format!(
+                "{}.{}",
+                class.definition.name.as_deref().unwrap_or_default(),
+                class.definition.methods[*index].name
+            )
+            .into(),
+        ),
+    };
+    let args = Args::unknown(Val::unknown(("parameters", &name), Origin::Caller, &span));
+    machine.sweep.running = Some(Running {
+        definition,
+        first_scope: machine.scopes.next_id(),
+    });
+    let is_called = machine.fresh(("called", &name));
+    let before = demand::tally(machine);
+    let result = machine.with_own_budget(&span, |machine| {
+        machine.assuming(&[is_called], false, |machine| match candidate {
+            Candidate::Function(closure) => machine.call_closure(closure, None, &args, &mut |_| {}),
+            Candidate::Constructor(class) => {
+                machine.construct(&Val::new(V::Class(Rc::clone(class)), &span), &args)
             }
-            self.heap.set_resource(id, self.heap[*known].resource);
-        }
-        self.heap.set_class(id, class);
-        let others = Val::unknown(
-            ("fields", &class.definition.name),
-            Origin::OtherMethods,
-            span,
-        );
-        self.open(id, self.as_unknown(&others));
-        Val::new(V::Object(id), span)
+            Candidate::Method(class, index) => {
+                let method = &class.definition.methods[*index];
+                let receiver = if method.is_static {
+                    Val::new(V::Class(Rc::clone(class)), &span)
+                } else {
+                    any_instance(machine, class, &span)
+                };
+                machine.call_closure(
+                    &class.closure(&method.function, &receiver),
+                    None,
+                    &args,
+                    &mut |_| {},
+                )
+            }
+        })
+    });
+    machine.sweep.running = None;
+    if matches!(machine.request.goal, Goal::Options { .. })
+        && machine.unmetered(|machine| demand::needs_callers(machine, before, &result))
+    {
+        machine.demand.mark(module, range);
     }
+}
+
+/// An instance on which any other methods may have run.
+fn any_instance(machine: &mut Machine<'_>, class: &Rc<Class>, span: &Span) -> Val {
+    let id = machine.new_object_id();
+    if let Some(Val {
+        kind: V::Object(known),
+        ..
+    }) = machine.sweep.instances.get(&address(&class.definition))
+    {
+        for (name, field) in machine.heap[*known].fields.clone() {
+            machine.heap.insert_field(id, name, field);
+        }
+        machine.heap.set_resource(id, machine.heap[*known].resource);
+    }
+    machine.heap.set_class(id, class);
+    let others = Val::unknown(
+        ("fields", &class.definition.name),
+        Origin::OtherMethods,
+        span,
+    );
+    machine.open(id, machine.as_unknown(&others));
+    Val::new(V::Object(id), span)
 }

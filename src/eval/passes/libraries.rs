@@ -1,0 +1,72 @@
+//! Files of other projects and packages that bear on this project's options.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use crate::eval::{Goal, Machine};
+use crate::frontend::{Target, language_of, specifiers};
+use crate::model::{Language, OptionName};
+
+/// Runs the outside files that write an option, so that the importers here that use their names are wanted.
+pub fn run(machine: &mut Machine<'_>) {
+    let Goal::Options { importers } = machine.request.goal else {
+        return;
+    };
+    let loader = machine.request.loader;
+    let own: BTreeSet<&PathBuf> = importers.iter().chain(machine.request.roots).collect();
+    let is_own = |file: &PathBuf| own.contains(file);
+    let mut imported_by: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
+    let (mut pending, mut writers) = (
+        own.iter().map(|file| (*file).clone()).collect::<Vec<_>>(),
+        Vec::new(),
+    );
+    while let Some(path) = pending.pop() {
+        let Ok(file) = loader.source(&path) else {
+            continue;
+        };
+        let language = language_of(&path).unwrap_or(Language::TypeScript);
+        if matches!(language, Language::Hcl | Language::Yaml) {
+            continue;
+        }
+        if OptionName::ALL
+            .iter()
+            .any(|option| file.text.contains(language.option(*option)))
+        {
+            writers.push(path.clone());
+        }
+        for specifier in specifiers(&file.text, language) {
+            let Target::File(target) = loader.resolve(&path, &specifier) else {
+                continue;
+            };
+            if !is_own(&target) {
+                pending.extend((!imported_by.contains_key(&target)).then(|| target.clone()));
+                imported_by.entry(target).or_default().push(path.clone());
+            }
+        }
+    }
+    let mut between = BTreeSet::new();
+    pending.clone_from(&writers);
+    while let Some(path) = pending.pop() {
+        let outside = imported_by
+            .get(&path)
+            .into_iter()
+            .flatten()
+            .filter(|file| !is_own(file));
+        pending.extend(
+            outside
+                .filter(|file| between.insert((*file).clone()))
+                .cloned(),
+        );
+    }
+    for file in writers.iter().chain(&between) {
+        machine.sweep.add_root(file);
+    }
+    for file in between {
+        if !writers.contains(&file) {
+            machine.demand.wait_for(file);
+        }
+    }
+    for file in &writers {
+        machine.run_root(file);
+    }
+}

@@ -1,0 +1,168 @@
+//! Tries a transform with every type that it tests for, which checks its paths for the resources that a plugin or a
+//! file that was not evaluated declares.
+
+use std::sync::Arc;
+
+use super::{Probe, Transform, call_transform};
+use crate::eval::Machine;
+use crate::eval::resources::without_schema;
+use crate::eval::val::Val;
+use crate::frontend::language_of;
+use crate::model::{
+    Address, Answer, Language, Name, Options, Origin, Parent, PathEntry, Resource, Role, Route,
+    TypeInfo, Value,
+};
+use crate::schema::TypeName;
+use crate::source::{Range, Span};
+
+const MAX_PROBED_TYPES: usize = 200;
+
+/// The paths that a transform adds for one type, and the types that it tested for on the way.
+fn probe_with(
+    machine: &mut Machine<'_>,
+    transform: &Transform,
+    token: Option<&Arc<str>>,
+) -> (Vec<PathEntry>, Vec<Arc<str>>) {
+    let span = &transform.function.span;
+    machine.transforms.probe = Some(Probe {
+        token: token.cloned(),
+        tested: Vec::new(),
+    });
+    let given = token.map_or_else(
+        || Val::unknown(Origin::ProbedType, Origin::ProbedType, span),
+        |token| Val::string(token.clone(), span),
+    );
+    let parts = [
+        given,
+        Val::unknown("name", Origin::ProbedName, span),
+        Val::unknown(Origin::ProbedResource, Origin::ProbedResource, span),
+    ];
+    let outcome = call_transform(
+        machine,
+        transform,
+        parts,
+        &Value::unknown(Origin::ProbedInputs, span.clone()),
+    );
+    let tested = machine.transforms.probe.take().unwrap_or_default().tested;
+    (
+        machine.read_paths(&outcome.options, transform.route).0,
+        tested,
+    )
+}
+
+pub(super) fn probe_transform(machine: &mut Machine<'_>, transform: &Transform) {
+    let (untyped, mut tested) = if transform.only_type.is_some() {
+        Default::default()
+    } else {
+        probe_with(machine, transform, None)
+    };
+    tested.extend(transform.only_type.clone());
+    let mut found: Vec<_> = tested
+        .iter()
+        .take(MAX_PROBED_TYPES)
+        .map(|token| (Some(token), probe_with(machine, transform, Some(token)).0))
+        .collect();
+    found.push((None, untyped));
+    let span = &transform.function.span;
+    let owner_role = transform
+        .owner
+        .map(|owner| machine.registry.resources()[owner].role.clone());
+    let hides_children = transform
+        .owner
+        .is_none_or(|owner| may_hide_children(machine, owner));
+    for (token, mut paths) in found {
+        if let (
+            Some(owner),
+            Some(Role::PackagedComponent {
+                runs_in_plugin: Answer::Yes,
+                ..
+            }),
+            Route::Transformation,
+        ) = (transform.owner, &owner_role, transform.route)
+        {
+            machine.registry.resources_mut()[owner]
+                .options
+                .paths
+                .extend(paths);
+            continue;
+        }
+        let reached = |entry: &PathEntry| {
+            let mut of_type = machine
+                .registry
+                .resources()
+                .iter()
+                .filter(|resource| token.is_none_or(|token| **token == *resource.token()));
+            of_type.any(|resource| {
+                resource
+                    .options
+                    .paths
+                    .iter()
+                    .any(|seen| seen.span == entry.span)
+            })
+        };
+        paths.retain(|entry| (hides_children && token.is_none()) || !reached(entry));
+        let type_info = match token {
+            Some(token) => {
+                machine
+                    .look_up(&TypeName::Token(token.to_string()), None, span)
+                    .0
+            }
+            None => without_schema("resource", "the transform does not test for a type"),
+        };
+        if !paths.is_empty() {
+            machine
+                .registry
+                .add_resource(transform_target(type_info, paths, span));
+        }
+    }
+}
+
+fn may_hide_children(machine: &Machine<'_>, owner: usize) -> bool {
+    let resources = machine.registry.resources();
+    let is_below = |index| {
+        std::iter::successors(Some(index), |child: &usize| resources[*child].parent)
+            .any(|ancestor| ancestor == owner)
+    };
+    let is_opaque = |resource: &Resource| {
+        matches!(resource.role, Role::PackagedComponent { .. }) || resource.is_speculative
+    };
+    resources
+        .iter()
+        .enumerate()
+        .skip(owner)
+        .any(|(index, resource)| is_opaque(resource) && is_below(index))
+}
+
+fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> Resource {
+    let at = Span {
+        range: Range {
+            start: span.range.start,
+            end: span.range.end.min(span.file.line_range(span.line()).end),
+        },
+        ..span.clone()
+    };
+    Resource {
+        address: Address::Urn {
+            parents: vec![Parent::Unknown],
+            token: type_info.token.clone(),
+            name: Name::Each,
+        },
+        type_info,
+        role: Role::TransformTarget,
+        language: language_of(span.path()).unwrap_or(Language::TypeScript),
+        name: Value::unknown(Origin::Transform, at.clone()),
+        declaration: span.clone(),
+        callers: Vec::new(),
+        inputs: Value::unknown(Origin::TransformTargets, at.clone()),
+        span: at,
+        options: Options {
+            paths,
+            ..Options::default()
+        },
+        parent: None,
+        is_speculative: false,
+        is_conditional: true,
+        is_double: false,
+        is_incomplete: false,
+    }
+}
