@@ -36,30 +36,28 @@ pub mod source;
 #[doc(hidden)]
 pub mod syntax;
 
-use std::fmt;
-
 pub use engine::{Base, Options};
 pub use model::finding::{ResourceName, Rule, Severity, SuppressedBy};
 pub use policy::ConfigChoice;
 pub use report::{Finding, Fix, Location, Related, Report, Summary, Suppressed, Unchecked};
 
 /// Why a check could not run as asked, in one line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
 pub struct Error(String);
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+impl Error {
+    /// Only the words are kept, so that the causes can change between releases.
+    fn new(cause: engine::Error) -> Self {
+        Self(cause.to_string())
     }
 }
 
-impl std::error::Error for Error {}
-
 /// Does what `pulint check` does, and gives what `--format json` prints.
 pub fn check(options: &Options) -> Result<Report, Error> {
-    let outcome = options.run().map_err(Error)?;
+    let outcome = options.run().map_err(Error::new)?;
     Ok(Report::new(
         &outcome,
-        &options.real_folder().map_err(Error)?,
+        &options.real_folder().map_err(Error::new)?,
     ))
 }

@@ -1,7 +1,9 @@
 //! Shallow clones in which nothing that the repository chooses is run.
 
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use super::remote::{PROTOCOLS, Remote};
@@ -19,6 +21,23 @@ const REPOSITORY_VARIABLES: [&str; 6] = [
     "GIT_NAMESPACE",
 ];
 
+#[derive(Debug, thiserror::Error)]
+pub enum CloneError {
+    #[error("cannot use a temporary folder: {0}")]
+    Scratch(io::Error),
+    #[error("cannot clone it: cannot run git: {0}")]
+    Start(io::Error),
+    #[error("cannot clone it: it took more than {} s (see --clone-timeout)", .0.as_secs())]
+    Timeout(Duration),
+    /// With git's words, scrubbed of credentials.
+    #[error("cannot clone it: {said}")]
+    Refused { said: String },
+    #[error("cannot clone it: git ended with {0}")]
+    Ended(ExitStatus),
+    #[error("its default branch has no commit")]
+    NoCommit,
+}
+
 /// Removed when dropped.
 pub struct Checkout {
     _scratch: tempfile::TempDir,
@@ -26,18 +45,15 @@ pub struct Checkout {
     pub commit: String,
 }
 
-pub fn shallow(remote: &Remote, timeout: Duration) -> Result<Checkout, String> {
-    let failed = |error: std::io::Error| format!("cannot use a temporary folder: {error}");
+pub fn shallow(remote: &Remote, timeout: Duration) -> Result<Checkout, CloneError> {
+    let failed = CloneError::Scratch;
     let scratch = tempfile::Builder::new()
         .prefix("pulint-audit-")
         .tempdir()
         .map_err(failed)?;
     let folder = fs::canonicalize(scratch.path()).map_err(failed)?;
     let started = Instant::now();
-    let git = |args: &[&str]| {
-        run(&folder, args, started, timeout)
-            .map_err(|cause| format!("cannot clone it: {}", remote.scrub(&cause)))
-    };
+    let git = |args: &[&str]| run(remote, &folder, args, started, timeout);
     let flags = [
         "--quiet",
         "--depth=1",
@@ -60,7 +76,7 @@ pub fn shallow(remote: &Remote, timeout: Duration) -> Result<Checkout, String> {
         "--",
     ])?;
     if commit.is_empty() {
-        return Err("its default branch has no commit".into());
+        return Err(CloneError::NoCommit);
     }
     git(&[
         "-C",
@@ -78,12 +94,13 @@ pub fn shallow(remote: &Remote, timeout: Duration) -> Result<Checkout, String> {
 }
 
 fn run(
+    remote: &Remote,
     folder: &Path,
     args: &[&str],
     started: Instant,
     timeout: Duration,
-) -> Result<String, String> {
-    let failed = |error: std::io::Error| format!("cannot run git: {error}");
+) -> Result<String, CloneError> {
+    let failed = CloneError::Start;
     let mut command = git::command(folder);
     for name in REPOSITORY_VARIABLES {
         command.env_remove(name);
@@ -108,10 +125,7 @@ fn run(
         }
         if started.elapsed() > timeout {
             child.kill().and_then(|()| child.wait()).map_err(failed)?;
-            return Err(format!(
-                "it took more than {} s (see --clone-timeout)",
-                timeout.as_secs()
-            ));
+            return Err(CloneError::Timeout(timeout));
         }
         std::thread::sleep(Duration::from_millis(5));
     };
@@ -132,9 +146,10 @@ fn run(
         .map(|line| line.trim().trim_start_matches("fatal: "))
         .collect::<Vec<_>>()
         .join("; ");
-    Err(if cause.is_empty() {
-        format!("git ended with {status}")
-    } else {
-        cause
+    if cause.is_empty() {
+        return Err(CloneError::Ended(status));
+    }
+    Err(CloneError::Refused {
+        said: remote.scrub(&cause),
     })
 }

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::remote::{Remote, is_url};
+use super::Error;
+use super::remote::{Remote, UrlError, is_url};
 use crate::frontend::{language_of, unread_language_of, yaml};
 use crate::policy::CONFIG_FILE;
-use crate::source::{decode, paths};
+use crate::source::{IoError, decode, paths};
 
 const ROOT_MARKERS: [&str; 5] = [
     ".git",
@@ -31,8 +33,23 @@ pub enum Place {
     /// Free of links.
     Folder(PathBuf),
     Remote(Remote),
-    /// With the cause.
-    Unusable(String),
+    Unusable(Unusable),
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Unusable {
+    #[error(transparent)]
+    Url(UrlError),
+    #[error("it is a link; name it, or use --checkouts")]
+    Link,
+    #[error("it is not a folder")]
+    NotAFolder,
+    #[error("it is bare; give it as a file:// URL")]
+    Bare,
+    #[error("it does not exist")]
+    Missing,
+    #[error("cannot read it: {0}")]
+    Unreadable(IoError),
 }
 
 pub struct Repository {
@@ -59,7 +76,7 @@ impl Inputs {
     }
 
     /// The argument at `position`: a folder, a URL or a list file.
-    pub fn add(&mut self, written: &Path, position: usize) -> Result<(), String> {
+    pub fn add(&mut self, written: &Path, position: usize) -> Result<(), Error> {
         if fs::metadata(written).is_ok_and(|metadata| !metadata.is_dir()) {
             return self.add_list(written);
         }
@@ -72,15 +89,14 @@ impl Inputs {
     }
 
     /// Its relative paths start at its own folder. Those of a pipe start at the current one.
-    pub fn add_list(&mut self, list: &Path) -> Result<(), String> {
-        let bytes = fs::read(list)
-            .map_err(|error| format!("cannot read the list {}: {error}", list.display()))?;
+    pub fn add_list(&mut self, list: &Path) -> Result<(), Error> {
+        let bytes = fs::read(list).map_err(|cause| Error::UnreadableList {
+            path: list.to_owned(),
+            cause,
+        })?;
         let text = decode(&bytes).0;
         if text.contains('\0') || text.starts_with('{') {
-            return Err(format!(
-                "{} is not a list of repositories; --merge reads results",
-                list.display()
-            ));
+            return Err(Error::NotAList(list.to_owned()));
         }
         let real = fs::canonicalize(list).ok().filter(|real| real.is_file());
         let folder = real
@@ -104,68 +120,68 @@ impl Inputs {
     /// `origin` names a URL of which nothing is safe to show.
     fn add_entry(&mut self, written: &Path, from: &Path, origin: &str) {
         let path = from.join(written);
-        match written
-            .to_str()
-            .filter(|text| is_url(text) && !path.exists())
-            .map(Remote::parse)
+        if let Some(text) = written.to_str()
+            && is_url(text)
+            && !path.exists()
         {
-            Some(Ok(remote)) => self.insert(
-                remote.name.clone(),
-                remote.name.clone(),
-                Place::Remote(remote),
-            ),
-            Some(Err(cause)) => {
-                let name = format!("the URL at {origin}");
-                self.insert(name.clone(), name, Place::Unusable(cause));
+            self.add_url(text, origin);
+        } else if let Ok(entries) = entries(&path)
+            && holds_checkouts(&path, &entries)
+        {
+            for entry in entries.iter().filter(|entry| entry.is_dir()) {
+                self.add_found(entry);
             }
-            None => match entries(&path)
-                .ok()
-                .filter(|entries| holds_checkouts(&path, entries))
-            {
-                Some(entries) => entries
-                    .iter()
-                    .filter(|entry| entry.is_dir())
-                    .for_each(|entry| self.add_found(entry)),
-                None => self.add_repository(&path),
-            },
+        } else {
+            self.add_repository(&path);
         }
+    }
+
+    fn add_url(&mut self, url: &str, origin: &str) {
+        let (name, place) = match Remote::parse(url) {
+            Ok(remote) => (remote.name.clone(), Place::Remote(remote)),
+            Err(cause) => (
+                format!("the URL at {origin}"),
+                Place::Unusable(Unusable::Url(cause)),
+            ),
+        };
+        self.insert(name.clone(), name, place);
     }
 
     /// The folder around it may be a repository after all, whose links must not be followed.
     fn add_found(&mut self, folder: &Path) {
         if folder.is_symlink() {
-            self.insert_path(
-                folder,
-                Place::Unusable("it is a link; name it, or use --checkouts".into()),
-            );
+            self.insert_path(folder, Place::Unusable(Unusable::Link));
         } else {
             self.add_repository(folder);
         }
     }
 
-    pub fn add_checkouts(&mut self, folder: &Path) -> Result<(), String> {
-        let entries = entries(folder)
-            .map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
-        let checkouts = entries
-            .iter()
-            .filter(|entry| entry.is_dir() && !entry.ends_with(".git"));
-        checkouts.for_each(|checkout| self.add_repository(checkout));
+    pub fn add_checkouts(&mut self, folder: &Path) -> Result<(), Error> {
+        let entries = entries(folder).map_err(|cause| Error::UnreadableFolder {
+            path: folder.to_owned(),
+            cause,
+        })?;
+        for entry in entries {
+            if entry.is_dir() && !entry.ends_with(".git") {
+                self.add_repository(&entry);
+            }
+        }
         Ok(())
     }
 
     pub fn add_repository(&mut self, folder: &Path) {
-        let unusable = |cause: &str| Place::Unusable(cause.to_owned());
-        match fs::canonicalize(folder) {
-            Ok(real) if !real.is_dir() => self.insert_path(&real, unusable("it is not a folder")),
-            Ok(real) if is_bare(&real) => {
-                self.insert_path(&real, unusable("it is bare; give it as a file:// URL"))
+        let real = fs::canonicalize(folder);
+        let path = real.as_deref().unwrap_or(folder).to_owned();
+        let place = match real {
+            Ok(real) if !real.is_dir() => Place::Unusable(Unusable::NotAFolder),
+            Ok(real) if is_bare(&real) => Place::Unusable(Unusable::Bare),
+            Ok(real) => Place::Folder(real),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Place::Unusable(Unusable::Missing)
             }
-            Ok(real) => self.insert_path(&real, Place::Folder(real.clone())),
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-                self.insert_path(folder, unusable("it does not exist"))
-            }
-            Err(error) => self.insert_path(folder, unusable(&format!("cannot read it: {error}"))),
-        }
+            Err(error) => Place::Unusable(Unusable::Unreadable(error.into())),
+        };
+        self.insert_path(&path, place);
     }
 
     fn insert_path(&mut self, path: &Path, place: Place) {
@@ -194,7 +210,7 @@ impl Inputs {
     }
 }
 
-fn entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     fs::read_dir(folder)?
         .map(|entry| Ok(entry?.path()))
         .collect()

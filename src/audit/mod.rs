@@ -1,6 +1,7 @@
 //! Checks many repositories, none of them trusted, and makes one report.
 
 mod clone;
+mod error;
 mod inputs;
 mod page;
 mod remote;
@@ -10,7 +11,8 @@ mod row;
 mod runner;
 mod table;
 
-pub use inputs::Inputs;
+pub use error::Error;
+pub use inputs::{Inputs, Repository};
 pub use remote::without_credentials;
 pub use reports::{Audit, Format};
 pub use results::{ResultsFile, merge};

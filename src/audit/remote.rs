@@ -4,6 +4,17 @@ use percent_encoding::percent_decode_str;
 
 pub const PROTOCOLS: [&str; 5] = ["https", "http", "ssh", "git", "file"];
 
+/// It quotes nothing of the URL.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum UrlError {
+    #[error("its protocol is none of {}", PROTOCOLS.join(", "))]
+    Protocol,
+    #[error("it is not a git URL")]
+    Malformed,
+    #[error("it is unclear where its credentials end; percent-encode `@`, `/`, `?` and `#`")]
+    UnclearCredentials,
+}
+
 /// It has no `Debug` or `Display`, so that the whole URL cannot be printed by accident.
 pub struct Remote {
     /// For git alone.
@@ -26,27 +37,23 @@ pub fn is_url(text: &str) -> bool {
 }
 
 impl Remote {
-    /// Fails with a cause that quotes nothing of the URL.
-    pub fn parse(url: &str) -> Result<Self, String> {
+    pub fn parse(url: &str) -> Result<Self, UrlError> {
         let (start, rest) = match url.split_once("://") {
             Some((scheme, rest)) if PROTOCOLS.contains(&scheme) => (format!("{scheme}://"), rest),
             None if !url.contains("::") => (String::new(), url),
-            _ => return Err(format!("its protocol is none of {}", PROTOCOLS.join(", "))),
+            _ => return Err(UrlError::Protocol),
         };
         if rest.starts_with('-') || url.chars().any(char::is_control) {
-            return Err("it is not a git URL".into());
+            return Err(UrlError::Malformed);
         }
         let has_no_host = start == "file://" && rest.starts_with('/');
-        let (user, rest) = rest
-            .rsplit_once('@')
-            .filter(|_| !has_no_host)
-            .unwrap_or(("", rest));
+        let (user, rest) = match rest.rsplit_once('@') {
+            Some(parts) if !has_no_host => parts,
+            _ => ("", rest),
+        };
         // A password with a slash and a path with an `@` look alike, and git would print a part of either.
         if user.contains(['/', '?', '#']) || (start.is_empty() && user.contains(':')) {
-            return Err(
-                "it is unclear where its credentials end; percent-encode `@`, `/`, `?` and `#`"
-                    .into(),
-            );
+            return Err(UrlError::UnclearCredentials);
         }
         let (place, query) = rest.split_once(['?', '#']).unwrap_or((rest, ""));
         let values = query
@@ -75,12 +82,11 @@ impl Remote {
 
     /// What git said, made fit to keep.
     pub fn scrub(&self, text: &str) -> String {
-        without_credentials(
-            &self
-                .secrets
-                .iter()
-                .fold(text.to_owned(), |text, secret| text.replace(secret, "***")),
-        )
+        let mut text = text.to_owned();
+        for secret in &self.secrets {
+            text = text.replace(secret, "***");
+        }
+        without_credentials(&text)
     }
 }
 

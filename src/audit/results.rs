@@ -2,16 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
-use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::inputs::Identity;
+use super::error::{Error, Failure};
+use super::inputs::{Identity, Repository};
 use super::row::{FORMAT_VERSION, Row};
 
 const LINE_START: &[u8] = b"{\"version\":";
+
+#[derive(Debug, thiserror::Error)]
+pub enum LineError {
+    #[error("it is not a line of audit results")]
+    Invalid,
+    #[error("it is of version {0}, and this pulint reads version {FORMAT_VERSION}")]
+    Version(u64),
+}
 
 /// By source.
 pub type Rows = BTreeMap<String, Row>;
@@ -29,6 +38,16 @@ struct Kind {
     planned: Option<IgnoredAny>,
 }
 
+fn unreadable(path: &Path, cause: io::Error) -> Error {
+    let path = path.to_owned();
+    Error::UnreadableResults { path, cause }
+}
+
+fn unwritable(path: &Path, cause: io::Error) -> Error {
+    let path = path.to_owned();
+    Error::UnwritableResults { path, cause }
+}
+
 /// A report wins over a failure, and otherwise the later row wins.
 fn keep(rows: &mut Rows, row: Row) {
     if row.failure().is_none()
@@ -40,14 +59,11 @@ fn keep(rows: &mut Rows, row: Row) {
     }
 }
 
-fn read_line(line: &[u8], rows: &mut Rows) -> Result<(), String> {
-    let invalid = |_| "it is not a line of audit results".to_owned();
+fn read_line(line: &[u8], rows: &mut Rows) -> Result<(), LineError> {
+    let invalid = |_| LineError::Invalid;
     let kind: Kind = serde_json::from_slice(line).map_err(invalid)?;
     if kind.version != FORMAT_VERSION {
-        return Err(format!(
-            "it is of version {}, and this pulint reads version {FORMAT_VERSION}",
-            kind.version
-        ));
+        return Err(LineError::Version(kind.version));
     }
     if kind.planned.is_none() {
         keep(rows, serde_json::from_slice(line).map_err(invalid)?);
@@ -57,7 +73,7 @@ fn read_line(line: &[u8], rows: &mut Rows) -> Result<(), String> {
         .map_err(invalid)?
         .planned
     {
-        let unreached = || Row::failed(&identity, "", "the audit stopped before it was checked");
+        let unreached = || Row::failed(&identity, "", &Failure::NotReached);
         rows.entry(identity.source.clone())
             .or_insert_with(unreached);
     }
@@ -65,14 +81,14 @@ fn read_line(line: &[u8], rows: &mut Rows) -> Result<(), String> {
 }
 
 /// Gives the length of the file without a last line that was cut short, and whether that length ends a line.
-fn read(file: &File, path: &Path, rows: &mut Rows) -> Result<(u64, bool), String> {
+fn read(file: &File, path: &Path, rows: &mut Rows) -> Result<(u64, bool), Error> {
     let (mut reader, mut line) = (BufReader::new(file), Vec::new());
     let (mut length, mut is_ended) = (0, true);
     for number in 1.. {
         line.clear();
         reader
             .read_until(b'\n', &mut line)
-            .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+            .map_err(|cause| unreadable(path, cause))?;
         let is_cut = !line.ends_with(b"\n")
             && line.iter().zip(LINE_START).all(|(a, b)| a == b)
             && serde_json::from_slice::<IgnoredAny>(&line).is_err();
@@ -80,21 +96,23 @@ fn read(file: &File, path: &Path, rows: &mut Rows) -> Result<(u64, bool), String
             break;
         }
         if !line.trim_ascii().is_empty() {
-            read_line(&line, rows)
-                .map_err(|cause| format!("{}:{number}: {cause}", path.display()))?;
+            read_line(&line, rows).map_err(|cause| Error::InvalidResults {
+                path: path.to_owned(),
+                line: number,
+                cause,
+            })?;
         }
         (length, is_ended) = (length + line.len() as u64, line.ends_with(b"\n"));
     }
     Ok((length, is_ended))
 }
 
-pub fn merge(paths: &[PathBuf]) -> Result<Vec<Row>, String> {
+pub fn merge(paths: &[PathBuf]) -> Result<Vec<Row>, Error> {
     let mut rows = Rows::new();
     for path in paths {
-        let file =
-            File::open(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        let file = File::open(path).map_err(|cause| unreadable(path, cause))?;
         if read(&file, path, &mut rows)?.0 == 0 {
-            return Err(format!("{} holds no results", path.display()));
+            return Err(Error::NoResults(path.to_owned()));
         }
     }
     Ok(rows.into_values().collect())
@@ -107,13 +125,10 @@ pub struct ResultsFile {
 
 impl ResultsFile {
     /// Also gives the rows of earlier runs. A file that holds anything else is left as it is.
-    pub fn open(path: &Path) -> Result<(Self, Rows), String> {
-        let failed = |error: std::io::Error| format!("cannot write {}: {error}", path.display());
+    pub fn open(path: &Path) -> Result<(Self, Rows), Error> {
+        let failed = |cause| unwritable(path, cause);
         if path.exists() && !path.is_file() {
-            return Err(format!(
-                "cannot write {}: it is not a regular file",
-                path.display()
-            ));
+            return Err(Error::ResultsNotAFile(path.to_owned()));
         }
         let mut file = File::options()
             .read(true)
@@ -124,7 +139,7 @@ impl ResultsFile {
             .map_err(failed)?;
         // A file system without locks is no reason to stop.
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(format!("another audit is writing {}", path.display()));
+            return Err(Error::ResultsLocked(path.to_owned()));
         }
         let mut rows = Rows::new();
         let (length, is_ended) = read(&file, path, &mut rows)?;
@@ -143,20 +158,20 @@ impl ResultsFile {
         ))
     }
 
-    pub fn plan(&mut self, planned: Vec<Identity>) -> Result<(), String> {
-        if planned.is_empty() {
-            Ok(())
-        } else {
-            self.append(&Plan {
-                version: FORMAT_VERSION,
-                planned,
-            })
+    pub fn plan(&mut self, pending: &[Repository]) -> Result<(), Error> {
+        if pending.is_empty() {
+            return Ok(());
         }
+        let planned = pending.iter().map(|repository| repository.identity.clone());
+        self.append(&Plan {
+            version: FORMAT_VERSION,
+            planned: planned.collect(),
+        })
     }
 
-    pub fn append(&mut self, value: &impl Serialize) -> Result<(), String> {
-        let line = serde_json::to_string(value).map_err(std::io::Error::other);
+    pub fn append(&mut self, value: &impl Serialize) -> Result<(), Error> {
+        let line = serde_json::to_string(value).map_err(io::Error::other);
         line.and_then(|line| self.file.write_all((line + "\n").as_bytes()))
-            .map_err(|error| format!("cannot write {}: {error}", self.path.display()))
+            .map_err(|cause| unwritable(&self.path, cause))
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::error::Failure;
 use super::inputs::Identity;
 use crate::engine::Outcome;
 use crate::model::finding::{Finding, Severity};
@@ -58,9 +59,9 @@ impl Row {
         }
     }
 
-    pub fn failed(identity: &Identity, settings: &str, cause: &str) -> Self {
+    pub fn failed(identity: &Identity, settings: &str, cause: &Failure) -> Self {
         Self {
-            error: Some(printable(cause)),
+            error: Some(printable(&cause.to_string())),
             ..Self::empty(identity, settings)
         }
     }
@@ -99,9 +100,11 @@ impl Row {
 
     /// Why it was not checked, if it was not.
     pub fn failure(&self) -> Option<&str> {
-        self.error
-            .as_deref()
-            .or(self.report.is_none().then_some("its row holds no report"))
+        match (&self.error, &self.report) {
+            (Some(cause), _) => Some(cause),
+            (None, None) => Some("its row holds no report"),
+            (None, Some(_)) => None,
+        }
     }
 }
 

@@ -9,17 +9,15 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 
 use super::clone;
+use super::error::{Error, Failure};
 use super::inputs::{Identity, Place, Repository};
 use super::row::Row;
-use crate::engine::{Base, EditCheck, Options, Workspace, catalog, on_workers};
+use crate::engine::{self, Base, EditCheck, Options, Skip, Workspace, catalog, on_workers};
 use crate::frontend::yaml::ProjectFile;
 use crate::model::finding::Rule;
 use crate::model::{self, CliVersion};
 use crate::policy::Settings;
 use crate::report::Unchecked;
-
-/// Comparing with HEAD takes `git status`, which runs the filters that a checkout's own configuration names.
-pub const WHY_NO_EDITS: &str = "an audit has no base";
 
 pub struct Runner {
     options: Options,
@@ -29,18 +27,16 @@ pub struct Runner {
 
 impl Runner {
     /// Fails for flags that would fail every repository.
-    pub fn new(mut options: Options, clone_timeout: Duration) -> Result<Self, String> {
+    pub fn new(mut options: Options, clone_timeout: Duration) -> Result<Self, Error> {
         options.base = Base::None;
         options.schemas = options
             .schemas
             .iter()
             .map(|schema| options.folder.join(schema))
             .collect();
-        options
-            .pulumi_version
-            .as_deref()
-            .map(CliVersion::exact)
-            .transpose()?;
+        if let Some(version) = &options.pulumi_version {
+            CliVersion::exact(version).map_err(engine::Error::from)?;
+        }
         catalog(&options, &Settings::default())?;
         Ok(Self {
             settings: settings(&options),
@@ -59,8 +55,8 @@ impl Runner {
         &self,
         repositories: &[Repository],
         jobs: usize,
-        mut on_row: impl FnMut(Row) -> Result<(), String>,
-    ) -> Result<(), String> {
+        mut on_row: impl FnMut(Row) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let next = AtomicUsize::new(0);
         std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
@@ -80,26 +76,22 @@ impl Runner {
                 };
                 // Freeing a deeply nested program takes more than a thread's usual stack.
                 let thread = std::thread::Builder::new().stack_size(16 << 20);
-                thread
-                    .spawn_scoped(scope, work)
-                    .map_err(|error| format!("cannot start threads: {error}"))?;
+                thread.spawn_scoped(scope, work).map_err(Error::Threads)?;
             }
             drop(sender);
             receiver.into_iter().try_for_each(&mut on_row)
         })
     }
 
-    fn check(&self, repository: &Repository) -> Result<Row, String> {
+    fn check(&self, repository: &Repository) -> Result<Row, Failure> {
         match &repository.place {
-            Place::Unusable(cause) => Err(cause.clone()),
+            Place::Unusable(cause) => Err(cause.clone().into()),
             Place::Folder(root) => self.check_folder(&repository.identity, root),
             Place::Remote(remote) => {
                 let checkout = clone::shallow(remote, self.clone_timeout)?;
                 let mut row = self.check_folder(&repository.identity, &checkout.root)?;
-                if let Some(report) = row
-                    .report
-                    .as_mut()
-                    .filter(|_| checkout.root.join(".gitmodules").is_file())
+                if let Some(report) = &mut row.report
+                    && checkout.root.join(".gitmodules").is_file()
                 {
                     let reason = "submodules are not cloned".to_owned();
                     report.unchecked.insert(
@@ -119,7 +111,7 @@ impl Runner {
         }
     }
 
-    fn check_folder(&self, identity: &Identity, root: &Path) -> Result<Row, String> {
+    fn check_folder(&self, identity: &Identity, root: &Path) -> Result<Row, Failure> {
         let options = Options {
             folder: root.to_owned(),
             confined_to: Some(root.to_owned()),
@@ -128,7 +120,7 @@ impl Runner {
         let (workspace, mut outcome) = options.open()?;
         outcome.unchecked.extend(programs_outside(&workspace, root));
         model::Unchecked::sort(&mut outcome.unchecked);
-        outcome.edits = EditCheck::Skipped(WHY_NO_EDITS.into());
+        outcome.edits = EditCheck::Skipped(Skip::Audit);
         Ok(Row {
             fails: workspace.fails(&outcome, None),
             ..Row::checked(identity, &self.settings, &outcome, root)
@@ -172,17 +164,16 @@ fn programs_outside(workspace: &Workspace, root: &Path) -> Vec<model::Unchecked>
 fn guarded(
     identity: &Identity,
     settings: &str,
-    check: impl FnOnce() -> Result<Row, String>,
+    check: impl FnOnce() -> Result<Row, Failure>,
 ) -> Row {
     let checked = catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|panic| {
         let said = panic
             .downcast_ref::<String>()
             .map(String::as_str)
             .or(panic.downcast_ref::<&str>().copied());
-        Err(format!(
-            "pulint has a bug: {}",
-            said.unwrap_or("it gave no message")
-        ))
+        Err(Failure::Panic {
+            said: said.map(str::to_owned),
+        })
     });
     checked.unwrap_or_else(|cause| Row::failed(identity, settings, &cause))
 }
@@ -196,14 +187,13 @@ fn settings(options: &Options) -> String {
             .filter(|rule| rules.contains(rule))
             .map(|rule| rule.name())
             .collect();
-        words.extend((!names.is_empty()).then(|| format!("--{flag} {}", names.join(","))));
+        if !names.is_empty() {
+            words.push(format!("--{flag} {}", names.join(",")));
+        }
     }
-    words.extend(
-        options
-            .pulumi_version
-            .iter()
-            .map(|version| format!("--pulumi-version {version}")),
-    );
+    if let Some(version) = &options.pulumi_version {
+        words.push(format!("--pulumi-version {version}"));
+    }
     for schema in &options.schemas {
         let hash = |bytes: Vec<u8>| {
             Sha256::digest(bytes)
@@ -230,9 +220,11 @@ mod tests {
             source: "a".into(),
         };
         let row = guarded(&identity, "", || {
-            on_workers(|| std::panic::resume_unwind(Box::new("out of range")))
+            Ok(on_workers(|| {
+                std::panic::resume_unwind(Box::new("out of range"))
+            })?)
         });
         assert_eq!(row.failure(), Some("pulint has a bug: out of range"));
-        assert_eq!(on_workers(|| 1), Ok(1));
+        assert_eq!(on_workers(|| 1).unwrap(), 1);
     }
 }

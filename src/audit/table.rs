@@ -3,19 +3,20 @@
 use std::io::{self, Write};
 
 use super::reports::{Audit, Levels, Totals};
-use super::runner::WHY_NO_EDITS;
+use crate::engine::Skip;
 use crate::report::{count, printable};
 
 fn levels(levels: Levels) -> [usize; 3] {
     [levels.errors, levels.warnings, levels.infos]
 }
 
-/// Each line is a name, and its numbers or the reason that it has none.
-fn grid(
-    heading: &[&str],
-    lines: &[(String, Result<Vec<usize>, String>)],
-    out: &mut dyn Write,
-) -> io::Result<()> {
+/// What follows the name on a line.
+enum Cells {
+    Numbers(Vec<usize>),
+    Failed { cause: String },
+}
+
+fn grid(heading: &[&str], lines: &[(String, Cells)], out: &mut dyn Write) -> io::Result<()> {
     let Some((first, columns)) = heading.split_first() else {
         return Ok(());
     };
@@ -24,39 +25,36 @@ fn grid(
         .map(|(name, _)| name.chars().count())
         .fold(first.len(), usize::max);
     writeln!(out, "{first:width$}  {}", columns.join("  "))?;
-    for (name, numbers) in lines {
-        let aligned = |(number, column): (&usize, &&str)| format!("{number:>0$}", column.len());
-        match numbers {
-            Ok(numbers) => writeln!(
-                out,
-                "{name:width$}  {}",
-                numbers
-                    .iter()
-                    .zip(columns)
-                    .map(aligned)
-                    .collect::<Vec<_>>()
-                    .join("  ")
-            )?,
-            Err(cause) => writeln!(out, "{name:width$}  failed: {cause}")?,
+    for (name, cells) in lines {
+        write!(out, "{name:width$}")?;
+        match cells {
+            Cells::Numbers(numbers) => {
+                for (number, column) in numbers.iter().zip(columns) {
+                    write!(out, "  {number:>0$}", column.len())?;
+                }
+            }
+            Cells::Failed { cause } => write!(out, "  failed: {cause}")?,
         }
+        writeln!(out)?;
     }
     writeln!(out)
 }
 
 pub fn write(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
-    let repositories = audit.repositories.iter().map(|row| {
-        let own = Totals::of(std::slice::from_ref(row));
-        let numbers = [
-            &levels(own.levels)[..],
-            &[own.suppressed, own.unchecked, own.paths_checked, own.files],
-        ]
-        .concat();
-        (
-            printable(&row.identity.repository),
-            row.failure()
-                .map_or(Ok(numbers), |cause| Err(printable(cause))),
-        )
-    });
+    let mut repositories = Vec::new();
+    for row in &audit.repositories {
+        let cells = if let Some(cause) = row.failure() {
+            Cells::Failed {
+                cause: printable(cause),
+            }
+        } else {
+            let own = Totals::of(std::slice::from_ref(row));
+            let mut numbers = levels(own.levels).to_vec();
+            numbers.extend([own.suppressed, own.unchecked, own.paths_checked, own.files]);
+            Cells::Numbers(numbers)
+        };
+        repositories.push((printable(&row.identity.repository), cells));
+    }
     let heading = [
         "Repository",
         "Errors",
@@ -67,12 +65,12 @@ pub fn write(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
         "Paths",
         "Files",
     ];
-    grid(&heading, &repositories.collect::<Vec<_>>(), out)?;
+    grid(&heading, &repositories, out)?;
     let totals = &audit.summary;
     for (name, groups) in [("Rule", &totals.by_rule), ("Provider", &totals.by_provider)] {
         let lines: Vec<_> = groups
             .iter()
-            .map(|(name, found)| (printable(name), Ok(levels(*found).to_vec())))
+            .map(|(name, found)| (printable(name), Cells::Numbers(levels(*found).to_vec())))
             .collect();
         if !lines.is_empty() {
             grid(&[name, "Errors", "Warnings", "Infos"], &lines, out)?;
@@ -83,12 +81,14 @@ pub fn write(audit: &Audit, out: &mut dyn Write) -> io::Result<()> {
 
 /// What was checked, and what was not.
 pub fn coverage(totals: &Totals) -> String {
-    let mut skipped = vec![format!("edits ({WHY_NO_EDITS})")];
+    let mut skipped = vec![format!("edits ({})", Skip::Audit)];
     for (number, noun) in [
         (totals.excluded, "excluded file"),
         (totals.unchecked, "place"),
     ] {
-        skipped.extend((number > 0).then(|| count(number, noun)));
+        if number > 0 {
+            skipped.push(count(number, noun));
+        }
     }
     let (paths, files) = (
         count(totals.paths_checked, "path"),

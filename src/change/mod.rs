@@ -20,7 +20,7 @@ pub use indirect::edited_outputs;
 pub use listed::{Cause, Consequence, consequence_of};
 pub use lists::{Resize, Shift};
 pub use plan::Plan;
-pub use state::State;
+pub use state::{State, StateError};
 
 use crate::model::{CliVersion, Program, Reason, Resource, Unchecked};
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -14,6 +14,27 @@ use crate::model::{Address, CliVersion, Name, Value};
 use crate::source::{SourceFile, Span, decode};
 
 const KNOWN_VERSIONS: [u64; 2] = [3, 4];
+
+/// Its words follow the file's name. None quotes serde's message, which may quote a secret.
+#[derive(Debug, thiserror::Error)]
+pub enum StateError {
+    #[error(transparent)]
+    Unreadable(#[from] io::Error),
+    #[error("it is empty")]
+    Empty,
+    #[error("it is truncated")]
+    Truncated,
+    #[error("it is not valid JSON (line {line}, column {column})")]
+    NotJson { line: usize, column: usize },
+    #[error("its version is {0}, and pulint reads 3 and 4")]
+    Version(u64),
+    #[error("it is not a stack export (line {line})")]
+    WrongShape { line: usize },
+    #[error("it is not the output of `pulumi stack export`, nor a checkpoint")]
+    NoDeployment,
+    #[error("a resource has no valid URN")]
+    InvalidUrn,
+}
 
 #[derive(Deserialize)]
 struct Stored {
@@ -83,51 +104,24 @@ pub struct State {
 }
 
 impl State {
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let failed =
-            |cause: String| format!("cannot use the state file {}: {cause}", path.display());
-        let text = read_text(path).map_err(|error| failed(error.to_string()))?;
-        let unknown_version =
-            |version| format!("its version is {version}, and pulint reads 3 and 4");
-        // serde's own message may quote a value, which may be secret.
-        let stored: Stored = serde_json::from_str(&text).map_err(|error| {
-            failed(match error.classify() {
-                Category::Eof if text.trim().is_empty() => "it is empty".into(),
-                Category::Eof => "it is truncated".into(),
-                Category::Data => match serde_json::from_str(&text) {
-                    Ok(Versioned { version }) if !KNOWN_VERSIONS.contains(&version) => {
-                        unknown_version(version)
-                    }
-                    _ => format!("it is not a stack export (line {})", error.line()),
-                },
-                _ => format!(
-                    "it is not valid JSON (line {}, column {})",
-                    error.line(),
-                    error.column()
-                ),
-            })
-        })?;
-        drop(text);
+    pub fn read(path: &Path) -> Result<Self, StateError> {
+        let stored = parse(&read_text(path)?)?;
         let (deployment, named) = match (stored.version, stored.deployment, stored.checkpoint) {
             (Some(version), ..) if !KNOWN_VERSIONS.contains(&version) => {
-                return Err(failed(unknown_version(version)));
+                return Err(StateError::Version(version));
             }
             (Some(_), Some(deployment), _) => (deployment, None),
             (Some(_), None, Some(checkpoint)) => {
                 (checkpoint.latest.unwrap_or_default(), checkpoint.stack)
             }
-            _ => {
-                return Err(failed(
-                    "it is not the output of `pulumi stack export`, nor a checkpoint".into(),
-                ));
-            }
+            _ => return Err(StateError::NoDeployment),
         };
         let records = deployment.resources.unwrap_or_default();
         if records
             .iter()
             .any(|record| urn_parts(&record.urn).is_none())
         {
-            return Err(failed("a resource has no valid URN".into()));
+            return Err(StateError::InvalidUrn);
         }
         let first = records.first().and_then(|record| urn_parts(&record.urn));
         Ok(Self {
@@ -170,8 +164,25 @@ impl State {
     }
 }
 
+fn parse(text: &str) -> Result<Stored, StateError> {
+    serde_json::from_str(text).map_err(|error| {
+        let (line, column) = (error.line(), error.column());
+        match error.classify() {
+            Category::Eof if text.trim().is_empty() => StateError::Empty,
+            Category::Eof => StateError::Truncated,
+            Category::Data => match serde_json::from_str(text) {
+                Ok(Versioned { version }) if !KNOWN_VERSIONS.contains(&version) => {
+                    StateError::Version(version)
+                }
+                _ => StateError::WrongShape { line },
+            },
+            Category::Syntax | Category::Io => StateError::NotJson { line, column },
+        }
+    })
+}
+
 /// A local backend may keep its checkpoints gzipped.
-fn read_text(path: &Path) -> std::io::Result<String> {
+fn read_text(path: &Path) -> io::Result<String> {
     const MAX_BYTES: u64 = 1 << 30;
     let mut bytes = Vec::new();
     fs::File::open(path)?

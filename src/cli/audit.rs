@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{RuleName, Verdict, current_folder, note, print};
-use crate::audit::{Audit, Format, Inputs, ResultsFile, Runner, merge, without_credentials};
+use super::{Error, RuleName, Verdict, current_folder, note, print};
+use crate::audit::{Audit, Format, Inputs, Repository, ResultsFile, Runner, merge};
 use crate::engine::Options;
 use crate::model::finding::{Rule, Severity};
 use crate::report::printable;
@@ -73,8 +73,7 @@ struct Checks {
 }
 
 pub fn run(arguments: &Arguments) -> Verdict {
-    // A URL given in place of a file would be quoted.
-    audit(arguments).map_err(|cause| without_credentials(&cause))
+    audit(arguments).map_err(|cause| Error::MayQuoteUrl(Box::new(cause)))
 }
 
 fn audit(arguments: &Arguments) -> Verdict {
@@ -93,7 +92,10 @@ fn audit(arguments: &Arguments) -> Verdict {
             let written = audit.write(arguments.format, &mut bytes);
             written
                 .and_then(|()| write_atomically(&folder.join(output), &bytes))
-                .map_err(|error| format!("cannot write {}: {error}", output.display()))?;
+                .map_err(|cause| Error::UnwritableOutput {
+                    path: output.clone(),
+                    cause,
+                })?;
             note(&audit.summary_line());
         }
         None => print(|out| audit.write(arguments.format, out))?,
@@ -105,20 +107,18 @@ fn audit(arguments: &Arguments) -> Verdict {
             settings.join("; ")
         ));
     }
-    match audit.summary.failed {
-        0 => Ok(!audit
-            .repositories
-            .iter()
-            .any(|row| row.fails_at(arguments.fail_on))),
-        failed => Err(format!(
-            "{failed} of {} repositories could not be checked",
-            audit.summary.repositories
-        )),
+    let (failed, all) = (audit.summary.failed, audit.summary.repositories);
+    if failed > 0 {
+        return Err(Error::FailedRepositories { failed, all });
     }
+    Ok(!audit
+        .repositories
+        .iter()
+        .any(|row| row.fails_at(arguments.fail_on)))
 }
 
 /// Before the work, which may take long.
-fn check_output(output: &Path, arguments: &Arguments, folder: &Path) -> Result<(), String> {
+fn check_output(output: &Path, arguments: &Arguments, folder: &Path) -> Result<(), Error> {
     let real =
         |path: &Path| std::fs::canonicalize(path).unwrap_or_else(|_| paths::join(folder, path));
     let path = real(output);
@@ -128,45 +128,37 @@ fn check_output(output: &Path, arguments: &Arguments, folder: &Path) -> Result<(
         .chain(&arguments.checks.results)
         .any(|results| real(results) == path)
     {
-        return Err(format!(
-            "the report would replace the results in {}",
-            output.display()
-        ));
+        return Err(Error::OutputIsResults(output.to_owned()));
     }
     if path.is_dir() || !paths::parent(&path).is_dir() {
-        return Err(format!(
-            "cannot write {}: it is a folder, or its folder does not exist",
-            output.display()
-        ));
+        return Err(Error::NoPlaceForOutput(output.to_owned()));
     }
     Ok(())
 }
 
-fn check(checks: &Checks, folder: &Path) -> Result<Audit, String> {
+fn repositories(checks: &Checks, folder: &Path) -> Result<Vec<Repository>, Error> {
     let mut inputs = Inputs::new(folder);
-    checks
-        .inputs
-        .iter()
-        .zip(1..)
-        .try_for_each(|(input, position)| inputs.add(input, position))?;
-    checks
-        .list
-        .iter()
-        .try_for_each(|list| inputs.add_list(list))?;
-    checks
-        .checkouts
-        .iter()
-        .try_for_each(|checkouts| inputs.add_checkouts(checkouts))?;
-    checks
-        .repository
-        .iter()
-        .for_each(|repository| inputs.add_repository(repository));
+    for (index, input) in checks.inputs.iter().enumerate() {
+        inputs.add(input, index + 1)?;
+    }
+    for list in &checks.list {
+        inputs.add_list(list)?;
+    }
+    for checkouts in &checks.checkouts {
+        inputs.add_checkouts(checkouts)?;
+    }
+    for repository in &checks.repository {
+        inputs.add_repository(repository);
+    }
     let repositories = inputs.into_repositories();
     if repositories.is_empty() {
-        return Err(
-            "no repository to audit; name folders, git URLs or a file that lists them".into(),
-        );
+        return Err(Error::NoRepositories);
     }
+    Ok(repositories)
+}
+
+fn check(checks: &Checks, folder: &Path) -> Result<Audit, Error> {
+    let mut pending = repositories(checks, folder)?;
     let options = Options {
         schemas: checks.schema.clone(),
         pulumi_version: checks.pulumi_version.clone(),
@@ -176,64 +168,60 @@ fn check(checks: &Checks, folder: &Path) -> Result<Audit, String> {
     };
     let runner = Runner::new(options, Duration::from_secs(checks.clone_timeout))?;
 
-    let (mut results, earlier) = checks
-        .results
-        .as_deref()
-        .map(ResultsFile::open)
-        .transpose()?
-        .unzip();
-    let (mut earlier, mut rows, mut pending) =
-        (earlier.unwrap_or_default(), Vec::new(), Vec::new());
-    for repository in repositories {
-        match earlier
-            .remove(&repository.identity.source)
-            .filter(|row| runner.accepts(row))
-        {
-            Some(row) => rows.push(row),
-            None => pending.push(repository),
+    let mut rows = Vec::new();
+    let mut results = None;
+    if let Some(path) = &checks.results {
+        let (mut file, mut earlier) = ResultsFile::open(path)?;
+        let all = pending.len();
+        for repository in std::mem::take(&mut pending) {
+            match earlier.remove(&repository.identity.source) {
+                Some(row) if runner.accepts(&row) => rows.push(row),
+                _ => pending.push(repository),
+            }
         }
-    }
-    if !rows.is_empty() {
-        note(&format!(
-            "Resuming: {} of {} are in the results file.",
-            rows.len(),
-            rows.len() + pending.len()
-        ));
-    }
-    if let Some(results) = &mut results {
-        results.plan(
-            pending
-                .iter()
-                .map(|repository| repository.identity.clone())
-                .collect(),
-        )?;
+        if !rows.is_empty() {
+            note(&format!(
+                "Resuming: {} of {all} are in the results file.",
+                rows.len()
+            ));
+        }
+        file.plan(&pending)?;
+        results = Some(file);
     }
 
-    // It draws nothing unless stderr is a terminal.
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}");
-    let progress = ProgressBar::new(pending.len() as u64)
-        .with_style(style.map_err(|error| error.to_string())?);
-    progress.enable_steady_tick(Duration::from_millis(200));
-    let cores = || {
-        std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_DEFAULT_JOBS))
-    };
+    let progress = progress_bar(pending.len());
     // A panic becomes a row. The usual hook would also print its message, which may quote a repository, as it is.
     let hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
-    let checked = runner.check_all(
-        &pending,
-        checks.jobs.map_or_else(cores, NonZeroUsize::get),
-        |row| {
-            results
-                .as_mut()
-                .map_or(Ok(()), |results| results.append(&row))?;
-            progress.set_message(printable(&row.identity.repository));
-            progress.inc(1);
-            rows.push(row);
-            Ok(())
-        },
-    );
+    let checked = runner.check_all(&pending, jobs(checks), |row| {
+        if let Some(results) = &mut results {
+            results.append(&row)?;
+        }
+        progress.set_message(printable(&row.identity.repository));
+        progress.inc(1);
+        rows.push(row);
+        Ok(())
+    });
     std::panic::set_hook(hook);
     progress.finish_and_clear();
-    checked.map(|()| Audit::new(rows))
+    checked?;
+    Ok(Audit::new(rows))
+}
+
+fn jobs(checks: &Checks) -> usize {
+    match checks.jobs {
+        Some(jobs) => jobs.get(),
+        None => std::thread::available_parallelism()
+            .map_or(1, |cores| cores.get().min(MAX_DEFAULT_JOBS)),
+    }
+}
+
+/// It draws nothing unless stderr is a terminal.
+fn progress_bar(length: usize) -> ProgressBar {
+    let progress = ProgressBar::new(length as u64);
+    if let Ok(style) = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}") {
+        progress.set_style(style);
+    }
+    progress.enable_steady_tick(Duration::from_millis(200));
+    progress
 }

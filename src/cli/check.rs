@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{RuleName, Verdict, current_folder, fixes, has_color, note, print};
+use super::{Error, RuleName, Verdict, current_folder, fixes, has_color, note, print};
 use crate::engine::{Base, Options, Outcome, Workspace};
 use crate::model::finding::{Rule, Severity};
 use crate::policy::{Baseline, ConfigChoice};
@@ -88,22 +88,27 @@ struct BaseArguments {
 }
 
 impl BaseArguments {
-    fn chosen(&self) -> Option<Base> {
-        let given = [
-            self.base.clone().map(Base::Revision),
-            self.base_dir.clone().map(Base::Folder),
-            self.state.clone().map(Base::State),
-            self.staged.then_some(Base::Staged),
-            self.no_base.then_some(Base::None),
-        ];
+    fn chosen(&self) -> Base {
+        if let Some(revision) = &self.base {
+            return Base::Revision(revision.clone());
+        }
+        if let Some(folder) = &self.base_dir {
+            return Base::Folder(folder.clone());
+        }
+        if let Some(file) = &self.state {
+            return Base::State(file.clone());
+        }
+        if self.staged {
+            return Base::Staged;
+        }
+        if self.no_base {
+            return Base::None;
+        }
         // pre-commit sets this for `--from-ref`, and before a push.
-        let pushed = || {
-            std::env::var("PRE_COMMIT_FROM_REF")
-                .ok()
-                .filter(|name| !name.is_empty())
-                .map(Base::Revision)
-        };
-        given.into_iter().flatten().next().or_else(pushed)
+        match std::env::var("PRE_COMMIT_FROM_REF") {
+            Ok(revision) if !revision.is_empty() => Base::Revision(revision),
+            _ => Base::Head,
+        }
     }
 }
 
@@ -116,7 +121,7 @@ impl Arguments {
         };
         Options {
             paths: self.paths.clone(),
-            base: self.base.chosen().unwrap_or_default(),
+            base: self.base.chosen(),
             schemas: self.schema.clone(),
             pulumi_version: self.pulumi_version.clone(),
             stack: self.stack.clone(),
@@ -165,19 +170,24 @@ pub fn run(arguments: &Arguments) -> Verdict {
     Ok(passed)
 }
 
-fn write_baseline(written: &Path, workspace: &Workspace, outcome: &Outcome) -> Result<(), String> {
-    let failed =
-        |cause: String| format!("cannot write the baseline {}: {cause}", written.display());
+fn write_baseline(written: &Path, workspace: &Workspace, outcome: &Outcome) -> Result<(), Error> {
     let path = paths::join(&workspace.options.folder, written);
     let has_content = std::fs::metadata(&path).is_ok_and(|metadata| metadata.len() > 0);
     let mut baseline = if has_content {
-        Baseline::read(&Disk::default(), &path).map_err(failed)?
+        Baseline::read(&Disk::default(), &path).map_err(|cause| Error::OldBaseline {
+            path: written.to_owned(),
+            cause,
+        })?
     } else {
         Baseline::empty(&path)
     };
     baseline.replace(&outcome.findings, |file| workspace.targets.names(file));
-    write_atomically(&path, baseline.to_json().as_bytes())
-        .map_err(|error| failed(error.to_string()))?;
+    write_atomically(&path, baseline.to_json().as_bytes()).map_err(|cause| {
+        Error::UnwritableBaseline {
+            path: written.to_owned(),
+            cause,
+        }
+    })?;
     note(&format!(
         "Wrote {} to {}.",
         count(outcome.findings.len(), "finding"),

@@ -11,11 +11,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Verdict {
-    print(|out| match arguments.rule {
-        Some(rule) => out.write_all(rule.page().as_bytes()),
-        None => Rule::ALL
-            .iter()
-            .try_for_each(|rule| writeln!(out, "{rule:21} {}", rule.summary())),
+    print(|out| {
+        if let Some(rule) = arguments.rule {
+            return out.write_all(rule.page().as_bytes());
+        }
+        for rule in Rule::ALL {
+            writeln!(out, "{rule:21} {}", rule.summary())?;
+        }
+        Ok(())
     })?;
     Ok(true)
 }

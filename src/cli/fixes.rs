@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use super::{Verdict, note, print};
+use super::{Error, Verdict, note, print};
 use crate::engine::{Options, on_workers, rewrites};
 use crate::fix::Rewrite;
 use crate::report::{self, count, printable_char};
@@ -23,8 +23,8 @@ pub struct Arguments {
     pub diff: bool,
 }
 
-fn planned(arguments: &Arguments, options: &Options) -> Result<Vec<Rewrite>, String> {
-    on_workers(|| rewrites(options, arguments.unsafe_fixes))?
+fn planned(arguments: &Arguments, options: &Options) -> Result<Vec<Rewrite>, Error> {
+    Ok(on_workers(|| rewrites(options, arguments.unsafe_fixes))??)
 }
 
 fn tally(rewrites: &[Rewrite]) -> String {
@@ -66,18 +66,23 @@ pub fn show(arguments: &Arguments, options: &Options) -> Verdict {
 }
 
 /// Whether any file was changed.
-pub fn apply(arguments: &Arguments, options: &Options) -> Result<bool, String> {
-    let mut rewrites = planned(arguments, options)?;
-    let mut failure = None;
-    rewrites.retain(|rewrite| {
-        let name = paths::relative(&rewrite.original.path, &options.folder);
-        rewrite
-            .save()
-            .map_err(|error| _ = failure.get_or_insert(format!("cannot fix {name}: {error}")))
-            .is_ok()
-    });
-    if !rewrites.is_empty() {
-        note(&format!("Fixed {}.", tally(&rewrites)));
+pub fn apply(arguments: &Arguments, options: &Options) -> Result<bool, Error> {
+    let mut saved = Vec::new();
+    let mut first_failure = None;
+    for rewrite in planned(arguments, options)? {
+        match rewrite.save() {
+            Ok(()) => saved.push(rewrite),
+            Err(cause) => {
+                let name = paths::relative(&rewrite.original.path, &options.folder);
+                first_failure.get_or_insert(Error::Fix { name, cause });
+            }
+        }
     }
-    failure.map_or(Ok(!rewrites.is_empty()), Err)
+    if !saved.is_empty() {
+        note(&format!("Fixed {}.", tally(&saved)));
+    }
+    match first_failure {
+        Some(error) => Err(error),
+        None => Ok(!saved.is_empty()),
+    }
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod error;
 mod explain;
 mod fixes;
 mod schema;
@@ -16,6 +17,7 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::error::Error;
 use crate::model::finding::Rule;
 use crate::report::printable;
 
@@ -52,8 +54,8 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// Whether the run passed, or one line on why it could not be made.
-type Verdict = Result<bool, String>;
+/// Whether the run passed, or why it could not be made.
+type Verdict = Result<bool, Error>;
 
 /// Runs the command that the process was given.
 pub fn run() -> ExitCode {
@@ -63,9 +65,7 @@ pub fn run() -> ExitCode {
             Command::Audit(arguments) => audit::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
             Command::Schema(command) => schema::run(&command),
-            Command::Server { .. } => {
-                crate::lsp::serve().map_err(|error| format!("cannot reach the editor: {error}"))
-            }
+            Command::Server { .. } => crate::lsp::serve().map_err(Error::Editor),
             Command::Completions { shell } => completions(shell),
         },
         Err(error)
@@ -78,7 +78,7 @@ pub fn run() -> ExitCode {
                 ExitCode::from(2)
             };
         }
-        Err(error) => Err(crate::audit::without_credentials(&one_line(&error))),
+        Err(error) => Err(Error::Usage(error)),
     };
     match verdict {
         Ok(passed) => ExitCode::from(u8::from(!passed)),
@@ -119,33 +119,16 @@ impl TypedValueParser for RuleName {
     }
 }
 
-/// clap's message and tip, without its usage text.
-fn one_line(error: &clap::Error) -> String {
-    let rendered = error.render().to_string();
-    let lines = rendered.lines().map(str::trim).take_while(|line| {
-        !line.starts_with("Usage:") && !line.starts_with("For more information")
-    });
-    let parts: Vec<&str> = lines
-        .filter(|line| !line.is_empty() && !line.contains("as a value, use"))
-        .collect();
-    parts
-        .join(" ")
-        .trim_start_matches("error: ")
-        .replace(" tip: ", "; ")
-}
-
 /// Writes a line to stderr. There is nowhere to report that this failed.
 fn note(line: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
 /// Writes to stdout. A reader that has gone, as with `| head`, is no failure.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the report: {error}"))
-        }
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::Stdout(error)),
         _ => Ok(()),
     }
 }
@@ -161,6 +144,6 @@ fn has_color() -> bool {
                 && std::env::var_os("TERM").is_none_or(|term| term != "dumb")))
 }
 
-fn current_folder() -> Result<PathBuf, String> {
-    std::fs::canonicalize(".").map_err(|error| format!("cannot read the current folder: {error}"))
+fn current_folder() -> Result<PathBuf, Error> {
+    std::fs::canonicalize(".").map_err(Error::CurrentFolder)
 }

@@ -1,9 +1,9 @@
 //! `pulint schema`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Verdict, current_folder, print};
-use crate::catalog::commands;
+use crate::catalog::{Catalog, commands};
 use crate::engine::{self, Options};
 use crate::policy::Settings;
 use crate::source::Disk;
@@ -36,31 +36,33 @@ pub enum Command {
     },
 }
 
+impl Supplied {
+    fn catalog(&self, folder: &Path) -> Result<Catalog, engine::Error> {
+        let options = Options {
+            schemas: self.schema.clone(),
+            ..Options::new(folder)
+        };
+        let starts = std::iter::once(folder);
+        let settings = Settings::load(
+            &options.config,
+            &Disk::default(),
+            starts,
+            Vec::new(),
+            folder,
+        )?;
+        engine::catalog(&options, &settings)
+    }
+}
+
 pub fn run(command: &Command) -> Verdict {
     let folder = current_folder()?;
-    let catalog = |supplied: &Supplied| {
-        let options = Options {
-            schemas: supplied.schema.clone(),
-            ..Options::new(&folder)
-        };
-        let starts = std::iter::once(folder.as_path());
-        engine::catalog(
-            &options,
-            &Settings::load(
-                &options.config,
-                &Disk::default(),
-                starts,
-                Vec::new(),
-                &folder,
-            )?,
-        )
-    };
     let text = match command {
-        Command::List(supplied) => Ok(commands::list(&catalog(supplied)?, &folder)),
-        Command::Show { name, supplied } => commands::show(&catalog(supplied)?, name, &folder),
-        Command::Import { source, output } => commands::import(source, output.as_deref()),
-    }
-    .map_err(|error| error.to_string())?;
+        Command::List(supplied) => commands::list(&supplied.catalog(&folder)?, &folder),
+        Command::Show { name, supplied } => {
+            commands::show(&supplied.catalog(&folder)?, name, &folder)?
+        }
+        Command::Import { source, output } => commands::import(source, output.as_deref())?,
+    };
     print(|out| out.write_all(text.as_bytes()))?;
     Ok(true)
 }

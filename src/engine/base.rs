@@ -5,11 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{EditCheck, Targets, walk};
+use super::{Error, Targets, walk};
 use crate::change::State;
 use crate::frontend::Loader;
 use crate::model::Program;
-use crate::source::git::{Blob, Content, Repository};
+use crate::source::git::{Blob, Content, GitError, Repository};
 use crate::source::{Disk, Files, Memo, Overlay, paths};
 
 /// What edits are measured against.
@@ -29,6 +29,59 @@ pub enum Base {
     State(PathBuf),
     /// No edit checks.
     None,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BaseError {
+    #[error("the base folder {} does not exist", .0.display())]
+    NoSuchFolder(PathBuf),
+    #[error("--base-dir stands for one folder, so the paths to check must lie in one")]
+    SeveralFolders,
+    #[error("not a git repository")]
+    NoRepository,
+    #[error(transparent)]
+    Git(#[from] GitError),
+    #[error("the base `{0}` does not exist in this repository")]
+    NoSuchRevision(String),
+    #[error("the base `{0}` shares no history with HEAD")]
+    Unrelated(String),
+    #[error(
+        "this shallow clone lacks the history that it shares with `{0}`: \
+         run `git fetch --unshallow{refspec}` (in GitHub Actions, set `fetch-depth: 0`)",
+        refspec = refspec(.0)
+    )]
+    Shallow(String),
+}
+
+/// A shallow clone fetches one branch only, unless another is named.
+fn refspec(revision: &str) -> String {
+    match revision.strip_prefix("origin/") {
+        Some(branch) if !branch.contains(['~', '^']) => {
+            format!(" origin +{branch}:refs/remotes/origin/{branch}")
+        }
+        _ => String::new(),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EditCheck {
+    /// With what a report calls the base.
+    Against(String),
+    Skipped(Skip),
+}
+
+/// Why edits were not checked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Skip {
+    #[error("--no-base")]
+    NotAsked,
+    #[error("no commit yet")]
+    NoCommit,
+    /// Comparing with HEAD takes `git status`, which runs the filters that a checkout's own configuration names.
+    #[error("an audit has no base")]
+    Audit,
+    #[error(transparent)]
+    NoHead(BaseError),
 }
 
 pub struct Revision {
@@ -85,18 +138,23 @@ impl Versions {
         }
     }
 
-    pub fn load(base: &Base, targets: &Targets, disk: Arc<dyn Files>) -> Result<Self, String> {
+    pub fn load(base: &Base, targets: &Targets, disk: Arc<dyn Files>) -> Result<Self, Error> {
         match base {
-            Base::None => Ok(Self::without_base(
-                disk,
-                EditCheck::Skipped("--no-base".into()),
-            )),
-            Base::State(path) => Ok(Self {
-                state: Some(State::read(path)?),
-                ..Self::without_base(disk, EditCheck::Against("the state".into()))
-            }),
-            Base::Folder(folder) => Self::from_folder(folder, targets, disk),
-            Base::Head | Base::Revision(_) | Base::Staged => Self::from_git(base, targets, disk),
+            Base::None => Ok(Self::without_base(disk, EditCheck::Skipped(Skip::NotAsked))),
+            Base::State(path) => {
+                let state = State::read(path).map_err(|cause| Error::State {
+                    path: path.clone(),
+                    cause,
+                })?;
+                Ok(Self {
+                    state: Some(state),
+                    ..Self::without_base(disk, EditCheck::Against("the state".into()))
+                })
+            }
+            Base::Folder(folder) => Ok(Self::from_folder(folder, targets, disk)?),
+            Base::Head | Base::Revision(_) | Base::Staged => {
+                Ok(Self::from_git(base, targets, disk)?)
+            }
         }
     }
 
@@ -104,80 +162,51 @@ impl Versions {
         written: &Path,
         targets: &Targets,
         disk: Arc<dyn Files>,
-    ) -> Result<Self, String> {
-        let earlier = fs::canonicalize(written)
-            .ok()
-            .filter(|folder| folder.is_dir());
-        let earlier = earlier
-            .ok_or_else(|| format!("the base folder {} does not exist", written.display()))?;
-        let folders: BTreeSet<&Path> = targets
-            .folders
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(targets.files.iter().map(|file| paths::parent(file)))
-            .collect();
-        let current = match folders.first() {
-            Some(first) if folders.iter().all(|folder| folder.starts_with(first)) => *first,
-            _ => {
-                return Err(
-                    "--base-dir stands for one folder, so the paths to check must lie in one"
-                        .into(),
-                );
-            }
+    ) -> Result<Self, BaseError> {
+        let earlier = match fs::canonicalize(written) {
+            Ok(folder) if folder.is_dir() => folder,
+            _ => return Err(BaseError::NoSuchFolder(written.to_owned())),
         };
-        let listed = |root: &Path, other: &Path| -> Vec<PathBuf> {
-            let entries = walkdir::WalkDir::new(root)
-                .into_iter()
-                .filter_entry(|entry| {
-                    entry.depth() == 0
-                        || (entry.path() != other
-                            && !walk::is_in_skipped_folder(Path::new(entry.file_name())))
-                });
-            entries
-                .flatten()
-                .filter(|entry| !entry.file_type().is_dir() && may_matter(entry.path()))
-                .filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
-                .collect()
-        };
+        let current = only_folder(targets).ok_or(BaseError::SeveralFolders)?;
+        let mut names = files_below(&earlier, current);
+        names.append(&mut files_below(current, &earlier));
         let mut overlay = Overlay::new(Arc::clone(&disk));
-        for relative in listed(&earlier, current)
-            .into_iter()
-            .chain(listed(current, &earlier))
-            .collect::<BTreeSet<_>>()
-        {
-            let content = Disk::default().read(&earlier.join(&relative));
-            if content != disk.read(&current.join(&relative)) {
-                overlay.set(current.join(relative), content);
+        for name in names {
+            let content = Disk::default().read(&earlier.join(&name));
+            if content != disk.read(&current.join(&name)) {
+                overlay.set(current.join(name), content);
             }
         }
-        let revision = Revision::new(overlay, Vec::new());
         Ok(Self {
-            revision: Some(revision),
+            revision: Some(Revision::new(overlay, Vec::new())),
             ..Self::without_base(disk, EditCheck::Against(written.display().to_string()))
         })
     }
 
-    fn from_git(base: &Base, targets: &Targets, disk: Arc<dyn Files>) -> Result<Self, String> {
-        let roots: BTreeSet<Option<PathBuf>> = targets
-            .scopes
-            .iter()
-            .map(|scope| Repository::containing(scope).map(|repository| repository.root))
-            .collect();
+    fn from_git(base: &Base, targets: &Targets, disk: Arc<dyn Files>) -> Result<Self, BaseError> {
+        let mut roots = BTreeSet::new();
+        for scope in &targets.scopes {
+            roots.insert(Repository::containing(scope).map(|repository| repository.root));
+        }
+        let repositories = roots.iter().flatten().cloned().collect();
         let (mut index, mut earlier) = (Vec::new(), Vec::new());
         let mut skipped = None;
-        let repositories = roots.iter().flatten().cloned().collect();
         for root in roots {
-            match root
-                .ok_or("not a git repository".to_owned())
-                .and_then(|root| read_repository(&Repository { root }, base))
-            {
+            let read = match root {
+                Some(root) => read_repository(&Repository { root }, base),
+                None => Err(BaseError::NoRepository),
+            };
+            match read {
                 Ok(read) => {
-                    skipped = skipped.or(read.is_unborn.then(|| "no commit yet".to_owned()));
+                    if read.is_unborn {
+                        skipped.get_or_insert(Skip::NoCommit);
+                    }
                     index.extend(read.index);
                     earlier.extend(read.earlier);
                 }
-                Err(why) if *base == Base::Head => skipped = Some(why),
-                Err(why) => return Err(why),
+                // HEAD is only the default, so the other checks run without it.
+                Err(cause) if *base == Base::Head => skipped = Some(Skip::NoHead(cause)),
+                Err(cause) => return Err(cause),
             }
         }
         let not_on_disk = index
@@ -186,36 +215,68 @@ impl Versions {
             .filter(|path| walk::is_wanted(path))
             .cloned()
             .collect();
-        let overlay = |under: Arc<dyn Files>, contents: Contents| {
-            let mut overlay = Overlay::new(under);
-            contents
-                .into_iter()
-                .for_each(|(path, content)| overlay.set(path, content));
-            overlay
-        };
         let current: Arc<dyn Files> = if index.is_empty() {
             disk
         } else {
-            Arc::new(overlay(disk, index))
+            Arc::new(overlaid(disk, index))
         };
-        let earlier = overlay(Arc::clone(&current), earlier);
-        let revision = Revision::new(earlier, repositories);
-        let name = if let Base::Revision(name) = base {
-            name
-        } else {
-            "HEAD"
+        let earlier = overlaid(Arc::clone(&current), earlier);
+        let edit_check = match (skipped, base) {
+            (Some(skip), _) => EditCheck::Skipped(skip),
+            (None, Base::Revision(name)) => EditCheck::Against(name.clone()),
+            (None, _) => EditCheck::Against("HEAD".into()),
         };
-        let edit_check =
-            skipped.map_or_else(|| EditCheck::Against(name.to_owned()), EditCheck::Skipped);
         Ok(Self {
             not_on_disk,
-            revision: Some(revision),
+            revision: Some(Revision::new(earlier, repositories)),
             ..Self::without_base(current, edit_check)
         })
     }
 }
 
+/// The target's folder that holds all the others.
+fn only_folder(targets: &Targets) -> Option<&Path> {
+    let mut folders: BTreeSet<&Path> = targets.folders.iter().map(PathBuf::as_path).collect();
+    folders.extend(targets.files.iter().map(|file| paths::parent(file)));
+    let first = *folders.first()?;
+    folders
+        .iter()
+        .all(|folder| folder.starts_with(first))
+        .then_some(first)
+}
+
+/// Named from `root`. One version's folder may lie inside the other's, and is then left out.
+fn files_below(root: &Path, other_version: &Path) -> BTreeSet<PathBuf> {
+    let is_entered = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || (entry.path() != other_version
+                && !walk::is_in_skipped_folder(Path::new(entry.file_name())))
+    };
+    let mut names = BTreeSet::new();
+    for entry in walkdir::WalkDir::new(root)
+        .into_iter()
+        .filter_entry(is_entered)
+        .flatten()
+    {
+        if !entry.file_type().is_dir()
+            && may_matter(entry.path())
+            && let Ok(name) = entry.path().strip_prefix(root)
+        {
+            names.insert(name.to_owned());
+        }
+    }
+    names
+}
+
 type Contents = Vec<(PathBuf, Content)>;
+
+fn overlaid(under: Arc<dyn Files>, contents: Contents) -> Overlay {
+    let mut overlay = Overlay::new(under);
+    for (path, content) in contents {
+        overlay.set(path, content);
+    }
+    overlay
+}
 
 struct Read {
     /// For a staged check, where the index differs from the work tree.
@@ -225,28 +286,30 @@ struct Read {
     is_unborn: bool,
 }
 
-fn read_repository(repository: &Repository, base: &Base) -> Result<Read, String> {
-    let (mut status, is_unborn) = repository.status()?;
-    status.retain(|path, _| may_matter(path));
+fn read_repository(repository: &Repository, base: &Base) -> Result<Read, BaseError> {
+    let (status, is_unborn) = repository.status()?;
     let is_staged = *base == Base::Staged;
-    let index: Vec<(PathBuf, Blob)> = status
-        .iter()
-        .filter(|(_, file)| is_staged && file.differs_from_index)
-        .map(|(path, file)| (path.clone(), file.index.clone()))
-        .collect();
-    let changed = status
-        .into_iter()
-        .filter(|(_, file)| !is_unborn && (!is_staged || file.is_staged));
-    let mut earlier: BTreeMap<PathBuf, Blob> =
-        changed.map(|(path, file)| (path, file.head)).collect();
-    if let Base::Revision(name) = base {
-        earlier.extend(
-            repository
-                .differences(&merge_base(repository, name)?, "HEAD")?
-                .into_iter()
-                .filter(|(path, _)| may_matter(path)),
-        );
+    let mut index: Vec<(PathBuf, Blob)> = Vec::new();
+    let mut earlier: BTreeMap<PathBuf, Blob> = BTreeMap::new();
+    for (path, file) in status {
+        if !may_matter(&path) {
+            continue;
+        }
+        if is_staged && file.differs_from_index {
+            index.push((path.clone(), file.index));
+        }
+        if !is_unborn && (!is_staged || file.is_staged) {
+            earlier.insert(path, file.head);
+        }
     }
+    if let Base::Revision(name) = base {
+        for (path, blob) in repository.differences(&merge_base(repository, name)?, "HEAD")? {
+            if may_matter(&path) {
+                earlier.insert(path, blob);
+            }
+        }
+    }
+    // One git process reads both.
     let count = index.len();
     let mut index = repository.read_blobs(index.into_iter().chain(earlier).collect())?;
     Ok(Read {
@@ -256,27 +319,19 @@ fn read_repository(repository: &Repository, base: &Base) -> Result<Read, String>
     })
 }
 
-fn merge_base(repository: &Repository, name: &str) -> Result<String, String> {
+fn merge_base(repository: &Repository, name: &str) -> Result<String, BaseError> {
     let commit = repository.commit(name)?;
-    if let Some(shared) = commit
-        .as_ref()
-        .and_then(|commit| repository.merge_base(commit, "HEAD"))
+    if let Some(commit) = &commit
+        && let Some(shared) = repository.merge_base(commit, "HEAD")
     {
         return Ok(shared);
     }
-    let branch = name
-        .strip_prefix("origin/")
-        .filter(|branch| !branch.contains(['~', '^']));
-    Err(match (repository.is_shallow(), commit) {
-        (true, _) => {
-            let refspec = branch
-                .map(|branch| format!(" origin +{branch}:refs/remotes/origin/{branch}"))
-                .unwrap_or_default();
-            format!(
-                "this shallow clone lacks the history that it shares with `{name}`: run `git fetch --unshallow{refspec}` (in GitHub Actions, set `fetch-depth: 0`)"
-            )
-        }
-        (false, None) => format!("the base `{name}` does not exist in this repository"),
-        (false, Some(_)) => format!("the base `{name}` shares no history with HEAD"),
-    })
+    let name = name.to_owned();
+    if repository.is_shallow() {
+        Err(BaseError::Shallow(name))
+    } else if commit.is_none() {
+        Err(BaseError::NoSuchRevision(name))
+    } else {
+        Err(BaseError::Unrelated(name))
+    }
 }

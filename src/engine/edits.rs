@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::project::Project;
-use super::{Revision, Run, Versions};
+use super::{Error, Revision, Run, Versions};
 use crate::change::{self, Earlier, State};
 use crate::frontend::yaml::{self, PROJECT_FILES};
 use crate::frontend::{Loader, hcl, language_of};
@@ -191,7 +191,7 @@ fn steers_project(path: &Path) -> bool {
 }
 
 impl Run<'_> {
-    pub(super) fn check_edits(&self, versions: &Versions) -> Result<Edits, String> {
+    pub(super) fn check_edits(&self, versions: &Versions) -> Result<Edits, Error> {
         self.verify_stack()?;
         let edits = match (&versions.revision, &versions.state) {
             (Some(revision), _) => self
@@ -255,22 +255,21 @@ impl Run<'_> {
             .collect()
     }
 
-    fn verify_stack(&self) -> Result<(), String> {
+    fn verify_stack(&self) -> Result<(), Error> {
         let Some(wanted) = &self.session.stack else {
             return Ok(());
         };
         match self.state.and_then(|state| state.stack.as_ref()) {
-            Some(stack) if stack != wanted => {
-                Err(format!("the state is of stack `{stack}`, not `{wanted}`"))
-            }
+            Some(stack) if stack != wanted => Err(Error::StateOfOtherStack {
+                stack: stack.clone(),
+                wanted: wanted.clone(),
+            }),
             None if !self
                 .projects()
                 .iter()
                 .any(|project| project.stack_names(self.loader).contains(wanted)) =>
             {
-                Err(format!(
-                    "no project here has a stack `{wanted}`: there is no Pulumi.{wanted}.yaml"
-                ))
+                Err(Error::NoSuchStack(wanted.clone()))
             }
             _ => Ok(()),
         }
@@ -288,7 +287,7 @@ impl Run<'_> {
             .unwrap_or_default()
     }
 
-    fn against_state(&self, state: &State) -> Result<Edits, String> {
+    fn against_state(&self, state: &State) -> Result<Edits, Error> {
         let Some(name) = &state.project else {
             return Ok(Edits::default());
         };
@@ -305,13 +304,13 @@ impl Run<'_> {
             .filter(|project| project.name() == Some(name))
             .min_by_key(lacks_stack)
         else {
-            let found: Vec<&str> = projects.iter().filter_map(Project::name).take(3).collect();
-            let found = if found.is_empty() {
-                "there is no readable Pulumi project here".to_owned()
-            } else {
-                format!("not of `{}`", found.join("` or `"))
-            };
-            return Err(format!("the state is of project `{name}`, {found}"));
+            let names = projects.iter().filter_map(Project::name);
+            let found: Vec<String> = names.take(3).map(str::to_owned).collect();
+            let project = name.clone();
+            if found.is_empty() {
+                return Err(Error::StateWithoutProject { project });
+            }
+            return Err(Error::StateOfOtherProject { project, found });
         };
         let stack = state
             .stack

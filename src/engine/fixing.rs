@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Base, Options, Outcome, Workspace};
+use super::{Base, Error, Options, Outcome, Workspace};
 use crate::fix::Rewrite;
 use crate::model::finding::{Finding, Rule};
 use crate::source::{Disk, Overlay};
@@ -13,7 +13,7 @@ use crate::source::{Disk, Overlay};
 const MAX_ROUNDS: usize = 100;
 
 /// Must run inside [`super::on_workers`]. Nothing is written.
-pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, String> {
+pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, Error> {
     // No rule about edits has a fix.
     let options = Options {
         base: Base::None,
@@ -24,9 +24,9 @@ pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, 
     let mut first: Option<Outcome> = None;
     for round in 0..=MAX_ROUNDS {
         let mut files = Overlay::new(Arc::new(Disk::default()));
-        rewrites.iter().for_each(|(path, rewrite)| {
-            files.set(path.clone(), Ok(rewrite.text.clone().into_bytes()))
-        });
+        for (path, rewrite) in &rewrites {
+            files.set(path.clone(), Ok(rewrite.text.clone().into_bytes()));
+        }
         let workspace = Workspace::open(&options, Arc::new(files))?;
         let outcome = workspace.check(&workspace.targets)?;
         let first = first.get_or_insert_with(|| outcome.clone());
@@ -34,10 +34,7 @@ pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, 
             .keys()
             .find(|path| is_unreadable(&outcome, path) && !is_unreadable(first, path))
         {
-            return Err(format!(
-                "a fix would break the syntax of {}, so none was made",
-                broken.display()
-            ));
+            return Err(Error::FixBreaksSyntax(broken.clone()));
         }
         let is_allowed = |finding: &&Finding| {
             finding

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::{Options, Outcome, Targets, Workspace, on_workers, walk};
+use super::{Error, Options, Outcome, Targets, Workspace, on_workers, walk};
 use crate::frontend::Loader;
 use crate::model::{CliVersion, Program};
 use crate::policy::CONFIG_FILE;
@@ -43,7 +43,7 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 pub struct Live {
-    workspace: Result<Workspace, String>,
+    workspace: Result<Workspace, Arc<Error>>,
     buffers: Arc<Buffers>,
     /// Editors do not all watch files, and none watches `.git` and `node_modules` in full.
     stamps: BTreeMap<PathBuf, Stamp>,
@@ -55,10 +55,13 @@ impl Live {
     /// `scope` is a folder, or a file that stands alone.
     pub fn open(scope: &Path) -> Self {
         let mut stamps = BTreeMap::new();
-        let history = Repository::containing(scope)
-            .into_iter()
-            .flat_map(|repository| repository.head_files());
-        stamps.extend(history.map(|path| (path.clone(), stamp(&path))));
+        if let Some(repository) = Repository::containing(scope) {
+            stamps.extend(
+                repository
+                    .head_files()
+                    .map(|path| (path.clone(), stamp(&path))),
+            );
+        }
         let folder = if scope.is_dir() {
             scope
         } else {
@@ -68,8 +71,9 @@ impl Live {
             paths: vec![scope.to_owned()],
             ..Options::new(folder)
         };
-        let workspace =
-            on_workers(|| Workspace::open(&options, Arc::new(Disk::default()))).flatten();
+        let workspace = on_workers(|| Workspace::open(&options, Arc::new(Disk::default())))
+            .flatten()
+            .map_err(Arc::new);
         let mut live = Self {
             workspace,
             buffers: Arc::default(),
@@ -80,11 +84,9 @@ impl Live {
         if let Ok(workspace) = &mut live.workspace {
             workspace.loader =
                 Loader::new(live.buffers.clone(), Arc::clone(&workspace.session.modules));
-            workspace
-                .versions
-                .revision
-                .iter_mut()
-                .for_each(|base| base.programs = Some(Memo::default()));
+            if let Some(base) = &mut workspace.versions.revision {
+                base.programs = Some(Memo::default());
+            }
             let configs = workspace.targets.settings.all().map(|(_, config)| config);
             let named: Vec<PathBuf> = configs
                 .flat_map(|config| config.schemas.iter().chain(&config.baseline))
@@ -104,27 +106,14 @@ impl Live {
     }
 
     fn watch_around(&mut self, file: &Path) {
-        let steering = file
-            .ancestors()
-            .skip(1)
-            .flat_map(|folder| STEERING_FILES.map(|name| folder.join(name)));
-        let scopes = file
-            .ancestors()
-            .skip(1)
-            .map(|folder| folder.join("node_modules/@pulumi"));
-        let installed = |scope: PathBuf| {
-            let packages = Disk::default()
-                .list(&scope)
-                .into_iter()
-                .map(|package| package.join("package.json"));
-            packages.chain([scope])
-        };
-        self.watch(
-            steering
-                .chain(scopes.flat_map(installed))
-                .chain([file.to_owned()])
-                .collect::<Vec<_>>(),
-        );
+        self.watch([file.to_owned()]);
+        for folder in file.ancestors().skip(1) {
+            self.watch(STEERING_FILES.map(|name| folder.join(name)));
+            let installed = folder.join("node_modules/@pulumi");
+            let packages = Disk::default().list(&installed);
+            self.watch(packages.iter().map(|package| package.join("package.json")));
+            self.watch([installed]);
+        }
     }
 
     /// Whether the disk has changed under it, so that it must be opened again.
@@ -155,14 +144,12 @@ impl Live {
             } = workspace;
             let _ = on_workers(|| index.add(vec![file.to_owned()], targets, loader));
         }
-        let Some(revision) = workspace
-            .versions
-            .revision
-            .as_mut()
-            .filter(|base| !base.repositories.is_empty())
-        else {
+        let Some(revision) = &mut workspace.versions.revision else {
             return;
         };
+        if revision.repositories.is_empty() {
+            return;
+        }
         let is_saved = text.is_none_or(|text| {
             Disk::default()
                 .source(file)
@@ -185,13 +172,13 @@ impl Live {
     }
 
     /// What `pulint check` would say of these files.
-    pub fn check(&mut self, files: &[&Path]) -> Result<Outcome, String> {
-        let workspace = self.workspace.as_ref().map_err(Clone::clone)?;
+    pub fn check(&mut self, files: &[&Path]) -> Result<Outcome, Arc<Error>> {
+        let workspace = self.workspace.as_ref().map_err(Arc::clone)?;
         let outcome =
             on_workers(|| workspace.check(&Self::about(workspace, files.iter().copied())))?;
         let read = workspace.loader.files_read();
         self.watch(read);
-        outcome
+        Ok(outcome?)
     }
 
     /// The programs that a file takes part in: whole, or only as far as the options go.

@@ -2,6 +2,7 @@
 
 mod base;
 mod edits;
+mod error;
 mod fixing;
 mod index;
 mod live;
@@ -22,7 +23,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::base::Revision;
-pub use self::base::{Base, Versions, may_matter};
+pub use self::base::{Base, EditCheck, Skip, Versions, may_matter};
+pub use self::error::Error;
 pub use self::fixing::rewrites;
 pub use self::index::Index;
 pub use self::live::{Live, STEERING_FILES};
@@ -48,13 +50,6 @@ pub struct Session {
     pub stack: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum EditCheck {
-    Against(String),
-    /// With the reason.
-    Skipped(String),
-}
-
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub findings: Vec<Finding>,
@@ -69,24 +64,20 @@ pub struct Outcome {
 }
 
 /// Runs `work` on threads with room for the deepest input that the limits allow.
-pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String> {
+pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Error> {
     const STACK_BYTES: usize = if cfg!(debug_assertions) {
         96 << 20
     } else {
         16 << 20
     };
-    static POOL: OnceLock<Result<rayon::ThreadPool, String>> = OnceLock::new();
+    static POOL: OnceLock<Result<rayon::ThreadPool, rayon::ThreadPoolBuildError>> = OnceLock::new();
     let build = || {
         rayon::ThreadPoolBuilder::new()
             .stack_size(STACK_BYTES)
             .build()
-            .map_err(|error| format!("cannot start threads: {error}"))
     };
-    Ok(POOL
-        .get_or_init(build)
-        .as_ref()
-        .map_err(Clone::clone)?
-        .install(work))
+    let pool = POOL.get_or_init(build).as_ref().map_err(Error::Threads)?;
+    Ok(pool.install(work))
 }
 
 impl Session {
@@ -116,7 +107,7 @@ impl Session {
         versions: &Versions,
         index: &Index,
         loader: &Loader,
-    ) -> Result<Outcome, String> {
+    ) -> Result<Outcome, Error> {
         let run = self.start(targets, index, loader, versions.state.as_ref());
         let (evaluated, edits) =
             rayon::join(|| run.evaluate_options(), || run.check_edits(versions));
@@ -298,7 +289,7 @@ impl Run<'_> {
             checked: checked
                 .filter_map(|places| places.into_iter().next())
                 .collect(),
-            edits: EditCheck::Skipped(String::new()),
+            edits: EditCheck::Skipped(Skip::NotAsked),
         }
     }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Base, Outcome, Workspace, on_workers};
+use super::{Base, Error, Outcome, Workspace, on_workers};
 use crate::model::finding::Rule;
 use crate::policy::ConfigChoice;
 use crate::source::{Disk, paths};
@@ -50,12 +50,14 @@ impl Options {
         }
     }
 
-    pub(crate) fn real_folder(&self) -> Result<PathBuf, String> {
-        fs::canonicalize(PathBuf::from(".").join(&self.folder))
-            .map_err(|error| format!("cannot read {}: {error}", self.folder.display()))
+    pub(crate) fn real_folder(&self) -> Result<PathBuf, Error> {
+        fs::canonicalize(PathBuf::from(".").join(&self.folder)).map_err(|cause| Error::Unreadable {
+            path: self.folder.clone(),
+            cause,
+        })
     }
 
-    pub(super) fn made_absolute(&self) -> Result<Self, String> {
+    pub(super) fn made_absolute(&self) -> Result<Self, Error> {
         let folder = self.real_folder()?;
         let absolute = |path: &PathBuf| paths::join(&folder, path);
         let base = match &self.base {
@@ -77,7 +79,7 @@ impl Options {
         (self.select.is_empty() || self.select.contains(&rule)) && !self.ignore.contains(&rule)
     }
 
-    pub(crate) fn open(&self) -> Result<(Workspace, Outcome), String> {
+    pub(crate) fn open(&self) -> Result<(Workspace, Outcome), Error> {
         on_workers(|| {
             let workspace = Workspace::open(self, Arc::new(Disk::new(self.confined_to.clone())))?;
             let outcome = workspace.check(&workspace.targets)?;
@@ -85,7 +87,7 @@ impl Options {
         })?
     }
 
-    pub(crate) fn run(&self) -> Result<Outcome, String> {
+    pub(crate) fn run(&self) -> Result<Outcome, Error> {
         Ok(self.open()?.1)
     }
 }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{Index, Options, Outcome, Targets};
+use super::{Error, Index, Options, Outcome, Targets};
 use crate::frontend::Loader;
-use crate::model::finding::{Finding, Rule, Suppressed, SuppressedBy};
+use crate::model::finding::{Finding, Rule, Severity, Suppressed, SuppressedBy};
 use crate::model::{Reason, Unchecked};
-use crate::policy::{Baseline, Suppression, suppressions_in};
+use crate::policy::{Baseline, Settings, Suppression, suppressions_in};
 use crate::source::{Files, Span, paths};
 use crate::{fix, rules};
 
@@ -22,7 +22,7 @@ pub(super) fn review(
     targets: &Targets,
     index: &Index,
     loader: &Loader,
-) -> Result<(), String> {
+) -> Result<(), Error> {
     let read = |file: &Path| {
         let found = suppressions_in(&loader.source(file).ok()?);
         Some((
@@ -60,49 +60,29 @@ pub(super) fn review(
     }
     judged.sort_by(|(_, a), (_, b)| a.span.cmp(&b.span));
 
-    let mut baselines = Baselines {
-        options,
-        targets,
-        files: &*loader.files,
-        read: BTreeMap::new(),
-    };
-    baselines.read_all()?;
+    let mut baselines = Baselines::read(options, &targets.settings, &*loader.files)?;
     for (comment, mut finding) in judged {
-        let file = finding.span.path();
-        let config = targets.settings.governing(file);
-        let level = config.map_or(Some(finding.severity), |config| {
-            config.level(finding.rule, file, finding.severity)
-        });
-        let level = level.or(options
-            .select
-            .contains(&finding.rule)
-            .then_some(finding.severity));
-        let Some(level) =
-            level.filter(|_| options.reports(finding.rule) && !targets.settings.excludes(file))
-        else {
+        let Some(level) = level_of(&finding, options, &targets.settings) else {
             continue;
         };
-        let by = match comment {
-            Some(reason) => Some((SuppressedBy::Comment, reason)),
-            None if config.is_some_and(|config| config.is_deliberate(&finding)) => {
-                Some((SuppressedBy::Configuration, String::new()))
-            }
-            None => baselines
-                .take(&finding)
-                .then(|| (SuppressedBy::Baseline, String::new())),
-        };
+        let config = targets.settings.governing(finding.span.path());
         finding.severity = level;
-        match by {
-            Some((by, reason)) => outcome.suppressed.push(Suppressed {
-                finding: Finding {
-                    fix: None,
-                    ..finding
-                },
-                by,
-                reason,
-            }),
-            None => outcome.findings.push(finding),
-        }
+        let (by, reason) = if let Some(reason) = comment {
+            (SuppressedBy::Comment, reason)
+        } else if config.is_some_and(|config| config.is_deliberate(&finding)) {
+            (SuppressedBy::Configuration, String::new())
+        } else if baselines.take(&finding) {
+            (SuppressedBy::Baseline, String::new())
+        } else {
+            outcome.findings.push(finding);
+            continue;
+        };
+        finding.fix = None;
+        outcome.suppressed.push(Suppressed {
+            finding,
+            by,
+            reason,
+        });
     }
     // A file that was not read must not look clean just because its finding is hidden.
     let is_hidden = |unread: &Finding| {
@@ -124,6 +104,21 @@ pub(super) fn review(
     Unchecked::sort(&mut outcome.unchecked);
     fix::resolve(&mut outcome.findings);
     Ok(())
+}
+
+/// `None` when the finding is not to be reported. `--select` turns on a rule that the configuration turns off.
+fn level_of(finding: &Finding, options: &Options, settings: &Settings) -> Option<Severity> {
+    let file = finding.span.path();
+    if !options.reports(finding.rule) || settings.excludes(file) {
+        return None;
+    }
+    let Some(config) = settings.governing(file) else {
+        return Some(finding.severity);
+    };
+    match config.level(finding.rule, file, finding.severity) {
+        None if options.select.contains(&finding.rule) => Some(finding.severity),
+        level => level,
+    }
 }
 
 /// The reason of a comment that suppresses the finding. An edit may also be suppressed where it is made.
@@ -181,55 +176,54 @@ fn unused(
 }
 
 struct Baselines<'a> {
-    options: &'a Options,
-    targets: &'a Targets,
-    files: &'a dyn Files,
-    read: BTreeMap<PathBuf, Baseline>,
+    /// From a flag. It replaces those of the configuration.
+    given: Option<&'a PathBuf>,
+    settings: &'a Settings,
+    by_path: BTreeMap<&'a PathBuf, Baseline>,
 }
 
-impl Baselines<'_> {
-    fn read_all(&mut self) -> Result<(), String> {
-        let configured = self
-            .targets
-            .settings
-            .all()
-            .filter_map(|(_, config)| config.baseline.as_ref());
-        let configured = configured.filter(|_| self.options.baseline.is_none());
-        for path in self
-            .options
-            .baseline
-            .iter()
-            .chain(configured)
-            .filter(|_| !self.options.no_baseline)
-        {
-            let failed = |cause| {
-                format!(
-                    "cannot use the baseline {}: {cause}",
-                    paths::relative(path, &self.options.folder)
-                )
-            };
-            self.read.insert(
-                path.clone(),
-                Baseline::read(self.files, path).map_err(failed)?,
-            );
+impl<'a> Baselines<'a> {
+    fn read(
+        options: &'a Options,
+        settings: &'a Settings,
+        files: &dyn Files,
+    ) -> Result<Self, Error> {
+        let given = options.baseline.as_ref();
+        let used = match given {
+            _ if options.no_baseline => Vec::new(),
+            Some(path) => vec![path],
+            None => settings
+                .all()
+                .filter_map(|(_, config)| config.baseline.as_ref())
+                .collect(),
+        };
+        let mut by_path = BTreeMap::new();
+        for path in used {
+            let baseline = Baseline::read(files, path).map_err(|cause| Error::Baseline {
+                name: paths::relative(path, &options.folder),
+                cause,
+            })?;
+            by_path.insert(path, baseline);
         }
-        Ok(())
+        Ok(Self {
+            given,
+            settings,
+            by_path,
+        })
     }
 
     fn take(&mut self, finding: &Finding) -> bool {
         let configured = || {
-            self.targets
-                .settings
+            self.settings
                 .governing(finding.span.path())?
                 .baseline
                 .as_ref()
         };
-        let baseline = self
-            .options
-            .baseline
-            .as_ref()
-            .or_else(configured)
-            .and_then(|path| self.read.get_mut(path));
-        baseline.is_some_and(|baseline| baseline.take(finding))
+        let Some(path) = self.given.or_else(configured) else {
+            return false;
+        };
+        self.by_path
+            .get_mut(path)
+            .is_some_and(|baseline| baseline.take(finding))
     }
 }

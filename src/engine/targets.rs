@@ -1,11 +1,13 @@
 //! What the user asked to check, and the folders that must be looked through to check it.
 
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::Error;
 use crate::frontend::yaml::PROJECT_FILES;
 use crate::policy::Settings;
 use crate::source::paths;
@@ -32,17 +34,22 @@ impl Targets {
         folder: &Path,
         written: &[PathBuf],
         confined_to: Option<&Path>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Error> {
         let mut targets = Self::default();
-        for path in written
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(written.is_empty().then_some(Path::new(".")))
-        {
+        let current = [PathBuf::from(".")];
+        let written = if written.is_empty() {
+            &current
+        } else {
+            written
+        };
+        for path in written {
             let absolute = paths::join(folder, path);
-            let failed = |error: std::io::Error| match error.kind() {
-                std::io::ErrorKind::NotFound => format!("{} does not exist", path.display()),
-                _ => format!("cannot read {}: {error}", path.display()),
+            let failed = |cause: io::Error| match cause.kind() {
+                io::ErrorKind::NotFound => Error::Missing(path.clone()),
+                _ => Error::Unreadable {
+                    path: path.clone(),
+                    cause,
+                },
             };
             if fs::metadata(&absolute).map_err(failed)?.is_dir() {
                 targets.add_folder(fs::canonicalize(&absolute).map_err(failed)?);

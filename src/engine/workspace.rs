@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::review::review;
-use super::{Base, EditCheck, Index, Options, Outcome, Session, Targets, Versions, walk};
+use super::{Base, EditCheck, Error, Index, Options, Outcome, Session, Targets, Versions, walk};
 use crate::catalog::{Catalog, CatalogOptions};
 use crate::frontend::Loader;
 use crate::model::CliVersion;
@@ -25,7 +25,7 @@ pub struct Workspace {
 
 impl Workspace {
     /// Must run inside [`super::on_workers`]. `files` stands for the work tree.
-    pub fn open(written: &Options, files: Arc<dyn Files>) -> Result<Self, String> {
+    pub fn open(written: &Options, files: Arc<dyn Files>) -> Result<Self, Error> {
         let options = written.made_absolute()?;
         let cli = options
             .pulumi_version
@@ -77,7 +77,7 @@ impl Workspace {
     }
 
     /// Must run inside [`super::on_workers`].
-    pub fn check(&self, targets: &Targets) -> Result<Outcome, String> {
+    pub fn check(&self, targets: &Targets) -> Result<Outcome, Error> {
         let mut outcome =
             self.session
                 .analyse(targets, &self.versions, &self.index, &self.loader)?;
@@ -106,13 +106,12 @@ impl Workspace {
 }
 
 /// The schemas of the flags, and those of each configuration for the folder that it governs.
-pub fn catalog(options: &Options, settings: &Settings) -> Result<Catalog, String> {
+pub fn catalog(options: &Options, settings: &Settings) -> Result<Catalog, Error> {
     let confine_to = options.confined_to.clone();
     let mut catalog = Catalog::new(&CatalogOptions {
         supplied: options.schemas.clone(),
         confine_to,
-    })
-    .map_err(|error| error.to_string())?;
+    })?;
     for (governed, config) in settings.all() {
         for schema in &config.schemas {
             let is_inside = |root: &Path| {
@@ -121,14 +120,10 @@ pub fn catalog(options: &Options, settings: &Settings) -> Result<Catalog, String
                         .is_ok_and(|real| real.starts_with(root) && real.is_file())
             };
             if !options.confined_to.as_deref().is_none_or(is_inside) {
-                return Err(format!(
-                    "the schema {} is no file of this repository",
-                    paths::relative(schema, &options.folder)
-                ));
+                let name = paths::relative(schema, &options.folder);
+                return Err(Error::SchemaOutside { name });
             }
-            catalog
-                .supply_below(governed, schema)
-                .map_err(|error| error.to_string())?;
+            catalog.supply_below(governed, schema)?;
         }
     }
     Ok(catalog)

@@ -6,4 +6,4 @@ mod rewrite;
 
 pub use edits::resolve;
 pub use literal::{escaped, unquoted};
-pub use rewrite::Rewrite;
+pub use rewrite::{Rewrite, SaveError};

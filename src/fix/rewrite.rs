@@ -7,6 +7,16 @@ use std::sync::Arc;
 use crate::model::finding::TextEdit;
 use crate::source::{SourceFile, Span, decode, write_atomically};
 
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it changed while it was being checked")]
+    Changed,
+    #[error("its encoding cannot be kept")]
+    Encoding,
+}
+
 pub struct Rewrite {
     pub original: Arc<SourceFile>,
     pub text: String,
@@ -31,10 +41,8 @@ impl Rewrite {
         let (mut text, mut done) = (String::new(), None);
         for edit in edits {
             let (start, end) = (edit.range.start as usize, edit.range.end as usize);
-            if let Some(kept) = self
-                .text
-                .get(done.unwrap_or(0)..start)
-                .filter(|_| done != Some(start))
+            if done != Some(start)
+                && let Some(kept) = self.text.get(done.unwrap_or(0)..start)
             {
                 text.extend([kept, &edit.text]);
                 done = Some(end);
@@ -45,18 +53,18 @@ impl Rewrite {
     }
 
     /// Keeps the file's encoding and mode, and leaves it whole if anything goes wrong.
-    pub fn save(&self) -> io::Result<()> {
+    pub fn save(&self) -> Result<(), SaveError> {
         let stored = fs::read(&self.original.path)?;
         let (text, encoding) = decode(&stored);
         if text != self.original.text {
-            return Err(io::Error::other("it changed while it was being checked"));
+            return Err(SaveError::Changed);
         }
         let bytes = encoding
             .encode(&self.text)
             .filter(|_| encoding.encode(&text) == Some(stored));
-        write_atomically(
+        Ok(write_atomically(
             &self.original.path,
-            &bytes.ok_or_else(|| io::Error::other("its encoding cannot be kept"))?,
-        )
+            &bytes.ok_or(SaveError::Encoding)?,
+        )?)
     }
 }

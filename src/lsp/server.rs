@@ -399,6 +399,7 @@ impl Server {
                     (outcome.unchecked.len(), outcome.findings, None);
             }
             Some(Err(cause)) => {
+                let cause = cause.to_string();
                 files.extend(
                     documents
                         .iter()

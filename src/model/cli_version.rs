@@ -9,6 +9,10 @@ use super::{Answer, Program};
 /// Stands for every release to come.
 const LAST_MINOR: u64 = 999;
 
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not a version such as 3.229.0")]
+pub struct NotAVersion(String);
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CliVersion {
     /// The minor releases that it may be.
@@ -57,10 +61,10 @@ impl CliVersion {
     }
 
     /// Such as `3.229.0`, `v3.229.0` or `3.229`.
-    pub fn exact(text: &str) -> Result<Self, String> {
+    pub fn exact(text: &str) -> Result<Self, NotAVersion> {
         let plain = text.trim().trim_start_matches('v');
         let version = Version::parse(plain).or_else(|_| Version::parse(&format!("{plain}.0")));
-        let version = version.map_err(|_| format!("`{text}` is not a version such as 3.229.0"))?;
+        let version = version.map_err(|_| NotAVersion(text.to_owned()))?;
         let minor = match version.major {
             0..=2 => 0,
             3 => version.minor.min(LAST_MINOR),

@@ -86,6 +86,17 @@ rules! {
 }
 
 impl Rule {
+    pub(crate) fn named(name: &str) -> Result<Self, UnknownRule> {
+        if let Some(rule) = Self::ALL.iter().find(|rule| rule.name() == name) {
+            return Ok(*rule);
+        }
+        let name = name.to_owned();
+        match closest(&name, Self::ALL.iter().map(|rule| rule.name())) {
+            Some(near) => Err(UnknownRule::Misspelt { name, near }),
+            None => Err(UnknownRule::Other { name }),
+        }
+    }
+
     /// Whether it speaks of the difference from a base.
     pub fn is_about_edits(self) -> bool {
         matches!(
@@ -118,16 +129,16 @@ impl FromStr for Rule {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        if let Some(rule) = Self::ALL.iter().find(|rule| rule.name() == name) {
-            return Ok(*rule);
-        }
-        Err(
-            match closest(name, Self::ALL.iter().map(|rule| rule.name())) {
-                Some(near) => format!("no rule is named `{name}`; did you mean `{near}`?"),
-                None => format!("no rule is named `{name}`; `pulint explain` lists them"),
-            },
-        )
+        Self::named(name).map_err(|error| error.to_string())
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum UnknownRule {
+    #[error("no rule is named `{name}`; did you mean `{near}`?")]
+    Misspelt { name: String, near: &'static str },
+    #[error("no rule is named `{name}`; `pulint explain` lists them")]
+    Other { name: String },
 }
 
 /// The candidate that `name` most likely stands for: the same letters, or a slip of the keys away.

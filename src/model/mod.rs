@@ -16,7 +16,7 @@ mod tool;
 mod value;
 
 pub use address::{Address, BlockName, Instance, Key, Move, Name, Parent, Removal, Token};
-pub use cli_version::CliVersion;
+pub use cli_version::{CliVersion, NotAVersion};
 pub use compare::Comparison;
 pub use conversions::{exact_number, to_bool};
 pub use language::Language;

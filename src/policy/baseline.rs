@@ -12,6 +12,31 @@ use crate::source::{Files, ReadError, decode, paths};
 const BASELINE_VERSION: u64 = 1;
 const MAX_BYTES: u64 = 256 << 20;
 
+/// Its words follow the file's name.
+#[derive(Debug, thiserror::Error)]
+pub enum BaselineError {
+    #[error("it does not exist; `--write-baseline` makes one")]
+    Missing,
+    #[error("it is larger than {} MiB", MAX_BYTES >> 20)]
+    TooLarge,
+    #[error(transparent)]
+    Unreadable(ReadError),
+    #[error("it is not a pulint baseline: {0}")]
+    Invalid(#[from] serde_json::Error),
+    #[error("it is of version {0}, and this pulint reads version {BASELINE_VERSION}")]
+    Version(u64),
+}
+
+impl From<ReadError> for BaselineError {
+    fn from(error: ReadError) -> Self {
+        match error {
+            ReadError::Missing => Self::Missing,
+            ReadError::TooLarge => Self::TooLarge,
+            other => Self::Unreadable(other),
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Stored {
     version: u64,
@@ -32,27 +57,16 @@ impl Baseline {
         }
     }
 
-    /// Fails with the cause, to follow the file's name.
-    pub fn read(files: &dyn Files, path: &Path) -> Result<Self, String> {
-        let bytes = files
-            .read_up_to(path, MAX_BYTES)
-            .map_err(|error| match error {
-                ReadError::Missing => "it does not exist; `--write-baseline` makes one".to_owned(),
-                ReadError::TooLarge => format!("it is larger than {} MiB", MAX_BYTES >> 20),
-                ReadError::Other(cause) => cause,
-            })?;
-        let invalid = |error: serde_json::Error| format!("it is not a pulint baseline: {error}");
-        let json: serde_json::Value = serde_json::from_str(&decode(&bytes).0).map_err(invalid)?;
-        if let Some(version) = json["version"]
-            .as_u64()
-            .filter(|version| *version != BASELINE_VERSION)
+    pub fn read(files: &dyn Files, path: &Path) -> Result<Self, BaselineError> {
+        let bytes = files.read_up_to(path, MAX_BYTES)?;
+        let json: serde_json::Value = serde_json::from_str(&decode(&bytes).0)?;
+        if let Some(version) = json["version"].as_u64()
+            && version != BASELINE_VERSION
         {
-            return Err(format!(
-                "it is of version {version}, and this pulint reads version {BASELINE_VERSION}"
-            ));
+            return Err(BaselineError::Version(version));
         }
         let mut baseline = Self::empty(path);
-        for identity in Stored::deserialize(json).map_err(invalid)?.findings {
+        for identity in Stored::deserialize(json)?.findings {
             *baseline.counts.entry(identity).or_default() += 1;
         }
         Ok(baseline)

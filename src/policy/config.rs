@@ -7,13 +7,14 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::config_error::ConfigError;
 use crate::model::CliVersion;
-use crate::model::finding::{Finding, Rule, Severity, closest};
+use crate::model::finding::{Finding, Rule, Severity};
 use crate::path::PropertyPath;
 use crate::source::{SourceFile, paths};
 
 pub const CONFIG_FILE: &str = "pulint.toml";
-const CONFIG_VERSION: u32 = 1;
+pub(super) const CONFIG_VERSION: i64 = 1;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,7 +32,8 @@ type Levels = BTreeMap<Rule, Option<Severity>>;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct Written {
-    version: Option<u32>,
+    #[serde(rename = "version")]
+    _version: Option<u32>,
     exclude: Vec<Spanned<String>>,
     schemas: Vec<PathBuf>,
     pulumi_version: Option<Spanned<String>>,
@@ -63,155 +65,125 @@ pub struct Config {
     deliberate: Vec<(String, PropertyPath)>,
 }
 
-/// A byte offset, and what is wrong there.
-type Fault = (usize, String);
+/// What is wrong, and where.
+pub struct Fault {
+    pub offset: usize,
+    pub cause: ConfigError,
+}
+
+impl Fault {
+    fn new(offset: usize, cause: impl Into<ConfigError>) -> Self {
+        Self {
+            offset,
+            cause: cause.into(),
+        }
+    }
+
+    fn at(written: &Spanned<String>, cause: impl Into<ConfigError>) -> Self {
+        Self::new(written.span().start, cause)
+    }
+}
 
 fn levels(written: WrittenLevels) -> Result<Levels, Fault> {
-    let read = |(name, level): (Spanned<String>, Level)| {
+    let mut levels = Levels::new();
+    for (name, level) in written {
+        let rule = Rule::named(name.get_ref()).map_err(|cause| Fault::at(&name, cause))?;
         let severity = match level {
             Level::Off => None,
             Level::Info => Some(Severity::Info),
             Level::Warning => Some(Severity::Warning),
             Level::Error => Some(Severity::Error),
         };
-        Ok((
-            name.get_ref()
-                .parse()
-                .map_err(|cause| (name.span().start, cause))?,
-            severity,
-        ))
-    };
-    written.into_iter().map(read).collect()
+        levels.insert(rule, severity);
+    }
+    Ok(levels)
 }
 
 fn patterns(written: &[Spanned<String>]) -> Result<Gitignore, Fault> {
     let mut builder = GitignoreBuilder::new(".");
     for pattern in written {
-        let line = pattern
-            .get_ref()
-            .strip_prefix('.')
-            .filter(|rest| rest.starts_with('/'));
+        let text = pattern.get_ref().as_str();
+        // `./a` would match nothing, and what it means is `/a`.
+        let line = if text.starts_with("./") {
+            &text[1..]
+        } else {
+            text
+        };
         builder
-            .add_line(None, line.unwrap_or(pattern.get_ref()))
-            .map_err(|error| (pattern.span().start, error.to_string()))?;
+            .add_line(None, line)
+            .map_err(|cause| Fault::at(pattern, cause))?;
     }
-    builder.build().map_err(|error| (0, error.to_string()))
+    builder.build().map_err(|cause| Fault::new(0, cause))
 }
 
-/// serde says "unknown field `a`, expected one of `b`, `c`".
-fn with_suggestion(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let what = [("unknown field", "key"), ("unknown variant", "level")];
-    match (
-        what.into_iter()
-            .find(|(start, _)| message.starts_with(start)),
-        quoted.next(),
-    ) {
-        (Some((_, what)), Some(name)) => {
-            let known: Vec<&str> = quoted.collect();
-            let by_start = || {
-                known
-                    .iter()
-                    .copied()
-                    .find(|known| name.len() > 3 && known.starts_with(name))
-            };
-            match closest(name, known.iter().copied()).or_else(by_start) {
-                Some(near) => format!("unknown {what} `{name}`; did you mean `{near}`?"),
-                None if name.parse::<Rule>().is_ok() => {
-                    format!("unknown {what} `{name}`; put it under `[rules]`")
-                }
-                None => format!(
-                    "unknown {what} `{name}`; the {what}s here are `{}`",
-                    known.join("`, `")
-                ),
+fn overrides(written: Vec<WrittenOverride>) -> Result<Vec<(Gitignore, Levels)>, Fault> {
+    let mut overrides = Vec::new();
+    for entry in written {
+        overrides.push((patterns(&entry.paths)?, levels(entry.rules)?));
+    }
+    Ok(overrides)
+}
+
+fn deliberate(
+    written: BTreeMap<String, Vec<Spanned<String>>>,
+) -> Result<Vec<(String, PropertyPath)>, Fault> {
+    let mut listed = Vec::new();
+    for (token, paths) in written {
+        for path in paths {
+            let text = path.get_ref().clone();
+            match PropertyPath::parse(&text) {
+                Ok(parsed) => listed.push((token.clone(), parsed)),
+                Err(cause) => return Err(Fault::at(&path, ConfigError::Path { text, cause })),
             }
         }
-        _ => message.trim().replace('\n', ": "),
     }
+    Ok(listed)
+}
+
+fn cli_version(written: &Spanned<String>) -> Result<CliVersion, Fault> {
+    CliVersion::exact(written.get_ref()).map_err(|cause| Fault::at(written, cause))
 }
 
 impl Config {
-    /// Fails with the line and the cause.
-    pub fn parse(file: &SourceFile) -> Result<Self, (usize, String)> {
-        Self::read(file).map_err(|(at, cause)| (file.line_of(at as u32), cause))
-    }
-
-    fn read(file: &SourceFile) -> Result<Self, Fault> {
+    pub fn parse(file: &SourceFile) -> Result<Self, Fault> {
         // A later version may have other keys, so its number is looked at first.
-        let version = file
-            .text
-            .parse::<toml::Table>()
-            .ok()
-            .and_then(|table| table.get("version")?.as_integer());
-        if let Some(version) = version.filter(|version| *version != i64::from(CONFIG_VERSION)) {
-            return Err((
-                0,
-                format!(
-                    "it is of version {version}, and this pulint reads version {CONFIG_VERSION}"
-                ),
-            ));
+        if let Ok(table) = file.text.parse::<toml::Table>()
+            && let Some(version) = table.get("version").and_then(toml::Value::as_integer)
+            && version != CONFIG_VERSION
+        {
+            return Err(Fault::new(0, ConfigError::Version(version)));
         }
-        let Written {
-            version: _version,
-            exclude,
-            schemas,
-            pulumi_version,
-            fail_on,
-            baseline,
-            rules,
-            overrides,
-            deliberate,
-        } = toml::from_str(&file.text).map_err(|error| {
-            (
-                error.span().unwrap_or_default().start,
-                with_suggestion(error.message()),
-            )
-        })?;
+        let written: Written = toml::from_str(&file.text)
+            .map_err(|error| Fault::new(error.span().unwrap_or_default().start, error))?;
         let folder = file.folder();
-        let cli = |written: Spanned<String>| {
-            CliVersion::exact(written.get_ref()).map_err(|cause| (written.span().start, cause))
-        };
-        let overridden =
-            |written: WrittenOverride| Ok((patterns(&written.paths)?, levels(written.rules)?));
-        let listed = deliberate
-            .iter()
-            .flat_map(|(token, paths)| paths.iter().map(move |path| (token, path)));
-        let parsed = |(token, path): (&String, &Spanned<String>)| match PropertyPath::parse(
-            path.get_ref(),
-        ) {
-            Ok(parsed) => Ok((token.clone(), parsed)),
-            Err(error) => Err((
-                path.span().start,
-                format!("`{}` is no property path: {error}", path.get_ref()),
-            )),
-        };
+        let absolute = |path: &PathBuf| paths::join(folder, path);
         Ok(Self {
             folder: folder.to_owned(),
-            schemas: schemas
-                .iter()
-                .map(|schema| paths::join(folder, schema))
-                .collect(),
-            cli: pulumi_version.map(cli).transpose()?,
-            fail_on,
-            baseline: baseline.map(|baseline| paths::join(folder, baseline)),
-            exclude: patterns(&exclude)?,
-            levels: levels(rules)?,
-            overrides: overrides
-                .into_iter()
-                .map(overridden)
-                .collect::<Result<_, Fault>>()?,
-            deliberate: listed.map(parsed).collect::<Result<_, _>>()?,
+            schemas: written.schemas.iter().map(absolute).collect(),
+            cli: written
+                .pulumi_version
+                .as_ref()
+                .map(cli_version)
+                .transpose()?,
+            fail_on: written.fail_on,
+            baseline: written.baseline.as_ref().map(absolute),
+            exclude: patterns(&written.exclude)?,
+            levels: levels(written.rules)?,
+            overrides: overrides(written.overrides)?,
+            deliberate: deliberate(written.deliberate)?,
         })
     }
 
     fn matches(&self, patterns: &Gitignore, file: &Path) -> bool {
-        let inside = || file.strip_prefix(&self.folder).ok();
-        !patterns.is_empty()
-            && inside().is_some_and(|inside| {
-                patterns
-                    .matched_path_or_any_parents(inside, false)
-                    .is_ignore()
-            })
+        if patterns.is_empty() {
+            return false;
+        }
+        let Ok(inside) = file.strip_prefix(&self.folder) else {
+            return false;
+        };
+        patterns
+            .matched_path_or_any_parents(inside, false)
+            .is_ignore()
     }
 
     pub fn has_excludes(&self) -> bool {
@@ -224,15 +196,14 @@ impl Config {
 
     /// `None` when the rule is off. The last override that names it wins.
     pub fn level(&self, rule: Rule, file: &Path, default: Severity) -> Option<Severity> {
-        let overrides = self
-            .overrides
-            .iter()
-            .rev()
-            .filter(|(patterns, _)| self.matches(patterns, file));
-        let mut levels = overrides.map(|(_, levels)| levels).chain([&self.levels]);
-        levels
-            .find_map(|levels| levels.get(&rule).copied())
-            .unwrap_or(Some(default))
+        for (patterns, levels) in self.overrides.iter().rev() {
+            if let Some(level) = levels.get(&rule)
+                && self.matches(patterns, file)
+            {
+                return *level;
+            }
+        }
+        self.levels.get(&rule).copied().unwrap_or(Some(default))
     }
 
     pub fn is_deliberate(&self, finding: &Finding) -> bool {

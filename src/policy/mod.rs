@@ -2,12 +2,13 @@
 
 mod baseline;
 mod config;
+mod config_error;
 mod identity;
 mod settings;
 mod suppression;
 
-pub use baseline::Baseline;
+pub use baseline::{Baseline, BaselineError};
 pub use config::CONFIG_FILE;
 pub use identity::fingerprints;
-pub use settings::{ConfigChoice, Settings};
+pub use settings::{ConfigChoice, Settings, SettingsError};
 pub use suppression::{MARKER, Suppression, comment_above, suppressions_in};

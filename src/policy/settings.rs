@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::config::{CONFIG_FILE, Config};
-use crate::source::{Files, paths};
+use super::config_error::ConfigError;
+use crate::source::{Files, ReadError, paths};
 
 /// Where the configuration comes from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,12 +26,37 @@ pub struct Settings {
     configs: Vec<(PathBuf, Config)>,
 }
 
-fn read(files: &dyn Files, path: &Path, current: &Path) -> Result<Config, String> {
+/// A file is named from the current folder.
+#[derive(Debug, thiserror::Error)]
+pub enum SettingsError {
+    #[error("cannot read {name}: {cause}")]
+    Unreadable { name: String, cause: ReadError },
+    #[error("{name}:{line}: {cause}")]
+    Invalid {
+        name: String,
+        line: usize,
+        cause: ConfigError,
+    },
+}
+
+fn read(files: &dyn Files, path: &Path, current: &Path) -> Result<Config, SettingsError> {
     let name = paths::relative(path, current);
-    let file = files
-        .source(path)
-        .map_err(|error| format!("cannot read {name}: {error}"))?;
-    Config::parse(&file).map_err(|(line, cause)| format!("{name}:{line}: {cause}"))
+    let file = match files.source(path) {
+        Ok(file) => file,
+        Err(cause) => return Err(SettingsError::Unreadable { name, cause }),
+    };
+    Config::parse(&file).map_err(|fault| SettingsError::Invalid {
+        name,
+        line: file.line_of(fault.offset as u32),
+        cause: fault.cause,
+    })
+}
+
+fn nearest_above(start: &Path, files: &dyn Files) -> Option<PathBuf> {
+    start
+        .ancestors()
+        .map(|folder| folder.join(CONFIG_FILE))
+        .find(|path| files.is_file(path))
 }
 
 impl Settings {
@@ -42,7 +68,7 @@ impl Settings {
         starts: impl Iterator<Item = &'a Path>,
         below: Vec<PathBuf>,
         current: &Path,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, SettingsError> {
         let mut settings = Self::default();
         match choice {
             ConfigChoice::None => {}
@@ -53,18 +79,15 @@ impl Settings {
                 ));
             }
             ConfigChoice::Nearest => {
-                let nearest = |start: &Path| {
-                    start
-                        .ancestors()
-                        .map(|folder| folder.join(CONFIG_FILE))
-                        .find(|path| files.is_file(path))
-                };
                 let starts: BTreeSet<&Path> = starts.collect();
-                let found = starts.into_iter().filter_map(nearest).chain(below);
-                for folder in found
+                let above = starts
+                    .into_iter()
+                    .filter_map(|start| nearest_above(start, files));
+                let folders: BTreeSet<PathBuf> = above
+                    .chain(below)
                     .map(|path| paths::parent(&path).to_owned())
-                    .collect::<BTreeSet<_>>()
-                {
+                    .collect();
+                for folder in folders {
                     let path = folder.join(CONFIG_FILE);
                     if !settings.excludes(&path) {
                         settings

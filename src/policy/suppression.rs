@@ -5,15 +5,23 @@ use std::sync::Arc;
 
 use crate::frontend::{comments, language_of};
 use crate::model::Language;
-use crate::model::finding::{Finding, Rule, TextEdit};
+use crate::model::finding::{Finding, Rule, TextEdit, UnknownRule};
 use crate::source::{Range, SourceFile, Span, paths};
 
 pub const MARKER: &str = "pulint:";
 
+/// Why a comment names no rule.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NoRule {
+    #[error("it is not of the form `ignore[rule]` or `ignore-file[rule]`")]
+    Malformed,
+    #[error(transparent)]
+    Unknown(UnknownRule),
+}
+
 /// One rule of one comment.
 pub struct Suppression {
-    /// The rule, or why the comment names none.
-    pub rule: Result<Rule, String>,
+    pub rule: Result<Rule, NoRule>,
     /// The rule's name, or the comment where it has no name.
     pub span: Span,
     /// What to delete to be rid of it.
@@ -108,10 +116,9 @@ fn read(file: &Arc<SourceFile>, comment: Range, comments: &[Range]) -> Vec<Suppr
         matches!(verb.trim_end(), "ignore" | "ignore-file") && !names.trim().is_empty()
     });
     let Some((names, reason)) = listed else {
-        let rule = Err("it is not of the form `ignore[rule]` or `ignore-file[rule]`".into());
         let span = file.span(range_of(text[at..].lines().next().unwrap_or_default()));
         return vec![Suppression {
-            rule,
+            rule: Err(NoRule::Malformed),
             span,
             removal: whole,
             reason: String::new(),
@@ -143,7 +150,7 @@ fn read(file: &Arc<SourceFile>, comment: Range, comments: &[Range]) -> Vec<Suppr
             (None, None) => whole,
         };
         Suppression {
-            rule: name.parse(),
+            rule: Rule::named(name).map_err(NoRule::Unknown),
             span: file.span(own),
             removal,
             reason: reason.to_owned(),

@@ -198,7 +198,7 @@ impl Report {
     pub(crate) fn new(outcome: &Outcome, folder: &Path) -> Self {
         let (base, edits_skipped) = match &outcome.edits {
             EditCheck::Against(base) => (Some(base.clone()), None),
-            EditCheck::Skipped(why) => (None, Some(why.clone())),
+            EditCheck::Skipped(why) => (None, Some(why.to_string())),
         };
         let unchecked = outcome.unchecked.iter().map(|entry| Unchecked {
             file: paths::relative(entry.span.path(), folder),

@@ -139,7 +139,7 @@ pub fn summary(outcome: &Outcome, style: &Style<'_>) -> String {
     let mut skipped = Vec::new();
     match &outcome.edits {
         EditCheck::Against(base) => line += &format!(", and edits against {}", printable(base)),
-        EditCheck::Skipped(why) => skipped.push(format!("edits ({})", printable(why))),
+        EditCheck::Skipped(why) => skipped.push(format!("edits ({})", printable(&why.to_string()))),
     }
     let unreadable = outcome
         .findings

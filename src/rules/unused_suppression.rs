@@ -1,8 +1,10 @@
+use std::fmt::Display;
+
 use crate::model::finding::{Change, Finding, Rule, Severity, TextEdit};
 use crate::source::{Range, Span};
 
 /// `rule` is what the comment names, or why it names nothing. Deleting `removal` takes it away.
-pub fn check(span: &Span, rule: &Result<Rule, String>, removal: Range) -> Finding {
+pub fn check(span: &Span, rule: &Result<Rule, impl Display>, removal: Range) -> Finding {
     let finding =
         |message: String| Finding::new(Rule::UnusedSuppression, Severity::Warning, span, message);
     match rule {

@@ -1,12 +1,11 @@
 //! The trait through which programs are read, and its implementation for the disk.
 
-use std::fmt;
 use std::fs;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{SourceFile, decode, paths};
+use super::{ReadError, SourceFile, decode, paths};
 
 /// A syntax tree takes up to 250 times the memory of its text.
 pub const MAX_FILE_BYTES: u64 = 2 * 1024 * 1024;
@@ -15,36 +14,6 @@ pub const MAX_FILE_BYTES: u64 = 2 * 1024 * 1024;
 pub enum EntryKind {
     File,
     Folder,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ReadError {
-    Missing,
-    TooLarge,
-    Other(String),
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Missing => f.write_str("it does not exist"),
-            Self::TooLarge => write!(
-                f,
-                "it is larger than the limit of {} MiB",
-                MAX_FILE_BYTES >> 20
-            ),
-            Self::Other(cause) => f.write_str(cause),
-        }
-    }
-}
-
-impl From<io::Error> for ReadError {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
-            _ => Self::Other(error.to_string()),
-        }
-    }
 }
 
 /// One version of the file system. Paths are absolute and hold no `.` or `..`.
@@ -93,16 +62,13 @@ impl Disk {
 
     /// For a path that may not be opened. A link to a missing file of the repository is just missing.
     fn links_outside(&self, path: &Path) -> bool {
-        let Some(root) = self
-            .confined_to
-            .as_ref()
-            .filter(|root| path.starts_with(root))
-        else {
+        let Some(root) = &self.confined_to else {
             return false;
         };
-        fs::read_link(path).is_ok_and(|target| {
-            !paths::join(paths::parent(path), target).starts_with(root) || path.exists()
-        })
+        path.starts_with(root)
+            && fs::read_link(path).is_ok_and(|target| {
+                !paths::join(paths::parent(path), target).starts_with(root) || path.exists()
+            })
     }
 }
 
@@ -110,7 +76,7 @@ impl Files for Disk {
     fn read_up_to(&self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
         if !self.may_open(path) {
             return Err(if self.links_outside(path) {
-                ReadError::Other("it links outside the repository".into())
+                ReadError::LinksOutside
             } else {
                 ReadError::Missing
             });
@@ -118,7 +84,7 @@ impl Files for Disk {
         // Opening a named pipe would block, so look before opening.
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
-            return Err(ReadError::Other("it is not a regular file".into()));
+            return Err(ReadError::NotAFile);
         }
         if metadata.len() > limit {
             return Err(ReadError::TooLarge);
@@ -129,7 +95,10 @@ impl Files for Disk {
     }
 
     fn kind(&self, path: &Path) -> Option<EntryKind> {
-        let metadata = self.may_open(path).then(|| fs::metadata(path))?.ok()?;
+        if !self.may_open(path) {
+            return None;
+        }
+        let metadata = fs::metadata(path).ok()?;
         Some(if metadata.is_dir() {
             EntryKind::Folder
         } else {
@@ -138,21 +107,21 @@ impl Files for Disk {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let entries = self
-            .may_open(folder)
-            .then(|| fs::read_dir(folder).ok())
-            .flatten();
-        let mut paths: Vec<PathBuf> = entries
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .collect();
+        if !self.may_open(folder) {
+            return Vec::new();
+        }
+        let Ok(entries) = fs::read_dir(folder) else {
+            return Vec::new();
+        };
+        let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
         paths.sort();
         paths
     }
 
     fn follow_links(&self, path: &Path) -> Option<PathBuf> {
-        self.may_open(path).then(|| fs::canonicalize(path))?.ok()
+        if !self.may_open(path) {
+            return None;
+        }
+        fs::canonicalize(path).ok()
     }
 }

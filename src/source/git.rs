@@ -5,7 +5,20 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::{MAX_FILE_BYTES, ReadError};
+use super::{Disk, Files, IoError, MAX_FILE_BYTES, ReadError};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum GitError {
+    #[error("git is not installed")]
+    NotInstalled,
+    #[error("cannot run git: {0}")]
+    Start(IoError),
+    #[error("cannot read from git: {0}")]
+    Pipe(IoError),
+    /// With the first line that git printed.
+    #[error("{}", .said.as_deref().unwrap_or("git failed"))]
+    Failed { said: Option<String> },
+}
 
 /// An object id, or `None` where the file does not exist.
 pub type Blob = Option<String>;
@@ -40,27 +53,26 @@ pub fn command(folder: &Path) -> Command {
     git
 }
 
-fn run(folder: &Path, args: &[&str]) -> Result<Vec<u8>, String> {
+fn run(folder: &Path, args: &[&str]) -> Result<Vec<u8>, GitError> {
     let output = command(folder)
         .args(args)
         .output()
         .map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => "git is not installed".to_owned(),
-            _ => format!("cannot run git: {error}"),
+            io::ErrorKind::NotFound => GitError::NotInstalled,
+            _ => GitError::Start(error.into()),
         })?;
     if output.status.success() {
         return Ok(output.stdout);
     }
     let stderr = String::from_utf8_lossy(&output.stderr);
-    Err(stderr
+    let said = stderr
         .lines()
         .next()
-        .unwrap_or("git failed")
-        .trim_start_matches("fatal: ")
-        .to_owned())
+        .map(|line| line.trim_start_matches("fatal: ").to_owned());
+    Err(GitError::Failed { said })
 }
 
-fn line(folder: &Path, args: &[&str]) -> Result<String, String> {
+fn line(folder: &Path, args: &[&str]) -> Result<String, GitError> {
     Ok(String::from_utf8_lossy(&run(folder, args)?)
         .trim_end_matches(['\n', '\r'])
         .to_owned())
@@ -82,19 +94,18 @@ impl Repository {
 
     /// Files of which one changes whenever HEAD moves.
     pub fn head_files(&self) -> [PathBuf; 3] {
-        let own = self.root.join(".git");
-        let link = own
-            .is_file()
-            .then(|| std::fs::read_to_string(&own).ok())
-            .flatten();
-        let folder = link
-            .and_then(|link| Some(self.root.join(link.strip_prefix("gitdir:")?.trim())))
-            .unwrap_or(own);
+        let mut folder = self.root.join(".git");
+        // In a work tree or a submodule, `.git` is a file that names the real folder.
+        if let Ok(link) = Disk::default().source(&folder)
+            && let Some(target) = link.text.strip_prefix("gitdir:")
+        {
+            folder = self.root.join(target.trim());
+        }
         ["HEAD", "index", "logs/HEAD"].map(|name| folder.join(name))
     }
 
     /// `Ok(None)` when the name is no commit.
-    pub fn commit(&self, revision: &str) -> Result<Option<String>, String> {
+    pub fn commit(&self, revision: &str) -> Result<Option<String>, GitError> {
         let name = format!("{revision}^{{commit}}");
         match line(
             &self.root,
@@ -121,7 +132,7 @@ impl Repository {
     }
 
     /// Also tells whether the branch has no commit yet.
-    pub fn status(&self) -> Result<(BTreeMap<PathBuf, Status>, bool), String> {
+    pub fn status(&self) -> Result<(BTreeMap<PathBuf, Status>, bool), GitError> {
         let args = [
             "status",
             "--porcelain=v2",
@@ -155,7 +166,7 @@ impl Repository {
     }
 
     /// The files that differ between two commits, with what the first one holds.
-    pub fn differences(&self, old: &str, new: &str) -> Result<Vec<(PathBuf, Blob)>, String> {
+    pub fn differences(&self, old: &str, new: &str) -> Result<Vec<(PathBuf, Blob)>, GitError> {
         let output = run(
             &self.root,
             &["diff-tree", "-r", "-z", "--no-renames", old, new],
@@ -179,29 +190,29 @@ impl Repository {
     pub fn read_blobs(
         &self,
         files: Vec<(PathBuf, Blob)>,
-    ) -> Result<Vec<(PathBuf, Content)>, String> {
+    ) -> Result<Vec<(PathBuf, Content)>, GitError> {
         let ids: Vec<&str> = files
             .iter()
             .filter_map(|(_, blob)| blob.as_deref())
             .collect();
         let mut contents = self.cat_file(&ids)?.into_iter();
-        Ok(files
-            .into_iter()
-            .map(|(path, blob)| {
-                (
-                    path,
-                    blob.and_then(|_| contents.next())
-                        .unwrap_or(Err(ReadError::Missing)),
-                )
-            })
-            .collect())
+        let mut read = Vec::new();
+        for (path, blob) in files {
+            let content = if blob.is_some() {
+                contents.next()
+            } else {
+                None
+            };
+            read.push((path, content.unwrap_or(Err(ReadError::Missing))));
+        }
+        Ok(read)
     }
 
-    fn cat_file(&self, ids: &[&str]) -> Result<Vec<Content>, String> {
+    fn cat_file(&self, ids: &[&str]) -> Result<Vec<Content>, GitError> {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
-        let failed = |error: io::Error| format!("cannot read from git: {error}");
+        let failed = |error: io::Error| GitError::Pipe(error.into());
         let mut git = command(&self.root);
         git.args(["cat-file", "--batch"])
             .stdin(Stdio::piped())
@@ -209,7 +220,7 @@ impl Repository {
             .stderr(Stdio::null());
         let mut child = git.spawn().map_err(failed)?;
         let (Some(mut requests), Some(replies)) = (child.stdin.take(), child.stdout.take()) else {
-            return Err("cannot read from git".into());
+            return Err(failed(io::ErrorKind::BrokenPipe.into()));
         };
         let contents = std::thread::scope(|scope| {
             // Written from another thread, because both pipes can fill.
@@ -267,7 +278,7 @@ fn read_reply(replies: &mut impl BufRead) -> io::Result<Content> {
         .nth(2)
         .and_then(|size| size.parse::<u64>().ok())
     else {
-        return Ok(Err(ReadError::Other("this clone lacks its content".into())));
+        return Ok(Err(ReadError::NotInClone));
     };
     let mut body = replies.take(size + 1);
     if size > MAX_FILE_BYTES {

@@ -1,6 +1,7 @@
 //! Spans, decoding, and one trait for reading files.
 
 mod buffers;
+mod error;
 mod file;
 mod files;
 pub mod git;
@@ -10,8 +11,9 @@ pub mod paths;
 mod write;
 
 pub use buffers::Buffers;
+pub use error::{IoError, ReadError};
 pub use file::{Position, Range, SourceFile, Span, TextEncoding, decode};
-pub use files::{Disk, EntryKind, Files, MAX_FILE_BYTES, ReadError};
+pub use files::{Disk, EntryKind, Files, MAX_FILE_BYTES};
 pub use memo::Memo;
 pub use overlay::Overlay;
 pub use write::write_atomically;
