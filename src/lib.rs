@@ -14,7 +14,6 @@ mod assist;
 mod audit;
 #[doc(hidden)]
 pub mod catalog;
-mod change;
 #[doc(hidden)]
 pub mod cli;
 mod engine;
@@ -26,6 +25,7 @@ mod lsp;
 pub mod model;
 #[doc(hidden)]
 pub mod path;
+mod plan;
 mod policy;
 mod report;
 mod rules;

@@ -1,8 +1,8 @@
 //! What the schema says of one location, in Markdown.
 
-use crate::change::{Cause, Consequence, consequence_of};
 use crate::model::{CliVersion, Resource};
 use crate::path::PropertyPath;
+use crate::plan::{Cause, Consequence, consequence_of};
 use crate::schema::{Fit, Found};
 
 pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> String {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{Error, Targets, walk};
-use crate::change::State;
 use crate::frontend::Loader;
 use crate::model::Program;
+use crate::plan::State;
 use crate::source::git::{Blob, Content, GitError, Repository};
 use crate::source::{Disk, Files, Memo, Overlay, paths};
 

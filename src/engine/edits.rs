@@ -9,11 +9,11 @@ use rustc_hash::FxHashSet;
 
 use super::project::Project;
 use super::{Error, Revision, Run, Versions};
-use crate::change::{self, Earlier, State};
 use crate::frontend::yaml::{self, PROJECT_FILES};
 use crate::frontend::{Loader, hcl, language_of};
 use crate::model::finding::{Finding, Rule};
 use crate::model::{CliVersion, Problem, Program, Reason, Resource, Unchecked};
+use crate::plan::{self, Earlier, State};
 use crate::rules::{self, History, Past};
 use crate::source::git::Repository;
 use crate::source::{SourceFile, Span, paths};
@@ -97,7 +97,7 @@ impl Edits {
 
 fn compare(old: &[Earlier<'_>], new: &Program, is_whole: bool, cli: &CliVersion) -> Edits {
     let cli = &cli.clone().for_program(new);
-    let changes = change::compare(
+    let changes = plan::compare(
         old,
         new,
         is_whole && new.problems.is_empty() && !new.is_truncated,
@@ -521,7 +521,7 @@ impl Run<'_> {
                 )),
             };
             edits.unchecked.extend(old.problems.iter().map(unread));
-            edits.unchecked.extend(change::edited_outputs(old, new));
+            edits.unchecked.extend(plan::edited_outputs(old, new));
             edits.hide_secrets(&[old, new]);
             edits
         };

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::base::BaseError;
 use crate::catalog::LoadError;
-use crate::change::StateError;
 use crate::model::NotAVersion;
+use crate::plan::StateError;
 use crate::policy::{BaselineError, SettingsError};
 
 /// A `name` is a file's, from the current folder.

@@ -34,10 +34,10 @@ pub use self::targets::Targets;
 pub use self::walk::is_searched;
 pub use self::workspace::{Workspace, catalog};
 use crate::catalog::Catalog;
-use crate::change::State;
 use crate::frontend::{Loader, ModuleCache};
 use crate::model::finding::{Finding, Rule, Suppressed};
 use crate::model::{CliVersion, Problem, Program, Reason, Unchecked};
+use crate::plan::State;
 use crate::rules::{self, Checked, History};
 use crate::source::Span;
 

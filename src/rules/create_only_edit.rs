@@ -1,8 +1,8 @@
 use super::edits::{describe, edit_finding};
-use crate::change::{Consequence, Edit, Update};
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Answer, CliVersion, Language, OptionName};
 use crate::path::Step;
+use crate::plan::{Consequence, Edit, Update};
 use crate::schema::facts;
 
 pub(super) fn check(
@@ -12,7 +12,7 @@ pub(super) fn check(
     cli: &CliVersion,
 ) -> Option<Finding> {
     // A replacement is built from the new values, so it lets every edit through.
-    if update.plan.is_replaced() {
+    if update.diff.is_replaced() {
         return None;
     }
     let (what, resource) = (describe(edit), &update.new.address);
@@ -24,7 +24,7 @@ pub(super) fn check(
         "nothing plans a replacement".to_owned()
     };
     let (severity, message) = match consequence {
-        Consequence::Refused if update.plan.may_be_replaced => (
+        Consequence::Refused if update.diff.may_be_replaced => (
             Severity::Warning,
             format!(
                 "{what} of {resource} will fail unless another edit replaces the resource: the input is create-only"

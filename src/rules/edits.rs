@@ -1,16 +1,16 @@
 //! Gives each change to the rules about edits, and holds what their findings share.
 
 use super::{create_only_edit, ignored_edit, list_resized, renamed_resource, replacing_edit};
-use crate::change::{Changes, Edit, Update};
 use crate::model::finding::{Finding, Label, Rule, Severity};
 use crate::model::{CliVersion, Kind, Resource, Value};
+use crate::plan::{Changes, Edit, Update};
 use crate::source::Span;
 
 /// Each finding comes with the resource that it is about.
 pub fn check_changes<'a>(changes: &Changes<'a>, cli: &CliVersion) -> Vec<(Finding, &'a Resource)> {
     let mut findings = Vec::new();
     for update in &changes.updates {
-        let plan = &update.plan;
+        let plan = &update.diff;
         let effects = plan.effects.iter().filter_map(|(edit, consequence)| {
             create_only_edit::check(update, edit, *consequence, cli)
                 .or_else(|| replacing_edit::check(update, edit, *consequence))

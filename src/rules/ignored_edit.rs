@@ -1,7 +1,7 @@
 use super::edits::{describe, edit_finding};
-use crate::change::{Edit, Update};
 use crate::model::PathEntry;
 use crate::model::finding::{Finding, Rule, Severity};
+use crate::plan::{Edit, Update};
 
 pub(super) fn check(update: &Update<'_>, edit: &Edit, entry: &PathEntry) -> Finding {
     let message = format!(

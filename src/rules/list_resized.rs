@@ -1,7 +1,7 @@
 use super::edits::at_property;
-use crate::change::{Resize, Shift, Update};
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Answer, CliVersion, PathEntry, Resource};
+use crate::plan::{Resize, Shift, Update};
 
 const SHIFTS_SHOWN: usize = 3;
 

@@ -1,6 +1,6 @@
-use crate::change::Rename;
 use crate::model::Answer;
 use crate::model::finding::{Finding, Label, Rule, Severity};
+use crate::plan::Rename;
 use crate::schema::facts;
 
 pub(super) fn check(Rename { old, new }: &Rename<'_>) -> Finding {

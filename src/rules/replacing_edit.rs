@@ -1,8 +1,8 @@
 use super::edits::{describe, edit_finding};
-use crate::change::{Cause, Consequence, Edit, Update};
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Answer, Kind, OptionName};
 use crate::path::Step;
+use crate::plan::{Cause, Consequence, Edit, Update};
 use crate::schema::facts;
 
 pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence) -> Option<Finding> {
@@ -58,7 +58,7 @@ pub(super) fn check(update: &Update<'_>, edit: &Edit, consequence: Consequence) 
         }));
     }
     if update
-        .plan
+        .diff
         .effects
         .iter()
         .any(|(_, other)| *other == Consequence::Replaces(Cause::Program))
@@ -126,7 +126,7 @@ fn keeps_fixed_name(update: &Update<'_>) -> bool {
     };
     let is_edited = |key: &str| {
         update
-            .plan
+            .diff
             .effects
             .iter()
             .any(|(edit, _)| edit.path.0 == at(key))

@@ -2,24 +2,24 @@
 
 mod diff;
 mod earlier;
+mod edit;
 mod indirect;
 mod lifecycle;
 mod listed;
 mod lists;
 mod pairing;
-mod plan;
 mod pulumi;
 mod renames;
 mod respelling;
 mod state;
 mod terraform;
 
-pub use diff::Edit;
+pub use diff::Diff;
 pub use earlier::Earlier;
+pub use edit::Edit;
 pub use indirect::edited_outputs;
 pub use listed::{Cause, Consequence, consequence_of};
 pub use lists::{Resize, Shift};
-pub use plan::Plan;
 pub use state::{State, StateError};
 
 use crate::model::{CliVersion, Program, Reason, Resource, Unchecked};
@@ -28,7 +28,7 @@ use crate::model::{CliVersion, Program, Reason, Resource, Unchecked};
 pub struct Update<'a> {
     pub old: &'a Earlier<'a>,
     pub new: &'a Resource,
-    pub plan: Plan<'a>,
+    pub diff: Diff<'a>,
 }
 
 /// A resource whose identity changed with nothing to connect the two.
@@ -58,7 +58,7 @@ pub fn compare<'a>(
         changes.renames = pairing.renames(old, new);
         pairing.doubt_new_modules(old, new);
     }
-    let references = diff::References {
+    let references = edit::References {
         old,
         pairing: &pairing,
     };
@@ -88,12 +88,12 @@ pub fn compare<'a>(
             });
             continue;
         }
-        let plan = Plan::new(earlier, resource, &references, cli);
-        changes.unchecked.extend(plan.doubts.iter().cloned());
+        let diff = Diff::new(earlier, resource, &references, cli);
+        changes.unchecked.extend(diff.doubts.iter().cloned());
         changes.updates.push(Update {
             old: earlier,
             new: resource,
-            plan,
+            diff,
         });
     }
     changes

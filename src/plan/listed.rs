@@ -1,6 +1,6 @@
 //! The inputs of a resource whose edit has a known consequence, and which edits each one covers.
 
-use super::diff::Edit;
+use super::edit::Edit;
 use crate::model::{
     Answer, CliVersion, Comparison, Kind, Language, OptionName, Resource, Scalar, Value,
 };

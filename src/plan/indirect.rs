@@ -9,7 +9,7 @@ use crate::model::{BlockName, Program, Reason, Unchecked};
 pub(super) fn triggered(updates: &[Update<'_>]) -> Vec<Unchecked> {
     let edited: FxHashSet<BlockName> = updates
         .iter()
-        .filter(|update| update.plan.is_edited)
+        .filter(|update| update.diff.is_edited)
         .filter_map(|update| update.new.address.block_name())
         .collect();
     let is_triggered = |update: &&Update<'_>| {

@@ -1,7 +1,7 @@
 //! What deploying the new inputs over the old ones would do to one resource.
 
-use super::diff::{Defaults, Differ, Edit, References};
 use super::earlier::Earlier;
+use super::edit::{Defaults, Differ, Edit, References};
 use super::listed::{Consequence, Listed, listed, switched};
 use super::lists::{Resize, find_resize};
 use super::respelling::respelling;
@@ -12,7 +12,7 @@ use crate::model::{Outcome, reset};
 use crate::path::{PropertyPath, Step};
 
 #[derive(Default)]
-pub struct Plan<'a> {
+pub struct Diff<'a> {
     /// An edit that is not ignored may reach the provider.
     pub is_edited: bool,
     /// One for each input that is listed as concerning replacement.
@@ -27,7 +27,7 @@ pub struct Plan<'a> {
     pub doubts: Vec<Unchecked>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Diff<'a> {
     pub fn new(
         old: &Earlier<'_>,
         new: &'a Resource,

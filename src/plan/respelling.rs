@@ -1,6 +1,6 @@
 //! Edits that a provider built on Terraform may take for no change at all.
 
-use super::diff::Edit;
+use super::edit::Edit;
 use crate::model::{Kind, TextPart, Value, exact_number, to_bool};
 use crate::path::Step;
 
