@@ -5,13 +5,14 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 
 use super::Error;
 use super::remote::{Remote, UrlError, is_url};
 use crate::frontend::{language_of, unread_language_of, yaml};
 use crate::policy::CONFIG_FILE;
-use crate::source::{IoError, decode, paths};
+use crate::source::{IoError, paths};
 
 const ROOT_MARKERS: [&str; 5] = [
     ".git",
@@ -94,7 +95,7 @@ impl Inputs {
             path: list.to_owned(),
             cause,
         })?;
-        let text = decode(&bytes).0;
+        let (text, ..) = UTF_8.decode(&bytes);
         if text.contains('\0') || text.starts_with('{') {
             return Err(Error::NotAList(list.to_owned()));
         }

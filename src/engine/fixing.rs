@@ -25,7 +25,9 @@ pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, 
     for round in 0..=MAX_ROUNDS {
         let mut files = Overlay::new(Arc::new(Disk::default()));
         for (path, rewrite) in &rewrites {
-            files.set(path.clone(), Ok(rewrite.text.clone().into_bytes()));
+            if !rewrite.original.has_undecoded_bytes() {
+                files.set(path.clone(), Ok(rewrite.text.clone().into_bytes()));
+            }
         }
         let workspace = Workspace::open(&options, Arc::new(files))?;
         let outcome = workspace.check(&workspace.targets)?;
@@ -42,6 +44,8 @@ pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, 
                 .as_ref()
                 .is_some_and(|fix| fix.is_safe || allows_unsafe)
                 && workspace.targets.contains(finding.span.path())
+// Such a file will not be saved, so later rounds see it as it is.
+&& (round == 0 || !finding.span.file.has_undecoded_bytes())
         };
         let fixable: Vec<&Finding> = outcome.findings.iter().filter(is_allowed).collect();
         if fixable.is_empty() || round == MAX_ROUNDS {

@@ -10,7 +10,7 @@ use crate::eval::{self, Goal, Request};
 use crate::frontend::yaml::{self, PROGRAM_FILES, PROJECT_FILES, ProjectFile, Stack};
 use crate::frontend::{Loader, language_of};
 use crate::model::{CliVersion, Language, Problem, Program, Reason, Unchecked};
-use crate::source::{Files, decode, paths};
+use crate::source::{Files, paths};
 
 /// Remembers which project each folder belongs to.
 #[derive(Default)]
@@ -97,8 +97,8 @@ impl Project {
             .and_then(|file| CliVersion::range(file.required_version()?))
             .unwrap_or_default();
         let pinned_in = |folder: &Path| {
-            let text = decode(&loader.files.read(&folder.join(".tool-versions")).ok()?).0;
-            let mut lines = text.lines().map(str::split_whitespace);
+            let file = loader.files.source(&folder.join(".tool-versions")).ok()?;
+            let mut lines = file.text.lines().map(str::split_whitespace);
             lines.find_map(|mut words| {
                 (words.next()? == "pulumi").then(|| {
                     words

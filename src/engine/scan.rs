@@ -12,7 +12,7 @@ use crate::frontend::{hcl, language_of, specifiers, unread_language_of, yaml};
 use crate::model::{Language, OptionName, Problem};
 use crate::policy::MARKER;
 use crate::schema::package_of_unbound_name;
-use crate::source::{Files, ReadError, SourceFile, decode, paths};
+use crate::source::{Files, ReadError, SourceFile, paths};
 
 /// A file past the parser's limit is still searched, so that a bundle with no option in it is no error.
 const MAX_SEARCHED_BYTES: u64 = 64 << 20;
@@ -120,17 +120,7 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<Scan> {
             });
         }
     };
-    let decoded;
-    let text = match std::str::from_utf8(&bytes)
-        .ok()
-        .filter(|text| !text.starts_with('\u{feff}'))
-    {
-        Some(text) => text,
-        None => {
-            decoded = decode(&bytes).0;
-            &decoded
-        }
-    };
+    let text = &*encoding_rs::UTF_8.decode(&bytes).0;
     let mut scan = Scan {
         mention: first_mention(text),
         is_project_file,

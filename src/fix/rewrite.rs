@@ -4,8 +4,10 @@ use std::fs;
 use std::io;
 use std::sync::Arc;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::model::finding::TextEdit;
-use crate::source::{SourceFile, Span, decode, write_atomically};
+use crate::source::{SourceFile, Span, write_atomically};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
@@ -13,8 +15,8 @@ pub enum SaveError {
     Io(#[from] io::Error),
     #[error("it changed while it was being checked")]
     Changed,
-    #[error("its encoding cannot be kept")]
-    Encoding,
+    #[error("it holds bytes that are not valid {0}, and writing it back would change them")]
+    Undecoded(&'static str),
 }
 
 pub struct Rewrite {
@@ -55,16 +57,30 @@ impl Rewrite {
     /// Keeps the file's encoding and mode, and leaves it whole if anything goes wrong.
     pub fn save(&self) -> Result<(), SaveError> {
         let stored = fs::read(&self.original.path)?;
-        let (text, encoding) = decode(&stored);
+        let (text, encoding, had_errors) = UTF_8.decode(&stored);
+        if had_errors {
+            return Err(SaveError::Undecoded(encoding.name()));
+        }
         if text != self.original.text {
             return Err(SaveError::Changed);
         }
-        let bytes = encoding
-            .encode(&self.text)
-            .filter(|_| encoding.encode(&text) == Some(stored));
-        Ok(write_atomically(
-            &self.original.path,
-            &bytes.ok_or(SaveError::Encoding)?,
-        )?)
+        let mark = if Encoding::for_bom(&stored).is_some() {
+            "\u{feff}"
+        } else {
+            ""
+        };
+        let bytes = encode(format!("{mark}{}", self.text), encoding);
+        Ok(write_atomically(&self.original.path, &bytes)?)
+    }
+}
+
+/// encoding_rs reads UTF-16 but does not write it.
+fn encode(text: String, encoding: &'static Encoding) -> Vec<u8> {
+    if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        text.into_bytes()
     }
 }

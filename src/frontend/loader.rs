@@ -43,7 +43,7 @@ impl ModuleCache {
         let versions = all.entry(file.path.clone()).or_default();
         let version = match versions
             .iter()
-            .position(|version| version.file.text == file.text)
+            .position(|version| version.file.has_content_of(&file))
         {
             Some(index) => versions.remove(index),
             None => Arc::new(Version {

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 
 use super::earlier::{Deployed, Earlier};
 use crate::model::{Address, CliVersion, Name, Value};
-use crate::source::{SourceFile, Span, decode};
+use crate::source::{SourceFile, Span};
 
 const KNOWN_VERSIONS: [u64; 2] = [3, 4];
 
@@ -20,6 +20,8 @@ const KNOWN_VERSIONS: [u64; 2] = [3, 4];
 pub enum StateError {
     #[error(transparent)]
     Unreadable(#[from] io::Error),
+    #[error("it holds bytes that are not valid {0}")]
+    Undecoded(&'static str),
     #[error("it is empty")]
     Empty,
     #[error("it is truncated")]
@@ -105,7 +107,7 @@ pub struct State {
 
 impl State {
     pub fn read(path: &Path) -> Result<Self, StateError> {
-        let stored = parse(&read_text(path)?)?;
+        let stored = parse(read_bytes(path)?)?;
         let (deployment, named) = match (stored.version, stored.deployment, stored.checkpoint) {
             (Some(version), ..) if !KNOWN_VERSIONS.contains(&version) => {
                 return Err(StateError::Version(version));
@@ -164,13 +166,15 @@ impl State {
     }
 }
 
-fn parse(text: &str) -> Result<Stored, StateError> {
-    serde_json::from_str(text).map_err(|error| {
+fn parse(bytes: Vec<u8>) -> Result<Stored, StateError> {
+    let (text, encoding, had_errors) = encoding_rs::UTF_8.decode(&bytes);
+
+    let stored = serde_json::from_str(&text).map_err(|error| {
         let (line, column) = (error.line(), error.column());
         match error.classify() {
             Category::Eof if text.trim().is_empty() => StateError::Empty,
             Category::Eof => StateError::Truncated,
-            Category::Data => match serde_json::from_str(text) {
+            Category::Data => match serde_json::from_str(&text) {
                 Ok(Versioned { version }) if !KNOWN_VERSIONS.contains(&version) => {
                     StateError::Version(version)
                 }
@@ -178,11 +182,16 @@ fn parse(text: &str) -> Result<Stored, StateError> {
             },
             Category::Syntax | Category::Io => StateError::NotJson { line, column },
         }
-    })
+    })?;
+    // A name or a value that did not decode would look edited.
+    if had_errors {
+        return Err(StateError::Undecoded(encoding.name()));
+    }
+    Ok(stored)
 }
 
 /// A local backend may keep its checkpoints gzipped.
-fn read_text(path: &Path) -> io::Result<String> {
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     const MAX_BYTES: u64 = 1 << 30;
     let mut bytes = Vec::new();
     fs::File::open(path)?
@@ -194,10 +203,5 @@ fn read_text(path: &Path) -> io::Result<String> {
             .take(MAX_BYTES)
             .read_to_end(&mut bytes)?;
     }
-    // Plain UTF-8 needs no second copy.
-    Ok(match String::from_utf8(bytes) {
-        Ok(text) if !text.starts_with('\u{feff}') => text,
-        Ok(text) => decode(text.as_bytes()).0,
-        Err(other) => decode(other.as_bytes()).0,
-    })
+    Ok(bytes)
 }

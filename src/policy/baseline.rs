@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 
 use super::identity::Identity;
 use crate::model::finding::Finding;
-use crate::source::{Files, ReadError, decode, paths};
+use crate::source::{Files, ReadError, paths};
 
 const BASELINE_VERSION: u64 = 1;
 const MAX_BYTES: u64 = 256 << 20;
@@ -59,7 +60,7 @@ impl Baseline {
 
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, BaselineError> {
         let bytes = files.read_up_to(path, MAX_BYTES)?;
-        let json: serde_json::Value = serde_json::from_str(&decode(&bytes).0)?;
+        let json: serde_json::Value = serde_json::from_str(&UTF_8.decode(&bytes).0)?;
         if let Some(version) = json["version"].as_u64()
             && version != BASELINE_VERSION
         {

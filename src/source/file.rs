@@ -6,46 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-/// How a file was stored, so that a fix can write it back the same way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TextEncoding {
-    encoding: &'static Encoding,
-    has_bom: bool,
-}
-
-impl TextEncoding {
-    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
-        let marked = format!("{}{text}", if self.has_bom { "\u{feff}" } else { "" });
-        // encoding_rs decodes UTF-16 but does not write it.
-        if self.encoding == UTF_16LE {
-            return Some(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        }
-        if self.encoding == UTF_16BE {
-            return Some(marked.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        }
-        let (bytes, _, is_lossy) = self.encoding.encode(&marked);
-        (!is_lossy).then(|| bytes.into_owned())
-    }
-}
-
-/// Honours a byte order mark. Bytes that are not UTF-8 are read as Latin-1, which keeps every one of them.
-pub fn decode(bytes: &[u8]) -> (String, TextEncoding) {
-    let assumed = if std::str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    };
-    let (text, encoding, _) = assumed.decode(bytes);
-    (
-        text.into_owned(),
-        TextEncoding {
-            encoding,
-            has_bom: Encoding::for_bom(bytes).is_some(),
-        },
-    )
-}
+use encoding_rs::UTF_8;
 
 /// Lines and columns count from 1, columns in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +18,8 @@ pub struct Position {
 pub struct SourceFile {
     pub path: PathBuf,
     pub text: String,
+    /// The stored bytes, when the text does not tell them all.
+    undecoded: Option<Box<[u8]>>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
@@ -65,8 +28,30 @@ impl SourceFile {
         Arc::new(Self {
             path: path.into(),
             text: text.into(),
+            undecoded: None,
             line_starts: OnceLock::new(),
         })
+    }
+
+    /// Reads UTF-8, or what a byte order mark names.
+    pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Arc<Self> {
+        let (text, _, had_errors) = UTF_8.decode(bytes);
+        Arc::new(Self {
+            path: path.into(),
+            text: text.into_owned(),
+            undecoded: had_errors.then(|| bytes.into()),
+            line_starts: OnceLock::new(),
+        })
+    }
+
+    /// Whether a U+FFFD in the text may stand for bytes that did not decode.
+    pub fn has_undecoded_bytes(&self) -> bool {
+        self.undecoded.is_some()
+    }
+
+    /// Different bytes that do not decode give the same text.
+    pub fn has_content_of(&self, other: &Self) -> bool {
+        self.text == other.text && self.undecoded == other.undecoded
     }
 
     pub fn folder(&self) -> &Path {
@@ -279,18 +264,29 @@ mod tests {
     }
 
     #[test]
-    fn every_encoding_is_written_back_as_it_was_read() {
-        let stored: [&[u8]; 5] = [
+    fn a_byte_order_mark_is_honoured() {
+        let stored: [&[u8]; 4] = [
             b"\xc3\xa9",
             b"\xef\xbb\xbf\xc3\xa9",
             b"\xff\xfe\xe9\x00",
             b"\xfe\xff\x00\xe9",
-            b"\xe9",
         ];
         for bytes in stored {
-            let (text, encoding) = decode(bytes);
-            assert_eq!(text, "é");
-            assert_eq!(encoding.encode(&text).unwrap(), bytes);
+            let file = SourceFile::decode("a.ts", bytes);
+            assert_eq!(file.text, "é");
+            assert!(!file.has_undecoded_bytes());
         }
+    }
+
+    #[test]
+    fn a_stray_byte_changes_only_itself_and_is_not_forgotten() {
+        let stray = SourceFile::decode("a.ts", b"\xc3\xa9\xe9");
+        assert_eq!(stray.text, "é\u{fffd}");
+        assert!(stray.has_undecoded_bytes());
+        assert!(stray.has_content_of(&SourceFile::decode("a.ts", b"\xc3\xa9\xe9")));
+        assert!(!stray.has_content_of(&SourceFile::decode("a.ts", b"\xc3\xa9\xe8")));
+
+        let written = SourceFile::decode("a.ts", stray.text.as_bytes());
+        assert!(!written.has_undecoded_bytes() && !written.has_content_of(&stray));
     }
 }

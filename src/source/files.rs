@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{ReadError, SourceFile, decode, paths};
+use super::{ReadError, SourceFile, paths};
 
 /// A syntax tree takes up to 250 times the memory of its text.
 pub const MAX_FILE_BYTES: u64 = 2 * 1024 * 1024;
@@ -37,7 +37,7 @@ pub trait Files: Send + Sync {
     }
 
     fn source(&self, path: &Path) -> Result<Arc<SourceFile>, ReadError> {
-        Ok(SourceFile::new(path, decode(&self.read(path)?).0))
+        Ok(SourceFile::decode(path, &self.read(path)?))
     }
 }
 

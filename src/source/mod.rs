@@ -12,7 +12,7 @@ mod write;
 
 pub use buffers::Buffers;
 pub use error::{IoError, ReadError};
-pub use file::{Position, Range, SourceFile, Span, TextEncoding, decode};
+pub use file::{Position, Range, SourceFile, Span};
 pub use files::{Disk, EntryKind, Files, MAX_FILE_BYTES};
 pub use memo::Memo;
 pub use overlay::Overlay;

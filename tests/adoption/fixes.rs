@@ -126,7 +126,12 @@ fn encoding_line_ends_mode_and_links_are_kept() {
                 .flat_map(u16::to_le_bytes)
                 .collect()
         },
-        |text| text.chars().map(|c| c as u8).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect()
+        },
     ];
     for encode in encodings {
         let sandbox = Sandbox::with(&[]);
@@ -153,6 +158,23 @@ fn encoding_line_ends_mode_and_links_are_kept() {
             (encode(&text("\"ami\"")), before)
         );
     }
+}
+
+#[test]
+fn a_file_that_cannot_be_written_back_exactly_is_left() {
+    let program = instance("a", "\"amii\"");
+    let stray = [b"// caf\xe9\n", program.as_bytes()].concat();
+    let sandbox = Sandbox::with(&[("sound.ts", &program)]);
+    sandbox.write("stray.ts", &stray);
+    let run = sandbox.run(&ALL);
+    assert_eq!(run.code, 2);
+    assert_eq!(
+        run.stderr,
+        "Fixed 1 finding in 1 file.\npulint: cannot fix stray.ts: it holds bytes that are not valid UTF-8, \
+             and writing it back would change them\n"
+    );
+    assert_eq!(fs::read(sandbox.path("stray.ts")).unwrap(), stray);
+    assert_eq!(sandbox.read("sound.ts"), instance("a", "\"ami\""));
 }
 
 #[test]

@@ -60,3 +60,11 @@ fn what_is_ambiguous_is_listed() {
         assert_unchecked(&typescript(code).check(&[]), reason);
     }
 }
+
+#[test]
+fn a_stray_byte_in_a_comment_renames_nothing() {
+    let sandbox = typescript("new aws.s3.Bucket('données', { bucket: 'données' });");
+    let program = sandbox.read("index.ts");
+    sandbox.write("index.ts", [program.as_bytes(), b"// caf\xe9\n"].concat());
+    crate::assert_says(&sandbox.check(&[]), &NONE);
+}

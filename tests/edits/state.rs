@@ -129,6 +129,12 @@ fn a_bad_file_is_refused_with_the_cause() {
         sandbox.write("state.json", content);
         run(&[]).assert_refused(cause);
     }
+    let (start, end) = text.split_once("id-1").unwrap();
+    sandbox.write(
+        "state.json",
+        [start.as_bytes(), b"\xe9", end.as_bytes()].concat(),
+    );
+    run(&[]).assert_refused("not valid UTF-8");
     sandbox.write("state.json", &text);
     run(&["--stack", "prod"]).assert_refused("stack `dev`");
 }

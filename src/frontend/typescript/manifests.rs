@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use crate::frontend::yaml;
-use crate::source::{EntryKind, Files, Memo, decode, paths};
+use crate::source::{EntryKind, Files, Memo, paths};
 
 /// How a `tsconfig.json` maps specifiers to files, after `extends`.
 #[derive(Clone, Default)]
@@ -48,7 +48,7 @@ impl Manifests {
 
     fn json(&self, path: &Path) -> Option<Arc<Json>> {
         self.json.get(path, || {
-            let mut text = decode(&self.files.read(path).ok()?).0;
+            let mut text = self.files.source(path).ok()?.text.clone();
             json_strip_comments::strip(&mut text).ok()?;
             serde_json::from_str(&text)
                 .ok()
