@@ -7,12 +7,15 @@ use std::time::SystemTime;
 use super::SchemaError;
 use super::files::{self, MAX_FILE_BYTES, file_name_part};
 use crate::schema::{Package, TABLE_FORMAT, Table};
+use crate::source::Disk;
 
 pub(super) struct Key<'a> {
     pub package: &'a str,
     pub version: &'a str,
     /// Where the source lies, so that one project's files never speak for another's.
-    pub origin: &'a Path,
+    pub location: &'a Path,
+    /// A version other than the disk's has an entry of its own, so that the two do not evict each other.
+    pub is_edited: bool,
     /// Changes whenever the source does.
     pub fingerprint: u64,
 }
@@ -42,11 +45,11 @@ pub(super) fn table(
     let (package, version) = (file_name_part(key.package), file_name_part(key.version));
     let path = folder.join(format!(
         "{package}-{version}-{:016x}.format{TABLE_FORMAT}",
-        hash(key.origin)
+        hash((key.location, key.is_edited))
     ));
     let seal =
         |bytes: &[u8]| hash((env!("CARGO_PKG_VERSION"), key.fingerprint, bytes)).to_le_bytes();
-    if let Ok(entry) = files::read(&path, MAX_FILE_BYTES)
+    if let Ok(entry) = files::read(&Disk::default(), &path, MAX_FILE_BYTES)
         && let Some((bytes, stored)) = entry.split_last_chunk()
         && *stored == seal(bytes)
         && let Ok(table) = Table::open(bytes.to_vec())

@@ -1,38 +1,41 @@
-//! File access that cannot block or exhaust memory, and the user's folders.
+//! The limits under which schemas are read, and the user's folders that hold them.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::SchemaError;
-use crate::source::{self, Disk, Files, ReadError};
+use crate::source::{self, Files, ReadError};
 
 /// The largest published schema is under half of this.
 pub(super) const MAX_SCHEMA_BYTES: u64 = 512 << 20;
 /// For source files, lock files and tables.
 pub(super) const MAX_FILE_BYTES: u64 = 128 << 20;
+/// For `package.json` and `pulumi-plugin.json`.
+const MAX_JSON_BYTES: u64 = 4 << 20;
 
-pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, SchemaError> {
-    let bytes = Disk::default().read_up_to(path, limit);
-    bytes.map_err(|error| match error {
-        ReadError::TooLarge => SchemaError::TooLarge { limit },
+pub(super) fn read(files: &dyn Files, path: &Path, limit: u64) -> Result<Vec<u8>, SchemaError> {
+    files.read_up_to(path, limit).map_err(|error| match error {
+        // What comes from git was read under a limit of its own.
+        ReadError::TooLarge if files.changed_below(path).is_empty() => {
+            SchemaError::TooLarge { limit }
+        }
         error => SchemaError::File(error),
     })
 }
 
-pub(super) fn read_text(path: &Path) -> Result<String, SchemaError> {
-    let bytes = read(path, MAX_FILE_BYTES)?;
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+pub(super) fn read_text(files: &dyn Files, path: &Path) -> Result<String, SchemaError> {
+    Ok(text(&read(files, path, MAX_FILE_BYTES)?).into_owned())
 }
 
-pub(super) fn read_json(path: &Path) -> Option<serde_json::Value> {
-    let bytes = read(path, 4 << 20).ok()?;
-    serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).ok()
+pub(super) fn read_json(files: &dyn Files, path: &Path) -> Option<serde_json::Value> {
+    let bytes = read(files, path, MAX_JSON_BYTES).ok()?;
+    serde_json::from_str(&text(&bytes)).ok()
 }
 
-/// The entries of a folder in order; none if it cannot be read.
-pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
-    Disk::default().list(folder)
+/// Borrows where it can, since a schema may take hundreds of megabytes.
+pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// Also makes the folder.

@@ -2,11 +2,13 @@
 
 mod cache;
 pub mod commands;
+mod dependency;
 mod error;
 mod files;
 mod overlay;
 mod project;
 pub mod read;
+mod sdk;
 mod sources;
 mod stored;
 
@@ -16,11 +18,13 @@ use std::sync::Arc;
 pub use self::error::{LoadError, SchemaError};
 pub use self::files::UserFolders;
 use self::project::Projects;
+pub use self::project::is_manifest;
+use self::sdk::SdkTables;
 use self::sources::{Provenance, Sources, Subject};
 use self::stored::Stored;
 use crate::schema::version::terraform::as_npm_range;
 use crate::schema::{Found, Missing, Table, TypeName, lookup, version};
-use crate::source::Memo;
+use crate::source::{Disk, Files, Memo};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Query<'a> {
@@ -39,12 +43,19 @@ pub struct CatalogOptions {
     pub confine_to: Option<PathBuf>,
 }
 
-/// Shared between threads. It remembers every answer, so make a new one to see files that have changed.
-/// The default one ignores the user's folders.
-#[derive(Default)]
+/// Answers for one version of the file system, at first the disk. It is shared between threads and remembers every
+/// answer, so make a new one to see files that have changed. The default one ignores the user's folders.
 pub struct Catalog {
     sources: Sources,
+    /// For the base of an edit, the version that it is compared with.
+    successor: Option<Box<Catalog>>,
     answers: Memo<(TypeName, PathBuf, Option<String>), Result<Found, Missing>>,
+}
+
+impl Default for Catalog {
+    fn default() -> Self {
+        Self::on_disk(None, UserFolders::default())
+    }
 }
 
 impl Catalog {
@@ -53,29 +64,63 @@ impl Catalog {
     }
 
     pub fn with_folders(options: &CatalogOptions, folders: UserFolders) -> Result<Self, LoadError> {
-        let mut supplied = Vec::new();
+        let mut catalog = Self::on_disk(options.confine_to.as_deref(), folders);
         for path in &options.supplied {
-            supplied.extend(read::load_all(path)?.into_iter().map(Arc::new));
+            let tables = read::load_all(path)?.into_iter().map(Arc::new);
+            catalog.sources.supplied.extend(tables);
         }
-        let sources = Sources {
-            supplied,
-            configured: Vec::new(),
-            projects: Projects::new(options.confine_to.as_deref(), &folders),
-            stored: Stored::new(folders),
+        Ok(catalog)
+    }
+
+    fn on_disk(confine_to: Option<&Path>, folders: UserFolders) -> Self {
+        let (cache, environment) = match confine_to {
+            Some(_) => (None, None),
+            None => (folders.cache.clone(), folders.virtual_env.clone()),
         };
-        Ok(Self {
-            sources,
-            answers: Memo::default(),
+        Self::of(Sources {
+            supplied: Vec::new(),
+            configured: Vec::new(),
+            stored: Arc::new(Stored::new(folders)),
+            sdk_tables: Arc::new(SdkTables::new(cache)),
+            files: Arc::new(Disk::default()),
+            projects: Arc::new(Projects::on_disk(confine_to, environment)),
         })
+    }
+
+    fn of(sources: Sources) -> Self {
+        Self {
+            sources,
+            successor: None,
+            answers: Memo::default(),
+        }
     }
 
     /// Supplies a schema to the programs below one folder.
     pub fn supply_below(&mut self, folder: &Path, schema: &Path) -> Result<(), LoadError> {
-        let tables = read::load_all(schema)?.into_iter();
-        self.sources
-            .configured
-            .extend(tables.map(|table| (folder.to_owned(), Arc::new(table))));
+        for table in read::load_all(schema)? {
+            self.sources
+                .configured
+                .push((folder.to_owned(), Arc::new(table)));
+        }
         Ok(())
+    }
+
+    /// A catalog that reads manifests, lock files and generated SDKs from `files`, and shares this one's tables.
+    pub fn for_version(&self, files: &Arc<dyn Files>) -> Self {
+        Self::of(Sources {
+            files: Arc::clone(files),
+            projects: self.sources.projects.in_version(files),
+            ..self.sources.clone()
+        })
+    }
+
+    /// The same, for the version that this one is compared with. Where that version has no schema of a type, or does
+    /// not say which release it uses, it takes this one's: a guess of its own would pass for an edit.
+    pub fn for_base(&self, files: &Arc<dyn Files>) -> Self {
+        Self {
+            successor: Some(Box::new(Self::of(self.sources.clone()))),
+            ..self.for_version(files)
+        }
     }
 
     pub fn find(&self, query: &Query<'_>) -> Result<Found, Missing> {
@@ -84,7 +129,19 @@ impl Catalog {
             query.folder.to_owned(),
             query.version.map(str::to_owned),
         );
-        self.answers.get(&key, || self.search(query))
+        self.answers.get(&key, || {
+            let own = self.search(query);
+            let is_stated = own
+                .as_ref()
+                .is_ok_and(|found| found.exact || found.project_version.is_some());
+            if !is_stated
+                && let Some(successor) = &self.successor
+                && let Ok(found) = successor.search(query)
+            {
+                return Ok(found);
+            }
+            own
+        })
     }
 
     /// The table that a check in `folder` tries first. `None` if none can be read.
@@ -169,4 +226,10 @@ impl Catalog {
 /// as a program.
 pub fn is_generated_sdk(package_json: &serde_json::Value) -> bool {
     package_json["pulumi"]["resource"] == true
+}
+
+/// For a file that the catalog reads and that may be far larger than a program, the most that it reads.
+pub fn size_limit(path: &Path) -> Option<u64> {
+    let is_large = project::is_lock_file(path) || path.iter().any(|step| step == "sdks");
+    is_large.then_some(files::MAX_FILE_BYTES)
 }

@@ -4,11 +4,14 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::project::{Projects, Sdk};
+use super::dependency::Dependency;
+use super::project::Projects;
+use super::sdk::{Sdk, SdkTables};
 use super::stored::{CachedSchema, Stored};
 use crate::schema::version::terraform::as_npm_range;
 use crate::schema::version::{self, Wanted};
 use crate::schema::{Missing, Table, embedded_tables};
+use crate::source::Files;
 
 /// Where a table comes from, in order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,13 +33,16 @@ pub(super) enum Subject<'a> {
     Terraform(&'a str),
 }
 
-#[derive(Default)]
+#[derive(Clone)]
 pub(super) struct Sources {
     pub supplied: Vec<Arc<Table>>,
     /// Each for the programs below one folder.
     pub configured: Vec<(PathBuf, Arc<Table>)>,
-    pub projects: Projects,
-    pub stored: Stored,
+    pub stored: Arc<Stored>,
+    pub sdk_tables: Arc<SdkTables>,
+    /// The version being checked.
+    pub files: Arc<dyn Files>,
+    pub projects: Arc<Projects>,
 }
 
 /// A table that is not read until those before it have failed.
@@ -53,6 +59,25 @@ pub(super) struct Choice<'a> {
     pub candidates: Vec<Candidate<'a>>,
 }
 
+impl<'a> Choice<'a> {
+    fn ranked(
+        provider: String,
+        project_version: Option<String>,
+        wanted: Option<Wanted>,
+        mut candidates: Vec<Candidate<'a>>,
+    ) -> Result<Self, Missing> {
+        if candidates.is_empty() {
+            return Err(Missing::Provider(provider.into()));
+        }
+        rank(&mut candidates, wanted.as_ref());
+        Ok(Self {
+            provider,
+            project_version,
+            candidates,
+        })
+    }
+}
+
 impl Candidate<'_> {
     pub fn provenance(&self) -> Provenance {
         match self {
@@ -60,6 +85,10 @@ impl Candidate<'_> {
             Self::Sdk(_) => Provenance::Sdk,
             Self::PulumiCache(_) => Provenance::PulumiCache,
         }
+    }
+
+    fn is_terraform(&self) -> bool {
+        matches!(self, Self::Ready(_, table) if table.info().is_terraform())
     }
 
     fn version(&self) -> &str {
@@ -104,8 +133,8 @@ impl Sources {
         match candidate {
             Candidate::Ready(_, table) => Ok(Arc::clone(table)),
             Candidate::Sdk(sdk) => {
-                self.projects
-                    .table(sdk)
+                self.sdk_tables
+                    .get(sdk, &*self.files)
                     .map_err(|cause| Missing::UnreadableSdk {
                         provider: provider.into(),
                         cause: cause.to_string().into(),
@@ -124,149 +153,30 @@ impl Sources {
         folder: &Path,
         pinned: Option<&str>,
     ) -> Result<Choice<'_>, Missing> {
-        let (package, sdk) = match subject {
+        let dependency = match subject {
             Subject::Terraform(source) => return self.choose_terraform(source, folder, pinned),
-            Subject::PythonPackage(package) => {
-                return self.choose_python(package, None, folder, pinned);
-            }
+            Subject::NodePackage(package) => self.node_package(package, folder)?,
+            Subject::PythonPackage(package) => self.python_package(package, folder)?,
             Subject::Provider(provider) if self.projects.is_python(folder) => {
-                let listed = self
-                    .ready_in(folder)
-                    .map(|(_, table)| table.info())
-                    .find(|info| info.name == provider);
-                let package = listed
-                    .map(|info| info.python_package.clone())
-                    .filter(|name| !name.is_empty());
-                let package =
-                    package.unwrap_or_else(|| format!("pulumi_{}", provider.replace('-', "_")));
-                return self.choose_python(&package, Some(provider), folder, pinned);
+                self.python_provider(provider, folder)
             }
-            Subject::NodePackage(package) => {
-                (Some(package.to_owned()), self.projects.sdk(package, folder))
+            Subject::Provider(provider) => self.node_provider(provider, folder),
+        };
+        let project_version = match pinned {
+            Some(pinned) => Some(pinned.to_owned()),
+            None => dependency.version(&self.projects, folder),
+        };
+        let Dependency { provider, sdk, .. } = dependency;
+        let mut candidates = self.ready_for(&provider, folder);
+        candidates.retain(|candidate| !candidate.is_terraform());
+        for schema in self.stored.cached_by_pulumi() {
+            if schema.provider == provider {
+                candidates.push(Candidate::PulumiCache(schema));
             }
-            Subject::Provider(provider) => {
-                let mut dependencies = self.projects.dependencies(folder).into_iter();
-                let package = dependencies.find(|package| {
-                    let is_its_sdk = || {
-                        self.projects
-                            .sdk(package, folder)
-                            .is_some_and(|sdk| sdk.info.name == provider)
-                    };
-                    self.provider_of(package, folder).as_deref() == Some(provider)
-                        || (package.contains(provider) && is_its_sdk())
-                });
-                let sdk = package
-                    .as_ref()
-                    .and_then(|package| self.projects.sdk(package, folder));
-                (
-                    package,
-                    sdk.or_else(|| {
-                        self.projects
-                            .generated_sdk(folder, |sdk| sdk.info.name == provider)
-                    }),
-                )
-            }
-        };
-        let alias = package
-            .as_ref()
-            .and_then(|package| self.projects.aliased(package, folder));
-        let provider = match subject {
-            Subject::Provider(provider)
-            | Subject::Terraform(provider)
-            | Subject::PythonPackage(provider) => provider.to_owned(),
-            Subject::NodePackage(package) => (sdk.as_ref().map(|sdk| sdk.info.name.clone()))
-                .filter(|name| !name.is_empty())
-                .or_else(|| {
-                    self.provider_of(alias.as_ref().map_or(package, |(real, _)| real), folder)
-                })
-                .or_else(|| sdk.as_ref().map(|_| package.to_owned()))
-                .ok_or_else(|| Missing::Package(package.into()))?,
-        };
-
-        let installed = sdk
-            .as_ref()
-            .map(|sdk| sdk.info.version.clone())
-            .filter(|version| !version.is_empty());
-        let mut candidates = self.candidates(&provider, sdk, folder)?;
-        let project_version = (pinned.map(str::to_owned).or(installed))
-            .or_else(|| alias.map(|(_, range)| range))
-            .or_else(|| self.projects.version(package.as_ref()?, folder));
-        rank(
-            &mut candidates,
-            project_version.as_deref().and_then(Wanted::new).as_ref(),
-        );
-        Ok(Choice {
-            provider,
-            project_version,
-            candidates,
-        })
-    }
-
-    fn choose_python(
-        &self,
-        package: &str,
-        provider: Option<&str>,
-        folder: &Path,
-        pinned: Option<&str>,
-    ) -> Result<Choice<'_>, Missing> {
-        let sdk = self.projects.python_sdk(package, folder);
-        let listed = self
-            .ready_in(folder)
-            .find(|(_, table)| table.info().python_package == package);
-        let by_convention = || {
-            let name = package
-                .strip_prefix("pulumi_")
-                .or_else(|| package.strip_prefix("pulumiverse_"))?;
-            Some(name.replace('_', "-")).filter(|name| !is_embedded(name))
-        };
-        let provider = (provider
-            .map(str::to_owned)
-            .or_else(|| sdk.as_ref().map(|sdk| sdk.info.name.clone())))
-        .or_else(|| listed.map(|(_, table)| table.info().name.clone()))
-        .or_else(by_convention)
-        .ok_or_else(|| Missing::Package(package.into()))?;
-        let installed = sdk
-            .as_ref()
-            .map(|sdk| sdk.info.version.clone())
-            .filter(|version| !version.is_empty());
-        let mut candidates = self.candidates(&provider, sdk, folder)?;
-        let project_version = (pinned.map(str::to_owned).or(installed))
-            .or_else(|| self.projects.python_version(package, folder));
-        rank(
-            &mut candidates,
-            project_version.as_deref().and_then(Wanted::new).as_ref(),
-        );
-        Ok(Choice {
-            provider,
-            project_version,
-            candidates,
-        })
-    }
-
-    /// Every table of a Pulumi provider, in no order.
-    fn candidates(
-        &self,
-        provider: &str,
-        sdk: Option<Sdk>,
-        folder: &Path,
-    ) -> Result<Vec<Candidate<'_>>, Missing> {
-        let ready = self
-            .ready_in(folder)
-            .filter(|(_, table)| table.info().name == provider && !table.info().is_terraform());
-        let cached = self
-            .stored
-            .cached_by_pulumi()
-            .iter()
-            .filter(|schema| schema.provider == provider);
-        let candidates: Vec<_> = (ready
-            .map(|(provenance, table)| Candidate::Ready(provenance, table)))
-        .chain(cached.map(Candidate::PulumiCache))
-        .chain(sdk.map(Candidate::Sdk))
-        .collect();
-        if candidates.is_empty() {
-            return Err(Missing::Provider(provider.into()));
         }
-        Ok(candidates)
+        candidates.extend(sdk.map(Candidate::Sdk));
+        let wanted = project_version.as_deref().and_then(Wanted::new);
+        Choice::ranked(provider, project_version, wanted, candidates)
     }
 
     fn choose_terraform(
@@ -275,57 +185,22 @@ impl Sources {
         folder: &Path,
         constraint: Option<&str>,
     ) -> Result<Choice<'_>, Missing> {
-        let ready = self
-            .ready_in(folder)
-            .filter(|(_, table)| table.info().name == source && table.info().is_terraform());
-        let mut candidates: Vec<_> = ready
+        let mut candidates = self.ready_for(source, folder);
+        candidates.retain(Candidate::is_terraform);
+        let locked = self.projects.terraform_version(source, folder);
+        let project_version = locked.or(constraint.map(str::to_owned));
+        let wanted = project_version
+            .as_deref()
+            .and_then(|text| Wanted::new(&as_npm_range(text)));
+        Choice::ranked(source.to_owned(), project_version, wanted, candidates)
+    }
+
+    fn ready_for(&self, provider: &str, folder: &Path) -> Vec<Candidate<'_>> {
+        self.ready_in(folder)
+            .filter(|(_, table)| table.info().name == provider)
             .map(|(provenance, table)| Candidate::Ready(provenance, table))
-            .collect();
-        if candidates.is_empty() {
-            return Err(Missing::Provider(source.into()));
-        }
-        let project_version = self
-            .projects
-            .terraform_version(source, folder)
-            .or(constraint.map(str::to_owned));
-        rank(
-            &mut candidates,
-            project_version
-                .as_deref()
-                .and_then(|text| Wanted::new(&as_npm_range(text)))
-                .as_ref(),
-        );
-        Ok(Choice {
-            provider: source.to_owned(),
-            project_version,
-            candidates,
-        })
+            .collect()
     }
-
-    /// From a table that lists the package, or else from the usual ways of naming one.
-    fn provider_of(&self, package: &str, folder: &Path) -> Option<String> {
-        let listed = self.ready_in(folder).find(|(_, table)| {
-            table
-                .info()
-                .node_packages
-                .iter()
-                .any(|name| name == package)
-        });
-        let by_convention = || match package.split_once('/').unwrap_or(("", package)) {
-            ("@pulumi" | "@pulumiverse", name) => Some(name),
-            (_, name) => name.strip_prefix("pulumi-"),
-        };
-        let name = listed.map(|(_, table)| table.info().name.as_str());
-        name.or_else(|| by_convention().filter(|name| !is_embedded(name)))
-            .map(str::to_owned)
-    }
-}
-
-/// A package of helpers may be called `@acme/pulumi-aws`, so a name alone never selects an embedded table.
-fn is_embedded(provider: &str) -> bool {
-    embedded_tables()
-        .iter()
-        .any(|table| table.info().name == provider)
 }
 
 fn rank(candidates: &mut Vec<Candidate<'_>>, wanted: Option<&Wanted>) {

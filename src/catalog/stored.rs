@@ -7,6 +7,7 @@ use super::files::{self, MAX_FILE_BYTES, MAX_SCHEMA_BYTES};
 use super::read::read_schema_json;
 use super::{UserFolders, cache};
 use crate::schema::{Table, version};
+use crate::source::{Disk, Files};
 
 #[derive(Debug, Default)]
 pub(super) struct Stored {
@@ -33,19 +34,20 @@ impl Stored {
 
     pub fn imported(&self) -> &[Arc<Table>] {
         self.imported.get_or_init(|| {
-            let paths = self
-                .folders
-                .data
-                .iter()
-                .flat_map(|folder| files::entries(folder));
-            let tables = paths.filter(|path| {
-                path.extension()
-                    .is_some_and(|extension| extension == "table")
-            });
+            let Some(folder) = &self.folders.data else {
+                return Vec::new();
+            };
+            let disk = Disk::default();
+            let mut tables = Vec::new();
+            for path in disk.list(folder) {
+                if path.extension() == Some("table".as_ref())
+                    && let Ok(bytes) = files::read(&disk, &path, MAX_FILE_BYTES)
+                    && let Ok(table) = Table::open(bytes)
+                {
+                    tables.push(Arc::new(table));
+                }
+            }
             tables
-                .filter_map(|path| Table::open(files::read(&path, MAX_FILE_BYTES).ok()?).ok())
-                .map(Arc::new)
-                .collect()
         })
     }
 
@@ -54,22 +56,20 @@ impl Stored {
             let Some(home) = &self.folders.pulumi_home else {
                 return Vec::new();
             };
-            let in_folder = |(folder, prefix)| {
-                files::entries(&home.join(folder))
-                    .into_iter()
-                    .filter_map(move |path| CachedSchema::at(&path, prefix))
-            };
-            [("schemas", ""), ("plugins", "schema-")]
-                .into_iter()
-                .flat_map(in_folder)
-                .collect()
+            let mut schemas = Vec::new();
+            for (folder, prefix) in [("schemas", ""), ("plugins", "schema-")] {
+                for path in Disk::default().list(&home.join(folder)) {
+                    schemas.extend(CachedSchema::at(&path, prefix));
+                }
+            }
+            schemas
         })
     }
 
     /// `None` if the file is damaged or describes another provider, as a parameterized plugin's does.
     pub fn table(&self, schema: &CachedSchema) -> Option<Arc<Table>> {
         let read = || {
-            let bytes = files::read(&schema.path, MAX_SCHEMA_BYTES)?;
+            let bytes = files::read(&Disk::default(), &schema.path, MAX_SCHEMA_BYTES)?;
             let mut package = read_schema_json(&bytes)?;
             package.info.version.clone_from(&schema.version);
             Ok(package)
@@ -79,7 +79,8 @@ impl Stored {
             let key = cache::Key {
                 package: &schema.provider,
                 version: &schema.version,
-                origin: &schema.path,
+                location: &schema.path,
+                is_edited: false,
                 fingerprint,
             };
             let table = cache::table(self.folders.cache.as_deref(), &key, read).ok()?;

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{Error, Targets, walk};
+use crate::catalog;
 use crate::frontend::Loader;
 use crate::model::Program;
 use crate::plan::State;
 use crate::source::git::{Blob, Content, GitError, Repository};
-use crate::source::{Disk, Files, Memo, Overlay, paths};
+use crate::source::{Disk, Files, MAX_FILE_BYTES, Memo, Overlay, paths};
 
 /// What edits are measured against.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -86,7 +87,7 @@ pub enum Skip {
 
 pub struct Revision {
     pub files: Arc<dyn Files>,
-    /// The files that may differ from the current ones.
+    /// The programs, and the files that they may read, that may differ from the current ones.
     pub changed: BTreeSet<PathBuf>,
     /// The roots of the git repositories that it was read from.
     pub repositories: Vec<PathBuf>,
@@ -100,7 +101,11 @@ pub type Evaluation = (PathBuf, Option<String>, BTreeSet<PathBuf>);
 
 impl Revision {
     fn new(files: Overlay, repositories: Vec<PathBuf>) -> Self {
-        let changed = files.changed_paths().cloned().collect();
+        let changed = files
+            .changed_paths()
+            .filter(|path| may_be_evaluated(path))
+            .cloned()
+            .collect();
         Self {
             changed,
             files: Arc::new(files),
@@ -120,8 +125,19 @@ pub struct Versions {
     pub edit_check: EditCheck,
 }
 
-/// Programs also read JSON, and are steered by manifests.
+/// Whether each version has its own copy of the file.
 pub fn may_matter(path: &Path) -> bool {
+    may_be_evaluated(path)
+        || catalog::is_manifest(path)
+        || paths::file_name(path) == ".tool-versions"
+}
+
+fn size_limit(path: &Path) -> u64 {
+    catalog::size_limit(path).unwrap_or(MAX_FILE_BYTES)
+}
+
+/// Programs also read JSON. An edit to any other file only changes the schema or CLI that they are checked against.
+fn may_be_evaluated(path: &Path) -> bool {
     walk::is_wanted(path)
         || (paths::file_name(path).ends_with(".json")
             && !paths::file_name(path).ends_with("lock.json"))
@@ -172,8 +188,9 @@ impl Versions {
         names.append(&mut files_below(current, &earlier));
         let mut overlay = Overlay::new(Arc::clone(&disk));
         for name in names {
-            let content = Disk::default().read(&earlier.join(&name));
-            if content != disk.read(&current.join(&name)) {
+            let limit = size_limit(&name);
+            let content = Disk::default().read_up_to(&earlier.join(&name), limit);
+            if content != disk.read_up_to(&current.join(&name), limit) {
                 overlay.set(current.join(name), content);
             }
         }
@@ -311,7 +328,8 @@ fn read_repository(repository: &Repository, base: &Base) -> Result<Read, BaseErr
     }
     // One git process reads both.
     let count = index.len();
-    let mut index = repository.read_blobs(index.into_iter().chain(earlier).collect())?;
+    let mut index =
+        repository.read_blobs(index.into_iter().chain(earlier).collect(), size_limit)?;
     Ok(Read {
         earlier: index.split_off(count),
         index,

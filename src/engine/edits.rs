@@ -384,6 +384,7 @@ impl Run<'_> {
         let base = revision.loader.get_or_init(|| {
             Loader::new(
                 Arc::clone(&revision.files),
+                self.loader.catalog.for_base(&revision.files),
                 Arc::clone(&self.session.modules),
             )
         });

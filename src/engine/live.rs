@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::{Error, Options, Outcome, Targets, Workspace, on_workers, walk};
-use crate::frontend::Loader;
 use crate::model::{CliVersion, Program};
 use crate::policy::CONFIG_FILE;
 use crate::source::git::Repository;
@@ -82,8 +81,7 @@ impl Live {
         };
         // The base stays an overlay of the disk, which typing does not change.
         if let Ok(workspace) = &mut live.workspace {
-            workspace.loader =
-                Loader::new(live.buffers.clone(), Arc::clone(&workspace.session.modules));
+            workspace.loader = workspace.session.loader(live.buffers.clone());
             if let Some(base) = &mut workspace.versions.revision {
                 base.programs = Some(Memo::default());
             }

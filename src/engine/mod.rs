@@ -39,7 +39,7 @@ use crate::model::finding::{Finding, Rule, Suppressed};
 use crate::model::{CliVersion, Problem, Program, Reason, Unchecked};
 use crate::plan::State;
 use crate::rules::{self, Checked, History};
-use crate::source::Span;
+use crate::source::{Files, Span};
 
 /// What stays the same from one check to the next.
 pub struct Session {
@@ -81,6 +81,11 @@ pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Error> 
 }
 
 impl Session {
+    fn loader(&self, files: Arc<dyn Files>) -> Loader {
+        let catalog = self.catalog.for_version(&files);
+        Loader::new(files, catalog, Arc::clone(&self.modules))
+    }
+
     fn start<'a>(
         &'a self,
         targets: &'a Targets,

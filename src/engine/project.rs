@@ -261,7 +261,6 @@ impl Project {
         let roots = self.roots(run, loader, asked, &mut unchecked);
         let mut program = eval::evaluate(&Request {
             loader,
-            catalog: &run.session.catalog,
             roots: &roots,
             goal,
             project_name: self.name(),

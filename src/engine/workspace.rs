@@ -61,7 +61,7 @@ impl Workspace {
             cli,
             stack: options.stack.clone(),
         };
-        let loader = Loader::new(Arc::clone(&versions.current), Arc::clone(&session.modules));
+        let loader = session.loader(Arc::clone(&versions.current));
         let mut index = Index::build(found, &versions, &targets, &loader);
         if options.parses_all {
             index.skip_nothing();

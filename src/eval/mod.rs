@@ -41,7 +41,6 @@ use self::state::{Assumptions, Budget, Heap, Modules, Registry, ScopeId, Scopes}
 
 use self::terraform::Terraform;
 use self::val::{Guard, Val};
-use crate::catalog::Catalog;
 use crate::frontend::Loader;
 use crate::frontend::ir::Module;
 use crate::frontend::yaml::Stack;
@@ -60,7 +59,6 @@ pub enum Goal<'a> {
 
 pub struct Request<'a> {
     pub loader: &'a Loader,
-    pub catalog: &'a Catalog,
     /// The files to evaluate, the entry point first. What they import is evaluated when it is used.
     pub roots: &'a [PathBuf],
     pub goal: Goal<'a>,

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::ir::Module;
 use super::typescript::NodeResolver;
 use super::{language_of, python};
+use crate::catalog::{Catalog, is_manifest};
 use crate::model::{Language, Problem};
 use crate::source::{Files, Memo, ReadError, SourceFile, paths};
 
@@ -59,6 +60,8 @@ impl ModuleCache {
 
 pub struct Loader {
     pub files: Arc<dyn Files>,
+    /// The schemas that this version of each project uses.
+    pub catalog: Catalog,
     cache: Arc<ModuleCache>,
     read: Memo<PathBuf, Result<Arc<Version>, Problem>>,
     node: NodeResolver,
@@ -67,10 +70,11 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn new(files: Arc<dyn Files>, cache: Arc<ModuleCache>) -> Self {
+    pub fn new(files: Arc<dyn Files>, catalog: Catalog, cache: Arc<ModuleCache>) -> Self {
         Self {
             node: NodeResolver::new(Arc::clone(&files)),
             files,
+            catalog,
             cache,
             read: Memo::default(),
             python: Memo::default(),
@@ -92,6 +96,9 @@ impl Loader {
     /// For a file whose text has changed.
     pub fn forget(&mut self, path: &Path) {
         self.read.forget(&path.to_owned());
+        if is_manifest(path) {
+            self.catalog = self.catalog.for_version(&self.files);
+        }
     }
 
     pub fn files_read(&self) -> Vec<PathBuf> {

@@ -44,4 +44,8 @@ impl Files for Buffers {
     fn follow_links(&self, path: &Path) -> Option<PathBuf> {
         self.overlay().follow_links(path)
     }
+
+    fn changed_below(&self, path: &Path) -> Vec<PathBuf> {
+        self.overlay().changed_below(path)
+    }
 }

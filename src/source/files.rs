@@ -28,6 +28,11 @@ pub trait Files: Send + Sync {
     /// Where a symbolic link leads, as with the links that package managers make to workspace packages.
     fn follow_links(&self, path: &Path) -> Option<PathBuf>;
 
+    /// The files at or below `path` that may differ from the disk's, or be missing from either.
+    fn changed_below(&self, _path: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
         self.read_up_to(path, MAX_FILE_BYTES)
     }

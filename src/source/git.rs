@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::{Disk, Files, IoError, MAX_FILE_BYTES, ReadError};
+use super::{Disk, Files, IoError, ReadError};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GitError {
@@ -190,12 +190,13 @@ impl Repository {
     pub fn read_blobs(
         &self,
         files: Vec<(PathBuf, Blob)>,
+        size_limit: impl Fn(&Path) -> u64,
     ) -> Result<Vec<(PathBuf, Content)>, GitError> {
-        let ids: Vec<&str> = files
+        let (ids, limits): (Vec<&str>, Vec<u64>) = files
             .iter()
-            .filter_map(|(_, blob)| blob.as_deref())
+            .filter_map(|(path, blob)| Some((blob.as_deref()?, size_limit(path))))
             .collect();
-        let mut contents = self.cat_file(&ids)?.into_iter();
+        let mut contents = self.cat_file(&ids, &limits)?.into_iter();
         let mut read = Vec::new();
         for (path, blob) in files {
             let content = if blob.is_some() {
@@ -208,7 +209,7 @@ impl Repository {
         Ok(read)
     }
 
-    fn cat_file(&self, ids: &[&str]) -> Result<Vec<Content>, GitError> {
+    fn cat_file(&self, ids: &[&str], limits: &[u64]) -> Result<Vec<Content>, GitError> {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
@@ -226,8 +227,9 @@ impl Repository {
             // Written from another thread, because both pipes can fill.
             scope.spawn(move || requests.write_all((ids.join("\n") + "\n").as_bytes()));
             let mut replies = BufReader::new(replies);
-            ids.iter()
-                .map(|_| read_reply(&mut replies))
+            limits
+                .iter()
+                .map(|limit| read_reply(&mut replies, *limit))
                 .collect::<io::Result<Vec<_>>>()
         });
         child.wait().map_err(failed)?;
@@ -270,7 +272,7 @@ fn parse_tracked(record: &str) -> Option<(&str, Status)> {
     ))
 }
 
-fn read_reply(replies: &mut impl BufRead) -> io::Result<Content> {
+fn read_reply(replies: &mut impl BufRead, limit: u64) -> io::Result<Content> {
     let mut header = String::new();
     replies.read_line(&mut header)?;
     let Some(size) = header
@@ -281,7 +283,7 @@ fn read_reply(replies: &mut impl BufRead) -> io::Result<Content> {
         return Ok(Err(ReadError::NotInClone));
     };
     let mut body = replies.take(size + 1);
-    if size > MAX_FILE_BYTES {
+    if size > limit {
         io::copy(&mut body, &mut io::sink())?;
         return Ok(Err(ReadError::TooLarge));
     }

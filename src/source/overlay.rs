@@ -78,4 +78,11 @@ impl Files for Overlay {
     fn follow_links(&self, path: &Path) -> Option<PathBuf> {
         self.under.follow_links(path)
     }
+
+    fn changed_below(&self, path: &Path) -> Vec<PathBuf> {
+        let mut changed = self.under.changed_below(path);
+        let own = self.changes.range(path.to_owned()..).map(|(own, _)| own);
+        changed.extend(own.take_while(|own| own.starts_with(path)).cloned());
+        changed
+    }
 }

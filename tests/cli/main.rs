@@ -7,6 +7,7 @@ mod bases;
 mod commands;
 mod formats;
 mod guards;
+mod manifests;
 #[path = "../support/mod.rs"]
 mod support;
 mod yaml_host;

@@ -229,3 +229,17 @@ fn an_option_in_a_language_that_is_not_read_does_not_look_clean() {
     );
     assert_eq!(codes(&typed), ["unchecked"]);
 }
+
+#[test]
+fn an_unsaved_manifest_chooses_the_schema() {
+    let pin = |version| format!(r#"{{"dependencies": {{"@pulumi/aws": "{version}"}}}}"#);
+    // aws 7 dropped this input.
+    let text = instance("\"cpuCoreCount\"");
+    let files = [("package.json", &*pin("6.83.4")), ("index.ts", &text)];
+    let mut editor = Editor::new(Sandbox::committed(&files));
+    assert_eq!(codes(&editor.open("index.ts", &text)), ["unset-ignore"]);
+    editor.open("package.json", &pin("7.51.1"));
+    editor.await_codes("index.ts", &["unknown-property"]);
+    editor.tell("didClose", "package.json", json!({}));
+    editor.await_codes("index.ts", &["unset-ignore"]);
+}

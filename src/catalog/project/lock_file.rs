@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::admits;
 use crate::schema::version;
 
 pub(super) struct Request<'a> {
@@ -74,15 +75,11 @@ fn npm(text: &str, request: &Request<'_>) -> Option<String> {
         .find_map(|folder| versions(format!("{folder}node_modules/{}", request.package)).next())
         // Format 1 nests its entries under bare names.
         .or_else(|| {
-            only(versions(request.package.to_owned()).filter(|version| admits(request, version)))
+            only(
+                versions(request.package.to_owned())
+                    .filter(|version| admits(request.range, version)),
+            )
         })
-}
-
-pub(super) fn admits(request: &Request<'_>, version: &str) -> bool {
-    request
-        .range
-        .and_then(version::Wanted::new)
-        .is_none_or(|range| range.admits(version))
 }
 
 fn yarn(text: &str, request: &Request<'_>) -> Option<String> {
@@ -101,7 +98,8 @@ fn yarn(text: &str, request: &Request<'_>) -> Option<String> {
         if request.range.is_some_and(|range| ranges.contains(&range)) {
             return version;
         }
-        others.extend(version.filter(|version| !ranges.is_empty() && admits(request, version)));
+        others
+            .extend(version.filter(|version| !ranges.is_empty() && admits(request.range, version)));
     }
     only(others.into_iter())
 }
@@ -150,7 +148,7 @@ fn pnpm(text: &str, request: &Request<'_>) -> Option<String> {
     only(
         others
             .into_iter()
-            .filter(|version| admits(request, version)),
+            .filter(|version| admits(request.range, version)),
     )
 }
 

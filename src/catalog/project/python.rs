@@ -4,176 +4,183 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::{Projects, Sdk, requirements, within_repository};
-use crate::catalog::files;
+use super::{Projects, admits, requirements, within_repository};
 use crate::catalog::read::python_sdk_info;
-use crate::schema::version::{self, Wanted};
+use crate::catalog::sdk::Sdk;
+use crate::schema::version;
+use crate::source::paths;
 
-const LOCK_FILES: [&str; 3] = ["uv.lock", "poetry.lock", "pdm.lock"];
+pub(super) const LOCK_FILES: [&str; 3] = ["uv.lock", "poetry.lock", "pdm.lock"];
 const MAX_INCLUDED_FILES: usize = 64;
 
 impl Projects {
     pub fn is_python(&self, folder: &Path) -> bool {
-        self.project_file(folder).is_some_and(|(_, text)| {
-            ["runtime", "name"]
-                .iter()
-                .any(|key| settings(&text, key).any(|value| value == "python"))
-        })
+        let Some((_, text)) = self.project_file(folder) else {
+            return false;
+        };
+        let mut values = settings(&text, "runtime").chain(settings(&text, "name"));
+        values.any(|value| value == "python")
     }
 
     /// The SDK that `import package` finds from `folder`, or would once the project is installed.
     pub fn python_sdk(&self, package: &str, folder: &Path) -> Option<Sdk> {
         // pip copies a generated SDK into the environment, where it falls behind.
-        let generated = within_repository(folder).find_map(|above| {
-            let sdks = files::entries(&self.resolve(&above.join("sdks"))?);
-            sdks.iter()
-                .find_map(|sdk| self.python_sdk_at(&sdk.join(package)))
-        });
-        generated.or_else(|| self.installed_python_sdk(package, folder))
+        for above in within_repository(folder) {
+            for generated in self.entries(&above.join("sdks")) {
+                if let Some(sdk) = self.python_sdk_at(&generated.join(package)) {
+                    return Some(sdk);
+                }
+            }
+        }
+        self.installed_python_sdk(package, folder)
     }
 
     /// The locked version, or else the declared range, in the nearest folder that gives either.
     pub fn python_version(&self, package: &str, folder: &Path) -> Option<String> {
         let mut declared = None;
         for above in within_repository(folder) {
-            let read = || self.declared_in(above, package);
-            declared = declared.or_else(|| {
-                self.python_declared
-                    .get(&(above.to_owned(), package.to_owned()), read)
-            });
-            let read = || self.locked_in(above, package);
-            let locked = self
-                .python_locked
-                .get(&(above.to_owned(), package.to_owned()), read);
+            if declared.is_none() {
+                let key = (above.to_owned(), package.to_owned());
+                declared = self
+                    .known
+                    .python_declared
+                    .get(&key, || self.declared_in(above, package));
+            }
+            let mut locked = self.locked_in(above, package);
             // A version outside the declared range is stale, or belongs to another project.
-            if let Some(locked) = any_of(
-                locked
-                    .into_iter()
-                    .filter(|found| admits(declared.as_deref(), found)),
-            ) {
-                return Some(locked);
+            locked.retain(|version| admits(declared.as_deref(), version));
+            if !locked.is_empty() {
+                return any_of(locked);
             }
         }
         declared
     }
 
     fn installed_python_sdk(&self, package: &str, folder: &Path) -> Option<Sdk> {
-        let project = self.project_file(folder);
-        let named = project
-            .as_ref()
-            .and_then(|(home, text)| Some(home.join(settings(text, "virtualenv").next()?)));
-        let home = project.map_or(folder, |(home, _)| home);
-        let usual = |above: &Path| [".venv", "venv"].map(|name| above.join(name));
-        let (own, above): (Vec<_>, Vec<_>) = within_repository(folder)
-            .flat_map(usual)
-            .partition(|e| e.starts_with(home));
-        let sdk_in = |environment: &PathBuf| {
-            let versioned = self
-                .resolve(&environment.join("lib"))
-                .map(|lib| files::entries(&lib))
-                .unwrap_or_default();
-            let mut libraries = versioned.into_iter().chain([environment.join("Lib")]);
-            libraries.find_map(|library| {
-                self.python_sdk_at(&library.join("site-packages").join(package))
-            })
-        };
-        named.iter().chain(&own).find_map(sdk_in).or_else(|| {
-            // These may have been made for another project.
-            let mut shared = above
-                .iter()
-                .chain(&self.active_environment)
-                .filter_map(sdk_in);
-            shared.find(|sdk| {
-                admits(
-                    self.python_version(package, folder).as_deref(),
-                    &sdk.info.version,
-                )
-            })
+        let mut home = folder;
+        let (mut own, mut shared) = (Vec::new(), Vec::new());
+        if let Some((project, text)) = self.project_file(folder) {
+            home = project;
+            if let Some(named) = settings(&text, "virtualenv").next() {
+                own.push(project.join(named));
+            }
+        }
+        for above in within_repository(folder) {
+            let group = if above.starts_with(home) {
+                &mut own
+            } else {
+                &mut shared
+            };
+            group.extend([above.join(".venv"), above.join("venv")]);
+        }
+        shared.extend(self.active_environment.clone());
+
+        let sdk_in = |environment: &PathBuf| self.sdk_in_environment(environment, package);
+        if let Some(sdk) = own.iter().find_map(sdk_in) {
+            return Some(sdk);
+        }
+        // These may have been made for another project.
+        shared.iter().filter_map(sdk_in).find(|sdk| {
+            let wanted = self.python_version(package, folder);
+            admits(wanted.as_deref(), &sdk.info.version)
         })
+    }
+
+    fn sdk_in_environment(&self, environment: &Path, package: &str) -> Option<Sdk> {
+        let mut libraries = self.entries(&environment.join("lib"));
+        libraries.push(environment.join("Lib"));
+        libraries
+            .iter()
+            .find_map(|library| self.python_sdk_at(&library.join("site-packages").join(package)))
     }
 
     fn python_sdk_at(&self, folder: &Path) -> Option<Sdk> {
-        let plugin = files::read_json(&self.resolve(&folder.join("pulumi-plugin.json"))?)?;
-        let folder = self.resolve(folder)?;
-        let mut info = python_sdk_info(&folder, &plugin)?;
-        if info.version.is_empty() {
-            info.version = installed_version(&folder, &info.python_package).unwrap_or_default();
-        }
-        Some(Sdk {
-            folder,
-            info,
-            is_parameterized: plugin.get("parameterization").is_some(),
+        self.sdk_in(folder, |projects, folder| {
+            let plugin = projects.json(&folder.join("pulumi-plugin.json"))?;
+            let mut info = python_sdk_info(&folder, &plugin)?;
+            if info.version.is_empty()
+                && let Some(version) = projects.version_from_pip(&folder, &info.python_package)
+            {
+                info.version = version;
+            }
+            Some(Sdk {
+                folder,
+                info,
+                is_parameterized: plugin.get("parameterization").is_some(),
+                is_from_disk: false,
+            })
         })
     }
 
+    /// Older SDKs state their version only in the name of the `.dist-info` folder beside them.
+    fn version_from_pip(&self, sdk: &Path, package: &str) -> Option<String> {
+        let site_packages = sdk.parent()?;
+        if !site_packages.ends_with("site-packages") {
+            return None;
+        }
+        for entry in self.entries(site_packages) {
+            if let Some(stem) = paths::file_name(&entry).strip_suffix(".dist-info")
+                && let Some((name, version)) = stem.rsplit_once('-')
+                && requirements::same_name(name, package)
+            {
+                return requirements::as_npm_range(version);
+            }
+        }
+        None
+    }
+
     fn locked_in(&self, folder: &Path, package: &str) -> Vec<String> {
-        let texts = LOCK_FILES
-            .iter()
-            .filter_map(|name| self.decoded(&folder.join(name)));
-        texts
-            .map(|text| requirements::locked(&text, package))
-            .find(|found| !found.is_empty())
-            .unwrap_or_default()
+        let key = (folder.to_owned(), package.to_owned());
+        self.known.python_locked.get(&key, || {
+            LOCK_FILES
+                .iter()
+                .filter_map(|name| self.text(&folder.join(name)))
+                .map(|text| requirements::locked(&text, package))
+                .find(|versions| !versions.is_empty())
+                .unwrap_or_default()
+        })
     }
 
     fn declared_in(&self, folder: &Path, package: &str) -> Option<String> {
-        let in_pyproject = || {
-            any_of(requirements::in_pyproject(
-                &self.decoded(&folder.join("pyproject.toml"))?,
-                package,
-            ))
-        };
         // A `requirements.txt` beside a lock file is an export, which falls behind.
-        let is_locked = LOCK_FILES
-            .iter()
-            .any(|name| self.resolve(&folder.join(name)).is_some());
-        if is_locked && !self.locked_in(folder, package).is_empty() {
-            return in_pyproject();
+        if self.locked_in(folder, package).is_empty()
+            && let Some(range) = self.required_in(folder, package)
+        {
+            return Some(range);
         }
-        let is_requirements = |path: &PathBuf| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let text = self.text(&folder.join("pyproject.toml"))?;
+        any_of(requirements::in_pyproject(&text, package))
+    }
+
+    fn required_in(&self, folder: &Path, package: &str) -> Option<String> {
+        if let Some(range) = self.required_by(&folder.join("requirements.txt"), package) {
+            return Some(range);
+        }
+        let is_requirements = |path: &&PathBuf| {
+            let name = paths::file_name(path);
             name.starts_with("requirements") && name.ends_with(".txt")
         };
-        let others = files::entries(&self.resolve(folder)?)
-            .into_iter()
-            .filter(is_requirements);
-        let mut paths = [folder.join("requirements.txt")].into_iter().chain(others);
-        paths
-            .find_map(|path| self.required_by(&path, package))
-            .or_else(in_pyproject)
+        self.entries(folder)
+            .iter()
+            .filter(is_requirements)
+            .find_map(|path| self.required_by(path, package))
     }
 
     fn required_by(&self, file: &Path, package: &str) -> Option<String> {
-        let mut paths = IndexSet::from([self.resolve(file)?]);
+        let mut files = IndexSet::from([self.resolve(file)?]);
         let mut ranges = Vec::new();
         for index in 0..MAX_INCLUDED_FILES {
-            let Some(path) = paths.get_index(index).cloned() else {
+            let Some(file) = files.get_index(index).cloned() else {
                 break;
             };
-            for line in requirements::lines(&self.decoded(&path).unwrap_or_default()) {
-                ranges.extend(requirements::range_of(&line, package));
-                paths.extend(
-                    requirements::included(&line)
-                        .and_then(|name| self.resolve(&path.parent()?.join(name))),
-                );
+            for line in requirements::lines(&self.text(&file).unwrap_or_default()) {
+                match requirements::included(&line) {
+                    Some(name) => files.extend(self.resolve(&paths::parent(&file).join(name))),
+                    None => ranges.extend(requirements::range_of(&line, package)),
+                }
             }
         }
         any_of(ranges)
-    }
-
-    /// `pip freeze >` writes UTF-16 in Windows PowerShell.
-    fn decoded(&self, path: &Path) -> Option<String> {
-        let bytes = files::read(&self.resolve(path)?, files::MAX_FILE_BYTES).ok()?;
-        Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-    }
-
-    fn project_file<'a>(&self, folder: &'a Path) -> Option<(&'a Path, String)> {
-        let text = |above: &Path| {
-            ["Pulumi.yaml", "Pulumi.yml"]
-                .iter()
-                .find_map(|name| self.decoded(&above.join(name)))
-        };
-        within_repository(folder).find_map(|above| Some((above, text(above)?)))
     }
 }
 
@@ -190,27 +197,6 @@ fn settings<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
             .filter(|(name, _)| unquoted(name) == key)
             .map(|(_, value)| unquoted(value))
     })
-}
-
-/// Older SDKs state their version only in the name of the `.dist-info` folder beside them.
-fn installed_version(sdk: &Path, package: &str) -> Option<String> {
-    let site_packages = sdk
-        .parent()
-        .filter(|parent| parent.ends_with("site-packages"))?;
-    files::entries(site_packages).iter().find_map(|entry| {
-        let (name, version) = entry
-            .file_name()?
-            .to_str()?
-            .strip_suffix(".dist-info")?
-            .rsplit_once('-')?;
-        requirements::same_name(name, package).then(|| requirements::as_npm_range(version))?
-    })
-}
-
-fn admits(range: Option<&str>, version: &str) -> bool {
-    range
-        .and_then(Wanted::new)
-        .is_none_or(|wanted| wanted.admits(version))
 }
 
 /// A pin outranks a range. Markers are not evaluated, so whatever remains is an alternative.

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::graph::{Graph, Member};
 use super::marks::{Mark, Replaces};
 use crate::catalog::SchemaError;
-use crate::catalog::files::MAX_SCHEMA_BYTES;
+use crate::catalog::files::{self, MAX_SCHEMA_BYTES};
 use crate::schema::{Package, PackageInfo, Replacement, Resource, Shape};
 
 #[derive(Default, Deserialize)]
@@ -71,7 +71,7 @@ pub fn read_schema_json(bytes: &[u8]) -> Result<Package, SchemaError> {
 /// Takes plain or gzipped text, in UTF-8 or, as PowerShell redirects it, UTF-16.
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SchemaError> {
     if !bytes.starts_with(&[0x1f, 0x8b]) {
-        return Ok(encoding_rs::UTF_8.decode(bytes).0);
+        return Ok(files::text(bytes));
     }
     let mut inflated = Vec::new();
     let mut decoder = flate2::read::MultiGzDecoder::new(bytes).take(MAX_SCHEMA_BYTES + 1);
@@ -83,7 +83,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SchemaError> {
             limit: MAX_SCHEMA_BYTES,
         });
     }
-    Ok(encoding_rs::UTF_8.decode(&inflated).0.into_owned().into())
+    Ok(files::text(&inflated).into_owned().into())
 }
 
 pub(super) fn read_package(text: &str) -> Result<Package, SchemaError> {

@@ -10,6 +10,7 @@ mod python_type;
 pub mod terraform;
 mod typescript;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub use json::read_schema_json;
@@ -19,14 +20,17 @@ pub use python::PythonSdk;
 use super::files::{self, MAX_SCHEMA_BYTES};
 use super::{LoadError, SchemaError};
 use crate::schema::{Package, PackageInfo, Table};
-use crate::source::{Disk, Files};
+use crate::source::{Disk, EntryKind, Files};
 
 /// azure-native 2, the largest SDK, has about half as many.
 const MAX_SDK_ENTRIES: usize = 200_000;
 
+/// An SDK's source files in order, each after its path below the SDK's root module.
+pub(super) type SdkFiles = Vec<(String, PathBuf)>;
+
 /// Reads a table, a package schema, an SDK folder, or Terraform's schemas, which alone can give several tables.
 pub fn load_all(path: &Path) -> Result<Vec<Table>, LoadError> {
-    let tables = if path.is_dir() {
+    let tables = if Disk::default().kind(path) == Some(EntryKind::Folder) {
         read_sdk(path).and_then(|package| Ok(vec![Table::build(&package)?]))
     } else {
         load_file(path)
@@ -49,7 +53,7 @@ pub fn load(path: &Path) -> Result<Table, LoadError> {
 }
 
 fn load_file(path: &Path) -> Result<Vec<Table>, SchemaError> {
-    let bytes = files::read(path, MAX_SCHEMA_BYTES)?;
+    let bytes = files::read(&Disk::default(), path, MAX_SCHEMA_BYTES)?;
     if Table::is_table(&bytes) {
         let table = Table::open(bytes)?;
         table.verify()?;
@@ -68,35 +72,30 @@ fn load_file(path: &Path) -> Result<Vec<Table>, SchemaError> {
 
 /// Takes an SDK's package folder, or the folder that holds a Python one.
 pub fn read_sdk(folder: &Path) -> Result<Package, SchemaError> {
-    if let Some(manifest) =
-        files::read_json(&folder.join("package.json")).filter(super::is_generated_sdk)
+    let disk = Disk::default();
+    if let Some(manifest) = files::read_json(&disk, &folder.join("package.json"))
+        && super::is_generated_sdk(&manifest)
     {
-        return read_node_sdk(folder, node_sdk_info(&manifest));
+        return read_node_sdk(&disk, folder, node_sdk_info(&manifest));
     }
-    let is_package = |folder: &Path| folder.join("pulumi-plugin.json").is_file();
+    let is_package = |folder: &Path| disk.is_file(&folder.join("pulumi-plugin.json"));
     if is_package(folder) {
-        return read_python_sdk(folder);
+        return read_python_sdk(&disk, folder);
     }
-    match &files::entries(folder)
-        .into_iter()
-        .filter(|entry| is_package(entry))
-        .collect::<Vec<_>>()[..]
-    {
-        [only] => read_python_sdk(only),
+    let mut packages = disk.list(folder);
+    packages.retain(|entry| is_package(entry));
+    match &packages[..] {
+        [only] => read_python_sdk(&disk, only),
         [] => Err(SchemaError::NotAnSdk),
         _ => Err(SchemaError::SeveralSdks),
     }
 }
 
-fn read_python_sdk(folder: &Path) -> Result<Package, SchemaError> {
-    let plugin = files::read_json(&folder.join("pulumi-plugin.json")).unwrap_or_default();
-    let real = Disk::default()
-        .follow_links(folder)
-        .ok_or(SchemaError::NotAnSdk)?;
-    read_python_package(
-        folder,
-        python_sdk_info(&real, &plugin).ok_or(SchemaError::NoProvider)?,
-    )
+fn read_python_sdk(files: &dyn Files, folder: &Path) -> Result<Package, SchemaError> {
+    let plugin = files::read_json(files, &folder.join("pulumi-plugin.json")).unwrap_or_default();
+    let real = files.follow_links(folder).ok_or(SchemaError::NotAnSdk)?;
+    let info = python_sdk_info(&real, &plugin).ok_or(SchemaError::NoProvider)?;
+    read_python_package(files, folder, info)
 }
 
 /// `folder` has its links resolved, and `plugin` is its `pulumi-plugin.json`.
@@ -113,20 +112,19 @@ pub(super) fn python_sdk_info(folder: &Path, plugin: &serde_json::Value) -> Opti
     })
 }
 
-pub(super) fn python_sdk_files(folder: &Path) -> Result<Vec<(String, PathBuf)>, SchemaError> {
-    source_files(folder, PythonSdk::wants)
+pub(super) fn python_sdk_files(files: &dyn Files, folder: &Path) -> Result<SdkFiles, SchemaError> {
+    source_files(files, folder, PythonSdk::wants)
 }
 
 pub(super) fn read_python_package(
+    files: &dyn Files,
     folder: &Path,
     info: PackageInfo,
 ) -> Result<Package, SchemaError> {
     let mut sdk = PythonSdk::new(info);
-    for (relative, path) in python_sdk_files(folder)? {
-        sdk.add_file(
-            &relative,
-            &files::read_text(&path).map_err(|error| error.in_file(&relative))?,
-        );
+    for (relative, path) in python_sdk_files(files, folder)? {
+        let text = files::read_text(files, &path).map_err(|error| error.in_file(&relative))?;
+        sdk.add_file(&relative, &text);
     }
     sdk.finish()
 }
@@ -142,27 +140,40 @@ fn plugin_identity(plugin: &serde_json::Value) -> Option<(String, String)> {
     Some((identity["name"].as_str()?.to_owned(), version.to_owned()))
 }
 
-/// The wanted regular files below `folder`, in order, each with its relative path. Links are not followed.
+/// The wanted regular files below `folder`. Links are not followed.
 fn source_files(
+    files: &dyn Files,
     folder: &Path,
     wanted: impl Fn(&str) -> bool,
-) -> Result<Vec<(String, PathBuf)>, SchemaError> {
-    let walk = walkdir::WalkDir::new(folder).max_depth(8).into_iter();
-    let walk = walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != "node_modules");
+) -> Result<SdkFiles, SchemaError> {
+    let changed: BTreeSet<PathBuf> = files.changed_below(folder).into_iter().collect();
     let mut found = Vec::new();
-    for (count, entry) in walk.enumerate() {
-        let entry = entry?;
-        if count > MAX_SDK_ENTRIES {
-            return Err(SchemaError::TooManyFiles(MAX_SDK_ENTRIES));
+    let mut add = |path: PathBuf| {
+        let relative = path.strip_prefix(folder).unwrap_or(&path);
+        let relative = relative.to_string_lossy().replace('\\', "/");
+        if wanted(&relative) && !relative.split('/').any(|step| step == "node_modules") {
+            found.push((relative, path));
         }
-        let relative = entry
-            .path()
-            .strip_prefix(folder)
-            .unwrap_or(entry.path())
-            .to_string_lossy()
-            .replace('\\', "/");
-        if entry.file_type().is_file() && wanted(&relative) {
-            found.push((relative, entry.into_path()));
+    };
+    // A walk of the disk needs no call for each file, and an SDK has thousands.
+    if Disk::default().kind(folder).is_some() {
+        let walk = walkdir::WalkDir::new(folder)
+            .max_depth(8)
+            .into_iter()
+            .filter_entry(|entry| entry.depth() == 0 || entry.file_name() != "node_modules");
+        for (count, entry) in walk.enumerate() {
+            let entry = entry?;
+            if count > MAX_SDK_ENTRIES {
+                return Err(SchemaError::TooManyFiles(MAX_SDK_ENTRIES));
+            }
+            if entry.file_type().is_file() && !changed.contains(entry.path()) {
+                add(entry.into_path());
+            }
+        }
+    }
+    for path in changed {
+        if files.is_file(&path) {
+            add(path);
         }
     }
     found.sort();

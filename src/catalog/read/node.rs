@@ -1,16 +1,17 @@
 //! Reads a generated Node SDK from its `.ts` source, or its `.d.ts` and `.js`, without running it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use memchr::memmem;
 use serde_json::Value;
 
 use super::graph::{Graph, Member};
 use super::typescript::declarations;
-use super::{plugin_identity, quoted_strings, source_files};
+use super::{SdkFiles, plugin_identity, quoted_strings, source_files};
 use crate::catalog::{SchemaError, files};
 use crate::schema::lookup::provider_of_token;
 use crate::schema::{Package, PackageInfo, Replacement, Resource, Shape, version};
+use crate::source::Files;
 
 /// What `package.json` says of an SDK. Old SDKs do not name their provider.
 pub(in crate::catalog) fn node_sdk_info(package_json: &Value) -> PackageInfo {
@@ -35,12 +36,13 @@ pub(in crate::catalog) fn node_sdk_info(package_json: &Value) -> PackageInfo {
     }
 }
 
-/// The files that a reading depends on, each with its path below the SDK's root module.
+/// The files that a reading depends on.
 pub(in crate::catalog) fn node_sdk_files(
+    files: &dyn Files,
     folder: &Path,
-) -> Result<Vec<(String, PathBuf)>, SchemaError> {
+) -> Result<SdkFiles, SchemaError> {
     let is_source = |path: &str| path.ends_with(".ts") || path.ends_with(".js");
-    let (compiled, source): (Vec<_>, Vec<_>) = source_files(folder, is_source)?
+    let (compiled, source): (Vec<_>, Vec<_>) = source_files(files, folder, is_source)?
         .into_iter()
         .partition(|(relative, _)| relative.starts_with("bin/"));
     // A local SDK is compiled into `bin`, which may lag behind its source.
@@ -54,17 +56,18 @@ pub(in crate::catalog) fn node_sdk_files(
 }
 
 pub(in crate::catalog) fn read_node_sdk(
+    files: &dyn Files,
     folder: &Path,
     mut info: PackageInfo,
 ) -> Result<Package, SchemaError> {
-    let sources = node_sdk_files(folder)?;
+    let sources = node_sdk_files(files, folder)?;
     let find = |name: String| {
         let position = sources
             .binary_search_by(|(relative, _)| relative.cmp(&name))
             .ok()?;
         Some(sources[position].1.as_path())
     };
-    let read = |path: &Path| files::read_text(path).map_err(|error| error.in_file(path));
+    let read = |path: &Path| files::read_text(files, path).map_err(|error| error.in_file(path));
     let mut graph = Graph::default();
     for (relative, path) in &sources {
         let (stem, code_path) = match (relative.strip_suffix(".d.ts"), relative.strip_suffix(".ts"))

@@ -80,7 +80,7 @@ impl Machine<'_> {
         version: Option<&str>,
         at: &Span,
     ) -> (TypeInfo, Role) {
-        let found = self.request.catalog.find(&Query {
+        let found = self.request.loader.catalog.find(&Query {
             name,
             folder: at.file.folder(),
             version,
