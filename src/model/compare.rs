@@ -1,6 +1,7 @@
 //! Whether two values are the same, differ, or cannot be told apart.
 
 use super::{Answer, Kind, List, Object, Presence, Scalar, Symbol, TextPart, Value};
+use crate::schema::facts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Comparison {
@@ -96,7 +97,7 @@ impl Value {
                 .fields
                 .values()
                 .any(|field| field.value.is_set() == Answer::Yes),
-            Kind::Reference(reference) => matches!(&*reference.attribute, "id" | "arn"),
+            Kind::Reference(reference) => facts::is_identifier(&reference.attribute),
             _ => false,
         }
     }

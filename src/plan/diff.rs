@@ -10,6 +10,7 @@ use crate::model::{
 };
 use crate::model::{Outcome, reset};
 use crate::path::{PropertyPath, Step};
+use crate::schema::facts;
 
 #[derive(Default)]
 pub struct Diff<'a> {
@@ -36,8 +37,8 @@ impl<'a> Diff<'a> {
     ) -> Self {
         let defaults = match old.deployed {
             None => Defaults::None,
-            Some(_) if new.token().starts_with("aws-native:") => Defaults::NamesAndTags,
-            Some(_) => Defaults::Any,
+            Some(_) => facts::only_added_collection(new.token())
+                .map_or(Defaults::Any, Defaults::ScalarsAnd),
         };
         let differ = Differ {
             references,

@@ -4,6 +4,7 @@ use super::earlier::Earlier;
 use super::pairing::Pairing;
 use crate::model::{Comparison, Kind, Reference, Value};
 use crate::path::{PropertyPath, Step};
+use crate::schema::facts;
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -25,7 +26,7 @@ pub struct References<'a> {
 
 impl References<'_> {
     fn compare(&self, old: &Value, new: &Reference) -> Comparison {
-        let is_identifier = matches!(&*new.attribute, "id" | "arn");
+        let is_identifier = facts::is_identifier(&new.attribute);
         let target = self.pairing.old_of.get(new.resource).copied().flatten();
         let changed_if = |is_certain| {
             if is_certain {
@@ -82,8 +83,8 @@ impl References<'_> {
 #[derive(Clone, Copy)]
 pub enum Defaults {
     None,
-    /// The name that aws-native generates may be any scalar, but the only collection that it adds is `tags`.
-    NamesAndTags,
+    /// A generated name may be any scalar, but the only collection is the one under this key.
+    ScalarsAnd(&'static str),
     Any,
 }
 
@@ -91,8 +92,8 @@ impl Defaults {
     fn may_explain(self, key: &str, value: &Value) -> bool {
         match self {
             Self::None => false,
-            Self::NamesAndTags => {
-                key == "tags"
+            Self::ScalarsAnd(collection) => {
+                key == collection
                     || key.starts_with("__")
                     || !matches!(value.kind, Kind::List(_) | Kind::Object(_))
             }

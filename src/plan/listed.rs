@@ -74,9 +74,9 @@ pub(super) fn listed(resource: &Resource, old: &Value, cli: &CliVersion) -> Vec<
         }
     };
     all.extend(
-        facts::kubernetes_immutable(resource.token())
+        facts::immutable_fields(resource.token())
             .into_iter()
-            .map(|(path, always)| entry(path, by_provider(always))),
+            .map(|field| entry(field.path, by_provider(field.always_replaces))),
     );
     all.extend(switched(resource, old, true).map(|path| entry(path, by_provider(true))));
     let Some(facts) = resource.found().map(|found| &found.schema.replacement) else {

@@ -3,10 +3,9 @@
 use crate::model::{Comparison, Kind, PathEntry, Value};
 use crate::model::{Outcome, reset};
 use crate::path::{PropertyPath, Step};
+use crate::schema::facts;
 use crate::source::Span;
 
-/// Fields that say which entry is which.
-const IDENTIFYING_KEYS: [&str; 6] = ["name", "label", "key", "id", "deviceName", "containerName"];
 /// Looking for moved entries is quadratic.
 const MAX_ENTRIES_COMPARED: usize = 1_000;
 
@@ -148,8 +147,9 @@ impl<'a> Search<'a> {
 }
 
 fn label(entry: &Value, ignored: &[Step]) -> Option<String> {
-    let mut keys = IDENTIFYING_KEYS
-        .into_iter()
+    let mut keys = facts::entry_keys()
+        .iter()
+        .copied()
         .filter(|key| ignored.first().and_then(Step::as_key) != Some(key));
     keys.find_map(|key| entry.field(key)?.value.as_str())
         .map(str::to_owned)

@@ -3,9 +3,7 @@
 use super::edit::Edit;
 use crate::model::{Kind, TextPart, Value, exact_number, to_bool};
 use crate::path::Step;
-
-/// How the long form of a Google or AWS resource's name starts.
-const LONG_FORMS: [&str; 3] = ["https://www.googleapis.com/", "projects/", "arn:"];
+use crate::schema::facts::{self, Folding};
 
 /// Why the edit may be the same value written another way. `old` and `new` are the whole inputs.
 pub(super) fn respelling(
@@ -17,12 +15,8 @@ pub(super) fn respelling(
     if is_reordering(edit, old, new) {
         return Some("only the order changes, and the list may be a set");
     }
-    may_be_equivalent(
-        &spelling(&edit.old)?,
-        &spelling(&edit.new)?,
-        may_fold(edit, token),
-    )
-    .then_some("the provider may take the two spellings for one value")
+    may_be_equivalent(&spelling(&edit.old)?, &spelling(&edit.new)?, edit, token)
+        .then_some("the provider may take the two spellings for one value")
 }
 
 /// A digit stands for each part that is not known, since JSON takes one inside a string and out.
@@ -38,16 +32,14 @@ fn spelling(value: &Value) -> Option<String> {
 fn may_fold(edit: &Edit, token: &str) -> bool {
     let is_name =
         matches!(edit.path.0.last(), Some(Step::Key(key)) if key.to_lowercase().ends_with("name"));
-    match token.split([':', '_']).next().unwrap_or_default() {
-        // Most of their own names are exact.
-        "aws" | "gcp" | "google" => {
-            !is_name || token.contains("route53") || token.contains("elasticache")
-        }
-        provider => provider.starts_with("azure"),
+    match facts::folding(token) {
+        Folding::Nowhere => false,
+        Folding::OutsideNames => !is_name,
+        Folding::Everywhere => true,
     }
 }
 
-fn may_be_equivalent(old: &str, new: &str, may_fold: bool) -> bool {
+fn may_be_equivalent(old: &str, new: &str, edit: &Edit, token: &str) -> bool {
     let plain = |text: &str| {
         text.trim_end_matches('.')
             .split_whitespace()
@@ -56,7 +48,7 @@ fn may_be_equivalent(old: &str, new: &str, may_fold: bool) -> bool {
     };
     let json = |text| serde_json::from_str::<serde_json::Value>(text).ok();
     let abbreviates = |short: &str, long: &str| {
-        LONG_FORMS.iter().any(|start| long.starts_with(start))
+        facts::is_long_form(token, long)
             && long
                 .strip_suffix(short)
                 .is_some_and(|rest| rest.ends_with(['/', ':']))
@@ -64,7 +56,7 @@ fn may_be_equivalent(old: &str, new: &str, may_fold: bool) -> bool {
     // A string is converted where the input is a number or a boolean.
     exact_number(old).is_some_and(|old| Some(old) == exact_number(new))
         || to_bool(old).is_some_and(|old| Some(old) == to_bool(new))
-        || (may_fold && plain(old) == plain(new))
+        || (may_fold(edit, token) && plain(old) == plain(new))
         || json(old).is_some_and(|old| Some(old) == json(new))
         || abbreviates(old, new)
         || abbreviates(new, old)

@@ -3,9 +3,6 @@ use crate::model::OptionName;
 use crate::model::finding::{Change, Finding, Rule, Severity};
 use crate::schema::facts;
 
-/// These providers plan from inputs alone, and do not read the list.
-const BLIND_TO_OUTPUTS: [&str; 2] = ["aws-native", "azure-native"];
-
 pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
     let Some(typed @ Typed { on, found, path }) = outputs
         .first()
@@ -30,7 +27,7 @@ pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
     }
     let has_no_effect = outputs.iter().all(|typed| {
         typed.on.resource.language.is_terraform()
-            || BLIND_TO_OUTPUTS.contains(&typed.found.provider.as_str())
+            || facts::is_blind_to_ignores(&typed.found.schema.token)
     });
     let outcome = if has_no_effect {
         "ignoring it has no effect"

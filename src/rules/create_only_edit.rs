@@ -23,6 +23,7 @@ pub(super) fn check(
     } else {
         "nothing plans a replacement".to_owned()
     };
+    let cloud = facts::cloud(update.new.token()).unwrap_or("the cloud");
     let (severity, message) = match consequence {
         Consequence::Refused if update.diff.may_be_replaced => (
             Severity::Warning,
@@ -33,19 +34,19 @@ pub(super) fn check(
         Consequence::Refused => (
             Severity::Error,
             format!(
-                "{what} of {resource} will fail: the input is create-only, {planner}, and AWS refuses it"
+                "{what} of {resource} will fail: the input is create-only, {planner}, and {cloud} refuses it"
             ),
         ),
         Consequence::MayBeRefused if edit.is_about_emptiness() => (
             Severity::Warning,
             format!(
-                "{what} of {resource} may fail: the input is create-only, and AWS may count an empty value as a change"
+                "{what} of {resource} may fail: the input is create-only, and {cloud} may count an empty value as a change"
             ),
         ),
         Consequence::MayBeRefused => (
             Severity::Warning,
             format!(
-                "{what} of {resource} may fail: AWS updates this input in place only for some values, and nothing plans a replacement"
+                "{what} of {resource} may fail: {cloud} updates this input in place only for some values, and nothing plans a replacement"
             ),
         ),
         Consequence::RefusedOrReplaced => {

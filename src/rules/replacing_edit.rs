@@ -1,7 +1,6 @@
 use super::edits::{describe, edit_finding};
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Answer, Kind, OptionName};
-use crate::path::Step;
 use crate::plan::{Cause, Consequence, Edit, Update};
 use crate::schema::facts;
 
@@ -97,7 +96,7 @@ fn harm(update: &Update<'_>) -> Option<&'static str> {
     let (token, options) = (update.new.token(), &update.new.options);
     let is_retained = options.retain_on_delete == Answer::Yes;
     let is_deleted_first =
-        token.starts_with("aws-native:") || options.delete_before_replace == Answer::Yes;
+        facts::deletes_first(token) || options.delete_before_replace == Answer::Yes;
     match (facts::holds_data(token), is_retained) {
         (true, true) => Some("the old one is left behind, and the new one starts without its data"),
         (true, false) => Some("the old one is deleted with its data, and the new one starts empty"),
@@ -116,22 +115,12 @@ fn harm(update: &Update<'_>) -> Option<&'static str> {
 }
 
 fn keeps_fixed_name(update: &Update<'_>) -> bool {
-    let is_kubernetes = update.new.token().starts_with("kubernetes:");
-    let at = |key: &str| {
-        if is_kubernetes {
-            vec![Step::key("metadata"), Step::key(key)]
-        } else {
-            vec![Step::key(key)]
-        }
+    let token = update.new.token();
+    let Some(name) = facts::name_input(token) else {
+        return false;
     };
-    let is_edited = |key: &str| {
-        update
-            .diff
-            .effects
-            .iter()
-            .any(|(edit, _)| edit.path.0 == at(key))
-    };
-    update.new.inputs.has(&at("name")) == Answer::Yes
-        && !is_edited("name")
-        && !(is_kubernetes && is_edited("namespace"))
+    let namespace = facts::namespace_input(token);
+    let mut edited = update.diff.effects.iter().map(|(edit, _)| &edit.path);
+    update.new.inputs.has(&name.0) == Answer::Yes
+        && !edited.any(|path| *path == name || Some(path) == namespace.as_ref())
 }

@@ -5,48 +5,78 @@ use std::sync::LazyLock;
 use super::TypeName;
 use crate::path::PropertyPath;
 
-type Rows = LazyLock<Vec<Vec<&'static str>>>;
+type Row = Vec<&'static str>;
 
-fn rows(text: &'static str) -> Vec<Vec<&'static str>> {
+macro_rules! table {
+    ($file:literal) => {
+        LazyLock::new(|| rows(include_str!(concat!("../../rules/facts/", $file))))
+    };
+}
+
+static COMPONENTS: LazyLock<Vec<Row>> = table!("components.tsv");
+static DELIBERATE_OUTPUTS: LazyLock<Vec<Row>> = table!("deliberate-outputs.tsv");
+static HOLDS_DATA: LazyLock<Vec<Row>> = table!("holds-data.tsv");
+static IMMUTABLE: LazyLock<Vec<Row>> = table!("kubernetes-immutable.tsv");
+static OWNED_BY_OTHERS: LazyLock<Vec<Row>> = table!("owned-by-others.tsv");
+static PROVIDERS: LazyLock<Vec<Row>> = table!("providers.tsv");
+static REPLACED_ROUTINELY: LazyLock<Vec<Row>> = table!("replaced-routinely.tsv");
+static SWITCHES: LazyLock<Vec<Row>> = table!("switches.tsv");
+
+fn rows(text: &'static str) -> Vec<Row> {
     text.lines()
         .filter(|line| !line.is_empty() && !line.starts_with('#'))
         .map(|line| line.split('\t').collect())
         .collect()
 }
 
-static COMPONENTS: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/components.tsv")));
-static DELIBERATE_OUTPUTS: Rows =
-    LazyLock::new(|| rows(include_str!("../../rules/facts/deliberate-outputs.tsv")));
-static HOLDS_DATA: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/holds-data.tsv")));
-static KUBERNETES_IMMUTABLE: Rows =
-    LazyLock::new(|| rows(include_str!("../../rules/facts/kubernetes-immutable.tsv")));
-static OWNED_BY_OTHERS: Rows =
-    LazyLock::new(|| rows(include_str!("../../rules/facts/owned-by-others.tsv")));
-static REPLACED_ROUTINELY: Rows =
-    LazyLock::new(|| rows(include_str!("../../rules/facts/replaced-routinely.tsv")));
-static SWITCHES: Rows = LazyLock::new(|| rows(include_str!("../../rules/facts/switches.tsv")));
-
+/// A `*` in the pattern matches any text.
 fn matches_token(pattern: &str, token: &str) -> bool {
-    pattern
-        .strip_suffix('*')
-        .map_or(pattern == token, |start| token.starts_with(start))
+    let Some((start, pattern)) = pattern.split_once('*') else {
+        return pattern == token;
+    };
+    let Some(mut rest) = token.strip_prefix(start) else {
+        return false;
+    };
+    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
+    for part in middle.split_terminator('*') {
+        match rest.split_once(part) {
+            Some((_, after)) => rest = after,
+            None => return false,
+        }
+    }
+    rest.ends_with(end)
 }
 
-fn paths_of<'a>(
-    rows: &'a [Vec<&'static str>],
-    token: &'a str,
-) -> impl Iterator<Item = (PropertyPath, &'a [&'static str])> {
+/// The rows for a type whose second column is a path, each with its third column.
+fn paths_of(rows: &[Row], token: &str) -> impl Iterator<Item = (PropertyPath, &'static str)> {
     rows.iter().filter_map(move |row| match row[..] {
-        [pattern, path, ..] if matches_token(pattern, token) => {
-            Some((PropertyPath::parse(path).ok()?, &row[..]))
+        [pattern, path, detail, ..] if matches_token(pattern, token) => {
+            Some((PropertyPath::parse(path).ok()?, detail))
         }
         _ => None,
     })
 }
 
-fn lists_type(rows: &[Vec<&'static str>], token: &str) -> bool {
+fn lists_type(rows: &[Row], token: &str) -> bool {
     rows.iter()
         .any(|row| row.iter().take(2).any(|name| *name == token))
+}
+
+/// The values that `providers.tsv` gives a fact for a type, in order.
+fn values_of(fact: &str, token: &str) -> impl Iterator<Item = &'static str> {
+    PROVIDERS.iter().filter_map(move |row| match row[..] {
+        [pattern, name, value, ..] if name == fact && matches_token(pattern, token) => Some(value),
+        _ => None,
+    })
+}
+
+/// For a fact that is asked of a value, whose type is not at hand.
+fn values_for_any_type(fact: &str) -> impl Iterator<Item = &'static str> {
+    values_of(fact, "")
+}
+
+fn holds(fact: &str, token: &str) -> bool {
+    values_of(fact, token).next().is_some()
 }
 
 #[derive(Clone, Copy)]
@@ -59,25 +89,24 @@ pub struct Component {
 
 /// `resolved` is the token that a schema gave the name.
 pub fn component(name: &TypeName, resolved: Option<&str>) -> Option<Component> {
-    let class_path = match name {
-        TypeName::Node { package, class } => Some((package.clone(), class.join("."))),
-        TypeName::Python { package, class } => {
-            Some((package.replacen("pulumi_", "@pulumi/", 1), class.join(".")))
-        }
-        _ => None,
-    };
+    let written = name.as_npm_class();
     COMPONENTS.iter().find_map(|row| {
         let [token, package, class, runs, ignore, replace, ..] = row[..] else {
             return None;
         };
-        // Some classic awsx components share a token with a remote one.
-        let is_listed = class_path
+        let is_written = written
             .as_ref()
-            .is_some_and(|own| own.0 == package && own.1 == class)
-            || (resolved == Some(token) && !class.starts_with("classic."));
-        let forwards = [ignore, replace]
-            .map(|verdict| (verdict != "unknown").then_some(verdict == "forwards"));
-        is_listed.then_some(Component {
+            .is_some_and(|(own_package, own_class)| own_package == package && own_class == class);
+        // A classic component may share its token with a remote one, and a schema describes the remote one.
+        let is_resolved = resolved == Some(token) && !class.starts_with("classic.");
+        if !is_written && !is_resolved {
+            return None;
+        }
+        let forwards = [ignore, replace].map(|verdict| match verdict {
+            "unknown" => None,
+            verdict => Some(verdict == "forwards"),
+        });
+        Some(Component {
             token,
             runs_in_plugin: runs == "plugin",
             forwards,
@@ -105,28 +134,93 @@ pub fn is_replaced_routinely(token: &str) -> bool {
 
 /// The inputs that replace only while another input is true, each with that input's name.
 pub fn switches(token: &str) -> impl Iterator<Item = (PropertyPath, &'static str)> {
-    paths_of(&SWITCHES, token).filter_map(|(path, row)| Some((path, *row.get(2)?)))
+    paths_of(&SWITCHES, token)
 }
 
-/// The fields whose edit replaces a Kubernetes object, each with whether it always does.
-pub fn kubernetes_immutable(token: &str) -> Vec<(PropertyPath, bool)> {
-    let is_object = ![
-        "kubernetes:helm.sh/",
-        "kubernetes:yaml",
-        "kubernetes:kustomize",
-    ]
-    .iter()
-    .any(|start| token.starts_with(start));
-    if !token.starts_with("kubernetes:") || !is_object || token.ends_with("List") {
-        return Vec::new();
+/// A field whose edit replaces the resource, though its schema does not say so.
+pub struct Immutable {
+    pub path: PropertyPath,
+    /// Otherwise it depends on the values or on the provider's settings.
+    pub always_replaces: bool,
+}
+
+pub fn immutable_fields(token: &str) -> Vec<Immutable> {
+    let mut fields: Vec<Immutable> = Vec::new();
+    if holds("not-an-object", token) {
+        return fields;
     }
-    let mut fields: Vec<(PropertyPath, bool)> = Vec::new();
-    for (path, row) in paths_of(&KUBERNETES_IMMUTABLE, token) {
-        if fields.iter().all(|(known, _)| *known != path) {
-            fields.push((path, row.get(2) == Some(&"always")));
+    for (path, when) in paths_of(&IMMUTABLE, token) {
+        if fields.iter().all(|known| known.path != path) {
+            fields.push(Immutable {
+                path,
+                always_replaces: when == "always",
+            });
         }
     }
     fields
+}
+
+/// The provider has the old resource deleted before its replacement is made.
+pub fn deletes_first(token: &str) -> bool {
+    holds("deletes-first", token)
+}
+
+/// The provider plans from inputs alone, so ignoring an output does nothing.
+pub fn is_blind_to_ignores(token: &str) -> bool {
+    holds("blind-to-ignores", token)
+}
+
+/// The one list or object that the provider adds to stored inputs, if it is known to add no other.
+pub fn only_added_collection(token: &str) -> Option<&'static str> {
+    values_of("adds-only", token).next()
+}
+
+/// Who refuses the update of a create-only input.
+pub fn cloud(token: &str) -> Option<&'static str> {
+    values_of("cloud", token).next()
+}
+
+/// The input that fixes a resource's name.
+pub fn name_input(token: &str) -> Option<PropertyPath> {
+    PropertyPath::parse(values_of("name", token).next()?).ok()
+}
+
+/// The input within which a resource's name must be unique.
+pub fn namespace_input(token: &str) -> Option<PropertyPath> {
+    PropertyPath::parse(values_of("namespace", token).next()?).ok()
+}
+
+/// An output that is never empty, that an update keeps, and that two resources cannot share.
+pub fn is_identifier(attribute: &str) -> bool {
+    values_for_any_type("identifier").any(|name| name == attribute)
+}
+
+/// The fields that say which entry of a list is which, the likeliest first.
+pub fn entry_keys() -> &'static [&'static str] {
+    // Entries are compared in pairs, so this is asked too often to search the table each time.
+    static KEYS: LazyLock<Row> = LazyLock::new(|| values_for_any_type("entry-key").collect());
+    &KEYS
+}
+
+/// Whether a provider may take a value for the long form of the name in which it ends.
+pub fn is_long_form(token: &str, value: &str) -> bool {
+    values_of("long-form", token).any(|start| value.starts_with(start))
+}
+
+/// Where a provider may disregard case, blanks and a final dot, as in locations, enumerations and domains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Folding {
+    Nowhere,
+    OutsideNames,
+    Everywhere,
+}
+
+pub fn folding(token: &str) -> Folding {
+    match values_of("folds", token).next() {
+        None => Folding::Nowhere,
+        Some("outside-names") => Folding::OutsideNames,
+        Some(_) => Folding::Everywhere,
+    }
 }
 
 #[cfg(test)]
@@ -169,7 +263,7 @@ mod tests {
             .collect();
         for row in OWNED_BY_OTHERS
             .iter()
-            .chain(&*KUBERNETES_IMMUTABLE)
+            .chain(&*IMMUTABLE)
             .chain(&switches)
             .filter(|row| !row[0].ends_with('*'))
         {
@@ -179,5 +273,22 @@ mod tests {
             }
         }
         assert_eq!(wrong, Vec::<String>::new());
+    }
+
+    #[test]
+    fn a_star_matches_any_text() {
+        assert!(matches_token("a:*", "a:b") && !matches_token("a:*", "ab:c"));
+        assert!(matches_token("a:*List", "a:bList") && !matches_token("a:*List", "a:Listener"));
+        assert!(matches_token("a*b*", "a:b:c") && !matches_token("a*b*", "a:c"));
+        assert!(!matches_token("ab*b", "ab") && !matches_token("a", "ab"));
+    }
+
+    #[test]
+    fn every_provider_fact_is_explained_and_has_a_source() {
+        let text = include_str!("../../rules/facts/providers.tsv");
+        for row in PROVIDERS.iter() {
+            assert_eq!(row.len(), 4, "{row:?}");
+            assert!(text.contains(&format!("\n# {} ", row[1])), "{row:?}");
+        }
     }
 }

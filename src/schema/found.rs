@@ -21,6 +21,19 @@ pub enum TypeName {
     Terraform { source: String, name: String },
 }
 
+impl TypeName {
+    /// The package and the dotted path that a class has in the SDK on npm, by which facts list it.
+    pub(super) fn as_npm_class(&self) -> Option<(String, String)> {
+        match self {
+            Self::Node { package, class } => Some((package.clone(), class.join("."))),
+            Self::Python { package, class } => {
+                Some((package.replacen("pulumi_", "@pulumi/", 1), class.join(".")))
+            }
+            Self::Token(_) | Self::Terraform { .. } => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Found {
     pub schema: Arc<ResourceSchema>,
