@@ -230,7 +230,7 @@ fn rank(candidates: &mut Vec<Candidate<'_>>, wanted: Option<&Wanted>) {
     });
     // A type that only a more distant major has is not the one that this project uses.
     let major = |candidate: &Candidate<'_>| {
-        version::parse(candidate.version()).map(|version| version.major)
+        version::parse(candidate.version()).map(|version| version.major())
     };
     let nearest = candidates
         .iter()

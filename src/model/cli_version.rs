@@ -2,7 +2,7 @@
 
 use std::ops::RangeBounds;
 
-use semver::{Version, VersionReq};
+use nodejs_semver::{Range, Version};
 
 use super::{Answer, Program};
 
@@ -63,11 +63,11 @@ impl CliVersion {
     /// Such as `3.229.0`, `v3.229.0` or `3.229`.
     pub fn exact(text: &str) -> Result<Self, NotAVersion> {
         let plain = text.trim().trim_start_matches('v');
-        let version = Version::parse(plain).or_else(|_| Version::parse(&format!("{plain}.0")));
+        let version = Version::parse(plain).or_else(|_| Version::parse(format!("{plain}.0")));
         let version = version.map_err(|_| NotAVersion(text.to_owned()))?;
-        let minor = match version.major {
+        let minor = match version.major() {
             0..=2 => 0,
-            3 => version.minor.min(LAST_MINOR),
+            3 => version.minor().min(LAST_MINOR),
             _ => LAST_MINOR,
         };
         Ok(Self {
@@ -78,41 +78,33 @@ impl CliVersion {
 
     /// A range as `requiredPulumiVersion` writes it: comparisons joined by spaces and by `||`.
     pub fn range(text: &str) -> Option<Self> {
-        let alternative = |text: &str| {
-            let tight = [">= ", "<= ", "> ", "< ", "= "]
-                .iter()
-                .fold(text.to_owned(), |text, spaced| {
-                    text.replace(spaced, spaced.trim())
-                });
-            let kept = tight
-                .split([' ', ','])
-                .filter(|part| !part.is_empty() && !part.starts_with('!'));
-            let exact = |part: &str| {
-                if part.starts_with(|c: char| c.is_ascii_digit()) && !part.contains(['x', '*']) {
-                    format!("={part}")
-                } else {
-                    part.to_owned()
-                }
-            };
-            VersionReq::parse(
-                &kept
-                    .map(|part| exact(&part.replace('v', "")))
-                    .collect::<Vec<_>>()
-                    .join(","),
-            )
-            .ok()
-        };
-        let alternatives: Vec<VersionReq> =
-            text.split("||").map(alternative).collect::<Option<_>>()?;
+        // Pulumi's syntax is npm's, with `==` and exclusions. The parser skips a word that starts with `!`.
+        let as_npm = text
+            .replace("==", "=")
+            .replace("!= ", "!")
+            .replace("! ", "!")
+            .replace(',', " ");
+        let mut ranges = Vec::new();
+        let mut first_minors = Vec::new();
+        for alternative in as_npm.split("||") {
+            let range = Range::parse(alternative).ok()?;
+            if let Some(first) = range.min_version()
+                && first.major() == 3
+            {
+                first_minors.push(first.minor());
+            }
+            ranges.push(range);
+        }
+        // An alternative has no holes, so it either starts within a minor release or holds its first patch.
         let is_allowed = |minor: &u64| {
-            (0..10).any(|patch| {
-                alternatives
-                    .iter()
-                    .any(|range| range.matches(&Version::new(3, *minor, patch)))
-            })
+            let first = Version::from((3, *minor, 0));
+            first_minors.contains(minor) || ranges.iter().any(|range| range.satisfies(&first))
         };
         let minors: Vec<u64> = (0..=LAST_MINOR).filter(is_allowed).collect();
-        (!minors.is_empty()).then(|| Self {
+        if minors.is_empty() {
+            return None;
+        }
+        Some(Self {
             minors,
             label: Some(text.to_owned()),
         })
@@ -156,5 +148,9 @@ mod tests {
         assert_eq!(injects(">=3.100.0"), Answer::Maybe);
         assert_eq!(injects("3.175.0"), Answer::No);
         assert_eq!(injects("3.175.0 || 3.240.1"), Answer::Maybe);
+        assert_eq!(injects("== 3.175.12"), Answer::No);
+        assert_eq!(injects(">=3.228.40, <3.230.0"), Answer::Maybe);
+        assert_eq!(injects("3.240.x != 3.240.1"), Answer::Yes);
+        assert_eq!(CliVersion::range("3.175.0 || !3.240.1"), None);
     }
 }

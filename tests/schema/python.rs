@@ -142,7 +142,7 @@ fn each_way_of_asking_for_a_version_is_read() {
         (
             "requirements.txt",
             "pulumi.aws[a,b]==6.5.0rc1 ; os_name > '3' \\\n  --hash=sha256:12\n",
-            "6.5.0",
+            "6.5.0-rc.1",
         ),
         (
             "requirements.txt",

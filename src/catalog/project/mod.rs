@@ -4,6 +4,7 @@ mod lock_file;
 mod node;
 mod python;
 mod requirements;
+mod specifiers;
 mod terraform;
 
 use std::path::{Path, PathBuf};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::{Projects, admits, requirements, within_repository};
+use super::{Projects, admits, requirements, specifiers, within_repository};
 use crate::catalog::read::python_sdk_info;
 use crate::catalog::sdk::Sdk;
 use crate::schema::version;
@@ -123,7 +123,7 @@ impl Projects {
                 && let Some((name, version)) = stem.rsplit_once('-')
                 && requirements::same_name(name, package)
             {
-                return requirements::as_npm_range(version);
+                return specifiers::version(version);
             }
         }
         None

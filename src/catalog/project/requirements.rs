@@ -2,6 +2,8 @@
 
 use toml::{Table, Value};
 
+use super::specifiers;
+
 /// PyPI treats case, dots, hyphens and underscores alike.
 pub(super) fn same_name(a: &str, b: &str) -> bool {
     let words = |name: &str| {
@@ -16,42 +18,75 @@ pub(super) fn same_name(a: &str, b: &str) -> bool {
 /// From `uv.lock`, `poetry.lock` or `pdm.lock`, which can hold one version for each platform.
 pub(super) fn locked(text: &str, package: &str) -> Vec<String> {
     let lock: Table = text.parse().unwrap_or_default();
-    let version = |entry: &Value| {
-        same_name(entry.get("name")?.as_str()?, package)
-            .then(|| as_npm_range(entry.get("version")?.as_str()?))?
-    };
-    items(lock.get("package")).filter_map(version).collect()
+    let mut versions = Vec::new();
+    for entry in items(lock.get("package")) {
+        let field = |key: &str| entry.get(key).and_then(Value::as_str);
+        if let (Some(name), Some(version)) = (field("name"), field("version"))
+            && same_name(name, package)
+        {
+            versions.extend(specifiers::version(version));
+        }
+    }
+    versions
 }
 
 pub(super) fn in_pyproject(text: &str, package: &str) -> Vec<String> {
     let root = Value::Table(text.parse().unwrap_or_default());
-    let at = |path: &str| path.split('.').try_fold(&root, |value, key| value.get(key));
-    let members = |path: &str| {
-        at(path)
-            .and_then(Value::as_table)
-            .into_iter()
-            .flat_map(Table::values)
-    };
+    let mut ranges = in_standard_lists(&root, package);
+    ranges.extend(in_poetry_tables(&root, package));
+    ranges
+}
 
-    let lists = (["project.dependencies", "tool.uv.dev-dependencies"]
+fn in_standard_lists(root: &Value, package: &str) -> Vec<String> {
+    let mut lists = vec![
+        at(root, "project.dependencies"),
+        at(root, "tool.uv.dev-dependencies"),
+    ];
+    for groups in ["project.optional-dependencies", "dependency-groups"] {
+        for (_, list) in entries(at(root, groups)) {
+            lists.push(Some(list));
+        }
+    }
+    lists
         .into_iter()
-        .filter_map(at))
-    .chain(members("project.optional-dependencies"))
-    .chain(members("dependency-groups"));
-    let standard = lists
-        .flat_map(|list| items(Some(list)))
-        .filter_map(|item| range_of(item.as_str()?, package));
+        .flat_map(items)
+        .filter_map(|item| range_of(item.as_str()?, package))
+        .collect()
+}
 
-    let tables = (["tool.poetry.dependencies", "tool.poetry.dev-dependencies"]
-        .into_iter()
-        .filter_map(at))
-    .chain(members("tool.poetry.group").filter_map(|group| group.get("dependencies")));
-    let poetry = (tables.filter_map(Value::as_table).flatten())
-        .filter(|(name, _)| same_name(name, package))
-        .flat_map(|(_, value)| items(Some(value)).chain([value]))
-        .filter_map(|value| value.get("version").unwrap_or(value).as_str())
-        .flat_map(|constraint| constraint.split('|').filter_map(as_npm_range));
-    standard.chain(poetry).collect()
+fn in_poetry_tables(root: &Value, package: &str) -> Vec<String> {
+    let mut tables = vec![
+        at(root, "tool.poetry.dependencies"),
+        at(root, "tool.poetry.dev-dependencies"),
+    ];
+    for (_, group) in entries(at(root, "tool.poetry.group")) {
+        tables.push(group.get("dependencies"));
+    }
+    let mut ranges = Vec::new();
+    for (name, value) in tables.into_iter().flat_map(entries) {
+        if !same_name(name, package) {
+            continue;
+        }
+        // A list holds one constraint for each platform.
+        let constraints = match value {
+            Value::Array(list) => list.as_slice(),
+            single => std::slice::from_ref(single),
+        };
+        for constraint in constraints {
+            if let Some(text) = constraint.get("version").unwrap_or(constraint).as_str() {
+                ranges.extend(text.split('|').filter_map(specifiers::poetry_range));
+            }
+        }
+    }
+    ranges
+}
+
+fn at<'a>(root: &'a Value, path: &str) -> Option<&'a Value> {
+    path.split('.').try_fold(root, |value, key| value.get(key))
+}
+
+fn entries(table: Option<&Value>) -> impl Iterator<Item = (&String, &Value)> {
+    table.and_then(Value::as_table).into_iter().flatten()
 }
 
 fn items(list: Option<&Value>) -> impl Iterator<Item = &Value> {
@@ -81,47 +116,11 @@ pub(super) fn included(line: &str) -> Option<&str> {
 /// What a requirement such as `name[extra] >=1,<2 ; marker --hash=…` asks of `package`.
 pub(super) fn range_of(requirement: &str, package: &str) -> Option<String> {
     let requirement = requirement.split(';').next()?.split("--").next()?.trim();
-    let (name, rest) = requirement
-        .split_at(requirement.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))?);
-    let specifiers = rest.split_once(']').map_or(rest, |(_, after)| after);
-    same_name(name, package).then(|| as_npm_range(specifiers.trim().trim_matches(['(', ')'])))?
-}
-
-/// One version for a pin, else lower bounds first. Exclusions, and suffixes such as `rc1`, are dropped.
-pub(super) fn as_npm_range(specifiers: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    let mut rest = specifiers.trim();
-    while !rest.is_empty() {
-        let (operator, after) = rest.split_at(rest.find(|c: char| c.is_ascii_digit())?);
-        let (version, after) = after.split_at(after.find([',', ' ', '\t']).unwrap_or(after.len()));
-        rest = after.trim_start_matches([',', ' ', '\t']);
-        let digits = version
-            .split(|c: char| !c.is_ascii_digit() && c != '.')
-            .next()?;
-        let numbers: Vec<u64> = digits
-            .split('.')
-            .map_while(|number| number.parse().ok())
-            .take(3)
-            .collect();
-        let nth = |index: usize| numbers.get(index).copied().unwrap_or(0);
-        let (full, short) = (
-            format!("{}.{}.{}", nth(0), nth(1), nth(2)),
-            digits.trim_end_matches('.'),
-        );
-        match operator.trim_matches([' ', '\t', 'v']) {
-            "!=" => {}
-            "" | "=" | "==" if version.ends_with('*') => parts.push(format!("~{short}")),
-            "" | "=" | "==" | "===" => return Some(full),
-            "~=" if numbers.len() > 2 => parts.push(format!("~{full}")),
-            "~=" => parts.extend([
-                format!(">={full}"),
-                format!("<{}.0.0", nth(0).saturating_add(1)),
-            ]),
-            poetry @ ("^" | "~") => parts.push(format!("{poetry}{short}")),
-            bound @ ("<" | "<=" | ">" | ">=") => parts.push(format!("{bound}{full}")),
-            _ => return None,
-        }
+    let name_end = requirement.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))?;
+    let (name, rest) = requirement.split_at(name_end);
+    if !same_name(name, package) {
+        return None;
     }
-    parts.sort_by_key(|part| part.starts_with('<'));
-    (!parts.is_empty()).then(|| parts.join(" "))
+    let without_extras = rest.split_once(']').map_or(rest, |(_, after)| after);
+    specifiers::range(without_extras.trim().trim_matches(['(', ')']))
 }

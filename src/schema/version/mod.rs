@@ -4,7 +4,7 @@ pub mod terraform;
 
 use std::cmp::Reverse;
 
-use semver::{Version, VersionReq};
+use nodejs_semver::{Range, Version};
 
 /// A single version, not a range.
 pub fn parse(text: &str) -> Option<Version> {
@@ -12,77 +12,60 @@ pub fn parse(text: &str) -> Option<Version> {
 }
 
 pub fn same(a: &str, b: &str) -> bool {
-    matches!((parse(a), parse(b)), (Some(a), Some(b)) if a.cmp_precedence(&b).is_eq())
+    matches!((parse(a), parse(b)), (Some(a), Some(b)) if a == b)
 }
 
 /// A version or a range that a project asks for.
 pub struct Wanted {
     lowest: Version,
-    /// Alternatives; none for a single version.
-    ranges: Vec<VersionReq>,
+    range: Range,
 }
 
 impl Wanted {
     /// `None` for `latest`, `*`, a path, or anything else that names no version.
     pub fn new(text: &str) -> Option<Self> {
-        if let Some(lowest) = parse(text) {
-            return Some(Self {
-                lowest,
-                ranges: Vec::new(),
-            });
+        // npm's parser skips the words that it does not know, and would find a range in `file:../my sdk 2`.
+        if text.contains([':', '/']) || !text.contains(|c: char| c.is_ascii_digit()) {
+            return None;
         }
-        let ranges: Vec<VersionReq> = text.split("||").map(range).collect::<Option<_>>()?;
-        let first = ranges.first()?.comparators.first()?;
+        let range = Range::parse(text).ok()?;
         Some(Self {
-            lowest: Version::new(
-                first.major,
-                first.minor.unwrap_or(0),
-                first.patch.unwrap_or(0),
-            ),
-            ranges,
+            lowest: range.min_version()?,
+            range,
         })
     }
 
     pub fn admits(&self, version: &str) -> bool {
-        parse(version).is_some_and(|version| {
-            self.ranges.iter().any(|range| range.matches(&version))
-                || (self.ranges.is_empty() && version.cmp_precedence(&self.lowest).is_eq())
-        })
+        parse(version).is_some_and(|version| self.range.satisfies(&version))
     }
 
-    /// Smaller is better: the newest admitted version, then the nearest major. Within a major, properties are
-    /// added and not removed, so a later table beats an earlier one.
-    pub fn distance(&self, text: &str) -> impl Ord + use<> {
-        let version = parse(text).unwrap_or(Version::new(0, 0, 0));
-        let gap = (!self.admits(text)).then(|| {
-            let earlier = version < self.lowest;
-            let ascending = (!earlier).then(|| version.clone());
-            (
-                version.major.abs_diff(self.lowest.major),
-                earlier,
-                ascending,
-            )
-        });
-        (gap, Reverse(version))
+    /// Smaller is better.
+    pub fn distance(&self, text: &str) -> Distance {
+        let version = parse(text).unwrap_or_else(|| Version::from((0, 0, 0)));
+        if self.admits(text) {
+            return Distance::Admitted(Reverse(version));
+        }
+        let majors = version.major().abs_diff(self.lowest.major());
+        if version < self.lowest {
+            Distance::Outside(majors, Side::Earlier(Reverse(version)))
+        } else {
+            Distance::Outside(majors, Side::Later(version))
+        }
     }
 }
 
-/// npm separates comparators with spaces and takes a bare `1.2` as `=1.2`; Cargo's syntax does neither.
-fn range(text: &str) -> Option<VersionReq> {
-    let mut comparators = Vec::new();
-    let mut operator = "";
-    for word in text.split_whitespace() {
-        let (sign, number) =
-            word.split_at(word.find(|c| !"<>=^~".contains(c)).unwrap_or(word.len()));
-        operator = if sign.is_empty() { operator } else { sign };
-        if !number.is_empty() {
-            let sign = Some(std::mem::take(&mut operator))
-                .filter(|sign| !sign.is_empty())
-                .unwrap_or("=");
-            comparators.push(format!("{sign}{}", number.trim_start_matches('v')));
-        }
-    }
-    VersionReq::parse(&comparators.join(",")).ok()
+/// The newest admitted version comes first, then the nearest major.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Distance {
+    Admitted(Reverse<Version>),
+    Outside(u64, Side),
+}
+
+/// Within a major, properties are added and not removed, so a later table beats an earlier one.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Side {
+    Later(Version),
+    Earlier(Reverse<Version>),
 }
 
 #[cfg(test)]
@@ -103,6 +86,10 @@ mod tests {
             ("^5 || ^7", "7.51.1"),
             ("5.42.0", "6.10.0"),
             ("~9.1", "7.51.1"),
+            ("6.0.0 - 6.20", "6.10.0"),
+            ("<6.5 >=6.1", "6.10.0"),
+            ("<6", "6.10.0"),
+            ("=6.10.0+build", "6.10.0"),
         ] {
             let range = Wanted::new(wanted).unwrap();
             assert_eq!(
@@ -110,6 +97,23 @@ mod tests {
                 Some(expected),
                 "{wanted}"
             );
+        }
+    }
+
+    #[test]
+    fn ranges_mean_what_they_do_to_npm() {
+        for (range, inside, outside) in [
+            ("6.1", "6.1.9", "6.2.0"),
+            ("^0.4.1", "0.4.9", "0.5.0"),
+            ("~6.1.2", "6.1.9", "6.2.0"),
+            ("6.1.0 - 6.3", "6.3.9", "6.4.0"),
+            ("6.*.*", "6.99.0", "7.0.0"),
+            (">6", "7.0.0", "6.99.0"),
+            ("^7.0.0-alpha.2", "7.0.0-beta.1", "7.1.0-beta.1"),
+            ("6.1.0 || 7.1.0", "7.1.0", "7.1.1"),
+        ] {
+            let wanted = Wanted::new(range).unwrap();
+            assert!(wanted.admits(inside) && !wanted.admits(outside), "{range}");
         }
     }
 
@@ -122,6 +126,10 @@ mod tests {
             "file:sdks/acme",
             "workspace:*",
             "catalog:",
+            "file:../my sdk 2",
+            "owner/repo#v1.2.3",
+            ">=7 <6",
+            "99999999999999999999.0.0",
         ] {
             assert!(Wanted::new(text).is_none(), "{text}");
         }
