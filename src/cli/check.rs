@@ -181,7 +181,7 @@ fn write_baseline(written: &Path, workspace: &Workspace, outcome: &Outcome) -> R
     } else {
         Baseline::empty(&path)
     };
-    baseline.replace(&outcome.findings, |file| workspace.targets.names(file));
+    workspace.update_baseline(&mut baseline, outcome);
     write_atomically(&path, baseline.to_json().as_bytes()).map_err(|cause| {
         Error::UnwritableBaseline {
             path: written.to_owned(),

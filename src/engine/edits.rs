@@ -104,7 +104,7 @@ fn compare(old: &[Earlier<'_>], new: &Program, is_whole: bool, cli: &CliVersion)
         cli,
     );
     let mut edits = Edits::default();
-    for (finding, resource) in rules::check_changes(&changes, cli) {
+    for (finding, resource) in rules::check_changes(&changes, old, new, cli) {
         if resource.is_speculative {
             edits.speculative.push((resource.span.clone(), finding))
         } else {
@@ -158,17 +158,19 @@ fn merge_stacks(by_stack: Vec<(String, Edits)>) -> Edits {
     let mut merged = Edits::default();
     for (stack, mut edits) in by_stack {
         let mut seen: BTreeMap<_, usize> = BTreeMap::new();
-        for finding in std::mem::take(&mut edits.findings) {
+        for mut finding in std::mem::take(&mut edits.findings) {
             let key = (finding.span.clone(), finding.rule, finding.severity);
             let nth = seen
                 .entry(key.clone())
                 .and_modify(|nth| *nth += 1)
                 .or_default();
-            shared
-                .entry((key, *nth))
-                .or_insert(finding)
-                .stacks
-                .push(stack.clone());
+            let mut own = std::mem::take(&mut finding.edits);
+            for edit in &mut own {
+                edit.stack = Some(stack.clone());
+            }
+            let finding = shared.entry((key, *nth)).or_insert(finding);
+            finding.stacks.push(stack.clone());
+            finding.edits.append(&mut own);
         }
         merged = merged.merge(edits);
     }

@@ -133,8 +133,13 @@ impl Session {
             .findings
             .sort_by(|a, b| (&a.span, a.rule, &a.message).cmp(&(&b.span, b.rule, &b.message)));
         outcome.findings.dedup_by(|a, b| {
-            (&a.span, a.rule) == (&b.span, b.rule)
-                && (a.message == b.message || a.rule == Rule::MisplacedOption)
+            let is_repeat = (&a.span, a.rule) == (&b.span, b.rule)
+                && (a.message == b.message || a.rule == Rule::MisplacedOption);
+            // Two projects may make different edits through one line.
+            if is_repeat {
+                b.edits.append(&mut a.edits);
+            }
+            is_repeat
         });
         outcome.unchecked.extend(edits.unchecked);
         Unchecked::sort(&mut outcome.unchecked);

@@ -10,7 +10,7 @@ use crate::catalog::{Catalog, CatalogOptions};
 use crate::frontend::Loader;
 use crate::model::CliVersion;
 use crate::model::finding::Severity;
-use crate::policy::Settings;
+use crate::policy::{Baseline, Checked, CheckedEdits, Settings};
 use crate::source::{Files, paths};
 
 pub struct Workspace {
@@ -89,6 +89,23 @@ impl Workspace {
             &self.loader,
         )?;
         Ok(outcome)
+    }
+
+    /// Accepts the findings, and drops the entries that this check has shown to be mended.
+    pub fn update_baseline(&self, baseline: &mut Baseline, outcome: &Outcome) {
+        let edits = match (&outcome.edits, &self.options.stack) {
+            (EditCheck::Skipped(_), _) => CheckedEdits::None,
+            // A state tells of one stack of one project.
+            _ if self.versions.state.is_some() => CheckedEdits::None,
+            (_, Some(stack)) => CheckedEdits::OfStack(stack),
+            (_, None) => CheckedEdits::All,
+        };
+        let checked = Checked {
+            file: &|file| self.targets.names(file),
+            rule: &|rule| self.options.reports(rule),
+            edits,
+        };
+        baseline.replace(&outcome.findings, &checked);
     }
 
     /// Whether a finding reaches the level that fails the run.

@@ -252,6 +252,15 @@ impl ResourceName {
     }
 }
 
+/// One edit that a finding stands for, told apart from others without the finding's words.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EditId {
+    /// Of what was edited, both values, and the kind of consequence. The same in every release.
+    pub digest: String,
+    /// `None` unless the program was evaluated for each stack.
+    pub stack: Option<String>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: Rule,
@@ -268,6 +277,8 @@ pub struct Finding {
     pub other_resources: Vec<ResourceName>,
     /// The stacks affected, when not all are.
     pub stacks: Vec<String>,
+    /// Those of every stack and project that share the finding. Empty for a rule that is not about edits.
+    pub edits: Vec<EditId>,
     pub fix: Option<Fix>,
     /// Text that an excerpt must not show.
     pub secrets: Vec<Span>,
@@ -287,6 +298,7 @@ impl Finding {
             resource: None,
             other_resources: Vec::new(),
             stacks: Vec::new(),
+            edits: Vec::new(),
             fix: None,
             secrets: Vec::new(),
         }

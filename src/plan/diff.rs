@@ -208,8 +208,11 @@ impl<'a> Diff<'a> {
             });
             let refuses = refuses.filter(|_| edit.is_about_emptiness() && !may_be_ignored);
             match effect.or(refuses.map(|(listed, _)| (*listed, Consequence::MayBeRefused))) {
-                Some((listed, _)) if reported.contains(&&listed.path) => {}
                 Some((listed, consequence)) => {
+                    if let Some(nth) = reported.iter().position(|path| **path == listed.path) {
+                        self.effects[nth].0.others.push(edit.clone());
+                        continue;
+                    }
                     reported.push(&listed.path);
                     self.may_be_replaced |= matches!(
                         consequence,
@@ -250,11 +253,12 @@ impl<'a> Diff<'a> {
                 .entries(OptionName::IgnoreChanges)
                 .find(|(entry, path)| entry.is_certain && path.contains(&edit.path));
             if let Some((entry, _)) = entry.filter(|_| !is_deployed && !is_explained) {
-                let is_repeat = self
-                    .ignored
-                    .iter()
-                    .any(|(other, _)| other.keys.last() == edit.keys.last());
-                self.ignored.extend((!is_repeat).then_some((edit, entry)));
+                let is_repeated =
+                    |(first, _): &&mut (Edit, _)| first.keys.last() == edit.keys.last();
+                match self.ignored.iter_mut().find(is_repeated) {
+                    Some((first, _)) => first.others.push(edit),
+                    None => self.ignored.push((edit, entry)),
+                }
             }
         }
     }

@@ -16,6 +16,8 @@ pub struct Edit {
     pub is_certain: bool,
     /// The keys on the way to it in the new inputs, outermost first.
     pub keys: Vec<Span>,
+    /// Further edits of the same input, which are reported as this one.
+    pub others: Vec<Edit>,
 }
 
 /// Tells what the outputs of other resources stand for in each version.
@@ -202,6 +204,7 @@ impl Differ<'_> {
                 new: new.clone(),
                 is_certain,
                 keys: keys.clone(),
+                others: Vec::new(),
             });
         }
     }

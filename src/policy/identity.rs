@@ -3,19 +3,17 @@
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::model::finding::{Finding, ResourceName, Rule};
 use crate::source::paths;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Identity {
     pub file: String,
     pub rule: String,
     /// The property path, or what stands for one.
     pub subject: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resource: Option<ResourceName>,
 }
 
@@ -27,27 +25,28 @@ fn digest(parts: &[&str]) -> String {
         .collect()
 }
 
+/// What stands for an edit in a fingerprint and in a version 1 baseline.
+///
+/// Stored files hold digests of the words that `tests/snapshots` pins. If a rule is reworded, this must go on hashing
+/// the old words.
+fn version_1_words(finding: &Finding) -> String {
+    let mut words = vec![finding.message.as_str(), finding.label.as_str()];
+    words.extend(finding.related.iter().map(|label| label.text.as_str()));
+    digest(&words)
+}
+
 impl Identity {
     pub fn of(finding: &Finding, folder: &Path) -> Self {
-        let letters = |text: &str| {
-            text.chars()
-                .filter(|c| c.is_alphanumeric() || *c == '-')
-                .collect::<String>()
-        };
         let subject = match &finding.path {
-            // Accepting one edit must not accept the next edit of the same property.
-            _ if finding.rule.is_about_edits() => {
-                let labels = finding.related.iter().map(|label| label.text.as_str());
-                digest(
-                    &[&*finding.message, &finding.label]
-                        .into_iter()
-                        .chain(labels)
-                        .collect::<Vec<_>>(),
-                )
-            }
+            _ if finding.rule.is_about_edits() => version_1_words(finding),
             Some(path) => path.clone(),
             None if finding.rule == Rule::UnreadableFile => String::new(),
-            None => letters(finding.span.text()),
+            None => finding
+                .span
+                .text()
+                .chars()
+                .filter(|c| c.is_alphanumeric() || *c == '-')
+                .collect(),
         };
         let file = paths::relative(finding.span.path(), folder);
         Self {

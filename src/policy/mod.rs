@@ -7,7 +7,7 @@ mod identity;
 mod settings;
 mod suppression;
 
-pub use baseline::{Baseline, BaselineError};
+pub use baseline::{Baseline, BaselineError, Checked, CheckedEdits};
 pub use config::CONFIG_FILE;
 pub use identity::fingerprints;
 pub use settings::{ConfigChoice, Settings, SettingsError};

@@ -1,46 +1,48 @@
 //! Gives each change to the rules about edits, and holds what their findings share.
 
+use super::edit_digest::Digests;
 use super::{create_only_edit, ignored_edit, list_resized, renamed_resource, replacing_edit};
 use crate::model::finding::{Finding, Label, Rule, Severity};
-use crate::model::{CliVersion, Kind, Resource, Value};
-use crate::plan::{Changes, Edit, Update};
+use crate::model::{CliVersion, Kind, Program, Resource, Value};
+use crate::plan::{Changes, Earlier, Edit, Update};
 use crate::source::Span;
 
 /// Each finding comes with the resource that it is about.
-pub fn check_changes<'a>(changes: &Changes<'a>, cli: &CliVersion) -> Vec<(Finding, &'a Resource)> {
+pub fn check_changes<'a>(
+    changes: &Changes<'a>,
+    old: &[Earlier<'_>],
+    new: &Program,
+    cli: &CliVersion,
+) -> Vec<(Finding, &'a Resource)> {
+    let digests = Digests::new(old, new);
     let mut findings = Vec::new();
     for update in &changes.updates {
-        let plan = &update.diff;
-        let effects = plan.effects.iter().filter_map(|(edit, consequence)| {
-            create_only_edit::check(update, edit, *consequence, cli)
-                .or_else(|| replacing_edit::check(update, edit, *consequence))
-        });
-        let resizes = plan
-            .resizes
-            .iter()
-            .filter_map(|resize| list_resized::check(update, resize, cli));
-        let inapplicable = plan
-            .inapplicable
-            .iter()
-            .filter_map(|entry| list_resized::check_inapplicable(update.new, entry, cli));
-        let ignored = plan
-            .ignored
-            .iter()
-            .map(|(edit, entry)| ignored_edit::check(update, edit, entry));
-        findings.extend(
-            effects
-                .chain(resizes)
-                .chain(inapplicable)
-                .chain(ignored)
-                .map(|finding| (finding, update.new)),
-        );
+        let mut report = |finding| findings.push((finding, update.new));
+        for (edit, consequence) in &update.diff.effects {
+            let finding = create_only_edit::check(update, edit, *consequence, cli)
+                .or_else(|| replacing_edit::check(update, edit, *consequence));
+            if let Some(finding) = finding {
+                report(digests.effect(finding, update, edit, *consequence));
+            }
+        }
+        for resize in &update.diff.resizes {
+            if let Some(finding) = list_resized::check(update, resize, cli) {
+                report(digests.resize(finding, resize));
+            }
+        }
+        for entry in &update.diff.inapplicable {
+            if let Some(finding) = list_resized::check_inapplicable(update.new, entry, cli) {
+                report(Digests::inapplicable(finding, update, entry));
+            }
+        }
+        for (edit, entry) in &update.diff.ignored {
+            report(digests.ignored(ignored_edit::check(update, edit, entry), edit));
+        }
     }
-    findings.extend(
-        changes
-            .renames
-            .iter()
-            .map(|rename| (renamed_resource::check(rename), rename.new)),
-    );
+    for rename in &changes.renames {
+        let finding = renamed_resource::check(rename);
+        findings.push((Digests::rename(finding, rename), rename.new));
+    }
     findings
 }
 

@@ -4,6 +4,7 @@ mod computed_ignore;
 mod conflicting_options;
 mod correction;
 mod create_only_edit;
+mod edit_digest;
 mod edits;
 mod ignored_edit;
 mod list_resized;

@@ -7,6 +7,7 @@ mod support;
 
 mod baselines;
 mod configuration;
+mod edit_baselines;
 mod fixes;
 mod formats;
 mod hooks;

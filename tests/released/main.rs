@@ -1,4 +1,4 @@
-//! Files that a release wrote must open whole in every later one. Nothing under `v1` may be changed or written again.
+//! Files that a release wrote must open whole in every later one. Nothing under `v1` or `v2` may be changed or written again.
 
 #![cfg(test)]
 
@@ -98,6 +98,58 @@ fn a_baseline_does_not_cover_the_next_edit() {
         sandbox.findings(&CHECK),
         ["after/shop/index.ts:7 warning replacing-edit"]
     );
+}
+
+/// Written for the programs of version 1.
+const BASELINE_2: &str = include_str!("v2/baseline.json");
+
+#[test]
+fn a_baseline_of_version_2_still_covers_every_finding() {
+    let sandbox = version_1();
+    sandbox.write("after/baseline.json", BASELINE_2);
+    for stack in [&[][..], &["--stack", "dev"], &["--stack", "prod"]] {
+        assert_eq!(sandbox.findings(&[&CHECK, stack].concat()), [""; 0]);
+    }
+    sandbox.replace("after/shop/index.ts", "second draft", "third draft");
+    assert_eq!(
+        sandbox.findings(&CHECK),
+        ["after/shop/index.ts:15 info replacing-edit"]
+    );
+}
+
+#[test]
+fn writing_over_version_1_carries_over_what_was_not_checked() {
+    let write = ["check", "--write-baseline", "after/baseline.json"];
+    for flags in [
+        &["after", "--no-base"][..],
+        &["after/shop", "--base-dir", "before/shop"],
+        &["after", "--base-dir", "before", "--stack", "dev"],
+        &[
+            "after",
+            "--base-dir",
+            "before",
+            "--select",
+            "renamed-resource",
+        ],
+    ] {
+        let sandbox = version_1();
+        assert_eq!(sandbox.run(&[&write, flags].concat()).code, 0);
+        let written: Value = serde_json::from_str(&sandbox.read("after/baseline.json")).unwrap();
+        assert_eq!(written["version"], 2);
+        assert_eq!(sandbox.findings(&CHECK), [""; 0], "{flags:?}");
+    }
+}
+
+#[test]
+fn writing_over_version_1_leaves_no_entry_that_depends_on_words() {
+    let sandbox = version_1();
+    let write = ["check", "--write-baseline", "after/baseline.json"];
+    assert_eq!(sandbox.run(&[write, CHECK].concat()).code, 0);
+    let written: Value = serde_json::from_str(&sandbox.read("after/baseline.json")).unwrap();
+    for entry in list(&written, "findings") {
+        let rule: pulint::Rule = entry["rule"].as_str().unwrap().parse().unwrap();
+        assert_eq!(entry["edit"].is_string(), rule.is_about_edits(), "{entry}");
+    }
 }
 
 #[test]
