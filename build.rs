@@ -7,13 +7,11 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=rules/schemas");
     let mut names = Vec::new();
     for entry in fs::read_dir("rules/schemas")? {
-        names.extend(
-            entry?
-                .file_name()
-                .into_string()
-                .ok()
-                .filter(|name| name.ends_with(".table")),
-        );
+        if let Ok(name) = entry?.file_name().into_string()
+            && name.ends_with(".table")
+        {
+            names.push(name);
+        }
     }
     names.sort();
     let entries: String = names

@@ -20,10 +20,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         .flat_map(|package| Table::build(&package));
     for table in built.chain(Table::open(data.to_vec())) {
         for schema in table.entries().filter_map(|entry| table.resource(&entry)) {
-            paths
-                .iter()
-                .flatten()
-                .for_each(|path| drop(schema.fit(path)));
+            for path in paths.iter().flatten() {
+                drop(schema.fit(path));
+            }
         }
     }
 });

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::files::{self, UserFolders};
 use super::sources::Provenance;
 use super::{Catalog, LoadError, Query, read};
-use crate::schema::{Missing, ObjectId, ResourceSchema, Shape, Table, TypeName, version};
+use crate::schema::{Found, Missing, ObjectId, ResourceSchema, Shape, Table, TypeName, version};
 
 /// Nested properties are listed to the greatest depth that keeps a section within this many lines.
 const MAX_LINES: usize = 400;
@@ -70,26 +70,27 @@ pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, Comm
         terraform_type(catalog, name, folder)
     };
     let Some(type_name) = type_name else {
-        let table = catalog
-            .provider_table(name, folder)?
-            .ok_or_else(|| CommandError::Unreadable(name.to_owned()))?;
-        let heading = format!(
-            "{} {}: {} types",
-            table.info().name,
-            table.info().version,
-            table.resource_count()
-        );
-        return Ok(printable(
-            [heading]
-                .into_iter()
-                .chain(table.entries().map(|entry| format!("  {}", entry.token))),
-        ));
+        return show_provider(catalog, name, folder);
     };
     let found = catalog.find(&Query {
         name: &type_name,
         folder,
         version: None,
     })?;
+    Ok(show_type(&found))
+}
+
+fn show_provider(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, CommandError> {
+    let Some(table) = catalog.provider_table(name, folder)? else {
+        return Err(CommandError::Unreadable(name.to_owned()));
+    };
+    let (info, count) = (table.info(), table.resource_count());
+    let mut lines = vec![format!("{} {}: {count} types", info.name, info.version)];
+    lines.extend(table.entries().map(|entry| format!("  {}", entry.token)));
+    Ok(printable(lines))
+}
+
+fn show_type(found: &Found) -> String {
     let schema = &found.schema;
     let kind = if schema.is_component {
         ", a component"
@@ -127,7 +128,7 @@ pub fn show(catalog: &Catalog, name: &str, folder: &Path) -> Result<String, Comm
             lines.extend(entries.iter().map(|entry| format!("  {entry}")));
         }
     }
-    Ok(printable(lines))
+    printable(lines)
 }
 
 fn terraform_type(catalog: &Catalog, name: &str, folder: &Path) -> Option<TypeName> {
@@ -223,23 +224,18 @@ fn add_properties(
             add_properties(schema, item, &format!("{path}[*]"), depth, open, lines)
         }
         Shape::Map(item) => add_properties(schema, item, &format!("{path}.*"), depth, open, lines),
-        Shape::Union(members) => members
-            .iter()
-            .for_each(|one| add_properties(schema, one, path, depth, open, lines)),
+        Shape::Union(members) => {
+            for member in members {
+                add_properties(schema, member, path, depth, open, lines);
+            }
+        }
         Shape::Object(id)
             if open.len() >= depth || open.contains(id) || lines.len() > MAX_LINES => {}
         Shape::Object(id) => {
             open.push(*id);
-            for property in schema
-                .object(*id)
-                .iter()
-                .flat_map(|object| &object.properties)
-            {
-                let path = format!(
-                    "{path}{}{}",
-                    if path.is_empty() { "" } else { "." },
-                    property.name
-                );
+            for property in schema.properties(shape) {
+                let dot = if path.is_empty() { "" } else { "." };
+                let path = format!("{path}{dot}{}", property.name);
                 let secret = if property.secret { ", secret" } else { "" };
                 let set = if property.is_set { ", a set" } else { "" };
                 lines.push(format!("{path}: {}{set}{secret}", property.shape));

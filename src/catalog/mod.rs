@@ -20,10 +20,12 @@ pub use self::files::UserFolders;
 use self::project::Projects;
 pub use self::project::is_manifest;
 use self::sdk::SdkTables;
-use self::sources::{Provenance, Sources, Subject};
+use self::sources::{Choice, Provenance, Sources, Subject};
 use self::stored::Stored;
 use crate::schema::version::terraform::as_npm_range;
-use crate::schema::{Found, Missing, Table, TypeName, lookup, version};
+use crate::schema::{
+    Entry, Found, Missing, PackageInfo, ResourceSchema, Table, TypeName, lookup, version,
+};
 use crate::source::{Disk, Files, Memo};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -172,53 +174,70 @@ impl Catalog {
             TypeName::Terraform { source, name } => (Subject::Terraform(source), name.clone()),
         };
         let choice = self.sources.choose(subject, query.folder, query.version)?;
-        let mut first_failure = None;
+        let by_name = self.first_with(&choice, &written, |table| {
+            lookup::by_name(table, query.name)
+        });
         // An alias is the last resort: an older table may still have the type under that very name.
-        for by_alias in [false, true] {
-            for candidate in &choice.candidates {
-                let table = match self.sources.load(&choice.provider, candidate) {
-                    Ok(table) => table,
-                    Err(missing) => {
-                        first_failure.get_or_insert(missing);
-                        continue;
-                    }
-                };
-                let info = table.info();
-                let entry = match query.name {
-                    TypeName::Token(token) if by_alias => lookup::by_former_token(&table, token),
-                    _ if by_alias => None,
-                    name => lookup::by_name(&table, name),
-                };
-                let Some(mut schema) = entry.and_then(|entry| table.resource(&entry)) else {
-                    first_failure.get_or_insert_with(|| Missing::Type {
-                        release: info.release().into(),
-                        name: written.as_str().into(),
-                    });
-                    continue;
-                };
-                let provenance = candidate.provenance();
-                if provenance != Provenance::Embedded {
-                    overlay::add_embedded_facts(&mut schema, info, provenance);
-                }
-                let is_same = |project: &String| match subject {
-                    Subject::Terraform(_) => version::same(&as_npm_range(project), &info.version),
-                    _ => version::same(project, &info.version),
-                };
-                let exact = provenance == Provenance::Supplied
-                    || choice
-                        .project_version
-                        .as_ref()
-                        .map_or(provenance == Provenance::Sdk, is_same);
-                return Ok(Found {
-                    schema: Arc::new(schema),
-                    provider: info.name.clone(),
-                    version: info.version.clone(),
-                    project_version: choice.project_version,
-                    exact,
-                });
-            }
+        if by_name.is_err()
+            && let TypeName::Token(token) = query.name
+            && let Ok(found) = self.first_with(&choice, token, |table| {
+                lookup::by_former_token(table, token)
+            })
+        {
+            return Ok(found);
         }
-        Err(first_failure.unwrap_or_else(|| Missing::Provider(choice.provider.into())))
+        by_name
+    }
+
+    /// The type in the first table that has it. The error is that of the first table.
+    fn first_with(
+        &self,
+        choice: &Choice<'_>,
+        written: &str,
+        entry_in: impl Fn(&Table) -> Option<Entry<'_>>,
+    ) -> Result<Found, Missing> {
+        let mut first_failure = None;
+        for candidate in &choice.candidates {
+            let failure = match self.sources.load(&choice.provider, candidate) {
+                Ok(table) => {
+                    if let Some(schema) = entry_in(&table).and_then(|entry| table.resource(&entry))
+                    {
+                        return Ok(found(schema, table.info(), candidate.provenance(), choice));
+                    }
+                    Missing::Type {
+                        release: table.info().release().into(),
+                        name: written.into(),
+                    }
+                }
+                Err(missing) => missing,
+            };
+            first_failure.get_or_insert(failure);
+        }
+        Err(first_failure.unwrap_or_else(|| Missing::Provider(choice.provider.as_str().into())))
+    }
+}
+
+fn found(
+    mut schema: ResourceSchema,
+    info: &PackageInfo,
+    provenance: Provenance,
+    choice: &Choice<'_>,
+) -> Found {
+    if provenance != Provenance::Embedded {
+        overlay::add_embedded_facts(&mut schema, info, provenance);
+    }
+    let exact = match &choice.project_version {
+        _ if provenance == Provenance::Supplied => true,
+        Some(own) if info.is_terraform() => version::same(&as_npm_range(own), &info.version),
+        Some(own) => version::same(own, &info.version),
+        None => provenance == Provenance::Sdk,
+    };
+    Found {
+        schema: Arc::new(schema),
+        provider: info.name.clone(),
+        version: info.version.clone(),
+        project_version: choice.project_version.clone(),
+        exact,
     }
 }
 

@@ -6,7 +6,7 @@ use super::sources::Provenance;
 use crate::path::PropertyPath;
 use crate::schema::version::Wanted;
 use crate::schema::{
-    Object, ObjectId, PackageInfo, ResourceSchema, Shape, embedded_tables, lookup,
+    Object, ObjectId, PackageInfo, Replacement, ResourceSchema, Shape, embedded_tables, lookup,
 };
 
 /// `injected` stays as it is: only the SDK in use says what it adds to the options.
@@ -15,75 +15,16 @@ pub(super) fn add_embedded_facts(
     info: &PackageInfo,
     provenance: Provenance,
 ) {
-    let wanted = Wanted::new(&info.version).or_else(|| Wanted::new(">=0"));
-    let tables = embedded_tables()
-        .iter()
-        .filter(|table| table.info().name == info.name);
-    let nearest = tables.min_by_key(|table| {
-        wanted
-            .as_ref()
-            .map(|wanted| wanted.distance(&table.info().version))
-    });
-    let Some(embedded) =
-        nearest.and_then(|table| table.resource(&lookup::by_token(table, &schema.token)?))
-    else {
+    let Some(embedded) = nearest_embedded(info, &schema.token) else {
         return;
     };
-
-    let inputs = root(&schema.inputs).and_then(|id| schema.objects.get(id as usize));
-    let is_input = |path: &&String| {
-        inputs.is_some_and(|inputs| {
-            inputs
-                .property(path.split(['.', '[']).next().unwrap_or_default())
-                .is_some()
-        })
-    };
-    let (own, known) = (&mut schema.replacement, &embedded.replacement);
     // An SDK states these in prose, which the table has weighed against the provider's plans.
     if provenance == Provenance::Sdk {
-        let is_in_table = |path: &str| {
-            PropertyPath::parse(path)
-                .is_ok_and(|path| embedded.walk(&embedded.inputs, &path).is_ok())
-        };
-        let doubted = own.by_provider.extract_if(.., |path| {
-            !known.by_provider.contains(path) && is_in_table(path)
-        });
-        own.sometimes_by_provider.extend(doubted);
+        weaken_unconfirmed(&mut schema.replacement, &embedded);
     }
-    let stated = [own.by_provider.as_slice(), &own.sometimes_by_provider].concat();
-    let is_new = |path: &&String| is_input(path) && !stated.contains(path);
-    own.by_provider
-        .extend(known.by_provider.iter().filter(is_new).cloned());
-    own.sometimes_by_provider
-        .extend(known.sometimes_by_provider.iter().filter(is_new).cloned());
-    own.in_place
-        .extend(known.in_place.iter().filter(is_new).cloned());
-    own.when_added
-        .extend(known.when_added.iter().filter(is_new).cloned());
-    own.when_removed
-        .extend(known.when_removed.iter().filter(is_input).cloned());
-    if own.create_only.is_empty() && own.conditionally_create_only.is_empty() {
-        own.create_only
-            .extend(known.create_only.iter().filter(is_input).cloned());
-        own.conditionally_create_only.extend(
-            known
-                .conditionally_create_only
-                .iter()
-                .filter(is_input)
-                .cloned(),
-        );
-    }
-
+    add_replacement_facts(schema, &embedded.replacement);
     if !schema.is_terraform() {
-        let mut sets = Sets {
-            objects: schema.objects.to_vec(),
-            embedded: &embedded,
-            marked: HashMap::new(),
-        };
-        schema.inputs = sets.mark(&schema.inputs, &embedded.inputs, 0);
-        if sets.objects.len() > schema.objects.len() {
-            schema.objects = sets.objects.into();
-        }
+        mark_sets(schema, &embedded);
     }
     schema.inputs = with_secrets(schema, &schema.inputs.clone(), &embedded, &embedded.inputs);
     schema.outputs = with_secrets(
@@ -92,6 +33,71 @@ pub(super) fn add_embedded_facts(
         &embedded,
         &embedded.outputs,
     );
+}
+
+fn nearest_embedded(info: &PackageInfo, token: &str) -> Option<ResourceSchema> {
+    let wanted = Wanted::new(&info.version).or_else(|| Wanted::new(">=0"))?;
+    let table = embedded_tables()
+        .iter()
+        .filter(|table| table.info().name == info.name)
+        .min_by_key(|table| wanted.distance(&table.info().version))?;
+    table.resource(&lookup::by_token(table, token)?)
+}
+
+fn weaken_unconfirmed(own: &mut Replacement, embedded: &ResourceSchema) {
+    let is_in_table = |path: &str| {
+        PropertyPath::parse(path).is_ok_and(|path| embedded.walk(&embedded.inputs, &path).is_ok())
+    };
+    let doubted = own.by_provider.extract_if(.., |path| {
+        !embedded.replacement.by_provider.contains(path) && is_in_table(path)
+    });
+    own.sometimes_by_provider.extend(doubted);
+}
+
+/// Only for the inputs that the schema has, and never against what it states itself.
+fn add_replacement_facts(schema: &mut ResourceSchema, known: &Replacement) {
+    let Some(inputs) = root(&schema.inputs).and_then(|id| schema.objects.get(id as usize)) else {
+        return;
+    };
+    let add = |own: &mut Vec<String>, known: &[String], except: &[String]| {
+        for path in known {
+            let name = path.split(['.', '[']).next().unwrap_or_default();
+            if inputs.property(name).is_some() && !except.contains(path) {
+                own.push(path.clone());
+            }
+        }
+    };
+    let own = &mut schema.replacement;
+    let stated = [own.by_provider.as_slice(), &own.sometimes_by_provider].concat();
+    add(&mut own.by_provider, &known.by_provider, &stated);
+    add(
+        &mut own.sometimes_by_provider,
+        &known.sometimes_by_provider,
+        &stated,
+    );
+    add(&mut own.in_place, &known.in_place, &stated);
+    add(&mut own.when_added, &known.when_added, &stated);
+    add(&mut own.when_removed, &known.when_removed, &[]);
+    if own.create_only.is_empty() && own.conditionally_create_only.is_empty() {
+        add(&mut own.create_only, &known.create_only, &[]);
+        add(
+            &mut own.conditionally_create_only,
+            &known.conditionally_create_only,
+            &[],
+        );
+    }
+}
+
+fn mark_sets(schema: &mut ResourceSchema, embedded: &ResourceSchema) {
+    let mut sets = Sets {
+        objects: schema.objects.to_vec(),
+        embedded,
+        marked: HashMap::new(),
+    };
+    schema.inputs = sets.mark(&schema.inputs, &embedded.inputs, 0);
+    if sets.objects.len() > schema.objects.len() {
+        schema.objects = sets.objects.into();
+    }
 }
 
 /// The tables mark no set deeper than this.
@@ -136,10 +142,11 @@ impl Sets<'_> {
             property.is_set |= known.is_set && matches!(property.shape, Shape::List(_));
             property.shape = self.mark(&property.shape, &known.shape, depth + 1);
         }
-        (self.objects.get(own as usize) != Some(&copy)).then(|| {
-            self.objects.push(copy);
-            (self.objects.len() - 1) as ObjectId
-        })
+        if self.objects.get(own as usize) == Some(&copy) {
+            return None;
+        }
+        self.objects.push(copy);
+        Some((self.objects.len() - 1) as ObjectId)
     }
 }
 

@@ -9,7 +9,7 @@ use super::project::Projects;
 use super::sdk::{Sdk, SdkTables};
 use super::stored::{CachedSchema, Stored};
 use crate::schema::version::terraform::as_npm_range;
-use crate::schema::version::{self, Wanted};
+use crate::schema::version::{self, Distance, Wanted};
 use crate::schema::{Missing, Table, embedded_tables};
 use crate::source::Files;
 
@@ -203,6 +203,13 @@ impl Sources {
     }
 }
 
+/// Smaller is better. The source decides among tables of a suitable version, and the version among the others.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Suits(Provenance, Distance),
+    Differs(Distance, Provenance),
+}
+
 fn rank(candidates: &mut Vec<Candidate<'_>>, wanted: Option<&Wanted>) {
     let Some(wanted) = wanted else {
         candidates.sort_by_key(|candidate| {
@@ -219,14 +226,13 @@ fn rank(candidates: &mut Vec<Candidate<'_>>, wanted: Option<&Wanted>) {
             || version::parse(candidate.version()).is_none()
     };
     candidates.sort_by_key(|candidate| {
-        let version = candidate.version();
-        let suits = is_unconditional(candidate) || wanted.admits(version);
-        (
-            !suits,
-            suits.then(|| candidate.provenance()),
-            wanted.distance(version),
-            candidate.provenance(),
-        )
+        let provenance = candidate.provenance();
+        let distance = wanted.distance(candidate.version());
+        if is_unconditional(candidate) || wanted.admits(candidate.version()) {
+            Rank::Suits(provenance, distance)
+        } else {
+            Rank::Differs(distance, provenance)
+        }
     });
     // A type that only a more distant major has is not the one that this project uses.
     let major = |candidate: &Candidate<'_>| {

@@ -84,7 +84,10 @@ impl Stored {
                 fingerprint,
             };
             let table = cache::table(self.folders.cache.as_deref(), &key, read).ok()?;
-            (table.info().name == schema.provider).then(|| Arc::new(table))
+            if table.info().name != schema.provider {
+                return None;
+            }
+            Some(Arc::new(table))
         };
         schema.table.get_or_init(load).clone()
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::version::Wanted;
 use super::version::terraform::as_npm_range;
-use super::{Fit, ResourceSchema, Table, embedded_tables, lookup};
+use super::{Fit, ResourceSchema, embedded_tables, lookup};
 use crate::path::PropertyPath;
 
 /// A resource type as a program names it.
@@ -71,25 +71,27 @@ impl Found {
         if self.exact {
             return None;
         }
-        let is_admitted = |version: &str| {
-            self.project_version.as_deref().is_none_or(|text| {
-                let range = if self.schema.is_terraform() {
-                    as_npm_range(text)
-                } else {
-                    text.to_owned()
-                };
-                Wanted::new(&range).is_some_and(|wanted| wanted.admits(version))
-            })
-        };
-        let mut others = embedded_tables().iter().filter(|table| {
+        for table in embedded_tables() {
             let info = table.info();
-            info.name == self.provider && info.version != self.version && is_admitted(&info.version)
-        });
-        let schema_in =
-            |table: &Table| table.resource(&lookup::by_token(table, &self.schema.token)?);
-        let other = others.find(|table| {
-            schema_in(table).is_some_and(|schema| matches!(schema.fit(path), Fit::Input(_)))
-        });
-        other.map(|table| table.info().version.as_str())
+            if info.name == self.provider
+                && info.version != self.version
+                && self.project_admits(&info.version)
+                && let Some(entry) = lookup::by_token(table, &self.schema.token)
+                && let Some(schema) = table.resource(&entry)
+                && let Fit::Input(_) = schema.fit(path)
+            {
+                return Some(&info.version);
+            }
+        }
+        None
+    }
+
+    fn project_admits(&self, version: &str) -> bool {
+        let wanted = match &self.project_version {
+            None => return true,
+            Some(text) if self.schema.is_terraform() => Wanted::new(&as_npm_range(text)),
+            Some(text) => Wanted::new(text),
+        };
+        wanted.is_some_and(|wanted| wanted.admits(version))
     }
 }

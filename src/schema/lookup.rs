@@ -26,15 +26,16 @@ pub fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>> {
 pub fn by_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
     let spellings = spellings(token);
     let named = table.entries_named(token.rsplit(':').next().unwrap_or(token));
-    let in_any_case = |spelling: &String| {
+    for spelling in &spellings {
+        if let Some(entry) = named.iter().find(|entry| entry.token == spelling) {
+            return Some(*entry);
+        }
+    }
+    spellings.iter().find_map(|spelling| {
         table
             .entries()
             .find(|entry| entry.token.eq_ignore_ascii_case(spelling))
-    };
-    (spellings
-        .iter()
-        .find_map(|spelling| named.iter().find(|entry| entry.token == spelling).copied()))
-    .or_else(|| spellings.iter().find_map(in_any_case))
+    })
 }
 
 pub fn by_former_token<'a>(table: &'a Table, token: &str) -> Option<Entry<'a>> {
@@ -89,11 +90,13 @@ fn by_class<'a>(
             name == class && plain(module) == wanted
         })
     };
-    find(&modules).or_else(|| {
-        // An import may name the file as well: `ec2/instance`, `ec2/index`, `helm/v3/helm`.
-        let (file, folders) = modules.split_last()?;
-        let is_file =
-            plain(file) == plain(class) || *file == "index" || folders.first() == Some(file);
-        is_file.then(|| find(folders))?
-    })
+    if let Some(entry) = find(&modules) {
+        return Some(entry);
+    }
+    // An import may name the file as well: `ec2/instance`, `ec2/index`, `helm/v3/helm`.
+    let (file, folders) = modules.split_last()?;
+    if plain(file) == plain(class) || *file == "index" || folders.first() == Some(file) {
+        return find(folders);
+    }
+    None
 }

@@ -49,18 +49,6 @@ pub struct Package {
     pub objects: Vec<Object>,
 }
 
-/// The spelling that [`Property::python_name`](super::Property::python_name) records exceptions to.
-pub fn snake_case(name: &str) -> String {
-    let mut snake = String::with_capacity(name.len() + 4);
-    for character in name.chars() {
-        if character.is_ascii_uppercase() && !snake.is_empty() {
-            snake.push('_');
-        }
-        snake.push(character.to_ascii_lowercase());
-    }
-    snake
-}
-
 /// The simplest shape that admits each of `members`.
 fn union_of(members: impl IntoIterator<Item = Shape>) -> Shape {
     let mut distinct = Vec::new();
@@ -106,21 +94,10 @@ pub(crate) fn each_object(shape: &Shape, visit: &mut impl FnMut(ObjectId)) {
         Shape::Scalar | Shape::Any => {}
         Shape::Object(id) => visit(*id),
         Shape::List(item) | Shape::Map(item) => each_object(item, visit),
-        Shape::Union(members) => members.iter().for_each(|member| each_object(member, visit)),
+        Shape::Union(members) => {
+            for member in members {
+                each_object(member, visit);
+            }
+        }
     }
-}
-
-/// The engine's name for a Python one, where no schema gives it. A trailing underscore only avoids a keyword.
-pub fn camel_case(name: &str) -> String {
-    let mut words = name.split('_');
-    let first = words.next().unwrap_or_default().to_owned();
-    words.fold(first, |joined, word| {
-        let mut letters = word.chars();
-        joined
-            + &letters
-                .next()
-                .map(|first| first.to_uppercase().to_string())
-                .unwrap_or_default()
-            + letters.as_str()
-    })
 }

@@ -138,35 +138,15 @@ impl Walk<'_> {
                 Err(miss(MissKind::NegativeIndex))
             }
             (Shape::List(entry), Step::Index(_) | Step::Wildcard) => {
-                self.from(entry, at + 1).map(|mut trail| {
-                    trail.into_lists.push(at);
-                    trail
-                })
+                let mut trail = self.from(entry, at + 1)?;
+                trail.into_lists.push(at);
+                Ok(trail)
             }
             (Shape::List(_), Step::Key(_)) => Err(miss(MissKind::NameOnList)),
             (Shape::Map(_) | Shape::Object(_), Step::Index(_)) => {
                 Err(miss(MissKind::IndexOnObject))
             }
-            (Shape::Map(entry), _) => match self.from(entry, at + 1) {
-                Ok(mut trail) => {
-                    trail.into_maps.push(at);
-                    Ok(trail)
-                }
-                Err(
-                    below @ Miss {
-                        kind: MissKind::BelowScalar,
-                        ..
-                    },
-                ) if below.at == at + 1
-                    && self.steps[at..].iter().all(|step| step.as_key().is_some()) =>
-                {
-                    Err(Miss {
-                        kind: MissKind::DottedKey,
-                        ..below
-                    })
-                }
-                Err(below) => Err(below),
-            },
+            (Shape::Map(entry), _) => self.map_entry(entry, at),
             (Shape::Object(_), Step::Key(name)) => {
                 let property = self
                     .schema
@@ -174,14 +154,13 @@ impl Walk<'_> {
                     .iter()
                     .find(|property| property.name == *name)
                     .ok_or_else(|| miss(MissKind::UnknownName))?;
-                self.from(&property.shape, at + 1).map(|mut trail| {
-                    trail.properties.push(at);
-                    if property.is_set && trail.into_lists.contains(&(at + 1)) {
-                        trail.into_sets.push(at + 1);
-                    }
-                    trail.is_secret |= property.secret;
-                    trail
-                })
+                let mut trail = self.from(&property.shape, at + 1)?;
+                trail.properties.push(at);
+                if property.is_set && trail.into_lists.contains(&(at + 1)) {
+                    trail.into_sets.push(at + 1);
+                }
+                trail.is_secret |= property.secret;
+                Ok(trail)
             }
             (Shape::Object(_), Step::Wildcard) if at + 1 == self.steps.len() => {
                 Ok(Trail::default())
@@ -202,6 +181,23 @@ impl Walk<'_> {
             }
             (Shape::Scalar | Shape::Any, _) => Err(miss(MissKind::BelowScalar)),
         }
+    }
+
+    fn map_entry(&mut self, entry: &Shape, at: usize) -> Result<Trail, Miss> {
+        let mut miss = match self.from(entry, at + 1) {
+            Ok(mut trail) => {
+                trail.into_maps.push(at);
+                return Ok(trail);
+            }
+            Err(miss) => miss,
+        };
+        if miss.kind == MissKind::BelowScalar
+            && miss.at == at + 1
+            && self.steps[at..].iter().all(|step| step.as_key().is_some())
+        {
+            miss.kind = MissKind::DottedKey;
+        }
+        Err(miss)
     }
 
     /// The first shape that fits, or else the miss that got furthest.

@@ -73,7 +73,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (mut tally, mut wrong) = (BTreeMap::<String, usize>::new(), Vec::new());
     for case in cases() {
         let destroys = destroys(&sandbox, &prefix, &case).context(case.name)?;
-        wrong.extend((destroys != case.destroys).then_some(case.name));
+        if destroys != case.destroys {
+            wrong.push(case.name);
+        }
         let plan = if destroys { "destroys" } else { "keeps" };
         *tally
             .entry(format!("tofu {plan}, pulint {}", case.answer))

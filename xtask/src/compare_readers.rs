@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use pulint::catalog::read::read_schema_json;
 use pulint::schema::PackageInfo;
 
@@ -26,9 +26,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let Some(release) = file.trim_end_matches(".gz").strip_suffix(".json") else {
             continue;
         };
-        let schema = read_schema_json(&fs::read(&path)?)
-            .map_err(Error::msg)
-            .with_context(|| file.to_string())?;
+        let schema = read_schema_json(&fs::read(&path)?).with_context(|| file.to_string())?;
         if WITHOUT_WHEEL.contains(&release) {
             println!(
                 "{release}: {} types, no wheel to compare with",

@@ -1,6 +1,6 @@
 //! Holds the Node SDK reader against the Python one.
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, ensure};
 use pulint::catalog::read::read_sdk;
 use pulint::schema::{PackageInfo, Shape};
 
@@ -21,8 +21,7 @@ pub fn run(Arguments { provider, version }: &Arguments) -> Result<()> {
     let node = read_sdk(&download::npm_package(
         &format!("@pulumi/{provider}"),
         version,
-    )?)
-    .map_err(Error::msg)?;
+    )?)?;
     let python_package = format!("pulumi_{}", provider.replace('-', "_"));
     let info = PackageInfo {
         python_package,

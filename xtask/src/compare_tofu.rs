@@ -78,7 +78,9 @@ fn paths(block: &Value, turn: usize, depth: usize) -> Vec<String> {
     let mut found: Vec<String> = (0..if depth == 0 { 6 } else { 2 })
         .filter_map(attribute)
         .collect();
-    if let Some((name, nested)) = nth("block_types", 0).filter(|_| depth < 2) {
+    if depth < 2
+        && let Some((name, nested)) = nth("block_types", 0)
+    {
         let steps = ["[0].", "[0].", ".", ".0.", "[\"0\"].", "[1]."]
             .into_iter()
             .cycle()
@@ -157,7 +159,8 @@ impl Module<'_> {
                 format!("{} ({})", finding.severity, finding.rule);
         }
         // A malformed entry keeps tofu from looking at any schema, so it runs again without those that it rejected.
-        for _ in 0..if entries.len() == 1 { 1 } else { 2 } {
+        let rounds = if entries.len() == 1 { 1 } else { 2 };
+        for _ in 0..rounds {
             for said in self.tofu(&["validate", "-json"])?["diagnostics"]
                 .as_array()
                 .into_iter()
@@ -183,7 +186,9 @@ impl Module<'_> {
                 start.elapsed()
             );
         }
-        (0..entries.len()).try_for_each(|index| fs::remove_file(self.folder.join(file(index))))?;
+        for index in 0..entries.len() {
+            fs::remove_file(self.folder.join(file(index)))?;
+        }
         Ok((0..entries.len())
             .map(|index| verdicts.remove(&file(index)).unwrap_or_default())
             .collect())
@@ -229,9 +234,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             block: "aws_sqs_queue".into(),
             value: value.into(),
         };
-        let extra =
-            (provider == "aws").then(|| [MALFORMED.map(queue).into(), vec![queue("[tags]")]]);
-        for batch in [entries].iter().chain(extra.iter().flatten()) {
+        let mut batches = vec![entries];
+        if provider == "aws" {
+            batches.push(MALFORMED.map(queue).into());
+            batches.push(vec![queue("[tags]")]);
+        }
+        for batch in &batches {
             for (entry, [tofu, own]) in batch.iter().zip(module.judge(batch)?) {
                 let level = |verdict: &str| {
                     verdict

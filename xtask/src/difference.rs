@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Result};
 use pulint::schema::{ObjectId, Package, ResourceSchema, Shape, Table};
 
 /// How many places differ.
@@ -19,14 +19,12 @@ pub fn report(left: &Package, right: &Package) -> Result<Outcome> {
     let mut compared = 0;
     for key in ours.keys().chain(theirs.keys()).collect::<BTreeSet<_>>() {
         let (Some(a), Some(b)) = (ours.get(key), theirs.get(key)) else {
-            differences.push(format!(
-                "{key}: only in the {}",
-                if ours.contains_key(key) {
-                    "first"
-                } else {
-                    "second"
-                }
-            ));
+            let side = if ours.contains_key(key) {
+                "first"
+            } else {
+                "second"
+            };
+            differences.push(format!("{key}: only in the {side}"));
             continue;
         };
         let mut walk = Walk {
@@ -54,11 +52,9 @@ pub fn report(left: &Package, right: &Package) -> Result<Outcome> {
             differences.push(format!("{key}: {:?} against {:?}", facts(a), facts(b)));
         }
     }
-    differences
-        .iter()
-        .chain(&open)
-        .take(20)
-        .for_each(|difference| println!("  {difference}"));
+    for difference in differences.iter().chain(&open).take(20) {
+        println!("  {difference}");
+    }
     let (name, version) = (&right.info.name, &right.info.version);
     let (types, conflicts, open) = (ours.len(), differences.len(), open.len());
     println!(
@@ -68,19 +64,15 @@ pub fn report(left: &Package, right: &Package) -> Result<Outcome> {
 }
 
 fn resources(package: &Package) -> Result<BTreeMap<String, ResourceSchema>> {
-    let table = Table::build(package).map_err(Error::msg)?;
-    let read = |entry| {
-        Ok((
-            table
-                .resource(&entry)
-                .context("the table does not read back")?,
-            entry,
-        ))
-    };
-    table
-        .entries()
-        .map(|e| read(e).map(|(schema, e)| (format!("{} ({})", e.token, e.node_class), schema)))
-        .collect()
+    let table = Table::build(package)?;
+    let mut resources = BTreeMap::new();
+    for entry in table.entries() {
+        let schema = table
+            .resource(&entry)
+            .context("the table does not read back")?;
+        resources.insert(format!("{} ({})", entry.token, entry.node_class), schema);
+    }
+    Ok(resources)
 }
 
 /// Visits each pair of object types once, which covers every path even where types recurse.
@@ -103,7 +95,9 @@ impl Walk<'_> {
             (Shape::List(a), Shape::List(b)) => self.shapes(a, b, &format!("{path}[*]")),
             (Shape::Map(a), Shape::Map(b)) => self.shapes(a, b, &format!("{path}.*")),
             (Shape::Union(a), Shape::Union(b)) if a.len() == b.len() => {
-                a.iter().zip(b).for_each(|(a, b)| self.shapes(a, b, path));
+                for (a, b) in a.iter().zip(b) {
+                    self.shapes(a, b, path);
+                }
             }
             (Shape::Object(a), Shape::Object(b)) => self.objects(*a, *b, path),
             _ => self
@@ -113,9 +107,10 @@ impl Walk<'_> {
     }
 
     fn objects(&mut self, a: ObjectId, b: ObjectId, path: &str) {
-        let (true, Some(a), Some(b)) =
-            (self.seen.insert((a, b)), self.a.object(a), self.b.object(b))
-        else {
+        if !self.seen.insert((a, b)) {
+            return;
+        }
+        let (Some(a), Some(b)) = (self.a.object(a), self.b.object(b)) else {
             return;
         };
         for name in a

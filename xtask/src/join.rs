@@ -128,10 +128,10 @@ fn original_of<'a>(
         .iter()
         .zip(names)
         .filter(|(one, name)| is_named(name) && agrees(one));
-    found
-        .next()
-        .filter(|_| found.next().is_none())
-        .map(|(original, _)| original)
+    match (found.next(), found.next()) {
+        (Some((only, _)), None) => Some(only),
+        _ => None,
+    }
 }
 
 struct Walk<'a> {
@@ -199,14 +199,14 @@ impl Walk<'_> {
                 self.facts.in_place.truncate(listed);
             }
             let is_any_edit_listed = matches!(effect, Some(Effect::Always | Effect::Sometimes));
-            let [when_added, when_removed] = [&self.effects.when_added, &self.effects.when_removed]
-                .map(|names| names.contains(&name));
-            self.facts
-                .when_added
-                .extend((when_added && !is_any_edit_listed).then(|| path.clone()));
-            self.facts
-                .when_removed
-                .extend(when_removed.then(|| path.clone()));
+            let when_added = self.effects.when_added.contains(&name);
+            let when_removed = self.effects.when_removed.contains(&name);
+            if when_added && !is_any_edit_listed {
+                self.facts.when_added.push(path.clone());
+            }
+            if when_removed {
+                self.facts.when_removed.push(path.clone());
+            }
             all_in_place &=
                 self.record(path, effect) == Some(Effect::InPlace) && !when_added && !when_removed;
         }
@@ -218,13 +218,15 @@ impl Walk<'_> {
 pub fn add_facts(package: &mut Package, terraform: &Package, observations: &Observations) {
     let unprefixed = |one: &Resource| plain(one.token.split_once('_').map_or("", |(_, rest)| rest));
     let names: Vec<String> = terraform.resources.iter().map(unprefixed).collect();
-    let (mut lists, mut joined, mut answered, unknown) =
-        (BTreeSet::new(), 0, 0, Effects::default());
+    let mut lists = BTreeSet::new();
+    let (mut joined, mut answered) = (0, 0);
+    let unknown = Effects::default();
     for position in 0..package.resources.len() {
         let own = &package.resources[position];
-        let original = match package.info.is_terraform() {
-            true => terraform.resources.get(position),
-            false => original_of(own, package, terraform, &names),
+        let original = if package.info.is_terraform() {
+            terraform.resources.get(position)
+        } else {
+            original_of(own, package, terraform, &names)
         };
         let effects = original
             .and_then(|original| observations.get(&original.token))
@@ -247,13 +249,15 @@ pub fn add_facts(package: &mut Package, terraform: &Package, observations: &Obse
         walk.descend(&own.inputs, &original.inputs, "", &[]);
         package.resources[position].replacement = walk.facts;
         joined += 1;
-        answered += usize::from(!effects.edits.is_empty());
+        if !effects.edits.is_empty() {
+            answered += 1;
+        }
     }
-    for &(id, position, _) in lists
-        .iter()
-        .filter(|&&(id, position, _)| !lists.contains(&(id, position, false)))
-    {
-        package.objects[id as usize].properties[position].is_set = true;
+    // An object may serve several types, and a list is a set only if it is one in all of them.
+    for &(id, position, _) in &lists {
+        if !lists.contains(&(id, position, false)) {
+            package.objects[id as usize].properties[position].is_set = true;
+        }
     }
     let info = &package.info;
     println!(

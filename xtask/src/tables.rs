@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use pulint::schema::{Package, PackageInfo, Table};
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -96,25 +96,27 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let is_wanted = |name: &str| {
         arguments.only.is_empty() || arguments.only.iter().any(|start| name.starts_with(start))
     };
-    let named = |source: &Source| {
-        let name = format!("{}-{}.table", source.provider, source.version);
-        is_wanted(&name).then(|| {
-            Ok((
-                name.clone(),
-                build(source, &manifest).with_context(|| format!("cannot build {name}"))?,
-            ))
-        })
-    };
-    let of_terraform = |source: &terraform::Source| {
-        let name = format!("terraform-{}.table", source.release());
-        is_wanted(&name).then(|| Ok((name, build_terraform(source)?)))
-    };
-    let tables = manifest
+    let pulumi = manifest
         .table
         .par_iter()
-        .filter_map(named)
-        .chain(manifest.terraform.par_iter().filter_map(of_terraform));
-    let tables: Vec<(String, Table)> = tables.collect::<Result<_>>()?;
+        .map(|source| {
+            (
+                format!("{}-{}.table", source.provider, source.version),
+                source,
+            )
+        })
+        .filter(|(name, _)| is_wanted(name))
+        .map(|(name, source)| {
+            let table = build(source, &manifest).with_context(|| format!("cannot build {name}"))?;
+            Ok((name, table))
+        });
+    let terraform = manifest
+        .terraform
+        .par_iter()
+        .map(|source| (format!("terraform-{}.table", source.release()), source))
+        .filter(|(name, _)| is_wanted(name))
+        .map(|(name, source)| Ok((name, build_terraform(source)?)));
+    let tables: Vec<(String, Table)> = pulumi.chain(terraform).collect::<Result<_>>()?;
     let total: usize = tables.iter().map(|(_, table)| table.bytes().len()).sum();
 
     let mut stale = Vec::new();
@@ -160,17 +162,13 @@ fn build_terraform(source: &terraform::Source) -> Result<Table> {
     let original = source.package()?;
     let mut package = original.clone();
     join::add_facts(&mut package, &original, &source.corrected_observations()?);
-    Table::build(&package).map_err(Error::msg)
+    Ok(Table::build(&package)?)
 }
 
 fn build(source: &Source, manifest: &Manifest) -> Result<Table> {
     let mut package = source.read_sdk()?;
-    if let Some(wrapped) = source
-        .wraps
-        .as_ref()
-        .map(|name| manifest.release(name))
-        .transpose()?
-    {
+    if let Some(name) = &source.wraps {
+        let wrapped = manifest.release(name)?;
         join::add_facts(
             &mut package,
             &wrapped.package()?,
@@ -183,5 +181,5 @@ fn build(source: &Source, manifest: &Manifest) -> Result<Table> {
             &mut Wheel::fetch("cfn-lint", &pin.version, Some(&pin.sha256))?,
         )?;
     }
-    Table::build(&package).map_err(Error::msg)
+    Ok(Table::build(&package)?)
 }

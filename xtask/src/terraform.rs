@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{Write, read_to_string};
 use std::path::PathBuf;
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Result, bail};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
@@ -44,10 +44,11 @@ impl Effects {
     fn weaken(&mut self, is_listed: impl Fn(&str) -> bool) {
         self.edits
             .retain(|name, effect| !is_listed(name) || *effect != Effect::InPlace);
-        self.edits
-            .iter_mut()
-            .filter(|(name, _)| is_listed(name))
-            .for_each(|(_, effect)| *effect = Effect::Sometimes);
+        for (name, effect) in &mut self.edits {
+            if is_listed(name) {
+                *effect = Effect::Sometimes;
+            }
+        }
         self.when_added.retain(|name| !is_listed(name));
         self.when_removed.retain(|name| !is_listed(name));
     }
@@ -148,8 +149,6 @@ impl Source {
 
     pub fn package(&self) -> Result<Package> {
         let provider: Provider = serde_json::from_str(&self.read("schema.json")?)?;
-        provider
-            .package(&self.source, &self.version)
-            .map_err(Error::msg)
+        Ok(provider.package(&self.source, &self.version)?)
     }
 }

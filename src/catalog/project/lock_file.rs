@@ -65,21 +65,19 @@ fn npm(text: &str, request: &Request<'_>) -> Option<String> {
             })
     };
     // As Node resolves it: the workspace's own copy, then each folder above.
-    let ends = request.workspace.rmatch_indices('/').map(|(at, _)| at);
-    let folders = [request.workspace.len()]
-        .into_iter()
-        .chain(ends)
-        .map(|end| format!("{}/", &request.workspace[..end]));
-    folders
-        .chain([String::new()])
-        .find_map(|folder| versions(format!("{folder}node_modules/{}", request.package)).next())
-        // Format 1 nests its entries under bare names.
-        .or_else(|| {
-            only(
-                versions(request.package.to_owned())
-                    .filter(|version| admits(request.range, version)),
-            )
-        })
+    let mut folder = request.workspace;
+    while !folder.is_empty() {
+        if let Some(version) = versions(format!("{folder}/node_modules/{}", request.package)).next()
+        {
+            return Some(version);
+        }
+        folder = folder.rsplit_once('/').map_or("", |(above, _)| above);
+    }
+    if let Some(version) = versions(format!("node_modules/{}", request.package)).next() {
+        return Some(version);
+    }
+    // Format 1 nests its entries under bare names.
+    only(versions(request.package.to_owned()).filter(|version| admits(request.range, version)))
 }
 
 fn yarn(text: &str, request: &Request<'_>) -> Option<String> {
@@ -87,7 +85,9 @@ fn yarn(text: &str, request: &Request<'_>) -> Option<String> {
     let mut lines = text.lines();
     let mut others = Vec::new();
     while let Some(header) = lines.find(|line| !line.starts_with(' ') && line.contains(&prefix)) {
-        let ranges: Vec<&str> = (header.trim_end_matches(':').split(','))
+        let ranges: Vec<&str> = header
+            .trim_end_matches(':')
+            .split(',')
             .filter_map(|descriptor| descriptor.trim_matches([' ', '"']).strip_prefix(&prefix))
             .map(|range| range.trim_start_matches("npm:"))
             .collect();
@@ -98,8 +98,12 @@ fn yarn(text: &str, request: &Request<'_>) -> Option<String> {
         if request.range.is_some_and(|range| ranges.contains(&range)) {
             return version;
         }
-        others
-            .extend(version.filter(|version| !ranges.is_empty() && admits(request.range, version)));
+        if let Some(version) = version
+            && !ranges.is_empty()
+            && admits(request.range, &version)
+        {
+            others.push(version);
+        }
     }
     only(others.into_iter())
 }
@@ -128,9 +132,13 @@ fn pnpm(text: &str, request: &Request<'_>) -> Option<String> {
         parents.push((indentation, key));
         let dependency = match parents[..] {
             [(_, "packages"), (_, key)] => {
-                let rest = key.trim_start_matches('/').strip_prefix(request.package);
-                others
-                    .extend(rest.and_then(|rest| leading_version(rest.strip_prefix(['@', '/'])?)));
+                if let Some(rest) = key.trim_start_matches('/').strip_prefix(request.package)
+                    && let Some(rest) = rest.strip_prefix(['@', '/'])
+                    && let Some(version) = leading_version(rest)
+                    && admits(request.range, &version)
+                {
+                    others.push(version);
+                }
                 continue;
             }
             [(_, "importers"), (_, importer), ..] if importer == workspace => &parents[2..],
@@ -145,11 +153,7 @@ fn pnpm(text: &str, request: &Request<'_>) -> Option<String> {
             return Some(version);
         }
     }
-    only(
-        others
-            .into_iter()
-            .filter(|version| admits(request.range, version)),
-    )
+    only(others.into_iter())
 }
 
 fn bun(text: &str, request: &Request<'_>) -> Option<String> {

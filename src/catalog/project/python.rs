@@ -191,11 +191,9 @@ fn settings<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
         .filter_map(|line| line.split('#').next())
         .flat_map(|line| line.split(['{', '}', ',']));
     let unquoted = |text: &'a str| text.trim().trim_matches(['"', '\'']);
-    entries.filter_map(move |entry| {
-        entry
-            .split_once(':')
-            .filter(|(name, _)| unquoted(name) == key)
-            .map(|(_, value)| unquoted(value))
+    entries.filter_map(move |entry| match entry.split_once(':')? {
+        (name, value) if unquoted(name) == key => Some(unquoted(value)),
+        _ => None,
     })
 }
 
@@ -204,6 +202,9 @@ fn any_of(ranges: impl IntoIterator<Item = String>) -> Option<String> {
     let (pins, ranges): (IndexSet<_>, IndexSet<_>) = ranges
         .into_iter()
         .partition(|one| version::parse(one).is_some());
-    let chosen = Vec::from_iter(if pins.is_empty() { ranges } else { pins });
-    (!chosen.is_empty()).then(|| chosen.join(" || "))
+    let chosen = if pins.is_empty() { ranges } else { pins };
+    if chosen.is_empty() {
+        return None;
+    }
+    Some(Vec::from_iter(chosen).join(" || "))
 }

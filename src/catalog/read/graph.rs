@@ -78,10 +78,9 @@ impl Graph {
             }
         };
         for object in &mut self.objects {
-            object
-                .properties
-                .iter_mut()
-                .for_each(|property| link(&mut property.shape));
+            for property in &mut object.properties {
+                link(&mut property.shape);
+            }
         }
         for resource in &mut self.resources {
             link(&mut resource.inputs);
@@ -98,11 +97,12 @@ impl Graph {
     }
 
     fn id(&mut self, name: &str) -> ObjectId {
-        self.ids.get(name).copied().unwrap_or_else(|| {
-            let id = self.fresh_id();
-            self.ids.insert(name.to_owned(), id);
-            id
-        })
+        if let Some(id) = self.ids.get(name) {
+            return *id;
+        }
+        let id = self.fresh_id();
+        self.ids.insert(name.to_owned(), id);
+        id
     }
 
     fn fresh_id(&mut self) -> ObjectId {

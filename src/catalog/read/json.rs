@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::graph::{Graph, Member};
-use super::marks::{Mark, Replaces};
+use super::marks::Replaces;
 use crate::catalog::SchemaError;
 use crate::catalog::files::{self, MAX_SCHEMA_BYTES};
 use crate::schema::{Package, PackageInfo, Replacement, Resource, Shape};
@@ -87,7 +87,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SchemaError> {
 }
 
 pub(super) fn read_package(text: &str) -> Result<Package, SchemaError> {
-    let spec: PackageSpec = serde_json::from_str(text).map_err(SchemaError::NotPulumi)?;
+    let mut spec: PackageSpec = serde_json::from_str(text).map_err(SchemaError::NotPulumi)?;
     if spec.name.is_empty() {
         return Err(SchemaError::MissingKey("name"));
     }
@@ -97,23 +97,23 @@ pub(super) fn read_package(text: &str) -> Result<Package, SchemaError> {
     }
 
     let mut graph = Graph::default();
-    for (token, declared) in spec.types.iter().flatten() {
+    for (token, declared) in spec.types.take().unwrap_or_default() {
         if declared.is_scalar() {
-            graph.define_scalar(token);
+            graph.define_scalar(&token);
         } else {
             let members = members(&mut graph, &declared.properties);
-            graph.define_object(token, members);
+            graph.define_object(&token, members);
         }
     }
     let module_format = spec.meta["moduleFormat"]
         .as_str()
         .and_then(|format| Regex::new(format).ok());
-    for (token, declared) in spec.resources.iter().flatten() {
+    for (token, declared) in spec.resources.take().unwrap_or_default() {
         add_resource(
             &mut graph,
-            token,
-            declared,
-            spec.classes(token, module_format.as_ref()),
+            &token,
+            &declared,
+            spec.classes(&token, module_format.as_ref()),
         );
     }
     // Every package has a provider resource, whether or not it declares any settings.
@@ -169,13 +169,10 @@ impl PackageSpec {
         let module = module_format
             .and_then(|format| format.captures(module)?.get(1))
             .map_or(module, |m| m.as_str());
-        let mut letters = name.chars();
-        let class: String = letters
-            .next()
-            .map(|first| first.to_ascii_uppercase())
-            .into_iter()
-            .chain(letters)
-            .collect();
+        let mut class = name.to_owned();
+        if let Some(first) = class.get_mut(..1) {
+            first.make_ascii_uppercase();
+        }
         let path = |overrides: &Value| match overrides[module].as_str().unwrap_or(module) {
             "" | "index" => class.clone(),
             module => format!("{}.{class}", module.to_lowercase().replace('/', ".")),
@@ -202,8 +199,9 @@ fn add_resource(
     });
     let aliases = spec
         .aliases
+        .as_deref()
+        .unwrap_or_default()
         .iter()
-        .flatten()
         .filter_map(|alias| alias.as_str().or(alias["type"].as_str()));
     graph.resources.push(Resource {
         token: token.to_owned(),
@@ -218,17 +216,20 @@ fn add_resource(
 }
 
 fn members(graph: &mut Graph, properties: &Properties) -> Vec<Member> {
-    let member = |(name, spec): (&String, &TypeSpec)| {
+    let mut members = Vec::new();
+    let Some(properties) = properties else {
+        return members;
+    };
+    for (name, spec) in properties {
         let mut member = Member::new(name, shape(graph, spec));
         member.property.secret = spec.secret;
-        let by_provider = spec.will_replace_on_changes.then_some(Replaces::Always);
-        member.mark = Mark {
-            injected: spec.replace_on_changes,
-            by_provider,
-        };
-        member
-    };
-    properties.iter().flatten().map(member).collect()
+        member.mark.injected = spec.replace_on_changes;
+        if spec.will_replace_on_changes {
+            member.mark.by_provider = Some(Replaces::Always);
+        }
+        members.push(member);
+    }
+    members
 }
 
 fn shape(graph: &mut Graph, spec: &TypeSpec) -> Shape {

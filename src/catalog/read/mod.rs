@@ -187,6 +187,10 @@ fn quoted_strings(line: &str) -> impl Iterator<Item = &str> {
 
 /// Kubernetes' custom resources compute their token from their arguments; its schema lists them under these.
 fn token_of_dynamic_class(provider: &str, class: &str) -> Option<String> {
-    (provider == "kubernetes" && matches!(class, "CustomResource" | "CustomResourcePatch"))
-        .then(|| format!("kubernetes:apiextensions.k8s.io:{class}"))
+    match (provider, class) {
+        ("kubernetes", "CustomResource" | "CustomResourcePatch") => {
+            Some(format!("kubernetes:apiextensions.k8s.io:{class}"))
+        }
+        _ => None,
+    }
 }

@@ -102,7 +102,9 @@ pub(in crate::catalog) fn read_node_sdk(
             }
         }
     }
-    if let Some(resource) = graph.resources.first().filter(|_| info.name.is_empty()) {
+    if info.name.is_empty()
+        && let Some(resource) = graph.resources.first()
+    {
         info.name = provider_of_token(&resource.token).to_owned();
     }
     graph.finish(info)

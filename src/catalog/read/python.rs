@@ -76,9 +76,11 @@ impl PythonSdk {
 
     fn add_resource(&mut self, class: &Class<'_>, siblings: &[Class<'_>], scope: &Scope<'_>) {
         let Some(argument) = class.token else { return };
-        let literal = quoted_strings(argument)
-            .next()
-            .filter(|_| argument.starts_with(['\'', '"']));
+        let literal = if argument.starts_with(['\'', '"']) {
+            quoted_strings(argument).next()
+        } else {
+            None
+        };
         let token = match literal {
             Some(name) if class.bases == "pulumi.ProviderResource" => {
                 format!("pulumi:providers:{name}")

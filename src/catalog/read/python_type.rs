@@ -98,7 +98,11 @@ impl<'a> Scope<'a> {
 fn split_arguments(arguments: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0isize;
     arguments.split(move |character| {
-        depth += isize::from(character == '[') - isize::from(character == ']');
+        match character {
+            '[' => depth += 1,
+            ']' => depth -= 1,
+            _ => {}
+        }
         character == ',' && depth == 0
     })
 }

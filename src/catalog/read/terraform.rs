@@ -89,18 +89,16 @@ pub fn source_of(address: &str) -> String {
 /// One package for each provider that has resource types. The output states no versions.
 pub(super) fn read_document(text: &str) -> Result<Vec<Package>, SchemaError> {
     let document: Document = serde_json::from_str(text).map_err(SchemaError::NotTerraform)?;
-    let providers = document.provider_schemas.iter();
-    let packages: Vec<Package> = providers
-        .filter(|(address, provider)| {
-            address.contains('/') && !provider.resource_schemas.is_empty()
-        })
-        .map(|(address, provider)| provider.package(&source_of(address), ""))
-        .collect::<Result<_, _>>()?;
-    if packages.is_empty() {
-        Err(SchemaError::NoResources)
-    } else {
-        Ok(packages)
+    let mut packages = Vec::new();
+    for (address, provider) in &document.provider_schemas {
+        if address.contains('/') && !provider.resource_schemas.is_empty() {
+            packages.push(provider.package(&source_of(address), "")?);
+        }
     }
+    if packages.is_empty() {
+        return Err(SchemaError::NoResources);
+    }
+    Ok(packages)
 }
 
 impl Provider {
@@ -161,20 +159,9 @@ impl Reader<'_> {
             member.property.secret = attribute.sensitive;
             members.push(member);
         }
-        for (
-            name,
-            NestedBlock {
-                nesting_mode,
-                block,
-                ..
-            },
-        ) in blocks
-        {
-            members.push(nest(
-                name,
-                nesting_mode,
-                self.object(&block.attributes, &block.block_types),
-            ));
+        for (name, nested) in blocks {
+            let entry = self.object(&nested.block.attributes, &nested.block.block_types);
+            members.push(nest(name, &nested.nesting_mode, entry));
         }
         self.graph.anonymous_object(members)
     }

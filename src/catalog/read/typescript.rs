@@ -70,11 +70,9 @@ pub(super) fn declarations<'a>(text: &'a str, graph: &mut Graph) -> Vec<Declarat
             members: Vec::new(),
             arguments: None,
         };
-        found.extend(
-            declaration
-                .read_members(inside, graph)
-                .map(|()| declaration),
-        );
+        if declaration.read_members(inside, graph).is_some() {
+            found.push(declaration);
+        }
     }
 }
 
@@ -193,7 +191,11 @@ fn split_at_any<'t, 'a>(
 fn split_group<'t, 'a>(tokens: &'t [&'a str]) -> Option<(&'t [&'a str], &'t [&'a str])> {
     let mut depth = 0usize;
     for (position, token) in tokens.iter().enumerate() {
-        depth = (depth + usize::from(*token == "{")).saturating_sub(usize::from(*token == "}"));
+        match *token {
+            "{" => depth += 1,
+            "}" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
         if depth == 0 {
             return Some((
                 tokens.get(1..position).unwrap_or_default(),

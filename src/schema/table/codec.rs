@@ -43,7 +43,9 @@ impl Encoder {
 
     pub fn list<T>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, &T)) {
         self.number(items.len());
-        items.iter().for_each(|item| write(self, item));
+        for item in items {
+            write(self, item);
+        }
     }
 
     fn texts(&mut self, texts: &[String]) {
@@ -62,12 +64,12 @@ impl Encoder {
         match shape {
             Shape::Scalar => self.number(SCALAR),
             Shape::Any => self.number(ANY),
-            Shape::List(item) | Shape::Map(item) => {
-                self.number(if matches!(shape, Shape::List(_)) {
-                    LIST
-                } else {
-                    MAP
-                });
+            Shape::List(item) => {
+                self.number(LIST);
+                self.shape(item, unseen);
+            }
+            Shape::Map(item) => {
+                self.number(MAP);
                 self.shape(item, unseen);
             }
             Shape::Object(id) => {
@@ -85,52 +87,54 @@ impl Encoder {
     pub fn block(&mut self, resources: &[Resource], objects: &[Object]) {
         let mut unseen = 0;
         self.list(resources, |encoder, resource| {
-            encoder.texts(&resource.aliases);
-            let facts = &resource.replacement;
-            let optional = [
-                (RESOURCE_IN_PLACE, &facts.in_place),
-                (RESOURCE_WHEN_ADDED, &facts.when_added),
-                (RESOURCE_WHEN_REMOVED, &facts.when_removed),
-            ];
-            let present = optional.iter().filter(|(_, paths)| !paths.is_empty());
-            let component = if resource.is_component {
-                RESOURCE_COMPONENT
-            } else {
-                0
-            };
-            encoder.number(
-                present
-                    .clone()
-                    .fold(component, |flags, (flag, _)| flags | flag),
-            );
-            encoder.shape(&resource.inputs, &mut unseen);
-            encoder.shape(&resource.outputs, &mut unseen);
-            encoder.texts(&facts.injected);
-            encoder.texts(&facts.create_only);
-            encoder.texts(&facts.conditionally_create_only);
-            encoder.texts(&facts.by_provider);
-            encoder.texts(&facts.sometimes_by_provider);
-            present.for_each(|(_, paths)| encoder.texts(paths));
+            encoder.resource(resource, &mut unseen)
         });
         self.list(objects, |encoder, object| {
             encoder.list(&object.properties, |encoder, property| {
-                encoder.text(&property.name);
-                let secret = if property.secret { PROPERTY_SECRET } else { 0 };
-                let set = if property.is_set { PROPERTY_SET } else { 0 };
-                encoder.number(
-                    secret
-                        | set
-                        | property
-                            .python_name
-                            .as_ref()
-                            .map_or(0, |_| PROPERTY_PYTHON_NAME),
-                );
-                if let Some(name) = &property.python_name {
-                    encoder.text(name);
-                }
-                encoder.shape(&property.shape, &mut unseen);
+                encoder.property(property, &mut unseen)
             });
         });
+    }
+
+    fn flags(&mut self, flags: &[(usize, bool)]) {
+        let set = flags.iter().filter(|(_, is_set)| *is_set);
+        self.number(set.map(|(flag, _)| flag).sum());
+    }
+
+    fn resource(&mut self, resource: &Resource, unseen: &mut ObjectId) {
+        let facts = &resource.replacement;
+        self.texts(&resource.aliases);
+        self.flags(&[
+            (RESOURCE_COMPONENT, resource.is_component),
+            (RESOURCE_IN_PLACE, !facts.in_place.is_empty()),
+            (RESOURCE_WHEN_ADDED, !facts.when_added.is_empty()),
+            (RESOURCE_WHEN_REMOVED, !facts.when_removed.is_empty()),
+        ]);
+        self.shape(&resource.inputs, unseen);
+        self.shape(&resource.outputs, unseen);
+        self.texts(&facts.injected);
+        self.texts(&facts.create_only);
+        self.texts(&facts.conditionally_create_only);
+        self.texts(&facts.by_provider);
+        self.texts(&facts.sometimes_by_provider);
+        for paths in [&facts.in_place, &facts.when_added, &facts.when_removed] {
+            if !paths.is_empty() {
+                self.texts(paths);
+            }
+        }
+    }
+
+    fn property(&mut self, property: &Property, unseen: &mut ObjectId) {
+        self.text(&property.name);
+        self.flags(&[
+            (PROPERTY_SECRET, property.secret),
+            (PROPERTY_PYTHON_NAME, property.python_name.is_some()),
+            (PROPERTY_SET, property.is_set),
+        ]);
+        if let Some(name) = &property.python_name {
+            self.text(name);
+        }
+        self.shape(&property.shape, unseen);
     }
 }
 
@@ -223,40 +227,44 @@ impl Decoder<'_> {
         }
     }
 
-    /// The tokens are left empty: the index holds them.
+    /// The token is left empty, since the index holds it, and so are the objects, which follow every resource.
+    fn resource(&mut self, unseen: &mut ObjectId) -> Option<ResourceSchema> {
+        let (aliases, flags) = (self.texts()?, self.number()?);
+        Some(ResourceSchema {
+            token: String::new(),
+            aliases,
+            is_component: flags & RESOURCE_COMPONENT != 0,
+            inputs: self.shape(unseen, 0)?,
+            outputs: self.shape(unseen, 0)?,
+            objects: Arc::default(),
+            replacement: Replacement {
+                injected: self.texts()?,
+                create_only: self.texts()?,
+                conditionally_create_only: self.texts()?,
+                by_provider: self.texts()?,
+                sometimes_by_provider: self.texts()?,
+                in_place: self.texts_if(flags & RESOURCE_IN_PLACE != 0)?,
+                when_added: self.texts_if(flags & RESOURCE_WHEN_ADDED != 0)?,
+                when_removed: self.texts_if(flags & RESOURCE_WHEN_REMOVED != 0)?,
+            },
+        })
+    }
+
+    fn object(&mut self, unseen: &mut ObjectId) -> Option<Object> {
+        let properties = self.list(|decoder| decoder.property(unseen))?;
+        Some(Object { properties })
+    }
+
     pub fn block(&mut self) -> Option<Vec<ResourceSchema>> {
         let mut unseen = 0;
-        let mut resources = self.list(|decoder| {
-            let (aliases, flags) = (decoder.texts()?, decoder.number()?);
-            Some(ResourceSchema {
-                token: String::new(),
-                aliases,
-                is_component: flags & RESOURCE_COMPONENT != 0,
-                inputs: decoder.shape(&mut unseen, 0)?,
-                outputs: decoder.shape(&mut unseen, 0)?,
-                objects: Arc::default(),
-                replacement: Replacement {
-                    injected: decoder.texts()?,
-                    create_only: decoder.texts()?,
-                    conditionally_create_only: decoder.texts()?,
-                    by_provider: decoder.texts()?,
-                    sometimes_by_provider: decoder.texts()?,
-                    in_place: decoder.texts_if(flags & RESOURCE_IN_PLACE != 0)?,
-                    when_added: decoder.texts_if(flags & RESOURCE_WHEN_ADDED != 0)?,
-                    when_removed: decoder.texts_if(flags & RESOURCE_WHEN_REMOVED != 0)?,
-                },
-            })
-        })?;
-        let objects: Arc<[Object]> = self
-            .list(|decoder| {
-                Some(Object {
-                    properties: decoder.list(|decoder| decoder.property(&mut unseen))?,
-                })
-            })?
-            .into();
-        resources
-            .iter_mut()
-            .for_each(|resource| resource.objects = Arc::clone(&objects));
-        (unseen as usize <= objects.len()).then_some(resources)
+        let mut resources = self.list(|decoder| decoder.resource(&mut unseen))?;
+        let objects: Arc<[Object]> = self.list(|decoder| decoder.object(&mut unseen))?.into();
+        if unseen as usize > objects.len() {
+            return None;
+        }
+        for resource in &mut resources {
+            resource.objects = Arc::clone(&objects);
+        }
+        Some(resources)
     }
 }

@@ -1,6 +1,7 @@
 //! The one format that every schema is held in: a sorted index and deflated blocks, each inflated on first use.
 
 mod codec;
+mod merge;
 mod write;
 
 use std::borrow::Cow;
@@ -13,7 +14,7 @@ use super::package::PackageInfo;
 use codec::Decoder;
 
 const MAGIC: &[u8] = b"pulint-table\0";
-/// Raise this with any change to the layout.
+/// Raise this with any change to the layout, and keep reading the earlier formats: users store tables.
 pub const TABLE_FORMAT: usize = 1;
 const MAX_INFLATED_BYTES: usize = 16 << 20;
 

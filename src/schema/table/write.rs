@@ -1,18 +1,16 @@
 //! Packs a package into a table. The same package always gives the same bytes.
 
-use std::hash::Hash;
-
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::codec::Encoder;
+use super::merge::merge_equal_objects;
 use super::{MAGIC, TABLE_FORMAT, Table, TableError};
 use crate::schema::package::{Package, Resource, each_object, map_objects};
 use crate::schema::{Object, ObjectId, Property, Shape};
 
 /// A block closes once it holds this many properties and aliases: larger blocks deflate better but open more slowly.
 const BLOCK_WEIGHT: usize = 2500;
-const MAX_MERGE_ROUNDS: usize = 100;
 
 type IdSet = IndexSet<ObjectId, FxBuildHasher>;
 
@@ -33,13 +31,8 @@ impl Table {
             ));
             rest = later;
         }
-        let index = deflate(
-            resources
-                .iter()
-                .map(|resource| index_line(resource))
-                .collect::<String>()
-                .as_bytes(),
-        );
+        let index: String = resources.iter().copied().map(index_line).collect();
+        let index = deflate(index.as_bytes());
 
         let mut encoder = Encoder {
             bytes: MAGIC.to_vec(),
@@ -163,64 +156,4 @@ fn encode_block(
     let mut encoder = Encoder::default();
     encoder.block(&resources, &local);
     encoder.bytes
-}
-
-/// Maps each object to the first one that is equal at every depth. SDKs declare most types twice, and some
-/// hundreds of times. Types recurse, so this splits groups of look-alikes until none splits further.
-fn merge_equal_objects(objects: &[Object]) -> Vec<ObjectId> {
-    fn outline(shape: &Shape, out: &mut Vec<usize>) {
-        match shape {
-            Shape::Scalar => out.push(0),
-            Shape::Any => out.push(1),
-            Shape::Object(_) => out.push(2),
-            Shape::List(item) | Shape::Map(item) => {
-                out.push(if matches!(shape, Shape::List(_)) {
-                    3
-                } else {
-                    4
-                });
-                outline(item, out);
-            }
-            Shape::Union(members) => {
-                out.push(5 + members.len());
-                members.iter().for_each(|member| outline(member, out));
-            }
-        }
-    }
-    let mut groups = first_with_same_key(objects.iter().map(|object| {
-        let mut shapes = Vec::new();
-        object
-            .properties
-            .iter()
-            .for_each(|property| outline(&property.shape, &mut shapes));
-        let names: Vec<_> = object
-            .properties
-            .iter()
-            .map(|p| (&p.name, &p.python_name, p.secret, p.is_set))
-            .collect();
-        (names, shapes)
-    }));
-    for _ in 0..MAX_MERGE_ROUNDS {
-        let finer = first_with_same_key(objects.iter().zip(&groups).map(|(object, group)| {
-            let mut children = Vec::new();
-            for property in &object.properties {
-                each_object(&property.shape, &mut |id| {
-                    children.push(groups.get(id as usize))
-                });
-            }
-            (group, children)
-        }));
-        if finer == groups {
-            return groups;
-        }
-        groups = finer;
-    }
-    (0..).take(objects.len()).collect()
-}
-
-fn first_with_same_key<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> Vec<ObjectId> {
-    let mut first = FxHashMap::default();
-    keys.zip(0..)
-        .map(|(key, id)| *first.entry(key).or_insert(id))
-        .collect()
 }

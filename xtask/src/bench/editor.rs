@@ -75,11 +75,9 @@ pub fn typing(bench: &Bench, corpus: &Path) -> Result<()> {
         let typed = text.replacen("Changes: [", &format!("Changes: [\"typed{version}\", "), 1);
         let params = json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": typed}]});
         times.push(server.notify("textDocument/didChange", params)?);
-        early = if version == EDITS / 10 {
-            server.megabytes()?
-        } else {
-            early
-        };
+        if version == EDITS / 10 {
+            early = server.megabytes()?;
+        }
     }
     times.sort_by(f64::total_cmp);
     time_ratio(

@@ -33,9 +33,8 @@ fn typescript(
         )
     };
     let head = "import * as aws from \"@pulumi/aws\";\nimport * as settings from \"settings\";\n";
-    (0..resources)
-        .map(queue)
-        .fold(head.to_owned(), |text, queue| text + &queue)
+    let queues: String = (0..resources).map(queue).collect();
+    format!("{head}{queues}")
 }
 
 fn python(size: Size) -> String {
@@ -54,9 +53,11 @@ fn python(size: Size) -> String {
         ),
         (" });", "))"),
     ];
-    changes
-        .into_iter()
-        .fold(typescript(size), |text, (old, new)| text.replace(old, new))
+    let mut text = typescript(size);
+    for (old, new) in changes {
+        text = text.replace(old, new);
+    }
+    text
 }
 
 /// Ten files to a project.

@@ -96,24 +96,24 @@ impl<'a> Reader<'a> {
             {
                 let key = part("arguments").and_then(|list| self.string(list.named_child(0)?));
                 let is_name = |step: &&str| step.starts_with(char::is_alphabetic);
-                self.flags.conditional.extend(
-                    key.map(|key| Vec::from_iter(key.split('.').filter(is_name)).join(".")),
-                );
+                if let Some(key) = key {
+                    let names: Vec<&str> = key.split('.').filter(is_name).collect();
+                    self.flags.conditional.insert(names.join("."));
+                }
             }
             "index_expression" => {
                 let is_assigned = std::iter::successors(Some(node), Node::parent)
                     .take_while(|outer| outer.start_byte() == node.start_byte())
                     .any(|outer| outer.kind() == "assignment_statement");
-                let key = part("index")
-                    .and_then(|key| self.string(key))
-                    .filter(|_| is_assigned);
-                self.flags.reassigned.extend(key.map(str::to_owned));
+                if is_assigned && let Some(key) = part("index").and_then(|key| self.string(key)) {
+                    self.flags.reassigned.insert(key.to_owned());
+                }
             }
             _ => {}
         }
-        children(node)
-            .into_iter()
-            .for_each(|child| self.visit(child));
+        for child in children(node) {
+            self.visit(child);
+        }
     }
 
     fn attributes(&mut self, node: Node<'_>, parent: &str) {
@@ -123,9 +123,10 @@ impl<'a> Reader<'a> {
             return;
         }
         let ("keyed_element", &[key, value]) = (node.kind(), &children(node)[..]) else {
-            return children(node)
-                .into_iter()
-                .for_each(|child| self.attributes(child, parent));
+            for child in children(node) {
+                self.attributes(child, parent);
+            }
+            return;
         };
         let Some(name) = self.string(key) else {
             return self.attributes(value, parent);

@@ -12,9 +12,10 @@ struct Tally {
 
 impl Tally {
     fn add(&mut self, agrees: bool, token: &str, path: &str) {
-        match agrees {
-            true => self.agreed += 1,
-            false => self.disputed.push(format!("{token} {path}")),
+        if agrees {
+            self.agreed += 1;
+        } else {
+            self.disputed.push(format!("{token} {path}"));
         }
     }
 

@@ -41,7 +41,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             continue;
         };
         let flags = go_source::read(&text)?;
-        types += usize::from(!flags.declared.is_empty());
+        if !flags.declared.is_empty() {
+            types += 1;
+        }
         let effects = &observations[token];
         for (attribute, effect) in &effects.edits {
             let Some(is_flagged) = stated_flag(&flags, attribute) else {
@@ -107,6 +109,9 @@ fn stated_flag(flags: &Flags, attribute: &str) -> Option<bool> {
     let is_reassigned = attribute
         .split('.')
         .any(|name| flags.reassigned.contains(name));
-    (!is_reassigned && within(attribute).next().is_none() && (is_flagged || !is_in_flagged_set))
-        .then_some(is_flagged)
+    let is_block = within(attribute).next().is_some();
+    if is_reassigned || is_block || (is_in_flagged_set && !is_flagged) {
+        return None;
+    }
+    Some(is_flagged)
 }

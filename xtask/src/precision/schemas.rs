@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use pulint::catalog::read::read_schema_json;
 use pulint::schema::{Package, Replacement, ResourceSchema, Shape, embedded_tables};
 
@@ -31,9 +31,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         else {
             continue;
         };
-        let truth = read_schema_json(&fs::read(&path)?)
-            .map_err(Error::msg)
-            .with_context(|| file.to_string())?;
+        let truth = read_schema_json(&fs::read(&path)?).with_context(|| file.to_string())?;
         // The bridge cannot see the flags of a Plugin Framework provider.
         if truth
             .resources
@@ -66,10 +64,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn probed(package: &Package, table: &Source, manifest: &Manifest) -> Result<Package> {
     let wrapped = manifest.release(table.wraps.as_deref().unwrap_or_default())?;
     let mut probed = package.clone();
-    probed
-        .resources
-        .iter_mut()
-        .for_each(|resource| resource.replacement = Replacement::default());
+    for resource in &mut probed.resources {
+        resource.replacement = Replacement::default();
+    }
     join::add_facts(&mut probed, &wrapped.package()?, &wrapped.observations()?);
     Ok(probed)
 }
@@ -140,7 +137,10 @@ fn compare_with_cloudformation(aws: &Package) -> Result<()> {
         };
         let (facts, known) = (&own.replacement, &native.replacement);
         // A type that cfn-lint lacks has an empty list too.
-        let Some(inputs) = native.object(id).filter(|_| !known.create_only.is_empty()) else {
+        if known.create_only.is_empty() {
+            continue;
+        }
+        let Some(inputs) = native.object(id) else {
             continue;
         };
         joined += 1;

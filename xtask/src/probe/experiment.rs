@@ -32,6 +32,11 @@ struct Base {
     noise: BTreeSet<Names>,
 }
 
+/// The provider refused every configuration of a type, and last said this.
+#[derive(Debug, thiserror::Error)]
+#[error("no plan: {}", .0.replace('\n', " "))]
+pub struct NoPlan(String);
+
 pub struct Experiment<'a, 'b> {
     pub session: &'a mut Session<'b>,
     pub root: &'a Node,
@@ -69,14 +74,16 @@ fn values(node: &Node) -> Vec<Value> {
 
 impl<'a> Experiment<'a, '_> {
     /// Every top-level attribute is tried, and nested ones, shallowest first, until there have been `limit` in all.
-    pub fn run(&mut self, limit: usize) -> Result<Effects, String> {
+    pub fn run(&mut self, limit: usize) -> Result<Effects, NoPlan> {
         let base = self
             .first_base()
-            .ok_or_else(|| self.session.error.clone())?;
+            .ok_or_else(|| NoPlan(self.session.error.clone()))?;
         let crowded = self.crowded_plans(&base);
         let (mut effects, mut tried) = (Effects::default(), 0);
         let mut pending: VecDeque<(Route<'a>, Base)> = VecDeque::from([(Vec::new(), base)]);
-        while let Some((parents, base)) = pending.pop_front().filter(|_| tried < limit) {
+        while tried < limit
+            && let Some((parents, base)) = pending.pop_front()
+        {
             for node in parents.last().map_or(self.root, |last| *last).settable() {
                 let route = [&parents[..], &[node]].concat();
                 tried += 1;
@@ -86,7 +93,9 @@ impl<'a> Experiment<'a, '_> {
                     trials.of_attribute()
                 } else if let Some(inner) = self.base_with_block(&base, &route) {
                     self.try_presence(&base, &inner, &route, &mut trials);
-                    pending.extend((route.len() < MAX_DEPTH).then(|| (route.clone(), inner)));
+                    if route.len() < MAX_DEPTH {
+                        pending.push_back((route.clone(), inner));
+                    }
                     trials.of_block()
                 } else {
                     None
@@ -95,18 +104,17 @@ impl<'a> Experiment<'a, '_> {
                 if self.session.is_over() {
                     return Ok(effects);
                 }
-                let effect = effect.filter(|effect| {
-                    *effect != Effect::InPlace || !crowded.casts_doubt_on(&route, &trials)
-                });
-                effects
-                    .edits
-                    .extend(effect.map(|effect| (dotted(&route), effect)));
-                effects
-                    .when_added
-                    .extend((trials.added == Some(true)).then(|| dotted(&route)));
-                effects
-                    .when_removed
-                    .extend((trials.removed == Some(true)).then(|| dotted(&route)));
+                if let Some(effect) = effect
+                    && (effect != Effect::InPlace || !crowded.casts_doubt_on(&route, &trials))
+                {
+                    effects.edits.insert(dotted(&route), effect);
+                }
+                if trials.added == Some(true) {
+                    effects.when_added.insert(dotted(&route));
+                }
+                if trials.removed == Some(true) {
+                    effects.when_removed.insert(dotted(&route));
+                }
             }
         }
         Ok(effects)
@@ -252,14 +260,16 @@ impl<'a> Experiment<'a, '_> {
             return trials;
         }
         blamed.retain(|node| node.name != route[0].name);
-        let retried = Self::variations(&base.config, &blamed)
-            .into_iter()
-            .find_map(|config| {
-                let context = self.base(config)?;
-                Some(self.try_attribute(&context, route).0)
-                    .filter(|trials| trials.of_attribute().is_some())
-            });
-        retried.unwrap_or(trials)
+        for config in Self::variations(&base.config, &blamed) {
+            let Some(context) = self.base(config) else {
+                continue;
+            };
+            let (retried, _) = self.try_attribute(&context, route);
+            if retried.of_attribute().is_some() {
+                return retried;
+            }
+        }
+        trials
     }
 
     /// Plans every edit between the attribute's values. Also gives the attributes that a refusal names.
@@ -272,18 +282,18 @@ impl<'a> Experiment<'a, '_> {
                 .collect(),
             None => route
                 .last()
+                .map_or_else(Vec::new, |node| values(node))
                 .into_iter()
-                .flat_map(|node| values(node))
                 .filter_map(|value| with(&base.config, route, &value))
                 .collect(),
         };
         let (mut variants, mut blamed) = (Vec::new(), Vec::new());
         for config in configs {
-            match if config == base.config {
-                Some(base.clone())
-            } else {
-                self.base(config)
-            } {
+            if config == base.config {
+                variants.push(base.clone());
+                continue;
+            }
+            match self.base(config) {
                 Some(variant) => variants.push(variant),
                 None => blamed = self.blamed(),
             }
@@ -307,7 +317,9 @@ impl<'a> Experiment<'a, '_> {
             .filter_map(|variant| variant.fixed.as_ref())
             .peekable();
         trials.lacks_fixed_flag = fixed.peek().is_some() && !fixed.any(|fixed| flags(fixed, route));
-        if let Some(within) = telling.last().filter(|_| together.is_none()) {
+        if together.is_none()
+            && let Some(within) = telling.last()
+        {
             self.try_presence(base, within, route, &mut trials);
         }
         (trials, blamed)

@@ -29,10 +29,7 @@ impl Crowded {
     /// An attribute that replaces only beside others is unknown: to warn of every edit to it would mostly be false.
     pub fn casts_doubt_on(&self, route: &[&Node], trials: &Trials) -> bool {
         let is_explained = trials.added == Some(true) || trials.removed == Some(true);
-        let flagged = self
-            .by_edits
-            .iter()
-            .chain(self.by_presence.iter().filter(|_| !is_explained));
+
         // A flag on a set may be for any field in it. A flag on a list is for its length.
         let reaches = |names: &Names| match names.len().cmp(&route.len()) {
             Ordering::Less => names
@@ -41,6 +38,11 @@ impl Crowded {
                 .is_none_or(|last| route[last].nesting == Nesting::Set),
             order => order == Ordering::Equal,
         };
-        flagged.filter(|names| overlaps(names, route)).any(reaches)
+        let has_flag = |flagged: &BTreeSet<Names>| {
+            flagged
+                .iter()
+                .any(|names| overlaps(names, route) && reaches(names))
+        };
+        has_flag(&self.by_edits) || (!is_explained && has_flag(&self.by_presence))
     }
 }

@@ -126,7 +126,7 @@ fn probe(
                 session.crashes,
                 began.elapsed()
             ),
-            Err(reason) => println!("{name}: no plan: {}", reason.replace('\n', " ")),
+            Err(error) => println!("{name}: {error}"),
         }
         observations.insert(name.clone(), outcome.unwrap_or_default());
     }

@@ -127,7 +127,9 @@ pub fn guess(node: &mut Node) {
             .unwrap_or_else(|| vec![json!("first"), json!("second")]),
         Kind::Object | Kind::Other => Vec::new(),
     };
-    node.fields.iter_mut().for_each(guess);
+    for field in &mut node.fields {
+        guess(field);
+    }
 }
 
 /// Gives the attribute at a dotted path the listed values, if this release has it. With none it stays unknown.

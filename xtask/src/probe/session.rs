@@ -92,7 +92,10 @@ impl Session<'_> {
         root.propose(&mut proposed, prior);
         let response = self.ask(|plugin| plugin.plan(name, prior, &proposed, config))?;
         self.error = wire::error_text(&response.diagnostics);
-        let state = response.planned().filter(|_| self.error.is_empty())?;
+        if !self.error.is_empty() {
+            return None;
+        }
+        let state = response.planned()?;
         // SDKv2 adds `id` to any other path. Terraform and Pulumi drop a path whose value the plan does not change.
         let counts = |names: &Names| {
             names != &["id"] && (prior.is_null() || below(prior, names) != below(&state, names))

@@ -179,9 +179,12 @@ impl Node {
         if self.is_leaf() {
             return self.samples.get(sample).cloned().unwrap_or_default();
         }
-        let value = |field: &Self| match field.is_settable && (field.is_required || depth > 0) {
-            true => field.wrap(field.entry(sample, depth.saturating_sub(1))),
-            false => field.unset(),
+        let value = |field: &Self| {
+            if field.is_settable && (field.is_required || depth > 0) {
+                field.wrap(field.entry(sample, depth.saturating_sub(1)))
+            } else {
+                field.unset()
+            }
         };
         self.fields
             .iter()
@@ -229,10 +232,11 @@ impl Node {
                 continue;
             };
             match (field.nesting, field.kind) {
-                _ if *value != UNKNOWN => field
-                    .entries(value)
-                    .into_iter()
-                    .for_each(|entry| field.apply(entry, filling)),
+                _ if *value != UNKNOWN => {
+                    for entry in field.entries(value) {
+                        field.apply(entry, filling);
+                    }
+                }
                 (_, Kind::String) if field.name == "id" => *value = json!("probe"),
                 _ if filling == Filling::Samples && field.is_settable && field.is_leaf() => {
                     *value = field.wrap(field.entry(0, 0))
