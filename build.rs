@@ -1,5 +1,7 @@
 //! Lists the tables in `rules/schemas` for `src/schema/embedded.rs`.
 
+#![allow(clippy::disallowed_methods, reason = "the build reads the disk")]
+
 use std::path::PathBuf;
 use std::{env, fs, io};
 

@@ -45,6 +45,7 @@ pub struct Checkout {
     pub commit: String,
 }
 
+#[expect(clippy::disallowed_methods, reason = "the folder is our own")]
 pub fn shallow(remote: &Remote, timeout: Duration) -> Result<Checkout, CloneError> {
     let failed = CloneError::Scratch;
     let scratch = tempfile::Builder::new()
@@ -93,6 +94,7 @@ pub fn shallow(remote: &Remote, timeout: Duration) -> Result<Checkout, CloneErro
     })
 }
 
+#[expect(clippy::disallowed_methods, reason = "reads what git printed")]
 fn run(
     remote: &Remote,
     folder: &Path,

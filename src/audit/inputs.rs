@@ -1,5 +1,10 @@
 //! Turns folders, URLs and list files into repositories.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "finds the checkouts on disk, before any is checked"
+)]
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::io;

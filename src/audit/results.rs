@@ -107,6 +107,10 @@ fn read(file: &File, path: &Path, rows: &mut Rows) -> Result<(u64, bool), Error>
     Ok((length, is_ended))
 }
 
+#[expect(
+    clippy::disallowed_methods,
+    reason = "results are no part of a project"
+)]
 pub fn merge(paths: &[PathBuf]) -> Result<Vec<Row>, Error> {
     let mut rows = Rows::new();
     for path in paths {
@@ -125,6 +129,10 @@ pub struct ResultsFile {
 
 impl ResultsFile {
     /// Also gives the rows of earlier runs. A file that holds anything else is left as it is.
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "results are no part of a project"
+    )]
     pub fn open(path: &Path) -> Result<(Self, Rows), Error> {
         let failed = |cause| unwritable(path, cause);
         if path.exists() && !path.is_file() {

@@ -83,6 +83,7 @@ impl Runner {
         })
     }
 
+    #[expect(clippy::disallowed_methods, reason = "an audit checks the disk alone")]
     fn check(&self, repository: &Repository) -> Result<Row, Failure> {
         match &repository.place {
             Place::Unusable(cause) => Err(cause.clone().into()),
@@ -129,6 +130,7 @@ impl Runner {
 }
 
 /// Projects whose `main` leads out of the repository. The check itself says so only for a YAML program.
+#[expect(clippy::disallowed_methods, reason = "an audit checks the disk alone")]
 fn programs_outside(workspace: &Workspace, root: &Path) -> Vec<model::Unchecked> {
     let outside = |path: &Path| {
         let file = workspace
@@ -179,6 +181,10 @@ fn guarded(
 }
 
 /// The same on every machine that checks in the same way, so a schema counts by its content.
+#[expect(
+    clippy::disallowed_methods,
+    reason = "supplied schemas come from the disk"
+)]
 fn settings(options: &Options) -> String {
     let mut words = vec![format!("pulint {}", env!("CARGO_PKG_VERSION"))];
     for (flag, rules) in [("select", &options.select), ("ignore", &options.ignore)] {

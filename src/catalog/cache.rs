@@ -27,6 +27,7 @@ pub(super) fn hash(value: impl Hash) -> u64 {
 }
 
 /// Size and time of the last change.
+#[expect(clippy::disallowed_methods, reason = "the cache follows the disk")]
 pub(super) fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
     let metadata = path.metadata().ok()?;
     Some((metadata.len(), metadata.modified().ok()?))

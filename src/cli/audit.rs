@@ -118,6 +118,10 @@ fn audit(arguments: &Arguments) -> Verdict {
 }
 
 /// Before the work, which may take long.
+#[expect(
+    clippy::disallowed_methods,
+    reason = "the output is written to the disk"
+)]
 fn check_output(output: &Path, arguments: &Arguments, folder: &Path) -> Result<(), Error> {
     let real =
         |path: &Path| std::fs::canonicalize(path).unwrap_or_else(|_| paths::join(folder, path));

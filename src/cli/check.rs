@@ -170,6 +170,10 @@ pub fn run(arguments: &Arguments) -> Verdict {
     Ok(passed)
 }
 
+#[expect(
+    clippy::disallowed_methods,
+    reason = "the baseline is written to the disk"
+)]
 fn write_baseline(written: &Path, workspace: &Workspace, outcome: &Outcome) -> Result<(), Error> {
     let path = paths::join(&workspace.options.folder, written);
     let has_content = std::fs::metadata(&path).is_ok_and(|metadata| metadata.len() > 0);

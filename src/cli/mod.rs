@@ -144,6 +144,7 @@ fn has_color() -> bool {
                 && std::env::var_os("TERM").is_none_or(|term| term != "dumb")))
 }
 
+#[expect(clippy::disallowed_methods, reason = "no version is chosen yet")]
 fn current_folder() -> Result<PathBuf, Error> {
     std::fs::canonicalize(".").map_err(Error::CurrentFolder)
 }

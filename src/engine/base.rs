@@ -174,6 +174,7 @@ impl Versions {
         }
     }
 
+    #[expect(clippy::disallowed_methods, reason = "makes a version from a folder")]
     fn from_folder(
         written: &Path,
         targets: &Targets,
@@ -263,6 +264,7 @@ fn only_folder(targets: &Targets) -> Option<&Path> {
 }
 
 /// Named from `root`. One version's folder may lie inside the other's, and is then left out.
+#[expect(clippy::disallowed_methods, reason = "makes a version from a folder")]
 fn files_below(root: &Path, other_version: &Path) -> BTreeSet<PathBuf> {
     let is_entered = |entry: &walkdir::DirEntry| {
         entry.depth() == 0

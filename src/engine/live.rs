@@ -35,6 +35,7 @@ pub const STEERING_FILES: [&str; 17] = [
 
 type Stamp = Option<(Option<SystemTime>, u64)>;
 
+#[expect(clippy::disallowed_methods, reason = "watches the disk")]
 fn stamp(path: &Path) -> Stamp {
     fs::metadata(path)
         .ok()
@@ -52,6 +53,7 @@ pub struct Live {
 
 impl Live {
     /// `scope` is a folder, or a file that stands alone.
+    #[expect(clippy::disallowed_methods, reason = "no version is chosen yet")]
     pub fn open(scope: &Path) -> Self {
         let mut stamps = BTreeMap::new();
         if let Some(repository) = Repository::containing(scope) {

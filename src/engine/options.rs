@@ -50,6 +50,7 @@ impl Options {
         }
     }
 
+    #[expect(clippy::disallowed_methods, reason = "no version is chosen yet")]
     pub(crate) fn real_folder(&self) -> Result<PathBuf, Error> {
         fs::canonicalize(PathBuf::from(".").join(&self.folder)).map_err(|cause| Error::Unreadable {
             path: self.folder.clone(),

@@ -33,6 +33,10 @@ impl OwnIgnores {
         }
     }
 
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "ignore files steer the walk of the disk"
+    )]
     fn read(&self, folder: &Path, name: &str) -> Option<Gitignore> {
         let path = Some(folder.join(name)).filter(|path| path.symlink_metadata().is_ok())?;
         let mut builder = GitignoreBuilder::new(folder);
@@ -46,6 +50,10 @@ impl OwnIgnores {
         builder.build().ok()
     }
 
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "ignore files steer the walk of the disk"
+    )]
     fn level(&self, folder: &Path) -> Option<Arc<Level>> {
         let levels = || self.levels.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = levels().get(folder) {

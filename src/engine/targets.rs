@@ -22,6 +22,7 @@ pub struct Targets {
     pub settings: Arc<Settings>,
 }
 
+#[expect(clippy::disallowed_methods, reason = "no version is chosen yet")]
 fn nearest<'a>(folder: &'a Path, markers: &[&str]) -> Option<&'a Path> {
     folder
         .ancestors()
@@ -30,6 +31,7 @@ fn nearest<'a>(folder: &'a Path, markers: &[&str]) -> Option<&'a Path> {
 
 impl Targets {
     /// `folder` is the current one, free of links. No path means that folder.
+    #[expect(clippy::disallowed_methods, reason = "no version is chosen yet")]
     pub fn new(
         folder: &Path,
         written: &[PathBuf],

@@ -102,6 +102,10 @@ fn entries(builder: &WalkBuilder) -> Vec<Result<DirEntry, ignore::Error>> {
 }
 
 /// In a confined walk, only the ignore files that lie inside the repository count.
+#[expect(
+    clippy::disallowed_methods,
+    reason = "a version adds the files that the disk lacks"
+)]
 pub fn files_in(targets: &Targets, confined_to: Option<&Path>) -> Found {
     let is_untrusted = confined_to.is_some();
     let mut found = Found {

@@ -123,6 +123,10 @@ impl Workspace {
 }
 
 /// The schemas of the flags, and those of each configuration for the folder that it governs.
+#[expect(
+    clippy::disallowed_methods,
+    reason = "supplied schemas come from the disk"
+)]
 pub fn catalog(options: &Options, settings: &Settings) -> Result<Catalog, Error> {
     let confine_to = options.confined_to.clone();
     let mut catalog = Catalog::new(&CatalogOptions {

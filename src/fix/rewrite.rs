@@ -55,6 +55,7 @@ impl Rewrite {
     }
 
     /// Keeps the file's encoding and mode, and leaves it whole if anything goes wrong.
+    #[expect(clippy::disallowed_methods, reason = "a fix is written to the disk")]
     pub fn save(&self) -> Result<(), SaveError> {
         let stored = fs::read(&self.original.path)?;
         let (text, encoding, had_errors) = UTF_8.decode(&stored);

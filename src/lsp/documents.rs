@@ -56,6 +56,7 @@ fn written_path(uri: &str) -> Option<PathBuf> {
 }
 
 /// With the links among its folders followed, as the engine names files.
+#[expect(clippy::disallowed_methods, reason = "maps URIs to real paths")]
 pub fn path_of(uri: &str) -> Option<PathBuf> {
     let path = written_path(uri)?;
     let start = if path.is_dir() {
@@ -72,6 +73,7 @@ pub fn path_of(uri: &str) -> Option<PathBuf> {
 }
 
 /// Names a file by the way to it from an open document, so that the client's links are kept.
+#[expect(clippy::disallowed_methods, reason = "maps real paths to URIs")]
 pub fn uri_of(path: &Path, near: &Document) -> String {
     if near.file.path == path {
         return near.uri.clone();

@@ -191,6 +191,7 @@ fn parse(bytes: Vec<u8>) -> Result<Stored, StateError> {
 }
 
 /// A local backend may keep its checkpoints gzipped.
+#[expect(clippy::disallowed_methods, reason = "a state is no part of a project")]
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     const MAX_BYTES: u64 = 1 << 30;
     let mut bytes = Vec::new();

@@ -52,6 +52,7 @@ pub struct Disk {
     confined_to: Option<PathBuf>,
 }
 
+#[expect(clippy::disallowed_methods, reason = "this is the disk's version")]
 impl Disk {
     pub fn new(confined_to: Option<PathBuf>) -> Self {
         Self { confined_to }
@@ -77,6 +78,7 @@ impl Disk {
     }
 }
 
+#[expect(clippy::disallowed_methods, reason = "this is the disk's version")]
 impl Files for Disk {
     fn read_up_to(&self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
         if !self.may_open(path) {

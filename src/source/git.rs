@@ -84,6 +84,10 @@ fn blob(mode: &str, id: &str) -> Blob {
 }
 
 impl Repository {
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "finds the repository that versions come from"
+    )]
     pub fn containing(path: &Path) -> Option<Self> {
         path.ancestors()
             .find(|ancestor| ancestor.join(".git").exists())

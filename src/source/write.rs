@@ -7,6 +7,7 @@ use std::path::Path;
 use super::paths;
 
 /// Writes beside the file and renames, so that a full disk or a signal leaves either the old content or the new.
+#[expect(clippy::disallowed_methods, reason = "writes to the disk")]
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(&path).ok();

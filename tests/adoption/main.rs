@@ -1,6 +1,7 @@
 //! Configuration, suppressions, baselines, fixes, CI formats and hooks, through the binary.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,6 +1,7 @@
 //! `pulint audit`, end to end, on local repositories and `file://` URLs.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 #[cfg(unix)]
 mod clones;

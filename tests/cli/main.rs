@@ -1,6 +1,7 @@
 //! The command line, end to end.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 mod bad_input;
 mod bases;

@@ -1,6 +1,7 @@
 //! What an edit will do, on real git repositories and state files.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 mod bases;
 mod bridged;

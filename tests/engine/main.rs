@@ -1,6 +1,7 @@
 //! Compares pulint's verdicts with what Pulumi's engine did. `record`, beside this file, writes the table.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,6 +1,7 @@
 //! No input aborts or hangs a check, hides another file's findings, or changes what is found by how it was saved.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 #[path = "../support/mod.rs"]
 mod support;

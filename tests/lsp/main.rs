@@ -1,6 +1,7 @@
 //! `pulint server` over stdio.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 #[path = "../support/mod.rs"]
 mod support;

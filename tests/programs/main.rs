@@ -5,6 +5,7 @@
 //! Nothing else may be unchecked, or get a warning or an error. The findings must not change when no file is skipped.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 #[path = "../support/mod.rs"]
 mod support;

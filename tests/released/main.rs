@@ -1,6 +1,7 @@
 //! Files that a release wrote must open whole in every later one. Nothing under `v1` or `v2` may be changed or written again.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,6 +1,7 @@
 //! The rule pages, the acceptance cases, and the path code against the engine's truth tables.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 mod cases;
 mod engine;

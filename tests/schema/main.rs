@@ -1,6 +1,7 @@
 //! Schemas: their readers, the embedded tables, and the one that a project uses.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 mod embedded;
 mod project;

@@ -3,6 +3,7 @@
 //! `INSTA_UPDATE=always cargo test --test snapshots` writes the snapshots again.
 
 #![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 mod formats;
 #[allow(dead_code, reason = "only its notation for edits is used")]

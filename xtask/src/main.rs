@@ -1,6 +1,7 @@
 //! Maintenance commands, run as `cargo xtask`.
 
 #![allow(clippy::print_stdout, reason = "the commands report to a terminal")]
+#![allow(clippy::disallowed_methods, reason = "the commands work on the disk")]
 
 mod bench;
 mod cloudformation;

@@ -141,6 +141,10 @@ fn plugin_identity(plugin: &serde_json::Value) -> Option<(String, String)> {
 }
 
 /// The wanted regular files below `folder`. Links are not followed.
+#[expect(
+    clippy::disallowed_methods,
+    reason = "the version's changes are laid over the walk"
+)]
 fn source_files(
     files: &dyn Files,
     folder: &Path,
