@@ -5,5 +5,5 @@ mod describe;
 mod half_typed;
 mod hover;
 
-pub use completion::{Completion, complete};
+pub use completion::complete;
 pub use hover::hover;

@@ -1,19 +1,19 @@
 //! Findings as diagnostics.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use gen_lsp_types::{
+    Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Message, Range,
+};
 
 use super::documents::{Document, uri_of};
-use super::positions::{Encoding, Range};
-use crate::engine::Outcome;
+use super::positions::Encoding;
+use crate::engine::{Error, Outcome};
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Reason, Unchecked};
 use crate::source::{self, SourceFile, Span};
-
-const HINT: u8 = 4;
 
 pub struct Converter<'a> {
     pub encoding: Encoding,
@@ -22,66 +22,87 @@ pub struct Converter<'a> {
 }
 
 impl Converter<'_> {
-    pub fn uri(&self, path: &Path) -> String {
-        let near = self
+    fn uri(&self, path: &Path) -> String {
+        let own = self
             .documents
             .iter()
-            .find(|document| document.file.path == path)
-            .or(self.documents.first());
-        near.map(|near| uri_of(path, near)).unwrap_or_default()
+            .find(|document| document.file.path == path);
+        let near = own.or(self.documents.first());
+        near.and_then(|near| uri_of(path, near)).unwrap_or_default()
     }
 
     fn range(&self, span: &Span) -> Range {
         self.encoding.range(&span.file, span.range)
     }
 
-    pub fn finding(&self, finding: &Finding) -> Value {
-        // The editor has no document for the earlier version, so its label goes on the finding itself.
-        let related = finding.related.iter().map(|label| {
-            let span = if label.is_in_base { &finding.span } else { &label.span };
-            json!({"message": label.text, "location": {"uri": self.uri(span.path()), "range": self.range(span)}})
-        });
-        json!({
-            "range": self.range(&finding.span),
-            "severity": match finding.severity {
-                Severity::Error => 1,
-                Severity::Warning => 2,
-                Severity::Info => 3,
-            },
-            "code": finding.rule.name(),
-            "source": "pulint",
-            "message": format!("{}\nhelp: {}", finding.message, finding.help),
-            "relatedInformation": related.collect::<Vec<_>>(),
-        })
+    pub fn finding(&self, finding: &Finding) -> Diagnostic {
+        let mut related = Vec::new();
+        for label in &finding.related {
+            // The editor has no document for the earlier version, so its label goes on the finding itself.
+            let span = if label.is_in_base {
+                &finding.span
+            } else {
+                &label.span
+            };
+            related.push(DiagnosticRelatedInformation {
+                location: Location {
+                    uri: self.uri(span.path()).into(),
+                    range: self.range(span),
+                },
+                message: label.text.clone(),
+            });
+        }
+        let severity = match finding.severity {
+            Severity::Error => DiagnosticSeverity::Error,
+            Severity::Warning => DiagnosticSeverity::Warning,
+            Severity::Info => DiagnosticSeverity::Information,
+        };
+        let message = format!("{}\nhelp: {}", finding.message, finding.help);
+        Diagnostic {
+            code: Some(Code::String(finding.rule.name().into())),
+            related_information: Some(related),
+            ..diagnostic(self.range(&finding.span), severity, message)
+        }
     }
 
-    pub fn by_file(&self, outcome: &Outcome) -> BTreeMap<PathBuf, Vec<Value>> {
-        let hint = |entry: &Unchecked| {
-            let message = format!("not checked: {}", entry.reason);
-            json!({"range": self.range(&entry.span), "severity": HINT, "code": "unchecked", "source": "pulint", "message": message})
-        };
-        let findings = outcome
-            .findings
-            .iter()
-            .map(|finding| (&finding.span, self.finding(finding)));
-        let mut files: BTreeMap<PathBuf, Vec<Value>> = BTreeMap::new();
-        for (span, diagnostic) in findings.chain(
-            outcome
-                .unchecked
-                .iter()
-                .map(|entry| (&entry.span, hint(entry))),
-        ) {
-            files
-                .entry(span.path().to_owned())
-                .or_default()
-                .push(diagnostic);
+    fn hint(&self, entry: &Unchecked) -> Diagnostic {
+        let message = format!("not checked: {}", entry.reason);
+        Diagnostic {
+            code: Some(Code::String("unchecked".into())),
+            ..diagnostic(self.range(&entry.span), DiagnosticSeverity::Hint, message)
+        }
+    }
+
+    pub fn by_file(&self, outcome: &Outcome) -> BTreeMap<String, Vec<Diagnostic>> {
+        let mut files: BTreeMap<&Path, Vec<Diagnostic>> = BTreeMap::new();
+        for finding in &outcome.findings {
+            let diagnostics = files.entry(finding.span.path()).or_default();
+            diagnostics.push(self.finding(finding));
+        }
+        for entry in &outcome.unchecked {
+            let diagnostics = files.entry(entry.span.path()).or_default();
+            diagnostics.push(self.hint(entry));
         }
         files
+            .into_iter()
+            .map(|(path, diagnostics)| (self.uri(path), diagnostics))
+            .collect()
     }
 }
 
-pub fn failure(cause: &str) -> Value {
-    json!({"range": Range::default(), "severity": 1, "source": "pulint", "message": format!("pulint cannot check this file: {cause}")})
+fn diagnostic(range: Range, severity: DiagnosticSeverity, message: String) -> Diagnostic {
+    Diagnostic {
+        range,
+        severity: Some(severity),
+        source: Some("pulint".into()),
+        message: Message::String(message),
+        ..Diagnostic::default()
+    }
+}
+
+pub fn failure(cause: &Error) -> Diagnostic {
+    let message = format!("pulint cannot check this file: {cause}");
+    diagnostic(Range::default(), DiagnosticSeverity::Error, message)
 }
 
 /// A syntax error in text that is being typed is only a hint, and the findings from before it stay where they were.

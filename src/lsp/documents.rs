@@ -4,12 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use percent_encoding::percent_decode_str;
+use gen_lsp_types::Range;
 use serde::Deserialize;
+use url::Url;
 
-use super::positions::{Encoding, Range};
+use super::positions::Encoding;
 use crate::source::{SourceFile, paths};
 
+/// The protocol's own type takes a change whose range it cannot read for the whole new text.
 #[derive(Deserialize)]
 pub struct Change {
     range: Option<Range>,
@@ -18,7 +20,7 @@ pub struct Change {
 
 pub struct Document {
     pub uri: String,
-    pub version: i64,
+    pub version: i32,
     pub file: Arc<SourceFile>,
     /// The workspace that checks it.
     pub scope: PathBuf,
@@ -41,18 +43,11 @@ impl Document {
 
 /// As the client spells it. `None` for what is no local file.
 fn written_path(uri: &str) -> Option<PathBuf> {
-    let rest = uri.strip_prefix("file:")?;
-    let rest = rest
-        .strip_prefix("//localhost")
-        .or_else(|| rest.strip_prefix("//"))
-        .unwrap_or(rest);
-    let decoded = percent_decode_str(rest).decode_utf8().ok()?;
-    let path = PathBuf::from(if cfg!(windows) {
-        decoded.trim_start_matches('/')
-    } else {
-        &decoded
-    });
-    path.is_absolute().then(|| paths::join(&path, ""))
+    let url = Url::parse(uri).ok()?;
+    if url.scheme() != "file" {
+        return None;
+    }
+    Some(paths::join(&url.to_file_path().ok()?, ""))
 }
 
 /// With the links among its folders followed, as the engine names files.
@@ -74,27 +69,13 @@ pub fn path_of(uri: &str) -> Option<PathBuf> {
 
 /// Names a file by the way to it from an open document, so that the client's links are kept.
 #[expect(clippy::disallowed_methods, reason = "maps real paths to URIs")]
-pub fn uri_of(path: &Path, near: &Document) -> String {
+pub fn uri_of(path: &Path, near: &Document) -> Option<String> {
     if near.file.path == path {
-        return near.uri.clone();
+        return Some(near.uri.clone());
     }
-    let by_way_of = written_path(&near.uri)
-        .map(|written| {
-            paths::join(
-                paths::parent(&written),
-                paths::relative(path, near.file.folder()),
-            )
-        })
-        .filter(|written| fs::canonicalize(written).is_ok_and(|real| real == path));
-    let text = by_way_of
-        .as_deref()
-        .unwrap_or(path)
-        .to_string_lossy()
-        .into_owned();
-    let text = if cfg!(windows) {
-        format!("/{}", text.trim_start_matches(r"\\?\").replace('\\', "/"))
-    } else {
-        text
-    };
-    format!("file://{}", paths::percent_encoded(&text))
+    let way = paths::relative(path, near.file.folder());
+    let written = paths::join(paths::parent(&written_path(&near.uri)?), way);
+    let is_same_file = fs::canonicalize(&written).is_ok_and(|real| real == path);
+    let url = Url::from_file_path(if is_same_file { &written } else { path }).ok()?;
+    Some(url.into())
 }

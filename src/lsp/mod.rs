@@ -1,9 +1,12 @@
 //! The language server. It answers one message at a time, and checks whenever none is waiting.
 
+mod capabilities;
 mod diagnostics;
 mod documents;
 mod features;
+mod messages;
 mod positions;
+mod scope;
 mod server;
 mod transport;
 
@@ -13,88 +16,93 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
-use lsp_server::{ErrorCode, Message, Request, Response};
-use serde_json::Value;
+use gen_lsp_types::LspNotificationMethod;
+use lsp_server::{Message, Request, RequestId, Response};
+use serde::Deserialize;
 
+use self::messages::{Failure, Params};
 use self::server::Server;
 
 /// How often the disk is looked at while nothing is typed.
 const POLL: Duration = Duration::from_millis(700);
 
-type Failure = (ErrorCode, String);
+type Waiting = VecDeque<serde_json::Result<Message>>;
 
 /// A fault in one message must not take the editor's server with it.
 fn guarded<T>(work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
-    let panicked = |_| {
-        Err((
-            ErrorCode::InternalError,
-            "pulint failed on this message; its log has the cause".into(),
-        ))
-    };
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panicked)
-}
-
-fn is_cancelled(request: &Request, waiting: &VecDeque<Result<Message, String>>) -> bool {
-    waiting.iter().flatten().any(|message| {
-        matches!(message, Message::Notification(note) if note.method == "$/cancelRequest"
-            && serde_json::to_value(&request.id).is_ok_and(|id| id == note.params["id"]))
-    })
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Failure::Panic))
 }
 
 /// Serves stdio until the client leaves. True if it asked for a shutdown first.
 pub fn serve() -> io::Result<bool> {
     let incoming = transport::listen()?;
-    let (mut server, mut waiting) = (Server::default(), VecDeque::new());
+    let mut server = Server::default();
+    let mut waiting = Waiting::new();
     loop {
         waiting.extend(incoming.try_iter());
-        if waiting.is_empty() {
-            let published = guarded(|| {
-                server.publish();
-                Ok(())
-            });
-            server.recover(published.err());
-            server
-                .outbox
-                .drain(..)
-                .try_for_each(|message| transport::send(&message))?;
-            match incoming.recv_timeout(POLL) {
-                Ok(message) => waiting.push_back(message),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(server.is_shut_down),
-            }
-            continue;
-        }
         match waiting.pop_front() {
-            Some(Ok(Message::Request(request))) => {
-                let result: Result<Value, Failure> = if is_cancelled(&request, &waiting) {
-                    Err((ErrorCode::RequestCanceled, "cancelled".into()))
-                } else {
-                    guarded(|| server.answer(&request.method, request.params))
-                };
-                server.recover(
-                    result
-                        .clone()
-                        .err()
-                        .filter(|(code, _)| matches!(code, ErrorCode::InternalError)),
-                );
-                transport::send(&match result {
-                    Ok(value) => Response::new_ok(request.id, value).into(),
-                    Err((code, message)) => {
-                        Response::new_err(request.id, code as i32, message).into()
-                    }
-                })?;
+            None => {
+                publish(&mut server)?;
+                match incoming.recv_timeout(POLL) {
+                    Ok(message) => waiting.push_back(message),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => return Ok(server.is_shut_down),
+                }
             }
-            Some(Ok(Message::Notification(note))) if note.method == "exit" => {
-                return Ok(server.is_shut_down);
+            Some(Ok(Message::Request(request))) => {
+                transport::send(&respond(&mut server, request, &waiting).into())?
             }
             Some(Ok(Message::Notification(note))) => {
-                let noted = guarded(|| server.note(&note.method, note.params));
-                server.recover(noted.err());
+                if note.method == LspNotificationMethod::Exit.as_str() {
+                    return Ok(server.is_shut_down);
+                }
+                if let Err(failure) = guarded(|| server.note(&note.method, &Params(note.params))) {
+                    server.recover(&failure);
+                }
             }
+            Some(Ok(Message::Response(_))) => {}
             Some(Err(cause)) => transport::reject(&cause)?,
-            Some(Ok(Message::Response(_))) | None => {}
         }
     }
+}
+
+fn publish(server: &mut Server) -> io::Result<()> {
+    let published = guarded(|| {
+        server.publish();
+        Ok(())
+    });
+    if let Err(failure) = published {
+        server.recover(&failure);
+    }
+    for message in server.outbox.drain(..) {
+        transport::send(&message)?;
+    }
+    Ok(())
+}
+
+fn respond(server: &mut Server, request: Request, waiting: &Waiting) -> Response {
+    let id = request.id.clone();
+    let answer = if is_cancelled(&id, waiting) {
+        Err(Failure::Cancelled)
+    } else {
+        guarded(|| server.answer(request))
+    };
+    answer.unwrap_or_else(|failure| {
+        if matches!(failure, Failure::Panic) {
+            server.recover(&failure);
+        }
+        Response::new_err(id, failure.code() as i32, failure.to_string())
+    })
+}
+
+fn is_cancelled(id: &RequestId, waiting: &Waiting) -> bool {
+    waiting.iter().any(|message| {
+        let Ok(Message::Notification(note)) = message else {
+            return false;
+        };
+        note.method == LspNotificationMethod::CancelRequest.as_str()
+            && RequestId::deserialize(&note.params["id"]).is_ok_and(|cancelled| cancelled == *id)
+    })
 }
 
 #[cfg(test)]
@@ -104,6 +112,6 @@ mod tests {
     #[test]
     fn a_panic_becomes_an_error() {
         let result: Result<(), Failure> = guarded(|| panic!("on purpose"));
-        assert!(matches!(result, Err((ErrorCode::InternalError, _))));
+        assert!(matches!(result, Err(Failure::Panic)));
     }
 }

@@ -1,31 +1,32 @@
 //! Byte offsets as the protocol's positions, and back.
 
-use serde::{Deserialize, Serialize};
+use gen_lsp_types::{Position, PositionEncodingKind, Range};
 
 use crate::source::{self, SourceFile};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Position {
-    pub line: usize,
-    pub character: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Range {
-    pub start: Position,
-    pub end: Position,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Encoding {
-    #[serde(rename = "utf-8")]
     Utf8,
     #[default]
-    #[serde(rename = "utf-16")]
     Utf16,
 }
 
 impl Encoding {
+    pub fn of(kind: &PositionEncodingKind) -> Option<Self> {
+        match kind {
+            PositionEncodingKind::UTF8 => Some(Self::Utf8),
+            PositionEncodingKind::UTF16 => Some(Self::Utf16),
+            _ => None,
+        }
+    }
+
+    pub fn kind(self) -> PositionEncodingKind {
+        match self {
+            Self::Utf8 => PositionEncodingKind::UTF8,
+            Self::Utf16 => PositionEncodingKind::UTF16,
+        }
+    }
+
     fn width(self, character: char) -> usize {
         if self == Self::Utf8 {
             character.len_utf8()
@@ -41,8 +42,8 @@ impl Encoding {
             ..file.line_range(line)
         });
         Position {
-            line: line - 1,
-            character: before.chars().map(|c| self.width(c)).sum(),
+            line: line as u32 - 1,
+            character: before.chars().map(|c| self.width(c)).sum::<usize>() as u32,
         }
     }
 
@@ -55,12 +56,14 @@ impl Encoding {
 
     /// A position past the end of its line, or of the file, means that end.
     pub fn offset(self, file: &SourceFile, position: Position) -> u32 {
-        let line = file.line_range(position.line.saturating_add(1));
+        let line = file.line_range((position.line as usize).saturating_add(1));
         let mut seen = 0;
-        let found = file.slice(line).char_indices().find(|(_, character)| {
-            seen += self.width(*character);
-            seen > position.character
-        });
-        found.map_or(line.end, |(at, _)| line.start + at as u32)
+        for (at, character) in file.slice(line).char_indices() {
+            seen += self.width(character);
+            if seen > position.character as usize {
+                return line.start + at as u32;
+            }
+        }
+        line.end
     }
 }

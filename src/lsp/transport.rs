@@ -11,31 +11,30 @@ fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut length = None;
     loop {
         let mut line = Vec::new();
-        input
-            .read_until(b'\n', &mut line)
-            .ok()
-            .filter(|read| *read > 0)?;
+        if input.read_until(b'\n', &mut line).ok()? == 0 {
+            return None;
+        }
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
         // What is left of a body whose length was wrong may stand before the header.
         if let Some((_, value)) = line.rsplit_once("content-length:") {
             length = value.trim().parse().ok();
-        } else if let Some(length) = length.filter(|_| line.trim().is_empty()) {
+        } else if let Some(length) = length
+            && line.trim().is_empty()
+        {
             let mut body = Vec::new();
-            return input.take(length).read_to_end(&mut body).ok().map(|_| body);
+            input.take(length).read_to_end(&mut body).ok()?;
+            return Some(body);
         }
     }
 }
 
 /// Gives each message, or why it could not be read.
-pub fn listen() -> io::Result<Receiver<Result<Message, String>>> {
+pub fn listen() -> io::Result<Receiver<serde_json::Result<Message>>> {
     let (sender, receiver) = mpsc::channel();
     std::thread::Builder::new().spawn(move || {
         let mut input = io::stdin().lock();
         while let Some(body) = read_body(&mut input) {
-            if sender
-                .send(serde_json::from_slice(&body).map_err(|error| error.to_string()))
-                .is_err()
-            {
+            if sender.send(serde_json::from_slice(&body)).is_err() {
                 break;
             }
         }
@@ -47,9 +46,9 @@ pub fn send(message: &Message) -> io::Result<()> {
     message.write(&mut io::stdout().lock())
 }
 
-/// The answer to a message that has no id that could be read.
-pub fn reject(cause: &str) -> io::Result<()> {
-    let error = json!({"code": ErrorCode::ParseError as i32, "message": cause});
+/// The answer to a message that has no id that could be read. lsp-server's `Response` must have one.
+pub fn reject(cause: &serde_json::Error) -> io::Result<()> {
+    let error = json!({"code": ErrorCode::ParseError as i32, "message": cause.to_string()});
     let body = json!({"jsonrpc": "2.0", "id": null, "error": error}).to_string();
     let mut out = io::stdout().lock();
     write!(out, "Content-Length: {}\r\n\r\n{body}", body.len())?;

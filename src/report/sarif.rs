@@ -1,10 +1,10 @@
 //! SARIF 2.1.0, for code scanning.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::data::{Finding, Location, Report, Suppressed};
 use crate::model::finding::{Rule, Severity, SuppressedBy};
-use crate::source::paths;
 
 pub fn log(runs: Vec<Value>) -> Value {
     json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": runs})
@@ -48,8 +48,15 @@ pub fn text(message: &str) -> Value {
     json!({"text": message.replace("](", "\\](")})
 }
 
+/// A relative reference, which the `url` crate cannot hold.
 fn artifact(file: &str) -> Value {
-    json!({"uri": paths::percent_encoded(file)})
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'~');
+    json!({"uri": utf8_percent_encode(file, RESERVED).to_string()})
 }
 
 fn region(at: &Location) -> Value {

@@ -2,8 +2,6 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
 /// Joins, and removes `.` and `..`.
 pub fn join(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
     let mut joined = PathBuf::new();
@@ -58,15 +56,4 @@ pub fn import_word(path: &Path) -> &str {
     } else {
         stem
     }
-}
-
-/// A path with forward slashes, as it stands in a URI.
-pub fn percent_encoded(path: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
-        .remove(b'/')
-        .remove(b'.')
-        .remove(b'-')
-        .remove(b'_')
-        .remove(b'~');
-    utf8_percent_encode(path, RESERVED).to_string()
 }

@@ -25,12 +25,25 @@ fn bad_messages_do_not_end_the_server() {
     );
     editor.open("a.ts", "😀");
     let wild =
-        json!({"start": {"line": u64::MAX, "character": 9}, "end": {"line": 0, "character": 1}});
+        json!({"start": {"line": u32::MAX, "character": 9}, "end": {"line": 0, "character": 1}});
     let changes = json!({"contentChanges": [{"range": wild, "text": instance("\"amii\"") + "//"}]});
     assert_eq!(
         codes(&editor.tell("didChange", "a.ts", changes)),
         ["unknown-property"]
     );
+}
+
+#[test]
+fn a_change_whose_range_cannot_be_read_is_not_taken_for_the_whole_text() {
+    let mut editor = Editor::new(Sandbox::with(&[]));
+    editor.open("a.ts", &instance("\"amii\""));
+    let at = json!({"line": -1, "character": 0});
+    let change = json!({"range": {"start": at, "end": at}, "text": ""});
+    let params = json!({"textDocument": {"uri": editor.uri("a.ts")}, "contentChanges": [change]});
+    editor.notify("textDocument/didChange", params);
+    editor.until(|message| message["method"] == "window/logMessage");
+    let unchanged = editor.tell("didChange", "a.ts", json!({"contentChanges": []}));
+    assert_eq!(codes(&unchanged), ["unknown-property"]);
 }
 
 #[test]

@@ -1,0 +1,71 @@
+//! What the server tells a client that it can do, and asks it to watch.
+
+use gen_lsp_types::{
+    ChangeNotifications, CodeActionKind, CodeActionOptions, CodeActionProvider, CompletionOptions,
+    DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher, GlobPattern, HoverProvider,
+    InitializeResult, LspNotificationMethod, LspRequestMethod, Registration, RegistrationParams,
+    Save, ServerCapabilities, ServerInfo, TextDocumentSync, TextDocumentSyncKind,
+    TextDocumentSyncOptions, WorkspaceFoldersServerCapabilities, WorkspaceOptions,
+};
+use lsp_server::Request;
+
+use super::positions::Encoding;
+
+const WATCHED: &str =
+    "**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,py,yaml,yml,json,toml,lock,txt,tf,tofu,tfvars,hcl}";
+
+pub fn offered(encoding: Encoding) -> InitializeResult {
+    let capabilities = ServerCapabilities {
+        position_encoding: Some(encoding.kind()),
+        text_document_sync: Some(TextDocumentSync::Options(TextDocumentSyncOptions {
+            open_close: Some(true),
+            change: Some(TextDocumentSyncKind::Incremental),
+            save: Some(Save::Bool(true)),
+            ..Default::default()
+        })),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: Some(["\"", "'", ".", "["].map(String::from).into()),
+            ..Default::default()
+        }),
+        hover_provider: Some(HoverProvider::Bool(true)),
+        code_action_provider: Some(CodeActionProvider::CodeActionOptions(CodeActionOptions {
+            code_action_kinds: Some(vec![CodeActionKind::QuickFix]),
+            ..Default::default()
+        })),
+        workspace: Some(WorkspaceOptions {
+            workspace_folders: Some(WorkspaceFoldersServerCapabilities {
+                supported: Some(true),
+                change_notifications: Some(ChangeNotifications::Bool(true)),
+            }),
+            ..Default::default()
+        }),
+        ..Default::default()
+    };
+    let server_info = Some(ServerInfo {
+        name: "pulint".into(),
+        version: Some(env!("CARGO_PKG_VERSION").into()),
+    });
+    InitializeResult {
+        capabilities,
+        server_info,
+    }
+}
+
+/// The only request that the server sends.
+pub fn watch_files() -> Request {
+    let watchers = vec![FileSystemWatcher {
+        glob_pattern: GlobPattern::Pattern(WATCHED.into()),
+        kind: None,
+    }];
+    let options = DidChangeWatchedFilesRegistrationOptions { watchers };
+    let registrations = vec![Registration {
+        id: "files".into(),
+        method: LspNotificationMethod::WorkspaceDidChangeWatchedFiles.into(),
+        register_options: serde_json::to_value(options).ok(),
+    }];
+    Request::new(
+        1.into(),
+        LspRequestMethod::ClientRegisterCapability.into(),
+        RegistrationParams { registrations },
+    )
+}
