@@ -19,7 +19,8 @@ pub mod cli;
 mod engine;
 mod eval;
 mod fix;
-mod frontend;
+mod ir;
+mod lang;
 mod lsp;
 #[doc(hidden)]
 pub mod model;

@@ -8,8 +8,8 @@ use super::describe::describe;
 use super::half_typed::{PROBE, Typed};
 use crate::engine::Live;
 use crate::fix::{escaped, unquoted};
-use crate::frontend::language_of;
-use crate::model::{Answer, Kind, Language, Resource};
+use crate::lang::language_of;
+use crate::model::{Answer, Kind, Resource};
 use crate::path::{PropertyPath, Step};
 use crate::schema::Shape;
 use crate::source::{Range, SourceFile};
@@ -45,7 +45,9 @@ fn split(typed: &str) -> (&str, &str) {
 
 /// Those that the resource sets come first.
 pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Completion> {
-    let language = language_of(&file.path).unwrap_or(Language::Yaml);
+    let Some(language) = language_of(&file.path) else {
+        return Vec::new();
+    };
     let Some(typed) = Typed::at(file, cursor, language) else {
         return Vec::new();
     };
@@ -107,9 +109,9 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
                 };
                 let whole = format!("{parent}{spelt}");
                 let text = match typed.quote {
-                    Some(quote) => escaped(&whole, quote, language),
+                    Some(quote) => escaped(&whole, quote, language.quoting),
                     None if range.end == typed.content.end => {
-                        unquoted(&whole, language).unwrap_or(whole)
+                        unquoted(&whole, language.quoting).unwrap_or(whole)
                     }
                     None => whole,
                 };
@@ -144,28 +146,22 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
     found
 }
 
-/// A first step in Python's spelling works only alone, so it is replaced once another follows.
+/// A first step in the SDK's own spelling works only alone, so it is replaced once another follows.
 fn respelt(resource: &Resource, text: &str, path: &PropertyPath) -> (String, PropertyPath) {
-    let schema = resource
-        .found()
-        .filter(|_| resource.language == Language::Python)
-        .map(|found| &found.schema);
     let first = path.0.first().and_then(Step::as_key).unwrap_or_default();
-    let input = schema.and_then(|schema| {
-        schema
-            .properties(&schema.inputs)
+    if let Some(names) = &resource.language.input_names
+        && let Some(found) = resource.found()
+        && let Some(input) = found
+            .schema
+            .properties(&found.schema.inputs)
             .iter()
-            .find(|input| input.is_named_in_python(first))
-    });
-    let text = input.map_or_else(
-        || text.to_owned(),
-        |input| text.replacen(first, &input.name, 1),
-    );
-    let path = PropertyPath::parse(&text)
-        .ok()
-        .filter(|_| input.is_some())
-        .unwrap_or_else(|| path.clone());
-    (text, path)
+            .find(|input| (names.is_named)(input, first))
+    {
+        let text = text.replacen(first, &input.name, 1);
+        let path = PropertyPath::parse(&text).unwrap_or_else(|_| path.clone());
+        return (text, path);
+    }
+    (text.to_owned(), path.clone())
 }
 
 /// Whether the last key stands in the program, whatever its value.
@@ -220,7 +216,7 @@ fn next_steps(resource: &Resource, parent: &PropertyPath) -> Vec<(Step, Shape)> 
     while let Some(shape) = pending.pop() {
         match shape {
             Shape::Scalar => {}
-            Shape::List(_) if is_set && resource.language.is_terraform() => {}
+            Shape::List(_) if is_set && !resource.tool().conventions().indexes_sets => {}
             Shape::Union(shapes) => pending.extend(shapes),
             Shape::List(entry) => steps.extend(entries(&entry)),
             Shape::Map(entry) => steps.extend(keys().map(|key| (Step::key(key), (*entry).clone()))),
@@ -236,7 +232,11 @@ fn next_steps(resource: &Resource, parent: &PropertyPath) -> Vec<(Step, Shape)> 
             }
         }
     }
-    steps.extend(parent.0.is_empty().then_some((Step::Wildcard, Shape::Any)));
-    steps.retain(|(step, _)| *step != Step::Wildcard || !resource.language.is_terraform());
+    if parent.0.is_empty() {
+        steps.push((Step::Wildcard, Shape::Any));
+    }
+    if !resource.tool().conventions().has_wildcards {
+        steps.retain(|(step, _)| *step != Step::Wildcard);
+    }
     steps
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::frontend::first_syntax_error;
-use crate::model::Language;
+use crate::lang;
+use crate::model::{Language, Quoting};
 use crate::source::{Range, SourceFile};
+use crate::syntax::layout::first_syntax_error;
 
 /// Stands in for the string, so that the resources which it reaches can be found.
 pub const PROBE: &str = "pulintProbe";
@@ -35,14 +36,15 @@ fn string_end(text: &str, start: usize, has_escapes: bool) -> Option<usize> {
 }
 
 impl Typed {
-    pub fn at(file: &SourceFile, cursor: u32, language: Language) -> Option<Self> {
+    pub fn at(file: &SourceFile, cursor: u32, language: &Language) -> Option<Self> {
         let line = file.line_range(file.line_of(cursor));
         let (text, column) = (file.slice(line), cursor.checked_sub(line.start)? as usize);
         let place = |start: usize, end: usize| {
             Range::new(line.start as usize + start, line.start as usize + end)
         };
-        let (is_yaml, is_hcl) = (language == Language::Yaml, language == Language::Hcl);
-        if is_hcl
+        let has_plain_scalars = language.quoting == Quoting::Optional;
+        let has_bare_paths = language.quoting == Quoting::Bare;
+        if has_bare_paths
             && !closers(
                 file.slice(Range {
                     start: 0,
@@ -54,9 +56,9 @@ impl Typed {
         {
             return None;
         }
-        let allows_plain = is_yaml || is_hcl;
+        let allows_plain = has_plain_scalars || has_bare_paths;
         // Where the present YAML entry starts, and the brackets that are open inside it.
-        let (mut entry, mut depth, mut at) = (is_hcl.then_some(0), 0, 0);
+        let (mut entry, mut depth, mut at) = (has_bare_paths.then_some(0), 0, 0);
         while at < column {
             let rest = text.get(at..)?;
             let next = rest.chars().next()?;
@@ -64,7 +66,7 @@ impl Typed {
                 allows_plain && entry.is_some_and(|entry| !text[entry..at].trim().is_empty());
             match next {
                 '"' | '\'' | '`' if !is_in_plain => {
-                    match string_end(text, at, !is_yaml || next == '"') {
+                    match string_end(text, at, !has_plain_scalars || next == '"') {
                         Some(end) if end <= column => at = end - 1,
                         end => {
                             // A quote further on may open the next entry, and not close this one.
@@ -79,9 +81,8 @@ impl Typed {
                         }
                     }
                 }
-                '#' if language != Language::TypeScript => return None,
-                '/' if rest.starts_with("//") && !is_yaml => return None,
-                '=' if is_hcl && depth == 0 => entry = None,
+                _ if opens_comment(rest.as_bytes(), language) => return None,
+                '=' if has_bare_paths && depth == 0 => entry = None,
                 '[' if is_in_plain => depth += 1,
                 ']' if depth > 0 => depth -= 1,
                 '[' | ',' => entry = Some(at + 1),
@@ -96,7 +97,7 @@ impl Typed {
             .get(entry.filter(|_| allows_plain)?..column)?
             .trim_start();
         let after = text.get(column..)?;
-        let is_flow = is_hcl
+        let is_flow = has_bare_paths
             || text[..column - before.len()]
                 .trim_end()
                 .ends_with(['[', ',']);
@@ -111,7 +112,7 @@ impl Typed {
     }
 
     /// The file with the probe for this string, in a form that parses if one is found.
-    pub fn mended(&self, file: &Arc<SourceFile>, language: Language) -> String {
+    pub fn mended(&self, file: &Arc<SourceFile>, language: &Language) -> String {
         let quotes = u32::from(self.quote.is_some());
         let before = file.slice(Range {
             start: 0,
@@ -121,14 +122,21 @@ impl Typed {
             .text
             .get((self.content.end + quotes * u32::from(self.is_closed)) as usize..)
             .unwrap_or_default();
+        // Where plain scalars stand, indentation closes blocks, and brackets seldom pass the end of a line.
+        let is_indented = language.quoting == Quoting::Optional;
         let head = format!("{before}\"{PROBE}\"");
-        let counted = if language == Language::Yaml {
+        let counted = if is_indented {
             before.rsplit('\n').next().unwrap_or(before)
         } else {
             before
         };
         let closers = closers(counted, language);
-        let error_in = |text: &str| first_syntax_error(&SourceFile::new(&file.path, text));
+        let error_in = |text: &str| {
+            first_syntax_error(
+                &SourceFile::new(&file.path, text),
+                lang::grammar_of(&file.path),
+            )
+        };
         let rest = after.find('\n').map_or("", |end| &after[end..]);
         let closing = |tail: &str, count: usize| format!("{head}{}{tail}", &closers[..count]);
         let mut tries = [after, &format!(",{after}"), rest]
@@ -141,10 +149,7 @@ impl Typed {
             return text;
         }
         // Another line is broken too. What follows is dropped, but for YAML, whose `type` may come later.
-        let mut text = closing(
-            if language == Language::Yaml { rest } else { "" },
-            closers.len(),
-        );
+        let mut text = closing(if is_indented { rest } else { "" }, closers.len());
         for _ in 0..MAX_BLANKED_LINES {
             let Some(error) = error_in(&text) else { break };
             let line = error.file.line_range(error.line());
@@ -158,7 +163,7 @@ impl Typed {
 }
 
 /// What closes the brackets that are open at the end of the text, innermost first.
-fn closers(text: &str, language: Language) -> String {
+fn closers(text: &str, language: &Language) -> String {
     let (mut open, mut at) = (Vec::new(), 0);
     let skip_to = |at: usize, end: &str| {
         text[at..]
@@ -169,9 +174,9 @@ fn closers(text: &str, language: Language) -> String {
         let next = text.as_bytes().get(at + 1);
         at = match byte {
             b'"' | b'\'' | b'`' => string_end(text, at, true).unwrap_or_else(|| skip_to(at, "\n")),
-            b'/' if next == Some(&b'/') => skip_to(at, "\n"),
+
             b'/' if next == Some(&b'*') => skip_to(at, "*/"),
-            b'#' if language != Language::TypeScript => skip_to(at, "\n"),
+            _ if opens_comment(&text.as_bytes()[at..], language) => skip_to(at, "\n"),
             _ => {
                 match byte {
                     b'(' => open.push(')'),
@@ -189,4 +194,11 @@ fn closers(text: &str, language: Language) -> String {
         };
     }
     open.into_iter().rev().collect()
+}
+
+fn opens_comment(text: &[u8], language: &Language) -> bool {
+    language
+        .comments
+        .iter()
+        .any(|opener| text.starts_with(opener.as_bytes()))
 }

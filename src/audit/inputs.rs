@@ -15,17 +15,19 @@ use serde::{Deserialize, Serialize};
 
 use super::Error;
 use super::remote::{Remote, UrlError, is_url};
-use crate::frontend::{language_of, unread_language_of, yaml};
+use crate::ir::project::PROJECT_FILES;
+use crate::lang::{self, unread_language_of};
 use crate::policy::CONFIG_FILE;
 use crate::source::{IoError, paths};
 
-const ROOT_MARKERS: [&str; 5] = [
-    ".git",
-    ".gitignore",
-    CONFIG_FILE,
-    "package.json",
-    "tsconfig.json",
-];
+fn root_markers() -> impl Iterator<Item = &'static str> {
+    let of_languages = lang::languages()
+        .flat_map(|language| language.files.import_settings)
+        .copied();
+    [".git", ".gitignore", CONFIG_FILE]
+        .into_iter()
+        .chain(of_languages)
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Identity {
@@ -231,13 +233,13 @@ fn holds_checkouts(folder: &Path, entries: &[PathBuf]) -> bool {
     let (folders, files): (Vec<&PathBuf>, Vec<&PathBuf>) =
         entries.iter().partition(|entry| entry.is_dir());
     let is_program = |file: &&PathBuf| {
-        language_of(file).is_some()
+        lang::is_source(file)
             || unread_language_of(file).is_some()
-            || yaml::PROJECT_FILES.contains(&paths::file_name(file))
+            || PROJECT_FILES.contains(&paths::file_name(file))
     };
     let is_root = entries
         .iter()
-        .any(|entry| ROOT_MARKERS.contains(&paths::file_name(entry)));
+        .any(|entry| root_markers().any(|name| name == paths::file_name(entry)));
     if is_root || is_bare(folder) || folders.is_empty() || files.iter().any(is_program) {
         return false;
     }

@@ -9,10 +9,9 @@ use serde_json::{Value, json};
 
 use super::row::{FORMAT_VERSION, Row};
 use super::{page, table};
-use crate::frontend::hcl;
+use crate::lang;
 use crate::model::finding::Severity;
 use crate::report::{Finding, printable_char, sarif, write_json};
-use crate::source::paths;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -106,11 +105,8 @@ pub fn provider(finding: &Finding) -> &str {
         .resource
         .as_ref()
         .map_or("", |resource| &resource.token);
-    let separator = if hcl::is_source(paths::file_name(Path::new(&finding.location.file))) {
-        '_'
-    } else {
-        ':'
-    };
+    let language = lang::language_of(Path::new(&finding.location.file));
+    let separator = language.map_or(':', |language| language.tool.conventions().token_separator);
     let provider = token
         .strip_prefix("pulumi:providers:")
         .or_else(|| Some(token.split_once(separator)?.0));

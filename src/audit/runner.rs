@@ -13,7 +13,9 @@ use super::error::{Error, Failure};
 use super::inputs::{Identity, Place, Repository};
 use super::row::Row;
 use crate::engine::{self, Base, EditCheck, Options, Skip, Workspace, catalog, on_workers};
-use crate::frontend::yaml::ProjectFile;
+use crate::ir::project::ProjectFile;
+use crate::lang;
+use crate::model::Linking;
 use crate::model::finding::Rule;
 use crate::model::{self, CliVersion};
 use crate::policy::Settings;
@@ -140,9 +142,10 @@ fn programs_outside(workspace: &Workspace, root: &Path) -> Vec<model::Unchecked>
             .filter(|file| file.text.contains("main"))?;
         let span = file.start();
         let is_code = |project: &ProjectFile| {
-            project
-                .runtime()
-                .is_some_and(|name| !name.eq_ignore_ascii_case("yaml"))
+            project.runtime().is_some_and(|name| {
+                lang::language_of_runtime(name)
+                    .is_none_or(|language| language.linking != Linking::Alone)
+            })
         };
         let main =
             on_workers(|| Some(ProjectFile::read(file).ok().filter(is_code)?.main())).ok()??;

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Error, Targets, walk};
 use crate::catalog;
-use crate::frontend::Loader;
+use crate::ir::Loader;
 use crate::model::Program;
 use crate::plan::State;
 use crate::source::git::{Blob, Content, GitError, Repository};

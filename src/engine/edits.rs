@@ -9,8 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::project::Project;
 use super::{Error, Revision, Run, Versions};
-use crate::frontend::yaml::{self, PROJECT_FILES};
-use crate::frontend::{Loader, hcl, language_of};
+use crate::ir::Loader;
+use crate::ir::project::{PROJECT_FILES, ProjectFile, stack_name};
+use crate::lang::{self, hcl};
 use crate::model::finding::{Finding, Rule};
 use crate::model::{CliVersion, Problem, Program, Reason, Resource, Unchecked};
 use crate::plan::{self, Earlier, State};
@@ -74,9 +75,7 @@ impl Edits {
                     .iter()
                     .any(|mark| shown.file.slice(line).contains(mark));
                 if has_mark && steers_project(shown.path()) {
-                    finding
-                        .secrets
-                        .extend(yaml::ProjectFile::secrets_in(&shown.file));
+                    finding.secrets.extend(ProjectFile::secrets_in(&shown.file));
                 }
             }
         }
@@ -189,7 +188,7 @@ fn merge_stacks(by_stack: Vec<(String, Edits)>) -> Edits {
 }
 
 fn steers_project(path: &Path) -> bool {
-    yaml::stack_name(path).is_some() || PROJECT_FILES.contains(&paths::file_name(path))
+    stack_name(path).is_some() || PROJECT_FILES.contains(&paths::file_name(path))
 }
 
 impl Run<'_> {
@@ -217,7 +216,9 @@ impl Run<'_> {
         let listed = |file: &Path| {
             Unchecked {
             span: SourceFile::new(file, "").start(),
-            reason: Reason::Text("edits: this project is in a git repository of its own, so check its folder separately".into()),
+            reason: Reason::Text(
+                "edits: this project is in a git repository of its own, so check its folder separately".into(),
+            ),
         }
         };
         Edits {
@@ -355,9 +356,7 @@ impl Run<'_> {
             files.extend(
                 steered
                     .iter()
-                    .filter(|folder| {
-                        yaml::ProjectFile::path_in(&*self.loader.files, folder).is_some()
-                    })
+                    .filter(|folder| ProjectFile::path_in(&*self.loader.files, folder).is_some())
                     .flat_map(|folder| self.whole_project(folder)),
             );
             files
@@ -388,11 +387,12 @@ impl Run<'_> {
                 Arc::clone(&revision.files),
                 self.loader.catalog.for_base(&revision.files),
                 Arc::clone(&self.session.modules),
+                lang::frontends(),
             )
         });
         // What was edited or deleted may have held a resource that has since moved.
         let was_program = |path: &&PathBuf| {
-            language_of(path).is_some()
+            lang::is_source(path)
                 && base
                     .source(path)
                     .is_ok_and(|file| super::scan::may_declare(&file))
@@ -407,7 +407,7 @@ impl Run<'_> {
                 .cloned(),
         );
         let is_gone =
-            |folder: &&PathBuf| yaml::ProjectFile::path_in(&*self.loader.files, folder).is_none();
+            |folder: &&PathBuf| ProjectFile::path_in(&*self.loader.files, folder).is_none();
         let gone_folders = revision
             .changed
             .iter()

@@ -7,31 +7,21 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::{Error, Options, Outcome, Targets, Workspace, on_workers, walk};
+use crate::lang;
 use crate::model::{CliVersion, Program};
 use crate::policy::CONFIG_FILE;
 use crate::source::git::Repository;
 use crate::source::{Buffers, Disk, Files, Memo, paths};
 
 /// Beside a program or above it, these decide how it is checked.
-pub const STEERING_FILES: [&str; 17] = [
-    CONFIG_FILE,
-    ".terraform.lock.hcl",
-    ".tool-versions",
-    ".venv",
-    "Pulumi.yaml",
-    "bun.lock",
-    "node_modules",
-    "package-lock.json",
-    "package.json",
-    "pnpm-lock.yaml",
-    "poetry.lock",
-    "pyproject.toml",
-    "requirements.txt",
-    "tsconfig.json",
-    "uv.lock",
-    "venv",
-    "yarn.lock",
-];
+pub fn steering_files() -> impl Iterator<Item = &'static str> {
+    let manifests = lang::languages()
+        .flat_map(|language| language.files.manifests)
+        .copied();
+    [CONFIG_FILE, ".tool-versions", "Pulumi.yaml"]
+        .into_iter()
+        .chain(manifests)
+}
 
 type Stamp = Option<(Option<SystemTime>, u64)>;
 
@@ -108,11 +98,17 @@ impl Live {
     fn watch_around(&mut self, file: &Path) {
         self.watch([file.to_owned()]);
         for folder in file.ancestors().skip(1) {
-            self.watch(STEERING_FILES.map(|name| folder.join(name)));
-            let installed = folder.join("node_modules/@pulumi");
-            let packages = Disk::default().list(&installed);
-            self.watch(packages.iter().map(|package| package.join("package.json")));
-            self.watch([installed]);
+            self.watch(steering_files().map(|name| folder.join(name)));
+            for language in lang::languages() {
+                if let (Some(sdks), Some(package_file)) =
+                    (language.files.installed_sdks, language.files.package_file)
+                {
+                    let installed = folder.join(sdks);
+                    let packages = Disk::default().list(&installed);
+                    self.watch(packages.iter().map(|package| package.join(package_file)));
+                    self.watch([installed]);
+                }
+            }
         }
     }
 

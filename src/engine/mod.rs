@@ -27,14 +27,14 @@ pub use self::base::{Base, EditCheck, Skip, Versions, may_matter};
 pub use self::error::Error;
 pub use self::fixing::rewrites;
 pub use self::index::Index;
-pub use self::live::{Live, STEERING_FILES};
+pub use self::live::{Live, steering_files};
 pub use self::options::Options;
 use self::project::Project;
 pub use self::targets::Targets;
 pub use self::walk::is_searched;
 pub use self::workspace::{Workspace, catalog};
 use crate::catalog::Catalog;
-use crate::frontend::{Loader, ModuleCache};
+use crate::ir::{Loader, ModuleCache};
 use crate::model::finding::{Finding, Rule, Suppressed};
 use crate::model::{CliVersion, Problem, Program, Reason, Unchecked};
 use crate::plan::State;
@@ -83,7 +83,12 @@ pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Error> 
 impl Session {
     fn loader(&self, files: Arc<dyn Files>) -> Loader {
         let catalog = self.catalog.for_version(&files);
-        Loader::new(files, catalog, Arc::clone(&self.modules))
+        Loader::new(
+            files,
+            catalog,
+            Arc::clone(&self.modules),
+            crate::lang::frontends(),
+        )
     }
 
     fn start<'a>(
@@ -289,7 +294,7 @@ impl Run<'_> {
         let checked = checked
             .into_iter()
             .filter(|places| places.iter().any(touches));
-        let (files, excluded) = self.index.count_in(self.targets);
+        let (files, excluded) = self.index.count_in(self.targets, self.loader);
         Outcome {
             findings,
             suppressed: Vec::new(),

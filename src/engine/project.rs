@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::{Run, Targets};
 use crate::eval::{self, Goal, Request};
-use crate::frontend::yaml::{self, PROGRAM_FILES, PROJECT_FILES, ProjectFile, Stack};
-use crate::frontend::{Loader, language_of};
-use crate::model::{CliVersion, Language, Problem, Program, Reason, Unchecked};
+use crate::ir::Loader;
+use crate::ir::project::{ProjectFile, Stack, stack_name};
+use crate::lang;
+use crate::model::{CliVersion, Linking, Problem, Program, Unchecked};
 use crate::source::{Files, paths};
 
 /// Remembers which project each folder belongs to.
@@ -17,10 +18,10 @@ use crate::source::{Files, paths};
 pub struct Folders(FxHashMap<PathBuf, [bool; 2]>);
 
 impl Folders {
-    /// The nearest folder with a project file, or else with a `package.json`, or else the top of what is
+    /// The nearest folder with a project file, or else the root of a package, or else the top of what is
     /// looked through.
     pub fn project_of(&mut self, file: &Path, files: &dyn Files, targets: &Targets) -> PathBuf {
-        if language_of(file) == Some(Language::Hcl) {
+        if lang::language_of(file).is_some_and(|language| language.linking == Linking::ByFolder) {
             return paths::parent(file).to_owned();
         }
         let top = targets
@@ -35,7 +36,7 @@ impl Folders {
                     let look = || {
                         [
                             ProjectFile::path_in(files, folder).is_some(),
-                            files.is_file(&folder.join("package.json")),
+                            lang::package_files().any(|name| files.is_file(&folder.join(name))),
                         ]
                     };
                     self.0.entry(folder.to_path_buf()).or_insert_with(look)[marker]
@@ -76,7 +77,7 @@ impl Project {
             .iter()
             .flat_map(|file| file.stack_files(&*loader.files));
         files
-            .filter_map(|path| yaml::stack_name(&path).map(str::to_owned))
+            .filter_map(|path| stack_name(&path).map(str::to_owned))
             .collect()
     }
 
@@ -85,7 +86,7 @@ impl Project {
         let path = file
             .stack_files(&*loader.files)
             .into_iter()
-            .find(|path| yaml::stack_name(path) == Some(name));
+            .find(|path| stack_name(path) == Some(name));
         Some(file.stack(name, path.map(|path| loader.source(&path))))
     }
 
@@ -123,27 +124,7 @@ impl Project {
             .unwrap_or(required)
     }
 
-    /// The file that the YAML host would load.
-    fn yaml_program(&self, loader: &Loader) -> Option<PathBuf> {
-        let file = self.file.as_ref().filter(|file| {
-            file.runtime()
-                .is_none_or(|runtime| runtime.eq_ignore_ascii_case("yaml"))
-                && !file.has_compiler()
-        })?;
-        let main = file.main();
-        let folder = if loader.files.is_file(&main) {
-            paths::parent(&main)
-        } else {
-            &main
-        };
-        PROGRAM_FILES
-            .into_iter()
-            .map(|name| folder.join(name))
-            .find(|path| loader.files.is_file(path))
-    }
-
-    /// Replaces the YAML files that the host chooses between by the one that it chooses, and puts the entry
-    /// point first.
+    /// The files to run, the entry point first.
     fn roots(
         &self,
         run: &Run<'_>,
@@ -151,74 +132,29 @@ impl Project {
         asked: &BTreeSet<PathBuf>,
         unchecked: &mut Vec<Unchecked>,
     ) -> Vec<PathBuf> {
-        let is_hosted = |path: &&PathBuf| {
-            PROGRAM_FILES
-                .iter()
-                .chain(&PROJECT_FILES)
-                .any(|name| *name == paths::file_name(path))
-        };
-        let (hosted, mut roots): (Vec<&PathBuf>, Vec<&PathBuf>) = asked.iter().partition(is_hosted);
-        let program = (!hosted.is_empty())
-            .then(|| self.yaml_program(loader))
-            .flatten();
-        match &self.file {
-            Some(file) if file.has_compiler() && !hosted.is_empty() => {
-                unchecked.push(Unchecked {
-                    span: file.runtime_span(),
-                    reason: Reason::CompiledProgram,
-                });
-            }
-            Some(file)
-                if program.is_none() && !hosted.is_empty() && file.runtime() == Some("yaml") =>
-            {
-                let reason = Reason::NoProgramAtMain { language: "YAML" };
-                unchecked.push(Unchecked {
-                    span: file.runtime_span(),
-                    reason,
-                });
-            }
-            Some(file) => {
-                let has_resources = |path: &&&PathBuf| {
-                    if ***path == file.file.path {
-                        file.has_resources()
-                    } else {
-                        true
-                    }
-                };
-                let unread = hosted
-                    .iter()
-                    .filter(|path| Some(**path) != program.as_ref())
-                    .filter(has_resources)
-                    .filter_map(|path| loader.source(path).ok());
-                unchecked.extend(unread.map(|source| Unchecked {
-                    span: source.start(),
-                    reason: Reason::ResourcesNotRead,
-                }));
-            }
-            None if self.problem.is_none() => roots.extend(hosted),
-            None => {}
+        let mut roots = Vec::new();
+        let has_code = asked
+            .iter()
+            .filter_map(|root| lang::language_of(root))
+            .any(|language| language.linking == Linking::ByFile);
+        if has_code && let Some(transforms) = run.transform_files.get(&self.folder) {
+            roots.extend(
+                transforms
+                    .difference(asked)
+                    .filter(|file| loader.files.is_file(file))
+                    .cloned(),
+            );
         }
-        let has_code = roots.iter().any(|root| {
-            language_of(root)
-                .is_some_and(|language| !matches!(language, Language::Yaml | Language::Hcl))
-        });
-        let transforms = run
-            .transform_files
-            .get(&self.folder)
-            .into_iter()
-            .flatten()
-            .filter(|file| has_code && !asked.contains(*file) && loader.files.is_file(file));
-        let mut roots: Vec<PathBuf> = transforms.chain(roots).cloned().chain(program).collect();
+        roots.extend(asked.iter().cloned());
+        let project = self.problem.as_ref().map_or(Ok(self.file.as_ref()), Err);
+        for frontend in lang::frontends() {
+            unchecked.extend(frontend.choose_roots(&mut roots, project, loader));
+        }
         let main = self
             .file
             .as_ref()
             .map_or(self.folder.clone(), ProjectFile::main);
-        roots.sort_by_key(|root| {
-            *root != main
-                && !["index", "__main__"]
-                    .iter()
-                    .any(|entry| root.with_extension("") == main.join(entry))
-        });
+        roots.sort_by_cached_key(|root| !is_entry(root, &main));
         roots
     }
 
@@ -277,4 +213,9 @@ impl Project {
         );
         program
     }
+}
+
+fn is_entry(file: &Path, main: &Path) -> bool {
+    let stem = lang::language_of(file).and_then(|language| language.files.entry_stem);
+    file == main || stem.is_some_and(|stem| file.with_extension("") == main.join(stem))
 }

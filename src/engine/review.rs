@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::{Error, Index, Options, Outcome, Targets};
-use crate::frontend::Loader;
+use crate::ir::Loader;
 use crate::model::finding::{Finding, Rule, Severity, Suppressed, SuppressedBy};
 use crate::model::{Reason, Unchecked};
 use crate::policy::{Baseline, Settings, Suppression, suppressions_in};

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Error;
-use crate::frontend::yaml::PROJECT_FILES;
+use crate::ir::project::PROJECT_FILES;
 use crate::policy::Settings;
 use crate::source::paths;
 
@@ -76,7 +76,8 @@ impl Targets {
 
     /// The folder that holds whatever may import a file: its repository, or else its project or package.
     pub fn scope_around(file: &Path) -> Option<&Path> {
-        let markers = [&[".git"][..], &PROJECT_FILES, &["package.json"]];
+        let package_files: Vec<&str> = crate::lang::package_files().collect();
+        let markers = [&[".git"][..], &PROJECT_FILES, &package_files];
         markers
             .into_iter()
             .find_map(|markers| nearest(paths::parent(file), markers))

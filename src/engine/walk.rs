@@ -7,38 +7,14 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::Targets;
 use super::own_ignores::OwnIgnores;
-use crate::frontend::{language_of, unread_language_of, yaml};
+use crate::ir::project::stack_name;
+use crate::lang::{self, unread_language_of};
 use crate::model::Problem;
 use crate::policy::CONFIG_FILE;
 use crate::source::{SourceFile, paths};
 
-/// Other hidden folders are looked through: `.infra` is a common home for a program.
-const SKIPPED_FOLDERS: [&str; 18] = [
-    ".git",
-    ".hg",
-    ".cache",
-    ".next",
-    ".nuxt",
-    ".pnpm-store",
-    ".pulumi",
-    ".sst",
-    ".terraform",
-    ".terragrunt-cache",
-    ".tox",
-    ".turbo",
-    ".venv",
-    ".yarn",
-    "__pycache__",
-    "node_modules",
-    "site-packages",
-    "venv",
-];
-const MANIFESTS: [&str; 4] = [
-    CONFIG_FILE,
-    "package.json",
-    "tsconfig.json",
-    "jsconfig.json",
-];
+/// Besides those of the languages. Other hidden folders are looked through: `.infra` is a common home for a program.
+const SKIPPED_FOLDERS: [&str; 4] = [".git", ".hg", ".cache", ".pulumi"];
 
 #[derive(Default)]
 pub struct Found {
@@ -50,7 +26,7 @@ pub struct Found {
 }
 
 pub fn is_wanted(path: &Path) -> bool {
-    language_of(path).is_some() || yaml::is_yaml(path) || yaml::stack_name(path).is_some()
+    lang::frontend_of(path).is_some() || stack_name(path).is_some()
 }
 
 /// Also the files that are searched only to say that their options were not checked.
@@ -61,7 +37,16 @@ pub fn is_searched(path: &Path) -> bool {
 pub fn is_in_skipped_folder(relative: &Path) -> bool {
     relative
         .iter()
-        .any(|step| SKIPPED_FOLDERS.iter().any(|skipped| step == *skipped))
+        .filter_map(|step| step.to_str())
+        .any(|step| {
+            SKIPPED_FOLDERS.contains(&step)
+                || lang::languages().any(|language| language.files.skipped_folders.contains(&step))
+        })
+}
+
+fn steers_imports(path: &Path) -> bool {
+    let name = paths::file_name(path);
+    lang::languages().any(|language| language.files.import_settings.contains(&name))
 }
 
 fn failed_path(error: &ignore::Error) -> Option<&Path> {
@@ -75,7 +60,9 @@ fn failed_path(error: &ignore::Error) -> Option<&Path> {
 fn is_kept(entry: &Result<DirEntry, ignore::Error>) -> bool {
     entry.as_ref().map_or(true, |entry| {
         !entry.file_type().is_some_and(|kind| kind.is_dir())
-            && (is_searched(entry.path()) || MANIFESTS.contains(&paths::file_name(entry.path())))
+            && (is_searched(entry.path())
+                || steers_imports(entry.path())
+                || entry.file_name() == CONFIG_FILE)
     })
 }
 
@@ -151,7 +138,7 @@ pub fn files_in(targets: &Targets, confined_to: Option<&Path>) -> Found {
     for entry in entries(&builder) {
         match entry {
             Ok(entry) if entry.file_name() == CONFIG_FILE => found.configs.push(entry.into_path()),
-            Ok(entry) if MANIFESTS.contains(&paths::file_name(entry.path())) => found
+            Ok(entry) if steers_imports(entry.path()) => found
                 .package_folders
                 .push(paths::parent(entry.path()).to_owned()),
             Ok(entry) => found.files.push(entry.into_path()),

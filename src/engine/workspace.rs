@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::review::review;
 use super::{Base, EditCheck, Error, Index, Options, Outcome, Session, Targets, Versions, walk};
 use crate::catalog::{Catalog, CatalogOptions};
-use crate::frontend::Loader;
+use crate::ir::Loader;
 use crate::model::CliVersion;
 use crate::model::finding::Severity;
 use crate::policy::{Baseline, Checked, CheckedEdits, Settings};

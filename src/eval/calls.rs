@@ -10,7 +10,7 @@ use super::val::{Closure, Entry, V, Val};
 use super::variables::Binding;
 use crate::eval::passes::demand;
 use crate::eval::state::Receiver;
-use crate::frontend::ir::{Element, Expr, ExprKind};
+use crate::ir::{Element, Expr, ExprKind};
 use crate::model::{Origin, Reason};
 use crate::source::Span;
 

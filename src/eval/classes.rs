@@ -10,8 +10,8 @@ use super::metering::over_budget;
 use super::val::{Class, Closure, V, Val};
 use crate::eval::passes::sweep;
 use crate::eval::state::Receiver;
-use crate::frontend::ir::{self, Element, Expr, Name};
-use crate::frontend::python;
+use crate::ir::{self, Element, Expr, Name};
+use crate::lang::python;
 use crate::model::Symbol;
 use crate::source::Span;
 

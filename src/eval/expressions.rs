@@ -10,7 +10,7 @@ use super::val::{Closure, Entry, V, Val};
 use super::variables::Binding;
 use crate::eval::passes::sweep;
 use crate::eval::state::ObjectKind;
-use crate::frontend::ir::{Element, Expr, ExprKind, Function, Member};
+use crate::ir::{Element, Expr, ExprKind, Function, Member};
 use crate::model::{Origin, Scalar, Symbol};
 use crate::source::Span;
 

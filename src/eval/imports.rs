@@ -7,9 +7,10 @@ use super::Machine;
 use super::state::{Instance, ModuleId, ObjectId};
 use super::statements::Flow;
 use super::val::{V, Val};
-use crate::frontend::ir::{Module, Name, Stmt};
-use crate::frontend::{Target, language_of};
-use crate::model::{Language, Origin, Reason};
+use crate::ir::Target;
+use crate::ir::{Module, Name, Stmt};
+use crate::lang::language_of;
+use crate::model::{Origin, Reason};
 use crate::source::{Range, Span};
 
 fn first_range(statement: &Stmt) -> Range {
@@ -31,7 +32,7 @@ fn first_range(statement: &Stmt) -> Range {
 
 impl Machine<'_> {
     pub(super) fn run_root(&mut self, path: &Path) {
-        if language_of(path) == Some(Language::Hcl) {
+        if language_of(path) == Some(&crate::lang::hcl::LANGUAGE) {
             self.run_terraform(path);
         } else if let Some(id) = self.load(path) {
             self.run_module(id);
@@ -115,11 +116,11 @@ impl Machine<'_> {
             return self.import_from(package, name, span);
         }
         let unknown = || Val::unknown(specifier, Origin::Package(specifier.into()), span);
-        match self
-            .request
-            .loader
-            .resolve(&self.frame.module.file.path, specifier)
-        {
+        match self.request.loader.resolve(
+            self.frame.module.language,
+            &self.frame.module.file.path,
+            specifier,
+        ) {
             Target::Package(package, path) => Val::external(&package, path, span),
             Target::Missing => {
                 self.registry
@@ -143,19 +144,24 @@ impl Machine<'_> {
             "{package}{}{name}",
             if package.ends_with('.') { "" } else { "." }
         );
-        let is_shadowed = |this: &mut Self| match loader.resolve(&own.file.path, package) {
-            Target::File(path) if path != own.file.path && this.may_export(&path, name) => {
-                this.load(&path).is_some_and(|id| {
-                    this.modules[id]
-                        .module
-                        .exports
-                        .iter()
-                        .any(|(exported, _)| &**exported == name)
-                })
-            }
-            _ => false,
-        };
-        if matches!(loader.resolve(&own.file.path, &inner), Target::File(_)) && !is_shadowed(self) {
+        let is_shadowed =
+            |this: &mut Self| match loader.resolve(own.language, &own.file.path, package) {
+                Target::File(path) if path != own.file.path && this.may_export(&path, name) => {
+                    this.load(&path).is_some_and(|id| {
+                        this.modules[id]
+                            .module
+                            .exports
+                            .iter()
+                            .any(|(exported, _)| &**exported == name)
+                    })
+                }
+                _ => false,
+            };
+        if matches!(
+            loader.resolve(own.language, &own.file.path, &inner),
+            Target::File(_)
+        ) && !is_shadowed(self)
+        {
             return self.import(&inner, false, span);
         }
         let module = self.import(package, false, span);
@@ -177,10 +183,11 @@ impl Machine<'_> {
 
     fn is_from_file(&self, id: ModuleId, name: &str) -> bool {
         let module = &self.modules[id].module;
-        let mut targets = module
-            .reexports
-            .iter()
-            .map(|(specifier, _)| self.request.loader.resolve(&module.file.path, specifier));
+        let mut targets = module.reexports.iter().map(|(specifier, _)| {
+            self.request
+                .loader
+                .resolve(module.language, &module.file.path, specifier)
+        });
         targets.any(|target| matches!(target, Target::File(path) if self.may_export(&path, name)))
     }
 
@@ -225,7 +232,10 @@ impl Machine<'_> {
         }
         let mut from_package = None;
         for (specifier, range) in &module.reexports {
-            let target = self.request.loader.resolve(&module.file.path, specifier);
+            let target = self
+                .request
+                .loader
+                .resolve(module.language, &module.file.path, specifier);
             if matches!(&target, Target::File(path) if !self.may_export(path, name)) {
                 continue;
             }

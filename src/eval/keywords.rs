@@ -5,7 +5,7 @@ use super::calls::Args;
 use super::val::{Entry, V, Val};
 use super::variables::Binding;
 use crate::eval::state::{ObjectId, ObjectKind};
-use crate::frontend::ir::{Function, Keywords, Name};
+use crate::ir::{Function, Keywords, Name};
 
 impl Machine<'_> {
     pub(super) fn kind_of(&self, val: &Val) -> Option<ObjectKind> {

@@ -41,10 +41,10 @@ use self::state::{Assumptions, Budget, Heap, Modules, Registry, ScopeId, Scopes}
 
 use self::terraform::Terraform;
 use self::val::{Guard, Val};
-use crate::frontend::Loader;
-use crate::frontend::ir::Module;
-use crate::frontend::yaml::Stack;
-use crate::model::{Language, Program};
+use crate::ir::Loader;
+use crate::ir::Module;
+use crate::ir::project::Stack;
+use crate::model::Program;
 use crate::source::{Range, SourceFile, Span};
 
 #[derive(Clone, Copy)]
@@ -153,7 +153,7 @@ struct Machine<'a> {
 impl<'a> Machine<'a> {
     fn new(request: &'a Request<'a>, side_steps: usize) -> Self {
         let mut scopes = Scopes::default();
-        let nowhere = Module::new(&SourceFile::new("", ""), Language::TypeScript);
+        let nowhere = Module::new(&SourceFile::new("", ""), &crate::lang::typescript::LANGUAGE);
         let importers = if let Goal::Options { importers } = request.goal {
             importers
         } else {

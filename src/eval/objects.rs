@@ -7,8 +7,8 @@ use super::Machine;
 use super::library::engine_name;
 use super::val::{Entry, External, Field, V, Val};
 use crate::eval::state::{ObjectCell, ObjectId, ObjectKind};
-use crate::frontend::ir::Name;
-use crate::model::{Language, Reference, Symbol, Unknown};
+use crate::ir::Name;
+use crate::model::{Reference, Symbol, Unknown};
 use crate::source::Span;
 
 /// Deep enough for any package's namespaces.
@@ -131,7 +131,9 @@ impl Machine<'_> {
             return method;
         }
         // In Python an instance also has its class's attributes, and what a mixin or a decorator gave it.
-        if let Some(class) = class.filter(|class| class.module.language == Language::Python) {
+        if let Some(class) =
+            class.filter(|class| class.module.language == &crate::lang::python::LANGUAGE)
+        {
             let shared = self.static_member(&class, object, name, span);
             match (&rest, resource) {
                 (Some(_), _) | (_, Some(_)) if matches!(shared.kind, V::Unknown(_)) => {}

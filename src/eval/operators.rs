@@ -8,8 +8,8 @@ use super::library::terraform_arithmetic;
 use super::metering::over_budget;
 use super::state::{MAX_ALTERNATIVES, MAX_STRING_BYTES};
 use super::val::{V, Val};
-use crate::frontend::ir::{Expr, Operator};
-use crate::model::{Language, Scalar, Symbol, TextPart};
+use crate::ir::{Expr, Operator};
+use crate::model::{Scalar, Symbol, TextPart};
 use crate::source::Span;
 
 impl Machine<'_> {
@@ -138,7 +138,7 @@ impl Machine<'_> {
                     .or_else(|| known_equality(left, right));
                 // Only JavaScript compares collections by identity alone.
                 let is_collection = |val: &Val| matches!(val.kind, V::List(_) | V::Object(_));
-                let by_content = this.frame.module.language != Language::TypeScript
+                let by_content = this.frame.module.language != &crate::lang::typescript::LANGUAGE
                     && is_collection(left)
                     && is_collection(right);
                 let known = known.filter(|is_same| *is_same || !by_content);

@@ -5,7 +5,7 @@ use super::branches::{Truth, opposite};
 use super::state::MAX_LOOP_ROUNDS;
 use super::val::{Entry, Literal, Val};
 use super::variables::Binding;
-use crate::frontend::ir::{Case, Expr, ForEach, Stmt, While};
+use crate::ir::{Case, Expr, ForEach, Stmt, While};
 
 /// Ordered by how far control goes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

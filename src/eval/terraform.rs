@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Goal, Machine};
 use crate::eval::state::ModuleId;
-use crate::frontend::hcl::{self, ModuleFacts, is_override};
-use crate::frontend::ir::{Declaration, Module, Stmt};
+use crate::ir::{Declaration, Module, Stmt};
+use crate::lang::hcl::{self, ModuleFacts, is_override};
 use crate::model::{Address, Answer, BlockName, Field, Kind, Origin, Resource, Symbol, Unknown};
 use crate::schema::TypeName;
 use crate::source::paths;
@@ -24,7 +24,9 @@ pub struct Terraform {
 
 impl Terraform {
     fn facts(&self) -> impl Iterator<Item = &ModuleFacts> {
-        self.files.iter().map(|file| &file.terraform)
+        self.files
+            .iter()
+            .filter_map(|file| file.facts.as_ref()?.downcast_ref())
     }
 
     /// The type, and the version constraint of its provider.
@@ -182,7 +184,12 @@ impl Machine<'_> {
     }
 
     fn declare_outputs(&mut self, module: &Module) {
-        for (name, at) in &module.terraform.outputs {
+        for (name, at) in module
+            .facts
+            .iter()
+            .filter_map(|facts| facts.downcast_ref::<ModuleFacts>())
+            .flat_map(|facts| &facts.outputs)
+        {
             let key_span = module.file.span(*at);
             let value = self.with_own_budget(&key_span, |this| {
                 let val = this.read(&name.as_str().into(), &key_span);

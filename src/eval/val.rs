@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Machine;
 use super::state::{ListId, ModuleId, ObjectId, ScopeId};
-use crate::frontend::ir::{self, Module, Name};
+use crate::ir::{self, Module, Name};
 use crate::model::{Origin, Reference, Scalar, Symbol, TextPart, Unknown};
 use crate::source::Span;
 

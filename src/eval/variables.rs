@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Machine;
 use super::state::{ScopeId, Slot};
 use super::val::{V, Val};
-use crate::frontend::ir::{Expr, ExprKind, Module, Name, Pattern, Stmt};
+use crate::ir::{Expr, ExprKind, Module, Name, Pattern, Stmt};
 use crate::model::Origin;
 use crate::source::Span;
 

@@ -3,17 +3,17 @@
 use std::cell::LazyCell;
 
 use super::literal::respell;
-use crate::frontend::{ListEntry, Lists, language_of};
-use crate::model::Language;
+use crate::lang;
 use crate::model::finding::{Change, Finding, TextEdit};
 use crate::source::{Range, SourceFile, Span};
+use crate::syntax::layout::{ListEntry, Lists};
 
 /// `findings` are sorted by file.
 pub fn resolve(findings: &mut [Finding]) {
     for group in findings.chunk_by_mut(|a, b| a.span.is_in_file_of(&b.span)) {
         let file = group[0].span.file.clone();
-        let lists = LazyCell::new(|| Lists::of(&file));
-        let language = language_of(&file.path).unwrap_or(Language::Yaml);
+        let lists = LazyCell::new(|| Lists::of(&file, lang::grammar_of(&file.path)));
+        let language = lang::language_of(&file.path);
         for Finding {
             span, path, fix, ..
         } in group
@@ -21,7 +21,7 @@ pub fn resolve(findings: &mut [Finding]) {
             let edit = fix.as_ref().and_then(|fix| match &fix.change {
                 Change::SetString(new) => Some(TextEdit {
                     range: span.range,
-                    text: respell(span.text(), path.as_deref()?, new, language)?,
+                    text: respell(span.text(), path.as_deref()?, new, language?.quoting)?,
                 }),
                 Change::SetKey(key) => set_key(span, key),
                 Change::RemoveEntry => remove_entry(span, &lists.entry_at(span.range)?),

@@ -1,18 +1,22 @@
 //! Writes a string in the style of the one that it replaces.
 
-use crate::model::Language;
+use crate::model::Quoting;
 
 /// `None` when `written` is not one plain literal that holds `old`, as with a string that is built from parts.
-pub fn respell(written: &str, old: &str, new: &str, language: Language) -> Option<String> {
+pub fn respell(written: &str, old: &str, new: &str, quoting: Quoting) -> Option<String> {
     let Some(quote) = written
         .chars()
         .next()
         .filter(|first| "\"'`".contains(*first))
     else {
-        return unquoted(new, language).filter(|_| written == old);
+        return if written == old {
+            unquoted(new, quoting)
+        } else {
+            None
+        };
     };
     let inner = written.get(1..)?.strip_suffix(quote)?;
-    let is_doubling = language == Language::Yaml && quote == '\'';
+    let is_doubling = quoting == Quoting::Optional && quote == '\'';
     let unescaped = if is_doubling {
         inner.replace("''", "'")
     } else {
@@ -24,12 +28,12 @@ pub fn respell(written: &str, old: &str, new: &str, language: Language) -> Optio
     {
         return None;
     }
-    Some(format!("{quote}{}{quote}", escaped(new, quote, language)))
+    Some(format!("{quote}{}{quote}", escaped(new, quote, quoting)))
 }
 
 /// The text as it stands between these quotes.
-pub fn escaped(text: &str, quote: char, language: Language) -> String {
-    if language == Language::Yaml && quote == '\'' {
+pub fn escaped(text: &str, quote: char, quoting: Quoting) -> String {
+    if quoting == Quoting::Optional && quote == '\'' {
         text.replace('\'', "''")
     } else {
         text.replace('\\', "\\\\")
@@ -38,16 +42,16 @@ pub fn escaped(text: &str, quote: char, language: Language) -> String {
 }
 
 /// The text where it stands without quotes, in a language that allows it.
-pub fn unquoted(text: &str, language: Language) -> Option<String> {
-    match language {
-        Language::Yaml => Some(plain_yaml(text)),
-        Language::Hcl => Some(text.to_owned()),
-        Language::TypeScript | Language::Python => None,
+pub fn unquoted(text: &str, quoting: Quoting) -> Option<String> {
+    match quoting {
+        Quoting::Optional => Some(plain(text)),
+        Quoting::Bare => Some(text.to_owned()),
+        Quoting::Required => None,
     }
 }
 
 /// Brackets and commas end a plain scalar in a `[…]` list, and a leading `*` starts an alias anywhere.
-fn plain_yaml(text: &str) -> String {
+fn plain(text: &str) -> String {
     let is_plain = text.starts_with(char::is_alphabetic)
         && text
             .chars()

@@ -11,8 +11,14 @@ use lsp_server::Request;
 
 use super::positions::Encoding;
 
-const WATCHED: &str =
-    "**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,py,yaml,yml,json,toml,lock,txt,tf,tofu,tfvars,hcl}";
+/// A glob for the files that can bear on a program.
+fn watched_files() -> String {
+    let mut extensions = vec!["toml"];
+    extensions.extend(crate::lang::languages().flat_map(|language| language.files.extensions));
+    extensions.sort_unstable();
+    extensions.dedup();
+    format!("**/*.{{{}}}", extensions.join(","))
+}
 
 pub fn offered(encoding: Encoding) -> InitializeResult {
     let capabilities = ServerCapabilities {
@@ -54,7 +60,7 @@ pub fn offered(encoding: Encoding) -> InitializeResult {
 /// The only request that the server sends.
 pub fn watch_files() -> Request {
     let watchers = vec![FileSystemWatcher {
-        glob_pattern: GlobPattern::Pattern(WATCHED.into()),
+        glob_pattern: GlobPattern::Pattern(watched_files()),
         kind: None,
     }];
     let options = DidChangeWatchedFilesRegistrationOptions { watchers };

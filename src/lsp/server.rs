@@ -17,7 +17,7 @@ use super::messages::{Failure, Params, Status, StatusNotification};
 use super::positions::Encoding;
 use super::scope::Scope;
 use super::{capabilities, features};
-use crate::engine::{Live, STEERING_FILES, Targets, is_searched, may_matter};
+use crate::engine::{Live, Targets, is_searched, may_matter, steering_files};
 use crate::source::{SourceFile, paths};
 
 const VERSION: &str = "/textDocument/version";
@@ -274,7 +274,7 @@ impl Server {
 
     fn file_changed(&mut self, file: &Path) {
         let steers = file.iter().any(|step| step == ".git")
-            || STEERING_FILES.contains(&paths::file_name(file));
+            || steering_files().any(|name| name == paths::file_name(file));
         if !steers && !may_matter(file) {
             return;
         }

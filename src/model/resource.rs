@@ -163,7 +163,7 @@ pub enum Role {
 pub struct Resource {
     pub type_info: TypeInfo,
     pub role: Role,
-    pub language: Language,
+    pub language: &'static Language,
     pub address: Address,
     /// The logical name as it was evaluated, or a block's label with its key.
     pub name: Value,

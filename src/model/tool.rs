@@ -43,6 +43,8 @@ pub struct Words {
 /// How a tool reads the paths in a resource's options.
 #[derive(Debug)]
 pub struct Conventions {
+    /// Follows the provider's name in the name of a type.
+    pub token_separator: char,
     pub path_syntax: PathSyntax,
     /// A path that does not fit the schema is an error, where another tool lets it match nothing.
     pub rejects_bad_paths: bool,
@@ -83,6 +85,7 @@ const TERRAFORM_WORDS: Words = Words {
 };
 
 const PULUMI_CONVENTIONS: Conventions = Conventions {
+    token_separator: ':',
     path_syntax: PathSyntax::PropertyPath,
     rejects_bad_paths: false,
     has_wildcards: true,
@@ -93,6 +96,7 @@ const PULUMI_CONVENTIONS: Conventions = Conventions {
 };
 
 const TERRAFORM_CONVENTIONS: Conventions = Conventions {
+    token_separator: '_',
     path_syntax: PathSyntax::Traversal,
     rejects_bad_paths: true,
     has_wildcards: false,

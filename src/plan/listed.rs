@@ -1,9 +1,7 @@
 //! The inputs of a resource whose edit has a known consequence, and which edits each one covers.
 
 use super::edit::Edit;
-use crate::model::{
-    Answer, CliVersion, Comparison, Kind, Language, OptionName, Resource, Scalar, Value,
-};
+use crate::model::{Answer, CliVersion, Comparison, Kind, OptionName, Resource, Scalar, Value};
 use crate::path::{PropertyPath, Step};
 use crate::schema::{ResourceSchema, facts};
 
@@ -88,11 +86,10 @@ pub(super) fn listed(resource: &Resource, old: &Value, cli: &CliVersion) -> Vec<
             .filter_map(|path| PropertyPath::parse(path).ok())
             .collect::<Vec<_>>()
     };
-    let injects = if resource.language == Language::Yaml {
-        cli.is_within(CliVersion::YAML_INJECTS..)
-    } else {
-        Answer::Yes
-    };
+    let injects = resource
+        .language
+        .adds_sdk_replacements_from
+        .map_or(Answer::Yes, |first| cli.is_within(first..));
     let create_only = parsed(&facts.create_only);
     for path in parsed(&facts.injected)
         .into_iter()

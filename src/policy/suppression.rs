@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::frontend::{comments, language_of};
-use crate::model::Language;
+use crate::lang;
 use crate::model::finding::{Finding, Rule, TextEdit, UnknownRule};
 use crate::source::{Range, SourceFile, Span, paths};
+use crate::syntax::layout::comments;
 
 pub const MARKER: &str = "pulint:";
 
@@ -46,11 +46,7 @@ pub fn comment_above(finding: &Finding) -> Option<TextEdit> {
         .split(|c: char| !c.is_whitespace())
         .next()
         .unwrap_or_default();
-    let opener = if language_of(&file.path) == Some(Language::TypeScript) {
-        "//"
-    } else {
-        "#"
-    };
+    let opener = lang::language_of(&file.path)?.comments.first()?;
     let end = if file.text.contains("\r\n") {
         "\r\n"
     } else {
@@ -70,7 +66,7 @@ pub fn suppressions_in(file: &Arc<SourceFile>) -> Vec<Suppression> {
     if !file.text.contains(MARKER) {
         return Vec::new();
     }
-    let comments = comments(file);
+    let comments = comments(file, lang::grammar_of(&file.path));
     comments
         .iter()
         .flat_map(|comment| read(file, *comment, &comments))

@@ -1,6 +1,6 @@
 use super::edits::{describe, edit_finding};
 use crate::model::finding::{Finding, Rule, Severity};
-use crate::model::{Answer, CliVersion, Language, OptionName};
+use crate::model::{Answer, CliVersion, OptionName};
 use crate::path::Step;
 use crate::plan::{Consequence, Edit, Update};
 use crate::schema::facts;
@@ -16,8 +16,11 @@ pub(super) fn check(
         return None;
     }
     let (what, resource) = (describe(edit), &update.new.address);
-    let is_old_yaml = update.new.language == Language::Yaml
-        && cli.is_within(..CliVersion::YAML_INJECTS) == Answer::Yes;
+    let is_old_yaml = update
+        .new
+        .language
+        .adds_sdk_replacements_from
+        .is_some_and(|first| cli.is_within(..first) == Answer::Yes);
     let planner = if is_old_yaml {
         format!("{} plans an update for a YAML program", cli.describe())
     } else {

@@ -4,10 +4,7 @@ use crate::model::{Misplaced, Misplacement, OptionName, Program};
 pub fn check(program: &Program, misplaced: &Misplaced) -> Option<Finding> {
     let resource = program.resources.get(misplaced.resource)?;
     let (language, name) = (resource.language, &resource.address);
-    let (option, home) = (
-        language.option(misplaced.option),
-        language.home_of_options(),
-    );
+    let (option, home) = (language.option(misplaced.option), language.home_of_options);
     // A front end may have given the key the engine's spelling.
     let written = Some(misplaced.key_span.text().trim_matches(['"', '\'']))
         .filter(|key| OptionName::resembling(key).is_some());

@@ -45,15 +45,7 @@ pub fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
-/// The word by which an import is likely to name a file or folder.
-pub fn import_word(path: &Path) -> &str {
-    let stem = file_name(path).split('.').next().unwrap_or_default();
-    if matches!(stem, "index" | "__init__") {
-        file_name(parent(path))
-            .split('.')
-            .next()
-            .unwrap_or_default()
-    } else {
-        stem
-    }
+/// The file's name up to its first dot.
+pub fn stem(path: &Path) -> &str {
+    file_name(path).split('.').next().unwrap_or_default()
 }

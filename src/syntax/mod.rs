@@ -1,7 +1,9 @@
 //! The only owner of tree-sitter parsers, and of the guards that keep hostile input from them.
 
+pub mod data;
 mod gaps;
 mod guards;
+pub mod layout;
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -28,6 +30,9 @@ pub enum Grammar {
 }
 
 impl Grammar {
+    /// For settings and other data, JSON included.
+    pub const DATA: Self = Self::Yaml;
+
     fn language(self) -> tree_sitter::Language {
         match self {
             Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),

@@ -6,7 +6,7 @@ use crate::eval::Machine;
 use crate::eval::branches::Truth;
 use crate::eval::calls::Args;
 use crate::eval::val::{V, Val};
-use crate::frontend::ir::{Expr, Module};
+use crate::ir::{Expr, Module};
 use crate::model::{Origin, Scalar};
 use crate::source::Span;
 

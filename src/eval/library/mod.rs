@@ -16,8 +16,8 @@ pub(super) use self::terraform_types::terraform_arithmetic;
 use super::Machine;
 use super::calls::Args;
 use super::val::{External, V, Val};
-use crate::frontend::ir::Name;
-use crate::frontend::{hcl, python::BUILTINS};
+use crate::ir::Name;
+use crate::lang::{hcl, python::BUILTINS};
 use crate::schema::package_of_unbound_name;
 use crate::source::Span;
 

@@ -6,7 +6,7 @@ use crate::eval::calls::Args;
 use crate::eval::passes::transforms;
 use crate::eval::state::ObjectKind;
 use crate::eval::val::{Entry, External, V, Val};
-use crate::frontend::ir::Name;
+use crate::ir::Name;
 use crate::model::{OptionName, Route};
 use crate::schema::camel_case;
 

@@ -4,13 +4,13 @@ use crate::eval::Machine;
 use crate::eval::calls::Args;
 use crate::eval::state::{ObjectId, ObjectKind};
 use crate::eval::val::{Entry, V, Val};
-use crate::frontend::ir::Operator;
-use crate::model::{Language, Scalar};
+use crate::ir::Operator;
+use crate::model::Scalar;
 use crate::source::Span;
 
 impl Machine<'_> {
     pub(in crate::eval) fn is_python(&self) -> bool {
-        self.frame.module.language == Language::Python
+        self.frame.module.language == &crate::lang::python::LANGUAGE
     }
 
     pub(in crate::eval) fn is_dictionary(&self, val: &Val) -> bool {

@@ -3,7 +3,7 @@
 use crate::eval::Machine;
 use crate::eval::operators::arithmetic;
 use crate::eval::val::{V, Val};
-use crate::frontend::ir::Operator;
+use crate::ir::Operator;
 use crate::model::{Scalar, exact_number, to_bool};
 use crate::source::Span;
 

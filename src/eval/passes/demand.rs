@@ -4,7 +4,7 @@
 //! evaluated only if it has a wanted word in it, and is marked in turn only if its own callers could add something.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use memchr::memmem;
@@ -15,10 +15,10 @@ use crate::eval::calls::Args;
 use crate::eval::state::ModuleId;
 use crate::eval::val::{Class, Closure, V, Val};
 use crate::eval::{Goal, Machine};
-use crate::frontend::ir::{Expr, ExprKind, Function, Module, Name, Stmt};
+use crate::ir::{DEFAULT_EXPORT, Expr, ExprKind, Function, Module, Name, Stmt};
 use crate::model::{Answer, Kind, OptionName, Origin, Resource, Value};
 use crate::path::Step;
-use crate::source::{Range, SourceFile, paths};
+use crate::source::{Range, SourceFile};
 
 #[derive(Default)]
 pub struct Demand {
@@ -99,9 +99,9 @@ impl Demand {
     }
 
     /// A default export goes by any name, so the importer is found by the name of the file.
-    fn want_export(&mut self, name: &str, file: &Path) {
-        self.want(if name == "default" {
-            paths::import_word(file)
+    fn want_export(&mut self, name: &str, module: &Module) {
+        self.want(if name == DEFAULT_EXPORT {
+            module.language.import_word(&module.file.path)
         } else {
             name
         });
@@ -256,7 +256,7 @@ fn carries_options(machine: &mut Machine<'_>, val: &Val) -> bool {
 
 fn want_names_of(machine: &mut Machine<'_>, id: ModuleId) {
     let module = Arc::clone(&machine.modules[id].module);
-    let path = &module.file.path;
+
     if !machine
         .demand
         .is_relevant(&module, Range::new(0, module.file.text.len()))
@@ -288,7 +288,7 @@ fn want_names_of(machine: &mut Machine<'_>, id: ModuleId) {
                 } else {
                     &name
                 },
-                path,
+                &module,
             );
             if &*name == "default" || &*name == "module" {
                 // CommonJS importers also take single names out of it.
@@ -302,7 +302,7 @@ fn want_names_of(machine: &mut Machine<'_>, id: ModuleId) {
     }
     for (name, value) in &module.exports {
         if machine.demand.is_renamed(&module, value) {
-            machine.demand.want_export(name, path);
+            machine.demand.want_export(name, &module);
         }
     }
 }

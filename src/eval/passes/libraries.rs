@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use crate::eval::{Goal, Machine};
-use crate::frontend::{Target, language_of, specifiers};
-use crate::model::{Language, OptionName};
+use crate::ir::Target;
+use crate::model::{Linking, OptionName};
+use crate::source::paths;
 
 /// Runs the outside files that write an option, so that the importers here that use their names are wanted.
 pub fn run(machine: &mut Machine<'_>) {
@@ -24,8 +25,11 @@ pub fn run(machine: &mut Machine<'_>) {
         let Ok(file) = loader.source(&path) else {
             continue;
         };
-        let language = language_of(&path).unwrap_or(Language::TypeScript);
-        if matches!(language, Language::Hcl | Language::Yaml) {
+        let Some(frontend) = loader.frontend_of(&path) else {
+            continue;
+        };
+        let language = frontend.language();
+        if language.linking != Linking::ByFile {
             continue;
         }
         if OptionName::ALL
@@ -34,8 +38,8 @@ pub fn run(machine: &mut Machine<'_>) {
         {
             writers.push(path.clone());
         }
-        for specifier in specifiers(&file.text, language) {
-            let Target::File(target) = loader.resolve(&path, &specifier) else {
+        for specifier in frontend.scan(paths::file_name(&path), &file.text).imports {
+            let Target::File(target) = loader.resolve(language, &path, &specifier) else {
                 continue;
             };
             if !is_own(&target) {

@@ -12,7 +12,7 @@ use crate::eval::passes::demand;
 use crate::eval::state::ScopeId;
 use crate::eval::val::{Class, Closure, V, Val};
 use crate::eval::{Goal, Machine};
-use crate::frontend::ir::{self, Module};
+use crate::ir::{self, Module};
 use crate::model::Origin;
 use crate::source::{Range, Span};
 

@@ -3,7 +3,7 @@
 use crate::eval::Machine;
 use crate::eval::val::Val;
 use crate::model::{
-    Answer, Kind, Language, Misplaced, Misplacement, OptionName, Resource, Role, Scalar, Value,
+    Answer, Kind, Misplaced, Misplacement, OptionName, Resource, Role, Scalar, Value,
 };
 use crate::schema::{ResourceSchema, Shape};
 use crate::source::Span;
@@ -26,7 +26,7 @@ impl Machine<'_> {
             }
         };
         // A class that is not known may take any option.
-        if resource.found().is_some() || matches!(resource.language, Language::Yaml | Language::Hcl)
+        if resource.found().is_some() || resource.language.linking != crate::model::Linking::ByFile
         {
             for (key, field) in self.written_fields(options) {
                 let is_misspelt =

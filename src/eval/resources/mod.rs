@@ -16,8 +16,8 @@ use super::library::PULUMI;
 use super::val::{External, V, Val};
 use super::{Goal, Machine};
 use crate::catalog::Query;
-use crate::frontend::ir::{Block, BlockKind, Declaration, InstanceKey};
-use crate::frontend::python;
+use crate::ir::{Block, BlockKind, Declaration, InstanceKey};
+use crate::lang::python;
 use crate::model::{
     Address, Answer, Instance, Key, Misplaced, Misplacement, Name, OptionName, Parent, Resource,
     Role, Route, Symbol, TypeInfo,

@@ -3,7 +3,7 @@
 use crate::eval::Machine;
 use crate::eval::branches::Truth;
 use crate::eval::val::{Entry, Field, V, Val};
-use crate::frontend::ir::Name;
+use crate::ir::Name;
 use crate::model::{Alias, Answer, OptionName, Options, Origin, PathEntry, Reason, Route, Value};
 use crate::path::PropertyPath;
 use crate::source::Span;

@@ -1,7 +1,7 @@
 //! Turns a language's own way of writing paths and inputs into what the engine receives.
 
 use super::typed_objects::for_each_typed_object;
-use crate::model::{Kind, Language, PathEntry, Resource, Route, Slip, Value};
+use crate::model::{Kind, PathEntry, Resource, Route, Slip, Value};
 use crate::path::{ParseError, PropertyPath, Step};
 use crate::schema::{MissKind, ResourceSchema, Shape};
 
@@ -12,7 +12,7 @@ pub(super) fn conform(resource: &mut Resource) {
         .as_ref()
         .ok()
         .map(|found| &*found.schema);
-    if resource.language == Language::Hcl {
+    if resource.language == &crate::lang::hcl::LANGUAGE {
         for entry in &mut resource.options.paths {
             let read = terraform_path(entry, schema);
             entry.slip = read.as_ref().ok().and_then(|(_, slip)| *slip);
@@ -31,7 +31,7 @@ pub(super) fn conform(resource: &mut Resource) {
             .into_iter()
             .for_each(|schema| unwrap_single_blocks(&mut resource.inputs, &schema.inputs, schema));
     }
-    if let Some(schema) = schema.filter(|_| resource.language == Language::Python) {
+    if let Some(schema) = schema.filter(|_| resource.language == &crate::lang::python::LANGUAGE) {
         translate_python_keys(&mut resource.inputs, &schema.inputs, schema);
     }
 }
@@ -44,7 +44,7 @@ pub(super) fn translate_python_paths(resource: &mut Resource) {
         .schema
         .as_ref()
         .ok()
-        .filter(|_| resource.language == Language::Python)
+        .filter(|_| resource.language == &crate::lang::python::LANGUAGE)
     else {
         return;
     };

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Moment;
 use crate::eval::val::{Class, Entry, Field, Literal, Val};
-use crate::frontend::ir::Name;
+use crate::ir::Name;
 use crate::model::Unknown;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::ScopeId;
 use crate::eval::val::Val;
-use crate::frontend::ir::Module;
+use crate::ir::Module;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ModuleId(usize);

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Moment;
 use crate::eval::val::{Class, Val};
-use crate::frontend::ir::{Expr, Module, Name};
+use crate::ir::{Expr, Module, Name};
 
 /// A scope that was opened later is greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -10,9 +10,9 @@ use crate::eval::calls::Args;
 use crate::eval::state::{MAX_ALTERNATIVES, ModuleId, ObjectKind};
 use crate::eval::val::{V, Val};
 use crate::eval::{Goal, Machine};
-use crate::frontend::language_of;
+use crate::lang::language_of;
 use crate::model::{
-    Answer, Field, Kind, Language, Object, OptionName, Origin, Role, Route, Symbol, Unknown, Value,
+    Answer, Field, Kind, Object, OptionName, Origin, Role, Route, Symbol, Unknown, Value,
 };
 use crate::source::Span;
 
@@ -251,7 +251,7 @@ fn call_transform(
     let span = &transform.function.span;
     let props = machine.thaw(inputs);
     let opts = machine.shallow_copy(&Val::unknown(Origin::OwnOptions, Origin::OwnOptions, span));
-    let is_python = language_of(span.path()) == Some(Language::Python);
+    let is_python = language_of(span.path()) == Some(&crate::lang::python::LANGUAGE);
     let kind = if is_python {
         ObjectKind::Options
     } else {

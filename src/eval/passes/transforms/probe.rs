@@ -7,10 +7,10 @@ use super::{Probe, Transform, call_transform};
 use crate::eval::Machine;
 use crate::eval::resources::without_schema;
 use crate::eval::val::Val;
-use crate::frontend::language_of;
+use crate::lang::language_of;
 use crate::model::{
-    Address, Answer, Language, Name, Options, Origin, Parent, PathEntry, Resource, Role, Route,
-    TypeInfo, Value,
+    Address, Answer, Name, Options, Origin, Parent, PathEntry, Resource, Role, Route, TypeInfo,
+    Value,
 };
 use crate::schema::TypeName;
 use crate::source::{Range, Span};
@@ -149,7 +149,7 @@ fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> 
         },
         type_info,
         role: Role::TransformTarget,
-        language: language_of(span.path()).unwrap_or(Language::TypeScript),
+        language: language_of(span.path()).unwrap_or(&crate::lang::typescript::LANGUAGE),
         name: Value::unknown(Origin::Transform, at.clone()),
         declaration: span.clone(),
         callers: Vec::new(),

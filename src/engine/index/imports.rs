@@ -1,0 +1,196 @@
+//! Who imports whom, as far as the scans tell.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::Index;
+use crate::engine::Targets;
+use crate::ir::{Frontend, ImportKind, Loader, Scan, Target};
+use crate::lang;
+use crate::model::Linking;
+use crate::source::paths;
+
+/// What one file imports.
+#[derive(Default)]
+pub(super) struct Links {
+    /// For [`Index::candidates`].
+    pub words: Vec<Box<str>>,
+    /// Files that the walk did not find.
+    pub outside: Vec<PathBuf>,
+    pub has_missing: bool,
+}
+
+impl Index {
+    fn resolve(
+        &self,
+        frontend: &dyn Frontend,
+        file: &Path,
+        specifier: &str,
+        loader: &Loader,
+    ) -> Option<PathBuf> {
+        let resolve = || {
+            loader
+                .resolve(frontend.language(), file, specifier)
+                .into_file()
+        };
+        if frontend.import_kind(specifier) != ImportKind::Package {
+            return resolve();
+        }
+        let mut above = file.ancestors().skip(1);
+        let package = above
+            .find(|folder| self.package_folders.contains(*folder))
+            .unwrap_or(paths::parent(file));
+        self.package_imports
+            .get(&(package.to_owned(), specifier.into()), resolve)
+    }
+
+    pub(super) fn links(&self, file: &Path, targets: &Targets, loader: &Loader) -> Links {
+        let mut links = Links::default();
+        let Some((frontend, scan)) = self.importer(file) else {
+            return links;
+        };
+        let language = frontend.language();
+        for specifier in &scan.imports {
+            let target = if frontend.import_kind(specifier) == ImportKind::Relative {
+                let named = paths::join(paths::parent(file), &**specifier);
+                links.words.push(language.import_word(&named).into());
+                let is_listed = || {
+                    frontend
+                        .likely_files(&named)
+                        .iter()
+                        .any(|guess| self.has_file(guess))
+                };
+                let needs_look =
+                    targets.scope_of(&named).is_none() || (scan.may_declare && !is_listed());
+                if !needs_look {
+                    continue;
+                }
+                let target = loader.resolve(language, file, specifier);
+                links.has_missing |= scan.may_declare && target == Target::Missing;
+                target.into_file()
+            } else {
+                self.resolve(frontend, file, specifier, loader)
+            };
+            let Some(target) = target else { continue };
+            links.words.push(language.import_word(&target).into());
+            if !self.has_file(&target) {
+                links.outside.push(target);
+            }
+        }
+        links.words.sort();
+        links.words.dedup();
+        links
+    }
+
+    /// For a file of a language whose files import each other.
+    fn importer(&self, file: &Path) -> Option<(&'static dyn Frontend, &Scan)> {
+        let scan = self.scans.get(file)?;
+        if scan.linking()? != Linking::ByFile {
+            return None;
+        }
+        Some((scan.frontend?, &scan.code))
+    }
+
+    /// The files whose names it shares. It may itself be gone.
+    fn siblings_of(&self, file: &Path) -> Vec<PathBuf> {
+        let Some(siblings) = self.modules.get(paths::parent(file)) else {
+            return Vec::new();
+        };
+        if lang::language_of(file).is_none_or(|language| language.linking != Linking::ByFolder) {
+            return Vec::new();
+        }
+        siblings.iter().cloned().collect()
+    }
+
+    fn imports_of(&self, file: &Path, loader: &Loader) -> Vec<PathBuf> {
+        let Some((frontend, scan)) = self.importer(file) else {
+            return self.siblings_of(file);
+        };
+        scan.imports
+            .iter()
+            .filter_map(|specifier| self.resolve(frontend, file, specifier, loader))
+            .collect()
+    }
+
+    fn does_import(&self, importer: &Path, file: &Path, word: &str, loader: &Loader) -> bool {
+        let Some((frontend, scan)) = self.importer(importer) else {
+            return false;
+        };
+        scan.imports.iter().any(|specifier| {
+            may_name(frontend, specifier, word)
+                && self
+                    .resolve(frontend, importer, specifier, loader)
+                    .is_some_and(|target| target == file)
+        })
+    }
+
+    fn importers_of(&self, file: &Path, loader: &Loader) -> Vec<PathBuf> {
+        let mut importers = self.siblings_of(file);
+        let Some(frontend) = loader.frontend_of(file) else {
+            return importers;
+        };
+        let word = frontend.language().import_word(file);
+        for candidate in self.candidates.get(word).into_iter().flatten() {
+            if self.does_import(candidate, file, word, loader) {
+                importers.push(candidate.to_path_buf());
+            }
+        }
+        importers
+    }
+
+    /// The files, and every file that imports one of them at any remove.
+    pub fn with_importers(
+        &self,
+        files: impl IntoIterator<Item = PathBuf>,
+        loader: &Loader,
+    ) -> BTreeSet<PathBuf> {
+        let mut found: BTreeSet<PathBuf> = files.into_iter().collect();
+        let mut frontier: Vec<PathBuf> = found.iter().cloned().collect();
+        while !frontier.is_empty() {
+            frontier = frontier
+                .par_iter()
+                .flat_map_iter(|file| self.importers_of(file, loader))
+                .collect();
+            frontier.retain(|importer| found.insert(importer.clone()));
+        }
+        found
+    }
+
+    /// The files, and every file that one of them imports at any remove.
+    pub(super) fn with_imports(
+        &self,
+        files: &BTreeSet<PathBuf>,
+        loader: &Loader,
+        is_followed: impl Fn(&Path) -> bool,
+    ) -> BTreeSet<PathBuf> {
+        let mut found = files.clone();
+        let mut pending: Vec<PathBuf> = files.iter().cloned().collect();
+        while let Some(file) = pending.pop() {
+            if !is_followed(&file) {
+                continue;
+            }
+            for import in self.imports_of(&file, loader) {
+                if found.insert(import.clone()) {
+                    pending.push(import);
+                }
+            }
+        }
+        found
+    }
+}
+
+/// Spares resolving a relative import that cannot lead to a file which goes by `word`.
+fn may_name(frontend: &dyn Frontend, specifier: &str, word: &str) -> bool {
+    let last = specifier
+        .rsplit('/')
+        .next()
+        .and_then(|name| name.split('.').next())
+        .unwrap_or_default();
+    frontend.import_kind(specifier) != ImportKind::Relative
+        || specifier.contains(word)
+        || specifier.ends_with('.')
+        || last.is_empty()
+        || frontend.language().files.index_stem == Some(last)
+}

@@ -1,0 +1,135 @@
+//! What a language must provide for its files to be found and read.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::project::ProjectFile;
+use super::{Loader, Module};
+use crate::model::{Language, Problem, Reason, Unchecked};
+use crate::source::{Files, SourceFile};
+use crate::syntax::Grammar;
+
+pub trait Frontend: Sync {
+    fn language(&self) -> &'static Language;
+
+    /// Whether a file of this name is a program, or a part of one.
+    fn is_source(&self, file_name: &str) -> bool;
+
+    /// Also true where only [`Self::standing`] can tell.
+    fn may_be_source(&self, file_name: &str) -> bool {
+        self.is_source(file_name)
+    }
+
+    /// Data that a program can import, and that [`Self::lower`] reads.
+    fn is_importable(&self, _file_name: &str) -> bool {
+        false
+    }
+
+    fn grammar(&self, file_name: &str) -> Grammar;
+
+    /// A byte search. Speed comes from not parsing.
+    fn scan(&self, file_name: &str, text: &str) -> Scan;
+
+    fn lower(&self, file: &Arc<SourceFile>) -> Result<Module, Problem>;
+
+    /// For one version of the files. `None` for a language without imports.
+    fn resolver(&self, _files: &Arc<dyn Files>) -> Option<Box<dyn Resolver>> {
+        None
+    }
+
+    fn import_kind(&self, _specifier: &str) -> ImportKind {
+        ImportKind::Searched
+    }
+
+    /// The files that a relative import of this path most often means.
+    fn likely_files(&self, _named: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn standing(&self, _file: &Path, _around: &Surroundings<'_>) -> Standing {
+        Standing::Program
+    }
+
+    /// Where the language's host picks the file to run, puts that file in place of those that it chooses between.
+    /// Gives what is then left unread. `project` is an error if the project file cannot be read.
+    fn choose_roots(
+        &self,
+        _roots: &mut Vec<PathBuf>,
+        _project: Result<Option<&ProjectFile>, &Problem>,
+        _loader: &Loader,
+    ) -> Vec<Unchecked> {
+        Vec::new()
+    }
+}
+
+/// Follows the imports of one version of the files, and remembers its answers.
+pub trait Resolver: Send + Sync {
+    fn resolve(&self, importer: &Path, specifier: &str) -> Target;
+
+    /// Whether a file belongs to an SDK that Pulumi generated, which is a schema and no program.
+    fn is_in_generated_sdk(&self, file: &Path) -> bool;
+}
+
+/// What a byte search tells about a file. It may say yes where parsing would say no, never the reverse.
+#[derive(Clone, Debug, Default)]
+pub struct Scan {
+    pub may_declare: bool,
+    pub registers_transform: bool,
+    /// It may be a whole program, or point to one, whether or not it mentions an option.
+    pub may_be_entry: bool,
+    /// What it may import, without the tool's own packages.
+    pub imports: Box<[Box<str>]>,
+    /// The addresses in called modules to which it moves resources.
+    pub moves: Box<[Box<str>]>,
+}
+
+/// What an import names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    File(PathBuf),
+    /// A package that is not followed, and the path inside it.
+    Package(String, Vec<String>),
+    /// A file of the project that is not there.
+    Missing,
+}
+
+impl Target {
+    pub fn into_file(self) -> Option<PathBuf> {
+        if let Self::File(file) = self {
+            Some(file)
+        } else {
+            None
+        }
+    }
+}
+
+/// How much can be told of an import without resolving it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImportKind {
+    /// It is a path from the importer's folder, perhaps without an extension.
+    Relative,
+    /// It means the same in every file of a package.
+    Package,
+    Searched,
+}
+
+pub struct Surroundings<'a> {
+    pub scan: &'a Scan,
+    pub mentions_option: bool,
+    /// The user asked for the file by name.
+    pub is_named: bool,
+    /// Whether a file is among those that are searched.
+    pub has_file: &'a dyn Fn(&Path) -> bool,
+    pub loader: &'a Loader,
+}
+
+/// What a file of a language is to a deployment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Program,
+    /// Compiled from a source that lies beside it.
+    BuildOutput,
+    GeneratedSdk,
+    /// No program is read from it, so an option in it is unchecked.
+    NotLoaded(Reason),
+}

@@ -1,0 +1,17 @@
+//! The form that every language is lowered to, the trait that lowers it, and the loading of a project's files.
+
+mod data;
+mod frontend;
+mod loader;
+pub mod project;
+mod tree;
+
+pub use frontend::{Frontend, ImportKind, Resolver, Scan, Standing, Surroundings, Target};
+pub use loader::{Loader, ModuleCache};
+pub use tree::*;
+
+/// The package by which every language's imports name Pulumi's own SDK.
+pub const PULUMI_SDK: &str = "@pulumi/pulumi";
+
+/// The name of an export that each importer names for itself.
+pub const DEFAULT_EXPORT: &str = "default";

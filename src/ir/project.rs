@@ -1,0 +1,211 @@
+//! `Pulumi.yaml` and the stack files beside it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::ir::{Expr, ExprKind};
+use crate::model::Problem;
+use crate::source::{Files, SourceFile, Span, paths};
+use crate::syntax::data::{Data, DataKind, read_data};
+
+pub const PROJECT_FILES: [&str; 3] = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json"];
+
+/// The stack that a file such as `Pulumi.prod.yaml` configures.
+pub fn stack_name(path: &Path) -> Option<&str> {
+    let (name, extension) = paths::file_name(path)
+        .strip_prefix("Pulumi.")?
+        .rsplit_once('.')?;
+    (matches!(extension, "yaml" | "yml" | "json") && !name.ends_with(".deploy")).then_some(name)
+}
+
+fn is_declared_secret(declaration: &Data) -> bool {
+    declaration.get("secret").and_then(Data::as_text).as_deref() == Some("true")
+}
+
+#[derive(Debug)]
+pub struct Setting {
+    pub file: Arc<SourceFile>,
+    pub value: Expr,
+}
+
+#[derive(Debug, Default)]
+pub struct Stack {
+    pub name: String,
+    /// By full key, such as `aws:region`.
+    pub settings: BTreeMap<String, Setting>,
+    /// Other settings may come from an environment, or the file could not be read.
+    pub is_open: bool,
+    pub problem: Option<Problem>,
+}
+
+#[derive(Debug)]
+pub struct ProjectFile {
+    pub file: Arc<SourceFile>,
+    data: Data,
+}
+
+impl ProjectFile {
+    pub fn path_in(files: &dyn Files, folder: &Path) -> Option<PathBuf> {
+        PROJECT_FILES
+            .into_iter()
+            .map(|name| folder.join(name))
+            .find(|path| files.is_file(path))
+    }
+
+    pub fn read(file: Arc<SourceFile>) -> Result<Self, Problem> {
+        Ok(Self {
+            data: read_data(&file)?,
+            file,
+        })
+    }
+
+    fn text(&self, key: &str) -> Option<&str> {
+        self.data.get(key)?.as_str()
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.text("name")
+    }
+
+    pub fn runtime(&self) -> Option<&str> {
+        let runtime = self.data.get("runtime")?;
+        runtime.get("name").unwrap_or(runtime).as_str()
+    }
+
+    pub fn runtime_span(&self) -> Span {
+        self.file.span(
+            self.data
+                .get("runtime")
+                .map(|runtime| runtime.range)
+                .unwrap_or_default(),
+        )
+    }
+
+    pub fn has_compiler(&self) -> bool {
+        self.data
+            .get("runtime")
+            .and_then(|runtime| runtime.get("options")?.get("compiler"))
+            .is_some()
+    }
+
+    pub fn has_resources(&self) -> bool {
+        self.data.get("resources").is_some()
+    }
+
+    pub fn required_version(&self) -> Option<&str> {
+        self.text("requiredPulumiVersion")
+    }
+
+    /// The file or folder that `main` names, or else the project's folder.
+    pub fn main(&self) -> PathBuf {
+        paths::join(self.file.folder(), self.text("main").unwrap_or("."))
+    }
+
+    pub fn stack_files(&self, files: &dyn Files) -> Vec<PathBuf> {
+        let folder = paths::join(
+            self.file.folder(),
+            self.text("stackConfigDir").unwrap_or("."),
+        );
+        files
+            .list(&folder)
+            .into_iter()
+            .filter(|path| stack_name(path).is_some())
+            .collect()
+    }
+
+    /// The stack's settings over the project's defaults. Without a file, any other setting may exist.
+    pub fn stack(&self, name: &str, file: Option<Result<Arc<SourceFile>, Problem>>) -> Stack {
+        let mut stack = Stack {
+            name: name.to_owned(),
+            is_open: true,
+            ..Stack::default()
+        };
+        let read = file.map(|file| file.and_then(|file| Ok((read_data(&file)?, file))));
+        let (data, file) = match read {
+            Some(Ok(read)) => read,
+            Some(Err(problem)) => {
+                return Stack {
+                    problem: Some(problem),
+                    ..stack
+                };
+            }
+            None => return stack,
+        };
+        stack.is_open = data.get("environment").is_some();
+        if !stack.is_open {
+            for entry in self
+                .data
+                .get("config")
+                .map(Data::entries)
+                .unwrap_or_default()
+            {
+                let value = &entry.value;
+                let default = if matches!(value.kind, DataKind::Map(_)) {
+                    value.get("default").or_else(|| value.get("value"))
+                } else {
+                    Some(value)
+                };
+                let Some((key, mut setting)) =
+                    default.map(|default| self.setting(&entry.key, default, &self.file))
+                else {
+                    continue;
+                };
+                if let Some(default) = default.filter(|_| is_declared_secret(value)) {
+                    setting.value =
+                        Expr::new(ExprKind::Secret(Box::new(setting.value)), default.range);
+                }
+                stack.settings.insert(key, setting);
+            }
+        }
+        let entries = data.get("config").map(Data::entries).unwrap_or_default();
+        stack.settings.extend(
+            entries
+                .iter()
+                .map(|entry| self.setting(&entry.key, &entry.value, &file)),
+        );
+        stack
+    }
+
+    /// Where a project file or a stack file writes secrets, whether or not the program reads them.
+    pub fn secrets_in(file: &Arc<SourceFile>) -> Vec<Span> {
+        let data = read_data(file).ok();
+        let (mut pending, mut secrets): (Vec<&Data>, _) = (data.iter().collect(), Vec::new());
+        while let Some(part) = pending.pop() {
+            let marked = part.get("secure").or_else(|| part.get("fn::secret"));
+            let default = part
+                .get("default")
+                .or_else(|| part.get("value"))
+                .filter(|_| is_declared_secret(part));
+            secrets.extend(marked.or(default).map(|secret| file.span(secret.range)));
+            pending.extend(
+                part.items()
+                    .iter()
+                    .chain(part.entries().iter().map(|entry| &entry.value)),
+            );
+        }
+        secrets
+    }
+
+    fn setting(&self, key: &str, value: &Data, file: &Arc<SourceFile>) -> (String, Setting) {
+        let secret = |part: &Data| match part.entries() {
+            [only] if &*only.key == "secure" => Some(Expr::new(
+                ExprKind::Secret(Box::new(only.value.to_literal())),
+                part.range,
+            )),
+            _ => None,
+        };
+        let key = if key.contains(':') {
+            key.replacen(":config:", ":", 1)
+        } else {
+            format!("{}:{key}", self.name().unwrap_or_default())
+        };
+        (
+            key,
+            Setting {
+                file: Arc::clone(file),
+                value: value.to_expr(&secret),
+            },
+        )
+    }
+}

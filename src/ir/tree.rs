@@ -1,0 +1,390 @@
+//! The small expression form that every language is lowered to.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::model::{Language, Problem, Scalar};
+use crate::source::{Range, SourceFile};
+
+pub type Name = Arc<str>;
+
+#[derive(Debug)]
+pub struct Module {
+    pub file: Arc<SourceFile>,
+    pub language: &'static Language,
+    pub body: Vec<Stmt>,
+    /// Each is evaluated in the module's scope when it is asked for.
+    pub exports: Vec<(Name, Expr)>,
+    /// Modules whose every name this one exports too.
+    pub reexports: Vec<(Name, Range)>,
+    /// Places that give one of the options a value, in the order of those values.
+    pub mentions: Vec<Mention>,
+    /// Variables that a function assigns to.
+    pub assigned_names: FxHashSet<Name>,
+    pub problems: Vec<Problem>,
+    /// What the front end has to tell its own runtime.
+    pub facts: Option<Box<dyn Any + Send + Sync>>,
+}
+
+impl Module {
+    pub fn mentions_in(&self, range: Range) -> impl Iterator<Item = &Mention> {
+        let first = self
+            .mentions
+            .partition_point(|mention| mention.value.start < range.start);
+        self.mentions
+            .iter()
+            .skip(first)
+            .take_while(move |mention| mention.value.start < range.end)
+    }
+
+    pub fn new(file: &Arc<SourceFile>, language: &'static Language) -> Self {
+        let file = Arc::clone(file);
+        Self {
+            file,
+            language,
+            body: Vec::new(),
+            exports: Vec::new(),
+            reexports: Vec::new(),
+            mentions: Vec::new(),
+            assigned_names: FxHashSet::default(),
+            problems: Vec::new(),
+            facts: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mention {
+    pub key: Range,
+    pub value: Range,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub range: Range,
+}
+
+impl Expr {
+    pub fn new(kind: ExprKind, range: Range) -> Self {
+        Self { kind, range }
+    }
+
+    pub fn string(text: &str, range: Range) -> Self {
+        Self::new(ExprKind::Scalar(Scalar::String(text.into())), range)
+    }
+
+    pub fn name(name: &str, range: Range) -> Self {
+        Self::new(ExprKind::Name(name.into()), range)
+    }
+
+    pub fn opaque(parts: Vec<Self>, range: Range) -> Self {
+        Self::new(ExprKind::Opaque(parts), range)
+    }
+
+    pub fn member(self, key: Self, range: Range) -> Self {
+        Self::new(ExprKind::Member(Box::new([self, key])), range)
+    }
+
+    pub fn binary(self, operator: Operator, right: Self, range: Range) -> Self {
+        Self::new(
+            ExprKind::Chain(Box::new(self), vec![(operator, right)]),
+            range,
+        )
+    }
+
+    pub fn call(self, args: Vec<Self>, range: Range) -> Self {
+        Self::new(
+            ExprKind::Call(
+                Box::new(self),
+                args.into_iter().map(Element::Single).collect(),
+            ),
+            range,
+        )
+    }
+
+    pub fn call_method(self, method: &str, args: Vec<Self>, range: Range) -> Self {
+        self.member(Self::string(method, range), range)
+            .call(args, range)
+    }
+
+    pub fn lambda(parameters: Vec<Pattern>, result: Self) -> Self {
+        let range = result.range;
+        let function = Function {
+            parameters,
+            body: vec![Stmt::Return(result)],
+            is_arrow: true,
+            range,
+            ..Function::default()
+        };
+        Self::new(ExprKind::Function(Arc::new(function)), range)
+    }
+
+    /// The value that an object literal writes for a key.
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        let ExprKind::Object(members) = &self.kind else {
+            return None;
+        };
+        members.iter().find_map(|member| match member {
+            Member::Field(key, value) => (key.as_str() == Some(name)).then_some(value),
+            Member::Spread(_) => None,
+        })
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Scalar(Scalar::String(text)) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Undefined,
+    Null,
+    Scalar(Scalar),
+    /// The parts, joined as text.
+    Template(Vec<Expr>),
+    Name(Name),
+    This,
+    Super,
+    List(Vec<Element>),
+    Object(Vec<Member>),
+    /// An object and a key.
+    Member(Box<[Expr; 2]>),
+    Call(Box<Expr>, Vec<Element>),
+    New(Box<Expr>, Vec<Element>),
+    Function(Arc<Function>),
+    Class(Arc<Class>),
+    Not(Box<Expr>),
+    TypeOf(Box<Expr>),
+    /// Operators applied from left to right. Flat, because chains can be very long.
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    /// A test and its two outcomes.
+    Conditional(Box<[Expr; 3]>),
+    Assign(Box<Pattern>, Box<Expr>),
+    /// An object and a key.
+    Delete(Box<[Expr; 2]>),
+    /// A module, by its specifier.
+    Import(Name),
+    /// What a module exports, as CommonJS gives it.
+    Require(Name),
+    /// A function of the evaluator's library, by package and name, which no variable can shadow.
+    Builtin(&'static str, Name),
+    /// The parts are evaluated, and the result is an unknown that depends on them.
+    Opaque(Vec<Expr>),
+    /// Text that could not be parsed.
+    Damaged,
+    Resource(Box<Declaration>),
+    /// A value of the stack's configuration, and what stands in when it is not set.
+    Config(Name, Option<Box<Expr>>),
+    StackName,
+    Secret(Box<Expr>),
+}
+
+/// A resource in a language that declares them without calling a constructor.
+#[derive(Debug)]
+pub struct Declaration {
+    pub token: Name,
+    pub token_range: Range,
+    pub version: Option<Name>,
+    /// Set where a resource is addressed by its block, and not by a URN.
+    pub block: Option<Block>,
+    pub name: Expr,
+    pub inputs: Expr,
+    pub options: Expr,
+    /// Keys that stand beside the inputs and options, and that the host does not know.
+    pub stray_keys: Vec<(Name, Range)>,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    pub kind: BlockKind,
+    pub label: Name,
+    pub key: Option<InstanceKey>,
+}
+
+#[derive(Debug)]
+pub enum BlockKind {
+    /// With the local name of its provider.
+    Resource(Name),
+    ModuleCall,
+}
+
+/// What tells the instances of a block apart.
+#[derive(Debug)]
+pub enum InstanceKey {
+    Index(Expr),
+    Text(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    And,
+    Or,
+    /// The right side, if the left is null or undefined.
+    Coalesce,
+    /// Evaluates both sides and gives the right one.
+    Then,
+    Equal,
+    NotEqual,
+    /// Equality under which null and undefined are the same.
+    LooseEqual,
+    LooseNotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    /// Of two dictionaries.
+    Merge,
+    Multiply,
+    Divide,
+    Remainder,
+    HasKey,
+    InstanceOf,
+    Other,
+}
+
+#[derive(Debug)]
+pub enum Element {
+    Single(Expr),
+    Spread(Expr),
+    /// The last of a call's arguments: an object of those that are passed by name.
+    Keywords(Expr),
+}
+
+#[derive(Debug)]
+pub enum Member {
+    Field(Expr, Expr),
+    Spread(Expr),
+}
+
+#[derive(Debug)]
+pub enum Pattern {
+    Name(Name),
+    /// An object and a key.
+    Member(Box<[Expr; 2]>),
+    /// The last part takes what is left.
+    Object(Vec<(Expr, Pattern)>, Option<Box<Pattern>>),
+    List(Vec<Pattern>, Option<Box<Pattern>>),
+    Default(Box<Pattern>, Box<Expr>),
+    Skip,
+}
+
+impl Pattern {
+    pub fn names(&self, names: &mut Vec<Name>) {
+        match self {
+            Self::Name(name) => names.push(Arc::clone(name)),
+            Self::Object(fields, rest) => fields
+                .iter()
+                .map(|(_, part)| part)
+                .chain(rest.as_deref())
+                .for_each(|part| part.names(names)),
+            Self::List(items, rest) => items
+                .iter()
+                .chain(rest.as_deref())
+                .for_each(|part| part.names(names)),
+            Self::Default(part, _) => part.names(names),
+            Self::Member(_) | Self::Skip => {}
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Function {
+    pub name: Option<Name>,
+    pub parameters: Vec<Pattern>,
+    pub rest: Option<Pattern>,
+    /// For a function that takes arguments by name.
+    pub keywords: Option<Keywords>,
+    /// Variables that belong to the whole function, wherever in it they are declared.
+    pub locals: Vec<Name>,
+    pub body: Vec<Stmt>,
+    /// Takes `this` from where it is written.
+    pub is_arrow: bool,
+    /// Its result is not what it returns, as with a generator.
+    pub has_opaque_result: bool,
+    pub range: Range,
+}
+
+#[derive(Debug, Default)]
+pub struct Keywords {
+    /// One for each parameter.
+    pub names: Vec<Name>,
+    /// How many parameters may be given by position.
+    pub positional: usize,
+    /// Takes the names that no parameter has.
+    pub rest: Option<Name>,
+}
+
+#[derive(Debug, Default)]
+pub struct Class {
+    pub name: Option<Name>,
+    pub parent: Option<Expr>,
+    pub constructor: Option<Arc<Function>>,
+    /// Constructor parameters that also become fields.
+    pub parameter_fields: Vec<Name>,
+    /// For a dataclass and its like, the fields that its implied constructor takes.
+    pub record_fields: Option<Vec<Name>>,
+    pub fields: Vec<(Expr, Expr)>,
+    pub static_fields: Vec<(Expr, Expr)>,
+    pub methods: Vec<Method>,
+    pub range: Range,
+}
+
+#[derive(Debug)]
+pub struct Method {
+    pub name: Name,
+    pub function: Arc<Function>,
+    pub is_getter: bool,
+    pub is_static: bool,
+}
+
+#[derive(Debug)]
+pub enum Stmt {
+    Expr(Expr),
+    Declare(Pattern, Expr),
+    /// Visible in the whole block, and evaluated on first use.
+    Lazy(Name, Arc<Expr>),
+    /// The body of the first test that holds, or else the last part.
+    If(Vec<(Expr, Vec<Stmt>)>, Vec<Stmt>),
+    ForEach(Box<ForEach>),
+    While(Box<While>),
+    Switch(Expr, Vec<Case>),
+    /// A body, its handler, and what runs after both.
+    Try(Vec<Stmt>, Vec<Stmt>, Vec<Stmt>),
+    Block(Vec<Stmt>),
+    Return(Expr),
+    Throw(Expr),
+    Break,
+    Continue,
+    /// Leaves by a label, for a place that is not tracked.
+    Jump,
+}
+
+#[derive(Debug)]
+pub struct ForEach {
+    pub target: Pattern,
+    pub collection: Expr,
+    pub over_keys: bool,
+    pub body: Vec<Stmt>,
+}
+
+#[derive(Debug)]
+pub struct While {
+    pub test: Expr,
+    pub body: Vec<Stmt>,
+    pub step: Option<Expr>,
+}
+
+/// `test` is `None` for the default case.
+#[derive(Debug)]
+pub struct Case {
+    pub test: Option<Expr>,
+    pub body: Vec<Stmt>,
+}

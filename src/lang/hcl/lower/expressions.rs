@@ -1,0 +1,346 @@
+//! HCL expressions.
+
+use std::collections::VecDeque;
+
+use super::{Lowering, builtin};
+use crate::ir::{Element, Expr, ExprKind, Member, Operator, Pattern};
+use crate::model::{Scalar, exact_number};
+use crate::source::Range;
+use crate::syntax::{self, Node, children, range};
+
+type Tokens<'t> = VecDeque<Node<'t>>;
+
+/// With its precedence.
+fn operator(token: &str) -> Option<(usize, Operator)> {
+    Some(match token {
+        "||" => (0, Operator::Or),
+        "&&" => (1, Operator::And),
+        "==" => (2, Operator::LooseEqual),
+        "!=" => (2, Operator::LooseNotEqual),
+        "<" => (3, Operator::Less),
+        "<=" => (3, Operator::LessOrEqual),
+        ">" => (3, Operator::Greater),
+        ">=" => (3, Operator::GreaterOrEqual),
+        "+" => (4, Operator::Add),
+        "-" => (4, Operator::Subtract),
+        "*" => (5, Operator::Multiply),
+        "/" => (5, Operator::Divide),
+        "%" => (5, Operator::Remainder),
+        _ => return None,
+    })
+}
+const LEVELS: usize = 6;
+
+pub(super) fn expressions(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    children(node)
+        .into_iter()
+        .filter(|child| child.kind() == "expression")
+}
+
+/// Whether the only error that it can meet is a missing step, which leaves it undefined.
+fn is_traversal(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Member(parts) => is_traversal(&parts[0]),
+        kind => matches!(
+            kind,
+            ExprKind::Name(_) | ExprKind::Scalar(_) | ExprKind::Null
+        ),
+    }
+}
+
+impl Lowering<'_> {
+    /// An unknown that depends on `text`, and on every expression in the nodes.
+    pub(super) fn not_followed(&mut self, text: &str, nodes: &[Node<'_>], at: Range) -> Expr {
+        let mut inner = Vec::new();
+        for node in nodes {
+            syntax::walk(*node, |part| {
+                inner.extend((part.kind() == "expression").then_some(part));
+                part.kind() != "expression"
+            });
+        }
+        let parts = inner.into_iter().map(|part| self.expression(part));
+        Expr::opaque(
+            [Expr::string(text, at)].into_iter().chain(parts).collect(),
+            at,
+        )
+    }
+
+    pub(super) fn expression(&mut self, node: Node<'_>) -> Expr {
+        if !self.nesting.enter(range(node)) {
+            return Expr::opaque(Vec::new(), range(node));
+        }
+        // The grammar hangs `.c` of `a == b.c` on the whole operation, so operations are flattened and read again.
+        let mut tokens = Tokens::new();
+        syntax::walk(node, |part| {
+            let is_opened = part == node || part.kind().ends_with("operation");
+            tokens.extend(
+                (!is_opened && !matches!(part.kind(), "comment" | "(" | ")")).then_some(part),
+            );
+            is_opened
+        });
+        let lowered = self.chain(&mut tokens, 0, range(node));
+        self.nesting.leave();
+        lowered
+    }
+
+    fn chain(&mut self, tokens: &mut Tokens<'_>, level: usize, at: Range) -> Expr {
+        if level == LEVELS {
+            return self.term(tokens, at);
+        }
+        let (first, mut links) = (self.chain(tokens, level + 1, at), Vec::new());
+        while let Some((_, operator)) = tokens
+            .front()
+            .and_then(|token| operator(token.kind()))
+            .filter(|(own, _)| *own == level)
+        {
+            tokens.pop_front();
+            links.push((operator, self.chain(tokens, level + 1, at)));
+        }
+        if links.is_empty() {
+            first
+        } else {
+            Expr::new(ExprKind::Chain(Box::new(first), links), at)
+        }
+    }
+
+    fn term(&mut self, tokens: &mut Tokens<'_>, whole: Range) -> Expr {
+        let mut take = |is_wanted: &dyn Fn(&str) -> bool| {
+            tokens
+                .front()
+                .is_some_and(|token| is_wanted(token.kind()))
+                .then(|| tokens.pop_front())?
+        };
+        let signs: Vec<Node<'_>> =
+            std::iter::from_fn(|| take(&|kind| matches!(kind, "-" | "!"))).collect();
+        let Some(first) = take(&|_| true) else {
+            return Expr::opaque(Vec::new(), whole);
+        };
+        let steps: Vec<Node<'_>> =
+            std::iter::from_fn(|| take(&|kind| matches!(kind, "get_attr" | "index" | "splat")))
+                .collect();
+        let at = Range {
+            end: range(*steps.last().unwrap_or(&first)).end,
+            ..range(first)
+        };
+        if signs.len() + steps.len() > 50 {
+            return Expr::opaque(Vec::new(), at);
+        }
+        let (mut term, mut steps) = match self.module_name(first, &steps) {
+            Some((name, used)) => {
+                let term = Expr::name(&name, at);
+                self.mentioned.push(name);
+                (term, &steps[used..])
+            }
+            None => (self.primary(first), &steps[..]),
+        };
+        while let Some((step, rest)) = steps.split_first() {
+            let inner = children(*step).pop().unwrap_or(*step);
+            term = match (step.kind(), expressions(inner).next()) {
+                ("get_attr", _) => term.member(Expr::string(self.text(inner), range(inner)), at),
+                ("index", Some(key)) => term.member(self.expression(key), at),
+                ("index", None) => term.member(
+                    Expr::string(self.text(inner).trim_start_matches('.'), range(inner)),
+                    at,
+                ),
+                _ => {
+                    let text: String = steps
+                        .iter()
+                        .flat_map(|step| self.text(*step).split_whitespace())
+                        .collect();
+                    let splat = self.not_followed(&text, steps, at);
+                    term = Expr::opaque(vec![term, splat], at);
+                    break;
+                }
+            };
+            steps = rest;
+        }
+        signs
+            .iter()
+            .rev()
+            .fold(term, |term, sign| match sign.kind() {
+                "!" => Expr::new(ExprKind::Not(Box::new(term)), at),
+                _ => Expr::new(ExprKind::Scalar(Scalar::Number(0.0)), at).binary(
+                    Operator::Subtract,
+                    term,
+                    whole,
+                ),
+            })
+    }
+
+    /// Such as `local.region`, with the number of steps that it takes.
+    fn module_name(&self, first: Node<'_>, steps: &[Node<'_>]) -> Option<(String, usize)> {
+        let root = Some(self.text(first)).filter(|root| {
+            first.kind() == "variable_expr" && self.bound.iter().all(|bound| **bound != **root)
+        })?;
+        let used = if root == "data" { 2 } else { 1 };
+        let names = steps.get(..used)?.iter().map(|step| {
+            (step.kind() == "get_attr")
+                .then(|| self.text(*step).split_whitespace().collect::<String>())
+        });
+        Some((root.to_owned() + &names.collect::<Option<String>>()?, used))
+    }
+
+    fn primary(&mut self, node: Node<'_>) -> Expr {
+        let (at, text) = (range(node), self.text(node));
+        let kind = match node.kind() {
+            "expression" => return self.expression(node),
+            "literal_value" | "template_expr" | "collection_value" | "for_expr" => {
+                return children(node)
+                    .pop()
+                    .map_or(Expr::opaque(Vec::new(), at), |inner| self.primary(inner));
+            }
+            "numeric_lit" => match exact_number(text) {
+                Some(number) => ExprKind::Scalar(Scalar::Number(number)),
+                // Terraform keeps every digit, as of a long identifier that is written without quotes.
+                None if text.bytes().all(|digit| digit.is_ascii_digit()) => {
+                    return Expr::string(text.trim_start_matches('0'), at);
+                }
+                None => ExprKind::Opaque(Vec::new()),
+            },
+            "bool_lit" => ExprKind::Scalar(Scalar::Bool(text == "true")),
+            "null_lit" => ExprKind::Null,
+            "string_lit" | "quoted_template" | "heredoc_template" => return self.template(node),
+            "variable_expr" => ExprKind::Name(text.into()),
+            "tuple" => ExprKind::List(
+                expressions(node)
+                    .map(|item| Element::Single(self.expression(item)))
+                    .collect(),
+            ),
+            "object" => ExprKind::Object(
+                children(node)
+                    .into_iter()
+                    .filter_map(|entry| self.object_entry(entry))
+                    .collect(),
+            ),
+            "conditional" => {
+                match <[Expr; 3]>::try_from(
+                    expressions(node)
+                        .map(|part| self.expression(part))
+                        .collect::<Vec<_>>(),
+                ) {
+                    Ok(parts) => ExprKind::Conditional(Box::new(parts)),
+                    Err(parts) => ExprKind::Opaque(parts),
+                }
+            }
+            "function_call" => return self.call(node),
+            "for_tuple_expr" | "for_object_expr" => {
+                return self
+                    .comprehension(node)
+                    .unwrap_or(Expr::opaque(Vec::new(), at));
+            }
+            _ => ExprKind::Opaque(Vec::new()),
+        };
+        Expr::new(kind, at)
+    }
+
+    fn object_entry(&mut self, entry: Node<'_>) -> Option<Member> {
+        let (key, value) = (
+            entry.child_by_field_name("key")?,
+            entry.child_by_field_name("val")?,
+        );
+        let is_bare = key.child_count() == 1
+            && key
+                .child(0)
+                .is_some_and(|only| only.kind() == "variable_expr")
+            || matches!(self.text(key), "null" | "true" | "false");
+        let key = if is_bare {
+            Expr::string(self.text(key), range(key))
+        } else {
+            self.expression(key)
+        };
+        Some(Member::Field(key, self.expression(value)))
+    }
+
+    fn call(&mut self, node: Node<'_>) -> Expr {
+        let at = range(node);
+        let name = self.function_name(node);
+        let written: Vec<Node<'_>> = children(node)
+            .into_iter()
+            .filter(|part| part.kind() == "function_arguments")
+            .flat_map(children)
+            .collect();
+        let mut args: Vec<Expr> = written
+            .iter()
+            .filter(|arg| arg.kind() == "expression")
+            .map(|arg| self.expression(*arg))
+            .collect();
+        let kind = match name {
+            _ if written.iter().any(|arg| arg.kind() == "ellipsis") => None,
+            "merge" => {
+                return Expr::new(
+                    ExprKind::Object(args.into_iter().map(Member::Spread).collect()),
+                    at,
+                );
+            }
+            "concat" => {
+                return Expr::new(
+                    ExprKind::List(args.into_iter().map(Element::Spread).collect()),
+                    at,
+                );
+            }
+            "try" if !args.iter().rev().skip(1).all(is_traversal) => None,
+            "sensitive" => args
+                .pop()
+                .map(|content| ExprKind::Secret(Box::new(content))),
+            _ => return builtin(name, args, at),
+        };
+        kind.map_or_else(
+            || {
+                Expr::opaque(
+                    [Expr::string(name, at)].into_iter().chain(args).collect(),
+                    at,
+                )
+            },
+            |kind| Expr::new(kind, at),
+        )
+    }
+
+    fn comprehension(&mut self, node: Node<'_>) -> Option<Expr> {
+        let (at, parts) = (range(node), children(node));
+        let part = |kind: &str| parts.iter().copied().find(|part| part.kind() == kind);
+        let intro = part("for_intro")?;
+        let names: Vec<&str> = children(intro)
+            .into_iter()
+            .filter(|name| name.kind() == "identifier")
+            .map(|name| self.text(name))
+            .collect();
+        let mut entries = builtin(
+            "entries",
+            vec![self.expression(expressions(intro).next()?)],
+            at,
+        );
+        let bind = |body: Expr| {
+            let fields = names
+                .iter()
+                .rev()
+                .zip(["value", "key"])
+                .map(|(name, key)| (Expr::string(key, at), Pattern::Name((*name).into())));
+            vec![Expr::lambda(
+                vec![Pattern::Object(fields.collect(), None)],
+                body,
+            )]
+        };
+        let outer = self.bound.len();
+        self.bound.extend(names.iter().map(|name| (*name).into()));
+        if let Some(test) = part("for_cond").and_then(|test| expressions(test).next()) {
+            entries = entries.call_method("filter", bind(self.expression(test)), at);
+        }
+        let mut results: Vec<Expr> = expressions(node)
+            .map(|result| self.expression(result))
+            .collect();
+        self.bound.truncate(outer);
+        if node.kind() == "for_tuple_expr" {
+            return Some(entries.call_method("map", bind(results.pop()?), at));
+        }
+        let pair = Expr::new(
+            ExprKind::List(results.into_iter().map(Element::Single).collect()),
+            at,
+        );
+        let pairs = entries.call_method("map", bind(pair), at);
+        Some(match part("ellipsis") {
+            Some(_) => Expr::opaque(vec![pairs], at),
+            None => Expr::new(ExprKind::Builtin("", "Object.fromEntries".into()), at)
+                .call(vec![pairs], at),
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! Terraform and OpenTofu files.
+
+mod files;
+mod lower;
+mod scan;
+
+use std::sync::Arc;
+
+pub use self::files::{is_json, is_override, is_source, optional_kind};
+pub use self::lower::ModuleFacts;
+use super::literals::Escapes;
+use crate::ir::{Frontend, Module, Scan};
+use crate::model::{FileNames, Language, Linking, Problem, Quoting, Tool};
+use crate::source::SourceFile;
+use crate::syntax::Grammar;
+
+pub static LANGUAGE: Language = Language {
+    name: "HCL",
+    tool: Tool::Terraform,
+    runtime: None,
+    linking: Linking::ByFolder,
+    files: FileNames {
+        extensions: &["tf", "tofu", "tfvars", "hcl", "json"],
+        manifests: &[".terraform.lock.hcl"],
+        skipped_folders: &[".terraform", ".terragrunt-cache"],
+        ..FileNames::NONE
+    },
+    comments: &["#", "//"],
+    quoting: Quoting::Bare,
+    option_names: ["ignore_changes", "replace_on_changes"],
+    home_of_options: "into a `lifecycle` block",
+    aliases: None,
+    input_names: None,
+    adds_sdk_replacements_from: None,
+};
+
+const ESCAPES: Escapes = Escapes {
+    has_long_codes: true,
+    keeps_backslash: false,
+};
+
+/// The package of the functions that lowered code calls.
+pub const BUILTINS: &str = "terraform";
+
+pub struct Hcl;
+
+impl Frontend for Hcl {
+    fn language(&self) -> &'static Language {
+        &LANGUAGE
+    }
+
+    fn is_source(&self, file_name: &str) -> bool {
+        files::is_source(file_name)
+    }
+
+    fn grammar(&self, _file_name: &str) -> Grammar {
+        Grammar::Hcl
+    }
+
+    fn scan(&self, _file_name: &str, text: &str) -> Scan {
+        scan::scan(text)
+    }
+
+    fn lower(&self, file: &Arc<SourceFile>) -> Result<Module, Problem> {
+        lower::lower(file)
+    }
+}

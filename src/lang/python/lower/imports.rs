@@ -1,0 +1,44 @@
+//! Imports. `from a import b` has the specifier `a:b`, because `b` may be a module or a name in one.
+
+use super::{Lowering, children, fields};
+use crate::ir::{Expr, ExprKind};
+use crate::syntax::{Node, range};
+
+impl Lowering<'_> {
+    fn dotted(&self, node: Node<'_>) -> String {
+        self.text(node).split_whitespace().collect()
+    }
+
+    pub(super) fn import(&mut self, node: Node<'_>) {
+        let from = node
+            .child_by_field_name("module_name")
+            .map(|module| self.dotted(module));
+        if children(node)
+            .iter()
+            .any(|part| part.kind() == "wildcard_import")
+        {
+            self.module
+                .reexports
+                .extend(from.as_deref().map(|module| (module.into(), range(node))));
+        }
+        for named in fields(node, "name") {
+            let (name, alias) = (
+                self.dotted(named.child_by_field_name("name").unwrap_or(named)),
+                self.field_text(named, "alias"),
+            );
+            let first = name.split('.').next().unwrap_or_default();
+            let specifier = match &from {
+                Some(module) => format!("{module}:{name}"),
+                None if alias.is_empty() => first.to_owned(),
+                None => name.clone(),
+            };
+            let bound = if alias.is_empty() { first } else { alias };
+            self.names.imported.push((
+                bound.into(),
+                Expr::new(ExprKind::Import(specifier.into()), range(named)),
+            ));
+            self.submodules
+                .extend((from.is_none() && alias.is_empty() && name.contains('.')).then_some(name));
+        }
+    }
+}

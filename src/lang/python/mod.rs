@@ -1,0 +1,95 @@
+//! Python.
+
+mod lower;
+mod resolve;
+mod scan;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::literals::Escapes;
+use crate::ir::{Frontend, Module, Resolver, Scan, Standing, Surroundings};
+use crate::model::{AliasWords, FileNames, InputNames, Language, Linking, Problem, Quoting, Tool};
+use crate::schema::Property;
+use crate::source::{Files, SourceFile};
+use crate::syntax::Grammar;
+
+pub static LANGUAGE: Language = Language {
+    name: "Python",
+    tool: Tool::Pulumi,
+    runtime: Some("python"),
+    linking: Linking::ByFile,
+    files: FileNames {
+        extensions: &["py", "toml", "lock", "txt"],
+        index_stem: Some("__init__"),
+        entry_stem: Some("__main__"),
+        manifests: &[
+            ".venv",
+            "poetry.lock",
+            "pyproject.toml",
+            "requirements.txt",
+            "uv.lock",
+            "venv",
+        ],
+        skipped_folders: &[".tox", ".venv", "__pycache__", "site-packages", "venv"],
+        ..FileNames::NONE
+    },
+    comments: &["#"],
+    quoting: Quoting::Required,
+    option_names: ["ignore_changes", "replace_on_changes"],
+    home_of_options: "into `opts=pulumi.ResourceOptions(…)`",
+    aliases: Some(AliasWords {
+        around_name: ["aliases=[pulumi.Alias(name=", ")]"],
+        had_parent: "aliases=[pulumi.Alias(parent=…)]",
+        had_no_parent: "aliases=[pulumi.Alias(parent=pulumi.ROOT_STACK_RESOURCE)]",
+    }),
+    input_names: Some(InputNames {
+        is_named: Property::is_named_in_python,
+        note: "the Python SDK translates snake_case only when the whole path is the name of one input",
+    }),
+    adds_sdk_replacements_from: None,
+};
+
+const ESCAPES: Escapes = Escapes {
+    has_long_codes: true,
+    keeps_backslash: true,
+};
+
+/// The package of Python's builtins, and of the functions that lowered code calls.
+pub const BUILTINS: &str = "builtins";
+
+pub struct Python;
+
+impl Frontend for Python {
+    fn language(&self) -> &'static Language {
+        &LANGUAGE
+    }
+
+    fn is_source(&self, file_name: &str) -> bool {
+        file_name.ends_with(".py")
+    }
+
+    fn grammar(&self, _file_name: &str) -> Grammar {
+        Grammar::Python
+    }
+
+    fn scan(&self, _file_name: &str, text: &str) -> Scan {
+        scan::scan(text)
+    }
+
+    fn lower(&self, file: &Arc<SourceFile>) -> Result<Module, Problem> {
+        lower::lower(file)
+    }
+
+    fn resolver(&self, files: &Arc<dyn Files>) -> Option<Box<dyn Resolver>> {
+        Some(Box::new(resolve::PythonResolver::new(Arc::clone(files))))
+    }
+
+    fn standing(&self, file: &Path, around: &Surroundings<'_>) -> Standing {
+        if around.loader.is_in_generated_sdk(&LANGUAGE, file) {
+            Standing::GeneratedSdk
+        } else {
+            Standing::Program
+        }
+    }
+}

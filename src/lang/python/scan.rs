@@ -1,0 +1,74 @@
+//! What a byte search tells about a file.
+
+use crate::ir::Scan;
+use crate::lang::search::names_transform;
+use crate::syntax::lone_returns_as_line_feeds;
+
+pub fn scan(text: &str) -> Scan {
+    let transforms = ["register_stack_transform", "register_resource_transform"];
+    let mut imports = specifiers(text);
+    imports.retain(|name| name != "pulumi" && !name.starts_with("pulumi."));
+    Scan {
+        may_declare: text.contains("pulumi"),
+        registers_transform: names_transform(text, &transforms),
+        imports: imports.into_iter().map(Box::from).collect(),
+        ..Scan::default()
+    }
+}
+
+/// Every module that a file may import, found without parsing. Text in strings may add some.
+fn specifiers(text: &str) -> Vec<String> {
+    let text = &*lone_returns_as_line_feeds(text);
+    let names = |list: &str| -> Vec<String> {
+        let code: String = list
+            .lines()
+            .map(|line| line.split(['#', ';']).next().unwrap_or_default())
+            .collect();
+        let words = code.split(',').filter_map(|name| {
+            name.trim_start_matches([' ', '(', '\\', '\t'])
+                .split([' ', ')', '\\', '\r'])
+                .next()
+        });
+        words
+            .filter(|name| !name.is_empty())
+            .map(str::to_owned)
+            .collect()
+    };
+    let mut found = Vec::new();
+    for at in memchr::memmem::find_iter(text.as_bytes(), "import ") {
+        let before = text[..at]
+            .rsplit(['\n', ';', ':'])
+            .next()
+            .unwrap_or_default()
+            .trim();
+        let rest = text[at + "import ".len()..].trim_start_matches(' ');
+        let is_continued = |at: &usize| text_ends_with_backslash(&rest[..*at]);
+        let end = if rest.starts_with('(') {
+            rest.find(')')
+        } else {
+            rest.match_indices('\n')
+                .map(|(at, _)| at)
+                .find(|at| !is_continued(at))
+        };
+        let list = &rest[..end.unwrap_or(rest.len())];
+        match before.strip_prefix("from ").map(str::trim) {
+            Some(module) => {
+                found.push(module.to_owned());
+                let joint = if module.ends_with('.') { "" } else { "." };
+                found.extend(
+                    names(list)
+                        .into_iter()
+                        .filter(|name| name != "*")
+                        .map(|name| format!("{module}{joint}{name}")),
+                );
+            }
+            None if before.is_empty() => found.extend(names(list)),
+            None => {}
+        }
+    }
+    found
+}
+
+fn text_ends_with_backslash(text: &str) -> bool {
+    text.trim_end_matches('\r').ends_with('\\')
+}

@@ -1,0 +1,106 @@
+//! Lowers a syntax tree to the shared expression form.
+
+mod expressions;
+mod functions;
+mod imports;
+mod statements;
+
+use std::sync::Arc;
+
+use super::LANGUAGE;
+use crate::ir::{Expr, ExprKind, Mention, Module, Name, Pattern, Stmt};
+use crate::lang::nesting::Nesting;
+use crate::model::{OptionName, Problem, Scalar};
+use crate::source::{Range, SourceFile};
+use crate::syntax::{self, Grammar, Node};
+
+pub(super) fn lower(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Module, Problem> {
+    let tree = syntax::parse(file, grammar)?;
+    let mut lowering = Lowering::new(file);
+    let body = lowering.block(tree.root_node());
+    let declare = |name| {
+        Stmt::Declare(
+            Pattern::Name(name),
+            Expr::new(ExprKind::Undefined, Range::default()),
+        )
+    };
+    lowering.module.body = lowering.locals.drain(..).map(declare).chain(body).collect();
+    let damage = syntax::first_error(file, &tree).map(|problem| Problem {
+        is_partial: true,
+        ..problem
+    });
+    lowering.module.problems.extend(damage);
+    lowering
+        .module
+        .mentions
+        .sort_by_key(|mention| mention.value);
+    lowering.nesting.finish(lowering.module)
+}
+
+/// A JSON file that a program imports.
+pub(super) fn lower_json(file: &Arc<SourceFile>) -> Result<Module, Problem> {
+    let mut module = Module::new(file, &LANGUAGE);
+    let whole = Range::new(0, file.text.len());
+    let data = syntax::data::read_data(file)?;
+    let exports = Box::new([Expr::name("module", whole), Expr::string("exports", whole)]);
+    let assign = ExprKind::Assign(
+        Box::new(Pattern::Member(exports)),
+        Box::new(data.to_literal()),
+    );
+    module.body.push(Stmt::Expr(Expr::new(assign, whole)));
+    Ok(module)
+}
+
+struct Lowering<'a> {
+    file: &'a Arc<SourceFile>,
+    module: Module,
+    /// The `var` names of the function being lowered.
+    locals: Vec<Name>,
+    nesting: Nesting,
+}
+
+impl<'a> Lowering<'a> {
+    fn new(file: &'a Arc<SourceFile>) -> Self {
+        Self {
+            file,
+            module: Module::new(file, &LANGUAGE),
+            locals: Vec::new(),
+            nesting: Nesting::default(),
+        }
+    }
+
+    fn text(&self, node: Node<'_>) -> &'a str {
+        self.file.slice(syntax::range(node))
+    }
+
+    fn field_text(&self, node: Node<'_>, field: &str) -> &'a str {
+        node.child_by_field_name(field)
+            .map_or("", |child| self.text(child))
+    }
+
+    /// Runs `lower` one level deeper, or gives `None` past the limit.
+    fn nested<T>(&mut self, node: Node<'_>, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let lowered = self
+            .nesting
+            .enter(syntax::range(node))
+            .then(|| lower(self))?;
+        self.nesting.leave();
+        Some(lowered)
+    }
+
+    fn note_mention(&mut self, key: &Expr, value: &Expr) {
+        let is_option = |name: &str| OptionName::resembling(name).is_some();
+        let is_switch = matches!(value.kind, ExprKind::Scalar(Scalar::Bool(_)));
+        if key.as_str().is_some_and(is_option) && !is_switch {
+            self.module.mentions.push(Mention {
+                key: key.range,
+                value: value.range,
+            });
+        }
+    }
+}
+
+fn has_token(node: Node<'_>, token: &str) -> bool {
+    node.children(&mut node.walk())
+        .any(|child| child.kind() == token)
+}

@@ -1,0 +1,288 @@
+//! Statements and declarations.
+
+use std::sync::Arc;
+
+use super::Lowering;
+use super::expressions::{has_damage, number};
+use crate::ir::{Case, Expr, ExprKind, ForEach, Function, Member, Operator, Pattern, Stmt, While};
+use crate::model::Scalar;
+use crate::syntax::{Node, children, range};
+
+impl Lowering<'_> {
+    pub(super) fn block(&mut self, node: Node<'_>) -> Vec<Stmt> {
+        let mut body = Vec::new();
+        children(node)
+            .into_iter()
+            .for_each(|child| self.statement(child, &mut body));
+        body
+    }
+
+    fn field_block(&mut self, node: Node<'_>, field: &str) -> Vec<Stmt> {
+        node.child_by_field_name(field)
+            .map(|child| self.as_block(child))
+            .unwrap_or_default()
+    }
+
+    fn as_block(&mut self, node: Node<'_>) -> Vec<Stmt> {
+        if node.kind() == "statement_block" {
+            return self.block(node);
+        }
+        let mut body = Vec::new();
+        self.statement(node, &mut body);
+        body
+    }
+
+    pub(super) fn statement(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
+        self.nested(node, |this| this.statement_kind(node, body));
+    }
+
+    fn operand(&mut self, node: Node<'_>) -> Expr {
+        children(node)
+            .first()
+            .map_or(Expr::new(ExprKind::Undefined, range(node)), |inner| {
+                self.expr(*inner)
+            })
+    }
+
+    fn statement_kind(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
+        let name = self.field_text(node, "name");
+        let declare =
+            |kind| Stmt::Declare(Pattern::Name(name.into()), Expr::new(kind, range(node)));
+        let statement = match node.kind() {
+            "import_statement" => return self.import(node, body),
+            "export_statement" => return self.export(node, body),
+            "lexical_declaration" | "variable_declaration" => return self.variables(node, body),
+            "ERROR" | "expression_statement" => {
+                return children(node)
+                    .into_iter()
+                    .for_each(|child| self.statement(child, body));
+            }
+            "function_declaration" | "generator_function_declaration" => Stmt::Lazy(
+                name.into(),
+                Arc::new(Expr::new(
+                    ExprKind::Function(self.function(node)),
+                    range(node),
+                )),
+            ),
+            "class_declaration" | "abstract_class_declaration" => {
+                declare(ExprKind::Class(Arc::new(self.class(node))))
+            }
+            "enum_declaration" => declare(self.enumeration(node)),
+            "internal_module" | "module" => declare(self.namespace(node)),
+            "import_alias" => match children(node)[..] {
+                [alias, target] => {
+                    let mut names = self.text(target).split('.').map(str::trim);
+                    let at = range(target);
+                    let first = Expr::name(names.next().unwrap_or_default(), at);
+                    let value = names.take(16).fold(first, |object, key| {
+                        object.member(Expr::string(key, at), at)
+                    });
+                    Stmt::Lazy(self.text(alias).into(), Arc::new(value))
+                }
+                _ => return,
+            },
+            "statement_block" => Stmt::Block(self.block(node)),
+            "labeled_statement" => Stmt::Switch(
+                number(0.0, range(node)),
+                vec![Case {
+                    test: None,
+                    body: self.field_block(node, "body"),
+                }],
+            ),
+            "if_statement" => self.branches(node),
+            "for_in_statement" => Stmt::ForEach(Box::new(ForEach {
+                target: self.field_pattern(node, "left"),
+                collection: self.field_expr(node, "right"),
+                over_keys: self.field_text(node, "operator") == "in",
+                body: self.field_block(node, "body"),
+            })),
+            "for_statement" | "while_statement" | "do_statement" => self.repetition(node),
+            "switch_statement" => self.switch(node),
+            "try_statement" => self.attempt(node),
+            "return_statement" => Stmt::Return(self.operand(node)),
+            "throw_statement" => Stmt::Throw(self.operand(node)),
+            "break_statement" | "continue_statement"
+                if node.child_by_field_name("label").is_some() =>
+            {
+                Stmt::Jump
+            }
+            "break_statement" => Stmt::Break,
+            "continue_statement" => Stmt::Continue,
+            "interface_declaration"
+            | "type_alias_declaration"
+            | "ambient_declaration"
+            | "function_signature"
+            | "empty_statement"
+            | "debugger_statement"
+            | "hash_bang_line" => return,
+            _ => Stmt::Expr(self.expr(node)),
+        };
+        body.push(statement);
+    }
+
+    fn variables(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
+        for declarator in children(node)
+            .into_iter()
+            .filter(|child| child.kind() == "variable_declarator")
+        {
+            let pattern = self.field_pattern(declarator, "name");
+            let mut value = self.field_expr(declarator, "value");
+            if has_damage(declarator) || has_damage(node) {
+                value = value.binary(
+                    Operator::Then,
+                    Expr::new(ExprKind::Damaged, range(node)),
+                    range(node),
+                );
+            }
+            if node.kind() == "lexical_declaration" {
+                body.push(Stmt::Declare(pattern, value));
+                continue;
+            }
+            pattern.names(&mut self.locals);
+            if declarator.child_by_field_name("value").is_some() {
+                body.push(Stmt::Expr(Expr::new(
+                    ExprKind::Assign(Box::new(pattern), Box::new(value)),
+                    range(declarator),
+                )));
+            }
+        }
+    }
+
+    fn enumeration(&mut self, node: Node<'_>) -> ExprKind {
+        let mut next = Some(0.0);
+        let mut members = Vec::new();
+        for member in node
+            .child_by_field_name("body")
+            .map(children)
+            .unwrap_or_default()
+        {
+            let at = range(member);
+            let (key, value) = match (member.kind(), next) {
+                ("enum_assignment", _) => (
+                    self.field_key(member, "name"),
+                    self.field_expr(member, "value"),
+                ),
+                (_, Some(value)) => (self.key(member), number(value, at)),
+                (_, None) => (self.key(member), Expr::opaque(Vec::new(), at)),
+            };
+            next = if let ExprKind::Scalar(Scalar::Number(value)) = value.kind {
+                Some(value + 1.0)
+            } else {
+                None
+            };
+            members.push(Member::Field(key, value));
+        }
+        ExprKind::Object(members)
+    }
+
+    /// A namespace is a function, called at once, that returns what it exports.
+    fn namespace(&mut self, node: Node<'_>) -> ExprKind {
+        let at = range(node);
+        let outer_exports = std::mem::take(&mut self.module.exports);
+        let mut body = self.field_block(node, "body");
+        let exports = std::mem::replace(&mut self.module.exports, outer_exports);
+        let members = exports
+            .into_iter()
+            .map(|(name, value)| Member::Field(Expr::string(&name, value.range), value));
+        body.push(Stmt::Return(Expr::new(
+            ExprKind::Object(members.collect()),
+            at,
+        )));
+        let function = Function {
+            body,
+            range: at,
+            ..Default::default()
+        };
+        ExprKind::Call(
+            Box::new(Expr::new(ExprKind::Function(Arc::new(function)), at)),
+            Vec::new(),
+        )
+    }
+
+    fn branches(&mut self, mut node: Node<'_>) -> Stmt {
+        let mut arms = Vec::new();
+        loop {
+            arms.push((
+                self.field_expr(node, "condition"),
+                self.field_block(node, "consequence"),
+            ));
+            match node
+                .child_by_field_name("alternative")
+                .and_then(|clause| children(clause).pop())
+            {
+                Some(next) if next.kind() == "if_statement" => node = next,
+                last => {
+                    return Stmt::If(
+                        arms,
+                        last.map(|last| self.as_block(last)).unwrap_or_default(),
+                    );
+                }
+            }
+        }
+    }
+
+    fn repetition(&mut self, node: Node<'_>) -> Stmt {
+        let mut statements = self.field_block(node, "initializer");
+        let condition = node
+            .child_by_field_name("condition")
+            .filter(|test| test.is_named() && test.kind() != "empty_statement");
+        let test = match condition {
+            // The body of `do` runs before its test, so neither count of rounds is claimed.
+            Some(test) if node.kind() == "do_statement" => {
+                Expr::opaque(vec![self.expr(test)], range(test))
+            }
+            Some(test) if test.kind() == "expression_statement" => self.operand(test),
+            Some(test) => self.expr(test),
+            None => Expr::opaque(Vec::new(), range(node)),
+        };
+        let step = node
+            .child_by_field_name("increment")
+            .map(|step| self.expr(step));
+        statements.push(Stmt::While(Box::new(While {
+            test,
+            body: self.field_block(node, "body"),
+            step,
+        })));
+        Stmt::Block(statements)
+    }
+
+    fn switch(&mut self, node: Node<'_>) -> Stmt {
+        let mut cases = Vec::new();
+        for case in node
+            .child_by_field_name("body")
+            .map(children)
+            .unwrap_or_default()
+        {
+            let mut body = Vec::new();
+            let statements: Vec<_> = case
+                .children_by_field_name("body", &mut case.walk())
+                .collect();
+            statements
+                .into_iter()
+                .for_each(|statement| self.statement(statement, &mut body));
+            cases.push(Case {
+                test: case
+                    .child_by_field_name("value")
+                    .map(|test| self.expr(test)),
+                body,
+            });
+        }
+        Stmt::Switch(self.field_expr(node, "value"), cases)
+    }
+
+    fn attempt(&mut self, node: Node<'_>) -> Stmt {
+        let body = self.field_block(node, "body");
+        let mut handler = Vec::new();
+        if let Some(clause) = node.child_by_field_name("handler") {
+            handler.push(Stmt::Declare(
+                self.field_pattern(clause, "parameter"),
+                Expr::opaque(Vec::new(), range(clause)),
+            ));
+            handler.extend(self.field_block(clause, "body"));
+        }
+        let finalizer = node
+            .child_by_field_name("finalizer")
+            .map(|clause| self.field_block(clause, "body"));
+        Stmt::Try(body, handler, finalizer.unwrap_or_default())
+    }
+}

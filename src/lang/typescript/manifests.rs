@@ -1,0 +1,248 @@
+//! `package.json`, `tsconfig.json` and workspace lists, each read once.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
+
+use crate::source::{EntryKind, Files, Memo, paths};
+use crate::syntax::data::{Data, read_data};
+
+/// How a `tsconfig.json` maps specifiers to files, after `extends`.
+#[derive(Clone, Default)]
+pub(super) struct Aliases {
+    pub base_url: Option<PathBuf>,
+    /// The folder of the file that declares `paths`, and its patterns.
+    pub paths: Option<(PathBuf, Vec<PathPattern>)>,
+}
+
+/// A pattern for specifiers, and those for the files that it stands for.
+type PathPattern = (String, Vec<String>);
+
+pub(super) struct Manifests {
+    files: Arc<dyn Files>,
+    json: Memo<PathBuf, Option<Arc<Json>>>,
+    aliases: Memo<PathBuf, Arc<Aliases>>,
+    workspaces: Memo<PathBuf, Arc<FxHashMap<String, PathBuf>>>,
+}
+
+pub(super) fn strings(json: &Json) -> Vec<&str> {
+    match json {
+        Json::String(only) => vec![only],
+        Json::Array(entries) => entries.iter().flat_map(strings).collect(),
+        Json::Object(conditions) => conditions.values().flat_map(strings).collect(),
+        _ => Vec::new(),
+    }
+}
+
+impl Manifests {
+    pub fn new(files: Arc<dyn Files>) -> Self {
+        Self {
+            files,
+            json: Memo::default(),
+            aliases: Memo::default(),
+            workspaces: Memo::default(),
+        }
+    }
+
+    fn json(&self, path: &Path) -> Option<Arc<Json>> {
+        self.json.get(path, || {
+            let mut text = self.files.source(path).ok()?.text.clone();
+            json_strip_comments::strip(&mut text).ok()?;
+            serde_json::from_str(&text)
+                .ok()
+                .filter(Json::is_object)
+                .map(Arc::new)
+        })
+    }
+
+    pub fn package(&self, folder: &Path) -> Option<Arc<Json>> {
+        self.json(&folder.join("package.json"))
+    }
+
+    /// Those of the nearest `tsconfig.json` or `jsconfig.json`.
+    pub fn aliases(&self, folder: &Path) -> Arc<Aliases> {
+        self.aliases.get(folder, || {
+            let config = ["tsconfig.json", "jsconfig.json"]
+                .into_iter()
+                .map(|name| folder.join(name))
+                .find(|path| self.files.is_file(path));
+            match (config, folder.parent()) {
+                (Some(config), _) => {
+                    let mut aliases = Aliases::default();
+                    self.apply_config(&config, &mut aliases, &mut Vec::new());
+                    Arc::new(aliases)
+                }
+                (None, Some(parent)) => self.aliases(parent),
+                (None, None) => Arc::default(),
+            }
+        })
+    }
+
+    fn apply_config(&self, path: &Path, aliases: &mut Aliases, seen: &mut Vec<PathBuf>) {
+        const MAX_CONFIGS: usize = 32;
+        let is_new = seen.len() < MAX_CONFIGS && !seen.iter().any(|other| other == path);
+        let Some(config) = self.json(path).filter(|_| is_new) else {
+            return;
+        };
+        seen.push(path.to_owned());
+        let folder = paths::parent(path);
+        for parent in strings(&config["extends"])
+            .into_iter()
+            .filter_map(|name| self.extended_config(folder, name))
+        {
+            self.apply_config(&parent, aliases, seen);
+        }
+        let options = &config["compilerOptions"];
+        if let Some(base_url) = options["baseUrl"].as_str() {
+            aliases.base_url = Some(paths::join(folder, base_url));
+        }
+        if let Some(patterns) = options["paths"].as_object() {
+            let owned = |targets| strings(targets).into_iter().map(str::to_owned).collect();
+            aliases.paths = Some((
+                folder.to_owned(),
+                patterns
+                    .iter()
+                    .map(|(pattern, targets)| (pattern.clone(), owned(targets)))
+                    .collect(),
+            ));
+        }
+    }
+
+    fn extended_config(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let mut places = vec![paths::join(folder, name)];
+        if !name.starts_with('.') {
+            let (package, inside) = super::resolve::split_package(name);
+            places.extend(
+                self.local_package(folder, package)
+                    .map(|root| paths::join(&root, inside)),
+            );
+            places.extend(
+                folder
+                    .ancestors()
+                    .map(|ancestor| ancestor.join("node_modules").join(name)),
+            );
+        }
+        let forms = |place: PathBuf| {
+            [
+                PathBuf::from(format!("{}.json", place.display())),
+                place.join("tsconfig.json"),
+                place,
+            ]
+        };
+        places
+            .into_iter()
+            .flat_map(forms)
+            .find(|path| self.files.is_file(path))
+    }
+
+    /// The folder of a package whose source is in this repository: the importer's own, a `file:` one, or a
+    /// workspace member.
+    pub fn local_package(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        for ancestor in folder.ancestors() {
+            if let Some(package) = self.package(ancestor) {
+                if package["name"] == name {
+                    return Some(ancestor.to_owned());
+                }
+                let range = ["dependencies", "devDependencies"]
+                    .into_iter()
+                    .find_map(|list| package[list][name].as_str());
+                let linked = range.and_then(|range| {
+                    ["file:", "link:", "portal:"]
+                        .into_iter()
+                        .find_map(|scheme| range.strip_prefix(scheme))
+                });
+                if let Some(root) = linked
+                    .map(|linked| paths::join(ancestor, linked))
+                    .filter(|root| self.package(root).is_some())
+                {
+                    return Some(root);
+                }
+            }
+            if let Some(member) = self.workspace(ancestor).get(name) {
+                return Some(member.clone());
+            }
+        }
+        let link = folder
+            .ancestors()
+            .filter(|ancestor| self.package(ancestor).is_some());
+        let installed = link.into_iter().find_map(|ancestor| {
+            self.files
+                .follow_links(&ancestor.join("node_modules").join(name))
+        })?;
+        (!installed.iter().any(|step| step == "node_modules")).then_some(installed)
+    }
+
+    fn workspace(&self, root: &Path) -> Arc<FxHashMap<String, PathBuf>> {
+        self.workspaces.get(root, || {
+            let package = self.package(root).unwrap_or_default();
+            let mut patterns: Vec<String> = strings(&package["workspaces"])
+                .into_iter()
+                .map(str::to_owned)
+                .collect();
+            if let Some(list) = self
+                .files
+                .source(&root.join("pnpm-workspace.yaml"))
+                .ok()
+                .and_then(|file| read_data(&file).ok())
+            {
+                patterns.extend(
+                    list.get("packages")
+                        .into_iter()
+                        .flat_map(Data::items)
+                        .filter_map(Data::as_str)
+                        .map(str::to_owned),
+                );
+            }
+            let mut folders = Vec::new();
+            for pattern in patterns.iter().filter(|pattern| !pattern.starts_with('!')) {
+                self.expand(
+                    root,
+                    &pattern
+                        .split('/')
+                        .filter(|step| !step.is_empty())
+                        .collect::<Vec<_>>(),
+                    0,
+                    &mut folders,
+                );
+            }
+            let named = |folder: PathBuf| {
+                Some((self.package(&folder)?["name"].as_str()?.to_owned(), folder))
+            };
+            Arc::new(folders.into_iter().filter_map(named).collect())
+        })
+    }
+
+    fn expand(&self, folder: &Path, steps: &[&str], depth: usize, found: &mut Vec<PathBuf>) {
+        const MAX_DEPTH: usize = 6;
+        let Some((step, rest)) = steps.split_first() else {
+            return found.push(folder.to_owned());
+        };
+        if !step.contains('*') {
+            return self.expand(&paths::join(folder, step), rest, depth, found);
+        }
+        let Ok(glob) = globset::Glob::new(step).map(|glob| glob.compile_matcher()) else {
+            return;
+        };
+        let is_recursive = *step == "**";
+        if is_recursive {
+            self.expand(folder, rest, depth + 1, found);
+        }
+        for child in self.files.list(folder) {
+            let name = paths::file_name(&child);
+            let is_wanted = depth < MAX_DEPTH
+                && name != "node_modules"
+                && !name.starts_with('.')
+                && glob.is_match(name);
+            if is_wanted && self.files.kind(&child) == Some(EntryKind::Folder) {
+                self.expand(
+                    &child,
+                    if is_recursive { steps } else { rest },
+                    depth + 1,
+                    found,
+                );
+            }
+        }
+    }
+}

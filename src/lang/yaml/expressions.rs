@@ -1,0 +1,82 @@
+//! `${…}` and the `fn::` built-ins.
+
+use crate::ir::{Expr, ExprKind};
+use crate::model::Scalar;
+use crate::path::{PropertyPath, Step};
+use crate::source::Range;
+use crate::syntax::MAX_NESTING;
+use crate::syntax::data::{Data, Entry};
+
+pub(super) fn expression(data: &Data) -> Expr {
+    data.to_expr(&|part| match (part.as_str(), part.entries()) {
+        (Some(text), _) if text.contains('$') => Some(interpolation(text, part.range)),
+        (_, [only]) if only.key.to_ascii_lowercase().starts_with("fn::") => {
+            Some(builtin(only, part.range))
+        }
+        _ => None,
+    })
+}
+
+fn interpolation(text: &str, at: Range) -> Expr {
+    let mut parts = Vec::new();
+    let mut literal = String::new();
+    let mut rest = text;
+    while let Some((before, after)) = rest.split_once('$') {
+        literal.push_str(before);
+        if let Some((inside, after)) = after
+            .strip_prefix('{')
+            .and_then(|open| open.split_once('}'))
+        {
+            parts.extend(
+                (!literal.is_empty()).then(|| Expr::string(&std::mem::take(&mut literal), at)),
+            );
+            parts.push(access(inside, at));
+            rest = after;
+        } else {
+            literal.push('$');
+            rest = after.strip_prefix('$').unwrap_or(after);
+        }
+    }
+    literal.push_str(rest);
+    parts.extend((!literal.is_empty()).then(|| Expr::string(&literal, at)));
+    // A lone `${…}` keeps the type of its value.
+    if parts.len() == 1 {
+        parts.remove(0)
+    } else {
+        Expr::new(ExprKind::Template(parts), at)
+    }
+}
+
+fn access(text: &str, at: Range) -> Expr {
+    if text == "pulumi.stack" {
+        return Expr::new(ExprKind::StackName, at);
+    }
+    let steps = PropertyPath::parse(text.trim()).unwrap_or_default().0;
+    let Some((Step::Key(root), rest)) = steps.split_first().filter(|_| steps.len() < MAX_NESTING)
+    else {
+        return Expr::opaque(vec![Expr::string(text, at)], at);
+    };
+    rest.iter().fold(Expr::name(root, at), |object, step| {
+        let key = match step {
+            Step::Key(key) => Expr::string(key, at),
+            Step::Index(index) => Expr::new(ExprKind::Scalar(Scalar::Number(*index as f64)), at),
+            Step::Wildcard => Expr::string("*", at),
+        };
+        object.member(key, at)
+    })
+}
+
+fn builtin(call: &Entry, at: Range) -> Expr {
+    let name = call.key.to_ascii_lowercase();
+    match (name.as_str(), call.value.items()) {
+        ("fn::secret", _) => Expr::new(ExprKind::Secret(Box::new(expression(&call.value))), at),
+        ("fn::join", [separator, list]) => {
+            expression(list).call_method("join", vec![expression(separator)], at)
+        }
+        ("fn::split", [separator, text]) => {
+            expression(text).call_method("split", vec![expression(separator)], at)
+        }
+        ("fn::select", [index, list]) => expression(list).member(expression(index), at),
+        _ => Expr::opaque(vec![Expr::string(&name, at), expression(&call.value)], at),
+    }
+}

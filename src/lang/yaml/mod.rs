@@ -1,0 +1,90 @@
+//! Pulumi YAML.
+
+mod expressions;
+mod host;
+mod program;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::ir::project::{PROJECT_FILES, ProjectFile};
+use crate::ir::{Frontend, Loader, Module, Scan, Standing, Surroundings};
+use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, Tool, Unchecked};
+use crate::source::SourceFile;
+use crate::syntax::Grammar;
+
+pub static LANGUAGE: Language = Language {
+    name: "YAML",
+    tool: Tool::Pulumi,
+    runtime: Some(host::RUNTIME),
+    linking: Linking::Alone,
+    files: FileNames {
+        extensions: &["yaml", "yml", "json"],
+        ..FileNames::NONE
+    },
+    comments: &["#"],
+    quoting: Quoting::Optional,
+    option_names: ["ignoreChanges", "replaceOnChanges"],
+    home_of_options: "under `options`",
+    aliases: Some(AliasWords {
+        around_name: ["aliases: [{ name: ", " }]"],
+        had_parent: "aliases: [{ parent: … }]",
+        had_no_parent: "aliases: [{ parent: … }]",
+    }),
+    input_names: None,
+    adds_sdk_replacements_from: Some(229),
+};
+
+pub struct Yaml;
+
+impl Frontend for Yaml {
+    fn language(&self) -> &'static Language {
+        &LANGUAGE
+    }
+
+    fn is_source(&self, file_name: &str) -> bool {
+        host::PROGRAM_FILES.contains(&file_name)
+    }
+
+    /// Pulumi reads its own JSON files as YAML too.
+    fn may_be_source(&self, file_name: &str) -> bool {
+        file_name.ends_with(".yaml")
+            || file_name.ends_with(".yml")
+            || matches!(file_name, "Pulumi.json" | "Main.json")
+    }
+
+    fn grammar(&self, _file_name: &str) -> Grammar {
+        Grammar::Yaml
+    }
+
+    fn scan(&self, file_name: &str, text: &str) -> Scan {
+        if !self.is_source(file_name) && !PROJECT_FILES.contains(&file_name) {
+            return Scan::default();
+        }
+        let lower = text.to_ascii_lowercase();
+        let has_program_word = ["yaml", "resources", "components"]
+            .iter()
+            .any(|word| lower.contains(word));
+        Scan {
+            may_be_entry: has_program_word || !text.contains("runtime"),
+            ..Scan::default()
+        }
+    }
+
+    fn lower(&self, file: &Arc<SourceFile>) -> Result<Module, Problem> {
+        program::lower(file)
+    }
+
+    fn standing(&self, file: &Path, around: &Surroundings<'_>) -> Standing {
+        host::standing(file, around)
+    }
+
+    fn choose_roots(
+        &self,
+        roots: &mut Vec<PathBuf>,
+        project: Result<Option<&ProjectFile>, &Problem>,
+        loader: &Loader,
+    ) -> Vec<Unchecked> {
+        host::choose_roots(roots, project, loader)
+    }
+}
