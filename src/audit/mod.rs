@@ -4,6 +4,7 @@ mod clone;
 mod error;
 mod inputs;
 mod page;
+mod records;
 mod remote;
 mod reports;
 mod results;

@@ -8,10 +8,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::row::{FORMAT_VERSION, Row};
-use super::{page, table};
+use super::{page, records, table};
 use crate::lang;
 use crate::model::finding::Severity;
-use crate::report::{Finding, printable_char, sarif, write_json};
+use crate::report::{Finding, sarif, write_json};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -70,10 +70,10 @@ impl Totals {
             failed,
             ..Self::default()
         };
-        for (row, report) in rows
-            .iter()
-            .filter_map(|row| Some((row, row.report.as_ref()?)))
-        {
+        for row in rows {
+            let Some(report) = &row.report else {
+                continue;
+            };
             totals.settings.insert(row.settings.clone());
             totals.suppressed += report.suppressed.len();
             totals.unchecked += report.unchecked.len();
@@ -124,13 +124,13 @@ impl Audit {
     pub fn new(mut rows: Vec<Row>) -> Self {
         // Two machines may have given one relative name to different folders.
         let mut uses: BTreeMap<String, usize> = BTreeMap::new();
-        rows.iter()
-            .for_each(|row| *uses.entry(row.identity.repository.clone()).or_default() += 1);
-        for row in rows.iter_mut().filter(|row| {
-            uses.get(&row.identity.repository)
-                .is_some_and(|uses| *uses > 1)
-        }) {
-            row.identity.repository = row.identity.source.clone();
+        for row in &rows {
+            *uses.entry(row.identity.repository.clone()).or_default() += 1;
+        }
+        for Row { identity, .. } in &mut rows {
+            if uses.get(&identity.repository) != Some(&1) {
+                identity.repository = identity.source.clone();
+            }
         }
         rows.sort_by(|a, b| a.identity.repository.cmp(&b.identity.repository));
         Self {
@@ -144,7 +144,7 @@ impl Audit {
         match format {
             Format::Table => table::write(self, out),
             Format::Json => write_json(self, out),
-            Format::Csv => out.write_all(&csv(&self.repositories)?),
+            Format::Csv => records::write(&self.repositories, out),
             Format::Sarif => write_json(
                 &sarif::log(self.repositories.iter().map(sarif_run).collect()),
                 out,
@@ -156,10 +156,10 @@ impl Audit {
 
 fn sarif_run(row: &Row) -> Value {
     let tool = json!({"driver": {"name": "pulint", "version": env!("CARGO_PKG_VERSION")}});
-    let mut run = row
-        .report
-        .as_ref()
-        .map_or_else(|| json!({"tool": tool, "results": []}), sarif::run);
+    let mut run = match &row.report {
+        Some(report) => sarif::run(report),
+        None => json!({"tool": tool, "results": []}),
+    };
     if let Some(cause) = row.failure() {
         let notification = json!({"level": "error", "message": sarif::text(cause)});
         run["invocations"] =
@@ -168,93 +168,4 @@ fn sarif_run(row: &Row) -> Value {
     run["automationDetails"] = json!({"id": format!("pulint/{}/", row.identity.repository)});
     run["properties"] = json!({"repository": row.identity.repository, "commit": row.commit});
     run
-}
-
-/// A spreadsheet runs a cell that starts like a formula, even a quoted one.
-fn cell(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        "'"
-    } else {
-        ""
-    };
-    guard
-        .chars()
-        .chain(text.chars().map(printable_char))
-        .collect()
-}
-
-fn csv(rows: &[Row]) -> io::Result<Vec<u8>> {
-    // Quoted always, because some locales split at a semicolon, after which a formula could start.
-    let mut writer = csv::WriterBuilder::new()
-        .quote_style(csv::QuoteStyle::Always)
-        .from_writer(Vec::new());
-    let heading = "repository,kind,file,line,column,severity,rule,provider,type,name,path,message,help,fingerprint";
-    writer.write_record(heading.split(','))?;
-    for row in rows {
-        let mut record = |kind: &str, cells: [&str; 12]| {
-            writer.write_record(
-                [row.identity.repository.as_str(), kind]
-                    .into_iter()
-                    .chain(cells)
-                    .map(cell),
-            )
-        };
-        let remark =
-            |file, line, message| [file, line, "", "", "", "", "", "", "", message, "", ""];
-        let Some(report) = &row.report else {
-            record("failed", remark("", "", row.failure().unwrap_or_default()))?;
-            continue;
-        };
-        let coverage = table::coverage(&Totals::of(std::slice::from_ref(row)));
-        record("checked", remark("", "", &coverage))?;
-        let suppressed = report
-            .suppressed
-            .iter()
-            .map(|entry| ("suppressed", &entry.finding));
-        for (kind, finding) in report
-            .findings
-            .iter()
-            .map(|finding| ("finding", finding))
-            .chain(suppressed)
-        {
-            let (at, resource) = (&finding.location, finding.resource.as_ref());
-            let cells: [&str; 12] = [
-                &at.file,
-                &at.line.to_string(),
-                &at.column.to_string(),
-                &finding.severity.to_string(),
-                &finding.rule,
-                provider(finding),
-                resource.map_or("", |resource| resource.token.as_str()),
-                resource
-                    .and_then(|resource| resource.name.as_deref())
-                    .unwrap_or_default(),
-                finding.path.as_deref().unwrap_or_default(),
-                &finding.message,
-                &finding.help,
-                &finding.fingerprint,
-            ];
-            record(kind, cells)?;
-        }
-        for entry in &report.unchecked {
-            record(
-                "unchecked",
-                [
-                    &entry.file,
-                    &entry.line.to_string(),
-                    "",
-                    "",
-                    "",
-                    "",
-                    "",
-                    "",
-                    "",
-                    &entry.reason,
-                    "",
-                    "",
-                ],
-            )?;
-        }
-    }
-    writer.into_inner().map_err(|error| error.into_error())
 }

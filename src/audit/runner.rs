@@ -1,9 +1,9 @@
 //! Checks repositories a few at a time.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
@@ -20,6 +20,7 @@ use crate::model::finding::Rule;
 use crate::model::{self, CliVersion};
 use crate::policy::Settings;
 use crate::report::Unchecked;
+use crate::source::SourceFile;
 
 pub struct Runner {
     options: Options,
@@ -81,7 +82,10 @@ impl Runner {
                 thread.spawn_scoped(scope, work).map_err(Error::Threads)?;
             }
             drop(sender);
-            receiver.into_iter().try_for_each(&mut on_row)
+            for row in receiver {
+                on_row(row)?;
+            }
+            Ok(())
         })
     }
 
@@ -132,38 +136,42 @@ impl Runner {
 }
 
 /// Projects whose `main` leads out of the repository. The check itself says so only for a YAML program.
-#[expect(clippy::disallowed_methods, reason = "an audit checks the disk alone")]
 fn programs_outside(workspace: &Workspace, root: &Path) -> Vec<model::Unchecked> {
-    let outside = |path: &Path| {
-        let file = workspace
-            .loader
-            .source(path)
-            .ok()
-            .filter(|file| file.text.contains("main"))?;
-        let span = file.start();
-        let is_code = |project: &ProjectFile| {
-            project.runtime().is_some_and(|name| {
-                lang::language_of_runtime(name)
-                    .is_none_or(|language| language.linking != Linking::Alone)
-            })
-        };
-        let main =
-            on_workers(|| Some(ProjectFile::read(file).ok().filter(is_code)?.main())).ok()??;
-        let leaves = !main.starts_with(root)
-            || main
-                .canonicalize()
-                .is_ok_and(|real| !real.starts_with(root));
-        leaves.then(|| model::Unchecked {
-            span,
-            reason: model::Reason::MainOutsideRepository,
-        })
+    let mut unchecked = Vec::new();
+    for path in workspace.index.project_files() {
+        if workspace.targets.contains(path)
+            && let Ok(file) = workspace.loader.source(path)
+            && let Some(main) = main_of_code(&file)
+            && is_outside(&main, root)
+        {
+            let reason = model::Reason::MainOutsideRepository;
+            unchecked.push(model::Unchecked::new(file.start(), reason));
+        }
+    }
+    unchecked
+}
+
+fn main_of_code(file: &Arc<SourceFile>) -> Option<PathBuf> {
+    if !file.text.contains("main") {
+        return None;
+    }
+    let read = || {
+        let project = ProjectFile::read(Arc::clone(file)).ok()?;
+        let language = lang::language_of_runtime(project.runtime()?);
+        if language.is_some_and(|language| language.linking == Linking::Alone) {
+            return None;
+        }
+        Some(project.main())
     };
-    workspace
-        .index
-        .project_files()
-        .filter(|file| workspace.targets.contains(file))
-        .filter_map(outside)
-        .collect()
+    on_workers(read).ok()?
+}
+
+#[expect(clippy::disallowed_methods, reason = "an audit checks the disk alone")]
+fn is_outside(path: &Path, root: &Path) -> bool {
+    !path.starts_with(root)
+        || path
+            .canonicalize()
+            .is_ok_and(|real| !real.starts_with(root))
 }
 
 fn guarded(
@@ -204,15 +212,14 @@ fn settings(options: &Options) -> String {
         words.push(format!("--pulumi-version {version}"));
     }
     for schema in &options.schemas {
-        let hash = |bytes: Vec<u8>| {
-            Sha256::digest(bytes)
+        let name = match std::fs::read(schema) {
+            Ok(bytes) => Sha256::digest(bytes)
                 .iter()
                 .take(6)
                 .map(|byte| format!("{byte:02x}"))
-                .collect()
+                .collect(),
+            Err(_) => schema.display().to_string(),
         };
-        let name: String =
-            std::fs::read(schema).map_or_else(|_| schema.display().to_string(), hash);
         words.push(format!("--schema {name}"));
     }
     words.join(" ")

@@ -43,17 +43,14 @@ pub fn show(arguments: &Arguments, options: &Options) -> Verdict {
         .map(|rewrite| report::diff(rewrite, &options.folder))
         .collect();
     if io::stdout().is_terminal() {
-        diff = diff
-            .replace("\r\n", "\n")
-            .chars()
-            .map(|c| {
-                if matches!(c, '\n' | '\t') {
-                    c
-                } else {
-                    printable_char(c)
-                }
-            })
-            .collect();
+        let shown = |c| {
+            if matches!(c, '\n' | '\t') {
+                c
+            } else {
+                printable_char(c)
+            }
+        };
+        diff = diff.replace("\r\n", "\n").chars().map(shown).collect();
     }
     print(|out| out.write_all(diff.as_bytes()))?;
     let more = if arguments.unsafe_fixes {

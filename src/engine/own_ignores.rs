@@ -38,15 +38,14 @@ impl OwnIgnores {
         reason = "ignore files steer the walk of the disk"
     )]
     fn read(&self, folder: &Path, name: &str) -> Option<Gitignore> {
-        let path = Some(folder.join(name)).filter(|path| path.symlink_metadata().is_ok())?;
+        let path = folder.join(name);
+        // Most folders have none, and this is cheaper than the confined read.
+        path.symlink_metadata().ok()?;
         let mut builder = GitignoreBuilder::new(folder);
-        // Like git, go on after a pattern that is wrong.
-        self.disk
-            .source(&path)
-            .ok()?
-            .text
-            .lines()
-            .for_each(|line| _ = builder.add_line(None, line));
+        for line in self.disk.source(&path).ok()?.text.lines() {
+            // Like git, go on after a pattern that is wrong.
+            let _ = builder.add_line(None, line);
+        }
         builder.build().ok()
     }
 
@@ -59,31 +58,36 @@ impl OwnIgnores {
         if let Some(known) = levels().get(folder) {
             return Some(Arc::clone(known));
         }
-        let level = Arc::new(folder.starts_with(&self.root).then(|| Level {
+        if !folder.starts_with(&self.root) {
+            return None;
+        }
+        let level = Arc::new(Level {
             patterns: NAMES.map(|name| self.read(folder, name)),
             is_checkout: folder.join(".git").symlink_metadata().is_ok(),
             above: folder.parent().and_then(|above| self.level(above)),
-        })?);
+        });
         levels().insert(folder.to_owned(), Arc::clone(&level));
         Some(level)
     }
 
     pub fn covers(&self, path: &Path, is_folder: bool) -> bool {
         let nearest = path.parent().and_then(|folder| self.level(folder));
-        let verdict = |kind: usize| {
-            // Git's files do not reach into a checkout that lies within another.
-            let levels = std::iter::successors(nearest.as_deref(), |level| {
-                level
-                    .above
-                    .as_deref()
-                    .filter(|_| kind == 0 || !level.is_checkout)
-            });
-            let mut matches = levels
-                .filter_map(|level| Some(level.patterns[kind].as_ref()?.matched(path, is_folder)));
-            matches
-                .find(|matched| !matched.is_none())
-                .map(|matched| matched.is_ignore())
-        };
-        (0..NAMES.len()).find_map(verdict).unwrap_or(false)
+        for (kind, name) in NAMES.into_iter().enumerate() {
+            let mut next = nearest.as_deref();
+            while let Some(level) = next {
+                if let Some(patterns) = &level.patterns[kind] {
+                    let matched = patterns.matched(path, is_folder);
+                    if !matched.is_none() {
+                        return matched.is_ignore();
+                    }
+                }
+                // Git's files do not reach into a checkout that lies within another.
+                if level.is_checkout && name != ".ignore" {
+                    break;
+                }
+                next = level.above.as_deref();
+            }
+        }
+        false
     }
 }

@@ -84,26 +84,26 @@ pub(super) fn review(
             reason,
         });
     }
-    // A file that was not read must not look clean just because its finding is hidden.
-    let is_hidden = |unread: &Finding| {
+    list_hidden(unreadable, outcome);
+    Unchecked::sort(&mut outcome.unchecked);
+    fix::resolve(&mut outcome.findings);
+    Ok(())
+}
+
+/// A file that was not read must not look clean just because its finding is hidden.
+fn list_hidden(unreadable: Vec<Finding>, outcome: &mut Outcome) {
+    for unread in unreadable {
         let first = outcome
             .findings
             .partition_point(|finding| finding.span < unread.span);
         let mut there = outcome.findings[first..]
             .iter()
             .take_while(|finding| finding.span == unread.span);
-        !there.any(|finding| finding.rule == unread.rule)
-    };
-    let hidden: Vec<Finding> = unreadable.into_iter().filter(is_hidden).collect();
-    outcome
-        .unchecked
-        .extend(hidden.into_iter().map(|finding| Unchecked {
-            span: finding.span,
-            reason: Reason::HiddenFinding(finding.message),
-        }));
-    Unchecked::sort(&mut outcome.unchecked);
-    fix::resolve(&mut outcome.findings);
-    Ok(())
+        if !there.any(|finding| finding.rule == unread.rule) {
+            let reason = Reason::HiddenFinding(unread.message);
+            outcome.unchecked.push(Unchecked::new(unread.span, reason));
+        }
+    }
 }
 
 /// `None` when the finding is not to be reported. `--select` turns on a rule that the configuration turns off.
@@ -123,18 +123,21 @@ fn level_of(finding: &Finding, options: &Options, settings: &Settings) -> Option
 
 /// The reason of a comment that suppresses the finding. An edit may also be suppressed where it is made.
 fn comment_on(finding: &Finding, comments: &mut Comments) -> Option<String> {
-    let edited = finding
-        .related
-        .iter()
-        .filter(|label| finding.rule.is_about_edits() && !label.is_in_base);
+    let mut places = Vec::new();
+    if finding.rule.is_about_edits() {
+        let current = finding.related.iter().filter(|label| !label.is_in_base);
+        places.extend(current.map(|label| &label.span));
+    }
+    places.push(&finding.span);
     let mut reason = None;
-    for span in edited.map(|label| &label.span).chain([&finding.span]) {
-        let over = comments
-            .get_mut(span.path())
-            .into_iter()
-            .flatten()
-            .filter(|(comment, _)| comment.covers(span));
-        for (comment, is_used) in over {
+    for span in places {
+        let Some(in_file) = comments.get_mut(span.path()) else {
+            continue;
+        };
+        for (comment, is_used) in in_file {
+            if !comment.covers(span) {
+                continue;
+            }
             if comment.rule == Ok(finding.rule) {
                 reason = Some(comment.reason.clone());
             }
@@ -154,25 +157,38 @@ fn unused(
     doubts: &[&Span],
     checked: &[Span],
 ) -> Vec<Finding> {
-    let is_idle = |comment: &Suppression| {
-        let Ok(rule) = comment.rule else { return true };
-        let mut in_file = doubts
-            .iter()
-            .filter(|doubt| doubt.is_in_file_of(&comment.span))
-            .peekable();
-        let is_certain = in_file.peek().is_none()
-            || (!in_file.any(|doubt| comment.covers(doubt))
-                && checked.iter().any(|path| comment.covers(path)));
-        is_certain && !rule.is_about_edits() && rule != Rule::UnusedSuppression
-    };
-    let asked = comments
+    let mut findings = Vec::new();
+    for (file, comments) in comments {
+        if !targets.contains(file) {
+            continue;
+        }
+        for (comment, is_used) in comments {
+            if !is_used && is_surely_idle(comment, doubts, checked) {
+                findings.push(rules::check_suppression(
+                    &comment.span,
+                    &comment.rule,
+                    comment.removal,
+                ));
+            }
+        }
+    }
+    findings
+}
+
+/// A comment that matched nothing may be there for something that was not checked, or for an edit.
+fn is_surely_idle(comment: &Suppression, doubts: &[&Span], checked: &[Span]) -> bool {
+    let Ok(rule) = comment.rule else { return true };
+    if rule.is_about_edits() || rule == Rule::UnusedSuppression {
+        return false;
+    }
+    if !doubts
         .iter()
-        .filter(|(file, _)| targets.contains(file))
-        .flat_map(|(_, comments)| comments);
-    asked
-        .filter(|(comment, is_used)| !is_used && is_idle(comment))
-        .map(|(comment, _)| rules::check_suppression(&comment.span, &comment.rule, comment.removal))
-        .collect()
+        .any(|doubt| doubt.is_in_file_of(&comment.span))
+    {
+        return true;
+    }
+    !doubts.iter().any(|doubt| comment.covers(doubt))
+        && checked.iter().any(|path| comment.covers(path))
 }
 
 struct Baselines<'a> {

@@ -38,8 +38,10 @@ impl Suppression {
 
 /// The comment that suppresses a finding, on a line of its own above it. JSON has no comments.
 pub fn comment_above(finding: &Finding) -> Option<TextEdit> {
-    let file =
-        Some(&finding.span.file).filter(|file| !paths::file_name(&file.path).ends_with(".json"))?;
+    let file = &finding.span.file;
+    if paths::file_name(&file.path).ends_with(".json") {
+        return None;
+    }
     let line = file.line_range(finding.span.line());
     let indent = file
         .slice(line)
@@ -156,16 +158,22 @@ fn read(file: &Arc<SourceFile>, comment: Range, comments: &[Range]) -> Vec<Suppr
     names.iter().enumerate().map(suppression).collect()
 }
 
-/// The comment's own line of code, or else the next one, and the block that this line opens.
-fn lines_under(file: &SourceFile, comment: Range, comments: &[Range]) -> RangeInclusive<usize> {
-    let code = |line: usize| {
+/// A line without its comments.
+struct Code {
+    line: usize,
+    indent: usize,
+    text: String,
+}
+
+impl Code {
+    fn on_line(file: &SourceFile, line: usize, comments: &[Range]) -> Option<Self> {
         let range = file.line_range(line);
         let first = comments.partition_point(|comment| comment.end <= range.start);
         let (mut code, mut from) = (String::new(), range.start);
-        for comment in comments[first..]
-            .iter()
-            .take_while(|comment| comment.start < range.end)
-        {
+        for comment in &comments[first..] {
+            if comment.start >= range.end {
+                break;
+            }
             code += file.slice(Range {
                 start: from,
                 end: comment.start.max(from),
@@ -176,16 +184,37 @@ fn lines_under(file: &SourceFile, comment: Range, comments: &[Range]) -> RangeIn
             start: from,
             end: range.end,
         });
-        let text = code.trim().to_owned();
-        (!text.is_empty()).then(|| (line, code.len() - code.trim_start().len(), text))
-    };
+        if code.trim().is_empty() {
+            return None;
+        }
+        Some(Self {
+            line,
+            indent: code.len() - code.trim_start().len(),
+            text: code.trim().to_owned(),
+        })
+    }
+}
+
+/// The comment's own line of code, or else the next one, and the block that this line opens.
+fn lines_under(file: &SourceFile, comment: Range, comments: &[Range]) -> RangeInclusive<usize> {
     let own = file.line_of(comment.start);
-    let mut following = (own..=file.line_count()).filter_map(code);
-    let Some((first, indent, opener)) = following.next() else {
+    let mut following =
+        (own..=file.line_count()).filter_map(|line| Code::on_line(file, line, comments));
+    let Some(Code {
+        line: first,
+        indent,
+        text: opener,
+    }) = following.next()
+    else {
         return own..=own;
     };
     let mut last = first;
-    for (line, depth, text) in following {
+    for Code {
+        line,
+        indent: depth,
+        text,
+    } in following
+    {
         let continues = || {
             // Such as `}, { ignoreChanges: […] });`, or a YAML list that is level with its key.
             (last > first && text.starts_with([')', ']', '}']))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::text::printable_char;
+use super::words::printable_char;
 use crate::source::{SourceFile, Span};
 
 /// Characters kept on each side of the labels of a long line.
@@ -25,17 +25,16 @@ pub fn excerpt(file: &Arc<SourceFile>, line: usize, spans: &[&Span], secrets: &[
         .filter(|secret| Arc::ptr_eq(&secret.file, file) && secret.range.overlaps(whole))
         .map(|secret| secret.range)
         .collect();
-    let shown = |span: &Span| {
-        (
-            span.range.start as usize,
-            (span.range.end as usize).min(span.range.start as usize + MAX_LABEL_CHARACTERS),
-        )
-    };
+    let shown: Vec<Range<usize>> = spans.iter().map(|span| clipped(span)).collect();
     let is_near = |at: usize| {
-        spans
+        shown
             .iter()
-            .map(|span| shown(span))
-            .any(|(start, end)| at + MARGIN >= start && at <= end + MARGIN)
+            .any(|range| at + MARGIN >= range.start && at <= range.end + MARGIN)
+    };
+    let is_secret = |at: usize| {
+        hidden
+            .iter()
+            .any(|secret| secret.start as usize <= at && at < secret.end as usize)
     };
     let mut excerpt = Excerpt {
         text: String::new(),
@@ -46,11 +45,10 @@ pub fn excerpt(file: &Arc<SourceFile>, line: usize, spans: &[&Span], secrets: &[
         let at = whole.start as usize + offset;
         let stand_in = if !is_near(at) {
             Some("…")
+        } else if is_secret(at) {
+            Some("[secret]")
         } else {
-            hidden
-                .iter()
-                .any(|secret| secret.start as usize <= at && at < secret.end as usize)
-                .then_some("[secret]")
+            None
         };
         match stand_in {
             Some(text) if last != stand_in => excerpt.text.push_str(text),
@@ -59,22 +57,19 @@ pub fn excerpt(file: &Arc<SourceFile>, line: usize, spans: &[&Span], secrets: &[
             None => excerpt.text.push(printable_char(character)),
         }
         last = stand_in;
-        for (mark, (start, end)) in excerpt
-            .marks
-            .iter_mut()
-            .zip(spans.iter().map(|span| shown(span)))
-        {
-            mark.start = if at < start {
-                excerpt.text.len()
-            } else {
-                mark.start
-            };
-            mark.end = if at < end.max(start) {
-                excerpt.text.len()
-            } else {
-                mark.end
-            };
+        for (mark, range) in excerpt.marks.iter_mut().zip(&shown) {
+            if at < range.start {
+                mark.start = excerpt.text.len();
+            }
+            if at < range.end.max(range.start) {
+                mark.end = excerpt.text.len();
+            }
         }
     }
     excerpt
+}
+
+fn clipped(span: &Span) -> Range<usize> {
+    let (start, end) = (span.range.start as usize, span.range.end as usize);
+    start..end.min(start + MAX_LABEL_CHARACTERS)
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::data::{Finding, Report};
-use super::text::printable;
+use super::words::printable;
 use crate::model::finding::Severity;
 
 /// A line end would start another workflow command.
@@ -27,19 +27,12 @@ pub(super) fn write_github(
     shows_unchecked: bool,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    for Finding {
-        rule,
-        severity,
-        message,
-        help,
-        location: at,
-        ..
-    } in &report.findings
-    {
-        let command = if *severity == Severity::Info {
-            "notice".to_owned()
-        } else {
-            severity.to_string()
+    for finding in &report.findings {
+        let (rule, at) = (&finding.rule, &finding.location);
+        let command = match finding.severity {
+            Severity::Info => "notice",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
         };
         write!(
             out,
@@ -55,11 +48,14 @@ pub(super) fn write_github(
         writeln!(
             out,
             ",title=pulint ({rule})::{}%0Ahelp: {}",
-            data(message),
-            data(help)
+            data(&finding.message),
+            data(&finding.help)
         )?;
     }
-    for entry in report.unchecked.iter().filter(|_| shows_unchecked) {
+    if !shows_unchecked {
+        return Ok(());
+    }
+    for entry in &report.unchecked {
         let (file, line) = (property(&entry.file), entry.line);
         writeln!(
             out,

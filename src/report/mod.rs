@@ -5,8 +5,10 @@ mod diff;
 mod excerpt;
 mod forges;
 pub mod sarif;
+mod summary;
 mod terminal;
 mod text;
+mod words;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -14,7 +16,8 @@ use std::path::Path;
 pub use data::{Finding, Fix, Location, Related, Report, Summary, Suppressed, Unchecked};
 pub use diff::diff;
 pub use excerpt::{Excerpt, excerpt};
-pub use text::{count, printable, printable_char, summary};
+pub use summary::summary;
+pub use words::{count, printable, printable_char};
 
 use crate::engine::Outcome;
 

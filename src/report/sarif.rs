@@ -19,13 +19,22 @@ pub fn run(report: &Report) -> Value {
             "help": {"text": rule.page(), "markdown": rule.page()},
         })
     };
-    let unchecked = report.unchecked.iter().map(|entry| {
-        let place = json!({"artifactLocation": artifact(&entry.file), "region": {"startLine": entry.line}});
-        json!({"level": "note", "message": text(&format!("unchecked: {}", entry.reason)), "locations": [{"physicalLocation": place}]})
-    });
-    let skipped = report.summary.edits_skipped.iter();
-    let skipped = skipped
-        .map(|why| json!({"level": "note", "message": text(&format!("unchecked: edits ({why})"))}));
+    let mut notifications = Vec::new();
+    for entry in &report.unchecked {
+        let place = json!({
+            "artifactLocation": artifact(&entry.file),
+            "region": {"startLine": entry.line},
+        });
+        notifications.push(json!({
+            "level": "note",
+            "message": text(&format!("unchecked: {}", entry.reason)),
+            "locations": [{"physicalLocation": place}],
+        }));
+    }
+    if let Some(why) = &report.summary.edits_skipped {
+        let message = text(&format!("unchecked: edits ({why})"));
+        notifications.push(json!({"level": "note", "message": message}));
+    }
     let results = report
         .findings
         .iter()
@@ -38,7 +47,7 @@ pub fn run(report: &Report) -> Value {
             "rules": Rule::ALL.iter().map(rule).collect::<Vec<_>>(),
         }},
         "columnKind": "unicodeCodePoints",
-        "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": unchecked.chain(skipped).collect::<Vec<_>>()}],
+        "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notifications}],
         "results": results.collect::<Vec<_>>(),
     })
 }
@@ -68,14 +77,15 @@ fn place(at: &Location) -> Value {
 }
 
 fn result(finding: &Finding) -> Value {
-    let related = finding
-        .related
-        .iter()
-        .filter(|label| !label.in_base)
-        .enumerate();
-    let related = related.map(
-        |(id, label)| json!({"id": id, "message": text(&label.message), "physicalLocation": place(&label.location)}),
-    );
+    let mut related = Vec::new();
+    // The earlier version is not among the files that a viewer has.
+    for label in finding.related.iter().filter(|label| !label.in_base) {
+        related.push(json!({
+            "id": related.len(),
+            "message": text(&label.message),
+            "physicalLocation": place(&label.location),
+        }));
+    }
     let mut result = json!({
         "ruleId": finding.rule,
         "level": match finding.severity {
@@ -85,7 +95,7 @@ fn result(finding: &Finding) -> Value {
         },
         "message": text(&format!("{}. Help: {}", finding.message, finding.help)),
         "locations": [{"physicalLocation": place(&finding.location)}],
-        "relatedLocations": related.collect::<Vec<_>>(),
+        "relatedLocations": related,
         "partialFingerprints": {"pulint/v1": finding.fingerprint},
     });
     if let Some(index) = Rule::ALL

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
 
 use miette::{
     Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError,
@@ -11,7 +10,7 @@ use miette::{
 };
 
 use super::excerpt::excerpt;
-use super::text::printable;
+use super::words::printable;
 use crate::model::finding::{Finding, Severity};
 use crate::source::{Span, paths};
 
@@ -80,27 +79,43 @@ pub(super) fn paint(text: &str, severity: Severity, has_color: bool) -> String {
     }
 }
 
+/// The fields are in the order in which lines are shown.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Place<'a> {
+    is_in_base: bool,
+    is_in_other_file: bool,
+    path: &'a Path,
+    line: usize,
+}
+
+fn labels_by_line(finding: &Finding) -> BTreeMap<Place<'_>, Vec<(&Span, &str)>> {
+    let mut labels = vec![(&finding.span, &finding.label, false)];
+    for label in &finding.related {
+        labels.push((&label.span, &label.text, label.is_in_base));
+    }
+    let mut lines: BTreeMap<_, Vec<(&Span, &str)>> = BTreeMap::new();
+    for (span, text, is_in_base) in labels {
+        // A state, or a file that could not be read, has no text to show.
+        if span.file.text.is_empty() {
+            continue;
+        }
+        let place = Place {
+            is_in_base,
+            is_in_other_file: !span.is_in_file_of(&finding.span),
+            path: span.path(),
+            line: span.line(),
+        };
+        lines.entry(place).or_default().push((span, text));
+    }
+    lines
+}
+
 /// The labelled lines of a finding. No other line is shown, because it could hold a secret.
 pub(super) fn snippets(finding: &Finding, folder: &Path, has_color: bool) -> String {
-    let related = finding
-        .related
-        .iter()
-        .map(|label| (&label.span, label.text.as_str(), label.is_in_base));
-    let mut lines: BTreeMap<_, Vec<(&Span, &str)>> = BTreeMap::new();
-    for (span, text, is_in_base) in std::iter::once((&finding.span, finding.label.as_str(), false))
-        .chain(related)
-        .filter(|(span, ..)| !span.file.text.is_empty())
-    {
-        lines
-            .entry((
-                is_in_base,
-                !span.is_in_file_of(&finding.span),
-                span.path(),
-                span.line(),
-            ))
-            .or_default()
-            .push((span, text));
-    }
+    let lines = labels_by_line(finding);
+    let Some(width) = lines.keys().map(|place| place.line.to_string().len()).max() else {
+        return String::new();
+    };
     let theme = if has_color {
         GraphicalTheme::unicode()
     } else {
@@ -109,61 +124,56 @@ pub(super) fn snippets(finding: &Finding, folder: &Path, has_color: bool) -> Str
     let handler = GraphicalReportHandler::new_themed(theme)
         .with_context_lines(0)
         .with_links(false);
-    let width = lines
-        .keys()
-        .map(|(.., number)| number.to_string().len())
-        .max()
-        .unwrap_or(0);
-    let mut rows: Vec<String> = Vec::new();
+    let indent = " ".repeat(width + 2);
+    let mut rows = String::new();
     let mut previous = None;
-    for ((is_in_base, is_elsewhere, path, number), labels) in lines {
+    for (place, labels) in lines {
         let spans: Vec<&Span> = labels.iter().map(|(span, _)| *span).collect();
-        let shown = excerpt(
-            &Arc::clone(&spans[0].file),
-            number,
-            &spans,
-            &finding.secrets,
-        );
-        let label = |((_, text), mark): (&(&Span, &str), std::ops::Range<usize>)| {
-            LabeledSpan::new_with_span((!text.is_empty()).then(|| printable(text)), mark)
-        };
-        let at = if is_in_base || is_elsewhere {
+        let at = if place.is_in_base || place.is_in_other_file {
             spans[0].start()
         } else {
             finding.span.start()
         };
-        let name = printable(&paths::relative(path, folder));
-        let heading = format!(
-            "{name}:{}:{}{}",
-            at.line,
-            at.column,
-            if is_in_base { ", before the edit" } else { "" }
-        );
-        let snippet = Snippet {
-            labels: labels.iter().zip(shown.marks).map(label).collect(),
+        let name = printable(&paths::relative(place.path, folder));
+        let file = Some((place.is_in_base, place.path));
+        if file != previous {
+            let corner = if previous.is_none() { '╭' } else { '├' };
+            let version = if place.is_in_base {
+                ", before the edit"
+            } else {
+                ""
+            };
+            rows += &format!(
+                "{indent}{corner}─[{name}:{}:{}{version}]\n",
+                at.line, at.column
+            );
+            previous = file;
+        }
+
+        let shown = excerpt(&spans[0].file, place.line, &spans, &finding.secrets);
+        let mut snippet = Snippet {
+            labels: Vec::new(),
             line: Line {
                 name,
-                number,
+                number: place.line,
                 column: at.column,
                 text: shown.text + " ",
             },
         };
-        let indent = " ".repeat(width + 2);
-        if previous.replace((is_in_base, path)) != Some((is_in_base, path)) {
-            rows.push(format!(
-                "{indent}{}─[{heading}]",
-                if rows.is_empty() { '╭' } else { '├' }
-            ));
+        for ((_, text), mark) in labels.iter().zip(shown.marks) {
+            let text = if text.is_empty() {
+                None
+            } else {
+                Some(printable(text))
+            };
+            snippet.labels.push(LabeledSpan::new_with_span(text, mark));
         }
-        let padding = " ".repeat(width - number.to_string().len());
-        rows.extend(
-            body(&handler, &snippet)
-                .into_iter()
-                .map(|row| format!("{padding}{}", row.trim_end())),
-        );
+        let padding = " ".repeat(width - place.line.to_string().len());
+        for row in body(&handler, &snippet) {
+            rows += &format!("{padding}{}\n", row.trim_end());
+        }
     }
-    rows.extend((!rows.is_empty()).then(|| format!("{}╰────", " ".repeat(width + 2))));
-    rows.into_iter().map(|row| row + "\n").collect()
+    format!("{rows}{indent}╰────\n")
 }
 
 /// miette's rows for one line, without the frame that it draws around each.

@@ -106,10 +106,8 @@ impl SourceFile {
 
     /// What to delete with `range` so that no blanks are left behind: its whole line, if nothing else is on it.
     pub fn with_blanks_before(&self, range: Range) -> Range {
-        let (line, last) = (
-            self.line_range(self.line_of(range.start)),
-            self.line_of(range.end),
-        );
+        let line = self.line_range(self.line_of(range.start));
+        let last = self.line_of(range.end);
         let before = self
             .slice(Range {
                 start: line.start,

@@ -1,3 +1,5 @@
+//! Writing and using a baseline.
+
 use crate::support::{Output, Sandbox};
 use crate::{instance, vpc};
 

@@ -1,3 +1,5 @@
+//! What `pulint.toml` does, and which file governs.
+
 use crate::support::{Output, Sandbox, outline, unchecked};
 use crate::{documented, instance};
 

@@ -1,3 +1,5 @@
+//! What `--fix` and `--diff` change, and what they leave.
+
 use std::fs;
 
 use crate::instance;

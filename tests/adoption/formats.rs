@@ -1,3 +1,5 @@
+//! The formats for CI systems, and shell completions.
+
 use serde_json::{Value, json};
 
 use crate::instance;

@@ -1,3 +1,5 @@
+//! What a `pulint: ignore` comment covers.
+
 use crate::support::{Sandbox, outline, unchecked};
 use crate::{instance, vpc};
 

@@ -41,18 +41,12 @@ fn audit(sandbox: &Sandbox, args: &[&str]) -> Value {
 /// Each repository, with its number of findings or why it failed.
 fn rows(audit: &Value) -> Vec<String> {
     let row = |row: &Value| {
-        let found = || {
-            row["report"]["findings"]
-                .as_array()
-                .unwrap()
-                .len()
-                .to_string()
-        };
-        format!(
-            "{}: {}",
-            row["repository"].as_str().unwrap(),
-            row["error"].as_str().map_or_else(found, str::to_owned)
-        )
+        let name = row["repository"].as_str().unwrap();
+        if let Some(cause) = row["error"].as_str() {
+            return format!("{name}: {cause}");
+        }
+        let findings = row["report"]["findings"].as_array().unwrap();
+        format!("{name}: {}", findings.len())
     };
     audit["repositories"]
         .as_array()

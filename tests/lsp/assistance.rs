@@ -1,3 +1,5 @@
+//! Completion, hover and code actions.
+
 use serde_json::Value;
 
 use crate::client::{Editor, edited};

@@ -1,3 +1,5 @@
+//! Diagnostics, as buffers and the disk change.
+
 use serde_json::json;
 
 use crate::client::{Editor, codes, covered};

@@ -1,3 +1,5 @@
+//! Bad messages, cancellation and shutdown.
+
 use serde_json::json;
 
 use crate::client::{Editor, codes};
