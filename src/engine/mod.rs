@@ -148,7 +148,7 @@ impl Session {
         });
         outcome.unchecked.extend(edits.unchecked);
         Unchecked::sort(&mut outcome.unchecked);
-        outcome.unchecked.dedup();
+        Unchecked::dedup(&mut outcome.unchecked);
         outcome.edits = versions.edit_check.clone();
         Ok(outcome)
     }

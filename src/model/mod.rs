@@ -4,6 +4,7 @@ mod address;
 mod cli_version;
 mod compare;
 mod conversions;
+mod doubt;
 pub(crate) mod finding;
 mod json;
 mod language;
@@ -19,13 +20,14 @@ pub use address::{Address, BlockName, Instance, Key, Move, Name, Parent, Removal
 pub use cli_version::{CliVersion, NotAVersion};
 pub use compare::Comparison;
 pub use conversions::{exact_number, to_bool};
+pub use doubt::{PathDoubt, Release};
 pub use language::{AliasWords, FileNames, InputNames, Language, Linking, Quoting};
 pub use origin::Origin;
 pub use program::{Misplaced, Misplacement, Problem, Program};
 pub use reason::{Reason, Unchecked};
 pub use reset::{Outcome, reset};
 pub use resource::{Alias, OptionName, Options, PathEntry, Resource, Role, Route, Slip, TypeInfo};
-pub use tool::{PathSyntax, Tool};
+pub use tool::{Conventions, PathSyntax, Tool};
 pub use value::{
     Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart,
     Unknown, Value,

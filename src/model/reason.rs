@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Origin;
+use super::{Origin, PathDoubt};
 use crate::source::Span;
 
 /// Something that could not be established, and why.
@@ -22,6 +22,11 @@ impl Unchecked {
     pub fn sort(entries: &mut [Self]) {
         let words = |entry: &Self| entry.reason.to_string();
         entries.sort_by(|a, b| a.span.cmp(&b.span).then_with(|| words(a).cmp(&words(b))));
+    }
+
+    /// Drops the repeats among sorted entries. Two addresses may differ in parts that a report does not show.
+    pub fn dedup(entries: &mut Vec<Self>) {
+        entries.dedup_by(|a, b| a.span == b.span && a.reason.to_string() == b.reason.to_string());
     }
 }
 
@@ -56,6 +61,10 @@ pub enum Reason {
     MainOutsideRepository,
     /// A file is unreadable, and the finding with this message is suppressed or turned off.
     HiddenFinding(String),
+    Path {
+        text: Arc<str>,
+        doubt: PathDoubt,
+    },
     Text(String),
 }
 
@@ -90,6 +99,7 @@ impl fmt::Display for Reason {
             Self::CompiledProgram => f.write_str("the program is the output of a compiler"),
             Self::ResourcesNotRead => f.write_str("Pulumi does not read resources from this file"),
             Self::MainOutsideRepository => f.write_str("`main` leads outside the repository"),
+            Self::Path { text, doubt } => write!(f, "`{text}`: {doubt}"),
             Self::HiddenFinding(message) | Self::Text(message) => f.write_str(message),
         }
     }

@@ -207,6 +207,11 @@ impl Resource {
         )
     }
 
+    /// The first call on the way to the declaration, if the program writes it.
+    pub fn outermost_call(&self) -> Option<&Span> {
+        self.callers.first().filter(|call| !call.text().is_empty())
+    }
+
     /// The logical name, with an ellipsis for each part that is not known.
     pub fn display_name(&self) -> Option<String> {
         match &self.name.kind {

@@ -1,5 +1,7 @@
 //! The deployment tools, with the words and conventions in which they differ.
 
+use super::Address;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Tool {
     Pulumi,
@@ -38,6 +40,10 @@ pub struct Words {
     pub stage: &'static str,
     /// What connects a resource to its earlier address.
     pub link: &'static str,
+    /// Follows the name of a list into which a path goes with a name.
+    pub is_a_list: &'static str,
+    /// Follows a path that names an output of this resource.
+    pub computed: fn(&Address) -> String,
 }
 
 /// How a tool reads the paths in a resource's options.
@@ -74,6 +80,8 @@ const PULUMI_WORDS: Words = Words {
     protection: "protect",
     stage: "update",
     link: "alias",
+    is_a_list: "is a list, which takes `[0]` or `[*]` and no name",
+    computed: |resource| format!("is an output of {resource}, not an input"),
 };
 
 const TERRAFORM_WORDS: Words = Words {
@@ -82,6 +90,8 @@ const TERRAFORM_WORDS: Words = Words {
     protection: "prevent_destroy",
     stage: "plan",
     link: "`moved` block",
+    is_a_list: "is a list or a set, and not one block",
+    computed: |resource| format!("of {resource} is decided by the provider alone"),
 };
 
 const PULUMI_CONVENTIONS: Conventions = Conventions {

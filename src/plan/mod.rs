@@ -102,3 +102,22 @@ pub fn compare<'a>(
     changes.unchecked.append(&mut pairing.unchecked);
     changes
 }
+
+pub fn fails_on_inapplicable(cli: &CliVersion) -> crate::model::Answer {
+    cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::FAILURE_IS_A_MESSAGE)
+}
+
+/// On some releases, a path that cannot be applied to the inputs themselves fails every update, edited or not.
+pub fn fails_unedited(
+    resource: &Resource,
+    path: &crate::path::PropertyPath,
+    cli: &CliVersion,
+) -> crate::model::Answer {
+    use crate::model::{Answer, Outcome, reset};
+    let fails = fails_on_inapplicable(cli);
+    let values = &resource.inputs;
+    if fails == Answer::No || reset(path, values, &mut values.clone(), false) != Outcome::Failed {
+        return Answer::No;
+    }
+    fails
+}

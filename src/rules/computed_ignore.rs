@@ -1,19 +1,17 @@
+//! `computed-ignore`: an ignored path names an output, and not an input.
+
 use super::paths::{Typed, Verdict};
 use crate::model::OptionName;
 use crate::model::finding::{Change, Finding, Rule, Severity};
 use crate::schema::facts;
 
 pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
-    let Some(typed @ Typed { on, found, path }) = outputs
-        .first()
-        .filter(|typed| typed.on.entry.option == OptionName::IgnoreChanges)
-    else {
+    let Some(typed @ Typed { on, found, path }) = outputs.first() else {
         return Verdict::Fine;
     };
-    if outputs
-        .iter()
-        .any(|typed| facts::is_deliberate_output(&typed.found.schema.token, path))
-    {
+    let is_deliberate =
+        |typed: &Typed<'_>| facts::is_deliberate_output(&typed.found.schema.token, path);
+    if on.entry.option != OptionName::IgnoreChanges || outputs.iter().any(is_deliberate) {
         return Verdict::Fine;
     }
     if let Some(typed) = outputs
@@ -22,11 +20,11 @@ pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
     {
         return typed.version_doubt();
     }
-    if let Some(doubt) = typed.escape_doubt() {
-        return doubt;
+    if typed.may_fit_elsewhere() {
+        return typed.escape_doubt();
     }
     let has_no_effect = outputs.iter().all(|typed| {
-        typed.on.resource.language.is_terraform()
+        !typed.on.conventions().tells_providers_of_ignores
             || facts::is_blind_to_ignores(&typed.found.schema.token)
     });
     let outcome = if has_no_effect {
@@ -34,19 +32,11 @@ pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
     } else {
         "the program has no value there to hold, and the provider can still change it"
     };
-    let role = if on.resource.language.is_terraform() {
-        format!(
-            "of {} is decided by the provider alone",
-            on.resource.address
-        )
-    } else {
-        format!("is an output of {}, not an input", on.resource.address)
-    };
-    let message = format!(
-        "`{}` {role}: {outcome}{}",
-        on.entry.text,
-        typed.schema_note()
-    );
+    let text = &on.entry.text;
+    let role = (on.resource.tool().words().computed)(&on.resource.address);
+    let message = format!("`{text}` {role}: {outcome}{}", typed.schema_note());
+    // Taking a string out of a list that other types share could change their plans.
+    let is_safe = has_no_effect && on.is_inline();
     let finding = Finding::new(
         Rule::ComputedIgnore,
         Severity::Warning,
@@ -55,14 +45,8 @@ pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
     )
     .label(format!("computed by the {} provider", found.provider))
     .help(format!(
-        "remove `{}`, or ignore the input that it is computed from",
-        on.entry.text
-    ));
-    // Taking a string out of a list that other types share could change their plans.
-    Some(on.locate(finding.fix(
-        "Remove the path",
-        Change::RemoveEntry,
-        has_no_effect && on.resource.declaration.contains(&on.entry.span),
-    )))
-    .into()
+        "remove `{text}`, or ignore the input that it is computed from"
+    ))
+    .fix("Remove the path", Change::RemoveEntry, is_safe);
+    on.locate(finding).into()
 }

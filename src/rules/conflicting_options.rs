@@ -1,12 +1,14 @@
+//! `conflicting-options`: a path is both ignored and set to replace.
+
 use super::paths::Use;
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{OptionName, PathEntry};
-use crate::path::PropertyPath;
 
-pub(super) fn check(on: &Use<'_>, path: &PropertyPath) -> Option<Finding> {
-    if on.entry.option != OptionName::ReplaceOnChanges {
+pub(super) fn check(on: &Use<'_>) -> Option<Finding> {
+    if on.entry.option != OptionName::ReplaceOnChanges || on.resource.is_component() {
         return None;
     }
+    let path = on.entry.path.as_ref().ok()?;
     // Ignoring a part of what is replaced on is a way to make an exception.
     let mut ignores = on.resource.options.entries(OptionName::IgnoreChanges);
     let (ignore, _) = ignores.find(|(ignore, ignored)| {
@@ -18,13 +20,20 @@ pub(super) fn check(on: &Use<'_>, path: &PropertyPath) -> Option<Finding> {
         on.resource.address
     );
     let [ignores, replaces] = OptionName::ALL.map(|option| on.resource.language.option(option));
-    let finding = Finding::new(Rule::ConflictingOptions, Severity::Warning, &on.entry.span, message)
-        .label("never takes effect")
-        .help(format!(
-            "remove `{}` from `{ignores}` to replace on edits, or `{text}` from `{replaces}` to keep ignoring them",
-            ignore.text
-        ));
-    Some(on.locate(finding.related(&ignore.span, "ignored here")))
+    let help = format!(
+        "remove `{}` from `{ignores}` to replace on edits, or `{text}` from `{replaces}` to keep ignoring them",
+        ignore.text
+    );
+    let finding = Finding::new(
+        Rule::ConflictingOptions,
+        Severity::Warning,
+        &on.entry.span,
+        message,
+    )
+    .label("never takes effect")
+    .help(help)
+    .related(&ignore.span, "ignored here");
+    Some(on.locate(finding))
 }
 
 /// Whether one is in its list whenever the other is.

@@ -31,7 +31,8 @@ pub fn check_changes<'a>(
             }
         }
         for entry in &update.diff.inapplicable {
-            if let Some(finding) = list_resized::check_inapplicable(update.new, entry, cli) {
+            if crate::plan::fails_on_inapplicable(cli) == crate::model::Answer::Yes {
+                let finding = list_resized::check_inapplicable(update.new, entry, cli);
                 report(Digests::inapplicable(finding, update, entry));
             }
         }

@@ -52,7 +52,7 @@ pub(super) fn check(update: &Update<'_>, resize: &Resize<'_>, cli: &CliVersion) 
     };
     let message = format!("`{list}` of {} {change}: {outcome}", update.new.address);
     let option = update.new.language.option(resize.entry.option);
-    let release = if update.new.language.is_terraform() {
+    let release = if !update.new.tool().conventions().ignores_vary_by_release {
         ""
     } else {
         ", on Pulumi CLI 3.194.0 or later"
@@ -67,15 +67,7 @@ pub(super) fn check(update: &Update<'_>, resize: &Resize<'_>, cli: &CliVersion) 
 }
 
 /// Only for a CLI that is known to fail: on later ones, such a path is harmless.
-pub(super) fn check_inapplicable(
-    on: &Resource,
-    entry: &PathEntry,
-    cli: &CliVersion,
-) -> Option<Finding> {
-    if cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::FAILURE_IS_A_MESSAGE) != Answer::Yes
-    {
-        return None;
-    }
+pub(super) fn check_inapplicable(on: &Resource, entry: &PathEntry, cli: &CliVersion) -> Finding {
     let (text, resource) = (&entry.text, &on.address);
     let message = format!(
         "{} cannot apply `{text}` to {resource} and fails the update: a part of the path is missing from the old or the new inputs",
@@ -89,10 +81,10 @@ pub(super) fn check_inapplicable(
         ))
         .about(on)
         .related(&on.span, "on this resource");
-    Some(Finding {
+    Finding {
         path: Some(text.to_string()),
         ..finding
-    })
+    }
 }
 
 fn fails_on(resize: &Resize<'_>, minor: u64) -> bool {

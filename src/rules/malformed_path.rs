@@ -1,76 +1,73 @@
-use super::correction::correct;
+//! `malformed-path`: a string that the tool cannot read as a path.
+
 use super::paths::Use;
-use crate::model::OptionName;
+use super::paths::correction::correct;
 use crate::model::finding::{Finding, Rule, Severity};
+use crate::model::{OptionName, PathSyntax};
 use crate::path::{ParseError, PropertyPath, Step};
 
-pub(super) fn check(uses: &[Use<'_>]) -> Option<Finding> {
-    let on = uses.first()?;
-    let (text, resource) = (&on.entry.text, &on.resource.address);
-    if let (Err(error), true) = (&on.entry.path, on.resource.language.is_terraform()) {
-        let message = format!("`{text}` is not a valid attribute path, so {}", on.loss());
-        let whole = text
-            .split(['[', '.'])
-            .next()
-            .filter(|name| *error == ParseError::Splat && *name != "*");
-        let help = whole.map_or_else(
-            || {
-                "write `all`, or a list of paths such as `[tags[\"Name\"], disk[0].size]`"
-                    .to_owned()
-            },
-            |name| format!("write `{name}` to ignore the whole of it, or list each index"),
-        );
-        return Some(
-            on.locate(
-                Finding::new(
-                    Rule::MalformedPath,
-                    Severity::Error,
-                    &on.entry.span,
-                    message,
-                )
-                .label(error.to_string())
-                .help(help),
-            ),
-        );
+pub(super) fn check(on: &Use<'_>) -> Finding {
+    match &on.entry.path {
+        Err(error) if on.conventions().path_syntax == PathSyntax::Traversal => {
+            check_traversal(on, error)
+        }
+        _ => check_property_path(on),
     }
-    let (cause, outcome) = match (&on.entry.path, on.entry.option) {
-        (Ok(_), _) => (
-            "it is empty".to_owned(),
-            format!("Pulumi cannot apply it to {resource}"),
-        ),
-        (Err(error), OptionName::IgnoreChanges) => (
-            error.to_string(),
-            format!("nothing is ignored on {resource}"),
-        ),
-        (Err(error), OptionName::ReplaceOnChanges) => (
-            error.to_string(),
-            format!("the next update of {resource} will fail"),
-        ),
+}
+
+fn check_traversal(on: &Use<'_>, error: &ParseError) -> Finding {
+    let text = &on.entry.text;
+    let help = match text.split(['[', '.']).next() {
+        Some(name) if *error == ParseError::Splat && name != "*" => {
+            format!("write `{name}` to ignore the whole of it, or list each index")
+        }
+        _ => "write `all`, or a list of paths such as `[tags[\"Name\"], disk[0].size]`".to_owned(),
     };
-    let message = format!("`{text}` is not a valid property path, so {outcome}");
-    let finding = on.locate(
-        Finding::new(
-            Rule::MalformedPath,
-            Severity::Error,
-            &on.entry.span,
-            message,
-        )
-        .label(cause),
+    finding(on, &on.loss()).label(error.to_string()).help(help)
+}
+
+fn check_property_path(on: &Use<'_>) -> Finding {
+    let resource = &on.resource.address;
+    let outcome = match (&on.entry.path, on.entry.option) {
+        (Ok(_), _) => format!(
+            "{} cannot apply it to {resource}",
+            on.resource.tool().name()
+        ),
+        (Err(_), OptionName::IgnoreChanges) => format!("nothing is ignored on {resource}"),
+        (Err(_), OptionName::ReplaceOnChanges) => {
+            format!("the next update of {resource} will fail")
+        }
+    };
+    let cause = match &on.entry.path {
+        Ok(_) => "it is empty".to_owned(),
+        Err(error) => error.to_string(),
+    };
+    let finding = finding(on, &outcome).label(cause);
+    let Some(mut meant) = reparse(&on.entry.text) else {
+        return finding
+            .help("write names joined by dots, with `[0]`, `[*]` or `[\"a.key\"]` in brackets");
+    };
+    if let Some(found) = on.resource.found()
+        && let Some(correction) = correct(&found.schema, &on.resource.inputs, &meant)
+        && correction.is_sure
+    {
+        meant = correction.path;
+    }
+    on.correct_to(finding, &meant)
+}
+
+fn finding(on: &Use<'_>, outcome: &str) -> Finding {
+    let property = on.resource.tool().words().property;
+    let message = format!(
+        "`{}` is not a valid {property} path, so {outcome}",
+        on.entry.text
     );
-    let Some(parsed) = reparse(text) else {
-        return Some(
-            finding
-                .help("write names joined by dots, with `[0]`, `[*]` or `[\"a.key\"]` in brackets"),
-        );
-    };
-    let corrected = on
-        .resource
-        .found()
-        .and_then(|found| correct(&found.schema, &on.resource.inputs, &parsed));
-    let meant = corrected
-        .filter(|correction| correction.is_sure)
-        .map_or(parsed, |correction| correction.path);
-    Some(on.correct_to(finding, &meant))
+    on.locate(Finding::new(
+        Rule::MalformedPath,
+        Severity::Error,
+        &on.entry.span,
+        message,
+    ))
 }
 
 /// Reads the path as a person would: stray dots go, and whatever is in brackets is an index or a key.
@@ -78,9 +75,10 @@ fn reparse(text: &str) -> Option<PropertyPath> {
     let mut steps = Vec::new();
     let mut rest = text;
     while !rest.is_empty() {
-        let (names, bracketed) = rest
-            .split_once('[')
-            .map_or((rest, None), |(names, after)| (names, Some(after)));
+        let (names, bracketed) = match rest.split_once('[') {
+            Some((names, after)) => (names, Some(after)),
+            None => (rest, None),
+        };
         steps.extend(
             names
                 .split('.')
@@ -89,20 +87,32 @@ fn reparse(text: &str) -> Option<PropertyPath> {
         );
         let Some(bracketed) = bracketed else { break };
         let (inside, after) = bracketed.split_once(']').unwrap_or((bracketed, ""));
-        let key = inside.trim().trim_matches(['"', '\'', '`', '\\']);
-        steps.push(match key.parse() {
-            Ok(index) if key == inside.trim() => Step::Index(index),
-            _ if key.is_empty() => Step::Wildcard,
-            _ if key == inside
-                && key
-                    .chars()
-                    .all(|c| c.is_ascii_digit() || ":,- ".contains(c)) =>
-            {
-                return None;
-            }
-            _ => Step::key(key),
-        });
+        steps.push(bracketed_step(inside)?);
         rest = after;
     }
-    (!steps.is_empty()).then_some(PropertyPath(steps))
+    if steps.is_empty() {
+        return None;
+    }
+    Some(PropertyPath(steps))
+}
+
+/// `None` for a slice or a list of indexes, which no one step stands for.
+fn bracketed_step(inside: &str) -> Option<Step> {
+    let key = inside.trim().trim_matches(['"', '\'', '`', '\\']);
+    if key == inside.trim()
+        && let Ok(index) = key.parse()
+    {
+        return Some(Step::Index(index));
+    }
+    if key.is_empty() {
+        return Some(Step::Wildcard);
+    }
+    if key == inside
+        && key
+            .chars()
+            .all(|c| c.is_ascii_digit() || ":,- ".contains(c))
+    {
+        return None;
+    }
+    Some(Step::key(key))
 }

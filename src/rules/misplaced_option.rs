@@ -1,14 +1,19 @@
+//! `misplaced-option`: an option that is misspelt, or written where the tool does not look for it.
+
 use crate::model::finding::{Change, Finding, Rule, Severity};
 use crate::model::{Misplaced, Misplacement, OptionName, Program};
 
 pub fn check(program: &Program, misplaced: &Misplaced) -> Option<Finding> {
     let resource = program.resources.get(misplaced.resource)?;
-    let (language, name) = (resource.language, &resource.address);
-    let (option, home) = (language.option(misplaced.option), language.home_of_options);
+    let name = &resource.address;
+    let option = resource.language.option(misplaced.option);
+    let home = resource.language.home_of_options;
     // A front end may have given the key the engine's spelling.
-    let written = Some(misplaced.key_span.text().trim_matches(['"', '\'']))
-        .filter(|key| OptionName::resembling(key).is_some());
-    let key = written.unwrap_or(&misplaced.key);
+    let written = misplaced.key_span.text().trim_matches(['"', '\'']);
+    let key = match OptionName::resembling(written) {
+        Some(_) => written,
+        None => &misplaced.key,
+    };
     let (message, label, help) = match misplaced.how {
         Misplacement::AmongProperties => (
             format!("`{key}` is among the properties of {name}"),
@@ -26,24 +31,24 @@ pub fn check(program: &Program, misplaced: &Misplaced) -> Option<Finding> {
             format!("write `{option}`"),
         ),
     };
-    let finding = Finding::new(
+    let message = format!("{message}, so its paths are never applied");
+    let mut finding = Finding::new(
         Rule::MisplacedOption,
         Severity::Error,
         &misplaced.key_span,
-        format!("{message}, so its paths are never applied"),
-    );
-    let finding = finding
-        .label(label)
-        .help(help)
-        .about(resource)
-        .related(&resource.span, "on this resource");
+        message,
+    )
+    .label(label)
+    .help(help)
+    .about(resource)
+    .related(&resource.span, "on this resource");
     let is_free = resource.options.entries(misplaced.option).next().is_none();
-    Some(match misplaced.how {
-        Misplacement::Misspelt if is_free => finding.fix(
+    if misplaced.how == Misplacement::Misspelt && is_free {
+        finding = finding.fix(
             format!("Change to `{option}`"),
             Change::SetKey(option.into()),
             false,
-        ),
-        _ => finding,
-    })
+        );
+    }
+    Some(finding)
 }

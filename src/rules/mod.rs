@@ -1,8 +1,7 @@
-//! The rules: functions from the model, the schema and a change to findings. None sees a tree, a file or a process.
+//! The rules: functions from the model, the schema and a plan to findings. None sees a tree, a file or a process.
 
 mod computed_ignore;
 mod conflicting_options;
-mod correction;
 mod create_only_edit;
 mod edit_digest;
 mod edits;

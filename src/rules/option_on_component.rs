@@ -1,23 +1,19 @@
+//! `option-on-component`: a path on a component that passes it to no child.
+
 use super::paths::{Use, Verdict};
 use crate::model::finding::{Finding, Rule, Severity};
-use crate::model::{Answer, Role, Route};
+use crate::model::{Answer, PathDoubt, Role, Route};
 
 /// Why a path on a component may reach a child that cannot be seen.
-pub(super) fn doubt(on: &Use<'_>) -> Option<String> {
-    let (option, component) = (on.entry.option, &on.resource.address);
+pub(super) fn doubt(on: &Use<'_>) -> Option<PathDoubt> {
+    let option = on.entry.option;
+    let component = on.resource.address.clone();
     match on.resource.role {
-        Role::LocalComponent { is_followed: false } => Some(format!(
-            "{component} hands its options to code that is not followed"
-        )),
+        Role::LocalComponent { is_followed: false } => Some(PathDoubt::OptionsHandedOn(component)),
         Role::PackagedComponent { forwards, .. } if on.entry.route == Route::Direct => {
             match forwards[option as usize] {
-                Answer::Yes => Some(format!(
-                    "{component} forwards it to a child that is not seen"
-                )),
-                Answer::Maybe => Some(format!(
-                    "whether {component} forwards `{}` is not known",
-                    option.key()
-                )),
+                Answer::Yes => Some(PathDoubt::Forwarded(component)),
+                Answer::Maybe => Some(PathDoubt::MayBeForwarded { component, option }),
                 Answer::No => None,
             }
         }
@@ -27,20 +23,18 @@ pub(super) fn doubt(on: &Use<'_>) -> Option<String> {
 
 /// For a string that reaches components and nothing else.
 pub(super) fn check(uses: &[Use<'_>]) -> Verdict {
-    if let Some(why) = uses.iter().find_map(doubt) {
-        return Verdict::Unchecked(why);
+    if let Some(doubt) = uses.iter().find_map(doubt) {
+        return Verdict::Unchecked(doubt);
     }
     let Some(on) = uses.first() else {
         return Verdict::Fine;
     };
     if on.entry.has_escaped {
-        return Verdict::Unchecked("code that is not followed also receives it".into());
+        return Verdict::Unchecked(PathDoubt::Escaped);
     }
-    let (text, option, component) = (
-        &on.entry.text,
-        on.resource.language.option(on.entry.option),
-        &on.resource.address,
-    );
+    let text = &on.entry.text;
+    let option = on.resource.language.option(on.entry.option);
+    let component = &on.resource.address;
     let (message, help) = if on.entry.route == Route::Transformation {
         let message = format!(
             "`transformations` never reach the children of {component}, which a plugin makes, so `{text}` is lost and {}",
@@ -67,17 +61,13 @@ pub(super) fn check(uses: &[Use<'_>]) -> Verdict {
             ),
         )
     };
-    Some(
-        on.locate(
-            Finding::new(
-                Rule::OptionOnComponent,
-                Severity::Warning,
-                &on.entry.span,
-                message,
-            )
-            .label("reaches no child")
-            .help(help),
-        ),
+    let finding = Finding::new(
+        Rule::OptionOnComponent,
+        Severity::Warning,
+        &on.entry.span,
+        message,
     )
-    .into()
+    .label("reaches no child")
+    .help(help);
+    on.locate(finding).into()
 }

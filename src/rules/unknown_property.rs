@@ -1,4 +1,6 @@
-use super::correction::correct;
+//! `unknown-property`: a path names a property that the resource does not have.
+
+use super::paths::correction::correct;
 use super::paths::{Typed, Verdict};
 use crate::model::Route;
 use crate::model::finding::{Finding, Rule, Severity};
@@ -13,8 +15,8 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
     if !is_respelling && typed.is_contradicted(miss.at + 1) {
         return typed.version_doubt();
     }
-    if let Some(doubt) = typed.escape_doubt().filter(|_| correction.is_none()) {
-        return doubt;
+    if correction.is_none() && typed.may_fit_elsewhere() {
+        return typed.escape_doubt();
     }
     let is_sure =
         found.exact || is_respelling || (correction.is_some() && !is_of_another_major(found));
@@ -28,22 +30,22 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
     } else {
         format!("`{}` of {}", path.prefix(miss.at), on.resource.address)
     };
-    let (language, property) = (on.resource.language, on.resource.tool().words().property);
-    let message = format!(
+    let property = on.resource.tool().words().property;
+    let mut message = format!(
         "{owner} has no {property} `{name}`, so {}{}",
         on.loss(),
         typed.schema_note()
     );
-    let message = match language
-        .spelling_note()
-        .filter(|_| is_respelling && name.contains('_'))
+    if is_respelling
+        && name.contains('_')
+        && let Some(note) = on.resource.language.spelling_note()
     {
-        Some(_) if on.entry.route == Route::Transform => {
-            format!("{message}: paths that `transforms` add are not translated")
-        }
-        Some(note) => format!("{message}: {note}"),
-        None => message,
-    };
+        message += ": ";
+        message += match on.entry.route {
+            Route::Transform => "paths that `transforms` add are not translated",
+            Route::Direct | Route::Transformation => note,
+        };
+    }
     let severity = if is_sure {
         Severity::Error
     } else {
@@ -53,7 +55,7 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
         Finding::new(Rule::UnknownProperty, severity, &on.entry.span, message)
             .label("matches nothing"),
     );
-    Some(match correction {
+    let finding = match correction {
         Some(correction) if correction.is_sure => on.correct_to(finding, &correction.path),
         Some(correction) => finding.help(format!(
             "did you mean `{}`?",
@@ -63,8 +65,8 @@ pub(super) fn check(typed: &Typed<'_>, miss: &Miss) -> Verdict {
             "remove it, or pick a name from `pulint schema show {}`",
             found.schema.token
         )),
-    })
-    .into()
+    };
+    finding.into()
 }
 
 /// Between major versions, properties are renamed and moved, so a near match proves little.

@@ -1,3 +1,5 @@
+//! `unreadable-file`: a file, or a part of one, that cannot be read or parsed.
+
 use crate::model::Problem;
 use crate::model::finding::{Finding, Rule, Severity};
 

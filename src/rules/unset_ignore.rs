@@ -1,62 +1,66 @@
-use super::paths::{Past, Typed};
+//! `unset-ignore`: an ignored input that the program never sets.
+
+use super::paths::{Input, Past, Typed};
 use crate::model::Answer;
 use crate::model::finding::{Finding, Rule, Severity};
-use crate::path::Step;
-use crate::schema::{Trail, facts};
+use crate::path::{PropertyPath, Step};
+use crate::schema::facts;
 
-pub(super) fn check(inputs: &[(Typed<'_>, Trail)]) -> Option<Finding> {
-    let (Typed { on, path, .. }, _) = inputs
-        .first()
-        .filter(|(typed, _)| typed.path.0[0] != Step::Wildcard)?;
-    let pasts = |typed: &Typed<'_>| {
-        on.context
-            .history
-            .get(&typed.on.resource.span)
-            .map(Vec::as_slice)
-            .unwrap_or_default()
-    };
-    let is_unset = |(typed, _): &(Typed<'_>, Trail)| {
-        let resource = typed.on.resource;
-        resource.inputs.has(&path.0) == Answer::No
-            && resource.options.imports == Answer::No
-            && !facts::is_owned_by_others(resource.token(), path)
-            && pasts(typed)
-                .iter()
-                .all(|past| past.inputs.has(&path.0) == Answer::No)
-    };
-    if !inputs.iter().all(is_unset) {
+pub(super) fn check(inputs: &[Input<'_>]) -> Option<Finding> {
+    let Typed { on, path, .. } = inputs.first()?.typed;
+    if path.0.first() == Some(&Step::Wildcard)
+        || !inputs.iter().all(|input| is_unset(&input.typed, path))
+    {
         return None;
     }
-    let is_empty = |past: &Past| {
+    let text = &on.entry.text;
+    let resource = &on.resource.address;
+    let (severity, message) = if inputs
+        .iter()
+        .all(|input| is_deployed_without(&input.typed, path))
+    {
+        let message = format!(
+            "`{text}` is ignored, but neither {resource} nor its deployed state has a value there, so nothing is held"
+        );
+        (Severity::Warning, message)
+    } else {
+        let message = format!(
+            "`{text}` is ignored, but {resource} never sets it; if it is set later, the value will not be deployed"
+        );
+        (Severity::Info, message)
+    };
+    let finding = Finding::new(Rule::UnsetIgnore, severity, &on.entry.span, message)
+        .label("not set in the program")
+        .help(format!(
+            "remove `{text}`, unless something outside this program sets it"
+        ));
+    Some(on.locate(finding))
+}
+
+fn pasts<'a>(typed: &Typed<'a>) -> &'a [Past] {
+    let history = typed.on.context.history;
+    history
+        .get(&typed.on.resource.span)
+        .map_or(&[], Vec::as_slice)
+}
+
+fn is_unset(typed: &Typed<'_>, path: &PropertyPath) -> bool {
+    let resource = typed.on.resource;
+    resource.inputs.has(&path.0) == Answer::No
+        && resource.options.imports == Answer::No
+        && !facts::is_owned_by_others(resource.token(), path)
+        && pasts(typed)
+            .iter()
+            .all(|past| past.inputs.has(&path.0) == Answer::No)
+}
+
+/// A state shows that the provider has no value there either.
+fn is_deployed_without(typed: &Typed<'_>, path: &PropertyPath) -> bool {
+    let lacks_it = |past: &Past| {
         past.outputs
             .as_ref()
             .is_some_and(|outputs| outputs.has(&path.0) == Answer::No)
     };
-    let is_nowhere = inputs
-        .iter()
-        .all(|(typed, _)| !pasts(typed).is_empty() && pasts(typed).iter().all(is_empty));
-    let (text, resource) = (&on.entry.text, &on.resource.address);
-    let (severity, message) = if is_nowhere {
-        (
-            Severity::Warning,
-            format!(
-                "`{text}` is ignored, but neither {resource} nor its deployed state has a value there, so nothing is held"
-            ),
-        )
-    } else {
-        (
-            Severity::Info,
-            format!(
-                "`{text}` is ignored, but {resource} never sets it; if it is set later, the value will not be deployed"
-            ),
-        )
-    };
-    let help = format!("remove `{text}`, unless something outside this program sets it");
-    Some(
-        on.locate(
-            Finding::new(Rule::UnsetIgnore, severity, &on.entry.span, message)
-                .label("not set in the program")
-                .help(help),
-        ),
-    )
+    let pasts = pasts(typed);
+    !pasts.is_empty() && pasts.iter().all(lacks_it)
 }

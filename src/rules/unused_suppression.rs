@@ -1,3 +1,5 @@
+//! `unused-suppression`: a comment that suppresses nothing.
+
 use std::fmt::Display;
 
 use crate::model::finding::{Change, Finding, Rule, Severity, TextEdit};

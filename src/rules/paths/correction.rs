@@ -12,7 +12,7 @@ use crate::schema::{Fit, Miss, MissKind, ResourceSchema, Shape};
 const MAX_REPAIRS: usize = 8;
 const MAX_MISSING_PARENTS: usize = 5;
 
-pub(super) struct Correction {
+pub struct Correction {
     pub path: PropertyPath,
     /// Only case and separators differ, so the written name cannot be a property of another version.
     pub is_respelling: bool,
@@ -25,11 +25,7 @@ fn letters(name: &str) -> String {
 }
 
 /// Repairs one step after another until the path fits.
-pub(super) fn correct(
-    schema: &ResourceSchema,
-    inputs: &Value,
-    path: &PropertyPath,
-) -> Option<Correction> {
+pub fn correct(schema: &ResourceSchema, inputs: &Value, path: &PropertyPath) -> Option<Correction> {
     if matches!(&path.0[..], [Step::Key(name)] if name.eq_ignore_ascii_case("all")) {
         return Some(Correction {
             path: PropertyPath(vec![Step::Wildcard]),
@@ -66,7 +62,9 @@ fn repair(
     let at = miss.at;
     let steps = &mut correction.path.0;
     match (miss.kind, steps.get(at)?.clone()) {
-        (MissKind::IndexOnObject, _) => drop(steps.remove(at)),
+        (MissKind::IndexOnObject, _) => {
+            steps.remove(at);
+        }
         (MissKind::NameOnList, Step::Key(key)) => match key.parse() {
             Ok(index) => steps[at] = Step::Index(index),
             Err(_) => steps.insert(at, Step::Wildcard),
@@ -84,7 +82,9 @@ fn repair(
             correction.is_sure = false;
         }
         // Terraform's old spelling of an index: `block.0.field`.
-        (MissKind::UnknownName, Step::Key(name)) if name == "0" && at > 0 => drop(steps.remove(at)),
+        (MissKind::UnknownName, Step::Key(name)) if name == "0" && at > 0 => {
+            steps.remove(at);
+        }
         (MissKind::UnknownName, Step::Key(name)) => {
             return repair_name(schema, inputs, miss, &name, correction);
         }
@@ -113,10 +113,8 @@ fn repair_name(
             .map(|property| property.name.as_str())
             .collect::<Vec<_>>()
     };
-    let (own, outputs) = (
-        names_of(&miss.shape),
-        output_shape.as_ref().map(names_of).unwrap_or_default(),
-    );
+    let own = names_of(&miss.shape);
+    let outputs = output_shape.as_ref().map(names_of).unwrap_or_default();
     let respelt = own
         .iter()
         .chain(&outputs)
@@ -160,19 +158,20 @@ fn homes(schema: &ResourceSchema, shape: &Shape, name: &str) -> Vec<Vec<Step>> {
     let mut pending = VecDeque::from([(shape, Vec::new(), 0)]);
     let mut found: Vec<(usize, Vec<Step>)> = Vec::new();
     while let Some((shape, steps, depth)) = pending.pop_front() {
-        if depth
-            > found
-                .first()
-                .map_or(MAX_MISSING_PARENTS, |(shortest, _)| *shortest)
-        {
+        let deepest = found
+            .first()
+            .map_or(MAX_MISSING_PARENTS, |(shortest, _)| *shortest);
+        if depth > deepest {
             continue;
         }
         let below = |step: Step| steps.iter().cloned().chain([step]).collect::<Vec<_>>();
         match shape {
             Shape::List(entry) => pending.push_front((entry, below(Step::Wildcard), depth)),
-            Shape::Union(shapes) => shapes
-                .iter()
-                .for_each(|shape| pending.push_front((shape, steps.clone(), depth))),
+            Shape::Union(shapes) => {
+                for shape in shapes {
+                    pending.push_front((shape, steps.clone(), depth));
+                }
+            }
             Shape::Object(id) if seen.insert(*id) => {
                 for property in schema.properties(shape) {
                     if letters(&property.name) == wanted {
