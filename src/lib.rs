@@ -26,7 +26,8 @@ mod lsp;
 pub mod model;
 #[doc(hidden)]
 pub mod path;
-mod plan;
+#[doc(hidden)]
+pub mod plan;
 mod policy;
 mod report;
 mod rules;

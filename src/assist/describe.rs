@@ -2,7 +2,7 @@
 
 use crate::model::{CliVersion, Resource};
 use crate::path::PropertyPath;
-use crate::plan::{Cause, Consequence, consequence_of};
+use crate::plan::{Consequence, Extent, Requester, consequence_of};
 use crate::schema::{Fit, Found};
 
 pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> String {
@@ -54,17 +54,12 @@ pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> S
     )
 }
 
-fn effect(
-    resource: &Resource,
-    found: &Found,
-    path: &PropertyPath,
-    cli: &CliVersion,
-) -> &'static str {
-    match consequence_of(resource, path, cli) {
-        Some((_, false)) => {
+fn effect(resource: &Resource, found: &Found, path: &PropertyPath, cli: &CliVersion) -> String {
+    let words = match consequence_of(resource, path, cli) {
+        Some((_, Extent::Parts)) => {
             "Editing some of the values below it replaces the resource, or is refused."
         }
-        Some((Consequence::Replaces(Cause::Program), _)) => {
+        Some((Consequence::Replaces(Requester::Program), _)) => {
             "Editing it replaces the resource, as `replaceOnChanges` asks."
         }
         Some((Consequence::Replaces(_), _)) => "Editing it replaces the resource.",
@@ -75,12 +70,15 @@ fn effect(
         Some((Consequence::MayBeRefused, _)) => {
             "It is create-only for some values: editing it may fail the update."
         }
-        Some((Consequence::RefusedOrReplaced, _)) => {
-            "Editing it replaces the resource from Pulumi CLI 3.229.0, and fails the update before."
+        Some((Consequence::RefusedOrReplaced { from }, _)) => {
+            return format!(
+                "Editing it replaces the resource from Pulumi CLI 3.{from}.0, and fails the update before."
+            );
         }
         None if found.schema.is_known_to_update(path) => {
             "Editing it updates the resource in place."
         }
         None => "Whether editing it replaces the resource is not known.",
-    }
+    };
+    words.to_owned()
 }

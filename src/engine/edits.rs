@@ -14,7 +14,7 @@ use crate::ir::project::{PROJECT_FILES, ProjectFile, stack_name};
 use crate::lang::{self, hcl};
 use crate::model::finding::{Finding, Rule};
 use crate::model::{CliVersion, Problem, Program, Reason, Resource, Unchecked};
-use crate::plan::{self, Earlier, State};
+use crate::plan::{self, Before, State};
 use crate::rules::{self, History, Past};
 use crate::source::git::Repository;
 use crate::source::{SourceFile, Span, paths};
@@ -94,45 +94,27 @@ impl Edits {
     }
 }
 
-fn compare(old: &[Earlier<'_>], new: &Program, is_whole: bool, cli: &CliVersion) -> Edits {
+fn compare(before: &Before<'_>, new: &Program, cli: &CliVersion) -> Edits {
     let cli = &cli.clone().for_program(new);
-    let changes = plan::compare(
-        old,
-        new,
-        is_whole && new.problems.is_empty() && !new.is_truncated,
-        cli,
-    );
+    let plan = plan::plan(before, new, cli);
     let mut edits = Edits::default();
-    for (finding, resource) in rules::check_changes(&changes, old, new, cli) {
+    for (finding, resource) in rules::check_plan(&plan, before, new, cli) {
         if resource.is_speculative {
             edits.speculative.push((resource.span.clone(), finding))
         } else {
             edits.findings.push(finding)
         }
     }
-    for update in changes
-        .updates
-        .iter()
-        .filter(|update| !update.new.options.paths.is_empty())
-    {
-        let roots = || {
-            update
-                .new
-                .options
-                .paths
-                .iter()
-                .filter_map(|entry| entry.path.as_ref().ok()?.0.first())
-        };
-        let is_named = |key: &str| roots().any(|root| root.as_key() == Some(key));
-        let past = Past {
-            inputs: update.old.inputs(is_named).into_owned(),
-            outputs: update.old.outputs(is_named),
-        };
-        edits
-            .history
-            .entry(update.new.span.clone())
-            .or_default()
-            .push(past);
+    for step in &plan.steps {
+        if let (Some(old), Some(new)) = (step.old, step.new)
+            && let Some(past) = Past::of(old, new)
+        {
+            edits
+                .history
+                .entry(new.span.clone())
+                .or_default()
+                .push(past);
+        }
     }
     edits.reached = new
         .resources
@@ -143,7 +125,7 @@ fn compare(old: &[Earlier<'_>], new: &Program, is_whole: bool, cli: &CliVersion)
     edits
         .findings
         .extend(new.problems.iter().map(rules::check_problem));
-    edits.unchecked = changes.unchecked;
+    edits.unchecked = plan.unchecked;
     edits
         .unchecked
         .extend(new.unchecked.iter().filter(|_| new.is_truncated).cloned());
@@ -213,13 +195,9 @@ impl Run<'_> {
                 && Repository::containing(paths::parent(file))
                     .is_some_and(|own| !revision.repositories.contains(&own.root))
         };
-        let listed = |file: &Path| {
-            Unchecked {
+        let listed = |file: &Path| Unchecked {
             span: SourceFile::new(file, "").start(),
-            reason: Reason::Text(
-                "edits: this project is in a git repository of its own, so check its folder separately".into(),
-            ),
-        }
+            reason: Reason::NestedRepository,
         };
         Edits {
             unchecked: self
@@ -237,7 +215,7 @@ impl Run<'_> {
             |file: &&PathBuf| hcl::is_json(paths::file_name(file)) && self.targets.contains(file);
         let listed = |file: &PathBuf| Unchecked {
             span: SourceFile::new(file, "").start(),
-            reason: Reason::Text("edits: pulint does not read Terraform JSON".into()),
+            reason: Reason::UnreadEdit("Terraform JSON"),
         };
         Edits {
             unchecked: revision
@@ -329,12 +307,7 @@ impl Run<'_> {
             .resources
             .iter_mut()
             .for_each(|resource| resource.is_double |= resource.is_speculative);
-        let mut edits = compare(
-            &state.resources(),
-            &program,
-            true,
-            &self.cli_version(project),
-        );
+        let mut edits = compare(&Before::state(state), &program, &self.cli_version(project));
         edits
             .findings
             .retain(|finding| self.concerns(finding.span.path()));
@@ -510,21 +483,12 @@ impl Run<'_> {
             )
         };
         let judge = |(old, new): &(Arc<Program>, Program)| {
-            let mut edits = compare(
-                &Earlier::all_of(old),
-                new,
-                old.problems.is_empty() && !old.is_truncated,
-                &cli,
-            );
+            let mut edits = compare(&Before::revision(old), new, &cli);
             let unread = |problem: &Problem| Unchecked {
                 span: problem.span.file.start(),
-                reason: Reason::Text(format!(
-                    "edits: the earlier version of this file is unreadable ({})",
-                    problem.cause
-                )),
+                reason: Reason::UnreadableBase(problem.cause.clone()),
             };
             edits.unchecked.extend(old.problems.iter().map(unread));
-            edits.unchecked.extend(plan::edited_outputs(old, new));
             edits.hide_secrets(&[old, new]);
             edits
         };

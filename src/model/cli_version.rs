@@ -31,8 +31,6 @@ impl Default for CliVersion {
 }
 
 impl CliVersion {
-    /// From this release, Pulumi YAML adds the SDK's `replaceOnChanges`.
-    pub const YAML_INJECTS: u64 = 229;
     /// Wildcards in `ignoreChanges` start to work.
     pub const WILDCARDS: u64 = 73;
     /// A list that changes length under a wildcard starts to fail the update.
@@ -115,11 +113,11 @@ impl CliVersion {
     }
 
     pub fn is_within(&self, minors: impl RangeBounds<u64>) -> Answer {
-        self.answers(|minor| minors.contains(&minor))
-    }
-
-    pub fn answers(&self, holds: impl Fn(u64) -> bool) -> Answer {
-        Answer::agreed(self.minors.iter().map(|minor| holds(*minor).into()))
+        let mut answers = self.minors.iter().map(|minor| minors.contains(minor));
+        match answers.next() {
+            Some(first) if answers.all(|answer| answer == first) => first.into(),
+            _ => Answer::Maybe,
+        }
     }
 
     /// Such as "Pulumi CLI 3.175.0".
@@ -138,19 +136,15 @@ mod tests {
 
     #[test]
     fn a_range_answers_only_when_all_its_releases_agree() {
-        let injects = |range| {
-            CliVersion::range(range)
-                .unwrap()
-                .is_within(CliVersion::YAML_INJECTS..)
-        };
-        assert_eq!(injects(">= 3.230.0 !3.233.0"), Answer::Yes);
-        assert_eq!(injects(">=3.100.0 <3.200.0"), Answer::No);
-        assert_eq!(injects(">=3.100.0"), Answer::Maybe);
-        assert_eq!(injects("3.175.0"), Answer::No);
-        assert_eq!(injects("3.175.0 || 3.240.1"), Answer::Maybe);
-        assert_eq!(injects("== 3.175.12"), Answer::No);
-        assert_eq!(injects(">=3.228.40, <3.230.0"), Answer::Maybe);
-        assert_eq!(injects("3.240.x != 3.240.1"), Answer::Yes);
+        let is_recent = |range| CliVersion::range(range).unwrap().is_within(229..);
+        assert_eq!(is_recent(">= 3.230.0 !3.233.0"), Answer::Yes);
+        assert_eq!(is_recent(">=3.100.0 <3.200.0"), Answer::No);
+        assert_eq!(is_recent(">=3.100.0"), Answer::Maybe);
+        assert_eq!(is_recent("3.175.0"), Answer::No);
+        assert_eq!(is_recent("3.175.0 || 3.240.1"), Answer::Maybe);
+        assert_eq!(is_recent("== 3.175.12"), Answer::No);
+        assert_eq!(is_recent(">=3.228.40, <3.230.0"), Answer::Maybe);
+        assert_eq!(is_recent("3.240.x != 3.240.1"), Answer::Yes);
         assert_eq!(CliVersion::range("3.175.0 || !3.240.1"), None);
     }
 }

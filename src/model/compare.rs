@@ -71,15 +71,15 @@ impl Value {
                         .iter()
                         .all(|new| old.compare(new) == Changed)
                 };
-                changed_if(self.alternatives().iter().all(differs))
+                Comparison::changed_if(self.alternatives().iter().all(differs))
             }
             (Kind::List(old), Kind::List(new)) => {
-                changed_if(is_always_longer(old, new) || is_always_longer(new, old))
+                Comparison::changed_if(is_always_longer(old, new) || is_always_longer(new, old))
             }
-            (Kind::Absent, _) => changed_if(new.has_content()),
-            (_, Kind::Absent) => changed_if(self.has_content()),
+            (Kind::Absent, _) => Comparison::changed_if(new.has_content()),
+            (_, Kind::Absent) => Comparison::changed_if(self.has_content()),
             _ => match (text_parts(self), text_parts(new)) {
-                (Some(old), Some(new)) => changed_if(texts_differ(&old, &new)),
+                (Some(old), Some(new)) => Comparison::changed_if(texts_differ(&old, &new)),
                 _ => Maybe,
             },
         }
@@ -103,8 +103,19 @@ impl Value {
     }
 }
 
-fn changed_if(is_certain: bool) -> Comparison {
-    if is_certain { Changed } else { Maybe }
+impl Comparison {
+    /// For values that are not known to be the same.
+    pub fn changed_if(is_certain: bool) -> Self {
+        if is_certain { Changed } else { Maybe }
+    }
+}
+
+impl Object {
+    /// Compares the keys that two objects may hold besides their fields.
+    pub fn compare_rest(&self, new: &Self) -> Comparison {
+        let rest = |object: &Self| object.rest.as_ref().map(|rest| rest.symbol);
+        if rest(self) == rest(new) { Same } else { Maybe }
+    }
 }
 
 /// Hosts and providers convert between `5` and `"5"`.
@@ -120,25 +131,19 @@ fn compare_objects(
     (old, old_object): (&Value, &Object),
     (new, new_object): (&Value, &Object),
 ) -> Comparison {
-    let rest = |object: &Object| object.rest.as_ref().map(|rest| rest.symbol);
-    let others = if rest(old_object) == rest(new_object) {
-        Same
-    } else {
-        Maybe
-    };
-    let kept = old_object
-        .fields
-        .iter()
-        .map(|(key, field)| match new_object.fields.get(key) {
+    let mut comparison = old_object.compare_rest(new_object);
+    for (key, field) in &old_object.fields {
+        comparison = comparison.max(match new_object.fields.get(key) {
             Some(new_field) => field.value.compare(&new_field.value),
             None => field.value.compare(&new.field_or_absent(key)),
         });
-    let added = new_object
-        .fields
-        .iter()
-        .filter(|(key, _)| !old_object.fields.contains_key(*key));
-    kept.chain(added.map(|(key, field)| old.field_or_absent(key).compare(&field.value)))
-        .fold(others, Ord::max)
+    }
+    for (key, field) in &new_object.fields {
+        if !old_object.fields.contains_key(key) {
+            comparison = comparison.max(old.field_or_absent(key).compare(&field.value));
+        }
+    }
+    comparison
 }
 
 fn is_always_longer(list: &List, other: &List) -> bool {

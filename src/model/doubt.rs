@@ -37,6 +37,45 @@ pub enum PathDoubt {
     BudgetHidesList,
 }
 
+/// Why it is not known what a deployment does to a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EditDoubt {
+    OverBudget,
+    OtherType,
+    SharedAddress,
+    UnknownAddress,
+    NewModule,
+    RenameMayBeCovered,
+    ResemblesSeveral,
+    ClaimedTwice,
+    MayBeAliased,
+    MovedOutOfSight,
+    Gap,
+    Imported,
+    Conditional,
+    Uncalled,
+    ModuleCall,
+    PackagedComponent,
+    InsidePackage,
+    DefaultProvider,
+    OnlyInState,
+    MayBeSame,
+    MayReplace,
+    MayFail,
+    MayBeRetained,
+    Upstream,
+}
+
+/// Why it is not known what an edit to one input does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EffectDoubt {
+    Incomparable,
+    OptionsOrDefaults,
+    NotInSchema,
+    Reordered,
+    Respelt,
+}
+
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.provider, self.version)
@@ -82,5 +121,48 @@ impl fmt::Display for PathDoubt {
                 f.write_str("the evaluation budget ran out, so the list is not known")
             }
         }
+    }
+}
+
+impl fmt::Display for EditDoubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+Self::OverBudget => "the evaluation budget ran out",
+Self::OtherType => "it was moved from another type, whose attributes the provider converts",
+Self::SharedAddress => "several resources share its type and name",
+Self::UnknownAddress => "its name or parent is not known well enough to pair it",
+Self::NewModule => "it may take the place of a resource that is gone, and a module call is not followed",
+Self::RenameMayBeCovered => "its name changed, and an alias or import that is not known may cover that",
+Self::ResemblesSeveral => "it resembles several resources that are gone",
+Self::ClaimedTwice => "another resource claims the same earlier address",
+Self::MayBeAliased => "an alias or a move that is not known may connect it to another address",
+Self::MovedOutOfSight => "a `moved` or `removed` block connects it to something that is not seen",
+Self::Gap => "code that was not evaluated may declare it",
+Self::Imported => "it may be imported",
+Self::Conditional => "it is declared under a condition that is not known",
+Self::Uncalled => "it is declared by a function that nothing is seen to call",
+Self::ModuleCall => "a module call is not followed",
+Self::PackagedComponent => "its inputs may have changed, and its children are not seen",
+Self::InsidePackage => "it is the child of a component whose code is not seen",
+Self::DefaultProvider => "the settings of a default provider are not compared",
+Self::OnlyInState => "the state has an input that may be a default, or may have been removed",
+Self::MayBeSame => "the provider may see no change in its inputs",
+Self::MayReplace => "an input that may have changed may replace it",
+Self::MayFail => "the deployment may fail here",
+Self::MayBeRetained => "whether it stays in the cloud is not known",
+Self::Upstream => "an input may come from another resource that changes",
+})
+    }
+}
+
+impl fmt::Display for EffectDoubt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Incomparable => "the values cannot be compared",
+            Self::OptionsOrDefaults => "it turns on options or defaults that are not known",
+            Self::NotInSchema => "no schema says whether it replaces the resource",
+            Self::Reordered => "only the order changes, and the list may be a set",
+            Self::Respelt => "the provider may take the two spellings for one value",
+        })
     }
 }

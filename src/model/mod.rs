@@ -20,7 +20,7 @@ pub use address::{Address, BlockName, Instance, Key, Move, Name, Parent, Removal
 pub use cli_version::{CliVersion, NotAVersion};
 pub use compare::Comparison;
 pub use conversions::{exact_number, to_bool};
-pub use doubt::{PathDoubt, Release};
+pub use doubt::{EditDoubt, EffectDoubt, PathDoubt, Release};
 pub use language::{AliasWords, FileNames, InputNames, Language, Linking, Quoting};
 pub use origin::Origin;
 pub use program::{Misplaced, Misplacement, Problem, Program};

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Origin, PathDoubt};
+use super::{Address, EditDoubt, EffectDoubt, Origin, PathDoubt};
+use crate::path::PropertyPath;
 use crate::source::Span;
 
 /// Something that could not be established, and why.
@@ -65,7 +66,24 @@ pub enum Reason {
         text: Arc<str>,
         doubt: PathDoubt,
     },
-    Text(String),
+    Edit {
+        address: Address,
+        doubt: EditDoubt,
+    },
+    /// An empty path stands for the inputs as a whole.
+    Effect {
+        address: Address,
+        path: PropertyPath,
+        doubt: EffectDoubt,
+    },
+    Triggered(Address),
+    EditedOutput(String),
+    /// With the problem's cause.
+    Unreadable(String),
+    UnreadableBase(String),
+    NestedRepository,
+    /// With the name of a syntax.
+    UnreadEdit(&'static str),
 }
 
 impl fmt::Display for Reason {
@@ -100,7 +118,16 @@ impl fmt::Display for Reason {
             Self::ResourcesNotRead => f.write_str("Pulumi does not read resources from this file"),
             Self::MainOutsideRepository => f.write_str("`main` leads outside the repository"),
             Self::Path { text, doubt } => write!(f, "`{text}`: {doubt}"),
-            Self::HiddenFinding(message) | Self::Text(message) => f.write_str(message),
+            Self::Edit { address, doubt } => write!(f, "edits to {address}: {doubt}"),
+            Self::Effect { address, path, doubt } if path.0.is_empty() => write!(f, "the effect of an edit to the inputs of {address}: {doubt}"),
+            Self::Effect { address, path, doubt } => write!(f, "the effect of an edit to `{path}` of {address}: {doubt}"),
+            Self::Triggered(address) => write!(f, "an edit to what `replace_triggered_by` names may replace {address}"),
+            Self::EditedOutput(name) => write!(f, "the effect of an edit to `{name}` on the module's callers: a module call is not followed"),
+            Self::Unreadable(cause) => write!(f, "this file is unreadable ({cause})"),
+            Self::UnreadableBase(cause) => write!(f, "edits: the earlier version of this file is unreadable ({cause})"),
+            Self::NestedRepository => f.write_str("edits: this project is in a git repository of its own, so check its folder separately"),
+            Self::UnreadEdit(syntax) => write!(f, "edits: pulint does not read {syntax}"),
+            Self::HiddenFinding(message) => f.write_str(message),
         }
     }
 }

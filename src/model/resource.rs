@@ -74,6 +74,17 @@ pub struct PathEntry {
     pub slip: Option<Slip>,
 }
 
+impl PathEntry {
+    /// Whether the string is in its list.
+    pub fn is_listed(&self) -> Answer {
+        if self.is_certain {
+            Answer::Yes
+        } else {
+            Answer::Maybe
+        }
+    }
+}
+
 /// A step of a Terraform path, by its position, that names the right place in a form that the plan does not match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slip {

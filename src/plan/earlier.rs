@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use crate::model::{Address, Answer, Kind, Origin, Program, Resource, Symbol, Value};
+use crate::model::{Address, Answer, Kind, Origin, Resource, Symbol, Value};
 use crate::path::{PropertyPath, Step};
 use crate::schema::ResourceSchema;
 use crate::source::Span;
@@ -21,14 +21,14 @@ pub struct Earlier<'a> {
     pub address: Cow<'a, Address>,
     pub name: Value,
     pub protect: Answer,
-    pub is_retained: bool,
+    pub retain_on_delete: Answer,
     /// Set for a revision.
     pub resource: Option<&'a Resource>,
     /// Set for a stack export.
     pub deployed: Option<Deployed<'a>>,
 }
 
-/// `output` is the output at the same path.
+/// Makes a secret of what the schema calls one, or what is marked in `output`, the output at the same path.
 fn hide(
     value: &mut Value,
     output: Option<&Value>,
@@ -87,38 +87,48 @@ fn parse(raw: Option<&RawValue>, is_wanted: impl Fn(&str) -> bool, span: &Span) 
 }
 
 impl<'a> Earlier<'a> {
-    /// One for each resource, in the same order.
-    pub fn all_of(program: &'a Program) -> Vec<Self> {
-        let earlier = |resource: &'a Resource| Self {
+    pub(super) fn of(resource: &'a Resource) -> Self {
+        Self {
             address: Cow::Borrowed(&resource.address),
             name: resource.name.clone(),
             protect: resource.options.protect,
-            is_retained: resource.options.retain_on_delete == Answer::Yes,
+            retain_on_delete: resource.options.retain_on_delete,
             resource: Some(resource),
             deployed: None,
-        };
-        program.resources.iter().map(earlier).collect()
+        }
+    }
+
+    pub(super) fn is_speculative(&self) -> bool {
+        self.resource
+            .is_some_and(|resource| resource.is_speculative)
     }
 
     /// Of a state's inputs, only those that are asked for.
     pub fn inputs(&self, is_wanted: impl Fn(&str) -> bool) -> Cow<'a, Value> {
-        let stored = || {
-            parse(
-                self.deployed.as_ref().and_then(|deployed| deployed.inputs),
-                is_wanted,
-                &self.name.span,
-            )
-        };
-        self.resource.map_or_else(
-            || Cow::Owned(stored()),
-            |resource| Cow::Borrowed(&resource.inputs),
-        )
+        if let Some(resource) = self.resource {
+            return Cow::Borrowed(&resource.inputs);
+        }
+        let raw = self.deployed.as_ref().and_then(|deployed| deployed.inputs);
+        Cow::Owned(parse(raw, is_wanted, &self.name.span))
     }
 
     pub fn outputs(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Value> {
         self.deployed
             .as_ref()
             .map(|deployed| parse(deployed.outputs, is_wanted, &self.name.span))
+    }
+
+    /// What a state has for a reference to this resource, such as `id` or `status.address`.
+    pub(super) fn output(&self, attribute: &str) -> Option<Value> {
+        if attribute == "id" {
+            let id = self.deployed.as_ref()?.id?;
+            return Some(Value::from_json(&id.into(), &self.name.span));
+        }
+        let mut value = self.outputs(|key| attribute.split('.').next() == Some(key))?;
+        for key in attribute.split('.') {
+            value = value.field_or_absent(key);
+        }
+        Some(value)
     }
 
     /// A state holds a secret in the clear if it was written without the mark, or if only its outputs carry it.

@@ -2,7 +2,7 @@
 
 use super::earlier::Earlier;
 use super::pairing::Pairing;
-use crate::model::{Comparison, Kind, Reference, Value};
+use crate::model::{Comparison, Kind, List, Object, Reference, Scalar, Value};
 use crate::path::{PropertyPath, Step};
 use crate::schema::facts;
 use crate::source::Span;
@@ -21,69 +21,59 @@ pub struct Edit {
 }
 
 /// Tells what the outputs of other resources stand for in each version.
-pub struct References<'a> {
+pub(super) struct References<'a, 'p> {
     pub old: &'a [Earlier<'a>],
-    pub pairing: &'a Pairing,
+    pub pairing: &'p Pairing,
 }
 
-impl References<'_> {
+impl References<'_, '_> {
     fn compare(&self, old: &Value, new: &Reference) -> Comparison {
-        let is_identifier = facts::is_identifier(&new.attribute);
-        let target = self.pairing.old_of.get(new.resource).copied().flatten();
-        let changed_if = |is_certain| {
-            if is_certain {
-                Comparison::Changed
-            } else {
-                Comparison::Maybe
-            }
-        };
-        match (&old.kind, target.map(|target| &self.old[target])) {
-            (Kind::Reference(old), _) if old.attribute != new.attribute => Comparison::Maybe,
-            (Kind::Reference(old), _) if old.input != new.input => Comparison::Maybe,
-            (Kind::Reference(old), _) if target == Some(old.resource) => Comparison::Same,
-            // Two resources that exist side by side cannot share an identifier.
-            (Kind::Reference(old), _) if old.target != new.target => changed_if(
-                is_identifier
-                    && (target.is_some() || self.pairing.old_of.contains(&Some(old.resource))),
-            ),
-            (Kind::Reference(_), _) => Comparison::Same,
-            (
-                _,
-                Some(
-                    target @ Earlier {
-                        deployed: Some(deployed),
-                        ..
-                    },
-                ),
-            ) => {
-                let stored = match &*new.attribute {
-                    "id" => deployed
-                        .id
-                        .map(|id| Value::from_json(&id.into(), &old.span)),
-                    attribute => target
-                        .outputs(|key| attribute.split('.').next() == Some(key))
-                        .map(|outputs| {
-                            attribute
-                                .split('.')
-                                .fold(outputs, |value, key| value.field_or_absent(key))
-                        }),
-                };
-                match stored.map_or(Comparison::Maybe, |stored| old.compare(&stored)) {
-                    Comparison::Changed => changed_if(is_identifier && old.as_str().is_some()),
-                    other => other,
-                }
-            }
-            _ => old.compare(&Value {
+        let target = self.pairing.old_of(new.resource);
+        if let Kind::Reference(old) = &old.kind {
+            return self.compare_references(old, new, target);
+        }
+        let Some(target) = target
+            .map(|index| &self.old[index])
+            .filter(|target| target.deployed.is_some())
+        else {
+            return old.compare(&Value {
                 kind: Kind::Reference(new.clone()),
                 span: old.span.clone(),
-            }),
+            });
+        };
+        let Some(stored) = target.output(&new.attribute) else {
+            return Comparison::Maybe;
+        };
+        match old.compare(&stored) {
+            Comparison::Changed => Comparison::changed_if(
+                facts::is_identifier(&new.attribute) && old.as_str().is_some(),
+            ),
+            other => other,
         }
+    }
+
+    /// `target` is the earlier resource that the new reference names.
+    fn compare_references(
+        &self,
+        old: &Reference,
+        new: &Reference,
+        target: Option<usize>,
+    ) -> Comparison {
+        if old.attribute != new.attribute || old.input != new.input {
+            return Comparison::Maybe;
+        }
+        if target == Some(old.resource) || old.target == new.target {
+            return Comparison::Same;
+        }
+        // Two resources that exist side by side cannot share an identifier.
+        let are_side_by_side = target.is_some() || self.pairing.is_paired(old.resource);
+        Comparison::changed_if(are_side_by_side && facts::is_identifier(&new.attribute))
     }
 }
 
 /// What a provider may have added to the old inputs. A key that only they have is no edit if it is one of these.
 #[derive(Clone, Copy)]
-pub enum Defaults {
+pub(super) enum Defaults {
     None,
     /// A generated name may be any scalar, but the only collection is the one under this key.
     ScalarsAnd(&'static str),
@@ -104,110 +94,135 @@ impl Defaults {
     }
 }
 
-pub struct Differ<'a> {
-    pub references: &'a References<'a>,
+pub(super) struct Differ<'a> {
+    pub references: &'a References<'a, 'a>,
     pub defaults: Defaults,
 }
 
-impl Differ<'_> {
-    pub fn diff(&self, old: &Value, new: &Value) -> Vec<Edit> {
-        let mut edits = Vec::new();
-        self.descend(old, new, &mut Vec::new(), &mut Vec::new(), &mut edits);
-        edits
-    }
+#[derive(Default)]
+pub(super) struct Differences {
+    pub edits: Vec<Edit>,
+    /// A key that only the old inputs have was taken for a default, though they do not say that it is one.
+    pub has_leftovers: bool,
+}
 
-    fn descend(
-        &self,
-        old: &Value,
-        new: &Value,
-        steps: &mut Vec<Step>,
-        keys: &mut Vec<Span>,
-        edits: &mut Vec<Edit>,
-    ) {
+impl Differ<'_> {
+    pub fn diff(&self, old: &Value, new: &Value) -> Differences {
+        let mut walk = Walk {
+            differ: self,
+            steps: Vec::new(),
+            keys: Vec::new(),
+            found: Differences::default(),
+        };
+        walk.descend(old, new);
+        walk.found
+    }
+}
+
+/// Goes down two values side by side.
+struct Walk<'a> {
+    differ: &'a Differ<'a>,
+    steps: Vec<Step>,
+    keys: Vec<Span>,
+    found: Differences,
+}
+
+impl Walk<'_> {
+    fn descend(&mut self, old: &Value, new: &Value) {
         let comparison = match (&old.kind, &new.kind) {
             (Kind::Object(old_object), Kind::Object(new_object)) => {
-                let removed = old_object
-                    .fields
-                    .iter()
-                    .filter(|(key, old)| {
-                        !new_object.fields.contains_key(*key)
-                            && !self.defaults.may_explain(key, &old.value)
-                    })
-                    .map(|(key, _)| key);
-                for key in new_object.fields.keys().chain(removed) {
-                    let depth = keys.len();
-                    steps.push(Step::Key(key.to_string()));
-                    keys.extend(
-                        new_object
-                            .fields
-                            .get(key)
-                            .map(|field| field.key_span.clone()),
-                    );
-                    match (old_object.fields.get(key), new_object.fields.get(key)) {
-                        (Some(old), Some(new)) => {
-                            self.descend(&old.value, &new.value, steps, keys, edits)
-                        }
-                        _ => self.descend(
-                            &old.field_or_absent(key),
-                            &new.field_or_absent(key),
-                            steps,
-                            keys,
-                            edits,
-                        ),
-                    }
-                    steps.pop();
-                    keys.truncate(depth);
-                }
-                let [old_rest, new_rest] = [old_object, new_object]
-                    .map(|object| object.rest.as_ref().map(|rest| rest.symbol));
-                if old_rest == new_rest {
-                    Comparison::Same
-                } else {
-                    Comparison::Maybe
-                }
+                self.fields((old, old_object), (new, new_object));
+                old_object.compare_rest(new_object)
             }
             (Kind::List(old_list), Kind::List(new_list))
                 if old_list.known_length().is_some() && new_list.known_length().is_some() =>
             {
-                let absent = (
-                    Value::absent(old.span.clone()),
-                    Value::absent(new.span.clone()),
-                );
-                for index in 0..old_list.items.len().max(new_list.items.len()) {
-                    steps.push(Step::Index(index as i64));
-                    let old = old_list
-                        .items
-                        .get(index)
-                        .map_or(&absent.0, |item| &item.value);
-                    self.descend(
-                        old,
-                        new_list
-                            .items
-                            .get(index)
-                            .map_or(&absent.1, |item| &item.value),
-                        steps,
-                        keys,
-                        edits,
-                    );
-                    steps.pop();
-                }
+                self.entries((old, old_list), (new, new_list));
                 Comparison::Same
             }
-            (_, Kind::Reference(reference)) => self.references.compare(old, reference),
+            (_, Kind::Reference(reference)) => self.differ.references.compare(old, reference),
             _ => old.compare(new),
         };
         if comparison != Comparison::Same {
-            let is_certain = comparison == Comparison::Changed;
-            edits.push(Edit {
-                path: PropertyPath(steps.clone()),
+            self.found.edits.push(Edit {
+                path: PropertyPath(self.steps.clone()),
                 old: old.clone(),
                 new: new.clone(),
-                is_certain,
-                keys: keys.clone(),
+                is_certain: comparison == Comparison::Changed,
+                keys: self.keys.clone(),
                 others: Vec::new(),
             });
         }
     }
+
+    fn fields(
+        &mut self,
+        (old, old_object): (&Value, &Object),
+        (new, new_object): (&Value, &Object),
+    ) {
+        for (key, field) in &new_object.fields {
+            self.keys.push(field.key_span.clone());
+            match old_object.fields.get(key) {
+                Some(earlier) => self.below(Step::key(key), &earlier.value, &field.value),
+                None => self.below(Step::key(key), &old.field_or_absent(key), &field.value),
+            }
+            self.keys.pop();
+        }
+        for (key, field) in &old_object.fields {
+            if new_object.fields.contains_key(key) {
+                continue;
+            }
+            if !self.differ.defaults.may_explain(key, &field.value) {
+                self.below(Step::key(key), &field.value, &new.field_or_absent(key));
+            } else if !self.found.has_leftovers {
+                self.found.has_leftovers = !is_marked_as_default(old, key);
+            }
+        }
+    }
+
+    fn entries(&mut self, (old, old_list): (&Value, &List), (new, new_list): (&Value, &List)) {
+        let old_absent = Value::absent(old.span.clone());
+        let new_absent = Value::absent(new.span.clone());
+        for index in 0..old_list.items.len().max(new_list.items.len()) {
+            let old = old_list
+                .items
+                .get(index)
+                .map_or(&old_absent, |item| &item.value);
+            let new = new_list
+                .items
+                .get(index)
+                .map_or(&new_absent, |item| &item.value);
+            self.below(Step::Index(index as i64), old, new);
+        }
+    }
+
+    fn below(&mut self, step: Step, old: &Value, new: &Value) {
+        self.steps.push(step);
+        self.descend(old, new);
+        self.steps.pop();
+    }
+}
+
+/// Keys that start with `__` are the provider's own, and `__defaults` lists the inputs that it filled in.
+fn is_marked_as_default(stored: &Value, key: &str) -> bool {
+    if key.starts_with("__") {
+        return true;
+    }
+    match stored.field("__defaults").map(|field| &field.value.kind) {
+        Some(Kind::List(list)) => list
+            .items
+            .iter()
+            .any(|item| item.value.as_str() == Some(key)),
+        _ => false,
+    }
+}
+
+/// A provider takes false, zero and the empty string for unset values.
+pub(super) fn is_zero(value: &Value) -> bool {
+    matches!(
+        &value.kind,
+        Kind::Scalar(Scalar::Bool(false) | Scalar::Number(0.0))
+    ) || value.as_str() == Some("")
 }
 
 impl Edit {
@@ -227,22 +242,22 @@ impl Edit {
             })
     }
 
+    /// False, zero or an empty string comes or goes, which a provider may not count as a change.
+    pub(super) fn is_about_zero(&self) -> bool {
+        [&self.old, &self.new]
+            .iter()
+            .all(|value| matches!(value.kind, Kind::Absent) || is_zero(value))
+    }
+
     /// Whether the edit changes what `listed` names, which may lie above or below the edit.
     pub fn touches(&self, listed: &PropertyPath) -> Comparison {
         if !listed.overlaps(&self.path) {
             return Comparison::Same;
         }
-        let Some(below) = listed
-            .0
-            .get(self.path.0.len()..)
-            .filter(|below| !below.is_empty())
-        else {
-            return if self.is_certain {
-                Comparison::Changed
-            } else {
-                Comparison::Maybe
-            };
-        };
+        let below = listed.0.get(self.path.0.len()..).unwrap_or_default();
+        if below.is_empty() {
+            return Comparison::changed_if(self.is_certain);
+        }
         let (old, new) = (self.old.reach(below), self.new.reach(below));
         let pairs = || {
             old.iter()

@@ -1,12 +1,13 @@
 //! The inputs of a resource whose edit has a known consequence, and which edits each one covers.
 
-use super::edit::Edit;
+use super::edit::{Edit, is_zero};
 use crate::model::{Answer, CliVersion, Comparison, Kind, OptionName, Resource, Scalar, Value};
 use crate::path::{PropertyPath, Step};
 use crate::schema::{ResourceSchema, facts};
 
+/// Who asks for a replacement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum Requester {
     /// The program's own `replaceOnChanges`.
     Program,
     /// The `replaceOnChanges` that the SDK adds.
@@ -16,15 +17,17 @@ pub enum Cause {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Consequence {
-    Replaces(Cause),
+    Replaces(Requester),
     /// The provider replaces it for some values, or unless the value is the one that it already has.
     MayReplace,
     /// The cloud refuses the update.
     Refused,
     /// The cloud refuses the update for some values.
     MayBeRefused,
-    /// A YAML program on a CLI that is not known: refused before the release that injects, and replaced from it on.
-    RefusedOrReplaced,
+    /// On a CLI that is not known: refused before this minor release, and replaced from it on.
+    RefusedOrReplaced {
+        from: u64,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,109 +49,120 @@ pub(super) struct Listed {
     pub covers_fields: bool,
 }
 
+/// Whether a consequence holds for the whole of an input, or only for some of the values below it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    Parts,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Switch {
+    On,
+    Off,
+}
+
 /// Where several cover an edit, the first decides.
 pub(super) fn listed(resource: &Resource, old: &Value, cli: &CliVersion) -> Vec<Listed> {
-    let entry = |path, consequence| Listed {
-        path,
-        consequence,
-        trigger: Trigger::AnyEdit,
-        is_certain: true,
-        matches_as_engine: false,
-        covers_fields: true,
-    };
-    let own = resource.options.entries(OptionName::ReplaceOnChanges);
-    let mut all: Vec<Listed> = own
-        .map(|(own, path)| Listed {
-            is_certain: own.is_certain,
+    let by_provider = Consequence::Replaces(Requester::Provider);
+    let mut all = Vec::new();
+    for (entry, path) in resource.options.entries(OptionName::ReplaceOnChanges) {
+        all.push(Listed {
+            is_certain: entry.is_certain,
             matches_as_engine: true,
-            ..entry(path.clone(), Consequence::Replaces(Cause::Program))
-        })
-        .collect();
-    let by_provider = |always| {
-        if always {
-            Consequence::Replaces(Cause::Provider)
+            ..Listed::new(path.clone(), Consequence::Replaces(Requester::Program))
+        });
+    }
+    for field in facts::immutable_fields(resource.token()) {
+        let consequence = if field.always_replaces {
+            by_provider
         } else {
             Consequence::MayReplace
-        }
-    };
-    all.extend(
-        facts::immutable_fields(resource.token())
-            .into_iter()
-            .map(|field| entry(field.path, by_provider(field.always_replaces))),
-    );
-    all.extend(switched(resource, old, true).map(|path| entry(path, by_provider(true))));
+        };
+        all.push(Listed::new(field.path, consequence));
+    }
+    for path in switched(resource, old, Switch::On) {
+        all.push(Listed::new(path, by_provider));
+    }
     let Some(facts) = resource.found().map(|found| &found.schema.replacement) else {
         return all;
     };
-    let parsed = |paths: &[String]| {
-        paths
-            .iter()
-            .filter_map(|path| PropertyPath::parse(path).ok())
-            .collect::<Vec<_>>()
-    };
-    let injects = resource
-        .language
-        .adds_sdk_replacements_from
-        .map_or(Answer::Yes, |first| cli.is_within(first..));
-    let create_only = parsed(&facts.create_only);
-    for path in parsed(&facts.injected)
-        .into_iter()
-        .filter(|_| injects != Answer::No)
-    {
-        let is_refused_otherwise =
-            injects == Answer::Maybe && create_only.iter().any(|listed| listed.overlaps(&path));
-        let consequence = if is_refused_otherwise {
-            Consequence::RefusedOrReplaced
-        } else {
-            Consequence::Replaces(Cause::Sdk)
-        };
-        all.push(Listed {
-            is_certain: injects == Answer::Yes || is_refused_otherwise,
-            matches_as_engine: true,
-            ..entry(path, consequence)
-        });
+    let create_only: Vec<PropertyPath> = parsed(&facts.create_only).collect();
+    for path in parsed(&facts.injected) {
+        all.extend(injected(path, &create_only, resource, cli));
     }
     for (paths, trigger) in [
         (&facts.when_added, Trigger::Adding),
         (&facts.when_removed, Trigger::Removing),
     ] {
-        all.extend(parsed(paths).into_iter().map(|path| Listed {
-            trigger,
-            ..entry(path, Consequence::MayReplace)
-        }));
+        for path in parsed(paths) {
+            all.push(Listed {
+                trigger,
+                ..Listed::new(path, Consequence::MayReplace)
+            });
+        }
     }
-    for (paths, always) in [
-        (&facts.by_provider, true),
-        (&facts.sometimes_by_provider, false),
+    for (paths, consequence) in [
+        (&facts.by_provider, by_provider),
+        (&facts.sometimes_by_provider, Consequence::MayReplace),
     ] {
-        all.extend(parsed(paths).into_iter().map(|path| Listed {
-            covers_fields: false,
-            ..entry(path, by_provider(always))
-        }));
+        for path in parsed(paths) {
+            all.push(Listed {
+                covers_fields: false,
+                ..Listed::new(path, consequence)
+            });
+        }
     }
-    all.extend(
-        create_only
-            .into_iter()
-            .map(|path| entry(path, Consequence::Refused)),
-    );
-    all.extend(
-        parsed(&facts.conditionally_create_only)
-            .into_iter()
-            .map(|path| entry(path, Consequence::MayBeRefused)),
-    );
+    for path in create_only {
+        all.push(Listed::new(path, Consequence::Refused));
+    }
+    for path in parsed(&facts.conditionally_create_only) {
+        all.push(Listed::new(path, Consequence::MayBeRefused));
+    }
     all
 }
 
-/// The inputs whose switch is known to be on, or to be off, both before and after the edit.
+fn parsed(paths: &[String]) -> impl Iterator<Item = PropertyPath> {
+    paths
+        .iter()
+        .filter_map(|path| PropertyPath::parse(path).ok())
+}
+
+/// A path that SDKs add to `replaceOnChanges`, unless the program's language does not do so on this CLI.
+fn injected(
+    path: PropertyPath,
+    create_only: &[PropertyPath],
+    resource: &Resource,
+    cli: &CliVersion,
+) -> Option<Listed> {
+    let mut listed = Listed {
+        matches_as_engine: true,
+        ..Listed::new(path, Consequence::Replaces(Requester::Sdk))
+    };
+    let Some(from) = resource.language.adds_sdk_replacements_from else {
+        return Some(listed);
+    };
+    match cli.is_within(from..) {
+        Answer::Yes => {}
+        Answer::No => return None,
+        Answer::Maybe if create_only.iter().any(|path| path.overlaps(&listed.path)) => {
+            listed.consequence = Consequence::RefusedOrReplaced { from };
+        }
+        Answer::Maybe => listed.is_certain = false,
+    }
+    Some(listed)
+}
+
+/// The inputs whose switch is known to be in this position both before and after the edit.
 pub(super) fn switched(
     resource: &Resource,
     old: &Value,
-    is_on: bool,
+    wanted: Switch,
 ) -> impl Iterator<Item = PropertyPath> {
-    let is_so = move |inputs: &Value, switch: &str| match inputs.field_or_absent(switch).kind {
-        Kind::Scalar(Scalar::Bool(value)) => value == is_on,
-        Kind::Absent => !is_on,
-        _ => false,
+    let position = |inputs: &Value, switch: &str| match inputs.field_or_absent(switch).kind {
+        Kind::Scalar(Scalar::Bool(true)) => Some(Switch::On),
+        Kind::Scalar(Scalar::Bool(false)) | Kind::Absent => Some(Switch::Off),
+        _ => None,
     };
     let is_ignored = |switch: &str| {
         let switch = PropertyPath(vec![Step::key(switch)]);
@@ -159,35 +173,53 @@ pub(super) fn switched(
     };
     facts::switches(resource.token())
         .filter(move |(_, switch)| {
-            is_so(old, switch) && is_so(&resource.inputs, switch) && !is_ignored(switch)
+            position(old, switch) == Some(wanted)
+                && position(&resource.inputs, switch) == Some(wanted)
+                && !is_ignored(switch)
         })
         .map(|(path, _)| path)
 }
 
-/// What editing an input does, if that is known, and whether it holds for the whole input or only for parts of it.
+/// What editing an input does, if that is known.
 pub fn consequence_of(
     resource: &Resource,
     path: &PropertyPath,
     cli: &CliVersion,
-) -> Option<(Consequence, bool)> {
-    let listed = listed(resource, &resource.inputs, cli);
-    let mut certain = listed
-        .iter()
-        .filter(|listed| listed.is_certain && listed.trigger == Trigger::AnyEdit);
+) -> Option<(Consequence, Extent)> {
+    let mut all = listed(resource, &resource.inputs, cli);
+    all.retain(|listed| listed.is_certain && listed.trigger == Trigger::AnyEdit);
     let schema = resource.found().map(|found| &*found.schema);
-    let whole = certain
-        .clone()
-        .find(|listed| listed.path.contains(path) && listed.reaches(path, schema));
-    whole.map(|listed| (listed.consequence, true)).or_else(|| {
-        let is_below =
-            |listed: &&Listed| listed.path.0.len() >= path.0.len() && listed.path.overlaps(path);
-        certain
-            .find(is_below)
-            .map(|listed| (listed.consequence, false))
-    })
+    if let Some(above) = all
+        .iter()
+        .find(|listed| listed.path.contains(path) && listed.reaches(path, schema))
+    {
+        return Some((above.consequence, Extent::Whole));
+    }
+    let below = all
+        .iter()
+        .find(|listed| listed.path.0.len() >= path.0.len() && listed.path.overlaps(path))?;
+    Some((below.consequence, Extent::Parts))
 }
 
 impl Listed {
+    fn new(path: PropertyPath, consequence: Consequence) -> Self {
+        Self {
+            path,
+            consequence,
+            trigger: Trigger::AnyEdit,
+            is_certain: true,
+            matches_as_engine: false,
+            covers_fields: true,
+        }
+    }
+
+    pub fn may_replace(&self) -> bool {
+        !matches!(
+            self.consequence,
+            Consequence::Refused | Consequence::MayBeRefused
+        )
+    }
+
     /// For a path at or below this one.
     fn reaches(&self, path: &PropertyPath, schema: Option<&ResourceSchema>) -> bool {
         let trail = || schema.and_then(|schema| schema.walk(&schema.inputs, path).ok());
@@ -195,7 +227,6 @@ impl Listed {
             || trail().is_none_or(|trail| trail.properties.iter().all(|at| *at < self.path.0.len()))
     }
 
-    /// A provider takes false, zero and empty values for unset ones.
     fn is_triggered_by(&self, edit: &Edit) -> bool {
         let (unset, set) = match self.trigger {
             Trigger::AnyEdit => return true,
@@ -237,25 +268,18 @@ impl Listed {
             .map(|value| is_whole_input && matches!(value.kind, Kind::Absent));
         let is_name = matches!(&edit.path.0[..], [Step::Key(key)] if is_generated_name(key, token));
         match self.consequence {
-            Consequence::Replaces(Cause::Program) => Some(self.consequence),
+            Consequence::Replaces(Requester::Program) => Some(self.consequence),
             _ if is_removed && is_name => None,
             _ if self.trigger == Trigger::Removing => Some(self.consequence),
-            Consequence::Replaces(Cause::Provider) | Consequence::MayReplace
+            Consequence::Replaces(Requester::Provider) | Consequence::MayReplace
                 if is_removed || (is_added && is_zero(&edit.new)) =>
             {
                 None
             }
-            Consequence::Replaces(Cause::Provider) if is_added => Some(Consequence::MayReplace),
+            Consequence::Replaces(Requester::Provider) if is_added => Some(Consequence::MayReplace),
             consequence => Some(consequence),
         }
     }
-}
-
-fn is_zero(value: &Value) -> bool {
-    matches!(
-        &value.kind,
-        Kind::Scalar(Scalar::Bool(false)) | Kind::Scalar(Scalar::Number(0.0))
-    ) || value.as_str() == Some("")
 }
 
 /// Providers generate `name`, or a name such as `queueName` that takes its start from the type.

@@ -1,7 +1,6 @@
 //! What happens to a list that an ignored path goes into when its entries are added, removed or reordered.
 
-use crate::model::{Comparison, Kind, PathEntry, Value};
-use crate::model::{Outcome, reset};
+use crate::model::{Answer, Comparison, Kind, Outcome, PathEntry, Value, reset};
 use crate::path::{PropertyPath, Step};
 use crate::schema::facts;
 use crate::source::Span;
@@ -26,13 +25,25 @@ pub struct Resize<'a> {
     pub keys: Vec<Span>,
     pub old: Value,
     pub new: Value,
-    pub lengths: (usize, usize),
+    pub old_length: usize,
+    pub new_length: usize,
     /// The step into the list is a wildcard, and not an index.
     pub is_wildcard: bool,
     pub ends_at_entry: bool,
-    /// The engine cannot apply the path.
-    pub fails: bool,
+    /// The path has no counterpart in one of the two lists.
+    pub cannot_apply: bool,
+    /// That fails the deployment.
+    pub fails: Answer,
+    /// Or else it leaves the whole list as the program has it.
+    pub ignores_nothing: bool,
     pub shifts: Vec<Shift>,
+}
+
+impl Resize<'_> {
+    /// As opposed to a reordering.
+    pub fn is_of_length(&self) -> bool {
+        self.old_length != self.new_length
+    }
 }
 
 fn items(value: &Value) -> Option<Vec<&Value>> {
@@ -45,17 +56,17 @@ fn items(value: &Value) -> Option<Vec<&Value>> {
     }
 }
 
-/// The first list on the path whose entries moved or changed in number.
-pub fn find_resize<'a>(
+/// The first list on the path whose entries moved or changed in number. What the tool makes of it is left to the caller.
+pub(super) fn find_resize<'a>(
     entry: &'a PathEntry,
     path: &PropertyPath,
     old: &Value,
     new: &Value,
 ) -> Option<Resize<'a>> {
-    let fails = reset(path, old, &mut new.clone(), true) == Outcome::Failed;
+    let cannot_apply = reset(path, old, &mut new.clone(), true) == Outcome::Failed;
     Search {
         entry,
-        fails,
+        cannot_apply,
         list: Vec::new(),
         keys: Vec::new(),
     }
@@ -64,7 +75,7 @@ pub fn find_resize<'a>(
 
 struct Search<'a> {
     entry: &'a PathEntry,
-    fails: bool,
+    cannot_apply: bool,
     list: Vec<Step>,
     keys: Vec<Span>,
 }
@@ -82,23 +93,20 @@ impl<'a> Search<'a> {
                 .filter(covered)
                 .collect();
             let shifts = shifts(&shared, rest, &old_items, &new_items);
-            if !shifts.is_empty() || (self.fails && old_items.len() != new_items.len()) {
-                let (list, keys, lengths) = (
-                    PropertyPath(self.list.clone()),
-                    self.keys.clone(),
-                    (old_items.len(), new_items.len()),
-                );
-                let (is_wildcard, ends_at_entry) = (*step == Step::Wildcard, rest.is_empty());
+            if !shifts.is_empty() || (self.cannot_apply && old_items.len() != new_items.len()) {
                 return Some(Resize {
                     entry: self.entry,
-                    list,
-                    keys,
+                    list: PropertyPath(self.list.clone()),
+                    keys: self.keys.clone(),
                     old: old.clone(),
                     new: new.clone(),
-                    lengths,
-                    is_wildcard,
-                    ends_at_entry,
-                    fails: self.fails,
+                    old_length: old_items.len(),
+                    new_length: new_items.len(),
+                    is_wildcard: *step == Step::Wildcard,
+                    ends_at_entry: rest.is_empty(),
+                    cannot_apply: self.cannot_apply,
+                    fails: Answer::No,
+                    ignores_nothing: false,
                     shifts,
                 });
             }

@@ -1,123 +1,109 @@
-//! Pairs resources across two revisions, or with a stack export, and works out what a deployment would do.
+//! Works out what deploying one version of a stack over another does to each resource.
+//!
+//! [`plan`] pairs the resources, compares each pair's inputs, applies the tool's lifecycle, and then doubts whatever
+//! depends on a change. It reads no files.
 
+mod before;
 mod diff;
 mod earlier;
 mod edit;
+mod effects;
+mod gaps;
 mod indirect;
 mod lifecycle;
 mod listed;
 mod lists;
+mod paired;
 mod pairing;
 mod pulumi;
 mod renames;
 mod respelling;
 mod state;
+mod step;
 mod terraform;
+mod unpaired;
 
-pub use diff::Diff;
-pub use earlier::Earlier;
-pub use edit::Edit;
-pub use indirect::edited_outputs;
-pub use listed::{Cause, Consequence, consequence_of};
-pub use lists::{Resize, Shift};
-pub use state::{State, StateError};
+pub use self::before::Before;
+pub use self::earlier::Earlier;
+pub use self::edit::Edit;
+use self::edit::References;
+use self::gaps::Gaps;
+pub use self::listed::{Consequence, Extent, Requester, consequence_of};
+pub use self::lists::{Resize, Shift};
+use self::pairing::{Fate, Match, Pairing};
+pub use self::renames::Distance;
+pub use self::state::{State, StateError};
+pub use self::step::{
+    Action, Cause, Deletion, Effect, Failure, Ignored, Order, Rename, Replacement, Risk, StackPlan,
+    Step,
+};
+use self::unpaired::Unpaired;
+use crate::model::{Answer, CliVersion, Outcome, Program, Resource, reset};
+use crate::path::PropertyPath;
 
-use crate::model::{CliVersion, Program, Reason, Resource, Unchecked};
-
-/// A resource that is in both versions.
-pub struct Update<'a> {
-    pub old: &'a Earlier<'a>,
-    pub new: &'a Resource,
-    pub diff: Diff<'a>,
-}
-
-/// A resource whose identity changed with nothing to connect the two.
-pub struct Rename<'a> {
-    pub old: &'a Earlier<'a>,
-    pub new: &'a Resource,
-}
-
-#[derive(Default)]
-pub struct Changes<'a> {
-    pub updates: Vec<Update<'a>>,
-    pub renames: Vec<Rename<'a>>,
-    pub unchecked: Vec<Unchecked>,
-}
-
-/// `is_whole` is false when resources may be missing on either side, so that none can be called new or gone.
-pub fn compare<'a>(
-    old: &'a [Earlier<'a>],
-    new: &'a Program,
-    is_whole: bool,
-    cli: &CliVersion,
-) -> Changes<'a> {
-    let mut pairing = pairing::pair(old, new);
-    let mut changes = Changes::default();
-    pairing.set_aside_doubtful(old, new);
-    if is_whole {
-        changes.renames = pairing.renames(old, new);
-        pairing.doubt_new_modules(old, new);
+pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) -> StackPlan<'a> {
+    let old = &before.resources[..];
+    let gaps = Gaps::find(before, after);
+    let mut pairing = Pairing::new(old, after);
+    pairing.set_aside_doubtful(old, after);
+    // Where a file is missing, so may be the other half of a resource that seems to be new or gone.
+    if gaps.is_all_evaluated {
+        pairing.find_renames(old, after);
+        pairing.doubt_new_modules(old, after);
     }
-    let references = edit::References {
+    let references = References {
         old,
         pairing: &pairing,
     };
-    for (resource, earlier) in new.resources.iter().zip(&pairing.old_of) {
-        let Some(earlier) = earlier
-            .map(|index| &old[index])
-            .filter(|_| !resource.is_component())
-        else {
-            continue;
-        };
-        let obstacle = if resource.is_incomplete
-            || earlier
-                .resource
-                .is_some_and(|resource| resource.is_incomplete)
-        {
-            Some("the evaluation budget ran out")
-        } else {
-            (resource.language.is_terraform()
-                && earlier.address.token() != resource.address.token())
-            .then_some("it was moved from another type, whose attributes the provider converts")
-        };
-        if let Some(why) = obstacle {
-            let reason = format!("edits to {}: {why}", resource.address);
-            changes.unchecked.push(Unchecked {
-                span: resource.span.clone(),
-                reason: Reason::Text(reason),
-            });
-            continue;
-        }
-        let diff = Diff::new(earlier, resource, &references, cli);
-        changes.unchecked.extend(diff.doubts.iter().cloned());
-        changes.updates.push(Update {
-            old: earlier,
-            new: resource,
-            diff,
+    let unpaired = Unpaired::new(old, after, &pairing, &gaps);
+    let mut steps = Vec::with_capacity(after.resources.len());
+    let mut unchecked = Vec::new();
+    for (resource, found) in after.resources.iter().zip(&pairing.matches) {
+        steps.push(match found {
+            Match::NotDeployed => continue,
+            Match::Paired(index) => {
+                paired::step(*index, resource, &references, cli, &mut unchecked)
+            }
+            Match::None => unpaired.added(resource),
+            Match::Resembles(index, distance) => {
+                unpaired.renamed(resource, &old[*index], *distance)
+            }
+            Match::Doubtful(doubt) => Step::of_new(resource).unchecked(*doubt, &mut unchecked),
         });
     }
-    changes
-        .unchecked
-        .extend(indirect::triggered(&changes.updates));
-    changes.unchecked.append(&mut pairing.unchecked);
-    changes
+    indirect::spread(&mut steps, after, &mut unchecked);
+    for (earlier, fate) in old.iter().zip(&pairing.fates) {
+        steps.push(match fate {
+            Fate::NotDeployed | Fate::Paired | Fate::PairedTwice => continue,
+            Fate::MayBePaired => unpaired.unclear(earlier),
+            Fate::Gone => unpaired.gone(earlier, Cause::Removed),
+            Fate::Resembles(index) => {
+                unpaired.gone(earlier, Cause::RenamedTo(&after.resources[*index].address))
+            }
+        });
+    }
+    if let Some(program) = before.program {
+        unchecked.extend(indirect::edited_outputs(program, after));
+    }
+    StackPlan {
+        stack: after.stack.as_deref(),
+        steps,
+        gaps: gaps.into_entries(),
+        unchecked,
+    }
 }
 
-pub fn fails_on_inapplicable(cli: &CliVersion) -> crate::model::Answer {
-    cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::FAILURE_IS_A_MESSAGE)
-}
-
-/// On some releases, a path that cannot be applied to the inputs themselves fails every update, edited or not.
-pub fn fails_unedited(
-    resource: &Resource,
-    path: &crate::path::PropertyPath,
-    cli: &CliVersion,
-) -> crate::model::Answer {
-    use crate::model::{Answer, Outcome, reset};
-    let fails = fails_on_inapplicable(cli);
-    let values = &resource.inputs;
-    if fails == Answer::No || reset(path, values, &mut values.clone(), false) != Outcome::Failed {
+/// Whether an ignored path fails every update of a resource, since the tool cannot apply it even to unedited inputs.
+pub fn fails_unedited(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> Answer {
+    let fails = lifecycle::of(&resource.address).fails_on_inapplicable(cli);
+    let inputs = &resource.inputs;
+    if fails == Answer::No || reset(path, inputs, &mut inputs.clone(), false) != Outcome::Failed {
         return Answer::No;
     }
     fails
+}
+
+/// Whether the provider rewrites the resource's attributes, so that the earlier ones cannot be compared.
+pub fn is_converted(old: &Earlier<'_>, new: &Resource) -> bool {
+    lifecycle::of(&new.address).converts(&old.address, &new.address)
 }

@@ -1,10 +1,44 @@
 //! Pairs resources as the tools do: by address, then by the addresses that a resource had before.
 
+use std::path::Path;
+
 use rustc_hash::FxHashMap;
 
-use super::earlier::Earlier;
 use super::lifecycle::{self, Parents};
-use crate::model::{Address, Program, Reason, Resource, Role, Unchecked};
+use super::{Distance, Earlier};
+use crate::model::{Address, EditDoubt, Program, Resource, Role};
+
+/// Comparing every old resource with every new one is quadratic.
+pub(super) const MAX_CANDIDATES: usize = 200;
+
+/// What a new resource was before. An index is into the earlier resources.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Match {
+    /// It only stands in for other resources.
+    NotDeployed,
+    None,
+    Paired(usize),
+    Resembles(usize, Distance),
+    Doubtful(EditDoubt),
+}
+
+/// What becomes of an earlier resource. An index is into the new resources.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    NotDeployed,
+    Gone,
+    Paired,
+    PairedTwice,
+    MayBePaired,
+    Resembles(usize),
+}
+
+pub(super) struct Pairing {
+    /// One for each new resource.
+    pub matches: Vec<Match>,
+    /// One for each earlier resource.
+    pub fates: Vec<Fate>,
+}
 
 /// A function that nothing calls may repeat the address of a real resource.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -13,80 +47,7 @@ struct Identity<'a> {
     is_speculative: bool,
 }
 
-/// Comparing every old resource with every new one is quadratic.
-pub(super) const MAX_CANDIDATES: usize = 200;
-
-pub struct Pairing {
-    /// For each new resource, the index of the earlier one.
-    pub old_of: Vec<Option<usize>>,
-    /// Earlier resources that are paired, or that may be.
-    pub is_claimed: Vec<bool>,
-    pub(super) is_ambiguous: Vec<bool>,
-    pub unchecked: Vec<Unchecked>,
-}
-
-pub(super) fn is_deployed(resource: &Resource) -> bool {
-    resource.role != Role::TransformTarget && !resource.is_double
-}
-
-pub fn pair(old: &[Earlier<'_>], new: &Program) -> Pairing {
-    let mut old_by_identity: FxHashMap<Identity<'_>, Vec<usize>> = FxHashMap::default();
-    for (index, earlier) in old.iter().enumerate() {
-        if earlier.resource.is_none_or(is_deployed) {
-            let identity = Identity {
-                address: &earlier.address,
-                is_speculative: earlier
-                    .resource
-                    .is_some_and(|resource| resource.is_speculative),
-            };
-            old_by_identity.entry(identity).or_default().push(index);
-        }
-    }
-    let deployed = || {
-        new.resources
-            .iter()
-            .enumerate()
-            .filter(|(_, resource)| is_deployed(resource))
-    };
-    let mut new_by_identity: FxHashMap<Identity<'_>, Vec<usize>> = FxHashMap::default();
-    for (index, resource) in deployed() {
-        new_by_identity
-            .entry(Identity::of(resource))
-            .or_default()
-            .push(index);
-    }
-    let count = new.resources.len();
-    let mut pairing = Pairing {
-        old_of: vec![None; count],
-        is_claimed: vec![false; old.len()],
-        is_ambiguous: vec![false; count],
-        unchecked: Vec::new(),
-    };
-    for (index, resource) in deployed() {
-        let identity = Identity::of(resource);
-        let former;
-        let mut candidates = old_by_identity.get(&identity);
-        if candidates.is_none() {
-            former = pairing.former_addresses(old, new, resource);
-            candidates = former
-                .iter()
-                .map(|address| Identity {
-                    address,
-                    ..identity
-                })
-                .filter(|former| !new_by_identity.contains_key(former))
-                .find_map(|former| old_by_identity.get(&former));
-        }
-        let Some(candidates) = candidates else {
-            continue;
-        };
-        for candidate in candidates {
-            pairing.is_claimed[*candidate] = true;
-        }
-        pairing.choose(old, new, index, candidates, &new_by_identity[&identity]);
-    }
-    pairing
-}
+type ByIdentity<'a> = FxHashMap<Identity<'a>, Vec<usize>>;
 
 impl<'a> Identity<'a> {
     fn of(resource: &'a Resource) -> Self {
@@ -97,7 +58,78 @@ impl<'a> Identity<'a> {
     }
 }
 
+pub(super) fn is_deployed(resource: &Resource) -> bool {
+    resource.role != Role::TransformTarget && !resource.is_double
+}
+
 impl Pairing {
+    pub fn new(old: &[Earlier<'_>], new: &Program) -> Self {
+        let mut pairing = Self {
+            matches: vec![Match::NotDeployed; new.resources.len()],
+            fates: vec![Fate::NotDeployed; old.len()],
+        };
+        let mut old_by_identity = ByIdentity::default();
+        for (index, earlier) in old.iter().enumerate() {
+            if earlier.resource.is_none_or(is_deployed) {
+                let identity = Identity {
+                    address: &earlier.address,
+                    is_speculative: earlier.is_speculative(),
+                };
+                old_by_identity.entry(identity).or_default().push(index);
+                pairing.fates[index] = Fate::Gone;
+            }
+        }
+        let mut new_by_identity = ByIdentity::default();
+        for (index, resource) in new.resources.iter().enumerate() {
+            if is_deployed(resource) {
+                new_by_identity
+                    .entry(Identity::of(resource))
+                    .or_default()
+                    .push(index);
+                pairing.matches[index] = Match::None;
+            }
+        }
+        for (index, resource) in new.resources.iter().enumerate() {
+            if !is_deployed(resource) {
+                continue;
+            }
+            let identity = Identity::of(resource);
+            let former;
+            let mut candidates = old_by_identity.get(&identity);
+            if candidates.is_none() {
+                former = pairing.former_addresses(old, new, resource);
+                candidates = former
+                    .iter()
+                    .map(|address| Identity {
+                        address,
+                        ..identity
+                    })
+                    .filter(|former| !new_by_identity.contains_key(former))
+                    .find_map(|former| old_by_identity.get(&former));
+            }
+            if let Some(candidates) = candidates {
+                let chosen = choose(old, new, index, candidates, &new_by_identity[&identity]);
+                pairing.claim(index, candidates, chosen);
+            }
+        }
+        pairing
+    }
+
+    /// The index of the earlier resource that a new one is.
+    pub fn old_of(&self, index: usize) -> Option<usize> {
+        match self.matches.get(index)? {
+            Match::Paired(earlier) => Some(*earlier),
+            _ => None,
+        }
+    }
+
+    pub fn is_paired(&self, earlier: usize) -> bool {
+        matches!(
+            self.fates.get(earlier),
+            Some(Fate::Paired | Fate::PairedTwice)
+        )
+    }
+
     fn former_addresses(
         &self,
         old: &[Earlier<'_>],
@@ -106,80 +138,75 @@ impl Pairing {
     ) -> Vec<Address> {
         let parents = resource.parent.and_then(|parent| {
             Some(Parents {
-                old: &old[self.old_of[parent]?].address,
+                old: &old[self.old_of(parent)?].address,
                 new: &new.resources[parent].address,
             })
         });
         lifecycle::of(&resource.address).former_addresses(resource, parents, old, new)
     }
 
-    /// `rivals` are the new resources that share the identity, this one among them.
-    fn choose(
-        &mut self,
-        old: &[Earlier<'_>],
-        new: &Program,
-        index: usize,
-        candidates: &[usize],
-        rivals: &[usize],
-    ) {
-        let resource = &new.resources[index];
-        // Separate programs outside any project can reuse a name, so the file tells them apart.
-        let entry_file = |resource: &Resource| {
-            resource
-                .callers
-                .first()
-                .unwrap_or(&resource.span)
-                .path()
-                .to_owned()
-        };
-        let only = |indexes: &[usize], is_here: &dyn Fn(usize) -> bool| match indexes {
-            [only] => Some(*only),
-            _ => <[usize; 1]>::try_from(
-                indexes
-                    .iter()
-                    .take(MAX_CANDIDATES)
-                    .copied()
-                    .filter(|index| is_here(*index))
-                    .collect::<Vec<_>>(),
-            )
-            .ok()
-            .map(|[only]| only),
-        };
-        let file = entry_file(resource);
-        let earlier = only(candidates, &|other| {
-            old[other]
-                .resource
-                .is_some_and(|other| entry_file(other) == file)
-        });
-        let is_alone = only(rivals, &|other| entry_file(&new.resources[other]) == file).is_some();
-        let is_same_file = |earlier: &usize| {
-            rivals.len() == 1
-                || old[*earlier]
-                    .resource
-                    .is_some_and(|other| entry_file(other) == file)
-        };
-        let twin = rivals
-            .binary_search(&index)
-            .ok()
-            .and_then(|position| candidates.get(position))
-            .copied();
-        self.old_of[index] = earlier
-            .filter(|earlier| is_alone && is_same_file(earlier))
-            .or_else(|| {
-                twin.filter(|twin| old[*twin].inputs(|_| true).is_same_as(&resource.inputs))
-            });
-        if self.old_of[index].is_none() {
-            self.give_up(index, resource, "several resources share its type and name");
+    fn claim(&mut self, index: usize, candidates: &[usize], chosen: Option<usize>) {
+        for candidate in candidates {
+            if self.fates[*candidate] == Fate::Gone {
+                self.fates[*candidate] = Fate::MayBePaired;
+            }
         }
+        let Some(chosen) = chosen else {
+            self.matches[index] = Match::Doubtful(EditDoubt::SharedAddress);
+            return;
+        };
+        self.matches[index] = Match::Paired(chosen);
+        self.fates[chosen] = if self.is_paired(chosen) {
+            Fate::PairedTwice
+        } else {
+            Fate::Paired
+        };
     }
+}
 
-    pub(super) fn give_up(&mut self, index: usize, resource: &Resource, why: &str) {
-        self.is_ambiguous[index] = true;
-        if !resource.is_component() {
-            self.unchecked.push(Unchecked {
-                span: resource.span.clone(),
-                reason: Reason::Text(format!("edits to {}: {why}", resource.address)),
-            });
-        }
+/// Which of the earlier resources with one identity a new one is. `rivals` are the new resources that share an
+/// identity, this one among them.
+fn choose(
+    old: &[Earlier<'_>],
+    new: &Program,
+    index: usize,
+    candidates: &[usize],
+    rivals: &[usize],
+) -> Option<usize> {
+    let resource = &new.resources[index];
+    // Separate programs outside any project can reuse a name, so the file tells them apart.
+    let is_here = |other: &Resource| entry_file(other) == entry_file(resource);
+    let was_here = |earlier: usize| old[earlier].resource.is_some_and(is_here);
+    if let Some(earlier) = only(candidates, was_here)
+        && only(rivals, |other| is_here(&new.resources[other])).is_some()
+        && (rivals.len() == 1 || was_here(earlier))
+    {
+        return Some(earlier);
+    }
+    // Failing that, it is the one in its position, if nothing tells the two apart.
+    let twin = *candidates.get(rivals.binary_search(&index).ok()?)?;
+    old[twin]
+        .inputs(|_| true)
+        .is_same_as(&resource.inputs)
+        .then_some(twin)
+}
+
+fn entry_file(resource: &Resource) -> &Path {
+    resource.callers.first().unwrap_or(&resource.span).path()
+}
+
+/// The only index, or else the only one that is wanted.
+fn only(indexes: &[usize], is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
+    if let [only] = indexes {
+        return Some(*only);
+    }
+    let mut wanted = indexes
+        .iter()
+        .copied()
+        .take(MAX_CANDIDATES)
+        .filter(|index| is_wanted(*index));
+    match (wanted.next(), wanted.next()) {
+        (Some(only), None) => Some(only),
+        _ => None,
     }
 }

@@ -2,9 +2,17 @@
 
 use std::sync::Arc;
 
-use super::earlier::Earlier;
 use super::lifecycle::{Lifecycle, Parents};
-use crate::model::{Address, Name, Parent, Program, Resource, TextPart, Token};
+use super::{Action, Cause, Deletion, Earlier, Failure, Order, Resize, Risk};
+use crate::model::{
+    Address, Answer, CliVersion, EditDoubt, Name, OptionName, Parent, PathEntry, Program, Resource,
+    TextPart, Token, Value,
+};
+use crate::path::{PropertyPath, Step};
+use crate::schema::facts;
+
+const STACK: &str = "pulumi:pulumi:Stack";
+const PROVIDERS: &str = "pulumi:providers:";
 
 pub(super) struct Pulumi;
 
@@ -60,6 +68,115 @@ impl Lifecycle for Pulumi {
 
     fn is_moved_away(&self, _: &Address, _: &Program) -> bool {
         false
+    }
+
+    fn is_moved_here(&self, _: &Address, _: &Program) -> bool {
+        false
+    }
+
+    fn is_taken_apart(&self, _: &Address, _: &Program) -> bool {
+        false
+    }
+
+    fn converts(&self, _: &Address, _: &Address) -> bool {
+        false
+    }
+
+    fn implicit_action(&self, address: &Address) -> Option<Action> {
+        if **address.token() == *STACK {
+            return Some(Action::Same);
+        }
+        let name = name_in(address)?.as_str()?;
+        if address.token().starts_with(PROVIDERS) && name.starts_with("default") {
+            return Some(Action::unknown(address, EditDoubt::DefaultProvider));
+        }
+        None
+    }
+
+    /// The engine reads `replaceOnChanges` only once there is a difference, and passes over a bad `ignoreChanges`.
+    fn invalid_paths<'a>(&self, resource: &'a Resource, is_edited: Answer) -> Vec<Cause<'a>> {
+        let mut causes = Vec::new();
+        for entry in &resource.options.paths {
+            if entry.option == OptionName::ReplaceOnChanges
+                && entry.path.is_err()
+                && let Some(risk) = Risk::of(Failure::InvalidPath, is_edited.and(entry.is_listed()))
+            {
+                causes.push(Cause::BadPath(entry, risk));
+            }
+        }
+        causes
+    }
+
+    fn passes_over(
+        &self,
+        _: &Resource,
+        entry: &PathEntry,
+        _: [&Value; 2],
+        cli: &CliVersion,
+    ) -> bool {
+        entry
+            .path
+            .as_ref()
+            .is_ok_and(|path| path.0.contains(&Step::Wildcard))
+            && cli.is_within(..CliVersion::WILDCARDS) == Answer::Yes
+    }
+
+    fn may_ignore_parent(&self, _: &PropertyPath, _: &PropertyPath) -> bool {
+        false
+    }
+
+    fn pairs_by_position(&self, cli: &CliVersion) -> bool {
+        cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::PAIRS_BY_POSITION) != Answer::Yes
+    }
+
+    fn fails_on_resize(&self, resize: &Resize<'_>, cli: &CliVersion) -> Answer {
+        if !resize.cannot_apply {
+            return Answer::No;
+        }
+        let first_failing = if !resize.is_wildcard {
+            0
+        } else if resize.new_length < resize.old_length || resize.old_length == 0 {
+            CliVersion::WILDCARDS
+        } else if resize.ends_at_entry {
+            CliVersion::ANY_RESIZE_FAILS
+        } else {
+            CliVersion::RESIZE_FAILS
+        };
+        cli.is_within(first_failing..CliVersion::FAILURE_IS_A_MESSAGE)
+    }
+
+    /// Which of these paths fail was not established for the releases before `ANY_RESIZE_FAILS`.
+    fn fails_on_inapplicable(&self, cli: &CliVersion) -> Answer {
+        if cli.is_within(CliVersion::FAILURE_IS_A_MESSAGE..) == Answer::Yes {
+            return Answer::No;
+        }
+        match cli.is_within(CliVersion::ANY_RESIZE_FAILS..CliVersion::FAILURE_IS_A_MESSAGE) {
+            Answer::Yes => Answer::Yes,
+            Answer::No | Answer::Maybe => Answer::Maybe,
+        }
+    }
+
+    fn order(&self, resource: &Resource) -> Order {
+        if resource.options.delete_before_replace == Answer::Yes
+            || facts::deletes_first(resource.token())
+        {
+            Order::DeleteFirst
+        } else {
+            Order::ByProvider
+        }
+    }
+
+    /// Taking `protect` off in the same edit lets the replacement through, and so does adding it.
+    fn forbids_replacement(&self, old: &Earlier<'_>, new: &Resource) -> Answer {
+        old.protect.and(new.options.protect)
+    }
+
+    /// Both options are read from the state, and protection comes first.
+    fn deletion(&self, old: &Earlier<'_>, _: Option<&Resource>, _: &Program) -> Deletion {
+        Deletion {
+            risk: Risk::of(Failure::Protected, old.protect),
+            is_retained: old.retain_on_delete,
+        }
     }
 }
 

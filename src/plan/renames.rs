@@ -1,64 +1,89 @@
-//! What became of the resources that pairing leaves over.
+//! Among the resources that pairing leaves over, finds those that may be one, and those that look alike.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Rename;
-use super::earlier::Earlier;
-use super::lifecycle;
-use super::pairing::{MAX_CANDIDATES, Pairing, is_deployed};
-use crate::model::{Answer, Comparison, Parent, Program, Resource, Role};
+use super::pairing::{Fate, MAX_CANDIDATES, Match, Pairing};
+use super::{Earlier, lifecycle};
+use crate::model::{Answer, Comparison, EditDoubt, Parent, Program, Resource, Role};
+
+/// Comparing two names is quadratic in their length.
+const MAX_NAME_BYTES: usize = 500;
+
+/// How unlike two resources are. Lower is nearer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Distance {
+    changed_inputs: usize,
+    is_other_code: bool,
+    between_names: usize,
+}
+
+/// In the order in which resemblances are settled.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Resemblance {
+    distance: Distance,
+    new: usize,
+    old: usize,
+}
+
+/// The types whose children a program declares. A state also lists the children of packaged components.
+pub(super) struct SeenTypes<'a>(FxHashSet<&'a str>);
+
+impl<'a> SeenTypes<'a> {
+    pub fn of(program: &'a Program) -> Self {
+        let mut seen = FxHashSet::default();
+        for resource in &program.resources {
+            if !matches!(resource.role, Role::PackagedComponent { .. }) {
+                seen.insert(resource.token());
+            }
+        }
+        Self(seen)
+    }
+
+    /// Whether source that is evaluated must have declared the resource.
+    pub fn account_for(&self, earlier: &Earlier<'_>) -> bool {
+        let is_seen =
+            |parent: &Parent| matches!(parent, Parent::Type(token) if self.0.contains(&**token));
+        earlier.deployed.is_none() || earlier.address.parents().iter().all(is_seen)
+    }
+}
 
 impl Pairing {
     /// The earlier resources that nothing claims, by type.
     fn gone<'a>(&self, old: &'a [Earlier<'a>], new: &Program) -> FxHashMap<&'a str, Vec<usize>> {
         let mut gone: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-        for (index, earlier) in old.iter().enumerate() {
-            if !self.is_claimed[index]
-                && earlier.resource.is_none_or(is_deployed)
-                && !lifecycle::of(&earlier.address).is_moved_away(&earlier.address, new)
+        for (index, Earlier { address, .. }) in old.iter().enumerate() {
+            if self.fates[index] == Fate::Gone
+                && !lifecycle::of(address).is_moved_away(address, new)
             {
-                gone.entry(earlier.address.token()).or_default().push(index);
+                gone.entry(address.token()).or_default().push(index);
             }
         }
         gone
     }
 
-    fn added<'a>(&self, new: &'a Program) -> Vec<(usize, &'a Resource)> {
-        let is_new = |(index, resource): &(usize, &Resource)| {
-            is_deployed(resource)
-                && self.old_of[*index].is_none()
-                && !self.is_ambiguous[*index]
+    /// The new resources that are nothing earlier. A component of the program's own is judged by its children.
+    fn added(&self, new: &Program) -> Vec<usize> {
+        let mut added = Vec::new();
+        for (index, resource) in new.resources.iter().enumerate() {
+            if self.matches[index] == Match::None
                 && !matches!(resource.role, Role::LocalComponent { .. })
-        };
-        new.resources.iter().enumerate().filter(is_new).collect()
+            {
+                added.push(index);
+            }
+        }
+        added
     }
 
     /// Where a name or a parent is not fully known, the resource is not new and what it may be is not gone.
     pub fn set_aside_doubtful(&mut self, old: &[Earlier<'_>], new: &Program) {
         let gone = self.gone(old, new);
-        for (index, resource) in self.added(new) {
-            let parents = resource.address.parents();
-            let may_be = |earlier: &Earlier<'_>| {
-                earlier.resource.is_some_and(|old| old.is_speculative) == resource.is_speculative
-                    && (parents == earlier.address.parents()
-                        || parents.contains(&Parent::Unknown)
-                        || earlier.address.parents().contains(&Parent::Unknown))
-                    && earlier.name.compare(&resource.name) != Comparison::Changed
-            };
-            let candidates = gone.get(resource.token()).into_iter().flatten();
-            let possible: Vec<usize> = candidates
-                .copied()
-                .filter(|other| may_be(&old[*other]))
-                .collect();
-            if !possible.is_empty() {
-                possible
-                    .into_iter()
-                    .for_each(|other| self.is_claimed[other] = true);
-                self.give_up(
-                    index,
-                    resource,
-                    "its name or parent is not known well enough to pair it",
-                );
+        for index in self.added(new) {
+            let resource = &new.resources[index];
+            for earlier in gone.get(resource.token()).into_iter().flatten() {
+                if may_be_one(&old[*earlier], resource) {
+                    self.fates[*earlier] = Fate::MayBePaired;
+                    self.matches[index] = Match::Doubtful(EditDoubt::UnknownAddress);
+                }
             }
         }
     }
@@ -68,125 +93,116 @@ impl Pairing {
         if self.gone(old, new).is_empty() {
             return;
         }
-        for (index, call) in self
-            .added(new)
-            .into_iter()
-            .filter(|(_, resource)| resource.role == Role::ModuleCall)
-        {
-            self.give_up(
-                index,
-                call,
-                "it may take the place of a resource that is gone, and a module call is not followed",
-            );
+        for index in self.added(new) {
+            if new.resources[index].role == Role::ModuleCall {
+                self.matches[index] = Match::Doubtful(EditDoubt::NewModule);
+            }
         }
     }
 
-    /// Matches each new resource to the gone one of its type that it most resembles.
-    pub fn renames<'a>(&mut self, old: &'a [Earlier<'a>], new: &'a Program) -> Vec<Rename<'a>> {
-        let (mut gone, added) = (self.gone(old, new), self.added(new));
-        // A state also lists the children of packaged components, which no source here declares.
-        let is_seen =
-            |resource: &&Resource| !matches!(resource.role, Role::PackagedComponent { .. });
-        let seen: FxHashSet<&str> = new
-            .resources
-            .iter()
-            .filter(is_seen)
-            .map(Resource::token)
-            .collect();
-        let was_declared =
-            |earlier: &Earlier<'_>| {
-                earlier.deployed.is_none()
-                    || earlier.address.parents().iter().all(
-                        |parent| matches!(parent, Parent::Type(token) if seen.contains(&**token)),
-                    )
-            };
-        gone.values_mut()
-            .for_each(|indexes| indexes.retain(|index| was_declared(&old[*index])));
-        let mut scored = Vec::new();
-        for (index, resource) in &added {
-            let candidates = gone
-                .get(resource.token())
-                .into_iter()
-                .flatten()
-                .take(MAX_CANDIDATES);
-            scored.extend(candidates.filter_map(|earlier| {
-                Some((distance(&old[*earlier], resource)?, *index, *earlier))
-            }));
-        }
-        scored.sort();
-        let mut renames = Vec::new();
-        for (position, &(score, index, earlier)) in scored.iter().enumerate() {
-            if self.is_claimed[earlier] || self.is_ambiguous[index] {
+    /// Links each new resource to the gone one of its type that it most resembles.
+    pub fn find_renames(&mut self, old: &[Earlier<'_>], new: &Program) {
+        let resemblances = self.resemblances(old, new);
+        for (position, nearest) in resemblances.iter().enumerate() {
+            if self.fates[nearest.old] != Fate::Gone || self.matches[nearest.new] != Match::None {
                 continue;
             }
-            let resource = &new.resources[index];
-            let mut tied = scored[position + 1..]
+            let is_tied = resemblances[position + 1..]
                 .iter()
-                .take_while(|(other, other_index, _)| (*other, *other_index) == (score, index));
-            match doubt(resource, new).or(tied
-                .any(|(_, _, other)| !self.is_claimed[*other])
-                .then_some("it resembles several resources that are gone"))
-            {
-                Some(why) => self.give_up(index, resource, why),
-                None => {
-                    (self.is_claimed[earlier], self.is_ambiguous[index]) = (true, true);
-                    renames.push(Rename {
-                        old: &old[earlier],
-                        new: resource,
+                .take_while(|other| other.distance == nearest.distance && other.new == nearest.new)
+                .any(|other| self.fates[other.old] == Fate::Gone);
+            self.matches[nearest.new] = if may_be_kept(&new.resources[nearest.new], new) {
+                Match::Doubtful(EditDoubt::RenameMayBeCovered)
+            } else if is_tied {
+                Match::Doubtful(EditDoubt::ResemblesSeveral)
+            } else {
+                self.fates[nearest.old] = Fate::Resembles(nearest.new);
+                Match::Resembles(nearest.old, nearest.distance)
+            };
+        }
+    }
+
+    fn resemblances(&self, old: &[Earlier<'_>], new: &Program) -> Vec<Resemblance> {
+        let mut gone = self.gone(old, new);
+        let seen = SeenTypes::of(new);
+        for indexes in gone.values_mut() {
+            indexes.retain(|index| seen.account_for(&old[*index]));
+            indexes.truncate(MAX_CANDIDATES);
+        }
+        let mut resemblances = Vec::new();
+        for index in self.added(new) {
+            let resource = &new.resources[index];
+            for earlier in gone.get(resource.token()).into_iter().flatten() {
+                if let Some(distance) = distance(&old[*earlier], resource) {
+                    resemblances.push(Resemblance {
+                        distance,
+                        new: index,
+                        old: *earlier,
                     });
                 }
             }
         }
-        renames
+        resemblances.sort();
+        resemblances
     }
 }
 
-/// Why the engine may keep the resource after all.
-fn doubt(resource: &Resource, program: &Program) -> Option<&'static str> {
-    (lifecycle::of(&resource.address).may_have_other_addresses(resource, program)
-        || resource.options.imports != Answer::No)
-        .then_some("its name changed, and an alias or import that is not known may cover that")
+/// For two resources of one type.
+fn may_be_one(earlier: &Earlier<'_>, resource: &Resource) -> bool {
+    let old_parents = earlier.address.parents();
+    let new_parents = resource.address.parents();
+    let may_share_parents = old_parents == new_parents
+        || old_parents.contains(&Parent::Unknown)
+        || new_parents.contains(&Parent::Unknown);
+    earlier.is_speculative() == resource.is_speculative
+        && may_share_parents
+        && earlier.name.compare(&resource.name) != Comparison::Changed
 }
 
-/// How unlike two resources are, or `None` when they are too unlike to be one. Lower is nearer.
-fn distance(earlier: &Earlier<'_>, resource: &Resource) -> Option<(usize, bool, usize)> {
-    if earlier.resource.is_some_and(|old| old.is_speculative) != resource.is_speculative {
+/// Whether the tool may keep a resource whose address changed.
+fn may_be_kept(resource: &Resource, program: &Program) -> bool {
+    resource.options.imports != Answer::No
+        || lifecycle::of(&resource.address).may_have_other_addresses(resource, program)
+}
+
+/// `None` when they are too unlike to be one.
+fn distance(earlier: &Earlier<'_>, resource: &Resource) -> Option<Distance> {
+    if earlier.is_speculative() != resource.is_speculative {
         return None;
     }
+    // A key that only a state has may be a provider's default.
     let old = earlier.inputs(|key| resource.inputs.field(key).is_some());
-    let stored_keys = old
-        .as_object()
-        .filter(|_| earlier.deployed.is_none())
+    let mut keys = Vec::new();
+    for object in [old.as_object(), resource.inputs.as_object()]
         .into_iter()
-        .flat_map(|object| object.fields.keys());
-    let mut keys: Vec<_> = resource
-        .inputs
-        .as_object()
-        .into_iter()
-        .flat_map(|object| object.fields.keys())
-        .chain(stored_keys)
-        .collect();
+        .flatten()
+    {
+        keys.extend(object.fields.keys());
+    }
     keys.sort();
     keys.dedup();
-    let changed = keys
-        .iter()
-        .filter(|key| {
-            old.field_or_absent(key)
-                .compare(&resource.inputs.field_or_absent(key))
-                == Comparison::Changed
-        })
-        .count();
-    let is_same_code = earlier
-        .resource
-        .is_some_and(|old| old.declaration.text() == resource.declaration.text());
-    let name_distance = match (earlier.name.as_str(), resource.name.as_str()) {
-        (Some(old), Some(new)) if old.len() + new.len() < 500 => strsim::levenshtein(old, new),
+    let is_changed = |key: &str| {
+        old.field_or_absent(key)
+            .compare(&resource.inputs.field_or_absent(key))
+            == Comparison::Changed
+    };
+    let changed_inputs = keys.iter().filter(|key| is_changed(key)).count();
+    // A protected resource that is gone fails the update, whatever stands in its place.
+    if changed_inputs * 2 > keys.len() && earlier.protect != Answer::Yes {
+        return None;
+    }
+    let between_names = match (earlier.name.as_str(), resource.name.as_str()) {
+        (Some(old), Some(new)) if old.len() + new.len() < MAX_NAME_BYTES => {
+            strsim::levenshtein(old, new)
+        }
         _ => 0,
     };
-    // A protected resource that is gone fails the update, whatever stands in its place.
-    (changed * 2 <= keys.len() || earlier.protect == Answer::Yes).then_some((
-        changed,
-        !is_same_code,
-        name_distance,
-    ))
+    let is_other_code = earlier
+        .resource
+        .is_none_or(|old| old.declaration.text() != resource.declaration.text());
+    Some(Distance {
+        changed_inputs,
+        is_other_code,
+        between_names,
+    })
 }

@@ -1,7 +1,7 @@
 //! Edits that a provider built on Terraform may take for no change at all.
 
 use super::edit::Edit;
-use crate::model::{Kind, TextPart, Value, exact_number, to_bool};
+use crate::model::{EffectDoubt, Kind, TextPart, Value, exact_number, to_bool};
 use crate::path::Step;
 use crate::schema::facts::{self, Folding};
 
@@ -11,12 +11,14 @@ pub(super) fn respelling(
     old: &Value,
     new: &Value,
     token: &str,
-) -> Option<&'static str> {
+) -> Option<EffectDoubt> {
     if is_reordering(edit, old, new) {
-        return Some("only the order changes, and the list may be a set");
+        return Some(EffectDoubt::Reordered);
     }
-    may_be_equivalent(&spelling(&edit.old)?, &spelling(&edit.new)?, edit, token)
-        .then_some("the provider may take the two spellings for one value")
+    if may_be_equivalent(&spelling(&edit.old)?, &spelling(&edit.new)?, edit, token) {
+        return Some(EffectDoubt::Respelt);
+    }
+    None
 }
 
 /// A digit stands for each part that is not known, since JSON takes one inside a string and out.

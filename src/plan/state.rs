@@ -153,7 +153,7 @@ impl State {
                 address: Cow::Owned(Address::in_urn(types, Name::of(&name))),
                 name,
                 protect: record.protect.into(),
-                is_retained: record.retain_on_delete,
+                retain_on_delete: record.retain_on_delete.into(),
                 resource: None,
                 deployed: Some(Deployed {
                     id: record.id.as_deref(),

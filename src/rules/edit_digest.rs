@@ -5,13 +5,14 @@
 
 use sha2::{Digest, Sha256};
 
+use super::edits::Update;
 use crate::model::finding::{EditId, Finding, Severity};
 use crate::model::{
-    Address, Answer, Instance, Key, Kind, Name, Parent, PathEntry, Presence, Program, Scalar,
-    TextPart, Value,
+    Address, Answer, Instance, Key, Kind, Name, Parent, PathEntry, Presence, Program, Resource,
+    Scalar, TextPart, Value,
 };
 use crate::path::{PropertyPath, Step};
-use crate::plan::{Consequence, Earlier, Edit, Rename, Resize, Update};
+use crate::plan::{Consequence, Earlier, Edit, Rename, Resize};
 
 /// The resources of both versions, to which references in their values point.
 pub(super) struct Digests<'a> {
@@ -43,7 +44,7 @@ impl<'a> Digests<'a> {
             Consequence::MayReplace => "may replace",
             Consequence::Refused => "refused",
             Consequence::MayBeRefused => "may be refused",
-            Consequence::RefusedOrReplaced => "refused or replaced",
+            Consequence::RefusedOrReplaced { .. } => "refused or replaced",
         });
         let options = &update.new.options;
         for option in [
@@ -87,12 +88,12 @@ impl<'a> Digests<'a> {
         form.identify(finding)
     }
 
-    pub fn rename(finding: Finding, rename: &Rename<'_>) -> Finding {
+    pub fn rename(finding: Finding, rename: &Rename<'_>, new: &Resource) -> Finding {
         let mut form = Form::of("rename");
         form.address(&rename.old.address);
-        form.address(&rename.new.address);
+        form.address(&new.address);
         form.answer(rename.old.protect);
-        form.answer(rename.old.is_retained.into());
+        form.answer((rename.old.retain_on_delete == Answer::Yes).into());
         form.identify(finding)
     }
 

@@ -1,48 +1,84 @@
-//! Gives each change to the rules about edits, and holds what their findings share.
+//! Gives each step of a plan to the rules about edits, and holds what their findings share.
 
 use super::edit_digest::Digests;
 use super::{create_only_edit, ignored_edit, list_resized, renamed_resource, replacing_edit};
 use crate::model::finding::{Finding, Label, Rule, Severity};
 use crate::model::{CliVersion, Kind, Program, Resource, Value};
-use crate::plan::{Changes, Earlier, Edit, Update};
+use crate::plan::{Before, Cause, Earlier, Edit, StackPlan, Step};
 use crate::source::Span;
 
+/// The step of a resource that is in both versions.
+pub(super) struct Update<'a> {
+    pub old: &'a Earlier<'a>,
+    pub new: &'a Resource,
+    pub step: &'a Step<'a>,
+}
+
 /// Each finding comes with the resource that it is about.
-pub fn check_changes<'a>(
-    changes: &Changes<'a>,
-    old: &[Earlier<'_>],
-    new: &Program,
+pub fn check_plan<'a>(
+    plan: &StackPlan<'a>,
+    before: &Before<'_>,
+    after: &Program,
     cli: &CliVersion,
 ) -> Vec<(Finding, &'a Resource)> {
-    let digests = Digests::new(old, new);
+    let digests = Digests::new(&before.resources, after);
     let mut findings = Vec::new();
-    for update in &changes.updates {
-        let mut report = |finding| findings.push((finding, update.new));
-        for (edit, consequence) in &update.diff.effects {
-            let finding = create_only_edit::check(update, edit, *consequence, cli)
-                .or_else(|| replacing_edit::check(update, edit, *consequence));
-            if let Some(finding) = finding {
-                report(digests.effect(finding, update, edit, *consequence));
+    let mut renames = Vec::new();
+    for step in &plan.steps {
+        let Some(new) = step.new else {
+            continue;
+        };
+        if let Some(old) = step.old {
+            for finding in check_update(&Update { old, new, step }, &digests, cli) {
+                findings.push((finding, new));
             }
         }
-        for resize in &update.diff.resizes {
-            if let Some(finding) = list_resized::check(update, resize, cli) {
-                report(digests.resize(finding, resize));
+        for cause in &step.causes {
+            if let Cause::RenamedFrom(rename) = cause {
+                renames.push((rename, new));
             }
-        }
-        for entry in &update.diff.inapplicable {
-            if crate::plan::fails_on_inapplicable(cli) == crate::model::Answer::Yes {
-                let finding = list_resized::check_inapplicable(update.new, entry, cli);
-                report(Digests::inapplicable(finding, update, entry));
-            }
-        }
-        for (edit, entry) in &update.diff.ignored {
-            report(digests.ignored(ignored_edit::check(update, edit, entry), edit));
         }
     }
-    for rename in &changes.renames {
-        let finding = renamed_resource::check(rename);
-        findings.push((Digests::rename(finding, rename), rename.new));
+    // Where several share a place, the surest speaks first.
+    renames.sort_by_key(|(rename, _)| rename.distance);
+    for (rename, new) in renames {
+        let finding = renamed_resource::check(rename, new);
+        findings.push((Digests::rename(finding, rename, new), new));
+    }
+    findings
+}
+
+fn check_update(update: &Update<'_>, digests: &Digests<'_>, cli: &CliVersion) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for cause in &update.step.causes {
+        match cause {
+            Cause::Input(effect) => {
+                let finding = create_only_edit::check(update, effect, cli)
+                    .or_else(|| replacing_edit::check(update, effect));
+                if let Some(finding) = finding {
+                    findings.push(digests.effect(
+                        finding,
+                        update,
+                        &effect.edit,
+                        effect.consequence,
+                    ));
+                }
+            }
+            Cause::Resize(resize) => {
+                if let Some(finding) = list_resized::check(update, resize, cli) {
+                    findings.push(digests.resize(finding, resize));
+                }
+            }
+            // On later releases such a path is harmless, so a mere risk is not worth a finding.
+            Cause::Inapplicable(entry, risk) if risk.is_certain => {
+                let finding = list_resized::check_inapplicable(update.new, entry, cli);
+                findings.push(Digests::inapplicable(finding, update, entry));
+            }
+            _ => {}
+        }
+    }
+    for ignored in &update.step.ignored {
+        findings.push(digests.ignored(ignored_edit::check(update, ignored), &ignored.edit));
     }
     findings
 }
@@ -87,13 +123,12 @@ pub(super) fn at_property(
     message: String,
 ) -> Finding {
     let resource = update.new;
-    let key = keys
+    let in_declaration = keys
         .iter()
         .rev()
         .find(|key| resource.declaration.contains(key));
-    let span = key
-        .or(keys.last().filter(|key| key.is_in_file_of(&resource.span)))
-        .unwrap_or(&resource.span);
+    let in_file = keys.last().filter(|key| key.is_in_file_of(&resource.span));
+    let span = in_declaration.or(in_file).unwrap_or(&resource.span);
     let mut finding = Finding::new(rule, severity, span, message)
         .label(format!("was {old}, now {new}"))
         .about(resource);
@@ -103,24 +138,23 @@ pub(super) fn at_property(
         finding = finding.related(&new.span, "edited here");
     }
     finding = finding.related(&resource.span, "on this resource");
-    if let Some(caller) = resource
-        .callers
-        .first()
-        .filter(|caller| !caller.text().is_empty())
-    {
-        finding = finding.related(caller, "through this call");
+    if let Some(call) = resource.outermost_call() {
+        finding = finding.related(call, "through this call");
     }
-    if let Some(earlier) = update
-        .old
-        .resource
-        .filter(|_| !matches!(old.kind, Kind::Absent))
+    if let Some(earlier) = update.old.resource
+        && !matches!(old.kind, Kind::Absent)
     {
-        finding.related.push(Label {
-            span: old.span.clone(),
-            text: format!("was {old}"),
-            is_in_base: true,
-        });
-        finding.secrets.extend(earlier.secret_spans());
+        show_earlier(&mut finding, old, earlier);
     }
     finding
+}
+
+/// Labels a value where the base has it.
+pub(super) fn show_earlier(finding: &mut Finding, value: &Value, earlier: &Resource) {
+    finding.related.push(Label {
+        span: value.span.clone(),
+        text: format!("was {value}"),
+        is_in_base: true,
+    });
+    finding.secrets.extend(earlier.secret_spans());
 }

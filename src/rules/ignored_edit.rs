@@ -1,9 +1,10 @@
-use super::edits::{describe, edit_finding};
-use crate::model::PathEntry;
-use crate::model::finding::{Finding, Rule, Severity};
-use crate::plan::{Edit, Update};
+//! `ignored-edit`: an edit that an ignored path keeps from being deployed.
 
-pub(super) fn check(update: &Update<'_>, edit: &Edit, entry: &PathEntry) -> Finding {
+use super::edits::{Update, describe, edit_finding};
+use crate::model::finding::{Finding, Rule, Severity};
+use crate::plan::Ignored;
+
+pub(super) fn check(update: &Update<'_>, Ignored { edit, entry }: &Ignored<'_>) -> Finding {
     let message = format!(
         "{} of {} will not be deployed, because `{}` is ignored",
         describe(edit),

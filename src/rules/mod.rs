@@ -21,7 +21,7 @@ mod unset_ignore;
 mod unused_suppression;
 mod wildcard_on_list;
 
-pub use edits::check_changes;
+pub use edits::check_plan;
 pub use misplaced_option::check as check_misplaced;
 pub use paths::{Checked, History, Past, PathReport, check_paths};
 pub use unreadable_file::check as check_problem;

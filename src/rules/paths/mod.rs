@@ -12,6 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) use self::uses::{Input, Typed, Use, Verdict};
 use crate::model::finding::{Finding, ResourceName};
 use crate::model::{CliVersion, Program, Reason, Resource, Unchecked, Value};
+use crate::path::Step;
+use crate::plan::{self, Earlier};
 use crate::source::Span;
 
 /// A resource as the base or the stack export has it.
@@ -19,6 +21,31 @@ pub struct Past {
     pub inputs: Value,
     /// Only a stack export has outputs.
     pub outputs: Option<Value>,
+}
+
+impl Past {
+    /// Only the properties that the resource's paths start with. `None` if no rule will ask.
+    pub fn of(old: &Earlier<'_>, new: &Resource) -> Option<Self> {
+        if new.options.paths.is_empty() || new.is_component() || new.is_incomplete {
+            return None;
+        }
+        // What was not evaluated to its end, or was of another type, says nothing of this resource.
+        if old.resource.is_some_and(|old| old.is_incomplete) || plan::is_converted(old, new) {
+            return None;
+        }
+        let is_named = |key: &str| {
+            let mut paths = new
+                .options
+                .paths
+                .iter()
+                .filter_map(|entry| entry.path.as_ref().ok());
+            paths.any(|path| path.0.first().and_then(Step::as_key) == Some(key))
+        };
+        Some(Self {
+            inputs: old.inputs(is_named).into_owned(),
+            outputs: old.outputs(is_named),
+        })
+    }
 }
 
 /// By the place where the resource is declared now.
