@@ -197,6 +197,7 @@ impl Project {
         let roots = self.roots(run, loader, asked, &mut unchecked);
         let mut program = eval::evaluate(&Request {
             loader,
+            runtimes: lang::ALL,
             roots: &roots,
             goal,
             project_name: self.name(),

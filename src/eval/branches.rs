@@ -3,10 +3,10 @@
 use std::hash::Hash;
 use std::rc::Rc;
 
-use super::Machine;
 use super::state::MAX_ALTERNATIVES;
 use super::state::Moment;
 use super::val::{Choice, Guard, Literal, V, Val};
+use super::{Entry, Machine, Truthiness};
 use crate::model::{Origin, Scalar, Symbol, to_bool};
 use crate::source::Span;
 
@@ -210,7 +210,7 @@ impl Machine<'_> {
     }
 
     /// Applies `apply` to each alternative, under the conditions that choose it.
-    pub(super) fn each(&mut self, val: &Val, apply: &mut dyn FnMut(&mut Self, &Val) -> Val) -> Val {
+    pub fn each(&mut self, val: &Val, apply: &mut dyn FnMut(&mut Self, &Val) -> Val) -> Val {
         let V::Choice(choice) = &val.kind else {
             return apply(self, val);
         };
@@ -229,7 +229,7 @@ impl Machine<'_> {
     }
 
     /// Like [`Self::each`], for its effects alone.
-    pub(super) fn for_each(&mut self, val: &Val, visit: &mut dyn FnMut(&mut Self, &Val)) {
+    pub(super) fn visit_alternatives(&mut self, val: &Val, visit: &mut dyn FnMut(&mut Self, &Val)) {
         self.each(val, &mut |this, leaf| {
             visit(this, leaf);
             Val::undefined(&leaf.span)
@@ -237,25 +237,25 @@ impl Machine<'_> {
     }
 
     /// The alternatives that can hold, each with the conditions that choose it.
-    pub(super) fn leaves(&mut self, val: &Val) -> Vec<(Guard, Val)> {
+    pub fn leaves(&mut self, val: &Val) -> Vec<(Guard, Val)> {
         let (start, mut leaves) = (self.assumptions.now(), Vec::new());
-        self.for_each(val, &mut |this, leaf| {
+        self.visit_alternatives(val, &mut |this, leaf| {
             leaves.push((this.assumptions.since(start).0, leaf.clone()))
         });
         leaves
     }
 
     /// Answers a question about a value from the answers for its alternatives.
-    pub(super) fn test(
+    pub fn test(
         &mut self,
         val: &Val,
-        question: &str,
+        question: impl Hash,
         answer: &mut dyn FnMut(&mut Self, &Val) -> Option<bool>,
     ) -> Truth {
         let answers = self.each(val, &mut |this, leaf| match answer(this, leaf) {
             Some(holds) => Val::bool(holds, &leaf.span),
             None => this
-                .decide((Symbol::of((question, this.symbol(leaf))), true))
+                .decide((Symbol::of((&question, this.symbol(leaf))), true))
                 .to_val(&leaf.span),
         });
         let as_bool = |val: &Val| {
@@ -277,11 +277,14 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn truth(&mut self, val: &Val) -> Truth {
+    pub fn truth(&mut self, val: &Val) -> Truth {
+        let truthiness = self.semantics().truthiness;
         self.test(val, "is true", &mut |this, leaf| match &leaf.kind {
-            V::List(_) | V::Object(_) if this.is_python() => this.is_filled(leaf),
-            V::Scalar(Scalar::String(text)) if this.is_terraform() => to_bool(text),
-            V::Text(_) if this.is_terraform() => None,
+            V::List(_) | V::Object(_) if truthiness == Truthiness::EmptyIsFalse => {
+                this.is_filled(leaf)
+            }
+            V::Scalar(Scalar::String(text)) if truthiness == Truthiness::Converted => to_bool(text),
+            V::Text(_) if truthiness == Truthiness::Converted => None,
             V::Scalar(Scalar::Bool(holds)) => Some(*holds),
             V::Scalar(Scalar::Number(value)) => Some(*value != 0.0 && !value.is_nan()),
             V::Scalar(Scalar::String(text)) => Some(!text.is_empty()),
@@ -290,11 +293,23 @@ impl Machine<'_> {
         })
     }
 
+    fn is_filled(&mut self, collection: &Val) -> Option<bool> {
+        let entries = match collection.kind {
+            V::List(_) => self.entries(collection),
+            _ if self.is_dictionary(collection) => self.pairs(collection, &collection.span),
+            _ => return Some(true),
+        };
+        if entries.is_empty() {
+            Some(false)
+        } else {
+            entries.iter().any(Entry::is_certain).then_some(true)
+        }
+    }
+
     pub(super) fn is_nullish(&mut self, val: &Val) -> Truth {
-        self.test(val, "is nullish", &mut |_, leaf| {
-            matches!(leaf.kind, V::Unknown(_) | V::External(_))
-                .then_some(None)
-                .unwrap_or(Some(leaf.is_nullish()))
+        self.test(val, "is nullish", &mut |_, leaf| match leaf.kind {
+            V::Unknown(_) | V::External(_) => None,
+            _ => Some(leaf.is_nullish()),
         })
     }
 

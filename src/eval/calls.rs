@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::Machine;
 use super::metering::over_budget;
 use super::state::{MAX_CALL_DEPTH, MAX_RECURSION};
 use super::statements::Flow;
 use super::val::{Closure, Entry, V, Val};
 use super::variables::Binding;
+use super::{Callee, Machine};
 use crate::eval::passes::demand;
 use crate::eval::state::Receiver;
 use crate::ir::{Element, Expr, ExprKind};
@@ -63,7 +63,7 @@ impl Args {
 
 impl Machine<'_> {
     /// After a spread of unknown length, no position is known.
-    pub(super) fn arg(&mut self, args: &Args, index: usize) -> Val {
+    pub fn arg(&mut self, args: &Args, index: usize) -> Val {
         match args
             .entries
             .iter()
@@ -120,11 +120,15 @@ impl Machine<'_> {
     }
 
     pub(super) fn call_method(&mut self, receiver: &Val, name: &str, args: &Args) -> Val {
-        if let Some(result) = self.library_method(receiver, name, args) {
+        if let Some(result) = self
+            .runtime()
+            .call(self, Callee::Method(receiver, name), args)
+        {
             return result;
         }
         self.each(receiver, &mut |this, receiver| {
-            this.library_method(receiver, name, args)
+            this.runtime()
+                .call(this, Callee::Method(receiver, name), args)
                 .unwrap_or_else(|| {
                     let function = this.field(receiver, name);
                     match (&function.kind, &receiver.kind) {
@@ -140,11 +144,19 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn call(&mut self, function: &Val, this: Option<&Val>, args: &Args) -> Val {
+    pub fn call(&mut self, function: &Val, this: Option<&Val>, args: &Args) -> Val {
         self.each(function, &mut |machine, function| match &function.kind {
             V::Function(closure) => machine.call_closure(closure, this, args, &mut |_| {}),
-            V::Class(_) if machine.is_python() => machine.construct(function, args),
-            V::External(external) => machine.call_external(function, external, args),
+            V::Class(_) if machine.semantics().calls_construct => machine.construct(function, args),
+            V::External(external) => {
+                let known =
+                    machine
+                        .runtime()
+                        .call(machine, Callee::Function(function, external), args);
+                known.unwrap_or_else(|| {
+                    machine.call_unknown(function, args, !external.is_of_pulumi())
+                })
+            }
             V::Missing | V::Undefined | V::Null => Val::undefined(&args.span),
             // A method of a resource, such as `registerOutputs`, changes none of its arguments.
             V::Reference(_) => machine.call_unknown(function, args, false),
@@ -152,7 +164,7 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn call_with(
+    pub fn call_with(
         &mut self,
         function: &Val,
         vals: impl IntoIterator<Item = Val>,
@@ -162,12 +174,7 @@ impl Machine<'_> {
     }
 
     /// Code that is not followed may call any function that it is given, any number of times.
-    pub(super) fn call_unknown(
-        &mut self,
-        function: &Val,
-        args: &Args,
-        may_change_arguments: bool,
-    ) -> Val {
+    pub fn call_unknown(&mut self, function: &Val, args: &Args, may_change_arguments: bool) -> Val {
         let result = self.derive(
             "call",
             std::iter::once(function).chain(args.vals()),

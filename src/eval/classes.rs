@@ -3,16 +3,16 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Machine;
 use super::branches::Truth;
 use super::calls::Args;
 use super::metering::over_budget;
+use super::resources;
 use super::val::{Class, Closure, V, Val};
+use super::{Callee, Machine};
 use crate::eval::passes::sweep;
 use crate::eval::state::Receiver;
 use crate::ir::{self, Element, Expr, Name};
-use crate::lang::python;
-use crate::model::Symbol;
+
 use crate::source::Span;
 
 impl Class {
@@ -145,9 +145,11 @@ impl Machine<'_> {
         self.construct(&constructor, &args)
     }
 
-    pub(super) fn construct(&mut self, constructor: &Val, args: &Args) -> Val {
+    pub fn construct(&mut self, constructor: &Val, args: &Args) -> Val {
         self.each(constructor, &mut |this, constructor| {
-            if let Some(built) = this.construct_from_library(constructor, args) {
+            if let V::External(class) = &constructor.kind
+                && let Some(built) = this.runtime().call(this, Callee::Class(class), args)
+            {
                 return built;
             }
             let id = this.new_object_id();
@@ -164,19 +166,19 @@ impl Machine<'_> {
             if is_given_options {
                 this.sweep.end_constructor_with_options();
             }
-            this.finish_component(&instance, args);
+            resources::finish_component(this, &instance, args);
             instance
         })
     }
 
     fn initialise(&mut self, constructor: &Val, instance: &Val, args: &Args) {
-        self.for_each(
+        self.visit_alternatives(
             constructor,
             &mut |this, constructor| match &constructor.kind {
                 V::Class(class) => this.run_constructor(class, instance, args),
                 V::Function(_) => drop(this.call(constructor, Some(instance), args)),
                 V::Missing | V::Undefined | V::Null => {}
-                _ => this.initialise_foreign(constructor, instance, args),
+                _ => resources::initialise_foreign(this, constructor, instance, args),
             },
         );
     }
@@ -187,7 +189,9 @@ impl Machine<'_> {
                 (Some(fields), V::Object(id)) => {
                     // A parent's fields come first, so positions are not known.
                     self.fill_record(*id, if class.parent.is_some() { &[] } else { fields }, args);
-                    self.call_own_method(instance, "__post_init__", &Args::of([], &args.span));
+                    if let Some(method) = self.semantics().record_initialiser {
+                        self.call_own_method(instance, method, &Args::of([], &args.span));
+                    }
                 }
                 _ => class
                     .parent
@@ -207,6 +211,28 @@ impl Machine<'_> {
             args,
             &mut prologue,
         );
+    }
+
+    pub fn has_own_method(&self, val: &Val, name: &str) -> bool {
+        match &val.kind {
+            V::Object(id) => {
+                let cell = &self.heap[*id];
+                let is_method_of = |class: &Rc<Class>| {
+                    class
+                        .definition
+                        .methods
+                        .iter()
+                        .any(|method| *method.name == *name)
+                };
+                cell.fields.contains_key(name)
+                    || cell
+                        .class
+                        .as_ref()
+                        .is_some_and(|class| class.lineage().any(is_method_of))
+            }
+            V::Class(_) | V::Function(_) => true,
+            _ => false,
+        }
     }
 
     pub(super) fn call_own_method(&mut self, instance: &Val, name: &str, args: &Args) {
@@ -259,16 +285,15 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn is_instance(&mut self, val: &Val, class: &Val) -> Truth {
+    pub fn is_instance(&mut self, val: &Val, class: &Val) -> Truth {
         if let V::External(external) = &class.kind
-            && let Some(holds) = self.is_resource_of_class(val, external, &class.span)
+            && let Some(holds) = resources::is_resource_of_class(self, val, external, &class.span)
         {
             return Truth::Known(holds);
         }
-        let question = format!("{:?}", Symbol::of(("instance", self.symbol(class))));
         self.test(
             val,
-            &question,
+            ("instance", self.symbol(class)),
             &mut |this, leaf| match (&leaf.kind, &class.kind) {
                 (V::Object(id), V::Class(wanted)) if this.heap[*id].rest.is_none() => Some(
                     this.heap[*id]
@@ -276,16 +301,6 @@ impl Machine<'_> {
                         .as_ref()
                         .is_some_and(|own| own.lineage().any(|class| Rc::ptr_eq(class, wanted))),
                 ),
-                (V::List(_) | V::Object(_) | V::Scalar(_), V::External(wanted))
-                    if &*wanted.package == python::BUILTINS =>
-                {
-                    match wanted.dotted().as_str() {
-                        "dict" => Some(this.is_dictionary(leaf)),
-                        "str" => Some(leaf.as_str().is_some()),
-                        "list" => Some(matches!(leaf.kind, V::List(_))),
-                        _ => None,
-                    }
-                }
                 _ => leaf.is_nullish().then_some(false),
             },
         )

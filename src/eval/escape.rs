@@ -9,7 +9,7 @@ use crate::source::Span;
 
 impl Machine<'_> {
     /// Every list, object and leaf inside a value, itself included. A resource is a leaf unless it is the value itself.
-    pub(super) fn contents(&mut self, val: &Val) -> Vec<Val> {
+    pub fn contents(&mut self, val: &Val) -> Vec<Val> {
         let (mut seen_lists, mut seen_objects) = (FxHashSet::default(), FxHashSet::default());
         let (mut pending, mut contents) = (vec![val.clone()], Vec::new());
         while let Some(val) = pending.pop() {
@@ -56,6 +56,20 @@ impl Machine<'_> {
             for string in self.strings_in(val) {
                 self.registry.note_escaped(string);
             }
+        }
+    }
+
+    /// A test that is not followed may be what keeps this string from a resource that it does not fit.
+    pub(super) fn note_tested(&mut self, val: &Val) {
+        if val.as_str().is_some() {
+            self.registry.note_escaped(val.span.clone());
+        }
+    }
+
+    /// A component that reads the paths that it is given may hand on others that it makes from them.
+    pub(super) fn note_inspected(&mut self, val: &Val) {
+        if self.sweep.is_in_constructor_with_options() {
+            self.note_tested(val);
         }
     }
 

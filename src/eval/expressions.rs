@@ -3,19 +3,21 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Machine;
 use super::metering::over_budget;
+use super::resources;
+use super::sdk::{self, config};
 use super::symbols::symbol_of_text;
 use super::val::{Closure, Entry, V, Val};
 use super::variables::Binding;
+use super::{Args, Machine, intrinsics};
 use crate::eval::passes::sweep;
 use crate::eval::state::ObjectKind;
 use crate::ir::{Element, Expr, ExprKind, Function, Member};
-use crate::model::{Origin, Scalar, Symbol};
+use crate::model::{Origin, Symbol};
 use crate::source::Span;
 
 impl Machine<'_> {
-    pub(super) fn eval(&mut self, expr: &Expr) -> Val {
+    pub fn eval(&mut self, expr: &Expr) -> Val {
         let span = self.span(expr.range);
         self.deeper(|this| this.eval_kind(&expr.kind, &span))
             .unwrap_or_else(|| over_budget(&span))
@@ -59,14 +61,13 @@ impl Machine<'_> {
                 let operand = self.eval(operand);
                 self.truth(&operand).not().to_val(span)
             }
-            ExprKind::TypeOf(operand) => {
-                let operand = self.eval(operand);
-                self.each(&operand, &mut |this, leaf| {
-                    type_name(leaf).map_or_else(
-                        || this.derive("typeof", [leaf], span),
-                        |name| Val::string(name, span),
-                    )
-                })
+            ExprKind::Intrinsic(intrinsic, receiver, elements) => {
+                let receiver = self.eval(receiver);
+                let args = Args {
+                    entries: self.elements(elements),
+                    ..Args::of([], span)
+                };
+                intrinsics::call(self, *intrinsic, &receiver, &args)
             }
             ExprKind::Chain(first, links) => {
                 let first = self.eval(first);
@@ -94,14 +95,16 @@ impl Machine<'_> {
                 self.set_member(&object, &key, &Val::new(V::Missing, span));
                 Val::bool(true, span)
             }
-            ExprKind::Import(specifier) => self.import(specifier, false, span),
-            ExprKind::Require(specifier) => self.import(specifier, true, span),
+            ExprKind::Import(specifier) => self.runtime().import(self, specifier, span),
+            ExprKind::Require(specifier) => self.require(specifier, span),
             ExprKind::Builtin(package, name) => Val::external(package, [Arc::clone(name)], span),
             ExprKind::Opaque(parts) => self.opaque(parts, span),
             ExprKind::Damaged => Val::unknown(Symbol::unique(), Origin::Unparsed, span),
-            ExprKind::Resource(declaration) => self.eval_declaration(declaration, span),
-            ExprKind::Config(key, default) => self.declared_setting(key, default.as_deref(), span),
-            ExprKind::StackName => self.stack_name(span),
+            ExprKind::Resource(declaration) => resources::eval_declaration(self, declaration, span),
+            ExprKind::Config(key, default) => {
+                config::declared_setting(self, key, default.as_deref(), span)
+            }
+            ExprKind::StackName => sdk::stack_name(self, span),
             ExprKind::Secret(content) => {
                 let content = self.eval(content);
                 self.secret(&content)
@@ -119,7 +122,7 @@ impl Machine<'_> {
         )
     }
 
-    pub(super) fn secret(&mut self, content: &Val) -> Val {
+    pub fn secret(&mut self, content: &Val) -> Val {
         self.note_escape(content);
         self.each(content, &mut |this, leaf| {
             if leaf.is_nullish() {
@@ -185,18 +188,4 @@ impl Machine<'_> {
         sweep::remember_function(self, &closure);
         Val::new(V::Function(closure), span)
     }
-}
-
-fn type_name(val: &Val) -> Option<&'static str> {
-    Some(match val.kind {
-        V::Missing | V::Undefined => "undefined",
-        V::Scalar(Scalar::Bool(_)) => "boolean",
-        V::Scalar(Scalar::Number(_)) => "number",
-        V::Scalar(Scalar::String(_)) | V::Text(_) => "string",
-        V::Function(_) | V::Class(_) => "function",
-        V::Null | V::List(_) | V::Object(_) | V::Module(_) | V::Config(_) => "object",
-        V::External(_) | V::Reference(_) | V::Choice(_) | V::Secret(_) | V::Unknown(_) => {
-            return None;
-        }
-    })
 }

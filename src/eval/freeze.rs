@@ -2,16 +2,16 @@
 
 use super::Machine;
 use super::metering::over_budget;
+use super::resources;
 use super::val::{Entry, Field, V, Val};
 use crate::eval::state::{ObjectId, ObjectKind};
 use crate::model::{self, Item, Kind, List, Object, Origin, Presence, Reference, Symbol, Value};
-use crate::schema::camel_case;
 
 /// Also ends an object that holds itself.
 const MAX_VALUE_DEPTH: usize = 64;
 
 impl Machine<'_> {
-    pub(super) fn freeze(&mut self, val: &Val) -> Value {
+    pub fn freeze(&mut self, val: &Val) -> Value {
         self.freeze_within(val, MAX_VALUE_DEPTH)
     }
 
@@ -40,7 +40,7 @@ impl Machine<'_> {
             V::Object(id) => match self.heap[*id].resource {
                 Some(resource) => Kind::Reference(Reference {
                     resource,
-                    target: self.resource_symbol(resource),
+                    target: resources::resource_symbol(self, resource),
                     attribute: "id".into(),
                     input: None,
                 }),
@@ -48,7 +48,7 @@ impl Machine<'_> {
             },
             V::Choice(choice) => {
                 let mut options = Vec::new();
-                self.for_each(&val, &mut |this, leaf| {
+                self.visit_alternatives(&val, &mut |this, leaf| {
                     options.push(this.freeze_within(leaf, depth))
                 });
                 Kind::OneOf(options, Symbol::of(&choice.when))
@@ -83,10 +83,9 @@ impl Machine<'_> {
         for (name, field) in self.heap[id].fields.clone() {
             let value = self.freeze_within(&field.val, depth);
             if value.is_set() != model::Answer::No {
-                let name = if self.heap[id].kind == ObjectKind::Inputs {
-                    camel_case(&name).into()
-                } else {
-                    name
+                let name = match (&self.semantics().sdk_spelling, self.heap[id].kind) {
+                    (Some(spelling), ObjectKind::Inputs) => (spelling.input)(&name).into(),
+                    _ => name,
                 };
                 object.fields.insert(
                     name,
@@ -100,7 +99,7 @@ impl Machine<'_> {
         object
     }
 
-    pub(super) fn thaw(&mut self, value: &Value) -> Val {
+    pub fn thaw(&mut self, value: &Value) -> Val {
         let span = &value.span;
         if !self.spend(1) {
             return over_budget(span);

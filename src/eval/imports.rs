@@ -7,9 +7,9 @@ use super::Machine;
 use super::state::{Instance, ModuleId, ObjectId};
 use super::statements::Flow;
 use super::val::{V, Val};
+use crate::ir::DEFAULT_EXPORT;
 use crate::ir::Target;
 use crate::ir::{Module, Name, Stmt};
-use crate::lang::language_of;
 use crate::model::{Origin, Reason};
 use crate::source::{Range, Span};
 
@@ -31,16 +31,14 @@ fn first_range(statement: &Stmt) -> Range {
 }
 
 impl Machine<'_> {
-    pub(super) fn run_root(&mut self, path: &Path) {
-        if language_of(path) == Some(&crate::lang::hcl::LANGUAGE) {
-            self.run_terraform(path);
-        } else if let Some(id) = self.load(path) {
+    pub fn run_file(&mut self, path: &Path) {
+        if let Some(id) = self.load(path) {
             self.run_module(id);
         }
     }
 
     /// `None` for a file that cannot be read, which is reported.
-    pub(super) fn load(&mut self, path: &Path) -> Option<ModuleId> {
+    pub fn load(&mut self, path: &Path) -> Option<ModuleId> {
         if self.modules.was_tried(path) {
             return self.modules.id_of(path);
         }
@@ -71,11 +69,12 @@ impl Machine<'_> {
 
     /// Gives the object that holds the exports, for a module that has no statement for them.
     fn declare_export_variables(&mut self) -> Option<Val> {
+        let names = self.semantics().export_variables.as_ref()?;
         let start = self.frame.module.file.start();
         let exports = self.new_object([], &start);
-        let holder = self.new_object([("exports", exports.clone())], &start);
-        self.declare(&"exports".into(), exports);
-        self.declare(&"module".into(), holder.clone());
+        let holder = self.new_object([(names.value, exports.clone())], &start);
+        self.declare(&names.value.into(), exports);
+        self.declare(&names.holder.into(), holder.clone());
         let module = &self.frame.module;
         (module.exports.is_empty() && module.reexports.is_empty()).then_some(holder)
     }
@@ -110,11 +109,16 @@ impl Machine<'_> {
         }
     }
 
-    /// `require` gives a CommonJS module's exports themselves, which may be a function or a class.
-    pub(super) fn import(&mut self, specifier: &str, is_required: bool, span: &Span) -> Val {
-        if let Some((package, name)) = specifier.split_once(':').filter(|_| self.is_python()) {
-            return self.import_from(package, name, span);
+    /// The value that a module exports by assignment may be a function or a class.
+    pub(super) fn require(&mut self, specifier: &str, span: &Span) -> Val {
+        let module = self.import(specifier, span);
+        match module.kind {
+            V::Module(id) => self.assigned_exports(id).unwrap_or(module),
+            _ => module,
         }
+    }
+
+    pub fn import(&mut self, specifier: &str, span: &Span) -> Val {
         let unknown = || Val::unknown(specifier, Origin::Package(specifier.into()), span);
         match self.request.loader.resolve(
             self.frame.module.language,
@@ -128,74 +132,22 @@ impl Machine<'_> {
                 unknown()
             }
             Target::File(path) => match self.load(&path) {
-                Some(id) if is_required => self
-                    .assigned_exports(id)
-                    .unwrap_or(Val::new(V::Module(id), span)),
                 Some(id) => Val::new(V::Module(id), span),
                 None => unknown(),
             },
         }
     }
 
-    /// Python's `from package import name`: a name that the package defines, or else a module inside it.
-    fn import_from(&mut self, package: &str, name: &str, span: &Span) -> Val {
-        let (loader, own) = (self.request.loader, Arc::clone(&self.frame.module));
-        let inner = format!(
-            "{package}{}{name}",
-            if package.ends_with('.') { "" } else { "." }
-        );
-        let is_shadowed =
-            |this: &mut Self| match loader.resolve(own.language, &own.file.path, package) {
-                Target::File(path) if path != own.file.path && this.may_export(&path, name) => {
-                    this.load(&path).is_some_and(|id| {
-                        this.modules[id]
-                            .module
-                            .exports
-                            .iter()
-                            .any(|(exported, _)| &**exported == name)
-                    })
-                }
-                _ => false,
-            };
-        if matches!(
-            loader.resolve(own.language, &own.file.path, &inner),
-            Target::File(_)
-        ) && !is_shadowed(self)
-        {
-            return self.import(&inner, false, span);
-        }
-        let module = self.import(package, false, span);
-        self.member(&module, &Val::string(name, span), span)
-    }
-
-    /// A name that Python's `from module import *` brings in. A package is taken to have any class.
-    pub(super) fn starred_import(&mut self, name: &Name, span: &Span) -> Option<Val> {
-        let id = self
-            .modules
-            .id_of(&self.frame.module.file.path)
-            .filter(|_| !self.frame.module.reexports.is_empty())?;
-        let found = self.export(id, name, span, &mut Vec::new())?;
-        (!matches!(found.kind, V::External(_))
-            || name.starts_with(char::is_uppercase)
-            || self.is_from_file(id, name))
-        .then_some(found)
-    }
-
-    fn is_from_file(&self, id: ModuleId, name: &str) -> bool {
-        let module = &self.modules[id].module;
-        let mut targets = module.reexports.iter().map(|(specifier, _)| {
-            self.request
-                .loader
-                .resolve(module.language, &module.file.path, specifier)
-        });
-        targets.any(|target| matches!(target, Target::File(path) if self.may_export(&path, name)))
-    }
-
     /// The one value that a module exports by assignment, if it is of that kind.
     fn assigned_exports(&mut self, id: ModuleId) -> Option<Val> {
         let holder = self.modules[id].export_holder.clone()?;
+        let names = self
+            .runtime_of(&self.modules[id].module)
+            .semantics()
+            .export_variables
+            .as_ref()?;
         self.run_module(id);
-        Some(self.field(&holder, "exports"))
+        Some(self.field(&holder, names.value))
     }
 
     pub(super) fn module_member(&mut self, id: ModuleId, name: &Name, span: &Span) -> Val {
@@ -204,7 +156,7 @@ impl Machine<'_> {
     }
 
     /// `visited` ends cycles of `export *`.
-    fn export(
+    pub fn export(
         &mut self,
         id: ModuleId,
         name: &Name,
@@ -218,7 +170,7 @@ impl Machine<'_> {
         let (module, scope) = (Arc::clone(&self.modules[id].module), self.modules[id].scope);
         if let Some(exports) = self.assigned_exports(id) {
             let member = self.field(&exports, name);
-            let is_whole = &**name == "default"
+            let is_whole = &**name == DEFAULT_EXPORT
                 && !matches!(member.kind, V::Function(_) | V::Class(_) | V::Object(_));
             return if is_whole {
                 Some(exports)
@@ -243,7 +195,7 @@ impl Machine<'_> {
                 Target::File(path) => self.load(&path),
                 _ => {
                     let package = self.in_frame(&module, scope, |this| {
-                        this.import(specifier, false, &module.file.span(*range))
+                        this.import(specifier, &module.file.span(*range))
                     });
                     // With two packages, which of them has the name is not known.
                     from_package = Some(if from_package.is_none() {
@@ -264,13 +216,16 @@ impl Machine<'_> {
     }
 
     /// Spares parsing the files behind an `export *` that cannot hold the name.
-    fn may_export(&self, path: &Path, name: &str) -> bool {
-        self.request.loader.source(path).map_or(true, |file| {
-            file.text.contains(name)
-                || file.text.contains("* from")
-                || file.text.contains("*from")
-                || file.text.contains("import *")
-        })
+    pub fn may_export(&self, path: &Path, name: &str) -> bool {
+        let Ok(file) = self.request.loader.source(path) else {
+            return true;
+        };
+        file.text.contains(name)
+            || self
+                .semantics()
+                .reexport_marks
+                .iter()
+                .any(|mark| file.text.contains(mark))
     }
 
     /// Copies a module's exports into an object. False when they cannot all be listed.

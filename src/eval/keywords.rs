@@ -8,7 +8,7 @@ use crate::eval::state::{ObjectId, ObjectKind};
 use crate::ir::{Function, Keywords, Name};
 
 impl Machine<'_> {
-    pub(super) fn kind_of(&self, val: &Val) -> Option<ObjectKind> {
+    pub fn kind_of(&self, val: &Val) -> Option<ObjectKind> {
         if let V::Object(id) = val.kind {
             Some(self.heap[id].kind)
         } else {
@@ -16,7 +16,7 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn marked(&mut self, object: Val, kind: ObjectKind) -> Val {
+    pub fn marked(&mut self, object: Val, kind: ObjectKind) -> Val {
         if let V::Object(id) = object.kind {
             self.heap.set_kind(id, kind);
         }
@@ -24,7 +24,7 @@ impl Machine<'_> {
     }
 
     /// Gives each of the names its argument, by position or by keyword, and then the keywords that are left.
-    pub(super) fn arguments_named(
+    pub fn arguments_named(
         &mut self,
         args: &Args,
         names: &[impl AsRef<str>],
@@ -65,7 +65,7 @@ impl Machine<'_> {
         (vals, left)
     }
 
-    pub(super) fn split_keywords(&mut self, args: &Args) -> (Args, Val) {
+    pub fn split_keywords(&mut self, args: &Args) -> (Args, Val) {
         match args
             .entries
             .split_last()
@@ -83,7 +83,7 @@ impl Machine<'_> {
     }
 
     /// The same call with every argument in its place, for a function of a library.
-    pub(super) fn in_order(&mut self, args: &Args, names: &[&str]) -> Args {
+    pub fn in_order(&mut self, args: &Args, names: &[&str]) -> Args {
         Args {
             entries: self
                 .arguments_named(args, names, usize::MAX)

@@ -1,26 +1,27 @@
 //! Lists whose entries may be conditional, or stand for any number of others.
 
-use super::Machine;
 use super::branches::Truth;
 use super::calls::Args;
 use super::val::{Entry, V, Val};
+use super::{Machine, intrinsics};
 use crate::eval::state::ListId;
+use crate::ir::Intrinsic;
 use crate::source::Span;
 
 impl Machine<'_> {
-    pub(super) fn new_list(&mut self, entries: Vec<Entry>, is_computed: bool, span: &Span) -> Val {
+    pub fn new_list(&mut self, entries: Vec<Entry>, is_computed: bool, span: &Span) -> Val {
         let id = self
             .heap
             .add_list(entries, is_computed, self.assumptions.now());
         Val::new(V::List(id), span)
     }
 
-    pub(super) fn list_of(&mut self, items: impl IntoIterator<Item = Val>, span: &Span) -> Val {
+    pub fn list_of(&mut self, items: impl IntoIterator<Item = Val>, span: &Span) -> Val {
         self.new_list(items.into_iter().map(Entry::certain).collect(), false, span)
     }
 
     /// Stands for all the entries of a list that is not known.
-    pub(super) fn any_entries(&self, list: &Val) -> Entry {
+    pub fn any_entries(&self, list: &Val) -> Entry {
         Entry {
             repeats: true,
             ..Entry::certain(self.derive("entry", [list], &list.span))
@@ -28,9 +29,9 @@ impl Machine<'_> {
     }
 
     /// The entries that can be there under the present assumptions, whatever the value turns out to be.
-    pub(super) fn entries(&mut self, list: &Val) -> Vec<Entry> {
+    pub fn entries(&mut self, list: &Val) -> Vec<Entry> {
         let (start, mut entries) = (self.assumptions.now(), Vec::new());
-        self.for_each(list, &mut |this, list| {
+        self.visit_alternatives(list, &mut |this, list| {
             let chosen_by = this.assumptions.since(start).0;
             match &list.kind {
                 V::Missing | V::Undefined | V::Null => {}
@@ -54,7 +55,7 @@ impl Machine<'_> {
     }
 
     /// The entries, each with its index. An index after a conditional entry is unknown.
-    pub(super) fn indexed_entries(&mut self, list: &Val) -> Vec<(Val, Entry)> {
+    pub fn indexed_entries(&mut self, list: &Val) -> Vec<(Val, Entry)> {
         let mut is_known = true;
         let entries = self.entries(list).into_iter().enumerate();
         let indexed = entries.map(|(index, entry)| {
@@ -71,7 +72,7 @@ impl Machine<'_> {
     }
 
     /// The items, if every one is certain.
-    pub(super) fn known_items(&mut self, list: &Val) -> Option<Vec<Val>> {
+    pub fn known_items(&mut self, list: &Val) -> Option<Vec<Val>> {
         let entries = matches!(list.kind, V::List(_)).then(|| self.entries(list))?;
         entries
             .into_iter()
@@ -90,11 +91,7 @@ impl Machine<'_> {
     }
 
     /// Runs `body` under the conditions of an entry.
-    pub(super) fn with_entry<T>(
-        &mut self,
-        entry: &Entry,
-        body: impl FnOnce(&mut Self, Val) -> T,
-    ) -> T {
+    pub fn with_entry<T>(&mut self, entry: &Entry, body: impl FnOnce(&mut Self, Val) -> T) -> T {
         self.assuming(&entry.when, entry.repeats, |this| {
             let val = this.settle(&entry.val);
             this.note_inspected(&val);
@@ -102,42 +99,44 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn list_member(&mut self, list: &Val, name: &str, span: &Span) -> Val {
-        let V::List(id) = list.kind else {
-            return Val::undefined(span);
+    pub(super) fn list_member(&mut self, id: ListId, list: &Val, name: &str, span: &Span) -> Val {
+        let Ok(index) = name.parse::<usize>() else {
+            if self.semantics().length_members.contains(&name) {
+                return self.length_of(list, span);
+            }
+            return self.derive(name, [list], span);
         };
         let entries = &self.heap[id].entries;
-        let looked_at = name.parse::<usize>().map_or(entries.len(), |index| {
-            entries.len().min(index.saturating_add(1))
-        });
-        let is_plain = entries[..looked_at].iter().all(Entry::is_certain);
-        match name.parse::<usize>() {
-            Ok(index) if is_plain => {
-                return entries
-                    .get(index)
-                    .map_or(Val::undefined(span), |entry| self.settle(&entry.val));
-            }
-            Err(_) if is_plain && name == "length" => {
-                return Val::number(entries.len() as f64, span);
-            }
-            _ => {}
+        if entries
+            .iter()
+            .take(index.saturating_add(1))
+            .all(Entry::is_certain)
+        {
+            return entries
+                .get(index)
+                .map_or(Val::undefined(span), |entry| self.settle(&entry.val));
         }
-        match (self.known_items(list), name.parse::<usize>()) {
-            (Some(items), Ok(index)) => items.get(index).cloned().unwrap_or(Val::undefined(span)),
-            (Some(items), _) if matches!(name, "length" | "size") => {
-                Val::number(items.len() as f64, span)
-            }
-            (_, index) => {
-                if index.is_ok() {
-                    self.note_escape(list);
-                }
-                self.derive(name, [list], span)
-            }
+        if let Some(items) = self.known_items(list) {
+            return items.get(index).cloned().unwrap_or(Val::undefined(span));
+        }
+        self.note_escape(list);
+        self.derive(name, [list], span)
+    }
+
+    pub(super) fn length_of(&mut self, list: &Val, span: &Span) -> Val {
+        if let V::List(id) = list.kind
+            && self.heap[id].entries.iter().all(Entry::is_certain)
+        {
+            return Val::number(self.heap[id].entries.len() as f64, span);
+        }
+        match self.known_items(list) {
+            Some(items) => Val::number(items.len() as f64, span),
+            None => self.derive("length", [list], span),
         }
     }
 
     /// Adds entries at the end, or at the start.
-    pub(super) fn extend(&mut self, id: ListId, added: Vec<Entry>, at_start: bool) {
+    pub fn extend(&mut self, id: ListId, added: Vec<Entry>, at_start: bool) {
         let (guard, repeats) = self.assumptions.since(self.heap[id].born);
         let added = added.into_iter().map(|entry| Entry {
             when: [&guard[..], &entry.when].concat(),
@@ -153,10 +152,14 @@ impl Machine<'_> {
     }
 
     pub(super) fn set_entry(&mut self, id: ListId, key: &Val, val: &Val) {
-        if key.as_str().is_some_and(|key| &**key == "length") {
-            self.call_method(
+        if key
+            .as_str()
+            .is_some_and(|key| self.semantics().length_members.contains(&&**key))
+        {
+            intrinsics::call(
+                self,
+                Intrinsic::Splice,
                 &Val::new(V::List(id), &key.span),
-                "splice",
                 &Args::of([val.clone()], &key.span),
             );
             return;

@@ -8,12 +8,12 @@ use crate::source::Span;
 
 impl Machine<'_> {
     /// False once the budget has run out.
-    pub(super) fn spend(&mut self, steps: usize) -> bool {
+    pub fn spend(&mut self, steps: usize) -> bool {
         self.budget.spend(steps)
     }
 
     /// Runs `body` one level deeper, if the budget allows.
-    pub(super) fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> Option<T> {
         // Guards, and so the work on each value, grow with the assumptions in force.
         if !self.budget.descend(1 + self.assumptions.len() / 16) {
             return None;
@@ -41,7 +41,7 @@ impl Machine<'_> {
     }
 
     /// Gives `body` a budget of its own, so that one runaway statement does not hide the others.
-    pub(super) fn with_own_budget<T>(&mut self, at: &Span, body: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn with_own_budget<T>(&mut self, at: &Span, body: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.budget.begin_task(at.file.text.len());
         let first_resource = self.registry.resources().len();
         let result = body(self);

@@ -4,48 +4,42 @@
 //! keeps the old value beside the new one, so no state is ever copied or undone.
 
 mod branches;
-mod imports;
-mod metering;
-mod state;
-mod variables;
-
 mod calls;
 mod classes;
 mod escape;
 mod expressions;
 mod freeze;
+mod imports;
+pub mod intrinsics;
 mod keywords;
-mod passes;
-
-mod library;
 mod lists;
-
+mod machine;
+mod metering;
 mod objects;
 mod operators;
-mod resources;
-
+mod passes;
+pub mod resources;
+mod runtime;
+pub mod sdk;
+mod state;
 mod statements;
-
 mod symbols;
-mod terraform;
 mod val;
+mod variables;
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use self::passes::demand::{self, Demand};
-use self::passes::libraries;
-use self::passes::sweep::{self, Sweep};
-use self::passes::transforms::{self, Transforms};
-use self::state::{Assumptions, Budget, Heap, Modules, Registry, ScopeId, Scopes};
-
-use self::terraform::Terraform;
-use self::val::{Guard, Val};
+pub use self::calls::Args;
+pub use self::machine::Machine;
+use self::passes::{demand, libraries, sweep, transforms};
+pub use self::runtime::{
+    Arithmetic, Callee, ExportVariables, Runtime, Semantics, Spelling, Truthiness,
+};
+pub use self::state::{ObjectId, ObjectKind};
+pub use self::val::{Closure, Entry, External, V, Val};
 use crate::ir::Loader;
-use crate::ir::Module;
 use crate::ir::project::Stack;
-use crate::model::Program;
-use crate::source::{Range, SourceFile, Span};
+use crate::model::{Language, Program};
 
 #[derive(Clone, Copy)]
 pub enum Goal<'a> {
@@ -59,16 +53,37 @@ pub enum Goal<'a> {
 
 pub struct Request<'a> {
     pub loader: &'a Loader,
+    pub runtimes: &'static [&'static dyn Runtime],
     /// The files to evaluate, the entry point first. What they import is evaluated when it is used.
     pub roots: &'a [PathBuf],
     pub goal: Goal<'a>,
     pub project_name: Option<&'a str>,
     /// Without a stack, configuration is unknown.
     pub stack: Option<&'a Stack>,
-    /// A Terraform module that another one calls, and gives its variables.
+    /// A module that another one calls, and gives its variables.
     pub is_called_module: bool,
     /// The addresses in called modules to which a caller's `moved` block may lead.
     pub moves_by_callers: Vec<&'a str>,
+}
+
+impl Request<'_> {
+    fn importers(&self) -> &[PathBuf] {
+        match self.goal {
+            Goal::Options { importers } => importers,
+            Goal::Resources => &[],
+        }
+    }
+
+    fn runtime_of(&self, language: &Language) -> Option<&'static dyn Runtime> {
+        self.runtimes
+            .iter()
+            .copied()
+            .find(|runtime| runtime.language() == language)
+    }
+
+    fn runtime_of_file(&self, file: &Path) -> Option<&'static dyn Runtime> {
+        self.runtime_of(self.loader.frontend_of(file)?.language())
+    }
 }
 
 pub fn evaluate(request: &Request<'_>) -> Program {
@@ -82,13 +97,19 @@ pub fn evaluate(request: &Request<'_>) -> Program {
     if !is_cut_short {
         return program;
     }
-    Some(evaluate_with(request, state::LONG_SIDE_STEPS))
-        .filter(|again| !again.is_truncated)
-        .unwrap_or(program)
+    let again = evaluate_with(request, state::LONG_SIDE_STEPS);
+    if again.is_truncated { program } else { again }
 }
 
 fn evaluate_with(request: &Request<'_>, side_steps: usize) -> Program {
-    let mut machine = Machine::new(request, side_steps);
+    let mut files = request.roots.iter().chain(request.importers());
+    let Some(runtime) = files.find_map(|file| request.runtime_of_file(file)) else {
+        return Program {
+            stack: request.stack.map(|stack| stack.name.clone()),
+            ..Program::default()
+        };
+    };
+    let mut machine = Machine::new(request, runtime, side_steps);
     for root in request.roots {
         machine.run_root(root);
     }
@@ -104,94 +125,5 @@ fn evaluate_with(request: &Request<'_>, side_steps: usize) -> Program {
         }
     }
     transforms::apply(&mut machine);
-    machine.finish()
-}
-
-/// The function or module being evaluated.
-struct Frame {
-    module: Arc<Module>,
-    scope: ScopeId,
-    /// How many assumptions were in force when it started.
-    assumed_before: usize,
-    returns: Vec<(Guard, Val)>,
-    /// Counts of `break`, and of labelled jumps, so that a loop can tell that it may have been left.
-    breaks: usize,
-    jumps: usize,
-}
-
-impl Frame {
-    fn new(module: Arc<Module>, scope: ScopeId, assumed_before: usize) -> Self {
-        Self {
-            module,
-            scope,
-            assumed_before,
-            returns: Vec::new(),
-            breaks: 0,
-            jumps: 0,
-        }
-    }
-}
-
-struct Machine<'a> {
-    request: &'a Request<'a>,
-    heap: Heap,
-    scopes: Scopes,
-    assumptions: Assumptions,
-    budget: Budget,
-    modules: Modules,
-    registry: Registry,
-    frame: Frame,
-    /// The calls in progress, outermost first.
-    callers: Vec<Span>,
-
-    sweep: Sweep,
-    demand: Demand,
-    transforms: Transforms,
-    terraform: Terraform,
-}
-
-impl<'a> Machine<'a> {
-    fn new(request: &'a Request<'a>, side_steps: usize) -> Self {
-        let mut scopes = Scopes::default();
-        let nowhere = Module::new(&SourceFile::new("", ""), &crate::lang::typescript::LANGUAGE);
-        let importers = if let Goal::Options { importers } = request.goal {
-            importers
-        } else {
-            &[]
-        };
-        Self {
-            request,
-            frame: Frame::new(Arc::new(nowhere), scopes.open(None, 0), 0),
-            heap: Heap::default(),
-            scopes,
-            assumptions: Assumptions::default(),
-            budget: Budget::new(side_steps),
-            modules: Modules::default(),
-            registry: Registry::new(request.stack.map(|stack| stack.name.clone())),
-            callers: Vec::new(),
-            sweep: Sweep::new(request.roots.iter().chain(importers)),
-            demand: Demand::new(importers),
-            transforms: Transforms::default(),
-            terraform: Terraform::default(),
-        }
-    }
-
-    fn span(&self, range: Range) -> Span {
-        self.frame.module.file.span(range)
-    }
-
-    /// Runs `body` in another frame.
-    fn in_frame<T>(
-        &mut self,
-        module: &Arc<Module>,
-        scope: ScopeId,
-        body: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let frame = Frame::new(Arc::clone(module), scope, self.assumptions.len());
-        let outer = std::mem::replace(&mut self.frame, frame);
-        let result = body(self);
-        self.assumptions.truncate(self.frame.assumed_before);
-        self.frame = outer;
-        result
-    }
+    resources::finish(machine)
 }

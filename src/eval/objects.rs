@@ -4,11 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Machine;
-use super::library::engine_name;
+use super::resources;
+
 use super::val::{Entry, External, Field, V, Val};
 use crate::eval::state::{ObjectCell, ObjectId, ObjectKind};
 use crate::ir::Name;
-use crate::model::{Reference, Symbol, Unknown};
+use crate::model::{Reference, Scalar, Symbol, Unknown};
 use crate::source::Span;
 
 /// Deep enough for any package's namespaces.
@@ -17,11 +18,11 @@ const MAX_EXTERNAL_PATH: usize = 10;
 const MAX_FIELDS_CHOSEN_AMONG: usize = 12;
 
 impl Machine<'_> {
-    pub(super) fn new_object_id(&mut self) -> ObjectId {
+    pub fn new_object_id(&mut self) -> ObjectId {
         self.heap.add_object(self.assumptions.now())
     }
 
-    pub(super) fn new_object<'k>(
+    pub fn new_object<'k>(
         &mut self,
         fields: impl IntoIterator<Item = (&'k str, Val)>,
         span: &Span,
@@ -40,21 +41,21 @@ impl Machine<'_> {
         Val::new(V::Object(id), span)
     }
 
-    pub(super) fn shallow_copy(&mut self, source: &Val) -> Val {
+    pub fn shallow_copy(&mut self, source: &Val) -> Val {
         let id = self.new_object_id();
         self.spread(id, source);
         Val::new(V::Object(id), &source.span)
     }
 
     /// By the engine's name, whatever the language.
-    pub(super) fn field(&mut self, object: &Val, key: &str) -> Val {
+    pub fn field(&mut self, object: &Val, key: &str) -> Val {
         self.each(object, &mut |this, leaf| match leaf.kind {
             V::Object(id) => this.object_member(id, leaf, &key.into(), &object.span),
             _ => this.named_member(leaf, &key.into(), &object.span),
         })
     }
 
-    pub(super) fn member(&mut self, object: &Val, key: &Val, span: &Span) -> Val {
+    pub fn member(&mut self, object: &Val, key: &Val, span: &Span) -> Val {
         self.each(object, &mut |this, object| {
             this.each(key, &mut |this, key| match key.as_key() {
                 Some(name) => this.named_member(object, &name, span),
@@ -63,18 +64,25 @@ impl Machine<'_> {
         })
     }
 
+    pub fn member_or(&mut self, object: &Val, key: &Val, default: Val, span: &Span) -> Val {
+        let found = self.member(object, key, span);
+        let is_missing = self.is_undefined(&found);
+        self.either(is_missing, |_| default, |this| this.settle(&found))
+    }
+
     fn named_member(&mut self, object: &Val, name: &Name, span: &Span) -> Val {
+        if !matches!(object.kind, V::Object(_))
+            && let Some(member) = self.runtime().member(object, name, span)
+        {
+            return member;
+        }
         match &object.kind {
             V::Missing | V::Undefined | V::Null => Val::undefined(span),
             V::Object(id) => self.object_member(*id, object, &self.stored_name(*id, name), span),
-            // In Terraform, a list or a string has no members such as `length`.
-            V::List(_) | V::Scalar(_) if self.is_terraform() && name.parse::<usize>().is_err() => {
-                Val::undefined(span)
-            }
-            V::List(_) => self.list_member(object, name, span),
+            V::List(id) => self.list_member(*id, object, name, span),
             V::Class(class) => self.static_member(class, object, name, span),
             V::Module(id) => self.module_member(*id, name, span),
-            V::External(_) if &**name == "default" && !self.is_python() => object.clone(),
+
             V::External(external) if external.path.len() < MAX_EXTERNAL_PATH => {
                 let path = external.path.iter().chain([name]).cloned().collect();
                 Val::new(
@@ -96,21 +104,36 @@ impl Machine<'_> {
                 )
             }
             V::Unknown(unknown) => Val::new(V::Unknown(unknown.derive(name)), span),
-            // A member of an enum stands for its value.
-            V::Scalar(_) if &**name == "value" && self.is_python() => object.clone(),
-            _ => match object.as_str().filter(|_| &**name == "length") {
-                Some(text) => Val::number(text.encode_utf16().count() as f64, span),
-                None => self.derive(name, [object], span),
-            },
+            V::Scalar(Scalar::String(text))
+                if self.semantics().length_members.contains(&&**name) =>
+            {
+                Val::number(text.encode_utf16().count() as f64, span)
+            }
+            _ => self.derive(name, [object], span),
         }
     }
 
     fn stored_name(&self, id: ObjectId, name: &Name) -> Name {
-        if self.heap[id].kind == ObjectKind::Options {
-            engine_name(name)
-        } else {
-            Arc::clone(name)
+        if self.heap[id].kind == ObjectKind::Options
+            && let Some(spelling) = &self.semantics().sdk_spelling
+        {
+            return (spelling.option)(name);
         }
+        Arc::clone(name)
+    }
+
+    /// An object that is nothing but its fields.
+    pub fn is_dictionary(&self, val: &Val) -> bool {
+        let V::Object(id) = val.kind else {
+            return false;
+        };
+        let cell = &self.heap[id];
+        cell.class.is_none() && cell.resource.is_none() && cell.kind == ObjectKind::Plain
+    }
+
+    /// The same kind of object, with the same fields.
+    pub fn copy_object(&mut self, id: ObjectId) -> ObjectId {
+        self.heap.copy_object(id, self.assumptions.now())
     }
 
     fn object_member(&mut self, id: ObjectId, object: &Val, name: &Name, span: &Span) -> Val {
@@ -130,9 +153,11 @@ impl Machine<'_> {
         {
             return method;
         }
-        // In Python an instance also has its class's attributes, and what a mixin or a decorator gave it.
-        if let Some(class) =
-            class.filter(|class| class.module.language == &crate::lang::python::LANGUAGE)
+        if let Some(class) = class
+            && self
+                .runtime_of(&class.module)
+                .semantics()
+                .instances_share_statics
         {
             let shared = self.static_member(&class, object, name, span);
             match (&rest, resource) {
@@ -147,9 +172,9 @@ impl Machine<'_> {
             (Some(resource), _) => Val::new(
                 V::Reference(Reference {
                     resource,
-                    target: self.resource_symbol(resource),
+                    target: resources::resource_symbol(self, resource),
                     attribute: Arc::clone(name),
-                    input: self.input_symbol(resource, name),
+                    input: resources::input_symbol(self, resource, name),
                 }),
                 span,
             ),
@@ -195,7 +220,7 @@ impl Machine<'_> {
         chosen
     }
 
-    pub(super) fn set_field(&mut self, id: ObjectId, name: &Name, key_span: &Span, val: Val) {
+    pub fn set_field(&mut self, id: ObjectId, name: &Name, key_span: &Span, val: Val) {
         let cell = &self.heap[id];
         let old = match (cell.fields.get(name), &cell.rest) {
             (Some(field), _) => field.val.clone(),
@@ -214,9 +239,9 @@ impl Machine<'_> {
         );
     }
 
-    pub(super) fn set_member(&mut self, object: &Val, key: &Val, val: &Val) {
-        self.for_each(object, &mut |this, object| {
-            this.for_each(key, &mut |this, key| match (&object.kind, key.as_key()) {
+    pub fn set_member(&mut self, object: &Val, key: &Val, val: &Val) {
+        self.visit_alternatives(object, &mut |this, object| {
+            this.visit_alternatives(key, &mut |this, key| match (&object.kind, key.as_key()) {
                 (V::Object(id), Some(name)) => {
                     this.set_field(*id, &this.stored_name(*id, &name), &key.span, val.clone())
                 }
@@ -258,8 +283,8 @@ impl Machine<'_> {
         self.heap.set_rest(id, Some(rest));
     }
 
-    pub(super) fn spread(&mut self, target: ObjectId, source: &Val) {
-        self.for_each(source, &mut |this, source| match &source.kind {
+    pub fn spread(&mut self, target: ObjectId, source: &Val) {
+        self.visit_alternatives(source, &mut |this, source| match &source.kind {
             V::Object(id) if this.heap[*id].resource.is_none() => {
                 let ObjectCell { fields, rest, .. } = this.heap[*id].clone();
                 if !this.spend(fields.len()) {
@@ -269,7 +294,7 @@ impl Machine<'_> {
                     this.open(target, rest);
                 }
                 for (name, field) in &fields {
-                    this.for_each(&field.val, &mut |this, val| {
+                    this.visit_alternatives(&field.val, &mut |this, val| {
                         if !matches!(val.kind, V::Missing) {
                             this.set_field(target, name, &field.key_span, val.clone());
                         }
@@ -283,7 +308,7 @@ impl Machine<'_> {
     }
 
     /// The keys of an object and their values, as entries that hold a two-item list each.
-    pub(super) fn pairs(&mut self, object: &Val, span: &Span) -> Vec<Entry> {
+    pub fn pairs(&mut self, object: &Val, span: &Span) -> Vec<Entry> {
         let mut pairs = Vec::new();
         if matches!(object.kind, V::List(_)) {
             for (index, entry) in self.indexed_entries(object) {
@@ -317,7 +342,7 @@ impl Machine<'_> {
     }
 
     /// The keys (part 0) or the values (part 1) of an object.
-    pub(super) fn pair_parts(&mut self, object: &Val, part: usize, span: &Span) -> Val {
+    pub fn pair_parts(&mut self, object: &Val, part: usize, span: &Span) -> Val {
         let index = Val::number(part as f64, span);
         let pairs = self.pairs(object, span);
         let parts = pairs

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use super::Arithmetic;
 use super::Machine;
 use super::branches::{Truth, leaf_count};
-use super::library::terraform_arithmetic;
 use super::metering::over_budget;
 use super::state::{MAX_ALTERNATIVES, MAX_STRING_BYTES};
 use super::val::{V, Val};
 use crate::ir::{Expr, Operator};
+use crate::model::exact_number;
 use crate::model::{Scalar, Symbol, TextPart};
 use crate::source::Span;
 
@@ -42,13 +43,7 @@ impl Machine<'_> {
         self.either(needs_right, |this| this.eval(right), left_alone)
     }
 
-    pub(super) fn combine(
-        &mut self,
-        left: &Val,
-        operator: Operator,
-        right: &Val,
-        span: &Span,
-    ) -> Val {
+    pub fn combine(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
         let truth = match operator {
             Operator::LooseEqual | Operator::LooseNotEqual if right.is_nullish() => {
                 self.is_nullish(left)
@@ -90,36 +85,55 @@ impl Machine<'_> {
     }
 
     fn calculate(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
+        let rules = self.semantics().arithmetic;
         let is_text = |val: &Val| matches!(val.kind, V::Text(_) | V::Scalar(Scalar::String(_)));
-        if operator == Operator::Add && !self.is_terraform() && (is_text(left) || is_text(right)) {
+        if operator == Operator::Add
+            && rules != Arithmetic::Exact
+            && (is_text(left) || is_text(right))
+        {
             return self.concat(left, right, span);
         }
-        let either_is = |is: &dyn Fn(&Val) -> bool| self.is_python() && (is(left) || is(right));
-        let has_list = either_is(&|val| matches!(val.kind, V::List(_)));
-        if operator == Operator::Merge && either_is(&|val| self.is_dictionary(val)) {
-            let id = self.new_object_id();
-            [left, right].iter().for_each(|side| self.spread(id, side));
-            return Val::new(V::Object(id), span);
+        if rules == Arithmetic::JoinsCollections
+            && let Some(joined) = self.join_collections(left, operator, right, span)
+        {
+            return joined;
         }
-        if has_list && matches!(operator, Operator::Add | Operator::Merge) {
-            let entries = [self.entries(left), self.entries(right)].concat();
-            return self.new_list(entries, true, span);
-        }
-        [left, right]
-            .iter()
-            .filter(|_| has_list)
-            .for_each(|side| self.note_escape(side));
-        let result = if self.is_terraform() {
-            terraform_arithmetic(left, operator, right)
+        let result = if rules == Arithmetic::Exact {
+            exact_arithmetic(left, operator, right)
         } else {
             left.as_number()
                 .zip(right.as_number())
                 .and_then(|(a, b)| arithmetic(a, operator, b))
         };
-        result.map_or_else(
-            || self.derive(operator, [left, right], span),
-            |result| Val::new(V::Scalar(result), span),
-        )
+        match result {
+            Some(result) => Val::new(V::Scalar(result), span),
+            None => self.derive(operator, [left, right], span),
+        }
+    }
+
+    fn join_collections(
+        &mut self,
+        left: &Val,
+        operator: Operator,
+        right: &Val,
+        span: &Span,
+    ) -> Option<Val> {
+        if operator == Operator::Merge && (self.is_dictionary(left) || self.is_dictionary(right)) {
+            let id = self.new_object_id();
+            self.spread(id, left);
+            self.spread(id, right);
+            return Some(Val::new(V::Object(id), span));
+        }
+        if !matches!(left.kind, V::List(_)) && !matches!(right.kind, V::List(_)) {
+            return None;
+        }
+        if matches!(operator, Operator::Add | Operator::Merge) {
+            let entries = [self.entries(left), self.entries(right)].concat();
+            return Some(self.new_list(entries, true, span));
+        }
+        self.note_escape(left);
+        self.note_escape(right);
+        None
     }
 
     pub(super) fn equals(&mut self, left: &Val, right: &Val) -> Truth {
@@ -136,9 +150,9 @@ impl Machine<'_> {
                     .transforms
                     .compare_with_probe(left, right)
                     .or_else(|| known_equality(left, right));
-                // Only JavaScript compares collections by identity alone.
+
                 let is_collection = |val: &Val| matches!(val.kind, V::List(_) | V::Object(_));
-                let by_content = this.frame.module.language != &crate::lang::typescript::LANGUAGE
+                let by_content = this.semantics().compares_by_content
                     && is_collection(left)
                     && is_collection(right);
                 let known = known.filter(|is_same| *is_same || !by_content);
@@ -155,7 +169,7 @@ impl Machine<'_> {
         self.truth(&answers)
     }
 
-    pub(super) fn has_key(&mut self, object: &Val, key: &Val) -> Truth {
+    pub fn has_key(&mut self, object: &Val, key: &Val) -> Truth {
         let answers = self.each(object, &mut |this, object| {
             let cell = if let V::Object(id) = object.kind {
                 Some(&this.heap[id])
@@ -183,7 +197,18 @@ impl Machine<'_> {
         self.truth(&answers)
     }
 
-    pub(super) fn concat(&mut self, left: &Val, right: &Val, span: &Span) -> Val {
+    pub fn concat_all<'v>(
+        &mut self,
+        start: Val,
+        parts: impl IntoIterator<Item = &'v Val>,
+        span: &Span,
+    ) -> Val {
+        parts
+            .into_iter()
+            .fold(start, |text, part| self.concat(&text, part, span))
+    }
+
+    pub fn concat(&mut self, left: &Val, right: &Val, span: &Span) -> Val {
         self.each_pair(left, right, Operator::Add, span, &|this, left, right| {
             if matches!(left.kind, V::Secret(_)) || matches!(right.kind, V::Secret(_)) {
                 return this.derive("concat", [left, right], span);
@@ -232,7 +257,20 @@ impl Machine<'_> {
     }
 }
 
-pub(super) fn arithmetic(a: f64, operator: Operator, b: f64) -> Option<Scalar> {
+/// `None` where a float may have lost the last digits of the result.
+fn exact_arithmetic(left: &Val, operator: Operator, right: &Val) -> Option<Scalar> {
+    const LEAST_ROUNDED: f64 = 1e15;
+    let result = arithmetic(left.to_exact_number()?, operator, right.to_exact_number()?)?;
+    let is_exact = match result {
+        Scalar::Number(number) => {
+            number.abs() < LEAST_ROUNDED && exact_number(&number.to_string()).is_some()
+        }
+        _ => true,
+    };
+    is_exact.then_some(result)
+}
+
+fn arithmetic(a: f64, operator: Operator, b: f64) -> Option<Scalar> {
     Some(match operator {
         Operator::Add => Scalar::Number(a + b),
         Operator::Subtract => Scalar::Number(a - b),

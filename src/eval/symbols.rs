@@ -1,5 +1,6 @@
 //! Names a value by what it is made of, so that an unknown that comes from it changes when it does.
 
+use super::resources;
 use super::state::{EDIT_SYMBOL_PARTS, SYMBOL_PARTS};
 use super::val::{V, Val};
 use super::{Goal, Machine};
@@ -10,7 +11,7 @@ const MAX_DEPTH: usize = 64;
 
 impl Machine<'_> {
     /// Stands for a value in the derivation of an unknown.
-    pub(super) fn symbol(&self, val: &Val) -> Symbol {
+    pub fn symbol(&self, val: &Val) -> Symbol {
         let is_compared = matches!(self.request.goal, Goal::Resources) && !self.budget.is_spent();
         let allowed = if is_compared {
             EDIT_SYMBOL_PARTS
@@ -47,7 +48,7 @@ impl Machine<'_> {
                 ObjectCell {
                     resource: Some(index),
                     ..
-                } => self.resource_symbol(*index),
+                } => resources::resource_symbol(self, *index),
                 ObjectCell {
                     fields,
                     rest,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Machine;
 use super::state::{ListId, ModuleId, ObjectId, ScopeId};
 use crate::ir::{self, Module, Name};
-use crate::model::{Origin, Reference, Scalar, Symbol, TextPart, Unknown};
+use crate::model::{Origin, Reference, Scalar, Symbol, TextPart, Unknown, exact_number};
 use crate::source::Span;
 
 /// A condition, and whether it holds.
@@ -36,7 +36,7 @@ pub enum V {
     Class(Rc<Class>),
     Module(ModuleId),
     External(Rc<External>),
-    /// A `pulumi.Config`, by its namespace when that is known.
+    /// The configuration, by its namespace when that is known.
     Config(Option<Name>),
     Reference(Reference),
     Choice(Rc<Choice>),
@@ -78,6 +78,15 @@ pub struct External {
 }
 
 impl External {
+    /// Pulumi's SDKs and those of its providers leave their arguments as they are.
+    pub fn is_of_pulumi(&self) -> bool {
+        self.package.trim_start_matches('@').starts_with("pulumi")
+    }
+
+    pub fn steps(&self) -> Vec<String> {
+        self.path.iter().map(|step| step.to_string()).collect()
+    }
+
     pub fn dotted(&self) -> String {
         self.path.join(".")
     }
@@ -159,6 +168,10 @@ impl Val {
         )
     }
 
+    pub fn package(name: &str, span: &Span) -> Self {
+        Self::external(name, [""; 0], span)
+    }
+
     pub fn as_str(&self) -> Option<&Arc<str>> {
         if let V::Scalar(Scalar::String(text)) = &self.kind {
             Some(text)
@@ -173,6 +186,11 @@ impl Val {
         } else {
             None
         }
+    }
+
+    /// Also for text that spells a number.
+    pub fn to_exact_number(&self) -> Option<f64> {
+        self.as_number().or_else(|| exact_number(self.as_str()?))
     }
 
     /// The text of a scalar, as it would index an object.
@@ -220,7 +238,7 @@ impl Machine<'_> {
     }
 
     /// An unknown made from `sources` by `how`. What is made from a secret is one too.
-    pub(super) fn derive<'v>(
+    pub fn derive<'v>(
         &self,
         how: impl Hash,
         sources: impl IntoIterator<Item = &'v Val>,

@@ -35,7 +35,7 @@ impl Machine<'_> {
     }
 
     /// Makes the lazy names of a block visible before its first statement runs.
-    pub(super) fn hoist(&mut self, body: &[Stmt]) {
+    pub fn hoist(&mut self, body: &[Stmt]) {
         for statement in body {
             let Stmt::Lazy(name, expr) = statement else {
                 continue;
@@ -50,19 +50,19 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn read_if_declared(&mut self, name: &str, span: &Span) -> Option<Val> {
+    pub fn read_if_declared(&mut self, name: &str, span: &Span) -> Option<Val> {
         self.scopes.find(self.frame.scope, name)?;
         Some(self.read(&name.into(), span))
     }
 
     /// Whether this definition of a lazy name is the one that is waiting to be read.
-    pub(super) fn is_defined_as(&self, name: &str, value: &Arc<Expr>) -> bool {
+    pub fn is_defined_as(&self, name: &str, value: &Arc<Expr>) -> bool {
         matches!(self.scopes.find(self.frame.scope, name), Some((_, Slot::Lazy(own, _))) if Arc::ptr_eq(own, value))
     }
 
-    pub(super) fn read(&mut self, name: &Name, span: &Span) -> Val {
+    pub fn read(&mut self, name: &Name, span: &Span) -> Val {
         let Some((scope, slot)) = self.scopes.find(self.frame.scope, name) else {
-            return self.global(name, span);
+            return self.runtime().global(self, name, span);
         };
         match slot.clone() {
             Slot::Ready { val, .. }

@@ -2,11 +2,13 @@
 
 mod data;
 mod frontend;
+mod intrinsic;
 mod loader;
 pub mod project;
 mod tree;
 
 pub use frontend::{Frontend, ImportKind, Resolver, Scan, Standing, Surroundings, Target};
+pub use intrinsic::Intrinsic;
 pub use loader::{Loader, ModuleCache};
 pub use tree::*;
 

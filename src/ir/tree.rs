@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::Intrinsic;
 use crate::model::{Language, Problem, Scalar};
 use crate::source::{Range, SourceFile};
 
@@ -110,6 +111,11 @@ impl Expr {
             .call(args, range)
     }
 
+    pub fn intrinsic(self, intrinsic: Intrinsic, args: Vec<Self>, range: Range) -> Self {
+        let args = args.into_iter().map(Element::Single).collect();
+        Self::new(ExprKind::Intrinsic(intrinsic, Box::new(self), args), range)
+    }
+
     pub fn lambda(parameters: Vec<Pattern>, result: Self) -> Self {
         let range = result.range;
         let function = Function {
@@ -160,7 +166,8 @@ pub enum ExprKind {
     Function(Arc<Function>),
     Class(Arc<Class>),
     Not(Box<Expr>),
-    TypeOf(Box<Expr>),
+    /// With its receiver and its arguments.
+    Intrinsic(Intrinsic, Box<Expr>, Vec<Element>),
     /// Operators applied from left to right. Flat, because chains can be very long.
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     /// A test and its two outcomes.
@@ -170,9 +177,9 @@ pub enum ExprKind {
     Delete(Box<[Expr; 2]>),
     /// A module, by its specifier.
     Import(Name),
-    /// What a module exports, as CommonJS gives it.
+    /// The one value that a module exports by assignment, or else the module.
     Require(Name),
-    /// A function of the evaluator's library, by package and name, which no variable can shadow.
+    /// A function of the runtime, by package and name, which no variable can shadow.
     Builtin(&'static str, Name),
     /// The parts are evaluated, and the result is an unknown that depends on them.
     Opaque(Vec<Expr>),

@@ -3,21 +3,22 @@
 pub mod hcl;
 mod literals;
 mod nesting;
-pub mod python;
+mod python;
 mod search;
-pub mod typescript;
+mod typescript;
 mod unread;
-pub mod yaml;
+mod yaml;
 
 use std::path::Path;
 
 pub use self::unread::unread_language_of;
+use crate::eval::Runtime;
 use crate::ir::Frontend;
 use crate::model::Language;
 use crate::source::paths;
 use crate::syntax::Grammar;
 
-pub static ALL: &[&dyn Frontend] = &[
+pub static ALL: &[&dyn Runtime] = &[
     &yaml::Yaml,
     &python::Python,
     &typescript::TypeScript,

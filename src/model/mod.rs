@@ -14,6 +14,7 @@ mod reason;
 mod reset;
 mod resource;
 mod tool;
+mod typed_objects;
 mod value;
 
 pub use address::{Address, BlockName, Instance, Key, Move, Name, Parent, Removal, Token};
@@ -28,6 +29,7 @@ pub use reason::{Reason, Unchecked};
 pub use reset::{Outcome, reset};
 pub use resource::{Alias, OptionName, Options, PathEntry, Resource, Role, Route, Slip, TypeInfo};
 pub use tool::{Conventions, PathSyntax, Tool};
+pub use typed_objects::visit_typed_objects;
 pub use value::{
     Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart,
     Unknown, Value,

@@ -34,6 +34,18 @@ impl TypeName {
     }
 }
 
+/// As the program writes it.
+impl std::fmt::Display for TypeName {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Token(name) | Self::Terraform { name, .. } => f.write_str(name),
+            Self::Node { package, class } | Self::Python { package, class } => {
+                write!(f, "{package}:{}", class.join("."))
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Found {
     pub schema: Arc<ResourceSchema>,

@@ -149,7 +149,7 @@ impl Demand {
             ExprKind::Name(name) => self.known_words.contains(name),
             ExprKind::Import(_) | ExprKind::Require(_) => self.has_word(&module.file, value.range),
             ExprKind::Member(parts) => match parts[1].as_str() {
-                Some("default") => self.has_word(&module.file, parts[0].range),
+                Some(DEFAULT_EXPORT) => self.has_word(&module.file, parts[0].range),
                 key => key.is_some_and(|key| self.known_words.contains(key)),
             },
             _ => false,
@@ -198,7 +198,10 @@ pub fn has_wildcard_over_unfinished_list(resource: &Resource) -> bool {
 /// Whether a call matters for its result alone.
 pub fn is_side_call(machine: &mut Machine<'_>, closure: &Closure, args: &Args) -> bool {
     matches!(machine.request.goal, Goal::Options { .. })
-        && !closure.module.language.is_terraform()
+        && machine
+            .runtime_of(&closure.module)
+            .semantics()
+            .has_functions
         && !machine
             .demand
             .is_relevant(&closure.module, closure.function.range)
@@ -282,27 +285,34 @@ fn want_names_of(machine: &mut Machine<'_>, id: ModuleId) {
             }
         }
         if !machine.demand.known_words.contains(&name) && carries_options(machine, &val) {
-            machine.demand.want_export(
-                if matches!(&*name, "module" | "exports") {
-                    "default"
-                } else {
-                    &name
-                },
-                &module,
-            );
-            if &*name == "default" || &*name == "module" {
-                // CommonJS importers also take single names out of it.
-                let exports = machine.field(&val, "exports");
-                machine
-                    .written_fields(&exports)
-                    .iter()
-                    .for_each(|(key, _)| machine.demand.want(key));
-            }
+            want_variable(machine, &module, &name, &val);
         }
     }
     for (name, value) in &module.exports {
         if machine.demand.is_renamed(&module, value) {
             machine.demand.want_export(name, &module);
+        }
+    }
+}
+
+fn want_variable(machine: &mut Machine<'_>, module: &Module, name: &str, val: &Val) {
+    let Some(names) = &machine.runtime_of(module).semantics().export_variables else {
+        return machine.demand.want_export(name, module);
+    };
+    let is_whole_export = name == names.holder || name == names.value;
+    machine.demand.want_export(
+        if is_whole_export {
+            DEFAULT_EXPORT
+        } else {
+            name
+        },
+        module,
+    );
+    if name == DEFAULT_EXPORT || name == names.holder {
+        // Importers also take single names out of it.
+        let exports = machine.field(val, names.value);
+        for (key, _) in machine.written_fields(&exports) {
+            machine.demand.want(&key);
         }
     }
 }

@@ -303,26 +303,11 @@ fn speculate(machine: &mut Machine<'_>, candidate: &Candidate) {
     });
     let is_called = machine.fresh(("called", &name));
     let before = demand::tally(machine);
-    let result = machine.with_own_budget(&span, |machine| {
-        machine.assuming(&[is_called], false, |machine| match candidate {
-            Candidate::Function(closure) => machine.call_closure(closure, None, &args, &mut |_| {}),
-            Candidate::Constructor(class) => {
-                machine.construct(&Val::new(V::Class(Rc::clone(class)), &span), &args)
-            }
-            Candidate::Method(class, index) => {
-                let method = &class.definition.methods[*index];
-                let receiver = if method.is_static {
-                    Val::new(V::Class(Rc::clone(class)), &span)
-                } else {
-                    any_instance(machine, class, &span)
-                };
-                machine.call_closure(
-                    &class.closure(&method.function, &receiver),
-                    None,
-                    &args,
-                    &mut |_| {},
-                )
-            }
+    let result = machine.on_behalf_of(module, |machine| {
+        machine.with_own_budget(&span, |machine| {
+            machine.assuming(&[is_called], false, |machine| {
+                call(machine, candidate, &args)
+            })
         })
     });
     machine.sweep.running = None;
@@ -330,6 +315,28 @@ fn speculate(machine: &mut Machine<'_>, candidate: &Candidate) {
         && machine.unmetered(|machine| demand::needs_callers(machine, before, &result))
     {
         machine.demand.mark(module, range);
+    }
+}
+
+fn call(machine: &mut Machine<'_>, candidate: &Candidate, args: &Args) -> Val {
+    let as_val = |class: &Rc<Class>| Val::new(V::Class(Rc::clone(class)), &args.span);
+    match candidate {
+        Candidate::Function(closure) => machine.call_closure(closure, None, args, &mut |_| {}),
+        Candidate::Constructor(class) => machine.construct(&as_val(class), args),
+        Candidate::Method(class, index) => {
+            let method = &class.definition.methods[*index];
+            let receiver = if method.is_static {
+                as_val(class)
+            } else {
+                any_instance(machine, class, &args.span)
+            };
+            machine.call_closure(
+                &class.closure(&method.function, &receiver),
+                None,
+                args,
+                &mut |_| {},
+            )
+        }
     }
 }
 

@@ -1,41 +1,39 @@
 //! The last pass over an evaluated program.
 
-use super::spelling;
-use super::typed_objects::for_each_typed_object;
 use crate::eval::Machine;
 use crate::eval::state::Written;
+use crate::model::visit_typed_objects;
 use crate::model::{Kind, Program, Symbol, Value};
 use crate::schema::{ResourceSchema, Shape};
 
-impl Machine<'_> {
-    pub(in crate::eval) fn finish(mut self) -> Program {
-        for (index, resource) in self.registry.resources_mut().iter_mut().enumerate() {
-            // In Terraform, only a resource with no instance is left to the sweep.
-            resource.is_double = self.sweep.is_double(index)
-                || (resource.is_speculative && resource.language.is_terraform());
-            spelling::translate_python_paths(resource);
-            if let Ok(found) = &resource.type_info.schema {
-                hide_secrets(&mut resource.inputs, &found.schema.inputs, &found.schema);
-            }
+pub fn finish(mut machine: Machine<'_>) -> Program {
+    for (index, resource) in machine.registry.resources_mut().iter_mut().enumerate() {
+        resource.is_double = machine.sweep.is_double(index);
+        if let Some(runtime) = machine.request.runtime_of(resource.language) {
+            runtime.finish(resource);
         }
-        let mut written = Vec::new();
-        for id in self.modules.ids() {
-            let module = &self.modules[id].module;
-            for mention in &module.mentions {
-                written.push(Written {
-                    key: module.file.span(mention.key),
-                    value: module.file.span(mention.value),
-                });
-            }
+        if let Ok(found) = &resource.type_info.schema {
+            hide_secrets(&mut resource.inputs, &found.schema.inputs, &found.schema);
         }
-        self.registry
-            .finish(written, |entry| self.sweep.is_superseded(entry))
     }
+    let mut written = Vec::new();
+    for id in machine.modules.ids() {
+        let module = &machine.modules[id].module;
+        for mention in &module.mentions {
+            written.push(Written {
+                key: module.file.span(mention.key),
+                value: module.file.span(mention.value),
+            });
+        }
+    }
+    machine
+        .registry
+        .finish(written, |entry| machine.sweep.is_superseded(entry))
 }
 
 /// Drops the content of every input that the schema calls secret.
 fn hide_secrets(value: &mut Value, shape: &Shape, schema: &ResourceSchema) {
-    for_each_typed_object(value, shape, &mut |object, id| {
+    visit_typed_objects(value, shape, &mut |object, id| {
         for (name, field) in &mut object.fields {
             match schema.object(id).and_then(|object| object.property(name)) {
                 Some(property) if property.secret => make_secret(&mut field.value),

@@ -8,72 +8,81 @@ use crate::model::{
 use crate::schema::{ResourceSchema, Shape};
 use crate::source::Span;
 
-impl Machine<'_> {
-    pub(super) fn note_misplaced(&mut self, index: usize, resource: &Resource, options: &Val) {
-        let note = |this: &mut Self, key: &str, key_span: &Span, value: &Value, how| {
-            let Some(option) = OptionName::resembling(key) else {
-                return;
-            };
-            if resource.declaration.contains(key_span) || loses_paths(value, resource, option) {
-                let (key, key_span) = (key.to_owned(), key_span.clone());
-                this.registry.note_misplaced(Misplaced {
-                    resource: index,
-                    option,
-                    key,
-                    key_span,
-                    how,
-                });
-            }
-        };
-        // A class that is not known may take any option.
-        if resource.found().is_some() || resource.language.linking != crate::model::Linking::ByFile
-        {
-            for (key, field) in self.written_fields(options) {
-                let is_misspelt =
-                    OptionName::resembling(&key).is_some_and(|option| option.key() != &*key);
-                if is_misspelt && !field.val.is_nullish() {
-                    let value = self.freeze(&field.val);
-                    note(self, &key, &field.key_span, &value, Misplacement::Misspelt);
-                }
-            }
-        }
-        let Some(found) = resource
-            .found()
-            .filter(|_| !matches!(resource.role, Role::LocalComponent { .. }))
-        else {
+pub fn note_misplaced(
+    machine: &mut Machine<'_>,
+    index: usize,
+    resource: &Resource,
+    options: &Val,
+    is_declaration: bool,
+) {
+    let note = |machine: &mut Machine<'_>, key: &str, key_span: &Span, value: &Value, how| {
+        let Some(option) = OptionName::resembling(key) else {
             return;
         };
-        let objects = resource
-            .inputs
-            .alternatives()
-            .iter()
-            .filter_map(Value::as_object);
-        for (key, field) in objects
-            .flat_map(|object| &object.fields)
-            .filter(|(key, _)| !is_input(&found.schema, key))
-        {
-            note(
-                self,
+        if resource.declaration.contains(key_span) || loses_paths(value, resource, option) {
+            let (key, key_span) = (key.to_owned(), key_span.clone());
+            machine.registry.note_misplaced(Misplaced {
+                resource: index,
+                option,
                 key,
-                &field.key_span,
-                &field.value,
-                Misplacement::AmongProperties,
-            );
-            if matches!(&**key, "lifecycle" | "options" | "opts") {
-                for (key, field) in field
-                    .value
-                    .as_object()
-                    .into_iter()
-                    .flat_map(|object| &object.fields)
-                {
-                    note(
-                        self,
-                        key,
-                        &field.key_span,
-                        &field.value,
-                        Misplacement::AmongProperties,
-                    );
-                }
+                key_span,
+                how,
+            });
+        }
+    };
+    // A class that is not known may take any option, but a declaration has only those of its host.
+    if resource.found().is_some() || is_declaration {
+        for (key, field) in machine.written_fields(options) {
+            let is_misspelt =
+                OptionName::resembling(&key).is_some_and(|option| option.key() != &*key);
+            if is_misspelt && !field.val.is_nullish() {
+                let value = machine.freeze(&field.val);
+                note(
+                    machine,
+                    &key,
+                    &field.key_span,
+                    &value,
+                    Misplacement::Misspelt,
+                );
+            }
+        }
+    }
+    let Some(found) = resource
+        .found()
+        .filter(|_| !matches!(resource.role, Role::LocalComponent { .. }))
+    else {
+        return;
+    };
+    let objects = resource
+        .inputs
+        .alternatives()
+        .iter()
+        .filter_map(Value::as_object);
+    for (key, field) in objects
+        .flat_map(|object| &object.fields)
+        .filter(|(key, _)| !is_input(&found.schema, key))
+    {
+        note(
+            machine,
+            key,
+            &field.key_span,
+            &field.value,
+            Misplacement::AmongProperties,
+        );
+        if matches!(&**key, "lifecycle" | "options" | "opts") {
+            for (key, field) in field
+                .value
+                .as_object()
+                .into_iter()
+                .flat_map(|object| &object.fields)
+            {
+                note(
+                    machine,
+                    key,
+                    &field.key_span,
+                    &field.value,
+                    Misplacement::AmongProperties,
+                );
             }
         }
     }

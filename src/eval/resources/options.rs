@@ -10,7 +10,7 @@ use crate::source::Span;
 
 impl Machine<'_> {
     /// The fields that an object is seen to have, in any of its alternatives.
-    pub(in crate::eval) fn written_fields(&mut self, object: &Val) -> Vec<(Name, Field)> {
+    pub fn written_fields(&mut self, object: &Val) -> Vec<(Name, Field)> {
         let cells = self.leaves(object).into_iter().filter_map(|(_, leaf)| {
             if let V::Object(id) = leaf.kind {
                 Some(&self.heap[id])
@@ -24,7 +24,7 @@ impl Machine<'_> {
             .collect()
     }
 
-    pub(in crate::eval) fn has_path_option(&mut self, object: &Val) -> bool {
+    pub fn has_path_option(&mut self, object: &Val) -> bool {
         !self.option_holders(object).is_empty()
     }
 

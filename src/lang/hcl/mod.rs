@@ -2,19 +2,19 @@
 
 mod files;
 mod lower;
+mod runtime;
 mod scan;
 
 use std::sync::Arc;
 
-pub use self::files::{is_json, is_override, is_source, optional_kind};
-pub use self::lower::ModuleFacts;
+pub use self::files::is_json;
 use super::literals::Escapes;
 use crate::ir::{Frontend, Module, Scan};
 use crate::model::{FileNames, Language, Linking, Problem, Quoting, Tool};
 use crate::source::SourceFile;
 use crate::syntax::Grammar;
 
-pub static LANGUAGE: Language = Language {
+static LANGUAGE: Language = Language {
     name: "HCL",
     tool: Tool::Terraform,
     runtime: None,
@@ -40,7 +40,7 @@ const ESCAPES: Escapes = Escapes {
 };
 
 /// The package of the functions that lowered code calls.
-pub const BUILTINS: &str = "terraform";
+const BUILTINS: &str = "terraform";
 
 pub struct Hcl;
 

@@ -2,6 +2,7 @@
 
 mod lower;
 mod resolve;
+mod runtime;
 mod scan;
 
 use std::path::Path;
@@ -14,7 +15,7 @@ use crate::schema::Property;
 use crate::source::{Files, SourceFile};
 use crate::syntax::Grammar;
 
-pub static LANGUAGE: Language = Language {
+static LANGUAGE: Language = Language {
     name: "Python",
     tool: Tool::Pulumi,
     runtime: Some("python"),
@@ -56,7 +57,7 @@ const ESCAPES: Escapes = Escapes {
 };
 
 /// The package of Python's builtins, and of the functions that lowered code calls.
-pub const BUILTINS: &str = "builtins";
+const BUILTINS: &str = "builtins";
 
 pub struct Python;
 

@@ -3,6 +3,7 @@
 mod lower;
 mod manifests;
 mod resolve;
+mod runtime;
 mod scan;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, T
 use crate::source::{Files, SourceFile, paths};
 use crate::syntax::Grammar;
 
-pub static LANGUAGE: Language = Language {
+static LANGUAGE: Language = Language {
     name: "TypeScript",
     tool: Tool::Pulumi,
     runtime: Some("nodejs"),

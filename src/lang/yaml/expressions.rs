@@ -1,6 +1,6 @@
 //! `${…}` and the `fn::` built-ins.
 
-use crate::ir::{Expr, ExprKind};
+use crate::ir::{Expr, ExprKind, Intrinsic};
 use crate::model::Scalar;
 use crate::path::{PropertyPath, Step};
 use crate::source::Range;
@@ -71,10 +71,10 @@ fn builtin(call: &Entry, at: Range) -> Expr {
     match (name.as_str(), call.value.items()) {
         ("fn::secret", _) => Expr::new(ExprKind::Secret(Box::new(expression(&call.value))), at),
         ("fn::join", [separator, list]) => {
-            expression(list).call_method("join", vec![expression(separator)], at)
+            expression(list).intrinsic(Intrinsic::Join, vec![expression(separator)], at)
         }
         ("fn::split", [separator, text]) => {
-            expression(text).call_method("split", vec![expression(separator)], at)
+            expression(text).intrinsic(Intrinsic::Split, vec![expression(separator)], at)
         }
         ("fn::select", [index, list]) => expression(list).member(expression(index), at),
         _ => Expr::opaque(vec![Expr::string(&name, at), expression(&call.value)], at),

@@ -7,13 +7,14 @@ mod program;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::eval::{Arithmetic, Runtime, Semantics, Truthiness};
 use crate::ir::project::{PROJECT_FILES, ProjectFile};
 use crate::ir::{Frontend, Loader, Module, Scan, Standing, Surroundings};
 use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, Tool, Unchecked};
 use crate::source::SourceFile;
 use crate::syntax::Grammar;
 
-pub static LANGUAGE: Language = Language {
+static LANGUAGE: Language = Language {
     name: "YAML",
     tool: Tool::Pulumi,
     runtime: Some(host::RUNTIME),
@@ -86,5 +87,27 @@ impl Frontend for Yaml {
         loader: &Loader,
     ) -> Vec<Unchecked> {
         host::choose_roots(roots, project, loader)
+    }
+}
+
+/// The language has no operators, conditions, classes or imports, so little of this is ever asked.
+static SEMANTICS: Semantics = Semantics {
+    truthiness: Truthiness::Loose,
+    arithmetic: Arithmetic::JoinsText,
+    compares_by_content: true,
+    length_members: &[],
+    has_functions: true,
+    calls_construct: false,
+    instances_share_statics: false,
+    record_initialiser: None,
+    component_initialiser: None,
+    export_variables: None,
+    reexport_marks: &[],
+    sdk_spelling: None,
+};
+
+impl Runtime for Yaml {
+    fn semantics(&self) -> &'static Semantics {
+        &SEMANTICS
     }
 }

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::eval::calls::Args;
-use crate::eval::state::{MAX_ALTERNATIVES, ModuleId, ObjectKind};
+use crate::eval::state::{MAX_ALTERNATIVES, ModuleId};
 use crate::eval::val::{V, Val};
 use crate::eval::{Goal, Machine};
-use crate::lang::language_of;
+use crate::eval::{resources, sdk};
+use crate::ir::Module;
 use crate::model::{
     Answer, Field, Kind, Object, OptionName, Origin, Role, Route, Symbol, Unknown, Value,
 };
@@ -19,13 +20,15 @@ use crate::source::Span;
 #[derive(Clone)]
 struct Transform {
     function: Val,
+    /// The module that registered it, whose SDK calls it.
+    module: Arc<Module>,
     route: Route,
     /// The resource whose option it is. `None` for a stack-wide one.
     owner: Option<usize>,
     /// For a stack-wide one, the module that registered it and the resources that had been declared by then.
     registered: (Option<ModuleId>, usize),
     is_certain: bool,
-    /// SST's `$transform` takes the class, and hands the inputs and options as two arguments.
+    /// For one that is registered for a class. It is handed the inputs and options as two arguments.
     only_type: Option<Arc<str>>,
 }
 
@@ -114,6 +117,7 @@ fn transform(
     );
     Transform {
         function,
+        module: Arc::clone(machine.module()),
         route,
         owner,
         registered,
@@ -135,20 +139,23 @@ pub fn register_stack_transform(machine: &mut Machine<'_>, args: &Args, route: R
     Val::undefined(&args.span)
 }
 
-pub fn register_sst_transform(machine: &mut Machine<'_>, args: &Args) -> Val {
-    let (class, function) = (machine.arg(args, 0), machine.arg(args, 1));
-    if let V::External(external) = &class.kind {
-        let token = machine
-            .look_up(&machine.class_name(external), None, &class.span)
+pub fn register_for_class(machine: &mut Machine<'_>, class: &Val, function: Val) {
+    let V::External(external) = &class.kind else {
+        return;
+    };
+    let Some(name) = machine.runtime().type_of_class(external) else {
+        return;
+    };
+    let only_type = Some(
+        resources::look_up(machine, &name, None, &class.span)
             .0
-            .token;
-        let transform = transform(machine, function, Route::Transformation, None, false);
-        machine.transforms.stack_wide.push(Transform {
-            only_type: Some(token),
-            ..transform
-        });
-    }
-    Val::undefined(&args.span)
+            .token,
+    );
+    let transform = transform(machine, function, Route::Transformation, None, false);
+    machine.transforms.stack_wide.push(Transform {
+        only_type,
+        ..transform
+    });
 }
 
 pub fn note_transforms(machine: &mut Machine<'_>, index: usize, options: &Val) {
@@ -192,7 +199,9 @@ pub fn apply(machine: &mut Machine<'_>) {
         for transform in reaching {
             let at = machine.registry.resources()[index].span.clone();
             let is_finished = machine.with_own_budget(&at, |machine| {
-                apply_transform(machine, index, &transform);
+                machine.on_behalf_of(&transform.module, |machine| {
+                    apply_transform(machine, index, &transform)
+                });
                 machine.spend(0)
             });
             if !is_finished {
@@ -236,7 +245,9 @@ pub fn apply(machine: &mut Machine<'_>) {
         );
         if probed.insert((identity, transform.route, owner_type)) {
             machine.with_own_budget(&transform.function.span, |machine| {
-                probe::probe_transform(machine, &transform)
+                machine.on_behalf_of(&transform.module, |machine| {
+                    probe::probe_transform(machine, &transform)
+                })
             });
         }
     }
@@ -251,13 +262,7 @@ fn call_transform(
     let span = &transform.function.span;
     let props = machine.thaw(inputs);
     let opts = machine.shallow_copy(&Val::unknown(Origin::OwnOptions, Origin::OwnOptions, span));
-    let is_python = language_of(span.path()) == Some(&crate::lang::python::LANGUAGE);
-    let kind = if is_python {
-        ObjectKind::Options
-    } else {
-        ObjectKind::Plain
-    };
-    let opts = machine.marked(opts, kind);
+    let opts = sdk::as_options(machine, opts);
     let args = match transform.only_type {
         Some(_) => vec![props.clone(), opts.clone(), name],
         None => {
@@ -277,13 +282,7 @@ fn call_transform(
     };
     let args: Vec<Val> = args
         .into_iter()
-        .map(|arg| {
-            if is_python {
-                machine.marked(arg, kind)
-            } else {
-                arg
-            }
-        })
+        .map(|arg| sdk::as_options(machine, arg))
         .collect();
     let result = machine.call_with(&transform.function, args, span);
     let [inputs, options] = [("props", props), ("opts", opts)].map(|(key, given)| {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::{Probe, Transform, call_transform};
 use crate::eval::Machine;
+use crate::eval::resources;
 use crate::eval::resources::without_schema;
 use crate::eval::val::Val;
-use crate::lang::language_of;
 use crate::model::{
     Address, Answer, Name, Options, Origin, Parent, PathEntry, Resource, Role, Route, TypeInfo,
     Value,
@@ -103,16 +103,14 @@ pub(super) fn probe_transform(machine: &mut Machine<'_>, transform: &Transform) 
         paths.retain(|entry| (hides_children && token.is_none()) || !reached(entry));
         let type_info = match token {
             Some(token) => {
-                machine
-                    .look_up(&TypeName::Token(token.to_string()), None, span)
-                    .0
+                resources::look_up(machine, &TypeName::Token(token.to_string()), None, span).0
             }
             None => without_schema("resource", "the transform does not test for a type"),
         };
         if !paths.is_empty() {
             machine
                 .registry
-                .add_resource(transform_target(type_info, paths, span));
+                .add_resource(transform_target(type_info, paths, transform));
         }
     }
 }
@@ -133,7 +131,8 @@ fn may_hide_children(machine: &Machine<'_>, owner: usize) -> bool {
         .any(|(index, resource)| is_opaque(resource) && is_below(index))
 }
 
-fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> Resource {
+fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, transform: &Transform) -> Resource {
+    let span = &transform.function.span;
     let at = Span {
         range: Range {
             start: span.range.start,
@@ -149,7 +148,7 @@ fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, span: &Span) -> 
         },
         type_info,
         role: Role::TransformTarget,
-        language: language_of(span.path()).unwrap_or(&crate::lang::typescript::LANGUAGE),
+        language: transform.module.language,
         name: Value::unknown(Origin::Transform, at.clone()),
         declaration: span.clone(),
         callers: Vec::new(),

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Lowering, builtin};
-use crate::ir::{Element, Expr, ExprKind, Member, Operator, Pattern};
+use crate::ir::{Element, Expr, ExprKind, Intrinsic, Member, Operator, Pattern};
 use crate::model::{Scalar, exact_number};
 use crate::source::Range;
 use crate::syntax::{self, Node, children, range};
@@ -323,24 +323,23 @@ impl Lowering<'_> {
         let outer = self.bound.len();
         self.bound.extend(names.iter().map(|name| (*name).into()));
         if let Some(test) = part("for_cond").and_then(|test| expressions(test).next()) {
-            entries = entries.call_method("filter", bind(self.expression(test)), at);
+            entries = entries.intrinsic(Intrinsic::Filter, bind(self.expression(test)), at);
         }
         let mut results: Vec<Expr> = expressions(node)
             .map(|result| self.expression(result))
             .collect();
         self.bound.truncate(outer);
         if node.kind() == "for_tuple_expr" {
-            return Some(entries.call_method("map", bind(results.pop()?), at));
+            return Some(entries.intrinsic(Intrinsic::Map, bind(results.pop()?), at));
         }
         let pair = Expr::new(
             ExprKind::List(results.into_iter().map(Element::Single).collect()),
             at,
         );
-        let pairs = entries.call_method("map", bind(pair), at);
+        let pairs = entries.intrinsic(Intrinsic::Map, bind(pair), at);
         Some(match part("ellipsis") {
             Some(_) => Expr::opaque(vec![pairs], at),
-            None => Expr::new(ExprKind::Builtin("", "Object.fromEntries".into()), at)
-                .call(vec![pairs], at),
+            None => pairs.intrinsic(Intrinsic::FromPairs, Vec::new(), at),
         })
     }
 }

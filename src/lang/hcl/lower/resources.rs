@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::{Item, Lowering, builtin, items};
 use crate::ir::{
-    Block, BlockKind, Declaration, Element, Expr, ExprKind, InstanceKey, Member, Mention, Name,
-    Pattern, Stmt,
+    Block, BlockKind, Declaration, Element, Expr, ExprKind, InstanceKey, Intrinsic, Member,
+    Mention, Name, Pattern, Stmt,
 };
 use crate::model::{OptionName, Scalar};
 use crate::source::Range;
@@ -289,8 +289,8 @@ impl Lowering<'_> {
         self.bound.push(iterator.into());
         let body = self.arguments(content.node, &[]);
         self.bound.pop();
-        entries.call_method(
-            "map",
+        entries.intrinsic(
+            Intrinsic::Map,
             vec![Expr::lambda(vec![Pattern::Name(iterator.into())], body)],
             at,
         )

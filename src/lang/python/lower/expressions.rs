@@ -1,7 +1,7 @@
 //! Python expressions.
 
 use super::{Lowering, assign, builtin, children, fields};
-use crate::ir::{Element, Expr, ExprKind, Member, Operator, Pattern};
+use crate::ir::{Element, Expr, ExprKind, Intrinsic, Member, Operator, Pattern};
 use crate::lang::literals::{number, unescape};
 use crate::lang::python::ESCAPES;
 use crate::model::Scalar;
@@ -208,9 +208,11 @@ impl Lowering<'_> {
             [key] if key.kind() == "slice" && self.text(key) == ":" => {
                 builtin("list", vec![object], at)
             }
-            [key] if key.kind() == "slice" => object.call_method("slice", self.bounds(key), at),
+            [key] if key.kind() == "slice" => {
+                object.intrinsic(Intrinsic::Slice, self.bounds(key), at)
+            }
             [key] if key.kind() == "unary_operator" => {
-                object.call_method("at", vec![self.expression(key)], at)
+                object.intrinsic(Intrinsic::At, vec![self.expression(key)], at)
             }
             [key] => object.member(self.expression(key), at),
             _ => Expr::opaque(vec![object], at),
@@ -318,29 +320,30 @@ impl Lowering<'_> {
             _ => self.field_expression(node, "body"),
         };
         let outer = self.names.assigned.clone();
-        let built = clauses
-            .into_iter()
-            .skip(1)
-            .rev()
-            .fold(list(vec![item]), |inner, clause| {
-                match clause.child_by_field_name("left") {
-                    Some(target) => {
-                        let each = Expr::lambda(vec![self.target(target)], inner);
-                        builtin("iter", vec![self.field_expression(clause, "right")], at)
-                            .call_method("flatMap", vec![each], at)
+        let built =
+            clauses
+                .into_iter()
+                .skip(1)
+                .rev()
+                .fold(list(vec![item]), |inner, clause| {
+                    match clause.child_by_field_name("left") {
+                        Some(target) => {
+                            let each = Expr::lambda(vec![self.target(target)], inner);
+                            builtin("iter", vec![self.field_expression(clause, "right")], at)
+                                .intrinsic(Intrinsic::FlatMap, vec![each], at)
+                        }
+                        None => {
+                            let test = self
+                                .parts(clause)
+                                .pop()
+                                .unwrap_or(Expr::new(ExprKind::Damaged, at));
+                            Expr::new(
+                                ExprKind::Conditional(Box::new([test, inner, list(Vec::new())])),
+                                at,
+                            )
+                        }
                     }
-                    None => {
-                        let test = self
-                            .parts(clause)
-                            .pop()
-                            .unwrap_or(Expr::new(ExprKind::Damaged, at));
-                        Expr::new(
-                            ExprKind::Conditional(Box::new([test, inner, list(Vec::new())])),
-                            at,
-                        )
-                    }
-                }
-            });
+                });
         self.names.assigned = outer;
         built
     }

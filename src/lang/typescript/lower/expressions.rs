@@ -349,7 +349,11 @@ impl Lowering<'_> {
                 let operand = Expr::new(kind, operand.range);
                 match token {
                     "!" => ExprKind::Not(Box::new(operand)),
-                    "typeof" => ExprKind::TypeOf(Box::new(operand)),
+                    "typeof" => {
+                        Expr::new(ExprKind::Builtin("", "typeof".into()), at)
+                            .call(vec![operand], at)
+                            .kind
+                    }
                     "-" => number(0.0, at).binary(Operator::Subtract, operand, at).kind,
                     "void" => {
                         operand

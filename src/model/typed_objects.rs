@@ -1,10 +1,10 @@
 //! Walks a value beside its shape in a schema.
 
-use crate::model::{Kind, Object, Value};
+use super::{Kind, Object, Value};
 use crate::schema::{ObjectId, Shape};
 
 /// Visits the outermost objects that have an object type, through alternatives, lists and maps.
-pub(super) fn for_each_typed_object(
+pub fn visit_typed_objects(
     value: &mut Value,
     shape: &Shape,
     visit: &mut dyn FnMut(&mut Object, ObjectId),
@@ -12,18 +12,18 @@ pub(super) fn for_each_typed_object(
     match (&mut value.kind, shape) {
         (Kind::OneOf(options, _), _) => options
             .iter_mut()
-            .for_each(|option| for_each_typed_object(option, shape, visit)),
+            .for_each(|option| visit_typed_objects(option, shape, visit)),
         (_, Shape::Union(shapes)) => shapes
             .iter()
-            .for_each(|shape| for_each_typed_object(value, shape, visit)),
+            .for_each(|shape| visit_typed_objects(value, shape, visit)),
         (Kind::List(list), Shape::List(entry)) => list
             .items
             .iter_mut()
-            .for_each(|item| for_each_typed_object(&mut item.value, entry, visit)),
+            .for_each(|item| visit_typed_objects(&mut item.value, entry, visit)),
         (Kind::Object(object), Shape::Map(entry)) => object
             .fields
             .values_mut()
-            .for_each(|field| for_each_typed_object(&mut field.value, entry, visit)),
+            .for_each(|field| visit_typed_objects(&mut field.value, entry, visit)),
         (Kind::Object(object), Shape::Object(id)) => visit(object, *id),
         _ => {}
     }

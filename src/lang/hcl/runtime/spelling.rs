@@ -1,7 +1,6 @@
-//! Turns a language's own way of writing paths and inputs into what the engine receives.
+//! Turns Terraform's traversals and nested blocks into the model's paths and values.
 
-use super::typed_objects::for_each_typed_object;
-use crate::model::{Kind, PathEntry, Resource, Route, Slip, Value};
+use crate::model::{Kind, PathEntry, Resource, Slip, Value};
 use crate::path::{ParseError, PropertyPath, Step};
 use crate::schema::{MissKind, ResourceSchema, Shape};
 
@@ -12,87 +11,24 @@ pub(super) fn conform(resource: &mut Resource) {
         .as_ref()
         .ok()
         .map(|found| &*found.schema);
-    if resource.language == &crate::lang::hcl::LANGUAGE {
-        for entry in &mut resource.options.paths {
-            let read = terraform_path(entry, schema);
-            entry.slip = read.as_ref().ok().and_then(|(_, slip)| *slip);
-            entry.path = read.map(|(path, _)| path);
-            // In a value of any type, quotes name a key if it is a map, and the whole of it if it is an object.
-            let may_cover_more = entry.text.contains('"')
-                && entry
-                    .path
-                    .as_ref()
-                    .is_ok_and(|path| schema.is_some_and(|schema| schema.is_untyped(path)));
-            if may_cover_more || matches!(entry.slip, Some(Slip::QuotedStep(_))) {
-                resource.options.open_lists.push(entry.option);
-            }
-        }
-        schema
-            .into_iter()
-            .for_each(|schema| unwrap_single_blocks(&mut resource.inputs, &schema.inputs, schema));
-    }
-    if let Some(schema) = schema.filter(|_| resource.language == &crate::lang::python::LANGUAGE) {
-        translate_python_keys(&mut resource.inputs, &schema.inputs, schema);
-    }
-}
 
-/// The SDK translates a path only when the whole of it is the Python name of an input. It never sees what a
-/// `transforms` function adds.
-pub(super) fn translate_python_paths(resource: &mut Resource) {
-    let Some(found) = resource
-        .type_info
-        .schema
-        .as_ref()
-        .ok()
-        .filter(|_| resource.language == &crate::lang::python::LANGUAGE)
-    else {
-        return;
-    };
-    let inputs = found.schema.properties(&found.schema.inputs);
-    for entry in resource
-        .options
-        .paths
-        .iter_mut()
-        .filter(|entry| entry.route != Route::Transform)
-    {
-        if let Some(input) = inputs
-            .iter()
-            .find(|input| input.is_named_in_python(&entry.text))
-        {
-            entry.path = PropertyPath::parse(&input.name);
+    for entry in &mut resource.options.paths {
+        let read = terraform_path(entry, schema);
+        entry.slip = read.as_ref().ok().and_then(|(_, slip)| *slip);
+        entry.path = read.map(|(path, _)| path);
+        // In a value of any type, quotes name a key if it is a map, and the whole of it if it is an object.
+        let may_cover_more = entry.text.contains('"')
+            && entry
+                .path
+                .as_ref()
+                .is_ok_and(|path| schema.is_some_and(|schema| schema.is_untyped(path)));
+        if may_cover_more || matches!(entry.slip, Some(Slip::QuotedStep(_))) {
+            resource.options.open_lists.push(entry.option);
         }
     }
-}
-
-/// A dictionary may spell the fields of an object in either way. The keys of a map are data.
-fn translate_python_keys(value: &mut Value, shape: &Shape, schema: &ResourceSchema) {
-    for_each_typed_object(value, shape, &mut |object, id| {
-        let letters = |name: &str| {
-            name.chars()
-                .filter(char::is_ascii_alphanumeric)
-                .map(|c| c.to_ascii_lowercase())
-                .collect::<String>()
-        };
-        for (key, mut field) in std::mem::take(&mut object.fields) {
-            let properties = schema.properties(&Shape::Object(id));
-            let alike = || {
-                properties.iter().find(|property| {
-                    letters(&property.name) == letters(&key) || property.is_named_in_python(&key)
-                })
-            };
-            let property = properties
-                .iter()
-                .find(|property| *property.name == *key)
-                .or_else(alike);
-            property.iter().for_each(|property| {
-                translate_python_keys(&mut field.value, &property.shape, schema)
-            });
-            object.fields.insert(
-                property.map_or(key, |property| property.name.as_str().into()),
-                field,
-            );
-        }
-    });
+    if let Some(schema) = schema {
+        unwrap_single_blocks(&mut resource.inputs, &schema.inputs, schema);
+    }
 }
 
 fn terraform_path(

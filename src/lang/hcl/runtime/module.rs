@@ -1,36 +1,43 @@
 //! A Terraform module: the files of one folder, which share their names.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Goal, Machine};
-use crate::eval::state::ModuleId;
-use crate::ir::{Declaration, Module, Stmt};
-use crate::lang::hcl::{self, ModuleFacts, is_override};
+use crate::eval::{Goal, Machine};
+use crate::ir::{BlockKind, Declaration, Module, Stmt};
+use crate::lang::hcl::files::{is_json, is_override, is_source, optional_kind};
+use crate::lang::hcl::lower::ModuleFacts;
 use crate::model::{Address, Answer, BlockName, Field, Kind, Origin, Resource, Symbol, Unknown};
 use crate::schema::TypeName;
 use crate::source::paths;
 
 #[derive(Default)]
-pub struct Terraform {
-    files: Vec<Arc<Module>>,
+pub struct Files {
+    lowered: Vec<Arc<Module>>,
     /// A file of variables is there that cannot be read.
     pub has_unread_values: bool,
     /// The module's JSON files other than those of variables. They may move or override any resource.
     unread: Vec<PathBuf>,
 }
 
-impl Terraform {
+fn facts_of(module: &Module) -> Option<&ModuleFacts> {
+    module.facts.as_ref()?.downcast_ref()
+}
+
+impl Files {
     fn facts(&self) -> impl Iterator<Item = &ModuleFacts> {
-        self.files
-            .iter()
-            .filter_map(|file| file.facts.as_ref()?.downcast_ref())
+        self.lowered.iter().filter_map(|module| facts_of(module))
     }
 
     /// The type, and the version constraint of its provider.
-    pub fn type_of(&self, declaration: &Declaration, provider: &str) -> (TypeName, Option<String>) {
+    pub fn type_of(&self, declaration: &Declaration) -> (TypeName, Option<String>) {
+        let provider = match declaration.block.as_ref().map(|block| &block.kind) {
+            Some(BlockKind::Resource(provider)) => &**provider,
+            _ => "",
+        };
         let required = self
             .facts()
             .flat_map(|facts| &facts.providers)
@@ -61,9 +68,9 @@ impl Terraform {
 
     /// The names under which an optional `.tfvars` file or an override would give a variable its value.
     pub fn optional_values(&self, variable: &str) -> Vec<String> {
-        self.files
+        self.lowered
             .iter()
-            .map(|module| format!("{}.{variable}", hcl::optional_kind(&module.file.path)))
+            .map(|module| format!("{}.{variable}", optional_kind(&module.file.path)))
             .collect()
     }
 
@@ -126,20 +133,17 @@ impl Terraform {
     }
 }
 
-impl Machine<'_> {
-    /// Runs the module that a file belongs to, once.
-    pub(super) fn run_terraform(&mut self, file: &Path) {
-        if self.modules.was_tried(file) {
-            return;
-        }
-        let listed = self.request.loader.files.list(paths::parent(file));
+impl Files {
+    /// Loads those of one folder.
+    fn load(machine: &mut Machine<'_>, folder: &Path) -> Self {
+        let listed = machine.request.loader.files.list(folder);
         let is_replaced = |path: &PathBuf| {
             path.extension().is_some_and(|ending| ending == "tf")
                 && listed.contains(&path.with_extension("tofu"))
         };
         let mut sources: Vec<&PathBuf> = listed
             .iter()
-            .filter(|path| hcl::is_source(paths::file_name(path)) && !is_replaced(path))
+            .filter(|path| is_source(paths::file_name(path)) && !is_replaced(path))
             .collect();
         // Later definitions win.
         sources.sort_by_key(|path| {
@@ -148,111 +152,115 @@ impl Machine<'_> {
                 paths::file_name(path).ends_with(".auto.tfvars"),
             )
         });
-        let ids: Vec<ModuleId> = sources.iter().filter_map(|path| self.load(path)).collect();
-        self.modules.note_tried(file);
-        let json = listed
-            .iter()
-            .filter(|path| hcl::is_json(paths::file_name(path)))
-            .cloned();
-        let (values, unread): (Vec<_>, _) =
-            json.partition(|path| paths::file_name(path).ends_with(".tfvars.json"));
-        self.terraform = Terraform {
-            unread,
-            files: ids
-                .iter()
-                .map(|id| Arc::clone(&self.modules[*id].module))
-                .collect(),
-            has_unread_values: ids.len() < sources.len() || !values.is_empty(),
-        };
-        let (scope, first, files) = (
-            self.new_scope(None),
-            self.registry.resources().len(),
-            self.terraform.files.clone(),
-        );
-        for module in &files {
-            self.in_frame(module, scope, |this| this.hoist(&module.body));
-        }
-        for module in &files {
-            self.in_frame(module, scope, |this| this.declare_resources(module));
-        }
-        if matches!(self.request.goal, Goal::Resources) && self.request.is_called_module {
-            for module in &files {
-                self.in_frame(module, scope, |this| this.declare_outputs(module));
+        let mut files = Self::default();
+        for path in sources {
+            match machine.load(path) {
+                Some(id) => files.lowered.push(Arc::clone(&machine.modules[id].module)),
+                None => files.has_unread_values = true,
             }
         }
-        self.finish_terraform(first);
+        for path in listed.iter().filter(|path| is_json(paths::file_name(path))) {
+            if paths::file_name(path).ends_with(".tfvars.json") {
+                files.has_unread_values = true;
+            } else {
+                files.unread.push(path.clone());
+            }
+        }
+        files
     }
+}
 
-    fn declare_outputs(&mut self, module: &Module) {
-        for (name, at) in module
-            .facts
-            .iter()
-            .filter_map(|facts| facts.downcast_ref::<ModuleFacts>())
-            .flat_map(|facts| &facts.outputs)
+/// Runs the module that a file belongs to, once.
+pub fn run(machine: &mut Machine<'_>, file: &Path) {
+    if machine.modules.was_tried(file) {
+        return;
+    }
+    let files = Rc::new(Files::load(machine, paths::parent(file)));
+    machine.modules.note_tried(file);
+    let scope = machine.open_shared_scope(files.clone());
+    let first = machine.registry.resources().len();
+    for module in &files.lowered {
+        machine.in_frame(module, scope, |machine| machine.hoist(&module.body));
+    }
+    for module in &files.lowered {
+        machine.in_frame(module, scope, |machine| {
+            declare_resources(machine, &files, module)
+        });
+    }
+    if matches!(machine.request.goal, Goal::Resources) && machine.request.is_called_module {
+        for module in &files.lowered {
+            machine.in_frame(module, scope, |machine| declare_outputs(machine, module));
+        }
+    }
+    finish(machine, &files, first);
+}
+
+fn declare_outputs(machine: &mut Machine<'_>, module: &Module) {
+    let Some(facts) = facts_of(module) else {
+        return;
+    };
+    for (name, at) in &facts.outputs {
+        let key_span = module.file.span(*at);
+        let value = machine.with_own_budget(&key_span, |machine| {
+            let val = machine.read(&name.as_str().into(), &key_span);
+            machine.freeze(&val)
+        });
+        machine
+            .registry
+            .add_output(name.clone(), Field { key_span, value });
+    }
+}
+
+fn declare_resources(machine: &mut Machine<'_>, files: &Files, module: &Module) {
+    for (definition, statement) in module.body.iter().zip(module.body.iter().skip(1)) {
+        let (Stmt::Lazy(name, value), Stmt::Expr(read)) = (definition, statement) else {
+            continue;
+        };
+        if matches!(machine.request.goal, Goal::Resources)
+            || module.mentions_in(read.range).next().is_some()
         {
-            let key_span = module.file.span(*at);
-            let value = self.with_own_budget(&key_span, |this| {
-                let val = this.read(&name.as_str().into(), &key_span);
-                this.freeze(&val)
+            // The name of an overridden resource stands for the override.
+            let is_own = machine.is_defined_as(name, value)
+                || !files
+                    .lowered
+                    .iter()
+                    .any(|other| is_override(&other.file.path));
+            machine.with_own_budget(&module.file.span(read.range), |machine| {
+                machine.eval(if is_own { read } else { value })
             });
-            self.registry
-                .add_output(name.clone(), Field { key_span, value });
         }
     }
+}
 
-    fn declare_resources(&mut self, module: &Module) {
-        for (definition, statement) in module.body.iter().zip(module.body.iter().skip(1)) {
-            let (Stmt::Lazy(name, value), Stmt::Expr(read)) = (definition, statement) else {
-                continue;
-            };
-            if matches!(self.request.goal, Goal::Resources)
-                || module.mentions_in(read.range).next().is_some()
-            {
-                // The name of an overridden resource stands for the override.
-                let is_own = self.is_defined_as(name, value)
-                    || !self
-                        .terraform
-                        .files
-                        .iter()
-                        .any(|other| is_override(&other.file.path));
-                self.with_own_budget(&module.file.span(read.range), |this| {
-                    this.eval(if is_own { read } else { value })
-                });
-            }
+fn finish(machine: &mut Machine<'_>, files: &Files, first: usize) {
+    let resources = machine.registry.resources_mut();
+    let overridden: Vec<Address> = resources[first..]
+        .iter()
+        .filter(|resource| is_override(resource.span.path()))
+        .map(|resource| resource.address.clone())
+        .collect();
+    // Keys that are not known may be the same.
+    let is_overridden = |address: &Address| {
+        overridden.iter().any(|other| {
+            other == address
+                || (!other.is_known()
+                    && !address.is_known()
+                    && other.block_name() == address.block_name())
+        })
+    };
+    let may_be_overridden = files.unread.iter().any(|path| is_override(path));
+    for resource in &mut resources[first..] {
+        files.note_history(resource, &machine.request.moves_by_callers);
+        if may_be_overridden || is_overridden(&resource.address) {
+            let symbol = Symbol::of(("overridden", resource.inputs.fingerprint()));
+            resource.inputs.kind = Kind::Unknown(Unknown {
+                symbol,
+                origin: Origin::Override,
+            });
         }
     }
-
-    fn finish_terraform(&mut self, first: usize) {
-        let resources = self.registry.resources_mut();
-        let overridden: Vec<Address> = resources[first..]
-            .iter()
-            .filter(|resource| is_override(resource.span.path()))
-            .map(|resource| resource.address.clone())
-            .collect();
-        // Keys that are not known may be the same.
-        let is_overridden = |address: &Address| {
-            overridden.iter().any(|other| {
-                other == address
-                    || (!other.is_known()
-                        && !address.is_known()
-                        && other.block_name() == address.block_name())
-            })
-        };
-        let may_be_overridden = self.terraform.unread.iter().any(|path| is_override(path));
-        for resource in &mut resources[first..] {
-            self.terraform
-                .note_history(resource, &self.request.moves_by_callers);
-            if may_be_overridden || is_overridden(&resource.address) {
-                let symbol = Symbol::of(("overridden", resource.inputs.fingerprint()));
-                resource.inputs.kind = Kind::Unknown(Unknown {
-                    symbol,
-                    origin: Origin::Override,
-                });
-            }
-        }
-        self.terraform.note_dependencies(resources, first);
-        for facts in self.terraform.facts() {
-            self.registry.note_history(&facts.moves, &facts.removals);
-        }
+    files.note_dependencies(resources, first);
+    for facts in files.facts() {
+        machine.registry.note_history(&facts.moves, &facts.removals);
     }
 }

@@ -1,0 +1,161 @@
+//! The machine that walks a program. Each kind of expression or statement has its methods in a file beside this one.
+
+use std::any::Any;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::passes::demand::Demand;
+use super::passes::sweep::Sweep;
+use super::passes::transforms::Transforms;
+use super::state::{Assumptions, Budget, Heap, Modules, Registry, ScopeId, Scopes};
+use super::val::{Guard, Val};
+use super::{Request, Runtime, Semantics};
+use crate::ir::Module;
+use crate::source::{Range, SourceFile, Span};
+
+pub struct Machine<'a> {
+    pub request: &'a Request<'a>,
+    pub heap: Heap,
+    pub modules: Modules,
+    pub registry: Registry,
+    pub(super) scopes: Scopes,
+    pub(super) assumptions: Assumptions,
+    pub(super) budget: Budget,
+    pub(super) frame: Frame,
+    /// The calls in progress, outermost first.
+    pub(super) callers: Vec<Span>,
+    // What the passes note while the program runs.
+    pub(super) sweep: Sweep,
+    pub(super) demand: Demand,
+    pub(super) transforms: Transforms,
+}
+
+/// The function or module being evaluated.
+pub(super) struct Frame {
+    pub module: Arc<Module>,
+    pub runtime: &'static dyn Runtime,
+    pub scope: ScopeId,
+    /// How many assumptions were in force when it started.
+    pub assumed_before: usize,
+    pub returns: Vec<(Guard, Val)>,
+    /// Counts of `break`, and of labelled jumps, so that a loop can tell that it may have been left.
+    pub breaks: usize,
+    pub jumps: usize,
+}
+
+impl Frame {
+    fn new(
+        module: Arc<Module>,
+        runtime: &'static dyn Runtime,
+        scope: ScopeId,
+        assumed_before: usize,
+    ) -> Self {
+        Self {
+            module,
+            runtime,
+            scope,
+            assumed_before,
+            returns: Vec::new(),
+            breaks: 0,
+            jumps: 0,
+        }
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// `runtime` is that of the entry point.
+    pub(super) fn new(
+        request: &'a Request<'a>,
+        runtime: &'static dyn Runtime,
+        side_steps: usize,
+    ) -> Self {
+        let nowhere = Module::new(&SourceFile::new("", ""), runtime.language());
+        let mut scopes = Scopes::default();
+        Self {
+            request,
+            frame: Frame::new(Arc::new(nowhere), runtime, scopes.open(None, 0), 0),
+            heap: Heap::default(),
+            modules: Modules::default(),
+            registry: Registry::new(request.stack.map(|stack| stack.name.clone())),
+            scopes,
+            assumptions: Assumptions::default(),
+            budget: Budget::new(side_steps),
+            callers: Vec::new(),
+            sweep: Sweep::new(request.roots.iter().chain(request.importers())),
+            demand: Demand::new(request.importers()),
+            transforms: Transforms::default(),
+        }
+    }
+
+    pub(super) fn run_root(&mut self, file: &Path) {
+        if let Some(runtime) = self.request.runtime_of_file(file) {
+            runtime.run(self, file);
+        }
+    }
+
+    /// The module whose code is running.
+    pub fn module(&self) -> &Arc<Module> {
+        &self.frame.module
+    }
+
+    pub(super) fn runtime(&self) -> &'static dyn Runtime {
+        self.frame.runtime
+    }
+
+    pub(super) fn runtime_of(&self, module: &Module) -> &'static dyn Runtime {
+        if module.language == self.frame.module.language {
+            return self.frame.runtime;
+        }
+        self.request
+            .runtime_of(module.language)
+            .unwrap_or(self.frame.runtime)
+    }
+
+    pub(super) fn semantics(&self) -> &'static Semantics {
+        self.frame.runtime.semantics()
+    }
+
+    pub(super) fn span(&self, range: Range) -> Span {
+        self.frame.module.file.span(range)
+    }
+
+    pub fn in_frame<T>(
+        &mut self,
+        module: &Arc<Module>,
+        scope: ScopeId,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let frame = Frame::new(
+            Arc::clone(module),
+            self.runtime_of(module),
+            scope,
+            self.assumptions.len(),
+        );
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = body(self);
+        self.assumptions.truncate(self.frame.assumed_before);
+        self.frame = outer;
+        result
+    }
+
+    /// For a pass, so that it works on a module's values by the rules of that module's language.
+    pub(super) fn on_behalf_of<T>(
+        &mut self,
+        module: &Arc<Module>,
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.in_frame(module, self.frame.scope, body)
+    }
+
+    /// A scope for files that share their names. The runtime gets `context` back while code in it runs.
+    pub fn open_shared_scope(&mut self, context: Rc<dyn Any>) -> ScopeId {
+        let scope = self.new_scope(None);
+        self.scopes.set_context(scope, context);
+        scope
+    }
+
+    pub fn context<T: Any>(&self) -> Option<Rc<T>> {
+        self.scopes.context(self.frame.scope)
+    }
+}

@@ -1,0 +1,106 @@
+//! The constructors of resources, which take a name, inputs and options.
+
+use crate::eval::resources::{self, Declared, without_schema};
+use crate::eval::{Args, External, Machine, V, Val};
+use crate::ir::PULUMI_SDK;
+use crate::model::{Answer, Role, TypeInfo};
+use crate::schema::TypeName;
+
+/// For a provider's class, a base class of the SDK, or an unknown one. `args` are in their places.
+pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Option<Declared> {
+    let external = if let V::External(external) = &constructor.kind {
+        Some(&**external)
+    } else {
+        None
+    };
+    if let Some(external) = external
+        && &*external.package == PULUMI_SDK
+    {
+        return of_base_class(machine, &external.dotted(), args);
+    }
+    let (name, inputs) = (machine.arg(args, 0), machine.arg(args, 1));
+    // Some components take their options after further arguments.
+    let holder = (2..args.entries.len())
+        .rev()
+        .find(|index| machine.has_path_option(&args.entries[*index].val));
+    let options = machine.arg(args, holder.unwrap_or(2));
+    let type_name = external.and_then(|class| machine.runtime().type_of_class(class));
+    let (type_info, role) = match &type_name {
+        Some(type_name) => {
+            let version = machine.field(&options, "version");
+            resources::look_up(
+                machine,
+                type_name,
+                version.as_str().map(|version| &**version),
+                &constructor.span,
+            )
+        }
+        None => (of_unfollowed_class(external, args), Role::Custom),
+    };
+    let is_of_pulumi = external.is_some_and(|external| external.package.contains("pulumi"));
+    let is_resource = type_info.schema.is_ok()
+        || role != Role::Custom
+        || holder.is_some()
+        || (is_of_pulumi && args.entries.len() > 1);
+    is_resource.then_some(Declared {
+        type_info,
+        role,
+        name,
+        inputs,
+        options,
+    })
+}
+
+fn of_unfollowed_class(class: Option<&External>, args: &Args) -> TypeInfo {
+    let written: String = args.callee_span.text().chars().take(60).collect();
+    let token = class.map_or("resource".into(), External::dotted);
+    without_schema(&token, format!("the class `{written}` is not followed"))
+}
+
+fn of_base_class(machine: &mut Machine<'_>, class: &str, args: &Args) -> Option<Declared> {
+    let first = machine.arg(args, 0);
+    let token = first
+        .as_key()
+        .unwrap_or_else(|| format!("{:?}:component", machine.symbol(&first)).into());
+    let (type_info, role) = match class {
+        "ComponentResource" if machine.arg(args, 4).is_nullish() || args.entries.len() < 5 => (
+            without_schema(&token, "it is a component"),
+            Role::LocalComponent { is_followed: true },
+        ),
+        "ComponentResource" => (
+            without_schema(&token, "it is a remote component"),
+            Role::PackagedComponent {
+                runs_in_plugin: Answer::Maybe,
+                forwards: [Answer::Maybe; 2],
+            },
+        ),
+        "CustomResource" => resources::look_up(
+            machine,
+            &TypeName::Token(token.to_string()),
+            None,
+            &args.span,
+        ),
+        "dynamic.Resource" => (
+            without_schema(
+                "pulumi-nodejs:dynamic:Resource",
+                "a dynamic provider has no schema",
+            ),
+            Role::Custom,
+        ),
+        _ => return None,
+    };
+    let [name, inputs, options] = [1, 2, 3].map(|index| machine.arg(args, index));
+    // A component's arguments are not compared or checked, and can be large.
+    let inputs = if matches!(role, Role::LocalComponent { .. }) {
+        Val::undefined(&inputs.span)
+    } else {
+        inputs
+    };
+    Some(Declared {
+        type_info,
+        role,
+        name,
+        inputs,
+        options,
+    })
+}

@@ -1,0 +1,60 @@
+//! What Pulumi's SDKs do alike in every language. A runtime gives these their names and signatures.
+
+pub mod config;
+pub mod constructors;
+
+pub use super::passes::transforms::{register_for_class, register_stack_transform};
+use super::{Machine, ObjectKind, V, Val};
+use crate::model::Origin;
+use crate::source::Span;
+
+/// The options whose lists are joined when options are merged.
+const JOINED_OPTIONS: [&str; 7] = [
+    "ignoreChanges",
+    "replaceOnChanges",
+    "aliases",
+    "transforms",
+    "transformations",
+    "dependsOn",
+    "additionalSecretOutputs",
+];
+
+pub fn stack_name(machine: &mut Machine<'_>, span: &Span) -> Val {
+    machine.registry.note_use_of_stack();
+    match machine.request.stack {
+        Some(stack) => Val::string(stack.name.as_str(), span),
+        None => Val::unknown("stack", Origin::StackName, span),
+    }
+}
+
+pub fn project_name(machine: &Machine<'_>, span: &Span) -> Option<Val> {
+    Some(Val::string(machine.request.project_name?, span))
+}
+
+/// Lets the program read an object that holds the engine's names by those of its SDK.
+pub fn as_options(machine: &mut Machine<'_>, object: Val) -> Val {
+    if machine.semantics().sdk_spelling.is_none() {
+        return object;
+    }
+    machine.marked(object, ObjectKind::Options)
+}
+
+pub fn merge_options(machine: &mut Machine<'_>, first: &Val, second: &Val, span: &Span) -> Val {
+    let id = machine.new_object_id();
+    machine.spread(id, first);
+    machine.spread(id, second);
+    for option in JOINED_OPTIONS {
+        let Some((name, field)) = machine.heap[id].fields.get_key_value(option) else {
+            continue;
+        };
+        let (name, key_span) = (name.clone(), field.key_span.clone());
+        let lists = [machine.field(first, option), machine.field(second, option)];
+        let entries = lists
+            .iter()
+            .flat_map(|list| machine.entries(list))
+            .collect();
+        let joined = machine.new_list(entries, true, &lists[1].span);
+        machine.set_field(id, &name, &key_span, joined);
+    }
+    as_options(machine, Val::new(V::Object(id), span))
+}

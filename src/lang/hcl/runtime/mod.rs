@@ -1,0 +1,77 @@
+//! What a Terraform module means: its scope, its functions and its conversions.
+
+mod functions;
+mod module;
+mod spelling;
+mod types;
+
+use std::path::Path;
+
+use self::module::Files;
+use super::Hcl;
+use crate::eval::{Args, Arithmetic, Callee, Machine, Runtime, Semantics, Truthiness, V, Val};
+use crate::ir::Declaration;
+use crate::model::Resource;
+use crate::schema::TypeName;
+use crate::source::Span;
+
+static SEMANTICS: Semantics = Semantics {
+    truthiness: Truthiness::Converted,
+    arithmetic: Arithmetic::Exact,
+    compares_by_content: true,
+    length_members: &[],
+    has_functions: false,
+    calls_construct: false,
+    instances_share_statics: false,
+    record_initialiser: None,
+    component_initialiser: None,
+    export_variables: None,
+    reexport_marks: &[],
+    sdk_spelling: None,
+};
+
+impl Runtime for Hcl {
+    fn semantics(&self) -> &'static Semantics {
+        &SEMANTICS
+    }
+
+    fn run(&self, machine: &mut Machine<'_>, file: &Path) {
+        module::run(machine, file);
+    }
+
+    /// A list or a string has no named member, which `try` and `lookup` can tell.
+    fn member(&self, holder: &Val, name: &str, span: &Span) -> Option<Val> {
+        let is_missing =
+            matches!(holder.kind, V::List(_) | V::Scalar(_)) && name.parse::<usize>().is_err();
+        is_missing.then(|| Val::undefined(span))
+    }
+
+    fn call(&self, machine: &mut Machine<'_>, callee: Callee<'_>, args: &Args) -> Option<Val> {
+        let Callee::Function(function, external) = callee else {
+            return None;
+        };
+        let known = functions::call(machine, &external.dotted(), args);
+        // No function changes its arguments.
+        Some(known.unwrap_or_else(|| machine.call_unknown(function, args, false)))
+    }
+
+    fn type_of_declaration(
+        &self,
+        machine: &Machine<'_>,
+        declaration: &Declaration,
+    ) -> (TypeName, Option<String>) {
+        machine
+            .context::<Files>()
+            .unwrap_or_default()
+            .type_of(declaration)
+    }
+
+    fn conform(&self, resource: &mut Resource) {
+        spelling::conform(resource);
+    }
+
+    /// Only a resource with no instance is left to the sweep.
+    fn finish(&self, resource: &mut Resource) {
+        resource.is_double |= resource.is_speculative;
+    }
+}

@@ -1,0 +1,220 @@
+//! The methods of lists, dictionaries, strings and the SDK's objects.
+
+use super::builtins;
+use crate::eval::intrinsics::{self, Method, objects};
+use crate::eval::sdk::config::{self, Getter};
+use crate::eval::{Args, Machine, ObjectId, ObjectKind, V, Val, sdk};
+use crate::ir::Intrinsic;
+
+/// For the methods that take the shared operation's arguments.
+fn meaning(name: &str) -> Option<Intrinsic> {
+    Some(match name {
+        "apply" => Intrinsic::Apply,
+        "append" | "add" => Intrinsic::Append,
+        "sort" => Intrinsic::Sort,
+        "reverse" => Intrinsic::Reverse,
+        "pop" => Intrinsic::PopLast,
+        "clear" => Intrinsic::Clear,
+        "lower" => Intrinsic::Lowercase,
+        "upper" => Intrinsic::Uppercase,
+        "strip" => Intrinsic::Trim,
+        "replace" => Intrinsic::ReplaceAll,
+        "startswith" => Intrinsic::StartsWith,
+        "endswith" => Intrinsic::EndsWith,
+        "split" => Intrinsic::Split,
+        _ => return None,
+    })
+}
+
+pub fn call(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args) -> Option<Val> {
+    let meaning = meaning(name);
+    let own = match &receiver.kind {
+        // Each alternative may be of another type, but an output is one whatever it holds.
+        V::Choice(_) if meaning != Some(Intrinsic::Apply) => return None,
+        V::List(_) => of_list(machine, receiver, name, args),
+        V::Scalar(_) | V::Text(_) => of_string(machine, receiver, name, args),
+        V::Object(id) if machine.is_dictionary(receiver) => {
+            of_dictionary(machine, *id, receiver, name, args)
+        }
+        V::Config(namespace) => of_config(machine, namespace.as_deref(), name, args),
+        _ if name == "merge" => merge_options(machine, receiver, args),
+        V::Unknown(_) => of_unknown_dictionary(machine, receiver, name, args),
+        _ => None,
+    };
+    own.or_else(|| intrinsics::call_method(machine, receiver, Method { name, meaning }, args))
+}
+
+fn of_config(
+    machine: &mut Machine<'_>,
+    namespace: Option<&str>,
+    name: &str,
+    args: &Args,
+) -> Option<Val> {
+    let getter = Getter::named(name)?;
+    let args = machine.in_order(args, &["key", "default"]);
+    let (key, default) = (machine.arg(&args, 0), machine.arg(&args, 1));
+    Some(config::get(
+        machine,
+        namespace,
+        &getter,
+        &key,
+        Some(default),
+        &args.span,
+    ))
+}
+
+fn merge_options(machine: &mut Machine<'_>, receiver: &Val, args: &Args) -> Option<Val> {
+    if args.entries.len() != 1
+        || machine.has_own_method(receiver, "merge")
+        || matches!(receiver.kind, V::Module(_))
+    {
+        return None;
+    }
+    let other = machine.in_order(args, &["opts2"]).entries.pop()?.val;
+    let is_options = |side: &Val| machine.kind_of(side) == Some(ObjectKind::Options);
+    if !is_options(receiver) && !is_options(&other) {
+        return None;
+    }
+    Some(sdk::merge_options(machine, receiver, &other, &args.span))
+}
+
+fn of_unknown_dictionary(
+    machine: &mut Machine<'_>,
+    unknown: &Val,
+    name: &str,
+    args: &Args,
+) -> Option<Val> {
+    match name {
+        "items" => Some(objects::to_pairs(machine, unknown, &args.span)),
+        "get" if args.entries.len() == 2 => Some(get(machine, unknown, args)),
+        _ => None,
+    }
+}
+
+fn get(machine: &mut Machine<'_>, dictionary: &Val, args: &Args) -> Val {
+    let (key, default) = (machine.arg(args, 0), machine.arg(args, 1));
+    machine.member_or(dictionary, &key, default, &args.span)
+}
+
+fn of_list(machine: &mut Machine<'_>, list: &Val, name: &str, args: &Args) -> Option<Val> {
+    let (span, first) = (&args.span, machine.arg(args, 0));
+    let remove_at = |machine: &mut Machine<'_>, index: Val| {
+        intrinsics::call(
+            machine,
+            Intrinsic::Splice,
+            list,
+            &Args::of([index, Val::number(1.0, span)], span),
+        )
+    };
+    Some(match name {
+        "extend" | "update" => {
+            let source = builtins::iterated(machine, &first, span);
+            let entries = machine.entries(&source);
+            intrinsics::call(
+                machine,
+                Intrinsic::Append,
+                list,
+                &Args {
+                    entries,
+                    ..args.clone()
+                },
+            )
+        }
+        "insert" => {
+            let splice = Args::of([first, Val::number(0.0, span), machine.arg(args, 1)], span);
+            intrinsics::call(machine, Intrinsic::Splice, list, &splice)
+        }
+        "remove" | "discard" => {
+            let index = intrinsics::call(machine, Intrinsic::IndexOf, list, args);
+            if index.as_number() == Some(-1.0) {
+                index
+            } else {
+                remove_at(machine, index)
+            }
+        }
+        "pop" if !args.entries.is_empty() => {
+            let item = machine.member(list, &first, span);
+            remove_at(machine, first);
+            item
+        }
+        "copy" => builtins::copied(machine, list, 0),
+        _ => return None,
+    })
+}
+
+pub fn of_dictionary(
+    machine: &mut Machine<'_>,
+    id: ObjectId,
+    dictionary: &Val,
+    name: &str,
+    args: &Args,
+) -> Option<Val> {
+    let span = &args.span;
+    Some(match name {
+        "get" => get(machine, dictionary, args),
+        "pop" | "setdefault" => {
+            let (key, val) = (machine.arg(args, 0), get(machine, dictionary, args));
+            let stored = if name == "pop" {
+                Val::new(V::Missing, span)
+            } else {
+                val.clone()
+            };
+            machine.set_member(dictionary, &key, &stored);
+            val
+        }
+        "update" => {
+            let others = builtins::call(machine, "dict", args)?;
+            machine.spread(id, &others);
+            Val::undefined(span)
+        }
+        "copy" => builtins::copied(machine, dictionary, 0),
+        "items" => objects::to_pairs(machine, dictionary, span),
+        "keys" => machine.pair_parts(dictionary, 0, span),
+        "values" => machine.pair_parts(dictionary, 1, span),
+        "clear" | "popitem" => {
+            machine.call_unknown(dictionary, &Args::of([dictionary.clone()], span), true)
+        }
+        _ => return None,
+    })
+}
+
+fn of_string(machine: &mut Machine<'_>, text: &Val, name: &str, args: &Args) -> Option<Val> {
+    match name {
+        "join" => {
+            let items = machine.arg(args, 0);
+            if !machine
+                .leaves(&items)
+                .iter()
+                .any(|(_, leaf)| matches!(leaf.kind, V::List(_)))
+            {
+                return None;
+            }
+            Some(intrinsics::call(
+                machine,
+                Intrinsic::Join,
+                &items,
+                &Args::of([text.clone()], &args.span),
+            ))
+        }
+        "format" => format(machine, text.as_str()?, args),
+        _ => None,
+    }
+}
+
+/// `None` for a field with a conversion, a format or a path.
+pub fn format(machine: &mut Machine<'_>, pattern: &str, args: &Args) -> Option<Val> {
+    let (positional, keywords) = machine.split_keywords(args);
+    let mut pieces = pattern.split('{');
+    let mut text = Val::string(pieces.next()?, &args.span);
+    for (nth, piece) in pieces.enumerate() {
+        let (field, literal) = piece.split_once('}')?;
+        let val = match field.parse() {
+            _ if !field.chars().all(|c| c.is_alphanumeric() || c == '_') => return None,
+            Ok(index) => machine.arg(&positional, index),
+            Err(_) if field.is_empty() => machine.arg(&positional, nth),
+            Err(_) => machine.field(&keywords, field),
+        };
+        text = machine.concat_all(text, [&val, &Val::string(literal, &args.span)], &args.span);
+    }
+    Some(text)
+}

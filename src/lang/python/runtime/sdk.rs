@@ -1,0 +1,183 @@
+//! The names and signatures of the Python SDKs.
+
+use super::{builtins, methods};
+use crate::eval::sdk::{self, config};
+use crate::eval::{Args, Entry, External, Machine, ObjectKind, V, Val};
+use crate::ir::PULUMI_SDK;
+use crate::model::Route;
+
+/// Calls a class of a package, if it is one whose instances matter.
+pub fn call_class(
+    machine: &mut Machine<'_>,
+    class: &Val,
+    external: &External,
+    args: &Args,
+) -> Option<Val> {
+    let name = external
+        .path
+        .last()
+        .filter(|name| name.starts_with(char::is_uppercase))?;
+    let fields: &[&str] = match (&*external.package == PULUMI_SDK, &**name) {
+        (true, "ResourceOptions") => &[
+            "parent",
+            "depends_on",
+            "protect",
+            "provider",
+            "providers",
+            "delete_before_replace",
+            "ignore_changes",
+        ],
+        (true, "Alias") => &["name", "type_", "parent"],
+        (true, "ResourceTransformationResult" | "ResourceTransformResult") => &["props", "opts"],
+        (true, "Config") => {
+            let args = machine.in_order(args, &["name"]);
+            let namespace = machine.arg(&args, 0);
+            return Some(config::new_config(machine, &namespace, &args.span));
+        }
+        (false, _)
+            if external.package.contains("pulumi")
+                && (name.ends_with("Args") || name.ends_with("ArgsDict")) =>
+        {
+            let fields = builtins::call(machine, "dict", args)?;
+            return Some(machine.marked(
+                fields,
+                if name.ends_with("Dict") {
+                    ObjectKind::Plain
+                } else {
+                    ObjectKind::Inputs
+                },
+            ));
+        }
+        _ => {
+            let is_resource = external.package.contains("pulumi")
+                || args.vals().any(|val| machine.has_path_option(val));
+            return is_resource.then(|| machine.construct(class, args));
+        }
+    };
+    let (positional, keywords) = machine.split_keywords(args);
+    let options = machine.new_object([], &args.span);
+    let options = machine.marked(options, ObjectKind::Options);
+    if let (V::Object(id), V::Object(given)) = (&options.kind, &keywords.kind) {
+        machine
+            .heap
+            .set_rest(*id, machine.heap[*given].rest.clone());
+    }
+    let placed = fields
+        .iter()
+        .zip(&positional.entries)
+        .map(|(name, entry)| (Val::string(*name, &entry.val.span), entry.val.clone()));
+    let named = machine
+        .written_fields(&keywords)
+        .into_iter()
+        .map(|(name, field)| (Val::string(name, &field.key_span), field.val));
+    for (key, val) in placed.chain(named).collect::<Vec<_>>() {
+        // `None` is the default of each, and does not win in a merge.
+        let val = machine.each(&val, &mut |_, leaf| {
+            if leaf.is_nullish() {
+                Val::new(V::Missing, &leaf.span)
+            } else {
+                leaf.clone()
+            }
+        });
+        machine.set_member(&options, &key, &val);
+    }
+    Some(options)
+}
+
+/// The arguments of a constructor, each in its place: the name, the inputs and the options.
+pub fn constructor_arguments(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Args {
+    if let V::External(external) = &constructor.kind
+        && &*external.package == PULUMI_SDK
+    {
+        let first = if external.dotted().starts_with("dynamic") {
+            "provider"
+        } else {
+            "t"
+        };
+        let mut ordered = machine.in_order(args, &[first, "name", "props", "opts", "remote"]);
+        ordered
+            .entries
+            .pop_if(|remote| remote.val.is_nullish() || matches!(remote.val.kind, V::Unknown(_)));
+        return ordered;
+    }
+    let (named, keywords) = machine.arguments_named(args, &["resource_name", "args", "opts"], 3);
+    let Ok([name, second, mut options]) = <[Val; 3]>::try_from(named) else {
+        return args.clone();
+    };
+    let inputs = marked_inputs(machine, keywords, &second, &mut options, args);
+    Args {
+        entries: [name, inputs, options].map(Entry::certain).into(),
+        ..args.clone()
+    }
+}
+
+/// The second argument is the options in `(name, opts, **inputs)`, and the inputs in `(name, args, opts)`.
+fn marked_inputs(
+    machine: &mut Machine<'_>,
+    keywords: Val,
+    second: &Val,
+    options: &mut Val,
+    args: &Args,
+) -> Val {
+    let is_placed = machine.split_keywords(args).0.entries.len() > 1;
+    let has_keywords = !machine.written_fields(&keywords).is_empty();
+    let is_options = machine.kind_of(second) == Some(ObjectKind::Options);
+    let may_be_options = is_options || has_keywords || machine.has_path_option(second);
+    if is_placed
+        && may_be_options
+        && (options.is_nullish() || matches!(options.kind, V::Unknown(_)))
+    {
+        *options = second.clone();
+    } else if is_placed && !second.is_nullish()
+        || machine.kind_of(second) == Some(ObjectKind::Inputs)
+    {
+        return second.clone();
+    } else if let (V::Object(id), false) = (
+        &keywords.kind,
+        second.is_nullish() || matches!(second.kind, V::Unknown(_)),
+    ) {
+        // Some resources have an input of this name.
+        machine.set_field(*id, &"args".into(), &second.span, second.clone());
+    }
+    machine.marked(keywords, ObjectKind::Inputs)
+}
+
+pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
+    let span = &args.span;
+    Some(match name {
+        "ResourceOptions.merge" => {
+            let args = machine.in_order(args, &["opts1", "opts2"]);
+            let (first, second) = (machine.arg(&args, 0), machine.arg(&args, 1));
+            sdk::merge_options(machine, &first, &second, span)
+        }
+        "Output.all" => {
+            let (positional, keywords) = machine.split_keywords(args);
+            if positional.entries.is_empty() {
+                machine.shallow_copy(&keywords)
+            } else {
+                machine.new_list(positional.entries, false, span)
+            }
+        }
+        "Output.format" => {
+            methods::format(machine, args.entries.first()?.val.as_str()?, &args.after(1))?
+        }
+        "Output.from_input" | "Output.unsecret" => machine.arg(args, 0),
+        "Output.secret" => {
+            let content = machine.arg(args, 0);
+            machine.secret(&content)
+        }
+        "Output.concat" => machine.concat_all(Val::string("", span), args.vals(), span),
+        "runtime.register_stack_transformation" => {
+            sdk::register_stack_transform(machine, args, Route::Transformation)
+        }
+        "runtime.register_resource_transform" | "runtime.register_stack_transform" => {
+            sdk::register_stack_transform(machine, args, Route::Transform)
+        }
+        "set" => builtins::call(machine, "setattr", args)?,
+        "get" => builtins::call(machine, "getattr", args)?,
+        "export" => Val::undefined(span),
+        "get_stack" => sdk::stack_name(machine, span),
+        "get_project" => sdk::project_name(machine, span)?,
+        _ => return None,
+    })
+}

@@ -1,0 +1,134 @@
+//! JavaScript's global functions, and those of SST.
+
+use crate::eval::intrinsics::{self, objects};
+use crate::eval::{Args, Entry, External, Machine, V, Val, sdk};
+use crate::ir::Intrinsic;
+use crate::model::Scalar;
+
+/// Whether a function leaves its arguments as they are.
+pub fn only_reads(external: &External) -> bool {
+    const GLOBALS: [&str; 11] = [
+        "console", "JSON", "Math", "Buffer", "Number", "String", "Boolean", "Array", "Promise",
+        "Date", "Error",
+    ];
+    const MODULES: [&str; 8] = [
+        "fs", "os", "path", "crypto", "util", "assert", "yaml", "js-yaml",
+    ];
+    match (
+        external.package.trim_start_matches("node:"),
+        external.path.first(),
+    ) {
+        ("", Some(global)) => GLOBALS.contains(&&**global),
+        (package, _) => MODULES.contains(&package),
+    }
+}
+
+pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
+    let span = &args.span;
+    let first = machine.arg(
+        &Args {
+            entries: args.entries.iter().take(1).cloned().collect(),
+            ..args.clone()
+        },
+        0,
+    );
+    Some(match name {
+        "Object.freeze" | "Object.seal" | "Promise.resolve" | "Promise.all" | "$output"
+        | "$resolve" => first,
+        "structuredClone" => {
+            let frozen = machine.freeze(&first);
+            machine.thaw(&frozen)
+        }
+        "Object.assign" => {
+            objects::assign(machine, &first, &args.after(1).entries);
+            first
+        }
+        "Object.keys" => machine.pair_parts(&first, 0, span),
+        "Object.values" => machine.pair_parts(&first, 1, span),
+        "Object.entries" => objects::to_pairs(machine, &first, span),
+        "Object.fromEntries" => objects::from_pairs(machine, &first, span),
+        "Object.hasOwn" => {
+            let key = machine.arg(args, 1);
+            machine.has_key(&first, &key).to_val(span)
+        }
+        "Array.isArray" => machine
+            .test(&first, "is a list", &mut |_, leaf| {
+                (!leaf.is_opaque()).then_some(matches!(leaf.kind, V::List(_)))
+            })
+            .to_val(span),
+        "Array.of" => machine.new_list(args.entries.clone(), true, span),
+        "Array.from" => array_from(machine, &first, args),
+        "Boolean" => machine.truth(&first).to_val(span),
+        "String" => machine.concat(&Val::string("", span), &first, span),
+        "Number" | "parseInt" | "parseFloat" if args.entries.len() == 1 => {
+            let number: f64 = first.as_key()?.parse().ok()?;
+            Val::number(
+                if name == "parseInt" {
+                    number.trunc()
+                } else {
+                    number
+                },
+                span,
+            )
+        }
+        "JSON.parse" => objects::parse_json(machine, &first)?,
+        "$transform" => {
+            let function = machine.arg(args, 1);
+            sdk::register_for_class(machine, &first, function);
+            Val::undefined(span)
+        }
+        "typeof" => machine.each(&first, &mut |machine, leaf| match type_name(leaf) {
+            Some(name) => Val::string(name, span),
+            None => machine.derive("typeof", [leaf], span),
+        }),
+        _ => return None,
+    })
+}
+
+fn array_from(machine: &mut Machine<'_>, source: &Val, args: &Args) -> Val {
+    let span = &args.span;
+    let entries = if matches!(source.kind, V::Object(_)) {
+        match machine.field(source, "length") {
+            Val {
+                kind: V::Scalar(Scalar::Number(length)),
+                ..
+            } if machine.spend(length as usize) => {
+                vec![Entry::certain(Val::undefined(span)); length as usize]
+            }
+            length => vec![machine.any_entries(&length)],
+        }
+    } else {
+        machine.entries(source)
+    };
+    let list = machine.new_list(entries, true, span);
+    if args.entries.len() > 1 {
+        intrinsics::call(machine, Intrinsic::Map, &list, &args.after(1))
+    } else {
+        list
+    }
+}
+
+/// A set is a list without repeats.
+pub fn new_set(machine: &mut Machine<'_>, args: &Args) -> Val {
+    let source = machine.arg(args, 0);
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut entries = machine.entries(&source);
+    entries.retain(|entry| {
+        !entry.is_certain() || entry.val.as_key().is_none_or(|key| seen.insert(key))
+    });
+    machine.new_list(entries, true, &args.span)
+}
+
+fn type_name(val: &Val) -> Option<&'static str> {
+    Some(match val.kind {
+        V::Missing | V::Undefined => "undefined",
+        V::Scalar(Scalar::Bool(_)) => "boolean",
+        V::Scalar(Scalar::Number(_)) => "number",
+        V::Scalar(Scalar::String(_)) | V::Text(_) => "string",
+        V::Function(_) | V::Class(_) => "function",
+        V::Null | V::List(_) | V::Object(_) | V::Module(_) | V::Config(_) => "object",
+        V::External(_) | V::Reference(_) | V::Choice(_) | V::Secret(_) | V::Unknown(_) => {
+            return None;
+        }
+    })
+}

@@ -1,0 +1,96 @@
+//! What a TypeScript or JavaScript program means: its standard library, and the Node SDK.
+
+mod globals;
+mod methods;
+mod sdk;
+
+use super::TypeScript;
+use crate::eval::resources::Declared;
+use crate::eval::{
+    Args, Arithmetic, Callee, ExportVariables, External, Machine, Runtime, Semantics, Truthiness,
+    V, Val,
+};
+use crate::ir::{DEFAULT_EXPORT, Name, PULUMI_SDK};
+use crate::schema::{TypeName, package_of_unbound_name};
+use crate::source::Span;
+
+static SEMANTICS: Semantics = Semantics {
+    truthiness: Truthiness::Loose,
+    arithmetic: Arithmetic::JoinsText,
+    compares_by_content: false,
+    length_members: &["length", "size"],
+    has_functions: true,
+    calls_construct: false,
+    instances_share_statics: false,
+    record_initialiser: None,
+    component_initialiser: Some("initialize"),
+    export_variables: Some(ExportVariables {
+        holder: "module",
+        value: "exports",
+    }),
+    reexport_marks: &["* from", "*from", "import *"],
+    sdk_spelling: None,
+};
+
+impl Runtime for TypeScript {
+    fn semantics(&self) -> &'static Semantics {
+        &SEMANTICS
+    }
+
+    /// In a pasted snippet or in SST, the name of a provider means the provider.
+    fn global(&self, _machine: &mut Machine<'_>, name: &Name, span: &Span) -> Val {
+        let package = match &**name {
+            "pulumi" | "$util" => Some(PULUMI_SDK),
+            name => package_of_unbound_name(name),
+        };
+        match package {
+            Some(package) => Val::package(package, span),
+            None => Val::external("", [&**name], span),
+        }
+    }
+
+    fn member(&self, holder: &Val, name: &str, _span: &Span) -> Option<Val> {
+        (matches!(holder.kind, V::External(_)) && name == DEFAULT_EXPORT).then(|| holder.clone())
+    }
+
+    fn call(&self, machine: &mut Machine<'_>, callee: Callee<'_>, args: &Args) -> Option<Val> {
+        match callee {
+            Callee::Function(function, external) | Callee::Constructor(function, external) => {
+                let known = match &*external.package {
+                    "" => globals::call(machine, &external.dotted(), args),
+                    PULUMI_SDK => sdk::call(machine, &external.dotted(), args),
+                    _ => sdk::call_static(machine, function, external, args),
+                };
+                if known.is_none() && (globals::only_reads(external) || external.is_of_pulumi()) {
+                    return Some(machine.call_unknown(function, args, false));
+                }
+                known
+            }
+            Callee::Class(class) => match (&*class.package, class.dotted().as_str()) {
+                (PULUMI_SDK, "Config") => Some(sdk::new_config(machine, args)),
+                ("", "Set") => Some(globals::new_set(machine, args)),
+                _ => None,
+            },
+            Callee::Method(receiver, name) => methods::call(machine, receiver, name, args),
+        }
+    }
+
+    fn declare(
+        &self,
+        machine: &mut Machine<'_>,
+        constructor: &Val,
+        args: &Args,
+    ) -> Option<Declared> {
+        sdk::declare(machine, constructor, args)
+    }
+
+    fn type_of_class(&self, class: &External) -> Option<TypeName> {
+        if class.package.is_empty() {
+            return None;
+        }
+        Some(TypeName::Node {
+            package: class.package.to_string(),
+            class: class.steps(),
+        })
+    }
+}

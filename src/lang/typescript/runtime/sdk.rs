@@ -1,0 +1,64 @@
+//! The names and signatures of the Node SDKs.
+
+use crate::eval::resources::Declared;
+use crate::eval::sdk::{self, config, constructors};
+use crate::eval::{Args, External, Machine, V, Val};
+use crate::model::Route;
+
+pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
+    let span = &args.span;
+    Some(match name {
+        "output" | "all" | "unsecret" | "Output.create" => machine.arg(args, 0),
+        "secret" => {
+            let content = machine.arg(args, 0);
+            machine.secret(&content)
+        }
+        "concat" => machine.concat_all(Val::string("", span), args.vals(), span),
+        "mergeOptions" => {
+            let (first, second) = (machine.arg(args, 0), machine.arg(args, 1));
+            sdk::merge_options(machine, &first, &second, span)
+        }
+        "getStack" | "runtime.getStack" => sdk::stack_name(machine, span),
+        "getProject" | "runtime.getProject" => sdk::project_name(machine, span)?,
+        "runtime.registerStackTransformation" => {
+            sdk::register_stack_transform(machine, args, Route::Transformation)
+        }
+        "runtime.registerResourceTransform" | "runtime.registerStackTransform" => {
+            sdk::register_stack_transform(machine, args, Route::Transform)
+        }
+        _ => return None,
+    })
+}
+
+/// `isInstance` of a provider's class.
+pub fn call_static(
+    machine: &mut Machine<'_>,
+    function: &Val,
+    external: &External,
+    args: &Args,
+) -> Option<Val> {
+    let (method, class) = external.path.split_last()?;
+    if &**method != "isInstance" {
+        return None;
+    }
+    let class = Val::external(&external.package, class.iter().cloned(), &function.span);
+    let val = machine.arg(args, 0);
+    Some(machine.is_instance(&val, &class).to_val(&args.span))
+}
+
+pub fn new_config(machine: &mut Machine<'_>, args: &Args) -> Val {
+    let namespace = machine.arg(args, 0);
+    config::new_config(machine, &namespace, &args.span)
+}
+
+pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Option<Declared> {
+    let is_callback_function = matches!(&constructor.kind, V::External(class) if &*class.package == "@pulumi/aws" && class.dotted() == "lambda.CallbackFunction");
+    if !is_callback_function {
+        return constructors::declare(machine, constructor, args);
+    }
+    // This class is a `Function` that works out its own inputs.
+    let function = Val::external("@pulumi/aws", ["lambda", "Function"], &constructor.span);
+    let declared = constructors::declare(machine, &function, args)?;
+    let inputs = machine.call_unknown(constructor, &Args::of([declared.inputs], &args.span), false);
+    Some(Declared { inputs, ..declared })
+}
