@@ -112,7 +112,32 @@ impl Pairing {
                 pairing.claim(index, candidates, chosen);
             }
         }
+        pairing.doubt_lost_schemas(old, new);
         pairing
+    }
+
+    /// A class has a token only through its schema. Where an upgrade leaves it with none, the resource seems to be
+    /// of another type than before.
+    fn doubt_lost_schemas(&mut self, old: &[Earlier<'_>], new: &Program) {
+        let mut gone = FxHashMap::default();
+        for (index, earlier) in old.iter().enumerate() {
+            if let Some(resource) = earlier.resource
+                && self.fates[index] == Fate::Gone
+                && resource.found().is_some()
+            {
+                gone.insert(resource.display_name(), index);
+            }
+        }
+        for (index, resource) in new.resources.iter().enumerate() {
+            if self.matches[index] == Match::None
+                && resource.found().is_none()
+                && !resource.is_component()
+                && let Some(earlier) = gone.get(&resource.display_name())
+            {
+                self.fates[*earlier] = Fate::MayBePaired;
+                self.matches[index] = Match::Doubtful(EditDoubt::LostSchema);
+            }
+        }
     }
 
     /// The index of the earlier resource that a new one is.

@@ -249,3 +249,21 @@ fn the_base_names_types_as_its_own_sdk_does() {
         "{findings:?}"
     );
 }
+
+#[test]
+fn an_edit_to_a_class_that_an_upgrade_drops_is_unchecked() {
+    let program =
+        "import * as aws from '@pulumi/aws';\nnew aws.opsworks.Stack('web', { region: 'a' });\n";
+    let sandbox = Sandbox::committed(&[
+        TYPESCRIPT[0],
+        ("index.ts", program),
+        ("package.json", &pin("aws", OLD)),
+    ]);
+    sandbox.write("package.json", pin("aws", NEW));
+    sandbox.replace("index.ts", "'a'", "'b'");
+    let report = sandbox.check(&[]);
+    assert!(
+        matches!(unchecked(&report)[..], [why] if why.ends_with("has none now")),
+        "{report}"
+    );
+}
