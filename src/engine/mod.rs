@@ -143,6 +143,9 @@ impl Session {
             // Two projects may make different edits through one line.
             if is_repeat {
                 b.edits.append(&mut a.edits);
+                if b.version_1_words.is_none() {
+                    b.version_1_words = a.version_1_words.take();
+                }
             }
             is_repeat
         });

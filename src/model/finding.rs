@@ -253,12 +253,18 @@ impl ResourceName {
 }
 
 /// One edit that a finding stands for, told apart from others without the finding's words.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EditId {
     /// Of what was edited, both values, and the kind of consequence. The same in every release.
     pub digest: String,
     /// `None` unless the program was evaluated for each stack.
     pub stack: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Wording {
+    pub message: String,
+    pub label: String,
 }
 
 #[derive(Clone, Debug)]
@@ -279,6 +285,8 @@ pub struct Finding {
     pub stacks: Vec<String>,
     /// Those of every stack and project that share the finding. Empty for a rule that is not about edits.
     pub edits: Vec<EditId>,
+    /// What fingerprints and version 1 baselines hash, where that is not what the finding now says.
+    pub version_1_words: Option<Wording>,
     pub fix: Option<Fix>,
     /// Text that an excerpt must not show.
     pub secrets: Vec<Span>,
@@ -299,6 +307,7 @@ impl Finding {
             other_resources: Vec::new(),
             stacks: Vec::new(),
             edits: Vec::new(),
+            version_1_words: None,
             fix: None,
             secrets: Vec::new(),
         }

@@ -12,7 +12,7 @@ use super::Origin;
 use crate::path::Step;
 use crate::source::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Answer {
     Yes,
     No,

@@ -6,7 +6,7 @@ use crate::path::{PropertyPath, Step};
 use crate::schema::{ResourceSchema, facts};
 
 /// Who asks for a replacement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Requester {
     /// The program's own `replaceOnChanges`.
     Program,
@@ -15,7 +15,7 @@ pub enum Requester {
     Provider,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Consequence {
     Replaces(Requester),
     /// The provider replaces it for some values, or unless the value is the one that it already has.

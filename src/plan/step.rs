@@ -46,7 +46,7 @@ pub enum Action {
     Unknown(Reason),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Order {
     DeleteFirst,
     CreateFirst,
@@ -56,7 +56,7 @@ pub enum Order {
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Failure {
     /// Protection forbids the deletion or the replacement.
     Protected,
@@ -71,7 +71,7 @@ pub enum Failure {
 }
 
 /// A failure that will come, or may.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Risk {
     pub failure: Failure,
     pub is_certain: bool,
@@ -112,7 +112,7 @@ pub struct Ignored<'a> {
     pub entry: &'a PathEntry,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Replacement {
     pub order: Order,
     pub is_forbidden: Answer,

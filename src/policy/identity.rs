@@ -30,7 +30,10 @@ fn digest(parts: &[&str]) -> String {
 /// Stored files hold digests of the words that `tests/snapshots` pins. If a rule is reworded, this must go on hashing
 /// the old words.
 fn version_1_words(finding: &Finding) -> String {
-    let mut words = vec![finding.message.as_str(), finding.label.as_str()];
+    let mut words = match &finding.version_1_words {
+        Some(kept) => vec![kept.message.as_str(), kept.label.as_str()],
+        None => vec![finding.message.as_str(), finding.label.as_str()],
+    };
     words.extend(finding.related.iter().map(|label| label.text.as_str()));
     digest(&words)
 }

@@ -1,5 +1,6 @@
 //! Gives each step of a plan to the rules about edits, and holds what their findings share.
 
+use super::claim::Claim;
 use super::edit_digest::Digests;
 use super::{create_only_edit, ignored_edit, list_resized, renamed_resource, replacing_edit};
 use crate::model::finding::{Finding, Label, Rule, Severity};
@@ -14,13 +15,29 @@ pub(super) struct Update<'a> {
     pub step: &'a Step<'a>,
 }
 
-/// Each finding comes with the resource that it is about.
-pub fn check_plan<'a>(
-    plan: &StackPlan<'a>,
+pub struct EditFinding {
+    pub finding: Finding,
+    pub claim: Claim,
+    /// Where the resource is declared, if that is in a function that nothing in its own project calls.
+    pub uncalled: Option<Span>,
+}
+
+impl EditFinding {
+    fn new(finding: Finding, claim: Claim, resource: &Resource) -> Self {
+        Self {
+            finding,
+            claim,
+            uncalled: resource.is_speculative.then(|| resource.span.clone()),
+        }
+    }
+}
+
+pub fn check_plan(
+    plan: &StackPlan<'_>,
     before: &Before<'_>,
     after: &Program,
     cli: &CliVersion,
-) -> Vec<(Finding, &'a Resource)> {
+) -> Vec<EditFinding> {
     let digests = Digests::new(&before.resources, after);
     let mut findings = Vec::new();
     let mut renames = Vec::new();
@@ -29,9 +46,7 @@ pub fn check_plan<'a>(
             continue;
         };
         if let Some(old) = step.old {
-            for finding in check_update(&Update { old, new, step }, &digests, cli) {
-                findings.push((finding, new));
-            }
+            findings.extend(check_update(&Update { old, new, step }, &digests, cli));
         }
         for cause in &step.causes {
             if let Cause::RenamedFrom(rename) = cause {
@@ -42,53 +57,71 @@ pub fn check_plan<'a>(
     // Where several share a place, the surest speaks first.
     renames.sort_by_key(|(rename, _)| rename.distance);
     for (rename, new) in renames {
-        let finding = renamed_resource::check(rename, new);
-        findings.push((Digests::rename(finding, rename, new), new));
+        let finding = Digests::rename(renamed_resource::check(rename, new), rename, new);
+        let claim = Claim::values(new, &finding);
+        findings.push(EditFinding::new(finding, claim, new));
     }
     findings
 }
 
-fn check_update(update: &Update<'_>, digests: &Digests<'_>, cli: &CliVersion) -> Vec<Finding> {
+fn check_update(update: &Update<'_>, digests: &Digests<'_>, cli: &CliVersion) -> Vec<EditFinding> {
     let mut findings = Vec::new();
+    let mut report = |claim, finding| findings.push(EditFinding::new(finding, claim, update.new));
     for cause in &update.step.causes {
         match cause {
             Cause::Input(effect) => {
                 let finding = create_only_edit::check(update, effect, cli)
                     .or_else(|| replacing_edit::check(update, effect));
                 if let Some(finding) = finding {
-                    findings.push(digests.effect(
-                        finding,
-                        update,
-                        &effect.edit,
-                        effect.consequence,
-                    ));
+                    let finding = digests.effect(finding, update, &effect.edit, effect.consequence);
+                    report(Claim::effect(update, effect), finding);
                 }
             }
             Cause::Resize(resize) => {
                 if let Some(finding) = list_resized::check(update, resize, cli) {
-                    findings.push(digests.resize(finding, resize));
+                    let finding = digests.resize(finding, resize);
+                    report(Claim::values(update.new, &finding), finding);
                 }
             }
             // On later releases such a path is harmless, so a mere risk is not worth a finding.
             Cause::Inapplicable(entry, risk) if risk.is_certain => {
                 let finding = list_resized::check_inapplicable(update.new, entry, cli);
-                findings.push(Digests::inapplicable(finding, update, entry));
+                let finding = Digests::inapplicable(finding, update, entry);
+                report(Claim::inapplicable(update.new, entry), finding);
             }
             _ => {}
         }
     }
     for ignored in &update.step.ignored {
-        findings.push(digests.ignored(ignored_edit::check(update, ignored), &ignored.edit));
+        let finding = digests.ignored(ignored_edit::check(update, ignored), &ignored.edit);
+        report(Claim::ignored(update.new, ignored), finding);
     }
     findings
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Verb {
+    Adding,
+    Removing,
+    Changing,
+}
+
+impl Verb {
+    pub fn of(edit: &Edit) -> Self {
+        match (&edit.old.kind, &edit.new.kind) {
+            (Kind::Absent, _) => Self::Adding,
+            (_, Kind::Absent) => Self::Removing,
+            _ => Self::Changing,
+        }
+    }
+}
+
 /// Such as "changing `cidrBlock`".
 pub(super) fn describe(edit: &Edit) -> String {
-    let verb = match (&edit.old.kind, &edit.new.kind) {
-        (Kind::Absent, _) => "adding",
-        (_, Kind::Absent) => "removing",
-        _ => "changing",
+    let verb = match Verb::of(edit) {
+        Verb::Adding => "adding",
+        Verb::Removing => "removing",
+        Verb::Changing => "changing",
     };
     format!("{verb} `{}`", edit.path)
 }

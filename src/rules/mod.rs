@@ -1,5 +1,6 @@
 //! The rules: functions from the model, the schema and a plan to findings. None sees a tree, a file or a process.
 
+mod claim;
 mod computed_ignore;
 mod conflicting_options;
 mod create_only_edit;
@@ -21,7 +22,8 @@ mod unset_ignore;
 mod unused_suppression;
 mod wildcard_on_list;
 
-pub use edits::check_plan;
+pub use claim::Claim;
+pub use edits::{EditFinding, check_plan};
 pub use misplaced_option::check as check_misplaced;
 pub use paths::{Checked, History, Past, PathReport, check_paths};
 pub use unreadable_file::check as check_problem;

@@ -1,8 +1,8 @@
 //! `replacing-edit`: an edit that replaces a resource, or would if it were not protected.
 
-use super::edits::{Update, describe, edit_finding};
+use super::edits::{Update, Verb, describe, edit_finding};
 use crate::model::finding::{Finding, Rule, Severity};
-use crate::model::{Kind, OptionName, Resource};
+use crate::model::{OptionName, Resource};
 use crate::plan::{Consequence, Edit, Effect, Order, Replacement, Risk};
 use crate::schema::facts;
 
@@ -36,9 +36,9 @@ pub(super) fn check(update: &Update<'_>, effect: &Effect) -> Option<Finding> {
 
 /// What a replacement that is not certain turns on.
 fn condition(edit: &Edit) -> &'static str {
-    match (&edit.old.kind, &edit.new.kind) {
-        (Kind::Absent, _) => "unless it already has this value",
-        (_, Kind::Absent) if edit.is_of_property() => "unless it had the default value",
+    match Verb::of(edit) {
+        Verb::Adding => "unless it already has this value",
+        Verb::Removing if edit.is_of_property() => "unless it had the default value",
         _ => "depending on the value",
     }
 }

@@ -1,6 +1,6 @@
 //! Has one stack planned, and the plan judged by the rules.
 
-use super::{Edits, Speculative};
+use super::Edits;
 use crate::engine::Run;
 use crate::model::{CliVersion, Program};
 use crate::plan::{self, Before};
@@ -9,21 +9,11 @@ use crate::rules::{self, Past};
 impl Run<'_> {
     pub(super) fn compare(&self, before: &Before<'_>, after: &Program, cli: &CliVersion) -> Edits {
         let plan = plan::plan(before, after, cli);
-        let mut edits = Edits::default();
-        for (finding, resource) in rules::check_plan(&plan, before, after, cli) {
-            if resource.is_speculative {
-                let declaration = resource.span.clone();
-                edits.speculative.push(Speculative {
-                    declaration,
-                    finding,
-                });
-            } else {
-                edits.findings.push(finding);
-            }
-        }
-        edits
-            .findings
-            .extend(after.problems.iter().map(rules::check_problem));
+        let mut edits = Edits {
+            findings: after.problems.iter().map(rules::check_problem).collect(),
+            reported: rules::check_plan(&plan, before, after, cli),
+            ..Edits::default()
+        };
         for step in &plan.steps {
             if let (Some(old), Some(new)) = (step.old, step.new)
                 && let Some(past) = Past::of(old, new)

@@ -1,48 +1,137 @@
-//! Makes one report of the findings of a project's stacks.
+//! Makes one report of the findings of a project's stacks. A finding is shared only if it is true of each.
 
-use std::collections::BTreeMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Edits;
-use crate::model::finding::{Finding, Rule};
+use crate::model::finding::{EditId, Rule, Severity, Wording};
+use crate::rules::{Claim, EditFinding};
+use crate::source::Span;
 
 pub(super) struct StackEdits {
     pub stack: String,
     pub edits: Edits,
 }
 
-/// One finding for all the stacks that share it, which names them unless it holds for every one of several.
-pub(super) fn merge_stacks(by_stack: Vec<StackEdits>) -> Edits {
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Place {
+    span: Span,
+    rule: Rule,
+    severity: Severity,
+}
+
+/// What two findings must have in common to be one.
+#[derive(PartialEq, Eq, Hash)]
+struct Content {
+    place: Place,
+    claim: Claim,
+    is_speculative: bool,
+}
+
+impl Place {
+    fn of(found: &EditFinding) -> Self {
+        let finding = &found.finding;
+        Self {
+            span: finding.span.clone(),
+            rule: finding.rule,
+            severity: finding.severity,
+        }
+    }
+}
+
+/// A finding names its stacks, unless it holds for every one of several.
+pub(super) fn merge_stacks(mut by_stack: Vec<StackEdits>) -> Edits {
+    keep_version_1_words(&mut by_stack);
     let count = by_stack.len();
-    let mut shared: BTreeMap<_, Finding> = BTreeMap::new();
+    let mut shared: IndexMap<Content, EditFinding, FxBuildHasher> = IndexMap::default();
     let mut merged = Edits::default();
     for StackEdits { stack, mut edits } in by_stack {
-        let mut seen: BTreeMap<_, usize> = BTreeMap::new();
-        for mut finding in std::mem::take(&mut edits.findings) {
-            let key = (finding.span.clone(), finding.rule, finding.severity);
-            let nth = seen
-                .entry(key.clone())
-                .and_modify(|nth| *nth += 1)
-                .or_default();
-            let mut own = std::mem::take(&mut finding.edits);
-            for edit in &mut own {
-                edit.stack = Some(stack.clone());
+        for mut found in std::mem::take(&mut edits.reported) {
+            let mut ids = std::mem::take(&mut found.finding.edits);
+            for id in &mut ids {
+                id.stack = Some(stack.clone());
             }
-            let finding = shared.entry((key, *nth)).or_insert(finding);
-            finding.stacks.push(stack.clone());
-            finding.edits.append(&mut own);
+            let content = Content {
+                place: Place::of(&found),
+                claim: found.claim.clone(),
+                is_speculative: found.uncalled.is_some(),
+            };
+            let words = found.finding.version_1_words.take();
+            let finding = &mut shared.entry(content).or_insert(found).finding;
+            if finding.version_1_words.is_none() {
+                finding.version_1_words = words;
+            }
+            if finding.stacks.last() != Some(&stack) {
+                finding.stacks.push(stack.clone());
+            }
+            finding.edits.append(&mut ids);
         }
         merged = merged.merge(edits);
     }
-    for mut finding in shared.into_values() {
-        match &finding.stacks[..] {
-            _ if finding.rule == Rule::UnreadableFile => finding.stacks.clear(),
-            [only] => finding.message = format!("in stack {only}, {}", finding.message),
-            stacks if stacks.len() < count => {
-                finding.message = format!("in stacks {}, {}", stacks.join(", "), finding.message)
-            }
-            _ => finding.stacks.clear(),
+    for mut found in shared.into_values() {
+        let finding = &mut found.finding;
+        // The label shows the first stack's values.
+        if let [first, _, ..] = &finding.stacks[..]
+            && have_other_values(&finding.edits)
+            && found.claim.is_of_input()
+        {
+            finding.label = format!("in stack {first}, {}", finding.label);
         }
-        merged.findings.push(finding);
+        if count > 1 && finding.stacks.len() == count {
+            finding.stacks.clear();
+        }
+        finding.message.insert_str(0, &prefix(&finding.stacks));
+        merged.reported.push(found);
     }
     merged
+}
+
+fn have_other_values(edits: &[EditId]) -> bool {
+    edits
+        .windows(2)
+        .any(|pair| pair[0].digest != pair[1].digest)
+}
+
+fn prefix(stacks: &[String]) -> String {
+    match stacks {
+        [] => String::new(),
+        [only] => format!("in stack {only}, "),
+        _ => format!("in stacks {}, ", stacks.join(", ")),
+    }
+}
+
+/// Version 1 baselines and fingerprints hash the words of findings that were merged by place: the nth finding at a
+/// place in the first stack that had one stood for the nth in every other. A speculative one named no stack.
+fn keep_version_1_words(by_stack: &mut [StackEdits]) {
+    let count = by_stack.len();
+    let mut merged: FxHashMap<(Place, usize), (&mut EditFinding, Vec<String>)> =
+        FxHashMap::default();
+    for StackEdits { stack, edits } in by_stack {
+        let mut seen: FxHashMap<Place, usize> = FxHashMap::default();
+        for found in &mut edits.reported {
+            if found.uncalled.is_some() {
+                keep_words(found, &[]);
+                continue;
+            }
+            let place = Place::of(found);
+            let nth = seen.entry(place.clone()).or_default();
+            let (_, stacks) = merged.entry((place, *nth)).or_insert((found, Vec::new()));
+            stacks.push(stack.clone());
+            *nth += 1;
+        }
+    }
+    for (first, mut stacks) in merged.into_values() {
+        if count > 1 && stacks.len() == count {
+            stacks.clear();
+        }
+        keep_words(first, &stacks);
+    }
+}
+
+fn keep_words(found: &mut EditFinding, stacks: &[String]) {
+    let finding = &mut found.finding;
+    finding.version_1_words = Some(Wording {
+        message: prefix(stacks) + &finding.message,
+        label: finding.label.clone(),
+    });
 }

@@ -18,7 +18,7 @@ use super::project::Project;
 use super::{Error, Run, Versions};
 use crate::model::Unchecked;
 use crate::model::finding::Finding;
-use crate::rules::History;
+use crate::rules::{EditFinding, History};
 use crate::source::{Span, paths};
 
 #[derive(Default)]
@@ -26,15 +26,10 @@ pub(super) struct Edits {
     pub findings: Vec<Finding>,
     pub unchecked: Vec<Unchecked>,
     pub history: History,
-    speculative: Vec<Speculative>,
+    /// What the rules say of plans. It joins `findings` once every stack and project has had its say.
+    reported: Vec<EditFinding>,
     /// The declarations that a real call reaches.
     reached: FxHashSet<Span>,
-}
-
-/// A finding on a resource of a function that nothing in its own project calls.
-struct Speculative {
-    declaration: Span,
-    finding: Finding,
 }
 
 impl Edits {
@@ -44,18 +39,23 @@ impl Edits {
         for (span, pasts) in other.history {
             self.history.entry(span).or_default().extend(pasts);
         }
-        self.speculative.extend(other.speculative);
+        self.reported.extend(other.reported);
         self.reached.extend(other.reached);
         self
     }
 
     /// Keeps a speculative finding only where no project says what really happens.
     fn settle(&mut self) {
-        for speculative in std::mem::take(&mut self.speculative) {
-            if !self.reached.contains(&speculative.declaration) {
-                self.findings.push(speculative.finding);
+        let mut speculative = Vec::new();
+        for found in std::mem::take(&mut self.reported) {
+            match &found.uncalled {
+                None => self.findings.push(found.finding),
+                Some(declaration) if self.reached.contains(declaration) => {}
+                Some(_) => speculative.push(found.finding),
             }
         }
+        // Of two findings that read the same, the first is shown.
+        self.findings.append(&mut speculative);
     }
 }
 

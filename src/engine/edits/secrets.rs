@@ -18,11 +18,8 @@ impl Edits {
                 .flat_map(Resource::secret_spans)
                 .collect::<Vec<Span>>()
         });
-        let speculative = self
-            .speculative
-            .iter_mut()
-            .map(|speculative| &mut speculative.finding);
-        for finding in self.findings.iter_mut().chain(speculative) {
+        let reported = self.reported.iter_mut().map(|found| &mut found.finding);
+        for finding in self.findings.iter_mut().chain(reported) {
             for label in &finding.related {
                 finding.secrets.extend(secrets_beside(&label.span, &inputs));
             }

@@ -28,6 +28,9 @@ impl Run<'_> {
         edits
             .findings
             .retain(|finding| self.concerns(finding.span.path()));
+        edits
+            .reported
+            .retain(|found| self.concerns(found.finding.span.path()));
         edits.hide_secrets(&[&program]);
         Ok(edits)
     }
