@@ -38,6 +38,8 @@ pub mod source;
 #[doc(hidden)]
 pub mod syntax;
 
+#[doc(hidden)]
+pub use engine::PlannedStep;
 pub use engine::{Base, Options};
 pub use model::finding::{ResourceName, Rule, Severity, SuppressedBy};
 pub use policy::ConfigChoice;
@@ -62,4 +64,14 @@ pub fn check(options: &Options) -> Result<Report, Error> {
         &outcome,
         &options.real_folder().map_err(Error::new)?,
     ))
+}
+
+/// Like [`check`], with the steps of every stack that it planned.
+#[doc(hidden)]
+pub fn check_with_steps(options: &Options) -> Result<(Report, Vec<PlannedStep>), Error> {
+    let mut options = options.clone();
+    options.keeps_steps = true;
+    let outcome = options.run().map_err(Error::new)?;
+    let report = Report::new(&outcome, &options.real_folder().map_err(Error::new)?);
+    Ok((report, outcome.steps))
 }

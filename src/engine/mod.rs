@@ -24,6 +24,7 @@ use rustc_hash::FxHashSet;
 
 use self::base::Revision;
 pub use self::base::{Base, EditCheck, Skip, Versions, may_matter};
+pub use self::edits::PlannedStep;
 pub use self::error::Error;
 pub use self::fixing::rewrites;
 pub use self::index::Index;
@@ -48,6 +49,7 @@ pub struct Session {
     /// From a flag. It wins over what the configuration, a state or a project says.
     pub cli: Option<CliVersion>,
     pub stack: Option<String>,
+    pub keeps_steps: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +63,8 @@ pub struct Outcome {
     /// The strings that got a verdict.
     pub checked: Vec<Span>,
     pub edits: EditCheck,
+    /// Empty unless the session keeps them.
+    pub steps: Vec<PlannedStep>,
 }
 
 /// Runs `work` on threads with room for the deepest input that the limits allow.
@@ -152,6 +156,7 @@ impl Session {
         outcome.unchecked.extend(edits.unchecked);
         Unchecked::sort(&mut outcome.unchecked);
         Unchecked::dedup(&mut outcome.unchecked);
+        outcome.steps = edits.steps;
         outcome.edits = versions.edit_check.clone();
         Ok(outcome)
     }
@@ -301,6 +306,7 @@ impl Run<'_> {
         Outcome {
             findings,
             suppressed: Vec::new(),
+            steps: Vec::new(),
             unchecked,
             files,
             excluded,

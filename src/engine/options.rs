@@ -37,6 +37,8 @@ pub struct Options {
     pub no_baseline: bool,
     /// Parse every program file, and not only those that the byte search picks. The findings are the same.
     pub(crate) parses_all: bool,
+    /// Give the steps of the plans with the outcome.
+    pub(crate) keeps_steps: bool,
     /// For a repository that is not trusted: nothing outside this folder, which is free of links, is read.
     pub(crate) confined_to: Option<PathBuf>,
 }

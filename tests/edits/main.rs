@@ -14,6 +14,7 @@ mod rules;
 mod secrets;
 mod stacks;
 mod state;
+mod steps;
 #[path = "../support/mod.rs"]
 mod support;
 mod terraform;

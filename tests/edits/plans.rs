@@ -1,9 +1,11 @@
 //! Terraform edits, beside what OpenTofu plans for them.
 
+use pulint::Base;
 use rayon::prelude::*;
 
 use crate::plan_cases::{Case, cases};
 use crate::said;
+use crate::steps::planned;
 use crate::support::{Sandbox, unchecked};
 
 /// Each is a limit that docs/terraform.md states.
@@ -15,13 +17,18 @@ const DIFFERENCES: [&str; 5] = [
     "module-count0",
 ];
 
-fn answer(case: &Case) -> &'static str {
+fn lay_out(case: &Case) -> Sandbox {
     let sandbox = Sandbox::with(&[]);
     for (side, folder) in ["before", "after"].into_iter().enumerate() {
-        case.files(side)
-            .iter()
-            .for_each(|(path, text)| sandbox.write(&format!("{folder}/{path}"), text));
+        for (path, text) in case.files(side) {
+            sandbox.write(&format!("{folder}/{path}"), text);
+        }
     }
+    sandbox
+}
+
+fn answer(case: &Case) -> &'static str {
+    let sandbox = lay_out(case);
     let report = sandbox.check(&["after", "--base-dir", "before"]);
     assert!(
         !report["findings"].to_string().contains("unreadable-file"),
@@ -40,9 +47,41 @@ fn answer(case: &Case) -> &'static str {
 
 #[test]
 fn every_edit_gets_its_answer() {
-    let wrong =
-        |case: &Case| Some((case.name, answer(case))).filter(|(_, given)| *given != case.answer);
-    assert_eq!(cases().par_iter().filter_map(wrong).collect::<Vec<_>>(), []);
+    let answers: Vec<_> = cases().par_iter().map(answer).collect();
+    let mut wrong = Vec::new();
+    for (case, given) in cases().iter().zip(answers) {
+        if given != case.answer {
+            wrong.push((case.name, given));
+        }
+    }
+    assert_eq!(wrong, []);
+}
+
+/// An unknown step may destroy something, and a plan that fails may or may not list what it would have destroyed.
+fn steps_contradict(case: &Case) -> bool {
+    let steps = planned(&lay_out(case), Base::Folder("before".into()), None);
+    let has = |action: &str| {
+        steps
+            .iter()
+            .any(|step| step.contains(&format!(": {action}")))
+    };
+    let destroys = has("Replace") || has("Delete");
+    if case.destroys {
+        !steps.is_empty() && !destroys && !has("Unknown") && !has("Fail")
+    } else {
+        destroys && !has("Fail")
+    }
+}
+
+#[test]
+fn the_steps_contradict_the_plan_only_within_the_stated_limits() {
+    let mut names: Vec<_> = cases()
+        .into_iter()
+        .filter(steps_contradict)
+        .map(|case| case.name)
+        .collect();
+    names.retain(|name| !DIFFERENCES.contains(name));
+    assert_eq!(names, Vec::<&str>::new());
 }
 
 #[test]

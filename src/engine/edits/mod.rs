@@ -14,6 +14,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+pub use self::compare::PlannedStep;
 use super::project::Project;
 use super::{Error, Run, Versions};
 use crate::model::Unchecked;
@@ -26,6 +27,7 @@ pub(super) struct Edits {
     pub findings: Vec<Finding>,
     pub unchecked: Vec<Unchecked>,
     pub history: History,
+    pub steps: Vec<PlannedStep>,
     /// What the rules say of plans. It joins `findings` once every stack and project has had its say.
     reported: Vec<EditFinding>,
     /// The declarations that a real call reaches.
@@ -39,6 +41,7 @@ impl Edits {
         for (span, pasts) in other.history {
             self.history.entry(span).or_default().extend(pasts);
         }
+        self.steps.extend(other.steps);
         self.reported.extend(other.reported);
         self.reached.extend(other.reached);
         self
