@@ -1,140 +1,132 @@
-//! What each finding claims, held against what the engine did.
+//! The action that pulint plans for each case, held against what the engine did. No case is exempt.
 
-use pulint::path::{PropertyPath, Step};
-use serde_json::Value;
+use pulint::PlannedStep;
+use pulint::plan::{Action, Failure, Order};
 
-use crate::table::{Case, Outcome, merged};
+use crate::table::{Case, Outcome};
 
-fn at<'v>(value: &'v Value, path: &str) -> &'v Value {
-    PropertyPath::parse(path)
-        .unwrap()
-        .0
-        .iter()
-        .fold(value, |value, step| match step {
-            Step::Key(key) => &value[key],
-            Step::Index(index) => &value[*index as usize],
-            Step::Wildcard => panic!("{path} names no one place"),
-        })
+/// How many cases the engine gave each action, and how many of those pulint planned and left unknown.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Score {
+    pub same: Tally,
+    pub update: Tally,
+    pub replace: Tally,
+    /// A create and a delete, under two addresses.
+    pub rename: Tally,
+    pub fail: Tally,
 }
 
-fn text<'v>(finding: &'v Value, key: &str) -> &'v str {
-    finding[key].as_str().unwrap_or_default()
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub agreed: usize,
+    pub unknown: usize,
 }
 
-/// A finding that says that the update fails, or may.
-fn foretells_failure(finding: &Value) -> bool {
-    let message = text(finding, "message");
-    text(finding, "rule") != "wildcard-on-list" && message.contains("fail")
-}
-
-pub fn disagreement(
-    case: &Case,
-    outcome: &Outcome,
-    findings: &[&Value],
-    has_unchecked: bool,
-    knows_cli: bool,
-) -> Option<String> {
-    let (calls, kept) = match outcome {
-        Outcome::Failed(_) if findings.iter().any(|finding| foretells_failure(finding)) => {
-            return None;
+impl Score {
+    /// Counts the case, or says how the plan contradicts the engine.
+    pub fn add(
+        &mut self,
+        case: &Case,
+        outcome: &Outcome,
+        steps: &[&PlannedStep],
+    ) -> Result<(), String> {
+        let actions: Vec<&Action> = steps
+            .iter()
+            .filter(|step| step.address.token().split(':').next() == case.token.split(':').next())
+            .map(|step| &step.action)
+            .collect();
+        let expected = expected(case, outcome);
+        if actions.len() != expected.len() {
+            return Err(format!("{actions:?} are not {} steps", expected.len()));
         }
-        Outcome::Failed(cause) => return Some(format!("the failure ({cause}) is not predicted")),
-        Outcome::Deployed(calls, kept) => (calls, kept),
-    };
-    let (written, is_replaced) = (case.inputs(true), calls.contains("create"));
-    let stored = merged(&written, kept);
-    let holds = |finding: &Value| {
-        let (message, path) = (text(finding, "message"), text(finding, "path"));
-        match text(finding, "rule") {
-            "malformed-path" if message.contains("next update") => {
-                calls == "same" || case.rename.as_deref() == Some("bare")
+        let mut is_unknown = false;
+        for (action, expected) in actions.iter().zip(&expected) {
+            if matches!(action, Action::Unknown(_)) {
+                is_unknown = true;
+            } else if !expected.admits(action) {
+                return Err(format!("{action:?} is planned in place of {expected:?}"));
             }
-            _ if finding["severity"] == "error"
-                && foretells_failure(finding)
-                && !message.contains("before Pulumi CLI") =>
-            {
-                false
-            }
-            "malformed-path"
-            | "unknown-property"
-            | "shape-mismatch"
-            | "computed-ignore"
-            | "option-on-component" => {
-                if case.ignore == [path] {
-                    kept.is_empty()
-                } else {
-                    case.replace == [path] && !replaces_by_option(case, is_replaced)
-                }
-            }
-            "replacing-edit" if message.contains("may replace") => true,
-            "replacing-edit" => {
-                is_replaced && (!message.contains("deleted before") || calls.starts_with("delete"))
-            }
-            "create-only-edit" => {
-                !knows_cli && message.contains("3.229") || message.contains("unless another")
-            }
-            "renamed-resource" => calls == "create,delete" && !message.contains("fail"),
-            "ignored-edit" => {
-                at(&stored, path) == at(&case.old, path) && at(&stored, path) != at(&written, path)
-            }
-            "list-resized" if message.contains("ignores nothing") => {
-                case.ignore.len() > 1 || kept.is_empty()
-            }
-            "list-resized" => {
-                shifts_happened(message, &stored) && (!knows_cli || message.contains("receives"))
-            }
-            "conflicting-options" => case.ignore.len() == 1,
-            "wildcard-on-list" | "unset-ignore" => true,
-            other => panic!("no claim is known for {other}"),
         }
-    };
-    if let Some(wrong) = findings.iter().find(|finding| !holds(finding)) {
-        return Some(format!("the engine contradicts {}", wrong["rule"]));
+        let tally = match expected[..] {
+            [.., Expected::Fail(_)] => &mut self.fail,
+            [Expected::Same | Expected::Move] => &mut self.same,
+            [Expected::Update] => &mut self.update,
+            [Expected::Replace(_)] => &mut self.replace,
+            _ => &mut self.rename,
+        };
+        if is_unknown {
+            tally.unknown += 1;
+        } else {
+            tally.agreed += 1;
+        }
+        Ok(())
     }
-    let is_told = findings.iter().any(|finding| {
-        ["replacing-edit", "create-only-edit", "renamed-resource"].contains(&text(finding, "rule"))
-    });
-    let is_expected = is_told
-        || has_unchecked
-        || !case.replace.is_empty()
-        || case.rename.as_deref() == Some("bare");
-    (is_replaced && !is_expected).then(|| "a replacement looks clean".into())
+
+    /// As the cells of a row in docs/engine.md.
+    pub fn cells(&self) -> Vec<String> {
+        let tallies = [self.same, self.update, self.replace, self.rename, self.fail];
+        let mut cells = Vec::new();
+        for Tally { agreed, unknown } in tallies {
+            cells.push(format!("{agreed} of {}", agreed + unknown));
+        }
+        let unknown: usize = tallies.iter().map(|tally| tally.unknown).sum();
+        cells.push(unknown.to_string());
+        cells
+    }
 }
 
-/// Only types whose schema replaces on nothing show that the option did it.
-fn replaces_by_option(case: &Case, is_replaced: bool) -> bool {
-    let schema: Value = serde_json::from_str(include_str!("recorded/acme.json")).unwrap();
-    let types = schema["types"]
-        .as_object()
-        .unwrap()
-        .iter()
-        .filter(|(token, _)| token.starts_with(&case.token));
-    let own = format!(
-        "{} {:?}",
-        schema["resources"][&case.token],
-        types.collect::<Vec<_>>()
-    );
-    is_replaced
-        && case.rename.is_none()
-        && case.token.starts_with("acme")
-        && !own.contains("eplaceOnChanges")
+#[derive(Clone, Copy, Debug)]
+enum Expected {
+    Same,
+    Move,
+    Create,
+    Update,
+    Replace(Order),
+    Delete,
+    Fail(Failure),
 }
 
-/// The message has "`LIST` of …", then "entry N … receives VALUE from …" for each shift.
-fn shifts_happened(message: &str, stored: &Value) -> bool {
-    let list = at(stored, message.split('`').nth(1).unwrap());
-    let parts: Vec<&str> = message.split(" receives ").collect();
-    parts.windows(2).all(|pair| {
-        let position = pair[0]
-            .rsplit("entry ")
-            .next()
-            .unwrap()
-            .split(' ')
-            .next()
-            .unwrap()
-            .parse::<usize>()
-            .unwrap();
-        let received = pair[1].split(" from ").next().unwrap();
-        !received.starts_with('"') || list[position].to_string().contains(received)
-    })
+impl Expected {
+    fn admits(self, action: &Action) -> bool {
+        match (self, action) {
+            (Self::Same, Action::Same)
+            | (Self::Move, Action::Move { .. })
+            | (Self::Create, Action::Create)
+            | (Self::Update, Action::Update)
+            | (Self::Delete, Action::Delete) => true,
+            // The test provider asks for no order, except where it stands in for one that is known to.
+            (Self::Replace(Order::CreateFirst), Action::Replace(Order::ByProvider)) => true,
+            (Self::Replace(order), Action::Replace(planned)) => order == *planned,
+            (Self::Fail(failure), Action::Fail(planned)) => failure == *planned,
+            _ => false,
+        }
+    }
+}
+
+/// The engine's steps for the case's resource: the new address first, if it has two that nothing connects.
+fn expected(case: &Case, outcome: &Outcome) -> Vec<Expected> {
+    let is_renamed = case.rename.as_deref() == Some("bare");
+    let step = match outcome {
+        Outcome::Failed(cause) => Expected::Fail(match cause.as_str() {
+            "ignore" => Failure::InapplicablePath,
+            "malformed" => Failure::InvalidPath,
+            "protected" => Failure::Protected,
+            "refused" => Failure::Refused,
+            other => panic!("no failure is known as {other}"),
+        }),
+        Outcome::Deployed(calls, _) => match calls.as_str() {
+            "create,delete" if is_renamed => Expected::Delete,
+            "create,delete" => Expected::Replace(Order::CreateFirst),
+            "delete,create" => Expected::Replace(Order::DeleteFirst),
+            "update" => Expected::Update,
+            "same" if case.rename.is_some() => Expected::Move,
+            "same" => Expected::Same,
+            other => panic!("no action is known for {other}"),
+        },
+    };
+    if is_renamed {
+        vec![Expected::Create, step]
+    } else {
+        vec![step]
+    }
 }
