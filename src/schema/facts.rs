@@ -170,6 +170,11 @@ pub fn is_blind_to_ignores(token: &str) -> bool {
     holds("blind-to-ignores", token)
 }
 
+/// The provider never asks for a replacement itself, so an input that its schema does not list updates in place.
+pub fn updates_unlisted_inputs(token: &str) -> bool {
+    holds("never-replaces", token)
+}
+
 /// The one list or object that the provider adds to stored inputs, if it is known to add no other.
 pub fn only_added_collection(token: &str) -> Option<&'static str> {
     values_of("adds-only", token).next()

@@ -1,6 +1,6 @@
 //! How a property path fits a resource type.
 
-use super::{Property, ResourceSchema, Shape};
+use super::{Property, ResourceSchema, Shape, facts};
 use crate::path::{PropertyPath, Step};
 
 /// Longer paths are cut short here, which also bounds the search through unions and wildcards.
@@ -76,7 +76,8 @@ impl ResourceSchema {
     pub fn is_known_to_update(&self, path: &PropertyPath) -> bool {
         let is_seen =
             |listed: &String| PropertyPath::parse(listed).is_ok_and(|listed| listed.contains(path));
-        (self.token.starts_with("aws-native:") || self.replacement.in_place.iter().any(is_seen))
+        (facts::updates_unlisted_inputs(&self.token)
+            || self.replacement.in_place.iter().any(is_seen))
             && self.walk(&self.inputs, path).is_ok()
     }
 
