@@ -5,6 +5,8 @@ use super::{Action, Cause, Failure, Step, terraform};
 use crate::model::{Address, EditDoubt, Kind, Program, Reason, Reference, TextPart, Unchecked};
 use crate::schema::facts;
 
+const MAX_TRIGGER_ROUNDS: usize = 8;
+
 /// How much of a resource's outputs a step may change.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reach {
@@ -38,10 +40,23 @@ impl Reach {
 pub(super) fn spread(steps: &mut [Step<'_>], program: &Program, unchecked: &mut Vec<Unchecked>) {
     terraform::list_triggers(steps, unchecked);
     follow_references(steps, program);
-    // A trigger may name a block that comes later.
-    while terraform::fire_triggers(steps) {
+    // A trigger may name a block that comes later. Each round reads every step, so a long chain is not followed.
+    for _ in 0..MAX_TRIGGER_ROUNDS {
+        if !terraform::fire_triggers(steps, may_fire_trigger) {
+            return;
+        }
         follow_references(steps, program);
     }
+    terraform::fire_triggers(steps, |_| true);
+    follow_references(steps, program);
+}
+
+/// Creating a resource fires nothing.
+fn may_fire_trigger(step: &Step<'_>) -> bool {
+    !matches!(
+        step.action,
+        Action::Same | Action::Move { .. } | Action::Create
+    )
 }
 
 /// A value can only come from a resource that is declared earlier, so one pass reaches every dependent.

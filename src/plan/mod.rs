@@ -39,7 +39,7 @@ pub use self::step::{
 };
 use self::unpaired::Unpaired;
 use crate::model::{Answer, CliVersion, Outcome, Program, Resource, reset};
-use crate::path::PropertyPath;
+use crate::path::{self, PropertyPath};
 
 pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) -> StackPlan<'a> {
     let old = &before.resources[..];
@@ -56,7 +56,7 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
         pairing: &pairing,
     };
     let unpaired = Unpaired::new(old, after, &pairing, &gaps);
-    let mut steps = Vec::with_capacity(after.resources.len());
+    let mut steps = Vec::with_capacity(after.resources.len().max(old.len()));
     let mut unchecked = Vec::new();
     for (resource, found) in after.resources.iter().zip(&pairing.matches) {
         steps.push(match found {
@@ -95,6 +95,10 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
 
 /// Whether an ignored path fails every update of a resource, since the tool cannot apply it even to unedited inputs.
 pub fn fails_unedited(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> Answer {
+    // A lone name has no parent that could be missing, and most paths are one.
+    if matches!(path.0[..], [path::Step::Key(_)]) {
+        return Answer::No;
+    }
     let fails = lifecycle::of(&resource.address).fails_on_inapplicable(cli);
     let inputs = &resource.inputs;
     if fails == Answer::No || reset(path, inputs, &mut inputs.clone(), false) != Outcome::Failed {

@@ -230,13 +230,8 @@ pub(super) fn list_triggers(steps: &[Step<'_>], unchecked: &mut Vec<Unchecked>) 
 }
 
 /// Makes unknown each instance of a block whose trigger may fire. Tells whether any was known until now.
-pub(super) fn fire_triggers(steps: &mut [Step<'_>]) -> bool {
-    let changed = watched_blocks(steps, |step| {
-        !matches!(
-            step.action,
-            Action::Same | Action::Move { .. } | Action::Create
-        )
-    });
+pub(super) fn fire_triggers(steps: &mut [Step<'_>], may_fire: impl Fn(&Step<'_>) -> bool) -> bool {
+    let changed = watched_blocks(steps, may_fire);
     let mut fired = FxHashMap::default();
     for step in steps.iter() {
         if let Some(trigger) = triggers(step).iter().find(|block| changed.contains(block)) {

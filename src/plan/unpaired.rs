@@ -111,7 +111,7 @@ impl<'a, 'p> Unpaired<'a, 'p> {
             step.action = action;
             return step;
         }
-        step.causes.push(cause);
+        step.causes = vec![cause];
         let deletion = self.deletion(earlier);
         step.action = match (deletion.risk, deletion.is_retained) {
             (Some(risk), _) if risk.is_certain => Action::Fail(risk.failure),

@@ -186,6 +186,23 @@ steps! {
     ];
 }
 
+#[test]
+fn no_block_in_a_long_chain_of_triggers_looks_the_same() {
+    let mut code = "resource \"random_pet\" \"p0\" {; length = «1→2»; }".to_owned();
+    for nth in 1..30 {
+        let lifecycle = format!(
+            "lifecycle {{; replace_triggered_by = [random_pet.p{}]; }}",
+            nth - 1
+        );
+        code += &format!("; resource \"random_pet\" \"p{nth}\" {{; {lifecycle}; }}");
+    }
+    let steps = terraform(&code);
+    assert_eq!(
+        steps.iter().filter(|step| step.contains("Unknown")).count(),
+        29
+    );
+}
+
 const RESIZED: &str = "new aws.ec2.Instance('i', { ebsBlockDevices: [{ deviceName: 'a', volumeSize: 1 }\
     «, { deviceName: 'b', volumeSize: 2 }→»] }, { ignoreChanges: ['ebsBlockDevices[*].volumeSize'] });";
 
