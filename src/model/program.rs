@@ -85,13 +85,13 @@ impl Program {
             .iter()
             .map(|resource| !resource.options.paths.is_empty())
             .collect();
-        self.misplaced
-            .iter()
-            .for_each(|misplaced| is_kept[misplaced.resource] = true);
+        for misplaced in &self.misplaced {
+            is_kept[misplaced.resource] = true;
+        }
         let kept: Vec<usize> = (0..is_kept.len()).filter(|index| is_kept[*index]).collect();
-        self.misplaced.iter_mut().for_each(|misplaced| {
-            misplaced.resource = kept.partition_point(|index| *index < misplaced.resource)
-        });
+        for misplaced in &mut self.misplaced {
+            misplaced.resource = kept.partition_point(|index| *index < misplaced.resource);
+        }
         let mut flags = is_kept.into_iter();
         self.resources.retain(|_| flags.next() == Some(true));
         self.resources.shrink_to_fit();

@@ -179,36 +179,40 @@ fn is_same_entry(old: &Value, new: &Value, ignored: &[Step]) -> bool {
 }
 
 fn shifts(positions: &[usize], ignored: &[Step], old: &[&Value], new: &[&Value]) -> Vec<Shift> {
-    let shift = |position: usize| {
+    let mut shifts = Vec::new();
+    for &position in positions.iter().take(MAX_ENTRIES_COMPARED) {
         let (giver, receiver) = (old[position], new[position]);
-        let has_moved = || {
+        if is_same_entry(giver, receiver, ignored) {
+            continue;
+        }
+        let was_elsewhere = || {
             old.iter()
                 .take(MAX_ENTRIES_COMPARED)
                 .any(|other| is_same_entry(other, receiver, ignored))
-                || new
-                    .iter()
-                    .take(MAX_ENTRIES_COMPARED)
-                    .any(|other| is_same_entry(giver, other, ignored))
         };
-        if is_same_entry(giver, receiver, ignored) || !has_moved() {
-            return None;
+        let is_elsewhere = || {
+            new.iter()
+                .take(MAX_ENTRIES_COMPARED)
+                .any(|other| is_same_entry(giver, other, ignored))
+        };
+        if !was_elsewhere() && !is_elsewhere() {
+            continue;
         }
-        let (received, written) = giver
+        let mut values = giver
             .reach(ignored)
             .into_iter()
-            .zip(receiver.reach(ignored))
-            .find(|(received, written)| received.compare(written) == Comparison::Changed)?;
-        Some(Shift {
-            position,
-            receiver: label(receiver, ignored),
-            giver: label(giver, ignored),
-            received,
-            written,
-        })
-    };
-    positions
-        .iter()
-        .take(MAX_ENTRIES_COMPARED)
-        .filter_map(|position| shift(*position))
-        .collect()
+            .zip(receiver.reach(ignored));
+        if let Some((received, written)) =
+            values.find(|(received, written)| received.compare(written) == Comparison::Changed)
+        {
+            shifts.push(Shift {
+                position,
+                receiver: label(receiver, ignored),
+                giver: label(giver, ignored),
+                received,
+                written,
+            });
+        }
+    }
+    shifts
 }

@@ -210,10 +210,8 @@ fn choose(
     }
     // Failing that, it is the one in its position, if nothing tells the two apart.
     let twin = *candidates.get(rivals.binary_search(&index).ok()?)?;
-    old[twin]
-        .inputs(|_| true)
-        .is_same_as(&resource.inputs)
-        .then_some(twin)
+    let is_same = old[twin].inputs(|_| true).is_same_as(&resource.inputs);
+    is_same.then_some(twin)
 }
 
 fn entry_file(resource: &Resource) -> &Path {

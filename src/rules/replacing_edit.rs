@@ -78,9 +78,10 @@ fn harm(token: &str, replacement: Replacement) -> Option<&'static str> {
         });
     }
     if replacement.is_retained {
-        return replacement
-            .keeps_fixed_name
-            .then_some("the old one is retained, so its fixed name will collide");
+        if replacement.keeps_fixed_name {
+            return Some("the old one is retained, so its fixed name will collide");
+        }
+        return None;
     }
     match replacement.order {
         Order::DeleteFirst => Some("it is deleted before the new one is made"),

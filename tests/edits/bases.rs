@@ -1,3 +1,5 @@
+//! What an edit is measured against: commits, the index and folders.
+
 use crate::support::{Output, Sandbox, unchecked};
 use crate::{NODE_PROJECT, NONE, assert_says, assert_unchecked, edited, versions};
 

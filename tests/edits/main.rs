@@ -39,9 +39,9 @@ const NONE: [&str; 0] = [];
 fn edited(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::with(&[]);
     let write = |side: usize| {
-        files
-            .iter()
-            .for_each(|(path, text)| sandbox.write(path, &versions(text)[side]))
+        for (path, text) in files {
+            sandbox.write(path, &versions(text)[side]);
+        }
     };
     write(0);
     sandbox.git(&["init", "-q", "-b", "main"]);

@@ -1,3 +1,5 @@
+//! Which earlier resource a new one is: names, parents and aliases.
+
 use crate::{NONE, assert_unchecked, cases, support::Sandbox, typescript, yaml};
 
 fn store(rest: &str) -> Sandbox {

@@ -19,7 +19,9 @@ impl Random {
     }
 
     fn shuffled<T>(&mut self, mut items: Vec<T>) -> Vec<T> {
-        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
+        for last in 1..items.len() {
+            items.swap(last, self.below(last + 1));
+        }
         items
     }
 }

@@ -1,3 +1,5 @@
+//! Edits to Python programs.
+
 use crate::support::Sandbox;
 
 const HEAD: &str = "import pulumi\nimport pulumi_aws as aws\nimport pulumi_aws_native as native\n";

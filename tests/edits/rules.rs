@@ -1,3 +1,5 @@
+//! What each rule about edits says, and at which level.
+
 use crate::{
     NODE_PROJECT, NONE, assert_unchecked, cases, edited, support::Sandbox, typescript, yaml,
 };

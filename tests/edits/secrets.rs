@@ -1,3 +1,5 @@
+//! No finding about an edit shows a secret.
+
 use serde_json::json;
 
 use crate::state::{STATE, deployed, record};

@@ -1,3 +1,5 @@
+//! Programs compared with the state of a stack.
+
 use std::io::Write;
 
 use serde_json::{Value, json};

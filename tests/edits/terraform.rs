@@ -1,3 +1,5 @@
+//! Edits to Terraform modules.
+
 use crate::support::{Sandbox, outline, unchecked};
 
 /// The rule and message of each finding after one replacement in one file, then the unchecked reasons.

@@ -5,16 +5,15 @@ use serde_json::Value;
 
 use crate::table::{Case, Outcome, merged};
 
-fn at<'v>(value: &'v Value, path: &str) -> &'v Value {
-    PropertyPath::parse(path)
-        .unwrap()
-        .0
-        .iter()
-        .fold(value, |value, step| match step {
+fn at<'v>(mut value: &'v Value, path: &str) -> &'v Value {
+    for step in PropertyPath::parse(path).unwrap().0 {
+        value = match step {
             Step::Key(key) => &value[key],
-            Step::Index(index) => &value[*index as usize],
+            Step::Index(index) => &value[index as usize],
             Step::Wildcard => panic!("{path} names no one place"),
-        })
+        };
+    }
+    value
 }
 
 fn text<'v>(finding: &'v Value, key: &str) -> &'v str {

@@ -43,7 +43,7 @@ fn lay_out(cases: &[(usize, &Case)], is_yaml: bool) -> Sandbox {
     sandbox
 }
 
-fn by_case<'a, T>(items: &'a [T], file: impl Fn(&T) -> &Path) -> BTreeMap<usize, Vec<&'a T>> {
+fn by_case<T>(items: &[T], file: impl Fn(&T) -> &Path) -> BTreeMap<usize, Vec<&T>> {
     let mut found: BTreeMap<usize, Vec<&T>> = BTreeMap::new();
     for item in items {
         let folder = file(item).parent().unwrap().file_name().unwrap();
