@@ -70,20 +70,29 @@ impl Machine<'_> {
     pub(super) fn assuming<T>(
         &mut self,
         guard: &[Literal],
-        repeats: bool,
         body: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let before = self.assumptions.len();
         for literal in guard {
             self.assumptions.assume(*literal, false);
         }
-        if repeats {
-            let round = self.fresh("round");
-            self.assumptions.assume(round, true);
-        }
         let result = body(self);
         self.assumptions.truncate(before);
         result
+    }
+
+    /// For code that may run any number of times. `over` stands for what decides how many.
+    pub(super) fn repeating<T>(
+        &mut self,
+        over: Symbol,
+        guard: &[Literal],
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.assuming(guard, |this| {
+            let round = this.fresh(("round", over));
+            this.assumptions.assume(round, true);
+            body(this)
+        })
     }
 
     pub(super) fn decide(&self, (condition, holds): Literal) -> Truth {
@@ -91,6 +100,12 @@ impl Machine<'_> {
             Some(assumed) => Truth::Known(assumed == holds),
             None => Truth::Depends((condition, holds)),
         }
+    }
+
+    /// A condition that only this value decides.
+    pub(super) fn decide_by(&mut self, val: &Val) -> Truth {
+        let condition = self.symbol(val);
+        self.decide((condition, true))
     }
 
     /// The part of a guard that is still open, or `None` if it cannot hold.
@@ -139,13 +154,10 @@ impl Machine<'_> {
         }
         let leaves = leaf_count(&then) + leaf_count(&otherwise);
         if leaves > MAX_ALTERNATIVES {
-            self.clobber(&then);
-            self.clobber(&otherwise);
-            return Val::unknown(
-                (when, self.symbol(&then), self.symbol(&otherwise)),
-                Origin::TooManyAlternatives,
-                &then.span,
-            );
+            let symbol = Symbol::of((when, self.symbol(&then), self.symbol(&otherwise)));
+            self.clobber(&then, symbol);
+            self.clobber(&otherwise, symbol);
+            return Val::unknown(symbol, Origin::TooManyAlternatives, &then.span);
         }
         let span = if then.is_nullish() {
             &otherwise.span
@@ -202,8 +214,8 @@ impl Machine<'_> {
             Truth::Known(true) => then(self),
             Truth::Known(false) => otherwise(self),
             Truth::Depends(literal) => {
-                let then = self.assuming(&[literal], false, then);
-                let otherwise = self.assuming(&[opposite(literal)], false, otherwise);
+                let then = self.assuming(&[literal], then);
+                let otherwise = self.assuming(&[opposite(literal)], otherwise);
                 self.choose(vec![literal], then, otherwise)
             }
         }
@@ -219,8 +231,8 @@ impl Machine<'_> {
             None => self.each(&choice.otherwise, apply),
             Some(open) if open.is_empty() => self.each(&choice.then, apply),
             Some(open) => {
-                let then = self.assuming(&open, false, |this| this.each(&choice.then, apply));
-                let otherwise = self.assuming(&[negation(&open)], false, |this| {
+                let then = self.assuming(&open, |this| this.each(&choice.then, apply));
+                let otherwise = self.assuming(&[negation(&open)], |this| {
                     this.each(&choice.otherwise, apply)
                 });
                 self.choose(open, then, otherwise)
@@ -254,9 +266,10 @@ impl Machine<'_> {
     ) -> Truth {
         let answers = self.each(val, &mut |this, leaf| match answer(this, leaf) {
             Some(holds) => Val::bool(holds, &leaf.span),
-            None => this
-                .decide((Symbol::of((&question, this.symbol(leaf))), true))
-                .to_val(&leaf.span),
+            None => {
+                let condition = Symbol::of((&question, this.symbol(leaf)));
+                this.decide((condition, true)).to_val(&leaf.span)
+            }
         });
         let as_bool = |val: &Val| {
             if let V::Scalar(Scalar::Bool(holds)) = val.kind {
@@ -273,7 +286,7 @@ impl Machine<'_> {
             V::Choice(choice) if choice.leaves == 2 && choice.when.len() == 1 => {
                 Truth::Depends(choice.when[0])
             }
-            _ => self.decide((self.symbol(&answers), true)),
+            _ => self.decide_by(&answers),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Calls: of the program's own functions, which are evaluated at each call, and of code that is not followed.
 
+use std::hash::Hash;
 use std::rc::Rc;
 
 use super::metering::over_budget;
@@ -11,6 +12,7 @@ use super::{Callee, Machine};
 use crate::eval::passes::demand;
 use crate::eval::state::Receiver;
 use crate::ir::{Element, Expr, ExprKind};
+use crate::model::Unknown;
 use crate::model::{Origin, Reason};
 use crate::source::Span;
 
@@ -133,11 +135,9 @@ impl Machine<'_> {
                     let function = this.field(receiver, name);
                     match (&function.kind, &receiver.kind) {
                         // Inherited from the language, such as `toString`.
-                        (V::Undefined, V::Object(_)) => this.call_unknown(
-                            &this.derive(name, [receiver], &args.span),
-                            args,
-                            false,
-                        ),
+                        (V::Undefined, V::Object(_)) => {
+                            this.call_unknown_method(receiver, name, args)
+                        }
                         _ => this.call(&function, Some(receiver), args),
                     }
                 })
@@ -173,6 +173,17 @@ impl Machine<'_> {
         self.call(function, None, &Args::of(vals, span))
     }
 
+    /// For a method that leaves its receiver and its arguments as they are.
+    pub(super) fn call_unknown_method(
+        &mut self,
+        receiver: &Val,
+        method: impl Hash,
+        args: &Args,
+    ) -> Val {
+        let function = self.derive(method, [receiver], &args.span);
+        self.call_unknown(&function, args, false)
+    }
+
     /// Code that is not followed may call any function that it is given, any number of times.
     pub fn call_unknown(&mut self, function: &Val, args: &Args, may_change_arguments: bool) -> Val {
         let result = self.derive(
@@ -180,6 +191,7 @@ impl Machine<'_> {
             std::iter::once(function).chain(args.vals()),
             &args.span,
         );
+        let (callee, call) = (self.symbol(function), self.symbol(&result));
         let keywords = args
             .vals()
             .last()
@@ -192,10 +204,10 @@ impl Machine<'_> {
         ) {
             if matches!(val.kind, V::Function(_)) {
                 let any = Args::unknown(self.derive("callback", [function], &args.span));
-                let returned = self.assuming(&[], true, |this| this.call(val, None, &any));
+                let returned = self.repeating(callee, &[], |this| this.call(val, None, &any));
                 self.note_escape(&returned);
             } else if may_change_arguments {
-                self.clobber(val);
+                self.clobber(val, call);
             } else {
                 self.note_escape(val);
             }
@@ -222,22 +234,39 @@ impl Machine<'_> {
             return result;
         }
         self.demand.note_long_call(&closure.function);
-        self.give_up(closure.this.as_ref().or(this), args)
-    }
-
-    /// Treats a call as one of code that is not followed.
-    fn give_up(&mut self, this: Option<&Val>, args: &Args) -> Val {
-        let result = self.derive("given up", args.vals(), &args.span);
-        let unknown = Val::unknown(self.symbol(&result), Origin::OverBudget, &args.span);
-        args.vals().for_each(|val| self.clobber(val));
+        let result = self.give_up(closure, this, args);
         if let Some(Val {
             kind: V::Object(id),
             ..
-        }) = this
+        }) = closure.this.as_ref().or(this)
         {
-            self.open(*id, self.as_unknown(&unknown));
+            let unknown = self.as_unknown(&result);
+            self.open(*id, unknown);
         }
-        unknown
+        result
+    }
+
+    /// Treats a call as one of code that is not followed.
+    fn give_up(&mut self, closure: &Rc<Closure>, this: Option<&Val>, args: &Args) -> Val {
+        let result = self.result_of(closure, this, args);
+        let unknown = Unknown {
+            symbol: self.symbol(&result),
+            origin: Origin::OverBudget,
+        };
+        for val in args.vals() {
+            self.clobber(val, unknown.symbol);
+        }
+        Val::new(V::Unknown(unknown), &args.span)
+    }
+
+    /// An unknown that stands for whatever a call of the program's own function gives.
+    fn result_of(&mut self, closure: &Rc<Closure>, this: Option<&Val>, args: &Args) -> Val {
+        let bound = Closure {
+            this: closure.this.as_ref().or(this).cloned(),
+            ..Closure::clone(closure)
+        };
+        let function = self.symbol(&Val::new(V::Function(Rc::new(bound)), &args.span));
+        self.derive(("result", function), args.vals(), &args.span)
     }
 
     fn enter(
@@ -253,7 +282,7 @@ impl Machine<'_> {
             && args.vals().all(Val::is_opaque)
             && self.callers.contains(&args.callee_span)
         {
-            return self.derive("recursion", args.vals(), &args.span);
+            return self.result_of(closure, this, args);
         }
         if self.callers.len() >= MAX_CALL_DEPTH
             || self
@@ -267,7 +296,7 @@ impl Machine<'_> {
                 self.registry
                     .leave_unchecked(&args.callee_span, Reason::CallsTooDeep);
             }
-            return self.give_up(None, args);
+            return self.give_up(closure, this, args);
         }
         self.sweep.note_call(function);
         let scope = self.new_scope(Some(closure.scope));
@@ -316,7 +345,7 @@ impl Machine<'_> {
             .rev()
             .fold(fallback, |later, (when, val)| self.choose(when, val, later));
         if function.has_opaque_result {
-            self.derive("generator", args.vals(), &args.span)
+            self.result_of(closure, this, args)
         } else {
             result
         }

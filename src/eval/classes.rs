@@ -45,6 +45,21 @@ impl Class {
     }
 }
 
+/// The nearest method of that name, bound to `this`, and whether it is a getter.
+pub(super) fn find_method(
+    class: &Rc<Class>,
+    this: &Val,
+    name: &str,
+    is_static: bool,
+) -> Option<(Rc<Closure>, bool)> {
+    class.lineage().find_map(|class| {
+        let mut methods = class.definition.methods.iter();
+        let method =
+            methods.find(|method| *method.name == *name && method.is_static == is_static)?;
+        Some((class.closure(&method.function, this), method.is_getter))
+    })
+}
+
 impl Machine<'_> {
     pub(super) fn define_class(&mut self, definition: &Arc<ir::Class>, span: &Span) -> Val {
         const MAX_ANCESTORS: usize = 64;
@@ -104,14 +119,7 @@ impl Machine<'_> {
         is_static: bool,
         span: &Span,
     ) -> Option<Val> {
-        let (closure, is_getter) = class.lineage().find_map(|class| {
-            let method = class
-                .definition
-                .methods
-                .iter()
-                .find(|method| *method.name == *name && method.is_static == is_static)?;
-            Some((class.closure(&method.function, this), method.is_getter))
-        })?;
+        let (closure, is_getter) = find_method(class, this, name, is_static)?;
         Some(if is_getter {
             self.call_closure(&closure, None, &Args::of([], span), &mut |_| {})
         } else {
@@ -119,24 +127,26 @@ impl Machine<'_> {
         })
     }
 
-    pub(super) fn static_member(
+    pub(super) fn static_value(
         &mut self,
         class: &Rc<Class>,
         this: &Val,
         name: &Name,
         span: &Span,
-    ) -> Val {
+    ) -> Option<Val> {
         if let Some(field) = class
             .lineage()
             .find_map(|class| self.heap[class.statics].fields.get(name))
         {
-            return self.settle(&field.val);
+            return Some(self.settle(&field.val));
         }
-        self.method(class, this, name, true, span)
-            .unwrap_or_else(|| match (&**name, &class.definition.name) {
-                ("name", Some(own)) => Val::string(Arc::clone(own), span),
-                _ => self.derive(name, [this], span),
-            })
+        match (
+            self.method(class, this, name, true, span),
+            &class.definition.name,
+        ) {
+            (None, Some(own)) if &**name == "name" => Some(Val::string(Arc::clone(own), span)),
+            (method, _) => method,
+        }
     }
 
     pub(super) fn eval_new(&mut self, class: &Expr, elements: &[Element], span: &Span) -> Val {
@@ -281,7 +291,7 @@ impl Machine<'_> {
             )
         }) {
             Some(method) => self.call(&method, None, args),
-            None => self.call_unknown(&self.derive(name, [this], &args.span), args, false),
+            None => self.call_unknown_method(this, name, args),
         }
     }
 
@@ -291,9 +301,10 @@ impl Machine<'_> {
         {
             return Truth::Known(holds);
         }
+        let question = ("instance", self.symbol(class));
         self.test(
             val,
-            ("instance", self.symbol(class)),
+            question,
             &mut |this, leaf| match (&leaf.kind, &class.kind) {
                 (V::Object(id), V::Class(wanted)) if this.heap[*id].rest.is_none() => Some(
                     this.heap[*id]

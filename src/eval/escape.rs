@@ -1,9 +1,12 @@
 //! What becomes of values that are handed to code that is not followed.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
 use super::Machine;
-use super::val::{V, Val};
+use super::state::ObjectId;
+use super::val::{Choice, V, Val};
 use crate::model::{Origin, Scalar, Symbol, Unknown};
 use crate::source::Span;
 
@@ -77,35 +80,58 @@ impl Machine<'_> {
         matches!(val.kind, V::Object(id) if self.heap[id].resource.is_some())
     }
 
-    /// The value escapes, and every list and object in it may be changed.
-    pub(super) fn clobber(&mut self, val: &Val) {
+    /// The value escapes, and every list and object in it may be changed. `by` stands for the code that gets it.
+    pub(super) fn clobber(&mut self, val: &Val, by: Symbol) {
         if !matches!(val.kind, V::List(_) | V::Object(_) | V::Choice(_)) || self.is_resource(val) {
             return;
         }
+        let unknown = Unknown {
+            symbol: by,
+            origin: Origin::Clobbered,
+        };
         for part in self.contents(val) {
             match part.kind {
                 V::Scalar(Scalar::String(_)) => self.registry.note_escaped(part.span),
-                V::Object(id) if self.heap.clobber_object(id) => {
-                    self.open(
-                        id,
-                        Unknown {
-                            symbol: Symbol::of(Origin::Clobbered),
-                            origin: Origin::Clobbered,
-                        },
-                    );
-                }
+                V::Object(id) if self.heap.clobber_object(id) => self.open(id, unknown.clone()),
+                V::Object(id) if self.is_comparing() => self.clobber_object_again(id, by),
                 V::List(id) if self.heap.clobber_list(id) => {
                     self.shuffle(id, &part.span);
-                    let others = self.any_entries(&Val::unknown(
-                        Origin::Clobbered,
-                        Origin::Clobbered,
-                        &part.span,
-                    ));
+                    let others =
+                        self.any_entries(&Val::new(V::Unknown(unknown.clone()), &part.span));
                     let end = self.heap[id].entries.len();
                     self.heap.splice(id, end..end, vec![others]);
+                }
+                V::List(id) if self.is_comparing() => {
+                    if let Some(last) = self.heap[id].entries.len().checked_sub(1) {
+                        let others = changed_again(&self.heap[id].entries[last].val, by);
+                        self.heap.set_entry(id, last, others);
+                    }
                 }
                 _ => {}
             }
         }
     }
+
+    /// Every field may be anything already, so only what stands for that has to change.
+    fn clobber_object_again(&mut self, id: ObjectId, by: Symbol) {
+        for position in 0..self.heap[id].fields.len() {
+            let val = changed_again(&self.heap[id].fields[position].val, by);
+            self.heap.revise_field(id, position, val);
+        }
+        let rest = self.heap[id].rest.as_ref().map(|rest| rest.derive(by));
+        self.heap.set_rest(id, rest);
+    }
+}
+
+/// Clobbering left an unknown as the last alternative.
+fn changed_again(val: &Val, by: Symbol) -> Val {
+    let kind = match &val.kind {
+        V::Unknown(unknown) => V::Unknown(unknown.derive(by)),
+        V::Choice(choice) => V::Choice(Rc::new(Choice {
+            otherwise: changed_again(&choice.otherwise, by),
+            ..Choice::clone(choice)
+        })),
+        other => other.clone(),
+    };
+    Val::new(kind, &val.span)
 }

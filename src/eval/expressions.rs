@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::metering::over_budget;
 use super::resources;
 use super::sdk::{self, config};
-use super::symbols::symbol_of_text;
+
 use super::val::{Closure, Entry, V, Val};
 use super::variables::Binding;
 use super::{Args, Machine, intrinsics};
@@ -98,7 +98,9 @@ impl Machine<'_> {
             ExprKind::Import(specifier) => self.runtime().import(self, specifier, span),
             ExprKind::Require(specifier) => self.require(specifier, span),
             ExprKind::Builtin(package, name) => Val::external(package, [Arc::clone(name)], span),
-            ExprKind::Opaque(parts) => self.opaque(parts, span),
+            ExprKind::Opaque(how, parts) => self.opaque(*how, parts, span),
+            ExprKind::Verbatim => Val::unknown(span.text(), Origin::Expression, span),
+            ExprKind::Skipped => Val::unknown(Symbol::unique(), Origin::Expression, span),
             ExprKind::Damaged => Val::unknown(Symbol::unique(), Origin::Unparsed, span),
             ExprKind::Resource(declaration) => resources::eval_declaration(self, declaration, span),
             ExprKind::Config(key, default) => {
@@ -112,14 +114,12 @@ impl Machine<'_> {
         }
     }
 
-    fn opaque(&mut self, parts: &[Expr], span: &Span) -> Val {
+    fn opaque(&mut self, how: Symbol, parts: &[Expr], span: &Span) -> Val {
         let parts: Vec<Val> = parts.iter().map(|part| self.eval(part)).collect();
-        parts.iter().for_each(|part| self.note_escape(part));
-        self.derive(
-            parts.is_empty().then(|| symbol_of_text(span.text())),
-            &parts,
-            span,
-        )
+        for part in &parts {
+            self.note_escape(part);
+        }
+        self.derive(how, &parts, span)
     }
 
     pub fn secret(&mut self, content: &Val) -> Val {

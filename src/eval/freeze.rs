@@ -46,12 +46,14 @@ impl Machine<'_> {
                 }),
                 None => Kind::Object(self.freeze_object(*id, depth)),
             },
-            V::Choice(choice) => {
-                let mut options = Vec::new();
+            V::Choice(_) => {
+                let (start, mut options, mut guards) =
+                    (self.assumptions.now(), Vec::new(), Vec::new());
                 self.visit_alternatives(&val, &mut |this, leaf| {
-                    options.push(this.freeze_within(leaf, depth))
+                    guards.push(this.assumptions.symbol_of(&this.assumptions.since(start).0));
+                    options.push(this.freeze_within(leaf, depth));
                 });
-                Kind::OneOf(options, Symbol::of(&choice.when))
+                Kind::OneOf(options, Symbol::of(guards))
             }
             _ => Kind::Unknown(self.as_unknown(&val)),
         };
@@ -67,11 +69,11 @@ impl Machine<'_> {
             _ if entry.when.is_empty() => Presence::Always,
             _ => Presence::Maybe,
         };
+        let condition = (!entry.when.is_empty()).then(|| self.assumptions.symbol_of(&entry.when));
         Item {
-            value: self.assuming(&entry.when, false, |this| {
-                this.freeze_within(&entry.val, depth)
-            }),
+            value: self.assuming(&entry.when, |this| this.freeze_within(&entry.val, depth)),
             presence,
+            condition,
         }
     }
 
@@ -113,10 +115,12 @@ impl Machine<'_> {
             Kind::Unknown(unknown) => V::Unknown(unknown.clone()),
             Kind::List(list) => {
                 let entry = |item: &Item| Entry {
-                    when: (item.presence == Presence::Maybe)
-                        .then(|| (item.value.fingerprint(), true))
-                        .into_iter()
-                        .collect(),
+                    when: match item.condition {
+                        Some(condition) => {
+                            vec![(Symbol::of((condition, item.value.fingerprint())), true)]
+                        }
+                        None => Vec::new(),
+                    },
                     repeats: item.presence == Presence::Repeated,
                     val: self.thaw(&item.value),
                 };

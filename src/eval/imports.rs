@@ -26,7 +26,7 @@ fn first_range(statement: &Stmt) -> Range {
         Stmt::Block(body) | Stmt::Try(body, ..) => {
             body.first().map(first_range).unwrap_or_default()
         }
-        Stmt::Lazy(..) | Stmt::Break | Stmt::Continue | Stmt::Jump => Range::default(),
+        Stmt::Lazy(..) | Stmt::Break | Stmt::Continue | Stmt::Jump(_) => Range::default(),
     }
 }
 
@@ -226,6 +226,25 @@ impl Machine<'_> {
                 .reexport_marks
                 .iter()
                 .any(|mark| file.text.contains(mark))
+    }
+
+    /// Each export, and under no name each module whose exports it passes on.
+    pub(super) fn exported_values(&mut self, id: ModuleId, span: &Span) -> Vec<(Name, Val)> {
+        if let Some(whole) = self.assigned_exports(id) {
+            return vec![(DEFAULT_EXPORT.into(), whole)];
+        }
+        let (module, scope) = (Arc::clone(&self.modules[id].module), self.modules[id].scope);
+        let mut exports = Vec::new();
+        for (name, _) in &module.exports {
+            exports.push((Arc::clone(name), self.module_member(id, name, span)));
+        }
+        for (specifier, range) in &module.reexports {
+            let other = self.in_frame(&module, scope, |this| {
+                this.import(specifier, &module.file.span(*range))
+            });
+            exports.push(("".into(), other));
+        }
+        exports
     }
 
     /// Copies a module's exports into an object. False when they cannot all be listed.

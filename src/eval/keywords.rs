@@ -127,7 +127,8 @@ impl Machine<'_> {
             self.set_field(id, name, &entry.val.span, entry.val.clone());
         }
         if let Some(any) = by_position.entries.iter().find(|entry| !entry.is_certain()) {
-            self.open(id, self.as_unknown(&any.val));
+            let unknown = self.as_unknown(&any.val);
+            self.open(id, unknown);
         }
         self.spread(id, &keywords);
     }

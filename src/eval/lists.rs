@@ -21,7 +21,7 @@ impl Machine<'_> {
     }
 
     /// Stands for all the entries of a list that is not known.
-    pub fn any_entries(&self, list: &Val) -> Entry {
+    pub fn any_entries(&mut self, list: &Val) -> Entry {
         Entry {
             repeats: true,
             ..Entry::certain(self.derive("entry", [list], &list.span))
@@ -92,11 +92,16 @@ impl Machine<'_> {
 
     /// Runs `body` under the conditions of an entry.
     pub fn with_entry<T>(&mut self, entry: &Entry, body: impl FnOnce(&mut Self, Val) -> T) -> T {
-        self.assuming(&entry.when, entry.repeats, |this| {
+        let run = |this: &mut Self| {
             let val = this.settle(&entry.val);
             this.note_inspected(&val);
             body(this, val)
-        })
+        };
+        if !entry.repeats {
+            return self.assuming(&entry.when, run);
+        }
+        let over = self.symbol(&entry.val);
+        self.repeating(over, &entry.when, run)
     }
 
     pub(super) fn list_member(&mut self, id: ListId, list: &Val, name: &str, span: &Span) -> Val {

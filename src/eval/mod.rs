@@ -5,6 +5,7 @@
 
 mod branches;
 mod calls;
+mod captures;
 mod classes;
 mod escape;
 mod expressions;

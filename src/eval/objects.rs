@@ -80,7 +80,9 @@ impl Machine<'_> {
             V::Missing | V::Undefined | V::Null => Val::undefined(span),
             V::Object(id) => self.object_member(*id, object, &self.stored_name(*id, name), span),
             V::List(id) => self.list_member(*id, object, name, span),
-            V::Class(class) => self.static_member(class, object, name, span),
+            V::Class(class) => self
+                .static_value(class, object, name, span)
+                .unwrap_or_else(|| self.derive(name, [object], span)),
             V::Module(id) => self.module_member(*id, name, span),
 
             V::External(external) if external.path.len() < MAX_EXTERNAL_PATH => {
@@ -159,25 +161,24 @@ impl Machine<'_> {
                 .semantics()
                 .instances_share_statics
         {
-            let shared = self.static_member(&class, object, name, span);
-            match (&rest, resource) {
-                (Some(_), _) | (_, Some(_)) if matches!(shared.kind, V::Unknown(_)) => {}
-                (Some(rest), _) if !matches!(shared.kind, V::Function(_)) => {
+            match (self.static_value(&class, object, name, span), &rest) {
+                (
+                    None
+                    | Some(Val {
+                        kind: V::Unknown(_),
+                        ..
+                    }),
+                    _,
+                ) if rest.is_some() || resource.is_some() => {}
+                (None, _) => return self.derive(name, [object], span),
+                (Some(shared), Some(rest)) if !matches!(shared.kind, V::Function(_)) => {
                     return self.or_unknown(shared, rest.origin.clone());
                 }
-                _ => return shared,
+                (Some(shared), _) => return shared,
             }
         }
         match (resource, rest) {
-            (Some(resource), _) => Val::new(
-                V::Reference(Reference {
-                    resource,
-                    target: resources::resource_symbol(self, resource),
-                    attribute: Arc::clone(name),
-                    input: resources::input_symbol(self, resource, name),
-                }),
-                span,
-            ),
+            (Some(resource), _) => resources::output(self, resource, name, span),
             (None, Some(rest)) => Val::new(V::Unknown(rest.derive(name)), span),
             (None, None) => Val::undefined(span),
         }
@@ -250,9 +251,10 @@ impl Machine<'_> {
                 }
                 (V::List(id), _) => this.set_entry(*id, key, val),
                 (V::Object(id), None) => {
-                    let unknown = this.derive("keyed", [key, val], &key.span);
-                    this.clobber(val);
-                    this.open(*id, this.as_unknown(&unknown));
+                    let keyed = this.derive("keyed", [key, val], &key.span);
+                    let unknown = this.as_unknown(&keyed);
+                    this.clobber(val, unknown.symbol);
+                    this.open(*id, unknown);
                 }
                 _ => this.note_escape(val),
             });
@@ -303,7 +305,10 @@ impl Machine<'_> {
             }
             V::Missing | V::Undefined | V::Null | V::Scalar(_) | V::Text(_) => {}
             V::Module(id) if this.spread_module(target, *id, &source.span) => {}
-            _ => this.open(target, this.as_unknown(source)),
+            _ => {
+                let unknown = this.as_unknown(source);
+                this.open(target, unknown);
+            }
         });
     }
 

@@ -33,11 +33,14 @@ impl Machine<'_> {
         };
         let left_alone = |this: &mut Self| match (operator, this.settle(left)) {
             // What stops `&&` is falsy, so spreading it adds nothing.
-            (Operator::And, val) if val.is_opaque() => this.either(
-                Truth::Depends((this.symbol(&val), true)),
-                |_| Val::bool(false, span),
-                |_| Val::undefined(span),
-            ),
+            (Operator::And, val) if val.is_opaque() => {
+                let is_false = Truth::Depends((this.symbol(&val), true));
+                this.either(
+                    is_false,
+                    |_| Val::bool(false, span),
+                    |_| Val::undefined(span),
+                )
+            }
             (_, val) => val,
         };
         self.either(needs_right, |this| this.eval(right), left_alone)
@@ -45,13 +48,10 @@ impl Machine<'_> {
 
     pub fn combine(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
         let truth = match operator {
-            Operator::LooseEqual | Operator::LooseNotEqual if right.is_nullish() => {
-                self.is_nullish(left)
+            Operator::Equal | Operator::NotEqual => self.compare(left, Operator::Equal, right),
+            Operator::LooseEqual | Operator::LooseNotEqual => {
+                self.compare(left, Operator::LooseEqual, right)
             }
-            Operator::Equal
-            | Operator::NotEqual
-            | Operator::LooseEqual
-            | Operator::LooseNotEqual => self.equals(left, right),
             Operator::HasKey => self.has_key(right, left),
             Operator::InstanceOf => self.is_instance(left, right),
             _ => {
@@ -136,7 +136,23 @@ impl Machine<'_> {
         None
     }
 
+    /// By one of the two operators of equality.
+    fn compare(&mut self, left: &Val, operator: Operator, right: &Val) -> Truth {
+        let is_loose =
+            operator == Operator::LooseEqual || self.semantics().equality == Operator::LooseEqual;
+        if is_loose && right.is_nullish() {
+            self.is_nullish(left)
+        } else {
+            self.equals_by(left, operator, right)
+        }
+    }
+
+    /// As the language itself compares, in a search or a `switch`.
     pub(super) fn equals(&mut self, left: &Val, right: &Val) -> Truth {
+        self.equals_by(left, self.semantics().equality, right)
+    }
+
+    fn equals_by(&mut self, left: &Val, operator: Operator, right: &Val) -> Truth {
         if matches!(right.kind, V::Undefined) {
             return self.is_undefined(left);
         }
@@ -160,7 +176,7 @@ impl Machine<'_> {
                 sides.sort();
                 known
                     .map_or_else(
-                        || this.decide((Symbol::of(("equal", sides)), true)),
+                        || this.decide((Symbol::of((operator, sides)), true)),
                         Truth::Known,
                     )
                     .to_val(&left.span)
@@ -247,7 +263,7 @@ impl Machine<'_> {
         })
     }
 
-    fn text_parts(&self, val: &Val) -> Vec<TextPart> {
+    fn text_parts(&mut self, val: &Val) -> Vec<TextPart> {
         match (&val.kind, val.as_key()) {
             (_, Some(text)) if text.is_empty() => Vec::new(),
             (_, Some(text)) => vec![TextPart::Literal(text)],

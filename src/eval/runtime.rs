@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::resources::Declared;
 use super::{Args, External, Machine, Val};
-use crate::ir::{Declaration, Frontend, Name};
+use crate::ir::{Declaration, Frontend, Name, Operator};
 use crate::model::Resource;
 use crate::schema::TypeName;
 use crate::source::Span;
@@ -87,6 +87,8 @@ pub enum Callee<'a> {
 pub struct Semantics {
     pub truthiness: Truthiness,
     pub arithmetic: Arithmetic,
+    /// The ordinary one of the operators of equality. If it is the loose one, all that is unset is one value.
+    pub equality: Operator,
     /// Two lists or objects may be equal without being the same one.
     pub compares_by_content: bool,
     /// The members that give the length of a list or a string.

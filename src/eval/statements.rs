@@ -2,10 +2,12 @@
 
 use super::Machine;
 use super::branches::{Truth, opposite};
+use super::metering::over_budget;
 use super::state::MAX_LOOP_ROUNDS;
-use super::val::{Entry, Literal, Val};
+use super::val::{Entry, Guard, Literal, Val};
 use super::variables::Binding;
 use crate::ir::{Case, Expr, ForEach, Stmt, While};
+use crate::model::Origin;
 
 /// Ordered by how far control goes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,7 +86,7 @@ impl<'a> Machine<'a> {
                 return Flow::Break;
             }
             Stmt::Continue => return Flow::Continue,
-            Stmt::Jump => {
+            Stmt::Jump(_) => {
                 self.frame.jumps += 1;
                 return Flow::Continue;
             }
@@ -92,12 +94,14 @@ impl<'a> Machine<'a> {
         Flow::Next
     }
 
-    /// Runs one side of a branch. The flag says whether control may have left it early.
-    fn side(&mut self, literal: Literal, body: Body<'_, 'a>) -> (Flow, bool) {
-        self.assuming(&[literal], false, |this| {
-            let before = this.assumptions.len();
-            (body(this), this.assumptions.len() > before)
-        })
+    /// Runs `body`, and gives what it leaves assumed because control may have left it early.
+    fn noting_exits(&mut self, body: impl FnOnce(&mut Self) -> Flow) -> (Flow, Guard) {
+        let before = self.assumptions.len();
+        (body(self), self.assumptions.after(before))
+    }
+
+    fn side(&mut self, literal: Literal, body: Body<'_, 'a>) -> (Flow, Guard) {
+        self.assuming(&[literal], |this| this.noting_exits(body))
     }
 
     fn branch(&mut self, truth: Truth, then: Body<'_, 'a>, otherwise: Body<'_, 'a>) -> Flow {
@@ -105,23 +109,24 @@ impl<'a> Machine<'a> {
             Truth::Known(holds) => return if holds { then(self) } else { otherwise(self) },
             Truth::Depends(literal) => literal,
         };
-        let (then, may_leave_then) = self.side(literal, then);
-        let (otherwise, may_leave_otherwise) = self.side(opposite(literal), otherwise);
+        let (then, stays_in_then) = self.side(literal, then);
+        let (otherwise, stays_in_otherwise) = self.side(opposite(literal), otherwise);
         match (then, otherwise) {
             (Flow::Next, Flow::Next | Flow::Throw) | (Flow::Throw, Flow::Next) => {}
             (Flow::Next, _) => self.assumptions.assume(literal, false),
             (_, Flow::Next) => self.assumptions.assume(opposite(literal), false),
             _ => return then.min(otherwise),
         }
-        self.assume_not_left(may_leave_then || may_leave_otherwise);
+        if !stays_in_then.is_empty() || !stays_in_otherwise.is_empty() {
+            self.assume_not_left(&[&stays_in_then[..], &[literal], &stays_in_otherwise].concat());
+        }
         Flow::Next
     }
 
-    fn assume_not_left(&mut self, may_have_left: bool) {
-        if may_have_left {
-            let stayed = self.fresh("not left");
-            self.assumptions.assume(stayed, false);
-        }
+    /// `conditions` are those that decide whether control has left.
+    fn assume_not_left(&mut self, conditions: &[Literal]) {
+        let stayed = self.fresh(("not left", self.assumptions.symbol_of(conditions)));
+        self.assumptions.assume(stayed, false);
     }
 
     fn arms(&mut self, mut arms: &[(Expr, Vec<Stmt>)], otherwise: &[Stmt]) -> Flow {
@@ -147,12 +152,14 @@ impl<'a> Machine<'a> {
             self.frame.breaks,
             self.frame.returns.len() + self.frame.jumps,
         );
-        let flow = self.assuming(&[], false, body);
+        let (flow, stays) = self.assuming(&[], |this| this.noting_exits(body));
         let may_have_broken = std::mem::replace(&mut self.frame.breaks, breaks) > breaks;
         if flow >= Flow::Return && !may_have_broken {
             return flow;
         }
-        self.assume_not_left(self.frame.returns.len() + self.frame.jumps > exits);
+        if self.frame.returns.len() + self.frame.jumps > exits {
+            self.assume_not_left(&stays);
+        }
         if flow == Flow::Continue && !may_have_broken {
             flow
         } else {
@@ -164,17 +171,15 @@ impl<'a> Machine<'a> {
     fn round(&mut self, entry: &Entry, body: impl FnOnce(&mut Self, Val) -> Flow) -> Option<Flow> {
         let exits = |this: &Self| this.frame.breaks + this.frame.jumps + this.frame.returns.len();
         let before = exits(self);
-        let (flow, is_conditional) = self.with_entry(entry, |this, val| {
-            let assumed = this.assumptions.len();
-            (
-                this.in_new_scope(|this| body(this, val)),
-                this.assumptions.len() > assumed,
-            )
+        let (flow, stays) = self.with_entry(entry, |this, val| {
+            this.noting_exits(|this| this.in_new_scope(|this| body(this, val)))
         });
-        if flow >= Flow::Break && entry.is_certain() && !is_conditional {
+        if flow >= Flow::Break && entry.is_certain() && stays.is_empty() {
             return Some(flow);
         }
-        self.assume_not_left(exits(self) > before);
+        if exits(self) > before {
+            self.assume_not_left(&[&entry.when[..], &stays].concat());
+        }
         None
     }
 
@@ -184,7 +189,7 @@ impl<'a> Machine<'a> {
             collection = self.pair_parts(&collection, 0, &collection.span.clone());
         }
         let entries = self.entries(&collection);
-        self.breakable(|this| {
+        let flow = self.breakable(|this| {
             let round = |entry: &Entry| {
                 this.round(entry, |this, val| {
                     this.bind(&each.target, val, Binding::Declare);
@@ -192,7 +197,19 @@ impl<'a> Machine<'a> {
                 })
             };
             entries.iter().find_map(round).unwrap_or(Flow::Next)
-        })
+        });
+        if each.keeps_target && flow == Flow::Next {
+            let mut names = Vec::new();
+            each.target.names(&mut names);
+            let over = self.symbol(&collection);
+            for (position, name) in names.iter().enumerate() {
+                self.assign(
+                    name,
+                    Val::unknown((over, position), Origin::Expression, &collection.span),
+                );
+            }
+        }
+        flow
     }
 
     fn while_loop(&mut self, repeat: &While) -> Flow {
@@ -203,7 +220,14 @@ impl<'a> Machine<'a> {
                 if truth == Truth::Known(false) {
                     break;
                 }
-                let repeats = truth != Truth::Known(true) || count == MAX_LOOP_ROUNDS;
+                let is_past_limit = count == MAX_LOOP_ROUNDS;
+                let repeats = truth != Truth::Known(true) || is_past_limit;
+                // How many rounds remain is then not seen at all.
+                let test = if is_past_limit {
+                    over_budget(&test.span)
+                } else {
+                    test
+                };
                 let step = |this: &mut Self| drop(repeat.step.as_ref().map(|step| this.eval(step)));
                 let ended = this.round(
                     &Entry {

@@ -1,100 +1,225 @@
-//! Names a value by what it is made of, so that an unknown that comes from it changes when it does.
+//! Names a value by what it is made of. Equal symbols mean equal values, so past its limits a symbol equals no other.
 
-use super::resources;
-use super::state::{EDIT_SYMBOL_PARTS, SYMBOL_PARTS};
-use super::val::{V, Val};
-use super::{Goal, Machine};
-use crate::eval::state::ObjectCell;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::passes::sweep::{Definition, address};
+use super::state::{EDIT_SYMBOL_PARTS, ModuleId, ObjectId, SYMBOL_PARTS, ScopeId};
+use super::val::{Class, Closure, V, Val};
+use super::{Goal, Machine, resources};
+use crate::ir::Name;
 use crate::model::{Scalar, Symbol, Unknown};
 
 const MAX_DEPTH: usize = 64;
 
+/// A value that may lead back to itself, and so is looked into once.
+#[derive(PartialEq, Eq, Hash)]
+enum Node {
+    Function(Definition, ScopeId, Option<ObjectId>),
+    Class(ScopeId),
+    Instance(ObjectId),
+    Module(ModuleId),
+}
+
+struct Walk {
+    parts_left: usize,
+    is_cut: bool,
+    /// In the order in which they were met, which is how the values that hold them name them.
+    nodes: IndexMap<Node, Val, FxBuildHasher>,
+}
+
+impl Walk {
+    fn defer(&mut self, node: Node, val: &Val) -> Symbol {
+        let entry = self.nodes.entry(node);
+        let symbol = Symbol::of(("node", entry.index()));
+        entry.or_insert_with(|| val.clone());
+        symbol
+    }
+}
+
 impl Machine<'_> {
+    /// Whether symbols will be held against those of another version.
+    pub(super) fn is_comparing(&self) -> bool {
+        matches!(self.request.goal, Goal::Resources)
+    }
+
     /// Stands for a value in the derivation of an unknown.
-    pub fn symbol(&self, val: &Val) -> Symbol {
-        let is_compared = matches!(self.request.goal, Goal::Resources) && !self.budget.is_spent();
-        let allowed = if is_compared {
+    pub fn symbol(&mut self, val: &Val) -> Symbol {
+        let allowed = if self.is_comparing() && !self.budget.is_spent() {
             EDIT_SYMBOL_PARTS
         } else {
             SYMBOL_PARTS
         };
-        let mut fuel = allowed;
-        let symbol = self.symbol_within(val, MAX_DEPTH, &mut fuel);
+        let mut walk = Walk {
+            parts_left: allowed,
+            is_cut: false,
+            nodes: IndexMap::default(),
+        };
+        let mut symbol = self.symbol_within(val, MAX_DEPTH, &mut walk);
+        let mut next = 0;
+        while !walk.is_cut
+            && let Some((_, node)) = walk.nodes.get_index(next)
+        {
+            symbol = Symbol::of((symbol, self.symbol_of_node(&node.clone(), &mut walk)));
+            next += 1;
+        }
         self.budget
-            .owe_for_parts((allowed - fuel).saturating_sub(SYMBOL_PARTS));
-        symbol
+            .owe_for_parts((allowed - walk.parts_left).saturating_sub(SYMBOL_PARTS));
+        if walk.is_cut {
+            Symbol::unique()
+        } else {
+            symbol
+        }
     }
 
-    fn symbol_within(&self, val: &Val, depth: usize, fuel: &mut usize) -> Symbol {
-        let Some((left, depth)) = fuel.checked_sub(1).zip(depth.checked_sub(1)) else {
-            return Symbol::of("more");
-        };
-        *fuel = left;
+    fn symbol_within(&self, val: &Val, depth: usize, walk: &mut Walk) -> Symbol {
+        if walk.parts_left == 0 || depth == 0 {
+            walk.is_cut = true;
+            return Symbol::of("cut");
+        }
+        walk.parts_left -= 1;
         match &val.kind {
             V::Missing | V::Undefined => Symbol::of("undefined"),
             V::Null => Symbol::of("null"),
-            V::Scalar(Scalar::String(text)) => Symbol::of(text),
+            V::Scalar(Scalar::String(text)) => Symbol::of(("text", text)),
             V::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
             V::Text(parts) => Symbol::of(parts),
             V::List(id) => {
-                let entries = self.heap[*id].entries.iter().take(left);
-                Symbol::of(
-                    entries
-                        .map(|entry| (&entry.when, self.symbol_within(&entry.val, depth, fuel)))
-                        .collect::<Vec<_>>(),
-                )
-            }
-            V::Object(id) => match &self.heap[*id] {
-                ObjectCell {
-                    resource: Some(index),
-                    ..
-                } => resources::resource_symbol(self, *index),
-                ObjectCell {
-                    fields,
-                    rest,
-                    class,
-                    ..
-                } => {
-                    // Instances hold each other, and much of the program with them.
-                    let held_back = if class.is_some() {
-                        left.saturating_sub(SYMBOL_PARTS)
-                    } else {
-                        0
-                    };
-                    *fuel -= held_back;
-                    let mut fields: Vec<_> = fields.iter().take(*fuel).collect();
-                    fields.sort_by_key(|(key, _)| *key);
-                    let fields: Vec<_> = fields
-                        .into_iter()
-                        .map(|(key, field)| (key, self.symbol_within(&field.val, depth, fuel)))
-                        .collect();
-                    *fuel += held_back;
-                    Symbol::of((fields, rest.as_ref().map(|rest| rest.symbol)))
+                let mut symbol = Symbol::of("list");
+                for entry in &self.heap[*id].entries {
+                    if walk.is_cut {
+                        break;
+                    }
+                    symbol = Symbol::of((
+                        symbol,
+                        &entry.when,
+                        entry.repeats,
+                        self.symbol_within(&entry.val, depth - 1, walk),
+                    ));
                 }
+                symbol
+            }
+            V::Object(id) => match self.heap[*id].resource {
+                Some(index) => resources::resource_symbol(self, index),
+                None if self.heap[*id].class.is_some() => walk.defer(Node::Instance(*id), val),
+                None => self.symbol_of_fields(*id, depth - 1, walk),
             },
             V::Function(closure) => {
-                symbol_of_text(closure.module.file.slice(closure.function.range))
+                let this = match closure.this {
+                    Some(Val {
+                        kind: V::Object(id),
+                        ..
+                    }) => Some(id),
+                    _ => None,
+                };
+                walk.defer(
+                    Node::Function(address(&closure.function), closure.scope, this),
+                    val,
+                )
             }
-            V::Class(class) => Symbol::of(&class.definition.name),
-            V::Module(_) => Symbol::of(val.span.text()),
+            V::Class(class) => walk.defer(Node::Class(class.scope), val),
+            V::Module(id) => walk.defer(Node::Module(*id), val),
             V::External(external) => Symbol::of(external),
             V::Config(namespace) => Symbol::of(("config", namespace)),
             V::Reference(reference) => reference.symbol(),
             V::Choice(choice) => Symbol::of((
                 &choice.when,
-                self.symbol_within(&choice.then, depth, fuel),
-                self.symbol_within(&choice.otherwise, depth, fuel),
+                self.symbol_within(&choice.then, depth - 1, walk),
+                self.symbol_within(&choice.otherwise, depth - 1, walk),
             )),
             V::Secret(symbol) | V::Unknown(Unknown { symbol, .. }) => *symbol,
         }
     }
-}
 
-/// The same for code that was only reformatted.
-pub fn symbol_of_text(code: &str) -> Symbol {
-    const MAX_CHARACTERS: usize = 400;
-    let kept = code
-        .chars()
-        .filter(|c| !c.is_whitespace() && !matches!(c, '"' | '\'' | ',' | ';' | '(' | ')'));
-    Symbol::of(kept.take(MAX_CHARACTERS).collect::<String>())
+    fn symbol_of_fields(&self, id: ObjectId, depth: usize, walk: &mut Walk) -> Symbol {
+        let object = &self.heap[id];
+        let mut fields: Vec<_> = object.fields.iter().take(walk.parts_left + 1).collect();
+        fields.sort_unstable_by_key(|(key, _)| *key);
+        let mut symbol = Symbol::of(("object", object.rest.as_ref().map(|rest| rest.symbol)));
+        for (key, field) in fields {
+            symbol = Symbol::of((symbol, key, self.symbol_within(&field.val, depth, walk)));
+        }
+        symbol
+    }
+
+    fn symbol_of_node(&mut self, node: &Val, walk: &mut Walk) -> Symbol {
+        match &node.kind {
+            V::Object(id) => {
+                let class = self.heap[*id].class.as_ref().map(|class| {
+                    walk.defer(
+                        Node::Class(class.scope),
+                        &Val::new(V::Class(Rc::clone(class)), &node.span),
+                    )
+                });
+                Symbol::of((self.symbol_of_fields(*id, MAX_DEPTH, walk), class))
+            }
+            // Within one version, code is told apart by where it is and what scope it sees.
+            V::Function(closure) if !self.is_comparing() => {
+                let this = closure
+                    .this
+                    .as_ref()
+                    .map(|this| self.symbol_within(this, MAX_DEPTH, walk));
+                Symbol::of((closure.function.range, closure.scope, this))
+            }
+            V::Class(class) if !self.is_comparing() => Symbol::of(class.scope),
+            V::Module(id) if !self.is_comparing() => Symbol::of(id),
+            V::Function(closure) => self.symbol_of_function(closure, walk),
+            V::Class(class) => self.symbol_of_class(class, walk),
+            V::Module(id) => {
+                let mut exports: Vec<(Name, Val)> = self.exported_values(*id, &node.span);
+                exports.sort_by(|a, b| a.0.cmp(&b.0));
+                let symbols: Vec<_> = exports
+                    .iter()
+                    .map(|(name, val)| (name, self.symbol_within(val, MAX_DEPTH, walk)))
+                    .collect();
+                Symbol::of(symbols)
+            }
+            _ => Symbol::unique(),
+        }
+    }
+
+    fn symbol_of_function(&mut self, closure: &Closure, walk: &mut Walk) -> Symbol {
+        let outline = closure.function.outline(&closure.module.file);
+        let this = if closure.function.is_arrow {
+            self.scopes
+                .receiver(closure.scope)
+                .map(|receiver| receiver.this.clone())
+        } else {
+            closure.this.clone()
+        };
+        let captured = self.captured(
+            &closure.module,
+            closure.scope,
+            this.as_ref(),
+            &outline.captures,
+        );
+        Symbol::of((outline.symbol, self.symbol_of_captured(&captured, walk)))
+    }
+
+    fn symbol_of_class(&mut self, class: &Class, walk: &mut Walk) -> Symbol {
+        let outline = class.definition.outline(&class.module.file);
+        let captured = self.captured(&class.module, class.scope, None, &outline.captures);
+        let statics = self.symbol_of_fields(class.statics, MAX_DEPTH, walk);
+        Symbol::of((
+            outline.symbol,
+            statics,
+            self.symbol_of_captured(&captured, walk),
+        ))
+    }
+
+    fn symbol_of_captured(&self, captured: &[Val], walk: &mut Walk) -> Symbol {
+        let mut symbol = Symbol::of("captured");
+        for val in captured {
+            symbol = Symbol::of((symbol, self.symbol_within(val, MAX_DEPTH, walk)));
+            // A resource is known by its address, but code can read whatever else a component holds.
+            if let V::Object(id) = val.kind
+                && self.heap[id].class.is_some()
+            {
+                symbol = Symbol::of((symbol, walk.defer(Node::Instance(id), val)));
+            }
+        }
+        symbol
+    }
 }

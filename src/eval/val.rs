@@ -44,6 +44,7 @@ pub enum V {
     Unknown(Unknown),
 }
 
+#[derive(Clone)]
 pub struct Choice {
     pub when: Guard,
     pub then: Val,
@@ -230,7 +231,7 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn as_unknown(&self, val: &Val) -> Unknown {
+    pub(super) fn as_unknown(&mut self, val: &Val) -> Unknown {
         Unknown {
             symbol: self.symbol(val),
             origin: self.origin(val),
@@ -239,7 +240,7 @@ impl Machine<'_> {
 
     /// An unknown made from `sources` by `how`. What is made from a secret is one too.
     pub fn derive<'v>(
-        &self,
+        &mut self,
         how: impl Hash,
         sources: impl IntoIterator<Item = &'v Val>,
         span: &Span,

@@ -6,7 +6,7 @@ use super::Machine;
 use super::state::{ScopeId, Slot};
 use super::val::{V, Val};
 use crate::ir::{Expr, ExprKind, Module, Name, Pattern, Stmt};
-use crate::model::Origin;
+use crate::model::{Origin, Symbol};
 use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,9 +99,9 @@ impl Machine<'_> {
         val
     }
 
-    fn assign(&mut self, name: &Name, new: Val) {
+    pub(super) fn assign(&mut self, name: &Name, new: Val) {
         let Some((scope, slot)) = self.scopes.find(self.frame.scope, name) else {
-            return self.clobber(&new);
+            return self.clobber(&new, Symbol::of(name));
         };
         let (val, born) = match slot.clone() {
             Slot::Ready { val, born } => (self.overwritten(born, val, new), born),

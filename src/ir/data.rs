@@ -30,7 +30,7 @@ impl Data {
                     .collect(),
             ),
             DataKind::Map(entries) => ExprKind::Object(entries.iter().map(member).collect()),
-            DataKind::Alias | DataKind::Opaque => ExprKind::Opaque(Vec::new()),
+            DataKind::Alias | DataKind::Opaque => ExprKind::Verbatim,
         };
         Expr::new(kind, self.range)
     }

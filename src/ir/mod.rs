@@ -4,12 +4,14 @@ mod data;
 mod frontend;
 mod intrinsic;
 mod loader;
+mod outline;
 pub mod project;
 mod tree;
 
 pub use frontend::{Frontend, ImportKind, Resolver, Scan, Standing, Surroundings, Target};
 pub use intrinsic::Intrinsic;
 pub use loader::{Loader, ModuleCache};
+pub use outline::{Capture, Outline, Root};
 pub use tree::*;
 
 /// The package by which every language's imports name Pulumi's own SDK.

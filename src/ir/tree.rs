@@ -1,12 +1,13 @@
 //! The small expression form that every language is lowered to.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::hash::Hash;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use super::Intrinsic;
-use crate::model::{Language, Problem, Scalar};
+use super::{Intrinsic, Outline};
+use crate::model::{Language, Problem, Scalar, Symbol};
 use crate::source::{Range, SourceFile};
 
 pub type Name = Arc<str>;
@@ -81,8 +82,12 @@ impl Expr {
         Self::new(ExprKind::Name(name.into()), range)
     }
 
-    pub fn opaque(parts: Vec<Self>, range: Range) -> Self {
-        Self::new(ExprKind::Opaque(parts), range)
+    pub fn opaque(how: impl Hash, parts: Vec<Self>, range: Range) -> Self {
+        Self::new(ExprKind::Opaque(Symbol::of(how), parts), range)
+    }
+
+    pub fn skipped(range: Range) -> Self {
+        Self::new(ExprKind::Skipped, range)
     }
 
     pub fn member(self, key: Self, range: Range) -> Self {
@@ -181,8 +186,12 @@ pub enum ExprKind {
     Require(Name),
     /// A function of the runtime, by package and name, which no variable can shadow.
     Builtin(&'static str, Name),
-    /// The parts are evaluated, and the result is an unknown that depends on them.
-    Opaque(Vec<Expr>),
+    /// An operation that is not followed. The symbol tells it from every other, and the parts are all that it reads.
+    Opaque(Symbol, Vec<Expr>),
+    /// A literal whose value is not worked out, and that its text alone decides.
+    Verbatim,
+    /// Code that is not lowered, so that its value equals no other.
+    Skipped,
     /// Text that could not be parsed.
     Damaged,
     Resource(Box<Declaration>),
@@ -254,7 +263,8 @@ pub enum Operator {
     Remainder,
     HasKey,
     InstanceOf,
-    Other,
+    /// With a symbol for its token.
+    Other(Symbol),
 }
 
 #[derive(Debug)]
@@ -317,6 +327,8 @@ pub struct Function {
     /// Its result is not what it returns, as with a generator.
     pub has_opaque_result: bool,
     pub range: Range,
+    /// Worked out on first use.
+    pub outline: OnceLock<Outline>,
 }
 
 #[derive(Debug, Default)]
@@ -342,6 +354,8 @@ pub struct Class {
     pub static_fields: Vec<(Expr, Expr)>,
     pub methods: Vec<Method>,
     pub range: Range,
+    /// Worked out on first use.
+    pub outline: OnceLock<Outline>,
 }
 
 #[derive(Debug)]
@@ -370,8 +384,8 @@ pub enum Stmt {
     Throw(Expr),
     Break,
     Continue,
-    /// Leaves by a label, for a place that is not tracked.
-    Jump,
+    /// Leaves by a label, for a place that is not tracked. The symbol stands for the statement.
+    Jump(Symbol),
 }
 
 #[derive(Debug)]
@@ -379,6 +393,8 @@ pub struct ForEach {
     pub target: Pattern,
     pub collection: Expr,
     pub over_keys: bool,
+    /// The target's variables outlive the loop.
+    pub keeps_target: bool,
     pub body: Vec<Stmt>,
 }
 

@@ -22,7 +22,7 @@ impl Value {
             Kind::List(list) => Symbol::of(
                 list.items
                     .iter()
-                    .map(|item| (item.presence, item.value.fingerprint()))
+                    .map(|item| (item.presence, item.condition, item.value.fingerprint()))
                     .collect::<Vec<_>>(),
             ),
             Kind::Object(object) => {

@@ -28,6 +28,7 @@ impl Value {
                 let item = |entry| Item {
                     value: Self::from_json(entry, span),
                     presence: Presence::Always,
+                    condition: None,
                 };
                 Kind::List(List {
                     items: entries.iter().map(item).collect(),

@@ -121,6 +121,8 @@ pub enum Presence {
 pub struct Item {
     pub value: Value,
     pub presence: Presence,
+    /// Stands for what decides whether it is there.
+    pub condition: Option<Symbol>,
 }
 
 #[derive(Clone, Debug, Default)]

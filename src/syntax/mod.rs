@@ -127,6 +127,17 @@ pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
         .collect()
 }
 
+/// What a node is, apart from its named children: its kind, and its operators and keywords with their positions.
+pub fn shape(node: Node<'_>) -> Vec<&str> {
+    let mut shape = vec![node.kind()];
+    for child in node.children(&mut node.walk()) {
+        if !child.is_extra() {
+            shape.push(if child.is_named() { "" } else { child.kind() });
+        }
+    }
+    shape
+}
+
 /// Visits nodes in source order without recursion. `enter` says whether to look inside a node.
 pub fn walk<'t>(root: Node<'t>, mut enter: impl FnMut(Node<'t>) -> bool) {
     let mut cursor = root.walk();

@@ -17,6 +17,7 @@ mod state;
 mod steps;
 #[path = "../support/mod.rs"]
 mod support;
+mod symbols;
 mod terraform;
 
 use plan_cases::versions;

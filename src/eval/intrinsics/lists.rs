@@ -195,7 +195,7 @@ fn any_holds(machine: &mut Machine<'_>, tests: Tests, span: &Span) -> Truth {
         return Truth::Known(!possible.is_empty());
     }
     let possible = machine.new_list(possible, true, span);
-    machine.decide((machine.symbol(&possible), true))
+    machine.decide_by(&possible)
 }
 
 fn find(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Val {

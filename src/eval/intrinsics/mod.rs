@@ -34,10 +34,8 @@ pub fn call(machine: &mut Machine<'_>, intrinsic: Intrinsic, receiver: &Val, arg
         if receiver.is_nullish() {
             return Val::undefined(&args.span);
         }
-        call_method(machine, receiver, intrinsic.into(), args).unwrap_or_else(|| {
-            let function = machine.derive(intrinsic, [receiver], &args.span);
-            machine.call_unknown(&function, args, false)
-        })
+        call_method(machine, receiver, intrinsic.into(), args)
+            .unwrap_or_else(|| machine.call_unknown_method(receiver, intrinsic, args))
     })
 }
 

@@ -24,8 +24,7 @@ pub fn call(machine: &mut Machine<'_>, receiver: &Val, method: Method<'_>, args:
         return result;
     }
     machine.note_tested(receiver);
-    let function = machine.derive(method, [receiver], &args.span);
-    machine.call_unknown(&function, args, false)
+    machine.call_unknown_method(receiver, method, args)
 }
 
 fn on_known_text(

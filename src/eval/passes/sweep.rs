@@ -305,9 +305,7 @@ fn speculate(machine: &mut Machine<'_>, candidate: &Candidate) {
     let before = demand::tally(machine);
     let result = machine.on_behalf_of(module, |machine| {
         machine.with_own_budget(&span, |machine| {
-            machine.assuming(&[is_called], false, |machine| {
-                call(machine, candidate, &args)
-            })
+            machine.assuming(&[is_called], |machine| call(machine, candidate, &args))
         })
     });
     machine.sweep.running = None;
@@ -359,6 +357,7 @@ fn any_instance(machine: &mut Machine<'_>, class: &Rc<Class>, span: &Span) -> Va
         Origin::OtherMethods,
         span,
     );
-    machine.open(id, machine.as_unknown(&others));
+    let unknown = machine.as_unknown(&others);
+    machine.open(id, unknown);
     Val::new(V::Object(id), span)
 }

@@ -10,15 +10,15 @@ use super::passes::transforms;
 
 pub(super) use self::finish::finish;
 use super::Callee;
+use super::Machine;
 use super::calls::Args;
 use super::val::{External, V, Val};
-use super::{Goal, Machine};
 use crate::catalog::Query;
 use crate::ir::{Block, BlockKind, Declaration, InstanceKey};
 
 use crate::model::{
-    Address, Answer, Instance, Key, Misplaced, Misplacement, Name, OptionName, Parent, Resource,
-    Role, Route, Symbol, TypeInfo,
+    Address, Answer, Instance, Key, Misplaced, Misplacement, Name, OptionName, Parent, Reference,
+    Resource, Role, Route, Symbol, TypeInfo,
 };
 use crate::schema::{TypeName, facts};
 use crate::source::Span;
@@ -51,9 +51,24 @@ pub fn resource_symbol(machine: &Machine<'_>, index: usize) -> Symbol {
     Symbol::of((resource.token(), resource.name.fingerprint()))
 }
 
-pub fn input_symbol(machine: &Machine<'_>, index: usize, name: &str) -> Option<Symbol> {
+pub(super) fn output(
+    machine: &Machine<'_>,
+    resource: usize,
+    attribute: &Arc<str>,
+    span: &Span,
+) -> Val {
+    let reference = Reference {
+        resource,
+        target: resource_symbol(machine, resource),
+        attribute: Arc::clone(attribute),
+        input: input_symbol(machine, resource, attribute),
+    };
+    Val::new(V::Reference(reference), span)
+}
+
+fn input_symbol(machine: &Machine<'_>, index: usize, name: &str) -> Option<Symbol> {
     // Only a check of edits compares it.
-    if !matches!(machine.request.goal, Goal::Resources) {
+    if !machine.is_comparing() {
         return None;
     }
     let inputs = &machine.registry.resources()[index].inputs;
@@ -211,7 +226,8 @@ pub fn initialise_foreign(
         _ => None,
     };
     let built = known.unwrap_or_else(|| machine.call_unknown(constructor, args, true));
-    machine.open(id, machine.as_unknown(&built));
+    let unknown = machine.as_unknown(&built);
+    machine.open(id, unknown);
 }
 
 fn register(

@@ -121,9 +121,7 @@ impl Machine<'_> {
                 continue;
             }
             for entry in self.entries(&list) {
-                for (when, leaf) in
-                    self.assuming(&entry.when, false, |this| this.leaves(&entry.val))
-                {
+                for (when, leaf) in self.assuming(&entry.when, |this| this.leaves(&entry.val)) {
                     if let Some(text) = leaf.as_str() {
                         let conditions = [&entry.when[..], &when].concat();
                         let is_certain = conditions.is_empty() && !entry.repeats;

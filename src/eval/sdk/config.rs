@@ -140,3 +140,20 @@ pub fn get(
         val
     }
 }
+
+/// An object of all that the stack sets in a namespace, or in any if that is not known.
+pub fn all_settings(machine: &mut Machine<'_>, namespace: Option<&str>, span: &Span) -> Val {
+    machine.registry.note_use_of_stack();
+    let mut settings = Vec::new();
+    for key in machine
+        .request
+        .stack
+        .into_iter()
+        .flat_map(|stack| stack.settings.keys())
+    {
+        if namespace.is_none() || key.split(':').next() == namespace {
+            settings.push((key.as_str(), setting(machine, key, span)));
+        }
+    }
+    machine.new_object(settings, span)
+}

@@ -24,6 +24,8 @@ pub struct Assumptions {
     latest: FxHashMap<Symbol, bool>,
     now: Moment,
     fresh_counts: FxHashMap<Symbol, u32>,
+    /// What each fresh condition was made for.
+    tags: FxHashMap<Symbol, Symbol>,
 }
 
 impl Assumptions {
@@ -47,7 +49,18 @@ impl Assumptions {
     pub fn fresh(&mut self, tag: Symbol) -> Literal {
         let count = self.fresh_counts.entry(tag).or_default();
         *count += 1;
-        (Symbol::of((tag, *count)), true)
+        let condition = Symbol::of((tag, *count));
+        self.tags.insert(condition, tag);
+        (condition, true)
+    }
+
+    /// Stands for a guard in another version too, where more or fewer fresh conditions may have come before it.
+    pub fn symbol_of(&self, guard: &[Literal]) -> Symbol {
+        let mut symbol = Symbol::of("guard");
+        for (condition, holds) in guard {
+            symbol = Symbol::of((symbol, self.tags.get(condition).unwrap_or(condition), holds));
+        }
+        symbol
     }
 
     /// Holds until the enclosing function, loop round or branch ends.

@@ -10,7 +10,7 @@ use super::ScopeId;
 use crate::eval::val::Val;
 use crate::ir::Module;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ModuleId(usize);
 
 pub struct Instance {

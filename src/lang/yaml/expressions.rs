@@ -54,7 +54,7 @@ fn access(text: &str, at: Range) -> Expr {
     let steps = PropertyPath::parse(text.trim()).unwrap_or_default().0;
     let Some((Step::Key(root), rest)) = steps.split_first().filter(|_| steps.len() < MAX_NESTING)
     else {
-        return Expr::opaque(vec![Expr::string(text, at)], at);
+        return Expr::opaque(text, Vec::new(), at);
     };
     rest.iter().fold(Expr::name(root, at), |object, step| {
         let key = match step {
@@ -77,6 +77,6 @@ fn builtin(call: &Entry, at: Range) -> Expr {
             expression(text).intrinsic(Intrinsic::Split, vec![expression(separator)], at)
         }
         ("fn::select", [index, list]) => expression(list).member(expression(index), at),
-        _ => Expr::opaque(vec![Expr::string(&name, at), expression(&call.value)], at),
+        _ => Expr::opaque(&name, vec![expression(&call.value)], at),
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::eval::{Arithmetic, Runtime, Semantics, Truthiness};
 use crate::ir::project::{PROJECT_FILES, ProjectFile};
-use crate::ir::{Frontend, Loader, Module, Scan, Standing, Surroundings};
+use crate::ir::{Frontend, Loader, Module, Operator, Scan, Standing, Surroundings};
 use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, Tool, Unchecked};
 use crate::source::SourceFile;
 use crate::syntax::Grammar;
@@ -94,6 +94,7 @@ impl Frontend for Yaml {
 static SEMANTICS: Semantics = Semantics {
     truthiness: Truthiness::Loose,
     arithmetic: Arithmetic::JoinsText,
+    equality: Operator::LooseEqual,
     compares_by_content: true,
     length_members: &[],
     has_functions: true,

@@ -219,7 +219,7 @@ impl Lowering<'_> {
             .filter(|_| data.get("get").is_none())
             .and_then(|token| Some((token.as_str()?, token.range)))
         else {
-            return Expr::opaque(vec![data.to_literal()], whole);
+            return Expr::opaque("get", vec![expression(data)], whole);
         };
         let empty = || Expr::new(ExprKind::Object(Vec::new()), resource.key_range);
         let is_stray = |entry: &&Entry| {
@@ -282,7 +282,7 @@ fn option(entry: &Entry) -> Member {
     let rejected = |part: &Data| {
         part.as_str()
             .filter(|text| text.contains("${"))
-            .map(|_| Expr::opaque(Vec::new(), part.range))
+            .map(|_| Expr::new(ExprKind::Verbatim, part.range))
     };
     let value = if is_list_of_paths {
         entry.value.to_expr(&rejected)

@@ -59,15 +59,12 @@ impl Lowering<'_> {
             });
         }
         let parts = inner.into_iter().map(|part| self.expression(part));
-        Expr::opaque(
-            [Expr::string(text, at)].into_iter().chain(parts).collect(),
-            at,
-        )
+        Expr::opaque(text, parts.collect(), at)
     }
 
     pub(super) fn expression(&mut self, node: Node<'_>) -> Expr {
         if !self.nesting.enter(range(node)) {
-            return Expr::opaque(Vec::new(), range(node));
+            return Expr::skipped(range(node));
         }
         // The grammar hangs `.c` of `a == b.c` on the whole operation, so operations are flattened and read again.
         let mut tokens = Tokens::new();
@@ -113,7 +110,7 @@ impl Lowering<'_> {
         let signs: Vec<Node<'_>> =
             std::iter::from_fn(|| take(&|kind| matches!(kind, "-" | "!"))).collect();
         let Some(first) = take(&|_| true) else {
-            return Expr::opaque(Vec::new(), whole);
+            return Expr::skipped(whole);
         };
         let steps: Vec<Node<'_>> =
             std::iter::from_fn(|| take(&|kind| matches!(kind, "get_attr" | "index" | "splat")))
@@ -123,7 +120,7 @@ impl Lowering<'_> {
             ..range(first)
         };
         if signs.len() + steps.len() > 50 {
-            return Expr::opaque(Vec::new(), at);
+            return Expr::skipped(at);
         }
         let (mut term, mut steps) = match self.module_name(first, &steps) {
             Some((name, used)) => {
@@ -148,7 +145,7 @@ impl Lowering<'_> {
                         .flat_map(|step| self.text(*step).split_whitespace())
                         .collect();
                     let splat = self.not_followed(&text, steps, at);
-                    term = Expr::opaque(vec![term, splat], at);
+                    term = Expr::opaque("splat", vec![term, splat], at);
                     break;
                 }
             };
@@ -187,7 +184,7 @@ impl Lowering<'_> {
             "literal_value" | "template_expr" | "collection_value" | "for_expr" => {
                 return children(node)
                     .pop()
-                    .map_or(Expr::opaque(Vec::new(), at), |inner| self.primary(inner));
+                    .map_or(Expr::skipped(at), |inner| self.primary(inner));
             }
             "numeric_lit" => match exact_number(text) {
                 Some(number) => ExprKind::Scalar(Scalar::Number(number)),
@@ -195,7 +192,7 @@ impl Lowering<'_> {
                 None if text.bytes().all(|digit| digit.is_ascii_digit()) => {
                     return Expr::string(text.trim_start_matches('0'), at);
                 }
-                None => ExprKind::Opaque(Vec::new()),
+                None => ExprKind::Verbatim,
             },
             "bool_lit" => ExprKind::Scalar(Scalar::Bool(text == "true")),
             "null_lit" => ExprKind::Null,
@@ -219,16 +216,14 @@ impl Lowering<'_> {
                         .collect::<Vec<_>>(),
                 ) {
                     Ok(parts) => ExprKind::Conditional(Box::new(parts)),
-                    Err(parts) => ExprKind::Opaque(parts),
+                    Err(_) => ExprKind::Skipped,
                 }
             }
             "function_call" => return self.call(node),
             "for_tuple_expr" | "for_object_expr" => {
-                return self
-                    .comprehension(node)
-                    .unwrap_or(Expr::opaque(Vec::new(), at));
+                return self.comprehension(node).unwrap_or(Expr::skipped(at));
             }
-            _ => ExprKind::Opaque(Vec::new()),
+            _ => ExprKind::Skipped,
         };
         Expr::new(kind, at)
     }
@@ -284,15 +279,7 @@ impl Lowering<'_> {
                 .map(|content| ExprKind::Secret(Box::new(content))),
             _ => return builtin(name, args, at),
         };
-        kind.map_or_else(
-            || {
-                Expr::opaque(
-                    [Expr::string(name, at)].into_iter().chain(args).collect(),
-                    at,
-                )
-            },
-            |kind| Expr::new(kind, at),
-        )
+        kind.map_or_else(|| Expr::opaque(name, args, at), |kind| Expr::new(kind, at))
     }
 
     fn comprehension(&mut self, node: Node<'_>) -> Option<Expr> {
@@ -338,7 +325,7 @@ impl Lowering<'_> {
         );
         let pairs = entries.intrinsic(Intrinsic::Map, bind(pair), at);
         Some(match part("ellipsis") {
-            Some(_) => Expr::opaque(vec![pairs], at),
+            Some(_) => Expr::opaque("grouped", vec![pairs], at),
             None => pairs.intrinsic(Intrinsic::FromPairs, Vec::new(), at),
         })
     }

@@ -172,11 +172,8 @@ impl<'a> Lowering<'a> {
             }
             "data" => {
                 let name = format!("data.{}.{}", self.label(block, 0), self.label(block, 1));
-                let parts = vec![
-                    Expr::string(&name, range(block.name)),
-                    self.arguments(block.node, &[]),
-                ];
-                self.define(&name, Expr::opaque(parts, range(block.node)));
+                let parts = vec![self.arguments(block.node, &[])];
+                self.define(&name, Expr::opaque(&name, parts, range(block.node)));
             }
             "output" => {
                 let Some(value) = self

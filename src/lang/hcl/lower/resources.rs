@@ -280,7 +280,7 @@ impl Lowering<'_> {
             .into_iter()
             .find(|item| self.text(item.name) == "content");
         let (Some(source), Some(content)) = (self.attribute(block, "for_each"), content) else {
-            return Expr::opaque(Vec::new(), at);
+            return Expr::skipped(at);
         };
         let iterator = self
             .attribute(block, "iterator")

@@ -27,7 +27,7 @@ impl Lowering<'_> {
         let [default, constraint] =
             [default, constraint].map(|part| part.unwrap_or(Expr::new(ExprKind::Undefined, at)));
         if is_override(&self.file.path) {
-            let changes = Expr::opaque(vec![default, constraint, is_nullable], at);
+            let changes = Expr::opaque("override", vec![default, constraint, is_nullable], at);
             return self.define(
                 &format!("{}.{name}", optional_kind(&self.file.path)),
                 changes,
@@ -51,7 +51,7 @@ impl Lowering<'_> {
     fn constraint(&mut self, node: Node<'_>) -> Expr {
         let at = range(node);
         if !self.nesting.enter(at) {
-            return Expr::opaque(Vec::new(), at);
+            return Expr::skipped(at);
         }
         let is_wrapper = |node: &Node<'_>| matches!(node.kind(), "expression" | "collection_value");
         let inner = std::iter::successors(Some(node), |node| {

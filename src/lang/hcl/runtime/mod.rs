@@ -10,7 +10,7 @@ use std::path::Path;
 use self::module::Files;
 use super::Hcl;
 use crate::eval::{Args, Arithmetic, Callee, Machine, Runtime, Semantics, Truthiness, V, Val};
-use crate::ir::Declaration;
+use crate::ir::{Declaration, Operator};
 use crate::model::Resource;
 use crate::schema::TypeName;
 use crate::source::Span;
@@ -18,6 +18,7 @@ use crate::source::Span;
 static SEMANTICS: Semantics = Semantics {
     truthiness: Truthiness::Converted,
     arithmetic: Arithmetic::Exact,
+    equality: Operator::LooseEqual,
     compares_by_content: true,
     length_members: &[],
     has_functions: false,

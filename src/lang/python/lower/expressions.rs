@@ -4,16 +4,21 @@ use super::{Lowering, assign, builtin, children, fields};
 use crate::ir::{Element, Expr, ExprKind, Intrinsic, Member, Operator, Pattern};
 use crate::lang::literals::{number, unescape};
 use crate::lang::python::ESCAPES;
-use crate::model::Scalar;
+use crate::model::{Scalar, Symbol};
 use crate::source::Range;
-use crate::syntax::{Node, range};
+use crate::syntax::{self, Node, range, shape};
+
+/// From here on, a float does not hold every integer.
+const LEAST_ROUNDED: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 fn operator(token: &str) -> Operator {
     match token {
         "and" => Operator::And,
         "or" => Operator::Or,
-        "==" | "is" => Operator::LooseEqual,
-        "!=" | "is not" => Operator::LooseNotEqual,
+        "==" => Operator::LooseEqual,
+        "!=" => Operator::LooseNotEqual,
+        "is" => Operator::Equal,
+        "is not" => Operator::NotEqual,
         "<" => Operator::Less,
         "<=" => Operator::LessOrEqual,
         ">" => Operator::Greater,
@@ -22,14 +27,14 @@ fn operator(token: &str) -> Operator {
         "-" | "-=" => Operator::Subtract,
         "*" | "*=" => Operator::Multiply,
         "|" | "|=" => Operator::Merge,
-        _ => Operator::Other,
+        _ => Operator::Other(Symbol::of(token.trim_end_matches('='))),
     }
 }
 
 impl Lowering<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> Expr {
         if !self.nesting.enter(range(node)) {
-            return Expr::opaque(Vec::new(), range(node));
+            return Expr::skipped(range(node));
         }
         let lowered = self.expression_within(node);
         self.nesting.leave();
@@ -56,17 +61,17 @@ impl Lowering<'_> {
             "identifier" => ExprKind::Name(self.text(node).into()),
             "none" => ExprKind::Null,
             "true" | "false" => ExprKind::Scalar(Scalar::Bool(node.kind() == "true")),
-            "integer" | "float" => number(self.text(node))
-                .map_or(ExprKind::Opaque(Vec::new()), |value| {
-                    ExprKind::Scalar(Scalar::Number(value))
-                }),
+            // An integer has any number of digits.
+            "integer" if number(self.text(node)).is_some_and(|value| value >= LEAST_ROUNDED) => {
+                ExprKind::Verbatim
+            }
+            "integer" | "float" => number(self.text(node)).map_or(ExprKind::Verbatim, |value| {
+                ExprKind::Scalar(Scalar::Number(value))
+            }),
             "string" => return self.string(node),
             "concatenated_string" => ExprKind::Template(self.parts(node)),
             "parenthesized_expression" | "await" => {
-                return self
-                    .parts(node)
-                    .pop()
-                    .unwrap_or(Expr::opaque(Vec::new(), at));
+                return self.parts(node).pop().unwrap_or(Expr::skipped(at));
             }
             "list" | "tuple" | "set" | "expression_list" => ExprKind::List(
                 children(node)
@@ -124,7 +129,8 @@ impl Lowering<'_> {
                 return self.assignment(node);
             }
             "ERROR" => ExprKind::Damaged,
-            _ => ExprKind::Opaque(self.parts(node)),
+            _ if node.named_child_count() == 0 => ExprKind::Verbatim,
+            _ => ExprKind::Opaque(Symbol::of(shape(node)), self.parts(node)),
         };
         Expr::new(kind, at)
     }
@@ -182,15 +188,7 @@ impl Lowering<'_> {
                         at,
                     ));
                 }
-                "interpolation" => {
-                    let value = self.field_expression(part, "expression");
-                    let is_plain = part.child_count() == 3;
-                    pieces.push(if is_plain {
-                        builtin("str", vec![value], at)
-                    } else {
-                        Expr::opaque(vec![value, Expr::opaque(Vec::new(), range(part))], at)
-                    });
-                }
+                "interpolation" => pieces.push(self.interpolation(part, at)),
                 _ => {}
             }
         }
@@ -200,6 +198,23 @@ impl Lowering<'_> {
             Err(none) if none.is_empty() => Expr::string("", at),
             Err(pieces) => Expr::new(ExprKind::Template(pieces), at),
         }
+    }
+
+    fn interpolation(&mut self, node: Node<'_>, at: Range) -> Expr {
+        let mut parts = vec![self.field_expression(node, "expression")];
+        if node.child_count() == 3 {
+            return builtin("str", parts, at);
+        }
+        // A format can have fields of its own.
+        if let Some(format) = node.child_by_field_name("format_specifier") {
+            syntax::walk(format, |part| {
+                if part.kind() == "format_expression" {
+                    parts.push(self.field_expression(part, "expression"));
+                }
+                matches!(part.kind(), "format_specifier" | "format_expression")
+            });
+        }
+        Expr::opaque(self.text(node), parts, at)
     }
 
     fn subscript(&mut self, node: Node<'_>) -> Expr {
@@ -215,17 +230,25 @@ impl Lowering<'_> {
                 object.intrinsic(Intrinsic::At, vec![self.expression(key)], at)
             }
             [key] => object.member(self.expression(key), at),
-            _ => Expr::opaque(vec![object], at),
+            ref keys => {
+                let mut parts = vec![object];
+                for key in keys {
+                    parts.push(self.expression(*key));
+                }
+                Expr::opaque(shape(node), parts, at)
+            }
         }
     }
 
     /// The start and end of a slice. With a step, neither says which entries are kept.
     fn bounds(&mut self, slice: Node<'_>) -> Vec<Expr> {
         let (at, mut bounds) = (range(slice), self.parts(slice));
-        match self.text(slice).trim() {
-            text if text.matches(':').count() > 1 => return vec![Expr::opaque(Vec::new(), at)],
-            text if text.starts_with(':') => bounds.insert(0, Expr::new(ExprKind::Null, at)),
-            _ => {}
+        let shape = shape(slice);
+        if shape.iter().filter(|token| **token == ":").count() > 1 {
+            return vec![Expr::opaque(shape, bounds, at)];
+        }
+        if self.text(slice).starts_with(':') {
+            bounds.insert(0, Expr::new(ExprKind::Null, at));
         }
         bounds
     }
@@ -301,7 +324,7 @@ impl Lowering<'_> {
                 at,
             ),
             (Ok([left, right]), _) => left.binary(operator(token), right, at),
-            (Err(parts), _) => Expr::opaque(parts, at),
+            (Err(parts), _) => Expr::opaque(shape(node), parts, at),
         }
     }
 
@@ -315,7 +338,7 @@ impl Lowering<'_> {
             )
         };
         let item = match node.child_by_field_name("body") {
-            Some(_) if clauses.len() > 20 => return Expr::opaque(Vec::new(), at),
+            Some(_) if clauses.len() > 20 => return Expr::skipped(at),
             Some(pair) if pair.kind() == "pair" => list(self.parts(pair)),
             _ => self.field_expression(node, "body"),
         };
@@ -371,7 +394,7 @@ impl Lowering<'_> {
                 self.expression(left)
                     .binary(operator(self.field_text(node, "operator")), value, at)
             }
-            "as_pattern" => Expr::opaque(vec![value], at),
+            "as_pattern" => Expr::opaque("as", vec![value], at),
             _ => value,
         };
         let target = self.target(left);

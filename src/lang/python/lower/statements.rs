@@ -4,6 +4,8 @@ use super::{Lowering, assign, builtin, children, fields};
 use crate::ir::{Expr, ExprKind, ForEach, Operator, Pattern, Stmt, While};
 use crate::syntax::{self, Node, range};
 
+const MAX_PATTERN_STEPS: usize = 16;
+
 impl Lowering<'_> {
     pub(super) fn block(&mut self, node: Node<'_>) -> Vec<Stmt> {
         let mut body = Vec::new();
@@ -73,7 +75,7 @@ impl Lowering<'_> {
                 ExprKind::Member(parts) => {
                     Stmt::Expr(builtin("delete", (parts as Box<[Expr]>).into_vec(), at))
                 }
-                other => Stmt::Expr(Expr::opaque(vec![Expr::new(other, at)], at)),
+                other => Stmt::Expr(Expr::opaque("del", vec![Expr::new(other, at)], at)),
             },
             "ERROR" => Stmt::Block(self.block(node)),
             _ => return,
@@ -95,18 +97,17 @@ impl Lowering<'_> {
     }
 
     fn repetition(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
-        let unknown = || Expr::opaque(Vec::new(), range(node));
-        let mut left_over = Vec::new();
         body.push(match node.child_by_field_name("left") {
             Some(target) => {
                 let source = self.field_expression(node, "right");
                 let (target, at) = (self.target(target), source.range);
-                target.names(&mut left_over);
+
                 let collection = builtin("iter", vec![source], at);
                 Stmt::ForEach(Box::new(ForEach {
                     target,
                     collection,
                     over_keys: false,
+                    keeps_target: true,
                     body: self.field_block(node, "body"),
                 }))
             }
@@ -116,16 +117,14 @@ impl Lowering<'_> {
                 step: None,
             })),
         });
-        // The loop's variables outlive it.
-        body.extend(
-            left_over
-                .into_iter()
-                .map(|name| Stmt::Expr(assign(Pattern::Name(name), unknown(), range(node)))),
-        );
-        let after = node
-            .child_by_field_name("alternative")
-            .map(|clause| self.field_block(clause, "body"));
-        body.extend(after.map(|after| Stmt::If(vec![(unknown(), after)], Vec::new())));
+        if let Some(clause) = node.child_by_field_name("alternative") {
+            let words: Vec<&str> = self.text(node).split_whitespace().collect();
+            let is_not_broken = Expr::opaque(words, Vec::new(), range(node));
+            body.push(Stmt::If(
+                vec![(is_not_broken, self.field_block(clause, "body"))],
+                Vec::new(),
+            ));
+        }
     }
 
     fn attempt(&mut self, node: Node<'_>) -> Stmt {
@@ -148,7 +147,7 @@ impl Lowering<'_> {
                         .into_iter()
                         .map(|part| self.expression(part))
                         .collect();
-                    handlers.push((Expr::opaque(caught, range(clause)), block));
+                    handlers.push((Expr::opaque("except", caught, range(clause)), block));
                 }
             }
         }
@@ -168,54 +167,75 @@ impl Lowering<'_> {
     /// A case of plain values is a comparison. Any other may match, and what it captures is unknown.
     fn matching(&mut self, node: Node<'_>) -> Stmt {
         let (mut arms, mut otherwise) = (Vec::new(), Vec::new());
-        for case in node
+        let cases = node
             .child_by_field_name("body")
             .map(children)
-            .unwrap_or_default()
-        {
-            let patterns: Vec<Node<'_>> = children(case)
-                .into_iter()
-                .filter(|part| part.kind() == "case_pattern")
-                .collect();
-            let is_plain = patterns.len() == 1 && case.child_by_field_name("guard").is_none();
-            let literal = patterns
-                .first()
-                .and_then(|pattern| pattern.named_child(0))
-                .filter(|value| is_plain && value.kind() == "string");
-            let mut block = Vec::new();
-            for pattern in &patterns {
-                syntax::walk(*pattern, |part| {
-                    let is_capture = part.kind() == "dotted_name"
-                        && self
-                            .text(part)
-                            .chars()
-                            .all(|c| c.is_lowercase() || c == '_');
-                    block.extend(is_capture.then(|| {
-                        Stmt::Declare(
-                            Pattern::Name(self.text(part).into()),
-                            Expr::opaque(Vec::new(), range(part)),
-                        )
-                    }));
-                    true
-                });
-            }
-            block.extend(self.field_block(case, "consequence"));
-            let subject = self.field_expression(node, "subject");
-            match literal {
-                Some(value) => arms.push((
-                    subject.binary(Operator::Equal, self.expression(value), range(case)),
-                    block,
-                )),
-                None if is_plain && self.text(patterns[0]) == "_" => otherwise = block,
-                None => arms.push((
-                    Expr::opaque(
-                        vec![subject, Expr::opaque(Vec::new(), range(case))],
-                        range(case),
-                    ),
-                    block,
-                )),
+            .unwrap_or_default();
+        // It is evaluated once, into a variable whose name no program can have.
+        let subject = || Expr::name("match subject", range(node));
+        let declared = Stmt::Declare(
+            Pattern::Name("match subject".into()),
+            self.field_expression(node, "subject"),
+        );
+        for case in cases {
+            let mut patterns = children(case);
+            patterns.retain(|part| part.kind() == "case_pattern");
+            let guard = case.child_by_field_name("guard");
+            let only = match patterns[..] {
+                [only] if guard.is_none() => Some(only),
+                _ => None,
+            };
+            if only.is_some_and(|only| self.text(only) == "_") {
+                otherwise = self.field_block(case, "consequence");
+            } else if let Some(value) = only.and_then(|only| only.named_child(0))
+                && value.kind() == "string"
+            {
+                let test =
+                    subject().binary(Operator::LooseEqual, self.expression(value), range(case));
+                arms.push((test, self.field_block(case, "consequence")));
+            } else {
+                arms.push(self.unfollowed_case(case, &patterns, &subject));
             }
         }
-        Stmt::If(arms, otherwise)
+        Stmt::Block(vec![declared, Stmt::If(arms, otherwise)])
+    }
+
+    fn unfollowed_case(
+        &mut self,
+        case: Node<'_>,
+        patterns: &[Node<'_>],
+        subject: &dyn Fn() -> Expr,
+    ) -> (Expr, Vec<Stmt>) {
+        let written: Vec<&str> = patterns.iter().map(|pattern| self.text(*pattern)).collect();
+        let (mut compared, mut block) = (vec![subject()], Vec::new());
+        for pattern in patterns {
+            syntax::walk(*pattern, |part| {
+                let (name, at) = (self.text(part), range(part));
+                if part.kind() != "dotted_name" {
+                    return true;
+                }
+                if name.chars().all(|c| c.is_lowercase() || c == '_') {
+                    block.push(Stmt::Declare(
+                        Pattern::Name(name.into()),
+                        Expr::opaque((&written, name), vec![subject()], at),
+                    ));
+                } else {
+                    let mut steps = name.split('.').map(str::trim).take(MAX_PATTERN_STEPS);
+                    let first = Expr::name(steps.next().unwrap_or_default(), at);
+                    compared.push(steps.fold(first, |holder, key| {
+                        holder.member(Expr::string(key, at), at)
+                    }));
+                }
+                false
+            });
+        }
+        if let Some(guard) = case
+            .child_by_field_name("guard")
+            .and_then(|guard| guard.named_child(0))
+        {
+            compared.push(self.expression(guard));
+        }
+        block.extend(self.field_block(case, "consequence"));
+        (Expr::opaque(written, compared, range(case)), block)
     }
 }

@@ -12,7 +12,7 @@ use crate::eval::sdk::constructors;
 use crate::eval::{
     Args, Arithmetic, Callee, External, Machine, Runtime, Semantics, Spelling, Truthiness, V, Val,
 };
-use crate::ir::{Name, PULUMI_SDK};
+use crate::ir::{Name, Operator, PULUMI_SDK};
 use crate::model::Resource;
 use crate::schema::{TypeName, camel_case, package_of_unbound_name};
 use crate::source::Span;
@@ -20,6 +20,7 @@ use crate::source::Span;
 static SEMANTICS: Semantics = Semantics {
     truthiness: Truthiness::EmptyIsFalse,
     arithmetic: Arithmetic::JoinsCollections,
+    equality: Operator::LooseEqual,
     compares_by_content: true,
     length_members: &[],
     has_functions: true,

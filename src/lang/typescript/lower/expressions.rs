@@ -6,9 +6,9 @@ use super::Lowering;
 use crate::ir::{Element, Expr, ExprKind, Member, Operator, Pattern};
 use crate::lang::literals;
 use crate::lang::typescript::ESCAPES;
-use crate::model::Scalar;
+use crate::model::{Scalar, Symbol};
 use crate::source::Range;
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Node, children, range, shape};
 
 fn operator(token: &str) -> Operator {
     match token {
@@ -30,7 +30,7 @@ fn operator(token: &str) -> Operator {
         "%" => Operator::Remainder,
         "in" => Operator::HasKey,
         "instanceof" => Operator::InstanceOf,
-        _ => Operator::Other,
+        _ => Operator::Other(Symbol::of(token)),
     }
 }
 
@@ -99,7 +99,7 @@ impl Lowering<'_> {
                 ExprKind::Scalar(Scalar::String(self.string(node).into()))
             }
             "number" => literals::number(self.text(node))
-                .map_or(ExprKind::Opaque(Vec::new()), |value| number(value, at).kind),
+                .map_or(ExprKind::Verbatim, |value| number(value, at).kind),
             "true" | "false" => ExprKind::Scalar(Scalar::Bool(node.kind() == "true")),
             "undefined" => ExprKind::Undefined,
             "null" => ExprKind::Null,
@@ -147,8 +147,10 @@ impl Lowering<'_> {
             "assignment_expression" | "augmented_assignment_expression" | "update_expression" => {
                 self.assignment(node)
             }
-            "regex" | "meta_property" => ExprKind::Opaque(Vec::new()),
+            "regex" | "meta_property" => ExprKind::Verbatim,
+            _ if node.named_child_count() == 0 => ExprKind::Verbatim,
             _ => ExprKind::Opaque(
+                Symbol::of(shape(node)),
                 children(node)
                     .into_iter()
                     .map(|child| self.expr(child))
@@ -205,6 +207,18 @@ impl Lowering<'_> {
         ExprKind::Template(parts)
     }
 
+    /// A tag receives the text between a template's holes as it is written.
+    fn raw_pieces(&self, template: Node<'_>) -> Vec<&str> {
+        let piece = |part: Node<'_>| {
+            if part.kind() == "template_substitution" {
+                ""
+            } else {
+                self.text(part)
+            }
+        };
+        children(template).into_iter().map(piece).collect()
+    }
+
     fn elements(&mut self, list: Node<'_>) -> Vec<Element> {
         let mut element = |node: Node<'_>| match (node.kind(), children(node).first()) {
             ("spread_element", Some(inner)) => Element::Spread(self.expr(*inner)),
@@ -243,7 +257,7 @@ impl Lowering<'_> {
                 (
                     self.field_key(node, "name"),
                     if is_accessor {
-                        Expr::opaque(vec![function], range(node))
+                        Expr::opaque(shape(node), vec![function], range(node))
                     } else {
                         function
                     },
@@ -282,7 +296,10 @@ impl Lowering<'_> {
             return if is_plain {
                 template.kind
             } else {
-                ExprKind::Opaque(vec![self.expr(function), template])
+                ExprKind::Opaque(
+                    Symbol::of(self.raw_pieces(arguments)),
+                    vec![self.expr(function), template],
+                )
             };
         }
         if let ("require" | "import", Some(specifier)) = (
@@ -313,7 +330,10 @@ impl Lowering<'_> {
             (function.kind(), function.child_by_field_name("argument"))
         {
             let call = ExprKind::Call(Box::new(self.expr(inner)), self.elements(arguments));
-            return ExprKind::Opaque(vec![Expr::new(call, range(node))]);
+            return ExprKind::Opaque(
+                Symbol::of(shape(function)),
+                vec![Expr::new(call, range(node))],
+            );
         }
         ExprKind::Call(Box::new(self.expr(function)), self.elements(arguments))
     }
@@ -360,7 +380,7 @@ impl Lowering<'_> {
                             .binary(Operator::Then, Expr::new(ExprKind::Undefined, at), at)
                             .kind
                     }
-                    _ => ExprKind::Opaque(vec![operand]),
+                    _ => ExprKind::Opaque(Symbol::of(token), vec![operand]),
                 }
             }
         }
@@ -382,7 +402,7 @@ impl Lowering<'_> {
             if is_simple {
                 this.expr(left)
             } else {
-                Expr::opaque(Vec::new(), range(left))
+                Expr::skipped(range(left))
             }
         };
         let value = match node.kind() {

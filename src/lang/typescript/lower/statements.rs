@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Lowering;
 use super::expressions::{has_damage, number};
 use crate::ir::{Case, Expr, ExprKind, ForEach, Function, Member, Operator, Pattern, Stmt, While};
-use crate::model::Scalar;
+use crate::model::{Scalar, Symbol};
 use crate::syntax::{Node, children, range};
 
 impl Lowering<'_> {
@@ -93,6 +93,7 @@ impl Lowering<'_> {
             "for_in_statement" => Stmt::ForEach(Box::new(ForEach {
                 target: self.field_pattern(node, "left"),
                 collection: self.field_expr(node, "right"),
+                keeps_target: false,
                 over_keys: self.field_text(node, "operator") == "in",
                 body: self.field_block(node, "body"),
             })),
@@ -104,7 +105,7 @@ impl Lowering<'_> {
             "break_statement" | "continue_statement"
                 if node.child_by_field_name("label").is_some() =>
             {
-                Stmt::Jump
+                Stmt::Jump(Symbol::of((node.kind(), self.field_text(node, "label"))))
             }
             "break_statement" => Stmt::Break,
             "continue_statement" => Stmt::Continue,
@@ -163,7 +164,7 @@ impl Lowering<'_> {
                     self.field_expr(member, "value"),
                 ),
                 (_, Some(value)) => (self.key(member), number(value, at)),
-                (_, None) => (self.key(member), Expr::opaque(Vec::new(), at)),
+                (_, None) => (self.key(member), Expr::skipped(at)),
             };
             next = if let ExprKind::Scalar(Scalar::Number(value)) = value.kind {
                 Some(value + 1.0)
@@ -229,11 +230,11 @@ impl Lowering<'_> {
         let test = match condition {
             // The body of `do` runs before its test, so neither count of rounds is claimed.
             Some(test) if node.kind() == "do_statement" => {
-                Expr::opaque(vec![self.expr(test)], range(test))
+                Expr::opaque("do", vec![self.expr(test)], range(test))
             }
             Some(test) if test.kind() == "expression_statement" => self.operand(test),
             Some(test) => self.expr(test),
-            None => Expr::opaque(Vec::new(), range(node)),
+            None => Expr::opaque("no test", Vec::new(), range(node)),
         };
         let step = node
             .child_by_field_name("increment")
@@ -276,7 +277,7 @@ impl Lowering<'_> {
         if let Some(clause) = node.child_by_field_name("handler") {
             handler.push(Stmt::Declare(
                 self.field_pattern(clause, "parameter"),
-                Expr::opaque(Vec::new(), range(clause)),
+                Expr::opaque("caught", Vec::new(), range(clause)),
             ));
             handler.extend(self.field_block(clause, "body"));
         }

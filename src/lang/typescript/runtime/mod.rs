@@ -10,13 +10,14 @@ use crate::eval::{
     Args, Arithmetic, Callee, ExportVariables, External, Machine, Runtime, Semantics, Truthiness,
     V, Val,
 };
-use crate::ir::{DEFAULT_EXPORT, Name, PULUMI_SDK};
+use crate::ir::{DEFAULT_EXPORT, Name, Operator, PULUMI_SDK};
 use crate::schema::{TypeName, package_of_unbound_name};
 use crate::source::Span;
 
 static SEMANTICS: Semantics = Semantics {
     truthiness: Truthiness::Loose,
     arithmetic: Arithmetic::JoinsText,
+    equality: Operator::Equal,
     compares_by_content: false,
     length_members: &["length", "size"],
     has_functions: true,

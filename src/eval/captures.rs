@@ -1,0 +1,110 @@
+//! The values that a function or a class reads from outside itself. Looking them up calls nothing.
+
+use std::sync::Arc;
+
+use super::classes::find_method;
+use super::sdk::config;
+use super::state::{ScopeId, Slot};
+use super::val::{V, Val};
+use super::{Machine, resources};
+use crate::ir::{Capture, Expr, ExprKind, Module, Name, Root};
+use crate::source::Span;
+
+fn is_import(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Import(_) | ExprKind::Require(_) => true,
+        ExprKind::Member(parts) => is_import(&parts[0]),
+        _ => false,
+    }
+}
+
+impl Machine<'_> {
+    /// For code of `module` that was defined in `scope`.
+    pub(super) fn captured(
+        &mut self,
+        module: &Arc<Module>,
+        scope: ScopeId,
+        this: Option<&Val>,
+        captures: &[Capture],
+    ) -> Vec<Val> {
+        let span = module.file.start();
+        self.in_frame(module, scope, |machine| {
+            let mut captured = Vec::new();
+            for Capture { root, keys } in captures {
+                let root = match root {
+                    Root::Variable(name) => machine.peek(name, &span),
+                    Root::This => this.cloned().unwrap_or(Val::undefined(&span)),
+                    Root::Import(specifier) => machine.runtime().import(machine, specifier, &span),
+                };
+                machine.narrow(root, keys, &mut captured);
+            }
+            captured
+        })
+    }
+
+    fn peek(&mut self, name: &Name, span: &Span) -> Val {
+        let Some((scope, slot)) = self.scopes.find(self.frame.scope, name) else {
+            return self.read(name, span);
+        };
+        match slot.clone() {
+            Slot::Ready { val, .. } => val,
+            // In a cycle of imports the value may not be there yet, so it is not kept.
+            Slot::Lazy(expr, module) if is_import(&expr) => {
+                self.in_frame(&module, scope, |this| this.eval(&expr))
+            }
+            Slot::Lazy(..) | Slot::Busy => self.read(name, span),
+        }
+    }
+
+    /// Adds the least part of a value that decides what the keys give.
+    fn narrow(&mut self, mut val: Val, keys: &[Name], captured: &mut Vec<Val>) {
+        for (position, key) in keys.iter().enumerate() {
+            let Some(inner) = self.own_member(&val, key) else {
+                break;
+            };
+            let is_last = position + 1 == keys.len();
+            // A function that is a mere field is called with its holder for `this`.
+            if is_last
+                && let V::Function(closure) = &inner.kind
+                && let V::Object(_) = val.kind
+                && !closure.function.is_arrow
+                && closure.this.is_none()
+            {
+                captured.push(val);
+            }
+            val = inner;
+        }
+        // Which settings the code reads cannot be told without calling it.
+        if let V::Config(namespace) = &val.kind {
+            captured.push(config::all_settings(self, namespace.as_deref(), &val.span));
+        }
+        captured.push(val);
+    }
+
+    /// `None` where the whole holder decides, as with a method of the language.
+    fn own_member(&mut self, holder: &Val, key: &Name) -> Option<Val> {
+        let method = |class, is_static| {
+            let (closure, _) = find_method(class, holder, key, is_static)?;
+            Some(Val::new(V::Function(closure), &holder.span))
+        };
+        match &holder.kind {
+            V::Module(id) => Some(self.module_member(*id, key, &holder.span)),
+            V::Class(class) => match self.heap[class.statics].fields.get(key) {
+                Some(field) => Some(field.val.clone()),
+                None => method(class, true),
+            },
+            V::Object(id) => {
+                let object = &self.heap[*id];
+                match (object.fields.get(key), &object.class, object.resource) {
+                    (Some(field), ..) => Some(field.val.clone()),
+                    (None, Some(class), _) => method(class, false),
+                    (None, None, Some(resource)) => {
+                        Some(resources::output(self, resource, key, &holder.span))
+                    }
+                    (None, None, None) => None,
+                }
+            }
+            _ => None,
+        }
+    }
+}
