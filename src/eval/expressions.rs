@@ -13,8 +13,13 @@ use super::{Args, Machine, intrinsics};
 use crate::eval::passes::sweep;
 use crate::eval::state::ObjectKind;
 use crate::ir::{Element, Expr, ExprKind, Function, Member};
+use crate::model::Scalar;
 use crate::model::{Origin, Symbol};
 use crate::source::Span;
+
+fn undecoded(span: &Span) -> Val {
+    Val::unknown(Symbol::unique(), Origin::Undecoded, span)
+}
 
 impl Machine<'_> {
     pub fn eval(&mut self, expr: &Expr) -> Val {
@@ -27,6 +32,9 @@ impl Machine<'_> {
         match kind {
             ExprKind::Undefined => Val::undefined(span),
             ExprKind::Null => Val::new(V::Null, span),
+            ExprKind::Scalar(Scalar::String(text)) if span.file.may_have_lost_bytes_in(text) => {
+                undecoded(span)
+            }
             ExprKind::Scalar(scalar) => Val::new(V::Scalar(scalar.clone()), span),
             ExprKind::Template(parts) => parts.iter().fold(Val::string("", span), |text, part| {
                 let part = self.eval(part);
@@ -99,6 +107,7 @@ impl Machine<'_> {
             ExprKind::Require(specifier) => self.require(specifier, span),
             ExprKind::Builtin(package, name) => Val::external(package, [Arc::clone(name)], span),
             ExprKind::Opaque(how, parts) => self.opaque(*how, parts, span),
+            ExprKind::Verbatim if span.file.may_have_lost_bytes_in(span.text()) => undecoded(span),
             ExprKind::Verbatim => Val::unknown(span.text(), Origin::Expression, span),
             ExprKind::Skipped => Val::unknown(Symbol::unique(), Origin::Expression, span),
             ExprKind::Damaged => Val::unknown(Symbol::unique(), Origin::Unparsed, span),

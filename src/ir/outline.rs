@@ -93,6 +93,9 @@ impl<'a> Walk<'a> {
     }
 
     fn note_text(&mut self, text: &str) {
+        if self.file.may_have_lost_bytes_in(text) {
+            self.note(Symbol::unique());
+        }
         self.note(text);
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 pub enum Origin {
     Expression,
     Unparsed,
+    Undecoded,
     OverBudget,
     TooManyAlternatives,
     Loop,
@@ -69,6 +70,7 @@ impl fmt::Display for Origin {
             }
             Self::Expression => "an expression that is not followed",
             Self::Unparsed => "text that could not be parsed",
+            Self::Undecoded => "bytes that are not UTF-8",
             Self::OverBudget => "code beyond the evaluation budget",
             Self::TooManyAlternatives => "too many alternatives",
             Self::Loop => "a loop of unknown length",

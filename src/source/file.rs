@@ -49,6 +49,11 @@ impl SourceFile {
         self.undecoded.is_some()
     }
 
+    /// Whether a piece of the text may stand for bytes that did not decode.
+    pub fn may_have_lost_bytes_in(&self, piece: &str) -> bool {
+        self.has_undecoded_bytes() && piece.contains(char::REPLACEMENT_CHARACTER)
+    }
+
     /// Different bytes that do not decode give the same text.
     pub fn has_content_of(&self, other: &Self) -> bool {
         self.text == other.text && self.undecoded == other.undecoded

@@ -167,3 +167,40 @@ fn layout_and_values_that_code_does_not_read_are_no_edit() {
     ];
     assert_eq!(wrong(&rows, false, python), [""; 0]);
 }
+
+#[test]
+fn a_string_that_did_not_decode_is_unknown() {
+    for (file, program) in [
+        (
+            "index.ts",
+            "new aws.s3.Bucket('records', { bucket: 'caf?' });",
+        ),
+        (
+            "__main__.py",
+            "import pulumi_aws as aws\naws.s3.Bucket('records', bucket=f'caf?')",
+        ),
+        (
+            "main.tf",
+            "resource \"aws_s3_bucket\" \"records\" {\n  bucket = \"caf?\"\n}\n",
+        ),
+        (
+            "Pulumi.yaml",
+            "name: a\nruntime: yaml\nresources:\n  records:\n    type: aws:s3:Bucket\n    properties:\n      bucket: caf?\n",
+        ),
+    ] {
+        let (start, end) = program.split_once('?').unwrap();
+        // The same letter in another encoding, and another letter that decodes alike.
+        for new in ["é".as_bytes(), b"\xe8"] {
+            let sandbox = Sandbox::committed(&[]);
+            sandbox.write(file, [start.as_bytes(), b"\xe9", end.as_bytes()].concat());
+            sandbox.commit();
+            sandbox.write(file, [start.as_bytes(), new, end.as_bytes()].concat());
+            let report = sandbox.check(&[]);
+            assert_eq!(said(&report), [""; 0], "{file}");
+            assert!(
+                unchecked(&report)[0].contains("an edit to `bucket`"),
+                "{file}"
+            );
+        }
+    }
+}
