@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::describe::describe;
 use super::half_typed::{PROBE, Typed};
-use crate::engine::Live;
+use crate::engine::{Evaluated, Live};
 use crate::fix::{escaped, unquoted};
 use crate::lang::language_of;
 use crate::model::{Answer, Kind, Resource};
@@ -78,7 +78,7 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
     live.set(&file.path, Some(&file.text));
 
     let mut found: IndexMap<Step, Completion> = IndexMap::new();
-    for (program, cli) in &programs {
+    for Evaluated { program, cli } in &programs {
         let is_reached = |resource: &&Resource| {
             resource
                 .options

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::describe::describe;
-use crate::engine::Live;
+use crate::engine::{Evaluated, Live};
 use crate::model::{Kind, Resource, Value};
 use crate::path::{PropertyPath, Step};
 use crate::source::Span;
@@ -18,7 +18,7 @@ pub fn hover(live: &Live, file: &Path, cursor: u32) -> Option<(Span, String)> {
         |span: &Span| span.range.start <= cursor && cursor < span.range.end && span.path() == file;
     [false, true].into_iter().find_map(|is_whole| {
         let (mut span, mut texts) = (None, Vec::new());
-        for (program, cli) in &live.programs(file, is_whole) {
+        for Evaluated { program, cli } in &live.programs(file, is_whole) {
             for resource in program
                 .resources
                 .iter()

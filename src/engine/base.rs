@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::units::Unit;
 use super::{Error, Targets, walk};
 use crate::catalog;
 use crate::ir::Loader;
@@ -96,8 +97,13 @@ pub struct Revision {
     pub programs: Option<Memo<Evaluation, Arc<Program>>>,
 }
 
-/// A project's folder, a stack, and the files to evaluate.
-pub type Evaluation = (PathBuf, Option<String>, BTreeSet<PathBuf>);
+/// What a program of the base is evaluated from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Evaluation {
+    pub unit: Unit,
+    pub stack: Option<String>,
+    pub roots: BTreeSet<PathBuf>,
+}
 
 impl Revision {
     fn new(files: Overlay, repositories: Vec<PathBuf>) -> Self {

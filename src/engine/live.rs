@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::{Error, Options, Outcome, Targets, Workspace, on_workers, walk};
+use super::{Error, Evaluated, Options, Outcome, Run, Targets, Workspace, on_workers, walk};
 use crate::lang;
-use crate::model::{CliVersion, Program};
 use crate::policy::CONFIG_FILE;
 use crate::source::git::Repository;
 use crate::source::{Buffers, Disk, Files, Memo, paths};
@@ -178,21 +177,23 @@ impl Live {
     }
 
     /// The programs that a file takes part in: whole, or only as far as the options go.
-    pub fn programs(&self, file: &Path, is_whole: bool) -> Vec<(Program, CliVersion)> {
+    pub fn programs(&self, file: &Path, is_whole: bool) -> Vec<Evaluated> {
         let Ok(workspace) = &self.workspace else {
             return Vec::new();
         };
         let targets = Self::about(workspace, [file]);
-        let run = || {
-            workspace
-                .session
-                .start(&targets, &workspace.index, &workspace.loader, None)
-        };
         on_workers(|| {
+            let Workspace {
+                session,
+                index,
+                loader,
+                ..
+            } = workspace;
+            let run = Run::new(session, &targets, index, loader, None);
             if is_whole {
-                run().evaluate_file(file)
+                run.evaluate_file(file)
             } else {
-                run().evaluate_options()
+                run.evaluate_options()
             }
         })
         .unwrap_or_default()

@@ -1,67 +1,33 @@
-//! One Pulumi project, or one package or folder of files outside any.
+//! A unit with its project file, if it has one: its stacks, its CLI and the files to run.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
-
-use super::{Run, Targets};
+use super::Run;
+use super::units::Unit;
 use crate::eval::{self, Goal, Request};
 use crate::ir::Loader;
 use crate::ir::project::{ProjectFile, Stack, stack_name};
 use crate::lang;
 use crate::model::{CliVersion, Linking, Problem, Program, Unchecked};
-use crate::source::{Files, paths};
-
-/// Remembers which project each folder belongs to.
-#[derive(Default)]
-pub struct Folders(FxHashMap<PathBuf, [bool; 2]>);
-
-impl Folders {
-    /// The nearest folder with a project file, or else the root of a package, or else the top of what is
-    /// looked through.
-    pub fn project_of(&mut self, file: &Path, files: &dyn Files, targets: &Targets) -> PathBuf {
-        if lang::language_of(file).is_some_and(|language| language.linking == Linking::ByFolder) {
-            return paths::parent(file).to_owned();
-        }
-        let top = targets
-            .scope_of(file)
-            .filter(|scope| *scope != file)
-            .unwrap_or(paths::parent(file));
-        let mut nearest = |marker: usize| {
-            file.ancestors()
-                .skip(1)
-                .take_while(|folder| folder.starts_with(top))
-                .find(|folder| {
-                    let look = || {
-                        [
-                            ProjectFile::path_in(files, folder).is_some(),
-                            lang::package_files().any(|name| files.is_file(&folder.join(name))),
-                        ]
-                    };
-                    self.0.entry(folder.to_path_buf()).or_insert_with(look)[marker]
-                })
-        };
-        nearest(0).or_else(|| nearest(1)).unwrap_or(top).to_owned()
-    }
-}
 
 pub struct Project {
-    pub folder: PathBuf,
+    pub unit: Unit,
     pub file: Option<ProjectFile>,
     problem: Option<Problem>,
 }
 
 impl Project {
-    pub fn read(folder: &Path, loader: &Loader) -> Self {
-        let read = ProjectFile::path_in(&*loader.files, folder)
+    pub fn read(unit: Unit, loader: &Loader) -> Self {
+        let read = unit
+            .project_file(&*loader.files)
             .map(|path| loader.source(&path).and_then(ProjectFile::read));
         let (file, problem) = match read.transpose() {
             Ok(file) => (file, None),
             Err(problem) => (None, Some(problem)),
         };
         Self {
-            folder: folder.to_owned(),
+            unit,
             file,
             problem,
         }
@@ -109,12 +75,14 @@ impl Project {
             })
         };
         let top = self
-            .folder
+            .unit
+            .root
             .ancestors()
             .find(|folder| loader.files.kind(&folder.join(".git")).is_some())
             .unwrap_or(Path::new(""));
         let pinned = self
-            .folder
+            .unit
+            .root
             .ancestors()
             .take_while(|folder| folder.starts_with(top))
             .find_map(pinned_in)
@@ -137,7 +105,7 @@ impl Project {
             .iter()
             .filter_map(|root| lang::language_of(root))
             .any(|language| language.linking == Linking::ByFile);
-        if has_code && let Some(transforms) = run.transform_files.get(&self.folder) {
+        if has_code && let Some(transforms) = run.transform_files.get(&self.unit) {
             roots.extend(
                 transforms
                     .difference(asked)
@@ -153,7 +121,7 @@ impl Project {
         let main = self
             .file
             .as_ref()
-            .map_or(self.folder.clone(), ProjectFile::main);
+            .map_or(self.unit.root.clone(), ProjectFile::main);
         roots.sort_by_cached_key(|root| !is_entry(root, &main));
         roots
     }
@@ -202,8 +170,8 @@ impl Project {
             goal,
             project_name: self.name(),
             stack,
-            is_called_module: run.index.is_called_module(&self.folder),
-            moves_by_callers: run.index.moves_by_callers(&self.folder),
+            is_called_module: run.index.is_called_module(&self.unit.root),
+            moves_by_callers: run.index.moves_by_callers(&self.unit.root),
         });
         program.unchecked.extend(unchecked);
         program.problems.extend(

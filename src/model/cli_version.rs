@@ -4,7 +4,7 @@ use std::ops::RangeBounds;
 
 use nodejs_semver::{Range, Version};
 
-use super::{Answer, Program};
+use super::Answer;
 
 /// Stands for every release to come.
 const LAST_MINOR: u64 = 999;
@@ -42,19 +42,11 @@ impl CliVersion {
     /// Lists of unequal length pair their entries by position.
     pub const PAIRS_BY_POSITION: u64 = 194;
 
-    /// Terraform, like the latest CLI, skips a path that it cannot apply and pairs entries by position.
-    pub fn for_program(self, program: &Program) -> Self {
-        let is_terraform = program
-            .resources
-            .iter()
-            .all(|resource| resource.language.is_terraform());
-        if is_terraform && !program.resources.is_empty() {
-            Self {
-                minors: vec![LAST_MINOR],
-                label: None,
-            }
-        } else {
-            self
+    /// Later than every change of behaviour.
+    pub fn latest() -> Self {
+        Self {
+            minors: vec![LAST_MINOR],
+            label: None,
         }
     }
 

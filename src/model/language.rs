@@ -107,14 +107,6 @@ impl PartialEq for Language {
 }
 
 impl Language {
-    pub fn is_terraform(&self) -> bool {
-        self.tool == Tool::Terraform
-    }
-
-    pub fn tool(&self) -> Tool {
-        self.tool
-    }
-
     pub fn option(&self, option: OptionName) -> &'static str {
         self.option_names[option as usize]
     }

@@ -208,7 +208,7 @@ impl Resource {
     }
 
     pub fn tool(&self) -> Tool {
-        self.language.tool()
+        self.language.tool
     }
 
     pub fn is_component(&self) -> bool {

@@ -19,6 +19,7 @@ mod steps;
 mod support;
 mod symbols;
 mod terraform;
+mod units;
 
 use plan_cases::versions;
 use serde_json::Value;

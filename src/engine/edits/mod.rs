@@ -9,18 +9,18 @@ mod state;
 mod unread;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub use self::compare::PlannedStep;
 use super::project::Project;
+use super::units::Unit;
 use super::{Error, Run, Versions};
 use crate::model::Unchecked;
 use crate::model::finding::Finding;
 use crate::rules::{EditFinding, History};
-use crate::source::{Span, paths};
+use crate::source::Span;
 
 #[derive(Default)]
 pub(super) struct Edits {
@@ -80,10 +80,14 @@ impl Run<'_> {
     }
 
     fn projects(&self) -> Vec<Project> {
-        let folders: BTreeSet<&Path> = self.index.project_files().map(paths::parent).collect();
-        folders
+        let units: BTreeSet<Unit> = self
+            .index
+            .project_files()
+            .map(Unit::of_project_file)
+            .collect();
+        units
             .into_par_iter()
-            .map(|folder| Project::read(folder, self.loader))
+            .map(|unit| Project::read(unit, self.loader))
             .collect()
     }
 

@@ -1,6 +1,6 @@
-//! Finds the projects that an edit can reach, and the files of each version to evaluate for them.
+//! Finds the units that an edit can reach, and the files of each version to evaluate for them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,9 +9,10 @@ use rayon::prelude::*;
 use super::Edits;
 use super::stacks::Side;
 use crate::engine::project::Project;
+use crate::engine::units::{FilesByUnit, Unit, tool_of};
 use crate::engine::{Revision, Run, scan};
 use crate::ir::Loader;
-use crate::ir::project::{PROJECT_FILES, ProjectFile, stack_name};
+use crate::ir::project::{PROJECT_FILES, stack_name};
 use crate::lang;
 use crate::model::finding::Rule;
 use crate::source::paths;
@@ -20,8 +21,8 @@ use crate::source::paths;
 struct Base<'a> {
     revision: &'a Revision,
     loader: &'a Loader,
-    /// By project. What was edited or deleted may have held a resource that has since moved.
-    edited: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+    /// What was edited or deleted may have held a resource that has since moved.
+    edited: FilesByUnit,
     /// The projects that are no longer in their folder.
     gone: Vec<Project>,
 }
@@ -46,7 +47,7 @@ impl Run<'_> {
         let mut edits = self
             .affected(&revision.changed)
             .into_par_iter()
-            .map(|(folder, roots)| self.check_project(&base, &folder, roots))
+            .map(|(unit, roots)| self.check_unit(&base, &unit, roots))
             .reduce(Edits::default, Edits::merge);
         edits.findings.retain(|finding| {
             finding.rule != Rule::UnreadableFile || self.concerns(finding.span.path())
@@ -54,12 +55,12 @@ impl Run<'_> {
         edits
     }
 
-    /// Every file of a project that may declare a resource.
-    pub(super) fn whole_project(&self, folder: &Path) -> BTreeSet<PathBuf> {
-        let below = self.index.files_below(folder).collect();
+    /// Every file of a unit that may declare a resource.
+    pub(super) fn whole_unit(&self, unit: &Unit) -> BTreeSet<PathBuf> {
+        let below = self.index.files_below(&unit.root).collect();
         let files = self.index.declaring(below, self.targets, self.loader);
-        self.by_project(self.loader, files)
-            .remove(folder)
+        self.by_unit(self.loader, files)
+            .remove(unit)
             .unwrap_or_default()
     }
 
@@ -78,29 +79,30 @@ impl Run<'_> {
             if may_declare(loader, path) && self.targets.scope_of(path).is_some() {
                 edited.push(path.clone());
             }
-            if PROJECT_FILES.contains(&paths::file_name(path))
-                && !self.has_project_file(paths::parent(path))
-            {
-                gone.insert(paths::parent(path));
+            if PROJECT_FILES.contains(&paths::file_name(path)) {
+                let unit = Unit::of_project_file(path);
+                if !self.has_project_file(&unit) {
+                    gone.insert(unit);
+                }
             }
         }
         Base {
             revision,
             loader,
-            edited: self.by_project(loader, edited),
+            edited: self.by_unit(loader, edited),
             gone: gone
                 .into_iter()
-                .map(|folder| Project::read(folder, loader))
+                .map(|unit| Project::read(unit, loader))
                 .collect(),
         }
     }
 
-    fn has_project_file(&self, folder: &Path) -> bool {
-        ProjectFile::path_in(&*self.loader.files, folder).is_some()
+    fn has_project_file(&self, unit: &Unit) -> bool {
+        unit.project_file(&*self.loader.files).is_some()
     }
 
-    /// The files that an edit can reach, by project.
-    fn affected(&self, changed: &BTreeSet<PathBuf>) -> BTreeMap<PathBuf, BTreeSet<PathBuf>> {
+    /// The files that an edit can reach.
+    fn affected(&self, changed: &BTreeSet<PathBuf>) -> FilesByUnit {
         let (asked, others) = changed
             .iter()
             .cloned()
@@ -112,7 +114,7 @@ impl Run<'_> {
             }
         }
         files.retain(|file| self.loader.files.is_file(file));
-        self.by_project(
+        self.by_unit(
             self.loader,
             self.index.declaring(files, self.targets, self.loader),
         )
@@ -121,26 +123,30 @@ impl Run<'_> {
     /// The files themselves, those that import them, and the whole of each project whose settings are among them.
     fn reached_by(&self, changed: Vec<PathBuf>) -> BTreeSet<PathBuf> {
         let settings = changed.iter().filter(|path| steers_project(path)).cloned();
-        let steered = self.by_project(self.loader, settings);
+        let steered = self.by_unit(self.loader, settings);
         let mut files = self.index.with_importers(changed, self.loader);
-        for folder in steered.keys() {
-            if self.has_project_file(folder) {
-                files.extend(self.whole_project(folder));
+        for unit in steered.keys() {
+            if self.has_project_file(unit) {
+                files.extend(self.whole_unit(unit));
             }
         }
         files
     }
 
-    fn check_project(&self, base: &Base<'_>, folder: &Path, mut roots: BTreeSet<PathBuf>) -> Edits {
-        let project = Project::read(folder, self.loader);
-        let in_place = Project::read(folder, base.loader);
+    fn check_unit(&self, base: &Base<'_>, unit: &Unit, mut roots: BTreeSet<PathBuf>) -> Edits {
+        let project = Project::read(unit.clone(), self.loader);
+        let in_place = Project::read(unit.clone(), base.loader);
         let mut moved_from = None;
         if in_place.file.is_none() && project.name().is_some() {
             moved_from = base.gone.iter().find(|gone| gone.name() == project.name());
         }
         let old_project = moved_from.unwrap_or(&in_place);
-        let old_folder = &old_project.folder;
-        let mut old_roots = base.edited.get(old_folder).cloned().unwrap_or_default();
+        let old_folder = &old_project.unit.root;
+        let mut old_roots = base
+            .edited
+            .get(&old_project.unit)
+            .cloned()
+            .unwrap_or_default();
         if moved_from.is_none() {
             roots.extend(
                 old_roots
@@ -151,13 +157,16 @@ impl Run<'_> {
         } else if self.targets.scope_of(old_folder).is_none() {
             // It came from outside what was asked for.
             for path in &base.revision.changed {
-                if path.starts_with(old_folder) && may_declare(base.loader, path) {
+                if path.starts_with(old_folder)
+                    && tool_of(path) == unit.tool
+                    && may_declare(base.loader, path)
+                {
                     old_roots.insert(path.clone());
                 }
             }
         }
         for root in &roots {
-            let Ok(inside) = root.strip_prefix(folder) else {
+            let Ok(inside) = root.strip_prefix(&unit.root) else {
                 continue;
             };
             let earlier = old_folder.join(inside);

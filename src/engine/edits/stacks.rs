@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::Edits;
 use super::merge::{StackEdits, merge_stacks};
+use crate::engine::base::Evaluation;
 use crate::engine::project::Project;
 use crate::engine::{Revision, Run};
 use crate::ir::Loader;
@@ -47,7 +48,9 @@ impl Run<'_> {
         new: &Side<'_>,
     ) -> Edits {
         let mut stacks = &old.stack_names() & &new.stack_names();
-        if let Some(wanted) = &self.session.stack {
+        if let Some(wanted) = &self.session.stack
+            && new.project.unit.has_stacks()
+        {
             stacks.retain(|stack| stack == wanted);
             if stacks.is_empty() {
                 return Edits::default();
@@ -86,11 +89,11 @@ impl Run<'_> {
         let evaluate_old = || Arc::new(old.evaluate(self, stack));
         let recall_old = || match &revision.programs {
             Some(kept) => {
-                let key = (
-                    old.project.folder.clone(),
-                    stack.map(str::to_owned),
-                    old.roots.clone(),
-                );
+                let key = Evaluation {
+                    unit: old.project.unit.clone(),
+                    stack: stack.map(str::to_owned),
+                    roots: old.roots.clone(),
+                };
                 kept.get(&key, evaluate_old)
             }
             None => evaluate_old(),

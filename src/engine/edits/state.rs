@@ -18,7 +18,7 @@ impl Run<'_> {
             .stack
             .as_ref()
             .and_then(|stack| project.stack(stack, self.loader));
-        let roots = self.whole_project(&project.folder);
+        let roots = self.whole_unit(&project.unit);
         let mut program = project.evaluate(self, self.loader, &roots, stack.as_ref());
         // What nothing calls was never deployed.
         for resource in &mut program.resources {

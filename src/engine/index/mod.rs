@@ -36,6 +36,14 @@ pub struct Index {
     unchecked: FxHashMap<Arc<Path>, Unchecked>,
 }
 
+/// Of the program files that were asked for.
+#[derive(Default)]
+pub struct FileCount {
+    pub checked: usize,
+    /// Left out by the configuration.
+    pub excluded: usize,
+}
+
 impl Index {
     pub fn build(found: Found, versions: &Versions, targets: &Targets, loader: &Loader) -> Self {
         let mut index = Self {
@@ -184,18 +192,21 @@ impl Index {
             .collect()
     }
 
-    /// The program files that are checked, and those that the configuration excludes.
-    pub fn count_in(&self, targets: &Targets, loader: &Loader) -> (usize, usize) {
-        let is_program = |file: &Path| {
-            lang::is_source(file) || self.standing(file, targets, loader) == Some(Standing::Program)
-        };
-        let asked = self
-            .named(targets)
-            .into_iter()
-            .filter(|file| is_program(file));
-        let (excluded, checked): (Vec<_>, Vec<_>) =
-            asked.partition(|file| targets.settings.excludes(file));
-        (checked.len(), excluded.len())
+    pub fn count_in(&self, targets: &Targets, loader: &Loader) -> FileCount {
+        let mut count = FileCount::default();
+        for file in self.named(targets) {
+            let is_program = lang::is_source(file)
+                || self.standing(file, targets, loader) == Some(Standing::Program);
+            if !is_program {
+                continue;
+            }
+            if targets.settings.excludes(file) {
+                count.excluded += 1;
+            } else {
+                count.checked += 1;
+            }
+        }
+        count
     }
 
     pub fn files_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = PathBuf> {

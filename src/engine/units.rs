@@ -1,0 +1,137 @@
+//! What one command deploys, and which unit each file belongs to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::Targets;
+use crate::ir::project::ProjectFile;
+use crate::lang;
+use crate::model::{CliVersion, Linking, Tool};
+use crate::source::{Files, paths};
+
+/// A folder may hold one unit of each tool.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Unit {
+    pub root: PathBuf,
+    pub tool: Tool,
+}
+
+pub type FilesByUnit = BTreeMap<Unit, BTreeSet<PathBuf>>;
+
+impl Unit {
+    /// The unit that a project file describes.
+    pub fn of_project_file(file: &Path) -> Self {
+        Self {
+            root: paths::parent(file).to_owned(),
+            tool: Tool::Pulumi,
+        }
+    }
+
+    /// The file that names the unit and gives it its stacks.
+    pub fn project_file(&self, files: &dyn Files) -> Option<PathBuf> {
+        match self.tool {
+            Tool::Pulumi => ProjectFile::path_in(files, &self.root),
+            Tool::Terraform => None,
+        }
+    }
+
+    pub fn has_stacks(&self) -> bool {
+        match self.tool {
+            Tool::Pulumi => true,
+            Tool::Terraform => false,
+        }
+    }
+
+    /// For a unit that no Pulumi CLI deploys, the release that treats ignored paths as its own tool does.
+    pub fn fixed_cli(&self) -> Option<CliVersion> {
+        match self.tool {
+            Tool::Pulumi => None,
+            // It skips a path that it cannot apply, and pairs entries by position.
+            Tool::Terraform => Some(CliVersion::latest()),
+        }
+    }
+}
+
+/// A file of no language holds settings or data, which only Pulumi's programs read.
+pub fn tool_of(file: &Path) -> Tool {
+    lang::language_of(file).map_or(Tool::Pulumi, |language| language.tool)
+}
+
+pub fn by_unit(
+    paths: impl IntoIterator<Item = PathBuf>,
+    files: &dyn Files,
+    targets: &Targets,
+) -> FilesByUnit {
+    let mut roots = Roots {
+        files,
+        targets,
+        markers: FxHashMap::default(),
+    };
+    let mut units = FilesByUnit::new();
+    for path in paths {
+        let unit = Unit {
+            root: roots.root_of(&path).to_owned(),
+            tool: tool_of(&path),
+        };
+        units.entry(unit).or_default().insert(path);
+    }
+    units
+}
+
+/// What a folder holds that can make it a root.
+#[derive(Clone, Copy)]
+struct Markers {
+    has_project_file: bool,
+    has_package_file: bool,
+}
+
+/// Looks at each folder once.
+struct Roots<'a> {
+    files: &'a dyn Files,
+    targets: &'a Targets,
+    markers: FxHashMap<PathBuf, Markers>,
+}
+
+impl<'a> Roots<'a> {
+    /// The nearest folder with a project file, or else the root of a package, or else the top of what is
+    /// looked through.
+    fn root_of<'p>(&mut self, file: &'p Path) -> &'p Path
+    where
+        'a: 'p,
+    {
+        let own = paths::parent(file);
+        if lang::language_of(file).is_some_and(|language| language.linking == Linking::ByFolder) {
+            return own;
+        }
+        let top = match self.targets.scope_of(file) {
+            Some(scope) if scope != file => scope,
+            _ => own,
+        };
+        let mut package = None;
+        for folder in own.ancestors().take_while(|folder| folder.starts_with(top)) {
+            let markers = self.markers_in(folder);
+            if markers.has_project_file {
+                return folder;
+            }
+            if markers.has_package_file {
+                package.get_or_insert(folder);
+            }
+        }
+        package.unwrap_or(top)
+    }
+
+    fn markers_in(&mut self, folder: &Path) -> Markers {
+        if let Some(known) = self.markers.get(folder) {
+            return *known;
+        }
+        let files = self.files;
+        let markers = Markers {
+            has_project_file: ProjectFile::path_in(files, folder).is_some(),
+            has_package_file: lang::package_files().any(|name| files.is_file(&folder.join(name))),
+        };
+        self.markers.insert(folder.to_owned(), markers);
+        markers
+    }
+}
