@@ -7,7 +7,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use crate::ir::project::{PROJECT_FILES, stack_name};
 use crate::ir::{Frontend, Scan};
-use crate::lang;
+use crate::lang::{self, unread};
 use crate::model::{Linking, OptionName, Problem};
 use crate::policy::MARKER;
 use crate::source::{Files, ReadError, SourceFile, paths};
@@ -22,6 +22,8 @@ pub struct FileScan {
     /// Where it first mentions one of the options, in any spelling.
     pub mention: Option<usize>,
     pub is_project_file: bool,
+    /// A project file whose program is plainly in a language that is read.
+    pub has_read_runtime: bool,
     pub may_suppress: bool,
     pub problem: Option<Box<Problem>>,
 }
@@ -60,6 +62,16 @@ fn first_mention(text: &str) -> Option<usize> {
         .find(names_option)
 }
 
+/// Knows only the two usual spellings. Any other is left to the parser.
+fn has_read_runtime(project_file: &str) -> bool {
+    let Some((_, rest)) = project_file.split_once("\nruntime:") else {
+        return false;
+    };
+    let mut words = rest.split_whitespace().skip_while(|word| *word == "name:");
+    words.next().is_some_and(unread::is_read_runtime)
+        && !project_file.to_ascii_lowercase().contains("compiler")
+}
+
 /// For a source file of the base, which has no scan.
 pub fn may_declare(file: &SourceFile) -> bool {
     let Some(frontend) = lang::frontend_of(&file.path) else {
@@ -95,6 +107,7 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<FileScan> {
     };
     let text = &*encoding_rs::UTF_8.decode(&bytes).0;
     scan.mention = first_mention(text);
+    scan.has_read_runtime = scan.is_project_file && has_read_runtime(text);
     let is_read = is_source
         || scan.is_project_file
         || stack_name(path).is_some()
@@ -103,9 +116,8 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<FileScan> {
     if let Some(frontend) = frontend {
         scan.code = frontend.scan(name, text);
     } else if scan.mention.is_some()
-        && lang::unread_language_of(path).is_some_and(|unread| unread.is_general_purpose)
-        && !text.contains("pulumi")
-        && !text.contains("Pulumi")
+        && lang::unread_language_of(path).is_some_and(|language| language.platform.is_some())
+        && !unread::names_pulumi(text)
     {
         scan.mention = None;
     }

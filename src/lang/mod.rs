@@ -1,12 +1,12 @@
 //! The languages, each in a folder of its own behind `Frontend` and `Runtime`, and what their front ends share.
 
-pub mod hcl;
+mod hcl;
 mod literals;
 mod nesting;
 mod python;
 mod search;
 mod typescript;
-mod unread;
+pub mod unread;
 mod yaml;
 
 use std::path::Path;

@@ -2,40 +2,182 @@
 
 use std::path::Path;
 
-use super::hcl;
+use super::{hcl, language_of_runtime};
 use crate::source::paths;
 
 #[derive(Debug)]
 pub struct Unread {
     pub name: &'static str,
-    extension: &'static str,
-    /// Most files of such a language have nothing to do with infrastructure.
-    pub is_general_purpose: bool,
+    extensions: &'static [&'static str],
+    /// `None` for a language whose every file is about infrastructure.
+    pub platform: Option<&'static Platform>,
 }
 
-const fn general(name: &'static str, extension: &'static str) -> Unread {
+/// Languages that are built together. A pattern is a file's name, or `*` and the end of one.
+#[derive(Debug)]
+pub struct Platform {
+    /// Its names under `runtime` in a project file.
+    runtimes: &'static [&'static str],
+    /// Each makes its folder the root of something that is compiled as a whole.
+    modules: &'static [&'static str],
+    /// Each lists modules that are built together.
+    workspaces: &'static [&'static str],
+    /// Settings that hold for every module below them.
+    inherited: &'static [&'static str],
+    other_manifests: &'static [&'static str],
+}
+
+static GO: Platform = Platform {
+    runtimes: &["go"],
+    modules: &["go.mod"],
+    workspaces: &["go.work"],
+    inherited: &["go.work.sum"],
+    other_manifests: &["go.sum"],
+};
+
+static DOTNET: Platform = Platform {
+    runtimes: &["dotnet"],
+    modules: &["*.csproj", "*.fsproj", "*.vbproj"],
+    workspaces: &["*.sln", "*.slnx"],
+    inherited: &[
+        "*.props",
+        "*.targets",
+        "global.json",
+        "nuget.config",
+        "NuGet.config",
+        "NuGet.Config",
+    ],
+    other_manifests: &[
+        "packages.lock.json",
+        "paket.dependencies",
+        "paket.lock",
+        "paket.references",
+    ],
+};
+
+static JVM: Platform = Platform {
+    runtimes: &["java", "scala"],
+    modules: &["pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"],
+    workspaces: &[
+        "pom.xml",
+        "settings.gradle",
+        "settings.gradle.kts",
+        "build.sbt",
+    ],
+    inherited: &["gradle.properties"],
+    other_manifests: &[
+        "*.gradle",
+        "*.gradle.kts",
+        "*.sbt",
+        "*.versions.toml",
+        "gradle.lockfile",
+    ],
+};
+
+static PLATFORMS: [&Platform; 3] = [&GO, &DOTNET, &JVM];
+
+const fn general(
+    name: &'static str,
+    extensions: &'static [&'static str],
+    platform: &'static Platform,
+) -> Unread {
     Unread {
         name,
-        extension,
-        is_general_purpose: true,
+        extensions,
+        platform: Some(platform),
     }
 }
 
 static GENERAL: [Unread; 7] = [
-    general("Go", "go"),
-    general("C#", "cs"),
-    general("F#", "fs"),
-    general("Visual Basic", "vb"),
-    general("Java", "java"),
-    general("Kotlin", "kt"),
-    general("Scala", "scala"),
+    general("Go", &["go"], &GO),
+    general("C#", &["cs"], &DOTNET),
+    general("F#", &["fs", "fsx"], &DOTNET),
+    general("Visual Basic", &["vb"], &DOTNET),
+    general("Java", &["java"], &JVM),
+    general("Kotlin", &["kt"], &JVM),
+    general("Scala", &["scala", "sc"], &JVM),
 ];
 
 static TERRAFORM_JSON: Unread = Unread {
     name: "Terraform JSON",
-    extension: "json",
-    is_general_purpose: false,
+    extensions: &[],
+    platform: None,
 };
+
+/// Besides each language's own, these run programs that are read.
+const OTHER_READ_RUNTIMES: [&str; 1] = ["bun"];
+
+/// No runtime takes these for code.
+const NOT_CODE: [&str; 9] = [
+    "*.md",
+    "*.rst",
+    "*.png",
+    "*.jpg",
+    "*.svg",
+    "LICENSE",
+    ".gitignore",
+    ".gitattributes",
+    ".editorconfig",
+];
+
+fn matches_any(patterns: &[&str], path: &Path) -> bool {
+    let name = paths::file_name(path);
+    patterns
+        .iter()
+        .any(|pattern| match pattern.strip_prefix('*') {
+            Some(end) => name.ends_with(end),
+            None => name == *pattern,
+        })
+}
+
+impl PartialEq for Platform {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Platform {
+    pub fn of_runtime(runtime: &str) -> Option<&'static Self> {
+        let is_it = |own: &&str| own.eq_ignore_ascii_case(runtime);
+        PLATFORMS
+            .into_iter()
+            .find(|platform| platform.runtimes.iter().any(is_it))
+    }
+
+    /// Of a source file or a manifest.
+    pub fn of_file(path: &Path) -> Option<&'static Self> {
+        if let Some(language) = unread_language_of(path) {
+            return language.platform;
+        }
+        PLATFORMS.into_iter().find(|platform| {
+            platform
+                .manifests()
+                .iter()
+                .any(|patterns| matches_any(patterns, path))
+        })
+    }
+
+    fn manifests(&self) -> [&'static [&'static str]; 4] {
+        [
+            self.modules,
+            self.workspaces,
+            self.inherited,
+            self.other_manifests,
+        ]
+    }
+
+    pub fn marks_module(&self, path: &Path) -> bool {
+        matches_any(self.modules, path)
+    }
+
+    pub fn marks_workspace(&self, path: &Path) -> bool {
+        matches_any(self.workspaces, path)
+    }
+
+    pub fn is_inherited(&self, path: &Path) -> bool {
+        matches_any(self.inherited, path)
+    }
+}
 
 pub fn unread_language_of(path: &Path) -> Option<&'static Unread> {
     let name = paths::file_name(path);
@@ -43,5 +185,35 @@ pub fn unread_language_of(path: &Path) -> Option<&'static Unread> {
         return Some(&TERRAFORM_JSON);
     }
     let (_, extension) = name.rsplit_once('.')?;
-    GENERAL.iter().find(|unread| unread.extension == extension)
+    GENERAL
+        .iter()
+        .find(|unread| unread.extensions.contains(&extension))
+}
+
+/// Of the source files and manifests, for an editor to watch.
+pub fn extensions() -> Vec<&'static str> {
+    let mut extensions = Vec::new();
+    for language in &GENERAL {
+        extensions.extend(language.extensions);
+    }
+    for platform in PLATFORMS {
+        for pattern in platform.manifests().into_iter().flatten() {
+            extensions.extend(pattern.rsplit('.').next());
+        }
+    }
+    extensions
+}
+
+pub fn is_read_runtime(runtime: &str) -> bool {
+    language_of_runtime(runtime).is_some() || OTHER_READ_RUNTIMES.contains(&runtime)
+}
+
+/// For a runtime of which nothing is known.
+pub fn may_be_code(path: &Path) -> bool {
+    !matches_any(&NOT_CODE, path)
+}
+
+/// Most files of a general-purpose language have nothing to do with infrastructure.
+pub fn names_pulumi(text: &str) -> bool {
+    text.contains("pulumi") || text.contains("Pulumi")
 }

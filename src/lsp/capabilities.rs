@@ -10,11 +10,13 @@ use gen_lsp_types::{
 use lsp_server::Request;
 
 use super::positions::Encoding;
+use crate::lang;
 
 /// A glob for the files that can bear on a program.
 fn watched_files() -> String {
     let mut extensions = vec!["toml"];
-    extensions.extend(crate::lang::languages().flat_map(|language| language.files.extensions));
+    extensions.extend(lang::languages().flat_map(|language| language.files.extensions));
+    extensions.extend(lang::unread::extensions());
     extensions.sort_unstable();
     extensions.dedup();
     format!("**/*.{{{}}}", extensions.join(","))

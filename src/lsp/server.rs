@@ -17,8 +17,8 @@ use super::messages::{Failure, Params, Status, StatusNotification};
 use super::positions::Encoding;
 use super::scope::Scope;
 use super::{capabilities, features};
-use crate::engine::{Live, Targets, is_searched, may_matter, steering_files};
-use crate::source::{SourceFile, paths};
+use crate::engine::{Live, Targets, is_searched, may_be_unread_code, may_matter, steering_files};
+use crate::source::{Disk, SourceFile, paths};
 
 const VERSION: &str = "/textDocument/version";
 
@@ -56,6 +56,11 @@ fn open_in<'a>(root: &Path, documents: &'a BTreeMap<String, Document>) -> Vec<&'
         .values()
         .filter(|document| document.scope == root)
         .collect()
+}
+
+/// Whether a check can have something to say of the file, or of an edit to it.
+fn is_followed(file: &Path) -> bool {
+    may_matter(file) || is_searched(file) || may_be_unread_code(file, &Disk::default())
 }
 
 fn notification<N: Notification>(params: N::Params) -> Message {
@@ -211,7 +216,7 @@ impl Server {
     fn open(&mut self, params: &Params) -> Result<(), Failure> {
         let uri = document_uri(params)?;
         let text: String = params.get("/textDocument/text")?;
-        let Some(path) = path_of(&uri).filter(|path| may_matter(path) || is_searched(path)) else {
+        let Some(path) = path_of(&uri).filter(|path| is_followed(path)) else {
             return Ok(());
         };
         let document = Document {
@@ -275,7 +280,7 @@ impl Server {
     fn file_changed(&mut self, file: &Path) {
         let steers = file.iter().any(|step| step == ".git")
             || steering_files().any(|name| name == paths::file_name(file));
-        if !steers && !may_matter(file) {
+        if !steers && !is_followed(file) {
             return;
         }
         for (root, scope) in &mut self.scopes {

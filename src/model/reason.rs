@@ -84,6 +84,9 @@ pub enum Reason {
     NestedRepository,
     /// With the name of a syntax.
     UnreadEdit(&'static str),
+    /// With its name in the project file.
+    UnreadRuntime(Arc<str>),
+    CompiledEdit,
 }
 
 impl fmt::Display for Reason {
@@ -127,6 +130,8 @@ impl fmt::Display for Reason {
             Self::UnreadableBase(cause) => write!(f, "edits: the earlier version of this file is unreadable ({cause})"),
             Self::NestedRepository => f.write_str("edits: this project is in a git repository of its own, so check its folder separately"),
             Self::UnreadEdit(syntax) => write!(f, "edits: pulint does not read {syntax}"),
+            Self::UnreadRuntime(runtime) => write!(f, "edits: pulint does not read programs for the runtime `{runtime}`"),
+            Self::CompiledEdit => f.write_str("edits: the program is the output of a compiler, which pulint does not run"),
             Self::HiddenFinding(message) => f.write_str(message),
         }
     }

@@ -20,6 +20,7 @@ mod support;
 mod symbols;
 mod terraform;
 mod units;
+mod unread;
 
 use plan_cases::versions;
 use serde_json::Value;

@@ -245,3 +245,17 @@ fn an_unsaved_manifest_chooses_the_schema() {
     editor.tell("didClose", "package.json", json!({}));
     editor.await_codes("index.ts", &["unset-ignore"]);
 }
+
+#[test]
+fn typing_in_a_program_that_is_not_read_gives_a_hint() {
+    for (runtime, file) in [("go", "main.go"), ("go", "go.mod"), ("rust", "main.rs")] {
+        let project = format!("name: demo\nruntime: {runtime}\n");
+        let mut editor = Editor::new(Sandbox::committed(&[
+            ("Pulumi.yaml", &project),
+            (file, "a\n"),
+        ]));
+        assert!(editor.open(file, "a\n").is_empty());
+        assert_eq!(codes(&editor.change(file, "b\n")), ["unchecked"]);
+        assert!(editor.change(file, "a\n").is_empty());
+    }
+}

@@ -15,8 +15,9 @@ const DOCUMENTS = [
   ...LANGUAGES.map((language) => ({ scheme: "file", language })),
   // Without a Terraform extension these files are plain text.
   { scheme: "file", pattern: "**/*.{tf,tofu,tfvars}" },
-  // Not checked, but the server marks their options as unchecked.
-  { scheme: "file", pattern: "**/*.{go,cs,fs,java}" },
+  // Not checked, but the server marks their options and edits as unchecked.
+  { scheme: "file", pattern: "**/*.{go,cs,fs,fsx,vb,java,kt,scala,sc,csproj,fsproj,vbproj,gradle,kts,sbt}" },
+  { scheme: "file", pattern: "**/{go.mod,pom.xml}" },
 ];
 
 /** The library shows several pop-ups of protocol detail for one crash. They go to the log, and `Server` tells the user. */

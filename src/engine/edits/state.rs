@@ -2,7 +2,9 @@
 
 use super::Edits;
 use crate::engine::project::Project;
+use crate::engine::unread_project::why_unread;
 use crate::engine::{Error, Run};
+use crate::model::Unchecked;
 use crate::plan::{Before, State};
 
 const NAMES_SHOWN: usize = 3;
@@ -14,6 +16,14 @@ impl Run<'_> {
         };
         let projects = self.projects();
         let project = self.project_of_state(&projects, name, state.stack.as_deref())?;
+        if let Some(file) = &project.file
+            && let Some(reason) = why_unread(file)
+        {
+            return Ok(Edits {
+                unchecked: vec![Unchecked::new(file.runtime_span(), reason)],
+                ..Edits::default()
+            });
+        }
         let stack = state
             .stack
             .as_ref()

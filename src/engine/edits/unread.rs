@@ -1,12 +1,18 @@
 //! Lists the edits that cannot be compared at all.
 
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
+use crate::engine::base::Stored;
+use crate::engine::unread_project::{UnreadProject, nearest_project_file};
 use crate::engine::{Revision, Run};
-use crate::lang::hcl;
+use crate::ir::project::{PROJECT_FILES, ProjectFile};
+use crate::lang::{unread, unread_language_of};
 use crate::model::{Reason, Unchecked};
-use crate::source::git::Repository;
-use crate::source::{SourceFile, paths};
+use crate::source::git::{Content, Repository};
+use crate::source::{ReadError, SourceFile, paths};
 
 impl Run<'_> {
     /// The outer repository knows nothing of the files of a submodule.
@@ -26,14 +32,136 @@ impl Run<'_> {
         nested
     }
 
+    /// The edited files of programs that are not read.
     pub(super) fn unread_edits(&self, revision: &Revision) -> Vec<Unchecked> {
-        let mut unread = Vec::new();
-        for file in &revision.changed {
-            if hcl::is_json(paths::file_name(file)) && self.targets.contains(file) {
-                unread.push(whole_file(file, Reason::UnreadEdit("Terraform JSON")));
+        let mut edited: BTreeSet<&Path> = revision.changed.iter().map(PathBuf::as_path).collect();
+        edited.extend(revision.unopened.keys().map(PathBuf::as_path));
+        if edited.is_empty() {
+            return Vec::new();
+        }
+        let projects = self.unread_projects(revision);
+        let asked: Vec<&UnreadProject<'_>> = projects
+            .iter()
+            .filter(|project| self.is_asked_for(project))
+            .collect();
+        let mut listed = Vec::new();
+        let mut libraries = BTreeMap::new();
+        for path in edited {
+            let is_target = self.targets.contains(path);
+            let holder = if is_target {
+                projects.iter().find(|project| project.holds(path))
+            } else {
+                asked.iter().copied().find(|project| project.holds(path))
+            };
+            let language = unread_language_of(path);
+            let reason = match (language, holder) {
+                (Some(language), _) if is_target || holder.is_some() => {
+                    Reason::UnreadEdit(language.name)
+                }
+                (_, Some(project)) => project.reason.clone(),
+                _ => continue,
+            };
+            if self.targets.settings.excludes(path) || !self.differs(revision, path) {
+                continue;
+            }
+            let is_general_purpose = language.is_some_and(|language| language.platform.is_some());
+            if holder.is_none() && is_general_purpose && !self.is_in_broken_project(path) {
+                libraries.insert(path, reason);
+            } else {
+                listed.push(whole_file(path, reason));
             }
         }
-        unread
+        let naming = self.naming_pulumi(revision, libraries.keys().copied());
+        for (path, reason) in libraries {
+            if naming.contains(path) {
+                listed.push(whole_file(path, reason));
+            }
+        }
+        listed
+    }
+
+    /// Of both versions, since a project or one of its stack files may be gone, or its runtime changed.
+    fn unread_projects<'p>(&'p self, revision: &'p Revision) -> Vec<UnreadProject<'p>> {
+        let mut files: BTreeSet<&Path> = self.index.doubtful_project_files().collect();
+        for path in &revision.changed {
+            if PROJECT_FILES.contains(&paths::file_name(path)) {
+                files.insert(path);
+            }
+        }
+        let mut projects = Vec::new();
+        for version in [&*self.loader.files, &*revision.files] {
+            projects.par_extend(
+                files
+                    .par_iter()
+                    .filter_map(|file| UnreadProject::read(file, version)),
+            );
+        }
+        projects
+    }
+
+    /// An edit anywhere in a program bears on whichever part of it is checked.
+    fn is_asked_for(&self, project: &UnreadProject<'_>) -> bool {
+        let targets = self.targets;
+        targets.contains(&project.file)
+            || targets
+                .folders
+                .iter()
+                .any(|folder| project.surrounds(folder))
+            || targets.files.iter().any(|file| project.holds(file))
+    }
+
+    fn differs(&self, revision: &Revision, path: &Path) -> bool {
+        revision
+            .unopened
+            .get(path)
+            .is_none_or(|file| file.differs(path, &*self.loader.files))
+    }
+
+    /// A project file that cannot be read may name any runtime.
+    fn is_in_broken_project(&self, path: &Path) -> bool {
+        nearest_project_file(path, &*self.loader.files).is_some_and(|file| {
+            self.loader
+                .source(&file)
+                .and_then(ProjectFile::read)
+                .is_err()
+        })
+    }
+
+    /// Those of the files that may name Pulumi in either version. Git is asked only for what the disk leaves open.
+    fn naming_pulumi<'p>(
+        &self,
+        revision: &Revision,
+        files: impl Iterator<Item = &'p Path>,
+    ) -> BTreeSet<PathBuf> {
+        let mut naming = BTreeSet::new();
+        let mut wanted: Vec<(&Path, &Stored)> = Vec::new();
+        for path in files {
+            let unopened = revision.unopened.get(path);
+            if let Some(staged) = unopened.and_then(|file| file.staged.as_ref()) {
+                wanted.push((path, staged));
+            } else if may_name_pulumi(&self.loader.files.read(path)) {
+                naming.insert(path.to_owned());
+                continue;
+            }
+            if let Some(file) = unopened {
+                wanted.push((path, &file.earlier));
+            } else if may_name_pulumi(&revision.files.read(path)) {
+                naming.insert(path.to_owned());
+            }
+        }
+        for (path, content) in Stored::read_all(&wanted) {
+            if may_name_pulumi(&content) {
+                naming.insert(path);
+            }
+        }
+        naming
+    }
+}
+
+fn may_name_pulumi(content: &Content) -> bool {
+    match content {
+        Ok(bytes) => unread::names_pulumi(&encoding_rs::UTF_8.decode(bytes).0),
+        Err(error) => *error != ReadError::Missing,
     }
 }
 

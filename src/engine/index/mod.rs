@@ -223,6 +223,14 @@ impl Index {
             .map(|(file, _)| &**file)
     }
 
+    /// Those that only parsing can show to have a program that is read.
+    pub fn doubtful_project_files(&self) -> impl Iterator<Item = &Path> {
+        self.scans
+            .iter()
+            .filter(|(_, scan)| scan.is_project_file && !scan.has_read_runtime)
+            .map(|(file, _)| &**file)
+    }
+
     pub fn transform_files(&self) -> BTreeSet<PathBuf> {
         self.scans
             .iter()

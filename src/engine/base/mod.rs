@@ -1,0 +1,162 @@
+//! The two versions that a check compares.
+
+mod error;
+mod folder;
+mod git;
+mod stored;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+pub use self::error::BaseError;
+pub use self::stored::{Stored, Unopened};
+use super::units::Unit;
+use super::{Error, Targets, walk};
+use crate::catalog;
+use crate::ir::Loader;
+use crate::model::Program;
+use crate::plan::State;
+use crate::source::{Files, MAX_FILE_BYTES, Memo, Overlay, paths};
+
+/// What edits are measured against.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Base {
+    /// The work tree against HEAD, if there is one.
+    #[default]
+    Head,
+    /// The work tree against the merge base of this revision and HEAD.
+    Revision(String),
+    /// The index against HEAD, whatever the work tree holds.
+    Staged,
+    /// A folder that holds the earlier version of the folder that is checked.
+    Folder(PathBuf),
+    /// The output of `pulumi stack export`, or a checkpoint file.
+    State(PathBuf),
+    /// No edit checks.
+    None,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EditCheck {
+    /// With what a report calls the base.
+    Against(String),
+    Skipped(Skip),
+}
+
+/// Why edits were not checked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Skip {
+    #[error("--no-base")]
+    NotAsked,
+    #[error("no commit yet")]
+    NoCommit,
+    /// Comparing with HEAD takes `git status`, which runs the filters that a checkout's own configuration names.
+    #[error("an audit has no base")]
+    Audit,
+    #[error(transparent)]
+    NoHead(BaseError),
+}
+
+pub struct Revision {
+    pub files: Arc<dyn Files>,
+    /// The programs, and the files that they may read, that may differ from the current ones.
+    pub changed: BTreeSet<PathBuf>,
+    /// The other files that may differ. `files` holds their current text, unless they are manifests.
+    pub unopened: BTreeMap<PathBuf, Unopened>,
+    /// The roots of the git repositories that it was read from.
+    pub repositories: Vec<PathBuf>,
+    pub loader: OnceLock<Loader>,
+    /// For an editor, which compares with the same base at every keystroke.
+    pub programs: Option<Memo<Evaluation, Arc<Program>>>,
+}
+
+/// What a program of the base is evaluated from.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Evaluation {
+    pub unit: Unit,
+    pub stack: Option<String>,
+    pub roots: BTreeSet<PathBuf>,
+}
+
+impl Revision {
+    fn new(
+        files: Overlay,
+        unopened: BTreeMap<PathBuf, Unopened>,
+        repositories: Vec<PathBuf>,
+    ) -> Self {
+        let changed = files
+            .changed_paths()
+            .filter(|path| may_be_evaluated(path))
+            .cloned()
+            .collect();
+        Self {
+            changed,
+            unopened,
+            files: Arc::new(files),
+            repositories,
+            loader: OnceLock::new(),
+            programs: None,
+        }
+    }
+}
+
+pub struct Versions {
+    pub current: Arc<dyn Files>,
+    /// Files of the current version that a walk of the disk may not find.
+    pub not_on_disk: Vec<PathBuf>,
+    pub revision: Option<Revision>,
+    pub state: Option<State>,
+    pub edit_check: EditCheck,
+}
+
+/// Whether each version has its own copy of the file.
+pub fn may_matter(path: &Path) -> bool {
+    may_be_evaluated(path)
+        || catalog::is_manifest(path)
+        || paths::file_name(path) == ".tool-versions"
+}
+
+fn size_limit(path: &Path) -> u64 {
+    catalog::size_limit(path).unwrap_or(MAX_FILE_BYTES)
+}
+
+/// Programs also read JSON. An edit to any other file only changes the schema or CLI that they are checked against.
+fn may_be_evaluated(path: &Path) -> bool {
+    walk::is_wanted(path)
+        || (paths::file_name(path).ends_with(".json")
+            && !paths::file_name(path).ends_with("lock.json"))
+}
+
+impl Versions {
+    fn without_base(current: Arc<dyn Files>, edit_check: EditCheck) -> Self {
+        Self {
+            current,
+            not_on_disk: Vec::new(),
+            revision: None,
+            state: None,
+            edit_check,
+        }
+    }
+
+    pub fn load(base: &Base, targets: &Targets, disk: Arc<dyn Files>) -> Result<Self, Error> {
+        match base {
+            Base::None => Ok(Self::without_base(disk, EditCheck::Skipped(Skip::NotAsked))),
+            Base::State(path) => {
+                let state = State::read(path).map_err(|cause| Error::State {
+                    path: path.clone(),
+                    cause,
+                })?;
+                Ok(Self {
+                    state: Some(state),
+                    ..Self::without_base(disk, EditCheck::Against("the state".into()))
+                })
+            }
+            Base::Folder(path) => Ok(folder::versions(path, targets, disk)?),
+            Base::Head | Base::Revision(_) | Base::Staged => {
+                Ok(git::versions(base, targets, disk)?)
+            }
+        }
+    }
+}
