@@ -1,3 +1,5 @@
+//! The `pulint` binary.
+
 // The evaluator makes many small values.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use super::files::{self, UserFolders};
 use super::sources::Provenance;
 use super::{Catalog, LoadError, Query, read};
-use crate::schema::{Found, Missing, ObjectId, ResourceSchema, Shape, Table, TypeName, version};
+use crate::schema::{
+    Format, Found, Missing, ObjectId, ResourceSchema, Shape, Table, TypeName, version,
+};
 
 /// Nested properties are listed to the greatest depth that keeps a section within this many lines.
 const MAX_LINES: usize = 400;
@@ -136,7 +138,7 @@ fn terraform_type(catalog: &Catalog, name: &str, folder: &Path) -> Option<TypeNa
         .sources
         .ready_in(folder)
         .map(|(_, table)| table)
-        .filter(|table| table.info().is_terraform());
+        .filter(|table| table.info().format() == Format::TerraformProvider);
     let table = tables.find(|table| {
         table
             .entries_named(name)

@@ -22,7 +22,6 @@ pub use self::project::is_manifest;
 use self::sdk::SdkTables;
 use self::sources::{Choice, Provenance, Sources, Subject};
 use self::stored::Stored;
-use crate::schema::version::terraform::as_npm_range;
 use crate::schema::{
     Entry, Found, Missing, PackageInfo, ResourceSchema, Table, TypeName, lookup, version,
 };
@@ -228,8 +227,7 @@ fn found(
     }
     let exact = match &choice.project_version {
         _ if provenance == Provenance::Supplied => true,
-        Some(own) if info.is_terraform() => version::same(&as_npm_range(own), &info.version),
-        Some(own) => version::same(own, &info.version),
+        Some(own) => version::same(&info.format().range(own), &info.version),
         None => provenance == Provenance::Sdk,
     };
     Found {

@@ -23,7 +23,7 @@ pub(super) fn add_embedded_facts(
         weaken_unconfirmed(&mut schema.replacement, &embedded);
     }
     add_replacement_facts(schema, &embedded.replacement);
-    if !schema.is_terraform() {
+    if !schema.format().tells_sets_from_lists() {
         mark_sets(schema, &embedded);
     }
     schema.inputs = with_secrets(schema, &schema.inputs.clone(), &embedded, &embedded.inputs);

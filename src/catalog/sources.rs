@@ -10,7 +10,7 @@ use super::sdk::{Sdk, SdkTables};
 use super::stored::{CachedSchema, Stored};
 use crate::schema::version::terraform::as_npm_range;
 use crate::schema::version::{self, Distance, Wanted};
-use crate::schema::{Missing, Table, embedded_tables};
+use crate::schema::{Format, Missing, Table, embedded_tables};
 use crate::source::Files;
 
 /// Where a table comes from, in order of precedence.
@@ -87,8 +87,11 @@ impl Candidate<'_> {
         }
     }
 
-    fn is_terraform(&self) -> bool {
-        matches!(self, Self::Ready(_, table) if table.info().is_terraform())
+    fn format(&self) -> Format {
+        match self {
+            Self::Ready(_, table) => table.info().format(),
+            Self::Sdk(_) | Self::PulumiCache(_) => Format::PulumiPackage,
+        }
     }
 
     fn version(&self) -> &str {
@@ -168,7 +171,7 @@ impl Sources {
         };
         let Dependency { provider, sdk, .. } = dependency;
         let mut candidates = self.ready_for(&provider, folder);
-        candidates.retain(|candidate| !candidate.is_terraform());
+        candidates.retain(|candidate| candidate.format() == Format::PulumiPackage);
         for schema in self.stored.cached_by_pulumi() {
             if schema.provider == provider {
                 candidates.push(Candidate::PulumiCache(schema));
@@ -186,7 +189,7 @@ impl Sources {
         constraint: Option<&str>,
     ) -> Result<Choice<'_>, Missing> {
         let mut candidates = self.ready_for(source, folder);
-        candidates.retain(Candidate::is_terraform);
+        candidates.retain(|candidate| candidate.format() == Format::TerraformProvider);
         let locked = self.projects.terraform_version(source, folder);
         let project_version = locked.or(constraint.map(str::to_owned));
         let wanted = project_version

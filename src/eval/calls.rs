@@ -153,9 +153,7 @@ impl Machine<'_> {
                     machine
                         .runtime()
                         .call(machine, Callee::Function(function, external), args);
-                known.unwrap_or_else(|| {
-                    machine.call_unknown(function, args, !external.is_of_pulumi())
-                })
+                known.unwrap_or_else(|| machine.call_unknown(function, args, !external.is_in_sdk()))
             }
             V::Missing | V::Undefined | V::Null => Val::undefined(&args.span),
             // A method of a resource, such as `registerOutputs`, changes none of its arguments.

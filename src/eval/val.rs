@@ -80,7 +80,7 @@ pub struct External {
 
 impl External {
     /// Pulumi's SDKs and those of its providers leave their arguments as they are.
-    pub fn is_of_pulumi(&self) -> bool {
+    pub fn is_in_sdk(&self) -> bool {
         self.package.trim_start_matches('@').starts_with("pulumi")
     }
 

@@ -16,7 +16,11 @@ pub fn stack_name(path: &Path) -> Option<&str> {
     let (name, extension) = paths::file_name(path)
         .strip_prefix("Pulumi.")?
         .rsplit_once('.')?;
-    (matches!(extension, "yaml" | "yml" | "json") && !name.ends_with(".deploy")).then_some(name)
+    // A stack file takes the extensions that a project file does.
+    let is_settings = PROJECT_FILES
+        .iter()
+        .any(|file| file.strip_prefix("Pulumi.") == Some(extension));
+    (is_settings && !name.ends_with(".deploy")).then_some(name)
 }
 
 fn is_declared_secret(declaration: &Data) -> bool {

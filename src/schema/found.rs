@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::version::Wanted;
-use super::version::terraform::as_npm_range;
 use super::{Fit, ResourceSchema, embedded_tables, lookup};
 use crate::path::PropertyPath;
 
@@ -99,11 +98,10 @@ impl Found {
     }
 
     fn project_admits(&self, version: &str) -> bool {
-        let wanted = match &self.project_version {
-            None => return true,
-            Some(text) if self.schema.is_terraform() => Wanted::new(&as_npm_range(text)),
-            Some(text) => Wanted::new(text),
+        let Some(written) = &self.project_version else {
+            return true;
         };
-        wanted.is_some_and(|wanted| wanted.admits(version))
+        Wanted::new(&self.schema.format().range(written))
+            .is_some_and(|wanted| wanted.admits(version))
     }
 }

@@ -2,6 +2,7 @@
 
 mod embedded;
 pub mod facts;
+mod format;
 mod found;
 pub(crate) mod lookup;
 mod package;
@@ -12,6 +13,7 @@ pub(crate) mod version;
 mod walk;
 
 pub use embedded::{embedded_tables, package_of_unbound_name};
+pub use format::Format;
 pub use found::{Found, Missing, TypeName};
 pub(crate) use package::{MAX_SHAPE_DEPTH, each_object, map_objects};
 pub use package::{Package, PackageInfo, Resource};

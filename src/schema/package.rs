@@ -1,6 +1,6 @@
 //! A whole provider, as a reader produces it and a table stores it.
 
-use super::{Object, ObjectId, Replacement, Shape};
+use super::{Format, Object, ObjectId, Replacement, Shape};
 
 /// Lists, maps and unions nest no deeper than this within one property.
 pub(crate) const MAX_SHAPE_DEPTH: usize = 24;
@@ -17,8 +17,8 @@ pub struct PackageInfo {
 }
 
 impl PackageInfo {
-    pub fn is_terraform(&self) -> bool {
-        self.name.contains('/')
+    pub fn format(&self) -> Format {
+        Format::of_provider(&self.name)
     }
 
     /// The name, and the version if there is one: `aws 7.1.0`.

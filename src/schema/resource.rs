@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Format;
+
 /// An index into [`ResourceSchema::objects`]. Types recurse, so they form a graph and not a tree.
 pub type ObjectId = u32;
 
@@ -105,9 +107,8 @@ pub struct ResourceSchema {
 }
 
 impl ResourceSchema {
-    /// A Pulumi token always has colons.
-    pub fn is_terraform(&self) -> bool {
-        !self.token.contains(':')
+    pub fn format(&self) -> Format {
+        Format::of_token(&self.token)
     }
 
     pub fn object(&self, id: ObjectId) -> Option<&Object> {

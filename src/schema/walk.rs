@@ -92,9 +92,8 @@ impl ResourceSchema {
             Ok(trail) => return Fit::Input(trail),
             Err(miss) => miss,
         };
-        // Every Pulumi resource has these two, though no schema lists them.
-        if !self.is_terraform()
-            && matches!(&path.0[..], [Step::Key(name)] if name == "id" || name == "urn")
+        if let [Step::Key(name)] = &path.0[..]
+            && self.format().unlisted_outputs().contains(&name.as_str())
         {
             return Fit::OutputOnly;
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pulint::schema::{Object, ObjectId, Package, Property, Replacement, Resource, Shape};
+use pulint::schema::{Format, Object, ObjectId, Package, Property, Replacement, Resource, Shape};
 
 use crate::terraform::{Effect, Effects, Observations};
 
@@ -223,7 +223,7 @@ pub fn add_facts(package: &mut Package, terraform: &Package, observations: &Obse
     let unknown = Effects::default();
     for position in 0..package.resources.len() {
         let own = &package.resources[position];
-        let original = if package.info.is_terraform() {
+        let original = if package.info.format() == Format::TerraformProvider {
             terraform.resources.get(position)
         } else {
             original_of(own, package, terraform, &names)

@@ -37,11 +37,11 @@ pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Opt
         }
         None => (of_unfollowed_class(external, args), Role::Custom),
     };
-    let is_of_pulumi = external.is_some_and(|external| external.package.contains("pulumi"));
+    let is_in_sdk = external.is_some_and(|external| external.package.contains("pulumi"));
     let is_resource = type_info.schema.is_ok()
         || role != Role::Custom
         || holder.is_some()
-        || (is_of_pulumi && args.entries.len() > 1);
+        || (is_in_sdk && args.entries.len() > 1);
     is_resource.then_some(Declared {
         type_info,
         role,

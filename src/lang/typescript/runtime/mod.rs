@@ -62,7 +62,7 @@ impl Runtime for TypeScript {
                     PULUMI_SDK => sdk::call(machine, &external.dotted(), args),
                     _ => sdk::call_static(machine, function, external, args),
                 };
-                if known.is_none() && (globals::only_reads(external) || external.is_of_pulumi()) {
+                if known.is_none() && (globals::only_reads(external) || external.is_in_sdk()) {
                     return Some(machine.call_unknown(function, args, false));
                 }
                 known
