@@ -6,15 +6,13 @@ use indexmap::IndexMap;
 
 use super::describe::describe;
 use super::half_typed::{PROBE, Typed};
+use super::next_steps::{Next, next_steps};
 use crate::engine::{Evaluated, Live};
 use crate::fix::{escaped, unquoted};
 use crate::lang::language_of;
-use crate::model::{Answer, Kind, Resource};
+use crate::model::{Answer, Kind, Quoting, Resource};
 use crate::path::{PropertyPath, Step};
-use crate::schema::Shape;
 use crate::source::{Range, SourceFile};
-
-const MAX_INDEXES: usize = 10;
 
 pub struct Completion {
     /// The step that it adds.
@@ -55,8 +53,7 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
         end: cursor,
         ..typed.content
     }));
-    let parent = done.replace("\\\"", "\"");
-    let Ok(parent_path) = PropertyPath::parse(parent.trim_end_matches('.')) else {
+    let Some(parent) = Parent::parse(done) else {
         return Vec::new();
     };
     let ahead = file.slice(Range {
@@ -73,71 +70,46 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
         end: cursor + rest_of_step as u32,
     };
 
+    let request = Request {
+        typed: &typed,
+        quoting: language.quoting,
+        done,
+        started,
+        range,
+    };
+
     live.set(&file.path, Some(&typed.mended(file, language)));
-    let programs = live.programs(&file.path, false);
+    let programs = live.options_of(&file.path);
     live.set(&file.path, Some(&file.text));
 
     let mut found: IndexMap<Step, Completion> = IndexMap::new();
     for Evaluated { program, cli } in &programs {
-        let is_reached = |resource: &&Resource| {
-            resource
+        for resource in &program.resources {
+            let is_reached = resource
                 .options
                 .paths
                 .iter()
-                .any(|entry| &*entry.text == PROBE)
-        };
-        for resource in program
-            .resources
-            .iter()
-            .filter(is_reached)
-            .filter(|resource| !resource.is_component())
-        {
-            let (parent, parent_path) = &respelt(resource, &parent, &parent_path);
-            for (step, shape) in next_steps(resource, parent_path) {
-                let path = parent_path.child(step.clone());
-                let spelt = resource
-                    .spell(&path)
-                    .get(resource.spell(parent_path).len()..)
-                    .unwrap_or_default()
-                    .to_owned();
-                let is_in_brackets = started.starts_with('[');
-                let spelt = match &step {
-                    Step::Key(key) if is_in_brackets && !spelt.starts_with('[') => {
-                        format!("[\"{key}\"]")
+                .any(|entry| &*entry.text == PROBE);
+            if !is_reached || resource.is_component() {
+                continue;
+            }
+            let parent = parent.respelt(resource);
+            for Next { step, shape } in next_steps(resource, &parent.path) {
+                let path = parent.path.child(step.clone());
+                let spelt = request.spell_step(resource, &parent.path, &step);
+                let completion = found.entry(step).or_insert_with(|| {
+                    let text = request.quoted(format!("{}{spelt}", parent.text));
+                    Completion {
+                        label: spelt.trim_start_matches('.').to_owned(),
+                        detail: shape.to_string(),
+                        documentation: describe(resource, &path, cli),
+                        range,
+                        filter: request.filter(&spelt, &text),
+                        text,
+                        is_set: false,
                     }
-                    _ => spelt,
-                };
-                let whole = format!("{parent}{spelt}");
-                let text = match typed.quote {
-                    Some(quote) => escaped(&whole, quote, language.quoting),
-                    None if range.end == typed.content.end => {
-                        unquoted(&whole, language.quoting).unwrap_or(whole)
-                    }
-                    None => whole,
-                };
-                let filter = match typed.quote {
-                    _ if started.starts_with('.') => {
-                        format!("{done}.{}", spelt.trim_start_matches('.'))
-                    }
-                    Some(_) => text.clone(),
-                    None => format!("{done}{spelt}"),
-                };
-                let is_set = path.0 != [Step::Wildcard]
-                    && resource.inputs.reach(&path.0).iter().any(|value| {
-                        value.is_set() == Answer::Yes
-                            || (matches!(value.kind, Kind::Unknown(_))
-                                && is_written(resource, &path))
-                    });
-                let completion = found.entry(step).or_insert_with(|| Completion {
-                    label: spelt.trim_start_matches('.').to_owned(),
-                    detail: shape.to_string(),
-                    documentation: describe(resource, &path, cli),
-                    range,
-                    text,
-                    filter,
-                    is_set,
                 });
-                completion.is_set |= is_set;
+                completion.is_set |= is_set(resource, &path);
             }
         }
     }
@@ -146,22 +118,96 @@ pub fn complete(live: &mut Live, file: &Arc<SourceFile>, cursor: u32) -> Vec<Com
     found
 }
 
-/// A first step in the SDK's own spelling works only alone, so it is replaced once another follows.
-fn respelt(resource: &Resource, text: &str, path: &PropertyPath) -> (String, PropertyPath) {
-    let first = path.0.first().and_then(Step::as_key).unwrap_or_default();
-    if let Some(names) = &resource.language.input_names
-        && let Some(found) = resource.found()
-        && let Some(input) = found
-            .schema
-            .properties(&found.schema.inputs)
-            .iter()
-            .find(|input| (names.is_named)(input, first))
-    {
-        let text = text.replacen(first, &input.name, 1);
-        let path = PropertyPath::parse(&text).unwrap_or_else(|_| path.clone());
-        return (text, path);
+/// What is typed, which decides how a completion is written.
+struct Request<'a> {
+    typed: &'a Typed,
+    quoting: Quoting,
+    /// The steps that are complete.
+    done: &'a str,
+    /// The start of the next, with its `.` or `[`.
+    started: &'a str,
+    range: Range,
+}
+
+impl Request<'_> {
+    fn spell_step(&self, resource: &Resource, parent: &PropertyPath, step: &Step) -> String {
+        let whole = resource.spell(&parent.child(step.clone()));
+        let spelt = whole
+            .get(resource.spell(parent).len()..)
+            .unwrap_or_default();
+        if let Step::Key(key) = step
+            && self.started.starts_with('[')
+            && !spelt.starts_with('[')
+        {
+            return format!("[\"{key}\"]");
+        }
+        spelt.to_owned()
     }
-    (text.to_owned(), path.clone())
+
+    fn quoted(&self, whole: String) -> String {
+        match self.typed.quote {
+            Some(quote) => escaped(&whole, quote, self.quoting),
+            None if self.range.end == self.typed.content.end => {
+                unquoted(&whole, self.quoting).unwrap_or(whole)
+            }
+            None => whole,
+        }
+    }
+
+    fn filter(&self, step: &str, text: &str) -> String {
+        if self.started.starts_with('.') {
+            format!("{}.{}", self.done, step.trim_start_matches('.'))
+        } else if self.typed.quote.is_some() {
+            text.to_owned()
+        } else {
+            format!("{}{step}", self.done)
+        }
+    }
+}
+
+/// The steps that are complete.
+#[derive(Clone)]
+struct Parent {
+    text: String,
+    path: PropertyPath,
+}
+
+impl Parent {
+    fn parse(done: &str) -> Option<Self> {
+        let text = done.replace("\\\"", "\"");
+        let path = PropertyPath::parse(text.trim_end_matches('.')).ok()?;
+        Some(Self { text, path })
+    }
+
+    /// A first step in the SDK's own spelling works only alone, so it is replaced once another follows.
+    fn respelt(&self, resource: &Resource) -> Self {
+        let (Some(names), Some(found)) = (&resource.language.input_names, resource.found()) else {
+            return self.clone();
+        };
+        let first = self
+            .path
+            .0
+            .first()
+            .and_then(Step::as_key)
+            .unwrap_or_default();
+        let inputs = found.schema.properties(&found.schema.inputs);
+        let Some(input) = inputs.iter().find(|input| (names.is_named)(input, first)) else {
+            return self.clone();
+        };
+        let text = self.text.replacen(first, &input.name, 1);
+        let path = PropertyPath::parse(&text).unwrap_or_else(|_| self.path.clone());
+        Self { text, path }
+    }
+}
+
+fn is_set(resource: &Resource, path: &PropertyPath) -> bool {
+    if path.0 == [Step::Wildcard] {
+        return false;
+    }
+    resource.inputs.reach(&path.0).iter().any(|value| {
+        value.is_set() == Answer::Yes
+            || (matches!(value.kind, Kind::Unknown(_)) && is_written(resource, path))
+    })
 }
 
 /// Whether the last key stands in the program, whatever its value.
@@ -174,69 +220,4 @@ fn is_written(resource: &Resource, path: &PropertyPath) -> bool {
         .reach(parents)
         .iter()
         .any(|holder| holder.field(key).is_some())
-}
-
-fn next_steps(resource: &Resource, parent: &PropertyPath) -> Vec<(Step, Shape)> {
-    let values = resource.inputs.reach(&parent.0);
-    let keys = || {
-        values
-            .iter()
-            .filter_map(|value| value.as_object())
-            .flat_map(|object| object.fields.keys())
-    };
-    let lengths = values.iter().filter_map(|value| {
-        if let Kind::List(list) = &value.kind {
-            Some(list.items.len())
-        } else {
-            None
-        }
-    });
-    let length = lengths.max();
-    let entries = |shape: &Shape| {
-        let indexes =
-            (0..length.unwrap_or(1).clamp(1, MAX_INDEXES)).map(|index| Step::Index(index as i64));
-        std::iter::once(Step::Wildcard)
-            .chain(indexes)
-            .map(|step| (step, shape.clone()))
-            .collect::<Vec<_>>()
-    };
-    let schema = resource.found().map(|found| &found.schema);
-    let mut pending = match schema.map(|schema| schema.walk(&schema.inputs, parent)) {
-        Some(Ok(trail)) => vec![trail.end.unwrap_or(Shape::Any)],
-        Some(Err(_)) => Vec::new(),
-        None => vec![Shape::Any],
-    };
-    let into_entry = schema.and_then(|schema| {
-        schema
-            .walk(&schema.inputs, &parent.child(Step::Index(0)))
-            .ok()
-    });
-    let is_set = into_entry.is_some_and(|trail| trail.into_sets.contains(&parent.0.len()));
-    let mut steps = Vec::new();
-    while let Some(shape) = pending.pop() {
-        match shape {
-            Shape::Scalar => {}
-            Shape::List(_) if is_set && !resource.tool().conventions().indexes_sets => {}
-            Shape::Union(shapes) => pending.extend(shapes),
-            Shape::List(entry) => steps.extend(entries(&entry)),
-            Shape::Map(entry) => steps.extend(keys().map(|key| (Step::key(key), (*entry).clone()))),
-            Shape::Any if length.is_some() => steps.extend(entries(&Shape::Any)),
-            Shape::Any => steps.extend(keys().map(|key| (Step::key(key), Shape::Any))),
-            Shape::Object(_) => {
-                let properties = schema
-                    .into_iter()
-                    .flat_map(|schema| schema.properties(&shape));
-                steps.extend(
-                    properties.map(|property| (Step::key(&property.name), property.shape.clone())),
-                );
-            }
-        }
-    }
-    if parent.0.is_empty() {
-        steps.push((Step::Wildcard, Shape::Any));
-    }
-    if !resource.tool().conventions().has_wildcards {
-        steps.retain(|(step, _)| *step != Step::Wildcard);
-    }
-    steps
 }

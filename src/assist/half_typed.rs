@@ -93,9 +93,10 @@ impl Typed {
             }
             at += next.len_utf8();
         }
-        let before = text
-            .get(entry.filter(|_| allows_plain)?..column)?
-            .trim_start();
+        if !allows_plain {
+            return None;
+        }
+        let before = text.get(entry?..column)?.trim_start();
         let after = text.get(column..)?;
         let is_flow = has_bare_paths
             || text[..column - before.len()]
@@ -139,14 +140,13 @@ impl Typed {
         };
         let rest = after.find('\n').map_or("", |end| &after[end..]);
         let closing = |tail: &str, count: usize| format!("{head}{}{tail}", &closers[..count]);
-        let mut tries = [after, &format!(",{after}"), rest]
-            .map(str::to_owned)
-            .into_iter()
-            .flat_map(|tail| {
-                (0..=closers.len().min(MAX_CLOSERS)).map(move |count| closing(&tail, count))
-            });
-        if let Some(text) = tries.find(|text| error_in(text).is_none()) {
-            return text;
+        for tail in [after, &format!(",{after}"), rest] {
+            for count in 0..=closers.len().min(MAX_CLOSERS) {
+                let text = closing(tail, count);
+                if error_in(&text).is_none() {
+                    return text;
+                }
+            }
         }
         // Another line is broken too. What follows is dropped, but for YAML, whose `type` may come later.
         let mut text = closing(if is_indented { rest } else { "" }, closers.len());
@@ -174,26 +174,29 @@ fn closers(text: &str, language: &Language) -> String {
         let next = text.as_bytes().get(at + 1);
         at = match byte {
             b'"' | b'\'' | b'`' => string_end(text, at, true).unwrap_or_else(|| skip_to(at, "\n")),
-
             b'/' if next == Some(&b'*') => skip_to(at, "*/"),
             _ if opens_comment(&text.as_bytes()[at..], language) => skip_to(at, "\n"),
             _ => {
-                match byte {
-                    b'(' => open.push(')'),
-                    b'[' => open.push(']'),
-                    b'{' => open.push('}'),
-                    b')' | b']' | b'}' => open.truncate(
-                        open.iter()
-                            .rposition(|c| *c as u8 == byte)
-                            .unwrap_or(open.len()),
-                    ),
-                    _ => {}
-                }
+                note_bracket(byte, &mut open);
                 at + 1
             }
         };
     }
     open.into_iter().rev().collect()
+}
+
+fn note_bracket(byte: u8, open: &mut Vec<char>) {
+    match char::from(byte) {
+        '(' => open.push(')'),
+        '[' => open.push(']'),
+        '{' => open.push('}'),
+        closer @ (')' | ']' | '}') => {
+            if let Some(depth) = open.iter().rposition(|wanted| *wanted == closer) {
+                open.truncate(depth);
+            }
+        }
+        _ => {}
+    }
 }
 
 fn opens_comment(text: &[u8], language: &Language) -> bool {

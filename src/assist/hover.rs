@@ -10,45 +10,65 @@ use crate::source::Span;
 
 const MAX_TYPES: usize = 3;
 
-type Place<'a> = Option<(&'a Span, PropertyPath)>;
+pub struct Hover {
+    pub span: Span,
+    pub markdown: String,
+}
 
-/// The place that is described, and Markdown.
-pub fn hover(live: &Live, file: &Path, cursor: u32) -> Option<(Span, String)> {
+struct Place<'a> {
+    span: &'a Span,
+    path: PropertyPath,
+}
+
+pub fn hover(live: &Live, file: &Path, cursor: u32) -> Option<Hover> {
     let is_here =
         |span: &Span| span.range.start <= cursor && cursor < span.range.end && span.path() == file;
-    [false, true].into_iter().find_map(|is_whole| {
-        let (mut span, mut texts) = (None, Vec::new());
-        for Evaluated { program, cli } in &live.programs(file, is_whole) {
-            for resource in program
-                .resources
-                .iter()
-                .filter(|resource| !resource.is_component())
-            {
-                let Some((at, path)) = place(resource, &is_here) else {
-                    continue;
-                };
-                let text = describe(resource, &path, cli);
-                texts.extend((texts.len() < MAX_TYPES && !texts.contains(&text)).then_some(text));
-                span = Some(at.clone());
+    // Evaluating only as far as the options go is quicker, and enough for a path.
+    hover_in(&live.options_of(file), &is_here)
+        .or_else(|| hover_in(&live.resources_of(file), &is_here))
+}
+
+fn hover_in(evaluated: &[Evaluated], is_here: &dyn Fn(&Span) -> bool) -> Option<Hover> {
+    let mut span = None;
+    let mut texts = Vec::new();
+    for Evaluated { program, cli } in evaluated {
+        for resource in &program.resources {
+            if resource.is_component() {
+                continue;
             }
+            let Some(place) = place(resource, is_here) else {
+                continue;
+            };
+            let text = describe(resource, &place.path, cli);
+            if texts.len() < MAX_TYPES && !texts.contains(&text) {
+                texts.push(text);
+            }
+            span = Some(place.span.clone());
         }
-        Some((span?, texts.join("\n\n---\n\n")))
+    }
+    Some(Hover {
+        span: span?,
+        markdown: texts.join("\n\n---\n\n"),
     })
 }
 
-fn place<'a>(resource: &'a Resource, is_here: &dyn Fn(&Span) -> bool) -> Place<'a> {
-    match resource
-        .options
-        .paths
-        .iter()
-        .find(|entry| is_here(&entry.span))
-    {
-        Some(entry) => Some((&entry.span, entry.path.clone().ok()?)),
-        None => key_in(&resource.inputs, &PropertyPath::default(), is_here),
+fn place<'a>(resource: &'a Resource, is_here: &dyn Fn(&Span) -> bool) -> Option<Place<'a>> {
+    for entry in &resource.options.paths {
+        if is_here(&entry.span) {
+            return Some(Place {
+                span: &entry.span,
+                path: entry.path.clone().ok()?,
+            });
+        }
     }
+    key_in(&resource.inputs, &PropertyPath::default(), is_here)
 }
 
-fn key_in<'a>(value: &'a Value, path: &PropertyPath, is_here: &dyn Fn(&Span) -> bool) -> Place<'a> {
+fn key_in<'a>(
+    value: &'a Value,
+    path: &PropertyPath,
+    is_here: &dyn Fn(&Span) -> bool,
+) -> Option<Place<'a>> {
     match &value.kind {
         Kind::OneOf(options, _) => options
             .iter()
@@ -57,11 +77,19 @@ fn key_in<'a>(value: &'a Value, path: &PropertyPath, is_here: &dyn Fn(&Span) -> 
             .items
             .iter()
             .find_map(|item| key_in(&item.value, &path.child(Step::Wildcard), is_here)),
-        Kind::Object(object) => object.fields.iter().find_map(|(key, field)| {
-            let below = path.child(Step::key(key));
-            key_in(&field.value, &below, is_here)
-                .or_else(|| is_here(&field.key_span).then_some((&field.key_span, below)))
-        }),
+        Kind::Object(object) => {
+            for (key, field) in &object.fields {
+                let path = path.child(Step::key(key));
+                if let Some(inner) = key_in(&field.value, &path, is_here) {
+                    return Some(inner);
+                }
+                if is_here(&field.key_span) {
+                    let span = &field.key_span;
+                    return Some(Place { span, path });
+                }
+            }
+            None
+        }
         _ => None,
     }
 }

@@ -4,6 +4,7 @@ mod completion;
 mod describe;
 mod half_typed;
 mod hover;
+mod next_steps;
 
 pub use completion::complete;
-pub use hover::hover;
+pub use hover::{Hover, hover};

@@ -38,16 +38,17 @@ pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, 
         {
             return Err(Error::FixBreaksSyntax(broken.clone()));
         }
-        let is_allowed = |finding: &&Finding| {
-            finding
-                .fix
-                .as_ref()
-                .is_some_and(|fix| fix.is_safe || allows_unsafe)
-                && workspace.targets.contains(finding.span.path())
-// Such a file will not be saved, so later rounds see it as it is.
-&& (round == 0 || !finding.span.file.has_undecoded_bytes())
-        };
-        let fixable: Vec<&Finding> = outcome.findings.iter().filter(is_allowed).collect();
+        let mut fixable = Vec::new();
+        for finding in &outcome.findings {
+            let Some(fix) = &finding.fix else { continue };
+            // Such a file will not be saved, so later rounds see it as it is.
+            if round > 0 && finding.span.file.has_undecoded_bytes() {
+                continue;
+            }
+            if (fix.is_safe || allows_unsafe) && workspace.targets.contains(finding.span.path()) {
+                fixable.push(finding);
+            }
+        }
         if fixable.is_empty() || round == MAX_ROUNDS {
             break;
         }
@@ -56,20 +57,23 @@ pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, 
             let rewrite = rewrites
                 .entry(file.path.clone())
                 .or_insert_with(|| Rewrite::new(file));
-            rewrite.secrets.extend(
-                group
-                    .iter()
-                    .flat_map(|finding| finding.secrets.iter().cloned()),
-            );
-            rewrite.apply(
-                group
-                    .iter()
-                    .filter_map(|finding| finding.fix.as_ref()?.edit())
-                    .collect(),
-            );
+            apply(group, rewrite);
         }
     }
     Ok(rewrites.into_values().collect())
+}
+
+fn apply(findings: &[&Finding], rewrite: &mut Rewrite) {
+    let mut edits = Vec::new();
+    for finding in findings {
+        rewrite.secrets.extend_from_slice(&finding.secrets);
+        if let Some(fix) = &finding.fix
+            && let Some(edit) = fix.edit()
+        {
+            edits.push(edit);
+        }
+    }
+    rewrite.apply(edits);
 }
 
 fn is_unreadable(outcome: &Outcome, file: &Path) -> bool {

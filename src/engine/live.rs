@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use super::project::TOOL_VERSIONS;
 use super::{Error, Evaluated, Options, Outcome, Run, Targets, Workspace, on_workers, walk};
 use crate::lang;
 use crate::policy::CONFIG_FILE;
@@ -17,25 +18,31 @@ pub fn steering_files() -> impl Iterator<Item = &'static str> {
     let manifests = lang::languages()
         .flat_map(|language| language.files.manifests)
         .copied();
-    [CONFIG_FILE, ".tool-versions", "Pulumi.yaml"]
+    [CONFIG_FILE, TOOL_VERSIONS, "Pulumi.yaml"]
         .into_iter()
         .chain(manifests)
 }
 
-type Stamp = Option<(Option<SystemTime>, u64)>;
+#[derive(PartialEq, Eq)]
+struct Stamp {
+    modified: Option<SystemTime>,
+    length: u64,
+}
 
 #[expect(clippy::disallowed_methods, reason = "watches the disk")]
-fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path)
-        .ok()
-        .map(|metadata| (metadata.modified().ok(), metadata.len()))
+fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = fs::metadata(path).ok()?;
+    Some(Stamp {
+        modified: metadata.modified().ok(),
+        length: metadata.len(),
+    })
 }
 
 pub struct Live {
     workspace: Result<Workspace, Arc<Error>>,
     buffers: Arc<Buffers>,
     /// Editors do not all watch files, and none watches `.git` and `node_modules` in full.
-    stamps: BTreeMap<PathBuf, Stamp>,
+    stamps: BTreeMap<PathBuf, Option<Stamp>>,
     /// Buffers that differ from the disk, and that git does not list as changed.
     unsaved: BTreeSet<PathBuf>,
 }
@@ -76,11 +83,13 @@ impl Live {
             if let Some(base) = &mut workspace.versions.revision {
                 base.programs = Some(Memo::default());
             }
-            let configs = workspace.targets.settings.all().map(|(_, config)| config);
-            let named: Vec<PathBuf> = configs
-                .flat_map(|config| config.schemas.iter().chain(&config.baseline))
-                .cloned()
-                .collect();
+            let mut named = Vec::new();
+            for (_, config) in workspace.targets.settings.all() {
+                named.extend_from_slice(&config.schemas);
+                if let Some(baseline) = &config.baseline {
+                    named.push(baseline.clone());
+                }
+            }
             live.watch(named);
         }
         live
@@ -176,26 +185,31 @@ impl Live {
         Ok(outcome?)
     }
 
-    /// The programs that a file takes part in: whole, or only as far as the options go.
-    pub fn programs(&self, file: &Path, is_whole: bool) -> Vec<Evaluated> {
+    /// The programs that a file takes part in, as far as their options go.
+    pub fn options_of(&self, file: &Path) -> Vec<Evaluated> {
+        self.evaluate(file, |run| run.evaluate_options())
+    }
+
+    /// Every resource that a file declares.
+    pub fn resources_of(&self, file: &Path) -> Vec<Evaluated> {
+        self.evaluate(file, |run| run.evaluate_file(file))
+    }
+
+    fn evaluate(
+        &self,
+        file: &Path,
+        work: impl FnOnce(&Run<'_>) -> Vec<Evaluated> + Send,
+    ) -> Vec<Evaluated> {
         let Ok(workspace) = &self.workspace else {
             return Vec::new();
         };
         let targets = Self::about(workspace, [file]);
-        on_workers(|| {
-            let Workspace {
-                session,
-                index,
-                loader,
-                ..
-            } = workspace;
-            let run = Run::new(session, &targets, index, loader, None);
-            if is_whole {
-                run.evaluate_file(file)
-            } else {
-                run.evaluate_options()
-            }
-        })
-        .unwrap_or_default()
+        let Workspace {
+            session,
+            index,
+            loader,
+            ..
+        } = workspace;
+        on_workers(|| work(&Run::new(session, &targets, index, loader, None))).unwrap_or_default()
     }
 }

@@ -10,6 +10,9 @@ use crate::ir::Loader;
 use crate::ir::project::{ProjectFile, Stack, stack_name};
 use crate::lang;
 use crate::model::{CliVersion, Linking, Problem, Program, Unchecked};
+use crate::source::Files;
+
+pub const TOOL_VERSIONS: &str = ".tool-versions";
 
 pub struct Project {
     pub unit: Unit,
@@ -38,12 +41,12 @@ impl Project {
     }
 
     pub fn stack_names(&self, loader: &Loader) -> BTreeSet<String> {
-        let files = self
-            .file
+        let Some(file) = &self.file else {
+            return BTreeSet::new();
+        };
+        file.stack_files(&*loader.files)
             .iter()
-            .flat_map(|file| file.stack_files(&*loader.files));
-        files
-            .filter_map(|path| stack_name(&path).map(str::to_owned))
+            .filter_map(|path| stack_name(path).map(str::to_owned))
             .collect()
     }
 
@@ -63,33 +66,10 @@ impl Project {
             .as_ref()
             .and_then(|file| CliVersion::range(file.required_version()?))
             .unwrap_or_default();
-        let pinned_in = |folder: &Path| {
-            let file = loader.files.source(&folder.join(".tool-versions")).ok()?;
-            let mut lines = file.text.lines().map(str::split_whitespace);
-            lines.find_map(|mut words| {
-                (words.next()? == "pulumi").then(|| {
-                    words
-                        .next()
-                        .and_then(|version| CliVersion::exact(version).ok())
-                })
-            })
-        };
-        let top = self
-            .unit
-            .root
-            .ancestors()
-            .find(|folder| loader.files.kind(&folder.join(".git")).is_some())
-            .unwrap_or(Path::new(""));
-        let pinned = self
-            .unit
-            .root
-            .ancestors()
-            .take_while(|folder| folder.starts_with(top))
-            .find_map(pinned_in)
-            .flatten();
-        pinned
-            .filter(|pinned| required.allows(pinned))
-            .unwrap_or(required)
+        match pinned_version(&self.unit.root, &*loader.files) {
+            Some(pinned) if required.allows(&pinned) => pinned,
+            _ => required,
+        }
     }
 
     /// The files to run, the entry point first.
@@ -114,7 +94,10 @@ impl Project {
             );
         }
         roots.extend(asked.iter().cloned());
-        let project = self.problem.as_ref().map_or(Ok(self.file.as_ref()), Err);
+        let project = match &self.problem {
+            Some(problem) => Err(problem),
+            None => Ok(self.file.as_ref()),
+        };
         for frontend in lang::frontends() {
             unchecked.extend(frontend.choose_roots(&mut roots, project, loader));
         }
@@ -174,14 +157,34 @@ impl Project {
             moves_by_callers: run.index.moves_by_callers(&self.unit.root),
         });
         program.unchecked.extend(unchecked);
-        program.problems.extend(
-            self.problem
-                .iter()
-                .chain(stack.and_then(|stack| stack.problem.as_ref()))
-                .cloned(),
-        );
+        if let Some(problem) = &self.problem {
+            program.problems.push(problem.clone());
+        }
+        if let Some(stack) = stack
+            && let Some(problem) = &stack.problem
+        {
+            program.problems.push(problem.clone());
+        }
         program
     }
+}
+
+/// The nearest `.tool-versions` that names Pulumi decides, up to the root of the repository.
+fn pinned_version(root: &Path, files: &dyn Files) -> Option<CliVersion> {
+    for folder in root.ancestors() {
+        if let Ok(file) = files.source(&folder.join(TOOL_VERSIONS)) {
+            for line in file.text.lines() {
+                let mut words = line.split_whitespace();
+                if words.next() == Some("pulumi") {
+                    return CliVersion::exact(words.next()?).ok();
+                }
+            }
+        }
+        if files.kind(&folder.join(".git")).is_some() {
+            break;
+        }
+    }
+    None
 }
 
 fn is_entry(file: &Path, main: &Path) -> bool {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::Error;
 use crate::ir::project::PROJECT_FILES;
+use crate::lang;
 use crate::policy::Settings;
 use crate::source::paths;
 
@@ -76,7 +77,7 @@ impl Targets {
 
     /// The folder that holds whatever may import a file: its repository, or else its project or package.
     pub fn scope_around(file: &Path) -> Option<&Path> {
-        let package_files: Vec<&str> = crate::lang::package_files().collect();
+        let package_files: Vec<&str> = lang::package_files().collect();
         let markers = [&[".git"][..], &PROJECT_FILES, &package_files];
         markers
             .into_iter()

@@ -58,12 +58,13 @@ fn failed_path(error: &ignore::Error) -> Option<&Path> {
 }
 
 fn is_kept(entry: &Result<DirEntry, ignore::Error>) -> bool {
-    entry.as_ref().map_or(true, |entry| {
-        !entry.file_type().is_some_and(|kind| kind.is_dir())
-            && (is_searched(entry.path())
-                || steers_imports(entry.path())
-                || entry.file_name() == CONFIG_FILE)
-    })
+    let Ok(entry) = entry else {
+        return true;
+    };
+    if entry.file_type().is_some_and(|kind| kind.is_dir()) {
+        return false;
+    }
+    is_searched(entry.path()) || steers_imports(entry.path()) || entry.file_name() == CONFIG_FILE
 }
 
 fn entries(builder: &WalkBuilder) -> Vec<Result<DirEntry, ignore::Error>> {
@@ -143,13 +144,13 @@ pub fn files_in(targets: &Targets, confined_to: Option<&Path>) -> Found {
                 .push(paths::parent(entry.path()).to_owned()),
             Ok(entry) => found.files.push(entry.into_path()),
             Err(error) => {
-                let unreadable = failed_path(&error).zip(error.io_error());
-                found.problems.extend(unreadable.map(|(path, cause)| {
-                    Problem::new(
-                        SourceFile::new(path, "").start(),
-                        format!("cannot list it: {}", cause.kind()),
-                    )
-                }));
+                if let Some(path) = failed_path(&error)
+                    && let Some(cause) = error.io_error()
+                {
+                    let start = SourceFile::new(path, "").start();
+                    let cause = format!("cannot list it: {}", cause.kind());
+                    found.problems.push(Problem::new(start, cause));
+                }
             }
         }
     }

@@ -13,38 +13,44 @@ pub fn resolve(findings: &mut [Finding]) {
     for group in findings.chunk_by_mut(|a, b| a.span.is_in_file_of(&b.span)) {
         let file = group[0].span.file.clone();
         let lists = LazyCell::new(|| Lists::of(&file, lang::grammar_of(&file.path)));
-        let language = lang::language_of(&file.path);
-        for Finding {
-            span, path, fix, ..
-        } in group
-        {
-            let edit = fix.as_ref().and_then(|fix| match &fix.change {
-                Change::SetString(new) => Some(TextEdit {
-                    range: span.range,
-                    text: respell(span.text(), path.as_deref()?, new, language?.quoting)?,
-                }),
+        for finding in group {
+            let Some(mut fix) = finding.fix.take() else {
+                continue;
+            };
+            let span = &finding.span;
+            let edit = match &fix.change {
+                Change::SetString(new) => set_string(finding, new),
                 Change::SetKey(key) => set_key(span, key),
-                Change::RemoveEntry => remove_entry(span, &lists.entry_at(span.range)?),
+                Change::RemoveEntry => remove_entry(span, &lists),
                 Change::Edit(edit) => Some(edit.clone()),
-            });
-            *fix = fix.take().zip(edit).map(|(mut fix, edit)| {
+            };
+            if let Some(edit) = edit {
                 fix.change = Change::Edit(edit);
-                fix
-            });
+                finding.fix = Some(fix);
+            }
         }
     }
 }
 
+fn set_string(finding: &Finding, new: &str) -> Option<TextEdit> {
+    let span = &finding.span;
+    let quoting = lang::language_of(span.path())?.quoting;
+    Some(TextEdit {
+        range: span.range,
+        text: respell(span.text(), finding.path.as_deref()?, new, quoting)?,
+    })
+}
+
 fn set_key(span: &Span, key: &str) -> Option<TextEdit> {
     let old = span.text().trim_matches(['"', '\'']);
+    if !old
+        .chars()
+        .all(|c| c.is_alphanumeric() || "_- ".contains(c))
+    {
+        return None;
+    }
     let after = span.file.text.get(span.range.end as usize..)?.trim_start();
     let text = match after.chars().next()? {
-        _ if !old
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_- ".contains(c)) =>
-        {
-            return None;
-        }
         ':' | '=' => span.text().replace(old, key),
         // The short form of `{ name: name }`.
         ',' | '}' if old == span.text() => format!("{key}: {old}"),
@@ -56,10 +62,10 @@ fn set_key(span: &Span, key: &str) -> Option<TextEdit> {
     })
 }
 
-fn remove_entry(span: &Span, entry: &ListEntry) -> Option<TextEdit> {
+fn remove_entry(span: &Span, lists: &Lists) -> Option<TextEdit> {
     let (file, own) = (&*span.file, span.range);
     let between = |start: u32, end: u32| file.slice(Range { start, end });
-    let removed = match *entry {
+    let removed = match lists.entry_at(own)? {
         ListEntry::Inline {
             comma_after: Some(comma),
             ..
@@ -91,14 +97,11 @@ fn remove_entry(span: &Span, entry: &ListEntry) -> Option<TextEdit> {
             item,
             is_alone: true,
         } => {
-            let key = between(0, item.start)
-                .trim_end()
-                .strip_suffix(':')
-                .filter(|key| {
-                    !key.rsplit('\n')
-                        .next()
-                        .is_some_and(|line| line.contains('#'))
-                })?;
+            let key = between(0, item.start).trim_end().strip_suffix(':')?;
+            // The colon may end a comment.
+            if key.rsplit('\n').next()?.contains('#') {
+                return None;
+            }
             return Some(TextEdit {
                 range: Range {
                     start: key.len() as u32 + 1,

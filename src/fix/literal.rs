@@ -4,16 +4,11 @@ use crate::model::Quoting;
 
 /// `None` when `written` is not one plain literal that holds `old`, as with a string that is built from parts.
 pub fn respell(written: &str, old: &str, new: &str, quoting: Quoting) -> Option<String> {
-    let Some(quote) = written
-        .chars()
-        .next()
-        .filter(|first| "\"'`".contains(*first))
-    else {
-        return if written == old {
-            unquoted(new, quoting)
-        } else {
-            None
-        };
+    let Some(quote @ ('"' | '\'' | '`')) = written.chars().next() else {
+        if written != old {
+            return None;
+        }
+        return unquoted(new, quoting);
     };
     let inner = written.get(1..)?.strip_suffix(quote)?;
     let is_doubling = quoting == Quoting::Optional && quote == '\'';
@@ -22,10 +17,10 @@ pub fn respell(written: &str, old: &str, new: &str, quoting: Quoting) -> Option<
     } else {
         inner.replace('\\', "")
     };
-    if unescaped != old && unescaped != old.replace('\\', "")
-        || new.contains(char::is_control)
-        || new.contains("${")
-    {
+    if unescaped != old && unescaped != old.replace('\\', "") {
+        return None;
+    }
+    if new.contains(char::is_control) || new.contains("${") {
         return None;
     }
     Some(format!("{quote}{}{quote}", escaped(new, quote, quoting)))

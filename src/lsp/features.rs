@@ -54,7 +54,10 @@ pub fn completion(
 
 pub fn hover(live: &Live, document: &Document, at: Position, encoding: Encoding) -> Option<Hover> {
     let file = &document.file;
-    let (span, text) = assist::hover(live, &file.path, encoding.offset(file, at))?;
+    let assist::Hover {
+        span,
+        markdown: text,
+    } = assist::hover(live, &file.path, encoding.offset(file, at))?;
     Some(Hover {
         contents: Contents::MarkupContent(markdown(text)),
         range: Some(encoding.range(&span.file, span.range)),

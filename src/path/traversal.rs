@@ -6,8 +6,10 @@ fn name(text: &str) -> Option<(Step, &str)> {
     let end = text
         .find(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
         .unwrap_or(text.len());
-    text.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        .then(|| (Step::Key(text[..end].into()), &text[end..]))
+    if !text.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+        return None;
+    }
+    Some((Step::Key(text[..end].into()), &text[end..]))
 }
 
 fn number(text: &str) -> Option<(Step, &str)> {
@@ -20,10 +22,10 @@ fn number(text: &str) -> Option<(Step, &str)> {
 
 fn quoted(text: &str) -> Option<(Step, &str)> {
     let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
-    let key = strings
-        .next()?
-        .ok()
-        .filter(|key| !key.replace("$${", "").contains("${"))?;
+    let key = strings.next()?.ok()?;
+    if key.replace("$${", "").contains("${") {
+        return None;
+    }
     Some((
         Step::Key(key.replace("$${", "${")),
         &text[strings.byte_offset()..],

@@ -81,15 +81,16 @@ fn markers_in_a_row(line: &str) -> usize {
     if line.trim_start().starts_with('#') && !line.contains(['"', '\'']) {
         return 0;
     }
-    let runs = line.split_ascii_whitespace().scan(0, |run, word| {
-        *run = if matches!(word, "-" | "?" | ":") {
-            *run + 1
+    let (mut run, mut longest) = (0, 0);
+    for word in line.split_ascii_whitespace() {
+        if matches!(word, "-" | "?" | ":") {
+            run += 1;
+            longest = longest.max(run);
         } else {
-            0
-        };
-        Some(*run)
-    });
-    runs.max().unwrap_or(0)
+            run = 0;
+        }
+    }
+    longest
 }
 
 /// The columns taken by leading blanks and by the markers that open a block.

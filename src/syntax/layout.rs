@@ -6,32 +6,33 @@ use super::{Grammar, Node, Tree, range};
 use crate::source::{Range, SourceFile, Span};
 
 pub fn first_syntax_error(file: &Arc<SourceFile>, grammar: Grammar) -> Option<Span> {
-    super::parse(file, grammar)
-        .map_or_else(Some, |tree| super::first_error(file, &tree))
-        .map(|problem| problem.span)
+    let problem = match super::parse(file, grammar) {
+        Ok(tree) => super::first_error(file, &tree)?,
+        Err(problem) => problem,
+    };
+    Some(problem.span)
 }
 
 /// In source order.
 pub fn comments(file: &Arc<SourceFile>, grammar: Grammar) -> Vec<Range> {
     let mut found = Vec::new();
-    match super::parse(file, grammar)
-        .ok()
-        .filter(|tree| !tree.root_node().is_error())
+    if let Ok(tree) = super::parse(file, grammar)
+        && !tree.root_node().is_error()
     {
-        Some(tree) => super::walk(tree.root_node(), |node| {
+        super::walk(tree.root_node(), |node| {
             if node.kind() == "comment" {
                 found.push(range(node));
             }
             true
-        }),
-        // A file that cannot be parsed may still ask not to be reported.
-        None => {
-            let lines = (1..=file.line_count()).map(|line| file.line_range(line));
-            found.extend(lines.filter(|line| {
-                ["#", "//"]
-                    .iter()
-                    .any(|opener| file.slice(*line).starts_with(opener))
-            }));
+        });
+        return found;
+    }
+    // A file that cannot be parsed may still ask not to be reported.
+    for number in 1..=file.line_count() {
+        let line = file.line_range(number);
+        let text = file.slice(line);
+        if text.starts_with('#') || text.starts_with("//") {
+            found.push(line);
         }
     }
     found
@@ -59,25 +60,19 @@ impl Lists {
     pub fn entry_at(&self, at: Range) -> Option<ListEntry> {
         let root = self.0.as_ref()?.root_node();
         let mut node = root.descendant_for_byte_range(at.start as usize, at.end as usize)?;
-        while let Some(parent) = node.parent().filter(|parent| range(*parent) == at) {
+        while let Some(parent) = node.parent()
+            && range(parent) == at
+        {
             node = parent;
         }
-        let holder = node.parent().filter(|_| range(node) == at)?;
-        let comma = |step: fn(&Node<'_>) -> Option<Range>| step(&node);
+        if range(node) != at {
+            return None;
+        }
+        let holder = node.parent()?;
         match holder.kind() {
             "array" | "flow_sequence" | "list" | "tuple" => Some(ListEntry::Inline {
-                comma_before: comma(|node| {
-                    comma_among(std::iter::successors(
-                        node.prev_sibling(),
-                        Node::prev_sibling,
-                    ))
-                }),
-                comma_after: comma(|node| {
-                    comma_among(std::iter::successors(
-                        node.next_sibling(),
-                        Node::next_sibling,
-                    ))
-                }),
+                comma_before: comma_beside(node, Node::prev_sibling),
+                comma_after: comma_beside(node, Node::next_sibling),
             }),
             "block_sequence_item" => Some(ListEntry::Dashed {
                 item: Range {
@@ -91,9 +86,10 @@ impl Lists {
     }
 }
 
-fn comma_among<'t>(mut siblings: impl Iterator<Item = Node<'t>>) -> Option<Range> {
-    siblings
-        .find(|sibling| sibling.kind() != "comment")
-        .filter(|sibling| sibling.kind() == ",")
-        .map(range)
+fn comma_beside<'t>(node: Node<'t>, step: fn(&Node<'t>) -> Option<Node<'t>>) -> Option<Range> {
+    let mut sibling = step(&node)?;
+    while sibling.kind() == "comment" {
+        sibling = step(&sibling)?;
+    }
+    (sibling.kind() == ",").then(|| range(sibling))
 }

@@ -64,10 +64,13 @@ pub fn parse(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Tree, Problem> 
     if !tree.root_node().has_error() {
         return Ok(tree);
     }
-    let repaired = gaps::rewrite(&file.text, grammar).and_then(|text| run_parser(&text, grammar));
-    Ok(repaired
-        .filter(|repaired| errors(repaired).len() <= errors(&tree).len())
-        .unwrap_or(tree))
+    if let Some(text) = gaps::rewrite(&file.text, grammar)
+        && let Some(repaired) = run_parser(&text, grammar)
+        && errors(&repaired).len() <= errors(&tree).len()
+    {
+        return Ok(repaired);
+    }
+    Ok(tree)
 }
 
 /// Python ends a line at a carriage return, and its grammar does not. Every offset stays as it is.
@@ -113,7 +116,10 @@ fn run_parser(text: &[u8], grammar: Grammar) -> Option<Tree> {
             Some(ParseOptions::new().progress_callback(&mut progress)),
         )
     });
-    tree.filter(|_| served.get() <= allowance)
+    if served.get() > allowance {
+        return None;
+    }
+    tree
 }
 
 pub fn range(node: Node<'_>) -> Range {
@@ -189,7 +195,9 @@ pub fn first_error(file: &Arc<SourceFile>, tree: &Tree) -> Option<Problem> {
             range(node),
             format!("could not parse it: expected `{}` here", node.kind()),
         )
-    } else if let Some(last) = children(node).last().filter(|_| node == tree.root_node()) {
+    } else if node == tree.root_node()
+        && let Some(last) = children(node).last()
+    {
         // The whole file is the error, and its children are what was read before the parser gave up.
         let read = file
             .slice(Range {

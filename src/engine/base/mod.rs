@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use self::error::BaseError;
 pub use self::stored::{Stored, Unopened};
+use super::project::TOOL_VERSIONS;
 use super::units::Unit;
 use super::{Error, Targets, walk};
 use crate::catalog;
@@ -113,9 +114,7 @@ pub struct Versions {
 
 /// Whether each version has its own copy of the file.
 pub fn may_matter(path: &Path) -> bool {
-    may_be_evaluated(path)
-        || catalog::is_manifest(path)
-        || paths::file_name(path) == ".tool-versions"
+    may_be_evaluated(path) || catalog::is_manifest(path) || paths::file_name(path) == TOOL_VERSIONS
 }
 
 fn size_limit(path: &Path) -> u64 {

@@ -51,14 +51,15 @@ impl Index {
             problems: found.problems,
             ..Self::default()
         };
-        let is_in_scope = |path: &&PathBuf| {
-            targets
-                .scope_of(path)
-                .and_then(|scope| path.strip_prefix(scope).ok())
-                .is_some_and(|inside| !walk::is_in_skipped_folder(inside))
-        };
         let mut files = found.files;
-        files.extend(versions.not_on_disk.iter().filter(is_in_scope).cloned());
+        for path in &versions.not_on_disk {
+            if let Some(scope) = targets.scope_of(path)
+                && let Ok(inside) = path.strip_prefix(scope)
+                && !walk::is_in_skipped_folder(inside)
+            {
+                files.push(path.clone());
+            }
+        }
         index.add(files, targets, loader);
         index
     }

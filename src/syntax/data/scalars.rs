@@ -13,12 +13,10 @@ pub(super) fn fold(text: &str) -> String {
             blank_lines += 1;
             continue;
         }
-        if index > 0 {
-            folded.push_str(&if blank_lines == 0 {
-                " ".into()
-            } else {
-                "\n".repeat(blank_lines)
-            });
+        if blank_lines > 0 {
+            folded.push_str(&"\n".repeat(blank_lines));
+        } else if index > 0 {
+            folded.push(' ');
         }
         blank_lines = 0;
         folded.push_str(line);
