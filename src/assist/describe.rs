@@ -16,7 +16,12 @@ pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> S
     let (name, token) = (code(&resource.spell(path)), code(resource.token()));
     let found = match &resource.type_info.schema {
         Ok(found) => found,
-        Err(why) => return format!("{name} of {token} is not checked: {}", code(why)),
+        Err(why) => {
+            return format!(
+                "{name} of {token} is not checked: {}",
+                code(&why.to_string())
+            );
+        }
     };
     let schema = &found.schema;
     let kind = |root| {

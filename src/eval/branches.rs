@@ -302,7 +302,8 @@ impl Machine<'_> {
             V::Scalar(Scalar::Number(value)) => Some(*value != 0.0 && !value.is_nan()),
             V::Scalar(Scalar::String(text)) => Some(!text.is_empty()),
             V::Text(parts) => (parts.len() > 1).then_some(true),
-            _ => (!leaf.is_opaque()).then(|| !leaf.is_nullish()),
+            _ if leaf.is_opaque() => None,
+            _ => Some(!leaf.is_nullish()),
         })
     }
 

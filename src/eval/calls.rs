@@ -77,9 +77,9 @@ impl Machine<'_> {
                 |entry| self.settle(&entry.val),
             ),
             Some(first) => {
-                args.vals()
-                    .skip(first)
-                    .for_each(|val| self.note_escape(val));
+                for val in args.vals().skip(first) {
+                    self.note_escape(val);
+                }
                 self.derive(("argument", index), args.vals().skip(first), &args.span)
             }
         }
@@ -351,10 +351,9 @@ impl Machine<'_> {
 
     fn bind_parameters(&mut self, closure: &Closure, args: &Args) {
         let function = &closure.function;
-        function
-            .locals
-            .iter()
-            .for_each(|name| self.declare(name, Val::undefined(&args.span)));
+        for name in &function.locals {
+            self.declare(name, Val::undefined(&args.span));
+        }
         let others = match &function.keywords {
             Some(keywords) => self.bind_by_name(function, keywords, args),
             None => {

@@ -186,11 +186,19 @@ impl Machine<'_> {
             constructor,
             &mut |this, constructor| match &constructor.kind {
                 V::Class(class) => this.run_constructor(class, instance, args),
-                V::Function(_) => drop(this.call(constructor, Some(instance), args)),
+                V::Function(_) => {
+                    this.call(constructor, Some(instance), args);
+                }
                 V::Missing | V::Undefined | V::Null => {}
                 _ => resources::initialise_foreign(this, constructor, instance, args),
             },
         );
+    }
+
+    fn initialise_parent(&mut self, class: &Class, instance: &Val, args: &Args) {
+        if let Some(parent) = &class.parent {
+            self.initialise(parent, instance, args);
+        }
     }
 
     fn run_constructor(&mut self, class: &Rc<Class>, instance: &Val, args: &Args) {
@@ -203,10 +211,7 @@ impl Machine<'_> {
                         self.call_own_method(instance, method, &Args::of([], &args.span));
                     }
                 }
-                _ => class
-                    .parent
-                    .iter()
-                    .for_each(|parent| self.initialise(parent, instance, args)),
+                _ => self.initialise_parent(class, instance, args),
             }
             return self.initialise_fields(class, &class.definition.fields, instance);
         };
@@ -267,10 +272,7 @@ impl Machine<'_> {
             home: Some(class),
         }) = self.scopes.receiver(self.frame.scope).cloned()
         {
-            class
-                .parent
-                .iter()
-                .for_each(|parent| self.initialise(parent, &instance, args));
+            self.initialise_parent(&class, &instance, args);
             self.initialise_own_part(&class, &instance);
         }
         Val::undefined(&args.span)

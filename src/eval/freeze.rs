@@ -17,9 +17,10 @@ impl Machine<'_> {
 
     fn freeze_within(&mut self, val: &Val, depth: usize) -> Value {
         let val = self.settle(val);
-        let Some(depth) = depth.checked_sub(1).filter(|_| self.spend(1)) else {
+        if depth == 0 || !self.spend(1) {
             return Value::unknown(Origin::OverBudget, val.span);
-        };
+        }
+        let depth = depth - 1;
         let kind = match &val.kind {
             V::Missing | V::Undefined | V::Null => Kind::Absent,
             V::Scalar(scalar) => Kind::Scalar(scalar.clone()),

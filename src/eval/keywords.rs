@@ -66,19 +66,15 @@ impl Machine<'_> {
     }
 
     pub fn split_keywords(&mut self, args: &Args) -> (Args, Val) {
-        match args
-            .entries
-            .split_last()
-            .filter(|(last, _)| self.kind_of(&last.val) == Some(ObjectKind::Keywords))
-        {
-            Some((last, others)) => (
+        match args.entries.split_last() {
+            Some((last, others)) if self.kind_of(&last.val) == Some(ObjectKind::Keywords) => (
                 Args {
                     entries: others.to_vec(),
                     ..args.clone()
                 },
                 last.val.clone(),
             ),
-            None => (args.clone(), self.new_object([], &args.span)),
+            _ => (args.clone(), self.new_object([], &args.span)),
         }
     }
 
@@ -103,15 +99,12 @@ impl Machine<'_> {
         args: &Args,
     ) -> Args {
         let (vals, left) = self.arguments_named(args, &keywords.names, keywords.positional);
-        function
-            .parameters
-            .iter()
-            .zip(vals)
-            .for_each(|(parameter, val)| self.bind(parameter, val, Binding::Declare));
-        keywords
-            .rest
-            .iter()
-            .for_each(|name| self.declare(name, left.clone()));
+        for (parameter, val) in function.parameters.iter().zip(vals) {
+            self.bind(parameter, val, Binding::Declare);
+        }
+        if let Some(name) = &keywords.rest {
+            self.declare(name, left);
+        }
         self.split_keywords(args).0.after(keywords.positional)
     }
 

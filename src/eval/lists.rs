@@ -36,14 +36,14 @@ impl Machine<'_> {
             match &list.kind {
                 V::Missing | V::Undefined | V::Null => {}
                 V::List(id) if this.spend(this.heap[*id].entries.len()) => {
-                    let possible = this.heap[*id]
-                        .entries
-                        .iter()
-                        .filter_map(|entry| Some((entry, this.undecided(&entry.when)?)));
-                    entries.extend(possible.map(|(entry, open)| Entry {
-                        when: [&chosen_by[..], &open].concat(),
-                        ..entry.clone()
-                    }));
+                    for entry in &this.heap[*id].entries {
+                        if let Some(open) = this.undecided(&entry.when) {
+                            entries.push(Entry {
+                                when: [&chosen_by[..], &open].concat(),
+                                ..entry.clone()
+                            });
+                        }
+                    }
                 }
                 _ => entries.push(Entry {
                     when: chosen_by,
@@ -56,25 +56,25 @@ impl Machine<'_> {
 
     /// The entries, each with its index. An index after a conditional entry is unknown.
     pub fn indexed_entries(&mut self, list: &Val) -> Vec<(Val, Entry)> {
-        let mut is_known = true;
-        let entries = self.entries(list).into_iter().enumerate();
-        let indexed = entries.map(|(index, entry)| {
-            is_known &= !entry.repeats;
-            let index = if is_known {
+        let (mut is_known, mut indexed) = (true, Vec::new());
+        for (index, entry) in self.entries(list).into_iter().enumerate() {
+            let index = if is_known && !entry.repeats {
                 Val::number(index as f64, &list.span)
             } else {
                 self.derive(("index", index), [&entry.val], &list.span)
             };
             is_known &= entry.is_certain();
-            (index, entry)
-        });
-        indexed.collect()
+            indexed.push((index, entry));
+        }
+        indexed
     }
 
     /// The items, if every one is certain.
     pub fn known_items(&mut self, list: &Val) -> Option<Vec<Val>> {
-        let entries = matches!(list.kind, V::List(_)).then(|| self.entries(list))?;
-        entries
+        if !matches!(list.kind, V::List(_)) {
+            return None;
+        }
+        self.entries(list)
             .into_iter()
             .map(|entry| entry.is_certain().then_some(entry.val))
             .collect()
@@ -219,8 +219,8 @@ impl Machine<'_> {
         }
         let entries = self.entries(list);
         let copy = self.new_list(entries, true, span);
-        if let (V::List(id), false) = (&copy.kind, start == Some(0.0) && end == Some(f64::INFINITY))
-        {
+        let is_whole = start == Some(0.0) && end == Some(f64::INFINITY);
+        if !is_whole && let V::List(id) = &copy.kind {
             // Any entry may have been cut off, and meant for something else.
             self.note_escape(&copy);
             self.shuffle(*id, span);

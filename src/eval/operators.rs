@@ -187,30 +187,30 @@ impl Machine<'_> {
 
     pub fn has_key(&mut self, object: &Val, key: &Val) -> Truth {
         let answers = self.each(object, &mut |this, object| {
-            let cell = if let V::Object(id) = object.kind {
-                Some(&this.heap[id])
-            } else {
-                None
-            };
-            let known =
-                cell.zip(key.as_key())
-                    .and_then(|(cell, name)| match cell.fields.get(&name) {
-                        Some(field) => Some(field.val.clone()),
-                        None => {
-                            (cell.rest.is_none() && cell.class.is_none() && cell.resource.is_none())
-                                .then(|| Val::new(V::Missing, &key.span))
-                        }
-                    });
-            let Some(val) = known else {
+            let Some(val) = this.stored_under(object, key) else {
                 return this.derive("has", [object, key], &key.span);
             };
-            let is_there = |leaf: &Val| {
-                (!matches!(leaf.kind, V::Unknown(_))).then_some(!matches!(leaf.kind, V::Missing))
-            };
-            this.test(&val, "is there", &mut |_, leaf| is_there(leaf))
-                .to_val(&key.span)
+            let is_there = this.test(&val, "is there", &mut |_, leaf| match leaf.kind {
+                V::Unknown(_) => None,
+                V::Missing => Some(false),
+                _ => Some(true),
+            });
+            is_there.to_val(&key.span)
         });
         self.truth(&answers)
+    }
+
+    /// `None` if the object may have the key in some other way than as a field.
+    fn stored_under(&self, object: &Val, key: &Val) -> Option<Val> {
+        let V::Object(id) = object.kind else {
+            return None;
+        };
+        let cell = &self.heap[id];
+        if let Some(field) = cell.fields.get(&key.as_key()?) {
+            return Some(field.val.clone());
+        }
+        let is_closed = cell.rest.is_none() && cell.class.is_none() && cell.resource.is_none();
+        is_closed.then(|| Val::new(V::Missing, &key.span))
     }
 
     pub fn concat_all<'v>(
@@ -303,9 +303,9 @@ fn arithmetic(a: f64, operator: Operator, b: f64) -> Option<Scalar> {
 
 fn known_equality(left: &Val, right: &Val) -> Option<bool> {
     match (&left.kind, &right.kind) {
-        (V::Scalar(a), V::Scalar(b)) => {
-            (a == b || a.to_string() != b.to_string()).then_some(a == b)
-        }
+        // Such as `5` and `"5"`, which some operators convert.
+        (V::Scalar(a), V::Scalar(b)) if a != b && a.to_string() == b.to_string() => None,
+        (V::Scalar(a), V::Scalar(b)) => Some(a == b),
         (V::Missing | V::Undefined, V::Missing | V::Undefined) | (V::Null, V::Null) => Some(true),
         (V::List(a), V::List(b)) => Some(a == b),
         (V::Object(a), V::Object(b)) => Some(a == b),
@@ -314,6 +314,7 @@ fn known_equality(left: &Val, right: &Val) -> Option<bool> {
         (V::Text(_), V::Text(_) | V::Scalar(_))
         | (V::Scalar(_), V::Text(_))
         | (V::Function(_), V::Function(_)) => None,
-        _ => (!left.is_opaque() && !right.is_opaque()).then_some(false),
+        _ if left.is_opaque() || right.is_opaque() => None,
+        _ => Some(false),
     }
 }

@@ -27,10 +27,13 @@ impl<'a> Machine<'a> {
     /// Runs statements in the current scope.
     pub(super) fn run(&mut self, body: &[Stmt]) -> Flow {
         self.hoist(body);
-        body.iter()
-            .map(|statement| self.exec(statement))
-            .find(|flow| *flow != Flow::Next)
-            .unwrap_or(Flow::Next)
+        for statement in body {
+            let flow = self.exec(statement);
+            if flow != Flow::Next {
+                return flow;
+            }
+        }
+        Flow::Next
     }
 
     fn block(&mut self, body: &[Stmt]) -> Flow {
@@ -48,7 +51,9 @@ impl<'a> Machine<'a> {
 
     fn exec_kind(&mut self, statement: &Stmt) -> Flow {
         match statement {
-            Stmt::Expr(expr) => drop(self.eval(expr)),
+            Stmt::Expr(expr) => {
+                self.eval(expr);
+            }
             Stmt::Declare(pattern, value) => {
                 let val = self.eval(value);
                 self.bind(pattern, val, Binding::Declare);
@@ -228,7 +233,11 @@ impl<'a> Machine<'a> {
                 } else {
                     test
                 };
-                let step = |this: &mut Self| drop(repeat.step.as_ref().map(|step| this.eval(step)));
+                let step = |this: &mut Self| {
+                    if let Some(step) = &repeat.step {
+                        this.eval(step);
+                    }
+                };
                 let ended = this.round(
                     &Entry {
                         repeats,
@@ -282,11 +291,13 @@ impl<'a> Machine<'a> {
 
     fn fall_through(&mut self, cases: &[Case]) -> Flow {
         self.in_new_scope(|this| {
-            cases
-                .iter()
-                .map(|case| this.run(&case.body))
-                .find(|flow| *flow != Flow::Next)
-                .unwrap_or(Flow::Next)
+            for case in cases {
+                let flow = this.run(&case.body);
+                if flow != Flow::Next {
+                    return flow;
+                }
+            }
+            Flow::Next
         })
     }
 }

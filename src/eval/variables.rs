@@ -138,9 +138,9 @@ impl Machine<'_> {
                 }
                 if let Some(rest) = rest {
                     let others = self.shallow_copy(&val);
-                    taken.iter().for_each(|key| {
-                        self.set_member(&others, key, &Val::new(V::Missing, &key.span))
-                    });
+                    for key in &taken {
+                        self.set_member(&others, key, &Val::new(V::Missing, &key.span));
+                    }
                     self.bind(rest, others, binding);
                 }
             }

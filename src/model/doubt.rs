@@ -1,9 +1,8 @@
 //! Why a path, or an edit to a resource, gets no verdict.
 
 use std::fmt;
-use std::sync::Arc;
 
-use super::{Address, OptionName};
+use super::{Address, NoSchema, OptionName};
 
 /// A provider and its version, such as "aws 7.51.1".
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +15,7 @@ pub struct Release {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PathDoubt {
     /// With the catalog's reason.
-    NoSchema(Arc<str>),
+    NoSchema(NoSchema),
     /// By a component whose code was evaluated.
     OptionsHandedOn(Address),
     /// By a packaged component.
@@ -86,7 +85,7 @@ impl fmt::Display for Release {
 impl fmt::Display for PathDoubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NoSchema(why) => f.write_str(why),
+            Self::NoSchema(why) => write!(f, "{why}"),
             Self::OptionsHandedOn(component) => write!(
                 f,
                 "{component} hands its options to code that is not followed"

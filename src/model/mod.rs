@@ -27,7 +27,9 @@ pub use origin::Origin;
 pub use program::{Misplaced, Misplacement, Problem, Program};
 pub use reason::{Reason, Unchecked};
 pub use reset::{Outcome, reset};
-pub use resource::{Alias, OptionName, Options, PathEntry, Resource, Role, Route, Slip, TypeInfo};
+pub use resource::{
+    Alias, NoSchema, OptionName, Options, PathEntry, Resource, Role, Route, Slip, TypeInfo,
+};
 pub use tool::{Conventions, PathSyntax, Tool};
 pub use typed_objects::visit_typed_objects;
 pub use value::{

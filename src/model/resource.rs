@@ -6,7 +6,7 @@ use super::{
     Address, Answer, BlockName, Kind, Language, PathSyntax, Symbol, TextPart, Tool, Value,
 };
 use crate::path::{ParseError, PropertyPath};
-use crate::schema::Found;
+use crate::schema::{Found, Missing};
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -145,12 +145,31 @@ impl Options {
     }
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NoSchema {
+    #[error(transparent)]
+    Missing(#[from] Missing),
+    /// With the start of the expression that gives the class.
+    #[error("the class `{0}` is not followed")]
+    UnfollowedClass(Arc<str>),
+    #[error("it is a component")]
+    Component,
+    #[error("it is a remote component")]
+    RemoteComponent,
+    #[error("a dynamic provider has no schema")]
+    DynamicProvider,
+    #[error("a module call is not followed")]
+    ModuleCall,
+    #[error("the transform does not test for a type")]
+    UntypedTransform,
+}
+
 #[derive(Clone, Debug)]
 pub struct TypeInfo {
     /// The token, or the name as written when no schema gives one.
     pub token: Arc<str>,
     /// The schema, or why there is none.
-    pub schema: Result<Found, Arc<str>>,
+    pub schema: Result<Found, NoSchema>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

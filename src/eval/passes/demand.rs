@@ -16,7 +16,7 @@ use crate::eval::state::ModuleId;
 use crate::eval::val::{Class, Closure, V, Val};
 use crate::eval::{Goal, Machine};
 use crate::ir::{DEFAULT_EXPORT, Expr, ExprKind, Function, Module, Name, Stmt};
-use crate::model::{Answer, Kind, OptionName, Origin, Resource, Value};
+use crate::model::{Answer, Kind, NoSchema, OptionName, Origin, Resource, Value};
 use crate::path::Step;
 use crate::source::{Range, SourceFile};
 
@@ -172,7 +172,7 @@ fn depends_on_caller(resource: &Resource) -> bool {
             Answer::Maybe => reached.len() > 1 || reached.iter().any(is_from_caller),
         }
     };
-    let has_unknown_class = resource.found().is_none() && resource.token() == "resource";
+    let has_unknown_class = matches!(resource.type_info.schema, Err(NoSchema::UnfollowedClass(_)));
     let mut ignored = resource.options.entries(OptionName::IgnoreChanges);
     has_unknown_class || (resource.found().is_some() && ignored.any(|(_, path)| is_open(&path.0)))
 }

@@ -43,7 +43,9 @@ pub fn run(machine: &mut Machine<'_>) {
                 continue;
             };
             if !is_own(&target) {
-                pending.extend((!imported_by.contains_key(&target)).then(|| target.clone()));
+                if !imported_by.contains_key(&target) {
+                    pending.push(target.clone());
+                }
                 imported_by.entry(target).or_default().push(path.clone());
             }
         }
@@ -51,16 +53,11 @@ pub fn run(machine: &mut Machine<'_>) {
     let mut between = BTreeSet::new();
     pending.clone_from(&writers);
     while let Some(path) = pending.pop() {
-        let outside = imported_by
-            .get(&path)
-            .into_iter()
-            .flatten()
-            .filter(|file| !is_own(file));
-        pending.extend(
-            outside
-                .filter(|file| between.insert((*file).clone()))
-                .cloned(),
-        );
+        for importer in imported_by.get(&path).into_iter().flatten() {
+            if !is_own(importer) && between.insert(importer.clone()) {
+                pending.push(importer.clone());
+            }
+        }
     }
     for file in writers.iter().chain(&between) {
         machine.sweep.add_root(file);

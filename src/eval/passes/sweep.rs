@@ -112,8 +112,9 @@ impl Sweep {
 
     /// For an entry that says no more than that the caller is not seen.
     pub fn note_unseen_caller(&mut self, entry: usize) {
-        self.unchecked_by
-            .extend(self.running.map(|running| (entry, running.definition)));
+        if let Some(running) = self.running {
+            self.unchecked_by.insert(entry, running.definition);
+        }
     }
 
     pub fn begin_constructor_with_options(&mut self) {
@@ -236,11 +237,11 @@ pub fn remember_class(machine: &mut Machine<'_>, class: &Rc<Class>) {
     machine
         .sweep
         .remember(Candidate::Constructor(Rc::clone(class)));
-    (0..class.definition.methods.len()).for_each(|index| {
+    for index in 0..class.definition.methods.len() {
         machine
             .sweep
-            .remember(Candidate::Method(Rc::clone(class), index))
-    });
+            .remember(Candidate::Method(Rc::clone(class), index));
+    }
 }
 
 pub fn run(machine: &mut Machine<'_>) {

@@ -47,15 +47,21 @@ fn hide_secrets(value: &mut Value, shape: &Shape, schema: &ResourceSchema) {
 /// Keeps the keys of a secret map and the length of a secret list, which paths are checked against.
 fn make_secret(value: &mut Value) {
     match &mut value.kind {
-        Kind::OneOf(options, _) => options.iter_mut().for_each(make_secret),
-        Kind::List(list) => list
-            .items
-            .iter_mut()
-            .for_each(|item| make_secret(&mut item.value)),
-        Kind::Object(object) => object
-            .fields
-            .values_mut()
-            .for_each(|field| make_secret(&mut field.value)),
+        Kind::OneOf(options, _) => {
+            for option in options {
+                make_secret(option);
+            }
+        }
+        Kind::List(list) => {
+            for item in &mut list.items {
+                make_secret(&mut item.value);
+            }
+        }
+        Kind::Object(object) => {
+            for field in object.fields.values_mut() {
+                make_secret(&mut field.value);
+            }
+        }
         Kind::Scalar(_) | Kind::Text(_) => {
             value.kind = Kind::Secret(Symbol::of(value.fingerprint()))
         }

@@ -47,12 +47,12 @@ pub fn note_misplaced(
             }
         }
     }
-    let Some(found) = resource
-        .found()
-        .filter(|_| !matches!(resource.role, Role::LocalComponent { .. }))
-    else {
+    let Some(found) = resource.found() else {
         return;
     };
+    if matches!(resource.role, Role::LocalComponent { .. }) {
+        return;
+    }
     let objects = resource
         .inputs
         .alternatives()

@@ -17,8 +17,8 @@ use crate::catalog::Query;
 use crate::ir::{Block, BlockKind, Declaration, InstanceKey};
 
 use crate::model::{
-    Address, Answer, Instance, Key, Misplaced, Misplacement, Name, OptionName, Parent, Reference,
-    Resource, Role, Route, Symbol, TypeInfo,
+    Address, Answer, Instance, Key, Misplaced, Misplacement, Name, NoSchema, OptionName, Parent,
+    Reference, Resource, Role, Route, Symbol, TypeInfo,
 };
 use crate::schema::{TypeName, facts};
 use crate::source::Span;
@@ -39,10 +39,10 @@ enum Form {
     Block(Instance),
 }
 
-pub(super) fn without_schema(token: &str, reason: impl Into<Arc<str>>) -> TypeInfo {
+pub(super) fn without_schema(token: &str, reason: NoSchema) -> TypeInfo {
     TypeInfo {
         token: token.into(),
-        schema: Err(reason.into()),
+        schema: Err(reason),
     }
 }
 
@@ -120,7 +120,7 @@ pub fn look_up(
     (
         TypeInfo {
             token,
-            schema: found.map_err(|missing| missing.to_string().into()),
+            schema: found.map_err(NoSchema::from),
         },
         role,
     )
@@ -130,7 +130,7 @@ pub fn eval_declaration(machine: &mut Machine<'_>, declaration: &Declaration, sp
     let at = machine.span(declaration.token_range);
     let (type_info, role) = match declaration.block.as_ref().map(|block| &block.kind) {
         Some(BlockKind::ModuleCall) => (
-            without_schema(Address::MODULE, "a module call is not followed"),
+            without_schema(Address::MODULE, NoSchema::ModuleCall),
             Role::ModuleCall,
         ),
         _ => {

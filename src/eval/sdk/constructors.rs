@@ -3,7 +3,7 @@
 use crate::eval::resources::{self, Declared, without_schema};
 use crate::eval::{Args, External, Machine, V, Val};
 use crate::ir::PULUMI_SDK;
-use crate::model::{Answer, Role, TypeInfo};
+use crate::model::{Answer, NoSchema, Role, TypeInfo};
 use crate::schema::TypeName;
 
 /// For a provider's class, a base class of the SDK, or an unknown one. `args` are in their places.
@@ -54,7 +54,7 @@ pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Opt
 fn of_unfollowed_class(class: Option<&External>, args: &Args) -> TypeInfo {
     let written: String = args.callee_span.text().chars().take(60).collect();
     let token = class.map_or("resource".into(), External::dotted);
-    without_schema(&token, format!("the class `{written}` is not followed"))
+    without_schema(&token, NoSchema::UnfollowedClass(written.into()))
 }
 
 fn of_base_class(machine: &mut Machine<'_>, class: &str, args: &Args) -> Option<Declared> {
@@ -64,11 +64,11 @@ fn of_base_class(machine: &mut Machine<'_>, class: &str, args: &Args) -> Option<
         .unwrap_or_else(|| format!("{:?}:component", machine.symbol(&first)).into());
     let (type_info, role) = match class {
         "ComponentResource" if machine.arg(args, 4).is_nullish() || args.entries.len() < 5 => (
-            without_schema(&token, "it is a component"),
+            without_schema(&token, NoSchema::Component),
             Role::LocalComponent { is_followed: true },
         ),
         "ComponentResource" => (
-            without_schema(&token, "it is a remote component"),
+            without_schema(&token, NoSchema::RemoteComponent),
             Role::PackagedComponent {
                 runs_in_plugin: Answer::Maybe,
                 forwards: [Answer::Maybe; 2],
@@ -81,10 +81,7 @@ fn of_base_class(machine: &mut Machine<'_>, class: &str, args: &Args) -> Option<
             &args.span,
         ),
         "dynamic.Resource" => (
-            without_schema(
-                "pulumi-nodejs:dynamic:Resource",
-                "a dynamic provider has no schema",
-            ),
+            without_schema("pulumi-nodejs:dynamic:Resource", NoSchema::DynamicProvider),
             Role::Custom,
         ),
         _ => return None,

@@ -1,7 +1,5 @@
 //! Gives one string, with all its uses, to the rules in turn.
 
-use std::sync::Arc;
-
 use super::{Input, Typed, Use, Verdict};
 use crate::model::finding::Finding;
 use crate::model::{Answer, OptionName, PathDoubt, Role};
@@ -107,7 +105,7 @@ impl<'a> Fits<'a> {
             Ok(found) => found,
             Err(why) => {
                 self.unseen
-                    .get_or_insert_with(|| PathDoubt::NoSchema(Arc::clone(why)));
+                    .get_or_insert_with(|| PathDoubt::NoSchema(why.clone()));
                 return;
             }
         };

@@ -1,20 +1,20 @@
 //! `transforms`, `transformations` and their stack-wide forms, applied to the resources that they are seen to reach.
 
+mod calling;
+mod inputs;
 mod probe;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use crate::eval::Machine;
 use crate::eval::calls::Args;
-use crate::eval::state::{MAX_ALTERNATIVES, ModuleId};
+use crate::eval::resources;
+use crate::eval::state::ModuleId;
 use crate::eval::val::{V, Val};
-use crate::eval::{Goal, Machine};
-use crate::eval::{resources, sdk};
 use crate::ir::Module;
-use crate::model::{
-    Answer, Field, Kind, Object, OptionName, Origin, Role, Route, Symbol, Unknown, Value,
-};
+use crate::model::{Origin, Route, Symbol, Value};
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -25,8 +25,10 @@ struct Transform {
     route: Route,
     /// The resource whose option it is. `None` for a stack-wide one.
     owner: Option<usize>,
-    /// For a stack-wide one, the module that registered it and the resources that had been declared by then.
-    registered: (Option<ModuleId>, usize),
+    /// The module that was running when it was registered.
+    registered_in: Option<ModuleId>,
+    /// How many resources had been declared by then.
+    declared_before: usize,
     is_certain: bool,
     /// For one that is registered for a class. It is handed the inputs and options as two arguments.
     only_type: Option<Arc<str>>,
@@ -39,11 +41,16 @@ struct Probe {
     tested: Vec<Arc<str>>,
 }
 
+struct OfResource {
+    own: Vec<Transform>,
+    /// The module that was running when the resource was declared.
+    declared_in: Option<ModuleId>,
+}
+
 #[derive(Default)]
 pub struct Transforms {
     stack_wide: Vec<Transform>,
-    /// For each resource, its own transforms and the module that was running.
-    by_resource: Vec<(Vec<Transform>, Option<ModuleId>)>,
+    by_resource: Vec<OfResource>,
     functions: FxHashSet<Span>,
     probe: Option<Probe>,
 }
@@ -79,23 +86,22 @@ impl Transforms {
     pub fn compare_with_probe(&mut self, left: &Val, right: &Val) -> Option<bool> {
         let is_probe = |val: &Val| matches!(&val.kind, V::Unknown(unknown) if unknown.symbol == Symbol::of(Origin::ProbedType));
         self.probe.as_ref()?;
-        let other = if is_probe(left) {
-            right
+        if is_probe(left) {
+            self.test_probe(right.as_str()?)
+        } else if is_probe(right) {
+            self.test_probe(left.as_str()?)
         } else {
-            is_probe(right).then_some(left)?
-        };
-        self.test_probe(other.as_str()?)
+            None
+        }
     }
 
     pub fn is_probe_of_type(&mut self, val: &Val, token: &Arc<str>) -> Option<bool> {
-        has_origin(val, Origin::ProbedResource).then(|| self.test_probe(token))?
+        if has_origin(val, Origin::ProbedResource) {
+            self.test_probe(token)
+        } else {
+            None
+        }
     }
-}
-
-/// What one call of a transform gave.
-struct Outcome {
-    inputs: Value,
-    options: Val,
 }
 
 fn transform(
@@ -111,16 +117,14 @@ fn transform(
             .functions
             .insert(closure.module.file.span(closure.function.range));
     }
-    let registered = (
-        machine.modules.running(),
-        machine.registry.resources().len(),
-    );
+
     Transform {
         function,
         module: Arc::clone(machine.module()),
         route,
         owner,
-        registered,
+        registered_in: machine.modules.running(),
+        declared_before: machine.registry.resources().len(),
         is_certain,
         only_type: None,
     }
@@ -179,291 +183,44 @@ pub fn note_transforms(machine: &mut Machine<'_>, index: usize, options: &Val) {
             }
         }
     }
-    machine
-        .transforms
-        .by_resource
-        .push((own, machine.modules.running()));
+    machine.transforms.by_resource.push(OfResource {
+        own,
+        declared_in: machine.modules.running(),
+    });
 }
 
 pub fn apply(machine: &mut Machine<'_>) {
     let count = machine.registry.resources().len();
     let held_back = machine.budget.hold_back_from_transforms(count);
     for index in 0..count {
-        let lineage = std::iter::successors(Some(index), |child| {
-            machine.registry.resources()[*child].parent
-        });
-        let own = lineage.flat_map(|ancestor| &machine.transforms.by_resource[ancestor].0);
-        let mut reaching: Vec<Transform> =
-            own.chain(&machine.transforms.stack_wide).cloned().collect();
-        reaching.sort_by_key(|transform| transform.route == Route::Transform);
-        for transform in reaching {
-            let at = machine.registry.resources()[index].span.clone();
-            let is_finished = machine.with_own_budget(&at, |machine| {
-                machine.on_behalf_of(&transform.module, |machine| {
-                    apply_transform(machine, index, &transform)
-                });
-                machine.spend(0)
-            });
-            if !is_finished {
-                let resource = &mut machine.registry.resources_mut()[index];
-                resource.inputs = Value::unknown(Origin::OverBudget, at);
-                resource.is_incomplete = true;
-                break;
-            }
-        }
+        apply_all_to(machine, index);
     }
     machine.budget.give_back(held_back);
     // A probe declares no resource that could be compared.
-    if matches!(machine.request.goal, Goal::Resources) {
-        return;
+    if !machine.is_comparing() {
+        probe::probe_all(machine, count);
     }
-    let own = machine
-        .transforms
-        .by_resource
-        .iter()
-        .take(count)
-        .flat_map(|(own, _)| own);
-    let mut probed = FxHashSet::default();
-    for transform in own
-        .chain(&machine.transforms.stack_wide)
-        .cloned()
-        .collect::<Vec<_>>()
-    {
-        let owner_type = transform
-            .owner
-            .map(|owner| machine.registry.resources()[owner].type_info.token.clone());
-        // One function can make many transforms, each for a type of its own.
-        let scope = if let V::Function(closure) = &transform.function.kind {
-            Some(closure.scope)
-        } else {
-            None
-        };
-        let identity = (
-            transform.function.span.clone(),
-            scope,
-            transform.only_type.clone(),
-        );
-        if probed.insert((identity, transform.route, owner_type)) {
-            machine.with_own_budget(&transform.function.span, |machine| {
-                machine.on_behalf_of(&transform.module, |machine| {
-                    probe::probe_transform(machine, &transform)
-                })
+}
+
+fn apply_all_to(machine: &mut Machine<'_>, index: usize) {
+    let resources = machine.registry.resources();
+    let lineage = std::iter::successors(Some(index), |child| resources[*child].parent);
+    let own = lineage.flat_map(|ancestor| &machine.transforms.by_resource[ancestor].own);
+    let mut reaching: Vec<Transform> = own.chain(&machine.transforms.stack_wide).cloned().collect();
+    reaching.sort_by_key(|transform| transform.route == Route::Transform);
+    for transform in reaching {
+        let at = machine.registry.resources()[index].span.clone();
+        let is_finished = machine.with_own_budget(&at, |machine| {
+            machine.on_behalf_of(&transform.module, |machine| {
+                calling::apply_to(machine, index, &transform)
             });
+            machine.spend(0)
+        });
+        if !is_finished {
+            let resource = &mut machine.registry.resources_mut()[index];
+            resource.inputs = Value::unknown(Origin::OverBudget, at);
+            resource.is_incomplete = true;
+            return;
         }
     }
-}
-
-fn call_transform(
-    machine: &mut Machine<'_>,
-    transform: &Transform,
-    [token, name, resource]: [Val; 3],
-    inputs: &Value,
-) -> Outcome {
-    let span = &transform.function.span;
-    let props = machine.thaw(inputs);
-    let opts = machine.shallow_copy(&Val::unknown(Origin::OwnOptions, Origin::OwnOptions, span));
-    let opts = sdk::as_options(machine, opts);
-    let args = match transform.only_type {
-        Some(_) => vec![props.clone(), opts.clone(), name],
-        None => {
-            let custom = Val::unknown("custom", Origin::Engine, span);
-            vec![machine.new_object(
-                [
-                    ("type", token),
-                    ("name", name),
-                    ("resource", resource),
-                    ("custom", custom),
-                    ("props", props.clone()),
-                    ("opts", opts.clone()),
-                ],
-                span,
-            )]
-        }
-    };
-    let args: Vec<Val> = args
-        .into_iter()
-        .map(|arg| sdk::as_options(machine, arg))
-        .collect();
-    let result = machine.call_with(&transform.function, args, span);
-    let [inputs, options] = [("props", props), ("opts", opts)].map(|(key, given)| {
-        machine.each(&result, &mut |machine, result| {
-            if result.is_nullish() || transform.only_type.is_some() {
-                given.clone()
-            } else {
-                machine.field(result, key)
-            }
-        })
-    });
-    Outcome {
-        inputs: machine.freeze(&inputs),
-        options,
-    }
-}
-
-fn apply_transform(machine: &mut Machine<'_>, index: usize, transform: &Transform) {
-    let resource = &machine.registry.resources()[index];
-    if matches!(resource.role, Role::LocalComponent { .. })
-        || transform
-            .only_type
-            .as_deref()
-            .is_some_and(|only| only != resource.token())
-    {
-        return;
-    }
-    let span = resource.span.clone();
-    let is_in_time = transform.registered.0 == machine.transforms.by_resource[index].1
-        && transform.registered.1 <= index;
-    let is_certain = transform.is_certain && (transform.owner.is_some() || is_in_time);
-    let is_typed = resource.found().is_some() || resource.is_component();
-    let token = if is_typed {
-        Val::string(resource.type_info.token.clone(), &span)
-    } else {
-        Val::unknown(resource.token(), Origin::UnknownType, &span)
-    };
-    let (name, before) = (resource.name.clone(), resource.inputs.clone());
-    let (name, object) = (machine.thaw(&name), machine.new_object_id());
-    machine.heap.set_resource(object, Some(index));
-    let outcome = call_transform(
-        machine,
-        transform,
-        [token, name, Val::new(V::Object(object), &span)],
-        &before,
-    );
-    let (mut added, open_lists) = machine.read_paths(&outcome.options, transform.route);
-    added
-        .iter_mut()
-        .for_each(|entry| entry.is_certain &= is_certain);
-    let replaced: Vec<OptionName> = OptionName::ALL
-        .into_iter()
-        .filter(|option| !keeps_own(machine, &outcome.options, option.key()))
-        .collect();
-    let protects = (!keeps_own(machine, &outcome.options, "protect"))
-        .then(|| machine.flag(&outcome.options, "protect"));
-    let [keeps_import, keeps_aliases] = ["import", "aliases"].map(|key| {
-        keeps_own(machine, &outcome.options, key)
-            && machine
-                .written_fields(&outcome.options)
-                .iter()
-                .all(|(written, _)| **written != *key)
-    });
-    let resource = &mut machine.registry.resources_mut()[index];
-    if !outcome.inputs.is_same_as(&before) {
-        resource.inputs = transformed(before, outcome.inputs, is_certain);
-    }
-    let options = &mut resource.options;
-    options
-        .paths
-        .iter_mut()
-        .filter(|entry| replaced.contains(&entry.option))
-        .for_each(|entry| entry.is_certain = false);
-    options.open_lists.extend(open_lists);
-    if let Some(protects) = protects.filter(|protects| *protects != options.protect) {
-        options.protect = if is_certain { protects } else { Answer::Maybe };
-    }
-    options.imports = if keeps_import {
-        options.imports
-    } else {
-        Answer::Maybe
-    };
-    options.may_have_other_aliases |= !keeps_aliases;
-    // On a component, a path is meant for the children, which the probe stands for.
-    if resource.role == Role::Custom {
-        resource.options.paths.extend(added);
-    }
-}
-
-/// Whether the resource's own value of an option is still there in every alternative.
-fn keeps_own(machine: &mut Machine<'_>, options: &Val, key: &str) -> bool {
-    let val = machine.field(options, key);
-    let leaves = machine.leaves(&val);
-    leaves.iter().all(|(_, leaf)| {
-        machine
-            .contents(leaf)
-            .iter()
-            .any(|part| machine.transforms.is_own_option(part))
-    })
-}
-
-/// A transform that changes anything may also set what is not seen, so the result is open.
-fn transformed(before: Value, after: Value, is_certain: bool) -> Value {
-    let span = before.span.clone();
-    let options: Vec<&Value> = after
-        .alternatives()
-        .iter()
-        .chain((!is_certain).then_some(&before))
-        .collect();
-    let Some(objects) = options
-        .iter()
-        .map(|option| option.as_object())
-        .collect::<Option<Vec<_>>>()
-    else {
-        let symbol = Symbol::of((before.fingerprint(), after.fingerprint()));
-        return Value {
-            kind: Kind::Unknown(Unknown {
-                symbol,
-                origin: Origin::Transform,
-            }),
-            span,
-        };
-    };
-    let mut merged = Object {
-        rest: Some(Unknown {
-            symbol: Symbol::of("transform"),
-            origin: Origin::Transform,
-        }),
-        ..Default::default()
-    };
-    for (key, field) in objects.iter().flat_map(|object| &object.fields) {
-        if !merged.fields.contains_key(key) {
-            let kind = one_of(
-                options.iter().map(|option| option.field_or_absent(key)),
-                key,
-            );
-            let value = Value {
-                kind,
-                span: field.value.span.clone(),
-            };
-            merged.fields.insert(
-                key.clone(),
-                Field {
-                    key_span: field.key_span.clone(),
-                    value,
-                },
-            );
-        }
-    }
-    Value {
-        kind: Kind::Object(merged),
-        span,
-    }
-}
-
-/// Keeps each alternative once, or else every further transform would multiply them.
-fn one_of(values: impl Iterator<Item = Value>, key: &str) -> Kind {
-    let mut seen = FxHashSet::default();
-    let mut values: Vec<Value> = values
-        .filter(|value| seen.insert(value.fingerprint()))
-        .collect();
-    if values.len() == 1 {
-        return values.remove(0).kind;
-    }
-    seen.clear();
-    let alternatives = values
-        .iter()
-        .flat_map(Value::alternatives)
-        .filter(|value| seen.insert(value.fingerprint()));
-    let alternatives: Vec<Value> = alternatives.cloned().collect();
-    if alternatives.len() <= MAX_ALTERNATIVES {
-        return Kind::OneOf(alternatives, Symbol::of(key));
-    }
-    let symbol = Symbol::of(
-        alternatives
-            .iter()
-            .map(Value::fingerprint)
-            .collect::<Vec<_>>(),
-    );
-    Kind::Unknown(Unknown {
-        symbol,
-        origin: Origin::Transform,
-    })
 }

@@ -3,19 +3,57 @@
 
 use std::sync::Arc;
 
-use super::{Probe, Transform, call_transform};
+use rustc_hash::FxHashSet;
+
+use super::calling::{self, Subject};
+use super::{Probe, Transform};
 use crate::eval::Machine;
+use crate::eval::V;
 use crate::eval::resources;
 use crate::eval::resources::without_schema;
 use crate::eval::val::Val;
 use crate::model::{
-    Address, Answer, Name, Options, Origin, Parent, PathEntry, Resource, Role, Route, TypeInfo,
-    Value,
+    Address, Answer, Name, NoSchema, Options, Origin, Parent, PathEntry, Resource, Role, Route,
+    TypeInfo, Value,
 };
 use crate::schema::TypeName;
 use crate::source::{Range, Span};
 
 const MAX_PROBED_TYPES: usize = 200;
+
+/// Probes each transform of the first `count` resources, and each stack-wide one, once.
+pub(super) fn probe_all(machine: &mut Machine<'_>, count: usize) {
+    let own = machine
+        .transforms
+        .by_resource
+        .iter()
+        .take(count)
+        .flat_map(|of_resource| &of_resource.own);
+    let transforms: Vec<Transform> = own.chain(&machine.transforms.stack_wide).cloned().collect();
+    let mut probed = FxHashSet::default();
+    for transform in transforms {
+        let owner_type = transform
+            .owner
+            .map(|owner| Arc::clone(&machine.registry.resources()[owner].type_info.token));
+        // One function can make many transforms, each for a type of its own.
+        let scope = match &transform.function.kind {
+            V::Function(closure) => Some(closure.scope),
+            _ => None,
+        };
+        let identity = (
+            transform.function.span.clone(),
+            scope,
+            transform.only_type.clone(),
+        );
+        if probed.insert((identity, transform.route, owner_type)) {
+            machine.with_own_budget(&transform.function.span, |machine| {
+                machine.on_behalf_of(&transform.module, |machine| {
+                    probe_transform(machine, &transform)
+                })
+            });
+        }
+    }
+}
 
 /// The paths that a transform adds for one type, and the types that it tested for on the way.
 fn probe_with(
@@ -32,17 +70,13 @@ fn probe_with(
         || Val::unknown(Origin::ProbedType, Origin::ProbedType, span),
         |token| Val::string(token.clone(), span),
     );
-    let parts = [
-        given,
-        Val::unknown("name", Origin::ProbedName, span),
-        Val::unknown(Origin::ProbedResource, Origin::ProbedResource, span),
-    ];
-    let outcome = call_transform(
-        machine,
-        transform,
-        parts,
-        &Value::unknown(Origin::ProbedInputs, span.clone()),
-    );
+    let subject = Subject {
+        token: given,
+        name: Val::unknown("name", Origin::ProbedName, span),
+        resource: Val::unknown(Origin::ProbedResource, Origin::ProbedResource, span),
+        inputs: &Value::unknown(Origin::ProbedInputs, span.clone()),
+    };
+    let outcome = calling::call(machine, transform, subject);
     let tested = machine.transforms.probe.take().unwrap_or_default().tested;
     (
         machine.read_paths(&outcome.options, transform.route).0,
@@ -50,13 +84,15 @@ fn probe_with(
     )
 }
 
-pub(super) fn probe_transform(machine: &mut Machine<'_>, transform: &Transform) {
+fn probe_transform(machine: &mut Machine<'_>, transform: &Transform) {
     let (untyped, mut tested) = if transform.only_type.is_some() {
         Default::default()
     } else {
         probe_with(machine, transform, None)
     };
-    tested.extend(transform.only_type.clone());
+    if let Some(only) = &transform.only_type {
+        tested.push(Arc::clone(only));
+    }
     let mut found: Vec<_> = tested
         .iter()
         .take(MAX_PROBED_TYPES)
@@ -105,7 +141,7 @@ pub(super) fn probe_transform(machine: &mut Machine<'_>, transform: &Transform) 
             Some(token) => {
                 resources::look_up(machine, &TypeName::Token(token.to_string()), None, span).0
             }
-            None => without_schema("resource", "the transform does not test for a type"),
+            None => without_schema("resource", NoSchema::UntypedTransform),
         };
         if !paths.is_empty() {
             machine
