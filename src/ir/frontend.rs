@@ -95,10 +95,9 @@ pub enum Target {
 
 impl Target {
     pub fn into_file(self) -> Option<PathBuf> {
-        if let Self::File(file) = self {
-            Some(file)
-        } else {
-            None
+        match self {
+            Self::File(file) => Some(file),
+            Self::Package(..) | Self::Missing => None,
         }
     }
 }

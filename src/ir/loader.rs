@@ -30,10 +30,10 @@ impl ModuleCache {
     fn version_of(&self, file: Arc<SourceFile>) -> Arc<Version> {
         let mut all = self.versions.lock().unwrap_or_else(PoisonError::into_inner);
         let versions = all.entry(file.path.clone()).or_default();
-        let version = match versions
+        let known = versions
             .iter()
-            .position(|version| version.file.has_content_of(&file))
-        {
+            .position(|version| version.file.has_content_of(&file));
+        let version = match known {
             Some(index) => versions.remove(index),
             None => Arc::new(Version {
                 file,
@@ -138,9 +138,10 @@ impl Loader {
     }
 
     pub fn resolve(&self, language: &Language, importer: &Path, specifier: &str) -> Target {
-        self.resolver(language).map_or(Target::Missing, |resolver| {
-            resolver.resolve(importer, specifier)
-        })
+        match self.resolver(language) {
+            Some(resolver) => resolver.resolve(importer, specifier),
+            None => Target::Missing,
+        }
     }
 
     pub fn is_in_generated_sdk(&self, language: &Language, file: &Path) -> bool {

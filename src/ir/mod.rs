@@ -1,16 +1,21 @@
 //! The form that every language is lowered to, the trait that lowers it, and the loading of a project's files.
 
+mod build;
 mod data;
+mod declaration;
 mod frontend;
 mod intrinsic;
 mod loader;
+mod module;
 mod outline;
 pub mod project;
 mod tree;
 
+pub use declaration::{Block, BlockKind, Declaration, InstanceKey};
 pub use frontend::{Frontend, ImportKind, Resolver, Scan, Standing, Surroundings, Target};
 pub use intrinsic::Intrinsic;
 pub use loader::{Loader, ModuleCache};
+pub use module::{Mention, Module};
 pub use outline::{Capture, Outline, Root};
 pub use tree::*;
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::ir::{Expr, ExprKind};
+use super::{Expr, ExprKind};
 use crate::model::Problem;
 use crate::source::{Files, SourceFile, Span, paths};
-use crate::syntax::data::{Data, DataKind, read_data};
+use crate::syntax::data::{Data, DataKind, Entry, read_data};
 
 pub const PROJECT_FILES: [&str; 3] = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json"];
 
@@ -23,8 +23,34 @@ pub fn stack_name(path: &Path) -> Option<&str> {
     (is_settings && !name.ends_with(".deploy")).then_some(name)
 }
 
-fn is_declared_secret(declaration: &Data) -> bool {
+/// The value that an entry under a project's `config` has where no stack sets it.
+pub fn declared_default(declaration: &Data) -> Option<&Data> {
+    if !matches!(declaration.kind, DataKind::Map(_)) {
+        return Some(declaration);
+    }
+    declaration
+        .get("default")
+        .or_else(|| declaration.get("value"))
+}
+
+pub fn is_declared_secret(declaration: &Data) -> bool {
     declaration.get("secret").and_then(Data::as_text).as_deref() == Some("true")
+}
+
+fn config_entries(file: &Data) -> &[Entry] {
+    file.get("config").map(Data::entries).unwrap_or_default()
+}
+
+/// Where this part of a file, and not one inside it, holds a secret.
+fn secret_of(part: &Data) -> Option<&Data> {
+    if let Some(marked) = part.get("secure").or_else(|| part.get("fn::secret")) {
+        return Some(marked);
+    }
+    if is_declared_secret(part) {
+        declared_default(part)
+    } else {
+        None
+    }
 }
 
 #[derive(Debug)]
@@ -78,12 +104,8 @@ impl ProjectFile {
     }
 
     pub fn runtime_span(&self) -> Span {
-        self.file.span(
-            self.data
-                .get("runtime")
-                .map(|runtime| runtime.range)
-                .unwrap_or_default(),
-        )
+        let range = self.data.get("runtime").map(|runtime| runtime.range);
+        self.file.span(range.unwrap_or_default())
     }
 
     pub fn has_compiler(&self) -> bool {
@@ -125,68 +147,53 @@ impl ProjectFile {
             is_open: true,
             ..Stack::default()
         };
-        let read = file.map(|file| file.and_then(|file| Ok((read_data(&file)?, file))));
-        let (data, file) = match read {
-            Some(Ok(read)) => read,
-            Some(Err(problem)) => {
-                return Stack {
-                    problem: Some(problem),
-                    ..stack
-                };
-            }
-            None => return stack,
-        };
+        if let Some(file) = file
+            && let Err(problem) = file.and_then(|file| self.read_settings(&file, &mut stack))
+        {
+            stack.problem = Some(problem);
+        }
+        stack
+    }
+
+    fn read_settings(&self, file: &Arc<SourceFile>, stack: &mut Stack) -> Result<(), Problem> {
+        let data = read_data(file)?;
         stack.is_open = data.get("environment").is_some();
         if !stack.is_open {
-            for entry in self
-                .data
-                .get("config")
-                .map(Data::entries)
-                .unwrap_or_default()
-            {
-                let value = &entry.value;
-                let default = if matches!(value.kind, DataKind::Map(_)) {
-                    value.get("default").or_else(|| value.get("value"))
-                } else {
-                    Some(value)
-                };
-                let Some((key, mut setting)) =
-                    default.map(|default| self.setting(&entry.key, default, &self.file))
-                else {
-                    continue;
-                };
-                if let Some(default) = default.filter(|_| is_declared_secret(value)) {
-                    setting.value =
-                        Expr::new(ExprKind::Secret(Box::new(setting.value)), default.range);
-                }
-                stack.settings.insert(key, setting);
-            }
+            self.add_defaults(stack);
         }
-        let entries = data.get("config").map(Data::entries).unwrap_or_default();
-        stack.settings.extend(
-            entries
-                .iter()
-                .map(|entry| self.setting(&entry.key, &entry.value, &file)),
-        );
-        stack
+        for entry in config_entries(&data) {
+            let (key, setting) = self.setting(&entry.key, &entry.value, file);
+            stack.settings.insert(key, setting);
+        }
+        Ok(())
+    }
+
+    fn add_defaults(&self, stack: &mut Stack) {
+        for entry in config_entries(&self.data) {
+            let Some(default) = declared_default(&entry.value) else {
+                continue;
+            };
+            let (key, mut setting) = self.setting(&entry.key, default, &self.file);
+            if is_declared_secret(&entry.value) {
+                setting.value = Expr::new(ExprKind::Secret(Box::new(setting.value)), default.range);
+            }
+            stack.settings.insert(key, setting);
+        }
     }
 
     /// Where a project file or a stack file writes secrets, whether or not the program reads them.
     pub fn secrets_in(file: &Arc<SourceFile>) -> Vec<Span> {
-        let data = read_data(file).ok();
-        let (mut pending, mut secrets): (Vec<&Data>, _) = (data.iter().collect(), Vec::new());
+        let Ok(data) = read_data(file) else {
+            return Vec::new();
+        };
+        let mut pending = vec![&data];
+        let mut secrets = Vec::new();
         while let Some(part) = pending.pop() {
-            let marked = part.get("secure").or_else(|| part.get("fn::secret"));
-            let default = part
-                .get("default")
-                .or_else(|| part.get("value"))
-                .filter(|_| is_declared_secret(part));
-            secrets.extend(marked.or(default).map(|secret| file.span(secret.range)));
-            pending.extend(
-                part.items()
-                    .iter()
-                    .chain(part.entries().iter().map(|entry| &entry.value)),
-            );
+            if let Some(secret) = secret_of(part) {
+                secrets.push(file.span(secret.range));
+            }
+            pending.extend(part.items());
+            pending.extend(part.entries().iter().map(|entry| &entry.value));
         }
         secrets
     }
@@ -204,12 +211,10 @@ impl ProjectFile {
         } else {
             format!("{}:{key}", self.name().unwrap_or_default())
         };
-        (
-            key,
-            Setting {
-                file: Arc::clone(file),
-                value: value.to_expr(&secret),
-            },
-        )
+        let setting = Setting {
+            file: Arc::clone(file),
+            value: value.to_expr(&secret),
+        };
+        (key, setting)
     }
 }

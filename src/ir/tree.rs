@@ -1,155 +1,17 @@
-//! The small expression form that every language is lowered to.
+//! The expressions, patterns and statements that every language is lowered to.
 
-use std::any::Any;
-use std::hash::Hash;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
-
-use super::{Intrinsic, Outline};
-use crate::model::{Language, Problem, Scalar, Symbol};
-use crate::source::{Range, SourceFile};
+use super::{Declaration, Intrinsic, Outline};
+use crate::model::{Scalar, Symbol};
+use crate::source::Range;
 
 pub type Name = Arc<str>;
-
-#[derive(Debug)]
-pub struct Module {
-    pub file: Arc<SourceFile>,
-    pub language: &'static Language,
-    pub body: Vec<Stmt>,
-    /// Each is evaluated in the module's scope when it is asked for.
-    pub exports: Vec<(Name, Expr)>,
-    /// Modules whose every name this one exports too.
-    pub reexports: Vec<(Name, Range)>,
-    /// Places that give one of the options a value, in the order of those values.
-    pub mentions: Vec<Mention>,
-    /// Variables that a function assigns to.
-    pub assigned_names: FxHashSet<Name>,
-    pub problems: Vec<Problem>,
-    /// What the front end has to tell its own runtime.
-    pub facts: Option<Box<dyn Any + Send + Sync>>,
-}
-
-impl Module {
-    pub fn mentions_in(&self, range: Range) -> impl Iterator<Item = &Mention> {
-        let first = self
-            .mentions
-            .partition_point(|mention| mention.value.start < range.start);
-        self.mentions
-            .iter()
-            .skip(first)
-            .take_while(move |mention| mention.value.start < range.end)
-    }
-
-    pub fn new(file: &Arc<SourceFile>, language: &'static Language) -> Self {
-        let file = Arc::clone(file);
-        Self {
-            file,
-            language,
-            body: Vec::new(),
-            exports: Vec::new(),
-            reexports: Vec::new(),
-            mentions: Vec::new(),
-            assigned_names: FxHashSet::default(),
-            problems: Vec::new(),
-            facts: None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Mention {
-    pub key: Range,
-    pub value: Range,
-}
 
 #[derive(Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub range: Range,
-}
-
-impl Expr {
-    pub fn new(kind: ExprKind, range: Range) -> Self {
-        Self { kind, range }
-    }
-
-    pub fn string(text: &str, range: Range) -> Self {
-        Self::new(ExprKind::Scalar(Scalar::String(text.into())), range)
-    }
-
-    pub fn name(name: &str, range: Range) -> Self {
-        Self::new(ExprKind::Name(name.into()), range)
-    }
-
-    pub fn opaque(how: impl Hash, parts: Vec<Self>, range: Range) -> Self {
-        Self::new(ExprKind::Opaque(Symbol::of(how), parts), range)
-    }
-
-    pub fn skipped(range: Range) -> Self {
-        Self::new(ExprKind::Skipped, range)
-    }
-
-    pub fn member(self, key: Self, range: Range) -> Self {
-        Self::new(ExprKind::Member(Box::new([self, key])), range)
-    }
-
-    pub fn binary(self, operator: Operator, right: Self, range: Range) -> Self {
-        Self::new(
-            ExprKind::Chain(Box::new(self), vec![(operator, right)]),
-            range,
-        )
-    }
-
-    pub fn call(self, args: Vec<Self>, range: Range) -> Self {
-        Self::new(
-            ExprKind::Call(
-                Box::new(self),
-                args.into_iter().map(Element::Single).collect(),
-            ),
-            range,
-        )
-    }
-
-    pub fn call_method(self, method: &str, args: Vec<Self>, range: Range) -> Self {
-        self.member(Self::string(method, range), range)
-            .call(args, range)
-    }
-
-    pub fn intrinsic(self, intrinsic: Intrinsic, args: Vec<Self>, range: Range) -> Self {
-        let args = args.into_iter().map(Element::Single).collect();
-        Self::new(ExprKind::Intrinsic(intrinsic, Box::new(self), args), range)
-    }
-
-    pub fn lambda(parameters: Vec<Pattern>, result: Self) -> Self {
-        let range = result.range;
-        let function = Function {
-            parameters,
-            body: vec![Stmt::Return(result)],
-            is_arrow: true,
-            range,
-            ..Function::default()
-        };
-        Self::new(ExprKind::Function(Arc::new(function)), range)
-    }
-
-    /// The value that an object literal writes for a key.
-    pub fn field(&self, name: &str) -> Option<&Self> {
-        let ExprKind::Object(members) = &self.kind else {
-            return None;
-        };
-        members.iter().find_map(|member| match member {
-            Member::Field(key, value) => (key.as_str() == Some(name)).then_some(value),
-            Member::Spread(_) => None,
-        })
-    }
-
-    pub fn as_str(&self) -> Option<&str> {
-        match &self.kind {
-            ExprKind::Scalar(Scalar::String(text)) => Some(text),
-            _ => None,
-        }
-    }
 }
 
 #[derive(Debug)]
@@ -199,42 +61,6 @@ pub enum ExprKind {
     Config(Name, Option<Box<Expr>>),
     StackName,
     Secret(Box<Expr>),
-}
-
-/// A resource in a language that declares them without calling a constructor.
-#[derive(Debug)]
-pub struct Declaration {
-    pub token: Name,
-    pub token_range: Range,
-    pub version: Option<Name>,
-    /// Set where a resource is addressed by its block, and not by a URN.
-    pub block: Option<Block>,
-    pub name: Expr,
-    pub inputs: Expr,
-    pub options: Expr,
-    /// Keys that stand beside the inputs and options, and that the host does not know.
-    pub stray_keys: Vec<(Name, Range)>,
-}
-
-#[derive(Debug)]
-pub struct Block {
-    pub kind: BlockKind,
-    pub label: Name,
-    pub key: Option<InstanceKey>,
-}
-
-#[derive(Debug)]
-pub enum BlockKind {
-    /// With the local name of its provider.
-    Resource(Name),
-    ModuleCall,
-}
-
-/// What tells the instances of a block apart.
-#[derive(Debug)]
-pub enum InstanceKey {
-    Index(Expr),
-    Text(Expr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -297,15 +123,22 @@ impl Pattern {
     pub fn names(&self, names: &mut Vec<Name>) {
         match self {
             Self::Name(name) => names.push(Arc::clone(name)),
-            Self::Object(fields, rest) => fields
-                .iter()
-                .map(|(_, part)| part)
-                .chain(rest.as_deref())
-                .for_each(|part| part.names(names)),
-            Self::List(items, rest) => items
-                .iter()
-                .chain(rest.as_deref())
-                .for_each(|part| part.names(names)),
+            Self::Object(fields, rest) => {
+                for (_, part) in fields {
+                    part.names(names);
+                }
+                if let Some(rest) = rest {
+                    rest.names(names);
+                }
+            }
+            Self::List(items, rest) => {
+                for item in items {
+                    item.names(names);
+                }
+                if let Some(rest) = rest {
+                    rest.names(names);
+                }
+            }
             Self::Default(part, _) => part.names(names),
             Self::Member(_) | Self::Skip => {}
         }

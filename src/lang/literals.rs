@@ -23,12 +23,10 @@ pub(super) fn unescape(raw: &str, escapes: Escapes) -> String {
         match code {
             // Half of a surrogate pair is no character until it meets the other half.
             Some(code @ 0..=0xffff) => units.push(code as u16),
-            Some(code) => units.extend(
-                char::from_u32(code)
-                    .unwrap_or(char::REPLACEMENT_CHARACTER)
-                    .encode_utf16(&mut [0; 2])
-                    .iter(),
-            ),
+            Some(code) => {
+                let character = char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+                units.extend_from_slice(character.encode_utf16(&mut [0; 2]));
+            }
             None => {}
         }
         rest = after.get(length..).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! Whether two values are the same, differ, or cannot be told apart.
 
+use self::Comparison::{Changed, Maybe, Same};
 use super::{Answer, Kind, List, Object, Presence, Scalar, Symbol, TextPart, Value};
 use crate::schema::facts;
 
@@ -10,8 +11,6 @@ pub enum Comparison {
     Changed,
 }
 
-use Comparison::{Changed, Maybe, Same};
-
 impl Value {
     /// Equal for values that are derived alike, whatever their place or the order of their keys.
     pub fn fingerprint(&self) -> Symbol {
@@ -19,12 +18,14 @@ impl Value {
             Kind::Absent => Symbol::of("absent"),
             Kind::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
             Kind::Text(parts) => Symbol::of(parts),
-            Kind::List(list) => Symbol::of(
-                list.items
+            Kind::List(list) => {
+                let items: Vec<_> = list
+                    .items
                     .iter()
                     .map(|item| (item.presence, item.condition, item.value.fingerprint()))
-                    .collect::<Vec<_>>(),
-            ),
+                    .collect();
+                Symbol::of(items)
+            }
             Kind::Object(object) => {
                 let mut fields: Vec<_> = object
                     .fields
@@ -133,10 +134,11 @@ fn compare_objects(
 ) -> Comparison {
     let mut comparison = old_object.compare_rest(new_object);
     for (key, field) in &old_object.fields {
-        comparison = comparison.max(match new_object.fields.get(key) {
+        let of_field = match new_object.fields.get(key) {
             Some(new_field) => field.value.compare(&new_field.value),
             None => field.value.compare(&new.field_or_absent(key)),
-        });
+        };
+        comparison = comparison.max(of_field);
     }
     for (key, field) in &new_object.fields {
         if !old_object.fields.contains_key(key) {
@@ -152,11 +154,11 @@ fn is_always_longer(list: &List, other: &List) -> bool {
         .iter()
         .filter(|item| item.presence == Presence::Always)
         .count();
-    other
+    let is_bounded = other
         .items
         .iter()
-        .all(|item| item.presence != Presence::Repeated)
-        && least > other.items.len()
+        .all(|item| item.presence != Presence::Repeated);
+    is_bounded && least > other.items.len()
 }
 
 #[derive(PartialEq)]
@@ -212,11 +214,9 @@ mod tests {
 
     /// `$x` is a hole named x.
     fn text(parts: &[&str]) -> Value {
-        let part = |part: &&str| {
-            part.strip_prefix('$')
-                .map_or(TextPart::Literal((*part).into()), |name| {
-                    TextPart::Hole(Symbol::of(name))
-                })
+        let part = |part: &&str| match part.strip_prefix('$') {
+            Some(name) => TextPart::Hole(Symbol::of(name)),
+            None => TextPart::Literal((*part).into()),
         };
         Value {
             kind: Kind::Text(parts.iter().map(part).collect()),

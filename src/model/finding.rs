@@ -1,4 +1,4 @@
-//! Findings as plain data.
+//! The list of rules, and their findings as plain data.
 
 use std::fmt;
 use std::str::FromStr;
@@ -155,14 +155,16 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         3..=5 => 1,
         _ => 2,
     };
-    let near = candidates
+    candidates
         .into_iter()
-        .map(|candidate| (letters(candidate), candidate));
-    let near = near.filter(|(letters, _)| letters.len().abs_diff(wanted.len()) <= allowed);
-    let scored =
-        near.map(|(letters, candidate)| (strsim::osa_distance(&wanted, &letters), candidate));
-    scored
-        .filter(|(distance, _)| *distance <= allowed)
+        .filter_map(|candidate| {
+            let written = letters(candidate);
+            if written.len().abs_diff(wanted.len()) > allowed {
+                return None;
+            }
+            let distance = strsim::osa_distance(&wanted, &written);
+            (distance <= allowed).then_some((distance, candidate))
+        })
         .min()
         .map(|(_, candidate)| candidate)
 }
@@ -204,10 +206,9 @@ pub struct TextEdit {
 
 impl Fix {
     pub fn edit(&self) -> Option<&TextEdit> {
-        if let Change::Edit(edit) = &self.change {
-            Some(edit)
-        } else {
-            None
+        match &self.change {
+            Change::Edit(edit) => Some(edit),
+            _ => None,
         }
     }
 }

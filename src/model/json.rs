@@ -40,9 +40,9 @@ impl Value {
                 Some(_) => return Self::unknown(Origin::Asset, span.clone()),
                 None => {
                     let mut object = Object::default();
-                    members
-                        .iter()
-                        .for_each(|(key, member)| object.set(key, Self::from_json(member, span)));
+                    for (key, member) in members {
+                        object.set(key, Self::from_json(member, span));
+                    }
                     Kind::Object(object)
                 }
             },

@@ -1,6 +1,7 @@
 //! Resources and values as plain data, the same for every language.
 
 mod address;
+mod answer;
 mod cli_version;
 mod compare;
 mod conversions;
@@ -13,11 +14,13 @@ mod program;
 mod reason;
 mod reset;
 mod resource;
+mod symbol;
 mod tool;
 mod typed_objects;
 mod value;
 
 pub use address::{Address, BlockName, Instance, Key, Move, Name, Parent, Removal, Token};
+pub use answer::Answer;
 pub use cli_version::{CliVersion, NotAVersion};
 pub use compare::Comparison;
 pub use conversions::{exact_number, to_bool};
@@ -30,9 +33,7 @@ pub use reset::{Outcome, reset};
 pub use resource::{
     Alias, NoSchema, OptionName, Options, PathEntry, Resource, Role, Route, Slip, TypeInfo,
 };
+pub use symbol::{Symbol, Unknown};
 pub use tool::{Conventions, PathSyntax, Tool};
 pub use typed_objects::visit_typed_objects;
-pub use value::{
-    Answer, Field, Item, Kind, List, Object, Presence, Reference, Scalar, Symbol, TextPart,
-    Unknown, Value,
-};
+pub use value::{Field, Item, Kind, List, Object, Presence, Reference, Scalar, TextPart, Value};

@@ -105,18 +105,23 @@ impl Reset {
         let old_is_object = matches!(old.kind, Kind::Object(_));
         let mut new_child = new.field_or_absent(key);
         let Kind::Object(object) = &mut new.kind else {
+            if !rest.is_empty() {
+                return applied_if(!old_is_object);
+            }
             return match old_child.is_set() {
-                _ if !rest.is_empty() => applied_if(!old_is_object),
+                Answer::Yes => Outcome::Failed,
+                Answer::No => Outcome::Applied,
                 Answer::Maybe => Outcome::Unknown,
-                had_value => applied_if(had_value == Answer::No),
             };
         };
         if rest.is_empty() {
             object.set(key, old_child);
             return Outcome::Applied;
         }
+        if !old_is_object {
+            return Outcome::Failed;
+        }
         match (old_child.is_set(), new_child.is_set()) {
-            _ if !old_is_object => Outcome::Failed,
             (Answer::Yes, Answer::No) => Outcome::Failed,
             (Answer::No, Answer::No) => Outcome::Applied,
             (_, Answer::No) => Outcome::Unknown,
@@ -158,10 +163,10 @@ impl Reset {
             Outcome::Failed
         };
         for (key, old) in &old.fields {
-            let result = new
-                .fields
-                .get_mut(key)
-                .map_or(missing, |new| self.apply(rest, &old.value, &mut new.value));
+            let result = match new.fields.get_mut(key) {
+                Some(new) => self.apply(rest, &old.value, &mut new.value),
+                None => missing,
+            };
             if result == Outcome::Failed {
                 return result;
             }

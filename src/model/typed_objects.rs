@@ -10,20 +10,26 @@ pub fn visit_typed_objects(
     visit: &mut dyn FnMut(&mut Object, ObjectId),
 ) {
     match (&mut value.kind, shape) {
-        (Kind::OneOf(options, _), _) => options
-            .iter_mut()
-            .for_each(|option| visit_typed_objects(option, shape, visit)),
-        (_, Shape::Union(shapes)) => shapes
-            .iter()
-            .for_each(|shape| visit_typed_objects(value, shape, visit)),
-        (Kind::List(list), Shape::List(entry)) => list
-            .items
-            .iter_mut()
-            .for_each(|item| visit_typed_objects(&mut item.value, entry, visit)),
-        (Kind::Object(object), Shape::Map(entry)) => object
-            .fields
-            .values_mut()
-            .for_each(|field| visit_typed_objects(&mut field.value, entry, visit)),
+        (Kind::OneOf(options, _), _) => {
+            for option in options {
+                visit_typed_objects(option, shape, visit);
+            }
+        }
+        (_, Shape::Union(shapes)) => {
+            for shape in shapes {
+                visit_typed_objects(value, shape, visit);
+            }
+        }
+        (Kind::List(list), Shape::List(entry)) => {
+            for item in &mut list.items {
+                visit_typed_objects(&mut item.value, entry, visit);
+            }
+        }
+        (Kind::Object(object), Shape::Map(entry)) => {
+            for field in object.fields.values_mut() {
+                visit_typed_objects(&mut field.value, entry, visit);
+            }
+        }
         (Kind::Object(object), Shape::Object(id)) => visit(object, *id),
         _ => {}
     }

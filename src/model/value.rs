@@ -1,90 +1,14 @@
 //! What is known of a value without running the program. Unknown is never absent.
 
 use std::fmt;
-use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::Origin;
+use super::{Answer, Origin, Symbol, Unknown};
 use crate::path::Step;
 use crate::source::Span;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Answer {
-    Yes,
-    No,
-    Maybe,
-}
-
-impl Answer {
-    pub fn and(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::No, _) | (_, Self::No) => Self::No,
-            (Self::Yes, Self::Yes) => Self::Yes,
-            _ => Self::Maybe,
-        }
-    }
-
-    /// The answer that holds whichever of the alternatives is real.
-    pub fn agreed(answers: impl IntoIterator<Item = Self>) -> Self {
-        answers
-            .into_iter()
-            .reduce(|a, b| if a == b { a } else { Self::Maybe })
-            .unwrap_or(Self::Maybe)
-    }
-}
-
-impl std::ops::Not for Answer {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        match self {
-            Self::Yes => Self::No,
-            Self::No => Self::Yes,
-            Self::Maybe => Self::Maybe,
-        }
-    }
-}
-
-impl From<bool> for Answer {
-    fn from(yes: bool) -> Self {
-        if yes { Self::Yes } else { Self::No }
-    }
-}
-
-/// Names an unknown by how it was derived, so that two revisions that derive it alike agree on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Symbol(u64);
-
-impl Symbol {
-    pub fn of(derivation: impl Hash) -> Self {
-        Self(foldhash::quality::FixedState::default().hash_one(derivation))
-    }
-
-    /// A symbol equal to no other.
-    pub fn unique() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Unknown {
-    pub symbol: Symbol,
-    pub origin: Origin,
-}
-
-impl Unknown {
-    pub fn derive(&self, how: impl Hash) -> Self {
-        Self {
-            symbol: Symbol::of((self.symbol, how)),
-            origin: self.origin.clone(),
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scalar {
@@ -107,6 +31,23 @@ impl fmt::Display for Scalar {
 pub enum TextPart {
     Literal(Arc<str>),
     Hole(Symbol),
+}
+
+impl TextPart {
+    /// The known parts, with an ellipsis for each of the others.
+    pub fn outline(parts: &[Self]) -> String {
+        Self::filled(parts, "…")
+    }
+
+    pub fn filled(parts: &[Self], filling: &str) -> String {
+        parts
+            .iter()
+            .map(|part| match part {
+                Self::Literal(text) => text,
+                Self::Hole(_) => filling,
+            })
+            .collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -162,13 +103,8 @@ impl Object {
         } else if let Some(field) = self.fields.get_mut(key) {
             field.value = value;
         } else {
-            self.fields.insert(
-                key.into(),
-                Field {
-                    key_span: value.span.clone(),
-                    value,
-                },
-            );
+            let key_span = value.span.clone();
+            self.fields.insert(key.into(), Field { key_span, value });
         }
     }
 }
@@ -321,16 +257,15 @@ impl Value {
                 None => vec![self.field_or_absent(key)],
             },
             (Kind::Object(object), Step::Wildcard) => {
-                let others = object.rest.iter().map(|rest| Self {
-                    kind: Kind::Unknown(rest.clone()),
-                    span: self.span.clone(),
-                });
-                object
-                    .fields
-                    .values()
-                    .flat_map(|field| below(&field.value))
-                    .chain(others)
-                    .collect()
+                let fields = object.fields.values();
+                let mut reached: Vec<Self> = fields.flat_map(|field| below(&field.value)).collect();
+                if let Some(others) = &object.rest {
+                    reached.push(Self {
+                        kind: Kind::Unknown(others.clone()),
+                        span: self.span.clone(),
+                    });
+                }
+                reached
             }
             (Kind::List(list), Step::Index(index)) if list.known_length().is_some() => {
                 let item = usize::try_from(*index)
@@ -361,12 +296,21 @@ impl Value {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
         match &self.kind {
-            Kind::List(list) => list.items.iter().for_each(|item| item.value.walk(visit)),
-            Kind::Object(object) => object
-                .fields
-                .values()
-                .for_each(|field| field.value.walk(visit)),
-            Kind::OneOf(options, _) => options.iter().for_each(|option| option.walk(visit)),
+            Kind::List(list) => {
+                for item in &list.items {
+                    item.value.walk(visit);
+                }
+            }
+            Kind::Object(object) => {
+                for field in object.fields.values() {
+                    field.value.walk(visit);
+                }
+            }
+            Kind::OneOf(options, _) => {
+                for option in options {
+                    option.walk(visit);
+                }
+            }
             _ => {}
         }
     }
@@ -379,14 +323,8 @@ impl fmt::Display for Value {
         match &self.kind {
             Kind::Absent => f.write_str("unset"),
             Kind::Scalar(Scalar::String(text)) if text.chars().count() > MAX_CHARACTERS => {
-                write!(
-                    f,
-                    "{:?}",
-                    text.chars()
-                        .take(MAX_CHARACTERS)
-                        .chain(['…'])
-                        .collect::<String>()
-                )
+                let start: String = text.chars().take(MAX_CHARACTERS).chain(['…']).collect();
+                write!(f, "{start:?}")
             }
             Kind::Scalar(Scalar::String(text)) => write!(f, "{text:?}"),
             Kind::Scalar(scalar) => scalar.fmt(f),
@@ -403,25 +341,5 @@ impl fmt::Display for Value {
             Kind::Secret(_) => f.write_str("a secret"),
             Kind::Unknown(_) => f.write_str("an unknown value"),
         }
-    }
-}
-
-impl TextPart {
-    /// The known parts, with an ellipsis for each of the others.
-    pub fn outline(parts: &[Self]) -> String {
-        Self::filled(parts, "…")
-    }
-
-    pub fn filled(parts: &[Self], filling: &str) -> String {
-        parts
-            .iter()
-            .map(|part| {
-                if let Self::Literal(text) = part {
-                    text
-                } else {
-                    filling
-                }
-            })
-            .collect()
     }
 }
