@@ -29,7 +29,26 @@ fn operator(token: &str) -> Option<(usize, Operator)> {
         _ => return None,
     })
 }
-const LEVELS: usize = 6;
+
+const PRECEDENCE_LEVELS: usize = 6;
+
+/// The most signs and steps that one term may have, as each makes its tree deeper.
+const MAX_TERM_PARTS: usize = 50;
+
+/// Takes tokens off the front while they are of one of these kinds.
+fn take_leading<'t>(tokens: &mut Tokens<'t>, kinds: &[&str]) -> Vec<Node<'t>> {
+    let count = tokens
+        .iter()
+        .take_while(|token| kinds.contains(&token.kind()))
+        .count();
+    tokens.drain(..count).collect()
+}
+
+/// The key and the value of an entry of an object.
+pub(super) fn key_and_value(entry: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
+    let key = entry.child_by_field_name("key")?;
+    Some((key, entry.child_by_field_name("val")?))
+}
 
 pub(super) fn expressions(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     children(node)
@@ -54,8 +73,11 @@ impl Lowering<'_> {
         let mut inner = Vec::new();
         for node in nodes {
             syntax::walk(*node, |part| {
-                inner.extend((part.kind() == "expression").then_some(part));
-                part.kind() != "expression"
+                let is_expression = part.kind() == "expression";
+                if is_expression {
+                    inner.push(part);
+                }
+                !is_expression
             });
         }
         let parts = inner.into_iter().map(|part| self.expression(part));
@@ -70,9 +92,9 @@ impl Lowering<'_> {
         let mut tokens = Tokens::new();
         syntax::walk(node, |part| {
             let is_opened = part == node || part.kind().ends_with("operation");
-            tokens.extend(
-                (!is_opened && !matches!(part.kind(), "comment" | "(" | ")")).then_some(part),
-            );
+            if !is_opened && !matches!(part.kind(), "comment" | "(" | ")") {
+                tokens.push_back(part);
+            }
             is_opened
         });
         let lowered = self.chain(&mut tokens, 0, range(node));
@@ -81,14 +103,14 @@ impl Lowering<'_> {
     }
 
     fn chain(&mut self, tokens: &mut Tokens<'_>, level: usize, at: Range) -> Expr {
-        if level == LEVELS {
+        if level == PRECEDENCE_LEVELS {
             return self.term(tokens, at);
         }
-        let (first, mut links) = (self.chain(tokens, level + 1, at), Vec::new());
-        while let Some((_, operator)) = tokens
-            .front()
-            .and_then(|token| operator(token.kind()))
-            .filter(|(own, _)| *own == level)
+        let first = self.chain(tokens, level + 1, at);
+        let mut links = Vec::new();
+        while let Some(token) = tokens.front()
+            && let Some((precedence, operator)) = operator(token.kind())
+            && precedence == level
         {
             tokens.pop_front();
             links.push((operator, self.chain(tokens, level + 1, at)));
@@ -101,84 +123,83 @@ impl Lowering<'_> {
     }
 
     fn term(&mut self, tokens: &mut Tokens<'_>, whole: Range) -> Expr {
-        let mut take = |is_wanted: &dyn Fn(&str) -> bool| {
-            tokens
-                .front()
-                .is_some_and(|token| is_wanted(token.kind()))
-                .then(|| tokens.pop_front())?
-        };
-        let signs: Vec<Node<'_>> =
-            std::iter::from_fn(|| take(&|kind| matches!(kind, "-" | "!"))).collect();
-        let Some(first) = take(&|_| true) else {
+        let signs = take_leading(tokens, &["-", "!"]);
+        let Some(first) = tokens.pop_front() else {
             return Expr::skipped(whole);
         };
-        let steps: Vec<Node<'_>> =
-            std::iter::from_fn(|| take(&|kind| matches!(kind, "get_attr" | "index" | "splat")))
-                .collect();
+        let steps = take_leading(tokens, &["get_attr", "index", "splat"]);
         let at = Range {
             end: range(*steps.last().unwrap_or(&first)).end,
             ..range(first)
         };
-        if signs.len() + steps.len() > 50 {
+        if signs.len() + steps.len() > MAX_TERM_PARTS {
             return Expr::skipped(at);
         }
-        let (mut term, mut steps) = match self.module_name(first, &steps) {
+        let (root, used) = match self.module_name(first, &steps) {
             Some((name, used)) => {
-                let term = Expr::name(&name, at);
+                let root = Expr::name(&name, at);
                 self.mentioned.push(name);
-                (term, &steps[used..])
+                (root, used)
             }
-            None => (self.primary(first), &steps[..]),
+            None => (self.primary(first), 0),
         };
-        while let Some((step, rest)) = steps.split_first() {
-            let inner = children(*step).pop().unwrap_or(*step);
-            term = match (step.kind(), expressions(inner).next()) {
-                ("get_attr", _) => term.member(Expr::string(self.text(inner), range(inner)), at),
-                ("index", Some(key)) => term.member(self.expression(key), at),
-                ("index", None) => term.member(
-                    Expr::string(self.text(inner).trim_start_matches('.'), range(inner)),
-                    at,
-                ),
-                _ => {
-                    let text: String = steps
-                        .iter()
-                        .flat_map(|step| self.text(*step).split_whitespace())
-                        .collect();
-                    let splat = self.not_followed(&text, steps, at);
-                    term = Expr::opaque("splat", vec![term, splat], at);
-                    break;
-                }
-            };
-            steps = rest;
-        }
-        signs
-            .iter()
-            .rev()
-            .fold(term, |term, sign| match sign.kind() {
+        let mut term = self.traversal(root, &steps[used..], at);
+        for sign in signs.iter().rev() {
+            term = match sign.kind() {
                 "!" => Expr::new(ExprKind::Not(Box::new(term)), at),
-                _ => Expr::new(ExprKind::Scalar(Scalar::Number(0.0)), at).binary(
-                    Operator::Subtract,
-                    term,
-                    whole,
-                ),
-            })
+                _ => Expr::number(0.0, at).binary(Operator::Subtract, term, whole),
+            };
+        }
+        term
+    }
+
+    /// Follows the steps up to the first splat, from which on the value is unknown.
+    fn traversal(&mut self, mut term: Expr, steps: &[Node<'_>], at: Range) -> Expr {
+        for (index, step) in steps.iter().enumerate() {
+            let inner = children(*step).pop().unwrap_or(*step);
+            let key = match (step.kind(), expressions(inner).next()) {
+                ("get_attr", _) => Expr::string(self.text(inner), range(inner)),
+                ("index", Some(key)) => self.expression(key),
+                ("index", None) => {
+                    Expr::string(self.text(inner).trim_start_matches('.'), range(inner))
+                }
+                _ => return self.splat(term, &steps[index..], at),
+            };
+            term = term.member(key, at);
+        }
+        term
+    }
+
+    fn splat(&mut self, source: Expr, steps: &[Node<'_>], at: Range) -> Expr {
+        let text: String = steps
+            .iter()
+            .flat_map(|step| self.text(*step).split_whitespace())
+            .collect();
+        let splat = self.not_followed(&text, steps, at);
+        Expr::opaque("splat", vec![source, splat], at)
     }
 
     /// Such as `local.region`, with the number of steps that it takes.
     fn module_name(&self, first: Node<'_>, steps: &[Node<'_>]) -> Option<(String, usize)> {
-        let root = Some(self.text(first)).filter(|root| {
-            first.kind() == "variable_expr" && self.bound.iter().all(|bound| **bound != **root)
-        })?;
+        let root = self.text(first);
+        if first.kind() != "variable_expr" || self.bound.iter().any(|bound| &**bound == root) {
+            return None;
+        }
         let used = if root == "data" { 2 } else { 1 };
-        let names = steps.get(..used)?.iter().map(|step| {
-            (step.kind() == "get_attr")
-                .then(|| self.text(*step).split_whitespace().collect::<String>())
-        });
-        Some((root.to_owned() + &names.collect::<Option<String>>()?, used))
+        let steps = steps.get(..used)?;
+        let mut name = root.to_owned();
+        for step in steps {
+            if step.kind() != "get_attr" {
+                return None;
+            }
+            name.extend(self.text(*step).split_whitespace());
+        }
+        Some((name, used))
     }
 
     fn primary(&mut self, node: Node<'_>) -> Expr {
-        let (at, text) = (range(node), self.text(node));
+        let at = range(node);
+        let text = self.text(node);
         let kind = match node.kind() {
             "expression" => return self.expression(node),
             "literal_value" | "template_expr" | "collection_value" | "for_expr" => {
@@ -210,11 +231,10 @@ impl Lowering<'_> {
                     .collect(),
             ),
             "conditional" => {
-                match <[Expr; 3]>::try_from(
-                    expressions(node)
-                        .map(|part| self.expression(part))
-                        .collect::<Vec<_>>(),
-                ) {
+                let parts: Vec<Expr> = expressions(node)
+                    .map(|part| self.expression(part))
+                    .collect();
+                match <[Expr; 3]>::try_from(parts) {
                     Ok(parts) => ExprKind::Conditional(Box::new(parts)),
                     Err(_) => ExprKind::Skipped,
                 }
@@ -229,15 +249,12 @@ impl Lowering<'_> {
     }
 
     fn object_entry(&mut self, entry: Node<'_>) -> Option<Member> {
-        let (key, value) = (
-            entry.child_by_field_name("key")?,
-            entry.child_by_field_name("val")?,
-        );
-        let is_bare = key.child_count() == 1
+        let (key, value) = key_and_value(entry)?;
+        let is_name = key.child_count() == 1
             && key
                 .child(0)
-                .is_some_and(|only| only.kind() == "variable_expr")
-            || matches!(self.text(key), "null" | "true" | "false");
+                .is_some_and(|only| only.kind() == "variable_expr");
+        let is_bare = is_name || matches!(self.text(key), "null" | "true" | "false");
         let key = if is_bare {
             Expr::string(self.text(key), range(key))
         } else {
@@ -259,31 +276,27 @@ impl Lowering<'_> {
             .filter(|arg| arg.kind() == "expression")
             .map(|arg| self.expression(*arg))
             .collect();
+        if written.iter().any(|arg| arg.kind() == "ellipsis") {
+            return Expr::opaque(name, args, at);
+        }
         let kind = match name {
-            _ if written.iter().any(|arg| arg.kind() == "ellipsis") => None,
-            "merge" => {
-                return Expr::new(
-                    ExprKind::Object(args.into_iter().map(Member::Spread).collect()),
-                    at,
-                );
+            "merge" => ExprKind::Object(args.into_iter().map(Member::Spread).collect()),
+            "concat" => ExprKind::List(args.into_iter().map(Element::Spread).collect()),
+            "try" if !args.iter().rev().skip(1).all(is_traversal) => {
+                return Expr::opaque(name, args, at);
             }
-            "concat" => {
-                return Expr::new(
-                    ExprKind::List(args.into_iter().map(Element::Spread).collect()),
-                    at,
-                );
-            }
-            "try" if !args.iter().rev().skip(1).all(is_traversal) => None,
-            "sensitive" => args
-                .pop()
-                .map(|content| ExprKind::Secret(Box::new(content))),
+            "sensitive" => match args.pop() {
+                Some(content) => ExprKind::Secret(Box::new(content)),
+                None => return Expr::opaque(name, args, at),
+            },
             _ => return builtin(name, args, at),
         };
-        kind.map_or_else(|| Expr::opaque(name, args, at), |kind| Expr::new(kind, at))
+        Expr::new(kind, at)
     }
 
     fn comprehension(&mut self, node: Node<'_>) -> Option<Expr> {
-        let (at, parts) = (range(node), children(node));
+        let at = range(node);
+        let parts = children(node);
         let part = |kind: &str| parts.iter().copied().find(|part| part.kind() == kind);
         let intro = part("for_intro")?;
         let names: Vec<&str> = children(intro)
@@ -291,21 +304,16 @@ impl Lowering<'_> {
             .filter(|name| name.kind() == "identifier")
             .map(|name| self.text(name))
             .collect();
-        let mut entries = builtin(
-            "entries",
-            vec![self.expression(expressions(intro).next()?)],
-            at,
-        );
+        let source = self.expression(expressions(intro).next()?);
+        let mut entries = builtin("entries", vec![source], at);
         let bind = |body: Expr| {
             let fields = names
                 .iter()
                 .rev()
                 .zip(["value", "key"])
                 .map(|(name, key)| (Expr::string(key, at), Pattern::Name((*name).into())));
-            vec![Expr::lambda(
-                vec![Pattern::Object(fields.collect(), None)],
-                body,
-            )]
+            let entry = Pattern::Object(fields.collect(), None);
+            vec![Expr::lambda(vec![entry], body)]
         };
         let outer = self.bound.len();
         self.bound.extend(names.iter().map(|name| (*name).into()));
@@ -319,11 +327,7 @@ impl Lowering<'_> {
         if node.kind() == "for_tuple_expr" {
             return Some(entries.intrinsic(Intrinsic::Map, bind(results.pop()?), at));
         }
-        let pair = Expr::new(
-            ExprKind::List(results.into_iter().map(Element::Single).collect()),
-            at,
-        );
-        let pairs = entries.intrinsic(Intrinsic::Map, bind(pair), at);
+        let pairs = entries.intrinsic(Intrinsic::Map, bind(Expr::list(results, at)), at);
         Some(match part("ellipsis") {
             Some(_) => Expr::opaque("grouped", vec![pairs], at),
             None => pairs.intrinsic(Intrinsic::FromPairs, Vec::new(), at),

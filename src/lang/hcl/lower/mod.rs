@@ -1,14 +1,15 @@
 //! Lowers a file. Each name of a module, such as `local.region`, becomes one lazy variable.
 
 mod addresses;
+mod arguments;
 mod expressions;
+mod lifecycle;
 mod resources;
 mod templates;
 mod variables;
 
 use std::sync::Arc;
 
-use super::files::{is_automatic, is_override, optional_kind};
 use super::{BUILTINS, LANGUAGE};
 use crate::ir::{BlockKind, Expr, ExprKind, Module, Name, Stmt};
 use crate::lang::nesting::Nesting;
@@ -19,8 +20,7 @@ use crate::syntax::{self, Grammar, Node, children, range};
 /// What a file says about the module as a whole.
 #[derive(Debug, Default)]
 pub struct ModuleFacts {
-    /// A provider's local name, its source and its version constraint.
-    pub providers: Vec<(String, Option<String>, Option<String>)>,
+    pub providers: Vec<RequiredProvider>,
     pub moves: Vec<Move>,
     pub imported: Vec<Address>,
     pub removals: Vec<Removal>,
@@ -30,6 +30,15 @@ pub struct ModuleFacts {
     pub triggers: Vec<(String, Vec<String>)>,
     /// Each is defined as a name that starts with `output.`.
     pub outputs: Vec<(String, Range)>,
+}
+
+/// An entry of `required_providers`.
+#[derive(Debug)]
+pub struct RequiredProvider {
+    pub local_name: String,
+    pub source: Option<String>,
+    /// A constraint, such as `~> 5.0`.
+    pub version: Option<String>,
 }
 
 pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
@@ -45,28 +54,23 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
         bound: Vec::new(),
         mentioned: Vec::new(),
     };
-    let values = paths::file_name(&file.path).ends_with(".tfvars");
+    let holds_values = paths::file_name(&file.path).ends_with(".tfvars");
     for item in items(tree.root_node()) {
         match item.value() {
-            Some(value) if values => {
-                let kind = if is_automatic(&file.path) {
-                    "given".into()
-                } else {
-                    optional_kind(&file.path)
-                };
-                let value = lowering.expression(value);
-                lowering.define(&format!("{kind}.{}", lowering.text(item.name)), value);
-            }
+            Some(value) if holds_values => lowering.variable_value(item.name, value),
             Some(_) => {}
             None => lowering.block(&item),
         }
     }
-    lowering
-        .module
-        .mentions
-        .sort_by_key(|mention| mention.value);
-    lowering.module.facts = Some(Box::new(lowering.facts));
-    lowering.nesting.finish(lowering.module)
+    let Lowering {
+        mut module,
+        facts,
+        nesting,
+        ..
+    } = lowering;
+    module.mentions.sort_by_key(|mention| mention.value);
+    module.facts = Some(Box::new(facts));
+    nesting.finish(module)
 }
 
 /// An attribute or a block.
@@ -79,10 +83,10 @@ struct Item<'t> {
 
 impl<'t> Item<'t> {
     fn value(&self) -> Option<Node<'t>> {
-        self.rest
-            .first()
-            .copied()
-            .filter(|_| self.node.kind() == "attribute")
+        if self.node.kind() != "attribute" {
+            return None;
+        }
+        self.rest.first().copied()
     }
 }
 
@@ -140,12 +144,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn define(&mut self, name: &str, value: Expr) {
-        self.facts
-            .dependencies
-            .push((name.to_owned(), std::mem::take(&mut self.mentioned)));
-        self.module
-            .body
-            .push(Stmt::Lazy(name.into(), Arc::new(value)));
+        let mentioned = std::mem::take(&mut self.mentioned);
+        self.facts.dependencies.push((name.to_owned(), mentioned));
+        let definition = Stmt::Lazy(name.into(), Arc::new(value));
+        self.module.body.push(definition);
     }
 
     fn block(&mut self, block: &Item<'_>) {
@@ -153,39 +155,14 @@ impl<'a> Lowering<'a> {
         match self.text(block.name) {
             "resource" => {
                 let token = self.label(block, 0);
-                self.resource(
-                    block,
-                    BlockKind::Resource(self.provider(block, token)),
-                    token,
-                    1,
-                );
+                let kind = BlockKind::Resource(self.provider(block, token));
+                self.resource(block, kind, token, 1);
             }
             "module" => self.resource(block, BlockKind::ModuleCall, Address::MODULE, 0),
             "variable" => self.variable(block),
-            "locals" => {
-                for item in items(block.node) {
-                    let Some(value) = item.value().map(|value| self.expression(value)) else {
-                        continue;
-                    };
-                    self.define(&format!("local.{}", self.text(item.name)), value);
-                }
-            }
-            "data" => {
-                let name = format!("data.{}.{}", self.label(block, 0), self.label(block, 1));
-                let parts = vec![self.arguments(block.node, &[])];
-                self.define(&name, Expr::opaque(&name, parts, range(block.node)));
-            }
-            "output" => {
-                let Some(value) = self
-                    .attribute(block, "value")
-                    .map(|value| self.expression(value))
-                else {
-                    return;
-                };
-                let name = format!("output.{}", self.label(block, 0));
-                self.define(&name, value);
-                self.facts.outputs.push((name, range(block.name)));
-            }
+            "locals" => self.locals(block),
+            "data" => self.data_source(block),
+            "output" => self.output(block),
             "moved" => {
                 if let (Some(from), Some(to)) = (address("from"), address("to")) {
                     self.facts.moves.push(Move { from, to });
@@ -207,6 +184,31 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    fn locals(&mut self, block: &Item<'_>) {
+        for item in items(block.node) {
+            if let Some(value) = item.value() {
+                let value = self.expression(value);
+                self.define(&format!("local.{}", self.text(item.name)), value);
+            }
+        }
+    }
+
+    fn data_source(&mut self, block: &Item<'_>) {
+        let name = format!("data.{}.{}", self.label(block, 0), self.label(block, 1));
+        let parts = vec![self.arguments(block.node, &[])];
+        self.define(&name, Expr::opaque(&name, parts, range(block.node)));
+    }
+
+    fn output(&mut self, block: &Item<'_>) {
+        let Some(value) = self.attribute(block, "value") else {
+            return;
+        };
+        let value = self.expression(value);
+        let name = format!("output.{}", self.label(block, 0));
+        self.define(&name, value);
+        self.facts.outputs.push((name, range(block.name)));
+    }
+
     fn destroys(&self, removed: &Item<'_>) -> Answer {
         let setting = items(removed.node)
             .iter()
@@ -219,23 +221,22 @@ impl<'a> Lowering<'a> {
     }
 
     fn required_providers(&mut self, settings: &Item<'_>) {
-        let blocks = items(settings.node)
-            .into_iter()
-            .filter(|block| self.text(block.name) == "required_providers");
-        for provider in blocks
-            .flat_map(|block| items(block.node))
-            .collect::<Vec<_>>()
-        {
-            let Some(value) = provider.value().map(|value| self.expression(value)) else {
+        for block in items(settings.node) {
+            if self.text(block.name) != "required_providers" {
                 continue;
-            };
-            let field = |name: &str| value.field(name)?.as_str().map(str::to_owned);
-            let version = field("version").or_else(|| value.as_str().map(str::to_owned));
-            self.facts.providers.push((
-                self.text(provider.name).to_owned(),
-                field("source"),
-                version,
-            ));
+            }
+            for provider in items(block.node) {
+                let Some(value) = provider.value() else {
+                    continue;
+                };
+                let value = self.expression(value);
+                let field = |name: &str| value.field(name)?.as_str();
+                self.facts.providers.push(RequiredProvider {
+                    local_name: self.text(provider.name).to_owned(),
+                    source: field("source").map(str::to_owned),
+                    version: field("version").or(value.as_str()).map(str::to_owned),
+                });
+            }
         }
     }
 }

@@ -18,52 +18,49 @@ fn heredoc_body(whole: &str) -> String {
     let text = whole.replace("\r\n", "\n");
     let mut lines: Vec<&str> = text.trim_end().split_inclusive('\n').skip(1).collect();
     lines.pop();
-    let indentation = |line: &str| {
-        (!line.trim().is_empty()).then(|| line.chars().take_while(|c| c.is_whitespace()).count())
-    };
+    if !whole.starts_with("<<-") {
+        return lines.concat();
+    }
+    let is_blank = |line: &str| line.trim().is_empty();
     let shared = lines
         .iter()
-        .filter_map(|line| indentation(line))
+        .filter(|line| !is_blank(line))
+        .map(|line| line.chars().take_while(|c| c.is_whitespace()).count())
         .min()
-        .filter(|_| whole.starts_with("<<-"));
-    lines
-        .iter()
-        .flat_map(|line| {
-            line.chars()
-                .skip(indentation(line).and(shared).unwrap_or(0))
-        })
+        .unwrap_or(0);
+    let mut body = String::new();
+    for line in lines {
+        let indentation = if is_blank(line) { 0 } else { shared };
+        body.extend(line.chars().skip(indentation));
+    }
+    body
+}
+
+/// The value of the text between two interpolations.
+fn literal_text(written: &str, is_heredoc: bool) -> String {
+    let text = if is_heredoc {
+        written.to_owned()
+    } else {
+        unescape(written, ESCAPES)
+    };
+    // Terraform composes the characters of every string.
+    text.replace("$${", "${")
+        .replace("%%{", "%{")
+        .nfc()
         .collect()
 }
 
 impl Lowering<'_> {
-    /// The grammar's literal nodes leave out blanks, so the text is taken from between the interpolations.
     pub(super) fn template(&mut self, node: Node<'_>) -> Expr {
-        let (at, parts, is_heredoc) = (
-            range(node),
-            children(node),
-            node.kind() == "heredoc_template",
-        );
+        let at = range(node);
+        let is_heredoc = node.kind() == "heredoc_template";
+        let parts = children(node);
         let holes: Vec<Node<'_>> = parts
             .iter()
             .copied()
             .filter(|part| part.kind() == "template_interpolation")
             .collect();
-        let starts = [at.start]
-            .into_iter()
-            .chain(holes.iter().map(|hole| range(*hole).end));
-        let ends = holes.iter().map(|hole| range(*hole).start).chain([at.end]);
-        let between: Vec<&str> = starts
-            .zip(ends)
-            .map(|(start, end)| self.file.slice(Range { start, end }))
-            .collect();
-        let whole = between.join(HOLE);
-        let body = match whole
-            .strip_prefix('"')
-            .and_then(|rest| rest.strip_suffix('"'))
-        {
-            Some(quoted) => quoted.to_owned(),
-            None => heredoc_body(&whole),
-        };
+        let body = self.text_around(&holes, at);
         let trims = |hole: &Node<'_>| {
             self.text(*hole).starts_with("${~") || self.text(*hole).ends_with("~}")
         };
@@ -78,31 +75,43 @@ impl Lowering<'_> {
             };
             return self.not_followed(&written, &parts, at);
         }
-        let (mut pieces, mut holes) = (Vec::new(), holes.into_iter());
-        for written in body.split(HOLE) {
-            let text = if is_heredoc {
-                written.to_owned()
-            } else {
-                unescape(written, ESCAPES)
-            };
-            // Terraform composes the characters of every string.
-            let text: String = text
-                .replace("$${", "${")
-                .replace("%%{", "%{")
-                .nfc()
-                .collect();
-            pieces.extend((!text.is_empty() || body.is_empty()).then(|| Expr::string(&text, at)));
-            pieces.extend(
-                holes
-                    .next()
-                    .and_then(|hole| expressions(hole).next())
-                    .map(|inner| self.expression(inner)),
-            );
+        let mut pieces = Vec::new();
+        for (index, written) in body.split(HOLE).enumerate() {
+            let text = literal_text(written, is_heredoc);
+            if !text.is_empty() || body.is_empty() {
+                pieces.push(Expr::string(&text, at));
+            }
+            if let Some(hole) = holes.get(index)
+                && let Some(inner) = expressions(*hole).next()
+            {
+                pieces.push(self.expression(inner));
+            }
         }
-        // A lone interpolation gives its value, of whatever type.
-        <[Expr; 1]>::try_from(pieces).map_or_else(
-            |pieces| Expr::new(ExprKind::Template(pieces), at),
-            |[only]| only,
-        )
+        match <[Expr; 1]>::try_from(pieces) {
+            // A lone interpolation gives its value, of whatever type.
+            Ok([only]) => only,
+            Err(pieces) => Expr::new(ExprKind::Template(pieces), at),
+        }
+    }
+
+    /// What stands between a template's quotes or markers, with [`HOLE`] for each interpolation.
+    /// The grammar's literal nodes leave out blanks, so the text is taken from the file.
+    fn text_around(&self, holes: &[Node<'_>], at: Range) -> String {
+        let mut whole = String::new();
+        let mut start = at.start;
+        for hole in holes {
+            let end = range(*hole).start;
+            whole.push_str(self.file.slice(Range { start, end }));
+            whole.push_str(HOLE);
+            start = range(*hole).end;
+        }
+        whole.push_str(self.file.slice(Range { start, ..at }));
+        match whole
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'))
+        {
+            Some(quoted) => quoted.to_owned(),
+            None => heredoc_body(&whole),
+        }
     }
 }

@@ -1,13 +1,17 @@
 //! What a Terraform module means: its scope, its functions and its conversions.
 
+mod folder;
 mod functions;
+mod instances;
+mod links;
 mod module;
 mod spelling;
 mod types;
+mod variables;
 
 use std::path::Path;
 
-use self::module::Files;
+use self::folder::Folder;
 use super::Hcl;
 use crate::eval::{Args, Arithmetic, Callee, Machine, Runtime, Semantics, Truthiness, V, Val};
 use crate::ir::{Declaration, Operator};
@@ -62,7 +66,7 @@ impl Runtime for Hcl {
         declaration: &Declaration,
     ) -> (TypeName, Option<String>) {
         machine
-            .context::<Files>()
+            .context::<Folder>()
             .unwrap_or_default()
             .type_of(declaration)
     }

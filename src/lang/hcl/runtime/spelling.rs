@@ -17,11 +17,10 @@ pub(super) fn conform(resource: &mut Resource) {
         entry.slip = read.as_ref().ok().and_then(|(_, slip)| *slip);
         entry.path = read.map(|(path, _)| path);
         // In a value of any type, quotes name a key if it is a map, and the whole of it if it is an object.
-        let may_cover_more = entry.text.contains('"')
-            && entry
-                .path
-                .as_ref()
-                .is_ok_and(|path| schema.is_some_and(|schema| schema.is_untyped(path)));
+        let may_cover_more = match (&entry.path, schema) {
+            (Ok(path), Some(schema)) => entry.text.contains('"') && schema.is_untyped(path),
+            _ => false,
+        };
         if may_cover_more || matches!(entry.slip, Some(Slip::QuotedStep(_))) {
             resource.options.open_lists.push(entry.option);
         }
@@ -35,31 +34,42 @@ fn terraform_path(
     entry: &PathEntry,
     schema: Option<&ResourceSchema>,
 ) -> Result<(PropertyPath, Option<Slip>), ParseError> {
-    let before = entry
-        .span
-        .file
-        .text
-        .get(..entry.span.range.start as usize)
-        .unwrap_or_default();
-    match (before.trim_end().ends_with('='), &*entry.text) {
-        (true, "all") => return Ok((PropertyPath(vec![Step::Wildcard]), None)),
-        (true, _) => return Err(ParseError::NotAList),
-        _ => {}
+    if is_whole_value(entry) {
+        return match &*entry.text {
+            "all" => Ok((PropertyPath(vec![Step::Wildcard]), None)),
+            _ => Err(ParseError::NotAList),
+        };
     }
     // In the old quoted form, an index needs its brackets.
-    let has_dotted_index = || {
-        entry.text.split('"').step_by(2).any(|part| {
-            part.split('.')
-                .skip(1)
-                .any(|step| step.starts_with(|c: char| c.is_ascii_digit()))
-        })
-    };
-    if entry.span.text().starts_with('"') && has_dotted_index() {
+    if entry.span.text().starts_with('"') && has_dotted_index(&entry.text) {
         return Err(ParseError::NotStatic);
     }
     let (mut path, are_quoted) = PropertyPath::parse_traversal(&entry.text)?;
-    // `validate` converts a key to the type that its collection takes. The plan does not.
-    while let Some(miss) = schema.and_then(|schema| schema.walk(&schema.outputs, &path).err()) {
+    let Some(schema) = schema else {
+        return Ok((path, None));
+    };
+    convert_keys(&mut path, schema);
+    let slip = quoting_slip(&path, &are_quoted, schema);
+    Ok((path, slip))
+}
+
+/// Whether the entry follows the `=` of its option, and so stands in no list.
+fn is_whole_value(entry: &PathEntry) -> bool {
+    let start = entry.span.range.start as usize;
+    let before = entry.span.file.text.get(..start).unwrap_or_default();
+    before.trim_end().ends_with('=')
+}
+
+fn has_dotted_index(text: &str) -> bool {
+    let outside_quotes = text.split('"').step_by(2);
+    outside_quotes
+        .flat_map(|part| part.split('.').skip(1))
+        .any(|step| step.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// `validate` converts a key to the type that its collection takes. The plan does not.
+fn convert_keys(path: &mut PropertyPath, schema: &ResourceSchema) {
+    while let Err(miss) = schema.walk(&schema.outputs, path) {
         path.0[miss.at] = match (miss.kind, &miss.shape, &path.0[miss.at]) {
             (MissKind::IndexOnObject, Shape::Map(_), Step::Index(index)) => {
                 Step::Key(index.to_string())
@@ -71,28 +81,29 @@ fn terraform_path(
             _ => break,
         };
     }
-    let slip = schema
-        .and_then(|schema| schema.walk(&schema.inputs, &path).ok())
-        .and_then(|trail| {
-            let typed = are_quoted
-                .iter()
-                .take(trail.open_from.unwrap_or(usize::MAX));
-            typed.enumerate().find_map(|(at, is_quoted)| {
-                match (is_quoted, trail.into_maps.contains(&at)) {
-                    (false, true) => Some(Slip::UnquotedKey(at)),
-                    (true, false) => Some(Slip::QuotedStep(at)),
-                    _ => None,
-                }
-            })
-        });
-    Ok((path, slip))
+}
+
+/// The first step that is quoted though it is a name, or bare though it is the key of a map.
+fn quoting_slip(path: &PropertyPath, are_quoted: &[bool], schema: &ResourceSchema) -> Option<Slip> {
+    let trail = schema.walk(&schema.inputs, path).ok()?;
+    let typed_steps = trail.open_from.unwrap_or(usize::MAX);
+    for (at, is_quoted) in are_quoted.iter().enumerate().take(typed_steps) {
+        match (is_quoted, trail.into_maps.contains(&at)) {
+            (false, true) => return Some(Slip::UnquotedKey(at)),
+            (true, false) => return Some(Slip::QuotedStep(at)),
+            _ => {}
+        }
+    }
+    None
 }
 
 /// Every nested block is lowered as a list, though the schema makes some of them one object.
 fn unwrap_single_blocks(value: &mut Value, shape: &Shape, schema: &ResourceSchema) {
     if let (Kind::List(list), Shape::Object(_)) = (&mut value.kind, shape) {
         let mut options: Vec<Value> = list.items.iter().map(|item| item.value.clone()).collect();
-        options.extend((list.known_length() != Some(1)).then(|| Value::absent(value.span.clone())));
+        if list.known_length() != Some(1) {
+            options.push(Value::absent(value.span.clone()));
+        }
         *value = match <[Value; 1]>::try_from(options) {
             Ok([only]) => only,
             Err(options) => Value {
@@ -102,19 +113,21 @@ fn unwrap_single_blocks(value: &mut Value, shape: &Shape, schema: &ResourceSchem
         };
     }
     match (&mut value.kind, shape) {
-        (Kind::OneOf(options, _), _) => options
-            .iter_mut()
-            .for_each(|option| unwrap_single_blocks(option, shape, schema)),
-        (Kind::List(list), Shape::List(entry)) => list
-            .items
-            .iter_mut()
-            .for_each(|item| unwrap_single_blocks(&mut item.value, entry, schema)),
+        (Kind::OneOf(options, _), _) => {
+            for option in options {
+                unwrap_single_blocks(option, shape, schema);
+            }
+        }
+        (Kind::List(list), Shape::List(entry)) => {
+            for item in &mut list.items {
+                unwrap_single_blocks(&mut item.value, entry, schema);
+            }
+        }
         (Kind::Object(object), Shape::Object(_)) => {
             for property in schema.properties(shape) {
-                let field = object.fields.get_mut(property.name.as_str());
-                field.into_iter().for_each(|field| {
-                    unwrap_single_blocks(&mut field.value, &property.shape, schema)
-                });
+                if let Some(field) = object.fields.get_mut(property.name.as_str()) {
+                    unwrap_single_blocks(&mut field.value, &property.shape, schema);
+                }
             }
             // A `dynamic` block that makes nothing is not there.
             object

@@ -1,6 +1,7 @@
 //! The conversions that the type of a variable makes without being asked.
 
 use crate::eval::{Machine, V, Val};
+use crate::ir::Name;
 use crate::model::{Scalar, to_bool};
 use crate::source::Span;
 
@@ -38,29 +39,14 @@ pub fn converted(machine: &mut Machine<'_>, val: &Val, constraint: &Val) -> Val 
 }
 
 fn collection(machine: &mut Machine<'_>, val: &Val, constraint: &Val) -> Option<Val> {
-    let (parts, span) = (machine.known_items(constraint)?, &val.span);
+    let parts = machine.known_items(constraint)?;
     let [name, inner, ..] = &parts[..] else {
         return None;
     };
     let is_closed_object = matches!(val.kind, V::Object(id) if machine.heap[id].rest.is_none());
     let fields = match &**name.as_str()? {
         "optional" => return Some(converted(machine, val, inner)),
-        name @ ("list" | "set" | "tuple") => {
-            let (items, by_position) = (
-                machine.known_items(val)?,
-                machine.known_items(inner).filter(|_| name == "tuple"),
-            );
-            let constraints = by_position.iter().flatten().chain(std::iter::repeat(inner));
-            let items: Vec<Val> = items
-                .iter()
-                .zip(constraints)
-                .map(|(item, own)| converted(machine, item, own))
-                .collect();
-            return Some(match name {
-                "set" => set_of(machine, items, span),
-                _ => machine.list_of(items, span),
-            });
-        }
+        name @ ("list" | "set" | "tuple") => return sequence(machine, val, name, inner),
         "map" if is_closed_object => machine
             .written_fields(val)
             .into_iter()
@@ -73,17 +59,46 @@ fn collection(machine: &mut Machine<'_>, val: &Val, constraint: &Val) -> Option<
             .collect::<Vec<_>>(),
         _ => return None,
     };
-    let id = machine
-        .spend(fields.len())
-        .then(|| machine.new_object_id())?;
+    object(machine, val, fields)
+}
+
+/// `inner` is the type of every entry, or for a tuple a list of the type of each.
+fn sequence(machine: &mut Machine<'_>, val: &Val, name: &str, inner: &Val) -> Option<Val> {
+    let mut items = machine.known_items(val)?;
+    let by_position = machine.known_items(inner).unwrap_or_default();
+    for (index, item) in items.iter_mut().enumerate() {
+        let constraint = match by_position.get(index) {
+            Some(own) if name == "tuple" => own,
+            _ => inner,
+        };
+        *item = converted(machine, item, constraint);
+    }
+    Some(match name {
+        "set" => set_of(machine, items, &val.span),
+        _ => machine.list_of(items, &val.span),
+    })
+}
+
+/// `fields` has the type of each field of the result.
+fn object(machine: &mut Machine<'_>, val: &Val, fields: Vec<(Name, Val)>) -> Option<Val> {
+    if !machine.spend(fields.len()) {
+        return None;
+    }
+    let id = machine.new_object_id();
     for (key, constraint) in fields {
-        let given = Some(machine.field(val, &key)).filter(|given| !given.is_nullish());
-        let default = || machine.known_items(&constraint)?.into_iter().nth(2);
-        let field = given.or_else(default).unwrap_or(Val::new(V::Null, span));
+        let mut field = machine.field(val, &key);
+        if field.is_nullish() {
+            field = default_of(machine, &constraint).unwrap_or(Val::new(V::Null, &val.span));
+        }
         let field = converted(machine, &field, &constraint);
         machine.set_field(id, &key, &field.span.clone(), field);
     }
-    Some(Val::new(V::Object(id), span))
+    Some(Val::new(V::Object(id), &val.span))
+}
+
+/// The second argument of `optional`.
+fn default_of(machine: &mut Machine<'_>, constraint: &Val) -> Option<Val> {
+    machine.known_items(constraint)?.into_iter().nth(2)
 }
 
 fn primitive(val: &Val, name: &str) -> Option<Scalar> {
