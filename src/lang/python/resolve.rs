@@ -8,6 +8,8 @@ use crate::source::{Files, Memo, paths};
 
 /// Marks the package of an SDK that Pulumi generated.
 const PLUGIN_FILE: &str = "pulumi-plugin.json";
+/// How far below that package its files are looked for.
+const MAX_SDK_DEPTH: usize = 4;
 
 pub struct PythonResolver {
     files: Arc<dyn Files>,
@@ -36,78 +38,89 @@ impl Resolver for PythonResolver {
 
     fn is_in_generated_sdk(&self, file: &Path) -> bool {
         self.generated_folders.get(paths::parent(file), || {
-            file.ancestors()
-                .skip(1)
-                .take(4)
-                .any(|package| self.files.is_file(&package.join(PLUGIN_FILE)))
+            is_generated(&*self.files, file, MAX_SDK_DEPTH)
         })
     }
 }
 
 fn module_in(files: &dyn Files, folder: &Path, steps: &[&str]) -> Option<PathBuf> {
-    let path: PathBuf = steps
-        .iter()
-        .fold(folder.to_owned(), |path, step| path.join(step));
-    let single = (!steps.is_empty()).then(|| path.with_extension("py"));
-    [Some(path.join("__init__.py")), single]
-        .into_iter()
-        .flatten()
-        .find(|file| files.is_file(file))
+    let mut path = folder.to_owned();
+    path.extend(steps);
+    let package = path.join("__init__.py");
+    if files.is_file(&package) {
+        return Some(package);
+    }
+    if steps.is_empty() {
+        return None;
+    }
+    let single = path.with_extension("py");
+    files.is_file(&single).then_some(single)
+}
+
+fn resolve(files: &dyn Files, folder: &Path, specifier: &str) -> Target {
+    let name = specifier.trim_start_matches('.');
+    let steps: Vec<&str> = name.split('.').filter(|step| !step.is_empty()).collect();
+    let dots = specifier.len() - name.len();
+    if dots > 0 {
+        return folder
+            .ancestors()
+            .nth(dots - 1)
+            .and_then(|start| module_in(files, start, &steps))
+            .map_or(Target::Missing, Target::File);
+    }
+    match &steps[..] {
+        [] => Target::Missing,
+        // The root of Pulumi's SDK exports all that these modules do.
+        [
+            "pulumi",
+            "resource" | "output" | "config" | "metadata",
+            inside @ ..,
+        ]
+        | ["pulumi", inside @ ..] => package(PULUMI_SDK, inside),
+        [name, inside @ ..] => match search(files, folder, &steps) {
+            Some(file) if is_of_project(files, &file, steps.len()) => Target::File(file),
+            _ => package(name, inside),
+        },
+    }
+}
+
+fn package(name: &str, inside: &[&str]) -> Target {
+    let inside = inside.iter().map(|step| (*step).to_owned()).collect();
+    Target::Package(name.to_owned(), inside)
 }
 
 /// The search path is not known, so each folder above the importer is tried, and its `src`, up to the
 /// repository's root.
-fn resolve(files: &dyn Files, folder: &Path, specifier: &str) -> Target {
-    let name = specifier.trim_start_matches('.');
-    let steps: Vec<&str> = name.split('.').filter(|step| !step.is_empty()).collect();
-    if let Some(up) = (specifier.len() - name.len()).checked_sub(1) {
-        return folder
-            .ancestors()
-            .nth(up)
-            .and_then(|start| module_in(files, start, &steps))
-            .map_or(Target::Missing, Target::File);
-    }
-    let inside = |skipped: usize| {
-        steps
-            .iter()
-            .skip(skipped)
-            .map(|step| (*step).to_owned())
-            .collect()
-    };
-    match steps[..] {
-        [] => return Target::Missing,
-        // The root of Pulumi's SDK exports all that these modules do.
-        ["pulumi", "resource" | "output" | "config" | "metadata", ..] => {
-            return Target::Package(PULUMI_SDK.into(), inside(2));
+fn search(files: &dyn Files, folder: &Path, steps: &[&str]) -> Option<PathBuf> {
+    for root in folder.ancestors() {
+        // A package's own folder is on the path only if a program starts there.
+        let is_on_path =
+            !files.is_file(&root.join("__init__.py")) || files.is_file(&root.join("__main__.py"));
+        if is_on_path
+            && let Some(file) =
+                module_in(files, root, steps).or_else(|| module_in(files, &root.join("src"), steps))
+        {
+            return Some(file);
         }
-        ["pulumi", ..] => return Target::Package(PULUMI_SDK.into(), inside(1)),
-        _ => {}
+        if files.kind(&root.join(".git")).is_some() {
+            break;
+        }
     }
-    let is_top = |folder: &Path| files.kind(&folder.join(".git")).is_some();
-    let above = std::iter::successors(Some(folder), |folder| {
-        folder.parent().filter(|_| !is_top(folder))
-    });
-    // A package's own folder is on the path only if a program starts there.
-    let is_on_path = |root: &&Path| {
-        !files.is_file(&root.join("__init__.py")) || files.is_file(&root.join("__main__.py"))
-    };
-    let local = above.filter(is_on_path).find_map(|root| {
-        module_in(files, root, &steps).or_else(|| module_in(files, &root.join("src"), &steps))
-    });
-    let is_generated = |file: &PathBuf| {
-        file.ancestors()
-            .skip(1)
-            .take(steps.len())
-            .any(|package| files.is_file(&package.join(PLUGIN_FILE)))
-    };
-    let is_installed = |file: &PathBuf| {
-        file.ancestors()
-            .any(|folder| paths::file_name(folder) == "site-packages")
-    };
-    local
-        .filter(|file| !is_generated(file) && !is_installed(file))
-        .map_or_else(
-            || Target::Package(steps[0].to_owned(), inside(1)),
-            Target::File,
-        )
+    None
+}
+
+/// Neither generated nor installed. `depth` is the number of steps in the module's name.
+fn is_of_project(files: &dyn Files, file: &Path, depth: usize) -> bool {
+    let is_installed = file
+        .ancestors()
+        .any(|folder| paths::file_name(folder) == "site-packages");
+    !is_generated(files, file, depth) && !is_installed
+}
+
+/// Whether one of the `depth` folders above a file is the package of a generated SDK.
+fn is_generated(files: &dyn Files, file: &Path, depth: usize) -> bool {
+    file.ancestors()
+        .skip(1)
+        .take(depth)
+        .any(|package| files.is_file(&package.join(PLUGIN_FILE)))
 }

@@ -19,21 +19,6 @@ pub fn scan(text: &str) -> Scan {
 /// Every module that a file may import, found without parsing. Text in strings may add some.
 fn specifiers(text: &str) -> Vec<String> {
     let text = &*lone_returns_as_line_feeds(text);
-    let names = |list: &str| -> Vec<String> {
-        let code: String = list
-            .lines()
-            .map(|line| line.split(['#', ';']).next().unwrap_or_default())
-            .collect();
-        let words = code.split(',').filter_map(|name| {
-            name.trim_start_matches([' ', '(', '\\', '\t'])
-                .split([' ', ')', '\\', '\r'])
-                .next()
-        });
-        words
-            .filter(|name| !name.is_empty())
-            .map(str::to_owned)
-            .collect()
-    };
     let mut found = Vec::new();
     for at in memchr::memmem::find_iter(text.as_bytes(), "import ") {
         let before = text[..at]
@@ -41,34 +26,49 @@ fn specifiers(text: &str) -> Vec<String> {
             .next()
             .unwrap_or_default()
             .trim();
-        let rest = text[at + "import ".len()..].trim_start_matches(' ');
-        let is_continued = |at: &usize| text_ends_with_backslash(&rest[..*at]);
-        let end = if rest.starts_with('(') {
-            rest.find(')')
-        } else {
-            rest.match_indices('\n')
-                .map(|(at, _)| at)
-                .find(|at| !is_continued(at))
-        };
-        let list = &rest[..end.unwrap_or(rest.len())];
-        match before.strip_prefix("from ").map(str::trim) {
-            Some(module) => {
-                found.push(module.to_owned());
-                let joint = if module.ends_with('.') { "" } else { "." };
-                found.extend(
-                    names(list)
-                        .into_iter()
-                        .filter(|name| name != "*")
-                        .map(|name| format!("{module}{joint}{name}")),
-                );
+        let list = import_list(&text[at + "import ".len()..]);
+        if let Some(module) = before.strip_prefix("from ").map(str::trim) {
+            found.push(module.to_owned());
+            let joint = if module.ends_with('.') { "" } else { "." };
+            for name in names(list) {
+                if name != "*" {
+                    found.push(format!("{module}{joint}{name}"));
+                }
             }
-            None if before.is_empty() => found.extend(names(list)),
-            None => {}
+        } else if before.is_empty() {
+            found.extend(names(list));
         }
     }
     found
 }
 
-fn text_ends_with_backslash(text: &str) -> bool {
-    text.trim_end_matches('\r').ends_with('\\')
+/// Of the text after `import`, the part up to the closing bracket, or to the end of the last continued line.
+fn import_list(rest: &str) -> &str {
+    let rest = rest.trim_start_matches(' ');
+    let is_continued = |end: usize| rest[..end].trim_end_matches('\r').ends_with('\\');
+    let end = if rest.starts_with('(') {
+        rest.find(')')
+    } else {
+        rest.match_indices('\n')
+            .map(|(at, _)| at)
+            .find(|at| !is_continued(*at))
+    };
+    &rest[..end.unwrap_or(rest.len())]
+}
+
+/// The names in such a list, without their aliases.
+fn names(list: &str) -> Vec<String> {
+    let code: String = list
+        .lines()
+        .map(|line| line.split(['#', ';']).next().unwrap_or_default())
+        .collect();
+    let words = code.split(',').filter_map(|name| {
+        name.trim_start_matches([' ', '(', '\\', '\t'])
+            .split([' ', ')', '\\', '\r'])
+            .next()
+    });
+    words
+        .filter(|name| !name.is_empty())
+        .map(str::to_owned)
+        .collect()
 }

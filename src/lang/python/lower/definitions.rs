@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Lowering, children};
+use super::{Lowering, children, field_children};
 use crate::ir::{Class, Expr, ExprKind, Function, Keywords, Method, Name, Pattern, Stmt};
 use crate::syntax::{Node, range};
 
@@ -11,24 +11,28 @@ const RECORD_BASES: [&str; 3] = ["BaseModel", "NamedTuple", "TypedDict"];
 /// Bases that add nothing.
 const EMPTY_BASES: [&str; 4] = ["object", "ABC", "Generic", "Protocol"];
 
+/// `dataclass`, of `@dataclasses.dataclass(frozen=True)`.
+fn decorator_word(written: &str) -> &str {
+    let name = written.split('(').next().unwrap_or_default().trim();
+    name.rsplit(['.', '@']).next().unwrap_or_default()
+}
+
+/// `Generic`, of `typing.Generic[T]`.
+fn base_word(written: &str) -> &str {
+    let name = written.split('[').next().unwrap_or_default();
+    name.rsplit('.').next().unwrap_or_default()
+}
+
 impl<'a> Lowering<'a> {
     /// The definition itself, and the last word of each decorator.
     fn undecorated<'t>(&self, node: Node<'t>) -> (Node<'t>, Vec<&'a str>) {
-        let decorators = children(node)
+        let words = children(node)
             .into_iter()
-            .filter(|part| part.kind() == "decorator");
-        let words = decorators.filter_map(|decorator| {
-            self.text(decorator)
-                .split('(')
-                .next()?
-                .trim()
-                .rsplit(['.', '@'])
-                .next()
-        });
-        (
-            node.child_by_field_name("definition").unwrap_or(node),
-            words.collect(),
-        )
+            .filter(|part| part.kind() == "decorator")
+            .map(|decorator| decorator_word(self.text(decorator)))
+            .collect();
+        let definition = node.child_by_field_name("definition").unwrap_or(node);
+        (definition, words)
     }
 
     pub(super) fn definition(&mut self, node: Node<'_>) -> (&'a str, Expr) {
@@ -53,20 +57,22 @@ impl<'a> Lowering<'a> {
             range: at,
             ..Function::default()
         };
-        let mut parameters = node
-            .child_by_field_name("parameters")
-            .map(children)
-            .unwrap_or_default()
-            .into_iter();
-        let receiver = has_receiver
-            .then(|| parameters.next())
-            .flatten()
-            .map(|first| self.text(first.named_child(0).unwrap_or(first)));
+        let mut parameters = field_children(node, "parameters").into_iter();
+        let mut this = None;
+        if has_receiver && let Some(first) = parameters.next() {
+            let name = self.text(first.named_child(0).unwrap_or(first));
+            this = Some(Stmt::Declare(
+                Pattern::Name(name.into()),
+                Expr::new(ExprKind::This, at),
+            ));
+        }
         let mut keywords = Keywords {
             positional: usize::MAX,
             ..Keywords::default()
         };
-        parameters.for_each(|parameter| self.parameter(parameter, &mut function, &mut keywords));
+        for parameter in parameters {
+            self.parameter(parameter, &mut function, &mut keywords);
+        }
 
         let outer = std::mem::take(&mut self.names);
         let body = if node.kind() == "lambda" {
@@ -75,8 +81,6 @@ impl<'a> Lowering<'a> {
             self.field_block(node, "body")
         };
         let (imports, locals) = std::mem::replace(&mut self.names, outer).into_declarations();
-        let this = receiver
-            .map(|name| Stmt::Declare(Pattern::Name(name.into()), Expr::new(ExprKind::This, at)));
         function.body = imports.into_iter().chain(this).chain(body).collect();
         function.locals = locals;
         function.has_opaque_result = self.text(node).contains("yield ");
@@ -85,13 +89,11 @@ impl<'a> Lowering<'a> {
     }
 
     fn parameter(&mut self, node: Node<'_>, function: &mut Function, keywords: &mut Keywords) {
-        let named = node
-            .child_by_field_name("name")
-            .or_else(|| {
-                node.named_child(0)
-                    .filter(|_| node.kind() == "typed_parameter")
-            })
-            .unwrap_or(node);
+        let named = match node.child_by_field_name("name") {
+            Some(name) => name,
+            None if node.kind() == "typed_parameter" => node.named_child(0).unwrap_or(node),
+            None => node,
+        };
         let name: Name = self.text(named).trim_start_matches(['*', ' ']).into();
         match named.kind() {
             "positional_separator" => {}
@@ -101,32 +103,20 @@ impl<'a> Lowering<'a> {
             }
             "dictionary_splat_pattern" => keywords.rest = Some(name),
             _ => {
-                let pattern = Pattern::Name(Arc::clone(&name));
+                let mut pattern = Pattern::Name(Arc::clone(&name));
+                if let Some(default) = node.child_by_field_name("value") {
+                    pattern =
+                        Pattern::Default(Box::new(pattern), Box::new(self.expression(default)));
+                }
                 keywords.names.push(name);
-                function
-                    .parameters
-                    .push(match node.child_by_field_name("value") {
-                        Some(default) => {
-                            Pattern::Default(Box::new(pattern), Box::new(self.expression(default)))
-                        }
-                        None => pattern,
-                    });
+                function.parameters.push(pattern);
             }
         }
     }
 
     fn class(&mut self, node: Node<'_>, decorators: &[&str]) -> Class {
-        let bases = node
-            .child_by_field_name("superclasses")
-            .map(children)
-            .unwrap_or_default();
-        let word = |base: &Node<'_>| {
-            self.text(*base)
-                .split('[')
-                .next()
-                .and_then(|name| name.rsplit('.').next())
-                .unwrap_or_default()
-        };
+        let bases = field_children(node, "superclasses");
+        let word = |base: &Node<'_>| base_word(self.text(*base));
         let is_record = decorators
             .iter()
             .any(|word| matches!(*word, "dataclass" | "define" | "frozen" | "input_type"))
@@ -150,11 +140,7 @@ impl<'a> Lowering<'a> {
         class.parent = parent.map(|parent| self.expression(parent));
         let mut annotated = Vec::new();
         if self.nesting.enter(range(node)) {
-            for member in node
-                .child_by_field_name("body")
-                .map(children)
-                .unwrap_or_default()
-            {
+            for member in field_children(node, "body") {
                 self.member(member, &mut class, &mut annotated);
             }
             self.nesting.leave();
@@ -175,43 +161,42 @@ impl<'a> Lowering<'a> {
             "function_definition" => {
                 let function = self.function(definition, !has("staticmethod"));
                 let is_getter = has("property") || has("cached_property");
-                let method = |is_static| Method {
+                class.methods.push(Method {
                     name: name.into(),
-                    function: Arc::clone(&function),
+                    function,
                     is_getter,
-                    is_static,
-                };
-                class
-                    .methods
-                    .push(method(has("staticmethod") || has("classmethod")));
+                    is_static: has("staticmethod") || has("classmethod"),
+                });
             }
-            "class_definition" => class
-                .static_fields
-                .push((Expr::string(name, range(node)), self.definition(node).1)),
-            _ => {
-                let Some(assignment) = node
-                    .named_child(0)
-                    .filter(|first| first.kind() == "assignment")
-                else {
-                    return;
-                };
-                let key = Expr::string(
-                    self.field_text(assignment, "left"),
-                    assignment
-                        .child_by_field_name("left")
-                        .map_or(range(node), range),
-                );
-                annotated.extend(
-                    assignment
-                        .child_by_field_name("type")
-                        .and(key.as_str())
-                        .map(Name::from),
-                );
-                let value = assignment
-                    .child_by_field_name("right")
-                    .map(|value| self.expression(value));
-                class.static_fields.extend(value.map(|value| (key, value)));
+            "class_definition" => {
+                let (_, inner) = self.definition(node);
+                let key = Expr::string(name, range(node));
+                class.static_fields.push((key, inner));
             }
+            _ => self.class_variable(node, class, annotated),
+        }
+    }
+
+    fn class_variable(
+        &mut self,
+        statement: Node<'_>,
+        class: &mut Class,
+        annotated: &mut Vec<Name>,
+    ) {
+        let Some(assignment) = statement
+            .named_child(0)
+            .filter(|first| first.kind() == "assignment")
+        else {
+            return;
+        };
+        let name = self.field_text(assignment, "left");
+        if assignment.child_by_field_name("type").is_some() {
+            annotated.push(name.into());
+        }
+        if let Some(value) = assignment.child_by_field_name("right") {
+            let target = assignment.child_by_field_name("left").unwrap_or(statement);
+            let key = Expr::string(name, range(target));
+            class.static_fields.push((key, self.expression(value)));
         }
     }
 }

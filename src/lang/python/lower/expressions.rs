@@ -1,17 +1,19 @@
 //! Python expressions.
 
-use super::{Lowering, assign, builtin, children, fields};
-use crate::ir::{Element, Expr, ExprKind, Intrinsic, Member, Operator, Pattern};
-use crate::lang::literals::{number, unescape};
-use crate::lang::python::ESCAPES;
+use super::{Lowering, builtin, children, fields};
+use crate::ir::{Element, Expr, ExprKind, Intrinsic, Member, Operator};
+use crate::lang::literals::number;
 use crate::model::{Scalar, Symbol};
 use crate::source::Range;
-use crate::syntax::{self, Node, range, shape};
+use crate::syntax::{Node, range, shape};
 
 /// From here on, a float does not hold every integer.
 const LEAST_ROUNDED: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
-fn operator(token: &str) -> Operator {
+/// Each clause of a comprehension makes its tree deeper.
+const MAX_COMPREHENSION_PARTS: usize = 20;
+
+pub(super) fn operator(token: &str) -> Operator {
     match token {
         "and" => Operator::And,
         "or" => Operator::Or,
@@ -42,10 +44,10 @@ impl Lowering<'_> {
     }
 
     pub(super) fn field_expression(&mut self, node: Node<'_>, field: &str) -> Expr {
-        node.child_by_field_name(field)
-            .map_or(Expr::new(ExprKind::Damaged, range(node)), |child| {
-                self.expression(child)
-            })
+        match node.child_by_field_name(field) {
+            Some(child) => self.expression(child),
+            None => Expr::damaged(range(node)),
+        }
     }
 
     fn parts(&mut self, node: Node<'_>) -> Vec<Expr> {
@@ -85,20 +87,7 @@ impl Lowering<'_> {
                     .map(|entry| self.entry(entry))
                     .collect(),
             ),
-            "attribute"
-                if self
-                    .submodules
-                    .iter()
-                    .any(|module| module == self.text(node)) =>
-            {
-                ExprKind::Import(self.text(node).into())
-            }
-            "attribute" => {
-                let key = node.child_by_field_name("attribute").unwrap_or(node);
-                return self
-                    .field_expression(node, "object")
-                    .member(Expr::string(self.text(key), range(key)), at);
-            }
+            "attribute" => return self.attribute(node),
             "subscript" => return self.subscript(node),
             "call" => return self.call(node),
             "lambda" => ExprKind::Function(self.function(node, false)),
@@ -110,12 +99,9 @@ impl Lowering<'_> {
             },
             "not_operator" => ExprKind::Not(Box::new(self.field_expression(node, "argument"))),
             "unary_operator" => {
-                let zero = Expr::new(ExprKind::Scalar(Scalar::Number(0.0)), at);
-                return zero.binary(
-                    operator(self.field_text(node, "operator")),
-                    self.field_expression(node, "argument"),
-                    at,
-                );
+                let sign = operator(self.field_text(node, "operator"));
+                let operand = self.field_expression(node, "argument");
+                return Expr::number(0.0, at).binary(sign, operand, at);
             }
             "binary_operator" | "boolean_operator" => self.chain(node),
             "comparison_operator" => return self.comparison(node),
@@ -135,6 +121,22 @@ impl Lowering<'_> {
         Expr::new(kind, at)
     }
 
+    /// The last of the parts, all of which are lowered.
+    fn last_part(&mut self, node: Node<'_>, at: Range) -> Expr {
+        self.parts(node).pop().unwrap_or(Expr::damaged(at))
+    }
+
+    fn attribute(&mut self, node: Node<'_>) -> Expr {
+        let at = range(node);
+        let written = self.text(node);
+        if self.submodules.iter().any(|module| module == written) {
+            return Expr::new(ExprKind::Import(written.into()), at);
+        }
+        let key = node.child_by_field_name("attribute").unwrap_or(node);
+        let object = self.field_expression(node, "object");
+        object.member(Expr::string(self.text(key), range(key)), at)
+    }
+
     fn element(&mut self, node: Node<'_>) -> Element {
         match node.kind() {
             "list_splat" => Element::Spread(builtin("iter", self.parts(node), range(node))),
@@ -148,77 +150,17 @@ impl Lowering<'_> {
         let key = match (node.kind(), node.child_by_field_name("name")) {
             ("keyword_argument", Some(name)) => Expr::string(self.text(name), range(name)),
             ("pair", _) => self.field_expression(node, "key"),
-            ("dictionary_splat", _) => {
-                return Member::Spread(
-                    self.parts(node)
-                        .pop()
-                        .unwrap_or(Expr::new(ExprKind::Damaged, range(node))),
-                );
-            }
-            _ => return Member::Spread(Expr::new(ExprKind::Damaged, range(node))),
+            ("dictionary_splat", _) => return Member::Spread(self.last_part(node, range(node))),
+            _ => return Member::Spread(Expr::damaged(range(node))),
         };
         let value = self.field_expression(node, "value");
         self.note_mention(&key, &value);
         Member::Field(key, value)
     }
 
-    fn string(&mut self, node: Node<'_>) -> Expr {
-        let at = range(node);
-        let prefix = self
-            .text(node)
-            .split(['"', '\''])
-            .next()
-            .unwrap_or_default()
-            .to_lowercase();
-        let mut pieces = Vec::new();
-        for part in children(node) {
-            match part.kind() {
-                "string_content" => {
-                    let text = if prefix.contains('r') {
-                        self.text(part).replace("\r\n", "\n")
-                    } else {
-                        unescape(self.text(part), ESCAPES)
-                    };
-                    pieces.push(Expr::string(
-                        &if prefix.contains('f') {
-                            text.replace("{{", "{").replace("}}", "}")
-                        } else {
-                            text
-                        },
-                        at,
-                    ));
-                }
-                "interpolation" => pieces.push(self.interpolation(part, at)),
-                _ => {}
-            }
-        }
-        match <[Expr; 1]>::try_from(pieces) {
-            Ok([only]) if only.as_str().is_some() => only,
-            Ok(only) => Expr::new(ExprKind::Template(only.into()), at),
-            Err(none) if none.is_empty() => Expr::string("", at),
-            Err(pieces) => Expr::new(ExprKind::Template(pieces), at),
-        }
-    }
-
-    fn interpolation(&mut self, node: Node<'_>, at: Range) -> Expr {
-        let mut parts = vec![self.field_expression(node, "expression")];
-        if node.child_count() == 3 {
-            return builtin("str", parts, at);
-        }
-        // A format can have fields of its own.
-        if let Some(format) = node.child_by_field_name("format_specifier") {
-            syntax::walk(format, |part| {
-                if part.kind() == "format_expression" {
-                    parts.push(self.field_expression(part, "expression"));
-                }
-                matches!(part.kind(), "format_specifier" | "format_expression")
-            });
-        }
-        Expr::opaque(self.text(node), parts, at)
-    }
-
     fn subscript(&mut self, node: Node<'_>) -> Expr {
-        let (at, object) = (range(node), self.field_expression(node, "value"));
+        let at = range(node);
+        let object = self.field_expression(node, "value");
         match fields(node, "subscript")[..] {
             [key] if key.kind() == "slice" && self.text(key) == ":" => {
                 builtin("list", vec![object], at)
@@ -242,7 +184,8 @@ impl Lowering<'_> {
 
     /// The start and end of a slice. With a step, neither says which entries are kept.
     fn bounds(&mut self, slice: Node<'_>) -> Vec<Expr> {
-        let (at, mut bounds) = (range(slice), self.parts(slice));
+        let at = range(slice);
+        let mut bounds = self.parts(slice);
         let shape = shape(slice);
         if shape.iter().filter(|token| **token == ":").count() > 1 {
             return vec![Expr::opaque(shape, bounds, at)];
@@ -254,57 +197,54 @@ impl Lowering<'_> {
     }
 
     fn call(&mut self, node: Node<'_>) -> Expr {
-        let (at, function) = (
-            range(node),
-            node.child_by_field_name("function").unwrap_or(node),
-        );
-        let given = node.child_by_field_name("arguments").map(|list| {
-            if list.kind() == "argument_list" {
-                children(list)
-            } else {
-                vec![list]
-            }
-        });
-        let (named, positional): (Vec<_>, Vec<_>) =
-            given.into_iter().flatten().partition(|argument| {
-                matches!(argument.kind(), "keyword_argument" | "dictionary_splat")
-            });
-        let (method, is_super) = (
-            self.field_text(function, "attribute"),
-            self.field_text(function, "object").starts_with("super("),
-        );
-        let parent = Expr::new(ExprKind::Super, range(function));
-        // `Base.__init__(self, …)` is the older way to write `super().__init__(…)`.
-        let (callee, skipped) = match method {
-            "__init__" => (parent, usize::from(!is_super)),
-            _ if is_super => (parent.member(Expr::string(method, at), range(function)), 0),
-            _ => (self.field_expression(node, "function"), 0),
+        let at = range(node);
+        let given = match node.child_by_field_name("arguments") {
+            Some(list) if list.kind() == "argument_list" => children(list),
+            Some(generator) => vec![generator],
+            None => Vec::new(),
         };
+        let (named, positional): (Vec<_>, Vec<_>) = given.into_iter().partition(|argument| {
+            matches!(argument.kind(), "keyword_argument" | "dictionary_splat")
+        });
+        let (callee, skipped) = self.callee(node);
         let mut args: Vec<Element> = positional
             .into_iter()
             .skip(skipped)
             .map(|argument| self.element(argument))
             .collect();
         if !named.is_empty() {
-            args.push(Element::Keywords(Expr::new(
-                ExprKind::Object(named.into_iter().map(|entry| self.entry(entry)).collect()),
-                at,
-            )));
+            let entries = named.into_iter().map(|entry| self.entry(entry)).collect();
+            args.push(Element::Keywords(Expr::new(ExprKind::Object(entries), at)));
         }
         Expr::new(ExprKind::Call(Box::new(callee), args), at)
+    }
+
+    /// What a call calls, and how many of its arguments only pass the receiver.
+    fn callee(&mut self, call: Node<'_>) -> (Expr, usize) {
+        let function = call.child_by_field_name("function").unwrap_or(call);
+        let method = self.field_text(function, "attribute");
+        let is_super = self.field_text(function, "object").starts_with("super(");
+        let parent = Expr::new(ExprKind::Super, range(function));
+        if method == "__init__" {
+            // `Base.__init__(self, …)` is the older way to write `super().__init__(…)`.
+            return (parent, usize::from(!is_super));
+        }
+        let callee = if is_super {
+            parent.member(Expr::string(method, range(call)), range(function))
+        } else {
+            self.field_expression(call, "function")
+        };
+        (callee, 0)
     }
 
     /// Goes down the left side in a loop, because chains can be very long.
     fn chain(&mut self, mut node: Node<'_>) -> ExprKind {
         let mut links = Vec::new();
-        while let Some(left) = node
-            .child_by_field_name("left")
-            .filter(|_| matches!(node.kind(), "binary_operator" | "boolean_operator"))
+        while matches!(node.kind(), "binary_operator" | "boolean_operator")
+            && let Some(left) = node.child_by_field_name("left")
         {
-            links.push((
-                operator(self.field_text(node, "operator")),
-                self.field_expression(node, "right"),
-            ));
+            let operator = operator(self.field_text(node, "operator"));
+            links.push((operator, self.field_expression(node, "right")));
             node = left;
         }
         links.reverse();
@@ -312,17 +252,16 @@ impl Lowering<'_> {
     }
 
     fn comparison(&mut self, node: Node<'_>) -> Expr {
-        let (at, token) = (
-            range(node),
-            node.child_by_field_name("operators")
-                .map_or("", |token| token.kind()),
-        );
+        let at = range(node);
+        let token = node
+            .child_by_field_name("operators")
+            .map_or("", |token| token.kind());
         match (<[Expr; 2]>::try_from(self.parts(node)), token) {
             (Ok(sides), "in") => builtin("contains", sides.into(), at),
-            (Ok(sides), "not in") => Expr::new(
-                ExprKind::Not(Box::new(builtin("contains", sides.into(), at))),
-                at,
-            ),
+            (Ok(sides), "not in") => {
+                let contains = builtin("contains", sides.into(), at);
+                Expr::new(ExprKind::Not(Box::new(contains)), at)
+            }
             (Ok([left, right]), _) => left.binary(operator(token), right, at),
             (Err(parts), _) => Expr::opaque(shape(node), parts, at),
         }
@@ -330,108 +269,35 @@ impl Lowering<'_> {
 
     /// From the inside out: each clause makes a list of the lists that the clauses after it make.
     fn comprehension(&mut self, node: Node<'_>) -> Expr {
-        let (at, clauses) = (range(node), children(node));
-        let list = |items: Vec<Expr>| {
-            Expr::new(
-                ExprKind::List(items.into_iter().map(Element::Single).collect()),
-                at,
-            )
-        };
+        let at = range(node);
+        let parts = children(node);
         let item = match node.child_by_field_name("body") {
-            Some(_) if clauses.len() > 20 => return Expr::skipped(at),
-            Some(pair) if pair.kind() == "pair" => list(self.parts(pair)),
+            Some(_) if parts.len() > MAX_COMPREHENSION_PARTS => return Expr::skipped(at),
+            Some(pair) if pair.kind() == "pair" => Expr::list(self.parts(pair), at),
             _ => self.field_expression(node, "body"),
         };
+        // Its targets are no variables of the function around it.
         let outer = self.names.assigned.clone();
-        let built =
-            clauses
-                .into_iter()
-                .skip(1)
-                .rev()
-                .fold(list(vec![item]), |inner, clause| {
-                    match clause.child_by_field_name("left") {
-                        Some(target) => {
-                            let each = Expr::lambda(vec![self.target(target)], inner);
-                            builtin("iter", vec![self.field_expression(clause, "right")], at)
-                                .intrinsic(Intrinsic::FlatMap, vec![each], at)
-                        }
-                        None => {
-                            let test = self
-                                .parts(clause)
-                                .pop()
-                                .unwrap_or(Expr::new(ExprKind::Damaged, at));
-                            Expr::new(
-                                ExprKind::Conditional(Box::new([test, inner, list(Vec::new())])),
-                                at,
-                            )
-                        }
-                    }
-                });
+        let mut built = Expr::list(vec![item], at);
+        for clause in parts.into_iter().skip(1).rev() {
+            built = self.clause(clause, built, at);
+        }
         self.names.assigned = outer;
         built
     }
 
-    fn assignment(&mut self, node: Node<'_>) -> Expr {
-        let at = range(node);
-        let part = |names: &[&str]| names.iter().find_map(|name| node.child_by_field_name(name));
-        let (Some(left), Some(right)) = (
-            part(&["left", "name", "alias"]),
-            part(&["right", "value"])
-                .or(node.named_child(0).filter(|_| node.kind() == "as_pattern")),
-        ) else {
-            return Expr::new(ExprKind::Undefined, at);
-        };
-        let value = self.expression(right);
-        let value = match node.kind() {
-            "augmented_assignment" if self.field_text(node, "operator") == "+=" => {
-                let whole = Range {
-                    start: range(left).start,
-                    ..value.range
-                };
-                builtin("add_in_place", vec![self.expression(left), value], whole)
-            }
-            "augmented_assignment" => {
-                self.expression(left)
-                    .binary(operator(self.field_text(node, "operator")), value, at)
-            }
-            "as_pattern" => Expr::opaque("as", vec![value], at),
-            _ => value,
-        };
-        let target = self.target(left);
-        if let Pattern::Member(parts) = &target {
-            self.note_mention(&parts[1], &value);
+    /// A `for` or an `if` of a comprehension, around what follows it.
+    fn clause(&mut self, clause: Node<'_>, inner: Expr, at: Range) -> Expr {
+        if let Some(target) = clause.child_by_field_name("left") {
+            let each = Expr::lambda(vec![self.target(target)], inner);
+            let source = builtin("iter", vec![self.field_expression(clause, "right")], at);
+            return source.intrinsic(Intrinsic::FlatMap, vec![each], at);
         }
-        assign(target, value, at)
-    }
-
-    pub(super) fn target(&mut self, node: Node<'_>) -> Pattern {
-        if !self.nesting.enter(range(node)) {
-            return Pattern::Skip;
-        }
-        let mut parts: Vec<Pattern> = Vec::new();
-        let pattern = match node.kind() {
-            "identifier" => {
-                self.names.assigned.insert(self.text(node).into());
-                Pattern::Name(self.text(node).into())
-            }
-            "attribute" | "subscript" => match self.expression(node).kind {
-                ExprKind::Member(parts) => Pattern::Member(parts),
-                _ => Pattern::Skip,
-            },
-            "as_pattern_target" | "list_splat_pattern" | "parenthesized_expression" => node
-                .named_child(0)
-                .map_or(Pattern::Skip, |only| self.target(only)),
-            _ => {
-                let items = children(node);
-                parts.extend(items.iter().map(|item| self.target(*item)));
-                let rest = items
-                    .iter()
-                    .position(|item| item.kind() == "list_splat_pattern")
-                    .map(|at| parts.split_off(at).swap_remove(0));
-                Pattern::List(parts, rest.map(Box::new))
-            }
-        };
-        self.nesting.leave();
-        pattern
+        let parts = [
+            self.last_part(clause, at),
+            inner,
+            Expr::list(Vec::new(), at),
+        ];
+        Expr::new(ExprKind::Conditional(Box::new(parts)), at)
     }
 }

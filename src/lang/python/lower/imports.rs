@@ -13,32 +13,31 @@ impl Lowering<'_> {
         let from = node
             .child_by_field_name("module_name")
             .map(|module| self.dotted(module));
-        if children(node)
+        let is_starred = children(node)
             .iter()
-            .any(|part| part.kind() == "wildcard_import")
-        {
-            self.module
-                .reexports
-                .extend(from.as_deref().map(|module| (module.into(), range(node))));
+            .any(|part| part.kind() == "wildcard_import");
+        if is_starred && let Some(module) = from.as_deref() {
+            self.module.reexports.push((module.into(), range(node)));
         }
         for named in fields(node, "name") {
-            let (name, alias) = (
-                self.dotted(named.child_by_field_name("name").unwrap_or(named)),
-                self.field_text(named, "alias"),
-            );
-            let first = name.split('.').next().unwrap_or_default();
-            let specifier = match &from {
-                Some(module) => format!("{module}:{name}"),
-                None if alias.is_empty() => first.to_owned(),
-                None => name.clone(),
-            };
-            let bound = if alias.is_empty() { first } else { alias };
-            self.names.imported.push((
-                bound.into(),
-                Expr::new(ExprKind::Import(specifier.into()), range(named)),
-            ));
-            self.submodules
-                .extend((from.is_none() && alias.is_empty() && name.contains('.')).then_some(name));
+            self.import_name(named, from.as_deref());
+        }
+    }
+
+    fn import_name(&mut self, named: Node<'_>, from: Option<&str>) {
+        let name = self.dotted(named.child_by_field_name("name").unwrap_or(named));
+        let alias = self.field_text(named, "alias");
+        let first = name.split('.').next().unwrap_or_default();
+        let specifier = match from {
+            Some(module) => format!("{module}:{name}"),
+            None if alias.is_empty() => first.to_owned(),
+            None => name.clone(),
+        };
+        let bound = if alias.is_empty() { first } else { alias };
+        let value = Expr::new(ExprKind::Import(specifier.into()), range(named));
+        self.names.imported.push((bound.into(), value));
+        if from.is_none() && alias.is_empty() && name.contains('.') {
+            self.submodules.push(name);
         }
     }
 }

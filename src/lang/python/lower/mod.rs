@@ -1,17 +1,17 @@
 //! Lowers a syntax tree to the shared expression form. What builtins and methods do is the runtime's business.
 
+mod assignments;
 mod definitions;
 mod expressions;
 mod imports;
-
 mod statements;
+mod strings;
 
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 
 use super::{BUILTINS, LANGUAGE};
-
 use crate::ir::{Expr, ExprKind, Mention, Module, Name, Pattern, Stmt};
 use crate::lang::nesting::Nesting;
 use crate::model::{OptionName, Problem, Scalar};
@@ -54,10 +54,11 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
         ..
     } = lowering;
     let start = Range::default();
+    let imported = names.imported.iter().map(|(name, _)| name);
     let exported = names
         .assigned
         .iter()
-        .chain(names.imported.iter().map(|(name, _)| name))
+        .chain(imported)
         .cloned()
         .chain(["__name__".into()]);
     module.exports = exported
@@ -70,12 +71,12 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
         .chain(locals.into_iter().map(declare))
         .chain(body)
         .collect();
-    module
-        .problems
-        .extend(syntax::first_error(file, &tree).map(|problem| Problem {
+    if let Some(problem) = syntax::first_error(file, &tree) {
+        module.problems.push(Problem {
             is_partial: true,
             ..problem
-        }));
+        });
+    }
     module.mentions.sort_by_key(|mention| mention.value);
     nesting.finish(module)
 }
@@ -93,14 +94,13 @@ impl Names {
             .cloned()
             .collect();
         // Of `try: import a / except: import b as a`, the first is meant.
-        (
-            self.imported
-                .into_iter()
-                .rev()
-                .map(|(name, value)| Stmt::Lazy(name, Arc::new(value)))
-                .collect(),
-            locals,
-        )
+        let imports = self
+            .imported
+            .into_iter()
+            .rev()
+            .map(|(name, value)| Stmt::Lazy(name, Arc::new(value)))
+            .collect();
+        (imports, locals)
     }
 }
 
@@ -132,15 +132,18 @@ fn builtin(name: &str, args: Vec<Expr>, at: Range) -> Expr {
     Expr::new(ExprKind::Builtin(BUILTINS, name.into()), at).call(args, at)
 }
 
-fn assign(target: Pattern, value: Expr, at: Range) -> Expr {
-    Expr::new(ExprKind::Assign(Box::new(target), Box::new(value)), at)
-}
-
 fn children(node: Node<'_>) -> Vec<Node<'_>> {
     // Comments and line continuations may stand anywhere.
     node.named_children(&mut node.walk())
         .filter(|child| !child.is_extra() || child.is_error())
         .collect()
+}
+
+/// The children of the node in a field, such as the statements of a `body`.
+fn field_children<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
+    node.child_by_field_name(field)
+        .map(children)
+        .unwrap_or_default()
 }
 
 fn fields<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {

@@ -1,18 +1,32 @@
 //! Python statements.
 
-use super::{Lowering, assign, builtin, children, fields};
-use crate::ir::{Expr, ExprKind, ForEach, Operator, Pattern, Stmt, While};
+use super::{Lowering, builtin, children, field_children, fields};
+use crate::ir::{Expr, ExprKind, ForEach, Name, Operator, Pattern, Stmt, While};
+use crate::source::Range;
 use crate::syntax::{self, Node, range};
 
+/// Each step of a dotted name makes its tree deeper.
 const MAX_PATTERN_STEPS: usize = 16;
+
+/// Holds the subject of a `match`, which is evaluated once. No program can have this name.
+const SUBJECT: &str = "match subject";
+
+fn dotted_name(written: &str, at: Range) -> Expr {
+    let mut steps = written.split('.').map(str::trim).take(MAX_PATTERN_STEPS);
+    let mut value = Expr::name(steps.next().unwrap_or_default(), at);
+    for key in steps {
+        value = value.member(Expr::string(key, at), at);
+    }
+    value
+}
 
 impl Lowering<'_> {
     pub(super) fn block(&mut self, node: Node<'_>) -> Vec<Stmt> {
         let mut body = Vec::new();
         if self.nesting.enter(range(node)) {
-            children(node)
-                .into_iter()
-                .for_each(|statement| self.statement(statement, &mut body));
+            for statement in children(node) {
+                self.statement(statement, &mut body);
+            }
             self.nesting.leave();
         }
         body
@@ -24,54 +38,39 @@ impl Lowering<'_> {
             .unwrap_or_default()
     }
 
+    fn operand(&mut self, statement: Node<'_>) -> Expr {
+        match children(statement).first() {
+            Some(value) => self.expression(*value),
+            None => Expr::new(ExprKind::Null, range(statement)),
+        }
+    }
+
     fn statement(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
         let at = range(node);
-        let first = |this: &mut Self| {
-            children(node)
-                .first()
-                .map_or(Expr::new(ExprKind::Null, at), |value| {
-                    this.expression(*value)
-                })
-        };
         let statement = match node.kind() {
             "import_statement" | "import_from_statement" => return self.import(node),
             "expression_statement" => {
-                return body.extend(
-                    children(node)
-                        .into_iter()
-                        .map(|part| Stmt::Expr(self.expression(part))),
-                );
+                for part in children(node) {
+                    body.push(Stmt::Expr(self.expression(part)));
+                }
+                return;
             }
             "function_definition" | "class_definition" | "decorated_definition" => {
                 let (name, value) = self.definition(node);
                 self.names.assigned.insert(name.into());
-                Stmt::Expr(assign(Pattern::Name(name.into()), value, at))
+                Stmt::Expr(Expr::assign(Pattern::Name(name.into()), value, at))
             }
-            "global_statement" | "nonlocal_statement" => {
-                let names: Vec<_> = children(node)
-                    .into_iter()
-                    .map(|name| self.text(name).into())
-                    .collect();
-                self.module.assigned_names.extend(names.iter().cloned());
-                return self.names.outer.extend(names);
-            }
-            "return_statement" => Stmt::Return(first(self)),
-            "raise_statement" => Stmt::Throw(first(self)),
+            "global_statement" | "nonlocal_statement" => return self.outer_names(node),
+            "return_statement" => Stmt::Return(self.operand(node)),
+            "raise_statement" => Stmt::Throw(self.operand(node)),
             "break_statement" => Stmt::Break,
             "continue_statement" => Stmt::Continue,
             "if_statement" => self.branches(node),
             "for_statement" | "while_statement" => return self.repetition(node, body),
             "try_statement" => self.attempt(node),
-            "with_statement" => {
-                let items = children(node)
-                    .into_iter()
-                    .filter(|part| part.kind() == "with_clause")
-                    .flat_map(children);
-                body.extend(items.map(|item| Stmt::Expr(self.field_expression(item, "value"))));
-                Stmt::Block(self.field_block(node, "body"))
-            }
+            "with_statement" => return self.with(node, body),
             "match_statement" => self.matching(node),
-            "delete_statement" => match first(self).kind {
+            "delete_statement" => match self.operand(node).kind {
                 ExprKind::Member(parts) => {
                     Stmt::Expr(builtin("delete", (parts as Box<[Expr]>).into_vec(), at))
                 }
@@ -83,8 +82,28 @@ impl Lowering<'_> {
         body.push(statement);
     }
 
+    fn outer_names(&mut self, node: Node<'_>) {
+        for name in children(node) {
+            let name: Name = self.text(name).into();
+            self.module.assigned_names.insert(name.clone());
+            self.names.outer.push(name);
+        }
+    }
+
+    fn with(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
+        let items = children(node)
+            .into_iter()
+            .filter(|part| part.kind() == "with_clause")
+            .flat_map(children);
+        for item in items {
+            body.push(Stmt::Expr(self.field_expression(item, "value")));
+        }
+        body.push(Stmt::Block(self.field_block(node, "body")));
+    }
+
     fn branches(&mut self, node: Node<'_>) -> Stmt {
-        let (mut arms, mut otherwise) = (Vec::new(), Vec::new());
+        let mut arms = Vec::new();
+        let mut otherwise = Vec::new();
         for arm in std::iter::once(node).chain(fields(node, "alternative")) {
             match arm.child_by_field_name("condition") {
                 Some(test) => {
@@ -100,7 +119,8 @@ impl Lowering<'_> {
         body.push(match node.child_by_field_name("left") {
             Some(target) => {
                 let source = self.field_expression(node, "right");
-                let (target, at) = (self.target(target), source.range);
+                let at = source.range;
+                let target = self.target(target);
 
                 let collection = builtin("iter", vec![source], at);
                 Stmt::ForEach(Box::new(ForEach {
@@ -120,16 +140,15 @@ impl Lowering<'_> {
         if let Some(clause) = node.child_by_field_name("alternative") {
             let words: Vec<&str> = self.text(node).split_whitespace().collect();
             let is_not_broken = Expr::opaque(words, Vec::new(), range(node));
-            body.push(Stmt::If(
-                vec![(is_not_broken, self.field_block(clause, "body"))],
-                Vec::new(),
-            ));
+            let otherwise = self.field_block(clause, "body");
+            body.push(Stmt::If(vec![(is_not_broken, otherwise)], Vec::new()));
         }
     }
 
     fn attempt(&mut self, node: Node<'_>) -> Stmt {
-        let (mut body, mut handlers, mut finalizer) =
-            (self.field_block(node, "body"), Vec::new(), Vec::new());
+        let mut body = self.field_block(node, "body");
+        let mut handlers = Vec::new();
+        let mut finalizer = Vec::new();
         for clause in children(node)
             .into_iter()
             .filter(|clause| clause.kind().ends_with("_clause"))
@@ -151,33 +170,23 @@ impl Lowering<'_> {
                 }
             }
         }
-        // An empty handler is still a way on.
-        let last = handlers
-            .pop()
-            .map(|(caught, block)| [Stmt::Expr(caught)].into_iter().chain(block).collect());
-        Stmt::Try(
-            body,
-            last.map(|last| Stmt::If(handlers, last))
-                .into_iter()
-                .collect(),
-            finalizer,
-        )
+        let mut handler = Vec::new();
+        if let Some((caught, mut last)) = handlers.pop() {
+            // An empty handler is still a way on.
+            last.insert(0, Stmt::Expr(caught));
+            handler.push(Stmt::If(handlers, last));
+        }
+        Stmt::Try(body, handler, finalizer)
     }
 
     /// A case of plain values is a comparison. Any other may match, and what it captures is unknown.
     fn matching(&mut self, node: Node<'_>) -> Stmt {
-        let (mut arms, mut otherwise) = (Vec::new(), Vec::new());
-        let cases = node
-            .child_by_field_name("body")
-            .map(children)
-            .unwrap_or_default();
-        // It is evaluated once, into a variable whose name no program can have.
-        let subject = || Expr::name("match subject", range(node));
-        let declared = Stmt::Declare(
-            Pattern::Name("match subject".into()),
-            self.field_expression(node, "subject"),
-        );
-        for case in cases {
+        let mut arms = Vec::new();
+        let mut otherwise = Vec::new();
+        let subject = || Expr::name(SUBJECT, range(node));
+        let value = self.field_expression(node, "subject");
+        let declared = Stmt::Declare(Pattern::Name(SUBJECT.into()), value);
+        for case in field_children(node, "body") {
             let mut patterns = children(case);
             patterns.retain(|part| part.kind() == "case_pattern");
             let guard = case.child_by_field_name("guard");
@@ -207,24 +216,22 @@ impl Lowering<'_> {
         subject: &dyn Fn() -> Expr,
     ) -> (Expr, Vec<Stmt>) {
         let written: Vec<&str> = patterns.iter().map(|pattern| self.text(*pattern)).collect();
-        let (mut compared, mut block) = (vec![subject()], Vec::new());
+        let mut compared = vec![subject()];
+        let mut block = Vec::new();
         for pattern in patterns {
             syntax::walk(*pattern, |part| {
-                let (name, at) = (self.text(part), range(part));
                 if part.kind() != "dotted_name" {
                     return true;
                 }
+                let name = self.text(part);
+                let at = range(part);
                 if name.chars().all(|c| c.is_lowercase() || c == '_') {
                     block.push(Stmt::Declare(
                         Pattern::Name(name.into()),
                         Expr::opaque((&written, name), vec![subject()], at),
                     ));
                 } else {
-                    let mut steps = name.split('.').map(str::trim).take(MAX_PATTERN_STEPS);
-                    let first = Expr::name(steps.next().unwrap_or_default(), at);
-                    compared.push(steps.fold(first, |holder, key| {
-                        holder.member(Expr::string(key, at), at)
-                    }));
+                    compared.push(dotted_name(name, at));
                 }
                 false
             });

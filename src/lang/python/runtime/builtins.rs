@@ -8,6 +8,8 @@ use crate::lang::python::BUILTINS;
 use crate::model::Scalar;
 use crate::source::Span;
 
+const DEEP_COPY_LEVELS: usize = 8;
+
 /// What a loop goes through: the keys of a dictionary, and anything else as it is.
 pub fn iterated(machine: &mut Machine<'_>, source: &Val, span: &Span) -> Val {
     machine.each(source, &mut |machine, leaf| {
@@ -21,11 +23,11 @@ pub fn iterated(machine: &mut Machine<'_>, source: &Val, span: &Span) -> Val {
 
 pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
     let (args, keywords) = machine.split_keywords(all);
-    let (span, count) = (&args.span, args.entries.len());
-    let first = if count == 0 {
-        Val::undefined(span)
-    } else {
-        args.entries[0].val.clone()
+    let span = &args.span;
+    let count = args.entries.len();
+    let first = match args.entries.first() {
+        Some(entry) => entry.val.clone(),
+        None => Val::undefined(span),
     };
     let second = machine.arg(&args, 1);
     Some(match name {
@@ -49,9 +51,12 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             built
         }
         "copy.copy" | "copy.deepcopy" | "dataclasses.replace" => {
-            let copy = machine.each(&first, &mut |machine, leaf| {
-                copied(machine, leaf, if name == "copy.deepcopy" { 8 } else { 0 })
-            });
+            let depth = if name == "copy.deepcopy" {
+                DEEP_COPY_LEVELS
+            } else {
+                0
+            };
+            let copy = machine.each(&first, &mut |machine, leaf| copied(machine, leaf, depth));
             objects::assign(machine, &copy, &[Entry::certain(keywords)]);
             copy
         }
@@ -68,46 +73,9 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
         "bool" => machine.truth(&first).to_val(span),
         "len" => Val::number(machine.known_items(&first)?.len() as f64, span),
         "range" => range(machine, &args)?,
-        "enumerate" => {
-            let start = machine
-                .arguments_named(all, &["iterable", "start"], 2)
-                .0
-                .pop()
-                .filter(|start| !start.is_nullish());
-            let source = iterated(machine, &first, span);
-            let entries = machine.indexed_entries(&source);
-            let pair = |(index, entry): (Val, Entry)| {
-                let index = start.iter().fold(index, |index, start| {
-                    machine.combine(&index, Operator::Add, start, span)
-                });
-                Entry {
-                    val: machine.list_of([index, entry.val], span),
-                    ..entry
-                }
-            };
-            let pairs = entries.into_iter().map(pair).collect();
-            machine.new_list(pairs, true, span)
-        }
-        "zip" => {
-            let lists: Vec<Vec<Val>> = args
-                .vals()
-                .map(|list| machine.known_items(list))
-                .collect::<Option<_>>()?;
-            let rows = (0..lists.iter().map(Vec::len).min()?).map(|at| {
-                Entry::certain(machine.list_of(lists.iter().map(|list| list[at].clone()), span))
-            });
-            let rows = rows.collect();
-            machine.new_list(rows, true, span)
-        }
-        "contains" => machine.each(&second, &mut |machine, holder| match holder.kind {
-            V::Object(_) => machine.has_key(holder, &first).to_val(span),
-            _ => intrinsics::call(
-                machine,
-                Intrinsic::Contains,
-                holder,
-                &Args::of([first.clone()], span),
-            ),
-        }),
+        "enumerate" => enumerate(machine, &first, all),
+        "zip" => zip(machine, &args)?,
+        "contains" => contains(machine, &second, &first, span),
         "isinstance" => isinstance(machine, &first, &second, span),
         "getattr" if count == 2 => machine.member(&first, &second, span),
         "setattr" => {
@@ -133,11 +101,52 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
     })
 }
 
+fn enumerate(machine: &mut Machine<'_>, source: &Val, args: &Args) -> Val {
+    let span = &args.span;
+    let (mut named, _) = machine.arguments_named(args, &["iterable", "start"], 2);
+    let start = named.pop().filter(|start| !start.is_nullish());
+    let source = iterated(machine, source, span);
+    let entries = machine.indexed_entries(&source);
+    let mut pairs = Vec::with_capacity(entries.len());
+    for (mut index, entry) in entries {
+        if let Some(start) = &start {
+            index = machine.combine(&index, Operator::Add, start, span);
+        }
+        let val = machine.list_of([index, entry.val], span);
+        pairs.push(Entry { val, ..entry });
+    }
+    machine.new_list(pairs, true, span)
+}
+
+fn zip(machine: &mut Machine<'_>, args: &Args) -> Option<Val> {
+    let lists: Vec<Vec<Val>> = args
+        .vals()
+        .map(|list| machine.known_items(list))
+        .collect::<Option<_>>()?;
+    let length = lists.iter().map(Vec::len).min()?;
+    let mut rows = Vec::with_capacity(length);
+    for index in 0..length {
+        let row = lists.iter().map(|list| list[index].clone());
+        rows.push(Entry::certain(machine.list_of(row, &args.span)));
+    }
+    Some(machine.new_list(rows, true, &args.span))
+}
+
+fn contains(machine: &mut Machine<'_>, holder: &Val, wanted: &Val, span: &Span) -> Val {
+    machine.each(holder, &mut |machine, holder| {
+        if matches!(holder.kind, V::Object(_)) {
+            return machine.has_key(holder, wanted).to_val(span);
+        }
+        let args = Args::of([wanted.clone()], span);
+        intrinsics::call(machine, Intrinsic::Contains, holder, &args)
+    })
+}
+
+/// `depth` is how many levels below the value are copied too.
 pub fn copied(machine: &mut Machine<'_>, val: &Val, depth: usize) -> Val {
-    let inner = |machine: &mut Machine<'_>, val: &Val| {
-        depth.checked_sub(1).map_or(val.clone(), |depth| {
-            machine.each(val, &mut |machine, leaf| copied(machine, leaf, depth))
-        })
+    let inner = |machine: &mut Machine<'_>, val: &Val| match depth {
+        0 => val.clone(),
+        _ => machine.each(val, &mut |machine, leaf| copied(machine, leaf, depth - 1)),
     };
     match val.kind {
         V::List(id) => {
@@ -168,23 +177,20 @@ pub fn copied(machine: &mut Machine<'_>, val: &Val, depth: usize) -> Val {
 }
 
 fn range(machine: &mut Machine<'_>, args: &Args) -> Option<Val> {
-    let (start, end) = match args
-        .vals()
-        .map(Val::as_number)
-        .collect::<Option<Vec<_>>>()?[..]
-    {
+    let bounds: Vec<f64> = args.vals().map(Val::as_number).collect::<Option<_>>()?;
+    let (start, end) = match bounds[..] {
         [end] => (0, end as i64),
         [start, end] => (start as i64, end as i64),
         _ => return None,
     };
-    machine
-        .spend(usize::try_from(end.saturating_sub(start)).unwrap_or(0))
-        .then(|| {
-            let numbers = (start..end)
-                .map(|number| Entry::certain(Val::number(number as f64, &args.span)))
-                .collect();
-            machine.new_list(numbers, true, &args.span)
-        })
+    let length = usize::try_from(end.saturating_sub(start)).unwrap_or(0);
+    if !machine.spend(length) {
+        return None;
+    }
+    let numbers = (start..end)
+        .map(|number| Entry::certain(Val::number(number as f64, &args.span)))
+        .collect();
+    Some(machine.new_list(numbers, true, &args.span))
 }
 
 fn isinstance(machine: &mut Machine<'_>, val: &Val, class: &Val, span: &Span) -> Val {
@@ -192,17 +198,23 @@ fn isinstance(machine: &mut Machine<'_>, val: &Val, class: &Val, span: &Span) ->
         V::External(class) if &*class.package == BUILTINS => class.dotted(),
         _ => return machine.is_instance(val, class).to_val(span),
     };
-    let truth = machine.test(
-        val,
-        ("instance", &name),
-        &mut |machine, leaf| match name.as_str() {
-            _ if leaf.is_nullish() => Some(false),
-            _ if !matches!(leaf.kind, V::List(_) | V::Object(_) | V::Scalar(_)) => None,
-            "dict" => Some(machine.is_dictionary(leaf)),
-            "str" => Some(leaf.as_str().is_some()),
-            "list" => Some(matches!(leaf.kind, V::List(_))),
-            _ => None,
-        },
-    );
+    let truth = machine.test(val, ("instance", &name), &mut |machine, leaf| {
+        is_of_builtin_type(machine, leaf, &name)
+    });
     truth.to_val(span)
+}
+
+fn is_of_builtin_type(machine: &mut Machine<'_>, val: &Val, name: &str) -> Option<bool> {
+    if val.is_nullish() {
+        return Some(false);
+    }
+    if !matches!(val.kind, V::List(_) | V::Object(_) | V::Scalar(_)) {
+        return None;
+    }
+    match name {
+        "dict" => Some(machine.is_dictionary(val)),
+        "str" => Some(val.as_str().is_some()),
+        "list" => Some(matches!(val.kind, V::List(_))),
+        _ => None,
+    }
 }

@@ -16,10 +16,8 @@ fn resolve(machine: &Machine<'_>, importer: &Module, specifier: &str) -> Target 
 /// `from package import name`: a name that the package defines, or else a module inside it.
 pub fn import_from(machine: &mut Machine<'_>, package: &str, name: &str, span: &Span) -> Val {
     let own = Arc::clone(machine.module());
-    let inner = format!(
-        "{package}{}{name}",
-        if package.ends_with('.') { "" } else { "." }
-    );
+    let joint = if package.ends_with('.') { "" } else { "." };
+    let inner = format!("{package}{joint}{name}");
     if matches!(resolve(machine, &own, &inner), Target::File(_))
         && !defines(machine, &own, package, name)
     {
@@ -54,7 +52,10 @@ pub fn starred(machine: &mut Machine<'_>, name: &Name, span: &Span) -> Option<Va
     let own = Arc::clone(machine.module());
     let id = machine.modules.id_of(&own.file.path)?;
     let found = machine.export(id, name, span, &mut Vec::new())?;
-    let is_from_file = |specifier: &str| matches!(resolve(machine, &own, specifier), Target::File(path) if machine.may_export(&path, name));
+    let is_from_file = |specifier: &str| match resolve(machine, &own, specifier) {
+        Target::File(path) => machine.may_export(&path, name),
+        Target::Package(..) | Target::Missing => false,
+    };
     let is_likely = !matches!(found.kind, V::External(_))
         || name.starts_with(char::is_uppercase)
         || own

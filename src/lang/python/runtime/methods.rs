@@ -52,15 +52,10 @@ fn of_config(
 ) -> Option<Val> {
     let getter = Getter::named(name)?;
     let args = machine.in_order(args, &["key", "default"]);
-    let (key, default) = (machine.arg(&args, 0), machine.arg(&args, 1));
-    Some(config::get(
-        machine,
-        namespace,
-        &getter,
-        &key,
-        Some(default),
-        &args.span,
-    ))
+    let key = machine.arg(&args, 0);
+    let default = Some(machine.arg(&args, 1));
+    let val = config::get(machine, namespace, &getter, &key, default, &args.span);
+    Some(val)
 }
 
 fn merge_options(machine: &mut Machine<'_>, receiver: &Val, args: &Args) -> Option<Val> {
@@ -92,33 +87,26 @@ fn of_unknown_dictionary(
 }
 
 fn get(machine: &mut Machine<'_>, dictionary: &Val, args: &Args) -> Val {
-    let (key, default) = (machine.arg(args, 0), machine.arg(args, 1));
+    let key = machine.arg(args, 0);
+    let default = machine.arg(args, 1);
     machine.member_or(dictionary, &key, default, &args.span)
 }
 
 fn of_list(machine: &mut Machine<'_>, list: &Val, name: &str, args: &Args) -> Option<Val> {
-    let (span, first) = (&args.span, machine.arg(args, 0));
+    let span = &args.span;
+    let first = machine.arg(args, 0);
     let remove_at = |machine: &mut Machine<'_>, index: Val| {
-        intrinsics::call(
-            machine,
-            Intrinsic::Splice,
-            list,
-            &Args::of([index, Val::number(1.0, span)], span),
-        )
+        let splice = Args::of([index, Val::number(1.0, span)], span);
+        intrinsics::call(machine, Intrinsic::Splice, list, &splice)
     };
     Some(match name {
         "extend" | "update" => {
             let source = builtins::iterated(machine, &first, span);
-            let entries = machine.entries(&source);
-            intrinsics::call(
-                machine,
-                Intrinsic::Append,
-                list,
-                &Args {
-                    entries,
-                    ..args.clone()
-                },
-            )
+            let added = Args {
+                entries: machine.entries(&source),
+                ..args.clone()
+            };
+            intrinsics::call(machine, Intrinsic::Append, list, &added)
         }
         "insert" => {
             let splice = Args::of([first, Val::number(0.0, span), machine.arg(args, 1)], span);
@@ -153,7 +141,8 @@ pub fn of_dictionary(
     Some(match name {
         "get" => get(machine, dictionary, args),
         "pop" | "setdefault" => {
-            let (key, val) = (machine.arg(args, 0), get(machine, dictionary, args));
+            let key = machine.arg(args, 0);
+            let val = get(machine, dictionary, args);
             let stored = if name == "pop" {
                 Val::new(V::Missing, span)
             } else {
@@ -180,25 +169,23 @@ pub fn of_dictionary(
 
 fn of_string(machine: &mut Machine<'_>, text: &Val, name: &str, args: &Args) -> Option<Val> {
     match name {
-        "join" => {
-            let items = machine.arg(args, 0);
-            if !machine
-                .leaves(&items)
-                .iter()
-                .any(|(_, leaf)| matches!(leaf.kind, V::List(_)))
-            {
-                return None;
-            }
-            Some(intrinsics::call(
-                machine,
-                Intrinsic::Join,
-                &items,
-                &Args::of([text.clone()], &args.span),
-            ))
-        }
+        "join" => join(machine, text, args),
         "format" => format(machine, text.as_str()?, args),
         _ => None,
     }
+}
+
+fn join(machine: &mut Machine<'_>, separator: &Val, args: &Args) -> Option<Val> {
+    let items = machine.arg(args, 0);
+    let may_be_list = machine
+        .leaves(&items)
+        .iter()
+        .any(|(_, leaf)| matches!(leaf.kind, V::List(_)));
+    if !may_be_list {
+        return None;
+    }
+    let args = Args::of([separator.clone()], &args.span);
+    Some(intrinsics::call(machine, Intrinsic::Join, &items, &args))
 }
 
 /// `None` for a field with a conversion, a format or a path.
@@ -208,8 +195,10 @@ pub fn format(machine: &mut Machine<'_>, pattern: &str, args: &Args) -> Option<V
     let mut text = Val::string(pieces.next()?, &args.span);
     for (nth, piece) in pieces.enumerate() {
         let (field, literal) = piece.split_once('}')?;
+        if !field.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            return None;
+        }
         let val = match field.parse() {
-            _ if !field.chars().all(|c| c.is_alphanumeric() || c == '_') => return None,
             Ok(index) => machine.arg(&positional, index),
             Err(_) if field.is_empty() => machine.arg(&positional, nth),
             Err(_) => machine.field(&keywords, field),

@@ -39,14 +39,12 @@ pub fn call_class(
                 && (name.ends_with("Args") || name.ends_with("ArgsDict")) =>
         {
             let fields = builtins::call(machine, "dict", args)?;
-            return Some(machine.marked(
-                fields,
-                if name.ends_with("Dict") {
-                    ObjectKind::Plain
-                } else {
-                    ObjectKind::Inputs
-                },
-            ));
+            let kind = if name.ends_with("Dict") {
+                ObjectKind::Plain
+            } else {
+                ObjectKind::Inputs
+            };
+            return Some(machine.marked(fields, kind));
         }
         _ => {
             let is_resource = external.package.contains("pulumi")
@@ -54,6 +52,11 @@ pub fn call_class(
             return is_resource.then(|| machine.construct(class, args));
         }
     };
+    Some(new_options(machine, fields, args))
+}
+
+/// An instance of one of the SDK's plain classes. `fields` names those that it takes by position.
+fn new_options(machine: &mut Machine<'_>, fields: &[&str], args: &Args) -> Val {
     let (positional, keywords) = machine.split_keywords(args);
     let options = machine.new_object([], &args.span);
     let options = machine.marked(options, ObjectKind::Options);
@@ -81,7 +84,7 @@ pub fn call_class(
         });
         machine.set_member(&options, &key, &val);
     }
-    Some(options)
+    options
 }
 
 /// The arguments of a constructor, each in its place: the name, the inputs and the options.
@@ -119,25 +122,23 @@ fn marked_inputs(
     options: &mut Val,
     args: &Args,
 ) -> Val {
-    let is_placed = machine.split_keywords(args).0.entries.len() > 1;
+    let (positional, _) = machine.split_keywords(args);
+    let is_placed = positional.entries.len() > 1;
     let has_keywords = !machine.written_fields(&keywords).is_empty();
     let is_options = machine.kind_of(second) == Some(ObjectKind::Options);
     let may_be_options = is_options || has_keywords || machine.has_path_option(second);
-    if is_placed
-        && may_be_options
-        && (options.is_nullish() || matches!(options.kind, V::Unknown(_)))
-    {
+    let is_unset_or_unknown = |val: &Val| val.is_nullish() || matches!(val.kind, V::Unknown(_));
+    if is_placed && may_be_options && is_unset_or_unknown(options) {
         *options = second.clone();
-    } else if is_placed && !second.is_nullish()
+    } else if (is_placed && !second.is_nullish())
         || machine.kind_of(second) == Some(ObjectKind::Inputs)
     {
         return second.clone();
-    } else if let (V::Object(id), false) = (
-        &keywords.kind,
-        second.is_nullish() || matches!(second.kind, V::Unknown(_)),
-    ) {
+    } else if let V::Object(id) = keywords.kind
+        && !is_unset_or_unknown(second)
+    {
         // Some resources have an input of this name.
-        machine.set_field(*id, &"args".into(), &second.span, second.clone());
+        machine.set_field(id, &"args".into(), &second.span, second.clone());
     }
     machine.marked(keywords, ObjectKind::Inputs)
 }
@@ -147,7 +148,8 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
     Some(match name {
         "ResourceOptions.merge" => {
             let args = machine.in_order(args, &["opts1", "opts2"]);
-            let (first, second) = (machine.arg(&args, 0), machine.arg(&args, 1));
+            let first = machine.arg(&args, 0);
+            let second = machine.arg(&args, 1);
             sdk::merge_options(machine, &first, &second, span)
         }
         "Output.all" => {

@@ -1,0 +1,79 @@
+//! Assignments, and the targets that they bind.
+
+use super::expressions::operator;
+use super::{Lowering, builtin, children};
+use crate::ir::{Expr, ExprKind, Pattern};
+use crate::source::Range;
+use crate::syntax::{Node, range};
+
+impl Lowering<'_> {
+    pub(super) fn assignment(&mut self, node: Node<'_>) -> Expr {
+        let at = range(node);
+        let part = |names: &[&str]| names.iter().find_map(|name| node.child_by_field_name(name));
+        let left = part(&["left", "name", "alias"]);
+        let right = match part(&["right", "value"]) {
+            None if node.kind() == "as_pattern" => node.named_child(0),
+            right => right,
+        };
+        let (Some(left), Some(right)) = (left, right) else {
+            return Expr::new(ExprKind::Undefined, at);
+        };
+        let value = self.expression(right);
+        let value = match node.kind() {
+            "augmented_assignment" if self.field_text(node, "operator") == "+=" => {
+                let whole = Range {
+                    start: range(left).start,
+                    ..value.range
+                };
+                builtin("add_in_place", vec![self.expression(left), value], whole)
+            }
+            "augmented_assignment" => {
+                self.expression(left)
+                    .binary(operator(self.field_text(node, "operator")), value, at)
+            }
+            "as_pattern" => Expr::opaque("as", vec![value], at),
+            _ => value,
+        };
+        let target = self.target(left);
+        if let Pattern::Member(parts) = &target {
+            self.note_mention(&parts[1], &value);
+        }
+        Expr::assign(target, value, at)
+    }
+
+    pub(super) fn target(&mut self, node: Node<'_>) -> Pattern {
+        if !self.nesting.enter(range(node)) {
+            return Pattern::Skip;
+        }
+        let pattern = match node.kind() {
+            "identifier" => {
+                self.names.assigned.insert(self.text(node).into());
+                Pattern::Name(self.text(node).into())
+            }
+            "attribute" | "subscript" => match self.expression(node).kind {
+                ExprKind::Member(parts) => Pattern::Member(parts),
+                _ => Pattern::Skip,
+            },
+            "as_pattern_target" | "list_splat_pattern" | "parenthesized_expression" => node
+                .named_child(0)
+                .map_or(Pattern::Skip, |only| self.target(only)),
+            _ => self.list_target(node),
+        };
+        self.nesting.leave();
+        pattern
+    }
+
+    fn list_target(&mut self, node: Node<'_>) -> Pattern {
+        let items = children(node);
+        let mut parts: Vec<Pattern> = items.iter().map(|item| self.target(*item)).collect();
+        let Some(star) = items
+            .iter()
+            .position(|item| item.kind() == "list_splat_pattern")
+        else {
+            return Pattern::List(parts, None);
+        };
+        // Where the targets after the star start is not known.
+        let rest = parts.split_off(star).swap_remove(0);
+        Pattern::List(parts, Some(Box::new(rest)))
+    }
+}
