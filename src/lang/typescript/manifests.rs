@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
+use super::resolve::split_package;
 use crate::source::{EntryKind, Files, Memo, paths};
 use crate::syntax::data::{Data, read_data};
 
@@ -34,6 +35,20 @@ pub(super) fn strings(json: &Json) -> Vec<&str> {
         Json::Object(conditions) => conditions.values().flat_map(strings).collect(),
         _ => Vec::new(),
     }
+}
+
+pub(super) fn owned_strings(json: &Json) -> Vec<String> {
+    strings(json).into_iter().map(str::to_owned).collect()
+}
+
+/// The path that a package gives in place of a dependency's version.
+fn linked_path<'a>(package: &'a Json, name: &str) -> Option<&'a str> {
+    let range = ["dependencies", "devDependencies"]
+        .into_iter()
+        .find_map(|list| package[list][name].as_str())?;
+    ["file:", "link:", "portal:"]
+        .into_iter()
+        .find_map(|scheme| range.strip_prefix(scheme))
 }
 
 impl Manifests {
@@ -82,47 +97,42 @@ impl Manifests {
 
     fn apply_config(&self, path: &Path, aliases: &mut Aliases, seen: &mut Vec<PathBuf>) {
         const MAX_CONFIGS: usize = 32;
-        let is_new = seen.len() < MAX_CONFIGS && !seen.iter().any(|other| other == path);
-        let Some(config) = self.json(path).filter(|_| is_new) else {
+        if seen.len() >= MAX_CONFIGS || seen.iter().any(|other| other == path) {
+            return;
+        }
+        let Some(config) = self.json(path) else {
             return;
         };
         seen.push(path.to_owned());
         let folder = paths::parent(path);
-        for parent in strings(&config["extends"])
-            .into_iter()
-            .filter_map(|name| self.extended_config(folder, name))
-        {
-            self.apply_config(&parent, aliases, seen);
+        for name in strings(&config["extends"]) {
+            if let Some(parent) = self.extended_config(folder, name) {
+                self.apply_config(&parent, aliases, seen);
+            }
         }
         let options = &config["compilerOptions"];
         if let Some(base_url) = options["baseUrl"].as_str() {
             aliases.base_url = Some(paths::join(folder, base_url));
         }
         if let Some(patterns) = options["paths"].as_object() {
-            let owned = |targets| strings(targets).into_iter().map(str::to_owned).collect();
-            aliases.paths = Some((
-                folder.to_owned(),
-                patterns
-                    .iter()
-                    .map(|(pattern, targets)| (pattern.clone(), owned(targets)))
-                    .collect(),
-            ));
+            let patterns = patterns
+                .iter()
+                .map(|(pattern, targets)| (pattern.clone(), owned_strings(targets)))
+                .collect();
+            aliases.paths = Some((folder.to_owned(), patterns));
         }
     }
 
     fn extended_config(&self, folder: &Path, name: &str) -> Option<PathBuf> {
         let mut places = vec![paths::join(folder, name)];
         if !name.starts_with('.') {
-            let (package, inside) = super::resolve::split_package(name);
-            places.extend(
-                self.local_package(folder, package)
-                    .map(|root| paths::join(&root, inside)),
-            );
-            places.extend(
-                folder
-                    .ancestors()
-                    .map(|ancestor| ancestor.join("node_modules").join(name)),
-            );
+            let (package, inside) = split_package(name);
+            if let Some(root) = self.local_package(folder, package) {
+                places.push(paths::join(&root, inside));
+            }
+            for ancestor in folder.ancestors() {
+                places.push(ancestor.join("node_modules").join(name));
+            }
         }
         let forms = |place: PathBuf| {
             [
@@ -145,73 +155,60 @@ impl Manifests {
                 if package["name"] == name {
                     return Some(ancestor.to_owned());
                 }
-                let range = ["dependencies", "devDependencies"]
-                    .into_iter()
-                    .find_map(|list| package[list][name].as_str());
-                let linked = range.and_then(|range| {
-                    ["file:", "link:", "portal:"]
-                        .into_iter()
-                        .find_map(|scheme| range.strip_prefix(scheme))
-                });
-                if let Some(root) = linked
-                    .map(|linked| paths::join(ancestor, linked))
-                    .filter(|root| self.package(root).is_some())
-                {
-                    return Some(root);
+                if let Some(link) = linked_path(&package, name) {
+                    let root = paths::join(ancestor, link);
+                    if self.package(&root).is_some() {
+                        return Some(root);
+                    }
                 }
             }
             if let Some(member) = self.workspace(ancestor).get(name) {
                 return Some(member.clone());
             }
         }
-        let link = folder
+        self.installed_link(folder, name)
+    }
+
+    /// Where a link in `node_modules` leads, if that is outside it.
+    fn installed_link(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let installed = folder
             .ancestors()
-            .filter(|ancestor| self.package(ancestor).is_some());
-        let installed = link.into_iter().find_map(|ancestor| {
-            self.files
-                .follow_links(&ancestor.join("node_modules").join(name))
-        })?;
+            .filter(|ancestor| self.package(ancestor).is_some())
+            .find_map(|ancestor| {
+                let link = ancestor.join("node_modules").join(name);
+                self.files.follow_links(&link)
+            })?;
         (!installed.iter().any(|step| step == "node_modules")).then_some(installed)
     }
 
     fn workspace(&self, root: &Path) -> Arc<FxHashMap<String, PathBuf>> {
         self.workspaces.get(root, || {
-            let package = self.package(root).unwrap_or_default();
-            let mut patterns: Vec<String> = strings(&package["workspaces"])
-                .into_iter()
-                .map(str::to_owned)
-                .collect();
-            if let Some(list) = self
-                .files
-                .source(&root.join("pnpm-workspace.yaml"))
-                .ok()
-                .and_then(|file| read_data(&file).ok())
-            {
-                patterns.extend(
-                    list.get("packages")
-                        .into_iter()
-                        .flat_map(Data::items)
-                        .filter_map(Data::as_str)
-                        .map(str::to_owned),
-                );
-            }
             let mut folders = Vec::new();
-            for pattern in patterns.iter().filter(|pattern| !pattern.starts_with('!')) {
-                self.expand(
-                    root,
-                    &pattern
-                        .split('/')
-                        .filter(|step| !step.is_empty())
-                        .collect::<Vec<_>>(),
-                    0,
-                    &mut folders,
-                );
+            for pattern in self.workspace_patterns(root) {
+                if pattern.starts_with('!') {
+                    continue;
+                }
+                let steps: Vec<&str> = pattern.split('/').filter(|step| !step.is_empty()).collect();
+                self.expand(root, &steps, 0, &mut folders);
             }
             let named = |folder: PathBuf| {
                 Some((self.package(&folder)?["name"].as_str()?.to_owned(), folder))
             };
             Arc::new(folders.into_iter().filter_map(named).collect())
         })
+    }
+
+    fn workspace_patterns(&self, root: &Path) -> Vec<String> {
+        let package = self.package(root).unwrap_or_default();
+        let mut patterns = owned_strings(&package["workspaces"]);
+        if let Ok(file) = self.files.source(&root.join("pnpm-workspace.yaml"))
+            && let Ok(data) = read_data(&file)
+            && let Some(packages) = data.get("packages")
+        {
+            let listed = packages.items().iter().filter_map(Data::as_str);
+            patterns.extend(listed.map(str::to_owned));
+        }
+        patterns
     }
 
     fn expand(&self, folder: &Path, steps: &[&str], depth: usize, found: &mut Vec<PathBuf>) {
@@ -236,12 +233,8 @@ impl Manifests {
                 && !name.starts_with('.')
                 && glob.is_match(name);
             if is_wanted && self.files.kind(&child) == Some(EntryKind::Folder) {
-                self.expand(
-                    &child,
-                    if is_recursive { steps } else { rest },
-                    depth + 1,
-                    found,
-                );
+                let below = if is_recursive { steps } else { rest };
+                self.expand(&child, below, depth + 1, found);
             }
         }
     }

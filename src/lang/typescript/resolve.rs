@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::manifests::{Manifests, strings};
+use super::manifests::{Aliases, Manifests, owned_strings, strings};
 use super::{EXTENSIONS, is_source};
 use crate::catalog::is_generated_sdk;
-use crate::ir::Target;
-use crate::ir::{PULUMI_SDK, Resolver};
+use crate::ir::{PULUMI_SDK, Resolver, Target};
 use crate::source::{Files, Memo, paths};
 
 const OUTPUT_FOLDERS: [&str; 6] = ["dist", "lib", "bin", "build", "out", "types"];
@@ -22,10 +21,8 @@ pub struct NodeResolver {
 
 /// A package's name, and the path inside it.
 pub(super) fn split_package(specifier: &str) -> (&str, &str) {
-    match specifier
-        .match_indices('/')
-        .nth(usize::from(specifier.starts_with('@')))
-    {
+    let slashes_in_name = usize::from(specifier.starts_with('@'));
+    match specifier.match_indices('/').nth(slashes_in_name) {
         Some((at, _)) => (&specifier[..at], &specifier[at + 1..]),
         None => (specifier, ""),
     }
@@ -41,26 +38,26 @@ fn match_pattern<'a>(pattern: &str, specifier: &'a str) -> Option<&'a str> {
 
 /// The targets that a package's `exports` or `imports` give to a specifier.
 fn mapped(map: &Json, specifier: &str) -> Vec<String> {
-    let Some(entries) = map
+    let by_path = map
         .as_object()
-        .filter(|entries| entries.keys().any(|key| key.starts_with(['.', '#'])))
-    else {
-        return strings(map)
-            .into_iter()
-            .filter(|_| specifier == ".")
-            .map(str::to_owned)
-            .collect();
+        .filter(|entries| entries.keys().any(|key| key.starts_with(['.', '#'])));
+    let Some(entries) = by_path else {
+        // Anything else is short for a map with the one key `.`.
+        return match specifier {
+            "." => owned_strings(map),
+            _ => Vec::new(),
+        };
     };
-    let matches = entries
+    let best = entries
         .iter()
-        .filter_map(|(pattern, targets)| Some((match_pattern(pattern, specifier)?, targets)));
-    let best = matches.min_by_key(|(star, _)| star.len());
-    best.into_iter()
-        .flat_map(|(star, targets)| {
-            strings(targets)
-                .into_iter()
-                .map(move |target| target.replace('*', star))
-        })
+        .filter_map(|(pattern, targets)| Some((match_pattern(pattern, specifier)?, targets)))
+        .min_by_key(|(star, _)| star.len());
+    let Some((star, targets)) = best else {
+        return Vec::new();
+    };
+    strings(targets)
+        .into_iter()
+        .map(|target| target.replace('*', star))
         .collect()
 }
 
@@ -70,14 +67,10 @@ fn package_target(name: &str, inside: &str) -> Target {
     let is_flattened =
         name == PULUMI_SDK && matches!(inside, "resource" | "output" | "config" | "metadata");
     let inside = if is_flattened { "" } else { inside };
-    Target::Package(
-        name.to_owned(),
-        inside
-            .split('/')
-            .filter(|step| !matches!(*step, "" | "index"))
-            .map(str::to_owned)
-            .collect(),
-    )
+    let steps = inside
+        .split('/')
+        .filter(|step| !matches!(*step, "" | "index"));
+    Target::Package(name.to_owned(), steps.map(str::to_owned).collect())
 }
 
 impl Resolver for NodeResolver {
@@ -113,95 +106,88 @@ impl NodeResolver {
             return self.target(folder, file);
         }
         let (name, inside) = split_package(specifier);
-        let is_source_package = |root: &PathBuf| {
-            self.manifests
-                .package(root)
-                .is_some_and(|package| !is_generated_sdk(&package))
-        };
-        match self
-            .manifests
-            .local_package(folder, name)
-            .filter(is_source_package)
+        if let Some(root) = self.manifests.local_package(folder, name)
+            && let Some(package) = self.manifests.package(&root)
+            && !is_generated_sdk(&package)
         {
-            Some(root) => self
-                .entry(&root, inside)
-                .map_or_else(|| package_target(name, inside), Target::File),
-            None if specifier.starts_with(['#', '~']) || specifier.starts_with("@/") => {
-                Target::Missing
-            }
-            None => package_target(name, inside),
+            return match self.entry(&root, inside) {
+                Some(file) => Target::File(file),
+                None => package_target(name, inside),
+            };
         }
+        // No package has such a name, so it is an alias that leads nowhere.
+        if specifier.starts_with(['#', '~']) || specifier.starts_with("@/") {
+            return Target::Missing;
+        }
+        package_target(name, inside)
+    }
+
+    fn nearest_package<'a>(&self, folder: &'a Path) -> Option<(&'a Path, Arc<Json>)> {
+        folder
+            .ancestors()
+            .find_map(|root| Some((root, self.manifests.package(root)?)))
     }
 
     fn generated_sdk_holding<'a>(&self, file: &'a Path) -> Option<&'a Path> {
-        let (root, package) = file
-            .ancestors()
-            .skip(1)
-            .find_map(|folder| Some((folder, self.manifests.package(folder)?)))?;
+        let (root, package) = self.nearest_package(file.parent()?)?;
         is_generated_sdk(&package).then_some(root)
     }
 
     fn target(&self, importing_folder: &Path, file: PathBuf) -> Target {
-        match self
-            .generated_sdk_holding(&file)
-            .filter(|root| !importing_folder.starts_with(root))
+        if let Some(root) = self.generated_sdk_holding(&file)
+            && !importing_folder.starts_with(root)
         {
-            Some(root) => package_target(
-                &root.to_string_lossy(),
-                paths::relative(&file, root).trim_start_matches("bin/"),
-            ),
-            None => Target::File(file),
+            let inside = paths::relative(&file, root);
+            return package_target(&root.to_string_lossy(), inside.trim_start_matches("bin/"));
         }
+        Target::File(file)
     }
 
     fn aliased(&self, folder: &Path, specifier: &str) -> Option<PathBuf> {
         if specifier.starts_with('#') {
-            let (root, package) = folder
-                .ancestors()
-                .find_map(|root| Some((root, self.manifests.package(root)?)))?;
-            if let Some(file) = mapped(&package["imports"], specifier)
-                .iter()
-                .find_map(|target| self.source_of(root, target))
-            {
-                return Some(file);
+            let (root, package) = self.nearest_package(folder)?;
+            for target in mapped(&package["imports"], specifier) {
+                if let Some(file) = self.source_of(root, &target) {
+                    return Some(file);
+                }
             }
         }
         let aliases = self.manifests.aliases(folder);
-        let by_pattern = aliases.paths.as_ref().and_then(|(declared_in, patterns)| {
-            let matches = patterns.iter().filter_map(|(pattern, targets)| {
-                Some((match_pattern(pattern, specifier)?, targets))
-            });
-            let (star, targets) = matches.min_by_key(|(star, _)| star.len())?;
-            let base = aliases.base_url.as_ref().unwrap_or(declared_in);
-            targets.iter().find_map(|target| {
-                self.file_or_folder(&paths::join(base, target.replace('*', star)))
-            })
-        });
-        let file = by_pattern
-            .or_else(|| self.file_or_folder(&paths::join(aliases.base_url.as_ref()?, specifier)))?;
+        let file = match self.by_pattern(&aliases, specifier) {
+            Some(file) => file,
+            None => self.file_or_folder(&paths::join(aliases.base_url.as_ref()?, specifier))?,
+        };
         (!file.iter().any(|step| step == "node_modules")).then_some(file)
+    }
+
+    /// Follows `compilerOptions.paths`.
+    fn by_pattern(&self, aliases: &Aliases, specifier: &str) -> Option<PathBuf> {
+        let (declared_in, patterns) = aliases.paths.as_ref()?;
+        let (star, targets) = patterns
+            .iter()
+            .filter_map(|(pattern, targets)| Some((match_pattern(pattern, specifier)?, targets)))
+            .min_by_key(|(star, _)| star.len())?;
+        let base = aliases.base_url.as_ref().unwrap_or(declared_in);
+        targets
+            .iter()
+            .find_map(|target| self.file_or_folder(&paths::join(base, target.replace('*', star))))
     }
 
     fn entry(&self, root: &Path, inside: &str) -> Option<PathBuf> {
         let package = self.manifests.package(root)?;
-        let mut targets = mapped(
-            &package["exports"],
-            if inside.is_empty() {
-                ".".into()
-            } else {
-                format!("./{inside}")
-            }
-            .as_str(),
-        );
+        let mut targets;
         if inside.is_empty() {
-            targets.extend(
-                ["source", "main", "module", "types"]
-                    .into_iter()
-                    .filter_map(|key| package[key].as_str())
-                    .map(str::to_owned),
-            );
+            targets = mapped(&package["exports"], ".");
+            for key in ["source", "main", "module", "types"] {
+                if let Some(target) = package[key].as_str() {
+                    targets.push(target.to_owned());
+                }
+            }
+            targets.push("index".to_owned());
+        } else {
+            targets = mapped(&package["exports"], &format!("./{inside}"));
+            targets.push(inside.to_owned());
         }
-        targets.push(if inside.is_empty() { "index" } else { inside }.to_owned());
         targets
             .iter()
             .find_map(|target| self.source_of(root, target))
@@ -215,9 +201,8 @@ impl NodeResolver {
             .find_map(|suffix| target.strip_suffix(suffix))
             .unwrap_or(target);
         let mut candidates = Vec::new();
-        if let Some((_, built)) = target
-            .split_once('/')
-            .filter(|(first, _)| OUTPUT_FOLDERS.contains(first))
+        if let Some((first, built)) = target.split_once('/')
+            && OUTPUT_FOLDERS.contains(&first)
         {
             let built = ["esm/", "cjs/"]
                 .into_iter()

@@ -24,41 +24,42 @@ pub fn scan(text: &str) -> Scan {
 
 /// Such as `new aws.…`, in a snippet that imports nothing.
 fn constructs_from_provider(text: &str) -> bool {
+    const MAX_LENGTH: usize = 30;
     memmem::find_iter(text.as_bytes(), "new ").any(|at| {
         let rest = &text[at + "new ".len()..];
-        let (name, after) = rest.split_at(
-            rest.bytes()
-                .take(30)
-                .take_while(u8::is_ascii_alphanumeric)
-                .count(),
-        );
+        let length = rest
+            .bytes()
+            .take(MAX_LENGTH)
+            .take_while(u8::is_ascii_alphanumeric)
+            .count();
+        let (name, after) = rest.split_at(length);
         after.starts_with('.') && package_of_unbound_name(name).is_some()
     })
 }
 
 /// Every string that a file may import, found without parsing. Text in comments may add some.
 fn specifiers(text: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    for keyword in ["from", "import", "require"] {
+        for at in memmem::find_iter(text.as_bytes(), keyword) {
+            if let Some(specifier) = leading_string(&text[at + keyword.len()..]) {
+                found.push(specifier);
+            }
+        }
+    }
+    found
+}
+
+/// The content of the string with which the text starts, perhaps after a bracket.
+fn leading_string(text: &str) -> Option<&str> {
     const MAX_LENGTH: usize = 300;
-    let after = |keyword: &'static str| {
-        memmem::find_iter(text.as_bytes(), keyword).map(move |at| at + keyword.len())
-    };
-    let quoted = |at: usize| {
-        let rest = text.get(at..)?.trim_start();
-        let rest = rest
-            .strip_prefix('(')
-            .unwrap_or(rest)
-            .trim_start()
-            .strip_prefix(['"', '\''])?;
-        let end = rest
-            .bytes()
-            .take(MAX_LENGTH)
-            .position(|byte| matches!(byte, b'"' | b'\'' | b'\n'))?;
-        rest.get(..end)
-            .filter(|specifier| !specifier.is_empty() && !rest[end..].starts_with('\n'))
-    };
-    after("from")
-        .chain(after("import"))
-        .chain(after("require"))
-        .filter_map(quoted)
-        .collect()
+    let text = text.trim_start();
+    let text = text.strip_prefix('(').unwrap_or(text).trim_start();
+    let rest = text.strip_prefix(['"', '\''])?;
+    let end = rest
+        .bytes()
+        .take(MAX_LENGTH)
+        .position(|byte| matches!(byte, b'"' | b'\'' | b'\n'))?;
+    let (content, after) = rest.split_at(end);
+    (!content.is_empty() && !after.starts_with('\n')).then_some(content)
 }

@@ -1,42 +1,12 @@
-//! Expressions.
+//! Expressions: literals, members and calls, and the dispatch to every other kind.
 
 use std::sync::Arc;
 
-use super::Lowering;
-use crate::ir::{Element, Expr, ExprKind, Member, Operator, Pattern};
+use super::{Lowering, has_token};
+use crate::ir::{Element, Expr, ExprKind, Member, Operator};
 use crate::lang::literals;
-use crate::lang::typescript::ESCAPES;
 use crate::model::{Scalar, Symbol};
-use crate::source::Range;
 use crate::syntax::{Node, children, range, shape};
-
-fn operator(token: &str) -> Operator {
-    match token {
-        "&&" => Operator::And,
-        "||" => Operator::Or,
-        "??" => Operator::Coalesce,
-        "===" => Operator::Equal,
-        "!==" => Operator::NotEqual,
-        "==" => Operator::LooseEqual,
-        "!=" => Operator::LooseNotEqual,
-        "<" => Operator::Less,
-        "<=" => Operator::LessOrEqual,
-        ">" => Operator::Greater,
-        ">=" => Operator::GreaterOrEqual,
-        "+" => Operator::Add,
-        "-" => Operator::Subtract,
-        "*" => Operator::Multiply,
-        "/" => Operator::Divide,
-        "%" => Operator::Remainder,
-        "in" => Operator::HasKey,
-        "instanceof" => Operator::InstanceOf,
-        _ => Operator::Other(Symbol::of(token)),
-    }
-}
-
-pub(super) fn number(value: f64, at: Range) -> Expr {
-    Expr::new(ExprKind::Scalar(Scalar::Number(value)), at)
-}
 
 /// Looks through what changes only a value's type, or waits for it.
 pub(super) fn unwrap(mut node: Node<'_>) -> Node<'_> {
@@ -77,14 +47,8 @@ impl Lowering<'_> {
     pub(super) fn field_expr(&mut self, node: Node<'_>, field: &str) -> Expr {
         match node.child_by_field_name(field) {
             Some(child) => self.expr(child),
-            None => Expr::new(
-                if node.has_error() {
-                    ExprKind::Damaged
-                } else {
-                    ExprKind::Undefined
-                },
-                range(node),
-            ),
+            None if node.has_error() => Expr::damaged(range(node)),
+            None => Expr::new(ExprKind::Undefined, range(node)),
         }
     }
 
@@ -98,8 +62,9 @@ impl Lowering<'_> {
             "string" if !node.has_error() => {
                 ExprKind::Scalar(Scalar::String(self.string(node).into()))
             }
-            "number" => literals::number(self.text(node))
-                .map_or(ExprKind::Verbatim, |value| number(value, at).kind),
+            "number" => literals::number(self.text(node)).map_or(ExprKind::Verbatim, |value| {
+                ExprKind::Scalar(Scalar::Number(value))
+            }),
             "true" | "false" => ExprKind::Scalar(Scalar::Bool(node.kind() == "true")),
             "undefined" => ExprKind::Undefined,
             "null" => ExprKind::Null,
@@ -124,12 +89,11 @@ impl Lowering<'_> {
             "call_expression" => self.call(node),
             "new_expression" => {
                 let class = Box::new(self.field_expr(node, "constructor"));
-                ExprKind::New(
-                    class,
-                    node.child_by_field_name("arguments")
-                        .map(|list| self.elements(list))
-                        .unwrap_or_default(),
-                )
+                let args = match node.child_by_field_name("arguments") {
+                    Some(list) => self.elements(list),
+                    None => Vec::new(),
+                };
+                ExprKind::New(class, args)
             }
             "ternary_expression" => ExprKind::Conditional(Box::new(
                 ["condition", "consequence", "alternative"]
@@ -149,83 +113,30 @@ impl Lowering<'_> {
             }
             "regex" | "meta_property" => ExprKind::Verbatim,
             _ if node.named_child_count() == 0 => ExprKind::Verbatim,
-            _ => ExprKind::Opaque(
-                Symbol::of(shape(node)),
-                children(node)
-                    .into_iter()
-                    .map(|child| self.expr(child))
-                    .collect(),
-            ),
+            _ => {
+                let parts = children(node).into_iter().map(|child| self.expr(child));
+                ExprKind::Opaque(Symbol::of(shape(node)), parts.collect())
+            }
         }
     }
 
     /// The parts that did parse may still declare resources.
     fn damaged(&mut self, node: Node<'_>) -> ExprKind {
-        let damage = || Expr::new(ExprKind::Damaged, range(node));
-        let parts = children(node)
-            .into_iter()
-            .map(|child| self.expr(child))
-            .chain([damage()]);
-        ExprKind::Chain(
-            Box::new(damage()),
-            parts.map(|part| (Operator::Then, part)).collect(),
-        )
-    }
-
-    pub(super) fn string(&self, node: Node<'_>) -> String {
-        let text = self.text(node);
-        literals::unescape(
-            text.get(1..text.len().saturating_sub(1))
-                .unwrap_or_default(),
-            ESCAPES,
-        )
-    }
-
-    fn template(&mut self, node: Node<'_>) -> ExprKind {
-        let whole = range(node);
-        let literal = |this: &Self, start, end| {
-            Expr::string(
-                &literals::unescape(this.file.slice(Range { start, end }), ESCAPES),
-                whole,
-            )
-        };
-        let mut parts = Vec::new();
-        let mut start = whole.start + 1;
-        for hole in children(node)
-            .into_iter()
-            .filter(|child| child.kind() == "template_substitution")
-        {
-            parts.push(literal(self, start, range(hole).start));
-            parts.extend(children(hole).into_iter().map(|inner| self.expr(inner)));
-            start = range(hole).end;
+        let mut links = Vec::new();
+        for child in children(node) {
+            links.push((Operator::Then, self.expr(child)));
         }
-        let last = literal(self, start, whole.end.saturating_sub(1));
-        if parts.is_empty() {
-            return last.kind;
-        }
-        parts.push(last);
-        ExprKind::Template(parts)
-    }
-
-    /// A tag receives the text between a template's holes as it is written.
-    fn raw_pieces(&self, template: Node<'_>) -> Vec<&str> {
-        let piece = |part: Node<'_>| {
-            if part.kind() == "template_substitution" {
-                ""
-            } else {
-                self.text(part)
-            }
-        };
-        children(template).into_iter().map(piece).collect()
+        links.push((Operator::Then, Expr::damaged(range(node))));
+        ExprKind::Chain(Box::new(Expr::damaged(range(node))), links)
     }
 
     fn elements(&mut self, list: Node<'_>) -> Vec<Element> {
-        let mut element = |node: Node<'_>| match (node.kind(), children(node).first()) {
+        let element = |node: Node<'_>| match (node.kind(), children(node).first()) {
             ("spread_element", Some(inner)) => Element::Spread(self.expr(*inner)),
             ("ERROR", _) => Element::Spread(self.expr(node)),
             _ => Element::Single(self.expr(node)),
         };
-        children(list).into_iter().map(&mut element).collect()
+        children(list).into_iter().map(element).collect()
     }
 
     pub(super) fn key(&mut self, node: Node<'_>) -> Expr {
@@ -237,31 +148,23 @@ impl Lowering<'_> {
     }
 
     pub(super) fn field_key(&mut self, node: Node<'_>, field: &str) -> Expr {
-        node.child_by_field_name(field)
-            .map_or(Expr::new(ExprKind::Damaged, range(node)), |key| {
-                self.key(key)
-            })
+        match node.child_by_field_name(field) {
+            Some(key) => self.key(key),
+            None => Expr::damaged(range(node)),
+        }
     }
 
     fn member(&mut self, node: Node<'_>) -> Member {
         let (key, value) = match node.kind() {
-            "pair" if has_damage(node) => (
-                self.field_key(node, "key"),
-                Expr::new(ExprKind::Damaged, range(node)),
-            ),
+            "pair" if has_damage(node) => (self.field_key(node, "key"), Expr::damaged(range(node))),
             "pair" => (self.field_key(node, "key"), self.field_expr(node, "value")),
             "shorthand_property_identifier" => (self.key(node), self.expr(node)),
             "method_definition" => {
-                let function = Expr::new(ExprKind::Function(self.function(node)), range(node));
-                let is_accessor = super::has_token(node, "get") || super::has_token(node, "set");
-                (
-                    self.field_key(node, "name"),
-                    if is_accessor {
-                        Expr::opaque(shape(node), vec![function], range(node))
-                    } else {
-                        function
-                    },
-                )
+                let mut value = Expr::new(ExprKind::Function(self.function(node)), range(node));
+                if has_token(node, "get") || has_token(node, "set") {
+                    value = Expr::opaque(shape(node), vec![value], range(node));
+                }
+                (self.field_key(node, "name"), value)
             }
             "spread_element" => {
                 return Member::Spread(self.expr(children(node).first().copied().unwrap_or(node)));
@@ -283,156 +186,25 @@ impl Lowering<'_> {
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprKind {
-        let (Some(function), Some(arguments)) = (
-            node.child_by_field_name("function"),
-            node.child_by_field_name("arguments"),
-        ) else {
+        let function = node.child_by_field_name("function");
+        let arguments = node.child_by_field_name("arguments");
+        let (Some(function), Some(arguments)) = (function, arguments) else {
             return ExprKind::Damaged;
         };
-        let name = self.text(function);
         if arguments.kind() == "template_string" {
-            let template = self.expr(arguments);
-            let is_plain = name.ends_with("interpolate");
-            return if is_plain {
-                template.kind
-            } else {
-                ExprKind::Opaque(
-                    Symbol::of(self.raw_pieces(arguments)),
-                    vec![self.expr(function), template],
-                )
-            };
+            return self.tagged_template(function, arguments);
         }
-        if let ("require" | "import", Some(specifier)) = (
-            name,
-            children(arguments)
-                .first()
-                .filter(|first| first.kind() == "string"),
-        ) {
-            let specifier = self.string(*specifier).into();
-            return if name == "require" {
-                ExprKind::Require(specifier)
-            } else {
-                ExprKind::Import(specifier)
-            };
-        }
-        // Compilers wrap `require` in these to make it act like `import`.
-        if let ("__importStar" | "__importDefault" | "__toESM", Some(inner)) = (
-            name.rsplit('.').next().unwrap_or(name),
-            children(arguments).first(),
-        ) {
-            return match self.expr(*inner).kind {
-                ExprKind::Require(specifier) => ExprKind::Import(specifier),
-                other => other,
-            };
+        if let Some(import) = self.import_call(function, arguments) {
+            return import;
         }
         // The grammar reads `!f<T>(x)` as `(!f)<T>(x)`.
-        if let ("unary_expression", Some(inner)) =
-            (function.kind(), function.child_by_field_name("argument"))
+        if function.kind() == "unary_expression"
+            && let Some(inner) = function.child_by_field_name("argument")
         {
             let call = ExprKind::Call(Box::new(self.expr(inner)), self.elements(arguments));
-            return ExprKind::Opaque(
-                Symbol::of(shape(function)),
-                vec![Expr::new(call, range(node))],
-            );
+            let parts = vec![Expr::new(call, range(node))];
+            return ExprKind::Opaque(Symbol::of(shape(function)), parts);
         }
         ExprKind::Call(Box::new(self.expr(function)), self.elements(arguments))
-    }
-
-    fn chain(&mut self, node: Node<'_>) -> ExprKind {
-        let mut links = Vec::new();
-        let mut first = node;
-        while let ("binary_expression", Some(left)) =
-            (first.kind(), first.child_by_field_name("left"))
-        {
-            links.push(first);
-            first = left;
-        }
-        if links.is_empty() {
-            return ExprKind::Damaged;
-        }
-        let first = Box::new(self.expr(first));
-        let link = |link: Node<'_>| {
-            (
-                operator(self.field_text(link, "operator")),
-                self.field_expr(link, "right"),
-            )
-        };
-        ExprKind::Chain(first, links.into_iter().rev().map(link).collect())
-    }
-
-    fn unary(&mut self, node: Node<'_>) -> ExprKind {
-        let at = range(node);
-        let operand = self.field_expr(node, "argument");
-        match (self.field_text(node, "operator"), operand.kind) {
-            ("delete", ExprKind::Member(parts)) => ExprKind::Delete(parts),
-            (token, kind) => {
-                let operand = Expr::new(kind, operand.range);
-                match token {
-                    "!" => ExprKind::Not(Box::new(operand)),
-                    "typeof" => {
-                        Expr::new(ExprKind::Builtin("", "typeof".into()), at)
-                            .call(vec![operand], at)
-                            .kind
-                    }
-                    "-" => number(0.0, at).binary(Operator::Subtract, operand, at).kind,
-                    "void" => {
-                        operand
-                            .binary(Operator::Then, Expr::new(ExprKind::Undefined, at), at)
-                            .kind
-                    }
-                    _ => ExprKind::Opaque(Symbol::of(token), vec![operand]),
-                }
-            }
-        }
-    }
-
-    fn assignment(&mut self, node: Node<'_>) -> ExprKind {
-        let at = range(node);
-        let Some(left) = node
-            .child_by_field_name("left")
-            .or_else(|| node.child_by_field_name("argument"))
-        else {
-            return ExprKind::Damaged;
-        };
-        let token = self.field_text(node, "operator");
-        // The target is lowered twice below, which a target holding assignments would double at each level.
-        let is_simple =
-            range(left).end - range(left).start < 200 && !self.text(left).contains(['=', '+', '-']);
-        let current = |this: &mut Self| {
-            if is_simple {
-                this.expr(left)
-            } else {
-                Expr::skipped(range(left))
-            }
-        };
-        let value = match node.kind() {
-            "assignment_expression" => self.field_expr(node, "right"),
-            "update_expression" => current(self).binary(
-                operator(token.get(..1).unwrap_or_default()),
-                number(1.0, at),
-                at,
-            ),
-            _ => current(self).binary(
-                operator(token.trim_end_matches('=')),
-                self.field_expr(node, "right"),
-                at,
-            ),
-        };
-        let target = self.pattern(left);
-        match &target {
-            Pattern::Member(parts) => self.note_mention(&parts[1], &value),
-            Pattern::Name(name) => drop(self.module.assigned_names.insert(Arc::clone(name))),
-            _ => {}
-        }
-        let assign = ExprKind::Assign(Box::new(target), Box::new(value));
-        if node.kind() == "update_expression" && left.start_byte() == node.start_byte() {
-            let undo = if token == "++" {
-                Operator::Subtract
-            } else {
-                Operator::Add
-            };
-            return Expr::new(assign, at).binary(undo, number(1.0, at), at).kind;
-        }
-        assign
     }
 }

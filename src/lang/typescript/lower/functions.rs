@@ -1,83 +1,12 @@
-//! Functions, classes, and the patterns that bind names.
+//! Functions and classes.
 
 use std::sync::Arc;
 
-use super::expressions::unwrap;
-use super::{Lowering, has_token};
+use super::{Lowering, field_children, has_token};
 use crate::ir::{Class, Expr, ExprKind, Function, Method, Name, Pattern, Stmt};
 use crate::syntax::{Node, children, range};
 
 impl Lowering<'_> {
-    pub(super) fn pattern(&mut self, node: Node<'_>) -> Pattern {
-        let node = unwrap(node);
-        self.nested(node, |this| this.pattern_kind(node))
-            .unwrap_or(Pattern::Skip)
-    }
-
-    pub(super) fn field_pattern(&mut self, node: Node<'_>, field: &str) -> Pattern {
-        node.child_by_field_name(field)
-            .map_or(Pattern::Skip, |child| self.pattern(child))
-    }
-
-    fn pattern_kind(&mut self, node: Node<'_>) -> Pattern {
-        match node.kind() {
-            "identifier" | "shorthand_property_identifier_pattern" => {
-                Pattern::Name(self.text(node).into())
-            }
-            "member_expression" | "subscript_expression" => {
-                Pattern::Member(self.object_and_key(node))
-            }
-            "assignment_pattern" | "object_assignment_pattern" => Pattern::Default(
-                Box::new(self.field_pattern(node, "left")),
-                Box::new(self.field_expr(node, "right")),
-            ),
-            "rest_pattern" => children(node)
-                .first()
-                .map_or(Pattern::Skip, |inner| self.pattern(*inner)),
-            "object_pattern" => self.object_pattern(node),
-            "array_pattern" => self.list_pattern(node),
-            _ => Pattern::Skip,
-        }
-    }
-
-    fn object_pattern(&mut self, node: Node<'_>) -> Pattern {
-        let (mut fields, mut rest) = (Vec::new(), None);
-        for part in children(node) {
-            match part.kind() {
-                "rest_pattern" => rest = Some(Box::new(self.pattern(part))),
-                "pair_pattern" => fields.push((
-                    self.field_key(part, "key"),
-                    self.field_pattern(part, "value"),
-                )),
-                "object_assignment_pattern" => {
-                    fields.push((self.field_key(part, "left"), self.pattern(part)))
-                }
-                _ => fields.push((self.key(part), self.pattern(part))),
-            }
-        }
-        Pattern::Object(fields, rest)
-    }
-
-    fn list_pattern(&mut self, node: Node<'_>) -> Pattern {
-        let (mut items, mut rest, mut commas) = (Vec::new(), None, 0);
-        for part in node.children(&mut node.walk()) {
-            match part.kind() {
-                "," => commas += 1,
-                "[" | "]" | "comment" => {}
-                kind => {
-                    items.resize_with(commas, || Pattern::Skip);
-                    let pattern = self.pattern(part);
-                    if kind == "rest_pattern" {
-                        rest = Some(Box::new(pattern))
-                    } else {
-                        items.push(pattern)
-                    }
-                }
-            }
-        }
-        Pattern::List(items, rest)
-    }
-
     pub(super) fn function(&mut self, node: Node<'_>) -> Arc<Function> {
         let mut function = Function {
             name: node
@@ -88,26 +17,11 @@ impl Lowering<'_> {
             range: range(node),
             ..Function::default()
         };
-        function.parameters.extend(
-            node.child_by_field_name("parameter")
-                .map(|only| self.pattern(only)),
-        );
-        for parameter in parameters(node) {
-            let Some(target) = parameter
-                .child_by_field_name("pattern")
-                .filter(|target| target.kind() != "this")
-            else {
-                continue;
-            };
-            let pattern = self.pattern(target);
-            match parameter.child_by_field_name("value") {
-                _ if target.kind() == "rest_pattern" => function.rest = Some(pattern),
-                Some(default) => function.parameters.push(Pattern::Default(
-                    Box::new(pattern),
-                    Box::new(self.expr(default)),
-                )),
-                None => function.parameters.push(pattern),
-            }
+        if let Some(only) = node.child_by_field_name("parameter") {
+            function.parameters.push(self.pattern(only));
+        }
+        for parameter in field_children(node, "parameters") {
+            self.parameter(parameter, &mut function);
         }
         let outer_locals = std::mem::take(&mut self.locals);
         function.body = match node.child_by_field_name("body") {
@@ -116,6 +30,25 @@ impl Lowering<'_> {
         };
         function.locals = std::mem::replace(&mut self.locals, outer_locals);
         Arc::new(function)
+    }
+
+    fn parameter(&mut self, node: Node<'_>, function: &mut Function) {
+        let Some(target) = node.child_by_field_name("pattern") else {
+            return;
+        };
+        // `this: T` only declares a type.
+        if target.kind() == "this" {
+            return;
+        }
+        let mut pattern = self.pattern(target);
+        if target.kind() == "rest_pattern" {
+            function.rest = Some(pattern);
+            return;
+        }
+        if let Some(default) = node.child_by_field_name("value") {
+            pattern = Pattern::Default(Box::new(pattern), Box::new(self.expr(default)));
+        }
+        function.parameters.push(pattern);
     }
 
     pub(super) fn class(&mut self, node: Node<'_>) -> Class {
@@ -127,19 +60,13 @@ impl Lowering<'_> {
             range: range(node),
             ..Class::default()
         };
-        let heritage = children(node)
+        let parent = children(node)
             .into_iter()
             .filter(|child| child.kind() == "class_heritage")
-            .flat_map(children);
-        let parent = heritage
-            .into_iter()
+            .flat_map(children)
             .find(|clause| clause.kind() == "extends_clause");
         class.parent = parent.map(|clause| self.field_expr(clause, "value"));
-        for member in node
-            .child_by_field_name("body")
-            .map(children)
-            .unwrap_or_default()
-        {
+        for member in field_children(node, "body") {
             self.class_member(member, &mut class);
         }
         class
@@ -157,7 +84,9 @@ impl Lowering<'_> {
                     has_token(*parameter, "accessibility_modifier")
                         || has_token(*parameter, "readonly")
                 };
-                let fields = parameters(member).into_iter().filter(is_field);
+                let fields = field_children(member, "parameters")
+                    .into_iter()
+                    .filter(is_field);
                 class.parameter_fields = fields
                     .map(|parameter| self.field_text(parameter, "pattern").into())
                     .collect();
@@ -186,25 +115,15 @@ impl Lowering<'_> {
                 });
             }
             "public_field_definition" if member.child_by_field_name("value").is_some() => {
-                let (key, value) = (
-                    self.field_key(member, "name"),
-                    self.field_expr(member, "value"),
-                );
+                let key = self.field_key(member, "name");
+                let value = self.field_expr(member, "value");
                 if is_static {
-                    &mut class.static_fields
+                    class.static_fields.push((key, value));
                 } else {
-                    &mut class.fields
+                    class.fields.push((key, value));
                 }
-                .push((key, value));
             }
             _ => {}
         }
     }
-}
-
-fn parameters(function: Node<'_>) -> Vec<Node<'_>> {
-    function
-        .child_by_field_name("parameters")
-        .map(children)
-        .unwrap_or_default()
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Lowering, has_token};
-use crate::ir::{Expr, ExprKind, Name, Pattern, Stmt};
+use super::{Lowering, assign_exports, has_token};
+use crate::ir::{DEFAULT_EXPORT, Expr, ExprKind, Name, Pattern, Stmt};
 use crate::syntax::{Node, children, range};
 
 impl Lowering<'_> {
@@ -24,75 +24,100 @@ impl Lowering<'_> {
     }
 
     pub(super) fn import(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
-        let mut bind = |name: Name, value| body.push(Stmt::Lazy(name, Arc::new(value)));
         for clause in children(node) {
-            let Some(source) = node
+            let source = node
                 .child_by_field_name("source")
-                .or_else(|| clause.child_by_field_name("source"))
-            else {
-                continue;
-            };
-            for part in children(clause) {
-                match (clause.kind(), part.kind()) {
-                    ("import_require_clause", "identifier") => {
-                        bind(
-                            self.text(part).into(),
-                            Expr::new(ExprKind::Require(self.string(source).into()), range(source)),
-                        );
-                    }
-                    ("import_clause", "identifier") => bind(
-                        self.text(part).into(),
-                        self.imported(source, Some("default")),
-                    ),
-                    ("import_clause", "namespace_import") => {
-                        children(part).into_iter().for_each(|name| {
-                            bind(self.text(name).into(), self.imported(source, None))
-                        });
-                    }
-                    ("import_clause", "named_imports") => {
-                        for (name, local) in children(part)
-                            .into_iter()
-                            .map(|specifier| self.renaming(specifier))
-                        {
-                            bind(local, self.imported(source, Some(name)));
-                        }
-                    }
-                    _ => {}
-                }
+                .or_else(|| clause.child_by_field_name("source"));
+            if let Some(source) = source {
+                self.import_clause(clause, source, body);
             }
         }
+    }
+
+    fn import_clause(&self, clause: Node<'_>, source: Node<'_>, body: &mut Vec<Stmt>) {
+        let mut bind = |name: Name, value| body.push(Stmt::Lazy(name, Arc::new(value)));
+        for part in children(clause) {
+            match (clause.kind(), part.kind()) {
+                ("import_require_clause", "identifier") => {
+                    let module = ExprKind::Require(self.string(source).into());
+                    bind(self.text(part).into(), Expr::new(module, range(source)));
+                }
+                ("import_clause", "identifier") => {
+                    let value = self.imported(source, Some(DEFAULT_EXPORT));
+                    bind(self.text(part).into(), value);
+                }
+                ("import_clause", "namespace_import") => {
+                    for name in children(part) {
+                        bind(self.text(name).into(), self.imported(source, None));
+                    }
+                }
+                ("import_clause", "named_imports") => {
+                    for specifier in children(part) {
+                        let (name, local) = self.renaming(specifier);
+                        bind(local, self.imported(source, Some(name)));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// `None` for a call that imports nothing.
+    pub(super) fn import_call(
+        &mut self,
+        function: Node<'_>,
+        arguments: Node<'_>,
+    ) -> Option<ExprKind> {
+        let name = self.text(function);
+        if matches!(name, "require" | "import") {
+            let first = *children(arguments).first()?;
+            if first.kind() != "string" {
+                return None;
+            }
+            let specifier = self.string(first).into();
+            return Some(match name {
+                "require" => ExprKind::Require(specifier),
+                _ => ExprKind::Import(specifier),
+            });
+        }
+        // Compilers wrap `require` in these to make it act like `import`.
+        let helper = name.rsplit('.').next().unwrap_or(name);
+        if !matches!(helper, "__importStar" | "__importDefault" | "__toESM") {
+            return None;
+        }
+        let inner = *children(arguments).first()?;
+        Some(match self.expr(inner).kind {
+            ExprKind::Require(specifier) => ExprKind::Import(specifier),
+            other => other,
+        })
     }
 
     pub(super) fn export(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
         let at = range(node);
         if let Some(declaration) = node.child_by_field_name("declaration") {
-            return self.export_declaration(declaration, has_token(node, "default"), body);
+            self.export_declaration(declaration, has_token(node, "default"), body);
+        } else if let Some(value) = node.child_by_field_name("value") {
+            let target = Pattern::Name(DEFAULT_EXPORT.into());
+            body.push(Stmt::Declare(target, self.expr(value)));
+            let read = Expr::name(DEFAULT_EXPORT, at);
+            self.module.exports.push((DEFAULT_EXPORT.into(), read));
+        } else if has_token(node, "=")
+            && let Some(value) = children(node).pop()
+        {
+            body.push(assign_exports(self.expr(value), at));
+        } else {
+            self.export_names(node);
         }
-        if let Some(value) = node.child_by_field_name("value") {
-            body.push(Stmt::Declare(
-                Pattern::Name("default".into()),
-                self.expr(value),
-            ));
-            return self
-                .module
-                .exports
-                .push(("default".into(), Expr::name("default", at)));
-        }
-        if let (true, Some(value)) = (has_token(node, "="), children(node).pop()) {
-            let target = Pattern::Member(Box::new([
-                Expr::name("module", at),
-                Expr::string("exports", at),
-            ]));
-            return body.push(Stmt::Expr(Expr::new(
-                ExprKind::Assign(Box::new(target), Box::new(self.expr(value))),
-                at,
-            )));
-        }
+    }
+
+    /// `export { … }` and `export *`, with or without a source.
+    fn export_names(&mut self, node: Node<'_>) {
         let source = node.child_by_field_name("source");
-        if let (true, Some(source)) = (has_token(node, "*"), source) {
-            self.module
-                .reexports
-                .push((self.string(source).into(), range(source)));
+        if has_token(node, "*")
+            && let Some(source) = source
+        {
+            let specifier = self.string(source).into();
+            self.module.reexports.push((specifier, range(source)));
         }
         for clause in children(node) {
             for part in children(clause) {
@@ -100,21 +125,21 @@ impl Lowering<'_> {
                     ("namespace_export", Some(source)) => {
                         (self.text(part).into(), self.imported(source, None))
                     }
-                    ("export_clause", _) => {
-                        let (name, exported) = self.renaming(part);
-                        (
-                            exported,
-                            source.map_or_else(
-                                || Expr::name(name, range(part)),
-                                |source| self.imported(source, Some(name)),
-                            ),
-                        )
-                    }
+                    ("export_clause", _) => self.export_specifier(part, source),
                     _ => continue,
                 };
                 self.module.exports.push(export);
             }
         }
+    }
+
+    fn export_specifier(&self, specifier: Node<'_>, source: Option<Node<'_>>) -> (Name, Expr) {
+        let (name, exported) = self.renaming(specifier);
+        let value = match source {
+            Some(source) => self.imported(source, Some(name)),
+            None => Expr::name(name, range(specifier)),
+        };
+        (exported, value)
     }
 
     fn export_declaration(
@@ -139,9 +164,12 @@ impl Lowering<'_> {
         }
         for name in names {
             let value = Expr::name(&name, range(declaration));
-            self.module
-                .exports
-                .push((if is_default { "default".into() } else { name }, value));
+            let exported = if is_default {
+                DEFAULT_EXPORT.into()
+            } else {
+                name
+            };
+            self.module.exports.push((exported, value));
         }
     }
 }

@@ -3,7 +3,10 @@
 mod expressions;
 mod functions;
 mod imports;
+mod operators;
+mod patterns;
 mod statements;
+mod strings;
 
 use std::sync::Arc;
 
@@ -18,23 +21,23 @@ pub(super) fn lower(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Module, 
     let tree = syntax::parse(file, grammar)?;
     let mut lowering = Lowering::new(file);
     let body = lowering.block(tree.root_node());
-    let declare = |name| {
-        Stmt::Declare(
-            Pattern::Name(name),
-            Expr::new(ExprKind::Undefined, Range::default()),
-        )
-    };
-    lowering.module.body = lowering.locals.drain(..).map(declare).chain(body).collect();
-    let damage = syntax::first_error(file, &tree).map(|problem| Problem {
-        is_partial: true,
-        ..problem
-    });
-    lowering.module.problems.extend(damage);
-    lowering
-        .module
-        .mentions
-        .sort_by_key(|mention| mention.value);
-    lowering.nesting.finish(lowering.module)
+    let Lowering {
+        mut module,
+        locals,
+        nesting,
+        ..
+    } = lowering;
+    let unset = || Expr::new(ExprKind::Undefined, Range::default());
+    let declare = |name| Stmt::Declare(Pattern::Name(name), unset());
+    module.body = locals.into_iter().map(declare).chain(body).collect();
+    if let Some(problem) = syntax::first_error(file, &tree) {
+        module.problems.push(Problem {
+            is_partial: true,
+            ..problem
+        });
+    }
+    module.mentions.sort_by_key(|mention| mention.value);
+    nesting.finish(module)
 }
 
 /// A JSON file that a program imports.
@@ -42,12 +45,7 @@ pub(super) fn lower_json(file: &Arc<SourceFile>) -> Result<Module, Problem> {
     let mut module = Module::new(file, &LANGUAGE);
     let whole = Range::new(0, file.text.len());
     let data = syntax::data::read_data(file)?;
-    let exports = Box::new([Expr::name("module", whole), Expr::string("exports", whole)]);
-    let assign = ExprKind::Assign(
-        Box::new(Pattern::Member(exports)),
-        Box::new(data.to_literal()),
-    );
-    module.body.push(Stmt::Expr(Expr::new(assign, whole)));
+    module.body.push(assign_exports(data.to_literal(), whole));
     Ok(module)
 }
 
@@ -80,10 +78,10 @@ impl<'a> Lowering<'a> {
 
     /// Runs `lower` one level deeper, or gives `None` past the limit.
     fn nested<T>(&mut self, node: Node<'_>, lower: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let lowered = self
-            .nesting
-            .enter(syntax::range(node))
-            .then(|| lower(self))?;
+        if !self.nesting.enter(syntax::range(node)) {
+            return None;
+        }
+        let lowered = lower(self);
         self.nesting.leave();
         Some(lowered)
     }
@@ -98,6 +96,19 @@ impl<'a> Lowering<'a> {
             });
         }
     }
+}
+
+/// `module.exports = value`.
+fn assign_exports(value: Expr, at: Range) -> Stmt {
+    let exports = Box::new([Expr::name("module", at), Expr::string("exports", at)]);
+    Stmt::Expr(Expr::assign(Pattern::Member(exports), value, at))
+}
+
+/// The children of the node in a field, such as the members of a `body`.
+fn field_children<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
+    node.child_by_field_name(field)
+        .map(syntax::children)
+        .unwrap_or_default()
 }
 
 fn has_token(node: Node<'_>, token: &str) -> bool {

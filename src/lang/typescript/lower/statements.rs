@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Lowering;
-use super::expressions::{has_damage, number};
+use super::expressions::has_damage;
+use super::{Lowering, field_children};
 use crate::ir::{Case, Expr, ExprKind, ForEach, Function, Member, Operator, Pattern, Stmt, While};
 use crate::model::{Scalar, Symbol};
 use crate::syntax::{Node, children, range};
@@ -11,9 +11,9 @@ use crate::syntax::{Node, children, range};
 impl Lowering<'_> {
     pub(super) fn block(&mut self, node: Node<'_>) -> Vec<Stmt> {
         let mut body = Vec::new();
-        children(node)
-            .into_iter()
-            .for_each(|child| self.statement(child, &mut body));
+        for child in children(node) {
+            self.statement(child, &mut body);
+        }
         body
     }
 
@@ -37,11 +37,10 @@ impl Lowering<'_> {
     }
 
     fn operand(&mut self, node: Node<'_>) -> Expr {
-        children(node)
-            .first()
-            .map_or(Expr::new(ExprKind::Undefined, range(node)), |inner| {
-                self.expr(*inner)
-            })
+        match children(node).first() {
+            Some(inner) => self.expr(*inner),
+            None => Expr::new(ExprKind::Undefined, range(node)),
+        }
     }
 
     fn statement_kind(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
@@ -53,37 +52,27 @@ impl Lowering<'_> {
             "export_statement" => return self.export(node, body),
             "lexical_declaration" | "variable_declaration" => return self.variables(node, body),
             "ERROR" | "expression_statement" => {
-                return children(node)
-                    .into_iter()
-                    .for_each(|child| self.statement(child, body));
+                for child in children(node) {
+                    self.statement(child, body);
+                }
+                return;
             }
-            "function_declaration" | "generator_function_declaration" => Stmt::Lazy(
-                name.into(),
-                Arc::new(Expr::new(
-                    ExprKind::Function(self.function(node)),
-                    range(node),
-                )),
-            ),
+            "function_declaration" | "generator_function_declaration" => {
+                let function = Expr::new(ExprKind::Function(self.function(node)), range(node));
+                Stmt::Lazy(name.into(), Arc::new(function))
+            }
             "class_declaration" | "abstract_class_declaration" => {
                 declare(ExprKind::Class(Arc::new(self.class(node))))
             }
             "enum_declaration" => declare(self.enumeration(node)),
             "internal_module" | "module" => declare(self.namespace(node)),
             "import_alias" => match children(node)[..] {
-                [alias, target] => {
-                    let mut names = self.text(target).split('.').map(str::trim);
-                    let at = range(target);
-                    let first = Expr::name(names.next().unwrap_or_default(), at);
-                    let value = names.take(16).fold(first, |object, key| {
-                        object.member(Expr::string(key, at), at)
-                    });
-                    Stmt::Lazy(self.text(alias).into(), Arc::new(value))
-                }
+                [alias, target] => self.import_alias(alias, target),
                 _ => return,
             },
             "statement_block" => Stmt::Block(self.block(node)),
             "labeled_statement" => Stmt::Switch(
-                number(0.0, range(node)),
+                Expr::number(0.0, range(node)),
                 vec![Case {
                     test: None,
                     body: self.field_block(node, "body"),
@@ -121,6 +110,18 @@ impl Lowering<'_> {
         body.push(statement);
     }
 
+    /// `import a = b.c`.
+    fn import_alias(&self, alias: Node<'_>, target: Node<'_>) -> Stmt {
+        const MAX_STEPS: usize = 16;
+        let at = range(target);
+        let mut names = self.text(target).split('.').map(str::trim);
+        let mut value = Expr::name(names.next().unwrap_or_default(), at);
+        for key in names.take(MAX_STEPS) {
+            value = value.member(Expr::string(key, at), at);
+        }
+        Stmt::Lazy(self.text(alias).into(), Arc::new(value))
+    }
+
     fn variables(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
         for declarator in children(node)
             .into_iter()
@@ -129,11 +130,7 @@ impl Lowering<'_> {
             let pattern = self.field_pattern(declarator, "name");
             let mut value = self.field_expr(declarator, "value");
             if has_damage(declarator) || has_damage(node) {
-                value = value.binary(
-                    Operator::Then,
-                    Expr::new(ExprKind::Damaged, range(node)),
-                    range(node),
-                );
+                value = value.binary(Operator::Then, Expr::damaged(range(node)), range(node));
             }
             if node.kind() == "lexical_declaration" {
                 body.push(Stmt::Declare(pattern, value));
@@ -141,10 +138,7 @@ impl Lowering<'_> {
             }
             pattern.names(&mut self.locals);
             if declarator.child_by_field_name("value").is_some() {
-                body.push(Stmt::Expr(Expr::new(
-                    ExprKind::Assign(Box::new(pattern), Box::new(value)),
-                    range(declarator),
-                )));
+                body.push(Stmt::Expr(Expr::assign(pattern, value, range(declarator))));
             }
         }
     }
@@ -152,24 +146,19 @@ impl Lowering<'_> {
     fn enumeration(&mut self, node: Node<'_>) -> ExprKind {
         let mut next = Some(0.0);
         let mut members = Vec::new();
-        for member in node
-            .child_by_field_name("body")
-            .map(children)
-            .unwrap_or_default()
-        {
+        for member in field_children(node, "body") {
             let at = range(member);
             let (key, value) = match (member.kind(), next) {
                 ("enum_assignment", _) => (
                     self.field_key(member, "name"),
                     self.field_expr(member, "value"),
                 ),
-                (_, Some(value)) => (self.key(member), number(value, at)),
+                (_, Some(value)) => (self.key(member), Expr::number(value, at)),
                 (_, None) => (self.key(member), Expr::skipped(at)),
             };
-            next = if let ExprKind::Scalar(Scalar::Number(value)) = value.kind {
-                Some(value + 1.0)
-            } else {
-                None
+            next = match value.kind {
+                ExprKind::Scalar(Scalar::Number(value)) => Some(value + 1.0),
+                _ => None,
             };
             members.push(Member::Field(key, value));
         }
@@ -185,39 +174,27 @@ impl Lowering<'_> {
         let members = exports
             .into_iter()
             .map(|(name, value)| Member::Field(Expr::string(&name, value.range), value));
-        body.push(Stmt::Return(Expr::new(
-            ExprKind::Object(members.collect()),
-            at,
-        )));
+        let object = Expr::new(ExprKind::Object(members.collect()), at);
+        body.push(Stmt::Return(object));
         let function = Function {
             body,
             range: at,
             ..Default::default()
         };
-        ExprKind::Call(
-            Box::new(Expr::new(ExprKind::Function(Arc::new(function)), at)),
-            Vec::new(),
-        )
+        let function = Expr::new(ExprKind::Function(Arc::new(function)), at);
+        function.call(Vec::new(), at).kind
     }
 
+    /// Follows `else if` in a loop, because chains can be very long.
     fn branches(&mut self, mut node: Node<'_>) -> Stmt {
         let mut arms = Vec::new();
         loop {
-            arms.push((
-                self.field_expr(node, "condition"),
-                self.field_block(node, "consequence"),
-            ));
-            match node
-                .child_by_field_name("alternative")
-                .and_then(|clause| children(clause).pop())
-            {
+            let test = self.field_expr(node, "condition");
+            arms.push((test, self.field_block(node, "consequence")));
+            match field_children(node, "alternative").pop() {
                 Some(next) if next.kind() == "if_statement" => node = next,
-                last => {
-                    return Stmt::If(
-                        arms,
-                        last.map(|last| self.as_block(last)).unwrap_or_default(),
-                    );
-                }
+                Some(last) => return Stmt::If(arms, self.as_block(last)),
+                None => return Stmt::If(arms, Vec::new()),
             }
         }
     }
@@ -249,24 +226,15 @@ impl Lowering<'_> {
 
     fn switch(&mut self, node: Node<'_>) -> Stmt {
         let mut cases = Vec::new();
-        for case in node
-            .child_by_field_name("body")
-            .map(children)
-            .unwrap_or_default()
-        {
+        for case in field_children(node, "body") {
             let mut body = Vec::new();
-            let statements: Vec<_> = case
-                .children_by_field_name("body", &mut case.walk())
-                .collect();
-            statements
-                .into_iter()
-                .for_each(|statement| self.statement(statement, &mut body));
-            cases.push(Case {
-                test: case
-                    .child_by_field_name("value")
-                    .map(|test| self.expr(test)),
-                body,
-            });
+            for statement in case.children_by_field_name("body", &mut case.walk()) {
+                self.statement(statement, &mut body);
+            }
+            let test = case
+                .child_by_field_name("value")
+                .map(|test| self.expr(test));
+            cases.push(Case { test, body });
         }
         Stmt::Switch(self.field_expr(node, "value"), cases)
     }

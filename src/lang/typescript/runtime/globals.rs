@@ -1,5 +1,7 @@
 //! JavaScript's global functions, and those of SST.
 
+use rustc_hash::FxHashSet;
+
 use crate::eval::intrinsics::{self, objects};
 use crate::eval::{Args, Entry, External, Machine, V, Val, sdk};
 use crate::ir::Intrinsic;
@@ -25,13 +27,11 @@ pub fn only_reads(external: &External) -> bool {
 
 pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
     let span = &args.span;
-    let first = machine.arg(
-        &Args {
-            entries: args.entries.iter().take(1).cloned().collect(),
-            ..args.clone()
-        },
-        0,
-    );
+    let only_first = Args {
+        entries: args.entries.iter().take(1).cloned().collect(),
+        ..args.clone()
+    };
+    let first = machine.arg(&only_first, 0);
     Some(match name {
         "Object.freeze" | "Object.seal" | "Promise.resolve" | "Promise.all" | "$output"
         | "$resolve" => first,
@@ -62,14 +62,10 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
         "String" => machine.concat(&Val::string("", span), &first, span),
         "Number" | "parseInt" | "parseFloat" if args.entries.len() == 1 => {
             let number: f64 = first.as_key()?.parse().ok()?;
-            Val::number(
-                if name == "parseInt" {
-                    number.trunc()
-                } else {
-                    number
-                },
-                span,
-            )
+            match name {
+                "parseInt" => Val::number(number.trunc(), span),
+                _ => Val::number(number, span),
+            }
         }
         "JSON.parse" => objects::parse_json(machine, &first)?,
         "$transform" => {
@@ -88,14 +84,12 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
 fn array_from(machine: &mut Machine<'_>, source: &Val, args: &Args) -> Val {
     let span = &args.span;
     let entries = if matches!(source.kind, V::Object(_)) {
-        match machine.field(source, "length") {
-            Val {
-                kind: V::Scalar(Scalar::Number(length)),
-                ..
-            } if machine.spend(length as usize) => {
-                vec![Entry::certain(Val::undefined(span)); length as usize]
+        let length = machine.field(source, "length");
+        match length.kind {
+            V::Scalar(Scalar::Number(count)) if machine.spend(count as usize) => {
+                vec![Entry::certain(Val::undefined(span)); count as usize]
             }
-            length => vec![machine.any_entries(&length)],
+            _ => vec![machine.any_entries(&length)],
         }
     } else {
         machine.entries(source)
@@ -111,7 +105,7 @@ fn array_from(machine: &mut Machine<'_>, source: &Val, args: &Args) -> Val {
 /// A set is a list without repeats.
 pub fn new_set(machine: &mut Machine<'_>, args: &Args) -> Val {
     let source = machine.arg(args, 0);
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     let mut entries = machine.entries(&source);
     entries.retain(|entry| {
         !entry.is_certain() || entry.val.as_key().is_none_or(|key| seen.insert(key))

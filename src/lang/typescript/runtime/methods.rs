@@ -63,14 +63,9 @@ pub fn call(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args) 
         V::Config(namespace) => {
             let getter = Getter::named(name)?;
             let key = machine.arg(args, 0);
-            Some(config::get(
-                machine,
-                namespace.as_deref(),
-                &getter,
-                &key,
-                None,
-                &args.span,
-            ))
+            let namespace = namespace.as_deref();
+            let val = config::get(machine, namespace, &getter, &key, None, &args.span);
+            Some(val)
         }
         V::Function(closure) => of_function(machine, receiver, closure, name, args),
         // The standard library holds no list, so these are functions of its own.
@@ -96,23 +91,19 @@ fn of_function(
         "call" => Some(machine.call(function, Some(&this), &args.after(1))),
         "apply" => {
             let list = machine.arg(args, 1);
-            let entries = machine.entries(&list);
-            Some(machine.call(
-                function,
-                Some(&this),
-                &Args {
-                    entries,
-                    ..args.clone()
-                },
-            ))
+            let spread = Args {
+                entries: machine.entries(&list),
+                ..args.clone()
+            };
+            Some(machine.call(function, Some(&this), &spread))
         }
-        "bind" if args.entries.len() == 1 => Some(Val::new(
-            V::Function(Rc::new(Closure {
+        "bind" if args.entries.len() == 1 => {
+            let bound = Closure {
                 this: Some(this),
                 ..closure.clone()
-            })),
-            &args.span,
-        )),
+            };
+            Some(Val::new(V::Function(Rc::new(bound)), &args.span))
+        }
         _ => None,
     }
 }

@@ -15,7 +15,8 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
         }
         "concat" => machine.concat_all(Val::string("", span), args.vals(), span),
         "mergeOptions" => {
-            let (first, second) = (machine.arg(args, 0), machine.arg(args, 1));
+            let first = machine.arg(args, 0);
+            let second = machine.arg(args, 1);
             sdk::merge_options(machine, &first, &second, span)
         }
         "getStack" | "runtime.getStack" => sdk::stack_name(machine, span),
@@ -51,9 +52,15 @@ pub fn new_config(machine: &mut Machine<'_>, args: &Args) -> Val {
     config::new_config(machine, &namespace, &args.span)
 }
 
+fn is_callback_function(constructor: &Val) -> bool {
+    let V::External(class) = &constructor.kind else {
+        return false;
+    };
+    &*class.package == "@pulumi/aws" && class.dotted() == "lambda.CallbackFunction"
+}
+
 pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Option<Declared> {
-    let is_callback_function = matches!(&constructor.kind, V::External(class) if &*class.package == "@pulumi/aws" && class.dotted() == "lambda.CallbackFunction");
-    if !is_callback_function {
+    if !is_callback_function(constructor) {
         return constructors::declare(machine, constructor, args);
     }
     // This class is a `Function` that works out its own inputs.
