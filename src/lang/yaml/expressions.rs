@@ -1,7 +1,6 @@
 //! `${…}` and the `fn::` built-ins.
 
 use crate::ir::{Expr, ExprKind, Intrinsic};
-use crate::model::Scalar;
 use crate::path::{PropertyPath, Step};
 use crate::source::Range;
 use crate::syntax::MAX_NESTING;
@@ -27,9 +26,10 @@ fn interpolation(text: &str, at: Range) -> Expr {
             .strip_prefix('{')
             .and_then(|open| open.split_once('}'))
         {
-            parts.extend(
-                (!literal.is_empty()).then(|| Expr::string(&std::mem::take(&mut literal), at)),
-            );
+            if !literal.is_empty() {
+                parts.push(Expr::string(&literal, at));
+                literal.clear();
+            }
             parts.push(access(inside, at));
             rest = after;
         } else {
@@ -38,7 +38,9 @@ fn interpolation(text: &str, at: Range) -> Expr {
         }
     }
     literal.push_str(rest);
-    parts.extend((!literal.is_empty()).then(|| Expr::string(&literal, at)));
+    if !literal.is_empty() {
+        parts.push(Expr::string(&literal, at));
+    }
     // A lone `${…}` keeps the type of its value.
     if parts.len() == 1 {
         parts.remove(0)
@@ -52,18 +54,20 @@ fn access(text: &str, at: Range) -> Expr {
         return Expr::new(ExprKind::StackName, at);
     }
     let steps = PropertyPath::parse(text.trim()).unwrap_or_default().0;
-    let Some((Step::Key(root), rest)) = steps.split_first().filter(|_| steps.len() < MAX_NESTING)
-    else {
-        return Expr::opaque(text, Vec::new(), at);
+    let (root, rest) = match &steps[..] {
+        [Step::Key(root), rest @ ..] if steps.len() < MAX_NESTING => (root, rest),
+        _ => return Expr::opaque(text, Vec::new(), at),
     };
-    rest.iter().fold(Expr::name(root, at), |object, step| {
+    let mut value = Expr::name(root, at);
+    for step in rest {
         let key = match step {
             Step::Key(key) => Expr::string(key, at),
-            Step::Index(index) => Expr::new(ExprKind::Scalar(Scalar::Number(*index as f64)), at),
+            Step::Index(index) => Expr::number(*index as f64, at),
             Step::Wildcard => Expr::string("*", at),
         };
-        object.member(key, at)
-    })
+        value = value.member(key, at);
+    }
+    value
 }
 
 fn builtin(call: &Entry, at: Range) -> Expr {

@@ -67,7 +67,9 @@ pub fn choose_roots(
             unchecked.push(Unchecked::new(file.start(), Reason::ResourcesNotRead));
         }
     }
-    roots.extend(program);
+    if let Some(program) = program {
+        roots.push(program);
+    }
     unchecked
 }
 

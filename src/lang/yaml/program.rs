@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::LANGUAGE;
 use super::expressions::expression;
+use crate::ir::project::{declared_default, is_declared_secret};
 use crate::ir::{
     Declaration, Expr, ExprKind, Function, Member, Mention, Module, Name, Pattern, Stmt,
 };
@@ -33,46 +34,43 @@ const OPTION_KEYS: [&str; 9] = [
 
 pub fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
     let root = read_data(file)?;
-    if let Some(alias) = root.first_alias() {
-        let problem = Problem::new(
-            file.span(alias),
-            "it uses a YAML alias, which Pulumi YAML rejects",
-        );
-        return Err(problem.with_help(
-            "use `variables` to share a value, and put a path that starts with `*` in quotes",
-        ));
-    }
-    if let Some((key, at)) = misshapen_section(&root) {
-        let problem = Problem::new(
-            file.span(at),
-            format!("`{key}` is not a mapping, which Pulumi YAML rejects"),
-        );
-        return Err(
-            problem.with_help("write `name: value` entries under it, with no `-` before them")
-        );
+    if let Some(problem) = rejection(file, &root) {
+        return Err(problem);
     }
     let mut lowering = Lowering {
         module: Module::new(file, &LANGUAGE),
         root: &root,
     };
     let mut body = Vec::new();
-    for setting in ["config", "configuration"]
-        .into_iter()
-        .flat_map(|section| entries(&root, section))
-    {
-        body.push(lowering.setting(setting));
+    for section in ["config", "configuration"] {
+        for setting in entries(&root, section) {
+            body.push(lowering.setting(setting));
+        }
     }
     lowering.template(&root, &mut body);
     for component in entries(&root, "components") {
         body.push(lowering.component(component));
     }
-    lowering.module.body = body;
     lowering.mention_later_documents();
-    lowering
-        .module
-        .mentions
-        .sort_by_key(|mention| mention.value);
-    Ok(lowering.module)
+    let mut module = lowering.module;
+    module.body = body;
+    module.mentions.sort_by_key(|mention| mention.value);
+    Ok(module)
+}
+
+/// Why the host would not run the program.
+fn rejection(file: &Arc<SourceFile>, root: &Data) -> Option<Problem> {
+    if let Some(alias) = root.first_alias() {
+        let cause = "it uses a YAML alias, which Pulumi YAML rejects";
+        let help =
+            "use `variables` to share a value, and put a path that starts with `*` in quotes";
+        return Some(Problem::new(file.span(alias), cause).with_help(help));
+    }
+    let section = misshapen_section(root)?;
+    let key = &section.key;
+    let cause = format!("`{key}` is not a mapping, which Pulumi YAML rejects");
+    let help = "write `name: value` entries under it, with no `-` before them";
+    Some(Problem::new(file.span(section.key_range), cause).with_help(help))
 }
 
 fn entries<'a>(data: &'a Data, section: &str) -> &'a [Entry] {
@@ -80,34 +78,22 @@ fn entries<'a>(data: &'a Data, section: &str) -> &'a [Entry] {
 }
 
 /// The first part of a template that must be a mapping and is not.
-fn misshapen_section(template: &Data) -> Option<(&str, Range)> {
-    fn wrong<'a>(mut found: impl Iterator<Item = &'a Entry>) -> Option<(&'a str, Range)> {
-        let entry =
-            found.find(|entry| !matches!(entry.value.kind, DataKind::Map(_) | DataKind::Null))?;
-        Some((&entry.key, entry.key_range))
-    }
+fn misshapen_section(template: &Data) -> Option<&Entry> {
     let named = |name: &'static str| move |entry: &&Entry| entry.key.eq_ignore_ascii_case(name);
+    let sections = template.entries().iter().filter(named("resources"));
     let resources = entries(template, "resources");
-    wrong(
-        template
-            .entries()
-            .iter()
-            .filter(named("resources"))
-            .chain(resources),
-    )
-    .or_else(|| {
-        wrong(
-            resources
-                .iter()
-                .flat_map(|resource| resource.value.entries())
-                .filter(named("options")),
-        )
-    })
-    .or_else(|| {
-        entries(template, "components")
-            .iter()
-            .find_map(|component| misshapen_section(&component.value))
-    })
+    let options = resources
+        .iter()
+        .flat_map(|resource| resource.value.entries())
+        .filter(named("options"));
+    for entry in sections.chain(resources).chain(options) {
+        if !matches!(entry.value.kind, DataKind::Map(_) | DataKind::Null) {
+            return Some(entry);
+        }
+    }
+    entries(template, "components")
+        .iter()
+        .find_map(|component| misshapen_section(&component.value))
 }
 
 fn lazy(name: &Name, value: Expr) -> Stmt {
@@ -122,34 +108,24 @@ struct Lowering<'a> {
 impl Lowering<'_> {
     /// Pulumi reads the first document alone, so an option in a later one reaches no resource.
     fn mention_later_documents(&mut self) {
-        let (end, file) = (self.root.range.end as usize, Arc::clone(&self.module.file));
-        let rest = file.text.get(end..).unwrap_or_default();
-        for option in OptionName::ALL.into_iter().filter(|_| rest.contains("---")) {
-            let keys = rest
-                .match_indices(option.key())
-                .map(|(at, key)| Range::new(end + at, end + at + key.len()));
-            self.module
-                .mentions
-                .extend(keys.map(|key| Mention { key, value: key }));
+        let end = self.root.range.end as usize;
+        let rest = self.module.file.text.get(end..).unwrap_or_default();
+        if !rest.contains("---") {
+            return;
+        }
+        for option in OptionName::ALL {
+            for (at, key) in rest.match_indices(option.key()) {
+                let key = Range::new(end + at, end + at + key.len());
+                self.module.mentions.push(Mention { key, value: key });
+            }
         }
     }
 
     fn setting(&self, setting: &Entry) -> Stmt {
         let at = setting.key_range;
-        let value = &setting.value;
-        let default = if matches!(value.kind, DataKind::Map(_)) {
-            value.get("default").or_else(|| value.get("value"))
-        } else {
-            Some(value)
-        };
-        let mut read = Expr::new(
-            ExprKind::Config(
-                Arc::clone(&setting.key),
-                default.map(|default| Box::new(default.to_literal())),
-            ),
-            at,
-        );
-        if value.get("secret").and_then(Data::as_text).as_deref() == Some("true") {
+        let default = declared_default(&setting.value).map(|value| Box::new(value.to_literal()));
+        let mut read = Expr::new(ExprKind::Config(Arc::clone(&setting.key), default), at);
+        if is_declared_secret(&setting.value) {
             read = Expr::new(ExprKind::Secret(Box::new(read)), at);
         }
         let project = self
@@ -167,11 +143,9 @@ impl Lowering<'_> {
 
     /// Names may be used before they are declared, so each is evaluated on first use.
     fn template(&mut self, template: &Data, body: &mut Vec<Stmt>) {
-        body.extend(
-            entries(template, "variables")
-                .iter()
-                .map(|variable| lazy(&variable.key, expression(&variable.value))),
-        );
+        for variable in entries(template, "variables") {
+            body.push(lazy(&variable.key, expression(&variable.value)));
+        }
         for resource in entries(template, "resources") {
             body.push(lazy(&resource.key, self.resource(resource)));
             body.push(Stmt::Expr(Expr::name(&resource.key, resource.key_range)));
@@ -199,77 +173,98 @@ impl Lowering<'_> {
 
     fn resource(&mut self, resource: &Entry) -> Expr {
         let data = &resource.value;
+        let at = resource.key_range;
         let whole = Range {
-            start: resource.key_range.start,
+            start: at.start,
             end: data.range.end,
         };
-        let options = entries(data, "options");
-        let written = options
-            .iter()
-            .chain(data.entries())
-            .chain(entries(data, "properties"));
-        let mentions = written.filter(|entry| OptionName::resembling(&entry.key).is_some());
-        self.module.mentions.extend(mentions.map(|entry| Mention {
-            key: entry.key_range,
-            value: entry.value.range,
-        }));
-        // A resource that is only read is sent neither option.
-        let Some((token, token_range)) = data
-            .get("type")
-            .filter(|_| data.get("get").is_none())
-            .and_then(|token| Some((token.as_str()?, token.range)))
-        else {
+        self.note_mentions(data);
+        let Some((token, token_range)) = declared_type(data) else {
             return Expr::opaque("get", vec![expression(data)], whole);
         };
-        let empty = || Expr::new(ExprKind::Object(Vec::new()), resource.key_range);
-        let is_stray = |entry: &&Entry| {
-            !RESOURCE_KEYS
-                .iter()
-                .any(|key| key.eq_ignore_ascii_case(&entry.key))
+        let name = match data.get("name") {
+            Some(name) => name.to_literal(),
+            None => Expr::string(&resource.key, at),
         };
+        let inputs = match data.get("properties") {
+            Some(properties) => expression(properties),
+            None => Expr::new(ExprKind::Object(Vec::new()), at),
+        };
+        let options = entries(data, "options").iter().map(option).collect();
         let declaration = Declaration {
             token: token.into(),
             token_range,
             version: self.version(token, data).map(Name::from),
             block: None,
-            name: data.get("name").map_or_else(
-                || Expr::string(&resource.key, resource.key_range),
-                Data::to_literal,
-            ),
-            inputs: data.get("properties").map_or_else(empty, expression),
-            options: Expr::new(
-                ExprKind::Object(options.iter().map(option).collect()),
-                resource.key_range,
-            ),
-            stray_keys: data
-                .entries()
-                .iter()
-                .filter(is_stray)
-                .map(|entry| (Arc::clone(&entry.key), entry.key_range))
-                .collect(),
+            name,
+            inputs,
+            options: Expr::new(ExprKind::Object(options), at),
+            stray_keys: stray_keys(data),
         };
         Expr::new(ExprKind::Resource(Box::new(declaration)), whole)
     }
 
-    /// The resource's `version` option, that of the default provider, or the entry under `packages`.
+    fn note_mentions(&mut self, resource: &Data) {
+        let written = entries(resource, "options")
+            .iter()
+            .chain(resource.entries())
+            .chain(entries(resource, "properties"));
+        for entry in written {
+            if OptionName::resembling(&entry.key).is_some() {
+                self.module.mentions.push(Mention {
+                    key: entry.key_range,
+                    value: entry.value.range,
+                });
+            }
+        }
+    }
+
+    /// The resource's `version` option, or else that of its entry under `packages`.
     fn version(&self, token: &str, resource: &Data) -> Option<String> {
-        let own = |resource: &Data| resource.get("options")?.get("version")?.as_text();
+        let own = resource
+            .get("options")
+            .and_then(|options| options.get("version")?.as_text());
+        own.or_else(|| self.package_version(token))
+    }
+
+    fn package_version(&self, token: &str) -> Option<String> {
         let provider = token
             .strip_prefix("pulumi:providers:")
             .or_else(|| token.split(':').next())?;
-        let of_package = || {
-            let package = self.root.get("packages")?.get(provider)?;
-            package.get("version").and_then(Data::as_text).or_else(|| {
-                let source = package.get("source").unwrap_or(package).as_text()?;
-                let version = source.rsplit('@').next()?;
-                version
-                    .trim_start_matches('v')
-                    .starts_with(|c: char| c.is_ascii_digit())
-                    .then(|| version.to_owned())
-            })
-        };
-        own(resource).or_else(of_package)
+        let package = self.root.get("packages")?.get(provider)?;
+        if let Some(version) = package.get("version").and_then(Data::as_text) {
+            return Some(version);
+        }
+        let source = package.get("source").unwrap_or(package).as_text()?;
+        let version = source.rsplit('@').next()?;
+        let is_number = version
+            .trim_start_matches('v')
+            .starts_with(|c: char| c.is_ascii_digit());
+        is_number.then(|| version.to_owned())
     }
+}
+
+/// `None` for a resource that is only read, as it is sent neither option.
+fn declared_type(resource: &Data) -> Option<(&str, Range)> {
+    if resource.get("get").is_some() {
+        return None;
+    }
+    let token = resource.get("type")?;
+    Some((token.as_str()?, token.range))
+}
+
+fn stray_keys(resource: &Data) -> Vec<(Name, Range)> {
+    let is_known = |written: &str| {
+        RESOURCE_KEYS
+            .iter()
+            .any(|key| key.eq_ignore_ascii_case(written))
+    };
+    resource
+        .entries()
+        .iter()
+        .filter(|entry| !is_known(&entry.key))
+        .map(|entry| (Arc::clone(&entry.key), entry.key_range))
+        .collect()
 }
 
 /// The host takes option keys in any case, and the two lists as literal text.
@@ -280,9 +275,8 @@ fn option(entry: &Entry) -> Member {
         .unwrap_or(&entry.key);
     let is_list_of_paths = OptionName::ALL.iter().any(|option| option.key() == key);
     let rejected = |part: &Data| {
-        part.as_str()
-            .filter(|text| text.contains("${"))
-            .map(|_| Expr::new(ExprKind::Verbatim, part.range))
+        let is_interpolated = part.as_str()?.contains("${");
+        is_interpolated.then(|| Expr::new(ExprKind::Verbatim, part.range))
     };
     let value = if is_list_of_paths {
         entry.value.to_expr(&rejected)
