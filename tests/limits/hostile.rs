@@ -1,3 +1,5 @@
+//! Inputs that are built to exhaust the stack, the memory or the time, and runs that are cut short.
+
 use std::fs;
 use std::process::Stdio;
 
@@ -54,9 +56,9 @@ fn deep_and_long_expressions() {
         format!("\"{}\"", "x".repeat(100_000)),
     ];
     for (name, program) in PROGRAMS {
-        values
-            .iter()
-            .for_each(|value| assert_survived(name, &program.replace("VALUE", value)));
+        for value in &values {
+            assert_survived(name, &program.replace("VALUE", value));
+        }
     }
 }
 
@@ -94,75 +96,56 @@ fn deep_blocks_and_unclosed_text() {
 
 #[test]
 fn values_and_calls_that_double_at_each_step() {
-    let steps = |line: &str| {
-        (1..=60)
-            .map(|step| {
-                line.replace("NEW", &step.to_string())
-                    .replace("OLD", &(step - 1).to_string())
-                    + "\n"
-            })
-            .collect::<String>()
+    /// Sixty lines, each of which defines `aNEW` from the `aOLD` before it.
+    fn steps(line: &str) -> String {
+        let mut text = String::new();
+        for step in 1..=60 {
+            text += &line
+                .replace("NEW", &step.to_string())
+                .replace("OLD", &(step - 1).to_string());
+            text.push('\n');
+        }
+        text
+    }
+    let survives = |name: &str, first: &str, line: &str, last: &str| {
+        assert_survived(name, &format!("{first}{}{last}", steps(line)));
     };
     let [typescript, python, yaml, terraform] = PROGRAMS.map(|(_, program)| program);
+
+    let last = typescript.replace("VALUE", "a60");
     for line in [
         "const aNEW = [...aOLD, ...aOLD];",
         "const aNEW = { x: aOLD, y: aOLD };",
         "const aNEW = aOLD + aOLD;",
     ] {
-        assert_survived(
-            "index.ts",
-            &format!(
-                "const a0 = [\"x\"];\n{}{}",
-                steps(line),
-                typescript.replace("VALUE", "a60")
-            ),
-        );
+        survives("index.ts", "const a0 = [\"x\"];\n", line, &last);
     }
-    assert_survived(
-        "index.ts",
-        &format!(
-            "const a0 = () => 1;\n{}{}",
-            steps("const aNEW = () => [aOLD(), aOLD()];"),
-            typescript.replace("VALUE", "a60()")
-        ),
-    );
+    let line = "const aNEW = () => [aOLD(), aOLD()];";
+    let last = typescript.replace("VALUE", "a60()");
+    survives("index.ts", "const a0 = () => 1;\n", line, &last);
+
+    let last = python.replace("VALUE", "a60");
     for line in [
         "aNEW = aOLD + aOLD",
         "aNEW = [aOLD, aOLD]",
         "aNEW = a0; a0 += a0",
         "aNEW = copy.deepcopy([aOLD] + [aOLD])",
     ] {
-        assert_survived(
-            "__main__.py",
-            &format!(
-                "import copy\na0 = [\"x\"]\n{}{}",
-                steps(line),
-                python.replace("VALUE", "a60")
-            ),
-        );
+        survives("__main__.py", "import copy\na0 = [\"x\"]\n", line, &last);
     }
+
+    let last = format!("}}\n{}", terraform.replace("VALUE", "local.a60"));
     for line in [
         "aNEW = concat(local.aOLD, local.aOLD)",
         "aNEW = [for x in [1, 2] : local.aOLD]",
     ] {
-        assert_survived(
-            "main.tf",
-            &format!(
-                "locals {{\na0 = [1]\n{}}}\n{}",
-                steps(line),
-                terraform.replace("VALUE", "local.a60")
-            ),
-        );
+        survives("main.tf", "locals {\na0 = [1]\n", line, &last);
     }
     assert_survived("main.tf", &terraform.replace("VALUE", "{}\n  count = 1e15"));
-    assert_survived(
-        "Pulumi.yaml",
-        &format!(
-            "{}variables:\n  a0: x\n{}",
-            yaml.replace("VALUE", "\"${a60}\""),
-            steps("  aNEW: [\"${aOLD}\", \"${aOLD}\"]")
-        ),
-    );
+
+    let first = yaml.replace("VALUE", "\"${a60}\"") + "variables:\n  a0: x\n";
+    let line = "  aNEW: [\"${aOLD}\", \"${aOLD}\"]";
+    survives("Pulumi.yaml", &first, line, "");
 }
 
 #[test]
@@ -228,7 +211,9 @@ fn an_interrupted_fix_leaves_each_file_old_or_new() {
     let sandbox = Sandbox::with(&[]);
     let old = GOOD.replace("arn", "tagz") + &"// filler\n".repeat(500);
     let names: Vec<String> = (100..400).map(|number| format!("{number}.ts")).collect();
-    names.iter().for_each(|name| sandbox.write(name, &old));
+    for name in &names {
+        sandbox.write(name, &old);
+    }
     let mut fixer = sandbox
         .pulint()
         .args(["check", "--fix", "--unsafe-fixes"])

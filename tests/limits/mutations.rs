@@ -12,6 +12,17 @@ const TRIALS: [(&str, &str); 4] = [
     ),
 ];
 
+/// A trial without its name, its file marks and its expectations.
+fn code_of(trial: &str) -> String {
+    let mut code = String::new();
+    for line in trial.lines().skip(1) {
+        if !line.starts_with("-- ") && !line.starts_with("== ") {
+            code.extend([line.split("~>").next().unwrap(), "\n"]);
+        }
+    }
+    code
+}
+
 #[test]
 fn damaged_programs_are_checked_and_compared_without_a_crash() {
     let mut state = 1_u64;
@@ -23,25 +34,17 @@ fn damaged_programs_are_checked_and_compared_without_a_crash() {
     };
     let sandbox = Sandbox::with(&[]);
     for (name, trials) in TRIALS {
-        let is_code = |line: &&str| !line.starts_with("-- ") && !line.starts_with("== ");
-        let code = |trial: &str| {
-            trial
-                .lines()
-                .skip(1)
-                .filter(is_code)
-                .map(|line| line.split("~>").next().unwrap().to_owned() + "\n")
-                .collect::<String>()
-        };
         let programs: Vec<String> = trials
             .split("\n== ")
-            .map(code)
+            .map(code_of)
             .filter(|program| !program.is_empty())
             .collect();
         for number in 0..100 {
             let program = &programs[below(programs.len())];
             let mut bytes = program.as_bytes().to_vec();
             for _ in 0..=below(3) {
-                let (at, from) = (below(bytes.len() + 1), below(program.len()));
+                let at = below(bytes.len() + 1);
+                let from = below(program.len());
                 let pasted = program.as_bytes()[from..].iter().take(below(12)).copied();
                 bytes.splice(at..bytes.len().min(at + below(12)), pasted);
             }
@@ -50,7 +53,8 @@ fn damaged_programs_are_checked_and_compared_without_a_crash() {
         }
     }
     let flags = ["check", "after", "--base-dir", "before"];
-    let (first, second) = (sandbox.run(&flags), sandbox.run(&flags));
+    let first = sandbox.run(&flags);
+    let second = sandbox.run(&flags);
     assert_eq!((first.code, &first.stdout), (1, &second.stdout));
     assert_ne!(
         sandbox

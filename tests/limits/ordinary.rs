@@ -1,3 +1,5 @@
+//! Ordinary programs, in the encodings and line endings that editors save them in.
+
 use crate::PROGRAMS;
 use crate::support::Sandbox;
 

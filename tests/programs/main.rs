@@ -12,63 +12,70 @@ mod support;
 
 use std::collections::BTreeSet;
 
-use support::Sandbox;
+use serde_json::Value;
 
-fn differences(trial: &str) -> Option<String> {
-    let (name, body) = trial.split_once('\n').unwrap();
-    let sandbox = Sandbox::with(&[]);
+use self::support::Sandbox;
+
+/// Writes a trial's files, and gives what it expects, each as `file:line outcome`.
+fn lay_out(body: &str, sandbox: &Sandbox) -> Vec<String> {
     let mut expected = Vec::new();
     for file in format!("index.ts\n{body}").split("\n-- ") {
         let (path, text) = file.split_once('\n').unwrap_or((file, ""));
         let mut source = String::new();
-        for (index, line) in text.lines().enumerate() {
+        for (line, number) in text.lines().zip(1..) {
             let (code, outcomes) = match line.split_once("~>") {
                 Some((code, outcomes)) => (code, outcomes.split_whitespace().collect()),
                 None => (line, vec!["unknown-property"; line.matches("zq").count()]),
             };
-            expected.extend(
-                outcomes
-                    .iter()
-                    .map(|outcome| format!("{path}:{} {outcome}", index + 1)),
-            );
+            for outcome in outcomes {
+                expected.push(format!("{path}:{number} {outcome}"));
+            }
             source.extend([code, "\n"]);
         }
         if !source.is_empty() {
             sandbox.write(path, source);
         }
     }
+    expected.sort();
+    expected
+}
+
+/// A report's warnings, errors and unchecked lines, in the same form.
+fn outcomes(report: &Value) -> Vec<String> {
+    let place = |entry: &Value| format!("{}:{}", entry["file"].as_str().unwrap(), entry["line"]);
+    let mut found = Vec::new();
+    for finding in report["findings"].as_array().unwrap() {
+        if finding["severity"] != "info" {
+            let rule = finding["rule"].as_str().unwrap();
+            found.push(format!("{} {rule}", place(finding)));
+        }
+    }
+    let unchecked = report["unchecked"].as_array().unwrap();
+    for place in unchecked.iter().map(place).collect::<BTreeSet<_>>() {
+        found.push(format!("{place} unchecked"));
+    }
+    found.sort();
+    found
+}
+
+fn differences(trial: &str) -> Option<String> {
+    let (name, body) = trial.split_once('\n').unwrap();
+    let sandbox = Sandbox::with(&[]);
+    let expected = lay_out(body, &sandbox);
     let report = sandbox.check(&["--no-base"]);
     assert_eq!(
         report["findings"],
         sandbox.check(&["--no-base", "--parse-all"])["findings"],
         "skipping changed {name}"
     );
-    let place = |entry: &serde_json::Value| {
-        format!("{}:{}", entry["file"].as_str().unwrap(), entry["line"])
-    };
-    let findings = report["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|finding| finding["severity"] != "info");
-    let unchecked: BTreeSet<_> = report["unchecked"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(place)
-        .collect();
-    let mut found: Vec<_> = findings
-        .map(|finding| format!("{} {}", place(finding), finding["rule"].as_str().unwrap()))
-        .chain(unchecked.iter().map(|place| format!("{place} unchecked")))
-        .collect();
-    found.sort();
-    expected.sort();
-    (found != expected).then(|| {
-        format!(
-            "{name}\n  expected {expected:?}\n  found {found:?}\n  {:?}",
-            support::unchecked(&report)
-        )
-    })
+    let found = outcomes(&report);
+    if found == expected {
+        return None;
+    }
+    let reasons = support::unchecked(&report);
+    Some(format!(
+        "{name}\n  expected {expected:?}\n  found {found:?}\n  {reasons:?}"
+    ))
 }
 
 fn run(trials: &str) {

@@ -46,11 +46,14 @@ struct Wanted {
 
 impl Wanted {
     fn matches(&self, found: &Finding) -> bool {
-        (&self.rule, &self.file, self.line)
-            == (&found.rule, &found.location.file, found.location.line)
-            && self
-                .severity
-                .map_or(is_loud(found), |severity| severity == found.severity)
+        let has_severity = match self.severity {
+            Some(severity) => severity == found.severity,
+            None => is_loud(found),
+        };
+        self.rule == found.rule
+            && self.file == found.location.file
+            && self.line == found.location.line
+            && has_severity
             && format!("{} {}", found.message, found.help).contains(&self.mentions)
     }
 }
@@ -59,30 +62,29 @@ fn is_loud(finding: &Finding) -> bool {
     finding.severity > Severity::Info
 }
 
+/// Gives the names of the files.
+fn copy(folder: &Path, sandbox: &Sandbox) -> Vec<String> {
+    let mut names = Vec::new();
+    for file in files_in(folder) {
+        let name = file.strip_prefix(folder).unwrap().to_str().unwrap();
+        sandbox.write(name, fs::read(&file).unwrap());
+        names.push(name.to_owned());
+    }
+    names
+}
+
 fn lay_out(case: &Path) -> Sandbox {
     let sandbox = Sandbox::with(&[]);
-    let copy = |version: &str| -> Vec<String> {
-        let folder = case.join(version);
-        let copy_one = |file: &Path| {
-            let name = file.strip_prefix(&folder).unwrap().to_str().unwrap();
-            sandbox.write(name, fs::read(file).unwrap());
-            name.to_owned()
-        };
-        files_in(&folder)
-            .iter()
-            .map(|file| copy_one(file))
-            .collect()
-    };
     if case.join("before").is_dir() {
         sandbox.git(&["init", "-q"]);
-        let committed = copy("before");
+        let committed = copy(&case.join("before"), &sandbox);
         sandbox.commit();
-        committed
-            .iter()
-            .for_each(|name| fs::remove_file(sandbox.path(name)).unwrap());
-        copy("after");
+        for name in committed {
+            fs::remove_file(sandbox.path(&name)).unwrap();
+        }
+        copy(&case.join("after"), &sandbox);
     } else {
-        copy("program");
+        copy(&case.join("program"), &sandbox);
     }
     sandbox
 }
@@ -102,34 +104,43 @@ fn problems(case: &Path, expected: &Expectation) -> Vec<String> {
     let mut rest: Vec<&Finding> = report.findings.iter().collect();
     for wanted in &expected.findings {
         match rest.iter().position(|found| wanted.matches(found)) {
-            Some(at) => _ = rest.remove(at),
+            Some(at) => {
+                rest.remove(at);
+            }
             None => problems.push(format!("missing {wanted:?}")),
         }
     }
-    for found in rest
-        .iter()
-        .filter(|found| is_loud(found) || expected.forbid.contains(&found.rule))
-    {
-        let Finding {
-            severity,
-            rule,
-            location,
-            ..
-        } = found;
-        problems.push(format!(
-            "unexpected {severity} {rule} at {}:{}",
-            location.file, location.line
-        ));
+    for found in rest {
+        if is_loud(found) || expected.forbid.contains(&found.rule) {
+            problems.push(format!(
+                "unexpected {} {} at {}:{}",
+                found.severity, found.rule, found.location.file, found.location.line
+            ));
+        }
     }
-    for (what, count, fewest) in [
-        ("checked", report.summary.paths_checked, expected.checked),
-        ("unchecked", report.unchecked.len(), expected.unchecked),
-    ] {
-        problems.extend((count < fewest).then(|| format!("{count} {what}, not at least {fewest}")));
-    }
+    let mut at_least = |fewest: usize, what: &str, count: usize| {
+        if count < fewest {
+            problems.push(format!("{count} {what}, not at least {fewest}"));
+        }
+    };
+    at_least(expected.checked, "checked", report.summary.paths_checked);
+    at_least(expected.unchecked, "unchecked", report.unchecked.len());
     let status = i32::from(report.findings.iter().any(is_loud));
-    problems.extend((output.code != status).then(|| format!("exit {}, not {status}", output.code)));
+    if output.code != status {
+        problems.push(format!("exit {}, not {status}", output.code));
+    }
     problems
+}
+
+fn failure(case: &Path) -> Option<String> {
+    let expected: Expectation = serde_json::from_str(&read(&case.join("expect.json")))
+        .unwrap_or_else(|error| panic!("{}: {error}", case.display()));
+    let problems = problems(case, &expected);
+    if problems.is_empty() {
+        return None;
+    }
+    let problems = problems.join("; ");
+    Some(format!("{}: {problems} ({})", case.display(), expected.why))
 }
 
 #[test]
@@ -144,25 +155,8 @@ fn every_case_passes() {
         .filter(|path| path.is_dir())
         .collect();
     assert!(!cases.is_empty());
-    let failure = |case: &Path| {
-        let expected: Expectation = serde_json::from_str(&read(&case.join("expect.json")))
-            .unwrap_or_else(|error| panic!("{}: {error}", case.display()));
-        let problems = problems(case, &expected);
-        (!problems.is_empty()).then(|| {
-            format!(
-                "{}: {} ({})",
-                case.display(),
-                problems.join("; "),
-                expected.why
-            )
-        })
-    };
-    assert_none(
-        &cases
-            .par_iter()
-            .filter_map(|case| failure(case))
-            .collect::<Vec<_>>(),
-    );
+    let failures: Vec<_> = cases.par_iter().filter_map(|case| failure(case)).collect();
+    assert_none(&failures);
 }
 
 #[test]

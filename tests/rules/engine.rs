@@ -2,8 +2,7 @@
 //!
 //! The tables are not in the repository. They are read from `engine/` in `$PULINT_SHARED`, or else in `../shared`.
 
-use pulint::model::{Comparison, Value};
-use pulint::model::{Outcome, reset};
+use pulint::model::{Comparison, Outcome, Value, reset};
 use pulint::path::{PropertyPath, Step};
 use pulint::source::SourceFile;
 use serde_json::{Value as Json, json};
@@ -36,31 +35,27 @@ fn parse_agrees_with_every_row() {
         Step::Index(index) => json!(index),
         Step::Wildcard => json!("*"),
     };
-    let failure = |row: &Json| {
-        let parsed = path_of(row).map(|path| path.0.iter().map(segment).collect::<Json>());
-        (parsed.as_ref() != (row["ok"] == true).then(|| &row["segments"]))
-            .then(|| format!("{row}: got {parsed:?}"))
-    };
-    assert_none(
-        &rows("paths.jsonl")
-            .iter()
-            .filter_map(failure)
-            .collect::<Vec<_>>(),
-    );
+    let mut failures = Vec::new();
+    for row in rows("paths.jsonl") {
+        let parsed = path_of(&row).map(|path| path.0.iter().map(segment).collect::<Json>());
+        let wanted = (row["ok"] == true).then(|| &row["segments"]);
+        if parsed.as_ref() != wanted {
+            failures.push(format!("{row}: got {parsed:?}"));
+        }
+    }
+    assert_none(&failures);
 }
 
 #[test]
 #[ignore = "needs the engine's truth tables"]
 fn every_parsed_row_prints_as_a_path_that_means_the_same() {
-    let paths = rows("paths.jsonl")
-        .into_iter()
-        .filter_map(|row| path_of(&row));
-    let changed = paths.filter(|path| PropertyPath::parse(&path.to_string()).as_ref() != Ok(path));
-    assert_none(
-        &changed
-            .map(|path| format!("{path:?} prints as {path}"))
-            .collect::<Vec<_>>(),
-    );
+    let mut failures = Vec::new();
+    for path in rows("paths.jsonl").iter().filter_map(path_of) {
+        if PropertyPath::parse(&path.to_string()).as_ref() != Ok(&path) {
+            failures.push(format!("{path:?} prints as {path}"));
+        }
+    }
+    assert_none(&failures);
 }
 
 #[test]
@@ -133,7 +128,9 @@ fn a_path_contains_every_location_that_the_engine_reset() {
         let path = path_of(&row).unwrap();
         for location in differences(PropertyPath::default(), row.get("new"), row.get("result")) {
             count += 1;
-            failures.extend((!path.contains(&location)).then(|| format!("{row}: {location}")));
+            if !path.contains(&location) {
+                failures.push(format!("{row}: {location}"));
+            }
         }
     }
     assert!(count > 0);

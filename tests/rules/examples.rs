@@ -36,10 +36,14 @@ impl Example {
 }
 
 pub fn examples(page: &str) -> Vec<Example> {
-    let (mut examples, mut files, mut heading) = (Vec::new(), Vec::new(), "");
+    let mut examples = Vec::new();
+    let mut files = Vec::new();
+    let mut heading = "";
     let mut lines = page.lines().zip(1..);
     while let Some((text, line)) = lines.next() {
-        heading = text.strip_prefix("## ").unwrap_or(heading);
+        if let Some(title) = text.strip_prefix("## ") {
+            heading = title;
+        }
         let Some(info) = text.strip_prefix("```") else {
             continue;
         };

@@ -97,14 +97,15 @@ fn every_example_gets_its_verdict() {
     let all: Vec<(Rule, Example)> = Rule::ALL.iter().flat_map(of_rule).collect();
     let failure = |(rule, example): &(Rule, Example)| {
         let report = check(example);
-        (!has_verdict(*rule, example, &report)).then(|| {
-            let (line, verdict) = (example.line, &example.verdict);
-            format!(
-                "rules/{rule}.md:{line}: wanted {verdict}, got {:?} {:?}",
-                outline(&report),
-                unchecked(&report)
-            )
-        })
+        if has_verdict(*rule, example, &report) {
+            return None;
+        }
+        let Example { line, verdict, .. } = example;
+        Some(format!(
+            "rules/{rule}.md:{line}: wanted {verdict}, got {:?} {:?}",
+            outline(&report),
+            unchecked(&report)
+        ))
     };
     assert_none(&all.par_iter().filter_map(failure).collect::<Vec<_>>());
 }
@@ -120,10 +121,9 @@ fn check(example: &Example) -> Value {
     } else {
         Sandbox::with(&[])
     };
-    example
-        .files
-        .iter()
-        .for_each(|file| sandbox.write(&file.name, &file.after));
+    for file in &example.files {
+        sandbox.write(&file.name, &file.after);
+    }
     sandbox.check(&example.flags.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
