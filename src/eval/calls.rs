@@ -201,7 +201,14 @@ impl Machine<'_> {
                 .filter(|val| matches!(val.kind, V::Function(_))),
         ) {
             if matches!(val.kind, V::Function(_)) {
-                let any = Args::unknown(self.derive("callback", [function], &args.span));
+                let data = args
+                    .vals()
+                    .filter(|val| !matches!(val.kind, V::Function(_)));
+                let any = Args::unknown(self.derive(
+                    "callback",
+                    std::iter::once(function).chain(data),
+                    &args.span,
+                ));
                 let returned = self.repeating(callee, &[], |this| this.call(val, None, &any));
                 self.note_escape(&returned);
             } else if may_change_arguments {

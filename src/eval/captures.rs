@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::classes::find_method;
-use super::sdk::config;
+
 use super::state::{ScopeId, Slot};
 use super::val::{V, Val};
 use super::{Machine, resources};
-use crate::ir::{Capture, Expr, ExprKind, Module, Name, Root};
+use crate::ir::{Capture, Expr, ExprKind, Module, Name, PULUMI_SDK, Root};
 use crate::source::Span;
 
 fn is_import(expr: &Expr) -> bool {
@@ -42,7 +42,7 @@ impl Machine<'_> {
         })
     }
 
-    fn peek(&mut self, name: &Name, span: &Span) -> Val {
+    pub(super) fn peek(&mut self, name: &Name, span: &Span) -> Val {
         let Some((scope, slot)) = self.scopes.find(self.frame.scope, name) else {
             return self.read(name, span);
         };
@@ -74,15 +74,22 @@ impl Machine<'_> {
             }
             val = inner;
         }
-        // Which settings the code reads cannot be told without calling it.
-        if let V::Config(namespace) = &val.kind {
-            captured.push(config::all_settings(self, namespace.as_deref(), &val.span));
+        // Code that makes its own configuration may read any setting.
+        if let V::External(external) = &val.kind
+            && &*external.package == PULUMI_SDK
+            && external
+                .path
+                .iter()
+                .chain(keys)
+                .any(|step| &**step == "Config")
+        {
+            captured.push(Val::new(V::Config(None), &val.span));
         }
         captured.push(val);
     }
 
     /// `None` where the whole holder decides, as with a method of the language.
-    fn own_member(&mut self, holder: &Val, key: &Name) -> Option<Val> {
+    pub(super) fn own_member(&mut self, holder: &Val, key: &Name) -> Option<Val> {
         let method = |class, is_static| {
             let (closure, _) = find_method(class, holder, key, is_static)?;
             Some(Val::new(V::Function(closure), &holder.span))

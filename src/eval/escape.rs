@@ -95,7 +95,7 @@ impl Machine<'_> {
                 V::Object(id) if self.heap.clobber_object(id) => self.open(id, unknown.clone()),
                 V::Object(id) if self.is_comparing() => self.clobber_object_again(id, by),
                 V::List(id) if self.heap.clobber_list(id) => {
-                    self.shuffle(id, &part.span);
+                    self.shuffle(id, by, &part.span);
                     let others =
                         self.any_entries(&Val::new(V::Unknown(unknown.clone()), &part.span));
                     let end = self.heap[id].entries.len();

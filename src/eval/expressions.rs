@@ -106,6 +106,9 @@ impl Machine<'_> {
             ExprKind::Import(specifier) => self.runtime().import(self, specifier, span),
             ExprKind::Require(specifier) => self.require(specifier, span),
             ExprKind::Builtin(package, name) => Val::external(package, [Arc::clone(name)], span),
+            ExprKind::Opaque(_, parts) if span.file.may_have_lost_bytes_in(span.text()) => {
+                self.opaque(Symbol::unique(), parts, span)
+            }
             ExprKind::Opaque(how, parts) => self.opaque(*how, parts, span),
             ExprKind::Verbatim if span.file.may_have_lost_bytes_in(span.text()) => undecoded(span),
             ExprKind::Verbatim => Val::unknown(span.text(), Origin::Expression, span),

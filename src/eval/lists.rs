@@ -6,6 +6,7 @@ use super::val::{Entry, V, Val};
 use super::{Machine, intrinsics};
 use crate::eval::state::ListId;
 use crate::ir::Intrinsic;
+use crate::model::Symbol;
 use crate::source::Span;
 
 impl Machine<'_> {
@@ -180,27 +181,33 @@ impl Machine<'_> {
             }
             None => {
                 self.extend(id, vec![Entry::certain(val.clone())], false);
-                self.shuffle(id, &key.span);
+                let at = self.symbol(key);
+                self.shuffle(id, at, &key.span);
             }
         }
     }
 
-    /// Forgets the order of a list, and which entries it still has.
-    pub(super) fn shuffle(&mut self, id: ListId, span: &Span) {
+    /// Forgets the order of a list, and which entries it still has. `by` stands for what decides them.
+    pub(super) fn shuffle(&mut self, id: ListId, by: Symbol, span: &Span) {
         let list = Val::new(V::List(id), span);
-        let kept = (self.symbol(&list), true);
+        let kept = (Symbol::of((self.symbol(&list), by)), true);
         self.spend(self.heap[id].entries.len());
-        self.heap.loosen(id, kept);
+        self.heap.loosen(id, kept, self.is_comparing());
     }
 
-    /// A bound of `None` is not known.
-    pub(super) fn slice(
-        &mut self,
-        list: &Val,
-        start: Option<f64>,
-        end: Option<f64>,
-        span: &Span,
-    ) -> Val {
+    /// An unset `end` is the end of the list.
+    pub(super) fn slice(&mut self, list: &Val, start: &Val, end: &Val, span: &Span) -> Val {
+        let bounds = Symbol::of((self.symbol(start), self.symbol(end)));
+        let start = if start.is_nullish() {
+            Some(0.0)
+        } else {
+            start.as_number()
+        };
+        let end = if end.is_nullish() {
+            Some(f64::INFINITY)
+        } else {
+            end.as_number()
+        };
         if let (Some(items), Some(start), Some(end)) = (self.known_items(list), start, end) {
             let (start, end) = (
                 clamp_index(start, items.len()),
@@ -223,7 +230,7 @@ impl Machine<'_> {
         if !is_whole && let V::List(id) = &copy.kind {
             // Any entry may have been cut off, and meant for something else.
             self.note_escape(&copy);
-            self.shuffle(*id, span);
+            self.shuffle(*id, bounds, span);
         }
         copy
     }

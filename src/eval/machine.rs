@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::passes::demand::Demand;
 use super::passes::sweep::Sweep;
 use super::passes::transforms::Transforms;
-use super::state::{Assumptions, Budget, Heap, Modules, Registry, ScopeId, Scopes};
+use super::state::{Assumptions, Budget, Changes, Heap, Modules, Registry, ScopeId, Scopes};
 use super::val::{Guard, Val};
 use super::{Request, Runtime, Semantics};
 use crate::ir::Module;
@@ -22,6 +22,7 @@ pub struct Machine<'a> {
     pub(super) scopes: Scopes,
     pub(super) assumptions: Assumptions,
     pub(super) budget: Budget,
+    pub(super) changes: Changes,
     pub(super) frame: Frame,
     /// The calls in progress, outermost first.
     pub(super) callers: Vec<Span>,
@@ -81,6 +82,7 @@ impl<'a> Machine<'a> {
             scopes,
             assumptions: Assumptions::default(),
             budget: Budget::new(side_steps),
+            changes: Changes::default(),
             callers: Vec::new(),
             sweep: Sweep::new(request.roots.iter().chain(request.importers())),
             demand: Demand::new(request.importers()),

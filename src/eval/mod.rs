@@ -16,6 +16,7 @@ mod keywords;
 mod lists;
 mod machine;
 mod metering;
+mod mutation;
 mod objects;
 mod operators;
 mod passes;

@@ -105,7 +105,11 @@ impl Machine<'_> {
                     span,
                 )
             }
-            V::Unknown(unknown) => Val::new(V::Unknown(unknown.derive(name)), span),
+            V::Unknown(unknown) => Val::unknown(
+                (self.changes.current(unknown.symbol), name),
+                unknown.origin.clone(),
+                span,
+            ),
             V::Scalar(Scalar::String(text))
                 if self.semantics().length_members.contains(&&**name) =>
             {
@@ -256,7 +260,10 @@ impl Machine<'_> {
                     this.clobber(val, unknown.symbol);
                     this.open(*id, unknown);
                 }
-                _ => this.note_escape(val),
+                _ => {
+                    this.note_escape(val);
+                    this.note_write(object, key, val);
+                }
             });
         });
     }

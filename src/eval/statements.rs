@@ -52,7 +52,8 @@ impl<'a> Machine<'a> {
     fn exec_kind(&mut self, statement: &Stmt) -> Flow {
         match statement {
             Stmt::Expr(expr) => {
-                self.eval(expr);
+                let result = self.eval(expr);
+                self.note_statement(expr, &result);
             }
             Stmt::Declare(pattern, value) => {
                 let val = self.eval(value);

@@ -6,21 +6,23 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::passes::sweep::{Definition, address};
+use super::sdk::config;
 use super::state::{EDIT_SYMBOL_PARTS, ModuleId, ObjectId, SYMBOL_PARTS, ScopeId};
 use super::val::{Class, Closure, V, Val};
 use super::{Goal, Machine, resources};
 use crate::ir::Name;
-use crate::model::{Scalar, Symbol, Unknown};
+use crate::model::{Scalar, Symbol};
 
 const MAX_DEPTH: usize = 64;
 
-/// A value that may lead back to itself, and so is looked into once.
+/// A value that is looked into once, after the others: it may lead back to itself, or need evaluating.
 #[derive(PartialEq, Eq, Hash)]
 enum Node {
     Function(Definition, ScopeId, Option<ObjectId>),
     Class(ScopeId),
     Instance(ObjectId),
     Module(ModuleId),
+    Config(Option<Name>),
 }
 
 struct Walk {
@@ -121,15 +123,16 @@ impl Machine<'_> {
             }
             V::Class(class) => walk.defer(Node::Class(class.scope), val),
             V::Module(id) => walk.defer(Node::Module(*id), val),
-            V::External(external) => Symbol::of(external),
-            V::Config(namespace) => Symbol::of(("config", namespace)),
+            V::External(external) => self.changes.current(Symbol::of(external)),
+            V::Config(namespace) => walk.defer(Node::Config(namespace.clone()), val),
             V::Reference(reference) => reference.symbol(),
             V::Choice(choice) => Symbol::of((
                 &choice.when,
                 self.symbol_within(&choice.then, depth - 1, walk),
                 self.symbol_within(&choice.otherwise, depth - 1, walk),
             )),
-            V::Secret(symbol) | V::Unknown(Unknown { symbol, .. }) => *symbol,
+            V::Secret(symbol) => *symbol,
+            V::Unknown(unknown) => self.changes.current(unknown.symbol),
         }
     }
 
@@ -175,6 +178,11 @@ impl Machine<'_> {
                     .map(|(name, val)| (name, self.symbol_within(val, MAX_DEPTH, walk)))
                     .collect();
                 Symbol::of(symbols)
+            }
+            // Which settings are read cannot be told without following the code that gets it.
+            V::Config(namespace) => {
+                let settings = config::all_settings(self, namespace.as_deref(), &node.span);
+                Symbol::of((namespace, self.symbol_within(&settings, MAX_DEPTH, walk)))
             }
             _ => Symbol::unique(),
         }

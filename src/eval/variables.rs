@@ -118,6 +118,7 @@ impl Machine<'_> {
             Pattern::Member(parts) => {
                 let (object, key) = (self.eval(&parts[0]), self.eval(&parts[1]));
                 self.set_member(&object, &key, &val);
+                self.note_write_within(&parts[0], &key, &val);
             }
             Pattern::Default(inner, default) => {
                 let is_undefined = self.is_undefined(&val);
@@ -152,8 +153,8 @@ impl Machine<'_> {
                 if let Some(rest) = rest {
                     let others = self.slice(
                         &val,
-                        Some(items.len() as f64),
-                        Some(f64::INFINITY),
+                        &Val::number(items.len() as f64, &val.span),
+                        &Val::undefined(&val.span),
                         &val.span,
                     );
                     self.bind(rest, others, binding);

@@ -209,8 +209,8 @@ pub struct Resource {
     pub parent: Option<usize>,
     /// Declared by a function that nothing calls, evaluated with unknown arguments.
     pub is_speculative: bool,
-    /// Declared under a condition or in a loop that is not known.
-    pub is_conditional: bool,
+    /// Stands for the conditions and loops that it is declared under, if any is not known.
+    pub condition: Option<Symbol>,
     /// A speculative double of a resource that a caller also declares. It counts only for the paths that it alone has.
     pub is_double: bool,
     /// A budget ran out before or while it was declared, so its values cannot be trusted.

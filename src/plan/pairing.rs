@@ -210,7 +210,10 @@ fn choose(
     }
     // Failing that, it is the one in its position, if nothing tells the two apart.
     let twin = *candidates.get(rivals.binary_search(&index).ok()?)?;
-    let is_same = old[twin].inputs(|_| true).is_same_as(&resource.inputs);
+    let has_same_condition = old[twin]
+        .resource
+        .is_none_or(|earlier| earlier.condition == resource.condition);
+    let is_same = has_same_condition && old[twin].inputs(|_| true).is_same_as(&resource.inputs);
     is_same.then_some(twin)
 }
 

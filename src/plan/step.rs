@@ -226,7 +226,7 @@ impl<'a> Step<'a> {
         for resource in sides.into_iter().flatten() {
             if resource.is_speculative {
                 self.doubt(EditDoubt::Uncalled);
-            } else if resource.is_conditional {
+            } else if resource.condition.is_some() {
                 self.doubt(EditDoubt::Conditional);
             }
         }

@@ -79,13 +79,8 @@ fn on_certain_list(
         Some(Intrinsic::Reversed) => changed_copy(machine, list, Intrinsic::Reverse, args),
         Some(Intrinsic::Spliced) => changed_copy(machine, list, Intrinsic::Splice, args),
         Some(Intrinsic::Slice) => {
-            let [start, end] = [(0, 0.0), (1, f64::INFINITY)].map(|(index, default)| match machine
-                .arg(args, index)
-            {
-                bound if bound.is_nullish() => Some(default),
-                bound => bound.as_number(),
-            });
-            machine.slice(list, start, end, span)
+            let (start, end) = (machine.arg(args, 0), machine.arg(args, 1));
+            machine.slice(list, &start, &end, span)
         }
         Some(Intrinsic::Contains) => {
             let tests = compared(machine, list, args);
@@ -126,10 +121,15 @@ fn results(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Vec<(Entry, Va
 }
 
 fn map(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Vec<Entry> {
-    results(machine, list, args)
-        .into_iter()
-        .map(|(entry, val)| Entry { val, ..entry })
-        .collect()
+    let mut mapped = Vec::new();
+    for (mut entry, val) in results(machine, list, args) {
+        // How many there are depends on the list, even if what each is does not.
+        if entry.repeats && machine.is_comparing() {
+            entry.when.push((machine.symbol(&entry.val), true));
+        }
+        mapped.push(Entry { val, ..entry });
+    }
+    mapped
 }
 
 fn tested(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Tests {
@@ -265,7 +265,8 @@ fn join(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Val {
 }
 
 fn changed_copy(machine: &mut Machine<'_>, list: &Val, change: Intrinsic, args: &Args) -> Val {
-    let copy = machine.slice(list, Some(0.0), Some(f64::INFINITY), &args.span);
+    let unset = Val::undefined(&args.span);
+    let copy = machine.slice(list, &unset, &unset, &args.span);
     change_in_place(machine, &copy, change.into(), args);
     copy
 }
@@ -324,6 +325,8 @@ fn change_alternative(
         machine.note_escape(list);
     }
     machine.extend(id, added, false);
-    machine.shuffle(id, &args.span);
+    let change = machine.derive(intrinsic, args.vals(), &args.span);
+    let by = machine.symbol(&change);
+    machine.shuffle(id, by, &args.span);
     true
 }

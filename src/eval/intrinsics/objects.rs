@@ -10,7 +10,10 @@ pub fn assign(machine: &mut Machine<'_>, target: &Val, sources: &[Entry]) {
         machine.with_entry(source, |machine, source| {
             machine.visit_alternatives(target, &mut |machine, target| match target.kind {
                 V::Object(id) => machine.spread(id, &source),
-                _ => machine.note_escape(&source),
+                _ => {
+                    machine.note_escape(&source);
+                    machine.note_write(target, &source, &source);
+                }
             });
         });
     }

@@ -116,12 +116,12 @@ impl Heap {
         self.lists[id.0].entries[index].val = val;
     }
 
-    /// Lets each entry stand anywhere, and only if `kept` holds.
-    pub fn loosen(&mut self, id: ListId, kept: Literal) {
+    /// Lets each entry stand anywhere, and only if `kept` holds. One that already may is left alone, unless `is_for_all`.
+    pub fn loosen(&mut self, id: ListId, kept: Literal, is_for_all: bool) {
         let list = &mut self.lists[id.0];
         list.is_computed = true;
         for entry in &mut list.entries {
-            if !entry.repeats {
+            if is_for_all || !entry.repeats {
                 entry.when.push(kept);
                 entry.repeats = true;
             }

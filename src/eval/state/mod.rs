@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod budget;
+mod changes;
 mod heap;
 mod modules;
 mod registry;
@@ -12,6 +13,7 @@ pub use budget::{
     Budget, EDIT_SYMBOL_PARTS, LONG_SIDE_STEPS, MAX_ALTERNATIVES, MAX_CALL_DEPTH, MAX_LOOP_ROUNDS,
     MAX_RECURSION, MAX_STRING_BYTES, SIDE_STEPS, SYMBOL_PARTS,
 };
+pub use changes::Changes;
 pub use heap::{Heap, ListId, ObjectCell, ObjectId, ObjectKind};
 pub use modules::{Instance, ModuleId, Modules};
 pub use registry::{Registry, Written};

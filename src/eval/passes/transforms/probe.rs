@@ -14,7 +14,7 @@ use crate::eval::resources::without_schema;
 use crate::eval::val::Val;
 use crate::model::{
     Address, Answer, Name, NoSchema, Options, Origin, Parent, PathEntry, Resource, Role, Route,
-    TypeInfo, Value,
+    Symbol, TypeInfo, Value,
 };
 use crate::schema::TypeName;
 use crate::source::{Range, Span};
@@ -196,7 +196,7 @@ fn transform_target(type_info: TypeInfo, paths: Vec<PathEntry>, transform: &Tran
         },
         parent: None,
         is_speculative: false,
-        is_conditional: true,
+        condition: Some(Symbol::unique()),
         is_double: false,
         is_incomplete: false,
     }

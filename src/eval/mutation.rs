@@ -1,0 +1,103 @@
+//! Writes to values that are not known, and calls of their methods. Whatever is read from such a value afterwards
+//! depends on them, which only a check of edits needs to know.
+
+use std::hash::Hash;
+
+use super::Machine;
+use super::val::{V, Val};
+use crate::ir::{Expr, ExprKind};
+use crate::model::Symbol;
+
+impl Machine<'_> {
+    /// `result` is what a statement gave. A call that is not followed, and whose result is dropped, is made for its effect.
+    pub(super) fn note_statement(&mut self, statement: &Expr, result: &Val) {
+        if self.is_comparing()
+            && let ExprKind::Call(callee, _) = &statement.kind
+            && let ExprKind::Member(parts) = &callee.kind
+            && let V::Unknown(unknown) = &result.kind
+            && result.span.range == statement.range
+        {
+            for holder in self.holders(&parts[0]) {
+                // A function of a package, such as one that logs, is not taken to change the package.
+                if !matches!(holder.kind, V::External(_)) {
+                    self.note_change(&holder, unknown.symbol);
+                }
+            }
+        }
+    }
+
+    /// For a write to a member of what `holder` gives. That also changes all that it lies in.
+    pub(super) fn note_write_within(&mut self, holder: &Expr, key: &Val, val: &Val) {
+        if !self.is_comparing() {
+            return;
+        }
+        let mut holders = self.holders(holder);
+        holders.retain(|holder| matches!(holder.kind, V::Unknown(_)));
+        for holder in holders {
+            self.note_write(&holder, key, val);
+        }
+    }
+
+    /// For a write to a member of a value that is no known object or list.
+    pub(super) fn note_write(&mut self, holder: &Val, key: &Val, val: &Val) {
+        if !self.is_comparing() {
+            return;
+        }
+        let by = (self.symbol(key), self.symbol(val));
+        self.note_change(holder, by);
+        // The members of a package are named by their paths, and not derived from it.
+        if matches!(holder.kind, V::External(_)) {
+            let member = self.member(holder, key, &key.span);
+            self.note_change(&member, by);
+        }
+    }
+
+    pub(super) fn note_change(&mut self, val: &Val, by: impl Hash) {
+        if !self.is_comparing() {
+            return;
+        }
+        let by = Symbol::of((by, self.assumptions.symbol_of(&self.assumptions.after(0))));
+        match &val.kind {
+            V::Unknown(unknown) => self.changes.note(unknown.symbol, by),
+            V::External(external) => self.changes.note(Symbol::of(external), by),
+            // An instance of a class that is not followed.
+            V::Object(id) if self.heap[*id].resource.is_none() => {
+                let rest = self.heap[*id].rest.as_ref().map(|rest| rest.derive(by));
+                self.heap.set_rest(*id, rest);
+            }
+            _ => {}
+        }
+    }
+
+    /// The alternatives of the last value on the way to `place` that can be looked up without a call.
+    fn holders(&mut self, place: &Expr) -> Vec<Val> {
+        match self.look_up_place(place) {
+            Some((val, _)) => self
+                .leaves(&val)
+                .into_iter()
+                .map(|(_, leaf)| leaf)
+                .collect(),
+            None => Vec::new(),
+        }
+    }
+
+    /// Also says whether it is the value of the whole of `place`.
+    fn look_up_place(&mut self, place: &Expr) -> Option<(Val, bool)> {
+        match &place.kind {
+            ExprKind::Name(name) => Some((self.peek(name, &self.span(place.range)), true)),
+            ExprKind::This => Some((self.scopes.receiver(self.frame.scope)?.this.clone(), true)),
+            ExprKind::Call(callee, _) => Some((self.look_up_place(callee)?.0, false)),
+            ExprKind::Member(parts) => {
+                let (holder, is_whole) = self.look_up_place(&parts[0])?;
+                if is_whole
+                    && let Some(key) = parts[1].as_str()
+                    && let Some(member) = self.own_member(&holder, &key.into())
+                {
+                    return Some((member, true));
+                }
+                Some((holder, false))
+            }
+            _ => None,
+        }
+    }
+}

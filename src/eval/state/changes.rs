@@ -1,0 +1,30 @@
+//! What the program has done to values that are not known, and so have no cell to write to.
+
+use rustc_hash::FxHashMap;
+
+use crate::model::Symbol;
+
+#[derive(Default)]
+pub struct Changes {
+    /// For each symbol that a changed value has had, its first one.
+    first: FxHashMap<Symbol, Symbol>,
+    /// By first symbol.
+    latest: FxHashMap<Symbol, Symbol>,
+}
+
+impl Changes {
+    /// What stands for a value now.
+    pub fn current(&self, symbol: Symbol) -> Symbol {
+        match self.first.get(&symbol) {
+            Some(first) => self.latest[first],
+            None => symbol,
+        }
+    }
+
+    pub fn note(&mut self, symbol: Symbol, by: Symbol) {
+        let changed = Symbol::of((self.current(symbol), by));
+        let first = *self.first.entry(symbol).or_insert(symbol);
+        self.first.insert(changed, first);
+        self.latest.insert(first, changed);
+    }
+}
