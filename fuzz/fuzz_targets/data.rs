@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use pulint::path::PropertyPath;
 use pulint::catalog::read::{PythonSdk, read_schema_json};
+use pulint::path::PropertyPath;
 use pulint::schema::{PackageInfo, Table};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
