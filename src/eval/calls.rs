@@ -350,10 +350,14 @@ impl Machine<'_> {
             .rev()
             .fold(fallback, |later, (when, val)| self.choose(when, val, later));
         if function.has_opaque_result {
-            self.result_of(closure, this, args)
-        } else {
-            result
+            return self.result_of(closure, this, args);
         }
+        if function.decorators.is_empty() || !self.is_comparing() {
+            return result;
+        }
+        let decorated = self.result_of(closure, this, args);
+        let is_kept = self.decide_by(&decorated);
+        self.either(is_kept, |_| result, |_| decorated)
     }
 
     fn bind_parameters(&mut self, closure: &Closure, args: &Args) {

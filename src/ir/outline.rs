@@ -99,8 +99,8 @@ impl<'a> Walk<'a> {
         self.note(text);
     }
 
-    fn scoped(&mut self, names: Vec<Name>, body: impl FnOnce(&mut Self)) {
-        let outer = self.bound.len();
+    /// The names stay in scope until the enclosing [`Self::scoped`] ends.
+    fn bind(&mut self, names: Vec<Name>) {
         for name in names {
             self.positions
                 .entry(name.clone())
@@ -108,6 +108,11 @@ impl<'a> Walk<'a> {
                 .push(self.bound.len());
             self.bound.push(name);
         }
+    }
+
+    fn scoped(&mut self, names: Vec<Name>, body: impl FnOnce(&mut Self)) {
+        let outer = self.bound.len();
+        self.bind(names);
         body(self);
         for name in self.bound.drain(outer..) {
             self.positions.entry(name).or_default().pop();
@@ -140,25 +145,36 @@ impl<'a> Walk<'a> {
     }
 
     fn function_body(&mut self, function: &Function) {
-        let mut names = function.locals.clone();
-        for parameter in function.parameters.iter().chain(&function.rest) {
-            parameter.names(&mut names);
-        }
-        if let Some(keywords) = &function.keywords {
-            names.extend(keywords.rest.clone());
-            self.note((&keywords.names, keywords.positional));
-        }
-        self.scoped(names, |walk| {
+        self.all(&function.decorators);
+        self.scoped(Vec::new(), |walk| {
             for parameter in function.parameters.iter().chain(&function.rest) {
-                walk.pattern(parameter);
+                walk.parameter(parameter);
             }
+            if let Some(keywords) = &function.keywords {
+                walk.bind(keywords.rest.iter().cloned().collect());
+                walk.note((&keywords.names, keywords.positional));
+            }
+            walk.bind(function.locals.clone());
             walk.block(&function.body);
         });
         self.note((
             function.parameters.len(),
             function.rest.is_some(),
             function.has_opaque_result,
+            function.is_async,
         ));
+    }
+
+    fn parameter(&mut self, mut parameter: &Pattern) {
+        // A default may read an outer variable of the parameter's own name.
+        if let Pattern::Default(inner, default) = parameter {
+            self.optional(Some(default));
+            parameter = inner;
+        }
+        let mut names = Vec::new();
+        parameter.names(&mut names);
+        self.bind(names);
+        self.pattern(parameter);
     }
 
     fn class(&mut self, class: &Class) {
@@ -195,12 +211,17 @@ impl<'a> Walk<'a> {
                 _ => {}
             }
         }
+        // A string that stands alone is documentation.
+        let statements = body
+            .iter()
+            .filter(|statement| !matches!(statement, Stmt::Expr(expr) if expr.as_str().is_some()));
+        self.note(statements.clone().count());
         self.scoped(names, |walk| {
-            for statement in body {
+            for statement in statements {
                 walk.statement(statement);
             }
         });
-        self.note(body.len());
+        self.note("end");
     }
 
     fn statement(&mut self, statement: &Stmt) {
@@ -385,6 +406,12 @@ impl<'a> Walk<'a> {
             ExprKind::Opaque(how, parts) => {
                 self.all(parts);
                 self.note(how);
+                if self
+                    .file
+                    .may_have_lost_bytes_in(self.file.slice(expr.range))
+                {
+                    self.note(Symbol::unique());
+                }
             }
             ExprKind::Resource(declaration) => self.declaration(declaration),
             // What these stand for is not in the code.

@@ -159,6 +159,9 @@ pub struct Function {
     pub is_arrow: bool,
     /// Its result is not what it returns, as with a generator.
     pub has_opaque_result: bool,
+    pub is_async: bool,
+    /// They are not called, so in a check of edits the result may be another than the body's.
+    pub decorators: Vec<Expr>,
     pub range: Range,
     /// Worked out on first use.
     pub outline: OnceLock<Outline>,

@@ -3,7 +3,7 @@
 /// Where languages differ in what follows a backslash.
 #[derive(Clone, Copy)]
 pub(super) struct Escapes {
-    /// `\U` takes eight digits.
+    /// `\U` takes eight digits, and `\a` is the bell.
     pub has_long_codes: bool,
     /// A backslash that starts no escape stays in the text.
     pub keeps_backslash: bool,
@@ -57,7 +57,15 @@ fn escape(text: &str, escapes: Escapes) -> (Option<u32>, usize) {
         'b' => '\u{8}',
         'f' => '\u{c}',
         'v' => '\u{b}',
-        '0' => '\0',
+        'a' if escapes.has_long_codes => '\u{7}',
+        '0'..='7' => {
+            let length = text
+                .bytes()
+                .take(3)
+                .take_while(|digit| (b'0'..=b'7').contains(digit))
+                .count();
+            return (u32::from_str_radix(&text[..length], 8).ok(), length);
+        }
         '\\' | '"' | '\'' => first,
         _ if escapes.keeps_backslash => return (Some('\\'.into()), 0),
         other => other,
@@ -93,7 +101,8 @@ mod tests {
             "tags[\"a.b\"]A😀😀\\"
         );
         assert_eq!(unescape(r"\U0001F600\d", long), "😀\\d");
-        assert_eq!(unescape(r"\U\d", short), "Ud");
+        assert_eq!(unescape(r"\U\d\a\101\08", short), "UdaA\08");
+        assert_eq!(unescape(r"\141\033\a", long), "a\x1b\x07");
     }
 
     #[test]

@@ -88,6 +88,19 @@ fn a_typescript_edit_that_is_not_followed_is_listed() {
         "const c = ['a']; pick(c); pick(c, «1→2»); const name = c[0];",
         "let name = 'a'; for (let i = 0; i < n.«a→b»; i++) name += 'a';",
         "let name = 'a'; for (const s of n.«a→b») name += 'a';",
+        "const name = names.«a→b».map(s => 'a').join('');",
+        "const name = pick(«→async »() => n);",
+        "let name = 'a'; pick('«a→b»', s => { name = s; });",
+        "const name = ['a', 'b'].sort((a, b) => «a.localeCompare(b)→b.localeCompare(a)»)[0];",
+        "const name = ['a', 'b'].slice(n.«a→b»)[0];",
+        "const h = pick('md5'); h.update('«a→b»'); const name = h.digest('hex');",
+        "const h = pick('md5'); h.update('a').update('«a→b»'); const name = h.digest('hex');",
+        "const m = new Map(); m.set('k', '«a→b»'); const name = m.get('k');",
+        "const c = pick(); c.name = '«a→b»'; const name = c.name;",
+        "const c = pick(); c.inner.name = '«a→b»'; const name = pick(c);",
+        "const c = pick(); Object.assign(c, { name: '«a→b»' }); const name = c.name;",
+        "const l = n.split('-'); l.«pop→shift»(); const name = l.join('-');",
+        "process.env.A = '«a→b»'; const name = process.env.A;",
         "function f() { if (n.a) { if (n.«b→c») return 'a'; } return 'b'; } const name = f();",
     ];
     assert_eq!(wrong(&rows, true, |code| typescript(code, &[])), [""; 0]);
@@ -100,6 +113,8 @@ fn a_callback_depends_on_what_it_imports_and_on_settings() {
         "import * as values from './values'; const name = pick([() => values.v]);",
         "import * as values from './values'; const name = pick(values);",
         "const name = pick([() => require('./values').v]);",
+        "const name = pick(() => new pulumi.Config().require('suffix'));",
+        "const name = pick(new pulumi.Config());",
         "const config = new pulumi.Config(); const name = pick([() => config.require('suffix')]);",
     ];
     let others = [
@@ -126,6 +141,15 @@ fn a_python_edit_that_is_not_followed_is_listed() {
         "width = «3→4»\nname = f'x{n:0{width}}'",
         "step = «2→3»\nname = n[0:8:step]",
         "name = n[0, «1→2»]",
+        "k = '«a→b»'\nname = pick(lambda k=k: k)",
+        "name = f'v{«1→1.0»}'",
+        "name = '\\N{DIGIT «ONE→TWO»}'",
+        "name = sorted(['a', 'b'], reverse=«True→False»)[0]",
+        "name = '-'.join(«sorted→list»(names))",
+        "*others, name = ['a', '«b→c»']",
+        "@pick('«a→b»')\ndef f():\n    return 'a'\nname = f()",
+        "c = pick()\nc['name'] = '«a→b»'\nname = c['name']",
+        "c = pick()\nc['names'].append('«a→b»')\nname = pick(c)",
         "name = pick(«12345678901234567890→12345678901234567891»)",
         "values = ['«a→b»']\nfor name in values:\n    pass",
         "limit = «1→2»\nname = 'a'\nmatch n:\n    case 1 if names > limit:\n        name = 'b'",
@@ -156,12 +180,16 @@ fn layout_and_values_that_code_does_not_read_are_no_edit() {
         "const name = pick(s => «(s.a * 2) + 1→s.a * 2 + 1»);",
         "const name = pick(«s => s.team→site => site.team»);",
         "const s = '«a→b»'; const name = pick(s => s.team);",
+        "const c = pick(); console.log(c, '«a→b»'); c.forEach(s => s + «1→2»); const name = c.name;",
         "const c = { v: 'a', other: «1→2» }; const name = pick(() => c.v);",
         "const other = «1→2»; const f = () => g(), g = () => f(); const name = pick([f]);",
         "«→for (const s of names) pick(s);» const all = []; for (const s of n) all.push(s); const name = n.a ? 'a' : 'b';",
     ];
     assert_eq!(wrong(&rows, false, |code| typescript(code, &[])), [""; 0]);
     let rows = [
+        "def f(s):\n    «→'''Picks.'''\n    »return s\nname = pick(f)",
+        "name = '«\\141→a»'",
+        "name = f\"{«n['a']→n[ 'a' ]»:>5}\"",
         "name = pick(«lambda s: s + 'a'→lambda s: (s + \"a\")»)",
         "other = «1→2»\ndef f(s):\n    «→# the same\n    »return s\nname = pick(f)",
     ];
@@ -202,5 +230,19 @@ fn a_string_that_did_not_decode_is_unknown() {
                 "{file}"
             );
         }
+    }
+}
+
+#[test]
+fn an_edit_to_the_condition_between_two_declarations_is_listed() {
+    let declare = |bucket: &str| format!("new aws.s3.Bucket('records', {{ bucket: '{bucket}' }});");
+    for (test, count) in [("«===→!==» 'prod'", 2), ("=== 'prod' /* «a→b» */", 0)] {
+        let report = crate::typescript(&format!(
+            "if (process.env.E {test}) {} else {}",
+            declare("a"),
+            declare("b")
+        ))
+        .check(&[]);
+        assert_eq!(unchecked(&report).len(), count, "{report}");
     }
 }

@@ -72,8 +72,19 @@ impl Lowering<'_> {
         else {
             return Pattern::List(parts, None);
         };
-        // Where the targets after the star start is not known.
-        let rest = parts.split_off(star).swap_remove(0);
-        Pattern::List(parts, Some(Box::new(rest)))
+        if star + 1 == parts.len() {
+            let rest = parts.pop().map(Box::new);
+            return Pattern::List(parts, rest);
+        }
+        // From the star on, positions count from the end, so what they hold is unknown.
+        let (at, count) = (range(node), parts.len());
+        let key = |position: usize| {
+            if position < star {
+                Expr::string(&position.to_string(), at)
+            } else {
+                Expr::opaque((star, position, count), Vec::new(), at)
+            }
+        };
+        Pattern::Object((0..count).map(key).zip(parts).collect(), None)
     }
 }

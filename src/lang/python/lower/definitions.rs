@@ -8,6 +8,19 @@ use crate::syntax::{Node, range};
 
 /// Bases that give a class its constructor, from its annotated fields.
 const RECORD_BASES: [&str; 3] = ["BaseModel", "NamedTuple", "TypedDict"];
+/// Decorators of the standard library that leave a function's result as it is.
+const TRANSPARENT_DECORATORS: [&str; 10] = [
+    "abstractmethod",
+    "cache",
+    "cached_property",
+    "classmethod",
+    "final",
+    "lru_cache",
+    "override",
+    "property",
+    "staticmethod",
+    "wraps",
+];
 /// Bases that add nothing.
 const EMPTY_BASES: [&str; 4] = ["object", "ABC", "Generic", "Protocol"];
 
@@ -36,17 +49,39 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn definition(&mut self, node: Node<'_>) -> (&'a str, Expr) {
-        let (node, decorators) = self.undecorated(node);
+        let whole = node;
+        let (node, decorators) = self.undecorated(whole);
         let kind = if node.kind() == "class_definition" {
             ExprKind::Class(Arc::new(self.class(node, &decorators)))
         } else {
-            ExprKind::Function(self.function(node, false))
+            ExprKind::Function(self.decorated_function(whole, false))
         };
         (self.field_text(node, "name"), Expr::new(kind, range(node)))
     }
 
-    /// Also for a lambda. With `has_receiver`, the first parameter is the instance or the class.
+    fn decorated_function(&mut self, node: Node<'_>, has_receiver: bool) -> Arc<Function> {
+        let mut decorators = Vec::new();
+        for part in children(node) {
+            if part.kind() == "decorator"
+                && !TRANSPARENT_DECORATORS.contains(&decorator_word(self.text(part)))
+                && let Some(decorator) = part.named_child(0)
+            {
+                decorators.push(self.expression(decorator));
+            }
+        }
+        let (definition, _) = self.undecorated(node);
+        Arc::new(Function {
+            decorators,
+            ..self.undecorated_function(definition, has_receiver)
+        })
+    }
+
     pub(super) fn function(&mut self, node: Node<'_>, has_receiver: bool) -> Arc<Function> {
+        Arc::new(self.undecorated_function(node, has_receiver))
+    }
+
+    /// Also for a lambda. With `has_receiver`, the first parameter is the instance or the class.
+    fn undecorated_function(&mut self, node: Node<'_>, has_receiver: bool) -> Function {
         let at = range(node);
         let name = node
             .child_by_field_name("name")
@@ -83,9 +118,10 @@ impl<'a> Lowering<'a> {
         let (imports, locals) = std::mem::replace(&mut self.names, outer).into_declarations();
         function.body = imports.into_iter().chain(this).chain(body).collect();
         function.locals = locals;
+        function.is_async = node.child(0).is_some_and(|first| first.kind() == "async");
         function.has_opaque_result = self.text(node).contains("yield ");
         function.keywords = Some(keywords);
-        Arc::new(function)
+        function
     }
 
     fn parameter(&mut self, node: Node<'_>, function: &mut Function, keywords: &mut Keywords) {
@@ -159,7 +195,7 @@ impl<'a> Lowering<'a> {
                 class.constructor = Some(self.function(definition, true))
             }
             "function_definition" => {
-                let function = self.function(definition, !has("staticmethod"));
+                let function = self.decorated_function(node, !has("staticmethod"));
                 let is_getter = has("property") || has("cached_property");
                 class.methods.push(Method {
                     name: name.into(),

@@ -67,6 +67,10 @@ impl Lowering<'_> {
             "integer" if number(self.text(node)).is_some_and(|value| value >= LEAST_ROUNDED) => {
                 ExprKind::Verbatim
             }
+            // `1.0` is written out with its point, which a plain number would lose.
+            "float" if number(self.text(node)).is_some_and(|value| value.fract() == 0.0) => {
+                ExprKind::Verbatim
+            }
             "integer" | "float" => number(self.text(node)).map_or(ExprKind::Verbatim, |value| {
                 ExprKind::Scalar(Scalar::Number(value))
             }),

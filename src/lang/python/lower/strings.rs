@@ -33,6 +33,10 @@ impl Lowering<'_> {
         let mut pieces = Vec::new();
         for part in children(node) {
             match part.kind() {
+                // The names of characters are not known here.
+                "string_content" if !prefix.contains('r') && self.text(part).contains("\\N{") => {
+                    pieces.push(Expr::new(ExprKind::Verbatim, range(part)))
+                }
                 "string_content" => {
                     pieces.push(Expr::string(&content(self.text(part), &prefix), at))
                 }
@@ -62,6 +66,16 @@ impl Lowering<'_> {
                 matches!(part.kind(), "format_specifier" | "format_expression")
             });
         }
-        Expr::opaque(self.text(node), parts, at)
+        // With `=`, the expression's own text is a part of the result.
+        let value = node
+            .child_by_field_name("expression")
+            .map_or(0, |value| value.end_byte() - node.start_byte());
+        let format = self.text(node).get(value..).unwrap_or_default();
+        let how = if format.trim_start().starts_with('=') {
+            self.text(node)
+        } else {
+            format
+        };
+        Expr::opaque(how, parts, at)
     }
 }

@@ -39,7 +39,9 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             if matches!(name, "list" | "tuple") {
                 copy
             } else {
-                intrinsics::call(machine, Intrinsic::Sort, &copy, &Args::of([], span))
+                // The order is not worked out, but it depends on these.
+                let order = Args::of([Val::string(name, span), keywords], span);
+                intrinsics::call(machine, Intrinsic::Sort, &copy, &order)
             }
         }
         "dict" => {

@@ -13,6 +13,7 @@ impl Lowering<'_> {
                 .child_by_field_name("name")
                 .map(|name| self.text(name).into()),
             is_arrow: node.kind() == "arrow_function",
+            is_async: has_token(node, "async"),
             has_opaque_result: has_token(node, "*"),
             range: range(node),
             ..Function::default()
