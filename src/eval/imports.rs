@@ -23,9 +23,8 @@ fn first_range(statement: &Stmt) -> Range {
         Stmt::If(arms, _) => arms.first().map(|(test, _)| test.range).unwrap_or_default(),
         Stmt::ForEach(each) => each.collection.range,
         Stmt::While(repeat) => repeat.test.range,
-        Stmt::Block(body) | Stmt::Try(body, ..) => {
-            body.first().map(first_range).unwrap_or_default()
-        }
+        Stmt::Block(body) => body.first().map(first_range).unwrap_or_default(),
+        Stmt::Try(attempt) => attempt.body.first().map(first_range).unwrap_or_default(),
         Stmt::Lazy(..) | Stmt::Break | Stmt::Continue | Stmt::Jump(_) => Range::default(),
     }
 }

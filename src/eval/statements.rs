@@ -6,7 +6,7 @@ use super::metering::over_budget;
 use super::state::MAX_LOOP_ROUNDS;
 use super::val::{Entry, Guard, Literal, Val};
 use super::variables::Binding;
-use crate::ir::{Case, Expr, ForEach, Stmt, While};
+use crate::ir::{Case, Expr, ForEach, Outline, Stmt, Try, While};
 use crate::model::Origin;
 
 /// Ordered by how far control goes.
@@ -64,17 +64,7 @@ impl<'a> Machine<'a> {
             Stmt::ForEach(each) => return self.for_each_loop(each),
             Stmt::While(repeat) => return self.while_loop(repeat),
             Stmt::Switch(subject, cases) => return self.switch(subject, cases),
-            Stmt::Try(body, handler, finalizer) => {
-                let succeeds = if handler.is_empty() {
-                    Truth::Known(true)
-                } else {
-                    Truth::Depends(self.fresh("try"))
-                };
-                let flow = self.branch(succeeds, &mut |this| this.block(body), &mut |this| {
-                    this.block(handler)
-                });
-                return flow.max(self.block(finalizer));
-            }
+            Stmt::Try(attempt) => return self.attempt(attempt),
             Stmt::Block(body) => return self.block(body),
             Stmt::Return(value) => {
                 let val = self.eval(value);
@@ -98,6 +88,24 @@ impl<'a> Machine<'a> {
             }
         }
         Flow::Next
+    }
+
+    fn attempt(&mut self, attempt: &Try) -> Flow {
+        let succeeds = if attempt.handler.is_empty() {
+            Truth::Known(true)
+        } else if self.is_comparing() {
+            // An edit to any part of the body may change whether it throws.
+            let code = self.symbol_of_code(attempt.outline(&self.frame.module.file));
+            Truth::Depends(self.fresh(("try", code)))
+        } else {
+            Truth::Depends(self.fresh("try"))
+        };
+        let flow = self.branch(
+            succeeds,
+            &mut |this| this.block(&attempt.body),
+            &mut |this| this.block(&attempt.handler),
+        );
+        flow.max(self.block(&attempt.finalizer))
     }
 
     /// Runs `body`, and gives what it leaves assumed because control may have left it early.
@@ -231,6 +239,11 @@ impl<'a> Machine<'a> {
                 // How many rounds remain is then not seen at all.
                 let test = if is_past_limit {
                     over_budget(&test.span)
+                } else if repeats
+                    && this.is_comparing()
+                    && let Some(step) = &repeat.step
+                {
+                    this.with_step(&test, step)
                 } else {
                     test
                 };
@@ -260,6 +273,12 @@ impl<'a> Machine<'a> {
             }
             Flow::Next
         })
+    }
+
+    /// A loop's step decides how many rounds remain as much as its test does.
+    fn with_step(&mut self, test: &Val, step: &Expr) -> Val {
+        let step = self.symbol_of_code(&Outline::of_expr(step, &self.frame.module.file));
+        Val::unknown((self.symbol(test), step), Origin::Expression, &test.span)
     }
 
     fn switch(&mut self, subject: &Expr, cases: &[Case]) -> Flow {

@@ -1,6 +1,7 @@
 //! Names a value by what it is made of. Equal symbols mean equal values, so past its limits a symbol equals no other.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -10,7 +11,7 @@ use super::sdk::config;
 use super::state::{EDIT_SYMBOL_PARTS, ModuleId, ObjectId, SYMBOL_PARTS, ScopeId};
 use super::val::{Class, Closure, V, Val};
 use super::{Goal, Machine, resources};
-use crate::ir::Name;
+use crate::ir::{Name, Outline};
 use crate::model::{Scalar, Symbol};
 
 const MAX_DEPTH: usize = 64;
@@ -74,6 +75,20 @@ impl Machine<'_> {
         } else {
             symbol
         }
+    }
+
+    /// Stands for code at the place that is being run, with the values that it reads.
+    pub(super) fn symbol_of_code(&mut self, outline: &Outline) -> Symbol {
+        let (module, scope) = (Arc::clone(&self.frame.module), self.frame.scope);
+        let this = self
+            .scopes
+            .receiver(scope)
+            .map(|receiver| receiver.this.clone());
+        let mut symbol = outline.symbol;
+        for val in self.captured(&module, scope, this.as_ref(), &outline.captures) {
+            symbol = Symbol::of((symbol, self.symbol(&val)));
+        }
+        symbol
     }
 
     fn symbol_within(&self, val: &Val, depth: usize, walk: &mut Walk) -> Symbol {

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{
     Case, Class, Declaration, Element, Expr, ExprKind, Function, InstanceKey, Member, Name,
-    Pattern, Stmt,
+    Pattern, Stmt, Try,
 };
 use crate::model::{Scalar, Symbol};
 use crate::source::SourceFile;
@@ -53,6 +53,24 @@ impl Class {
             walk.class(self);
             walk.finish()
         })
+    }
+}
+
+impl Try {
+    pub fn outline(&self, file: &SourceFile) -> &Outline {
+        self.outline.get_or_init(|| {
+            let mut walk = Walk::new(file);
+            walk.block(&self.body);
+            walk.finish()
+        })
+    }
+}
+
+impl Outline {
+    pub fn of_expr(expr: &Expr, file: &SourceFile) -> Self {
+        let mut walk = Walk::new(file);
+        walk.expr(expr);
+        walk.finish()
     }
 }
 
@@ -266,8 +284,8 @@ impl<'a> Walk<'a> {
                 }
                 self.note(cases.len());
             }
-            Stmt::Try(body, handler, finalizer) => {
-                for part in [body, handler, finalizer] {
+            Stmt::Try(attempt) => {
+                for part in [&attempt.body, &attempt.handler, &attempt.finalizer] {
                     self.block(part);
                 }
             }

@@ -213,8 +213,7 @@ pub enum Stmt {
     ForEach(Box<ForEach>),
     While(Box<While>),
     Switch(Expr, Vec<Case>),
-    /// A body, its handler, and what runs after both.
-    Try(Vec<Stmt>, Vec<Stmt>, Vec<Stmt>),
+    Try(Box<Try>),
     Block(Vec<Stmt>),
     Return(Expr),
     Throw(Expr),
@@ -239,6 +238,16 @@ pub struct While {
     pub test: Expr,
     pub body: Vec<Stmt>,
     pub step: Option<Expr>,
+}
+
+#[derive(Debug, Default)]
+pub struct Try {
+    pub body: Vec<Stmt>,
+    pub handler: Vec<Stmt>,
+    /// Runs after both.
+    pub finalizer: Vec<Stmt>,
+    /// Of the body. Worked out on first use.
+    pub outline: OnceLock<Outline>,
 }
 
 /// `test` is `None` for the default case.

@@ -50,7 +50,8 @@ impl Lowering<'_> {
                 self.names.assigned.insert(self.text(node).into());
                 Pattern::Name(self.text(node).into())
             }
-            "attribute" | "subscript" => match self.expression(node).kind {
+            "subscript" => Pattern::Member(Box::new(self.place(node))),
+            "attribute" => match self.expression(node).kind {
                 ExprKind::Member(parts) => Pattern::Member(parts),
                 _ => Pattern::Skip,
             },

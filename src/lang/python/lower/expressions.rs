@@ -186,6 +186,25 @@ impl Lowering<'_> {
         }
     }
 
+    /// The object and the key of a subscript that is written to. A slice or a count from the end is an unknown key.
+    pub(super) fn place(&mut self, node: Node<'_>) -> [Expr; 2] {
+        let object = self.field_expression(node, "value");
+        let keys = fields(node, "subscript");
+        if let [key] = keys[..]
+            && !matches!(key.kind(), "slice" | "unary_operator")
+        {
+            return [object, self.expression(key)];
+        }
+        let mut parts = Vec::new();
+        for key in keys {
+            parts.push(match key.kind() {
+                "slice" => Expr::opaque(shape(key), self.parts(key), range(key)),
+                _ => self.expression(key),
+            });
+        }
+        [object, Expr::opaque("place", parts, range(node))]
+    }
+
     /// The start and end of a slice. With a step, neither says which entries are kept.
     fn bounds(&mut self, slice: Node<'_>) -> Vec<Expr> {
         let at = range(slice);

@@ -1,7 +1,7 @@
 //! Python statements.
 
 use super::{Lowering, builtin, children, field_children, fields};
-use crate::ir::{Expr, ExprKind, ForEach, Name, Operator, Pattern, Stmt, While};
+use crate::ir::{Expr, ExprKind, ForEach, Name, Operator, Pattern, Stmt, Try, While};
 use crate::source::Range;
 use crate::syntax::{self, Node, range};
 
@@ -70,16 +70,36 @@ impl Lowering<'_> {
             "try_statement" => self.attempt(node),
             "with_statement" => return self.with(node, body),
             "match_statement" => self.matching(node),
-            "delete_statement" => match self.operand(node).kind {
-                ExprKind::Member(parts) => {
-                    Stmt::Expr(builtin("delete", (parts as Box<[Expr]>).into_vec(), at))
-                }
-                other => Stmt::Expr(Expr::opaque("del", vec![Expr::new(other, at)], at)),
-            },
+            "delete_statement" => Stmt::Block(self.deletions(node)),
             "ERROR" => Stmt::Block(self.block(node)),
             _ => return,
         };
         body.push(statement);
+    }
+
+    fn deletions(&mut self, node: Node<'_>) -> Vec<Stmt> {
+        let mut targets = children(node);
+        if let [list] = targets[..]
+            && matches!(
+                list.kind(),
+                "expression_list" | "tuple" | "parenthesized_expression"
+            )
+        {
+            targets = children(list);
+        }
+        let mut deletions = Vec::new();
+        for target in targets {
+            let at = range(target);
+            let deleted = match target.kind() {
+                "subscript" => ExprKind::Member(Box::new(self.place(target))),
+                _ => self.expression(target).kind,
+            };
+            deletions.push(Stmt::Expr(match deleted {
+                ExprKind::Member(parts) => builtin("delete", Vec::from(*parts), at),
+                other => Expr::opaque("del", vec![Expr::new(other, at)], at),
+            }));
+        }
+        deletions
     }
 
     fn outer_names(&mut self, node: Node<'_>) {
@@ -176,7 +196,12 @@ impl Lowering<'_> {
             last.insert(0, Stmt::Expr(caught));
             handler.push(Stmt::If(handlers, last));
         }
-        Stmt::Try(body, handler, finalizer)
+        Stmt::Try(Box::new(Try {
+            body,
+            handler,
+            finalizer,
+            ..Try::default()
+        }))
     }
 
     /// A case of plain values is a comparison. Any other may match, and what it captures is unknown.

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::expressions::has_damage;
 use super::{Lowering, field_children};
-use crate::ir::{Case, Expr, ExprKind, ForEach, Function, Member, Operator, Pattern, Stmt, While};
+use crate::ir::{
+    Case, Expr, ExprKind, ForEach, Function, Member, Operator, Pattern, Stmt, Try, While,
+};
 use crate::model::{Scalar, Symbol};
 use crate::syntax::{Node, children, range};
 
@@ -252,6 +254,11 @@ impl Lowering<'_> {
         let finalizer = node
             .child_by_field_name("finalizer")
             .map(|clause| self.field_block(clause, "body"));
-        Stmt::Try(body, handler, finalizer.unwrap_or_default())
+        Stmt::Try(Box::new(Try {
+            body,
+            handler,
+            finalizer: finalizer.unwrap_or_default(),
+            ..Try::default()
+        }))
     }
 }
