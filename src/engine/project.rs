@@ -153,6 +153,8 @@ impl Project {
             goal,
             project_name: self.name(),
             stack,
+            starts_at_entry: false,
+            folder: &self.unit.root,
             is_called_module: run.index.is_called_module(&self.unit.root),
             moves_by_callers: run.index.moves_by_callers(&self.unit.root),
         });

@@ -62,6 +62,10 @@ pub struct Request<'a> {
     pub project_name: Option<&'a str>,
     /// Without a stack, configuration is unknown.
     pub stack: Option<&'a Stack>,
+    /// The roots are all that a deployment runs, so code that nothing calls declares nothing.
+    pub starts_at_entry: bool,
+    /// The folder in which the program runs, where relative file names start.
+    pub folder: &'a Path,
     /// A module that another one calls, and gives its variables.
     pub is_called_module: bool,
     /// The addresses in called modules to which a caller's `moved` block may lead.
@@ -116,6 +120,7 @@ fn evaluate_with(request: &Request<'_>, side_steps: usize) -> Program {
         machine.run_root(root);
     }
     match request.goal {
+        Goal::Resources if request.starts_at_entry => {}
         Goal::Resources => sweep::run(&mut machine),
         Goal::Options { .. } => {
             libraries::run(&mut machine);

@@ -12,7 +12,7 @@ use super::state::{EDIT_SYMBOL_PARTS, ModuleId, ObjectId, SYMBOL_PARTS, ScopeId}
 use super::val::{Class, Closure, V, Val};
 use super::{Goal, Machine, resources};
 use crate::ir::{Name, Outline};
-use crate::model::{Scalar, Symbol};
+use crate::model::{Scalar, Source, Symbol};
 
 const MAX_DEPTH: usize = 64;
 
@@ -102,14 +102,14 @@ impl Machine<'_> {
             V::Null => Symbol::of("null"),
             V::Scalar(Scalar::String(text)) => Symbol::of(("text", text)),
             V::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
-            V::Text(parts) => Symbol::of(parts),
+            V::Text(parts) => Symbol::strict(parts),
             V::List(id) => {
                 let mut symbol = Symbol::of("list");
                 for entry in &self.heap[*id].entries {
                     if walk.is_cut {
                         break;
                     }
-                    symbol = Symbol::of((
+                    symbol = Symbol::strict((
                         symbol,
                         &entry.when,
                         entry.repeats,
@@ -119,7 +119,11 @@ impl Machine<'_> {
                 symbol
             }
             V::Object(id) => match self.heap[*id].resource {
-                Some(index) => resources::resource_symbol(self, index),
+                Some(index) => {
+                    let resource = resources::resource_symbol(self, index);
+                    let source = Source::Resource(resource.as_target());
+                    Symbol::of(Symbol::of_source(source, resource))
+                }
                 None if self.heap[*id].class.is_some() => walk.defer(Node::Instance(*id), val),
                 None => self.symbol_of_fields(*id, depth - 1, walk),
             },
@@ -157,7 +161,7 @@ impl Machine<'_> {
         fields.sort_unstable_by_key(|(key, _)| *key);
         let mut symbol = Symbol::of(("object", object.rest.as_ref().map(|rest| rest.symbol)));
         for (key, field) in fields {
-            symbol = Symbol::of((symbol, key, self.symbol_within(&field.val, depth, walk)));
+            symbol = Symbol::strict((symbol, key, self.symbol_within(&field.val, depth, walk)));
         }
         symbol
     }

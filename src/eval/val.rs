@@ -246,13 +246,23 @@ impl Machine<'_> {
         span: &Span,
     ) -> Val {
         let sources: Vec<&Val> = sources.into_iter().collect();
-        let symbol = Symbol::of((
-            how,
-            sources
-                .iter()
-                .map(|source| self.symbol(source))
-                .collect::<Vec<_>>(),
-        ));
+        let parts: Vec<Symbol> = sources.iter().map(|source| self.symbol(source)).collect();
+        self.derived(Symbol::of((how, parts)), &sources, span)
+    }
+
+    /// Like [`Self::derive`], for an operation whose result changes whenever an operand does.
+    pub fn derive_strict<'v>(
+        &mut self,
+        how: impl Hash,
+        sources: impl IntoIterator<Item = &'v Val>,
+        span: &Span,
+    ) -> Val {
+        let sources: Vec<&Val> = sources.into_iter().collect();
+        let parts: Vec<Symbol> = sources.iter().map(|source| self.symbol(source)).collect();
+        self.derived(Symbol::strict((how, parts)), &sources, span)
+    }
+
+    fn derived(&self, symbol: Symbol, sources: &[&Val], span: &Span) -> Val {
         if sources
             .iter()
             .any(|source| matches!(source.kind, V::Secret(_)))

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Resource;
+use super::{Resource, Symbol};
 use crate::source::{Range, Span};
 
 /// How bad a finding is. Warnings and errors fail a run.
@@ -286,6 +286,8 @@ pub struct Finding {
     pub stacks: Vec<String>,
     /// Those of every stack and project that share the finding. Empty for a rule that is not about edits.
     pub edits: Vec<EditId>,
+    /// Equal for the findings that one edit causes, however many resources it reaches.
+    pub root_edit: Option<Symbol>,
     /// What fingerprints and version 1 baselines hash, where that is not what the finding now says.
     pub version_1_words: Option<Wording>,
     pub fix: Option<Fix>,
@@ -308,6 +310,7 @@ impl Finding {
             other_resources: Vec::new(),
             stacks: Vec::new(),
             edits: Vec::new(),
+            root_edit: None,
             version_1_words: None,
             fix: None,
             secrets: Vec::new(),

@@ -2,18 +2,22 @@
 
 mod address;
 mod answer;
+mod blocks;
 mod cli_version;
 mod compare;
 mod conversions;
 mod doubt;
 pub(crate) mod finding;
+mod gap;
 mod json;
 mod language;
 mod origin;
 mod program;
+mod provider;
 mod reason;
 mod reset;
 mod resource;
+mod sources;
 mod symbol;
 mod tool;
 mod typed_objects;
@@ -21,19 +25,23 @@ mod value;
 
 pub use address::{Address, BlockName, Instance, Key, Move, Name, Parent, Removal, Token};
 pub use answer::Answer;
+pub use blocks::{DeclaredBlock, Trigger};
 pub use cli_version::{CliVersion, NotAVersion};
 pub use compare::Comparison;
 pub use conversions::{exact_number, to_bool};
 pub use doubt::{EditDoubt, EffectDoubt, PathDoubt, Release};
+pub use gap::Gap;
 pub use language::{AliasWords, FileNames, InputNames, Language, Linking, Quoting};
 pub use origin::Origin;
 pub use program::{Misplaced, Misplacement, Problem, Program};
+pub use provider::{ProviderChoice, ProviderSettings};
 pub use reason::{Reason, Unchecked};
 pub use reset::{Outcome, reset};
 pub use resource::{
     Alias, NoSchema, OptionName, Options, PathEntry, Resource, Role, Route, Slip, TypeInfo,
 };
-pub use symbol::{Symbol, Unknown};
+pub use sources::{Source, Target};
+pub use symbol::{Bond, Symbol, Unknown};
 pub use tool::{Conventions, PathSyntax, Tool};
 pub use typed_objects::visit_typed_objects;
 pub use value::{Field, Item, Kind, List, Object, Presence, Reference, Scalar, TextPart, Value};

@@ -50,6 +50,10 @@ pub enum Origin {
     UnfinishedUpdate,
     Asset,
     UnreadableState,
+    Clock,
+    Random,
+    File,
+    DataSource,
 }
 
 impl Origin {
@@ -81,6 +85,10 @@ impl fmt::Display for Origin {
             Self::OtherMethods => "a field that other methods may set",
             Self::OtherFunctions => "a variable that other functions assign",
             Self::Clobbered => "a value that code that is not followed may change",
+            Self::Clock => "the clock",
+            Self::Random => "a random call",
+            Self::File => "a file",
+            Self::DataSource => "a data source",
             Self::Resource => "another resource",
             Self::Secret => "a secret",
             Self::ResourceOrSecret => "another resource or a secret",

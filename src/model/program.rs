@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Field, Move, OptionName, Removal, Resource, Unchecked};
+use super::{
+    DeclaredBlock, Field, Move, OptionName, ProviderSettings, Removal, Resource, Unchecked,
+};
 use crate::source::Span;
 
 /// A file that could not be read or parsed.
@@ -60,6 +62,8 @@ pub struct Program {
     pub resources: Vec<Resource>,
     /// What a Terraform module gives to its callers, by name.
     pub outputs: BTreeMap<String, Field>,
+    pub providers: Vec<ProviderSettings>,
+    pub blocks: Vec<DeclaredBlock>,
     pub moves: Vec<Move>,
     pub removals: Vec<Removal>,
     pub misplaced: Vec<Misplaced>,
@@ -71,6 +75,8 @@ pub struct Program {
     pub problems: Vec<Problem>,
     /// Every file that was evaluated.
     pub files: Vec<PathBuf>,
+    /// The files and folders that the program reads as data, or looks for.
+    pub data_files: Vec<PathBuf>,
     /// The program asked for configuration or for the stack's name.
     pub depends_on_stack: bool,
     /// A budget ran out, so resources may be missing.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Address, EditDoubt, EffectDoubt, Origin, PathDoubt};
+use super::{Address, EditDoubt, EffectDoubt, Gap, Origin, PathDoubt};
 use crate::path::PropertyPath;
 use crate::source::Span;
 
@@ -87,6 +87,7 @@ pub enum Reason {
     /// With its name in the project file.
     UnreadRuntime(Arc<str>),
     CompiledEdit,
+    Gap(Gap),
 }
 
 impl fmt::Display for Reason {
@@ -132,6 +133,7 @@ impl fmt::Display for Reason {
             Self::UnreadEdit(syntax) => write!(f, "edits: pulint does not read {syntax}"),
             Self::UnreadRuntime(runtime) => write!(f, "edits: pulint does not read programs for the runtime `{runtime}`"),
             Self::CompiledEdit => f.write_str("edits: the program is the output of a compiler, which pulint does not run"),
+            Self::Gap(gap) => write!(f, "edits: {gap}"),
             Self::HiddenFinding(message) => f.write_str(message),
         }
     }

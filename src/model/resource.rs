@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Address, Answer, BlockName, Kind, Language, PathSyntax, Symbol, TextPart, Tool, Value,
+    Address, Answer, BlockName, Kind, Language, PathSyntax, ProviderChoice, Symbol, TextPart, Tool,
+    Trigger, Value,
 };
 use crate::path::{ParseError, PropertyPath};
 use crate::schema::{Found, Missing};
@@ -116,6 +117,9 @@ pub struct Options {
     pub may_have_other_aliases: bool,
     /// The blocks whose change replaces this resource.
     pub replace_triggered_by: Vec<BlockName>,
+    pub triggers: Vec<Trigger>,
+    /// `None` for the default provider of its type.
+    pub provider: Option<ProviderChoice>,
 }
 
 impl Default for Options {
@@ -131,6 +135,8 @@ impl Default for Options {
             aliases: Vec::new(),
             may_have_other_aliases: false,
             replace_triggered_by: Vec::new(),
+            triggers: Vec::new(),
+            provider: None,
         }
     }
 }

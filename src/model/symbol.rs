@@ -1,23 +1,148 @@
-//! Names for values that are not known. Equal symbols mean equal values.
+//! Names for values that are not known. Equal symbols mean equal values, unless one of their sources changes.
 
-use std::hash::{BuildHasher, Hash};
+use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use foldhash::quality::{FixedState, FoldHasher};
+
 use super::Origin;
+use super::sources::{Source, Sources, Target};
 
 /// Names an unknown by how it was derived, so that two revisions that derive it alike agree on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Symbol(u64);
+///
+/// It has the sources of every symbol in its derivation, so no operation can lose one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Symbol {
+    hash: u64,
+    sources: Sources,
+    bond: Bond,
+}
+
+/// How closely a value follows its sources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Bond {
+    /// It may change when one does.
+    Loose,
+    /// It changes whenever one does.
+    Strict,
+    /// It is its one source.
+    Itself,
+}
 
 impl Symbol {
     pub fn of(derivation: impl Hash) -> Self {
-        Self(foldhash::quality::FixedState::default().hash_one(derivation))
+        Self {
+            bond: Bond::Loose,
+            ..Self::strict(derivation)
+        }
+    }
+
+    /// For an operation whose result changes whenever an operand does, such as joining text or encoding it.
+    pub fn strict(derivation: impl Hash) -> Self {
+        let mut hasher = Derivation {
+            hash: FixedState::default().build_hasher(),
+            sources: Sources::default(),
+            is_strict: true,
+        };
+        derivation.hash(&mut hasher);
+        let is_strict = hasher.is_strict && !hasher.sources.is_empty();
+        Self {
+            hash: hasher.finish(),
+            sources: hasher.sources,
+            bond: if is_strict { Bond::Strict } else { Bond::Loose },
+        }
+    }
+
+    /// For the source itself. The sources of `derivation` are left behind.
+    pub fn of_source(source: Source, derivation: impl Hash) -> Self {
+        Self {
+            hash: Self::of(derivation).hash,
+            sources: Sources::of(&[source]),
+            bond: Bond::Itself,
+        }
     }
 
     /// A symbol equal to no other.
     pub fn unique() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+        Self {
+            hash: NEXT.fetch_add(1, Ordering::Relaxed),
+            sources: Sources::default(),
+            bond: Bond::Loose,
+        }
+    }
+
+    pub fn has_sources(self) -> bool {
+        !self.sources.is_empty()
+    }
+
+    pub fn sources(self) -> Arc<[Source]> {
+        self.sources.list()
+    }
+
+    pub fn bond(self) -> Bond {
+        self.bond
+    }
+
+    /// Whether the value is sure to change with this source.
+    pub fn follows(self, source: &Source) -> bool {
+        self.bond != Bond::Loose && self.sources().contains(source)
+    }
+
+    /// For the symbol of a resource's type and name.
+    pub fn as_target(self) -> Target {
+        Target(self.hash)
+    }
+}
+
+/// One write, by which [`Derivation`] tells a symbol from whatever else is hashed.
+impl Hash for Symbol {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let marks = u128::from(self.sources.0) << 1 | u128::from(self.bond == Bond::Loose);
+        state.write_u128(marks << 64 | u128::from(self.hash));
+    }
+}
+
+/// Without the number of its sources, which depends on the order of threads.
+impl fmt::Debug for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Symbol({})", self.hash)
+    }
+}
+
+/// Hashes a derivation, and gathers the sources of the symbols in it.
+struct Derivation {
+    hash: FoldHasher<'static>,
+    sources: Sources,
+    is_strict: bool,
+}
+
+impl Hasher for Derivation {
+    fn finish(&self) -> u64 {
+        self.hash.finish()
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.hash.write(bytes);
+    }
+
+    fn write_u8(&mut self, number: u8) {
+        self.hash.write_u8(number);
+    }
+
+    fn write_usize(&mut self, number: usize) {
+        self.hash.write_usize(number);
+    }
+
+    fn write_u128(&mut self, symbol: u128) {
+        self.hash.write_u64(symbol as u64);
+        let sources = Sources((symbol >> 65) as u32);
+        if !sources.is_empty() {
+            self.sources = self.sources.union(sources);
+            self.is_strict &= (symbol >> 64) & 1 == 0;
+        }
     }
 }
 
@@ -33,5 +158,23 @@ impl Unknown {
             symbol: Symbol::of((self.symbol, how)),
             origin: self.origin.clone(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_symbol_has_the_sources_of_its_parts_and_follows_them_only_through_strict_operations() {
+        let clock = Symbol::of_source(Source::Clock, "now");
+        let random = Symbol::of_source(Source::Random, "uuid");
+        let joined = Symbol::strict((Symbol::of("prefix"), vec![clock, random]));
+        assert_eq!(*joined.sources(), [Source::Clock, Source::Random]);
+        assert!(joined.follows(&Source::Clock));
+
+        let encoded = Symbol::strict(Symbol::of(("first letter", joined)));
+        assert_eq!(encoded.sources(), joined.sources());
+        assert!(!encoded.follows(&Source::Clock));
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Answer, Origin, Symbol, Unknown};
+use super::{Answer, Origin, Source, Symbol, Unknown};
 use crate::path::Step;
 use crate::source::Span;
 
@@ -123,7 +123,8 @@ pub struct Reference {
 
 impl Reference {
     pub fn symbol(&self) -> Symbol {
-        Symbol::of((self.target, &self.attribute, self.input))
+        let source = Source::Output(self.target.as_target(), Arc::clone(&self.attribute));
+        Symbol::of_source(source, (self.target, &self.attribute, self.input))
     }
 }
 

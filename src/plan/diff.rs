@@ -37,8 +37,10 @@ impl<'a> Diff<'a> {
         };
         let diff = Self::between(&old.inputs(|_| true), new, &differ, cli);
         // Looking for a state's secrets is slow, so it waits until there is something to print.
-        let has_values =
-            !diff.inputs.effects.is_empty() || !diff.ignored.is_empty() || !diff.resizes.is_empty();
+        let has_values = !diff.inputs.effects.is_empty()
+            || !diff.inputs.others.is_empty()
+            || !diff.ignored.is_empty()
+            || !diff.resizes.is_empty();
         if old.deployed.is_none() || !has_values {
             return diff;
         }

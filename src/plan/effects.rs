@@ -18,7 +18,7 @@ pub(super) struct Effects {
     /// One for each input that is listed as concerning replacement.
     pub effects: Vec<Effect>,
     /// The edits that have no effect here.
-    pub others: Vec<PropertyPath>,
+    pub others: Vec<Edit>,
     pub doubts: Vec<Unchecked>,
     /// An input that may replace the resource cannot be compared with a state's. That is so whether or not anything
     /// was edited, so it is not among the doubts.
@@ -73,7 +73,7 @@ impl Effects {
                 }
                 Err(doubt) => doubt,
             };
-            found.others.push(edit.path.clone());
+            found.others.push(edit.clone());
             if !touched.0.is_empty() {
                 found.may_be_replaced |= touched.0.iter().any(|(listed, _)| listed.may_replace());
                 found.doubt(resource, edit, doubt);

@@ -124,8 +124,12 @@ fn add_causes<'a>(step: &mut Step<'a>, old: &Earlier<'_>, new: &'a Resource, dif
         }
         step.replacement = Some(replacement);
     }
-    step.causes
-        .extend(diff.inputs.others.into_iter().map(Cause::OtherInput));
+    step.causes.extend(
+        diff.inputs
+            .others
+            .into_iter()
+            .map(|edit| Cause::OtherInput(Box::new(edit))),
+    );
     step.causes.extend(
         diff.resizes
             .into_iter()

@@ -2,7 +2,6 @@
 
 use super::{Consequence, Distance, Earlier, Edit, Resize};
 use crate::model::{Address, Answer, BlockName, EditDoubt, PathEntry, Reason, Resource, Unchecked};
-use crate::path::PropertyPath;
 
 pub struct StackPlan<'a> {
     pub stack: Option<&'a str>,
@@ -22,6 +21,8 @@ pub struct Step<'a> {
     pub causes: Vec<Cause<'a>>,
     pub old: Option<&'a Earlier<'a>>,
     pub new: Option<&'a Resource>,
+    /// The index of the step whose change brings this one about, if it has no edit of its own that does as much.
+    pub follows: Option<usize>,
     /// How it would be replaced. Set when an edit concerns replacement.
     pub replacement: Option<Replacement>,
     /// Edits that are not deployed.
@@ -37,6 +38,8 @@ pub enum Action {
     Delete,
     /// It leaves the state and stays in the cloud.
     Forget,
+    /// It is adopted.
+    Import,
     /// It has a new address, and is otherwise the same.
     Move {
         from: Address,
@@ -68,6 +71,14 @@ pub enum Failure {
     InapplicablePath,
     /// The tool rejects a path as it is written.
     InvalidPath,
+    /// The new one is made while the old one still has its fixed name.
+    NameTaken,
+    /// It must be replaced, but its options still say to import it.
+    Imported,
+    /// The provider block that must delete it is gone too.
+    ProviderGone,
+    /// The tool rejects an alias, or a `moved` or `removed` block, that concerns it.
+    InvalidMove,
 }
 
 /// A failure that will come, or may.
@@ -80,9 +91,8 @@ pub struct Risk {
 pub enum Cause<'a> {
     /// An edit to an input that concerns replacement.
     Input(Box<Effect>),
-    /// Any other input that is or may be edited. Its values are left out, since a state's secrets are looked for only
-    /// where there is an effect.
-    OtherInput(PropertyPath),
+    /// Any other input that is or may be edited.
+    OtherInput(Box<Edit>),
     /// The entries of a list move under an ignored path.
     Resize(Box<Resize<'a>>),
     /// After the edit, a parent on an ignored path is missing or of another shape.
@@ -179,6 +189,7 @@ impl<'a> Step<'a> {
             causes: Vec::new(),
             old: None,
             new: None,
+            follows: None,
             replacement: None,
             ignored: Vec::new(),
         }

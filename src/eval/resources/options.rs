@@ -87,7 +87,7 @@ impl Machine<'_> {
             },
             aliases,
             may_have_other_aliases,
-            replace_triggered_by: Vec::new(),
+            ..Options::default()
         }
     }
 

@@ -6,7 +6,8 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use crate::model::{
-    Field, Misplaced, Move, Problem, Program, Reason, Removal, Resource, Role, Unchecked,
+    DeclaredBlock, Field, Misplaced, Move, Problem, Program, ProviderSettings, Reason, Removal,
+    Resource, Role, Unchecked,
 };
 use crate::source::{Range, Span};
 
@@ -51,6 +52,18 @@ impl Registry {
     pub fn note_history(&mut self, moves: &[Move], removals: &[Removal]) {
         self.program.moves.extend_from_slice(moves);
         self.program.removals.extend_from_slice(removals);
+    }
+
+    pub fn add_provider(&mut self, provider: ProviderSettings) {
+        self.program.providers.push(provider);
+    }
+
+    pub fn add_block(&mut self, block: DeclaredBlock) {
+        self.program.blocks.push(block);
+    }
+
+    pub fn note_data_file(&mut self, path: &Path) {
+        self.program.data_files.push(path.to_owned());
     }
 
     pub fn add_output(&mut self, name: String, output: Field) {

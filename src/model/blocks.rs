@@ -1,0 +1,25 @@
+//! What a Terraform configuration says besides its resources' inputs.
+
+use std::sync::Arc;
+
+use super::{Answer, BlockName};
+use crate::source::Span;
+
+/// A `resource` or `module` block, even one that has no instance.
+#[derive(Clone, Debug)]
+pub struct DeclaredBlock {
+    pub name: BlockName,
+    pub span: Span,
+    pub protect: Answer,
+    pub protect_span: Option<Span>,
+}
+
+/// An instance that `replace_triggered_by` names.
+#[derive(Clone, Debug)]
+pub struct Trigger {
+    /// An index into the program's resources, below that of the resource that has the trigger.
+    pub resource: usize,
+    /// `None` for the whole instance.
+    pub attribute: Option<Arc<str>>,
+    pub span: Span,
+}
