@@ -105,6 +105,11 @@ impl Machine<'_> {
             }
             ExprKind::Import(specifier) => self.runtime().import(self, specifier, span),
             ExprKind::Require(specifier) => self.require(specifier, span),
+            ExprKind::ComputedImport(specifier, is_required) => {
+                let specifier = self.eval(specifier);
+                self.computed_import(&specifier, *is_required, span)
+            }
+            ExprKind::IsEntry => self.is_entry(span),
             ExprKind::Builtin(package, name) => Val::external(package, [Arc::clone(name)], span),
             ExprKind::Opaque(_, parts) if span.file.may_have_lost_bytes_in(span.text()) => {
                 self.opaque(Symbol::unique(), parts, span)

@@ -1,4 +1,4 @@
-//! Modules: each is evaluated once, when one of its names is first used.
+//! Modules. Each is evaluated once: where it is imported if the run starts at the entry point, and else on first use.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -9,8 +9,8 @@ use super::statements::Flow;
 use super::val::{V, Val};
 use crate::ir::DEFAULT_EXPORT;
 use crate::ir::Target;
-use crate::ir::{Module, Name, Stmt};
-use crate::model::{Origin, Reason};
+use crate::ir::{Load, Module, Name, Stmt};
+use crate::model::{Gap, Origin, Reason};
 use crate::source::{Range, Span};
 
 fn first_range(statement: &Stmt) -> Range {
@@ -25,6 +25,7 @@ fn first_range(statement: &Stmt) -> Range {
         Stmt::While(repeat) => repeat.test.range,
         Stmt::Block(body) => body.first().map(first_range).unwrap_or_default(),
         Stmt::Try(attempt) => attempt.body.first().map(first_range).unwrap_or_default(),
+        Stmt::Load(load) => load.range,
         Stmt::Lazy(..) | Stmt::Break | Stmt::Continue | Stmt::Jump(_) => Range::default(),
     }
 }
@@ -33,7 +34,83 @@ impl Machine<'_> {
     pub fn run_file(&mut self, path: &Path) {
         if let Some(id) = self.load(path) {
             self.run_module(id);
+            if self.request.starts_at_entry {
+                self.call_exported_program(id);
+            }
         }
+    }
+
+    /// An entry point that exports one function is run by calling it.
+    fn call_exported_program(&mut self, id: ModuleId) {
+        let module = Arc::clone(&self.modules[id].module);
+        if self
+            .runtime_of(&module)
+            .semantics()
+            .export_variables
+            .is_none()
+        {
+            return;
+        }
+        let start = module.file.start();
+        self.on_behalf_of(&module, |this| {
+            this.with_own_budget(&start, |this| {
+                let Some(exported) =
+                    this.export(id, &DEFAULT_EXPORT.into(), &start, &mut Vec::new())
+                else {
+                    return;
+                };
+                this.visit_alternatives(&exported, &mut |this, leaf| {
+                    if matches!(leaf.kind, V::Function(_)) {
+                        this.call_with(leaf, [], &leaf.span);
+                    }
+                });
+            });
+        });
+    }
+
+    pub(super) fn is_entry(&self, span: &Span) -> Val {
+        if !self.request.starts_at_entry {
+            return Val::unknown("is the entry point", Origin::Expression, span);
+        }
+        let is_root = self.request.roots.contains(&self.frame.module.file.path);
+        Val::bool(is_root, span)
+    }
+
+    pub(super) fn run_import(&mut self, load: &Load) {
+        if !self.request.starts_at_entry {
+            return;
+        }
+        let span = self.span(load.range);
+        for specifier in self.request.loader.modules_run(&self.frame.module, load) {
+            self.import(&specifier, &span);
+        }
+    }
+
+    pub(super) fn computed_import(
+        &mut self,
+        specifier: &Val,
+        is_required: bool,
+        span: &Span,
+    ) -> Val {
+        self.each(specifier, &mut |this, specifier| {
+            let Some(name) = specifier.as_str() else {
+                if this.is_comparing() {
+                    let reason = Reason::Gap(Gap::ComputedImport);
+                    this.registry.leave_unchecked(span, reason);
+                }
+                return this.derive("import", [specifier], span);
+            };
+            this.run_import(&Load {
+                specifier: Arc::clone(name),
+                range: span.range,
+                bound: Vec::new(),
+            });
+            if is_required {
+                this.require(name, span)
+            } else {
+                this.import(name, span)
+            }
+        })
     }
 
     /// `None` for a file that cannot be read, which is reported.
@@ -98,8 +175,10 @@ impl Machine<'_> {
     fn run_top_level(&mut self, module: &Module) {
         self.with_own_budget(&module.file.start(), |this| this.hoist(&module.body));
         for statement in &module.body {
-            if matches!(statement, Stmt::Lazy(..)) {
-                continue;
+            match statement {
+                Stmt::Lazy(..) => continue,
+                Stmt::Load(_) if !self.request.starts_at_entry => continue,
+                _ => {}
             }
             let at = module.file.span(first_range(statement));
             if self.with_own_budget(&at, |this| this.exec(statement)) == Flow::Return {
@@ -131,7 +210,12 @@ impl Machine<'_> {
                 unknown()
             }
             Target::File(path) => match self.load(&path) {
-                Some(id) => Val::new(V::Module(id), span),
+                Some(id) => {
+                    if self.request.starts_at_entry {
+                        self.run_module(id);
+                    }
+                    Val::new(V::Module(id), span)
+                }
                 None => unknown(),
             },
         }

@@ -60,6 +60,7 @@ impl<'a> Machine<'a> {
                 self.bind(pattern, val, Binding::Declare);
             }
             Stmt::Lazy(..) => {}
+            Stmt::Load(load) => self.run_import(load),
             Stmt::If(arms, otherwise) => return self.arms(arms, otherwise),
             Stmt::ForEach(each) => return self.for_each_loop(each),
             Stmt::While(repeat) => return self.while_loop(repeat),

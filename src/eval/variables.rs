@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Machine;
-use super::state::{ScopeId, Slot};
+use super::state::{Moment, ScopeId, Slot};
 use super::val::{V, Val};
 use crate::ir::{Expr, ExprKind, Module, Name, Pattern, Stmt};
 use crate::model::{Origin, Symbol};
@@ -105,6 +105,14 @@ impl Machine<'_> {
         };
         let (val, born) = match slot.clone() {
             Slot::Ready { val, born } => (self.overwritten(born, val, new), born),
+            // Where this branch is not taken, the name keeps its meaning.
+            Slot::Lazy(..)
+                if self.is_comparing()
+                    && self.assumptions.len() > self.scopes.assumed_at_opening(scope) =>
+            {
+                let (old, born) = (self.read(name, &new.span), Moment::default());
+                (self.overwritten(born, old, new), born)
+            }
             Slot::Lazy(..) | Slot::Busy => (new, self.assumptions.now()),
         };
         self.scopes.set(scope, name, Slot::Ready { val, born });

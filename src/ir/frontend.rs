@@ -66,6 +66,9 @@ pub trait Frontend: Sync {
 pub trait Resolver: Send + Sync {
     fn resolve(&self, importer: &Path, specifier: &str) -> Target;
 
+    /// The specifiers of all the modules that an import runs, in order. `is_used` is false if nothing reads its names.
+    fn modules_run(&self, importer: &Path, specifier: &str, is_used: bool) -> Vec<String>;
+
     /// Whether a file belongs to an SDK that Pulumi generated, which is a schema and no program.
     fn is_in_generated_sdk(&self, file: &Path) -> bool;
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{Frontend, Module, Resolver, Target};
+use super::{Frontend, Load, Module, Resolver, Target};
 use crate::catalog::{Catalog, is_manifest};
 use crate::model::{Language, Problem};
 use crate::source::{Files, Memo, ReadError, SourceFile, paths};
@@ -141,6 +141,16 @@ impl Loader {
         match self.resolver(language) {
             Some(resolver) => resolver.resolve(importer, specifier),
             None => Target::Missing,
+        }
+    }
+
+    /// The specifiers of all the modules that an import runs, in order.
+    pub fn modules_run(&self, importer: &Module, load: &Load) -> Vec<String> {
+        let is_read = |name| importer.used_names.contains(name);
+        let is_used = load.bound.is_empty() || load.bound.iter().any(is_read);
+        match self.resolver(importer.language) {
+            Some(resolver) => resolver.modules_run(&importer.file.path, &load.specifier, is_used),
+            None => Vec::new(),
         }
     }
 

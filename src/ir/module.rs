@@ -22,6 +22,8 @@ pub struct Module {
     pub mentions: Vec<Mention>,
     /// Variables that a function assigns to.
     pub assigned_names: FxHashSet<Name>,
+    /// The names that are read as values, where the language drops the imports of all others.
+    pub used_names: FxHashSet<Name>,
     pub problems: Vec<Problem>,
     /// What the front end has to tell its own runtime.
     pub facts: Option<Box<dyn Any + Send + Sync>>,
@@ -38,6 +40,7 @@ impl Module {
             reexports: Vec::new(),
             mentions: Vec::new(),
             assigned_names: FxHashSet::default(),
+            used_names: FxHashSet::default(),
             problems: Vec::new(),
             facts: None,
         }

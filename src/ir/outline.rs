@@ -290,6 +290,7 @@ impl<'a> Walk<'a> {
                 }
             }
             Stmt::Block(body) => self.block(body),
+            Stmt::Load(load) => self.note(&load.specifier),
             Stmt::Jump(label) => self.note(label),
             Stmt::Break | Stmt::Continue => {}
         }
@@ -420,6 +421,11 @@ impl<'a> Walk<'a> {
                 self.pattern(target);
                 self.expr(value);
             }
+            ExprKind::ComputedImport(specifier, is_required) => {
+                self.expr(specifier);
+                // Which file it reads is not in the code.
+                self.note((is_required, Symbol::unique()));
+            }
             ExprKind::Builtin(package, name) => self.note((package, name)),
             ExprKind::Opaque(how, parts) => {
                 self.all(parts);
@@ -441,6 +447,7 @@ impl<'a> Walk<'a> {
             | ExprKind::This
             | ExprKind::Super
             | ExprKind::StackName
+            | ExprKind::IsEntry
             | ExprKind::Import(_)
             | ExprKind::Require(_) => {}
         }

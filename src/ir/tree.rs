@@ -46,6 +46,10 @@ pub enum ExprKind {
     Import(Name),
     /// The one value that a module exports by assignment, or else the module.
     Require(Name),
+    /// An import whose specifier is computed. With `true` it gives what [`Self::Require`] does.
+    ComputedImport(Box<Expr>, bool),
+    /// Whether this file is the one that the program starts from.
+    IsEntry,
     /// A function of the runtime, by package and name, which no variable can shadow.
     Builtin(&'static str, Name),
     /// An operation that is not followed. The symbol tells it from every other, and the parts are all that it reads.
@@ -208,6 +212,7 @@ pub enum Stmt {
     Declare(Pattern, Expr),
     /// Visible in the whole block, and evaluated on first use.
     Lazy(Name, Arc<Expr>),
+    Load(Load),
     /// The body of the first test that holds, or else the last part.
     If(Vec<(Expr, Vec<Stmt>)>, Vec<Stmt>),
     ForEach(Box<ForEach>),
@@ -221,6 +226,15 @@ pub enum Stmt {
     Continue,
     /// Leaves by a label, for a place that is not tracked. The symbol stands for the statement.
     Jump(Symbol),
+}
+
+/// The place where an import runs its module. The names that it binds are [`Stmt::Lazy`].
+#[derive(Debug)]
+pub struct Load {
+    pub specifier: Name,
+    pub range: Range,
+    /// The names that it binds, where a compiler may drop it if none of them is used.
+    pub bound: Vec<Name>,
 }
 
 #[derive(Debug)]

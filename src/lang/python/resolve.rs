@@ -36,6 +36,30 @@ impl Resolver for PythonResolver {
             })
     }
 
+    /// Each package on the way runs first. In `a:b`, `b` may be a module too.
+    fn modules_run(&self, importer: &Path, specifier: &str, _is_used: bool) -> Vec<String> {
+        let whole = match specifier.split_once(':') {
+            Some((package, name)) if package.ends_with('.') => format!("{package}{name}"),
+            Some((package, name)) => format!("{package}.{name}"),
+            None => specifier.to_owned(),
+        };
+        let dots = whole.len() - whole.trim_start_matches('.').len();
+        let ends = whole.match_indices('.').map(|(at, _)| at);
+        let mut modules = Vec::new();
+        for end in ends.filter(|at| *at > dots).chain([dots, whole.len()]) {
+            if matches!(self.resolve(importer, &whole[..end]), Target::File(_)) {
+                modules.push(whole[..end].to_owned());
+            }
+        }
+        modules.sort_by_key(String::len);
+        // A relative import that finds nothing is run too, so that it is reported.
+        let named = specifier.split(':').next().unwrap_or(specifier);
+        if modules.iter().all(|module| module.len() < named.len()) {
+            modules.push(named.to_owned());
+        }
+        modules
+    }
+
     fn is_in_generated_sdk(&self, file: &Path) -> bool {
         self.generated_folders.get(paths::parent(file), || {
             is_generated(&*self.files, file, MAX_SDK_DEPTH)

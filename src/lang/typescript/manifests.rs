@@ -14,6 +14,8 @@ use crate::syntax::data::{Data, read_data};
 #[derive(Clone, Default)]
 pub(super) struct Aliases {
     pub base_url: Option<PathBuf>,
+    /// The compiler leaves in the imports whose names nothing reads.
+    pub keeps_imports: bool,
     /// The folder of the file that declares `paths`, and its patterns.
     pub paths: Option<(PathBuf, Vec<PathPattern>)>,
 }
@@ -111,6 +113,12 @@ impl Manifests {
             }
         }
         let options = &config["compilerOptions"];
+        for option in ["verbatimModuleSyntax", "preserveValueImports"] {
+            if let Some(keeps) = options[option].as_bool() {
+                aliases.keeps_imports = keeps;
+            }
+        }
+        aliases.keeps_imports |= options["importsNotUsedAsValues"] == "preserve";
         if let Some(base_url) = options["baseUrl"].as_str() {
             aliases.base_url = Some(paths::join(folder, base_url));
         }

@@ -82,6 +82,23 @@ impl Resolver for NodeResolver {
             })
     }
 
+    /// TypeScript's compiler drops an import whose names nothing reads, and so whatever that module declares.
+    fn modules_run(&self, importer: &Path, specifier: &str, is_used: bool) -> Vec<String> {
+        let is_compiled = paths::file_name(importer)
+            .trim_end_matches('x')
+            .ends_with("ts");
+        let is_kept = || {
+            self.manifests
+                .aliases(paths::parent(importer))
+                .keeps_imports
+        };
+        if is_used || !is_compiled || is_kept() {
+            vec![specifier.to_owned()]
+        } else {
+            Vec::new()
+        }
+    }
+
     fn is_in_generated_sdk(&self, file: &Path) -> bool {
         self.generated_sdk_holding(file).is_some()
     }

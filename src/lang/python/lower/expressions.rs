@@ -33,6 +33,12 @@ pub(super) fn operator(token: &str) -> Operator {
     }
 }
 
+/// The two sides of `__name__ == "__main__"`.
+fn is_entry_test(sides: &[Expr; 2]) -> bool {
+    let is_name = |side: &Expr| matches!(&side.kind, ExprKind::Name(name) if &**name == "__name__");
+    sides.iter().any(is_name) && sides.iter().any(|side| side.as_str() == Some("__main__"))
+}
+
 impl Lowering<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> Expr {
         if !self.nesting.enter(range(node)) {
@@ -60,6 +66,11 @@ impl Lowering<'_> {
     fn expression_within(&mut self, node: Node<'_>) -> Expr {
         let at = range(node);
         let kind = match node.kind() {
+            "identifier" | "attribute"
+                if matches!(self.text(node), "TYPE_CHECKING" | "typing.TYPE_CHECKING") =>
+            {
+                ExprKind::Scalar(Scalar::Bool(false))
+            }
             "identifier" => ExprKind::Name(self.text(node).into()),
             "none" => ExprKind::Null,
             "true" | "false" => ExprKind::Scalar(Scalar::Bool(node.kind() == "true")),
@@ -229,6 +240,16 @@ impl Lowering<'_> {
         let (named, positional): (Vec<_>, Vec<_>) = given.into_iter().partition(|argument| {
             matches!(argument.kind(), "keyword_argument" | "dictionary_splat")
         });
+        if let [specifier] = positional[..]
+            && named.is_empty()
+            && matches!(
+                self.field_text(node, "function"),
+                "importlib.import_module" | "import_module"
+            )
+        {
+            let specifier = Box::new(self.expression(specifier));
+            return Expr::new(ExprKind::ComputedImport(specifier, false), at);
+        }
         let (callee, skipped) = self.callee(node);
         let mut args: Vec<Element> = positional
             .into_iter()
@@ -280,6 +301,7 @@ impl Lowering<'_> {
             .child_by_field_name("operators")
             .map_or("", |token| token.kind());
         match (<[Expr; 2]>::try_from(self.parts(node)), token) {
+            (Ok(sides), "==") if is_entry_test(&sides) => Expr::new(ExprKind::IsEntry, at),
             (Ok(sides), "in") => builtin("contains", sides.into(), at),
             (Ok(sides), "not in") => {
                 let contains = builtin("contains", sides.into(), at);

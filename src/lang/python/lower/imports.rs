@@ -1,15 +1,23 @@
 //! Imports. `from a import b` has the specifier `a:b`, because `b` may be a module or a name in one.
 
 use super::{Lowering, children, fields};
-use crate::ir::{Expr, ExprKind};
+use crate::ir::{Expr, ExprKind, Load, Name, Pattern, Stmt};
 use crate::syntax::{Node, range};
+
+fn load(specifier: &str, node: Node<'_>) -> Stmt {
+    Stmt::Load(Load {
+        specifier: specifier.into(),
+        range: range(node),
+        bound: Vec::new(),
+    })
+}
 
 impl Lowering<'_> {
     fn dotted(&self, node: Node<'_>) -> String {
         self.text(node).split_whitespace().collect()
     }
 
-    pub(super) fn import(&mut self, node: Node<'_>) {
+    pub(super) fn import(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
         let from = node
             .child_by_field_name("module_name")
             .map(|module| self.dotted(module));
@@ -18,13 +26,14 @@ impl Lowering<'_> {
             .any(|part| part.kind() == "wildcard_import");
         if is_starred && let Some(module) = from.as_deref() {
             self.module.reexports.push((module.into(), range(node)));
+            body.push(load(module, node));
         }
         for named in fields(node, "name") {
-            self.import_name(named, from.as_deref());
+            self.import_name(named, from.as_deref(), body);
         }
     }
 
-    fn import_name(&mut self, named: Node<'_>, from: Option<&str>) {
+    fn import_name(&mut self, named: Node<'_>, from: Option<&str>, body: &mut Vec<Stmt>) {
         let name = self.dotted(named.child_by_field_name("name").unwrap_or(named));
         let alias = self.field_text(named, "alias");
         let first = name.split('.').next().unwrap_or_default();
@@ -34,8 +43,18 @@ impl Lowering<'_> {
             None => name.clone(),
         };
         let bound = if alias.is_empty() { first } else { alias };
-        let value = Expr::new(ExprKind::Import(specifier.into()), range(named));
-        self.names.imported.push((bound.into(), value));
+        body.push(load(if from.is_some() { &specifier } else { &name }, named));
+        let value = || Expr::new(ExprKind::Import(specifier.as_str().into()), range(named));
+        let is_other = |(name, earlier): &(Name, Expr)| {
+            **name == *bound
+                && !matches!(&earlier.kind, ExprKind::Import(same) if **same == *specifier)
+        };
+        // The first import of a name holds until another takes its place. One in a handler is only a fallback.
+        if self.handlers == 0 && self.names.imported.iter().any(is_other) {
+            let target = Pattern::Name(bound.into());
+            body.push(Stmt::Expr(Expr::assign(target, value(), range(named))));
+        }
+        self.names.imported.push((bound.into(), value()));
         if from.is_none() && alias.is_empty() && name.contains('.') {
             self.submodules.push(name);
         }

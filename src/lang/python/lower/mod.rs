@@ -34,6 +34,8 @@ struct Lowering<'a> {
     names: Names,
     /// The dotted modules that `import a.b` has named.
     submodules: Vec<String>,
+    /// How many `except` clauses enclose what is being lowered.
+    handlers: usize,
 }
 
 pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
@@ -45,6 +47,7 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
         nesting: Nesting::default(),
         names: Names::default(),
         submodules: Vec::new(),
+        handlers: 0,
     };
     let body = lowering.block(tree.root_node());
     let Lowering {

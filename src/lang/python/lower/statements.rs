@@ -48,7 +48,7 @@ impl Lowering<'_> {
     fn statement(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
         let at = range(node);
         let statement = match node.kind() {
-            "import_statement" | "import_from_statement" => return self.import(node),
+            "import_statement" | "import_from_statement" => return self.import(node, body),
             "expression_statement" => {
                 for part in children(node) {
                     body.push(Stmt::Expr(self.expression(part)));
@@ -174,10 +174,13 @@ impl Lowering<'_> {
             .filter(|clause| clause.kind().ends_with("_clause"))
         {
             let mut parts = children(clause);
+            let is_handler = usize::from(clause.kind().starts_with("except"));
+            self.handlers += is_handler;
             let block = parts
                 .pop()
                 .map(|block| self.block(block))
                 .unwrap_or_default();
+            self.handlers -= is_handler;
             match clause.kind() {
                 "else_clause" => body.extend(block),
                 "finally_clause" => finalizer = block,

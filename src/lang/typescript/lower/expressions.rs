@@ -57,7 +57,7 @@ impl Lowering<'_> {
         match node.kind() {
             _ if node.is_missing() => ExprKind::Damaged,
             "identifier" | "shorthand_property_identifier" => {
-                ExprKind::Name(self.text(node).into())
+                ExprKind::Name(self.used_name(self.text(node)))
             }
             "string" if !node.has_error() => {
                 ExprKind::Scalar(Scalar::String(self.string(node).into()))

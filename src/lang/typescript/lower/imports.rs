@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Lowering, assign_exports, has_token};
-use crate::ir::{DEFAULT_EXPORT, Expr, ExprKind, Name, Pattern, Stmt};
+use crate::ir::{DEFAULT_EXPORT, Expr, ExprKind, Load, Name, Pattern, Stmt};
 use crate::syntax::{Node, children, range};
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
     fn imported(&self, source: Node<'_>, name: Option<&str>) -> Expr {
         let at = range(source);
         let module = Expr::new(ExprKind::Import(self.string(source).into()), at);
@@ -17,21 +17,43 @@ impl Lowering<'_> {
     }
 
     /// The name that a specifier takes, and the one that it gives.
-    fn renaming(&self, specifier: Node<'_>) -> (&str, Name) {
+    fn renaming(&self, specifier: Node<'_>) -> (&'a str, Name) {
         let [name, alias] = ["name", "alias"]
             .map(|field| self.field_text(specifier, field).trim_matches(['"', '\'']));
         (name, if alias.is_empty() { name } else { alias }.into())
     }
 
     pub(super) fn import(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
+        let first = body.len();
+        let mut loaded = None;
         for clause in children(node) {
             let source = node
                 .child_by_field_name("source")
                 .or_else(|| clause.child_by_field_name("source"));
             if let Some(source) = source {
                 self.import_clause(clause, source, body);
+                loaded = Some(source);
             }
         }
+        let mut bound = Vec::new();
+        for statement in &body[first..] {
+            if let Stmt::Lazy(name, _) = statement {
+                bound.push(Arc::clone(name));
+            }
+        }
+        if let Some(source) = loaded
+            && !has_token(node, "type")
+        {
+            body.push(self.load(source, bound));
+        }
+    }
+
+    fn load(&self, source: Node<'_>, bound: Vec<Name>) -> Stmt {
+        Stmt::Load(Load {
+            specifier: self.string(source).into(),
+            range: range(source),
+            bound,
+        })
     }
 
     fn import_clause(&self, clause: Node<'_>, source: Node<'_>, body: &mut Vec<Stmt>) {
@@ -72,7 +94,8 @@ impl Lowering<'_> {
         if matches!(name, "require" | "import") {
             let first = *children(arguments).first()?;
             if first.kind() != "string" {
-                return None;
+                let specifier = Box::new(self.expr(first));
+                return Some(ExprKind::ComputedImport(specifier, name == "require"));
             }
             let specifier = self.string(first).into();
             return Some(match name {
@@ -107,6 +130,11 @@ impl Lowering<'_> {
             body.push(assign_exports(self.expr(value), at));
         } else {
             self.export_names(node);
+            if let Some(source) = node.child_by_field_name("source")
+                && !has_token(node, "type")
+            {
+                body.push(self.load(source, Vec::new()));
+            }
         }
     }
 
@@ -133,11 +161,11 @@ impl Lowering<'_> {
         }
     }
 
-    fn export_specifier(&self, specifier: Node<'_>, source: Option<Node<'_>>) -> (Name, Expr) {
+    fn export_specifier(&mut self, specifier: Node<'_>, source: Option<Node<'_>>) -> (Name, Expr) {
         let (name, exported) = self.renaming(specifier);
         let value = match source {
             Some(source) => self.imported(source, Some(name)),
-            None => Expr::name(name, range(specifier)),
+            None => Expr::name(&self.used_name(name), range(specifier)),
         };
         (exported, value)
     }

@@ -86,6 +86,16 @@ impl<'a> Lowering<'a> {
         Some(lowered)
     }
 
+    /// For a name that is read as a value.
+    fn used_name(&mut self, name: &str) -> Name {
+        if let Some(known) = self.module.used_names.get(name) {
+            return Arc::clone(known);
+        }
+        let name = Name::from(name);
+        self.module.used_names.insert(Arc::clone(&name));
+        name
+    }
+
     fn note_mention(&mut self, key: &Expr, value: &Expr) {
         let is_option = |name: &str| OptionName::resembling(name).is_some();
         let is_switch = matches!(value.kind, ExprKind::Scalar(Scalar::Bool(_)));

@@ -113,11 +113,11 @@ impl Lowering<'_> {
     }
 
     /// `import a = b.c`.
-    fn import_alias(&self, alias: Node<'_>, target: Node<'_>) -> Stmt {
+    fn import_alias(&mut self, alias: Node<'_>, target: Node<'_>) -> Stmt {
         const MAX_STEPS: usize = 16;
         let at = range(target);
         let mut names = self.text(target).split('.').map(str::trim);
-        let mut value = Expr::name(names.next().unwrap_or_default(), at);
+        let mut value = Expr::name(&self.used_name(names.next().unwrap_or_default()), at);
         for key in names.take(MAX_STEPS) {
             value = value.member(Expr::string(key, at), at);
         }
