@@ -43,6 +43,7 @@ pub use engine::PlannedStep;
 pub use engine::{Base, Options};
 pub use model::finding::{ResourceName, Rule, Severity, SuppressedBy};
 pub use policy::ConfigChoice;
+pub use report::plan::{Action, Cause, Plan, StackPlan, Step};
 pub use report::{Finding, Fix, Location, Related, Report, Summary, Suppressed, Unchecked};
 
 /// Why a check could not run as asked, in one line.
@@ -69,9 +70,19 @@ pub fn check(options: &Options) -> Result<Report, Error> {
 /// Like [`check`], with the steps of every stack that it planned.
 #[doc(hidden)]
 pub fn check_with_steps(options: &Options) -> Result<(Report, Vec<PlannedStep>), Error> {
-    let mut options = options.clone();
-    options.keeps_steps = true;
     let outcome = options.run().map_err(Error::new)?;
     let report = Report::new(&outcome, &options.real_folder().map_err(Error::new)?);
-    Ok((report, outcome.steps))
+    let steps = outcome.stacks.into_iter().flat_map(|stack| stack.steps);
+    Ok((report, steps.collect()))
+}
+
+/// Does what `pulint plan` does, and gives what `--format json` prints.
+pub fn plan(options: &Options) -> Result<Plan, Error> {
+    let mut options = options.clone();
+    options.plans_all = true;
+    let outcome = options.run().map_err(Error::new)?;
+    Ok(Plan::new(
+        &outcome,
+        &options.real_folder().map_err(Error::new)?,
+    ))
 }

@@ -5,6 +5,8 @@ mod check;
 mod error;
 mod explain;
 mod fixes;
+mod inputs;
+mod plan;
 mod schema;
 
 use std::ffi::OsStr;
@@ -35,6 +37,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Say what deploying an edit does to every resource, with no credentials
+    Plan(Box<plan::Arguments>),
     /// Check programs, and the edits made to them
     Check(Box<check::Arguments>),
     /// Check many repositories, and make one report
@@ -61,6 +65,7 @@ type Verdict = Result<bool, Error>;
 pub fn run() -> ExitCode {
     let verdict = match Arguments::try_parse() {
         Ok(arguments) => match arguments.command {
+            Command::Plan(arguments) => plan::run(&arguments),
             Command::Check(arguments) => check::run(&arguments),
             Command::Audit(arguments) => audit::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),

@@ -27,7 +27,7 @@ use rustc_hash::FxHashSet;
 
 use self::base::Revision;
 pub use self::base::{Base, EditCheck, Skip, Versions, may_matter};
-pub use self::edits::PlannedStep;
+pub use self::edits::{PlannedStack, PlannedStep};
 pub use self::error::Error;
 pub use self::fixing::rewrites;
 pub use self::index::Index;
@@ -55,7 +55,8 @@ pub struct Session {
     /// From a flag. It wins over what the configuration, a state or a project says.
     pub cli: Option<CliVersion>,
     pub stack: Option<String>,
-    pub keeps_steps: bool,
+    /// Every unit is planned, and not only those that an edit reaches. Paths in options are not checked.
+    pub plans_all: bool,
 }
 
 impl Session {
@@ -73,8 +74,14 @@ impl Session {
         loader: &Loader,
     ) -> Result<Outcome, Error> {
         let run = Run::new(self, targets, index, loader, versions.state.as_ref());
-        let (evaluated, edits) =
-            rayon::join(|| run.evaluate_options(), || run.check_edits(versions));
+        let evaluate_options = || {
+            if self.plans_all {
+                Vec::new()
+            } else {
+                run.evaluate_options()
+            }
+        };
+        let (evaluated, edits) = rayon::join(evaluate_options, || run.check_edits(versions));
         let edits = edits?;
         let mut outcome = run.check_options(&evaluated, &edits.history);
         let resized: FxHashSet<&Span> = edits
@@ -106,7 +113,7 @@ impl Session {
         outcome.unchecked.extend(edits.unchecked);
         Unchecked::sort(&mut outcome.unchecked);
         Unchecked::dedup(&mut outcome.unchecked);
-        outcome.steps = edits.steps;
+        outcome.stacks = edits.stacks;
         outcome.edits = versions.edit_check.clone();
         Ok(outcome)
     }

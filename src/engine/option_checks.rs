@@ -54,7 +54,7 @@ impl Run<'_> {
         Outcome {
             findings,
             suppressed: Vec::new(),
-            steps: Vec::new(),
+            stacks: Vec::new(),
             unchecked,
             files: count.checked,
             excluded: count.excluded,

@@ -37,8 +37,8 @@ pub struct Options {
     pub no_baseline: bool,
     /// Parse every program file, and not only those that the byte search picks. The findings are the same.
     pub(crate) parses_all: bool,
-    /// Give the steps of the plans with the outcome.
-    pub(crate) keeps_steps: bool,
+    /// Plan every unit, and check no paths.
+    pub(crate) plans_all: bool,
     /// For a repository that is not trusted: nothing outside this folder, which is free of links, is read.
     pub(crate) confined_to: Option<PathBuf>,
 }
@@ -79,6 +79,10 @@ impl Options {
     }
 
     pub(super) fn reports(&self, rule: Rule) -> bool {
+        // A plan leaves paths alone, so it cannot tell which comments are idle.
+        if self.plans_all && rule == Rule::UnusedSuppression {
+            return false;
+        }
         (self.select.is_empty() || self.select.contains(&rule)) && !self.ignore.contains(&rule)
     }
 

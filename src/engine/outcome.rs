@@ -1,6 +1,6 @@
 //! What a check finds.
 
-use super::{EditCheck, PlannedStep};
+use super::{EditCheck, PlannedStack};
 use crate::model::Unchecked;
 use crate::model::finding::{Finding, Suppressed};
 use crate::source::Span;
@@ -16,6 +16,6 @@ pub struct Outcome {
     /// The strings that got a verdict.
     pub checked: Vec<Span>,
     pub edits: EditCheck,
-    /// Empty unless the session keeps them.
-    pub steps: Vec<PlannedStep>,
+    /// Those that were planned, in the order of their folders and names.
+    pub stacks: Vec<PlannedStack>,
 }

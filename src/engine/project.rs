@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::Run;
 use super::units::Unit;
+use super::unread_project::why_unread;
 use crate::eval::{self, Goal, Request};
 use crate::ir::Loader;
 use crate::ir::project::{ProjectFile, Stack, stack_name};
 use crate::lang;
-use crate::model::{CliVersion, Linking, Problem, Program, Unchecked};
+use crate::model::{CliVersion, Linking, Problem, Program, Reason, Unchecked};
 use crate::source::Files;
 
 pub const TOOL_VERSIONS: &str = ".tool-versions";
@@ -18,6 +19,22 @@ pub struct Project {
     pub unit: Unit,
     pub file: Option<ProjectFile>,
     problem: Option<Problem>,
+}
+
+/// The files at which an evaluation starts.
+pub struct Start {
+    pub files: BTreeSet<PathBuf>,
+    /// A deployment runs nothing else. Otherwise code that nothing calls is swept for resources too.
+    pub is_entry: bool,
+}
+
+impl Start {
+    pub fn sweep(files: BTreeSet<PathBuf>) -> Self {
+        Self {
+            files,
+            is_entry: false,
+        }
+    }
 }
 
 impl Project {
@@ -36,6 +53,18 @@ impl Project {
         }
     }
 
+    /// Also true of a project file that cannot be read.
+    pub fn has_file(&self) -> bool {
+        self.file.is_some() || self.problem.is_some()
+    }
+
+    pub fn entry(&self, loader: &Loader) -> Option<Start> {
+        Some(Start {
+            files: [lang::entry_of(self.file.as_ref()?, loader)?].into(),
+            is_entry: true,
+        })
+    }
+
     pub fn name(&self) -> Option<&str> {
         self.file.as_ref()?.name()
     }
@@ -50,12 +79,16 @@ impl Project {
             .collect()
     }
 
+    pub fn stack_file(&self, name: &str, loader: &Loader) -> Option<PathBuf> {
+        let files = self.file.as_ref()?.stack_files(&*loader.files);
+        files
+            .into_iter()
+            .find(|path| stack_name(path) == Some(name))
+    }
+
     pub fn stack(&self, name: &str, loader: &Loader) -> Option<Stack> {
         let file = self.file.as_ref()?;
-        let path = file
-            .stack_files(&*loader.files)
-            .into_iter()
-            .find(|path| stack_name(path) == Some(name));
+        let path = self.stack_file(name, loader);
         Some(file.stack(name, path.map(|path| loader.source(&path))))
     }
 
@@ -77,15 +110,19 @@ impl Project {
         &self,
         run: &Run<'_>,
         loader: &Loader,
-        asked: &BTreeSet<PathBuf>,
+        start: &Start,
         unchecked: &mut Vec<Unchecked>,
     ) -> Vec<PathBuf> {
+        let asked = &start.files;
         let mut roots = Vec::new();
         let has_code = asked
             .iter()
             .filter_map(|root| lang::language_of(root))
             .any(|language| language.linking == Linking::ByFile);
-        if has_code && let Some(transforms) = run.transform_files.get(&self.unit) {
+        if has_code
+            && !start.is_entry
+            && let Some(transforms) = run.transform_files.get(&self.unit)
+        {
             roots.extend(
                 transforms
                     .difference(asked)
@@ -114,10 +151,21 @@ impl Project {
         &self,
         run: &Run<'_>,
         loader: &Loader,
-        asked: &BTreeSet<PathBuf>,
+        start: &Start,
         stack: Option<&Stack>,
     ) -> Program {
-        self.evaluate_for(Goal::Resources, run, loader, asked, stack)
+        let mut program = self.evaluate_for(Goal::Resources, run, loader, start, stack);
+        if let Some(file) = &self.file
+            && let Some(reason) = why_unread(file)
+        {
+            program
+                .unchecked
+                .retain(|entry| entry.reason != Reason::CompiledProgram);
+            program
+                .unchecked
+                .push(Unchecked::new(file.runtime_span(), reason));
+        }
+        program
     }
 
     /// Evaluates as much of the files as bears on the options.
@@ -131,7 +179,7 @@ impl Project {
             },
             run,
             run.loader,
-            &roots.into_iter().collect(),
+            &Start::sweep(roots.into_iter().collect()),
             None,
         )
     }
@@ -141,11 +189,11 @@ impl Project {
         goal: Goal<'_>,
         run: &Run<'_>,
         loader: &Loader,
-        asked: &BTreeSet<PathBuf>,
+        start: &Start,
         stack: Option<&Stack>,
     ) -> Program {
         let mut unchecked = Vec::new();
-        let roots = self.roots(run, loader, asked, &mut unchecked);
+        let roots = self.roots(run, loader, start, &mut unchecked);
         let mut program = eval::evaluate(&Request {
             loader,
             runtimes: lang::ALL,
@@ -153,7 +201,7 @@ impl Project {
             goal,
             project_name: self.name(),
             stack,
-            starts_at_entry: false,
+            starts_at_entry: start.is_entry,
             folder: &self.unit.root,
             is_called_module: run.index.is_called_module(&self.unit.root),
             moves_by_callers: run.index.moves_by_callers(&self.unit.root),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::project::Project;
+use super::project::{Project, Start};
 use super::units::{self, FilesByUnit};
 use super::{Index, Session, Targets};
 use crate::ir::Loader;
@@ -102,7 +102,7 @@ impl<'a> Run<'a> {
         for (unit, roots) in self.by_unit(self.loader, roots) {
             let project = Project::read(unit, self.loader);
             evaluated.push(Evaluated {
-                program: project.evaluate(self, self.loader, &roots, None),
+                program: project.evaluate(self, self.loader, &Start::sweep(roots), None),
                 cli: self.cli_version(&project),
             });
         }

@@ -60,7 +60,7 @@ impl Workspace {
             modules: Arc::default(),
             cli,
             stack: options.stack.clone(),
-            keeps_steps: options.keeps_steps,
+            plans_all: options.plans_all,
         };
         let loader = session.loader(Arc::clone(&versions.current));
         let mut index = Index::build(found, &versions, &targets, &loader);

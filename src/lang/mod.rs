@@ -1,5 +1,6 @@
 //! The languages, each in a folder of its own behind `Frontend` and `Runtime`, and what their front ends share.
 
+mod entry;
 mod hcl;
 mod literals;
 mod nesting;
@@ -11,6 +12,7 @@ mod yaml;
 
 use std::path::Path;
 
+pub use self::entry::entry_of;
 pub use self::unread::unread_language_of;
 use crate::eval::Runtime;
 use crate::ir::Frontend;

@@ -1,11 +1,12 @@
 //! Why something is unchecked.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{Address, EditDoubt, EffectDoubt, Gap, Origin, PathDoubt};
 use crate::path::PropertyPath;
-use crate::source::Span;
+use crate::source::{SourceFile, Span};
 
 /// Something that could not be established, and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +18,10 @@ pub struct Unchecked {
 impl Unchecked {
     pub fn new(span: Span, reason: Reason) -> Self {
         Self { span, reason }
+    }
+
+    pub fn of_file(path: &Path, reason: Reason) -> Self {
+        Self::new(SourceFile::new(path, "").start(), reason)
     }
 
     /// Puts entries in the order of a report: by place, and then by their words.
@@ -88,6 +93,8 @@ pub enum Reason {
     UnreadRuntime(Arc<str>),
     CompiledEdit,
     Gap(Gap),
+    NoBase,
+    RemovedStackFile,
 }
 
 impl fmt::Display for Reason {
@@ -133,6 +140,8 @@ impl fmt::Display for Reason {
             Self::UnreadEdit(syntax) => write!(f, "edits: pulint does not read {syntax}"),
             Self::UnreadRuntime(runtime) => write!(f, "edits: pulint does not read programs for the runtime `{runtime}`"),
             Self::CompiledEdit => f.write_str("edits: the program is the output of a compiler, which pulint does not run"),
+            Self::NoBase => f.write_str("edits: there is no earlier version to compare with"),
+            Self::RemovedStackFile => f.write_str("edits: this stack's file is removed, so the stack is either to be destroyed or deployed with settings that are not known"),
             Self::Gap(gap) => write!(f, "edits: {gap}"),
             Self::HiddenFinding(message) => f.write_str(message),
         }

@@ -161,6 +161,16 @@ impl Location {
     }
 }
 
+impl Unchecked {
+    pub(super) fn new(entry: &crate::model::Unchecked, folder: &Path) -> Self {
+        Self {
+            file: paths::relative(entry.span.path(), folder),
+            line: entry.span.line(),
+            reason: entry.reason.to_string(),
+        }
+    }
+}
+
 impl Finding {
     fn new(finding: &finding::Finding, fingerprint: String, folder: &Path) -> Self {
         let fix = |fix: &finding::Fix| {
@@ -200,11 +210,10 @@ impl Report {
             EditCheck::Against(base) => (Some(base.clone()), None),
             EditCheck::Skipped(why) => (None, Some(why.to_string())),
         };
-        let unchecked = outcome.unchecked.iter().map(|entry| Unchecked {
-            file: paths::relative(entry.span.path(), folder),
-            line: entry.span.line(),
-            reason: entry.reason.to_string(),
-        });
+        let unchecked = outcome
+            .unchecked
+            .iter()
+            .map(|entry| Unchecked::new(entry, folder));
         let hidden = outcome.suppressed.iter().map(|entry| &entry.finding);
         let mut fingerprints =
             fingerprints(outcome.findings.iter().chain(hidden), folder).into_iter();

@@ -4,6 +4,7 @@ mod data;
 mod diff;
 mod excerpt;
 mod forges;
+pub mod plan;
 pub mod sarif;
 mod summary;
 mod terminal;

@@ -4,12 +4,14 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Edits;
+use crate::ir::project::stack_name;
 use crate::model::finding::{EditId, Rule, Severity, Wording};
 use crate::rules::{Claim, EditFinding};
 use crate::source::Span;
 
 pub(super) struct StackEdits {
-    pub stack: String,
+    pub stack: Option<String>,
+    pub reads_settings: bool,
     pub edits: Edits,
 }
 
@@ -39,23 +41,69 @@ impl Place {
     }
 }
 
+impl Content {
+    fn of(found: &EditFinding) -> Self {
+        Self {
+            place: Place::of(found),
+            claim: found.claim.clone(),
+            is_speculative: found.uncalled.is_some(),
+        }
+    }
+}
+
+/// Whether the stacks differ in nothing that a finding depends on.
+fn are_alike(by_stack: &[StackEdits]) -> bool {
+    let says = |one: &StackEdits| -> Vec<_> {
+        let reported = one.edits.reported.iter();
+        reported
+            .map(|found| (Content::of(found), found.finding.edits.clone()))
+            .collect()
+    };
+    match by_stack {
+        [only] if only.stack.is_none() => true,
+        _ if by_stack.iter().any(|one| one.reads_settings) => false,
+        // A provider's settings belong to one stack, although the program never asks for them.
+        _ if by_stack.iter().any(StackEdits::points_into_own_file) => false,
+        _ => by_stack
+            .windows(2)
+            .all(|two| says(&two[0]) == says(&two[1])),
+    }
+}
+
+impl StackEdits {
+    fn points_into_own_file(&self) -> bool {
+        self.edits.reported.iter().any(|found| {
+            let labels = found.finding.related.iter().map(|label| &label.span);
+            let mut spans = labels.chain([&found.finding.span]);
+            spans.any(|span| stack_name(span.path()).is_some())
+        })
+    }
+}
+
 /// A finding names its stacks, unless it holds for every one of several.
 pub(super) fn merge_stacks(mut by_stack: Vec<StackEdits>) -> Edits {
+    if are_alike(&by_stack) {
+        for repeat in by_stack.iter_mut().skip(1) {
+            repeat.edits.reported.clear();
+        }
+        let all = by_stack.into_iter().map(|one| one.edits);
+        return all.fold(Edits::default(), Edits::merge);
+    }
     keep_version_1_words(&mut by_stack);
     let count = by_stack.len();
     let mut shared: IndexMap<Content, EditFinding, FxBuildHasher> = IndexMap::default();
     let mut merged = Edits::default();
-    for StackEdits { stack, mut edits } in by_stack {
+    for StackEdits {
+        stack, mut edits, ..
+    } in by_stack
+    {
+        let stack = stack.unwrap_or_default();
         for mut found in std::mem::take(&mut edits.reported) {
             let mut ids = std::mem::take(&mut found.finding.edits);
             for id in &mut ids {
                 id.stack = Some(stack.clone());
             }
-            let content = Content {
-                place: Place::of(&found),
-                claim: found.claim.clone(),
-                is_speculative: found.uncalled.is_some(),
-            };
+            let content = Content::of(&found);
             let words = found.finding.version_1_words.take();
             let finding = &mut shared.entry(content).or_insert(found).finding;
             if finding.version_1_words.is_none() {
@@ -106,7 +154,7 @@ fn keep_version_1_words(by_stack: &mut [StackEdits]) {
     let count = by_stack.len();
     let mut merged: FxHashMap<(Place, usize), (&mut EditFinding, Vec<String>)> =
         FxHashMap::default();
-    for StackEdits { stack, edits } in by_stack {
+    for StackEdits { stack, edits, .. } in by_stack {
         let mut seen: FxHashMap<Place, usize> = FxHashMap::default();
         for found in &mut edits.reported {
             if found.uncalled.is_some() {
@@ -116,7 +164,7 @@ fn keep_version_1_words(by_stack: &mut [StackEdits]) {
             let place = Place::of(found);
             let nth = seen.entry(place.clone()).or_default();
             let (_, stacks) = merged.entry((place, *nth)).or_insert((found, Vec::new()));
-            stacks.push(stack.clone());
+            stacks.extend(stack.clone());
             *nth += 1;
         }
     }

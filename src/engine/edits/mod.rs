@@ -1,7 +1,10 @@
 //! Checks edits: finds what they reach, has each stack planned, and gathers what the rules say of the plans.
 
+mod baseless;
 mod compare;
 mod merge;
+mod pairs;
+mod planned;
 mod reach;
 mod secrets;
 mod stacks;
@@ -13,12 +16,12 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub use self::compare::PlannedStep;
+pub use self::planned::{PlannedStack, PlannedStep};
 use super::project::Project;
 use super::units::Unit;
-use super::{Error, Run, Versions};
-use crate::model::Unchecked;
-use crate::model::finding::Finding;
+use super::{EditCheck, Error, Revision, Run, Versions};
+use crate::model::finding::{Finding, Rule};
+use crate::model::{Reason, Unchecked};
 use crate::rules::{EditFinding, History};
 use crate::source::Span;
 
@@ -27,7 +30,7 @@ pub(super) struct Edits {
     pub findings: Vec<Finding>,
     pub unchecked: Vec<Unchecked>,
     pub history: History,
-    pub steps: Vec<PlannedStep>,
+    pub stacks: Vec<PlannedStack>,
     /// What the rules say of plans. It joins `findings` once every stack and project has had its say.
     reported: Vec<EditFinding>,
     /// The declarations that a real call reaches.
@@ -41,7 +44,7 @@ impl Edits {
         for (span, pasts) in other.history {
             self.history.entry(span).or_default().extend(pasts);
         }
-        self.steps.extend(other.steps);
+        self.stacks.extend(other.stacks);
         self.reported.extend(other.reported);
         self.reached.extend(other.reached);
         self
@@ -66,17 +69,46 @@ impl Run<'_> {
     pub(super) fn check_edits(&self, versions: &Versions) -> Result<Edits, Error> {
         self.verify_stack()?;
         let mut edits = match (&versions.revision, &versions.state) {
-            (Some(revision), _) => {
-                let mut edits = self.against_revision(revision);
-                edits.unchecked.extend(self.nested_projects(revision));
-                edits.unchecked.extend(self.unread_edits(revision));
-                edits
-            }
             (None, Some(state)) => self.against_state(state)?,
+            _ if self.session.plans_all && matches!(versions.edit_check, EditCheck::Skipped(_)) => {
+                self.named_units()
+                    .into_par_iter()
+                    .map(|unit| self.without_base(unit, &Reason::NoBase))
+                    .reduce(Edits::default, Edits::merge)
+            }
+            (Some(revision), _) => self.against_revision(revision),
             (None, None) => Edits::default(),
         };
         edits.settle();
+        edits
+            .stacks
+            .sort_by(|a, b| (&a.root, a.tool, &a.stack).cmp(&(&b.root, b.tool, &b.stack)));
+        for planned in &mut edits.stacks {
+            for entries in [&mut planned.gaps, &mut planned.unchecked] {
+                Unchecked::sort(entries);
+                Unchecked::dedup(entries);
+            }
+            edits.unchecked.extend(planned.all_unchecked().cloned());
+        }
         Ok(edits)
+    }
+
+    fn against_revision(&self, revision: &Revision) -> Edits {
+        let earlier = self.earlier(revision);
+        let mut units = self.reached_units(&earlier);
+        if self.session.plans_all {
+            units.append(&mut self.named_units());
+        }
+        let mut edits = units
+            .into_par_iter()
+            .map(|unit| self.compare_unit(revision, &self.pair(&earlier, &unit)))
+            .reduce(Edits::default, Edits::merge);
+        edits.findings.retain(|finding| {
+            finding.rule != Rule::UnreadableFile || self.concerns(finding.span.path())
+        });
+        edits.unchecked.extend(self.nested_projects(revision));
+        edits.unchecked.extend(self.unread_edits(revision));
+        edits
     }
 
     fn projects(&self) -> Vec<Project> {

@@ -1,31 +1,24 @@
-//! Evaluates two versions of a project, once for each stack that can differ, and has them compared.
+//! Evaluates two versions of a unit, once for each stack, and has them compared.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::Edits;
 use super::merge::{StackEdits, merge_stacks};
+use super::pairs::{Pair, Side};
 use crate::engine::base::Evaluation;
-use crate::engine::project::Project;
 use crate::engine::{Revision, Run};
-use crate::ir::Loader;
-use crate::model::{CliVersion, Program, Reason, Unchecked};
+use crate::model::{Program, Reason, Unchecked};
 use crate::plan::Before;
 
-/// One version of a project, with the files to evaluate.
-pub(super) struct Side<'a> {
-    pub project: &'a Project,
-    pub loader: &'a Loader,
-    pub roots: BTreeSet<PathBuf>,
-}
-
-/// One stack in both versions.
-struct Programs {
-    old: Arc<Program>,
-    new: Program,
+/// Which versions of a project have a stack's file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Life {
+    Kept,
+    Added,
+    Removed,
 }
 
 impl Side<'_> {
@@ -33,84 +26,116 @@ impl Side<'_> {
         self.project.stack_names(self.loader)
     }
 
-    fn evaluate(&self, run: &Run<'_>, stack: Option<&str>) -> Program {
+    /// Without the stack's file, its settings are unknown.
+    pub(super) fn evaluate(&self, run: &Run<'_>, stack: Option<&str>) -> Program {
         let stack = stack.and_then(|name| self.project.stack(name, self.loader));
         self.project
-            .evaluate(run, self.loader, &self.roots, stack.as_ref())
+            .evaluate(run, self.loader, &self.start, stack.as_ref())
     }
 }
 
 impl Run<'_> {
-    pub(super) fn compare_project(
+    /// The stacks among `names` that were asked for. A unit that has none is planned once, without settings.
+    pub(super) fn wanted_stacks(
         &self,
-        revision: &Revision,
-        old: &Side<'_>,
-        new: &Side<'_>,
-    ) -> Edits {
-        let mut stacks = &old.stack_names() & &new.stack_names();
+        side: &Side<'_>,
+        names: BTreeSet<String>,
+    ) -> Vec<Option<String>> {
         if let Some(wanted) = &self.session.stack
-            && new.project.unit.has_stacks()
+            && side.project.unit.has_stacks()
         {
-            stacks.retain(|stack| stack == wanted);
-            if stacks.is_empty() {
-                return Edits::default();
-            }
+            return names
+                .into_iter()
+                .filter(|name| name == wanted)
+                .map(Some)
+                .collect();
         }
-        let cli = self.cli_version(new.project);
-        let first = self.evaluate_both(revision, old, new, stacks.first().map(String::as_str));
-        if stacks.is_empty() || !(first.old.depends_on_stack || first.new.depends_on_stack) {
-            return self.compare_programs(&first, &cli);
+        if names.is_empty() {
+            return vec![None];
         }
-        let stacks: Vec<String> = stacks.into_iter().collect();
-        let compare_stack = |(nth, stack): (usize, String)| {
-            let edits = match nth {
-                0 => self.compare_programs(&first, &cli),
-                _ => self
-                    .compare_programs(&self.evaluate_both(revision, old, new, Some(&stack)), &cli),
-            };
-            StackEdits { stack, edits }
-        };
-        merge_stacks(
-            stacks
-                .into_par_iter()
-                .enumerate()
-                .map(compare_stack)
-                .collect(),
-        )
+        names.into_iter().map(Some).collect()
     }
 
-    fn evaluate_both(
+    pub(super) fn compare_unit(&self, revision: &Revision, pair: &Pair<'_>) -> Edits {
+        if !pair.old.exists() && !pair.new.exists() {
+            return Edits::default();
+        }
+        let (old_names, new_names) = (pair.old.stack_names(), pair.new.stack_names());
+        // A project with no stack file at all keeps its settings elsewhere, so it may have any stack.
+        let life_of = |stack: &Option<String>| match stack {
+            Some(name) if !old_names.is_empty() && !old_names.contains(name) => Life::Added,
+            Some(name) if !new_names.is_empty() && !new_names.contains(name) => Life::Removed,
+            _ => Life::Kept,
+        };
+        let stacks = self.wanted_stacks(&pair.new, &old_names | &new_names);
+        let compared: Vec<StackEdits> = stacks
+            .par_iter()
+            .map(|stack| self.compare_stack(revision, pair, stack.as_deref(), life_of(stack)))
+            .collect();
+        let (kept, others): (Vec<_>, Vec<_>) = compared
+            .into_iter()
+            .partition(|found| life_of(&found.stack) == Life::Kept);
+        let others = others.into_iter().map(|found| found.edits);
+        others.fold(merge_stacks(kept), Edits::merge)
+    }
+
+    fn compare_stack(
+        &self,
+        revision: &Revision,
+        pair: &Pair<'_>,
+        stack: Option<&str>,
+        life: Life,
+    ) -> StackEdits {
+        let (old, new) = rayon::join(
+            || match life {
+                Life::Added => Arc::default(),
+                _ => self.evaluate_earlier(revision, &pair.old, stack),
+            },
+            || match life {
+                Life::Removed => Program::default(),
+                _ => pair.new.evaluate(self, stack),
+            },
+        );
+        let mut edits = self.compare(pair.shown(), stack, &Before::revision(&old), &new);
+        edits.hide_secrets(&[&old, &new]);
+        let file_in = |side: &Side<'_>| side.project.stack_file(stack?, side.loader);
+        if let Some(file) = file_in(&pair.old)
+            && file_in(&pair.new).is_none()
+            && pair.new.project.file.is_some()
+        {
+            let gone = Unchecked::of_file(&file, Reason::RemovedStackFile);
+            for planned in &mut edits.stacks {
+                match life {
+                    Life::Removed => planned.doubt_all(gone.span.clone(), gone.reason.clone()),
+                    _ => planned.gaps.push(gone.clone()),
+                }
+            }
+        }
+        if life == Life::Removed {
+            edits.reported.clear();
+        }
+        StackEdits {
+            stack: stack.map(str::to_owned),
+            reads_settings: old.depends_on_stack || new.depends_on_stack,
+            edits,
+        }
+    }
+
+    fn evaluate_earlier(
         &self,
         revision: &Revision,
         old: &Side<'_>,
-        new: &Side<'_>,
         stack: Option<&str>,
-    ) -> Programs {
-        let evaluate_old = || Arc::new(old.evaluate(self, stack));
-        let recall_old = || match &revision.programs {
-            Some(kept) => {
-                let key = Evaluation {
-                    unit: old.project.unit.clone(),
-                    stack: stack.map(str::to_owned),
-                    roots: old.roots.clone(),
-                };
-                kept.get(&key, evaluate_old)
-            }
-            None => evaluate_old(),
+    ) -> Arc<Program> {
+        let evaluate = || Arc::new(old.evaluate(self, stack));
+        let Some(kept) = &revision.programs else {
+            return evaluate();
         };
-        let (old, new) = rayon::join(recall_old, || new.evaluate(self, stack));
-        Programs { old, new }
-    }
-
-    fn compare_programs(&self, Programs { old, new }: &Programs, cli: &CliVersion) -> Edits {
-        let mut edits = self.compare(&Before::revision(old), new, cli);
-        for problem in &old.problems {
-            let reason = Reason::UnreadableBase(problem.cause.clone());
-            edits
-                .unchecked
-                .push(Unchecked::new(problem.span.file.start(), reason));
-        }
-        edits.hide_secrets(&[old, new]);
-        edits
+        let key = Evaluation {
+            unit: old.project.unit.clone(),
+            stack: stack.map(str::to_owned),
+            roots: old.start.files.clone(),
+        };
+        kept.get(&key, evaluate)
     }
 }

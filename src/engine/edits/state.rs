@@ -2,9 +2,9 @@
 
 use super::Edits;
 use crate::engine::project::Project;
-use crate::engine::unread_project::why_unread;
+
 use crate::engine::{Error, Run};
-use crate::model::Unchecked;
+
 use crate::plan::{Before, State};
 
 const NAMES_SHOWN: usize = 3;
@@ -16,25 +16,22 @@ impl Run<'_> {
         };
         let projects = self.projects();
         let project = self.project_of_state(&projects, name, state.stack.as_deref())?;
-        if let Some(file) = &project.file
-            && let Some(reason) = why_unread(file)
-        {
-            return Ok(Edits {
-                unchecked: vec![Unchecked::new(file.runtime_span(), reason)],
-                ..Edits::default()
-            });
-        }
         let stack = state
             .stack
             .as_ref()
             .and_then(|stack| project.stack(stack, self.loader));
-        let roots = self.whole_unit(&project.unit);
-        let mut program = project.evaluate(self, self.loader, &roots, stack.as_ref());
+        let start = self.start_of(project);
+        let mut program = project.evaluate(self, self.loader, &start, stack.as_ref());
         // What nothing calls was never deployed.
         for resource in &mut program.resources {
             resource.is_double |= resource.is_speculative;
         }
-        let mut edits = self.compare(&Before::state(state), &program, &self.cli_version(project));
+        let mut edits = self.compare(
+            project,
+            state.stack.as_deref(),
+            &Before::state(state),
+            &program,
+        );
         edits
             .findings
             .retain(|finding| self.concerns(finding.span.path()));

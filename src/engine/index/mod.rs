@@ -177,7 +177,7 @@ impl Index {
     }
 
     /// The scanned files that were asked for, excluded or not.
-    fn named<'a>(&'a self, targets: &'a Targets) -> Vec<&'a Path> {
+    pub fn named<'a>(&'a self, targets: &'a Targets) -> Vec<&'a Path> {
         if targets.folders.is_empty() {
             return targets
                 .files

@@ -1,0 +1,38 @@
+//! `pulint plan`.
+
+use super::inputs::Inputs;
+use super::{Verdict, current_folder, print};
+use crate::report::{self, plan::Plan};
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// Worst first, one entry for each edit
+    #[default]
+    Text,
+    /// Every step, for programs
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// How to print the plan
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// List every step, also updates and routine replacements
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub fn run(arguments: &Arguments) -> Verdict {
+    let folder = current_folder()?;
+    let mut options = arguments.inputs.options(&folder);
+    options.plans_all = true;
+    let (workspace, outcome) = options.open()?;
+    print(|out| report::write_json(&Plan::new(&outcome, &folder), out))?;
+    let passed = !workspace.fails(&outcome, arguments.inputs.fail_on);
+    // The process is about to end, and freeing a large index takes time.
+    std::mem::forget((workspace, outcome));
+    Ok(passed)
+}

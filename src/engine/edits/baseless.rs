@@ -1,0 +1,45 @@
+//! Lists the resources of stacks that have nothing to be compared with.
+
+use rayon::prelude::*;
+
+use super::Edits;
+use super::pairs::Side;
+use crate::engine::Run;
+use crate::engine::project::Project;
+use crate::engine::units::Unit;
+use crate::model::{Program, Reason, Unchecked};
+use crate::plan::Before;
+
+impl Run<'_> {
+    pub(super) fn without_base(&self, unit: Unit, reason: &Reason) -> Edits {
+        let project = Project::read(unit, self.loader);
+        let side = Side {
+            start: self.start_of(&project),
+            project,
+            loader: self.loader,
+        };
+        let project = &side.project;
+        let file = project.unit.project_file(&*self.loader.files);
+        let Some(file) = file.as_ref().or(side.start.files.first()) else {
+            return Edits::default();
+        };
+        let list = |stack: Option<String>| {
+            let (nothing, program) = (Program::default(), side.evaluate(self, stack.as_deref()));
+            let mut edits = self.compare(
+                project,
+                stack.as_deref(),
+                &Before::revision(&nothing),
+                &program,
+            );
+            for planned in &mut edits.stacks {
+                let whole = Unchecked::of_file(file, reason.clone());
+                planned.doubt_all(whole.span, whole.reason);
+            }
+            edits
+        };
+        self.wanted_stacks(&side, project.stack_names(self.loader))
+            .into_par_iter()
+            .map(list)
+            .reduce(Edits::default, Edits::merge)
+    }
+}

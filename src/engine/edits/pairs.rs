@@ -1,0 +1,203 @@
+//! Pairs each unit with its other version, and picks the files that each version runs.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::engine::project::{Project, Start};
+use crate::engine::units::{FilesByUnit, Unit};
+use crate::engine::{Revision, Run, scan, walk};
+use crate::ir::Loader;
+use crate::ir::project::PROJECT_FILES;
+use crate::lang;
+use crate::source::paths;
+
+/// The earlier version, and what it has among the files that changed.
+pub(super) struct Earlier<'a> {
+    pub revision: &'a Revision,
+    pub loader: &'a Loader,
+    /// What was edited or deleted may have held a resource.
+    pub edited: FilesByUnit,
+    /// Each project that has changed its folder: where it was, and where it is.
+    moved: Vec<(Unit, Unit)>,
+}
+
+/// One version of a unit.
+pub(super) struct Side<'a> {
+    pub project: Project,
+    pub loader: &'a Loader,
+    pub start: Start,
+}
+
+pub(super) struct Pair<'a> {
+    pub old: Side<'a>,
+    pub new: Side<'a>,
+}
+
+impl Side<'_> {
+    pub fn exists(&self) -> bool {
+        self.project.has_file() || !self.start.files.is_empty()
+    }
+}
+
+impl Pair<'_> {
+    /// The version that names the unit in a report.
+    pub fn shown(&self) -> &Project {
+        if self.new.project.file.is_none() && self.old.project.file.is_some() {
+            &self.old.project
+        } else {
+            &self.new.project
+        }
+    }
+}
+
+impl Earlier<'_> {
+    /// Where a unit of either version is now.
+    pub fn present_place(&self, unit: Unit) -> Unit {
+        match self.moved.iter().find(|(from, _)| *from == unit) {
+            Some((_, to)) => to.clone(),
+            None => unit,
+        }
+    }
+
+    fn past_place<'u>(&'u self, unit: &'u Unit) -> &'u Unit {
+        let moved = self.moved.iter().find(|(_, to)| to == unit);
+        moved.map_or(unit, |(from, _)| from)
+    }
+}
+
+fn may_declare(loader: &Loader, path: &Path) -> bool {
+    if !lang::is_source(path) || !loader.files.is_file(path) {
+        return false;
+    }
+    // A file that cannot be read may hold anything.
+    loader
+        .source(path)
+        .map_or(true, |file| scan::may_declare(&file))
+}
+
+impl Run<'_> {
+    pub(super) fn earlier<'a>(&self, revision: &'a Revision) -> Earlier<'a> {
+        let loader = revision.loader.get_or_init(|| {
+            Loader::new(
+                Arc::clone(&revision.files),
+                self.loader.catalog.for_base(&revision.files),
+                Arc::clone(&self.session.modules),
+                lang::frontends(),
+            )
+        });
+        let is_declaring = |path: &&PathBuf| self.is_looked_at(path) && may_declare(loader, path);
+        let edited: Vec<PathBuf> = revision
+            .changed
+            .par_iter()
+            .filter(is_declaring)
+            .cloned()
+            .collect();
+        Earlier {
+            revision,
+            loader,
+            edited: self.by_unit(loader, edited),
+            moved: self.moved_projects(revision, loader),
+        }
+    }
+
+    /// Whether a walk would come to the file, if it were there.
+    pub(super) fn is_looked_at(&self, path: &Path) -> bool {
+        let scope = self.targets.scope_of(path);
+        scope
+            .and_then(|scope| path.strip_prefix(scope).ok())
+            .is_some_and(|inside| !walk::is_in_skipped_folder(inside))
+    }
+
+    /// Pairs by name. Among projects of one name, those that share the most stacks go together.
+    fn moved_projects(&self, revision: &Revision, earlier: &Loader) -> Vec<(Unit, Unit)> {
+        let mut units = BTreeSet::new();
+        for path in &revision.changed {
+            if PROJECT_FILES.contains(&paths::file_name(path)) {
+                units.insert(Unit::of_project_file(path));
+            }
+        }
+        let (mut gone, mut added) = (Vec::new(), Vec::new());
+        for unit in units {
+            let was_there = unit.project_file(&*earlier.files).is_some();
+            match (was_there, unit.project_file(&*self.loader.files).is_some()) {
+                (true, false) => gone.push(Project::read(unit, earlier)),
+                (false, true) => added.push(Project::read(unit, self.loader)),
+                _ => {}
+            }
+        }
+        let mut moved = Vec::new();
+        for project in added {
+            let stacks = project.stack_names(self.loader);
+            let likeness = |old: &Project| {
+                let has_folder_name = old.unit.root.file_name() == project.unit.root.file_name();
+                ((&old.stack_names(earlier) & &stacks).len(), has_folder_name)
+            };
+            let best = (0..gone.len())
+                .filter(|nth| project.name().is_some() && gone[*nth].name() == project.name())
+                .max_by_key(|nth| likeness(&gone[*nth]));
+            if let Some(nth) = best {
+                moved.push((gone.remove(nth).unit, project.unit));
+            }
+        }
+        moved
+    }
+
+    /// Every file of a unit that may declare a resource.
+    pub(super) fn whole_unit(&self, unit: &Unit) -> BTreeSet<PathBuf> {
+        let below = self.index.files_below(&unit.root);
+        let own = self.by_unit(self.loader, below).remove(unit);
+        self.index
+            .declaring(own.unwrap_or_default(), self.targets, self.loader)
+    }
+
+    pub(super) fn start_of(&self, project: &Project) -> Start {
+        project
+            .entry(self.loader)
+            .unwrap_or_else(|| Start::sweep(self.whole_unit(&project.unit)))
+    }
+
+    pub(super) fn pair<'a>(&'a self, earlier: &Earlier<'a>, unit: &Unit) -> Pair<'a> {
+        let project = Project::read(unit.clone(), self.loader);
+        let old_project = Project::read(earlier.past_place(unit).clone(), earlier.loader);
+        let mut start = self.start_of(&project);
+        let edited = earlier.edited.get(&old_project.unit);
+        let old_start = old_project.entry(earlier.loader).unwrap_or_else(|| {
+            let mut files = edited.cloned().unwrap_or_default();
+            let present = if start.is_entry {
+                &self.whole_unit(unit)
+            } else {
+                &start.files
+            };
+            for file in present {
+                if let Ok(inside) = file.strip_prefix(&unit.root) {
+                    files.insert(old_project.unit.root.join(inside));
+                }
+            }
+            files.retain(|file| earlier.loader.files.is_file(file));
+            Start::sweep(files)
+        });
+        if !start.is_entry {
+            // A file that has stopped declaring anything may still be what runs the others.
+            let still_there = edited
+                .into_iter()
+                .flatten()
+                .filter(|file| file.starts_with(&unit.root) && self.loader.files.is_file(file));
+            start.files.extend(still_there.cloned());
+        }
+        Pair {
+            old: Side {
+                project: old_project,
+                loader: earlier.loader,
+                start: old_start,
+            },
+            new: Side {
+                project,
+                loader: self.loader,
+                start,
+            },
+        }
+    }
+}

@@ -1,0 +1,306 @@
+//! The plan as the JSON format and the library give it. Fields may be added, never changed.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use crate::engine::{EditCheck, Outcome, PlannedStack, PlannedStep};
+use crate::model::{Address, Kind, Scalar, Value};
+use crate::plan::{self, CauseKind, Explanation};
+use crate::report::Unchecked;
+use crate::schema::facts;
+use crate::source::paths;
+
+const PLAN_VERSION: u32 = 1;
+
+/// What deploying the current version over the base does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The version of this format.
+    pub version: u32,
+    /// What the plan starts from, if there is a base.
+    pub base: Option<String>,
+    /// Why there is none. Every stack is then incomplete.
+    pub edits_skipped: Option<String>,
+    /// In the order of their folders and names.
+    pub stacks: Vec<StackPlan>,
+}
+
+/// One stack of a Pulumi project, or a Terraform root.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StackPlan {
+    /// `pulumi` or `terraform`.
+    pub tool: String,
+    /// The name in `Pulumi.yaml`, or else the folder.
+    pub project: String,
+    /// Relative to the current folder, with forward slashes.
+    pub folder: String,
+    /// `None` where there is no stack file.
+    pub stack: Option<String>,
+    /// Nothing that could hide a changed resource was passed over.
+    pub complete: bool,
+    /// The number of resources that have no step.
+    pub same: usize,
+    /// Why the stack is incomplete, and why steps are unknown.
+    pub unchecked: Vec<Unchecked>,
+    /// Worst first.
+    pub steps: Vec<Step>,
+}
+
+/// What happens to a resource. The worst sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Action {
+    /// The deployment is certain to stop here.
+    Fail,
+    /// A new one takes its place.
+    Replace,
+    /// It is deleted.
+    Delete,
+    /// pulint cannot tell.
+    Unknown,
+    /// It leaves the state and stays in the cloud.
+    Forget,
+    /// It is adopted.
+    Import,
+    /// It is created.
+    Create,
+    /// It has a new address, and is otherwise the same.
+    Move,
+    /// It is changed in place.
+    Update,
+}
+
+/// What happens to one resource, and why.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// What happens.
+    pub action: Action,
+    /// The type's token.
+    #[serde(rename = "type")]
+    pub token: String,
+    /// Pulumi's logical name, or Terraform's full address. An ellipsis stands for a part that is not known.
+    pub name: String,
+    /// Derives from the stack, the step and its values, and never from a secret or a line number.
+    pub id: String,
+    /// Where the resource is declared, relative to the current folder.
+    pub file: String,
+    /// Counts from 1.
+    pub line: usize,
+    /// The place is in the earlier version of the file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_base: bool,
+    /// Resources of this type hold data.
+    pub holds_data: bool,
+    /// This step deletes that data.
+    pub loses_data: bool,
+    /// Why it fails or is unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// What to do about a failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    /// The earlier name of a resource that is moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    /// The `id` of the step that brings this one about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub follows: Option<String>,
+    /// The one that decides the action comes first.
+    pub causes: Vec<Cause>,
+}
+
+/// One cause of a step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cause {
+    /// Such as `input`, `upstream` or `removed`. Later releases may add kinds.
+    pub kind: String,
+    /// The input, the provider's setting or the option.
+    pub path: Option<String>,
+    /// A string, number or boolean as it is, null for unset, and anything else as words in angle brackets.
+    pub old: Json,
+    /// Like `old`.
+    pub new: Json,
+    /// The resource whose change reaches this one, or the other half of a rename.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resource: Option<String>,
+    /// Where the edit is made, relative to the current folder.
+    pub file: String,
+    /// Counts from 1.
+    pub line: usize,
+    /// The place is in the earlier version of the file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_base: bool,
+}
+
+impl Action {
+    /// `None` for a resource that stays the same.
+    pub(super) fn of(action: &plan::Action) -> Option<Self> {
+        Some(match action {
+            plan::Action::Same => return None,
+            plan::Action::Create => Self::Create,
+            plan::Action::Update => Self::Update,
+            plan::Action::Replace(_) => Self::Replace,
+            plan::Action::Delete => Self::Delete,
+            plan::Action::Forget => Self::Forget,
+            plan::Action::Import => Self::Import,
+            plan::Action::Move { .. } => Self::Move,
+            plan::Action::Fail(_) => Self::Fail,
+            plan::Action::Unknown(_) => Self::Unknown,
+        })
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Fail => "fail",
+            Self::Replace => "replace",
+            Self::Delete => "delete",
+            Self::Unknown => "unknown",
+            Self::Forget => "forget",
+            Self::Import => "import",
+            Self::Create => "create",
+            Self::Move => "move",
+            Self::Update => "update",
+        })
+    }
+}
+
+pub(super) fn name_of(address: &Address) -> String {
+    match address {
+        Address::Urn { name, .. } => name.to_string(),
+        Address::Block { .. } => address.to_string(),
+    }
+}
+
+fn json_of(value: Option<&Value>) -> Json {
+    const EXACT: f64 = 9e15;
+    let Some(value) = value else {
+        return Json::Null;
+    };
+    match &value.kind {
+        Kind::Absent => Json::Null,
+        Kind::Scalar(Scalar::Bool(value)) => (*value).into(),
+        Kind::Scalar(Scalar::Number(number)) if number.fract() == 0.0 && number.abs() < EXACT => {
+            (*number as i64).into()
+        }
+        Kind::Scalar(Scalar::Number(number)) => (*number).into(),
+        Kind::Scalar(Scalar::String(text)) => (**text).into(),
+        _ => format!("<{value}>").into(),
+    }
+}
+
+impl Cause {
+    fn new(cause: &Explanation, folder: &Path) -> Self {
+        let kind = match cause.kind {
+            CauseKind::Input => "input",
+            CauseKind::Upstream => "upstream",
+            CauseKind::Provider => "provider",
+            CauseKind::Trigger => "trigger",
+            CauseKind::Path => "ignored-path",
+            CauseKind::Added => "added",
+            CauseKind::Removed => "removed",
+            CauseKind::RenamedFrom => "renamed-from",
+            CauseKind::RenamedTo => "renamed-to",
+        };
+        Self {
+            kind: kind.to_owned(),
+            path: cause.path.clone(),
+            old: json_of(cause.old.as_ref()),
+            new: json_of(cause.new.as_ref()),
+            resource: cause.other.clone(),
+            file: paths::relative(cause.place.path(), folder),
+            line: cause.place.line(),
+            in_base: cause.is_in_base,
+        }
+    }
+}
+
+impl Step {
+    fn new(step: &PlannedStep, action: Action, folder: &Path) -> Self {
+        let (mut reason, help, mut from) = (None, None, None);
+        match &step.action {
+            plan::Action::Unknown(why) => reason = Some(why.to_string()),
+            plan::Action::Fail(failure) => reason = Some(format!("{failure:?}")),
+            plan::Action::Move { from: address } => from = Some(name_of(address)),
+            _ => {}
+        }
+        let file = step
+            .place
+            .as_ref()
+            .map_or(&*step.file, |place| place.path());
+        Self {
+            action,
+            token: step.address.token().to_string(),
+            name: name_of(&step.address),
+            id: String::new(),
+            file: paths::relative(file, folder),
+            line: step.place.as_ref().map_or(1, |place| place.line()),
+            in_base: step.is_in_base,
+            holds_data: facts::holds_data(step.address.token()),
+            loses_data: step.loses_data,
+            reason,
+            help,
+            from,
+            follows: None,
+            causes: step
+                .causes
+                .iter()
+                .map(|cause| Cause::new(cause, folder))
+                .collect(),
+        }
+    }
+}
+
+impl StackPlan {
+    fn new(stack: &PlannedStack, folder: &Path) -> Self {
+        let mut steps = Vec::new();
+        for step in &stack.steps {
+            if let Some(action) = Action::of(&step.action) {
+                steps.push(Step::new(step, action, folder));
+            }
+        }
+        steps.sort_by_key(|step| (step.action != Action::Fail, !step.loses_data, step.action));
+        let relative = paths::relative(&stack.root, folder);
+        Self {
+            tool: stack.tool.name().to_lowercase(),
+            project: stack.project.clone().unwrap_or_else(|| relative.clone()),
+            folder: relative,
+            stack: stack.stack.clone(),
+            complete: stack.gaps.is_empty(),
+            same: stack.steps.len() - steps.len(),
+            unchecked: stack
+                .all_unchecked()
+                .map(|entry| Unchecked::new(entry, folder))
+                .collect(),
+            steps,
+        }
+    }
+}
+
+impl Plan {
+    pub(crate) fn new(outcome: &Outcome, folder: &Path) -> Self {
+        let (base, edits_skipped) = match &outcome.edits {
+            EditCheck::Against(base) => (Some(base.clone()), None),
+            EditCheck::Skipped(why) => (None, Some(why.to_string())),
+        };
+        Self {
+            version: PLAN_VERSION,
+            base,
+            edits_skipped,
+            stacks: outcome
+                .stacks
+                .iter()
+                .map(|stack| StackPlan::new(stack, folder))
+                .collect(),
+        }
+    }
+}

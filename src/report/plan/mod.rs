@@ -1,0 +1,5 @@
+//! The output of `pulint plan`.
+
+mod data;
+
+pub use self::data::{Action, Cause, Plan, StackPlan, Step};
