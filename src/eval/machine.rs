@@ -5,6 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::library::Library;
 use super::passes::demand::Demand;
 use super::passes::sweep::Sweep;
 use super::passes::transforms::Transforms;
@@ -23,6 +24,7 @@ pub struct Machine<'a> {
     pub(super) assumptions: Assumptions,
     pub(super) budget: Budget,
     pub(super) changes: Changes,
+    pub(super) library: Library,
     pub(super) frame: Frame,
     /// The calls in progress, outermost first.
     pub(super) callers: Vec<Span>,
@@ -83,6 +85,7 @@ impl<'a> Machine<'a> {
             assumptions: Assumptions::default(),
             budget: Budget::new(side_steps),
             changes: Changes::default(),
+            library: Library::default(),
             callers: Vec::new(),
             sweep: Sweep::new(request.roots.iter().chain(request.importers())),
             demand: Demand::new(request.importers()),

@@ -231,6 +231,11 @@ impl Machine<'_> {
         }
     }
 
+    pub fn holds_secret(&mut self, val: &Val) -> bool {
+        let parts = self.contents(val);
+        parts.iter().any(|part| matches!(part.kind, V::Secret(_)))
+    }
+
     pub(super) fn as_unknown(&mut self, val: &Val) -> Unknown {
         Unknown {
             symbol: self.symbol(val),

@@ -1,9 +1,12 @@
 //! What the shared operations do. A runtime says which of them each of its methods means.
 
+pub mod encoding;
+pub mod json;
 mod lists;
 pub mod objects;
 mod removal;
 mod text;
+pub mod unstable;
 
 use super::{Args, Machine, V, Val};
 use crate::ir::Intrinsic;
@@ -97,11 +100,7 @@ pub fn call_method(
 fn apply(machine: &mut Machine<'_>, receiver: &Val, args: &Args) -> Val {
     let callback = machine.arg(args, 0);
     let result = machine.call_with(&callback, [receiver.clone()], &args.callee_span);
-    let is_secret = machine
-        .contents(receiver)
-        .iter()
-        .any(|part| matches!(part.kind, V::Secret(_)));
-    if is_secret {
+    if machine.holds_secret(receiver) {
         machine.secret(&result)
     } else {
         result

@@ -1,7 +1,7 @@
 //! Making objects and taking them apart.
 
 use crate::eval::{Entry, Machine, V, Val};
-use crate::model::Value;
+
 use crate::source::Span;
 
 /// Writes the fields of each source over those of `target`.
@@ -36,6 +36,5 @@ pub fn to_pairs(machine: &mut Machine<'_>, object: &Val, span: &Span) -> Val {
 }
 
 pub fn parse_json(machine: &mut Machine<'_>, text: &Val) -> Option<Val> {
-    let json = serde_json::from_str(text.as_str()?).ok()?;
-    Some(machine.thaw(&Value::from_json(&json, &text.span)))
+    super::json::parse(machine, text)
 }

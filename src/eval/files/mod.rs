@@ -1,0 +1,165 @@
+//! The files that a program reads as data. Only a check of edits opens them.
+
+pub mod assets;
+pub mod documents;
+pub mod names;
+pub mod reach;
+
+use std::path::{Path, PathBuf};
+
+use super::state::MAX_STRING_BYTES;
+use super::{Machine, V, Val};
+use crate::model::{Origin, Symbol};
+use crate::source::{EntryKind, SourceFile, Span, paths};
+
+/// For all the files of one evaluation.
+const MAX_BYTES_READ: usize = 64 << 20;
+const MAX_WALKED_ENTRIES: usize = 4_000;
+const MAX_FOLDER_DEPTH: usize = 32;
+
+/// The stored file or folder that a name leads to, which is listed as read. `None` also if the program wrote it.
+pub fn locate(machine: &mut Machine<'_>, name: &Val) -> Option<PathBuf> {
+    if !machine.is_comparing() {
+        return None;
+    }
+    let path = names::to_path(machine, name)?;
+    machine.registry.note_data_file(&path);
+    let overlaps = |written: &PathBuf| written.starts_with(&path) || path.starts_with(written);
+    let is_written = machine.library.writes.paths.iter().any(overlaps);
+    (!is_written).then_some(path)
+}
+
+/// `None` if the file is missing or too large, or its name is not known. [`unread`] then stands for it.
+pub fn read_bytes(machine: &mut Machine<'_>, name: &Val) -> Option<Vec<u8>> {
+    let path = locate(machine, name)?;
+    bytes_at(machine, &path)
+}
+
+fn bytes_at(machine: &mut Machine<'_>, path: &Path) -> Option<Vec<u8>> {
+    if machine.library.bytes_read > MAX_BYTES_READ {
+        return None;
+    }
+    let bytes = machine.request.loader.files.read(path).ok()?;
+    machine.library.bytes_read += bytes.len();
+    Some(bytes)
+}
+
+/// An unknown that changes with the name, and with whatever the name may lead to.
+pub fn unread(machine: &mut Machine<'_>, name: &Val, span: &Span) -> Val {
+    let content = reach::of_name(machine, name);
+    let symbol = Symbol::of((machine.symbol(name), content));
+    match name.kind {
+        V::Secret(_) => Val::new(V::Secret(symbol), span),
+        _ => Val::unknown(symbol, Origin::File, span),
+    }
+}
+
+/// The text lies at the start of its own file, which is where an edit to it is shown.
+pub fn read_text(machine: &mut Machine<'_>, name: &Val, span: &Span) -> Val {
+    machine.each(name, &mut |machine, name| {
+        let Some(path) = locate(machine, name) else {
+            return unread(machine, name, span);
+        };
+        let Some(bytes) = bytes_at(machine, &path) else {
+            return unread(machine, name, span);
+        };
+        match std::str::from_utf8(&bytes) {
+            Ok(text) if may_be_secret(&path, text) => Val::new(V::Secret(Symbol::of(text)), span),
+            Ok(text) if text.len() < MAX_STRING_BYTES => {
+                Val::string(text, &SourceFile::new(path, text).start())
+            }
+            _ => Val::unknown(bytes, Origin::File, span),
+        }
+    })
+}
+
+/// Nothing marks a secret in a plain file, so its name and its looks have to.
+fn may_be_secret(path: &Path, text: &str) -> bool {
+    const WORDS: [&str; 7] = [
+        "secret",
+        "password",
+        "passwd",
+        "token",
+        "credential",
+        "kubeconfig",
+        ".env",
+    ];
+    let name = paths::file_name(path).to_ascii_lowercase();
+    let is_one_word = !text.trim().contains(char::is_whitespace);
+    text.contains("PRIVATE KEY")
+        || WORDS.iter().any(|word| name.contains(word))
+        || (is_one_word && name.contains("key"))
+}
+
+/// A missing file may be made by a build or kept out of the repository, so only "yes" is ever certain.
+pub fn exists(machine: &mut Machine<'_>, name: &Val, kind: Option<EntryKind>, span: &Span) -> Val {
+    machine.each(name, &mut |machine, name| {
+        let found = locate(machine, name).and_then(|path| machine.request.loader.files.kind(&path));
+        if let Some(found) = found {
+            return Val::bool(kind.is_none_or(|kind| kind == found), span);
+        }
+        let unknown = unread(machine, name, span);
+        machine.derive(("exists", kind.map(|kind| kind as u8)), [&unknown], span)
+    })
+}
+
+/// The entries of a folder, or all below it, each by its path from there. `None` if they are not known.
+pub fn list(
+    machine: &mut Machine<'_>,
+    name: &Val,
+    is_recursive: bool,
+) -> Option<Vec<(String, EntryKind)>> {
+    let folder = locate(machine, name)?;
+    let entries = entries_at(machine, &folder, is_recursive)?;
+    machine.spend(entries.len()).then_some(entries)
+}
+
+fn entries_at(
+    machine: &Machine<'_>,
+    folder: &Path,
+    is_recursive: bool,
+) -> Option<Vec<(String, EntryKind)>> {
+    let files = &machine.request.loader.files;
+    if files.kind(folder)? != EntryKind::Folder {
+        return None;
+    }
+    let (mut entries, mut pending) = (Vec::new(), vec![(folder.to_owned(), 0)]);
+    while let Some((inner, depth)) = pending.pop() {
+        for path in files.list(&inner) {
+            if entries.len() == MAX_WALKED_ENTRIES || depth == MAX_FOLDER_DEPTH {
+                return None;
+            }
+            let kind = files.kind(&path)?;
+            // Git keeps no empty folder, so one is all that is left of files that this version lacks.
+            if kind == EntryKind::Folder && files.list(&path).is_empty() {
+                continue;
+            }
+            entries.push((paths::relative(&path, folder), kind));
+            if kind == EntryKind::Folder && is_recursive {
+                pending.push((path, depth + 1));
+            }
+        }
+    }
+    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    Some(entries)
+}
+
+/// For a call that makes or changes the file `name`, if that is given, from `content`.
+pub fn note_write<'v>(
+    machine: &mut Machine<'_>,
+    name: Option<&Val>,
+    content: impl IntoIterator<Item = &'v Val>,
+) {
+    if !machine.is_comparing() {
+        return;
+    }
+    let mut symbol = Symbol::of(machine.library.writes.content);
+    for val in content {
+        symbol = Symbol::of((symbol, machine.symbol(val)));
+    }
+    for (_, leaf) in name.map(|name| machine.leaves(name)).unwrap_or_default() {
+        let path = names::to_path(machine, &leaf);
+        machine.library.writes.paths.extend(path);
+    }
+    machine.library.writes.content = Some(symbol);
+}

@@ -1,0 +1,48 @@
+//! The clock and random calls, which give another value at every deployment.
+
+use crate::eval::{Args, Machine, V, Val};
+use crate::model::{Origin, Source, Symbol, Unknown};
+use crate::source::Span;
+
+/// `how` names the call. The value is exact to the second, or better.
+pub fn clock(how: &str, span: &Span) -> Val {
+    let unknown = Unknown {
+        symbol: Symbol::of_source(Source::Clock, how),
+        origin: Origin::Clock,
+    };
+    Val::new(V::Unknown(unknown), span)
+}
+
+/// One of so many values that no two calls give the same.
+pub fn random(machine: &mut Machine<'_>, how: &str, args: &Args) -> Val {
+    let call = machine.derive(how, args.vals(), &args.span);
+    let call = machine.symbol(&call);
+    let unknown = Unknown {
+        symbol: Symbol::of_source(Source::Random, machine.fresh(call)),
+        origin: Origin::Random,
+    };
+    Val::new(V::Unknown(unknown), &args.span)
+}
+
+/// One of a few values, so the next deployment may draw it again.
+pub fn random_among_few(machine: &mut Machine<'_>, how: &str, args: &Args) -> Val {
+    let drawn = random(machine, how, args);
+    machine.derive(how, std::iter::once(&drawn).chain(args.vals()), &args.span)
+}
+
+/// Later draws from the generator that this seeds are the same at every deployment.
+pub fn set_seed(machine: &mut Machine<'_>, seed: &Val) {
+    machine.library.seed = (!seed.is_nullish()).then(|| machine.symbol(seed));
+}
+
+/// `None` while no seed is set.
+pub fn seeded(machine: &mut Machine<'_>, how: &str, args: &Args) -> Option<Val> {
+    let drawn = machine.derive((machine.library.seed?, how), args.vals(), &args.span);
+    machine.library.seed = Some(machine.symbol(&drawn));
+    Some(drawn)
+}
+
+/// Whether the value is a reading of the clock as it was taken.
+pub fn is_clock(val: &Val) -> bool {
+    matches!(&val.kind, V::Unknown(unknown) if unknown.symbol.follows(&Source::Clock))
+}

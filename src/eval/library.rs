@@ -1,0 +1,33 @@
+//! What the standard libraries remember from one call to the next.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::val::Class;
+use crate::ir::Name;
+use crate::model::Symbol;
+use crate::source::Span;
+
+#[derive(Default)]
+pub struct Library {
+    pub writes: Writes,
+    /// `None` for what is too large, or cannot be read.
+    pub digests: FxHashMap<PathBuf, Option<String>>,
+    pub bytes_read: usize,
+    /// A member of an enum is its value, told from others by the place that defines it.
+    pub enum_members: FxHashMap<Span, (Rc<Class>, Name)>,
+    /// The other name under which a record takes a field, by the place that gives the field's default.
+    pub field_aliases: FxHashMap<Span, Name>,
+    /// Stands for the seed of the random numbers, once the program has set one.
+    pub seed: Option<Symbol>,
+}
+
+/// What the program itself has put into files, so that the stored ones no longer count.
+#[derive(Default)]
+pub struct Writes {
+    pub paths: Vec<PathBuf>,
+    /// Stands for all that was written, wherever.
+    pub content: Option<Symbol>,
+}
