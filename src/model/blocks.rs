@@ -12,6 +12,19 @@ pub struct DeclaredBlock {
     pub span: Span,
     pub protect: Answer,
     pub protect_span: Option<Span>,
+    /// OpenTofu's `destroy = false`.
+    pub retains: Answer,
+    pub repetition: Repetition,
+    /// Whether the tool moves an instance by itself when `count` comes or goes.
+    pub implies_moves: Answer,
+}
+
+/// The meta-argument that gives a block its instances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repetition {
+    Single,
+    Count,
+    ForEach,
 }
 
 /// An instance that `replace_triggered_by` names.

@@ -118,6 +118,8 @@ pub struct Options {
     /// The blocks whose change replaces this resource.
     pub replace_triggered_by: Vec<BlockName>,
     pub triggers: Vec<Trigger>,
+    /// `replace_triggered_by` also names something that is not among the triggers.
+    pub has_unresolved_trigger: bool,
     /// `None` for the default provider of its type.
     pub provider: Option<ProviderChoice>,
 }
@@ -136,6 +138,7 @@ impl Default for Options {
             may_have_other_aliases: false,
             replace_triggered_by: Vec::new(),
             triggers: Vec::new(),
+            has_unresolved_trigger: false,
             provider: None,
         }
     }

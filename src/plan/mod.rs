@@ -14,6 +14,7 @@ mod indirect;
 mod lifecycle;
 mod listed;
 mod lists;
+mod moves;
 mod paired;
 mod pairing;
 mod pulumi;

@@ -39,8 +39,10 @@ const ESCAPES: Escapes = Escapes {
     keeps_backslash: false,
 };
 
-/// The package of the functions that lowered code calls.
-const BUILTINS: &str = "terraform";
+/// The package of Terraform's own functions.
+const FUNCTIONS: &str = "terraform";
+/// The package of the functions that stand for its syntax and its meta-arguments.
+const SYNTAX: &str = "hcl";
 
 pub struct Hcl;
 

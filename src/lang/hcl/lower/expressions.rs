@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Lowering, builtin};
 use crate::ir::{Element, Expr, ExprKind, Intrinsic, Member, Operator, Pattern};
+use crate::lang::hcl::FUNCTIONS;
 use crate::model::{Scalar, exact_number};
 use crate::source::Range;
 use crate::syntax::{self, Node, children, range};
@@ -59,7 +60,10 @@ pub(super) fn expressions(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 /// Whether the only error that it can meet is a missing step, which leaves it undefined.
 fn is_traversal(expr: &Expr) -> bool {
     match &expr.kind {
-        ExprKind::Member(parts) => is_traversal(&parts[0]),
+        ExprKind::Call(callee, args) => {
+            matches!(&callee.kind, ExprKind::Builtin(_, name) if &**name == "get")
+                && matches!(args.first(), Some(Element::Single(first)) if is_traversal(first))
+        }
         kind => matches!(
             kind,
             ExprKind::Name(_) | ExprKind::Scalar(_) | ExprKind::Null
@@ -156,18 +160,41 @@ impl Lowering<'_> {
     /// Follows the steps up to the first splat, from which on the value is unknown.
     fn traversal(&mut self, mut term: Expr, steps: &[Node<'_>], at: Range) -> Expr {
         for (index, step) in steps.iter().enumerate() {
-            let inner = children(*step).pop().unwrap_or(*step);
-            let key = match (step.kind(), expressions(inner).next()) {
-                ("get_attr", _) => Expr::string(self.text(inner), range(inner)),
-                ("index", Some(key)) => self.expression(key),
-                ("index", None) => {
-                    Expr::string(self.text(inner).trim_start_matches('.'), range(inner))
-                }
-                _ => return self.splat(term, &steps[index..], at),
-            };
-            term = term.member(key, at);
+            if step.kind() == "splat" {
+                return self.splat(term, &steps[index..], at);
+            }
+            term = builtin("get", vec![term, self.key_of_step(*step)], at);
         }
         term
+    }
+
+    pub(super) fn key_of_step(&mut self, step: Node<'_>) -> Expr {
+        let inner = children(step).pop().unwrap_or(step);
+        match expressions(inner).next() {
+            Some(key) => self.expression(key),
+            None => Expr::string(self.text(inner).trim_start_matches('.'), range(inner)),
+        }
+    }
+
+    /// An entry of `replace_triggered_by`, which names an attribute and does not read it.
+    pub(super) fn trigger(&mut self, entry: Node<'_>) -> Expr {
+        let at = range(entry);
+        let parts = children(entry);
+        let Some((first, steps)) = parts.split_first() else {
+            return Expr::skipped(at);
+        };
+        let is_plain = steps.len() <= MAX_TERM_PARTS
+            && steps
+                .iter()
+                .all(|step| matches!(step.kind(), "get_attr" | "index"));
+        let Some((name, used)) = self.module_name(*first, steps).filter(|_| is_plain) else {
+            return Expr::skipped(at);
+        };
+        let mut named = Expr::name(&name, at);
+        for step in &steps[used..] {
+            named = named.member(self.key_of_step(*step), at);
+        }
+        builtin("at", vec![named], at)
     }
 
     fn splat(&mut self, source: Expr, steps: &[Node<'_>], at: Range) -> Expr {
@@ -289,7 +316,7 @@ impl Lowering<'_> {
                 Some(content) => ExprKind::Secret(Box::new(content)),
                 None => return Expr::opaque(name, args, at),
             },
-            _ => return builtin(name, args, at),
+            _ => return Expr::new(ExprKind::Builtin(FUNCTIONS, name.into()), at).call(args, at),
         };
         Expr::new(kind, at)
     }

@@ -11,6 +11,22 @@ pub(super) struct Lifecycle<'t> {
     pub options: Vec<Member>,
     /// OpenTofu's condition on whether the resource exists.
     pub enabled: Option<Node<'t>>,
+    /// The entries of `replace_triggered_by`.
+    pub triggers: Vec<Expr>,
+    // These two hold for the block, with or without instances.
+    pub prevent_destroy: Option<Expr>,
+    pub destroy: Option<Expr>,
+}
+
+/// The entries of a list that is written out.
+fn written_entries(value: Node<'_>) -> Option<Vec<Node<'_>>> {
+    let [only] = children(value)[..] else {
+        return None;
+    };
+    let tuple = children(only)
+        .into_iter()
+        .find(|inner| inner.kind() == "tuple")?;
+    Some(expressions(tuple).collect())
 }
 
 fn resembles_ignore_changes(name: &str) -> bool {
@@ -29,7 +45,8 @@ impl Lowering<'_> {
             Expr::string("deleteBeforeReplace", at),
             Expr::boolean(true, at),
         )];
-        let mut enabled = None;
+        let (mut enabled, mut prevent_destroy, mut destroy) = (None, None, None);
+        let mut triggers = Vec::new();
         for block in items(resource.node) {
             if self.text(block.name) != "lifecycle" {
                 continue;
@@ -41,13 +58,24 @@ impl Lowering<'_> {
             }
             enabled = self.attribute(&block, "enabled");
             if let Some(value) = self.attribute(&block, "replace_triggered_by") {
-                let triggers = self.depend_on(value).to_vec();
-                if !triggers.is_empty() {
-                    self.facts.triggers.push((address.to_owned(), triggers));
+                let named = self.depend_on(value).to_vec();
+                if !named.is_empty() {
+                    self.facts.triggers.push((address.to_owned(), named));
+                }
+                for entry in written_entries(value).unwrap_or(vec![value]) {
+                    triggers.push(self.trigger(entry));
                 }
             }
+            [prevent_destroy, destroy] = ["prevent_destroy", "destroy"]
+                .map(|name| Some(self.expression(self.attribute(&block, name)?)));
         }
-        Lifecycle { options, enabled }
+        Lifecycle {
+            options,
+            enabled,
+            triggers,
+            prevent_destroy,
+            destroy,
+        }
     }
 
     /// Notes every `ignore_changes` in a resource, whether or not it stands where it belongs.
@@ -70,6 +98,10 @@ impl Lowering<'_> {
         let value = setting.value()?;
         let (key, value) = match self.text(setting.name) {
             "prevent_destroy" => ("protect", self.expression(value)),
+            "destroy" => {
+                let opposite = ExprKind::Not(Box::new(self.expression(value)));
+                ("retainOnDelete", Expr::new(opposite, range(value)))
+            }
             "create_before_destroy" => {
                 let opposite = ExprKind::Not(Box::new(self.expression(value)));
                 ("deleteBeforeReplace", Expr::new(opposite, range(value)))
@@ -84,14 +116,8 @@ impl Lowering<'_> {
 
     /// Each entry as its text. What is no list, such as `all`, is one entry.
     fn paths(&mut self, value: Node<'_>) -> Expr {
-        let tuple = match children(value)[..] {
-            [only] => children(only)
-                .into_iter()
-                .find(|inner| inner.kind() == "tuple"),
-            _ => None,
-        };
-        let entries = match tuple {
-            Some(tuple) => expressions(tuple).map(|entry| self.path(entry)).collect(),
+        let entries = match written_entries(value) {
+            Some(entries) => entries.into_iter().map(|entry| self.path(entry)).collect(),
             None => vec![self.path(value)],
         };
         Expr::list(entries, range(value))

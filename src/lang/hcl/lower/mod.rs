@@ -2,7 +2,9 @@
 
 mod addresses;
 mod arguments;
+mod data;
 mod expressions;
+mod history;
 mod lifecycle;
 mod resources;
 mod templates;
@@ -10,10 +12,11 @@ mod variables;
 
 use std::sync::Arc;
 
-use super::{BUILTINS, LANGUAGE};
+use super::files::{is_override, optional_kind};
+use super::{LANGUAGE, SYNTAX};
 use crate::ir::{BlockKind, Expr, ExprKind, Module, Name, Stmt};
 use crate::lang::nesting::Nesting;
-use crate::model::{Address, Answer, Move, Problem, Removal};
+use crate::model::{Address, BlockName, Move, Problem, Removal, Repetition};
 use crate::source::{Range, SourceFile, paths};
 use crate::syntax::{self, Grammar, Node, children, range};
 
@@ -22,7 +25,10 @@ use crate::syntax::{self, Grammar, Node, children, range};
 pub struct ModuleFacts {
     pub providers: Vec<RequiredProvider>,
     pub moves: Vec<Move>,
-    pub imported: Vec<Address>,
+    pub imports: Vec<Import>,
+    pub blocks: Vec<BlockFacts>,
+    /// The `provider` blocks, such as `aws.us`. Each is defined as a name that starts with `provider.`.
+    pub configured: Vec<(String, Range)>,
     pub removals: Vec<Removal>,
     /// Each name that is defined here, with the names that its definition mentions.
     pub dependencies: Vec<(String, Vec<String>)>,
@@ -30,6 +36,24 @@ pub struct ModuleFacts {
     pub triggers: Vec<(String, Vec<String>)>,
     /// Each is defined as a name that starts with `output.`.
     pub outputs: Vec<(String, Range)>,
+}
+
+/// A `resource` or `module` block.
+#[derive(Debug)]
+pub struct BlockFacts {
+    pub name: BlockName,
+    pub at: Range,
+    pub repetition: Repetition,
+    pub prevent_destroy: Option<Expr>,
+    pub destroy: Option<Expr>,
+}
+
+/// An `import` block.
+#[derive(Debug)]
+pub struct Import {
+    pub to: Address,
+    /// A list of the keys that it names, where it computes them.
+    pub keys: Option<Expr>,
 }
 
 /// An entry of `required_providers`.
@@ -150,8 +174,17 @@ impl<'a> Lowering<'a> {
         self.module.body.push(definition);
     }
 
+    /// An override changes only a part of a block, so it is defined beside it.
+    fn define_block(&mut self, name: &str, value: Expr) {
+        if is_override(&self.file.path) {
+            let kind = optional_kind(&self.file.path);
+            self.define(&format!("{kind}.{name}"), value);
+        } else {
+            self.define(name, value);
+        }
+    }
+
     fn block(&mut self, block: &Item<'_>) {
-        let address = |name: &str| addresses::parse(self.text(self.attribute(block, name)?));
         match self.text(block.name) {
             "resource" => {
                 let token = self.label(block, 0);
@@ -163,22 +196,10 @@ impl<'a> Lowering<'a> {
             "locals" => self.locals(block),
             "data" => self.data_source(block),
             "output" => self.output(block),
-            "moved" => {
-                if let (Some(from), Some(to)) = (address("from"), address("to")) {
-                    self.facts.moves.push(Move { from, to });
-                }
-            }
-            "import" => {
-                if let Some(to) = address("to") {
-                    self.facts.imported.push(to);
-                }
-            }
-            "removed" => {
-                if let Some(from) = address("from") {
-                    let destroys = self.destroys(block);
-                    self.facts.removals.push(Removal { from, destroys });
-                }
-            }
+            "provider" => self.provider_block(block),
+            "moved" => self.moved(block),
+            "import" => self.import(block),
+            "removed" => self.removed(block),
             "terraform" => self.required_providers(block),
             _ => {}
         }
@@ -193,10 +214,19 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn data_source(&mut self, block: &Item<'_>) {
-        let name = format!("data.{}.{}", self.label(block, 0), self.label(block, 1));
-        let parts = vec![self.arguments(block.node, &[])];
-        self.define(&name, Expr::opaque(&name, parts, range(block.node)));
+    fn provider_block(&mut self, block: &Item<'_>) {
+        let mut name = self.label(block, 0).to_owned();
+        if let Some(alias) = self.attribute(block, "alias") {
+            name = format!("{name}.{}", self.text(alias).trim_matches('"'));
+        }
+        let at = range(block.node);
+        let defined = format!("provider.{name}");
+        let settings = self.arguments(block.node, &["alias", "version"]);
+        let args = vec![Expr::string(&defined, at), settings];
+        self.define_block(&defined, builtin("overridable", args, at));
+        if !is_override(&self.file.path) {
+            self.facts.configured.push((name, range(block.name)));
+        }
     }
 
     fn output(&mut self, block: &Item<'_>) {
@@ -207,17 +237,6 @@ impl<'a> Lowering<'a> {
         let name = format!("output.{}", self.label(block, 0));
         self.define(&name, value);
         self.facts.outputs.push((name, range(block.name)));
-    }
-
-    fn destroys(&self, removed: &Item<'_>) -> Answer {
-        let setting = items(removed.node)
-            .iter()
-            .find_map(|lifecycle| self.attribute(lifecycle, "destroy"));
-        match setting.map(|value| self.text(value)) {
-            Some("true") => Answer::Yes,
-            Some("false") => Answer::No,
-            _ => Answer::Maybe,
-        }
     }
 
     fn required_providers(&mut self, settings: &Item<'_>) {
@@ -241,6 +260,7 @@ impl<'a> Lowering<'a> {
     }
 }
 
+/// A call of what stands for a piece of syntax. No function of Terraform's own has such a name.
 fn builtin(name: &str, args: Vec<Expr>, at: Range) -> Expr {
-    Expr::new(ExprKind::Builtin(BUILTINS, name.into()), at).call(args, at)
+    Expr::new(ExprKind::Builtin(SYNTAX, name.into()), at).call(args, at)
 }

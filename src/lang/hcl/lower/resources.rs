@@ -1,11 +1,14 @@
 //! `resource` and `module` blocks, and the meta-arguments that say how many instances they have.
 
-use super::{Item, Lowering, builtin};
-use crate::ir::{Block, BlockKind, Declaration, Expr, ExprKind, InstanceKey, Name, Pattern, Stmt};
+use super::{BlockFacts, Item, Lowering, builtin};
+use crate::ir::{
+    Block, BlockKind, Declaration, Expr, ExprKind, InstanceKey, Member, Name, Pattern, Stmt,
+};
+use crate::model::{self, BlockName};
 use crate::source::Range;
 use crate::syntax::{Node, range};
 
-const META_ARGUMENTS: [&str; 8] = [
+pub(super) const META_ARGUMENTS: [&str; 8] = [
     "count",
     "for_each",
     "provider",
@@ -18,21 +21,21 @@ const META_ARGUMENTS: [&str; 8] = [
 
 /// The meta-argument that gives a block several instances, with its value.
 #[derive(Clone, Copy)]
-enum Repetition<'t> {
+pub(super) enum Repetition<'t> {
     Count(Node<'t>),
     ForEach(Node<'t>),
 }
 
 impl<'t> Repetition<'t> {
     /// The name that it binds in the block, which is also that of the builtin that makes the instances.
-    fn iterator(self) -> &'static str {
+    pub fn iterator(self) -> &'static str {
         match self {
             Self::Count(_) => "count",
             Self::ForEach(_) => "each",
         }
     }
 
-    fn source(self) -> Node<'t> {
+    pub fn source(self) -> Node<'t> {
         match self {
             Self::Count(source) | Self::ForEach(source) => source,
         }
@@ -62,7 +65,7 @@ fn instance_name(
     (Expr::new(ExprKind::Template(parts), at), Some(key))
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
     /// A module call counts as a resource without a schema, so that an edit to it is listed as unchecked.
     pub(super) fn resource(
         &mut self,
@@ -96,6 +99,15 @@ impl Lowering<'_> {
             self.note_mentions(block);
         }
         let (name, key) = instance_name(label, repetition, at);
+        let mut inputs = self.arguments(block.node, &META_ARGUMENTS);
+        if let (BlockKind::ModuleCall, ExprKind::Object(members)) = (&kind, &mut inputs.kind) {
+            let providers = self.passed_providers(block, at);
+            members.push(Member::Field(Expr::string("providers", at), providers));
+        }
+        let provider = match self.written_provider(block) {
+            Some(provider) => Expr::string(provider, at),
+            None => Expr::new(ExprKind::Null, at),
+        };
         let declaration = Declaration {
             token: token.into(),
             token_range,
@@ -106,20 +118,55 @@ impl Lowering<'_> {
                 key,
             }),
             name,
-            inputs: self.arguments(block.node, &META_ARGUMENTS),
+            inputs,
             options: Expr::new(ExprKind::Object(lifecycle.options), at),
             stray_keys: Vec::new(),
         };
         self.bound.clear();
 
         let declared = Expr::new(ExprKind::Resource(Box::new(declaration)), whole);
-        let instances = self.instances(declared, repetition, lifecycle.enabled);
+        // The triggers come first, so that what they name is declared earlier.
+        let args = vec![Expr::list(lifecycle.triggers, at), provider, declared];
+        let instance = builtin("instance", args, whole);
+        let instances = self.instances(instance, repetition, lifecycle.enabled);
+        self.facts.blocks.push(BlockFacts {
+            name: BlockName {
+                token: token.into(),
+                label: label.into(),
+            },
+            at: token_range,
+            repetition: match repetition {
+                None => model::Repetition::Single,
+                Some(Repetition::Count(_)) => model::Repetition::Count,
+                Some(Repetition::ForEach(_)) => model::Repetition::ForEach,
+            },
+            prevent_destroy: lifecycle.prevent_destroy,
+            destroy: lifecycle.destroy,
+        });
         self.define(&address, instances);
         let read = Expr::name(&address, whole);
         self.module.body.push(Stmt::Expr(read));
     }
 
-    fn repetition<'t>(&self, block: &Item<'t>) -> Option<Repetition<'t>> {
+    /// What a module call hands on of the `provider` blocks: those that it lists, and the default ones.
+    fn passed_providers(&mut self, block: &Item<'_>, at: Range) -> Expr {
+        let written = self.attribute(block, "providers");
+        let written = written.map_or("", |providers| self.text(providers));
+        let is_in_name = |c: char| c.is_alphanumeric() || "._-".contains(c);
+        let names = written
+            .split(|c| !is_in_name(c))
+            .filter(|name| !name.is_empty())
+            .map(|name| Expr::string(name, at));
+        builtin("providers", names.collect(), at)
+    }
+
+    /// Such as `aws.us`.
+    pub(super) fn written_provider(&self, block: &Item<'_>) -> Option<&'a str> {
+        let provider = self.attribute(block, "provider")?;
+        Some(self.text(provider).trim_matches('"'))
+    }
+
+    pub(super) fn repetition<'t>(&self, block: &Item<'t>) -> Option<Repetition<'t>> {
         match self.attribute(block, "count") {
             Some(count) => Some(Repetition::Count(count)),
             None => self.attribute(block, "for_each").map(Repetition::ForEach),
@@ -127,7 +174,7 @@ impl Lowering<'_> {
     }
 
     /// What the block's name stands for: all its instances, its only one, or null.
-    fn instances(
+    pub(super) fn instances(
         &mut self,
         declared: Expr,
         repetition: Option<Repetition<'_>>,
@@ -153,8 +200,8 @@ impl Lowering<'_> {
 
     /// The local name of a resource's provider, which is the start of its type unless the block says otherwise.
     pub(super) fn provider(&self, block: &Item<'_>, token: &str) -> Name {
-        let name = match self.attribute(block, "provider") {
-            Some(provider) => self.text(provider).trim_matches('"').split('.').next(),
+        let name = match self.written_provider(block) {
+            Some(provider) => provider.split('.').next(),
             None => token.split('_').next(),
         };
         name.unwrap_or_default().into()

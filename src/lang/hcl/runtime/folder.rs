@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::eval::Machine;
 use crate::ir::{BlockKind, Declaration, Module};
 use crate::lang::hcl::files::{is_json, is_override, is_source, optional_kind};
@@ -83,6 +85,23 @@ impl Folder {
             name: declaration.token.to_string(),
         };
         (name, required.and_then(|required| required.version.clone()))
+    }
+
+    /// The names that a definition mentions, at any remove.
+    pub fn all_dependencies(&self, name: &str) -> Vec<String> {
+        let mut unseen: FxHashMap<&str, &Vec<String>> = self
+            .facts()
+            .flat_map(|facts| &facts.dependencies)
+            .map(|(name, others)| (name.as_str(), others))
+            .collect();
+        let (mut found, mut pending) = (Vec::new(), vec![name]);
+        while let Some(name) = pending.pop() {
+            for other in unseen.remove(name).into_iter().flatten() {
+                found.push(other.clone());
+                pending.push(other);
+            }
+        }
+        found
     }
 
     /// The names under which an optional `.tfvars` file or an override would give a variable its value.

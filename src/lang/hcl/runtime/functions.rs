@@ -1,19 +1,19 @@
 //! The functions that lowered code calls: Terraform's own, and those that stand for its meta-arguments.
 
-use super::{instances, types, variables};
+use super::{types, unknowns};
 use crate::eval::{Args, Machine, V, Val, intrinsics};
 use crate::ir::Intrinsic;
-use crate::model::Scalar;
+use crate::model::{Origin, Scalar, Source, Symbol, Unknown};
+use crate::source::Span;
 
 pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
     let span = &args.span;
     let first = machine.arg(args, 0);
     let second = machine.arg(args, 1);
     Some(match name {
-        "variable" => variables::value(machine, first.as_str()?, args),
-        "entries" => instances::entries(machine, &first, span),
-        "count" => instances::count(machine, &first, args),
-        "each" => instances::for_each(machine, &first, &second, span),
+        "timestamp" => unstable(Source::Clock, Origin::Clock, name, span),
+        "plantimestamp" => unstable(Source::Clock, Origin::Clock, name, span),
+        "uuid" | "bcrypt" => unstable(Source::Random, Origin::Random, name, span),
         "tomap" | "nonsensitive" => first,
         "tolist" => machine.each(
             &first,
@@ -47,8 +47,17 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
             .find(|val| !matches!(val.kind, V::Undefined))?
             .clone(),
         "coalesce" => coalesce(args)?,
+        "formatdate" | "md5" | "sha1" | "sha256" | "jsonencode" | "base64encode" | "substr" => {
+            let operands: Vec<Val> = args.vals().cloned().collect();
+            unknowns::from_all_of(machine, name, &operands, span)
+        }
         _ => return None,
     })
+}
+
+fn unstable(source: Source, origin: Origin, name: &str, span: &Span) -> Val {
+    let symbol = Symbol::of_source(source, name);
+    Val::new(V::Unknown(Unknown { symbol, origin }), span)
 }
 
 fn ascii_text(val: &Val) -> Option<&str> {

@@ -35,7 +35,7 @@ impl Instances {
     }
 }
 
-/// Applies the `import` blocks, and notes where a move may be written that the program does not carry.
+/// Notes where a move may be written that the program does not carry.
 fn note_history(folder: &Folder, resource: &mut Resource, moves_by_callers: &[&str]) {
     let Some(block) = resource.address.block_name() else {
         return;
@@ -46,10 +46,6 @@ fn note_history(folder: &Folder, resource: &mut Resource, moves_by_callers: &[&s
         || moves_by_callers
             .iter()
             .any(|target| target.contains(&in_module));
-    let mut imported = folder.facts().flat_map(|facts| &facts.imported);
-    if imported.any(|to| to.block_name().as_ref() == Some(&block)) {
-        resource.options.imports = Answer::Yes;
-    }
 }
 
 /// An override is not merged into its block, so the inputs of both are unknown.

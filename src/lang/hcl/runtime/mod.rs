@@ -1,18 +1,25 @@
 //! What a Terraform module means: its scope, its functions and its conversions.
 
+mod blocks;
+mod data;
+mod flavour;
 mod folder;
 mod functions;
 mod instances;
 mod links;
+mod members;
+mod meta;
 mod module;
 mod spelling;
+mod syntax;
 mod types;
+mod unknowns;
 mod variables;
 
 use std::path::Path;
 
 use self::folder::Folder;
-use super::Hcl;
+use super::{Hcl, SYNTAX};
 use crate::eval::{Args, Arithmetic, Callee, Machine, Runtime, Semantics, Truthiness, V, Val};
 use crate::ir::{Declaration, Operator};
 use crate::model::Resource;
@@ -55,7 +62,11 @@ impl Runtime for Hcl {
         let Callee::Function(function, external) = callee else {
             return None;
         };
-        let known = functions::call(machine, &external.dotted(), args);
+        let name = external.path.first()?;
+        let known = match &*external.package {
+            SYNTAX => syntax::call(machine, name, args),
+            _ => functions::call(machine, name, args),
+        };
         // No function changes its arguments.
         Some(known.unwrap_or_else(|| machine.call_unknown(function, args, false)))
     }

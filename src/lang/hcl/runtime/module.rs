@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use super::blocks::Declarations;
 use super::folder::{Folder, facts_of};
 use super::links;
 use crate::eval::{Goal, Machine};
@@ -32,7 +33,19 @@ pub fn run(machine: &mut Machine<'_>, file: &Path) {
             machine.in_frame(module, scope, |machine| declare_outputs(machine, module));
         }
     }
-    finish(machine, &folder, first);
+    if matches!(machine.request.goal, Goal::Resources) {
+        let mut declarations = Declarations::new(machine, &folder, paths::parent(file));
+        for module in &folder.lowered {
+            if let Some(facts) = facts_of(module) {
+                machine.in_frame(module, scope, |machine| {
+                    declarations.add_file(machine, module, facts)
+                });
+            }
+        }
+        declarations.finish(machine, first);
+    }
+    let resources = &mut machine.registry.resources_mut()[first..];
+    links::apply(&folder, resources, &machine.request.moves_by_callers);
 }
 
 fn declare_outputs(machine: &mut Machine<'_>, module: &Module) {
@@ -66,14 +79,5 @@ fn declare_resources(machine: &mut Machine<'_>, folder: &Folder, module: &Module
         machine.with_own_budget(&module.file.span(read.range), |machine| {
             machine.eval(if is_own { read } else { value })
         });
-    }
-}
-
-/// `first` is the index of the module's first resource.
-fn finish(machine: &mut Machine<'_>, folder: &Folder, first: usize) {
-    let resources = &mut machine.registry.resources_mut()[first..];
-    links::apply(folder, resources, &machine.request.moves_by_callers);
-    for facts in folder.facts() {
-        machine.registry.note_history(&facts.moves, &facts.removals);
     }
 }
