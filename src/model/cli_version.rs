@@ -37,6 +37,10 @@ impl CliVersion {
     pub const RESIZE_FAILS: u64 = 121;
     /// The same holds for a wildcard at the end of a path.
     pub const ANY_RESIZE_FAILS: u64 = 126;
+    /// A switch between a default and an explicit provider no longer replaces a resource.
+    pub const COMPARES_PROVIDERS: u64 = 151;
+    /// A resource is replaced with its `deletedWith` target.
+    pub const DELETED_WITH_REPLACES: u64 = 260;
     /// A path that cannot be applied no longer fails the update.
     pub const FAILURE_IS_A_MESSAGE: u64 = 190;
     /// Lists of unequal length pair their entries by position.

@@ -1,7 +1,7 @@
 //! Whether two values are the same, differ, or cannot be told apart.
 
 use self::Comparison::{Changed, Maybe, Same};
-use super::{Answer, Kind, List, Object, Presence, Scalar, Symbol, TextPart, Value};
+use super::{Answer, Kind, List, Object, Presence, Scalar, Source, Symbol, TextPart, Value};
 use crate::schema::facts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,6 +66,7 @@ impl Value {
                     .unwrap_or(Same)
             }
             _ if self.is_same_as(new) => Same,
+            _ if new.is_fresh() => Changed,
             (Kind::OneOf(..), _) | (_, Kind::OneOf(..)) => {
                 let differs = |old: &Self| {
                     new.alternatives()
@@ -83,6 +84,20 @@ impl Value {
                 (Some(old), Some(new)) => Comparison::changed_if(texts_differ(&old, &new)),
                 _ => Maybe,
             },
+        }
+    }
+
+    /// Whether a plan has put it, or a part of its text, in place of a value that nothing has had before.
+    pub fn is_fresh(&self) -> bool {
+        let is_fresh = |symbol: &Symbol| symbol.follows(&Source::Fresh);
+        match &self.kind {
+            Kind::Unknown(unknown) => is_fresh(&unknown.symbol),
+            Kind::Secret(symbol) => is_fresh(symbol),
+            Kind::Reference(reference) => is_fresh(&reference.target),
+            Kind::Text(parts) => parts
+                .iter()
+                .any(|part| matches!(part, TextPart::Hole(hole) if is_fresh(hole))),
+            _ => false,
         }
     }
 

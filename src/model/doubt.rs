@@ -44,9 +44,7 @@ pub enum EditDoubt {
     SharedAddress,
     LostSchema,
     UnknownAddress,
-    NewModule,
     RenameMayBeCovered,
-    ResemblesSeveral,
     ClaimedTwice,
     MayBeAliased,
     MovedOutOfSight,
@@ -57,13 +55,17 @@ pub enum EditDoubt {
     ModuleCall,
     PackagedComponent,
     InsidePackage,
-    DefaultProvider,
+    OtherProvider,
+    ProviderSettings,
+    Stranded,
+    MayBeTriggered,
+    ConditionEdited,
+    MayBeWeakened,
     OnlyInState,
     MayBeSame,
     MayReplace,
     MayFail,
     MayBeRetained,
-    Upstream,
 }
 
 /// Why it is not known what an edit to one input does.
@@ -132,9 +134,9 @@ Self::OtherType => "it was moved from another type, whose attributes the provide
 Self::SharedAddress => "several resources share its type and name",
 Self::LostSchema => "its type had a schema before the edit, and has none now",
 Self::UnknownAddress => "its name or parent is not known well enough to pair it",
-Self::NewModule => "it may take the place of a resource that is gone, and a module call is not followed",
+
 Self::RenameMayBeCovered => "its name changed, and an alias or import that is not known may cover that",
-Self::ResemblesSeveral => "it resembles several resources that are gone",
+
 Self::ClaimedTwice => "another resource claims the same earlier address",
 Self::MayBeAliased => "an alias or a move that is not known may connect it to another address",
 Self::MovedOutOfSight => "a `moved` or `removed` block connects it to something that is not seen",
@@ -145,13 +147,18 @@ Self::Uncalled => "it is declared by a function that nothing is seen to call",
 Self::ModuleCall => "a module call is not followed",
 Self::PackagedComponent => "its inputs may have changed, and its children are not seen",
 Self::InsidePackage => "it is the child of a component whose code is not seen",
-Self::DefaultProvider => "the settings of a default provider are not compared",
+Self::OtherProvider => "which provider manages it is not known, and that may have changed",
+            Self::ProviderSettings => "its provider's settings may point to another place",
+            Self::Stranded => "its provider points to another place, so what becomes of it turns on the state and the cloud",
+            Self::MayBeTriggered => "a change to another resource, or to its trigger, may replace it",
+            Self::ConditionEdited => "what decides whether it exists may have changed",
+            Self::MayBeWeakened => "it was protected, and whether it still is cannot be told",
 Self::OnlyInState => "the state has an input that may be a default, or may have been removed",
 Self::MayBeSame => "the provider may see no change in its inputs",
 Self::MayReplace => "an input that may have changed may replace it",
 Self::MayFail => "the deployment may fail here",
 Self::MayBeRetained => "whether it stays in the cloud is not known",
-Self::Upstream => "an input may come from another resource that changes",
+
 })
     }
 }

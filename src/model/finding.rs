@@ -83,6 +83,9 @@ rules! {
     RenamedResource => "renamed-resource",
     UnreadableFile => "unreadable-file",
     UnusedSuppression => "unused-suppression",
+    DeletedResource => "deleted-resource",
+    WeakenedProtection => "weakened-protection",
+    UnstableInput => "unstable-input",
 }
 
 impl Rule {
@@ -106,6 +109,8 @@ impl Rule {
                 | Self::ListResized
                 | Self::IgnoredEdit
                 | Self::RenamedResource
+                | Self::DeletedResource
+                | Self::WeakenedProtection
         )
     }
 
@@ -275,6 +280,8 @@ pub struct Finding {
     pub message: String,
     pub help: String,
     pub span: Span,
+    /// The span is in the earlier version of its file, which may be gone.
+    pub is_in_base: bool,
     /// What to write under the span.
     pub label: String,
     pub related: Vec<Label>,
@@ -286,6 +293,8 @@ pub struct Finding {
     pub stacks: Vec<String>,
     /// Those of every stack and project that share the finding. Empty for a rule that is not about edits.
     pub edits: Vec<EditId>,
+    /// Equal for the findings about one replacement of one resource.
+    pub replacement: Option<Symbol>,
     /// Equal for the findings that one edit causes, however many resources it reaches.
     pub root_edit: Option<Symbol>,
     /// What fingerprints and version 1 baselines hash, where that is not what the finding now says.
@@ -310,6 +319,8 @@ impl Finding {
             other_resources: Vec::new(),
             stacks: Vec::new(),
             edits: Vec::new(),
+            is_in_base: false,
+            replacement: None,
             root_edit: None,
             version_1_words: None,
             fix: None,

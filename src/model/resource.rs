@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Address, Answer, BlockName, Kind, Language, PathSyntax, ProviderChoice, Symbol, TextPart, Tool,
+    Address, Answer, Kind, Language, Parent, PathSyntax, ProviderChoice, Symbol, TextPart, Tool,
     Trigger, Value,
 };
 use crate::path::{ParseError, PropertyPath};
@@ -100,7 +100,8 @@ pub enum Slip {
 pub struct Alias {
     pub name: Option<Value>,
     pub token: Option<String>,
-    pub changes_parent: bool,
+    /// The ancestors' types. Empty for a resource that had no parent.
+    pub parents: Option<Vec<Parent>>,
 }
 
 #[derive(Clone, Debug)]
@@ -111,12 +112,23 @@ pub struct Options {
     pub protect: Answer,
     pub protect_span: Option<Span>,
     pub imports: Answer,
+    /// The ID of the object that Pulumi is to import.
+    pub import_id: Option<Value>,
     pub delete_before_replace: Answer,
+    /// Pulumi's option is set to false, which overrules the provider.
+    pub creates_first: Answer,
     pub retain_on_delete: Answer,
+    /// Indexes into the program's resources, as are those below.
+    pub replace_with: Vec<usize>,
+    /// `replaceWith` is written, and may name resources besides those.
+    pub may_be_replaced_with_others: bool,
+    pub deleted_with: Option<usize>,
+    pub replacement_trigger: Option<Value>,
+    /// What it gives its children, besides `provider`.
+    pub providers: Vec<ProviderChoice>,
     pub aliases: Vec<Alias>,
     pub may_have_other_aliases: bool,
-    /// The blocks whose change replaces this resource.
-    pub replace_triggered_by: Vec<BlockName>,
+
     pub triggers: Vec<Trigger>,
     /// `replace_triggered_by` also names something that is not among the triggers.
     pub has_unresolved_trigger: bool,
@@ -132,11 +144,18 @@ impl Default for Options {
             protect: Answer::No,
             protect_span: None,
             imports: Answer::No,
+            import_id: None,
             delete_before_replace: Answer::No,
+            creates_first: Answer::No,
             retain_on_delete: Answer::No,
+            replace_with: Vec::new(),
+            may_be_replaced_with_others: false,
+            deleted_with: None,
+            replacement_trigger: None,
+            providers: Vec::new(),
             aliases: Vec::new(),
             may_have_other_aliases: false,
-            replace_triggered_by: Vec::new(),
+
             triggers: Vec::new(),
             has_unresolved_trigger: false,
             provider: None,
@@ -237,6 +256,22 @@ impl Resource {
 
     pub fn tool(&self) -> Tool {
         self.language.tool
+    }
+
+    /// Stands for its type and name, as references to it do.
+    pub fn symbol(&self) -> Symbol {
+        Symbol::of((self.token(), self.name.fingerprint()))
+    }
+
+    /// The package that it is an explicit provider of.
+    pub fn provided_package(&self) -> Option<&str> {
+        self.token().strip_prefix("pulumi:providers:")
+    }
+
+    /// The name of its default provider.
+    pub fn package(&self) -> &str {
+        let separator = self.tool().conventions().token_separator;
+        self.token().split(separator).next().unwrap_or_default()
     }
 
     pub fn is_component(&self) -> bool {

@@ -335,6 +335,9 @@ impl fmt::Display for Value {
                 None => f.write_str("a list"),
             },
             Kind::Object(_) => f.write_str("an object"),
+            Kind::Reference(reference) if self.is_fresh() => {
+                write!(f, "the new `{}` of another resource", reference.attribute)
+            }
             Kind::Reference(reference) => {
                 write!(f, "the `{}` of another resource", reference.attribute)
             }

@@ -1,10 +1,13 @@
 //! How the inputs that the provider receives differ from the old ones, once the ignored paths are applied.
 
-use super::edit::{Defaults, Differ, References};
+use super::edit::{Defaults, Differ};
 use super::effects::Effects;
 use super::lists::find_resize;
+use super::progress::Progress;
+use super::resolve::Resolved;
 use super::{Cause, Earlier, Edit, Failure, Ignored, Resize, Risk, lifecycle};
 use crate::model::{Answer, CliVersion, OptionName, Outcome, Resource, Value, reset};
+use crate::path::PropertyPath;
 use crate::schema::facts;
 
 #[derive(Default)]
@@ -20,22 +23,25 @@ pub(super) struct Diff<'a> {
 }
 
 impl<'a> Diff<'a> {
-    pub fn new(
-        old: &Earlier<'_>,
-        new: &'a Resource,
-        references: &References<'_, '_>,
-        cli: &CliVersion,
-    ) -> Self {
+    pub fn new(old: &Earlier<'_>, new: &'a Resource, progress: &Progress<'_, '_>) -> Self {
         let defaults = match old.deployed {
             None => Defaults::None,
             Some(_) => facts::only_added_collection(new.token())
                 .map_or(Defaults::Any, Defaults::ScalarsAnd),
         };
         let differ = Differ {
-            references,
             defaults,
+            ..progress.differ()
         };
-        let diff = Self::between(&old.inputs(|_| true), new, &differ, cli);
+        let between = |old: &Value| {
+            Self::between(
+                &progress.resolve(old, &new.inputs),
+                new,
+                &differ,
+                progress.cli,
+            )
+        };
+        let diff = between(&old.inputs(|_| true));
         // Looking for a state's secrets is slow, so it waits until there is something to print.
         let has_values = !diff.inputs.effects.is_empty()
             || !diff.inputs.others.is_empty()
@@ -44,8 +50,22 @@ impl<'a> Diff<'a> {
         if old.deployed.is_none() || !has_values {
             return diff;
         }
-        let printable = old.printable_inputs(new.found().map(|found| &*found.schema));
-        Self::between(&printable, new, &differ, cli)
+        between(&old.printable_inputs(new.found().map(|found| &*found.schema)))
+    }
+
+    pub fn edited_paths(&self) -> Vec<PropertyPath> {
+        let mut paths = Vec::new();
+        for edit in self
+            .inputs
+            .effects
+            .iter()
+            .map(|effect| &effect.edit)
+            .chain(&self.inputs.others)
+        {
+            paths.push(edit.path.clone());
+            paths.extend(edit.others.iter().map(|other| other.path.clone()));
+        }
+        paths
     }
 
     /// Whether the provider is given anything new.
@@ -59,16 +79,23 @@ impl<'a> Diff<'a> {
         }
     }
 
-    fn between(old: &Value, new: &'a Resource, differ: &Differ<'_>, cli: &CliVersion) -> Self {
+    fn between(
+        resolved: &Resolved<'_>,
+        new: &'a Resource,
+        differ: &Differ<'_>,
+        cli: &CliVersion,
+    ) -> Self {
+        let old = &*resolved.old;
         let mut diff = Self::default();
-        let written = differ.diff(old, &new.inputs);
+        let mut written = differ.diff(old, &resolved.new);
         if written.edits.is_empty() {
             diff.has_leftovers = written.has_leftovers;
             diff.try_ignores(new, cli);
             return diff;
         }
-        let deployed = diff.apply_ignores(old, new, cli);
-        let remaining = differ.diff(old, &deployed);
+        let deployed = diff.apply_ignores(old, resolved.new.clone().into_owned(), new, cli);
+        let mut remaining = differ.diff(old, &deployed);
+        resolved.explain(written.edits.iter_mut().chain(&mut remaining.edits));
         diff.has_leftovers = remaining.has_leftovers;
         diff.inputs = Effects::find(&remaining.edits, old, new, cli, differ.defaults);
         if diff.inputs.is_replaced() || diff.inputs.may_be_replaced {
@@ -93,10 +120,16 @@ impl<'a> Diff<'a> {
     }
 
     /// The inputs that the provider receives.
-    fn apply_ignores(&mut self, old: &Value, new: &'a Resource, cli: &CliVersion) -> Value {
+    fn apply_ignores(
+        &mut self,
+        old: &Value,
+        mut inputs: Value,
+        new: &'a Resource,
+        cli: &CliVersion,
+    ) -> Value {
         let lifecycle = lifecycle::of(&new.address);
         let pairs_by_position = lifecycle.pairs_by_position(cli);
-        let mut inputs = new.inputs.clone();
+
         for (entry, path) in new.options.entries(OptionName::IgnoreChanges) {
             if lifecycle.passes_over(new, entry, [old, &inputs], cli) {
                 continue;
@@ -141,7 +174,7 @@ impl<'a> Diff<'a> {
                 (!resize.shifts.is_empty() || resize.cannot_apply)
                     && resize.list.contains(&edit.path)
             });
-            if !edit.is_certain || is_deployed || is_explained {
+            if !edit.is_certain || edit.through.is_some() || is_deployed || is_explained {
                 continue;
             }
             let mut entries = resource.options.entries(OptionName::IgnoreChanges);

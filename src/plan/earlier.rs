@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
+use crate::model::finding::ResourceName;
 use crate::model::{Address, Answer, Kind, Origin, Resource, Symbol, Value};
 use crate::path::{PropertyPath, Step};
 use crate::schema::ResourceSchema;
@@ -13,6 +14,8 @@ use crate::source::Span;
 /// Inputs and outputs that are parsed only when they are needed.
 pub struct Deployed<'a> {
     pub id: Option<&'a str>,
+    /// An index into the state's resources.
+    pub(super) provider: Option<usize>,
     pub(super) inputs: Option<&'a RawValue>,
     pub(super) outputs: Option<&'a RawValue>,
 }
@@ -98,6 +101,13 @@ impl<'a> Earlier<'a> {
         }
     }
 
+    pub fn resource_name(&self) -> ResourceName {
+        ResourceName {
+            token: self.address.token().to_string(),
+            name: self.name.as_str().map(str::to_owned),
+        }
+    }
+
     pub(super) fn is_speculative(&self) -> bool {
         self.resource
             .is_some_and(|resource| resource.is_speculative)
@@ -132,7 +142,10 @@ impl<'a> Earlier<'a> {
     }
 
     /// A state holds a secret in the clear if it was written without the mark, or if only its outputs carry it.
-    pub(super) fn printable_inputs(&self, schema: Option<&ResourceSchema>) -> Value {
+    pub(super) fn printable_inputs(&self, schema: Option<&ResourceSchema>) -> Cow<'a, Value> {
+        if self.deployed.is_none() {
+            return self.inputs(|_| true);
+        }
         let mut inputs = self.inputs(|_| true).into_owned();
         hide(
             &mut inputs,
@@ -140,6 +153,6 @@ impl<'a> Earlier<'a> {
             &PropertyPath(Vec::new()),
             schema,
         );
-        inputs
+        Cow::Owned(inputs)
     }
 }

@@ -1,5 +1,6 @@
 //! The locations at which two sets of inputs differ, as the engine would report them.
 
+use super::Through;
 use super::earlier::Earlier;
 use super::pairing::Pairing;
 use crate::model::{Comparison, Kind, List, Object, Reference, Scalar, Value};
@@ -18,6 +19,8 @@ pub struct Edit {
     pub keys: Vec<Span>,
     /// Further edits of the same input, which are reported as this one.
     pub others: Vec<Edit>,
+    /// Set if the program does not itself edit the value.
+    pub through: Option<Through>,
 }
 
 /// Tells what the outputs of other resources stand for in each version.
@@ -27,7 +30,16 @@ pub(super) struct References<'a, 'p> {
 }
 
 impl References<'_, '_> {
-    fn compare(&self, old: &Value, new: &Reference) -> Comparison {
+    pub fn compare(&self, old: &Value, new: &Value) -> Comparison {
+        match &new.kind {
+            Kind::Reference(reference) if !new.is_fresh() => {
+                self.compare_with_output(old, reference)
+            }
+            _ => old.compare(new),
+        }
+    }
+
+    fn compare_with_output(&self, old: &Value, new: &Reference) -> Comparison {
         let target = self.pairing.old_of(new.resource);
         if let Kind::Reference(old) = &old.kind {
             return self.compare_references(old, new, target);
@@ -95,7 +107,7 @@ impl Defaults {
 }
 
 pub(super) struct Differ<'a> {
-    pub references: &'a References<'a, 'a>,
+    pub references: References<'a, 'a>,
     pub defaults: Defaults,
 }
 
@@ -140,8 +152,7 @@ impl Walk<'_> {
                 self.entries((old, old_list), (new, new_list));
                 Comparison::Same
             }
-            (_, Kind::Reference(reference)) => self.differ.references.compare(old, reference),
-            _ => old.compare(new),
+            _ => self.differ.references.compare(old, new),
         };
         if comparison != Comparison::Same {
             self.found.edits.push(Edit {
@@ -151,6 +162,7 @@ impl Walk<'_> {
                 is_certain: comparison == Comparison::Changed,
                 keys: self.keys.clone(),
                 others: Vec::new(),
+                through: None,
             });
         }
     }

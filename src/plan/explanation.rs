@@ -1,7 +1,8 @@
 //! The causes of a step in one form, for those who show a plan or group its steps by edit.
 
-use super::{Cause, Edit, Step};
-use crate::model::{Kind, Value};
+use super::{Action, Cause, Edit, Failure, Order, StackPlan, Step, Through, lifecycle};
+use crate::model::{Address, Kind, Reason, Symbol, TextPart, Value};
+use crate::schema::facts;
 use crate::source::Span;
 
 /// One cause of a step. Its values never hold a secret's content.
@@ -33,6 +34,8 @@ pub enum CauseKind {
     Removed,
     RenamedFrom,
     RenamedTo,
+    /// `other` is its earlier address.
+    Moved,
 }
 
 impl Explanation {
@@ -49,6 +52,12 @@ impl Explanation {
     }
 
     fn of_edit(kind: CauseKind, edit: &Edit, resource: &Span) -> Self {
+        let upstream = upstream_of(edit.through.as_ref());
+        let kind = if upstream.is_some() && kind == CauseKind::Input {
+            CauseKind::Upstream
+        } else {
+            kind
+        };
         let is_removal = matches!(edit.new.kind, Kind::Absent);
         let is_in_base = is_removal && !edit.old.span.file.text.is_empty();
         let place = match (is_removal, is_in_base) {
@@ -61,7 +70,97 @@ impl Explanation {
             old: Some(edit.old.clone()),
             new: Some(edit.new.clone()),
             is_in_base,
+            other: upstream,
             ..Self::at(kind, place)
+        }
+    }
+}
+
+fn upstream_of(through: Option<&Through>) -> Option<String> {
+    match through? {
+        Through::Resource(upstream) => Some(upstream.address.to_string()),
+        Through::Chance => None,
+    }
+}
+
+/// The words that differ between two texts. An edit to a constant gives the same ones wherever it is used.
+fn difference(old: &str, new: &str) -> Symbol {
+    let [old, new] = [old, new].map(|text| {
+        text.split_inclusive(|c: char| !c.is_alphanumeric())
+            .collect::<Vec<_>>()
+    });
+    let is_same = |(a, b): &(&&str, &&str)| a == b;
+    let start = old.iter().zip(&new).take_while(is_same).count();
+    let (old, new) = (&old[start..], &new[start..]);
+    let end = old
+        .iter()
+        .rev()
+        .zip(new.iter().rev())
+        .take_while(is_same)
+        .count();
+    let words = |parts: &[&str]| {
+        parts[..parts.len() - end]
+            .concat()
+            .trim_end_matches(|c: char| !c.is_alphanumeric())
+            .to_owned()
+    };
+    Symbol::of((words(old), words(new)))
+}
+
+fn text_of(value: &Value) -> Option<String> {
+    match &value.kind {
+        Kind::Text(parts) => Some(TextPart::outline(parts)),
+        _ => value.as_str().map(str::to_owned),
+    }
+}
+
+fn key_of_edit(edit: &Edit) -> Symbol {
+    match (text_of(&edit.old), text_of(&edit.new)) {
+        (Some(old), Some(new)) if old != new => difference(&old, &new),
+        _ => Symbol::of((&edit.old.span, &edit.new.span)),
+    }
+}
+
+impl<'a> StackPlan<'a> {
+    /// The resource at which the deployment fails before this step can delete anything.
+    pub fn stops_before(&self, step: &Step<'_>) -> Option<&'a Address> {
+        let deletes_last = lifecycle::of(step.address).habits().deletes_last
+            && step.action != Action::Replace(Order::DeleteFirst);
+        for &index in &self.failures {
+            let other = &self.steps[index];
+            let Action::Fail(failure) = other.action else {
+                continue;
+            };
+            let comes_first = match failure {
+                Failure::Refused | Failure::NameTaken | Failure::Imported => deletes_last,
+                Failure::DeletionRefused => false,
+                _ => true,
+            };
+            if comes_first && other.address != step.address {
+                return Some(other.address);
+            }
+        }
+        None
+    }
+    /// Equal for the steps that one edit brings about, as far as can be told from their causes.
+    pub fn root_edit<'s>(&'s self, mut step: &'s Step<'a>) -> Symbol {
+        while let Some(upstream) = step.follows.and_then(|index| self.steps.get(index)) {
+            step = upstream;
+        }
+        let declared = step.new.or(step.old.and_then(|old| old.resource));
+        let call = declared.map(|resource| resource.outermost_call().unwrap_or(&resource.span));
+        match step.main_cause() {
+            Some(Cause::Input(effect)) => key_of_edit(&effect.edit),
+            Some(Cause::OtherInput(edit)) => key_of_edit(edit),
+            Some(Cause::Provider(provider)) => key_of_edit(&provider.edit),
+            Some(Cause::RenamedFrom(rename)) => {
+                difference(&rename.old.address.to_string(), &step.address.to_string())
+            }
+            Some(Cause::RenamedTo(new)) => difference(&step.address.to_string(), &new.to_string()),
+            Some(Cause::Added | Cause::Removed(_)) if call.is_some() => {
+                Symbol::of((step.new.is_some(), call))
+            }
+            _ => Symbol::of(step.address),
         }
     }
 }
@@ -79,6 +178,21 @@ impl Step<'_> {
         }
     }
 
+    /// Where an unknown step is listed as unchecked: at the input if the doubt is about one.
+    pub(super) fn entry_place(&self) -> Option<Span> {
+        if let Action::Unknown(Reason::Effect { path, .. }) = &self.action {
+            for cause in &self.causes {
+                if let Cause::OtherInput(edit) = cause
+                    && edit.path == *path
+                    && let Some(key) = edit.keys.last()
+                {
+                    return Some(key.clone());
+                }
+            }
+        }
+        self.place().cloned()
+    }
+
     /// The cause that decides the action comes first.
     pub fn explanations(&self) -> Vec<Explanation> {
         let Some(place) = self.place() else {
@@ -93,7 +207,9 @@ impl Step<'_> {
             ..here(kind)
         };
         let mut all = Vec::new();
-        for cause in &self.causes {
+        let mut causes: Vec<&Cause<'_>> = self.causes.iter().collect();
+        causes.sort_by_key(|cause| cause.rank());
+        for cause in causes {
             all.push(match cause {
                 Cause::Input(effect) => Explanation::of_edit(CauseKind::Input, &effect.edit, place),
                 Cause::OtherInput(edit) => Explanation::of_edit(CauseKind::Input, edit, place),
@@ -105,10 +221,20 @@ impl Step<'_> {
                     path: Some(entry.text.to_string()),
                     ..Explanation::at(CauseKind::Path, &entry.span)
                 },
-                Cause::Upstream(address) => with(CauseKind::Upstream, address),
-                Cause::Trigger(block) => with(CauseKind::Trigger, block),
+                Cause::Provider(provider) => {
+                    Explanation::of_edit(CauseKind::Provider, &provider.edit, place)
+                }
+                Cause::Trigger(trigger) => Explanation {
+                    path: Some(trigger.kind.option().to_owned()),
+                    old: trigger.values.as_ref().map(|(old, _)| old.clone()),
+                    new: trigger.values.as_ref().map(|(_, new)| new.clone()),
+                    other: upstream_of(trigger.through.as_ref()),
+                    ..Explanation::at(CauseKind::Trigger, &trigger.span)
+                },
+                Cause::Moved(from) => with(CauseKind::Moved, from),
+                Cause::Removed(_) if matches!(self.causes[0], Cause::RenamedTo(_)) => continue,
                 Cause::Added => here(CauseKind::Added),
-                Cause::Removed => here(CauseKind::Removed),
+                Cause::Removed(_) => here(CauseKind::Removed),
                 Cause::RenamedFrom(rename) => with(CauseKind::RenamedFrom, &rename.old.address),
                 Cause::RenamedTo(address) => with(CauseKind::RenamedTo, address),
             });
@@ -119,12 +245,12 @@ impl Step<'_> {
     /// Whether the deployment deletes a resource that holds data.
     pub fn loses_data(&self) -> bool {
         let is_deleted = match self.action {
-            super::Action::Delete => true,
-            super::Action::Replace(_) => self
+            Action::Delete => true,
+            Action::Replace(_) => self
                 .replacement
                 .is_some_and(|replacement| !replacement.is_retained),
             _ => false,
         };
-        is_deleted && crate::schema::facts::holds_data(self.address.token())
+        is_deleted && facts::holds_data(self.address.token())
     }
 }

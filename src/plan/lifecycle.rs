@@ -1,9 +1,10 @@
 //! The questions that each deployment tool answers in its own way.
 
+use super::moves::Relocation;
 use super::pulumi::Pulumi;
 use super::terraform::Terraform;
 use super::{Action, Cause, Deletion, Earlier, Order, Resize};
-use crate::model::{Address, Answer, CliVersion, PathEntry, Program, Resource, Value};
+use crate::model::{Address, Answer, BlockName, CliVersion, PathEntry, Program, Resource, Value};
 use crate::path::PropertyPath;
 
 /// The address of a resource's parent in each version.
@@ -13,30 +14,40 @@ pub(super) struct Parents<'a> {
     pub new: &'a Address,
 }
 
+/// The ways in which the tools simply differ.
+pub(super) struct Habits {
+    /// What is gone is deleted only after everything is made.
+    pub deletes_last: bool,
+    /// What takes a value from a resource that is deleted first may have to go before it.
+    pub deletes_dependents_first: bool,
+    /// A computed output is unknown until its resource is made, and an unknown counts as a change.
+    pub plans_with_unknowns: bool,
+    pub replaces_with_ignored_values: bool,
+    pub refuses_to_replace_imports: bool,
+    /// Moves are written apart from the resources that they concern.
+    pub has_moves_apart: bool,
+}
+
 /// No method has a default, so that a new tool must answer each.
 pub(super) trait Lifecycle {
+    fn habits(&self) -> &'static Habits;
+
     // Pairing.
 
+    /// Where the program's moves put each earlier resource. Empty if all stay.
+    fn relocations(&self, old: &[Earlier<'_>], program: &Program) -> Vec<Relocation>;
+
+    /// The blocks that a move concerns which the tool rejects.
+    fn rejected_moves(&self, program: &Program) -> Vec<BlockName>;
+
     /// The addresses under which the tool looks for the resource in its state, in order.
-    fn former_addresses(
-        &self,
-        resource: &Resource,
-        parents: Option<Parents<'_>>,
-        old: &[Earlier<'_>],
-        program: &Program,
-    ) -> Vec<Address>;
+    fn former_addresses(&self, resource: &Resource, parents: Option<Parents<'_>>) -> Vec<Address>;
 
     /// Whether something that is not known may connect the resource to an earlier one.
     fn may_have_other_addresses(&self, resource: &Resource, program: &Program) -> bool;
 
-    /// Whether the program says that what was at this address is now elsewhere.
-    fn is_moved_away(&self, address: &Address, program: &Program) -> bool;
-
-    /// Whether the program says that what is at this address was elsewhere.
-    fn is_moved_here(&self, address: &Address, program: &Program) -> bool;
-
-    /// Whether the program moves or releases a part of what was at this address.
-    fn is_taken_apart(&self, address: &Address, program: &Program) -> bool;
+    /// Whether a move that could not be followed may end at this address.
+    fn may_arrive(&self, address: &Address, old: &[Earlier<'_>], program: &Program) -> bool;
 
     /// Whether the provider rewrites the attributes of a resource that moves between these addresses.
     fn converts(&self, from: &Address, to: &Address) -> bool;
@@ -75,13 +86,8 @@ pub(super) trait Lifecycle {
 
     fn forbids_replacement(&self, old: &Earlier<'_>, new: &Resource) -> Answer;
 
-    /// `sibling` is an instance of the same block that the program still has.
-    fn deletion(
-        &self,
-        old: &Earlier<'_>,
-        sibling: Option<&Resource>,
-        program: &Program,
-    ) -> Deletion;
+    /// `address` is where the moves put it.
+    fn deletion(&self, old: &Earlier<'_>, address: &Address, program: &Program) -> Deletion;
 }
 
 /// Each tool has its own kind of address, in a state as in a program.

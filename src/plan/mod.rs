@@ -1,47 +1,61 @@
 //! Works out what deploying one version of a stack over another does to each resource.
 //!
-//! [`plan`] pairs the resources, compares each pair's inputs, applies the tool's lifecycle, and then doubts whatever
-//! depends on a change. It reads no files.
+//! [`plan`] pairs the resources, and then decides them in the order in which they are declared, so that each is
+//! compared with what the outputs of the others will be. It reads no files.
 
 mod before;
+mod cause;
 mod diff;
 mod earlier;
 mod edit;
 mod effects;
 mod explanation;
+mod failure;
 mod gaps;
-mod indirect;
 mod lifecycle;
 mod listed;
 mod lists;
+mod module_outputs;
 mod moves;
+mod names;
+mod outputs;
 mod paired;
 mod pairing;
+mod progress;
+mod protection;
+mod providers;
 mod pulumi;
 mod renames;
+mod replacement;
+mod resolve;
 mod respelling;
 mod state;
 mod step;
+mod substitute;
 mod terraform;
+mod triggers;
 mod unpaired;
 
 pub use self::before::Before;
+pub use self::cause::{
+    Cause, Deletion, Effect, Guard, Overlap, ProviderEdit, ProviderEffect, Rename, Through,
+    Trigger, TriggerKind, Upstream, Weakening,
+};
 pub use self::earlier::Earlier;
 pub use self::edit::Edit;
-use self::edit::References;
 pub use self::explanation::{CauseKind, Explanation};
+pub use self::failure::{Failure, Risk};
 use self::gaps::Gaps;
 pub use self::listed::{Consequence, Extent, Requester, consequence_of};
 pub use self::lists::{Resize, Shift};
+pub use self::pairing::is_deployed;
 use self::pairing::{Fate, Match, Pairing};
+use self::progress::{Decided, Progress, Provision};
 pub use self::renames::Distance;
 pub use self::state::{State, StateError};
-pub use self::step::{
-    Action, Cause, Deletion, Effect, Failure, Ignored, Order, Rename, Replacement, Risk, StackPlan,
-    Step,
-};
+pub use self::step::{Action, Ignored, Order, Replacement, StackPlan, Step};
 use self::unpaired::Unpaired;
-use crate::model::{Answer, CliVersion, Outcome, Program, Resource, reset};
+use crate::model::{Answer, CliVersion, EditDoubt, Outcome, Program, Resource, Unchecked, reset};
 use crate::path::{self, PropertyPath};
 
 pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) -> StackPlan<'a> {
@@ -52,47 +66,90 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
     // Where a file is missing, so may be the other half of a resource that seems to be new or gone.
     if gaps.is_all_evaluated {
         pairing.find_renames(old, after);
-        pairing.doubt_new_modules(old, after);
     }
-    let references = References {
-        old,
-        pairing: &pairing,
-    };
-    let unpaired = Unpaired::new(old, after, &pairing, &gaps);
+    let mut progress = Progress::new(before, after, &pairing, cli);
+    let unpaired = Unpaired::new(&progress, &gaps);
+
     let mut steps = Vec::with_capacity(after.resources.len().max(old.len()));
     let mut unchecked = Vec::new();
     for (resource, found) in after.resources.iter().zip(&pairing.matches) {
-        steps.push(match found {
-            Match::NotDeployed => continue,
-            Match::Paired(index) => {
-                paired::step(*index, resource, &references, cli, &mut unchecked)
+        let mut decided = Decided::new(steps.len(), Provision::Unknown);
+        let step = match *found {
+            Match::NotDeployed => {
+                progress.push(Decided::new(steps.len(), Provision::Kept));
+                continue;
             }
-            Match::None => unpaired.added(resource),
+            Match::Paired(index) => progress.paired(index, resource, &mut decided, &mut unchecked),
+            Match::None => unpaired.added(resource, None, &progress),
             Match::Resembles(index, distance) => {
-                unpaired.renamed(resource, &old[*index], *distance)
+                unpaired.added(resource, Some((index, distance)), &progress)
             }
-            Match::Doubtful(doubt) => Step::of_new(resource).unchecked(*doubt, &mut unchecked),
-        });
+            Match::Conflicts(index) => conflict(resource, &old[index]),
+            Match::Doubtful(doubt) => Step::of_new(resource).with_doubt(doubt),
+        };
+        if step.old.is_none() && matches!(step.outcome(), Action::Create | Action::Fail(_)) {
+            decided.provision = Provision::Created;
+        }
+        progress.push(decided);
+        steps.push(step);
     }
-    indirect::spread(&mut steps, after, &mut unchecked);
-    for (earlier, fate) in old.iter().zip(&pairing.fates) {
+    for (index, fate) in pairing.fates.iter().enumerate() {
         steps.push(match fate {
             Fate::NotDeployed | Fate::Paired | Fate::PairedTwice => continue,
-            Fate::MayBePaired => unpaired.unclear(earlier),
-            Fate::Gone => unpaired.gone(earlier, Cause::Removed),
-            Fate::Resembles(index) => {
-                unpaired.gone(earlier, Cause::RenamedTo(&after.resources[*index].address))
-            }
+            Fate::MayBePaired => Step::of_old(&old[index]).with_doubt(EditDoubt::UnknownAddress),
+            Fate::Gone | Fate::Resembles(_) => unpaired.gone(index, &progress),
         });
     }
-    if let Some(program) = before.program {
-        unchecked.extend(indirect::edited_outputs(program, after));
+    reject_moves(&mut steps, after);
+    for step in &mut steps {
+        if let Some(Through::Resource(upstream)) = step.main_cause().and_then(Cause::through) {
+            step.follows = Some(upstream.step);
+        }
+        if let (Action::Unknown(reason), Some(place)) = (&step.action, step.entry_place()) {
+            unchecked.push(Unchecked::new(place, reason.clone()));
+        }
     }
+    if let Some(program) = before.program {
+        unchecked.extend(module_outputs::edited_outputs(program, after));
+    }
+    Unchecked::sort(&mut unchecked);
+    Unchecked::dedup(&mut unchecked);
+    let failing = (0..steps.len()).filter(|index| matches!(steps[*index].action, Action::Fail(_)));
     StackPlan {
         stack: after.stack.as_deref(),
+        failures: failing.collect(),
         steps,
         gaps: gaps.into_entries(),
         unchecked,
+    }
+}
+
+fn conflict<'a>(resource: &'a Resource, claimed: &'a Earlier<'a>) -> Step<'a> {
+    let mut step = Step::of_new(resource);
+    step.action = Action::Fail(Failure::InvalidMove);
+    step.causes.push(Cause::Moved(&claimed.address));
+    step
+}
+
+fn reject_moves(steps: &mut [Step<'_>], program: &Program) {
+    let Some(first) = steps.first() else {
+        return;
+    };
+    let rejected = lifecycle::of(first.address).rejected_moves(program);
+    if rejected.is_empty() {
+        return;
+    }
+    for step in steps {
+        let addresses = [Some(step.address), step.old.map(|old| &*old.address)];
+        if addresses
+            .into_iter()
+            .flatten()
+            .filter_map(|address| address.block_name())
+            .any(|block| rejected.contains(&block))
+        {
+            step.action = Action::Fail(Failure::InvalidMove);
+            step.if_it_exists = None;
+        }
     }
 }
 

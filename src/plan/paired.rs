@@ -1,86 +1,279 @@
 //! The step for a resource that both versions have.
 
 use super::diff::Diff;
-use super::edit::{Defaults, Differ, References};
 use super::pairing::Fate;
+use super::progress::{Decided, Progress, Provision};
+use super::protection::weakenings;
+use super::providers::ProviderChange;
+use super::substitute::Substitution;
 use super::{
-    Action, Cause, Consequence, Earlier, Effect, Failure, Replacement, Requester, Risk, Step,
-    lifecycle,
+    Action, Cause, Consequence, Earlier, Failure, Order, ProviderEffect, Replacement, Risk, Step,
+    Trigger, TriggerKind, lifecycle,
 };
-use crate::model::{Answer, CliVersion, EditDoubt, OptionName, Resource, Role, Unchecked};
-use crate::schema::facts;
+use crate::model::{Answer, EditDoubt, OptionName, Reason, Resource, Role, Unchecked};
 
-/// `index` is that of the earlier resource.
-pub(super) fn step<'a>(
-    index: usize,
-    new: &'a Resource,
-    references: &References<'a, '_>,
-    cli: &CliVersion,
-    unchecked: &mut Vec<Unchecked>,
-) -> Step<'a> {
-    let old = &references.old[index];
-    let mut step = Step::of_new(new);
-    step.old = Some(old);
-    if *old.address != new.address {
-        step.action = Action::Move {
-            from: old.address.clone().into_owned(),
-        };
-    }
-    if new.is_incomplete || old.resource.is_some_and(|resource| resource.is_incomplete) {
-        return step.unchecked(EditDoubt::OverBudget, unchecked);
-    }
-    if super::is_converted(old, new) {
-        return step.unchecked(EditDoubt::OtherType, unchecked);
-    }
-    match new.role {
-        // Its children have steps of their own.
-        Role::LocalComponent { .. } => {}
-        Role::PackagedComponent { .. } => {
-            let differ = Differ {
-                references,
-                defaults: Defaults::None,
-            };
-            if !differ
-                .diff(&old.inputs(|_| true), &new.inputs)
-                .edits
-                .is_empty()
-            {
-                step.doubt(EditDoubt::PackagedComponent);
-            }
-        }
-        Role::Custom | Role::ModuleCall | Role::TransformTarget => {
-            let mut diff = Diff::new(old, new, references, cli);
-            let verdict = verdict(&diff, new);
-            unchecked.append(&mut diff.inputs.doubts);
-            add_causes(&mut step, old, new, diff);
-            decide(&mut step, verdict);
-        }
-    }
-    if new.role == Role::ModuleCall {
-        step.doubt(EditDoubt::ModuleCall);
-    }
-    if references.pairing.fates[index] == Fate::PairedTwice {
-        step.doubt(EditDoubt::ClaimedTwice);
-    }
-    step.doubt_existence();
-    step
-}
-
-/// What the provider makes of the inputs, before the tool's lifecycle has its say.
+/// What becomes of the resource before the tool's lifecycle has its say, from the mildest on.
+#[derive(Clone, PartialEq, Eq)]
 enum Verdict {
     Nothing,
+    MayUpdate,
+    Update,
+    Unknown(Reason),
+    /// It is made anew somewhere else.
+    Create,
     Replace,
-    Other(Action),
 }
 
-fn verdict(diff: &Diff<'_>, new: &Resource) -> Verdict {
-    let unknown = |doubt| Verdict::Other(Action::unknown(&new.address, doubt));
+impl Verdict {
+    fn unknown(resource: &Resource, doubt: EditDoubt) -> Self {
+        Self::Unknown(Reason::Edit {
+            address: resource.address.clone(),
+            doubt,
+        })
+    }
+
+    fn gravity(&self) -> u8 {
+        match self {
+            Self::Nothing => 0,
+            Self::MayUpdate => 1,
+            Self::Update => 2,
+            Self::Unknown(_) => 3,
+            Self::Replace => 4,
+            Self::Create => 5,
+        }
+    }
+
+    fn or(self, other: Self) -> Self {
+        if other.gravity() > self.gravity() {
+            other
+        } else {
+            self
+        }
+    }
+
+    fn provision(&self) -> Provision {
+        match self {
+            Self::Nothing => Provision::Kept,
+            Self::MayUpdate => Provision::MayBeUpdated,
+            Self::Update => Provision::Updated,
+            Self::Unknown(_) => Provision::Unknown,
+            Self::Create => Provision::Created,
+            Self::Replace => Provision::Replaced,
+        }
+    }
+}
+
+impl<'a> Progress<'a, '_> {
+    /// `index` is that of the earlier resource.
+    pub(super) fn paired(
+        &self,
+        index: usize,
+        new: &'a Resource,
+        decided: &mut Decided,
+        unchecked: &mut Vec<Unchecked>,
+    ) -> Step<'a> {
+        let old = &self.before.resources[index];
+        let mut step = Step::of_new(new);
+        step.old = Some(old);
+        if *old.address != new.address {
+            step.action = Action::Move {
+                from: old.address.clone().into_owned(),
+            };
+            step.causes.push(Cause::Moved(&old.address));
+        }
+        decided.provision = Provision::Unknown;
+        if new.is_incomplete || old.resource.is_some_and(|resource| resource.is_incomplete) {
+            return step.with_doubt(EditDoubt::OverBudget);
+        }
+        if super::is_converted(old, new) {
+            return step.with_doubt(EditDoubt::OtherType);
+        }
+        let verdict = match new.role {
+            // Its children have steps of their own.
+            Role::LocalComponent { .. } => Verdict::Nothing,
+            Role::PackagedComponent { .. } => {
+                self.unseen(&mut step, old, new, EditDoubt::PackagedComponent)
+            }
+            Role::ModuleCall => self.unseen(&mut step, old, new, EditDoubt::ModuleCall),
+            _ if new.provided_package().is_some() => self.provider(&mut step, old, new, decided),
+            Role::Custom | Role::TransformTarget => {
+                self.custom(&mut step, old, new, decided, unchecked)
+            }
+        };
+        decided.provision = verdict.provision();
+        decide(&mut step, verdict);
+        if !matches!(new.role, Role::LocalComponent { .. }) {
+            let may_be_weakened;
+            (step.weakened, may_be_weakened) = weakenings(old, new);
+            if may_be_weakened {
+                let reason = Reason::Edit {
+                    address: new.address.clone(),
+                    doubt: EditDoubt::MayBeWeakened,
+                };
+                unchecked.push(Unchecked::new(new.span.clone(), reason));
+            }
+        }
+        if self.pairing.fates[index] == Fate::PairedTwice {
+            step.doubt(EditDoubt::ClaimedTwice);
+        }
+        if self.is_condition_edited(old, new) {
+            step.doubt(EditDoubt::ConditionEdited);
+            decided.provision = Provision::Unknown;
+        } else if new.condition.is_some() {
+            step.doubt_existence();
+        }
+        step
+    }
+
+    fn is_condition_edited(&self, old: &Earlier<'_>, new: &Resource) -> bool {
+        let now = new
+            .condition
+            .map(|condition| Substitution::new(self).derived(condition, false));
+        old.resource.and_then(|resource| resource.condition) != now
+    }
+
+    /// For what makes resources out of sight.
+    fn unseen(
+        &self,
+        step: &mut Step<'a>,
+        old: &Earlier<'a>,
+        new: &Resource,
+        doubt: EditDoubt,
+    ) -> Verdict {
+        let edits = self.edits_between(&old.printable_inputs(None), &new.inputs);
+        if self.may_relocate_within(old, new) {
+            return Verdict::unknown(new, EditDoubt::ProviderSettings);
+        }
+        if edits.is_empty() {
+            return Verdict::Nothing;
+        }
+        step.causes.extend(
+            edits
+                .into_iter()
+                .map(|edit| Cause::OtherInput(Box::new(edit))),
+        );
+        Verdict::unknown(new, doubt)
+    }
+
+    /// For an explicit provider, whose inputs are its settings.
+    fn provider(
+        &self,
+        step: &mut Step<'a>,
+        old: &Earlier<'a>,
+        new: &Resource,
+        decided: &mut Decided,
+    ) -> Verdict {
+        let old_inputs = old.printable_inputs(new.found().map(|found| &*found.schema));
+        let mut edits = self.edits_between(&old_inputs, &new.inputs);
+        if old.deployed.is_some() {
+            edits.retain(|edit| edit.is_certain && edit.new.is_set() == Answer::Yes);
+        }
+        decided.edited = edits.iter().map(|edit| edit.path.clone()).collect();
+        let gravest = self
+            .setting_edits(&old_inputs, &new.inputs, new, old.deployed.is_some())
+            .first()
+            .map(|edit| edit.effect);
+        decided.is_relocated = gravest.is_some_and(|effect| effect != ProviderEffect::Updates);
+        let verdict = match gravest {
+            Some(ProviderEffect::Replaces) => {
+                step.replacement = Some(self.replacement(old, new, &[], false));
+                Verdict::Replace
+            }
+            Some(ProviderEffect::Unknown) => Verdict::unknown(new, EditDoubt::MayReplace),
+            _ if edits.iter().any(|edit| edit.is_certain) => Verdict::Update,
+            _ if edits.is_empty() => Verdict::Nothing,
+            _ => Verdict::MayUpdate,
+        };
+        step.causes.extend(
+            edits
+                .into_iter()
+                .map(|edit| Cause::OtherInput(Box::new(edit))),
+        );
+        verdict
+    }
+
+    fn custom(
+        &self,
+        step: &mut Step<'a>,
+        old: &Earlier<'a>,
+        new: &'a Resource,
+        decided: &mut Decided,
+        unchecked: &mut Vec<Unchecked>,
+    ) -> Verdict {
+        let mut diff = Diff::new(old, new, self);
+        let provider = self.provider_change(old, new);
+        let mut triggers = self.triggers(old, new);
+        if provider.is_switched {
+            triggers.insert(
+                0,
+                Trigger {
+                    kind: TriggerKind::ProviderSwitch,
+                    through: None,
+                    values: None,
+                    span: new.span.clone(),
+                    is_certain: true,
+                },
+            );
+        }
+        let verdict = of_inputs(&diff, new)
+            .or(of_provider(&provider, new))
+            .or(of_triggers(&triggers, new));
+        decided.edited = diff.edited_paths();
+        decided.is_relocated = provider.may_relocate();
+        // A replacement settles every doubt about the other inputs.
+        if verdict != Verdict::Replace {
+            unchecked.append(&mut diff.inputs.doubts);
+        }
+        if verdict == Verdict::Replace || !diff.inputs.effects.is_empty() {
+            let follows_deletion = triggers
+                .iter()
+                .any(|trigger| trigger.kind == TriggerKind::DeletedFirst && trigger.is_certain);
+            let effects = if provider.effect() == Some(ProviderEffect::Replaces) {
+                &[][..]
+            } else {
+                &diff.inputs.effects
+            };
+            let replacement = self.replacement(old, new, effects, follows_deletion);
+            decided.is_deleted_first = is_deleted_first(&verdict, &replacement);
+            step.replacement = Some(replacement);
+        }
+        add_causes(step, new, diff, verdict == Verdict::Replace);
+        step.causes.extend(
+            provider
+                .edits
+                .into_iter()
+                .map(|edit| Cause::Provider(Box::new(edit))),
+        );
+        step.causes.extend(
+            triggers
+                .into_iter()
+                .map(|trigger| Cause::Trigger(Box::new(trigger))),
+        );
+        verdict
+    }
+}
+
+fn is_deleted_first(verdict: &Verdict, replacement: &Replacement) -> Answer {
+    let is_replaced = match verdict {
+        Verdict::Replace => Answer::Yes,
+        Verdict::Unknown(_) => Answer::Maybe,
+        _ => Answer::No,
+    };
+    is_replaced.and(match replacement.order {
+        Order::DeleteFirst => Answer::Yes,
+        Order::Unknown => Answer::Maybe,
+        Order::ByProvider if replacement.keeps_fixed_name => Answer::Maybe,
+        Order::ByProvider | Order::CreateFirst => Answer::No,
+    })
+}
+
+fn of_inputs(diff: &Diff<'_>, new: &Resource) -> Verdict {
     let inputs = &diff.inputs;
     if inputs.is_replaced() {
         return Verdict::Replace;
     }
     if let Some(doubt) = inputs.doubts.first() {
-        return Verdict::Other(Action::Unknown(doubt.reason.clone()));
+        return Verdict::Unknown(doubt.reason.clone());
     }
     let may_be_listed = diff.is_edited() != Answer::No
         && new
@@ -88,41 +281,68 @@ fn verdict(diff: &Diff<'_>, new: &Resource) -> Verdict {
             .open_lists
             .contains(&OptionName::ReplaceOnChanges);
     if inputs.may_be_replaced || may_be_listed {
-        return unknown(EditDoubt::MayReplace);
+        return Verdict::unknown(new, EditDoubt::MayReplace);
     }
     if diff.has_leftovers {
-        return unknown(EditDoubt::OnlyInState);
+        return Verdict::unknown(new, EditDoubt::OnlyInState);
     }
     if inputs.has_unlisted_doubt {
-        return unknown(EditDoubt::MayReplace);
+        return Verdict::unknown(new, EditDoubt::MayReplace);
     }
     match diff.is_edited() {
-        Answer::Yes => Verdict::Other(Action::Update),
-        Answer::Maybe => unknown(EditDoubt::MayBeSame),
+        Answer::Yes => Verdict::Update,
+        Answer::Maybe => Verdict::MayUpdate,
         Answer::No => Verdict::Nothing,
     }
 }
 
-fn add_causes<'a>(step: &mut Step<'a>, old: &Earlier<'_>, new: &'a Resource, diff: Diff<'a>) {
-    let invalid_paths = lifecycle::of(&new.address).invalid_paths(new, diff.is_edited());
-    if !diff.inputs.effects.is_empty() {
-        let replacement = replacement(old, new, &diff.inputs.effects);
-        let is_replaced = diff.inputs.is_replaced();
-        for mut effect in diff.inputs.effects {
-            effect.risk = match effect.consequence {
-                Consequence::Replaces(_) | Consequence::MayReplace => {
-                    forbidden(effect.consequence, &replacement)
-                }
-                // A replacement is built from the new values, so it lets every edit through.
-                _ if is_replaced => None,
-                consequence => Some(Risk {
-                    failure: Failure::Refused,
-                    is_certain: consequence == Consequence::Refused && !diff.inputs.may_be_replaced,
-                }),
-            };
-            step.causes.push(Cause::Input(Box::new(effect)));
+fn of_provider(change: &ProviderChange, new: &Resource) -> Verdict {
+    if change.is_unclear {
+        return Verdict::unknown(new, EditDoubt::OtherProvider);
+    }
+    match change.effect() {
+        None => Verdict::Nothing,
+        Some(ProviderEffect::Replaces) => Verdict::Replace,
+        Some(ProviderEffect::Recreates) => Verdict::Create,
+        Some(ProviderEffect::Strands) => Verdict::unknown(new, EditDoubt::Stranded),
+        Some(ProviderEffect::Unknown) => Verdict::unknown(new, EditDoubt::ProviderSettings),
+        Some(ProviderEffect::Updates) if change.edits.iter().any(|edit| edit.edit.is_certain) => {
+            Verdict::Update
         }
-        step.replacement = Some(replacement);
+        Some(ProviderEffect::Updates) => Verdict::MayUpdate,
+    }
+}
+
+fn of_triggers(triggers: &[Trigger], new: &Resource) -> Verdict {
+    match triggers.first() {
+        None => Verdict::Nothing,
+        Some(trigger) if trigger.is_certain => Verdict::Replace,
+        Some(_) => Verdict::unknown(new, EditDoubt::MayBeTriggered),
+    }
+}
+
+fn add_causes<'a>(step: &mut Step<'a>, new: &'a Resource, diff: Diff<'a>, is_replaced: bool) {
+    let invalid_paths = lifecycle::of(&new.address).invalid_paths(new, diff.is_edited());
+    // An obstacle that is only possible is left to the step's action: nothing can be said of the edit.
+    let obstacle = step
+        .replacement
+        .and_then(|replacement| replacement.obstacle)
+        .filter(|risk| risk.is_certain);
+    for mut effect in diff.inputs.effects {
+        effect.risk = match effect.consequence {
+            Consequence::Replaces(_) => obstacle,
+            Consequence::MayReplace => obstacle.map(|risk| Risk {
+                is_certain: false,
+                ..risk
+            }),
+            // A replacement is built from the new values, so it lets every edit through.
+            _ if is_replaced => None,
+            consequence => Some(Risk {
+                failure: Failure::Refused,
+                is_certain: consequence == Consequence::Refused && !diff.inputs.may_be_replaced,
+            }),
+        };
+        step.causes.push(Cause::Input(Box::new(effect)));
     }
     step.causes.extend(
         diff.inputs
@@ -137,77 +357,29 @@ fn add_causes<'a>(step: &mut Step<'a>, old: &Earlier<'_>, new: &'a Resource, dif
     );
     step.causes.extend(diff.path_faults);
     step.causes.extend(invalid_paths);
-    step.ignored = diff.ignored;
-}
-
-/// Protection that is only possible is left to the step's action: nothing can be said of the edit.
-fn forbidden(consequence: Consequence, replacement: &Replacement) -> Option<Risk> {
-    if replacement.is_forbidden != Answer::Yes {
-        return None;
+    if !is_replaced {
+        step.ignored = diff.ignored;
     }
-    Some(Risk {
-        failure: Failure::Protected,
-        is_certain: matches!(consequence, Consequence::Replaces(_)),
-    })
 }
 
 fn decide(step: &mut Step<'_>, verdict: Verdict) {
-    if let Some(action) = failure(step) {
-        step.action = action;
-        return;
-    }
-    match (verdict, step.replacement) {
-        (Verdict::Other(action), _) => step.action = action,
-        (Verdict::Replace, Some(replacement)) => {
-            step.action = Action::Replace(replacement.order);
-            // A tool may refuse to replace what it is told to import.
-            let is_imported = step
-                .new
-                .is_some_and(|new| new.options.imports != Answer::No);
-            if replacement.is_forbidden == Answer::Maybe || is_imported {
-                step.doubt(EditDoubt::MayFail);
-            }
-        }
-        (Verdict::Nothing | Verdict::Replace, _) => {}
-    }
-}
-
-/// The action, if any cause fails the deployment or may.
-pub(super) fn failure(step: &Step<'_>) -> Option<Action> {
-    let risks = || step.causes.iter().filter_map(Cause::risk);
-    // The tool reads the paths before it asks the provider anything.
-    let stage = |risk: &Risk| {
-        !matches!(
-            risk.failure,
-            Failure::InvalidPath | Failure::InapplicablePath
-        )
+    let failure = step.failure();
+    let obstacle = step
+        .replacement
+        .and_then(|replacement| replacement.obstacle)
+        .filter(|_| verdict == Verdict::Replace);
+    step.action = match (failure, obstacle, verdict) {
+        (Some(certain @ Action::Fail(_)), ..) => certain,
+        (_, Some(risk), _) if risk.is_certain => Action::Fail(risk.failure),
+        (Some(_), ..) | (_, Some(_), _) => Action::unknown(step.address, EditDoubt::MayFail),
+        (.., Verdict::Nothing) => return,
+        (.., Verdict::MayUpdate) => Action::unknown(step.address, EditDoubt::MayBeSame),
+        (.., Verdict::Update) => Action::Update,
+        (.., Verdict::Unknown(reason)) => Action::Unknown(reason),
+        (.., Verdict::Create) => Action::Create,
+        (.., Verdict::Replace) => Action::Replace(
+            step.replacement
+                .map_or(Order::Unknown, |replacement| replacement.order),
+        ),
     };
-    if let Some(risk) = risks().filter(|risk| risk.is_certain).min_by_key(stage) {
-        return Some(Action::Fail(risk.failure));
-    }
-    risks().next()?;
-    Some(Action::unknown(step.address, EditDoubt::MayFail))
-}
-
-fn replacement(old: &Earlier<'_>, new: &Resource, effects: &[Effect]) -> Replacement {
-    let lifecycle = lifecycle::of(&new.address);
-    Replacement {
-        order: lifecycle.order(new),
-        is_forbidden: lifecycle.forbids_replacement(old, new),
-        is_retained: new.options.retain_on_delete == Answer::Yes,
-        keeps_fixed_name: keeps_fixed_name(new, effects),
-        is_requested: effects
-            .iter()
-            .any(|effect| effect.consequence == Consequence::Replaces(Requester::Program)),
-    }
-}
-
-fn keeps_fixed_name(resource: &Resource, effects: &[Effect]) -> bool {
-    let Some(name) = facts::name_input(resource.token()) else {
-        return false;
-    };
-    let namespace = facts::namespace_input(resource.token());
-    let mut edited = effects.iter().map(|effect| &effect.edit.path);
-    resource.inputs.has(&name.0) == Answer::Yes
-        && !edited.any(|path| *path == name || Some(path) == namespace.as_ref())
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::lifecycle::{self, Parents};
+use super::moves::Relocation;
 use super::{Distance, Earlier};
-use crate::model::{Address, EditDoubt, Program, Resource, Role};
+use crate::model::{Address, EditDoubt, Kind, Program, Resource, Role, Source, Symbol, TextPart};
 
 /// Comparing every old resource with every new one is quadratic.
 pub(super) const MAX_CANDIDATES: usize = 200;
@@ -19,6 +20,8 @@ pub(super) enum Match {
     None,
     Paired(usize),
     Resembles(usize, Distance),
+    /// An earlier resource of the program has already claimed the address that it finds.
+    Conflicts(usize),
     Doubtful(EditDoubt),
 }
 
@@ -38,6 +41,10 @@ pub(super) struct Pairing {
     pub matches: Vec<Match>,
     /// One for each earlier resource.
     pub fates: Vec<Fate>,
+    /// One for each earlier resource, or none if all stay.
+    pub relocations: Vec<Relocation>,
+    /// For each earlier resource, the new one that it is.
+    successors: Vec<Option<usize>>,
 }
 
 /// A function that nothing calls may repeat the address of a real resource.
@@ -58,21 +65,44 @@ impl<'a> Identity<'a> {
     }
 }
 
-pub(super) fn is_deployed(resource: &Resource) -> bool {
+pub fn is_deployed(resource: &Resource) -> bool {
     resource.role != Role::TransformTarget && !resource.is_double
+}
+
+/// A name that is sure to be another at each deployment.
+pub(super) fn has_unstable_name(resource: &Resource) -> bool {
+    let is_unstable =
+        |symbol: &Symbol| symbol.follows(&Source::Clock) || symbol.follows(&Source::Random);
+    match &resource.name.kind {
+        Kind::Unknown(unknown) => is_unstable(&unknown.symbol),
+        Kind::Text(parts) => parts
+            .iter()
+            .any(|part| matches!(part, TextPart::Hole(hole) if is_unstable(hole))),
+        _ => false,
+    }
+}
+
+fn is_surely_declared(resource: &Resource) -> bool {
+    resource.condition.is_none() && !resource.is_speculative && resource.address.is_known()
 }
 
 impl Pairing {
     pub fn new(old: &[Earlier<'_>], new: &Program) -> Self {
+        let relocations = old
+            .first()
+            .map(|first| lifecycle::of(&first.address).relocations(old, new))
+            .unwrap_or_default();
         let mut pairing = Self {
             matches: vec![Match::NotDeployed; new.resources.len()],
             fates: vec![Fate::NotDeployed; old.len()],
+            relocations: relocations.clone(),
+            successors: vec![None; old.len()],
         };
         let mut old_by_identity = ByIdentity::default();
         for (index, earlier) in old.iter().enumerate() {
             if earlier.resource.is_none_or(is_deployed) {
                 let identity = Identity {
-                    address: &earlier.address,
+                    address: relocated(&relocations, index, earlier),
                     is_speculative: earlier.is_speculative(),
                 };
                 old_by_identity.entry(identity).or_default().push(index);
@@ -90,7 +120,7 @@ impl Pairing {
             }
         }
         for (index, resource) in new.resources.iter().enumerate() {
-            if !is_deployed(resource) {
+            if !is_deployed(resource) || has_unstable_name(resource) {
                 continue;
             }
             let identity = Identity::of(resource);
@@ -104,12 +134,32 @@ impl Pairing {
                         address,
                         ..identity
                     })
-                    .filter(|former| !new_by_identity.contains_key(former))
+                    .filter(|former| {
+                        let owners = new_by_identity.get(former).map_or(&[][..], Vec::as_slice);
+                        let mut claimants = owners.iter().chain([&index]);
+                        owners.is_empty()
+                            || claimants
+                                .all(|claimant| is_surely_declared(&new.resources[*claimant]))
+                    })
                     .find_map(|former| old_by_identity.get(&former));
             }
             if let Some(candidates) = candidates {
                 let chosen = choose(old, new, index, candidates, &new_by_identity[&identity]);
-                pairing.claim(index, candidates, chosen);
+                let rival = chosen
+                    .and_then(|chosen| pairing.new_of(chosen))
+                    .map(|rival| &new.resources[rival]);
+                match chosen {
+                    Some(chosen)
+                        if rival.is_some_and(|rival| {
+                            rival.address != resource.address
+                                && is_surely_declared(rival)
+                                && is_surely_declared(resource)
+                        }) =>
+                    {
+                        pairing.matches[index] = Match::Conflicts(chosen);
+                    }
+                    _ => pairing.claim(index, candidates, chosen),
+                }
             }
         }
         pairing.doubt_lost_schemas(old, new);
@@ -148,6 +198,15 @@ impl Pairing {
         }
     }
 
+    pub fn new_of(&self, earlier: usize) -> Option<usize> {
+        *self.successors.get(earlier)?
+    }
+
+    /// The address of an earlier resource once the moves are applied.
+    pub fn relocated<'r>(&'r self, index: usize, earlier: &'r Earlier<'_>) -> &'r Address {
+        relocated(&self.relocations, index, earlier)
+    }
+
     pub fn is_paired(&self, earlier: usize) -> bool {
         matches!(
             self.fates.get(earlier),
@@ -167,7 +226,7 @@ impl Pairing {
                 new: &new.resources[parent].address,
             })
         });
-        lifecycle::of(&resource.address).former_addresses(resource, parents, old, new)
+        lifecycle::of(&resource.address).former_addresses(resource, parents)
     }
 
     fn claim(&mut self, index: usize, candidates: &[usize], chosen: Option<usize>) {
@@ -181,11 +240,23 @@ impl Pairing {
             return;
         };
         self.matches[index] = Match::Paired(chosen);
+        self.successors[chosen] = Some(index);
         self.fates[chosen] = if self.is_paired(chosen) {
             Fate::PairedTwice
         } else {
             Fate::Paired
         };
+    }
+}
+
+fn relocated<'r>(
+    relocations: &'r [Relocation],
+    index: usize,
+    earlier: &'r Earlier<'_>,
+) -> &'r Address {
+    match relocations.get(index) {
+        Some(Relocation::To(address)) => address,
+        _ => &earlier.address,
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::lifecycle::{Lifecycle, Parents};
+use super::lifecycle::{Habits, Lifecycle, Parents};
+use super::moves::Relocation;
 use super::{Action, Cause, Deletion, Earlier, Failure, Order, Resize, Risk};
 use crate::model::{
-    Address, Answer, CliVersion, EditDoubt, Name, OptionName, Parent, PathEntry, Program, Resource,
+    Address, Answer, BlockName, CliVersion, Name, OptionName, Parent, PathEntry, Program, Resource,
     TextPart, Token, Value,
 };
 use crate::path::{PropertyPath, Step};
@@ -17,14 +18,26 @@ const PROVIDERS: &str = "pulumi:providers:";
 pub(super) struct Pulumi;
 
 impl Lifecycle for Pulumi {
+    fn habits(&self) -> &'static Habits {
+        &Habits {
+            deletes_last: true,
+            deletes_dependents_first: true,
+            plans_with_unknowns: false,
+            replaces_with_ignored_values: true,
+            refuses_to_replace_imports: true,
+            has_moves_apart: false,
+        }
+    }
+
+    fn relocations(&self, _: &[Earlier<'_>], _: &Program) -> Vec<Relocation> {
+        Vec::new()
+    }
+
+    fn rejected_moves(&self, _: &Program) -> Vec<BlockName> {
+        Vec::new()
+    }
     /// By its SDK's aliases, its own and its parent's.
-    fn former_addresses(
-        &self,
-        resource: &Resource,
-        parents: Option<Parents<'_>>,
-        old: &[Earlier<'_>],
-        _: &Program,
-    ) -> Vec<Address> {
+    fn former_addresses(&self, resource: &Resource, parents: Option<Parents<'_>>) -> Vec<Address> {
         let Address::Urn {
             parents: own_parents,
             token,
@@ -42,14 +55,11 @@ impl Lifecycle for Pulumi {
         for alias in &resource.options.aliases {
             let token = alias.token.as_deref().map_or(Arc::clone(token), Arc::from);
             let name = alias.name.as_ref().map_or(name.clone(), Name::of);
-            if alias.changes_parent {
-                let namesakes = old
-                    .iter()
-                    .map(|earlier| &*earlier.address)
-                    .filter(|address| *address.token() == token && name_in(address) == Some(&name));
-                addresses.extend(namesakes.cloned());
-            }
-            addresses.push(urn(own_parents, &token, &name));
+            addresses.push(urn(
+                alias.parents.as_ref().unwrap_or(own_parents),
+                &token,
+                &name,
+            ));
         }
         if let Some(parents) = parents {
             let inherited: Vec<Address> = addresses
@@ -66,15 +76,7 @@ impl Lifecycle for Pulumi {
             .any(|own| own.options.may_have_other_aliases)
     }
 
-    fn is_moved_away(&self, _: &Address, _: &Program) -> bool {
-        false
-    }
-
-    fn is_moved_here(&self, _: &Address, _: &Program) -> bool {
-        false
-    }
-
-    fn is_taken_apart(&self, _: &Address, _: &Program) -> bool {
+    fn may_arrive(&self, _: &Address, _: &[Earlier<'_>], _: &Program) -> bool {
         false
     }
 
@@ -87,10 +89,9 @@ impl Lifecycle for Pulumi {
             return Some(Action::Same);
         }
         let name = name_in(address)?.as_str()?;
-        if address.token().starts_with(PROVIDERS) && name.starts_with("default") {
-            return Some(Action::unknown(address, EditDoubt::DefaultProvider));
-        }
-        None
+        let is_default_provider =
+            address.token().starts_with(PROVIDERS) && name.starts_with("default");
+        is_default_provider.then_some(Action::Same)
     }
 
     /// The engine reads `replaceOnChanges` only once there is a difference, and passes over a bad `ignoreChanges`.
@@ -157,12 +158,15 @@ impl Lifecycle for Pulumi {
     }
 
     fn order(&self, resource: &Resource) -> Order {
-        if resource.options.delete_before_replace == Answer::Yes
-            || facts::deletes_first(resource.token())
-        {
-            Order::DeleteFirst
-        } else {
-            Order::ByProvider
+        match (
+            resource.options.delete_before_replace,
+            resource.options.creates_first,
+        ) {
+            (Answer::Yes, _) => Order::DeleteFirst,
+            (_, Answer::Yes) => Order::CreateFirst,
+            _ if facts::deletes_first(resource.token()) => Order::DeleteFirst,
+            (Answer::Maybe, _) | (_, Answer::Maybe) => Order::Unknown,
+            (Answer::No, Answer::No) => Order::ByProvider,
         }
     }
 
@@ -172,7 +176,7 @@ impl Lifecycle for Pulumi {
     }
 
     /// Both options are read from the state, and protection comes first.
-    fn deletion(&self, old: &Earlier<'_>, _: Option<&Resource>, _: &Program) -> Deletion {
+    fn deletion(&self, old: &Earlier<'_>, _: &Address, _: &Program) -> Deletion {
         Deletion {
             risk: Risk::of(Failure::Protected, old.protect),
             is_retained: old.retain_on_delete,

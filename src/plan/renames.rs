@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pairing::{Fate, MAX_CANDIDATES, Match, Pairing};
+use super::moves::Relocation;
+use super::pairing::{Fate, MAX_CANDIDATES, Match, Pairing, has_unstable_name};
 use super::{Earlier, lifecycle};
 use crate::model::{Answer, Comparison, EditDoubt, Parent, Program, Resource, Role};
 
@@ -10,7 +11,7 @@ use crate::model::{Answer, Comparison, EditDoubt, Parent, Program, Resource, Rol
 const MAX_NAME_BYTES: usize = 500;
 
 /// How unlike two resources are. Lower is nearer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Distance {
     changed_inputs: usize,
     is_other_code: bool,
@@ -49,11 +50,11 @@ impl<'a> SeenTypes<'a> {
 
 impl Pairing {
     /// The earlier resources that nothing claims, by type.
-    fn gone<'a>(&self, old: &'a [Earlier<'a>], new: &Program) -> FxHashMap<&'a str, Vec<usize>> {
+    fn gone<'a>(&self, old: &'a [Earlier<'a>]) -> FxHashMap<&'a str, Vec<usize>> {
         let mut gone: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (index, Earlier { address, .. }) in old.iter().enumerate() {
             if self.fates[index] == Fate::Gone
-                && !lifecycle::of(address).is_moved_away(address, new)
+                && self.relocations.get(index) != Some(&Relocation::Unclear)
             {
                 gone.entry(address.token()).or_default().push(index);
             }
@@ -76,26 +77,17 @@ impl Pairing {
 
     /// Where a name or a parent is not fully known, the resource is not new and what it may be is not gone.
     pub fn set_aside_doubtful(&mut self, old: &[Earlier<'_>], new: &Program) {
-        let gone = self.gone(old, new);
+        let gone = self.gone(old);
         for index in self.added(new) {
             let resource = &new.resources[index];
+            if has_unstable_name(resource) {
+                continue;
+            }
             for earlier in gone.get(resource.token()).into_iter().flatten() {
                 if may_be_one(&old[*earlier], resource) {
                     self.fates[*earlier] = Fate::MayBePaired;
                     self.matches[index] = Match::Doubtful(EditDoubt::UnknownAddress);
                 }
-            }
-        }
-    }
-
-    /// A resource that is gone may have moved into a new module, and is destroyed unless a `moved` block says so.
-    pub fn doubt_new_modules(&mut self, old: &[Earlier<'_>], new: &Program) {
-        if self.gone(old, new).is_empty() {
-            return;
-        }
-        for index in self.added(new) {
-            if new.resources[index].role == Role::ModuleCall {
-                self.matches[index] = Match::Doubtful(EditDoubt::NewModule);
             }
         }
     }
@@ -111,19 +103,19 @@ impl Pairing {
                 .iter()
                 .take_while(|other| other.distance == nearest.distance && other.new == nearest.new)
                 .any(|other| self.fates[other.old] == Fate::Gone);
-            self.matches[nearest.new] = if may_be_kept(&new.resources[nearest.new], new) {
-                Match::Doubtful(EditDoubt::RenameMayBeCovered)
-            } else if is_tied {
-                Match::Doubtful(EditDoubt::ResemblesSeveral)
-            } else {
+            let resource = &new.resources[nearest.new];
+            if lifecycle::of(&resource.address).may_have_other_addresses(resource, new) {
+                self.matches[nearest.new] = Match::Doubtful(EditDoubt::RenameMayBeCovered);
+                self.fates[nearest.old] = Fate::MayBePaired;
+            } else if !is_tied {
+                self.matches[nearest.new] = Match::Resembles(nearest.old, nearest.distance);
                 self.fates[nearest.old] = Fate::Resembles(nearest.new);
-                Match::Resembles(nearest.old, nearest.distance)
-            };
+            }
         }
     }
 
     fn resemblances(&self, old: &[Earlier<'_>], new: &Program) -> Vec<Resemblance> {
-        let mut gone = self.gone(old, new);
+        let mut gone = self.gone(old);
         let seen = SeenTypes::of(new);
         for indexes in gone.values_mut() {
             indexes.retain(|index| seen.account_for(&old[*index]));
@@ -157,12 +149,6 @@ fn may_be_one(earlier: &Earlier<'_>, resource: &Resource) -> bool {
     earlier.is_speculative() == resource.is_speculative
         && may_share_parents
         && earlier.name.compare(&resource.name) != Comparison::Changed
-}
-
-/// Whether the tool may keep a resource whose address changed.
-fn may_be_kept(resource: &Resource, program: &Program) -> bool {
-    resource.options.imports != Answer::No
-        || lifecycle::of(&resource.address).may_have_other_addresses(resource, program)
 }
 
 /// `None` when they are too unlike to be one.

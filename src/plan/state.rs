@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::error::Category;
 use serde_json::value::RawValue;
@@ -72,6 +73,8 @@ struct Manifest {
 struct Record {
     urn: String,
     id: Option<String>,
+    /// The provider's URN, and after a further `::` its ID.
+    provider: Option<String>,
     inputs: Option<Box<RawValue>>,
     outputs: Option<Box<RawValue>>,
     #[serde(default)]
@@ -145,6 +148,11 @@ impl State {
             .records
             .iter()
             .filter(|record| !record.delete && !record.external);
+        let indexes: FxHashMap<&str, usize> = managed
+            .clone()
+            .map(|record| &*record.urn)
+            .zip(0..)
+            .collect();
         let earlier = managed.filter_map(|record| {
             let [_, _, types, name] = urn_parts(&record.urn)?;
             let name = Value::from_json(&name.into(), &self.span);
@@ -157,6 +165,10 @@ impl State {
                 resource: None,
                 deployed: Some(Deployed {
                     id: record.id.as_deref(),
+                    provider: record
+                        .provider
+                        .as_ref()
+                        .and_then(|provider| indexes.get(provider.rsplit_once("::")?.0).copied()),
                     inputs,
                     outputs,
                 }),

@@ -1,15 +1,17 @@
 //! A plan, and the step that it has for each resource.
 
-use super::{Consequence, Distance, Earlier, Edit, Resize};
-use crate::model::{Address, Answer, BlockName, EditDoubt, PathEntry, Reason, Resource, Unchecked};
+use super::{Cause, Earlier, Edit, Failure, Risk, Weakening};
+use crate::model::{Address, EditDoubt, PathEntry, Reason, Resource, Unchecked};
 
 pub struct StackPlan<'a> {
     pub stack: Option<&'a str>,
     /// One for each resource of either version: the program's in order, and then those that only the earlier has.
     pub steps: Vec<Step<'a>>,
+    /// The indexes of the steps that fail.
+    pub(super) failures: Vec<usize>,
     /// Code of either version that may hide resources.
     pub gaps: Vec<Unchecked>,
-    /// The edits whose effect is not known. A step can also be unknown with no edit of its own.
+    /// At least one entry for each step that is unknown, and the edits whose effect is not known.
     pub unchecked: Vec<Unchecked>,
 }
 
@@ -23,10 +25,13 @@ pub struct Step<'a> {
     pub new: Option<&'a Resource>,
     /// The index of the step whose change brings this one about, if it has no edit of its own that does as much.
     pub follows: Option<usize>,
-    /// How it would be replaced. Set when an edit concerns replacement.
+    /// How it would be replaced. Set when a cause concerns replacement.
     pub replacement: Option<Replacement>,
     /// Edits that are not deployed.
     pub ignored: Vec<Ignored<'a>>,
+    pub weakened: Vec<Weakening>,
+    /// The action, if the only doubt is whether the resource exists at all.
+    pub if_it_exists: Option<Action>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,68 +58,10 @@ pub enum Action {
 pub enum Order {
     DeleteFirst,
     CreateFirst,
-    /// The new one is made first unless the provider asks otherwise, as many do when a name is fixed.
+    /// The new one is made first unless the provider asks otherwise, which is not known.
     ByProvider,
     /// The option that decides has a value that is not known.
     Unknown,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Failure {
-    /// Protection forbids the deletion or the replacement.
-    Protected,
-    /// A protected block stays, and loses this instance.
-    ProtectedInstance,
-    /// The cloud refuses the update.
-    Refused,
-    /// The tool cannot apply an ignored path to the two sets of inputs.
-    InapplicablePath,
-    /// The tool rejects a path as it is written.
-    InvalidPath,
-    /// The new one is made while the old one still has its fixed name.
-    NameTaken,
-    /// It must be replaced, but its options still say to import it.
-    Imported,
-    /// The provider block that must delete it is gone too.
-    ProviderGone,
-    /// The tool rejects an alias, or a `moved` or `removed` block, that concerns it.
-    InvalidMove,
-}
-
-/// A failure that will come, or may.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Risk {
-    pub failure: Failure,
-    pub is_certain: bool,
-}
-
-pub enum Cause<'a> {
-    /// An edit to an input that concerns replacement.
-    Input(Box<Effect>),
-    /// Any other input that is or may be edited.
-    OtherInput(Box<Edit>),
-    /// The entries of a list move under an ignored path.
-    Resize(Box<Resize<'a>>),
-    /// After the edit, a parent on an ignored path is missing or of another shape.
-    Inapplicable(&'a PathEntry, Risk),
-    /// A path that is at fault whatever the edit.
-    BadPath(&'a PathEntry, Risk),
-    /// An input is or may be an output of this resource, which changes.
-    Upstream(&'a Address),
-    /// `replace_triggered_by` names this block, which changes.
-    Trigger(BlockName),
-    Added,
-    Removed,
-    /// It is added, and resembles one that is removed.
-    RenamedFrom(Rename<'a>),
-    RenamedTo(&'a Address),
-}
-
-pub struct Effect {
-    pub edit: Edit,
-    pub consequence: Consequence,
-    /// `None` for a refusal too, if another edit replaces the resource.
-    pub risk: Option<Risk>,
 }
 
 pub struct Ignored<'a> {
@@ -125,51 +72,16 @@ pub struct Ignored<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Replacement {
     pub order: Order,
-    pub is_forbidden: Answer,
+    /// No option chooses the order.
+    pub is_order_of_provider: bool,
+    /// What stops it.
+    pub obstacle: Option<Risk>,
     /// The old one stays in the cloud.
     pub is_retained: bool,
     /// The new one is given the very name that the old one has.
     pub keeps_fixed_name: bool,
     /// The program's own `replaceOnChanges` asks for it.
     pub is_requested: bool,
-}
-
-/// What the tool does with a resource that the program no longer has.
-#[derive(Clone, Copy, Debug)]
-pub struct Deletion {
-    pub risk: Option<Risk>,
-    pub is_retained: Answer,
-}
-
-/// A resemblance explains a delete and a create. It never pairs them.
-pub struct Rename<'a> {
-    pub old: &'a Earlier<'a>,
-    pub deletion: Deletion,
-    pub distance: Distance,
-}
-
-impl Risk {
-    /// `None` if it cannot come.
-    pub(super) fn of(failure: Failure, comes: Answer) -> Option<Self> {
-        if comes == Answer::No {
-            return None;
-        }
-        Some(Self {
-            failure,
-            is_certain: comes == Answer::Yes,
-        })
-    }
-}
-
-impl Cause<'_> {
-    pub fn risk(&self) -> Option<Risk> {
-        match self {
-            Self::Input(effect) => effect.risk,
-            Self::Resize(resize) => Risk::of(Failure::InapplicablePath, resize.fails),
-            Self::Inapplicable(_, risk) | Self::BadPath(_, risk) => Some(*risk),
-            _ => None,
-        }
-    }
 }
 
 impl Action {
@@ -192,6 +104,8 @@ impl<'a> Step<'a> {
             follows: None,
             replacement: None,
             ignored: Vec::new(),
+            weakened: Vec::new(),
+            if_it_exists: None,
         }
     }
 
@@ -216,37 +130,46 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// Makes the action unknown, and lists that. A component has no edits of its own to list.
-    pub(super) fn unchecked(mut self, doubt: EditDoubt, list: &mut Vec<Unchecked>) -> Self {
-        let reason = Reason::Edit {
-            address: self.address.clone(),
-            doubt,
-        };
-        if let Some(resource) = self.new
-            && !resource.is_component()
-        {
-            list.push(Unchecked::new(resource.span.clone(), reason.clone()));
-        }
-        self.action = Action::Unknown(reason);
+    pub(super) fn with_doubt(mut self, doubt: EditDoubt) -> Self {
+        self.doubt(doubt);
         self
     }
 
-    /// A resource under a condition that is not known may be in either version, both or neither.
+    /// For a resource under a condition that is not known. Nothing happens to one that is not there.
     pub(super) fn doubt_existence(&mut self) {
-        let sides = [self.new, self.old.and_then(|old| old.resource)];
-        for resource in sides.into_iter().flatten() {
-            if resource.is_speculative {
-                self.doubt(EditDoubt::Uncalled);
-            } else if resource.condition.is_some() {
-                self.doubt(EditDoubt::Conditional);
-            }
+        if !matches!(
+            self.action,
+            Action::Same | Action::Move { .. } | Action::Unknown(_)
+        ) {
+            self.if_it_exists = Some(self.action.clone());
+            self.doubt(EditDoubt::Conditional);
         }
     }
 
-    /// The tool acts on an input of its own, or may.
-    pub(super) fn is_edited(&self) -> bool {
-        self.causes
-            .iter()
-            .any(|cause| matches!(cause, Cause::Input(_) | Cause::OtherInput(_)))
+    /// The action, as far as the resource exists.
+    pub fn outcome(&self) -> &Action {
+        self.if_it_exists.as_ref().unwrap_or(&self.action)
+    }
+
+    /// The cause that decides the action.
+    pub fn main_cause(&self) -> Option<&Cause<'a>> {
+        self.causes.iter().min_by_key(|cause| cause.rank())
+    }
+
+    /// The action, if any cause fails the deployment or may.
+    pub(super) fn failure(&self) -> Option<Action> {
+        let risks = || self.causes.iter().filter_map(Cause::risk);
+        // The tool reads the paths before it asks the provider anything.
+        let stage = |risk: &Risk| {
+            !matches!(
+                risk.failure,
+                Failure::InvalidPath | Failure::InapplicablePath
+            )
+        };
+        if let Some(risk) = risks().filter(|risk| risk.is_certain).min_by_key(stage) {
+            return Some(Action::Fail(risk.failure));
+        }
+        risks().next()?;
+        Some(Action::unknown(self.address, EditDoubt::MayFail))
     }
 }

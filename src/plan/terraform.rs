@@ -1,12 +1,11 @@
 //! What Terraform and OpenTofu do in their own way.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::lifecycle::{Lifecycle, Parents};
-use super::{Action, Cause, Deletion, Earlier, Failure, Order, Resize, Risk, Step};
+use super::lifecycle::{Habits, Lifecycle, Parents};
+use super::moves::{self, Relocation};
+use super::{Action, Cause, Deletion, Earlier, Failure, Order, Resize, Risk};
 use crate::model::{
-    Address, Answer, BlockName, CliVersion, Key, Move, PathEntry, Program, Reason, Resource,
-    Unchecked, Value,
+    Address, Answer, BlockName, CliVersion, Key, PathEntry, Program, ProviderChoice, Resource,
+    Value,
 };
 use crate::path::{self, PropertyPath};
 use crate::schema::Fit;
@@ -14,72 +13,37 @@ use crate::schema::Fit;
 pub(super) struct Terraform;
 
 impl Lifecycle for Terraform {
-    /// By chains of `moved` blocks, and by the move that is implied when `count` comes or goes.
-    fn former_addresses(
-        &self,
-        resource: &Resource,
-        _: Option<Parents<'_>>,
-        _: &[Earlier<'_>],
-        program: &Program,
-    ) -> Vec<Address> {
-        if !resource.address.is_known() {
-            return Vec::new();
+    fn habits(&self) -> &'static Habits {
+        &Habits {
+            deletes_last: false,
+            deletes_dependents_first: false,
+            plans_with_unknowns: true,
+            replaces_with_ignored_values: false,
+            refuses_to_replace_imports: false,
+            has_moves_apart: true,
         }
-        let mut chain = vec![resource.address.clone()];
-        // Moves may form a cycle, so the chain is followed no further than there are moves.
-        for at in 0..=program.moves.len() {
-            let Some(address) = chain.get(at).cloned() else {
-                break;
-            };
-            chain.extend(
-                program
-                    .moves
-                    .iter()
-                    .filter_map(|moved| undo(moved, &address)),
-            );
-        }
-        let mut addresses = Vec::new();
-        for address in chain {
-            let implied = implied_move(&address);
-            addresses.push(address);
-            addresses.extend(implied);
-        }
-        addresses
     }
 
-    fn may_have_other_addresses(&self, resource: &Resource, program: &Program) -> bool {
-        let address = &resource.address;
-        let is_moved_here = |moved: &Move| moved.to.with_key(None) == address.with_key(None);
-        let removes_its_type = program
-            .removals
-            .iter()
-            .filter_map(|removal| removal.from.block_name())
-            .any(|block| block.token == *address.token());
+    fn relocations(&self, old: &[Earlier<'_>], program: &Program) -> Vec<Relocation> {
+        moves::relocations(old, program)
+    }
+
+    fn rejected_moves(&self, program: &Program) -> Vec<BlockName> {
+        moves::rejected(program)
+    }
+
+    fn former_addresses(&self, _: &Resource, _: Option<Parents<'_>>) -> Vec<Address> {
+        Vec::new()
+    }
+
+    /// An index that is not known may be 0.
+    fn may_have_other_addresses(&self, resource: &Resource, _: &Program) -> bool {
         resource.options.may_have_other_aliases
-            || removes_its_type
-            // The index may be 0.
-            || matches!(address.key(), Some(Key::UnknownIndex(_)))
-            || (!address.is_known() && program.moves.iter().any(is_moved_here))
+            || matches!(resource.address.key(), Some(Key::UnknownIndex(_)))
     }
 
-    fn is_moved_away(&self, address: &Address, program: &Program) -> bool {
-        program
-            .moves
-            .iter()
-            .any(|moved| covers(&moved.from, address))
-    }
-
-    fn is_moved_here(&self, address: &Address, program: &Program) -> bool {
-        program.moves.iter().any(|moved| covers(&moved.to, address))
-    }
-
-    fn is_taken_apart(&self, address: &Address, program: &Program) -> bool {
-        let moved = program.moves.iter().map(|moved| &moved.from);
-        let removed = program.removals.iter().map(|removal| &removal.from);
-        moved.chain(removed).any(|from| {
-            matches!(from, Address::Block { modules, .. } if !modules.is_empty())
-                && from.block_name() == address.block_name()
-        })
+    fn may_arrive(&self, address: &Address, old: &[Earlier<'_>], program: &Program) -> bool {
+        moves::may_arrive(address, old, program)
     }
 
     fn converts(&self, from: &Address, to: &Address) -> bool {
@@ -149,32 +113,26 @@ impl Lifecycle for Terraform {
         new.options.protect
     }
 
-    /// `prevent_destroy` goes away with the block that held it, and guards the instances of a block that stays.
-    fn deletion(
-        &self,
-        old: &Earlier<'_>,
-        sibling: Option<&Resource>,
-        program: &Program,
-    ) -> Deletion {
-        let removal = program
-            .removals
-            .iter()
-            .find(|removal| covers(&removal.from, &old.address));
-        if let Some(removal) = removal {
-            return Deletion {
-                risk: None,
-                is_retained: !removal.destroys,
-            };
+    /// An aliased provider block has to outlive its resources. The default one is implied.
+    fn deletion(&self, old: &Earlier<'_>, address: &Address, program: &Program) -> Deletion {
+        let mut deletion = moves::deletion(old, address, program);
+        if let Some(ProviderChoice::Named(name)) = old
+            .resource
+            .and_then(|resource| resource.options.provider.as_ref())
+            && name.contains('.')
+            && !program.blocks.is_empty()
+            && program
+                .blocks
+                .iter()
+                .all(|block| Some(&block.name) != address.block_name().as_ref())
+            && program
+                .providers
+                .iter()
+                .all(|provider| provider.name != *name)
+        {
+            deletion.risk = Risk::of(Failure::ProviderGone, Answer::Yes);
         }
-        let is_protected = match sibling {
-            Some(sibling) => sibling.options.protect,
-            // A block that has no instance left cannot be told from one that is gone.
-            None => old.protect.and(Answer::Maybe),
-        };
-        Deletion {
-            risk: Risk::of(Failure::ProtectedInstance, is_protected),
-            is_retained: Answer::No,
-        }
+        deletion
     }
 }
 
@@ -190,99 +148,5 @@ fn rejects(resource: &Resource, entry: &PathEntry) -> Answer {
         Fit::Input(trail) if trail.into_sets.is_empty() && entry.slip.is_none() => Answer::No,
         Fit::OutputOnly => Answer::No,
         Fit::Input(_) | Fit::Miss(_) => Answer::Maybe,
-    }
-}
-
-/// The blocks of the steps that `is_wanted` picks, if any block has a trigger.
-fn watched_blocks(
-    steps: &[Step<'_>],
-    is_wanted: impl Fn(&Step<'_>) -> bool,
-) -> FxHashSet<BlockName> {
-    if steps.iter().all(|step| triggers(step).is_empty()) {
-        return FxHashSet::default();
-    }
-    steps
-        .iter()
-        .filter(|step| is_wanted(step))
-        .filter_map(|step| step.address.block_name())
-        .collect()
-}
-
-/// Only the first instance of a block carries them.
-fn triggers<'a>(step: &Step<'a>) -> &'a [BlockName] {
-    step.new
-        .map_or(&[], |new| &new.options.replace_triggered_by)
-}
-
-/// Which attribute `replace_triggered_by` names is not looked at, so an edit to its block is only a doubt.
-pub(super) fn list_triggers(steps: &[Step<'_>], unchecked: &mut Vec<Unchecked>) {
-    let edited = watched_blocks(steps, |step| step.is_edited());
-    for step in steps {
-        if let (Some(_), Some(new)) = (step.old, step.new)
-            && triggers(step).iter().any(|block| edited.contains(block))
-        {
-            unchecked.push(Unchecked::new(
-                new.span.clone(),
-                Reason::Triggered(new.address.clone()),
-            ));
-        }
-    }
-}
-
-/// Makes unknown each instance of a block whose trigger may fire. Tells whether any was known until now.
-pub(super) fn fire_triggers(steps: &mut [Step<'_>], may_fire: impl Fn(&Step<'_>) -> bool) -> bool {
-    let changed = watched_blocks(steps, may_fire);
-    let mut fired = FxHashMap::default();
-    for step in steps.iter() {
-        if let Some(trigger) = triggers(step).iter().find(|block| changed.contains(block)) {
-            fired.insert(step.address.block_name(), trigger);
-        }
-    }
-    if fired.is_empty() {
-        return false;
-    }
-    let mut has_fired = false;
-    for step in steps {
-        if matches!(
-            step.action,
-            Action::Same | Action::Move { .. } | Action::Update
-        ) && let Some(trigger) = fired.get(&step.address.block_name())
-        {
-            step.causes.push(Cause::Trigger((*trigger).clone()));
-            step.action = Action::Unknown(Reason::Triggered(step.address.clone()));
-            has_fired = true;
-        }
-    }
-    has_fired
-}
-
-/// Whether `written` names this instance, or the whole of its block.
-fn covers(written: &Address, address: &Address) -> bool {
-    written == address
-        || (address.key().is_some()
-            && written.token() == address.token()
-            && *written == address.with_key(None))
-}
-
-/// Where the move takes `address` from, if it leads there.
-fn undo(moved: &Move, address: &Address) -> Option<Address> {
-    if moved.to == *address {
-        return Some(moved.from.clone());
-    }
-    if !covers(&moved.to, address) {
-        return None;
-    }
-    match (moved.from.key(), address.key()) {
-        (None, key) => Some(moved.from.with_key(key.cloned())),
-        (Some(_), Some(Key::Index(0))) => Some(moved.from.clone()),
-        (Some(_), _) => None,
-    }
-}
-
-fn implied_move(address: &Address) -> Option<Address> {
-    match address.key() {
-        None => Some(address.with_key(Some(Key::Index(0)))),
-        Some(Key::Index(0)) => Some(address.with_key(None)),
-        Some(_) => None,
     }
 }

@@ -2,117 +2,201 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gaps::Gaps;
-use super::pairing::{Fate, Match, Pairing, is_deployed};
+use super::moves::Relocation;
+use super::pairing::{Fate, MAX_CANDIDATES, Match};
+use super::progress::Progress;
 use super::renames::SeenTypes;
-use super::{Action, Cause, Deletion, Distance, Earlier, Rename, Step, lifecycle};
-use crate::model::{Answer, BlockName, EditDoubt, Program, Resource, Role};
+use super::{
+    Action, Cause, Deletion, Distance, Earlier, Failure, Overlap, Rename, Risk, Step, lifecycle,
+};
+use crate::model::{Answer, EditDoubt, Program, Resource, Role, Symbol};
+use crate::schema::facts::{self, Duplicate};
 
 pub(super) struct Unpaired<'a, 'p> {
     program: &'a Program,
     gaps: &'p Gaps,
-    /// Some earlier resource is not accounted for.
-    has_unclaimed: bool,
-    /// Some new resource may have had any address.
-    has_claimant: bool,
-    /// These are needed only if something is gone.
+    /// The types and the names of the earlier resources that nothing claims.
+    unclaimed: Likeness<'a>,
+    /// Those of the new resources that may have had any address.
+    claimants: Likeness<'a>,
+    /// A file that is not read may move any resource.
+    has_unread_moves: bool,
+    /// The resources that are gone, by the kind of object that their name is unique among.
+    gone_by_kind: FxHashMap<&'static str, Vec<usize>>,
     seen: OnceCell<SeenTypes<'a>>,
-    blocks: OnceCell<FxHashMap<BlockName, &'a Resource>>,
+}
+
+/// An alias that is not known is taken to keep the type or the name.
+#[derive(Default)]
+struct Likeness<'a> {
+    tokens: FxHashSet<&'a str>,
+    names: FxHashSet<Symbol>,
+}
+
+impl<'a> Likeness<'a> {
+    fn add(&mut self, token: &'a str, name: Symbol) {
+        self.tokens.insert(token);
+        self.names.insert(name);
+    }
+
+    fn has(&self, token: &str, name: Symbol) -> bool {
+        self.tokens.contains(token) || self.names.contains(&name)
+    }
 }
 
 impl<'a, 'p> Unpaired<'a, 'p> {
-    pub fn new(
-        old: &[Earlier<'_>],
-        program: &'a Program,
-        pairing: &Pairing,
-        gaps: &'p Gaps,
-    ) -> Self {
-        let has_unclaimed = old.iter().zip(&pairing.fates).any(|(earlier, fate)| {
-            !matches!(fate, Fate::NotDeployed | Fate::Paired | Fate::PairedTwice)
-                && lifecycle::of(&earlier.address)
-                    .implicit_action(&earlier.address)
-                    .is_none()
-        });
-        let may_claim = |(resource, found): (&Resource, &Match)| match found {
-            Match::NotDeployed => false,
-            // A file that is not read may move this resource, and so any other.
-            Match::Paired(_) => resource.options.may_have_other_aliases,
-            _ => may_have_had_any_address(resource, program),
-        };
-        Self {
+    pub fn new(progress: &Progress<'a, '_>, gaps: &'p Gaps) -> Self {
+        let program = progress.program;
+        let mut unpaired = Self {
             program,
             gaps,
-            has_unclaimed,
-            has_claimant: has_unclaimed
-                && program
-                    .resources
-                    .iter()
-                    .zip(&pairing.matches)
-                    .any(may_claim),
+            unclaimed: Likeness::default(),
+            claimants: Likeness::default(),
+            has_unread_moves: false,
+            gone_by_kind: FxHashMap::default(),
             seen: OnceCell::new(),
-            blocks: OnceCell::new(),
+        };
+        for (index, earlier) in progress.before.resources.iter().enumerate() {
+            let fate = progress.pairing.fates[index];
+            if matches!(fate, Fate::Gone | Fate::MayBePaired | Fate::Resembles(_)) {
+                unpaired
+                    .unclaimed
+                    .add(earlier.address.token(), earlier.name.fingerprint());
+            }
+            if matches!(fate, Fate::Gone | Fate::Resembles(_))
+                && let Some(naming) = facts::naming(earlier.address.token())
+            {
+                unpaired
+                    .gone_by_kind
+                    .entry(naming.kind)
+                    .or_default()
+                    .push(index);
+            }
         }
+        if unpaired.unclaimed.tokens.is_empty() {
+            return unpaired;
+        }
+        for (resource, found) in program.resources.iter().zip(&progress.pairing.matches) {
+            match found {
+                Match::NotDeployed => {}
+                Match::Paired(_) => {
+                    let has_moves_elsewhere =
+                        lifecycle::of(&resource.address).habits().has_moves_apart;
+                    unpaired.has_unread_moves |=
+                        has_moves_elsewhere && resource.options.may_have_other_aliases;
+                }
+                _ if may_have_had_any_address(resource, program) => unpaired
+                    .claimants
+                    .add(resource.token(), resource.name.fingerprint()),
+                _ => {}
+            }
+        }
+        unpaired
     }
 
-    pub fn added(&self, resource: &'a Resource) -> Step<'a> {
-        self.created(resource, Cause::Added)
-    }
-
-    pub fn renamed(
+    /// `resembled` is the index of the earlier resource that it looks like.
+    pub fn added(
         &self,
         resource: &'a Resource,
-        old: &'a Earlier<'a>,
-        distance: Distance,
+        resembled: Option<(usize, Distance)>,
+        progress: &Progress<'a, '_>,
     ) -> Step<'a> {
-        let rename = Rename {
-            old,
-            deletion: self.deletion(old),
-            distance,
-        };
-        self.created(resource, Cause::RenamedFrom(rename))
-    }
-
-    fn created(&self, resource: &'a Resource, cause: Cause<'a>) -> Step<'a> {
         let lifecycle = lifecycle::of(&resource.address);
+        let imports = resource.options.imports;
+        let clash = self
+            .clash(resource, progress)
+            .filter(|_| imports == Answer::No);
+        let other_half = match (clash, resembled) {
+            (Some((old, ..)), _) => Some((
+                old,
+                resembled.map_or(Distance::default(), |(_, distance)| distance),
+            )),
+            (None, resembled) => resembled,
+        };
         let mut step = Step::of_new(resource);
-        step.causes.push(cause);
+        step.causes.push(match other_half {
+            None => Cause::Added,
+            Some((index, distance)) => {
+                let old = &progress.before.resources[index];
+                let overlap = match clash {
+                    Some((_, Duplicate::Refused, Answer::Yes)) => Some(Overlap::NameTaken),
+                    Some((_, Duplicate::Shared, Answer::Yes)) => Some(Overlap::OneObject),
+                    _ => (imports == Answer::Yes).then_some(Overlap::Imported),
+                };
+                Cause::RenamedFrom(Rename {
+                    old,
+                    deletion: self.deletion(index, progress),
+                    distance,
+                    overlap,
+                })
+            }
+        });
         step.causes
             .extend(lifecycle.invalid_paths(resource, Answer::No));
-        step.action = super::paired::failure(&step).unwrap_or(Action::Create);
+        step.action = step.failure().unwrap_or(match (imports, clash) {
+            (Answer::Yes, _) => Action::Import,
+            (Answer::Maybe, _) => Action::unknown(step.address, EditDoubt::Imported),
+            (_, Some((_, Duplicate::Refused, Answer::Yes))) => Action::Fail(Failure::NameTaken),
+            (_, Some((_, Duplicate::Refused, _))) => {
+                Action::unknown(step.address, EditDoubt::MayFail)
+            }
+            _ => Action::Create,
+        });
+        let may_claim = may_have_had_any_address(resource, self.program)
+            && self
+                .unclaimed
+                .has(resource.token(), resource.name.fingerprint());
         if self.gaps.may_hide_old() || resource.is_incomplete {
             step.doubt(EditDoubt::Gap);
-        } else if resource.options.imports != Answer::No {
-            step.doubt(EditDoubt::Imported);
-        } else if lifecycle.is_moved_here(&resource.address, self.program) {
+        } else if lifecycle.may_arrive(&resource.address, &progress.before.resources, self.program)
+        {
             step.doubt(EditDoubt::MovedOutOfSight);
-        } else if self.has_unclaimed && may_have_had_any_address(resource, self.program) {
+        } else if may_claim {
             step.doubt(EditDoubt::MayBeAliased);
         }
-        step.doubt_existence();
+        if resource.condition.is_some() {
+            step.doubt_existence();
+        }
         step
     }
 
-    /// For an earlier resource that may be one of several new ones, or none.
-    pub fn unclear(&self, earlier: &'a Earlier<'a>) -> Step<'a> {
-        let mut step = Step::of_old(earlier);
-        step.doubt(EditDoubt::UnknownAddress);
-        step
+    /// A resource that is gone, but is still there under the same fixed name when this one is made.
+    fn clash(
+        &self,
+        resource: &Resource,
+        progress: &Progress<'a, '_>,
+    ) -> Option<(usize, Duplicate, Answer)> {
+        if !lifecycle::of(&resource.address).habits().deletes_last {
+            return None;
+        }
+        let gone = self
+            .gone_by_kind
+            .get(facts::naming(resource.token())?.kind)?;
+        gone.iter().take(MAX_CANDIDATES).find_map(|old| {
+            let (duplicate, is_one) = progress.clash(&progress.before.resources[*old], resource)?;
+            Some((*old, duplicate, is_one))
+        })
     }
 
-    pub fn gone(&self, earlier: &'a Earlier<'a>, cause: Cause<'a>) -> Step<'a> {
+    pub fn gone(&self, index: usize, progress: &Progress<'a, '_>) -> Step<'a> {
+        let earlier = &progress.before.resources[index];
         let address = &*earlier.address;
-        let lifecycle = lifecycle::of(address);
         let mut step = Step::of_old(earlier);
         if earlier.deployed.is_some()
-            && let Some(action) = lifecycle.implicit_action(address)
+            && let Some(action) = lifecycle::of(address).implicit_action(address)
         {
             step.action = action;
             return step;
         }
-        step.causes = vec![cause];
-        let deletion = self.deletion(earlier);
+        let deletion = self.deletion(index, progress);
+        step.causes.push(Cause::Removed(deletion));
+        if let Fate::Resembles(new) = progress.pairing.fates[index] {
+            step.causes
+                .insert(0, Cause::RenamedTo(&self.program.resources[new].address));
+        }
         step.action = match (deletion.risk, deletion.is_retained) {
             (Some(risk), _) if risk.is_certain => Action::Fail(risk.failure),
             (Some(_), _) => Action::unknown(address, EditDoubt::MayFail),
@@ -120,43 +204,69 @@ impl<'a, 'p> Unpaired<'a, 'p> {
             (None, Answer::No) => Action::Delete,
             (None, Answer::Maybe) => Action::unknown(address, EditDoubt::MayBeRetained),
         };
-        let seen = self.seen.get_or_init(|| SeenTypes::of(self.program));
-        if self.gaps.may_hide_new() {
-            step.doubt(EditDoubt::Gap);
-        } else if !seen.account_for(earlier) {
-            step.doubt(EditDoubt::InsidePackage);
-        } else if lifecycle.is_moved_away(address, self.program)
-            || lifecycle.is_taken_apart(address, self.program)
-        {
-            step.doubt(EditDoubt::MovedOutOfSight);
-        } else if self.has_claimant {
-            step.doubt(EditDoubt::MayBeAliased);
+        if let Some(doubt) = self.why_it_may_stay(index, progress) {
+            step.action = Action::unknown(address, doubt);
         }
-        step.doubt_existence();
+        if earlier
+            .resource
+            .is_some_and(|resource| resource.condition.is_some())
+        {
+            step.doubt_existence();
+        }
         step
     }
 
-    fn deletion(&self, earlier: &Earlier<'_>) -> Deletion {
-        let sibling = earlier
-            .address
-            .block_name()
-            .and_then(|block| self.blocks().get(&block).copied());
-        lifecycle::of(&earlier.address).deletion(earlier, sibling, self.program)
+    fn why_it_may_stay(&self, index: usize, progress: &Progress<'a, '_>) -> Option<EditDoubt> {
+        let earlier = &progress.before.resources[index];
+        let seen = self.seen.get_or_init(|| SeenTypes::of(self.program));
+        if self.gaps.may_hide_new() {
+            Some(EditDoubt::Gap)
+        } else if !seen.account_for(earlier) {
+            Some(EditDoubt::InsidePackage)
+        } else if matches!(
+            progress.pairing.relocations.get(index),
+            Some(Relocation::Unclear)
+        ) {
+            Some(EditDoubt::MovedOutOfSight)
+        } else if self.has_unread_moves
+            || self
+                .claimants
+                .has(earlier.address.token(), earlier.name.fingerprint())
+        {
+            Some(EditDoubt::MayBeAliased)
+        } else if self.is_now_called(earlier) {
+            Some(EditDoubt::Uncalled)
+        } else {
+            None
+        }
     }
 
-    /// An instance of each block that the program has.
-    fn blocks(&self) -> &FxHashMap<BlockName, &'a Resource> {
-        self.blocks.get_or_init(|| {
-            let mut blocks = FxHashMap::default();
-            for resource in &self.program.resources {
-                if let Some(block) = resource.address.block_name()
-                    && is_deployed(resource)
-                {
-                    blocks.insert(block, resource);
-                }
-            }
-            blocks
+    /// A function that nothing called may have gained a caller, and then declares its resources under other names.
+    fn is_now_called(&self, earlier: &Earlier<'_>) -> bool {
+        let Some(old) = earlier.resource.filter(|old| old.is_speculative) else {
+            return false;
+        };
+        self.program.resources.iter().any(|new| {
+            (!new.is_speculative || new.is_double)
+                && new.token() == old.token()
+                && new.span.path() == old.span.path()
         })
+    }
+
+    fn deletion(&self, index: usize, progress: &Progress<'a, '_>) -> Deletion {
+        let earlier = &progress.before.resources[index];
+        let address = progress.pairing.relocated(index, earlier);
+        let mut deletion = lifecycle::of(address).deletion(earlier, address, self.program);
+        let refusal = Risk::of(
+            Failure::DeletionRefused,
+            earlier.refuses_deletion().and(!deletion.is_retained),
+        );
+        deletion.risk = deletion
+            .risk
+            .into_iter()
+            .chain(refusal)
+            .min_by_key(|risk| !risk.is_certain);
+        deletion
     }
 }
 

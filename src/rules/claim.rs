@@ -6,13 +6,15 @@ use super::edits::{Update, Verb};
 use crate::model::finding::{EditId, Finding};
 use crate::model::{Address, Answer, PathEntry, Resource};
 use crate::path::PropertyPath;
-use crate::plan::{Consequence, Effect, Ignored, Replacement, Risk};
+use crate::plan::{Consequence, Effect, Ignored, Replacement, Risk, Through};
 
 /// Two findings with equal claims have one message. It must hold all that a rule's message or help depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Claim {
     resource: Address,
     about: About,
+    /// Where the deployment fails first.
+    stops_at: Option<Address>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -25,6 +27,7 @@ enum About {
         risk: Option<Risk>,
         replacement: Option<Replacement>,
         is_protected: bool,
+        upstream: Option<Address>,
     },
     Ignored {
         verb: Verb,
@@ -48,6 +51,10 @@ impl Claim {
             risk: effect.risk,
             replacement: update.step.replacement,
             is_protected: update.new.options.protect == Answer::Yes,
+            upstream: match &effect.edit.through {
+                Some(Through::Resource(upstream)) => Some(upstream.address.clone()),
+                _ => None,
+            },
         };
         Self::new(update.new, about)
     }
@@ -70,15 +77,27 @@ impl Claim {
         )
     }
 
-    /// For a rename or a resize, once the finding has its digest.
-    pub(super) fn values(resource: &Resource, finding: &Finding) -> Self {
-        Self::new(resource, About::Values(finding.edits.clone()))
+    /// For a finding whose digest holds all that its message says.
+    pub(super) fn values(address: &Address, finding: &Finding) -> Self {
+        Self {
+            resource: address.clone(),
+            about: About::Values(finding.edits.clone()),
+            stops_at: None,
+        }
     }
 
     fn new(resource: &Resource, about: About) -> Self {
         Self {
             resource: resource.address.clone(),
             about,
+            stops_at: None,
+        }
+    }
+
+    pub(super) fn stopping_at(self, failing: Option<&Address>) -> Self {
+        Self {
+            stops_at: failing.cloned(),
+            ..self
         }
     }
 

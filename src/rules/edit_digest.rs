@@ -12,7 +12,7 @@ use crate::model::{
     Scalar, TextPart, Value,
 };
 use crate::path::{PropertyPath, Step};
-use crate::plan::{Consequence, Earlier, Edit, Rename, Resize};
+use crate::plan::{Consequence, Deletion, Earlier, Edit, Guard, Rename, Resize, Through, Trigger};
 
 /// The resources of both versions, to which references in their values point.
 pub(super) struct Digests<'a> {
@@ -95,6 +95,48 @@ impl<'a> Digests<'a> {
         form.answer(rename.old.protect);
         form.answer((rename.old.retain_on_delete == Answer::Yes).into());
         form.identify(finding)
+    }
+
+    pub fn provider(&self, finding: Finding, edit: &Edit) -> Finding {
+        let mut form = Form::of("provider");
+        form.part(self.edits(edit));
+        form.identify(finding)
+    }
+
+    pub fn trigger(&self, finding: Finding, trigger: &Trigger) -> Finding {
+        let mut form = Form::with("trigger", trigger.kind.option());
+        if let Some(Through::Resource(upstream)) = &trigger.through {
+            form.address(&upstream.address);
+        }
+        if let Some((old, new)) = &trigger.values {
+            form.part(Form::value(old, &self.old));
+            form.part(Form::value(new, &self.new));
+        }
+        form.identify(finding)
+    }
+
+    pub fn deletion(finding: Finding, old: &Earlier<'_>, deletion: Deletion) -> Finding {
+        let mut form = Form::of("deletion");
+        form.address(&old.address);
+        form.answer(deletion.is_retained);
+        form.answer(deletion.risk.is_some().into());
+        form.identify(finding)
+    }
+
+    pub fn weakening(finding: Finding, guard: &Guard) -> Finding {
+        let form = Form::with(
+            "weakening",
+            match guard {
+                Guard::Protect => "protect",
+                Guard::Retain => "retain",
+                Guard::Input(input) => input,
+            },
+        );
+        form.identify(finding)
+    }
+
+    pub fn rejected_move(finding: Finding) -> Finding {
+        Form::of("rejected move").identify(finding)
     }
 
     /// Which of an input's edits comes first depends on the order of its keys.

@@ -1,11 +1,18 @@
 //! Gives each step of a plan to the rules about edits, and holds what their findings share.
 
+use rustc_hash::FxHashMap;
+
 use super::claim::Claim;
 use super::edit_digest::Digests;
-use super::{create_only_edit, ignored_edit, list_resized, renamed_resource, replacing_edit};
+use super::{
+    create_only_edit, deleted_resource, ignored_edit, list_resized, renamed_resource,
+    replacing_edit, weakened_protection,
+};
 use crate::model::finding::{Finding, Label, Rule, Severity};
-use crate::model::{CliVersion, Kind, Program, Resource, Value};
-use crate::plan::{Before, Cause, Earlier, Edit, StackPlan, Step};
+use crate::model::{
+    Address, CliVersion, EditDoubt, Kind, Program, Reason, Resource, Symbol, Value,
+};
+use crate::plan::{Action, Before, Cause, Earlier, Edit, Failure, Rename, StackPlan, Step};
 use crate::source::Span;
 
 /// The step of a resource that is in both versions.
@@ -13,6 +20,8 @@ pub(super) struct Update<'a> {
     pub old: &'a Earlier<'a>,
     pub new: &'a Resource,
     pub step: &'a Step<'a>,
+    /// Where the deployment fails before this step can delete anything.
+    pub stops_at: Option<&'a Address>,
 }
 
 pub struct EditFinding {
@@ -22,51 +31,135 @@ pub struct EditFinding {
     pub uncalled: Option<Span>,
 }
 
-impl EditFinding {
-    fn new(finding: Finding, claim: Claim, resource: &Resource) -> Self {
-        Self {
-            finding,
-            claim,
-            uncalled: resource.is_speculative.then(|| resource.span.clone()),
-        }
-    }
+/// A new resource that resembles one which is gone.
+struct Renamed<'a> {
+    rename: &'a Rename<'a>,
+    new: &'a Resource,
+    step: &'a Step<'a>,
 }
 
-pub fn check_plan(
-    plan: &StackPlan<'_>,
+pub fn check_plan<'a>(
+    plan: &'a StackPlan<'a>,
     before: &Before<'_>,
     after: &Program,
     cli: &CliVersion,
 ) -> Vec<EditFinding> {
     let digests = Digests::new(&before.resources, after);
     let mut findings = Vec::new();
+    let mut report = |step: &'a Step<'a>, (claim, mut finding): (Claim, Finding)| {
+        finding.root_edit = Some(plan.root_edit(step));
+        let resource = step.new.or(step.old.and_then(|old| old.resource));
+        let uncalled = resource
+            .filter(|resource| resource.is_speculative)
+            .map(|resource| resource.span.clone());
+        findings.push(EditFinding {
+            finding,
+            claim,
+            uncalled,
+        });
+    };
+    let mut resembling = FxHashMap::default();
     let mut renames = Vec::new();
     for step in &plan.steps {
-        let Some(new) = step.new else {
-            continue;
-        };
-        if let Some(old) = step.old {
-            findings.extend(check_update(&Update { old, new, step }, &digests, cli));
-        }
-        for cause in &step.causes {
-            if let Cause::RenamedFrom(rename) = cause {
-                renames.push((rename, new));
+        let stops_at = plan.stops_before(step);
+        if step.action == Action::Fail(Failure::InvalidMove) {
+            if let Some(found) = check_rejected(step) {
+                report(step, found);
+            }
+        } else if let (Some(old), Some(new)) = (step.old, step.new) {
+            for found in check_update(
+                &Update {
+                    old,
+                    new,
+                    step,
+                    stops_at,
+                },
+                &digests,
+                cli,
+            ) {
+                report(step, found);
+            }
+        } else if let (Some(new), Some(Cause::RenamedFrom(rename))) =
+            (step.new, step.causes.first())
+        {
+            resembling.insert(
+                std::ptr::from_ref(rename.old),
+                Renamed { rename, new, step },
+            );
+        } else if let Some(old) = step.old.filter(|_| is_surely_gone(step)) {
+            // The steps of what is gone come last, so every resemblance is known by now.
+            if let Some(renamed) = resembling.remove(&std::ptr::from_ref(old)) {
+                renames.push((renamed, stops_at));
+            } else if let Some(found) = check_deletion(step, old, stops_at) {
+                report(step, found);
             }
         }
     }
     // Where several share a place, the surest speaks first.
-    renames.sort_by_key(|(rename, _)| rename.distance);
-    for (rename, new) in renames {
-        let finding = Digests::rename(renamed_resource::check(rename, new), rename, new);
-        let claim = Claim::values(new, &finding);
-        findings.push(EditFinding::new(finding, claim, new));
+    renames.sort_by_key(|(renamed, _)| renamed.rename.distance);
+    for (Renamed { rename, new, step }, stops_at) in renames {
+        // `unstable-input` explains a name that is written the same and is not.
+        if *rename.old.address != new.address {
+            let finding =
+                Digests::rename(renamed_resource::check(rename, new, stops_at), rename, new);
+            report(
+                step,
+                (
+                    Claim::values(&new.address, &finding).stopping_at(stops_at),
+                    finding,
+                ),
+            );
+        }
     }
     findings
 }
 
-fn check_update(update: &Update<'_>, digests: &Digests<'_>, cli: &CliVersion) -> Vec<EditFinding> {
+/// What is left in doubt is only what the tool then does with it.
+fn is_surely_gone(step: &Step<'_>) -> bool {
+    match step.outcome() {
+        Action::Unknown(Reason::Edit { doubt, .. }) => {
+            matches!(doubt, EditDoubt::MayFail | EditDoubt::MayBeRetained)
+        }
+        action => matches!(action, Action::Delete | Action::Forget | Action::Fail(_)),
+    }
+}
+
+fn check_deletion(
+    step: &Step<'_>,
+    old: &Earlier<'_>,
+    stops_at: Option<&Address>,
+) -> Option<(Claim, Finding)> {
+    let Some(Cause::Removed(deletion)) = step.causes.last() else {
+        return None;
+    };
+    let finding = Digests::deletion(
+        deleted_resource::check(old, *deletion, stops_at)?,
+        old,
+        *deletion,
+    );
+    Some((
+        Claim::values(&old.address, &finding).stopping_at(stops_at),
+        finding,
+    ))
+}
+
+fn check_rejected(step: &Step<'_>) -> Option<(Claim, Finding)> {
+    let resource = step.new.or(step.old?.resource)?;
+    let finding = Digests::rejected_move(renamed_resource::check_rejected(
+        resource,
+        step.new.is_none(),
+    ));
+    Some((Claim::values(&resource.address, &finding), finding))
+}
+
+fn check_update(
+    update: &Update<'_>,
+    digests: &Digests<'_>,
+    cli: &CliVersion,
+) -> Vec<(Claim, Finding)> {
+    let address = &update.new.address;
     let mut findings = Vec::new();
-    let mut report = |claim, finding| findings.push(EditFinding::new(finding, claim, update.new));
+    let by_values = |finding: Finding| (Claim::values(address, &finding), finding);
     for cause in &update.step.causes {
         match cause {
             Cause::Input(effect) => {
@@ -74,29 +167,57 @@ fn check_update(update: &Update<'_>, digests: &Digests<'_>, cli: &CliVersion) ->
                     .or_else(|| replacing_edit::check(update, effect));
                 if let Some(finding) = finding {
                     let finding = digests.effect(finding, update, &effect.edit, effect.consequence);
-                    report(Claim::effect(update, effect), finding);
+                    findings.push((Claim::effect(update, effect), finding));
                 }
             }
             Cause::Resize(resize) => {
-                if let Some(finding) = list_resized::check(update, resize, cli) {
-                    let finding = digests.resize(finding, resize);
-                    report(Claim::values(update.new, &finding), finding);
-                }
+                let finding = list_resized::check(update, resize, cli);
+                findings.extend(finding.map(|finding| by_values(digests.resize(finding, resize))));
             }
             // On later releases such a path is harmless, so a mere risk is not worth a finding.
             Cause::Inapplicable(entry, risk) if risk.is_certain => {
                 let finding = list_resized::check_inapplicable(update.new, entry, cli);
-                let finding = Digests::inapplicable(finding, update, entry);
-                report(Claim::inapplicable(update.new, entry), finding);
+                findings.push((
+                    Claim::inapplicable(update.new, entry),
+                    Digests::inapplicable(finding, update, entry),
+                ));
             }
             _ => {}
         }
     }
+    findings.extend(check_indirect(update, digests).map(by_values));
+    for (claim, finding) in &mut findings {
+        if finding.rule == Rule::ReplacingEdit {
+            finding.replacement =
+                Some(Symbol::of((address, &update.new.span, &update.new.callers)));
+            *claim = claim.clone().stopping_at(update.stops_at);
+        }
+    }
     for ignored in &update.step.ignored {
         let finding = digests.ignored(ignored_edit::check(update, ignored), &ignored.edit);
-        report(Claim::ignored(update.new, ignored), finding);
+        findings.push((Claim::ignored(update.new, ignored), finding));
+    }
+    for weakening in &update.step.weakened {
+        findings.push(by_values(Digests::weakening(
+            weakened_protection::check(update, weakening),
+            &weakening.guard,
+        )));
     }
     findings
+}
+
+/// For a step that its provider or a trigger decides, and none of its inputs.
+fn check_indirect(update: &Update<'_>, digests: &Digests<'_>) -> Option<Finding> {
+    match update.step.main_cause()? {
+        Cause::Provider(provider) => Some(digests.provider(
+            replacing_edit::check_provider(update, provider)?,
+            &provider.edit,
+        )),
+        Cause::Trigger(trigger) if trigger.is_certain => {
+            Some(digests.trigger(replacing_edit::check_trigger(update, trigger)?, trigger))
+        }
+        _ => None,
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

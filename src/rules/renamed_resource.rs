@@ -1,13 +1,15 @@
 //! `renamed-resource`: a resource has a new address, and nothing connects it to the old one.
 
 use super::edits::show_earlier;
+use super::version_1;
 use crate::model::finding::{Finding, Rule, Severity};
-use crate::model::{Address, Answer, Resource};
-use crate::plan::{Deletion, Earlier, Failure, Rename};
+use crate::model::{Address, Answer, Resource, Role};
+use crate::plan::{Earlier, Failure, Overlap, Rename};
 use crate::schema::facts;
 
-pub(super) fn check(Rename { old, deletion, .. }: &Rename<'_>, new: &Resource) -> Finding {
-    let holds_data = facts::holds_data(new.token());
+/// `stops_at` is where the deployment fails before it deletes anything.
+pub(super) fn check(rename: &Rename<'_>, new: &Resource, stops_at: Option<&Address>) -> Finding {
+    let old = rename.old;
     let keeps_name = old.name.is_same_as(&new.name);
     let change = if keeps_name {
         "has a new parent".to_owned()
@@ -15,18 +17,12 @@ pub(super) fn check(Rename { old, deletion, .. }: &Rename<'_>, new: &Resource) -
         format!("was named {}", old.name)
     };
     let words = new.tool().words();
-    let message = format!(
-        "{} {change}, and no {} says so: {} will {}",
-        new.address,
-        words.link,
-        words.name,
-        outcome(*deletion, holds_data)
+    let start = format!(
+        "{} {change}, and no {} says so: {} will",
+        new.address, words.link, words.name
     );
-    let severity = if holds_data {
-        Severity::Warning
-    } else {
-        Severity::Info
-    };
+    let (severity, outcome) = outcome(rename, new, stops_at);
+    let message = format!("{start} {outcome}");
     let span = if !keeps_name && new.declaration.contains(&new.name.span) {
         &new.name.span
     } else {
@@ -43,22 +39,95 @@ pub(super) fn check(Rename { old, deletion, .. }: &Rename<'_>, new: &Resource) -
     if !keeps_name && let Some(earlier) = old.resource {
         show_earlier(&mut finding, &old.name, earlier);
     }
-    finding
+    version_1::keep(finding, format!("{start} {}", version_1::rename(rename)))
 }
 
-fn outcome(deletion: Deletion, holds_data: bool) -> &'static str {
-    if deletion
-        .risk
-        .is_some_and(|risk| risk.is_certain && risk.failure == Failure::Protected)
-    {
-        "make a new one, then fail to delete the old one, which is protected"
-    } else if deletion.is_retained == Answer::Yes {
-        "make a new, empty one and stop managing the old one"
-    } else if holds_data {
-        "make a new, empty one and delete the old one with its data"
-    } else {
-        "make a new one and delete the old one"
+/// For an alias or a `moved` block that the tool rejects.
+pub(super) fn check_rejected(resource: &Resource, is_in_base: bool) -> Finding {
+    let failure = Failure::InvalidMove;
+    let message = format!(
+        "the deployment will fail at {}: {failure}",
+        resource.address
+    );
+    let finding = Finding::new(
+        Rule::RenamedResource,
+        Severity::Error,
+        &resource.span,
+        message,
+    );
+    Finding {
+        is_in_base,
+        ..finding
+            .label("its address is claimed twice")
+            .help(failure.remedy())
+            .about(resource)
     }
+}
+
+fn outcome(rename: &Rename<'_>, new: &Resource, stops_at: Option<&Address>) -> (Severity, String) {
+    let token = new.token();
+    let failure = rename
+        .deletion
+        .risk
+        .filter(|risk| risk.is_certain)
+        .map(|risk| risk.failure);
+    let at_risk = if facts::is_replaced_routinely(token) {
+        Severity::Info
+    } else {
+        Severity::Warning
+    };
+    let (severity, outcome) = match (failure, rename.overlap) {
+        (Some(Failure::Protected), _) => (
+            Severity::Error,
+            "make a new one, then fail to delete the old one, which is protected",
+        ),
+        (_, Some(Overlap::NameTaken)) => (
+            Severity::Error,
+            "fail to make a new one, since the old one still has its fixed name",
+        ),
+        (Some(failure), _) => {
+            return (
+                Severity::Error,
+                format!("fail to delete the old one: {failure}"),
+            );
+        }
+        (_, Some(Overlap::Imported)) if rename.deletion.is_retained == Answer::Yes => (
+            Severity::Info,
+            "import the new one and stop managing the old one",
+        ),
+        _ if rename.deletion.is_retained == Answer::Yes => (
+            Severity::Info,
+            "make a new, empty one and stop managing the old one",
+        ),
+        (_, Some(Overlap::Imported)) => (
+            at_risk,
+            "import the new one and still delete the old one, which may be the same object",
+        ),
+        (_, Some(Overlap::OneObject)) => (
+            at_risk,
+            "make a new one that is the same object in the cloud, and then delete it with the old one",
+        ),
+        _ if new.role == Role::ModuleCall => (
+            at_risk,
+            "delete all that the module holds, and make it again",
+        ),
+        _ if facts::holds_data(token) => match stops_at {
+            Some(failing) => {
+                return (
+                    at_risk,
+                    format!(
+                        "fail first at {failing}, and once it gets past that, make a new, empty one and lose the old one's data"
+                    ),
+                );
+            }
+            None => (
+                at_risk,
+                "make a new, empty one and delete the old one with its data",
+            ),
+        },
+        _ => (Severity::Info, "make a new one and delete the old one"),
+    };
+    (severity, outcome.to_owned())
 }
 
 /// What to write so that the tool finds the resource under its old address.

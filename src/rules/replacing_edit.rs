@@ -1,37 +1,192 @@
-//! `replacing-edit`: an edit that replaces a resource, or would if it were not protected.
+//! `replacing-edit`: an edit that replaces a resource, or would if nothing stopped it, or that strands it.
 
-use super::edits::{Update, Verb, describe, edit_finding};
+use super::edits::{Update, Verb, at_property, describe, edit_finding};
+use super::version_1;
 use crate::model::finding::{Finding, Rule, Severity};
-use crate::model::{OptionName, Resource};
-use crate::plan::{Consequence, Edit, Effect, Order, Replacement, Risk};
+use crate::model::{Answer, OptionName, Resource};
+use crate::plan::{
+    Consequence, Edit, Effect, Failure, Order, ProviderEdit, ProviderEffect, Replacement, Risk,
+    Through, Trigger, TriggerKind,
+};
 use crate::schema::facts;
 
 pub(super) fn check(update: &Update<'_>, effect: &Effect) -> Option<Finding> {
     let edit = &effect.edit;
-    let replacement = update.step.replacement?;
-    let what = describe(edit);
     let resource = &update.new.address;
+    let what = match &edit.through {
+        // `unstable-input` says so, with or without an edit.
+        Some(Through::Chance) => return None,
+        Some(Through::Resource(upstream)) => format!(
+            "`{}` comes from {}, and changing it",
+            edit.path, upstream.address
+        ),
+        None => describe(edit),
+    };
     let replaces = match effect.consequence {
         Consequence::Replaces(_) => format!("{what} replaces {resource}"),
         Consequence::MayReplace => format!("{what} may replace {resource}, {}", condition(edit)),
         _ => return None,
     };
-    if let Some(risk) = effect.risk {
-        return Some(forbidden(update, edit, risk, &replaces));
+    let undo = format!(
+        "undo the edit, or, if {resource} is meant to be deleted and made again, {}",
+        how_to_accept(update.new, edit)
+    );
+    let verdict = judge(update, &replaces, effect.risk, undo)?;
+    let finding = edit_finding(
+        Rule::ReplacingEdit,
+        verdict.severity,
+        update,
+        edit,
+        verdict.message.clone(),
+    );
+    let finding = verdict.finish(finding, update);
+    if effect
+        .risk
+        .is_some_and(|risk| risk.failure == Failure::Protected)
+    {
+        return Some(finding);
+    }
+    Some(version_1::keep(
+        finding,
+        format!(
+            "{replaces}: {}",
+            version_1::replacement(update.step, update.new)
+        ),
+    ))
+}
+
+pub(super) fn check_provider(
+    update: &Update<'_>,
+    ProviderEdit { edit, effect }: &ProviderEdit,
+) -> Option<Finding> {
+    let resource = &update.new.address;
+    let what = format!("changing its provider's `{}`", edit.path);
+    let undo =
+        "undo the edit, or keep a provider with the old settings for this resource".to_owned();
+    let verdict = match effect {
+        ProviderEffect::Replaces => judge(
+            update,
+            &format!("{what} replaces {resource}"),
+            obstacle(update),
+            undo,
+        )?,
+        ProviderEffect::Recreates => stranded(
+            update,
+            format!(
+                "{what} has {resource} made again, empty, and leaves the old one behind unmanaged"
+            ),
+            undo,
+        ),
+        ProviderEffect::Strands => stranded(
+            update,
+            format!(
+                "{what} does not move {resource}: it stays where it is, or is made again without its contents"
+            ),
+            undo,
+        ),
+        ProviderEffect::Unknown | ProviderEffect::Updates => return None,
+    };
+    let finding = at_property(
+        Rule::ReplacingEdit,
+        verdict.severity,
+        update,
+        &[],
+        (&edit.old, &edit.new),
+        verdict.message.clone(),
+    );
+    Some(verdict.finish(finding, update))
+}
+
+pub(super) fn check_trigger(update: &Update<'_>, trigger: &Trigger) -> Option<Finding> {
+    let resource = &update.new.address;
+    let option = trigger.kind.option();
+    let replaces = match (&trigger.through, trigger.kind) {
+        (Some(Through::Resource(upstream)), TriggerKind::DeletedFirst) => {
+            format!(
+                "{} is deleted before it is made again, which replaces {resource}, since that takes an input from it",
+                upstream.address
+            )
+        }
+        (Some(Through::Resource(upstream)), _) => format!(
+            "{} changes, which replaces {resource} through `{option}`",
+            upstream.address
+        ),
+        (_, TriggerKind::ProviderSwitch) => format!(
+            "before Pulumi CLI 3.151, moving between a default and an explicit provider replaces {resource}"
+        ),
+        _ => format!("changing `{option}` replaces {resource}"),
+    };
+    let undo = format!("undo the edit, unless {resource} is meant to be deleted and made again");
+    let verdict = judge(update, &replaces, obstacle(update), undo)?;
+    let finding = Finding::new(
+        Rule::ReplacingEdit,
+        verdict.severity,
+        &trigger.span,
+        verdict.message.clone(),
+    )
+    .label("replaced")
+    .about(update.new);
+    Some(verdict.finish(finding, update))
+}
+
+struct Verdict {
+    severity: Severity,
+    message: String,
+    help: String,
+    is_protected: bool,
+}
+
+impl Verdict {
+    fn finish(self, finding: Finding, update: &Update<'_>) -> Finding {
+        let finding = finding.help(self.help);
+        match &update.new.options.protect_span {
+            Some(span) if self.is_protected => finding.related(span, "protected here"),
+            _ => finding,
+        }
+    }
+}
+
+fn obstacle(update: &Update<'_>) -> Option<Risk> {
+    update
+        .step
+        .replacement?
+        .obstacle
+        .filter(|risk| risk.is_certain)
+}
+
+/// `None` if the program asks for the replacement.
+fn judge(update: &Update<'_>, replaces: &str, risk: Option<Risk>, help: String) -> Option<Verdict> {
+    let replacement = update.step.replacement?;
+    if let Some(risk) = risk {
+        return Some(stopped(update.new, risk, replaces));
     }
     if replacement.is_requested {
         return None;
     }
-    let (severity, outcome) = match harm(update.new.token(), replacement) {
+    let (severity, outcome) = match harm(update, replacement) {
         Some(harm) => (Severity::Warning, harm),
-        None => (Severity::Info, "a new one is made in its place"),
+        None => (Severity::Info, "a new one is made in its place".to_owned()),
     };
-    let help = format!(
-        "undo the edit, or, if {resource} is meant to be deleted and made again, {}",
-        how_to_accept(update.new, edit)
-    );
-    let message = format!("{replaces}: {outcome}");
-    Some(edit_finding(Rule::ReplacingEdit, severity, update, edit, message).help(help))
+    Some(Verdict {
+        severity,
+        message: format!("{replaces}: {outcome}"),
+        help,
+        is_protected: false,
+    })
+}
+
+fn stranded(update: &Update<'_>, message: String, help: String) -> Verdict {
+    let severity = if facts::holds_data(update.new.token()) {
+        Severity::Warning
+    } else {
+        Severity::Info
+    };
+    Verdict {
+        severity,
+        message,
+        help,
+        is_protected: false,
+    }
 }
 
 /// What a replacement that is not certain turns on.
@@ -43,56 +198,77 @@ fn condition(edit: &Edit) -> &'static str {
     }
 }
 
-fn forbidden(update: &Update<'_>, edit: &Edit, risk: Risk, replaces: &str) -> Finding {
-    let words = update.new.tool().words();
+fn stopped(resource: &Resource, risk: Risk, replaces: &str) -> Verdict {
+    let words = resource.tool().words();
     let flag = words.protection;
     let (severity, will) = if risk.is_certain {
         (Severity::Error, "will")
     } else {
         (Severity::Warning, "would then")
     };
-    let message = format!(
-        "{replaces}; `{flag}` forbids that, so the {} {will} fail",
-        words.stage
-    );
-    let help = format!(
-        "undo the edit, or turn `{flag}` off, which lets {} delete {}",
-        words.name, update.new.address
-    );
-    let finding = edit_finding(Rule::ReplacingEdit, severity, update, edit, message).help(help);
-    match &update.new.options.protect_span {
-        Some(span) => finding.related(span, "protected here"),
-        None => finding,
+    let is_protected = risk.failure == Failure::Protected;
+    if !is_protected {
+        let message = format!(
+            "{replaces}; {}, so the deployment {will} fail",
+            risk.failure
+        );
+        return Verdict {
+            severity,
+            message,
+            help: risk.failure.remedy().to_owned(),
+            is_protected,
+        };
+    }
+    Verdict {
+        severity,
+        message: format!(
+            "{replaces}; `{flag}` forbids that, so the {} {will} fail",
+            words.stage
+        ),
+        help: format!(
+            "undo the edit, or turn `{flag}` off, which lets {} delete {}",
+            words.name, resource.address
+        ),
+        is_protected,
     }
 }
 
-fn harm(token: &str, replacement: Replacement) -> Option<&'static str> {
+fn harm(update: &Update<'_>, replacement: Replacement) -> Option<String> {
+    let token = update.new.token();
     if facts::is_replaced_routinely(token) {
         return None;
     }
-    if facts::holds_data(token) {
-        return Some(if replacement.is_retained {
+    let harm = match (
+        replacement.is_retained,
+        replacement.keeps_fixed_name,
+        replacement.order,
+    ) {
+        (true, ..) if facts::holds_data(token) => {
             "the old one is left behind, and the new one starts without its data"
-        } else {
-            "the old one is deleted with its data, and the new one starts empty"
-        });
-    }
-    if replacement.is_retained {
-        if replacement.keeps_fixed_name {
-            return Some("the old one is retained, so its fixed name will collide");
         }
-        return None;
-    }
-    match replacement.order {
-        Order::DeleteFirst => Some("it is deleted before the new one is made"),
-        _ if !replacement.keeps_fixed_name => None,
-        Order::CreateFirst | Order::Unknown => {
-            Some("the new one is made first, so its fixed name may collide")
+        (false, ..) if facts::holds_data(token) => {
+            if let Some(failing) = update.stops_at {
+                return Some(format!(
+                    "the deployment fails first at {failing}, and once it gets past that, the data is lost"
+                ));
+            }
+            if update.old.retain_on_delete == Answer::Maybe {
+                "the new one starts empty, and the old one's data is lost unless it is retained"
+            } else {
+                "the old one is deleted with its data, and the new one starts empty"
+            }
         }
-        Order::ByProvider => {
-            Some("its name is fixed, so it is deleted first or the name will collide")
+        (true, true, _) => "the old one is retained, so its fixed name may collide",
+        (false, true, Order::DeleteFirst | Order::ByProvider)
+            if replacement.is_order_of_provider =>
+        {
+            "its name is fixed, so it is deleted first or the name will collide"
         }
-    }
+        (false, _, Order::DeleteFirst) => "it is deleted before the new one is made",
+        (false, true, _) => "the new one is made first, so its fixed name may collide",
+        (_, false, _) => return None,
+    };
+    Some(harm.to_owned())
 }
 
 fn how_to_accept(resource: &Resource, edit: &Edit) -> String {

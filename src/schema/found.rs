@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::version::Wanted;
+use nodejs_semver::Version;
+
+use super::version::{self, Wanted};
 use super::{Fit, ResourceSchema, embedded_tables, lookup};
 use crate::path::PropertyPath;
 
@@ -95,6 +97,29 @@ impl Found {
             }
         }
         None
+    }
+
+    /// Whether the release that the project is taken to use is this one, such as `6.39`, or a later one.
+    pub fn is_at_least(&self, release: &str) -> bool {
+        self.likely_release() >= version::parse(&format!("{release}.0"))
+    }
+
+    /// Whether the project is of the major release that the schema describes, so that their defaults agree.
+    pub fn is_of_project_major(&self) -> bool {
+        let major = |version: Option<Version>| version.map(|version| version.major());
+        major(self.likely_release()) == major(version::parse(&self.version))
+    }
+
+    /// The schema's, unless the project rules that out.
+    fn likely_release(&self) -> Option<Version> {
+        let wanted = self
+            .project_version
+            .as_ref()
+            .and_then(|written| Wanted::new(&self.schema.format().range(written)));
+        match wanted {
+            Some(wanted) if !wanted.admits(&self.version) => Some(wanted.lowest().clone()),
+            _ => version::parse(&self.version),
+        }
     }
 
     fn project_admits(&self, version: &str) -> bool {

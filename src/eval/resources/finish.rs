@@ -16,6 +16,13 @@ pub fn finish(mut machine: Machine<'_>) -> Program {
             hide_secrets(&mut resource.inputs, &found.schema.inputs, &found.schema);
         }
     }
+    // The engine reads these settings, and not the program.
+    let depends_on_stack = machine.registry.depends_on_stack();
+    if machine.is_comparing() {
+        for provider in machine.default_providers() {
+            machine.registry.add_provider(provider);
+        }
+    }
     let mut written = Vec::new();
     for id in machine.modules.ids() {
         let module = &machine.modules[id].module;
@@ -26,9 +33,13 @@ pub fn finish(mut machine: Machine<'_>) -> Program {
             });
         }
     }
-    machine
+    let program = machine
         .registry
-        .finish(written, |entry| machine.sweep.is_superseded(entry))
+        .finish(written, |entry| machine.sweep.is_superseded(entry));
+    Program {
+        depends_on_stack,
+        ..program
+    }
 }
 
 /// Drops the content of every input that the schema calls secret.

@@ -1,6 +1,8 @@
 //! Declaring resources: the point at which evaluation turns into the model.
 
+mod aliases;
 mod finish;
+mod links;
 mod misplaced;
 mod options;
 

@@ -4,7 +4,7 @@ use crate::eval::Machine;
 use crate::eval::branches::Truth;
 use crate::eval::val::{Entry, Field, V, Val};
 use crate::ir::Name;
-use crate::model::{Alias, Answer, OptionName, Options, Origin, PathEntry, Reason, Route, Value};
+use crate::model::{Answer, OptionName, Options, Origin, PathEntry, Reason, Route};
 use crate::path::PropertyPath;
 use crate::source::Span;
 
@@ -62,7 +62,7 @@ impl Machine<'_> {
             .unwrap_or_default();
         let retains = self.field(options, "retainOnDelete");
         let (aliases, may_have_other_aliases) = self.read_aliases(options);
-        Options {
+        let mut read = Options {
             paths,
             open_lists,
             protect: if protect.is_nullish() {
@@ -87,8 +87,13 @@ impl Machine<'_> {
             },
             aliases,
             may_have_other_aliases,
+            deleted_with: inherited.deleted_with,
             ..Options::default()
+        };
+        if self.is_comparing() {
+            self.read_links(options, &mut read);
         }
+        read
     }
 
     /// The paths that can be read, and the options that may hold others.
@@ -188,52 +193,5 @@ impl Machine<'_> {
         if is_from_caller && let Some(position) = listed {
             self.sweep.note_unseen_caller(position);
         }
-    }
-
-    fn read_aliases(&mut self, options: &Val) -> (Vec<Alias>, bool) {
-        let list = self.field(options, "aliases");
-        let (mut aliases, mut is_open) = (Vec::new(), false);
-        for entry in self.entries(&list) {
-            let value = self.freeze(&entry.val);
-            let alias = match (value.as_str(), value.as_object()) {
-                (Some(urn), _) => Some(alias_from_urn(urn, &value)),
-                (_, Some(object)) if object.rest.is_none() => Some(Alias {
-                    name: value.field("name").map(|field| field.value.clone()),
-                    token: value
-                        .field("type")
-                        .and_then(|field| field.value.as_str())
-                        .map(str::to_owned),
-                    changes_parent: self
-                        .written_fields(&entry.val)
-                        .iter()
-                        .any(|(key, _)| matches!(&**key, "parent" | "noParent" | "parentUrn")),
-                }),
-                _ => None,
-            };
-            is_open |= alias.as_ref().is_none_or(|alias| {
-                alias
-                    .name
-                    .as_ref()
-                    .is_some_and(|name| name.as_str().is_none())
-            });
-            aliases.extend(alias);
-        }
-        (aliases, is_open)
-    }
-}
-
-/// A URN ends in the types of the parents and the resource, joined by `$`, and the name.
-fn alias_from_urn(urn: &str, written: &Value) -> Alias {
-    let name = |name: &str| Some(Value::from_json(&name.into(), &written.span));
-    match urn.splitn(4, "::").collect::<Vec<_>>()[..] {
-        [_, _, types, own] => Alias {
-            name: name(own),
-            token: types.rsplit('$').next().map(str::to_owned),
-            changes_parent: true,
-        },
-        _ => Alias {
-            name: name(urn),
-            ..Alias::default()
-        },
     }
 }

@@ -101,6 +101,10 @@ impl Registry {
         self.program.misplaced.push(misplaced);
     }
 
+    pub fn depends_on_stack(&self) -> bool {
+        self.program.depends_on_stack
+    }
+
     pub fn note_use_of_stack(&mut self) {
         self.program.depends_on_stack = true;
     }

@@ -210,6 +210,7 @@ impl Cause {
             CauseKind::Removed => "removed",
             CauseKind::RenamedFrom => "renamed-from",
             CauseKind::RenamedTo => "renamed-to",
+            CauseKind::Moved => "moved",
         };
         Self {
             kind: kind.to_owned(),

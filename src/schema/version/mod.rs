@@ -35,6 +35,10 @@ impl Wanted {
         })
     }
 
+    pub fn lowest(&self) -> &Version {
+        &self.lowest
+    }
+
     pub fn admits(&self, version: &str) -> bool {
         parse(version).is_some_and(|version| self.range.satisfies(&version))
     }

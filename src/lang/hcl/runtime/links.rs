@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::folder::Folder;
 use crate::lang::hcl::files::is_override;
-use crate::model::{Address, Answer, BlockName, Kind, Origin, Resource, Symbol, Unknown};
+use crate::model::{Address, Answer, Kind, Origin, Resource, Symbol, Unknown};
 
 pub fn apply(folder: &Folder, resources: &mut [Resource], moves_by_callers: &[&str]) {
     for resource in resources.iter_mut() {
@@ -12,7 +12,6 @@ pub fn apply(folder: &Folder, resources: &mut [Resource], moves_by_callers: &[&s
     }
     forget_overridden_inputs(folder, resources);
     let instances = Instances::among(resources);
-    note_triggers(folder, resources, &instances);
     spread_create_before_destroy(folder, resources, &instances);
 }
 
@@ -71,22 +70,6 @@ fn forget_overridden_inputs(folder: &Folder, resources: &mut [Resource]) {
 /// Keys that are not known may be the same.
 fn may_be_same(a: &Address, b: &Address) -> bool {
     a == b || (!a.is_known() && !b.is_known() && a.block_name() == b.block_name())
-}
-
-/// Applies `replace_triggered_by`.
-fn note_triggers(folder: &Folder, resources: &mut [Resource], instances: &Instances) {
-    for (name, triggers) in folder.facts().flat_map(|facts| &facts.triggers) {
-        // The instances of a block share their triggers, so the first speaks for all.
-        let Some(&first) = instances.of(name).first() else {
-            continue;
-        };
-        let blocks: Vec<BlockName> = triggers
-            .iter()
-            .filter_map(|trigger| instances.of(trigger).first())
-            .filter_map(|&index| resources[index].address.block_name())
-            .collect();
-        resources[first].options.replace_triggered_by = blocks;
-    }
 }
 
 /// `create_before_destroy` passes to all that a resource depends on, at any remove.

@@ -9,9 +9,19 @@ type Row = Vec<&'static str>;
 
 macro_rules! table {
     ($file:literal) => {
-        LazyLock::new(|| rows(include_str!(concat!("../../rules/facts/", $file))))
+        LazyLock::new(|| rows(include_str!(concat!("../../../rules/facts/", $file))))
     };
 }
+
+mod names;
+mod outputs;
+mod protection;
+mod settings;
+
+pub use self::names::{Duplicate, IdKind, Naming, naming};
+pub use self::outputs::{is_generated_output, is_kept_output, is_naming_output, is_revised_output};
+pub use self::protection::{DeletionProtection, deletion_protection};
+pub use self::settings::{SettingEffect, setting_effects};
 
 static COMPONENTS: LazyLock<Vec<Row>> = table!("components.tsv");
 static DELIBERATE_OUTPUTS: LazyLock<Vec<Row>> = table!("deliberate-outputs.tsv");
@@ -60,6 +70,23 @@ fn paths_of(rows: &[Row], token: &str) -> impl Iterator<Item = (PropertyPath, &'
 fn lists_type(rows: &[Row], token: &str) -> bool {
     rows.iter()
         .any(|row| row.iter().take(2).any(|name| *name == token))
+}
+
+/// For a table whose first two columns are a token and a Terraform type. Also says whether it was the second.
+fn row_of<'r>(rows: &'r [Row], token: &str) -> Option<(&'r Row, bool)> {
+    rows.iter().find_map(|row| {
+        let column = row.iter().take(2).position(|name| *name == token)?;
+        Some((row, column == 1))
+    })
+}
+
+/// An input as the table gives it for Pulumi, or as Terraform spells it.
+fn input_name(written: &str, is_terraform: bool) -> String {
+    let (own, other) = match written.split_once('=') {
+        Some((own, other)) => (own, other.to_owned()),
+        None => (written, super::python_name::generated(written)),
+    };
+    if is_terraform { other } else { own.to_owned() }
 }
 
 /// The values that `providers.tsv` gives a fact for a type, in order.
@@ -128,6 +155,11 @@ pub fn holds_data(token: &str) -> bool {
     lists_type(&HOLDS_DATA, token)
 }
 
+/// What it holds are other objects, as a cluster or a DNS zone does.
+pub fn holds_only_objects(token: &str) -> bool {
+    row_of(&HOLDS_DATA, token).is_some_and(|(row, _)| row.get(3) == Some(&"objects"))
+}
+
 pub fn is_replaced_routinely(token: &str) -> bool {
     lists_type(&REPLACED_ROUTINELY, token)
 }
@@ -163,6 +195,21 @@ pub fn immutable_fields(token: &str) -> Vec<Immutable> {
 /// The provider has the old resource deleted before its replacement is made.
 pub fn deletes_first(token: &str) -> bool {
     holds("deletes-first", token)
+}
+
+/// The provider asks to delete first when its own diff replaces a resource whose name is set by hand.
+pub fn is_bridged(token: &str) -> bool {
+    holds("bridged", token)
+}
+
+/// The provider asks to delete first when it replaces a resource whose fixed name stays.
+pub fn deletes_first_if_name_stays(token: &str) -> bool {
+    holds("name-blocks", token)
+}
+
+/// The type belongs to no region.
+pub fn is_global(token: &str) -> bool {
+    holds("global", token)
 }
 
 /// The provider plans from inputs alone, so ignoring an output does nothing.
@@ -281,6 +328,35 @@ mod tests {
     }
 
     #[test]
+    fn every_name_scope_and_protection_is_an_input_in_an_embedded_table() {
+        let mut wrong = Vec::new();
+        for row in names::NAMES.iter().chain(&*protection::PROTECTION) {
+            for token in row.iter().take(2).filter(|token| **token != "-") {
+                let Some(schema) = find(token) else {
+                    assert!(token.starts_with("hcloud_"), "{token}");
+                    continue;
+                };
+                let mut inputs = Vec::new();
+                if let Some(naming) = naming(token) {
+                    inputs.extend(naming.name);
+                    inputs.extend(naming.scope);
+                    inputs.extend(naming.lifted_by);
+                }
+                inputs.extend(deletion_protection(token).map(|protection| protection.input));
+                for input in inputs {
+                    if !matches!(
+                        schema.fit(&PropertyPath::parse(&input).unwrap()),
+                        Fit::Input(_)
+                    ) {
+                        wrong.push(format!("{token} {input}"));
+                    }
+                }
+            }
+        }
+        assert_eq!(wrong, Vec::<String>::new());
+    }
+
+    #[test]
     fn a_star_matches_any_text() {
         assert!(matches_token("a:*", "a:b") && !matches_token("a:*", "ab:c"));
         assert!(matches_token("a:*List", "a:bList") && !matches_token("a:*List", "a:Listener"));
@@ -290,7 +366,7 @@ mod tests {
 
     #[test]
     fn every_provider_fact_is_explained_and_has_a_source() {
-        let text = include_str!("../../rules/facts/providers.tsv");
+        let text = include_str!("../../../rules/facts/providers.tsv");
         for row in PROVIDERS.iter() {
             assert_eq!(row.len(), 4, "{row:?}");
             assert!(text.contains(&format!("\n# {} ", row[1])), "{row:?}");

@@ -1,0 +1,83 @@
+//! The settings that guard a resource against deletion, and the edits that take one off.
+
+use super::{Earlier, Guard, Weakening};
+use crate::model::{Answer, Kind, Resource, Scalar, Value, to_bool};
+use crate::schema::facts;
+
+/// Whether the provider or the cloud refuses to delete a resource with these inputs.
+fn refuses_deletion(token: &str, inputs: &Value, resource: Option<&Resource>) -> Answer {
+    let Some(protection) = facts::deletion_protection(token) else {
+        return Answer::No;
+    };
+    let value = inputs.field_or_absent(&protection.input);
+    match &value.kind {
+        Kind::Absent if !protection.is_on_by_default => Answer::No,
+        // An earlier major release may have had another default.
+        Kind::Absent
+            if resource
+                .and_then(Resource::found)
+                .is_some_and(|found| found.is_of_project_major()) =>
+        {
+            Answer::Yes
+        }
+        Kind::Absent => Answer::Maybe,
+        Kind::Scalar(Scalar::String(text)) => to_bool(text).map_or(Answer::Maybe, Answer::from),
+        _ => value.is_true(),
+    }
+}
+
+impl Earlier<'_> {
+    /// The protection that counts is the one that is deployed.
+    pub(super) fn refuses_deletion(&self) -> Answer {
+        let token = self.address.token();
+        match facts::deletion_protection(token) {
+            Some(protection) => refuses_deletion(
+                token,
+                &self.inputs(|key| key == protection.input),
+                self.resource,
+            ),
+            None => Answer::No,
+        }
+    }
+}
+
+/// The guards that were on and are off, and whether another may be.
+pub(super) fn weakenings(old: &Earlier<'_>, new: &Resource) -> (Vec<Weakening>, bool) {
+    let options = &new.options;
+    let mut guards = vec![
+        (
+            Guard::Protect,
+            old.protect,
+            options.protect,
+            options.protect_span.clone(),
+        ),
+        (
+            Guard::Retain,
+            old.retain_on_delete,
+            options.retain_on_delete,
+            None,
+        ),
+    ];
+    if let Some(protection) = facts::deletion_protection(new.token()) {
+        let is_on = refuses_deletion(new.token(), &new.inputs, Some(new));
+        let span = new
+            .inputs
+            .field(&protection.input)
+            .map(|field| field.value.span.clone());
+        guards.push((
+            Guard::Input(protection.input),
+            old.refuses_deletion(),
+            is_on,
+            span,
+        ));
+    }
+    let (mut weakened, mut is_in_doubt) = (Vec::new(), false);
+    for (guard, was_on, is_on, span) in guards {
+        match (was_on, is_on) {
+            (Answer::Yes, Answer::No) => weakened.push(Weakening { guard, span }),
+            (Answer::Yes, Answer::Maybe) | (Answer::Maybe, Answer::No) => is_in_doubt = true,
+            _ => {}
+        }
+    }
+    (weakened, is_in_doubt)
+}

@@ -1,0 +1,77 @@
+//! The words that fingerprints and version 1 baselines hash, where a finding now says something else. They are frozen.
+
+use crate::model::finding::{Finding, Wording};
+use crate::model::{Address, Answer, Resource};
+use crate::plan::{Cause, Order, Rename, Step};
+use crate::schema::facts;
+
+pub(super) fn keep(mut finding: Finding, message: String) -> Finding {
+    if message != finding.message {
+        finding.version_1_words = Some(Wording {
+            message,
+            label: finding.label.clone(),
+        });
+    }
+    finding
+}
+
+/// What follows "changing `x` replaces R: ".
+pub(super) fn replacement(step: &Step<'_>, new: &Resource) -> &'static str {
+    const HARMLESS: &str = "a new one is made in its place";
+    let token = new.token();
+    let is_retained = new.options.retain_on_delete == Answer::Yes;
+    let order = match (&new.address, new.options.delete_before_replace) {
+        (_, Answer::Yes) => Order::DeleteFirst,
+        (Address::Block { .. }, _) => Order::CreateFirst,
+        _ if facts::deletes_first(token) => Order::DeleteFirst,
+        _ => Order::ByProvider,
+    };
+    match (
+        facts::holds_data(token),
+        is_retained,
+        keeps_name(step, new),
+        order,
+    ) {
+        _ if facts::is_replaced_routinely(token) => HARMLESS,
+        (true, true, ..) if held_data(token) => {
+            "the old one is left behind, and the new one starts without its data"
+        }
+        (true, false, ..) if held_data(token) => {
+            "the old one is deleted with its data, and the new one starts empty"
+        }
+        (_, true, true, _) => "the old one is retained, so its fixed name will collide",
+        (_, false, _, Order::DeleteFirst) => "it is deleted before the new one is made",
+        (_, false, true, Order::ByProvider) => {
+            "its name is fixed, so it is deleted first or the name will collide"
+        }
+        (_, false, true, _) => "the new one is made first, so its fixed name may collide",
+        _ => HARMLESS,
+    }
+}
+
+fn keeps_name(step: &Step<'_>, new: &Resource) -> bool {
+    let Some(name) = facts::name_input(new.token()) else {
+        return false;
+    };
+    let namespace = facts::namespace_input(new.token());
+    let is_renaming = |cause: &Cause<'_>| matches!(cause, Cause::Input(effect) if effect.edit.path == name || Some(&effect.edit.path) == namespace.as_ref());
+    new.inputs.has(&name.0) == Answer::Yes && !step.causes.iter().any(is_renaming)
+}
+
+/// What follows "Pulumi will ".
+pub(super) fn rename(rename: &Rename<'_>) -> &'static str {
+    let old = rename.old;
+    if old.protect == Answer::Yes && matches!(*old.address, Address::Urn { .. }) {
+        "make a new one, then fail to delete the old one, which is protected"
+    } else if rename.deletion.is_retained == Answer::Yes {
+        "make a new, empty one and stop managing the old one"
+    } else if held_data(old.address.token()) {
+        "make a new, empty one and delete the old one with its data"
+    } else {
+        "make a new one and delete the old one"
+    }
+}
+
+fn held_data(token: &str) -> bool {
+    facts::holds_data(token) && !facts::holds_only_objects(token)
+}

@@ -1,0 +1,32 @@
+//! What an update or a replacement does to the outputs that no input sets.
+
+use super::values_of;
+
+/// Programs spell an output in camelCase or in snake_case. A fact also holds for what lies below its output.
+fn names_output(listed: &str, attribute: &str) -> bool {
+    let plain = |text: &str| text.replace('_', "").to_ascii_lowercase();
+    plain(attribute)
+        .strip_prefix(&plain(listed))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// `is_edited` tells whether the update edits an input.
+pub fn is_kept_output(token: &str, attribute: &str, is_edited: impl Fn(&str) -> bool) -> bool {
+    values_of("kept-output", token).any(|value| match value.split_once(" unless ") {
+        Some((output, input)) => names_output(output, attribute) && !is_edited(input),
+        None => names_output(value, attribute),
+    })
+}
+
+pub fn is_revised_output(token: &str, attribute: &str) -> bool {
+    values_of("revised-output", token).any(|output| names_output(output, attribute))
+}
+
+pub fn is_generated_output(token: &str, attribute: &str) -> bool {
+    values_of("generated-output", token)
+        .any(|output| output == "*" || names_output(output, attribute))
+}
+
+pub fn is_naming_output(token: &str, attribute: &str) -> bool {
+    values_of("naming-output", token).any(|output| names_output(output, attribute))
+}
