@@ -12,6 +12,9 @@ pub struct Inputs {
     /// Files and folders to read [default: the current folder]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Take the files that the edit removes as named too; no PATH then means only those
+    #[arg(long)]
+    with_removed: bool,
     /// Report only these rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = RuleName, hide_possible_values = true)]
     select: Vec<Rule>,
@@ -101,6 +104,7 @@ impl Inputs {
         };
         Options {
             paths: self.paths.clone(),
+            with_removed: self.with_removed,
             base: self.base.chosen(),
             schemas: self.schema.clone(),
             pulumi_version: self.pulumi_version.clone(),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Base, Error, Options, Outcome, Workspace};
 use crate::fix::Rewrite;
 use crate::model::finding::{Finding, Rule};
-use crate::source::{Disk, Overlay};
+use crate::source::{Change, Disk, Overlay};
 
 /// Fixes that touch each other take a round each.
 const MAX_ROUNDS: usize = 100;
@@ -26,7 +26,10 @@ pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, 
         let mut files = Overlay::new(Arc::new(Disk::default()));
         for (path, rewrite) in &rewrites {
             if !rewrite.original.has_undecoded_bytes() {
-                files.set(path.clone(), Ok(rewrite.text.clone().into_bytes()));
+                files.set(
+                    path.clone(),
+                    Change::Content(Ok(rewrite.text.clone().into_bytes())),
+                );
             }
         }
         let workspace = Workspace::open(&options, Arc::new(files))?;

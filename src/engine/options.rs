@@ -35,6 +35,8 @@ pub struct Options {
     pub baseline: Option<PathBuf>,
     /// Use no baseline.
     pub no_baseline: bool,
+    /// Take the files that the edit removes as named too. No path then means only those.
+    pub with_removed: bool,
     /// Parse every program file, and not only those that the byte search picks. The findings are the same.
     pub(crate) parses_all: bool,
     /// Plan every unit, and check no paths.

@@ -7,7 +7,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use crate::ir::project::{PROJECT_FILES, stack_name};
 use crate::ir::{Frontend, Scan};
-use crate::lang::{self, unread};
+use crate::lang::{self, Reads, unread};
 use crate::model::{Linking, OptionName, Problem};
 use crate::policy::MARKER;
 use crate::source::{Files, ReadError, SourceFile, paths};
@@ -25,6 +25,8 @@ pub struct FileScan {
     /// A project file whose program is plainly in a language that is read.
     pub has_read_runtime: bool,
     pub may_suppress: bool,
+    /// Empty unless the scan was asked for it.
+    pub reads: Reads,
     pub problem: Option<Box<Problem>>,
 }
 
@@ -85,7 +87,7 @@ pub fn may_declare(file: &SourceFile) -> bool {
 }
 
 /// `None` for a file that does not exist.
-pub fn scan(files: &dyn Files, path: &Path) -> Option<FileScan> {
+pub fn scan(files: &dyn Files, path: &Path, finds_reads: bool) -> Option<FileScan> {
     let name = paths::file_name(path);
     let frontend = lang::frontend_of(path);
     let is_source = frontend.is_some_and(|frontend| frontend.is_source(name));
@@ -120,6 +122,9 @@ pub fn scan(files: &dyn Files, path: &Path) -> Option<FileScan> {
         && !unread::names_pulumi(text)
     {
         scan.mention = None;
+    }
+    if finds_reads && is_read {
+        scan.reads = Reads::of(text, &scan.code.imports);
     }
     Some(scan)
 }

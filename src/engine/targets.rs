@@ -95,6 +95,14 @@ impl Targets {
         self.files.insert(file);
     }
 
+    /// Makes room for files that are named later. They may be all that is asked for.
+    pub fn look_through(&mut self, folder: &Path, has_no_paths: bool) {
+        if has_no_paths {
+            self.folders.clear();
+        }
+        self.add_scope(nearest(folder, &[".git"]).unwrap_or(folder).to_owned());
+    }
+
     fn add_scope(&mut self, scope: PathBuf) {
         if !self.scopes.iter().any(|other| scope.starts_with(other)) {
             self.scopes.retain(|other| !other.starts_with(&scope));

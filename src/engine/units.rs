@@ -29,6 +29,18 @@ impl Unit {
         }
     }
 
+    /// The unit of a folder whose files share their names.
+    pub fn of_module(folder: &Path) -> Self {
+        Self {
+            root: folder.to_owned(),
+            tool: Tool::Terraform,
+        }
+    }
+
+    pub fn is_module(&self) -> bool {
+        self.tool == Tool::Terraform
+    }
+
     /// The file that names the unit and gives it its stacks.
     pub fn project_file(&self, files: &dyn Files) -> Option<PathBuf> {
         match self.tool {
@@ -57,6 +69,10 @@ impl Unit {
 /// A file of no language holds settings or data, which only Pulumi's programs read.
 pub fn tool_of(file: &Path) -> Tool {
     lang::language_of(file).map_or(Tool::Pulumi, |language| language.tool)
+}
+
+pub fn is_linked_by_folder(file: &Path) -> bool {
+    lang::language_of(file).is_some_and(|language| language.linking == Linking::ByFolder)
 }
 
 pub fn by_unit(
@@ -102,7 +118,7 @@ impl<'a> Roots<'a> {
         'a: 'p,
     {
         let own = paths::parent(file);
-        if lang::language_of(file).is_some_and(|language| language.linking == Linking::ByFolder) {
+        if is_linked_by_folder(file) {
             return own;
         }
         let top = match self.targets.scope_of(file) {

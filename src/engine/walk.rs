@@ -22,6 +22,8 @@ pub struct Found {
     /// Folders below which imports may resolve in another way.
     pub package_folders: Vec<PathBuf>,
     pub configs: Vec<PathBuf>,
+    /// Symbolic links, to files or folders.
+    pub links: Vec<PathBuf>,
     pub problems: Vec<Problem>,
 }
 
@@ -44,7 +46,7 @@ pub fn is_in_skipped_folder(relative: &Path) -> bool {
         })
 }
 
-fn steers_imports(path: &Path) -> bool {
+pub fn steers_imports(path: &Path) -> bool {
     let name = paths::file_name(path);
     lang::languages().any(|language| language.files.import_settings.contains(&name))
 }
@@ -64,7 +66,10 @@ fn is_kept(entry: &Result<DirEntry, ignore::Error>) -> bool {
     if entry.file_type().is_some_and(|kind| kind.is_dir()) {
         return false;
     }
-    is_searched(entry.path()) || steers_imports(entry.path()) || entry.file_name() == CONFIG_FILE
+    is_searched(entry.path())
+        || steers_imports(entry.path())
+        || entry.file_name() == CONFIG_FILE
+        || entry.path_is_symlink()
 }
 
 fn entries(builder: &WalkBuilder) -> Vec<Result<DirEntry, ignore::Error>> {
@@ -137,12 +142,18 @@ pub fn files_in(targets: &Targets, confined_to: Option<&Path>) -> Found {
         entry.depth() == 0 || !(is_in_skipped_folder(Path::new(entry.file_name())) || is_ignored())
     });
     for entry in entries(&builder) {
+        if let Ok(entry) = &entry
+            && entry.path_is_symlink()
+        {
+            found.links.push(entry.path().to_owned());
+        }
         match entry {
             Ok(entry) if entry.file_name() == CONFIG_FILE => found.configs.push(entry.into_path()),
             Ok(entry) if steers_imports(entry.path()) => found
                 .package_folders
                 .push(paths::parent(entry.path()).to_owned()),
-            Ok(entry) => found.files.push(entry.into_path()),
+            Ok(entry) if is_searched(entry.path()) => found.files.push(entry.into_path()),
+            Ok(_) => {}
             Err(error) => {
                 if let Some(path) = failed_path(&error)
                     && let Some(cause) = error.io_error()

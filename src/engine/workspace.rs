@@ -1,7 +1,7 @@
 //! Everything that a check reads before it evaluates anything.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::review::review;
@@ -37,6 +37,9 @@ impl Workspace {
             &options.paths,
             options.confined_to.as_deref(),
         )?;
+        if options.with_removed {
+            targets.look_through(&options.folder, options.paths.is_empty());
+        }
         let (versions, mut found) = rayon::join(
             || Versions::load(&options.base, &targets, files),
             || walk::files_in(&targets, options.confined_to.as_deref()),
@@ -44,6 +47,14 @@ impl Workspace {
         let mut versions = versions?;
         if let Base::Folder(folder) = &written.base {
             versions.edit_check = EditCheck::Against(folder.display().to_string());
+        }
+        if let Some(revision) = &mut versions.revision {
+            revision.add_aliases(&found.links, &*versions.current);
+            if options.with_removed {
+                let is_gone = |path: &&PathBuf| versions.current.kind(path).is_none();
+                let removed = revision.changed_below(&options.folder).filter(is_gone);
+                targets.files.extend(removed.cloned());
+            }
         }
         let configs = std::mem::take(&mut found.configs);
         let settings = Settings::load(

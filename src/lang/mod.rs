@@ -1,10 +1,12 @@
 //! The languages, each in a folder of its own behind `Frontend` and `Runtime`, and what their front ends share.
 
+mod backend;
 mod entry;
 mod hcl;
 mod literals;
 mod nesting;
 mod python;
+mod reads;
 mod search;
 mod typescript;
 pub mod unread;
@@ -12,7 +14,9 @@ mod yaml;
 
 use std::path::Path;
 
+pub use self::backend::backend_in;
 pub use self::entry::entry_of;
+pub use self::reads::Reads;
 pub use self::unread::unread_language_of;
 use crate::eval::Runtime;
 use crate::ir::Frontend;

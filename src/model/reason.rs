@@ -94,6 +94,11 @@ pub enum Reason {
     CompiledEdit,
     Gap(Gap),
     NoBase,
+    /// With its folder, from the caller's.
+    EditedModule(String),
+    RemovedModule,
+    EditedProjectKey(&'static str),
+    EditedPackage(String),
     RemovedStackFile,
 }
 
@@ -140,6 +145,11 @@ impl fmt::Display for Reason {
             Self::UnreadEdit(syntax) => write!(f, "edits: pulint does not read {syntax}"),
             Self::UnreadRuntime(runtime) => write!(f, "edits: pulint does not read programs for the runtime `{runtime}`"),
             Self::CompiledEdit => f.write_str("edits: the program is the output of a compiler, which pulint does not run"),
+            Self::EditedModule(folder) => write!(f, "edits: the module `{folder}` is edited, and a module call is not followed"),
+            Self::RemovedModule => f.write_str("edits: this module is gone, and what that does depends on its callers"),
+            Self::EditedProjectKey(key @ ("name" | "backend")) => write!(f, "edits: with another `{key}`, the stacks may not find their state and create everything again"),
+            Self::EditedProjectKey(key) => write!(f, "edits: `{key}` is edited, and the code that it names is not read"),
+            Self::EditedPackage(name) => write!(f, "edits: the version of `{name}` changes, and its code is not read"),
             Self::NoBase => f.write_str("edits: there is no earlier version to compare with"),
             Self::RemovedStackFile => f.write_str("edits: this stack's file is removed, so the stack is either to be destroyed or deployed with settings that are not known"),
             Self::Gap(gap) => write!(f, "edits: {gap}"),

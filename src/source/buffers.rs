@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use super::{Disk, EntryKind, Files, Overlay, ReadError};
+use super::{Change, Disk, EntryKind, Files, Overlay, ReadError};
 
 pub struct Buffers(RwLock<Overlay>);
 
@@ -18,7 +18,7 @@ impl Buffers {
     pub fn set(&self, path: &Path, text: Option<&str>) {
         let mut overlay = self.0.write().unwrap_or_else(PoisonError::into_inner);
         match text {
-            Some(text) => overlay.set(path.to_owned(), Ok(text.into())),
+            Some(text) => overlay.set(path.to_owned(), Change::Content(Ok(text.into()))),
             None => overlay.unset(path),
         }
     }
@@ -43,6 +43,10 @@ impl Files for Buffers {
 
     fn follow_links(&self, path: &Path) -> Option<PathBuf> {
         self.overlay().follow_links(path)
+    }
+
+    fn read_link(&self, path: &Path) -> Option<PathBuf> {
+        self.overlay().read_link(path)
     }
 
     fn changed_below(&self, path: &Path) -> Vec<PathBuf> {

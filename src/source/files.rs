@@ -28,6 +28,12 @@ pub trait Files: Send + Sync {
     /// Where a symbolic link leads, as with the links that package managers make to workspace packages.
     fn follow_links(&self, path: &Path) -> Option<PathBuf>;
 
+    /// The target of a symbolic link, as it is written.
+    fn read_link(&self, path: &Path) -> Option<PathBuf>;
+
+    /// Tells that these files are about to be read, which is cheaper for many at once.
+    fn prefetch(&self, _paths: &[&Path]) {}
+
     /// The files at or below `path` that may differ from the disk's, or be missing from either.
     fn changed_below(&self, _path: &Path) -> Vec<PathBuf> {
         Vec::new()
@@ -130,5 +136,12 @@ impl Files for Disk {
             return None;
         }
         fs::canonicalize(path).ok()
+    }
+
+    fn read_link(&self, path: &Path) -> Option<PathBuf> {
+        if !self.may_open(path) {
+            return None;
+        }
+        fs::read_link(path).ok()
     }
 }

@@ -20,8 +20,15 @@ pub enum GitError {
     Failed { said: Option<String> },
 }
 
-/// An object id, or `None` where the file does not exist.
-pub type Blob = Option<String>;
+#[derive(Clone)]
+pub struct Object {
+    id: String,
+    /// Its content is the target of a symbolic link.
+    pub is_link: bool,
+}
+
+/// `None` where the file does not exist.
+pub type Blob = Option<Object>;
 pub type Content = Result<Vec<u8>, ReadError>;
 
 /// A file that is not the same in HEAD, the index and the work tree.
@@ -78,9 +85,13 @@ fn line(folder: &Path, args: &[&str]) -> Result<String, GitError> {
         .to_owned())
 }
 
-/// Links and submodules have no text of their own.
+/// A submodule has no content of its own.
 fn blob(mode: &str, id: &str) -> Blob {
-    mode.starts_with("100").then(|| id.to_owned())
+    let is_link = mode.starts_with("120");
+    (is_link || mode.starts_with("100")).then(|| Object {
+        id: id.to_owned(),
+        is_link,
+    })
 }
 
 impl Repository {
@@ -198,7 +209,7 @@ impl Repository {
     ) -> Result<Vec<(PathBuf, Content)>, GitError> {
         let (ids, limits): (Vec<&str>, Vec<u64>) = files
             .iter()
-            .filter_map(|(path, blob)| Some((blob.as_deref()?, size_limit(path))))
+            .filter_map(|(path, blob)| Some((blob.as_ref()?.id.as_str(), size_limit(path))))
             .collect();
         let mut contents = self.cat_file(&ids, &limits)?.into_iter();
         let mut read = Vec::new();

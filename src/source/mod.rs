@@ -8,6 +8,7 @@ pub mod git;
 mod memo;
 mod overlay;
 pub mod paths;
+mod stored;
 mod write;
 
 pub use buffers::Buffers;
@@ -15,5 +16,6 @@ pub use error::{IoError, ReadError};
 pub use file::{Position, Range, SourceFile, Span};
 pub use files::{Disk, EntryKind, Files, MAX_FILE_BYTES};
 pub use memo::Memo;
-pub use overlay::Overlay;
+pub use overlay::{Change, Overlay};
+pub use stored::Stored;
 pub use write::write_atomically;

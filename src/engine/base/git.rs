@@ -4,15 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{
-    Base, BaseError, EditCheck, Revision, Skip, Stored, Unopened, Versions, may_be_evaluated,
-    may_matter, size_limit,
-};
+use super::{Base, BaseError, EditCheck, Revision, Skip, Versions, may_matter, size_limit};
 use crate::engine::{Targets, walk};
-use crate::source::git::{Blob, Content, Repository};
-use crate::source::{Files, Overlay};
+use crate::source::git::{Blob, Repository};
+use crate::source::{Change, Files, Overlay, Stored};
 
-type Contents = Vec<(PathBuf, Content)>;
+type Contents = Vec<(PathBuf, Change)>;
 
 #[derive(Default)]
 struct Differences {
@@ -20,7 +17,7 @@ struct Differences {
     index: Contents,
     /// Where the base differs from what is checked.
     earlier: Contents,
-    unopened: BTreeMap<PathBuf, Unopened>,
+
     is_unborn: bool,
 }
 
@@ -38,7 +35,7 @@ pub(super) fn versions(
     let mut skipped = None;
     for root in roots {
         let read = match root {
-            Some(root) => differences(&Repository { root }, base),
+            Some(root) => differences(&Arc::new(Repository { root }), base),
             None => Err(BaseError::NoRepository),
         };
         match read {
@@ -48,7 +45,6 @@ pub(super) fn versions(
                 }
                 all.index.extend(read.index);
                 all.earlier.extend(read.earlier);
-                all.unopened.extend(read.unopened);
             }
             // HEAD is only the default, so the other checks run without it.
             Err(cause) if *base == Base::Head => skipped = Some(Skip::NoHead(cause)),
@@ -74,7 +70,7 @@ pub(super) fn versions(
     };
     Ok(Versions {
         not_on_disk,
-        revision: Some(Revision::new(earlier, all.unopened, repositories)),
+        revision: Some(Revision::new(earlier, repositories)),
         ..Versions::without_base(current, edit_check)
     })
 }
@@ -87,7 +83,7 @@ fn overlaid(under: Arc<dyn Files>, contents: Contents) -> Overlay {
     overlay
 }
 
-fn differences(repository: &Repository, base: &Base) -> Result<Differences, BaseError> {
+fn differences(repository: &Arc<Repository>, base: &Base) -> Result<Differences, BaseError> {
     let (status, is_unborn) = repository.status()?;
     let is_staged = *base == Base::Staged;
     let mut index: BTreeMap<PathBuf, Blob> = BTreeMap::new();
@@ -104,33 +100,46 @@ fn differences(repository: &Repository, base: &Base) -> Result<Differences, Base
         earlier.extend(repository.differences(&merge_base(repository, name)?, "HEAD")?);
     }
 
-    let stored = |blob: &Blob| Stored::Git {
-        repository: repository.root.clone(),
-        blob: blob.clone(),
-    };
-    let mut unopened = BTreeMap::new();
-    for (path, blob) in &earlier {
-        if !may_be_evaluated(path) {
-            let file = Unopened {
-                earlier: stored(blob),
-                staged: index.get(path).map(stored),
-            };
-            unopened.insert(path.clone(), file);
-        }
-    }
-
-    index.retain(|path, _| may_matter(path));
-    earlier.retain(|path, _| may_matter(path));
-    // One git process reads both.
-    let count = index.len();
-    let mut index =
-        repository.read_blobs(index.into_iter().chain(earlier).collect(), size_limit)?;
     Ok(Differences {
-        earlier: index.split_off(count),
-        index,
-        unopened,
+        index: contents(repository, index)?,
+        earlier: contents(repository, earlier)?,
         is_unborn,
     })
+}
+
+/// Reads programs, manifests and links now, from one git process. Any other file waits until a program reads it.
+fn contents(
+    repository: &Arc<Repository>,
+    files: BTreeMap<PathBuf, Blob>,
+) -> Result<Contents, BaseError> {
+    let mut contents = Contents::new();
+    let (mut needed, mut are_links) = (Vec::new(), Vec::new());
+    for (path, blob) in files {
+        match blob {
+            None => contents.push((path, Change::REMOVAL)),
+            Some(object) if object.is_link || may_matter(&path) => {
+                are_links.push(object.is_link);
+                needed.push((path, Some(object)));
+            }
+            Some(object) => {
+                contents.push((path, Change::Stored(Stored::in_git(repository, object))))
+            }
+        }
+    }
+    for ((path, content), is_link) in repository
+        .read_blobs(needed, size_limit)?
+        .into_iter()
+        .zip(are_links)
+    {
+        let change = match content {
+            Ok(target) if is_link => {
+                Change::Link(String::from_utf8_lossy(&target).into_owned().into())
+            }
+            content => Change::Content(content),
+        };
+        contents.push((path, change));
+    }
+    Ok(contents)
 }
 
 fn merge_base(repository: &Repository, name: &str) -> Result<String, BaseError> {

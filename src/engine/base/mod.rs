@@ -3,14 +3,13 @@
 mod error;
 mod folder;
 mod git;
-mod stored;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use self::error::BaseError;
-pub use self::stored::{Stored, Unopened};
+
 use super::project::TOOL_VERSIONS;
 use super::units::Unit;
 use super::{Error, Targets, walk};
@@ -62,10 +61,8 @@ pub enum Skip {
 
 pub struct Revision {
     pub files: Arc<dyn Files>,
-    /// The programs, and the files that they may read, that may differ from the current ones.
+    /// Every file that may differ from the current one, also by the names that links give it.
     pub changed: BTreeSet<PathBuf>,
-    /// The other files that may differ. `files` holds their current text, unless they are manifests.
-    pub unopened: BTreeMap<PathBuf, Unopened>,
     /// The roots of the git repositories that it was read from.
     pub repositories: Vec<PathBuf>,
     pub loader: OnceLock<Loader>,
@@ -82,24 +79,52 @@ pub struct Evaluation {
 }
 
 impl Revision {
-    fn new(
-        files: Overlay,
-        unopened: BTreeMap<PathBuf, Unopened>,
-        repositories: Vec<PathBuf>,
-    ) -> Self {
-        let changed = files
-            .changed_paths()
-            .filter(|path| may_be_evaluated(path))
-            .cloned()
-            .collect();
+    fn new(files: Overlay, repositories: Vec<PathBuf>) -> Self {
         Self {
-            changed,
-            unopened,
+            changed: files.changed_paths().cloned().collect(),
             files: Arc::new(files),
             repositories,
             loader: OnceLock::new(),
             programs: None,
         }
+    }
+
+    pub fn changed_below<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
+        self.changed
+            .range(path.to_owned()..)
+            .take_while(move |changed| changed.starts_with(path))
+    }
+
+    /// Whether anything at or below the path may differ, also behind a link.
+    pub fn has_changed(&self, path: &Path) -> bool {
+        let is_changed = |path: &Path| self.changed_below(path).next().is_some();
+        is_changed(path)
+            || path.ancestors().any(|above| self.changed.contains(above))
+            || self
+                .files
+                .follow_links(path)
+                .is_some_and(|real| is_changed(&real))
+    }
+
+    /// A file that changes behind a link changes under the link's name too.
+    pub(super) fn add_aliases(&mut self, links: &[PathBuf], current: &dyn Files) {
+        if self.changed.is_empty() {
+            return;
+        }
+        let mut aliases = Vec::new();
+        for link in links {
+            let targets = [current.follow_links(link), self.files.follow_links(link)];
+            for real in targets.iter().flatten() {
+                for changed in self.changed_below(real) {
+                    aliases.extend(
+                        changed
+                            .strip_prefix(real)
+                            .map(|inside| paths::join(link, inside)),
+                    );
+                }
+            }
+        }
+        self.changed.extend(aliases);
     }
 }
 
@@ -112,7 +137,7 @@ pub struct Versions {
     pub edit_check: EditCheck,
 }
 
-/// Whether each version has its own copy of the file.
+/// Whether the file is a program, its settings or a manifest. Any other matters only if a program reads it.
 pub fn may_matter(path: &Path) -> bool {
     may_be_evaluated(path) || catalog::is_manifest(path) || paths::file_name(path) == TOOL_VERSIONS
 }

@@ -22,7 +22,7 @@ impl Run<'_> {
             reported: rules::check_plan(&plan, before, after, &cli),
             ..Edits::default()
         };
-        let mut planned = PlannedStack::empty(project, stack);
+        let mut planned = PlannedStack::empty(&project.unit, project.name(), stack);
         for step in &plan.steps {
             planned.steps.push(PlannedStep::new(step, stack));
             if let (Some(old), Some(new)) = (step.old, step.new)
@@ -36,7 +36,7 @@ impl Run<'_> {
             }
         }
         for resource in &after.resources {
-            if !resource.is_speculative {
+            if !resource.is_speculative && !resource.is_double {
                 edits.reached.insert(resource.span.clone());
             }
         }

@@ -2,25 +2,32 @@
 
 mod baseless;
 mod compare;
+mod libraries;
 mod merge;
+mod modules;
+mod moves;
 mod pairs;
 mod planned;
 mod reach;
+mod revision;
 mod secrets;
 mod stacks;
 mod state;
+mod unfollowed;
 mod unread;
+mod users;
 
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use self::libraries::Deployed;
 pub use self::planned::{PlannedStack, PlannedStep};
 use super::project::Project;
 use super::units::Unit;
-use super::{EditCheck, Error, Revision, Run, Versions};
-use crate::model::finding::{Finding, Rule};
+use super::{EditCheck, Error, Run, Versions};
+use crate::model::finding::Finding;
 use crate::model::{Reason, Unchecked};
 use crate::rules::{EditFinding, History};
 use crate::source::Span;
@@ -35,6 +42,7 @@ pub(super) struct Edits {
     reported: Vec<EditFinding>,
     /// The declarations that a real call reaches.
     reached: FxHashSet<Span>,
+    deployed: Deployed,
 }
 
 impl Edits {
@@ -47,6 +55,7 @@ impl Edits {
         self.stacks.extend(other.stacks);
         self.reported.extend(other.reported);
         self.reached.extend(other.reached);
+        self.deployed.extend(other.deployed);
         self
     }
 
@@ -82,33 +91,27 @@ impl Run<'_> {
         edits.settle();
         edits
             .stacks
-            .sort_by(|a, b| (&a.root, a.tool, &a.stack).cmp(&(&b.root, b.tool, &b.stack)));
+            .sort_by(|a, b| (&a.unit, &a.stack).cmp(&(&b.unit, &b.stack)));
         for planned in &mut edits.stacks {
             for entries in [&mut planned.gaps, &mut planned.unchecked] {
                 Unchecked::sort(entries);
                 Unchecked::dedup(entries);
             }
-            edits.unchecked.extend(planned.all_unchecked().cloned());
+            // Against a revision, each edited file of a program that is not read has an entry of its own.
+            let is_listed = |entry: &&Unchecked| {
+                versions.state.is_some()
+                    || !matches!(
+                        entry.reason,
+                        Reason::UnreadRuntime(_) | Reason::CompiledEdit
+                    )
+            };
+            if planned.is_touched {
+                edits
+                    .unchecked
+                    .extend(planned.all_unchecked().filter(is_listed).cloned());
+            }
         }
         Ok(edits)
-    }
-
-    fn against_revision(&self, revision: &Revision) -> Edits {
-        let earlier = self.earlier(revision);
-        let mut units = self.reached_units(&earlier);
-        if self.session.plans_all {
-            units.append(&mut self.named_units());
-        }
-        let mut edits = units
-            .into_par_iter()
-            .map(|unit| self.compare_unit(revision, &self.pair(&earlier, &unit)))
-            .reduce(Edits::default, Edits::merge);
-        edits.findings.retain(|finding| {
-            finding.rule != Rule::UnreadableFile || self.concerns(finding.span.path())
-        });
-        edits.unchecked.extend(self.nested_projects(revision));
-        edits.unchecked.extend(self.unread_edits(revision));
-        edits
     }
 
     fn projects(&self) -> Vec<Project> {

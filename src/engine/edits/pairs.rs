@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::moves::Moves;
 use crate::engine::project::{Project, Start};
-use crate::engine::units::{FilesByUnit, Unit};
+use crate::engine::units::{FilesByUnit, Unit, is_linked_by_folder};
 use crate::engine::{Revision, Run, scan, walk};
 use crate::ir::Loader;
-use crate::ir::project::PROJECT_FILES;
+
 use crate::lang;
 use crate::source::paths;
 
@@ -20,8 +21,9 @@ pub(super) struct Earlier<'a> {
     pub loader: &'a Loader,
     /// What was edited or deleted may have held a resource.
     pub edited: FilesByUnit,
-    /// Each project that has changed its folder: where it was, and where it is.
-    moved: Vec<(Unit, Unit)>,
+    moved: Moves,
+    /// The modules that the changed files called.
+    called: BTreeSet<PathBuf>,
 }
 
 /// One version of a unit.
@@ -34,6 +36,8 @@ pub(super) struct Side<'a> {
 pub(super) struct Pair<'a> {
     pub old: Side<'a>,
     pub new: Side<'a>,
+    /// It was a module that others call.
+    pub was_called: bool,
 }
 
 impl Side<'_> {
@@ -95,11 +99,19 @@ impl Run<'_> {
             .filter(is_declaring)
             .cloned()
             .collect();
+        let mut called = BTreeSet::new();
+        for file in edited.iter().filter(|file| is_linked_by_folder(file)) {
+            let scan = scan::scan(&*loader.files, file, false).unwrap_or_default();
+            let sources = scan.code.imports.iter();
+            called.extend(sources.map(|source| paths::join(paths::parent(file), &**source)));
+        }
+        let edited = self.by_unit(loader, edited);
         Earlier {
             revision,
             loader,
-            edited: self.by_unit(loader, edited),
-            moved: self.moved_projects(revision, loader),
+            moved: self.moves(revision, loader, &edited),
+            edited,
+            called,
         }
     }
 
@@ -111,43 +123,9 @@ impl Run<'_> {
             .is_some_and(|inside| !walk::is_in_skipped_folder(inside))
     }
 
-    /// Pairs by name. Among projects of one name, those that share the most stacks go together.
-    fn moved_projects(&self, revision: &Revision, earlier: &Loader) -> Vec<(Unit, Unit)> {
-        let mut units = BTreeSet::new();
-        for path in &revision.changed {
-            if PROJECT_FILES.contains(&paths::file_name(path)) {
-                units.insert(Unit::of_project_file(path));
-            }
-        }
-        let (mut gone, mut added) = (Vec::new(), Vec::new());
-        for unit in units {
-            let was_there = unit.project_file(&*earlier.files).is_some();
-            match (was_there, unit.project_file(&*self.loader.files).is_some()) {
-                (true, false) => gone.push(Project::read(unit, earlier)),
-                (false, true) => added.push(Project::read(unit, self.loader)),
-                _ => {}
-            }
-        }
-        let mut moved = Vec::new();
-        for project in added {
-            let stacks = project.stack_names(self.loader);
-            let likeness = |old: &Project| {
-                let has_folder_name = old.unit.root.file_name() == project.unit.root.file_name();
-                ((&old.stack_names(earlier) & &stacks).len(), has_folder_name)
-            };
-            let best = (0..gone.len())
-                .filter(|nth| project.name().is_some() && gone[*nth].name() == project.name())
-                .max_by_key(|nth| likeness(&gone[*nth]));
-            if let Some(nth) = best {
-                moved.push((gone.remove(nth).unit, project.unit));
-            }
-        }
-        moved
-    }
-
     /// Every file of a unit that may declare a resource.
     pub(super) fn whole_unit(&self, unit: &Unit) -> BTreeSet<PathBuf> {
-        let below = self.index.files_below(&unit.root);
+        let below = self.index.files_of(unit);
         let own = self.by_unit(self.loader, below).remove(unit);
         self.index
             .declaring(own.unwrap_or_default(), self.targets, self.loader)
@@ -187,7 +165,11 @@ impl Run<'_> {
                 .filter(|file| file.starts_with(&unit.root) && self.loader.files.is_file(file));
             start.files.extend(still_there.cloned());
         }
+        let was_at = &old_project.unit;
         Pair {
+            was_called: was_at.is_module()
+                && (earlier.called.contains(&was_at.root)
+                    || self.index.is_called_module(&was_at.root)),
             old: Side {
                 project: old_project,
                 loader: earlier.loader,

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::engine::project::Project;
-use crate::model::{Address, Reason, Tool, Unchecked};
+use crate::engine::units::Unit;
+use crate::model::{Address, Reason, Unchecked};
 use crate::plan::{Action, Explanation, Step};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct PlannedStack {
-    pub tool: Tool,
-    pub root: PathBuf,
+    pub unit: Unit,
     /// The name in the project file.
     pub project: Option<String>,
     pub stack: Option<String>,
@@ -20,6 +19,8 @@ pub struct PlannedStack {
     pub gaps: Vec<Unchecked>,
     /// The edits whose effect is not known.
     pub unchecked: Vec<Unchecked>,
+    /// It uses a file that changed. Otherwise a check keeps quiet about what is not known of it.
+    pub(super) is_touched: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -39,11 +40,11 @@ pub struct PlannedStep {
 }
 
 impl PlannedStack {
-    pub(super) fn empty(project: &Project, stack: Option<&str>) -> Self {
+    pub(super) fn empty(unit: &Unit, project: Option<&str>, stack: Option<&str>) -> Self {
         Self {
-            tool: project.unit.tool,
-            root: project.unit.root.clone(),
-            project: project.name().map(str::to_owned),
+            unit: unit.clone(),
+            project: project.map(str::to_owned),
+            is_touched: true,
             stack: stack.map(str::to_owned),
             steps: Vec::new(),
             gaps: Vec::new(),
@@ -61,33 +62,6 @@ impl PlannedStack {
         }
         self.unchecked.clear();
         self.gaps.push(Unchecked::new(place, reason));
-    }
-
-    /// Drops steps, with what is unchecked about them.
-    pub(super) fn drop_steps(&mut self, is_dropped: impl Fn(&PlannedStep) -> bool) {
-        let mut new_indexes = Vec::new();
-        let mut kept = Vec::new();
-        let mut dropped = rustc_hash::FxHashSet::default();
-        for step in std::mem::take(&mut self.steps) {
-            if is_dropped(&step) {
-                new_indexes.push(None);
-                dropped.insert(step.address);
-            } else {
-                new_indexes.push(Some(kept.len()));
-                kept.push(step);
-            }
-        }
-        for step in &mut kept {
-            step.follows = step.follows.and_then(|index| *new_indexes.get(index)?);
-            dropped.remove(&step.address);
-        }
-        self.steps = kept;
-        self.unchecked.retain(|entry| match &entry.reason {
-            Reason::Edit { address, .. } | Reason::Effect { address, .. } => {
-                !dropped.contains(address)
-            }
-            _ => true,
-        });
     }
 
     pub fn is_unchanged(&self) -> bool {

@@ -7,7 +7,16 @@ use super::pairs::Earlier;
 use crate::engine::Run;
 use crate::engine::units::Unit;
 use crate::ir::project::{PROJECT_FILES, stack_name};
+use crate::lang;
 use crate::source::paths;
+
+#[derive(Default)]
+pub(super) struct Reach {
+    /// They hold or import changed code or settings, in either version.
+    pub by_code: BTreeSet<Unit>,
+    /// Only evaluating them tells whether they use a file that changed.
+    pub by_other_files: BTreeSet<Unit>,
+}
 
 pub(super) fn steers_project(path: &Path) -> bool {
     stack_name(path).is_some() || PROJECT_FILES.contains(&paths::file_name(path))
@@ -33,13 +42,33 @@ impl Run<'_> {
         self.by_unit(self.loader, files).into_keys().collect()
     }
 
-    /// The units of either version that hold a changed file, or import one.
-    pub(super) fn reached_units(&self, earlier: &Earlier<'_>) -> BTreeSet<Unit> {
+    pub(super) fn reach(&self, earlier: &Earlier<'_>) -> Reach {
         let changed = earlier.revision.changed.iter().cloned();
         let (asked, others): (Vec<_>, Vec<_>) =
             changed.partition(|path| self.targets.contains(path));
-        let mut files = self.index.with_importers(asked, self.loader);
-        for file in self.index.with_importers(others, self.loader) {
+        let mut by_other_files = self.units_that_may_use(&asked);
+        if !others.is_empty() {
+            // A change to a file that was not asked for counts where it bears on one that was.
+            let mut users = self.units_that_may_use(&others);
+            if !users.is_empty() {
+                users = &users & &self.named_units();
+            }
+            by_other_files.append(&mut users);
+        }
+        Reach {
+            by_code: self.units_with_code(earlier, asked, others),
+            by_other_files,
+        }
+    }
+
+    fn units_with_code(
+        &self,
+        earlier: &Earlier<'_>,
+        asked: Vec<PathBuf>,
+        others: Vec<PathBuf>,
+    ) -> BTreeSet<Unit> {
+        let mut files = self.importers_in_both(earlier, asked);
+        for file in self.importers_in_both(earlier, others) {
             if self.targets.contains(&file)
                 || (steers_project(&file) && self.is_in_named_unit(&file))
             {
@@ -47,7 +76,7 @@ impl Run<'_> {
             }
         }
         files.retain(|file| {
-            self.is_looked_at(file) && (crate::lang::is_source(file) || steers_project(file))
+            self.is_looked_at(file) && (lang::is_source(file) || steers_project(file))
         });
         let mut units = BTreeSet::new();
         for loader in [self.loader, earlier.loader] {
@@ -57,6 +86,18 @@ impl Run<'_> {
             }
         }
         units
+    }
+
+    /// Only the earlier version can tell who imported a file that is gone.
+    fn importers_in_both(
+        &self,
+        earlier: &Earlier<'_>,
+        mut files: Vec<PathBuf>,
+    ) -> BTreeSet<PathBuf> {
+        let is_gone = |file: &&PathBuf| lang::is_source(file) && !self.loader.files.is_file(file);
+        let gone: Vec<PathBuf> = files.iter().filter(is_gone).cloned().collect();
+        files.extend(self.index.former_importers(&gone, earlier.loader));
+        self.index.with_importers(files, self.loader)
     }
 
     fn is_in_named_unit(&self, file: &Path) -> bool {

@@ -1,17 +1,32 @@
 //! Evaluates two versions of a unit, once for each stack, and has them compared.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::Edits;
+use super::libraries::Deployed;
 use super::merge::{StackEdits, merge_stacks};
 use super::pairs::{Pair, Side};
+use super::unfollowed::edited_project_keys;
+use crate::catalog::is_manifest;
 use crate::engine::base::Evaluation;
 use crate::engine::{Revision, Run};
+use crate::lang::unread;
 use crate::model::{Program, Reason, Unchecked};
 use crate::plan::Before;
+use crate::source::paths;
+
+pub(super) struct Comparison<'a> {
+    pub revision: &'a Revision,
+    pub pair: &'a Pair<'a>,
+    /// What other units deploy.
+    pub deployed: &'a Deployed,
+    /// Code or settings changed in the unit or its imports, whether or not the entry point reaches them.
+    pub has_edited_code: bool,
+}
 
 /// Which versions of a project have a stack's file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +46,71 @@ impl Side<'_> {
         let stack = stack.and_then(|name| self.project.stack(name, self.loader));
         self.project
             .evaluate(run, self.loader, &self.start, stack.as_ref())
+    }
+}
+
+impl Comparison<'_> {
+    fn uses_changed_file(&self, stack: Option<&str>, old: &Program, new: &Program) -> bool {
+        let uses_one = |side: &Side<'_>, program: &Program| {
+            let project = &side.project;
+            let settings = [
+                project.unit.project_file(&*side.loader.files),
+                stack.and_then(|stack| project.stack_file(stack, side.loader)),
+            ];
+            let read = program
+                .files
+                .iter()
+                .chain(&program.data_files)
+                .chain(&side.start.files);
+            let broken = program.problems.iter().map(|problem| problem.span.path());
+            read.chain(settings.iter().flatten())
+                .map(PathBuf::as_path)
+                .chain(broken)
+                .any(|file| self.revision.has_changed(file))
+        };
+        old.files != new.files || uses_one(&self.pair.old, old) || uses_one(&self.pair.new, new)
+    }
+
+    fn may_hide_edit(&self) -> bool {
+        let mut inside = self
+            .revision
+            .changed_below(&self.pair.new.project.unit.root);
+        self.has_edited_code || inside.any(|file| unread::may_be_code(file) && !is_manifest(file))
+    }
+
+    /// A resource that seems to be gone may have moved to an edited file of the module that is not read.
+    fn unread_parts(&self) -> Vec<Unchecked> {
+        let unit = &self.pair.new.project.unit;
+        let mut parts = Vec::new();
+        for file in self.revision.changed_below(&unit.root) {
+            if let Some(language) = unread::unread_language_of(file)
+                && language.platform.is_none()
+                && unit.is_module()
+                && paths::parent(file) == unit.root
+            {
+                parts.push(Unchecked::of_file(file, Reason::UnreadEdit(language.name)));
+            }
+        }
+        parts
+    }
+
+    /// What is removed here is not known to be destroyed.
+    fn lost_version(&self, stack: Option<&str>) -> Option<Unchecked> {
+        let Pair {
+            old,
+            new,
+            was_called,
+        } = self.pair;
+        if *was_called && !new.exists() {
+            return Some(Unchecked::of_file(
+                old.start.files.first()?,
+                Reason::RemovedModule,
+            ));
+        }
+        let file = old.project.stack_file(stack?, old.loader)?;
+        let is_removed =
+            new.project.file.is_some() && new.project.stack_file(stack?, new.loader).is_none();
+        is_removed.then(|| Unchecked::of_file(&file, Reason::RemovedStackFile))
     }
 }
 
@@ -56,7 +136,8 @@ impl Run<'_> {
         names.into_iter().map(Some).collect()
     }
 
-    pub(super) fn compare_unit(&self, revision: &Revision, pair: &Pair<'_>) -> Edits {
+    pub(super) fn compare_unit(&self, comparison: &Comparison<'_>) -> Edits {
+        let pair = comparison.pair;
         if !pair.old.exists() && !pair.new.exists() {
             return Edits::default();
         }
@@ -70,7 +151,7 @@ impl Run<'_> {
         let stacks = self.wanted_stacks(&pair.new, &old_names | &new_names);
         let compared: Vec<StackEdits> = stacks
             .par_iter()
-            .map(|stack| self.compare_stack(revision, pair, stack.as_deref(), life_of(stack)))
+            .map(|stack| self.compare_stack(comparison, stack.as_deref(), life_of(stack)))
             .collect();
         let (kept, others): (Vec<_>, Vec<_>) = compared
             .into_iter()
@@ -81,12 +162,12 @@ impl Run<'_> {
 
     fn compare_stack(
         &self,
-        revision: &Revision,
-        pair: &Pair<'_>,
+        comparison: &Comparison<'_>,
         stack: Option<&str>,
         life: Life,
     ) -> StackEdits {
-        let (old, new) = rayon::join(
+        let Comparison { revision, pair, .. } = *comparison;
+        let (mut old, mut new) = rayon::join(
             || match life {
                 Life::Added => Arc::default(),
                 _ => self.evaluate_earlier(revision, &pair.old, stack),
@@ -96,23 +177,36 @@ impl Run<'_> {
                 _ => pair.new.evaluate(self, stack),
             },
         );
+        comparison.deployed.set_aside_in(&mut old, &mut new);
+        new.unchecked.extend(comparison.unread_parts());
         let mut edits = self.compare(pair.shown(), stack, &Before::revision(&old), &new);
         edits.hide_secrets(&[&old, &new]);
-        let file_in = |side: &Side<'_>| side.project.stack_file(stack?, side.loader);
-        if let Some(file) = file_in(&pair.old)
-            && file_in(&pair.new).is_none()
-            && pair.new.project.file.is_some()
-        {
-            let gone = Unchecked::of_file(&file, Reason::RemovedStackFile);
-            for planned in &mut edits.stacks {
-                match life {
-                    Life::Removed => planned.doubt_all(gone.span.clone(), gone.reason.clone()),
-                    _ => planned.gaps.push(gone.clone()),
+        edits.deployed.add(&old, &new);
+        if let Some(mut planned) = edits.stacks.pop() {
+            let is_edited = comparison.uses_changed_file(stack, &old, &new);
+            // A gap may hide the very import or read that leads to the edit.
+            planned.is_touched =
+                is_edited || (!planned.gaps.is_empty() && comparison.may_hide_edit());
+            if !is_edited {
+                edits.findings.retain(|_| planned.is_touched);
+                planned.unchecked.retain(|_| self.session.plans_all);
+            }
+            let mut unfollowed = edited_project_keys(pair);
+            unfollowed.extend(self.edited_packages(revision, &planned.unit.root, &new));
+            planned.is_touched |= !unfollowed.is_empty();
+            planned.gaps.append(&mut unfollowed);
+            if let Some(Unchecked { span, reason }) = comparison.lost_version(stack) {
+                if life == Life::Removed || reason == Reason::RemovedModule {
+                    planned.doubt_all(span, reason);
+                    edits.reported.clear();
+                } else {
+                    planned.gaps.push(Unchecked { span, reason });
                 }
             }
-        }
-        if life == Life::Removed {
-            edits.reported.clear();
+            let is_stack = pair.shown().has_file() || planned.unit.is_module();
+            if is_stack || !planned.steps.is_empty() || !planned.is_unchanged() {
+                edits.stacks.push(planned);
+            }
         }
         StackEdits {
             stack: stack.map(str::to_owned),

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::engine::base::Stored;
 use crate::engine::unread_project::{UnreadProject, nearest_project_file};
 use crate::engine::{Revision, Run};
 use crate::ir::project::{PROJECT_FILES, ProjectFile};
 use crate::lang::{unread, unread_language_of};
 use crate::model::{Reason, Unchecked};
 use crate::source::git::{Content, Repository};
-use crate::source::{ReadError, SourceFile, paths};
+use crate::source::{ReadError, paths};
 
 impl Run<'_> {
     /// The outer repository knows nothing of the files of a submodule.
@@ -26,7 +25,7 @@ impl Run<'_> {
                 && let Some(own) = Repository::containing(paths::parent(file))
                 && !revision.repositories.contains(&own.root)
             {
-                nested.push(whole_file(file, Reason::NestedRepository));
+                nested.push(Unchecked::of_file(file, Reason::NestedRepository));
             }
         }
         nested
@@ -34,9 +33,7 @@ impl Run<'_> {
 
     /// The edited files of programs that are not read.
     pub(super) fn unread_edits(&self, revision: &Revision) -> Vec<Unchecked> {
-        let mut edited: BTreeSet<&Path> = revision.changed.iter().map(PathBuf::as_path).collect();
-        edited.extend(revision.unopened.keys().map(PathBuf::as_path));
-        if edited.is_empty() {
+        if revision.changed.is_empty() {
             return Vec::new();
         }
         let projects = self.unread_projects(revision);
@@ -46,7 +43,7 @@ impl Run<'_> {
             .collect();
         let mut listed = Vec::new();
         let mut libraries = BTreeMap::new();
-        for path in edited {
+        for path in revision.changed.iter().map(PathBuf::as_path) {
             let is_target = self.targets.contains(path);
             let holder = if is_target {
                 projects.iter().find(|project| project.holds(path))
@@ -61,21 +58,26 @@ impl Run<'_> {
                 (_, Some(project)) => project.reason.clone(),
                 _ => continue,
             };
-            if self.targets.settings.excludes(path) || !self.differs(revision, path) {
+            if self.targets.settings.excludes(path) {
                 continue;
             }
             let is_general_purpose = language.is_some_and(|language| language.platform.is_some());
             if holder.is_none() && is_general_purpose && !self.is_in_broken_project(path) {
                 libraries.insert(path, reason);
             } else {
-                listed.push(whole_file(path, reason));
+                listed.push(Unchecked::of_file(path, reason));
             }
         }
-        let naming = self.naming_pulumi(revision, libraries.keys().copied());
-        for (path, reason) in libraries {
-            if naming.contains(path) {
-                listed.push(whole_file(path, reason));
-            }
+        // Git is asked only for what the current version leaves open.
+        for version in [&self.loader.files, &revision.files] {
+            version.prefetch(&libraries.keys().copied().collect::<Vec<_>>());
+            libraries.retain(|path, reason| {
+                let is_listed = may_name_pulumi(&version.read(path));
+                if is_listed {
+                    listed.push(Unchecked::of_file(path, reason.clone()));
+                }
+                !is_listed
+            });
         }
         listed
     }
@@ -110,13 +112,6 @@ impl Run<'_> {
             || targets.files.iter().any(|file| project.holds(file))
     }
 
-    fn differs(&self, revision: &Revision, path: &Path) -> bool {
-        revision
-            .unopened
-            .get(path)
-            .is_none_or(|file| file.differs(path, &*self.loader.files))
-    }
-
     /// A project file that cannot be read may name any runtime.
     fn is_in_broken_project(&self, path: &Path) -> bool {
         nearest_project_file(path, &*self.loader.files).is_some_and(|file| {
@@ -126,36 +121,6 @@ impl Run<'_> {
                 .is_err()
         })
     }
-
-    /// Those of the files that may name Pulumi in either version. Git is asked only for what the disk leaves open.
-    fn naming_pulumi<'p>(
-        &self,
-        revision: &Revision,
-        files: impl Iterator<Item = &'p Path>,
-    ) -> BTreeSet<PathBuf> {
-        let mut naming = BTreeSet::new();
-        let mut wanted: Vec<(&Path, &Stored)> = Vec::new();
-        for path in files {
-            let unopened = revision.unopened.get(path);
-            if let Some(staged) = unopened.and_then(|file| file.staged.as_ref()) {
-                wanted.push((path, staged));
-            } else if may_name_pulumi(&self.loader.files.read(path)) {
-                naming.insert(path.to_owned());
-                continue;
-            }
-            if let Some(file) = unopened {
-                wanted.push((path, &file.earlier));
-            } else if may_name_pulumi(&revision.files.read(path)) {
-                naming.insert(path.to_owned());
-            }
-        }
-        for (path, content) in Stored::read_all(&wanted) {
-            if may_name_pulumi(&content) {
-                naming.insert(path);
-            }
-        }
-        naming
-    }
 }
 
 fn may_name_pulumi(content: &Content) -> bool {
@@ -163,8 +128,4 @@ fn may_name_pulumi(content: &Content) -> bool {
         Ok(bytes) => unread::names_pulumi(&encoding_rs::UTF_8.decode(bytes).0),
         Err(error) => *error != ReadError::Missing,
     }
-}
-
-fn whole_file(path: &Path, reason: Reason) -> Unchecked {
-    Unchecked::new(SourceFile::new(path, "").start(), reason)
 }

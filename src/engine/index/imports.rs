@@ -140,6 +140,38 @@ impl Index {
         importers
     }
 
+    /// The files whose imports led to one of `gone` in the version of `earlier`.
+    pub fn former_importers(&self, gone: &[PathBuf], earlier: &Loader) -> Vec<PathBuf> {
+        let mut words = BTreeSet::new();
+        for file in gone {
+            words.extend(lang::language_of(file).map(|language| language.import_word(file)));
+        }
+        if words.is_empty() {
+            return Vec::new();
+        }
+        let gone: BTreeSet<&PathBuf> = gone.iter().collect();
+        let did_import = |file: &&Path| {
+            let Some((frontend, scan)) = self.importer(file) else {
+                return false;
+            };
+            scan.imports.iter().any(|specifier| {
+                let resolve = || {
+                    earlier
+                        .resolve(frontend.language(), file, specifier)
+                        .into_file()
+                };
+                specifier.split(['/', '.']).any(|word| words.contains(word))
+                    && resolve().is_some_and(|target| gone.contains(&target))
+            })
+        };
+        let files = self.scans.par_iter().map(|(file, _)| &**file);
+        files.filter(did_import).map(Path::to_owned).collect()
+    }
+
+    pub fn specifiers_in(&self, file: &Path) -> &[Box<str>] {
+        self.importer(file).map_or(&[], |(_, scan)| &scan.imports)
+    }
+
     /// The files, and every file that imports one of them at any remove.
     pub fn with_importers(
         &self,

@@ -11,10 +11,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scan::{FileScan, scan};
+use super::units::{Unit, is_linked_by_folder};
 use super::walk::{self, Found};
 use super::{Targets, Versions};
 use crate::ir::{Loader, Standing};
-use crate::lang;
+use crate::lang::{self, Reads};
 use crate::model::{Linking, Problem, Reason, Unchecked};
 use crate::source::{Memo, Range, paths};
 
@@ -32,6 +33,8 @@ pub struct Index {
     modules: FxHashMap<PathBuf, BTreeSet<PathBuf>>,
     called_modules: FxHashSet<PathBuf>,
     with_moves: FxHashSet<Arc<Path>>,
+    /// Only an edit makes it matter what programs read.
+    finds_reads: bool,
     problems: Vec<Problem>,
     unchecked: FxHashMap<Arc<Path>, Unchecked>,
 }
@@ -49,6 +52,10 @@ impl Index {
         let mut index = Self {
             package_folders: found.package_folders.into_iter().collect(),
             problems: found.problems,
+            finds_reads: versions
+                .revision
+                .as_ref()
+                .is_some_and(|revision| !revision.changed.is_empty()),
             ..Self::default()
         };
         let mut files = found.files;
@@ -79,7 +86,12 @@ impl Index {
         while !files.is_empty() {
             let scanned: Vec<(Arc<Path>, Option<FileScan>)> = files
                 .into_par_iter()
-                .map(|file| (file.as_path().into(), scan(&*loader.files, &file)))
+                .map(|file| {
+                    (
+                        file.as_path().into(),
+                        scan(&*loader.files, &file, self.finds_reads),
+                    )
+                })
                 .collect();
             let mut added = Vec::new();
             for (file, scan) in scanned {
@@ -210,11 +222,17 @@ impl Index {
         count
     }
 
-    pub fn files_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = PathBuf> {
-        self.scans
+    /// Among them may be those of other units that lie inside it.
+    pub fn files_of(&self, unit: &Unit) -> Vec<PathBuf> {
+        if unit.is_module() {
+            let files = self.modules.get(&unit.root).into_iter().flatten();
+            return files.filter(|file| self.has_file(file)).cloned().collect();
+        }
+        let below = self
+            .scans
             .keys()
-            .filter(move |file| file.starts_with(folder))
-            .map(|file| file.to_path_buf())
+            .filter(|file| file.starts_with(&unit.root));
+        below.map(|file| file.to_path_buf()).collect()
     }
 
     pub fn project_files(&self) -> impl Iterator<Item = &Path> {
@@ -230,6 +248,45 @@ impl Index {
             .iter()
             .filter(|(_, scan)| scan.is_project_file && !scan.has_read_runtime)
             .map(|(file, _)| &**file)
+    }
+
+    /// Those that mention the tool, or may be a program by themselves.
+    pub fn declaring_files(&self) -> impl Iterator<Item = &Path> {
+        let declaring = self.scans.iter().filter(|(_, scan)| scan.code.may_declare);
+        declaring.map(|(file, _)| &**file)
+    }
+
+    pub fn readers(&self) -> impl Iterator<Item = (&Path, Reads)> {
+        self.scans.iter().map(|(file, scan)| (&**file, scan.reads))
+    }
+
+    /// The folders whose files share their names.
+    pub fn module_folders(&self) -> impl Iterator<Item = &Path> {
+        self.modules.keys().map(PathBuf::as_path)
+    }
+
+    /// The folders that the files of a folder call, each with the file that calls it.
+    pub fn calls_in(&self, folder: &Path, loader: &Loader) -> Vec<(PathBuf, PathBuf)> {
+        let mut calls = Vec::new();
+        let listed;
+        let files: Vec<&PathBuf> = match self.modules.get(folder) {
+            Some(files) => files.iter().collect(),
+            None => {
+                listed = loader.files.list(folder);
+                listed
+                    .iter()
+                    .filter(|file| is_linked_by_folder(file))
+                    .collect()
+            }
+        };
+        for file in files {
+            let known = self.scans.get(file.as_path()).cloned();
+            let scan = known.or_else(|| scan(&*loader.files, file, false));
+            for source in scan.iter().flat_map(|scan| &scan.code.imports) {
+                calls.push((paths::join(folder, &**source), file.clone()));
+            }
+        }
+        calls
     }
 
     pub fn transform_files(&self) -> BTreeSet<PathBuf> {

@@ -270,9 +270,9 @@ impl StackPlan {
             }
         }
         steps.sort_by_key(|step| (step.action != Action::Fail, !step.loses_data, step.action));
-        let relative = paths::relative(&stack.root, folder);
+        let relative = paths::relative(&stack.unit.root, folder);
         Self {
-            tool: stack.tool.name().to_lowercase(),
+            tool: stack.unit.tool.name().to_lowercase(),
             project: stack.project.clone().unwrap_or_else(|| relative.clone()),
             folder: relative,
             stack: stack.stack.clone(),

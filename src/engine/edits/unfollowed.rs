@@ -1,0 +1,184 @@
+//! Finds the edits to a project's settings and manifests that reach it, and whose effect evaluating cannot show.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::pairs::Pair;
+use crate::catalog::{is_lock_file, is_manifest};
+use crate::engine::{Revision, Run};
+use crate::ir::Target;
+use crate::ir::project::ProjectFile;
+use crate::model::{Program, Reason, Role, Unchecked};
+use crate::source::{Files, Range, SourceFile, Span, paths};
+use crate::syntax::data::read_data;
+
+/// Each says which state the stacks have, or which code stands behind a type.
+const DECISIVE_KEYS: [&str; 4] = ["name", "backend", "packages", "plugins"];
+const MAX_MANIFEST_BYTES: u64 = 64 << 20;
+
+pub(super) fn edited_project_keys(pair: &Pair<'_>) -> Vec<Unchecked> {
+    let (Some(old), Some(new)) = (&pair.old.project.file, &pair.new.project.file) else {
+        return Vec::new();
+    };
+    if old.file.has_content_of(&new.file) {
+        return Vec::new();
+    }
+    let mut edited = Vec::new();
+    for key in DECISIVE_KEYS {
+        let (before, after) = (value_of(old, key), value_of(new, key));
+        // A package that is only added has no resources yet.
+        if before.is_none() && key != "backend" {
+            continue;
+        }
+        if words_of(before.as_ref()) != words_of(after.as_ref()) {
+            let place = after.unwrap_or_else(|| new.file.start());
+            edited.push(Unchecked::new(place, Reason::EditedProjectKey(key)));
+        }
+    }
+    edited
+}
+
+fn value_of(project: &ProjectFile, key: &str) -> Option<Span> {
+    Some(
+        project
+            .file
+            .span(read_data(&project.file).ok()?.get(key)?.range),
+    )
+}
+
+fn words_of(value: Option<&Span>) -> Vec<&str> {
+    let text = value.map(Span::text).unwrap_or_default();
+    let words = text.split(|c: char| c.is_whitespace() || "\"'{},".contains(c));
+    words.filter(|word| !word.is_empty()).collect()
+}
+
+/// Manifests spell a package's name in either case, and with either kind of dash.
+fn folded(name: &str) -> String {
+    name.to_ascii_lowercase().replace('_', "-")
+}
+
+/// The lines that give a package its version, each with its offset.
+fn version_lines(manifest: &SourceFile, package: &str) -> Vec<(usize, String)> {
+    let is_lock = is_lock_file(&manifest.path);
+    let text = folded(&manifest.text);
+    let mut found = Vec::new();
+    for (at, _) in text.match_indices(package) {
+        let (before, after) = (&text[..at], &text[at + package.len()..]);
+        let is_name = |c: char| c.is_alphanumeric() || c == '-';
+        if before.ends_with(is_name) || after.starts_with(is_name) || after.starts_with('/') {
+            continue;
+        }
+        let mut lines = after.lines().map(|line| line.trim().trim_end_matches(','));
+        let (rest, next) = (
+            lines.next().unwrap_or_default(),
+            lines.next().unwrap_or_default(),
+        );
+        if is_lock && next.trim_start_matches('"').starts_with("version") {
+            found.push((at, next.to_owned()));
+        } else if !is_lock || rest.starts_with('@') {
+            // Other packages may follow on the line.
+            let own = rest.split("\",").next().unwrap_or_default();
+            if own.contains(|c: char| c.is_ascii_digit()) {
+                found.push((at, own.to_owned()));
+            }
+        }
+    }
+    found
+}
+
+fn manifest(files: &dyn Files, path: &Path) -> Option<Arc<SourceFile>> {
+    Some(SourceFile::decode(
+        path,
+        &files.read_up_to(path, MAX_MANIFEST_BYTES).ok()?,
+    ))
+}
+
+impl Run<'_> {
+    /// Another version of a package that is not read may declare other resources from the same arguments.
+    pub(super) fn edited_packages(
+        &self,
+        revision: &Revision,
+        root: &Path,
+        program: &Program,
+    ) -> Vec<Unchecked> {
+        let is_near = |folder: &Path| {
+            root.starts_with(folder) || program.files.iter().any(|file| file.starts_with(folder))
+        };
+        let mut edited = Vec::new();
+        let mut packages = None;
+        for path in &revision.changed {
+            if !is_manifest(path)
+                || super::reach::steers_project(path)
+                || !is_near(paths::parent(path))
+            {
+                continue;
+            }
+            let (Some(old), Some(new)) = (
+                manifest(&*revision.files, path),
+                manifest(&*self.loader.files, path),
+            ) else {
+                continue;
+            };
+            for package in packages
+                .get_or_insert_with(|| self.unread_packages(program))
+                .iter()
+            {
+                let (before, after) = (version_lines(&old, package), version_lines(&new, package));
+                let is_new =
+                    |(_, version): &&(usize, String)| before.iter().all(|(_, old)| old != version);
+                if let Some((at, _)) = after.iter().find(is_new)
+                    && !before.is_empty()
+                {
+                    let place = new.span(Range::new(*at, *at));
+                    edited.push(Unchecked::new(
+                        place,
+                        Reason::EditedPackage(package.clone()),
+                    ));
+                }
+            }
+        }
+        edited
+    }
+
+    /// A provider's own SDK is left out: its schema says what a new version does.
+    fn unread_packages(&self, program: &Program) -> BTreeSet<String> {
+        let provider_of = |token: &str| folded(token.split(':').next().unwrap_or_default());
+        let sdk_names =
+            |provider: &str| [format!("@pulumi/{provider}"), format!("pulumi-{provider}")];
+        let mut packages = BTreeSet::new();
+        for file in &program.files {
+            let Some(frontend) = self.loader.frontend_of(file) else {
+                continue;
+            };
+            for specifier in self.index.specifiers_in(file) {
+                if let Target::Package(name, _) =
+                    self.loader.resolve(frontend.language(), file, specifier)
+                {
+                    packages.insert(folded(&name));
+                }
+            }
+        }
+        let tokens_with = |is_wanted: fn(&crate::model::Resource) -> bool| -> BTreeSet<String> {
+            let resources = program
+                .resources
+                .iter()
+                .filter(|resource| is_wanted(resource));
+            resources
+                .map(|resource| provider_of(resource.token()))
+                .collect()
+        };
+        for provider in tokens_with(|resource| resource.found().is_some()) {
+            for name in sdk_names(&provider) {
+                packages.remove(&name);
+            }
+        }
+        for provider in
+            tokens_with(|resource| matches!(resource.role, Role::PackagedComponent { .. }))
+        {
+            packages.extend(sdk_names(&provider));
+        }
+        packages.retain(|name| !name.is_empty());
+        packages
+    }
+}

@@ -1,0 +1,121 @@
+//! Finds, without evaluating them, the units that may use a changed file in another way than by importing it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::catalog::is_manifest;
+use crate::engine::units::Unit;
+use crate::engine::{Run, walk};
+use crate::lang::{self, Reads, unread};
+use crate::source::paths;
+
+impl Run<'_> {
+    pub(super) fn units_that_may_use(&self, changed: &[PathBuf]) -> BTreeSet<Unit> {
+        let mut changed: Vec<&Path> = changed.iter().map(PathBuf::as_path).collect();
+        changed.retain(|path| !self.targets.settings.excludes(path) || !lang::is_source(path));
+        if changed.is_empty() {
+            return BTreeSet::new();
+        }
+        let mut units = self.units_around(&changed);
+        units.append(&mut self.units_reading_outside(&changed));
+        units.append(&mut self.callers_of(&changed));
+        units.retain(|unit| !self.targets.settings.excludes(&unit.root));
+        units
+    }
+
+    /// A unit may read any file below it, and takes its packages from the manifests above it.
+    fn units_around(&self, changed: &[&Path]) -> BTreeSet<Unit> {
+        let (mut above_data, mut above_prose) = (BTreeSet::new(), BTreeSet::new());
+        let mut with_manifest = BTreeSet::new();
+        for path in changed {
+            if unread::may_be_code(path) {
+                above_data.extend(path.ancestors());
+            } else {
+                above_prose.extend(path.ancestors());
+            }
+            if is_manifest(path) || walk::steers_imports(path) {
+                with_manifest.insert(paths::parent(path));
+            }
+        }
+        let mut reading_prose = BTreeSet::new();
+        if !above_prose.is_empty() {
+            for (file, _) in self.index.readers().filter(|(_, reads)| reads.prose) {
+                reading_prose.extend(file.ancestors());
+            }
+        }
+        let is_near = |root: &Path| {
+            above_data.contains(root)
+                || (above_prose.contains(root) && reading_prose.contains(root))
+                || root.ancestors().any(|above| with_manifest.contains(above))
+        };
+        let projects = self.index.project_files().map(Unit::of_project_file);
+        let modules = self.index.module_folders().map(Unit::of_module);
+        let mut units: BTreeSet<Unit> = projects
+            .chain(modules)
+            .filter(|unit| is_near(&unit.root))
+            .collect();
+
+        // A program without a project file, and one that imports a package whose manifest changed.
+        let mut files = Vec::new();
+        if changed
+            .iter()
+            .any(|path| !lang::is_source(path) && unread::may_be_code(path))
+        {
+            files.extend(self.index.declaring_files().map(Path::to_owned));
+        }
+        for (unit, files) in self.by_unit(self.loader, files) {
+            if !is_near(&unit.root) || units.contains(&unit) {
+                continue;
+            }
+            if with_manifest.contains(&*unit.root) {
+                units.extend(self.units_importing(files));
+            }
+            units.insert(unit);
+        }
+        units
+    }
+
+    fn units_importing(&self, files: impl IntoIterator<Item = PathBuf>) -> Vec<Unit> {
+        let mut files = self.index.with_importers(files, self.loader);
+        files.retain(|file| self.is_looked_at(file));
+        self.by_unit(self.loader, files).into_keys().collect()
+    }
+
+    fn units_reading_outside(&self, changed: &[&Path]) -> BTreeSet<Unit> {
+        let mut readers = Vec::new();
+        for (file, reads) in self.index.readers() {
+            if reads.leaves_its_project() && self.may_read_any(file, reads, changed) {
+                readers.push(file.to_owned());
+            }
+        }
+        self.units_importing(readers).into_iter().collect()
+    }
+
+    fn may_read_any(&self, reader: &Path, reads: Reads, changed: &[&Path]) -> bool {
+        let folder = paths::parent(reader);
+        let mut names = BTreeSet::new();
+        for path in changed {
+            let is_prose = !unread::may_be_code(path);
+            let is_open_to_it = if path.starts_with(folder) {
+                reads.beside_itself || reads.anywhere_above
+            } else {
+                // A project file goes up to its program or its settings, which may import anything.
+                reads.anywhere_above || (!is_prose && super::reach::steers_project(reader))
+            };
+            if is_open_to_it && (!is_prose || (reads.prose && path.starts_with(folder))) {
+                return true;
+            }
+            // A name that leads to the file must spell the first step that the two ways do not share.
+            let shared = path.iter().zip(folder).take_while(|(a, b)| a == b).count();
+            names.extend(path.iter().nth(shared).and_then(|step| step.to_str()));
+        }
+        let Ok(file) = self.loader.files.source(reader) else {
+            return true;
+        };
+        names.into_iter().any(|name| {
+            // The rest of a name may be computed.
+            let start = name.split(['.', '-', '_']).find(|word| !word.is_empty());
+            file.text.contains(start.unwrap_or(name))
+        })
+    }
+}
