@@ -124,6 +124,8 @@ pub struct Options {
     pub may_be_replaced_with_others: bool,
     pub deleted_with: Option<usize>,
     pub replacement_trigger: Option<Value>,
+    /// `additionalSecretOutputs`.
+    pub secret_outputs: Vec<Arc<str>>,
     /// What it gives its children, besides `provider`.
     pub providers: Vec<ProviderChoice>,
     pub aliases: Vec<Alias>,
@@ -152,6 +154,7 @@ impl Default for Options {
             may_be_replaced_with_others: false,
             deleted_with: None,
             replacement_trigger: None,
+            secret_outputs: Vec::new(),
             providers: Vec::new(),
             aliases: Vec::new(),
             may_have_other_aliases: false,

@@ -29,6 +29,7 @@ mod renames;
 mod replacement;
 mod resolve;
 mod respelling;
+mod secrecy;
 mod state;
 mod step;
 mod substitute;
@@ -102,6 +103,7 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
     }
     reject_moves(&mut steps, after);
     for step in &mut steps {
+        secrecy::hide(step);
         if let Some(Through::Resource(upstream)) = step.main_cause().and_then(Cause::through) {
             step.follows = Some(upstream.step);
         }

@@ -5,6 +5,8 @@ use crate::model::{Address, Answer, Resource, Role};
 use crate::plan::{Deletion, Earlier, Failure};
 use crate::schema::facts;
 
+pub(super) const UNLESS_KEPT: &str = ", unless a setting that is not known protects or retains it";
+
 /// `stops_at` is where the deployment fails before it deletes anything.
 pub(super) fn check(
     old: &Earlier<'_>,
@@ -93,7 +95,7 @@ fn outcome(
         _ => "it is deleted".to_owned(),
     };
     if deletion.risk.is_some() || deletion.is_retained == Answer::Maybe {
-        outcome += ", unless a setting that is not known protects or retains it";
+        outcome += UNLESS_KEPT;
     }
     (
         if loses_data || is_module {

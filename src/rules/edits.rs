@@ -286,6 +286,11 @@ pub(super) fn at_property(
     let mut finding = Finding::new(rule, severity, span, message)
         .label(format!("was {old}, now {new}"))
         .about(resource);
+    for value in [old, new] {
+        if matches!(value.kind, Kind::Secret(_)) {
+            finding.secrets.push(value.span.clone());
+        }
+    }
     if !matches!(new.kind, Kind::Absent)
         && (!new.span.is_in_file_of(span) || new.span.line() != span.line())
     {

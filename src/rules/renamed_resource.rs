@@ -1,5 +1,6 @@
 //! `renamed-resource`: a resource has a new address, and nothing connects it to the old one.
 
+use super::deleted_resource::UNLESS_KEPT;
 use super::edits::show_earlier;
 use super::version_1;
 use crate::model::finding::{Finding, Rule, Severity};
@@ -22,7 +23,14 @@ pub(super) fn check(rename: &Rename<'_>, new: &Resource, stops_at: Option<&Addre
         new.address, words.link, words.name
     );
     let (severity, outcome) = outcome(rename, new, stops_at);
-    let message = format!("{start} {outcome}");
+    let is_in_doubt = rename.deletion.is_retained == Answer::Maybe
+        || rename.deletion.risk.is_some_and(|risk| !risk.is_certain);
+    let unless = if is_in_doubt && severity != Severity::Error {
+        UNLESS_KEPT
+    } else {
+        ""
+    };
+    let message = format!("{start} {outcome}{unless}");
     let span = if !keeps_name && new.declaration.contains(&new.name.span) {
         &new.name.span
     } else {

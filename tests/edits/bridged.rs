@@ -167,13 +167,16 @@ fn an_edit_at_the_end_of_a_large_encoded_value_is_seen() {
 }
 
 #[test]
-fn an_output_that_repeats_an_edited_input_is_unchecked() {
+fn an_output_that_repeats_an_edited_input_has_its_new_value() {
     let program = |description: &str| {
         typescript(&format!(
             "const role = new aws.iam.Role('r', {{ description: {description}, maxSessionDuration: «3600→7200» }});\n\
              new aws.sqs.Queue('q', {{ name: role.description }});"
         ))
     };
-    assert_unchecked(&program("«'a'→'b'»").check(&[]), "`name` of Queue");
+    crate::assert_says(
+        &program("«'a'→'b'»").check(&[]),
+        &["warning…`name` comes from Role \"r\"…replaces Queue"],
+    );
     assert_eq!(unchecked(&program("'a'").check(&[])), [""; 0]);
 }

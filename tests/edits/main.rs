@@ -5,10 +5,13 @@
 
 mod bases;
 mod bridged;
+mod knock_ons;
+mod messages;
 mod pairing;
 mod plan_cases;
 mod plans;
 mod properties;
+mod providers;
 mod python;
 mod rules;
 mod secrets;

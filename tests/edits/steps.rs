@@ -27,7 +27,7 @@ pub fn planned(sandbox: &Sandbox, base: Base, cli: Option<&str>) -> Vec<String> 
     lines
 }
 
-fn between(files: &[(&str, &str)], cli: Option<&str>) -> Vec<String> {
+pub fn between(files: &[(&str, &str)], cli: Option<&str>) -> Vec<String> {
     let sandbox = Sandbox::with(&[]);
     for (path, marked) in files {
         for (side, text) in ["before", "after"].into_iter().zip(versions(marked)) {
@@ -37,18 +37,18 @@ fn between(files: &[(&str, &str)], cli: Option<&str>) -> Vec<String> {
     planned(&sandbox, Base::Folder("before".into()), cli)
 }
 
-fn on_cli(cli: Option<&str>, code: &str) -> Vec<String> {
+pub fn on_cli(cli: Option<&str>, code: &str) -> Vec<String> {
     between(
         &[NODE_PROJECT, ("index.ts", &format!("{IMPORTS}{code}\n"))],
         cli,
     )
 }
 
-fn pulumi(code: &str) -> Vec<String> {
+pub fn pulumi(code: &str) -> Vec<String> {
     on_cli(Some("3.250.0"), code)
 }
 
-fn terraform(code: &str) -> Vec<String> {
+pub fn terraform(code: &str) -> Vec<String> {
     between(
         &[("main.tf", &format!("{}\n", code.replace("; ", "\n")))],
         None,
@@ -57,7 +57,7 @@ fn terraform(code: &str) -> Vec<String> {
 
 /// The patterns account for every step, so a resource with none or with two fails the test. `…` stands for any text.
 #[track_caller]
-fn assert_steps(steps: &[String], patterns: &[&str]) {
+pub fn assert_steps(steps: &[String], patterns: &[&str]) {
     let matches = |(step, pattern): (&String, &&str)| match pattern.split_once('…') {
         Some((start, part)) => step.starts_with(start) && step.contains(part),
         None => step == pattern,
@@ -72,10 +72,11 @@ macro_rules! steps {
     ($($name:ident: $steps:expr => $patterns:expr;)*) => {$(
         #[test]
         fn $name() {
-            assert_steps(&$steps, &$patterns);
+            crate::steps::assert_steps(&$steps, &$patterns);
         }
     )*};
 }
+pub(crate) use steps;
 
 steps! {
     each_resource_of_either_version_has_one_step: pulumi(
@@ -86,7 +87,7 @@ steps! {
     ) => [
         "Queue \"same\": Same",
         "Queue \"tuned\": Update",
-        "Volume \"moved\": Replace(ByProvider)",
+        "Volume \"moved\": Replace(CreateFirst)",
         "Bucket \"new\": Create",
         "Topic \"old\": Delete",
     ];
@@ -102,7 +103,7 @@ steps! {
     ) => ["Queue \"b\": Unknown…alias", "Topic \"a\": Unknown…alias"];
     two_claims_on_one_address: pulumi(
         "«new aws.sqs.Queue('a', {});→for (const n of ['b', 'c']) new aws.sqs.Queue(n, {}, { aliases: [{ name: 'a' }] });»"
-    ) => ["Queue \"b\": Unknown…claims", "Queue \"c\": Unknown…claims"];
+    ) => ["Queue \"b\": Move from Queue \"a\"", "Queue \"c\": Fail(InvalidMove)"];
     a_name_that_is_not_known_is_neither_new_nor_gone: pulumi("new aws.sqs.Queue(«'a'→process.env.NAME», {});")
         => ["this Queue: Unknown…pair", "Queue \"a\": Unknown…pair"];
     protection_fails_a_delete_even_if_retained: pulumi(
@@ -127,23 +128,17 @@ steps! {
     ) => ["Queue \"q\": Unknown…no change"];
     a_resize_fails_on_an_old_cli: on_cli(Some("3.150.0"), RESIZED) => ["Instance \"i\": Fail(InapplicablePath)"];
     a_resize_on_a_cli_that_is_not_known: on_cli(None, RESIZED) => ["Instance \"i\": Unknown…may fail"];
-    a_replacement_may_reach_its_users: pulumi(
-        "const v = new aws.ebs.Volume('v', { availabilityZone: '«a→b»' });
-         new aws.ebs.Snapshot('direct', { volumeId: v.id });
-         new aws.sqs.Queue('computed', { name: pulumi.interpolate`q-${v.id}` });
-         new aws.sqs.Queue('apart', { name: 'q' });"
-    ) => [
-        "Volume \"v\": Replace(ByProvider)",
-        "Snapshot \"direct\": Unknown…another resource",
-        "Queue \"computed\": Unknown…another resource",
-        "Queue \"apart\": Same",
-    ];
-    an_update_keeps_the_id: pulumi(
-        "const q = new aws.sqs.Queue('q', { delaySeconds: «1→2» }); new aws.sns.Topic('t', { displayName: q.id });"
-    ) => ["Queue \"q\": Update", "Topic \"t\": Same"];
+
     a_condition_that_is_not_known: pulumi("«→if (process.env.X) »new aws.sqs.Queue('q', {});")
-        => ["Queue \"q\": Unknown…condition"];
-    an_import_is_no_create: pulumi("«→new aws.sqs.Queue('q', {}, { import: 'id' });»") => ["Queue \"q\": Unknown…imported"];
+        => ["Queue \"q\": Unknown…whether it exists"];
+    a_condition_that_stays_the_same: pulumi(
+        "if (process.env.X) { new aws.sqs.Queue('same', {}); «new aws.sqs.Queue('gone', {});→» }"
+    ) => ["Queue \"same\": Same", "Queue \"gone\": Unknown…condition"];
+    deletion_protection_is_read_from_the_base: pulumi(
+        "«new aws.dynamodb.Table('gone', { deletionProtectionEnabled: true });→»
+         new aws.dynamodb.Table('freed', { hashKey: '«a→b»', deletionProtectionEnabled: «true→false» });"
+    ) => ["Table \"freed\": Fail(DeletionRefused)", "Table \"gone\": Fail(DeletionRefused)"];
+    an_import_is_no_create: pulumi("«→new aws.sqs.Queue('q', {}, { import: 'id' });»") => ["Queue \"q\": Import"];
     a_gap_may_hide_what_seems_gone: between(&[
         NODE_PROJECT,
         ("index.ts", &format!("{IMPORTS}«new aws.sqs.Queue('q', {{}});→import './more';»")),
@@ -165,8 +160,9 @@ steps! {
          «→moved {; from = random_pet.b; to = random_pet.c; }; moved {; from = random_pet.a; to = random_pet.b; }»"
     ) => ["random_pet.c: Move from random_pet.a"];
     a_move_into_a_module_is_not_followed: terraform(
-        "«resource \"random_pet\" \"a\" {}→moved {; from = random_pet.a; to = module.m.random_pet.a; }»"
-    ) => ["random_pet.a: Unknown…not seen"];
+        "«resource \"random_pet\" \"a\" {}→module \"m\" {; source = \"acme/m/aws\"; }; \
+         moved {; from = random_pet.a; to = module.m.random_pet.a; }»"
+    ) => ["module.m: Unknown…not seen", "random_pet.a: Unknown…not seen"];
     removed_forgets_or_deletes_as_it_says: terraform(
         "«resource \"random_pet\" \"a\" {}→removed {; from = random_pet.a; lifecycle {; destroy = false; }; }»; \
          «resource \"random_pet\" \"b\" {}→removed {; from = random_pet.b; lifecycle {; destroy = true; }; }»; \
@@ -181,8 +177,8 @@ steps! {
          resource \"random_pet\" \"b\" {; count = 2; lifecycle {; replace_triggered_by = [random_pet.a]; }; }"
     ) => [
         "random_pet.a: Replace(DeleteFirst)",
-        "random_pet.b[0]: Unknown…replace_triggered_by",
-        "random_pet.b[1]: Unknown…replace_triggered_by",
+        "random_pet.b[0]: Replace(DeleteFirst)",
+        "random_pet.b[1]: Replace(DeleteFirst)",
     ];
 }
 
@@ -198,8 +194,8 @@ fn no_block_in_a_long_chain_of_triggers_looks_the_same() {
     }
     let steps = terraform(&code);
     assert_eq!(
-        steps.iter().filter(|step| step.contains("Unknown")).count(),
-        29
+        steps.iter().filter(|step| step.contains("Replace")).count(),
+        30
     );
 }
 
@@ -236,7 +232,7 @@ fn what_only_a_state_has_is_deleted_only_if_the_program_declared_it() {
             "Queue \"same\": Same",
             "Queue \"trimmed\": Unknown…may have been removed",
             "Stack \"demo-dev\": Same",
-            "aws \"default_7_0_0\": Unknown…default provider",
+            "aws \"default_7_0_0\": Same",
             "Queue \"gone\": Delete",
             "Queue \"child\": Unknown…child of a component",
         ],

@@ -92,6 +92,10 @@ impl Machine<'_> {
         };
         if self.is_comparing() {
             self.read_links(options, &mut read);
+            let secret_outputs = self.field(options, "additionalSecretOutputs");
+            for entry in self.entries(&secret_outputs) {
+                read.secret_outputs.extend(entry.val.as_str().cloned());
+            }
         }
         read
     }

@@ -81,12 +81,12 @@ fn row_of<'r>(rows: &'r [Row], token: &str) -> Option<(&'r Row, bool)> {
 }
 
 /// An input as the table gives it for Pulumi, or as Terraform spells it.
-fn input_name(written: &str, is_terraform: bool) -> String {
+fn input_name(written: &str, is_snake_case: bool) -> String {
     let (own, other) = match written.split_once('=') {
         Some((own, other)) => (own, other.to_owned()),
         None => (written, super::python_name::generated(written)),
     };
-    if is_terraform { other } else { own.to_owned() }
+    if is_snake_case { other } else { own.to_owned() }
 }
 
 /// The values that `providers.tsv` gives a fact for a type, in order.

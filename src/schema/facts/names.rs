@@ -36,13 +36,13 @@ pub enum Duplicate {
 }
 
 pub fn naming(token: &str) -> Option<Naming> {
-    let (row, is_terraform) = row_of(&NAMES, token)?;
+    let (row, is_snake_case) = row_of(&NAMES, token)?;
     let [own, other, name, scope, id, duplicate, reach, ..] = row[..] else {
         return None;
     };
     let mut naming = Naming {
         kind: if other == "-" { own } else { other },
-        name: (name != "-").then(|| input_name(name, is_terraform)),
+        name: (name != "-").then(|| input_name(name, is_snake_case)),
         scope: Vec::new(),
         lifted_by: None,
         id: match id {
@@ -59,8 +59,8 @@ pub fn naming(token: &str) -> Option<Naming> {
     };
     for input in scope.split(',').filter(|input| *input != "-") {
         match input.strip_prefix('!') {
-            Some(switch) => naming.lifted_by = Some(input_name(switch, is_terraform)),
-            None => naming.scope.push(input_name(input, is_terraform)),
+            Some(switch) => naming.lifted_by = Some(input_name(switch, is_snake_case)),
+            None => naming.scope.push(input_name(input, is_snake_case)),
         }
     }
     Some(naming)

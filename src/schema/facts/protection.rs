@@ -12,9 +12,9 @@ pub struct DeletionProtection {
 }
 
 pub fn deletion_protection(token: &str) -> Option<DeletionProtection> {
-    let (row, is_terraform) = row_of(&PROTECTION, token)?;
+    let (row, is_snake_case) = row_of(&PROTECTION, token)?;
     Some(DeletionProtection {
-        input: input_name(row.get(2)?, is_terraform),
+        input: input_name(row.get(2)?, is_snake_case),
         is_on_by_default: *row.get(3)? == "true",
     })
 }
