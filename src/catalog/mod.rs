@@ -124,6 +124,16 @@ impl Catalog {
         }
     }
 
+    /// The version or range in which the project in `folder` has the package that `name` is from, whatever it is.
+    pub fn package_version(&self, name: &TypeName, folder: &Path) -> Option<String> {
+        let projects = &self.sources.projects;
+        match name {
+            TypeName::Node { package, .. } => projects.node_version_or_source(package, folder),
+            TypeName::Python { package, .. } => projects.python_version(package, folder),
+            TypeName::Token(_) | TypeName::Terraform { .. } => None,
+        }
+    }
+
     pub fn find(&self, query: &Query<'_>) -> Result<Found, Missing> {
         let key = (
             query.name.clone(),

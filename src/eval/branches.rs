@@ -81,20 +81,6 @@ impl Machine<'_> {
         result
     }
 
-    /// For code that may run any number of times. `over` stands for what decides how many.
-    pub(super) fn repeating<T>(
-        &mut self,
-        over: Symbol,
-        guard: &[Literal],
-        body: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        self.assuming(guard, |this| {
-            let round = this.fresh(("round", over));
-            this.assumptions.assume(round, true);
-            body(this)
-        })
-    }
-
     pub(super) fn decide(&self, (condition, holds): Literal) -> Truth {
         match self.assumptions.holds(condition) {
             Some(assumed) => Truth::Known(assumed == holds),
@@ -198,7 +184,7 @@ impl Machine<'_> {
             ([literal], V::Choice(choice)) if choice.when == [opposite(*literal)] => {
                 choice.then.clone()
             }
-            ([literal], V::Choice(choice)) if choice.when == [*literal] => choice.otherwise.clone(),
+            (guard, V::Choice(choice)) if choice.when == guard => choice.otherwise.clone(),
             _ => old,
         };
         self.choose(guard, new, old)

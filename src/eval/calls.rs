@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::rc::Rc;
 
 use super::metering::over_budget;
-use super::state::{MAX_CALL_DEPTH, MAX_RECURSION};
+use super::state::{MAX_CALL_DEPTH, MAX_CERTAIN_RECURSION, MAX_RECURSION};
 use super::statements::Flow;
 use super::val::{Closure, Entry, V, Val};
 use super::variables::Binding;
@@ -13,8 +13,21 @@ use crate::eval::passes::demand;
 use crate::eval::state::Receiver;
 use crate::ir::{Element, Expr, ExprKind};
 use crate::model::Unknown;
-use crate::model::{Origin, Reason};
+use crate::model::{Origin, Reason, Symbol, UnreadKind};
 use crate::source::Span;
+
+/// The functions whose result shows the order of an object's keys.
+const SERIALISERS: [&str; 9] = [
+    "dump",
+    "dumps",
+    "jsonStringify",
+    "json_dumps",
+    "repr",
+    "safeDump",
+    "safe_dump",
+    "stringify",
+    "urlencode",
+];
 
 #[derive(Clone)]
 pub struct Args {
@@ -138,13 +151,23 @@ impl Machine<'_> {
                         (V::Undefined, V::Object(_)) => {
                             this.call_unknown_method(receiver, name, args)
                         }
-                        _ => this.call(&function, Some(receiver), args),
+                        _ => this.call_named(&function, Some(receiver), Some(name), args),
                     }
                 })
         })
     }
 
     pub fn call(&mut self, function: &Val, this: Option<&Val>, args: &Args) -> Val {
+        self.call_named(function, this, None, args)
+    }
+
+    fn call_named(
+        &mut self,
+        function: &Val,
+        this: Option<&Val>,
+        method: Option<&str>,
+        args: &Args,
+    ) -> Val {
         self.each(function, &mut |machine, function| match &function.kind {
             V::Function(closure) => machine.call_closure(closure, this, args, &mut |_| {}),
             V::Class(_) if machine.semantics().calls_construct => machine.construct(function, args),
@@ -157,8 +180,8 @@ impl Machine<'_> {
             }
             V::Missing | V::Undefined | V::Null => Val::undefined(&args.span),
             // A method of a resource, such as `registerOutputs`, changes none of its arguments.
-            V::Reference(_) => machine.call_unknown(function, args, false),
-            _ => machine.call_unknown(function, args, true),
+            V::Reference(_) => machine.pass_over(function, method, args, false),
+            _ => machine.pass_over(function, method, args, true),
         })
     }
 
@@ -179,17 +202,65 @@ impl Machine<'_> {
         args: &Args,
     ) -> Val {
         let function = self.derive(method, [receiver], &args.span);
-        self.call_unknown(&function, args, false)
+        let (result, call) = self.unknown_result(&function, args, false);
+        // It is inherited from a class that is not read.
+        if let V::Object(id) = receiver.kind
+            && self.heap[id].class.is_some()
+            && let Some(rest) = self.heap[id].rest.clone()
+        {
+            let inherited = Val::new(V::Unknown(rest), &args.span);
+            self.note_unread_call(&inherited, Some(""), args, call);
+        }
+        result
     }
 
     /// Code that is not followed may call any function that it is given, any number of times.
     pub fn call_unknown(&mut self, function: &Val, args: &Args, may_change_arguments: bool) -> Val {
+        self.pass_over(function, None, args, may_change_arguments)
+    }
+
+    fn pass_over(
+        &mut self,
+        function: &Val,
+        method: Option<&str>,
+        args: &Args,
+        may_change_arguments: bool,
+    ) -> Val {
+        let (result, call) = self.unknown_result(function, args, may_change_arguments);
+        self.note_unread_call(function, method, args, call);
+        result
+    }
+
+    /// What a call is given besides its arguments' values: which of them are there, and for a serialiser their order.
+    fn form_of_call(&mut self, function: &Val, args: &Args) -> Symbol {
+        let is_serialiser = matches!(&function.kind, V::External(external)
+            if external.path.last().is_some_and(|name| SERIALISERS.contains(&&**name)));
+        let mut form = Symbol::of("call");
+        for (position, entry) in args.entries.iter().enumerate() {
+            if !entry.is_certain() {
+                form = Symbol::of((form, position, self.assumptions.symbol_of(&entry.when)));
+            }
+            if is_serialiser && position == 0 && self.is_tracking() {
+                form = Symbol::of((form, self.symbol_of_order(&entry.val)));
+            }
+        }
+        form
+    }
+
+    /// Also gives the symbol of the call.
+    fn unknown_result(
+        &mut self,
+        function: &Val,
+        args: &Args,
+        may_change_arguments: bool,
+    ) -> (Val, Symbol) {
+        let form = self.form_of_call(function, args);
         let result = self.derive(
-            "call",
+            form,
             std::iter::once(function).chain(args.vals()),
             &args.span,
         );
-        let (callee, call) = (self.symbol(function), self.symbol(&result));
+        let call = self.symbol(&result);
         let keywords = args
             .vals()
             .last()
@@ -204,20 +275,22 @@ impl Machine<'_> {
                 let data = args
                     .vals()
                     .filter(|val| !matches!(val.kind, V::Function(_)));
-                let any = Args::unknown(self.derive(
+                let any = self.derive(
                     "callback",
                     std::iter::once(function).chain(data),
                     &args.span,
-                ));
-                let returned = self.repeating(callee, &[], |this| this.call(val, None, &any));
+                );
+                let (over, any) = (self.symbol(&any), Args::unknown(any));
+                let returned = self.repeating(over, &[], |this| this.call(val, None, &any));
                 self.note_escape(&returned);
+                self.note_handed_over(val);
             } else if may_change_arguments {
                 self.clobber(val, call);
             } else {
                 self.note_escape(val);
             }
         }
-        result
+        (result, call)
     }
 
     /// `prologue` runs once the parameters are bound.
@@ -287,21 +360,25 @@ impl Machine<'_> {
             && args.vals().all(Val::is_opaque)
             && self.callers.contains(&args.callee_span)
         {
-            return self.result_of(closure, this, args);
+            let result = self.result_of(closure, this, args);
+            self.note_recursion(&args.callee_span, &result);
+            return result;
         }
-        if self.callers.len() >= MAX_CALL_DEPTH
-            || self
-                .callers
-                .iter()
-                .filter(|caller| **caller == args.callee_span)
-                .count()
-                >= MAX_RECURSION
-        {
-            if !demand::is_side_call(self, closure, args) {
+        if self.is_too_deep(&args.callee_span) {
+            let is_listed = !self.is_tracking() && !demand::is_side_call(self, closure, args);
+            if is_listed {
                 self.registry
                     .leave_unchecked(&args.callee_span, Reason::CallsTooDeep);
             }
-            return self.give_up(closure, this, args);
+            let result = self.give_up(closure, this, args);
+            let call = self.symbol(&result);
+            self.note_unread(
+                UnreadKind::Call,
+                &args.callee_span,
+                Symbol::of("deep"),
+                call,
+            );
+            return result;
         }
         self.sweep.note_call(function);
         let scope = self.new_scope(Some(closure.scope));
@@ -324,6 +401,7 @@ impl Machine<'_> {
         self.callers.push(args.callee_span.clone());
         let (flow, mut returns) = self.in_frame(&closure.module, scope, |this| {
             let flow = this.deeper(|this| {
+                this.forget_carried_by(closure, &args.span);
                 this.bind_parameters(closure, args);
                 prologue(this);
                 this.run(&function.body)
@@ -360,8 +438,37 @@ impl Machine<'_> {
         self.either(is_kept, |_| result, |_| decorated)
     }
 
+    fn is_too_deep(&self, callee: &Span) -> bool {
+        let limit = if self.is_comparing() && self.assumptions.is_empty() {
+            MAX_CERTAIN_RECURSION
+        } else {
+            MAX_RECURSION
+        };
+        let again = self.callers.iter().filter(|caller| *caller == callee);
+        self.callers.len() >= MAX_CALL_DEPTH || again.count() >= limit
+    }
+
+    /// For a function that is called in a round which stands for many.
+    fn forget_carried_by(&mut self, closure: &Closure, span: &Span) {
+        if self.rounds.is_empty() {
+            return;
+        }
+        let outline = closure.function.outline(&closure.module.file);
+        if !outline.writes.is_empty() {
+            let mut code = outline.symbol;
+            for val in self.captured_by(closure) {
+                code = Symbol::of((code, self.symbol(&val)));
+            }
+            self.forget_carried(&outline.writes, code, span);
+        }
+    }
+
     fn bind_parameters(&mut self, closure: &Closure, args: &Args) {
         let function = &closure.function;
+        if let Some(name) = &function.all_arguments {
+            let all = self.new_list(args.entries.clone(), false, &args.span);
+            self.declare(name, all);
+        }
         for name in &function.locals {
             self.declare(name, Val::undefined(&args.span));
         }

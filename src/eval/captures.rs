@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::classes::find_method;
 
 use super::state::{ScopeId, Slot};
-use super::val::{V, Val};
-use super::{Machine, resources};
+use super::val::{Closure, V, Val};
+use super::{Args, Callee, Machine, resources};
 use crate::ir::{Capture, Expr, ExprKind, Module, Name, PULUMI_SDK, Root};
 use crate::source::Span;
 
@@ -30,16 +30,34 @@ impl Machine<'_> {
         let span = module.file.start();
         self.in_frame(module, scope, |machine| {
             let mut captured = Vec::new();
-            for Capture { root, keys } in captures {
-                let root = match root {
+            for capture in captures {
+                let root = match &capture.root {
                     Root::Variable(name) => machine.peek(name, &span),
                     Root::This => this.cloned().unwrap_or(Val::undefined(&span)),
                     Root::Import(specifier) => machine.runtime().import(machine, specifier, &span),
                 };
-                machine.narrow(root, keys, &mut captured);
+                machine.narrow(root, capture, &mut captured);
             }
             captured
         })
+    }
+
+    /// All that a function reads from outside itself.
+    pub(super) fn captured_by(&mut self, closure: &Closure) -> Vec<Val> {
+        let outline = closure.function.outline(&closure.module.file);
+        let this = if closure.function.is_arrow {
+            self.scopes
+                .receiver(closure.scope)
+                .map(|receiver| receiver.this.clone())
+        } else {
+            closure.this.clone()
+        };
+        self.captured(
+            &closure.module,
+            closure.scope,
+            this.as_ref(),
+            &outline.captures,
+        )
     }
 
     pub(super) fn peek(&mut self, name: &Name, span: &Span) -> Val {
@@ -57,12 +75,21 @@ impl Machine<'_> {
     }
 
     /// Adds the least part of a value that decides what the keys give.
-    fn narrow(&mut self, mut val: Val, keys: &[Name], captured: &mut Vec<Val>) {
+    fn narrow(&mut self, mut val: Val, capture: &Capture, captured: &mut Vec<Val>) {
+        let keys = &capture.keys;
         for (position, key) in keys.iter().enumerate() {
+            let is_last = position + 1 == keys.len();
+            if let (V::Config(Some(_)), Some(setting), true) =
+                (&val.kind, &capture.argument, is_last)
+            {
+                let args = Args::of([Val::string(Arc::clone(setting), &val.span)], &val.span);
+                if let Some(read) = self.runtime().call(self, Callee::Method(&val, key), &args) {
+                    return captured.push(read);
+                }
+            }
             let Some(inner) = self.own_member(&val, key) else {
                 break;
             };
-            let is_last = position + 1 == keys.len();
             // A function that is a mere field is called with its holder for `this`.
             if is_last
                 && let V::Function(closure) = &inner.kind

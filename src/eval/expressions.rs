@@ -11,8 +11,8 @@ use super::val::{Closure, Entry, V, Val};
 use super::variables::Binding;
 use super::{Args, Machine, intrinsics};
 use crate::eval::passes::sweep;
-use crate::eval::state::ObjectKind;
-use crate::ir::{Element, Expr, ExprKind, Function, Member};
+use crate::eval::state::{Decorated, ObjectKind};
+use crate::ir::{Element, Expr, ExprKind, Function, Mark, Member};
 use crate::model::Scalar;
 use crate::model::{Origin, Symbol};
 use crate::source::Span;
@@ -64,10 +64,18 @@ impl Machine<'_> {
             ExprKind::Call(callee, args) => self.eval_call(callee, args, span),
             ExprKind::New(class, args) => self.eval_new(class, args, span),
             ExprKind::Function(function) => self.closure(function, span),
-            ExprKind::Class(class) => self.define_class(class, span),
+            ExprKind::Class(class) => {
+                let val = self.define_class(class, span);
+                self.note_class(&val);
+                val
+            }
             ExprKind::Not(operand) => {
                 let operand = self.eval(operand);
                 self.truth(&operand).not().to_val(span)
+            }
+            ExprKind::Marked(mark, inner) => {
+                let val = self.eval(inner);
+                self.with_mark(val, *mark)
             }
             ExprKind::Intrinsic(intrinsic, receiver, elements) => {
                 let receiver = self.eval(receiver);
@@ -136,7 +144,24 @@ impl Machine<'_> {
         for part in &parts {
             self.note_escape(part);
         }
-        self.derive(how, &parts, span)
+        let result = self.derive(how, &parts, span);
+        self.note_unfollowed_operation(how, &parts, &result);
+        result
+    }
+
+    fn with_mark(&mut self, val: Val, mark: Mark) -> Val {
+        match (&val.kind, mark) {
+            _ if !self.is_comparing() => val,
+            (V::List(id), Mark::Set | Mark::Tuple) => {
+                self.heap.mark_list(*id, mark);
+                val
+            }
+            (V::Unknown(unknown), Mark::Awaited) if !self.is_from_sdk(&unknown.origin) => {
+                self.derive(mark, [&val], &val.span)
+            }
+            (_, Mark::Bytes) => self.derive(mark, [&val], &val.span),
+            _ => val,
+        }
     }
 
     pub fn secret(&mut self, content: &Val) -> Val {
@@ -203,6 +228,10 @@ impl Machine<'_> {
             home: None,
         });
         sweep::remember_function(self, &closure);
+        if !function.decorators.is_empty() && self.is_tracking() {
+            let decorated = Decorated::Function(Rc::clone(&closure));
+            self.passed.notes().decorated.push(decorated);
+        }
         Val::new(V::Function(closure), span)
     }
 }

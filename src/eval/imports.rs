@@ -82,8 +82,26 @@ impl Machine<'_> {
         }
         let span = self.span(load.range);
         for specifier in self.request.loader.modules_run(&self.frame.module, load) {
-            self.import(&specifier, &span);
+            let was_run = self.was_run(&specifier);
+            let module = self.import(&specifier, &span);
+            match &module.kind {
+                V::Module(id) if was_run => self.note_import(*id),
+                V::External(package) if load.is_wholesale => {
+                    self.note_unread_import(package, &span)
+                }
+                _ => {}
+            }
         }
+    }
+
+    fn was_run(&self, specifier: &str) -> bool {
+        let importer = &self.frame.module;
+        let loader = self.request.loader;
+        let target = loader.resolve(importer.language, &importer.file.path, specifier);
+        let id = target
+            .into_file()
+            .and_then(|file| self.modules.id_of(&file));
+        id.is_some_and(|id| self.modules.has_started(id))
     }
 
     pub(super) fn computed_import(
@@ -104,6 +122,7 @@ impl Machine<'_> {
                 specifier: Arc::clone(name),
                 range: span.range,
                 bound: Vec::new(),
+                is_wholesale: false,
             });
             if is_required {
                 this.require(name, span)
@@ -163,12 +182,14 @@ impl Machine<'_> {
         let (module, scope) = (Arc::clone(&self.modules[id].module), self.modules[id].scope);
         let assumptions = self.assumptions.suspend_after(0);
         let callers = std::mem::take(&mut self.callers);
+        let rounds = std::mem::take(&mut self.rounds);
         let sweep = self.sweep.pause();
         let outer_module = self.modules.set_running(Some(id));
         self.in_frame(&module, scope, |this| this.run_top_level(&module));
         self.modules.set_running(outer_module);
         self.sweep.resume(sweep);
         self.callers = callers;
+        self.rounds = rounds;
         self.assumptions.resume(assumptions);
     }
 
@@ -212,6 +233,9 @@ impl Machine<'_> {
             Target::File(path) => match self.load(&path) {
                 Some(id) => {
                     if self.request.starts_at_entry {
+                        if !self.modules.has_started(id) {
+                            self.note_import(id);
+                        }
                         self.run_module(id);
                     }
                     Val::new(V::Module(id), span)

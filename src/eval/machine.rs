@@ -9,10 +9,13 @@ use super::library::Library;
 use super::passes::demand::Demand;
 use super::passes::sweep::Sweep;
 use super::passes::transforms::Transforms;
-use super::state::{Assumptions, Budget, Changes, Heap, Modules, Registry, ScopeId, Scopes};
+use super::state::{
+    Assumptions, Budget, Changes, Heap, Modules, Passed, Registry, Round, ScopeId, Scopes,
+};
 use super::val::{Guard, Val};
-use super::{Request, Runtime, Semantics};
+use super::{Goal, Request, Runtime, Semantics};
 use crate::ir::Module;
+use crate::model::Symbol;
 use crate::source::{Range, SourceFile, Span};
 
 pub struct Machine<'a> {
@@ -24,6 +27,9 @@ pub struct Machine<'a> {
     pub(super) assumptions: Assumptions,
     pub(super) budget: Budget,
     pub(super) changes: Changes,
+    pub(super) passed: Passed,
+    /// Those in progress that stand for any number of rounds, outermost first. Only a check of edits keeps them.
+    pub(super) rounds: Vec<Round>,
     pub(super) library: Library,
     pub(super) frame: Frame,
     /// The calls in progress, outermost first.
@@ -45,6 +51,8 @@ pub(super) struct Frame {
     /// Counts of `break`, and of labelled jumps, so that a loop can tell that it may have been left.
     pub breaks: usize,
     pub jumps: usize,
+    /// In a check of edits, each jump that may have been taken, with its conditions.
+    pub exits: Vec<Symbol>,
 }
 
 impl Frame {
@@ -62,6 +70,7 @@ impl Frame {
             returns: Vec::new(),
             breaks: 0,
             jumps: 0,
+            exits: Vec::new(),
         }
     }
 }
@@ -83,8 +92,13 @@ impl<'a> Machine<'a> {
             registry: Registry::new(request.stack.map(|stack| stack.name.clone())),
             scopes,
             assumptions: Assumptions::default(),
-            budget: Budget::new(side_steps),
+            budget: match request.goal {
+                Goal::Resources => Budget::for_edits(),
+                Goal::Options { .. } => Budget::new(side_steps),
+            },
             changes: Changes::default(),
+            passed: Passed::default(),
+            rounds: Vec::new(),
             library: Library::default(),
             callers: Vec::new(),
             sweep: Sweep::new(request.roots.iter().chain(request.importers())),

@@ -7,6 +7,7 @@ mod branches;
 mod calls;
 mod captures;
 mod classes;
+mod conditions;
 mod escape;
 mod expressions;
 pub mod files;
@@ -16,6 +17,7 @@ pub mod intrinsics;
 mod keywords;
 mod library;
 mod lists;
+mod loops;
 mod machine;
 mod metering;
 mod mutation;
@@ -23,11 +25,13 @@ mod objects;
 mod operators;
 mod passes;
 pub mod resources;
+mod rounds;
 mod runtime;
 pub mod sdk;
 mod state;
 mod statements;
 mod symbols;
+mod unread;
 mod val;
 mod variables;
 
@@ -133,6 +137,8 @@ fn evaluate_with(request: &Request<'_>, side_steps: usize) -> Program {
             }
         }
     }
+    machine.settle_conditions();
     transforms::apply(&mut machine);
+    machine.list_unread();
     resources::finish(machine)
 }

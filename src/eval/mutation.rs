@@ -6,11 +6,14 @@ use std::hash::Hash;
 use super::Machine;
 use super::val::{V, Val};
 use crate::ir::{Expr, ExprKind};
-use crate::model::Symbol;
+use crate::model::{Symbol, UnreadKind};
 
 impl Machine<'_> {
     /// `result` is what a statement gave. A call that is not followed, and whose result is dropped, is made for its effect.
     pub(super) fn note_statement(&mut self, statement: &Expr, result: &Val) {
+        if let ExprKind::Marked(_, inner) = &statement.kind {
+            return self.note_statement(inner, result);
+        }
         if self.is_comparing()
             && let ExprKind::Call(callee, _) = &statement.kind
             && let ExprKind::Member(parts) = &callee.kind
@@ -48,6 +51,7 @@ impl Machine<'_> {
         // The members of a package are named by their paths, and not derived from it.
         if matches!(holder.kind, V::External(_)) {
             let member = self.member(holder, key, &key.span);
+            self.note_unread(UnreadKind::Write, &key.span, by.0, by);
             self.note_change(&member, by);
         }
     }
@@ -58,7 +62,12 @@ impl Machine<'_> {
         }
         let by = Symbol::of((by, self.assumptions.symbol_of(&self.assumptions.after(0))));
         match &val.kind {
-            V::Unknown(unknown) => self.changes.note(unknown.symbol, by),
+            V::Unknown(unknown) => {
+                self.changes.note(unknown.symbol, by);
+                for round in &mut self.rounds {
+                    round.changed.push(unknown.symbol);
+                }
+            }
             V::External(external) => self.changes.note(Symbol::of(external), by),
             // An instance of a class that is not followed.
             V::Object(id) if self.heap[*id].resource.is_none() => {

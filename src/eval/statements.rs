@@ -1,13 +1,13 @@
 //! Statements, and the ways in which control leaves them.
 
+use std::hash::Hash;
+
 use super::Machine;
 use super::branches::{Truth, opposite};
-use super::metering::over_budget;
-use super::state::MAX_LOOP_ROUNDS;
-use super::val::{Entry, Guard, Literal, Val};
+use super::val::{Guard, Literal, Val};
 use super::variables::Binding;
-use crate::ir::{Case, Expr, ForEach, Outline, Stmt, Try, While};
-use crate::model::Origin;
+use crate::ir::{Case, Expr, Stmt, Try, always_throws};
+use crate::model::{Symbol, UnreadKind};
 
 /// Ordered by how far control goes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,13 +27,28 @@ impl<'a> Machine<'a> {
     /// Runs statements in the current scope.
     pub(super) fn run(&mut self, body: &[Stmt]) -> Flow {
         self.hoist(body);
+        let mut flow = Flow::Next;
         for statement in body {
-            let flow = self.exec(statement);
-            if flow != Flow::Next {
-                return flow;
+            flow = self.exec(statement);
+            // What follows an error that is sure to stop the program is planned as it would be once that is mended.
+            if flow != Flow::Next && !(flow == Flow::Throw && self.is_sure_to_run()) {
+                break;
             }
         }
-        Flow::Next
+        flow
+    }
+
+    fn is_sure_to_run(&self) -> bool {
+        self.request.starts_at_entry && self.assumptions.is_empty()
+    }
+
+    /// For a jump out of the statements around it.
+    fn note_exit(&mut self, how: impl Hash) {
+        if self.is_comparing() {
+            let guard = self.assumptions.after(self.frame.assumed_before);
+            let exit = Symbol::of((how, self.assumptions.symbol_of(&guard)));
+            self.frame.exits.push(exit);
+        }
     }
 
     fn block(&mut self, body: &[Stmt]) -> Flow {
@@ -72,18 +87,25 @@ impl<'a> Machine<'a> {
                 self.frame
                     .returns
                     .push((self.assumptions.after(self.frame.assumed_before), val));
+                self.note_exit("return");
                 return Flow::Return;
             }
             Stmt::Throw(error) => {
                 self.eval(error);
+                if self.is_sure_to_run() {
+                    let span = self.span(error.range);
+                    self.note_unread(UnreadKind::Throw, &span, Symbol::of("throw"), ());
+                }
                 return Flow::Throw;
             }
             Stmt::Break => {
                 self.frame.breaks += 1;
+                self.note_exit("break");
                 return Flow::Break;
             }
             Stmt::Continue => return Flow::Continue,
-            Stmt::Jump(_) => {
+            Stmt::Jump(label) => {
+                self.note_exit(label);
                 self.frame.jumps += 1;
                 return Flow::Continue;
             }
@@ -92,7 +114,8 @@ impl<'a> Machine<'a> {
     }
 
     fn attempt(&mut self, attempt: &Try) -> Flow {
-        let succeeds = if attempt.handler.is_empty() {
+        let is_rethrown = self.is_comparing() && always_throws(&attempt.handler);
+        let succeeds = if attempt.handler.is_empty() || is_rethrown {
             Truth::Known(true)
         } else if self.is_comparing() {
             // An edit to any part of the body may change whether it throws.
@@ -110,7 +133,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs `body`, and gives what it leaves assumed because control may have left it early.
-    fn noting_exits(&mut self, body: impl FnOnce(&mut Self) -> Flow) -> (Flow, Guard) {
+    pub(super) fn noting_exits(&mut self, body: impl FnOnce(&mut Self) -> Flow) -> (Flow, Guard) {
         let before = self.assumptions.len();
         (body(self), self.assumptions.after(before))
     }
@@ -133,21 +156,36 @@ impl<'a> Machine<'a> {
             _ => return then.min(otherwise),
         }
         if !stays_in_then.is_empty() || !stays_in_otherwise.is_empty() {
-            self.assume_not_left(&[&stays_in_then[..], &[literal], &stays_in_otherwise].concat());
+            let conditions = [&stays_in_then[..], &[literal], &stays_in_otherwise].concat();
+            self.assume_not_left(&conditions, self.frame.exits.len());
         }
         Flow::Next
     }
 
-    /// `conditions` are those that decide whether control has left.
-    fn assume_not_left(&mut self, conditions: &[Literal]) {
-        let stayed = self.fresh(("not left", self.assumptions.symbol_of(conditions)));
+    /// `conditions`, and the exits from `first_exit` on, decide whether control has left.
+    pub(super) fn assume_not_left(&mut self, conditions: &[Literal], first_exit: usize) {
+        let exits = Symbol::of(&self.frame.exits[first_exit..]);
+        let stayed = self.fresh(("not left", self.assumptions.symbol_of(conditions), exits));
         self.assumptions.assume(stayed, false);
     }
 
     fn arms(&mut self, mut arms: &[(Expr, Vec<Stmt>)], otherwise: &[Stmt]) -> Flow {
         while let Some(((test, body), rest)) = arms.split_first() {
             let test = self.eval(test);
-            let truth = self.truth(&test);
+            let truth = match self.truth(&test) {
+                // A way that ends in an error deploys nothing, so the other is no less certain for it.
+                Truth::Depends(_) if self.is_comparing() && always_throws(body) => {
+                    Truth::Known(false)
+                }
+                Truth::Depends(_)
+                    if self.is_comparing()
+                        && always_throws(otherwise)
+                        && rest.iter().all(|(_, arm)| always_throws(arm)) =>
+                {
+                    Truth::Known(true)
+                }
+                truth => truth,
+            };
             if truth != Truth::Known(false) {
                 let mut others = |this: &mut Self| {
                     this.deeper(|this| this.arms(rest, otherwise))
@@ -162,7 +200,8 @@ impl<'a> Machine<'a> {
 
     /// Runs a statement that `break` leaves.
     /// Assumptions made inside end with it, unless the function may have been left too.
-    fn breakable(&mut self, body: impl FnOnce(&mut Self) -> Flow) -> Flow {
+    pub(super) fn breakable(&mut self, body: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let first_exit = self.frame.exits.len();
         let (breaks, exits) = (
             self.frame.breaks,
             self.frame.returns.len() + self.frame.jumps,
@@ -173,113 +212,13 @@ impl<'a> Machine<'a> {
             return flow;
         }
         if self.frame.returns.len() + self.frame.jumps > exits {
-            self.assume_not_left(&stays);
+            self.assume_not_left(&stays, first_exit);
         }
         if flow == Flow::Continue && !may_have_broken {
             flow
         } else {
             Flow::Next
         }
-    }
-
-    /// Runs one round of a loop. `Some` ends the loop.
-    fn round(&mut self, entry: &Entry, body: impl FnOnce(&mut Self, Val) -> Flow) -> Option<Flow> {
-        let exits = |this: &Self| this.frame.breaks + this.frame.jumps + this.frame.returns.len();
-        let before = exits(self);
-        let (flow, stays) = self.with_entry(entry, |this, val| {
-            this.noting_exits(|this| this.in_new_scope(|this| body(this, val)))
-        });
-        if flow >= Flow::Break && entry.is_certain() && stays.is_empty() {
-            return Some(flow);
-        }
-        if exits(self) > before {
-            self.assume_not_left(&[&entry.when[..], &stays].concat());
-        }
-        None
-    }
-
-    fn for_each_loop(&mut self, each: &ForEach) -> Flow {
-        let mut collection = self.eval(&each.collection);
-        if each.over_keys {
-            collection = self.pair_parts(&collection, 0, &collection.span.clone());
-        }
-        let entries = self.entries(&collection);
-        let flow = self.breakable(|this| {
-            let round = |entry: &Entry| {
-                this.round(entry, |this, val| {
-                    this.bind(&each.target, val, Binding::Declare);
-                    this.run(&each.body)
-                })
-            };
-            entries.iter().find_map(round).unwrap_or(Flow::Next)
-        });
-        if each.keeps_target && flow == Flow::Next {
-            let mut names = Vec::new();
-            each.target.names(&mut names);
-            let over = self.symbol(&collection);
-            for (position, name) in names.iter().enumerate() {
-                self.assign(
-                    name,
-                    Val::unknown((over, position), Origin::Expression, &collection.span),
-                );
-            }
-        }
-        flow
-    }
-
-    fn while_loop(&mut self, repeat: &While) -> Flow {
-        self.breakable(|this| {
-            for count in 0.. {
-                let test = this.eval(&repeat.test);
-                let truth = this.truth(&test);
-                if truth == Truth::Known(false) {
-                    break;
-                }
-                let is_past_limit = count == MAX_LOOP_ROUNDS;
-                let repeats = truth != Truth::Known(true) || is_past_limit;
-                // How many rounds remain is then not seen at all.
-                let test = if is_past_limit {
-                    over_budget(&test.span)
-                } else if repeats
-                    && this.is_comparing()
-                    && let Some(step) = &repeat.step
-                {
-                    this.with_step(&test, step)
-                } else {
-                    test
-                };
-                let step = |this: &mut Self| {
-                    if let Some(step) = &repeat.step {
-                        this.eval(step);
-                    }
-                };
-                let ended = this.round(
-                    &Entry {
-                        repeats,
-                        ..Entry::certain(test)
-                    },
-                    |this, _| {
-                        // A round that stands for all the remaining ones must not see the counter of the first.
-                        if repeats {
-                            step(this);
-                        }
-                        this.run(&repeat.body)
-                    },
-                );
-                match ended {
-                    Some(flow) => return flow,
-                    None if repeats => break,
-                    None => step(this),
-                }
-            }
-            Flow::Next
-        })
-    }
-
-    /// A loop's step decides how many rounds remain as much as its test does.
-    fn with_step(&mut self, test: &Val, step: &Expr) -> Val {
-        let step = self.symbol_of_code(&Outline::of_expr(step, &self.frame.module.file));
-        Val::unknown((self.symbol(test), step), Origin::Expression, &test.span)
     }
 
     fn switch(&mut self, subject: &Expr, cases: &[Case]) -> Flow {

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::passes::sweep::{Definition, address};
 use super::sdk::config;
 use super::state::{EDIT_SYMBOL_PARTS, ModuleId, ObjectId, SYMBOL_PARTS, ScopeId};
-use super::val::{Class, Closure, V, Val};
+use super::val::{Class, Closure, Literal, V, Val};
 use super::{Goal, Machine, resources};
 use crate::ir::{Name, Outline};
 use crate::model::{Scalar, Source, Symbol};
@@ -91,6 +91,24 @@ impl Machine<'_> {
         symbol
     }
 
+    /// Tells the conditions apart within this version, and has all that was found to decide them.
+    fn symbol_of_guard(&self, guard: &[Literal]) -> Option<Symbol> {
+        (!guard.is_empty()).then(|| Symbol::of((guard, self.assumptions.symbol_of(guard))))
+    }
+
+    /// Stands for the order of the keys in a value, which [`Self::symbol`] leaves out.
+    pub(super) fn symbol_of_order(&mut self, val: &Val) -> Symbol {
+        let mut symbol = Symbol::of("order");
+        for part in self.contents(val) {
+            if let V::Object(id) = part.kind
+                && self.is_dictionary(&part)
+            {
+                symbol = Symbol::of((symbol, self.heap[id].fields.keys().collect::<Vec<_>>()));
+            }
+        }
+        symbol
+    }
+
     fn symbol_within(&self, val: &Val, depth: usize, walk: &mut Walk) -> Symbol {
         if walk.parts_left == 0 || depth == 0 {
             walk.is_cut = true;
@@ -104,14 +122,14 @@ impl Machine<'_> {
             V::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
             V::Text(parts) => Symbol::strict(parts),
             V::List(id) => {
-                let mut symbol = Symbol::of("list");
+                let mut symbol = Symbol::of(("list", self.heap[*id].mark));
                 for entry in &self.heap[*id].entries {
                     if walk.is_cut {
                         break;
                     }
                     symbol = Symbol::strict((
                         symbol,
-                        &entry.when,
+                        self.symbol_of_guard(&entry.when),
                         entry.repeats,
                         self.symbol_within(&entry.val, depth - 1, walk),
                     ));
@@ -146,7 +164,7 @@ impl Machine<'_> {
             V::Config(namespace) => walk.defer(Node::Config(namespace.clone()), val),
             V::Reference(reference) => reference.symbol(),
             V::Choice(choice) => Symbol::of((
-                &choice.when,
+                self.symbol_of_guard(&choice.when),
                 self.symbol_within(&choice.then, depth - 1, walk),
                 self.symbol_within(&choice.otherwise, depth - 1, walk),
             )),
@@ -209,19 +227,7 @@ impl Machine<'_> {
 
     fn symbol_of_function(&mut self, closure: &Closure, walk: &mut Walk) -> Symbol {
         let outline = closure.function.outline(&closure.module.file);
-        let this = if closure.function.is_arrow {
-            self.scopes
-                .receiver(closure.scope)
-                .map(|receiver| receiver.this.clone())
-        } else {
-            closure.this.clone()
-        };
-        let captured = self.captured(
-            &closure.module,
-            closure.scope,
-            this.as_ref(),
-            &outline.captures,
-        );
+        let captured = self.captured_by(closure);
         Symbol::of((outline.symbol, self.symbol_of_captured(&captured, walk)))
     }
 

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Machine;
+use super::classes::find_method;
 use super::state::{Moment, ScopeId, Slot};
 use super::val::{V, Val};
-use crate::ir::{Expr, ExprKind, Module, Name, Pattern, Stmt};
+use super::{Args, Machine};
+use crate::ir::{Expr, ExprKind, Module, Name, Pattern, Stmt, setter_name};
 use crate::model::{Origin, Symbol};
 use crate::source::Span;
 
@@ -72,6 +73,10 @@ impl Machine<'_> {
             {
                 self.or_unknown(val, Origin::OtherFunctions)
             }
+            Slot::Ready { val, born } if !self.rounds.is_empty() => {
+                let exact = self.note_read_in_rounds((scope, Arc::clone(name)), born);
+                self.settle(&exact.unwrap_or(val))
+            }
             Slot::Ready { val, .. } => self.settle(&val),
             Slot::Busy => Val::unknown(name, Origin::Cycle, span),
             Slot::Lazy(expr, module) => self.force(scope, name, expr, module),
@@ -101,10 +106,19 @@ impl Machine<'_> {
 
     pub(super) fn assign(&mut self, name: &Name, new: Val) {
         let Some((scope, slot)) = self.scopes.find(self.frame.scope, name) else {
+            // It may be read by a name that is not followed either.
+            let global = self.runtime().global(self, name, &new.span);
+
+            self.note_write(&global, &global, &new);
             return self.clobber(&new, Symbol::of(name));
         };
         let (val, born) = match slot.clone() {
-            Slot::Ready { val, born } => (self.overwritten(born, val, new), born),
+            Slot::Ready { val, born } => {
+                if !self.rounds.is_empty() {
+                    self.note_write_in_rounds((scope, Arc::clone(name)), born, &new);
+                }
+                (self.overwritten(born, val, new), born)
+            }
             // Where this branch is not taken, the name keeps its meaning.
             Slot::Lazy(..)
                 if self.is_comparing()
@@ -118,6 +132,26 @@ impl Machine<'_> {
         self.scopes.set(scope, name, Slot::Ready { val, born });
     }
 
+    /// False if the object has no setter for the key.
+    fn call_setter(&mut self, object: &Val, key: &Val, val: &Val) -> bool {
+        let (V::Object(id), Some(name)) = (&object.kind, key.as_str()) else {
+            return false;
+        };
+        let Some(class) = &self.heap[*id].class else {
+            return false;
+        };
+        let Some((setter, _)) = find_method(class, object, &setter_name(name), false) else {
+            return false;
+        };
+        self.call_closure(
+            &setter,
+            None,
+            &Args::of([val.clone()], &key.span),
+            &mut |_| {},
+        );
+        true
+    }
+
     pub(super) fn bind(&mut self, pattern: &Pattern, val: Val, binding: Binding) {
         match pattern {
             Pattern::Skip => {}
@@ -125,7 +159,9 @@ impl Machine<'_> {
             Pattern::Name(name) => self.assign(name, val),
             Pattern::Member(parts) => {
                 let (object, key) = (self.eval(&parts[0]), self.eval(&parts[1]));
-                self.set_member(&object, &key, &val);
+                if !self.call_setter(&object, &key, &val) {
+                    self.set_member(&object, &key, &val);
+                }
                 self.note_write_within(&parts[0], &key, &val);
             }
             Pattern::Default(inner, default) => {

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::{Element, Expr, ExprKind, Function, Intrinsic, Member, Operator, Pattern, Stmt};
+use super::{Element, Expr, ExprKind, Function, Intrinsic, Mark, Member, Operator, Pattern, Stmt};
 use crate::model::{Scalar, Symbol};
 use crate::source::Range;
 
@@ -39,6 +39,10 @@ impl Expr {
 
     pub fn opaque(how: impl Hash, parts: Vec<Self>, range: Range) -> Self {
         Self::new(ExprKind::Opaque(Symbol::of(how), parts), range)
+    }
+
+    pub fn marked(self, mark: Mark, range: Range) -> Self {
+        Self::new(ExprKind::Marked(mark, Box::new(self)), range)
     }
 
     pub fn skipped(range: Range) -> Self {

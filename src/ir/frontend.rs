@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::project::ProjectFile;
-use super::{Loader, Module};
+use super::{Loader, Module, Name};
 use crate::model::{Language, Problem, Reason, Unchecked};
 use crate::source::{Files, SourceFile};
 use crate::syntax::Grammar;
@@ -35,6 +35,16 @@ pub trait Frontend: Sync {
     /// For one version of the files. `None` for a language without imports.
     fn resolver(&self, _files: &Arc<dyn Files>) -> Option<Box<dyn Resolver>> {
         None
+    }
+
+    /// What a call of `path` in a package that is not read can do. The package of a global is empty.
+    fn reach_of(&self, _package: &str, _path: &[Name]) -> Reach {
+        Reach::Result
+    }
+
+    /// Whether a method of this name is taken to give a result and do nothing else, whatever its receiver.
+    fn is_plain_method(&self, _name: &str) -> bool {
+        true
     }
 
     fn import_kind(&self, _specifier: &str) -> ImportKind {
@@ -103,6 +113,18 @@ impl Target {
             Self::Package(..) | Self::Missing => None,
         }
     }
+}
+
+/// What a function that is not read can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// It declares nothing, and neither does any method of its result.
+    Result,
+    /// It declares nothing, but its result may hold the program's own objects.
+    Container,
+    /// It changes what later calls give.
+    State,
+    Resources,
 }
 
 /// How much can be told of an import without resolving it.

@@ -12,7 +12,7 @@ pub mod project;
 mod tree;
 
 pub use declaration::{Block, BlockKind, Declaration, InstanceKey};
-pub use frontend::{Frontend, ImportKind, Resolver, Scan, Standing, Surroundings, Target};
+pub use frontend::{Frontend, ImportKind, Reach, Resolver, Scan, Standing, Surroundings, Target};
 pub use intrinsic::Intrinsic;
 pub use loader::{Loader, ModuleCache};
 pub use module::{Mention, Module};

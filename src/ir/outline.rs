@@ -19,6 +19,10 @@ pub struct Outline {
     pub symbol: Symbol,
     /// All that the body reads from outside itself.
     pub captures: Vec<Capture>,
+    /// The variables and members outside itself that it assigns to.
+    pub writes: Vec<Capture>,
+    /// How many parts it has.
+    pub size: usize,
 }
 
 /// Such as `settings.region`: as much of a value as the code is seen to need.
@@ -26,6 +30,18 @@ pub struct Outline {
 pub struct Capture {
     pub root: Root,
     pub keys: Vec<Name>,
+    /// The first argument, if the value is called with text that is written out.
+    pub argument: Option<Name>,
+}
+
+impl Capture {
+    fn of(root: Root) -> Self {
+        Self {
+            root,
+            keys: Vec::new(),
+            argument: None,
+        }
+    }
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -61,15 +77,24 @@ impl Try {
         self.outline.get_or_init(|| {
             let mut walk = Walk::new(file);
             walk.block(&self.body);
+            walk.all(&self.caught);
             walk.finish()
         })
     }
 }
 
 impl Outline {
-    pub fn of_expr(expr: &Expr, file: &SourceFile) -> Self {
+    pub fn of_block(body: &[Stmt], file: &SourceFile) -> Self {
         let mut walk = Walk::new(file);
-        walk.expr(expr);
+        walk.block(body);
+        walk.finish()
+    }
+
+    pub fn of_exprs<'e>(exprs: impl IntoIterator<Item = &'e Expr>, file: &SourceFile) -> Self {
+        let mut walk = Walk::new(file);
+        for expr in exprs {
+            walk.expr(expr);
+        }
         walk.finish()
     }
 }
@@ -79,6 +104,8 @@ struct Walk<'a> {
     file: &'a SourceFile,
     symbol: Symbol,
     captures: IndexSet<Capture, FxBuildHasher>,
+    writes: IndexSet<Capture, FxBuildHasher>,
+    size: usize,
     /// The variables that are in scope, in the order of their declarations.
     bound: Vec<Name>,
     /// For each name, its positions in `bound`.
@@ -93,6 +120,8 @@ impl<'a> Walk<'a> {
             file,
             symbol: Symbol::of("code"),
             captures: IndexSet::default(),
+            writes: IndexSet::default(),
+            size: 0,
             bound: Vec::new(),
             positions: FxHashMap::default(),
             has_own_this: false,
@@ -103,11 +132,14 @@ impl<'a> Walk<'a> {
         Outline {
             symbol: self.symbol,
             captures: self.captures.into_iter().collect(),
+            writes: self.writes.into_iter().collect(),
+            size: self.size,
         }
     }
 
     fn note(&mut self, part: impl Hash) {
         self.symbol = Symbol::of((self.symbol, part));
+        self.size += 1;
     }
 
     fn note_text(&mut self, text: &str) {
@@ -173,6 +205,7 @@ impl<'a> Walk<'a> {
                 walk.note((&keywords.names, keywords.positional));
             }
             walk.bind(function.locals.clone());
+            walk.bind(function.all_arguments.iter().cloned().collect());
             walk.block(&function.body);
         });
         self.note((
@@ -197,6 +230,7 @@ impl<'a> Walk<'a> {
 
     fn class(&mut self, class: &Class) {
         self.optional(class.parent.as_ref());
+        self.all(&class.unfollowed);
         self.scoped(class.name.iter().cloned().collect(), |walk| {
             walk.with_own_this(|walk| walk.members_of(class))
         });
@@ -275,6 +309,7 @@ impl<'a> Walk<'a> {
                 self.expr(&repeat.test);
                 self.block(&repeat.body);
                 self.optional(repeat.step.as_ref());
+                self.note(repeat.starts_untested);
             }
             Stmt::Switch(subject, cases) => {
                 self.expr(subject);
@@ -299,8 +334,22 @@ impl<'a> Walk<'a> {
 
     fn pattern(&mut self, pattern: &Pattern) {
         match pattern {
-            Pattern::Name(name) => self.variable(name),
-            Pattern::Member(parts) => self.all(&parts[..]),
+            Pattern::Name(name) => {
+                if self.position_of(name).is_none() {
+                    self.writes
+                        .insert(Capture::of(Root::Variable(name.clone())));
+                }
+                self.variable(name);
+            }
+            Pattern::Member(parts) => {
+                if let Some(key) = parts[1].as_str()
+                    && let Some(mut member) = self.as_capture(&parts[0])
+                {
+                    member.keys.push(key.into());
+                    self.writes.insert(member);
+                }
+                self.all(&parts[..]);
+            }
             Pattern::Object(fields, rest) => {
                 for (key, inner) in fields {
                     self.expr(key);
@@ -366,20 +415,33 @@ impl<'a> Walk<'a> {
             }
             _ => return None,
         };
-        Some(Capture {
-            root,
-            keys: Vec::new(),
-        })
+        Some(Capture::of(root))
+    }
+
+    /// Its value is added where the function is made, so its name does not count.
+    fn capture(&mut self, capture: Capture) {
+        for key in &capture.keys {
+            self.note_text(key);
+        }
+        let (position, _) = self.captures.insert_full(capture);
+        self.note(("capture", position));
+    }
+
+    fn callee(&mut self, callee: &Expr, args: &[Element]) {
+        let Some(mut capture) = self.as_capture(callee) else {
+            return self.expr(callee);
+        };
+        if let Some(Element::Single(first)) = args.first()
+            && !capture.keys.is_empty()
+        {
+            capture.argument = first.as_str().map(Name::from);
+        }
+        self.capture(capture);
     }
 
     fn expr(&mut self, expr: &Expr) {
         if let Some(capture) = self.as_capture(expr) {
-            // Its value is added where the function is made, so its name does not count.
-            for key in &capture.keys {
-                self.note_text(key);
-            }
-            let (position, _) = self.captures.insert_full(capture);
-            return self.note(("capture", position));
+            return self.capture(capture);
         }
         match &expr.kind {
             ExprKind::Chain(first, links) => {
@@ -395,10 +457,7 @@ impl<'a> Walk<'a> {
             ExprKind::Verbatim => self.note_text(self.file.slice(expr.range)),
             ExprKind::Name(name) => self.variable(name),
             ExprKind::Super if !self.has_own_this => {
-                self.captures.insert(Capture {
-                    root: Root::This,
-                    keys: Vec::new(),
-                });
+                self.captures.insert(Capture::of(Root::This));
             }
             ExprKind::Template(parts) => self.all(parts),
             ExprKind::Member(parts) | ExprKind::Delete(parts) => self.all(&parts[..]),
@@ -406,7 +465,7 @@ impl<'a> Walk<'a> {
             ExprKind::List(elements) => self.elements(elements),
             ExprKind::Object(members) => self.object(members),
             ExprKind::Call(callee, args) | ExprKind::New(callee, args) => {
-                self.expr(callee);
+                self.callee(callee, args);
                 self.elements(args);
             }
             ExprKind::Intrinsic(intrinsic, receiver, args) => {
@@ -417,6 +476,10 @@ impl<'a> Walk<'a> {
             ExprKind::Function(function) => self.function(function),
             ExprKind::Class(class) => self.class(class),
             ExprKind::Not(inner) | ExprKind::Secret(inner) => self.expr(inner),
+            ExprKind::Marked(mark, inner) => {
+                self.expr(inner);
+                self.note(mark);
+            }
             ExprKind::Assign(target, value) => {
                 self.pattern(target);
                 self.expr(value);

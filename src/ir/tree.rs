@@ -33,6 +33,7 @@ pub enum ExprKind {
     Function(Arc<Function>),
     Class(Arc<Class>),
     Not(Box<Expr>),
+    Marked(Mark, Box<Expr>),
     /// With its receiver and its arguments.
     Intrinsic(Intrinsic, Box<Expr>, Vec<Element>),
     /// Operators applied from left to right. Flat, because chains can be very long.
@@ -65,6 +66,15 @@ pub enum ExprKind {
     Config(Name, Option<Box<Expr>>),
     StackName,
     Secret(Box<Expr>),
+}
+
+/// A difference that changes nothing in a value which is followed, but may for code that is not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mark {
+    Awaited,
+    Bytes,
+    Set,
+    Tuple,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -154,6 +164,8 @@ pub struct Function {
     pub name: Option<Name>,
     pub parameters: Vec<Pattern>,
     pub rest: Option<Pattern>,
+    /// The variable that holds all its arguments as a list, if it reads one.
+    pub all_arguments: Option<Name>,
     /// For a function that takes arguments by name.
     pub keywords: Option<Keywords>,
     /// Variables that belong to the whole function, wherever in it they are declared.
@@ -185,6 +197,8 @@ pub struct Keywords {
 pub struct Class {
     pub name: Option<Name>,
     pub parent: Option<Expr>,
+    /// Its decorators, its other bases and whatever else shapes it in ways that are not followed.
+    pub unfollowed: Vec<Expr>,
     pub constructor: Option<Arc<Function>>,
     /// Constructor parameters that also become fields.
     pub parameter_fields: Vec<Name>,
@@ -196,6 +210,11 @@ pub struct Class {
     pub range: Range,
     /// Worked out on first use.
     pub outline: OnceLock<Outline>,
+}
+
+/// The name under which a class keeps the method that an assignment to a property calls.
+pub fn setter_name(property: &str) -> Name {
+    format!("set {property}").into()
 }
 
 #[derive(Debug)]
@@ -228,6 +247,42 @@ pub enum Stmt {
     Jump(Symbol),
 }
 
+/// Whether the statements end in an error on every way through them.
+pub fn always_throws(body: &[Stmt]) -> bool {
+    let Some((last, others)) = body.split_last() else {
+        return false;
+    };
+    let throws = match last {
+        Stmt::Throw(_) => true,
+        Stmt::Block(inner) => always_throws(inner),
+        Stmt::If(arms, otherwise) => {
+            always_throws(otherwise) && arms.iter().all(|(_, arm)| always_throws(arm))
+        }
+        _ => false,
+    };
+    throws && !others.iter().any(Stmt::may_leave)
+}
+
+impl Stmt {
+    fn may_leave(&self) -> bool {
+        let any = |body: &[Self]| body.iter().any(Self::may_leave);
+        match self {
+            Self::Return(_) | Self::Break | Self::Continue | Self::Jump(_) => true,
+            Self::If(arms, otherwise) => any(otherwise) || arms.iter().any(|(_, arm)| any(arm)),
+            Self::ForEach(each) => any(&each.body),
+            Self::While(repeat) => any(&repeat.body),
+            Self::Switch(_, cases) => cases.iter().any(|case| any(&case.body)),
+            Self::Try(attempt) => {
+                any(&attempt.body) || any(&attempt.handler) || any(&attempt.finalizer)
+            }
+            Self::Block(body) => any(body),
+            Self::Expr(_) | Self::Declare(..) | Self::Lazy(..) | Self::Load(_) | Self::Throw(_) => {
+                false
+            }
+        }
+    }
+}
+
 /// The place where an import runs its module. The names that it binds are [`Stmt::Lazy`].
 #[derive(Debug)]
 pub struct Load {
@@ -235,6 +290,8 @@ pub struct Load {
     pub range: Range,
     /// The names that it binds, where a compiler may drop it if none of them is used.
     pub bound: Vec<Name>,
+    /// It names nothing that it takes, so no use shows which package it is for.
+    pub is_wholesale: bool,
 }
 
 #[derive(Debug)]
@@ -252,15 +309,19 @@ pub struct While {
     pub test: Expr,
     pub body: Vec<Stmt>,
     pub step: Option<Expr>,
+    /// The first round comes before the first test.
+    pub starts_untested: bool,
 }
 
 #[derive(Debug, Default)]
 pub struct Try {
     pub body: Vec<Stmt>,
     pub handler: Vec<Stmt>,
+    /// The types of error that the handler takes, if it does not take all.
+    pub caught: Vec<Expr>,
     /// Runs after both.
     pub finalizer: Vec<Stmt>,
-    /// Of the body. Worked out on first use.
+    /// Of the body and what is caught. Worked out on first use.
     pub outline: OnceLock<Outline>,
 }
 

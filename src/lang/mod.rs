@@ -7,6 +7,7 @@ mod literals;
 mod nesting;
 mod python;
 mod reads;
+mod sdk_reach;
 mod search;
 mod typescript;
 pub mod unread;

@@ -1,18 +1,112 @@
-//! Why code that was passed over may hide a change.
+//! Code that an evaluation passes over, and why it may hide a change.
 
 use std::fmt;
+use std::sync::Arc;
+
+use super::Symbol;
+use crate::source::Span;
+
+/// Something that a program does and that is not followed. It hides no edit while its symbol stays the same.
+#[derive(Clone, Debug)]
+pub struct Unread {
+    pub kind: UnreadKind,
+    pub span: Span,
+    /// What is called or written to, by which an edit is told from a removal and an addition.
+    pub subject: Symbol,
+    /// Covers all that it is given, and the conditions under which it runs.
+    pub symbol: Symbol,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UnreadKind {
+    Call,
+    /// Of a package, for its effects or for all its names.
+    Import,
+    /// A decorator, a further base class or a metaclass.
+    Definition,
+    /// To the state of the runtime or of a package, such as the environment or a random seed.
+    Write,
+    /// To a variable that a callback may read afterwards.
+    LateWrite,
+    /// An error that nothing catches.
+    Throw,
+}
+
+impl UnreadKind {
+    pub fn may_declare(self) -> bool {
+        matches!(self, Self::Call | Self::Import | Self::Definition)
+    }
+}
+
+/// A package that is called and not read.
+#[derive(Clone, Debug)]
+pub struct UnreadPackage {
+    pub name: Arc<str>,
+    /// The version or range, if a manifest gives one.
+    pub version: Option<String>,
+    /// Its first call.
+    pub span: Span,
+}
+
+/// A setting of the stack that an unread package may look up by itself.
+#[derive(Clone, Debug)]
+pub struct OpenSetting {
+    pub key: Arc<str>,
+    pub symbol: Symbol,
+    pub span: Span,
+    /// The program's own code reads it, so it is taken to be meant for that.
+    pub is_read: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GapChange {
+    Added,
+    Removed,
+    Edited,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Gap {
-    EditedCall,
+    Changed(UnreadKind, GapChange),
+    /// A state does not tell what the call was given.
+    Uncompared,
+    PackageVersion(Arc<str>),
+    Setting(Arc<str>),
     ComputedImport,
 }
 
 impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::EditedCall => "this call into code that is not read is edited",
-            Self::ComputedImport => "which module this imports is not known",
-        })
+        match self {
+            Self::Changed(kind, change) => {
+                let what = match kind {
+                    UnreadKind::Call => "this call into code that is not read",
+                    UnreadKind::Import => "this import of a package that is not read",
+                    UnreadKind::Definition => "a decorator or base class that is not followed",
+                    UnreadKind::Write => "this change to the state of the runtime or a package",
+                    UnreadKind::LateWrite => "a later write to what this callback reads",
+                    UnreadKind::Throw => {
+                        return f.write_str("the program now stops here with an error");
+                    }
+                };
+                let how = match change {
+                    GapChange::Added => "new",
+                    GapChange::Removed => "removed",
+                    GapChange::Edited => "edited",
+                };
+                write!(f, "{what} is {how}")
+            }
+            Self::Uncompared => f.write_str(
+                "this code is not read, and a state does not tell which resources it declares",
+            ),
+            Self::PackageVersion(name) => {
+                write!(f, "`{name}` has another version, and is not read")
+            }
+            Self::Setting(key) => write!(
+                f,
+                "the setting `{key}` is edited, and a package that is not read may look it up"
+            ),
+            Self::ComputedImport => f.write_str("which module this imports is not known"),
+        }
     }
 }

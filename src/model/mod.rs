@@ -30,7 +30,7 @@ pub use cli_version::{CliVersion, NotAVersion};
 pub use compare::Comparison;
 pub use conversions::{exact_number, to_bool};
 pub use doubt::{EditDoubt, EffectDoubt, PathDoubt, Release};
-pub use gap::Gap;
+pub use gap::{Gap, GapChange, OpenSetting, Unread, UnreadKind, UnreadPackage};
 pub use language::{AliasWords, FileNames, InputNames, Language, Linking, Quoting};
 pub use origin::Origin;
 pub use program::{Misplaced, Misplacement, Problem, Program};

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{
-    DeclaredBlock, Field, Move, OptionName, ProviderSettings, Removal, Resource, Unchecked,
+    DeclaredBlock, Field, Move, OpenSetting, OptionName, ProviderSettings, Removal, Resource,
+    Unchecked, Unread, UnreadPackage,
 };
 use crate::source::Span;
 
@@ -73,6 +74,11 @@ pub struct Program {
     pub read_options: Vec<Span>,
     pub unchecked: Vec<Unchecked>,
     pub problems: Vec<Problem>,
+    /// What was passed over, in a check of edits.
+    pub unread: Vec<Unread>,
+    pub unread_packages: Vec<UnreadPackage>,
+    /// Empty unless a package is unread.
+    pub open_settings: Vec<OpenSetting>,
     /// Every file that was evaluated.
     pub files: Vec<PathBuf>,
     /// The files and folders that the program reads as data, or looks for.

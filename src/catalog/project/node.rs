@@ -74,6 +74,12 @@ impl Projects {
         locked.or_else(|| range.filter(|range| Wanted::new(range).is_some()))
     }
 
+    /// Also for a dependency that is declared by an address, such as that of a git revision.
+    pub fn node_version_or_source(&self, package: &str, folder: &Path) -> Option<String> {
+        self.node_version(package, folder)
+            .or_else(|| Some(self.declaration(package, folder)?.1))
+    }
+
     /// The package and range behind a name that is declared as `npm:@pulumi/aws@^6`.
     pub fn aliased(&self, package: &str, folder: &Path) -> Option<(String, String)> {
         let (_, declared) = self.declaration(package, folder)?;

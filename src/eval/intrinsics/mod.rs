@@ -100,6 +100,7 @@ pub fn call_method(
 fn apply(machine: &mut Machine<'_>, receiver: &Val, args: &Args) -> Val {
     let callback = machine.arg(args, 0);
     let result = machine.call_with(&callback, [receiver.clone()], &args.callee_span);
+    machine.note_handed_over(&callback);
     if machine.holds_secret(receiver) {
         machine.secret(&result)
     } else {

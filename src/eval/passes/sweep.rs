@@ -150,6 +150,10 @@ impl Sweep {
         }
     }
 
+    pub fn is_called(&self, definition: Definition) -> bool {
+        self.called.contains(&definition)
+    }
+
     pub fn note_call(&mut self, function: &Arc<ir::Function>) {
         self.note_use(address(function));
     }

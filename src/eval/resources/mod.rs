@@ -271,7 +271,7 @@ fn register(
         options: machine.read_options(&parts.options, parent, Route::Direct),
         parent,
         is_speculative: machine.sweep.is_running(),
-        condition: condition(machine),
+        condition: machine.condition_of_next_resource(),
         is_double: false,
         is_incomplete: machine.budget.has_skipped_code(),
         type_info: parts.type_info,
@@ -364,17 +364,5 @@ pub fn is_resource_of_class(
             Some(machine.registry.resources()[machine.heap[id].resource?].token() == &*wanted.token)
         }
         _ => machine.transforms.is_probe_of_type(val, &wanted.token),
-    }
-}
-
-fn condition(machine: &Machine<'_>) -> Option<Symbol> {
-    // The sweep first assumes that its function is called at all.
-    let guard = machine
-        .assumptions
-        .after(usize::from(machine.sweep.is_running()));
-    if guard.is_empty() {
-        None
-    } else {
-        Some(machine.assumptions.symbol_of(&guard))
     }
 }

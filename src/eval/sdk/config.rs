@@ -47,6 +47,7 @@ pub fn new_config(machine: &mut Machine<'_>, namespace: &Val, span: &Span) -> Va
 /// Undefined only when the stack certainly does not set the key.
 fn setting(machine: &mut Machine<'_>, key: &str, span: &Span) -> Val {
     machine.registry.note_use_of_stack();
+    machine.note_setting_read(key);
     let unknown = Val::unknown((Origin::Configuration, key), Origin::Configuration, span);
     let Some(stack) = machine.request.stack else {
         return unknown;

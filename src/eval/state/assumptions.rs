@@ -54,6 +54,13 @@ impl Assumptions {
         (condition, true)
     }
 
+    /// Notes more of what decides a fresh condition, which only showed while it was assumed.
+    pub fn refine(&mut self, (condition, _): Literal, by: Symbol) {
+        if let Some(tag) = self.tags.get_mut(&condition) {
+            *tag = Symbol::of((*tag, by));
+        }
+    }
+
     /// Stands for a guard in another version too, where more or fewer fresh conditions may have come before it.
     pub fn symbol_of(&self, guard: &[Literal]) -> Symbol {
         let mut symbol = Symbol::of("guard");

@@ -8,6 +8,11 @@ const TASK_STEPS_PER_BYTE: usize = 4;
 /// For one project, plus [`PROJECT_STEPS_PER_BYTE`] for each byte evaluated.
 const PROJECT_STEPS: usize = 2_000_000;
 const PROJECT_STEPS_PER_BYTE: usize = 10;
+/// A check of edits needs the whole program, which is often one function, so there a task has this many.
+const EDIT_TASK_STEPS: usize = 1_000_000;
+/// In a check of edits each resource earns steps for the task and the project, until [`EARNED_STEPS`] are given.
+const STEPS_PER_RESOURCE: usize = 1_000;
+const EARNED_STEPS: usize = 8_000_000;
 /// For one call that is not seen to bear on an option, when only the options are checked.
 pub const SIDE_STEPS: usize = 3_000;
 /// For the second try, when such a call built a list that a wildcard ranges over.
@@ -20,8 +25,13 @@ const TRANSFORM_STEPS_PER_RESOURCE: usize = 1_000;
 const MAX_DEPTH: usize = 1_200;
 pub const MAX_CALL_DEPTH: usize = 48;
 pub const MAX_RECURSION: usize = 4;
+/// In a check of edits, where no condition is assumed and so the recursion is sure to happen.
+pub const MAX_CERTAIN_RECURSION: usize = 24;
 pub const MAX_ALTERNATIVES: usize = 32;
 pub const MAX_LOOP_ROUNDS: usize = 1_000;
+pub const EDIT_LOOP_ROUNDS: usize = 10_000;
+/// Of a loop with a test that holds, after each of which it may have been left.
+pub const MAX_DOUBTFUL_ROUNDS: usize = 32;
 pub const MAX_STRING_BYTES: usize = 1 << 20;
 /// How many parts of a value tell it from another, when it is given to code that is not followed.
 pub const SYMBOL_PARTS: usize = 200;
@@ -35,6 +45,8 @@ pub struct Budget {
     /// What is left for the outermost side call in progress.
     side: Option<usize>,
     side_steps: usize,
+    task_steps: usize,
+    to_earn: usize,
     depth: usize,
     is_spent: bool,
     /// Steps that were taken where the budget could not be changed. The next spending pays for them.
@@ -56,11 +68,28 @@ impl Budget {
             project: PROJECT_STEPS,
             side: None,
             side_steps,
+            task_steps: TASK_STEPS,
+            to_earn: 0,
             depth: 0,
             is_spent: false,
             owed: Cell::new(0),
             has_skipped_code: false,
         }
+    }
+
+    pub fn for_edits() -> Self {
+        Self {
+            task_steps: EDIT_TASK_STEPS,
+            to_earn: EARNED_STEPS,
+            ..Self::new(SIDE_STEPS)
+        }
+    }
+
+    pub fn earn_for_resource(&mut self) {
+        let steps = self.to_earn.min(STEPS_PER_RESOURCE);
+        self.to_earn -= steps;
+        self.task += steps;
+        self.project += steps;
     }
 
     /// False once the budget has run out.
@@ -94,7 +123,7 @@ impl Budget {
     }
 
     pub fn begin_task(&mut self, file_bytes: usize) -> OuterTask {
-        let steps = TASK_STEPS + file_bytes * TASK_STEPS_PER_BYTE;
+        let steps = self.task_steps + file_bytes * TASK_STEPS_PER_BYTE;
         OuterTask {
             steps: std::mem::replace(&mut self.task, steps),
             side: self.side.take(),

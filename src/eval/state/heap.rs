@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Moment;
 use crate::eval::val::{Class, Entry, Field, Literal, Val};
-use crate::ir::Name;
+use crate::ir::{Mark, Name};
 use crate::model::Unknown;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,6 +22,8 @@ pub struct ListCell {
     pub is_computed: bool,
     /// Its keys are its values.
     pub is_set: bool,
+    /// For another kind of sequence than the language's list, which only code that is not followed tells apart.
+    pub mark: Option<Mark>,
     pub born: Moment,
     is_clobbered: bool,
 }
@@ -50,11 +52,22 @@ pub struct ObjectCell {
     is_clobbered: bool,
 }
 
+/// A part of the heap that was changed.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Touched {
+    List(ListId),
+    Field(ObjectId, Name),
+    Rest(ObjectId),
+}
+
 /// Indexing reads a cell. Only the methods here change one.
 #[derive(Default)]
 pub struct Heap {
     lists: Vec<ListCell>,
     objects: Vec<ObjectCell>,
+    /// While there is one, the changes to cells that were born by then are logged.
+    watched: Option<Moment>,
+    log: Vec<Touched>,
 }
 
 impl Index<ListId> for Heap {
@@ -74,11 +87,40 @@ impl Index<ObjectId> for Heap {
 }
 
 impl Heap {
+    /// Logs the changes to what was born by `start`. Gives what [`Self::end_watch`] needs.
+    pub fn begin_watch(&mut self, start: Moment) -> (Option<Moment>, usize) {
+        (self.watched.replace(start), self.log.len())
+    }
+
+    pub fn end_watch(&mut self, (outer, first): (Option<Moment>, usize)) -> Vec<Touched> {
+        self.watched = outer;
+        let touched = self.log.split_off(first);
+        for part in &touched {
+            self.touch(part.clone());
+        }
+        touched
+    }
+
+    fn touch(&mut self, part: Touched) {
+        let Some(start) = self.watched else { return };
+        let born = match part {
+            Touched::List(id) => self[id].born,
+            Touched::Field(id, _) | Touched::Rest(id) => self[id].born,
+        };
+        if born <= start {
+            self.log.push(part);
+        }
+    }
+
+    pub fn mark_list(&mut self, id: ListId, mark: Mark) {
+        self.lists[id.0].mark = Some(mark);
+    }
     pub fn add_list(&mut self, entries: Vec<Entry>, is_computed: bool, born: Moment) -> ListId {
         self.lists.push(ListCell {
             entries,
             is_computed,
             is_set: false,
+            mark: None,
             born,
             is_clobbered: false,
         });
@@ -107,17 +149,20 @@ impl Heap {
 
     /// Gives the entries that were taken out.
     pub fn splice(&mut self, id: ListId, gone: Range<usize>, added: Vec<Entry>) -> Vec<Entry> {
+        self.touch(Touched::List(id));
         let list = &mut self.lists[id.0];
         list.is_computed = true;
         list.entries.splice(gone, added).collect()
     }
 
     pub fn set_entry(&mut self, id: ListId, index: usize, val: Val) {
+        self.touch(Touched::List(id));
         self.lists[id.0].entries[index].val = val;
     }
 
     /// Lets each entry stand anywhere, and only if `kept` holds. One that already may is left alone, unless `is_for_all`.
     pub fn loosen(&mut self, id: ListId, kept: Literal, is_for_all: bool) {
+        self.touch(Touched::List(id));
         let list = &mut self.lists[id.0];
         list.is_computed = true;
         for entry in &mut list.entries {
@@ -160,6 +205,9 @@ impl Heap {
     }
 
     pub fn insert_field(&mut self, id: ObjectId, name: Name, field: Field) {
+        if self.watched.is_some() {
+            self.touch(Touched::Field(id, name.clone()));
+        }
         let object = &mut self.objects[id.0];
         object.is_clobbered = false;
         object.fields.insert(name, field);
@@ -175,6 +223,7 @@ impl Heap {
     }
 
     pub fn set_rest(&mut self, id: ObjectId, rest: Option<Unknown>) {
+        self.touch(Touched::Rest(id));
         self.objects[id.0].rest = rest;
     }
 

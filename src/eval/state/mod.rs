@@ -5,16 +5,21 @@ mod budget;
 mod changes;
 mod heap;
 mod modules;
+mod passed;
 mod registry;
+mod rounds;
 mod scopes;
 
 pub use assumptions::{Assumptions, Moment};
 pub use budget::{
-    Budget, EDIT_SYMBOL_PARTS, LONG_SIDE_STEPS, MAX_ALTERNATIVES, MAX_CALL_DEPTH, MAX_LOOP_ROUNDS,
-    MAX_RECURSION, MAX_STRING_BYTES, SIDE_STEPS, SYMBOL_PARTS,
+    Budget, EDIT_LOOP_ROUNDS, EDIT_SYMBOL_PARTS, LONG_SIDE_STEPS, MAX_ALTERNATIVES, MAX_CALL_DEPTH,
+    MAX_CERTAIN_RECURSION, MAX_DOUBTFUL_ROUNDS, MAX_LOOP_ROUNDS, MAX_RECURSION, MAX_STRING_BYTES,
+    SIDE_STEPS, SYMBOL_PARTS,
 };
 pub use changes::Changes;
-pub use heap::{Heap, ListId, ObjectCell, ObjectId, ObjectKind};
+pub use heap::{Heap, ListId, ObjectCell, ObjectId, ObjectKind, Touched};
 pub use modules::{Instance, ModuleId, Modules};
+pub use passed::{Decorated, HandedOver, Passed};
 pub use registry::{Registry, Written};
+pub use rounds::{Round, Variable};
 pub use scopes::{Receiver, ScopeId, Scopes, Slot};

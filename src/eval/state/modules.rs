@@ -64,6 +64,10 @@ impl Modules {
         (0..self.instances.len()).map(ModuleId)
     }
 
+    pub fn has_started(&self, id: ModuleId) -> bool {
+        self.has_started[id.0]
+    }
+
     /// False if it has been started before.
     pub fn start(&mut self, id: ModuleId) -> bool {
         !std::mem::replace(&mut self.has_started[id.0], true)

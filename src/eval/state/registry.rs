@@ -6,8 +6,8 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use crate::model::{
-    DeclaredBlock, Field, Misplaced, Move, Problem, Program, ProviderSettings, Reason, Removal,
-    Resource, Role, Unchecked,
+    DeclaredBlock, Field, Misplaced, Move, OpenSetting, Problem, Program, ProviderSettings, Reason,
+    Removal, Resource, Role, Unchecked, Unread, UnreadPackage,
 };
 use crate::source::{Range, Span};
 
@@ -87,6 +87,17 @@ impl Registry {
             resource.is_incomplete = true;
         }
         self.program.is_truncated = true;
+    }
+
+    pub fn set_unread(
+        &mut self,
+        unread: Vec<Unread>,
+        packages: Vec<UnreadPackage>,
+        settings: Vec<OpenSetting>,
+    ) {
+        self.program.unread = unread;
+        self.program.unread_packages = packages;
+        self.program.open_settings = settings;
     }
 
     pub fn note_file(&mut self, path: &Path) {

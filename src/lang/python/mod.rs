@@ -1,6 +1,7 @@
 //! Python.
 
 mod lower;
+mod reach;
 mod resolve;
 mod runtime;
 mod scan;
@@ -9,7 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::literals::Escapes;
-use crate::ir::{Frontend, Module, Resolver, Scan, Standing, Surroundings};
+use crate::ir::{Frontend, Module, Name, Reach, Resolver, Scan, Standing, Surroundings};
 use crate::model::{AliasWords, FileNames, InputNames, Language, Linking, Problem, Quoting, Tool};
 use crate::schema::Property;
 use crate::source::{Files, SourceFile};
@@ -80,6 +81,14 @@ impl Frontend for Python {
 
     fn lower(&self, file: &Arc<SourceFile>) -> Result<Module, Problem> {
         lower::lower(file)
+    }
+
+    fn reach_of(&self, package: &str, path: &[Name]) -> Reach {
+        reach::reach_of(package, path)
+    }
+
+    fn is_plain_method(&self, name: &str) -> bool {
+        reach::is_plain_method(name)
     }
 
     fn resolver(&self, files: &Arc<dyn Files>) -> Option<Box<dyn Resolver>> {

@@ -2,6 +2,7 @@
 
 mod lower;
 mod manifests;
+mod reach;
 mod resolve;
 mod runtime;
 mod scan;
@@ -10,7 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::literals::Escapes;
-use crate::ir::{Frontend, ImportKind, Module, Resolver, Scan, Standing, Surroundings};
+use crate::ir::{
+    Frontend, ImportKind, Module, Name, Reach, Resolver, Scan, Standing, Surroundings,
+};
 use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, Tool};
 use crate::source::{Files, SourceFile, paths};
 use crate::syntax::Grammar;
@@ -113,6 +116,14 @@ impl Frontend for TypeScript {
 
     fn resolver(&self, files: &Arc<dyn Files>) -> Option<Box<dyn Resolver>> {
         Some(Box::new(resolve::NodeResolver::new(Arc::clone(files))))
+    }
+
+    fn reach_of(&self, package: &str, path: &[Name]) -> Reach {
+        reach::reach_of(package, path)
+    }
+
+    fn is_plain_method(&self, name: &str) -> bool {
+        reach::is_plain_method(name)
     }
 
     fn import_kind(&self, specifier: &str) -> ImportKind {

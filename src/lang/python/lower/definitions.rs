@@ -25,13 +25,13 @@ const TRANSPARENT_DECORATORS: [&str; 10] = [
 const EMPTY_BASES: [&str; 4] = ["object", "ABC", "Generic", "Protocol"];
 
 /// `dataclass`, of `@dataclasses.dataclass(frozen=True)`.
-fn decorator_word(written: &str) -> &str {
+pub(super) fn decorator_word(written: &str) -> &str {
     let name = written.split('(').next().unwrap_or_default().trim();
     name.rsplit(['.', '@']).next().unwrap_or_default()
 }
 
 /// `Generic`, of `typing.Generic[T]`.
-fn base_word(written: &str) -> &str {
+pub(super) fn base_word(written: &str) -> &str {
     let name = written.split('[').next().unwrap_or_default();
     name.rsplit('.').next().unwrap_or_default()
 }
@@ -173,6 +173,7 @@ impl<'a> Lowering<'a> {
             range: range(node),
             ..Class::default()
         };
+        class.unfollowed = self.unfollowed_parts(node, parent);
         class.parent = parent.map(|parent| self.expression(parent));
         let mut annotated = Vec::new();
         if self.nesting.enter(range(node)) {
@@ -190,7 +191,13 @@ impl<'a> Lowering<'a> {
         let has = |word: &str| decorators.contains(&word);
         let name = self.field_text(definition, "name");
         match definition.kind() {
-            "function_definition" if has("setter") || has("overload") => {}
+            "function_definition" if has("overload") => {}
+            "function_definition" if has("setter") => class.methods.push(Method {
+                name: crate::ir::setter_name(name),
+                function: self.function(definition, true),
+                is_getter: false,
+                is_static: false,
+            }),
             "function_definition" if name == "__init__" => {
                 class.constructor = Some(self.function(definition, true))
             }

@@ -1,7 +1,7 @@
 //! Python expressions.
 
 use super::{Lowering, builtin, children, fields};
-use crate::ir::{Element, Expr, ExprKind, Intrinsic, Member, Operator};
+use crate::ir::{Element, Expr, ExprKind, Intrinsic, Mark, Member, Operator};
 use crate::lang::literals::number;
 use crate::model::{Scalar, Symbol};
 use crate::source::Range;
@@ -85,17 +85,16 @@ impl Lowering<'_> {
             "integer" | "float" => number(self.text(node)).map_or(ExprKind::Verbatim, |value| {
                 ExprKind::Scalar(Scalar::Number(value))
             }),
+            "string" if self.is_bytes(node) => return self.string(node).marked(Mark::Bytes, at),
             "string" => return self.string(node),
             "concatenated_string" => ExprKind::Template(self.parts(node)),
-            "parenthesized_expression" | "await" => {
+            "parenthesized_expression" => {
                 return self.parts(node).pop().unwrap_or(Expr::skipped(at));
             }
-            "list" | "tuple" | "set" | "expression_list" => ExprKind::List(
-                children(node)
-                    .into_iter()
-                    .map(|item| self.element(item))
-                    .collect(),
-            ),
+            "await" => return self.last_part(node, at).marked(Mark::Awaited, at),
+            "list" => return self.list(node),
+            "tuple" | "expression_list" => return self.list(node).marked(Mark::Tuple, at),
+            "set" => return self.list(node).marked(Mark::Set, at),
             "dictionary" => ExprKind::Object(
                 children(node)
                     .into_iter()
@@ -134,6 +133,16 @@ impl Lowering<'_> {
             _ => ExprKind::Opaque(Symbol::of(shape(node)), self.parts(node)),
         };
         Expr::new(kind, at)
+    }
+
+    fn list(&mut self, node: Node<'_>) -> Expr {
+        let items = children(node).into_iter().map(|item| self.element(item));
+        Expr::new(ExprKind::List(items.collect()), range(node))
+    }
+
+    fn is_bytes(&self, string: Node<'_>) -> bool {
+        let prefix = self.text(string).split(['"', '\'']).next();
+        prefix.is_some_and(|prefix| prefix.contains(['b', 'B']))
     }
 
     /// The last of the parts, all of which are lowered.

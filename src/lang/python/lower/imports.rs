@@ -4,11 +4,12 @@ use super::{Lowering, children, fields};
 use crate::ir::{Expr, ExprKind, Load, Name, Pattern, Stmt};
 use crate::syntax::{Node, range};
 
-fn load(specifier: &str, node: Node<'_>) -> Stmt {
+fn load(specifier: &str, is_wholesale: bool, node: Node<'_>) -> Stmt {
     Stmt::Load(Load {
         specifier: specifier.into(),
         range: range(node),
         bound: Vec::new(),
+        is_wholesale,
     })
 }
 
@@ -26,7 +27,7 @@ impl Lowering<'_> {
             .any(|part| part.kind() == "wildcard_import");
         if is_starred && let Some(module) = from.as_deref() {
             self.module.reexports.push((module.into(), range(node)));
-            body.push(load(module, node));
+            body.push(load(module, true, node));
         }
         for named in fields(node, "name") {
             self.import_name(named, from.as_deref(), body);
@@ -43,7 +44,11 @@ impl Lowering<'_> {
             None => name.clone(),
         };
         let bound = if alias.is_empty() { first } else { alias };
-        body.push(load(if from.is_some() { &specifier } else { &name }, named));
+        body.push(load(
+            if from.is_some() { &specifier } else { &name },
+            false,
+            named,
+        ));
         let value = || Expr::new(ExprKind::Import(specifier.as_str().into()), range(named));
         let is_other = |(name, earlier): &(Name, Expr)| {
             **name == *bound

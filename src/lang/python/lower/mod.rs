@@ -6,6 +6,7 @@ mod expressions;
 mod imports;
 mod statements;
 mod strings;
+mod unfollowed;
 
 use std::sync::Arc;
 
@@ -36,6 +37,8 @@ struct Lowering<'a> {
     submodules: Vec<String>,
     /// How many `except` clauses enclose what is being lowered.
     handlers: usize,
+    /// For each loop around it, the variable that tells its `else` of a `break`, if it has one.
+    loops: Vec<Option<Name>>,
 }
 
 pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
@@ -48,6 +51,7 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
         names: Names::default(),
         submodules: Vec::new(),
         handlers: 0,
+        loops: Vec::new(),
     };
     let body = lowering.block(tree.root_node());
     let Lowering {

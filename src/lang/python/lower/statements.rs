@@ -51,7 +51,11 @@ impl Lowering<'_> {
             "import_statement" | "import_from_statement" => return self.import(node, body),
             "expression_statement" => {
                 for part in children(node) {
-                    body.push(Stmt::Expr(self.expression(part)));
+                    body.push(if self.is_failing_exit(part) {
+                        Stmt::Throw(Expr::new(ExprKind::Null, at))
+                    } else {
+                        Stmt::Expr(self.expression(part))
+                    });
                 }
                 return;
             }
@@ -63,7 +67,17 @@ impl Lowering<'_> {
             "global_statement" | "nonlocal_statement" => return self.outer_names(node),
             "return_statement" => Stmt::Return(self.operand(node)),
             "raise_statement" => Stmt::Throw(self.operand(node)),
-            "break_statement" => Stmt::Break,
+            "break_statement" => {
+                if let Some(Some(is_broken)) = self.loops.last() {
+                    let target = Pattern::Name(is_broken.clone());
+                    body.push(Stmt::Expr(Expr::assign(
+                        target,
+                        Expr::boolean(true, at),
+                        at,
+                    )));
+                }
+                Stmt::Break
+            }
             "continue_statement" => Stmt::Continue,
             "if_statement" => self.branches(node),
             "for_statement" | "while_statement" => return self.repetition(node, body),
@@ -75,6 +89,17 @@ impl Lowering<'_> {
             _ => return,
         };
         body.push(statement);
+    }
+
+    /// Such as `sys.exit(1)`, or an exit with a message.
+    fn is_failing_exit(&self, call: Node<'_>) -> bool {
+        let is_failure = |code: &Node<'_>| {
+            matches!(code.kind(), "integer" | "string") && self.text(*code) != "0"
+        };
+        matches!(
+            self.field_text(call, "function"),
+            "sys.exit" | "exit" | "quit"
+        ) && field_children(call, "arguments").iter().any(is_failure)
     }
 
     fn deletions(&mut self, node: Node<'_>) -> Vec<Stmt> {
@@ -136,6 +161,15 @@ impl Lowering<'_> {
     }
 
     fn repetition(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
+        let at = range(node);
+        let clause = node.child_by_field_name("alternative");
+        // No program can have this name.
+        let is_broken = Name::from(format!("broke {}", self.loops.len()));
+        if clause.is_some() {
+            let target = Pattern::Name(is_broken.clone());
+            body.push(Stmt::Declare(target, Expr::boolean(false, at)));
+        }
+        self.loops.push(clause.map(|_| is_broken.clone()));
         body.push(match node.child_by_field_name("left") {
             Some(target) => {
                 let source = self.field_expression(node, "right");
@@ -155,13 +189,13 @@ impl Lowering<'_> {
                 test: self.field_expression(node, "condition"),
                 body: self.field_block(node, "body"),
                 step: None,
+                starts_untested: false,
             })),
         });
-        if let Some(clause) = node.child_by_field_name("alternative") {
-            let words: Vec<&str> = self.text(node).split_whitespace().collect();
-            let is_not_broken = Expr::opaque(words, Vec::new(), range(node));
-            let otherwise = self.field_block(clause, "body");
-            body.push(Stmt::If(vec![(is_not_broken, otherwise)], Vec::new()));
+        self.loops.pop();
+        if let Some(clause) = clause {
+            let arms = vec![(Expr::name(&is_broken, at), Vec::new())];
+            body.push(Stmt::If(arms, self.field_block(clause, "body")));
         }
     }
 
@@ -169,6 +203,7 @@ impl Lowering<'_> {
         let mut body = self.field_block(node, "body");
         let mut handlers = Vec::new();
         let mut finalizer = Vec::new();
+        let mut types = Vec::new();
         for clause in children(node)
             .into_iter()
             .filter(|clause| clause.kind().ends_with("_clause"))
@@ -185,6 +220,10 @@ impl Lowering<'_> {
                 "else_clause" => body.extend(block),
                 "finally_clause" => finalizer = block,
                 _ => {
+                    for part in &parts {
+                        let named = part.named_child(0).filter(|_| part.kind() == "as_pattern");
+                        types.push(self.expression(named.unwrap_or(*part)));
+                    }
                     let caught: Vec<Expr> = parts
                         .into_iter()
                         .map(|part| self.expression(part))
@@ -202,6 +241,7 @@ impl Lowering<'_> {
         Stmt::Try(Box::new(Try {
             body,
             handler,
+            caught: types,
             finalizer,
             ..Try::default()
         }))

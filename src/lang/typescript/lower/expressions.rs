@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Lowering, has_token};
-use crate::ir::{Element, Expr, ExprKind, Member, Operator};
+use super::{ARGUMENTS, Lowering, has_token};
+use crate::ir::{Element, Expr, ExprKind, Mark, Member, Operator};
 use crate::lang::literals;
 use crate::model::{Scalar, Symbol};
 use crate::syntax::{Node, children, range, shape};
 
-/// Looks through what changes only a value's type, or waits for it.
+/// Looks through what changes only a value's type.
 pub(super) fn unwrap(mut node: Node<'_>) -> Node<'_> {
     loop {
         let inner = match node.kind() {
@@ -17,7 +17,6 @@ pub(super) fn unwrap(mut node: Node<'_>) -> Node<'_> {
             | "as_expression"
             | "satisfies_expression"
             | "non_null_expression"
-            | "await_expression"
             | "instantiation_expression" => children(node).first().copied(),
             "type_assertion" => children(node).last().copied(),
             _ => None,
@@ -57,6 +56,7 @@ impl Lowering<'_> {
         match node.kind() {
             _ if node.is_missing() => ExprKind::Damaged,
             "identifier" | "shorthand_property_identifier" => {
+                self.reads_arguments |= self.text(node) == ARGUMENTS;
                 ExprKind::Name(self.used_name(self.text(node)))
             }
             "string" if !node.has_error() => {
@@ -87,6 +87,10 @@ impl Lowering<'_> {
                 ExprKind::Member(self.object_and_key(node))
             }
             "call_expression" => self.call(node),
+            "await_expression" => match children(node).first() {
+                Some(inner) => ExprKind::Marked(Mark::Awaited, Box::new(self.expr(*inner))),
+                None => ExprKind::Damaged,
+            },
             "new_expression" => {
                 let class = Box::new(self.field_expr(node, "constructor"));
                 let args = match node.child_by_field_name("arguments") {

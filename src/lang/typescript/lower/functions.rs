@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Lowering, field_children, has_token};
-use crate::ir::{Class, Expr, ExprKind, Function, Method, Name, Pattern, Stmt};
+use super::{ARGUMENTS, Lowering, field_children, has_token};
+use crate::ir::{Class, Expr, ExprKind, Function, Method, Name, Pattern, Stmt, setter_name};
 use crate::syntax::{Node, children, range};
 
 impl Lowering<'_> {
@@ -25,12 +25,28 @@ impl Lowering<'_> {
             self.parameter(parameter, &mut function);
         }
         let outer_locals = std::mem::take(&mut self.locals);
+        let outer_reads_arguments = std::mem::take(&mut self.reads_arguments);
         function.body = match node.child_by_field_name("body") {
             Some(body) if body.kind() == "statement_block" => self.block(body),
             _ => vec![Stmt::Return(self.field_expr(node, "body"))],
         };
         function.locals = std::mem::replace(&mut self.locals, outer_locals);
+        if self.reads_arguments && !function.is_arrow {
+            function.all_arguments = Some(ARGUMENTS.into());
+        }
+        self.reads_arguments = outer_reads_arguments || (self.reads_arguments && function.is_arrow);
         Arc::new(function)
+    }
+
+    /// Those that are written inside a node, which for a class's body are those of its methods.
+    pub(super) fn decorators(&mut self, node: Node<'_>, decorators: &mut Vec<Expr>) {
+        for part in children(node) {
+            if part.kind() == "decorator"
+                && let Some(decorator) = part.named_child(0)
+            {
+                decorators.push(self.expr(decorator));
+            }
+        }
     }
 
     fn parameter(&mut self, node: Node<'_>, function: &mut Function) {
@@ -67,7 +83,13 @@ impl Lowering<'_> {
             .flat_map(children)
             .find(|clause| clause.kind() == "extends_clause");
         class.parent = parent.map(|clause| self.field_expr(clause, "value"));
+        self.decorators(node, &mut class.unfollowed);
+        class.unfollowed.append(&mut self.exported_decorators);
+        if let Some(body) = node.child_by_field_name("body") {
+            self.decorators(body, &mut class.unfollowed);
+        }
         for member in field_children(node, "body") {
+            self.decorators(member, &mut class.unfollowed);
             self.class_member(member, &mut class);
         }
         class
@@ -102,9 +124,8 @@ impl Lowering<'_> {
                     .push((Expr::string("static block", at), run));
             }
             "method_definition" => {
-                // No assignment is seen to call a setter, so it is evaluated as a method that nobody calls.
                 let name = if has_token(member, "set") {
-                    format!("set {name}").into()
+                    setter_name(&name)
                 } else {
                     name
                 };

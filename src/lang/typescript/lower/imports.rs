@@ -44,15 +44,16 @@ impl<'a> Lowering<'a> {
         if let Some(source) = loaded
             && !has_token(node, "type")
         {
-            body.push(self.load(source, bound));
+            body.push(self.load(source, bound.is_empty(), bound));
         }
     }
 
-    fn load(&self, source: Node<'_>, bound: Vec<Name>) -> Stmt {
+    fn load(&self, source: Node<'_>, is_wholesale: bool, bound: Vec<Name>) -> Stmt {
         Stmt::Load(Load {
             specifier: self.string(source).into(),
             range: range(source),
             bound,
+            is_wholesale,
         })
     }
 
@@ -117,6 +118,9 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn export(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
         let at = range(node);
+        let mut decorators = Vec::new();
+        self.decorators(node, &mut decorators);
+        self.exported_decorators = decorators;
         if let Some(declaration) = node.child_by_field_name("declaration") {
             self.export_declaration(declaration, has_token(node, "default"), body);
         } else if let Some(value) = node.child_by_field_name("value") {
@@ -133,7 +137,7 @@ impl<'a> Lowering<'a> {
             if let Some(source) = node.child_by_field_name("source")
                 && !has_token(node, "type")
             {
-                body.push(self.load(source, Vec::new()));
+                body.push(self.load(source, has_token(node, "*"), Vec::new()));
             }
         }
     }

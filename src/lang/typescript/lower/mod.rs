@@ -17,6 +17,8 @@ use crate::model::{OptionName, Problem, Scalar};
 use crate::source::{Range, SourceFile};
 use crate::syntax::{self, Grammar, Node};
 
+const ARGUMENTS: &str = "arguments";
+
 pub(super) fn lower(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Module, Problem> {
     let tree = syntax::parse(file, grammar)?;
     let mut lowering = Lowering::new(file);
@@ -54,6 +56,10 @@ struct Lowering<'a> {
     module: Module,
     /// The `var` names of the function being lowered.
     locals: Vec<Name>,
+    /// Whether it reads [`ARGUMENTS`].
+    reads_arguments: bool,
+    /// Those before `export`, until their class is lowered.
+    exported_decorators: Vec<Expr>,
     nesting: Nesting,
 }
 
@@ -63,6 +69,8 @@ impl<'a> Lowering<'a> {
             file,
             module: Module::new(file, &LANGUAGE),
             locals: Vec::new(),
+            reads_arguments: false,
+            exported_decorators: Vec::new(),
             nesting: Nesting::default(),
         }
     }

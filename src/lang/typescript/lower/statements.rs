@@ -53,6 +53,9 @@ impl Lowering<'_> {
             "import_statement" => return self.import(node, body),
             "export_statement" => return self.export(node, body),
             "lexical_declaration" | "variable_declaration" => return self.variables(node, body),
+            "call_expression" if self.is_failing_exit(node) => {
+                Stmt::Throw(Expr::new(ExprKind::Undefined, range(node)))
+            }
             "ERROR" | "expression_statement" => {
                 for child in children(node) {
                     self.statement(child, body);
@@ -110,6 +113,13 @@ impl Lowering<'_> {
             _ => Stmt::Expr(self.expr(node)),
         };
         body.push(statement);
+    }
+
+    /// Such as `process.exit(1)`.
+    fn is_failing_exit(&self, call: Node<'_>) -> bool {
+        let is_failure = |code: &Node<'_>| code.kind() == "number" && self.text(*code) != "0";
+        self.field_text(call, "function") == "process.exit"
+            && field_children(call, "arguments").iter().any(is_failure)
     }
 
     /// `import a = b.c`.
@@ -207,13 +217,9 @@ impl Lowering<'_> {
             .child_by_field_name("condition")
             .filter(|test| test.is_named() && test.kind() != "empty_statement");
         let test = match condition {
-            // The body of `do` runs before its test, so neither count of rounds is claimed.
-            Some(test) if node.kind() == "do_statement" => {
-                Expr::opaque("do", vec![self.expr(test)], range(test))
-            }
             Some(test) if test.kind() == "expression_statement" => self.operand(test),
             Some(test) => self.expr(test),
-            None => Expr::opaque("no test", Vec::new(), range(node)),
+            None => Expr::boolean(true, range(node)),
         };
         let step = node
             .child_by_field_name("increment")
@@ -222,6 +228,7 @@ impl Lowering<'_> {
             test,
             body: self.field_block(node, "body"),
             step,
+            starts_untested: node.kind() == "do_statement",
         })));
         Stmt::Block(statements)
     }

@@ -1,0 +1,69 @@
+//! The parts of a class that shape it in ways that are not followed.
+
+use super::definitions::{base_word, decorator_word};
+use super::{Lowering, children, field_children};
+use crate::ir::{Expr, ExprKind};
+use crate::lang::sdk_reach::lists;
+use crate::syntax::{self, Node, range};
+
+/// The decorators and bases whose meaning is known, or that have none for a deployment.
+const FOLLOWED: &str = "ABC ABCMeta BaseModel Enum Generic IntEnum NamedTuple Protocol StrEnum TypedDict dataclass define
+    final frozen input_type int object output_type runtime_checkable str total_ordering unique";
+
+impl Lowering<'_> {
+    /// `parent` is the base that is followed.
+    pub(super) fn unfollowed_parts(
+        &mut self,
+        class: Node<'_>,
+        parent: Option<Node<'_>>,
+    ) -> Vec<Expr> {
+        let mut parts = Vec::new();
+        let around = class
+            .parent()
+            .filter(|around| around.kind() == "decorated_definition");
+        for part in around.map(children).unwrap_or_default() {
+            if part.kind() == "decorator"
+                && !lists(FOLLOWED, decorator_word(self.text(part)))
+                && let Some(decorator) = part.named_child(0)
+            {
+                parts.push(self.expression(decorator));
+            }
+        }
+        for base in field_children(class, "superclasses") {
+            let base = match base.kind() {
+                "keyword_argument" if self.field_text(base, "name") != "metaclass" => continue,
+                "keyword_argument" => base.child_by_field_name("value").unwrap_or(base),
+                _ => base,
+            };
+            if Some(base) != parent && !lists(FOLLOWED, base_word(self.text(base))) {
+                parts.push(self.expression(base));
+            }
+        }
+        for member in field_children(class, "body") {
+            if matches!(
+                member.kind(),
+                "if_statement"
+                    | "for_statement"
+                    | "try_statement"
+                    | "while_statement"
+                    | "with_statement"
+            ) {
+                parts.push(self.as_written(member));
+            }
+        }
+        parts
+    }
+
+    /// A statement as its text and the names in it.
+    fn as_written(&mut self, statement: Node<'_>) -> Expr {
+        let at = range(statement);
+        let mut parts = vec![Expr::new(ExprKind::Verbatim, at)];
+        syntax::walk(statement, |part| {
+            if part.kind() == "identifier" {
+                parts.push(Expr::name(self.text(part), range(part)));
+            }
+            true
+        });
+        Expr::opaque("statement", parts, at)
+    }
+}

@@ -1,0 +1,42 @@
+//! Which functions of Pulumi's SDKs may declare resources, in any language's spelling.
+
+use crate::ir::{Name, Reach};
+
+/// Whether `name` is one of the words that `list` separates by white space.
+pub fn lists(list: &str, name: &str) -> bool {
+    list.split_ascii_whitespace().any(|word| word == name)
+}
+
+/// Such as `getAmi` or `get_ami` for `get`, but not `getter`.
+pub fn starts_with_word(name: &str, words: &str) -> bool {
+    words.split_ascii_whitespace().any(|word| {
+        name.strip_prefix(word)
+            .is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+    })
+}
+
+/// For Pulumi's own SDK.
+pub fn of_core(path: &[Name]) -> Reach {
+    let name = path.last().map_or("", |name| name);
+    match path.first().map_or("", |first| first) {
+        "automation" | "provider" => Reach::Resources,
+        "runtime" if starts_with_word(name, "set register") => Reach::Resources,
+        _ => Reach::Result,
+    }
+}
+
+/// For the SDK of a provider. Its functions look things up, but for the few helpers that are written by hand.
+pub fn of_provider(provider: &str, path: &[Name]) -> Reach {
+    const ENDINGS: [&str; 6] = ["Args", "Dict", "Options", "Opts", "Output", "_output"];
+    let Some(name) = path.last() else {
+        return Reach::Result;
+    };
+    let is_lookup = provider == "std"
+        || starts_with_word(name, "get list is assume")
+        || ENDINGS.iter().any(|end| name.ends_with(end));
+    if is_lookup {
+        Reach::Result
+    } else {
+        Reach::Resources
+    }
+}
