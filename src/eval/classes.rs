@@ -86,6 +86,7 @@ impl Machine<'_> {
             self.in_frame(&class.module, scope, |this| this.declare(name, val.clone()));
         }
         self.initialise_fields(&class, &definition.static_fields, &val);
+        self.runtime().finish_class(self, &class);
         sweep::remember_class(self, &class);
         val
     }
@@ -162,6 +163,9 @@ impl Machine<'_> {
             {
                 return built;
             }
+            if let Some(member) = this.enum_member_with(constructor, args) {
+                return member;
+            }
             let id = this.new_object_id();
             let instance = Val::new(V::Object(id), &args.span);
             if let V::Class(class) = &constructor.kind {
@@ -203,15 +207,13 @@ impl Machine<'_> {
 
     fn run_constructor(&mut self, class: &Rc<Class>, instance: &Val, args: &Args) {
         let Some(constructor) = &class.definition.constructor else {
-            match (&class.definition.record_fields, &instance.kind) {
-                (Some(fields), V::Object(id)) => {
-                    // A parent's fields come first, so positions are not known.
-                    self.fill_record(*id, if class.parent.is_some() { &[] } else { fields }, args);
-                    if let Some(method) = self.semantics().record_initialiser {
-                        self.call_own_method(instance, method, &Args::of([], &args.span));
-                    }
-                }
-                _ => self.initialise_parent(class, instance, args),
+            // A model inherits its parent's constructor, where other records get one of their own.
+            if class.definition.record_fields.is_some()
+                && !class.parent_class().is_some_and(Class::is_model)
+            {
+                self.fill_record(instance, args);
+            } else {
+                self.initialise_parent(class, instance, args);
             }
             return self.initialise_fields(class, &class.definition.fields, instance);
         };
@@ -272,7 +274,11 @@ impl Machine<'_> {
             home: Some(class),
         }) = self.scopes.receiver(self.frame.scope).cloned()
         {
-            self.initialise_parent(&class, &instance, args);
+            if class.definition.is_model && !class.parent_class().is_some_and(Class::is_model) {
+                self.fill_record(&instance, args);
+            } else {
+                self.initialise_parent(&class, &instance, args);
+            }
             self.initialise_own_part(&class, &instance);
         }
         Val::undefined(&args.span)

@@ -4,8 +4,8 @@ use super::Machine;
 use super::calls::Args;
 use super::val::{Entry, V, Val};
 use super::variables::Binding;
-use crate::eval::state::{ObjectId, ObjectKind};
-use crate::ir::{Function, Keywords, Name};
+use crate::eval::state::ObjectKind;
+use crate::ir::{Function, Keywords};
 
 impl Machine<'_> {
     pub fn kind_of(&self, val: &Val) -> Option<ObjectKind> {
@@ -106,24 +106,6 @@ impl Machine<'_> {
             self.declare(name, left);
         }
         self.split_keywords(args).0.after(keywords.positional)
-    }
-
-    /// The constructor of a dataclass and its like. The defaults are the class's own attributes.
-    pub(super) fn fill_record(&mut self, id: ObjectId, fields: &[Name], args: &Args) {
-        let (by_position, keywords) = self.split_keywords(args);
-        for (name, entry) in fields.iter().zip(
-            by_position
-                .entries
-                .iter()
-                .take_while(|entry| entry.is_certain()),
-        ) {
-            self.set_field(id, name, &entry.val.span, entry.val.clone());
-        }
-        if let Some(any) = by_position.entries.iter().find(|entry| !entry.is_certain()) {
-            let unknown = self.as_unknown(&any.val);
-            self.open(id, unknown);
-        }
-        self.spread(id, &keywords);
     }
 
     pub(super) fn read_keywords(&mut self, val: &Val) -> Vec<Val> {

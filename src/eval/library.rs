@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use regex::bytes::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::state::ListId;
 use super::val::Class;
 use crate::ir::Name;
+use crate::ir::project::Stack;
 use crate::model::Symbol;
 use crate::source::Span;
 
@@ -22,6 +25,12 @@ pub struct Library {
     pub field_aliases: FxHashMap<Span, Name>,
     /// Stands for the seed of the random numbers, once the program has set one.
     pub seed: Option<Symbol>,
+    /// Stands in where no stack is given.
+    pub any_stack: Option<Rc<Stack>>,
+    /// The lists whose entries are the pairs of a map.
+    pub maps: FxHashSet<ListId>,
+    /// `None` for a pattern that is not followed.
+    pub patterns: FxHashMap<String, Option<Regex>>,
 }
 
 /// What the program itself has put into files, so that the stored ones no longer count.

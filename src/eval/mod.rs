@@ -8,6 +8,7 @@ mod calls;
 mod captures;
 mod classes;
 mod conditions;
+mod enums;
 mod escape;
 mod expressions;
 pub mod files;
@@ -23,7 +24,9 @@ mod metering;
 mod mutation;
 mod objects;
 mod operators;
+mod partial;
 mod passes;
+mod records;
 pub mod resources;
 mod rounds;
 mod runtime;
@@ -44,7 +47,7 @@ pub use self::runtime::{
     Arithmetic, Callee, ExportVariables, Runtime, Semantics, Spelling, Truthiness,
 };
 pub use self::state::{ObjectId, ObjectKind};
-pub use self::val::{Closure, Entry, External, V, Val};
+pub use self::val::{Class, Closure, Entry, External, V, Val};
 use crate::ir::Loader;
 use crate::ir::project::Stack;
 use crate::model::{Language, Program};

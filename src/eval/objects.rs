@@ -71,8 +71,12 @@ impl Machine<'_> {
     }
 
     fn named_member(&mut self, object: &Val, name: &Name, span: &Span) -> Val {
+        let runtime = self.runtime();
+        if let Some(member) = runtime.computed_member(self, object, name, span) {
+            return member;
+        }
         if !matches!(object.kind, V::Object(_))
-            && let Some(member) = self.runtime().member(object, name, span)
+            && let Some(member) = runtime.member(object, name, span)
         {
             return member;
         }
@@ -115,7 +119,7 @@ impl Machine<'_> {
             {
                 Val::number(text.encode_utf16().count() as f64, span)
             }
-            _ => self.derive(name, [object], span),
+            _ => letter_at(object, name, span).unwrap_or_else(|| self.derive(name, [object], span)),
         }
     }
 
@@ -182,7 +186,8 @@ impl Machine<'_> {
             }
         }
         match (resource, rest) {
-            (Some(resource), _) => resources::output(self, resource, name, span),
+            (Some(resource), _) => resources::identity(self, resource, name, span)
+                .unwrap_or_else(|| resources::output(self, resource, name, span)),
             (None, Some(rest)) => Val::new(V::Unknown(rest.derive(name)), span),
             (None, None) => Val::undefined(span),
         }
@@ -366,4 +371,12 @@ impl Machine<'_> {
             .collect();
         self.new_list(parts, true, span)
     }
+}
+
+fn letter_at(text: &Val, index: &str, span: &Span) -> Option<Val> {
+    let text = text.as_str().filter(|text| text.is_ascii())?;
+    Some(Val::string(
+        text.get(index.parse::<usize>().ok()?..)?.get(..1)?,
+        span,
+    ))
 }

@@ -85,6 +85,9 @@ impl Machine<'_> {
     }
 
     fn calculate(&mut self, left: &Val, operator: Operator, right: &Val, span: &Span) -> Val {
+        if let Some(result) = self.runtime().operate(self, [left, right], operator, span) {
+            return result;
+        }
         let rules = self.semantics().arithmetic;
         let is_text = |val: &Val| matches!(val.kind, V::Text(_) | V::Scalar(Scalar::String(_)));
         if operator == Operator::Add
@@ -107,6 +110,11 @@ impl Machine<'_> {
         };
         match result {
             Some(result) => Val::new(V::Scalar(result), span),
+            None if matches!(operator, Operator::Add | Operator::Subtract)
+                && left.is_opaque() != right.is_opaque() =>
+            {
+                self.derive_strict(operator, [left, right], span)
+            }
             None => self.derive(operator, [left, right], span),
         }
     }
@@ -227,7 +235,7 @@ impl Machine<'_> {
     pub fn concat(&mut self, left: &Val, right: &Val, span: &Span) -> Val {
         self.each_pair(left, right, Operator::Add, span, &|this, left, right| {
             if matches!(left.kind, V::Secret(_)) || matches!(right.kind, V::Secret(_)) {
-                return this.derive("concat", [left, right], span);
+                return this.derive_strict("concat", [left, right], span);
             }
             let mut parts = this.text_parts(left);
             for part in this.text_parts(right) {
@@ -311,10 +319,23 @@ fn known_equality(left: &Val, right: &Val) -> Option<bool> {
         (V::Object(a), V::Object(b)) => Some(a == b),
         (V::Class(a), V::Class(b)) => Some(Rc::ptr_eq(a, b)),
         (V::External(a), V::External(b)) if a == b => Some(true),
+        (V::Text(parts), V::Scalar(known)) | (V::Scalar(known), V::Text(parts))
+            if !may_spell(parts, &known.to_string()) =>
+        {
+            Some(false)
+        }
         (V::Text(_), V::Text(_) | V::Scalar(_))
         | (V::Scalar(_), V::Text(_))
         | (V::Function(_), V::Function(_)) => None,
         _ if left.is_opaque() || right.is_opaque() => None,
         _ => Some(false),
     }
+}
+
+/// Whether the start and the end of a text that is partly known fit this one.
+fn may_spell(parts: &[TextPart], text: &str) -> bool {
+    let starts =
+        !matches!(parts.first(), Some(TextPart::Literal(start)) if !text.starts_with(&**start));
+    let ends = !matches!(parts.last(), Some(TextPart::Literal(end)) if !text.ends_with(&**end));
+    starts && ends
 }

@@ -1,9 +1,10 @@
 //! What a language must provide for its programs to be evaluated.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use super::resources::Declared;
-use super::{Args, External, Machine, Val};
+use super::{Args, Class, External, Machine, Val};
 use crate::ir::{Declaration, Frontend, Name, Operator};
 use crate::model::Resource;
 use crate::schema::TypeName;
@@ -30,6 +31,36 @@ pub trait Runtime: Frontend {
     /// A member that the language gives to a value which is no object.
     fn member(&self, _holder: &Val, _name: &str, _span: &Span) -> Option<Val> {
         None
+    }
+
+    /// Like [`Self::member`], for one that takes more than the holder to work out.
+    fn computed_member(
+        &self,
+        _machine: &mut Machine<'_>,
+        _holder: &Val,
+        _name: &str,
+        _span: &Span,
+    ) -> Option<Val> {
+        None
+    }
+
+    /// An operator that the language gives a meaning of its own. Neither side has alternatives.
+    fn operate(
+        &self,
+        _machine: &mut Machine<'_>,
+        _sides: [&Val; 2],
+        _operator: Operator,
+        _span: &Span,
+    ) -> Option<Val> {
+        None
+    }
+
+    /// Runs once a class has its attributes.
+    fn finish_class(&self, _machine: &mut Machine<'_>, _class: &Rc<Class>) {}
+
+    /// The attributes in which the SDK keeps a resource's logical name and its type.
+    fn identity_members(&self) -> [&'static [&'static str]; 2] {
+        [&[], &[]]
     }
 
     /// The standard library and the SDK.
@@ -99,8 +130,8 @@ pub struct Semantics {
     pub calls_construct: bool,
     /// An instance also has its class's attributes, and what a mixin or a decorator gave it.
     pub instances_share_statics: bool,
-    /// The method that the implied constructor of a record calls.
-    pub record_initialiser: Option<&'static str>,
+    /// The methods that the implied constructor of a record calls.
+    pub record_initialisers: &'static [&'static str],
     /// The method that the SDK's constructor of a component calls.
     pub component_initialiser: Option<&'static str>,
     pub export_variables: Option<ExportVariables>,

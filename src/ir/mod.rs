@@ -3,6 +3,7 @@
 mod build;
 mod data;
 mod declaration;
+mod environment;
 mod frontend;
 mod intrinsic;
 mod loader;

@@ -250,7 +250,16 @@ impl<'a> Walk<'a> {
         }
         for method in &class.methods {
             self.function(&method.function);
-            self.note((&method.name, method.is_getter, method.is_static));
+            self.note((
+                &method.name,
+                method.is_getter,
+                method.is_static,
+                &method.validator,
+            ));
+        }
+        for field in &class.field_types {
+            self.optional(field.class.as_ref());
+            self.note((&field.name, field.holder, class.is_model));
         }
     }
 

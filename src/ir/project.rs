@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::environment::Environment;
 use super::{Expr, ExprKind};
 use crate::model::Problem;
 use crate::source::{Files, SourceFile, Span, paths};
@@ -66,7 +67,20 @@ pub struct Stack {
     pub settings: BTreeMap<String, Setting>,
     /// Other settings may come from an environment, or the file could not be read.
     pub is_open: bool,
+    pub environment: Option<Environment>,
+    /// The project's defaults where the stack is open, so that none of them is sure to count.
+    pub hidden_defaults: BTreeMap<String, Setting>,
     pub problem: Option<Problem>,
+}
+
+impl Stack {
+    /// One that may have any setting.
+    pub fn unread() -> Self {
+        Self {
+            is_open: true,
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -144,8 +158,8 @@ impl ProjectFile {
     pub fn stack(&self, name: &str, file: Option<Result<Arc<SourceFile>, Problem>>) -> Stack {
         let mut stack = Stack {
             name: name.to_owned(),
-            is_open: true,
-            ..Stack::default()
+            hidden_defaults: self.defaults(),
+            ..Stack::unread()
         };
         if let Some(file) = file
             && let Err(problem) = file.and_then(|file| self.read_settings(&file, &mut stack))
@@ -157,18 +171,42 @@ impl ProjectFile {
 
     fn read_settings(&self, file: &Arc<SourceFile>, stack: &mut Stack) -> Result<(), Problem> {
         let data = read_data(file)?;
-        stack.is_open = data.get("environment").is_some();
-        if !stack.is_open {
-            self.add_defaults(stack);
-        }
+        stack.environment = data.get("environment").and_then(|environment| {
+            Environment::read(environment, file, &|key| self.full_key(key))
+        });
+        let environment = stack.environment.as_ref();
+        stack.is_open = environment.is_some_and(|environment| environment.has_imports);
+        (stack.hidden_defaults, stack.settings) = std::mem::take(&mut stack.hidden_defaults)
+            .into_iter()
+            .partition(|(key, _)| {
+                environment.is_some_and(|environment| environment.may_supply(key))
+            });
+        let mut own = BTreeMap::new();
         for entry in config_entries(&data) {
             let (key, setting) = self.setting(&entry.key, &entry.value, file);
-            stack.settings.insert(key, setting);
+            own.insert(key, setting);
         }
+        for entry in data
+            .get("environment")
+            .into_iter()
+            .flat_map(Environment::plain_settings)
+        {
+            let (key, setting) = self.setting(&entry.key, &entry.value, file);
+            if let Some(environment) = stack
+                .environment
+                .as_mut()
+                .filter(|_| !own.contains_key(&key))
+            {
+                environment.forget(&key);
+                stack.settings.insert(key, setting);
+            }
+        }
+        stack.settings.extend(own);
         Ok(())
     }
 
-    fn add_defaults(&self, stack: &mut Stack) {
+    fn defaults(&self) -> BTreeMap<String, Setting> {
+        let mut defaults = BTreeMap::new();
         for entry in config_entries(&self.data) {
             let Some(default) = declared_default(&entry.value) else {
                 continue;
@@ -177,8 +215,9 @@ impl ProjectFile {
             if is_declared_secret(&entry.value) {
                 setting.value = Expr::new(ExprKind::Secret(Box::new(setting.value)), default.range);
             }
-            stack.settings.insert(key, setting);
+            defaults.insert(key, setting);
         }
+        defaults
     }
 
     /// Where a project file or a stack file writes secrets, whether or not the program reads them.
@@ -206,15 +245,19 @@ impl ProjectFile {
             )),
             _ => None,
         };
-        let key = if key.contains(':') {
-            key.replacen(":config:", ":", 1)
-        } else {
-            format!("{}:{key}", self.name().unwrap_or_default())
-        };
+
         let setting = Setting {
             file: Arc::clone(file),
             value: value.to_expr(&secret),
         };
-        (key, setting)
+        (self.full_key(key), setting)
+    }
+
+    fn full_key(&self, key: &str) -> String {
+        if key.contains(':') {
+            key.replacen(":config:", ":", 1)
+        } else {
+            format!("{}:{key}", self.name().unwrap_or_default())
+        }
     }
 }

@@ -204,6 +204,9 @@ pub struct Class {
     pub parameter_fields: Vec<Name>,
     /// For a dataclass and its like, the fields that its implied constructor takes.
     pub record_fields: Option<Vec<Name>>,
+    /// Its implied constructor also converts and validates the fields, those of its subclasses too.
+    pub is_model: bool,
+    pub field_types: Vec<FieldType>,
     pub fields: Vec<(Expr, Expr)>,
     pub static_fields: Vec<(Expr, Expr)>,
     pub methods: Vec<Method>,
@@ -223,6 +226,38 @@ pub struct Method {
     pub function: Arc<Function>,
     pub is_getter: bool,
     pub is_static: bool,
+    pub validator: Option<Validator>,
+}
+
+/// A field that is declared with a type.
+#[derive(Debug)]
+pub struct FieldType {
+    pub name: Name,
+    /// The class of the field or of its entries, if the type names just one.
+    pub class: Option<Expr>,
+    pub holder: Holder,
+}
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub enum Holder {
+    One,
+    List,
+    Dictionary,
+}
+
+/// Marks a method that a model's constructor calls.
+#[derive(Debug, Hash)]
+pub struct Validator {
+    /// Empty for one of the whole model.
+    pub fields: Vec<Name>,
+    pub stage: Stage,
+}
+
+/// Before or after a model converts what it is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    Before,
+    After,
 }
 
 #[derive(Debug)]

@@ -14,6 +14,7 @@ mod properties;
 mod providers;
 mod python;
 mod rules;
+mod runtime;
 mod secrets;
 mod stacks;
 mod state;

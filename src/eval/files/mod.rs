@@ -2,6 +2,7 @@
 
 pub mod assets;
 pub mod documents;
+pub mod inputs;
 pub mod names;
 pub mod reach;
 
@@ -162,4 +163,46 @@ pub fn note_write<'v>(
         machine.library.writes.paths.extend(path);
     }
     machine.library.writes.content = Some(symbol);
+}
+
+/// For code that is not followed, and that may read the files which its arguments name. `None` if they name none.
+pub fn call_reader(
+    machine: &mut Machine<'_>,
+    function: &Val,
+    args: &super::Args,
+    may_change_arguments: bool,
+) -> Option<Val> {
+    let files = reach::of_arguments(machine, args.vals())?;
+    let result = machine.call_unknown(function, args, may_change_arguments);
+    Some(machine.derive(files, [&result], &args.span))
+}
+
+/// For a call that is not followed, and that reads whatever `name` leads to.
+pub fn call_on(machine: &mut Machine<'_>, function: &Val, name: &Val, args: &super::Args) -> Val {
+    let (files, result) = (
+        unread(machine, name, &args.span),
+        machine.call_unknown(function, args, false),
+    );
+    machine.derive("call on files", [&files, &result], &args.span)
+}
+
+/// The paths from `folder` that fit a pattern with `*` and `**`. `None` if they are not known.
+pub fn matching(machine: &mut Machine<'_>, folder: &Val, pattern: &str) -> Option<Vec<String>> {
+    let matcher = globset::GlobBuilder::new(pattern)
+        .literal_separator(true)
+        .build()
+        .ok()?
+        .compile_matcher();
+    let entries = list(
+        machine,
+        folder,
+        pattern.contains('/') || pattern.contains("**"),
+    )?;
+    Some(
+        entries
+            .into_iter()
+            .map(|(path, _)| path)
+            .filter(|path| matcher.is_match(path))
+            .collect(),
+    )
 }

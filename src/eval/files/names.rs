@@ -162,3 +162,25 @@ pub fn relative(machine: &Machine<'_>, name: &Val, folder: &Val, span: &Span) ->
     let way = paths::relative(&to_path(machine, name)?, &to_path(machine, folder)?);
     Some(Val::string(way, span))
 }
+
+/// The folder before the first wildcard, with its slash, and the pattern that follows it.
+pub fn split_at_wildcard(pattern: &Val) -> Option<(Val, String)> {
+    let (start, last) = match &pattern.kind {
+        V::Text(parts) => match parts.split_last()? {
+            (TextPart::Literal(last), start) => (start, last),
+            _ => return None,
+        },
+        _ => (&[][..], pattern.as_str()?),
+    };
+    let fixed = &last[..last.find(['*', '?', '['])?];
+    let (folder, rest) = last.split_at(fixed.rfind('/').map_or(0, |at| at + 1));
+    let folder = match (start, folder) {
+        ([], _) => Val::string(folder, &pattern.span),
+        (_, "") => return None,
+        _ => Val::new(
+            V::Text([start, &[TextPart::Literal(folder.into())]].concat().into()),
+            &pattern.span,
+        ),
+    };
+    Some((folder, rest.to_owned()))
+}

@@ -57,3 +57,32 @@ pub fn hash(machine: &mut Machine<'_>, algorithm: &str, text: &Val, span: &Span)
         }
     })
 }
+
+// No program can name these fields.
+const ALGORITHM: &str = "hash algorithm";
+const CONTENT: &str = "hashed content";
+
+/// An object that gathers text, to be hashed at the end.
+pub fn new_hasher(machine: &mut Machine<'_>, algorithm: &str, span: &Span) -> Val {
+    let algorithm = Val::string(algorithm.to_ascii_lowercase(), span);
+    machine.new_object(
+        [(ALGORITHM, algorithm), (CONTENT, Val::string("", span))],
+        span,
+    )
+}
+
+pub fn is_hasher(machine: &Machine<'_>, val: &Val) -> bool {
+    matches!(val.kind, V::Object(id) if machine.heap[id].fields.contains_key(ALGORITHM))
+}
+
+pub fn feed(machine: &mut Machine<'_>, hasher: &Val, text: &Val, span: &Span) {
+    let earlier = machine.field(hasher, CONTENT);
+    let content = machine.concat(&earlier, text, span);
+    machine.set_member(hasher, &Val::string(CONTENT, span), &content);
+}
+
+/// In hexadecimal digits.
+pub fn digest(machine: &mut Machine<'_>, hasher: &Val, span: &Span) -> Option<Val> {
+    let [algorithm, content] = [ALGORITHM, CONTENT].map(|key| machine.field(hasher, key));
+    Some(hash(machine, algorithm.as_str()?, &content, span))
+}

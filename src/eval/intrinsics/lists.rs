@@ -1,6 +1,6 @@
 //! Operations on lists. A receiver that is not known is taken as a list of unknown entries.
 
-use super::{Method, removal};
+use super::{Method, order, removal};
 use crate::eval::branches::Truth;
 use crate::eval::{Args, Entry, Machine, V, Val};
 use crate::ir::Intrinsic;
@@ -273,6 +273,13 @@ fn changed_copy(machine: &mut Machine<'_>, list: &Val, change: Intrinsic, args: 
 
 fn change_in_place(machine: &mut Machine<'_>, list: &Val, method: Method<'_>, args: &Args) -> Val {
     let span = &args.span;
+    if method.meaning == Some(Intrinsic::Reverse)
+        && let Some(result) = order::rearrange(machine, list, |_, items| {
+            Some(items.into_iter().rev().collect())
+        })
+    {
+        return result;
+    }
     if let Some(intrinsic) = method.meaning
         && let Some(result) = removal::remove_exactly(machine, list, intrinsic, args)
     {

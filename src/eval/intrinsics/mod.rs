@@ -3,9 +3,12 @@
 pub mod encoding;
 pub mod json;
 mod lists;
+pub mod maps;
 pub mod objects;
+pub mod order;
+pub mod patterns;
 mod removal;
-mod text;
+pub mod text;
 pub mod unstable;
 
 use super::{Args, Machine, V, Val};

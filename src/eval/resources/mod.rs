@@ -14,6 +14,7 @@ pub(super) use self::finish::finish;
 use super::Callee;
 use super::Machine;
 use super::calls::Args;
+use super::files;
 use super::val::{External, V, Val};
 use crate::catalog::Query;
 use crate::ir::{Block, BlockKind, Declaration, InstanceKey};
@@ -66,6 +67,23 @@ pub(super) fn output(
         input: input_symbol(machine, resource, attribute),
     };
     Val::new(V::Reference(reference), span)
+}
+
+/// The logical name or the type, if the SDK keeps one of them in this attribute.
+pub(super) fn identity(
+    machine: &mut Machine<'_>,
+    index: usize,
+    attribute: &str,
+    span: &Span,
+) -> Option<Val> {
+    let [names, types] = machine.runtime().identity_members();
+    let resource = &machine.registry.resources()[index];
+    if names.contains(&attribute) {
+        let name = resource.name.clone();
+        return Some(machine.thaw(&name));
+    }
+    let is_known = resource.found().is_some() || resource.is_component();
+    (is_known && types.contains(&attribute)).then(|| Val::string(resource.token(), span))
 }
 
 fn input_symbol(machine: &Machine<'_>, index: usize, name: &str) -> Option<Symbol> {
@@ -278,6 +296,7 @@ fn register(
         role: parts.role,
     };
     machine.runtime().conform(&mut resource);
+    files::inputs::cover_files(machine, &mut resource);
     misplaced::note_misplaced(machine, index, &resource, &parts.options, is_declaration);
     machine.registry.add_resource(resource);
     machine.sweep.note_resource();

@@ -1,5 +1,6 @@
 //! The constructors of resources, which take a name, inputs and options.
 
+use super::{PROVIDER_PREFIX, provider_of};
 use crate::eval::resources::{self, Declared, without_schema};
 use crate::eval::{Args, External, Machine, V, Val};
 use crate::ir::PULUMI_SDK;
@@ -24,8 +25,11 @@ pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Opt
         .rev()
         .find(|index| machine.has_path_option(&args.entries[*index].val));
     let options = machine.arg(args, holder.unwrap_or(2));
+    if is_only_read(machine, &options) {
+        return None;
+    }
     let type_name = external.and_then(|class| machine.runtime().type_of_class(class));
-    let (type_info, role) = match &type_name {
+    let (mut type_info, role) = match &type_name {
         Some(type_name) => {
             let version = machine.field(&options, "version");
             resources::look_up(
@@ -37,8 +41,19 @@ pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Opt
         }
         None => (of_unfollowed_class(external, args), Role::Custom),
     };
+    let provider = external.and_then(provider_token);
+    if let Some(token) = provider.as_deref().filter(|_| type_info.schema.is_err()) {
+        type_info = resources::look_up(
+            machine,
+            &TypeName::Token(token.into()),
+            None,
+            &constructor.span,
+        )
+        .0;
+    }
     let is_in_sdk = external.is_some_and(|external| external.package.contains("pulumi"));
     let is_resource = type_info.schema.is_ok()
+        || provider.is_some()
         || role != Role::Custom
         || holder.is_some()
         || (is_in_sdk && args.entries.len() > 1);
@@ -49,6 +64,22 @@ pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Opt
         inputs,
         options,
     })
+}
+
+/// With one of these options, a constructor looks up a resource that the stack does not manage.
+fn is_only_read(machine: &mut Machine<'_>, options: &Val) -> bool {
+    let is_set = |val: &Val| !val.is_nullish() && !matches!(val.kind, V::Choice(_));
+    let fields = machine.written_fields(options);
+    !matches!(options.kind, V::Choice(_))
+        && fields
+            .iter()
+            .any(|(key, field)| matches!(&**key, "id" | "urn") && is_set(&field.val))
+}
+
+fn provider_token(class: &External) -> Option<String> {
+    let is_provider = matches!(class.dotted().as_str(), "Provider" | "provider.Provider");
+    let name = provider_of(&class.package).filter(|_| is_provider)?;
+    Some(format!("{PROVIDER_PREFIX}{name}"))
 }
 
 fn of_unfollowed_class(class: Option<&External>, args: &Args) -> TypeInfo {
@@ -80,13 +111,25 @@ fn of_base_class(machine: &mut Machine<'_>, class: &str, args: &Args) -> Option<
             None,
             &args.span,
         ),
-        "dynamic.Resource" => (
-            without_schema("pulumi-nodejs:dynamic:Resource", NoSchema::DynamicProvider),
-            Role::Custom,
-        ),
+        "ProviderResource" => {
+            let token = TypeName::Token(format!("{PROVIDER_PREFIX}{token}"));
+            resources::look_up(machine, &token, None, &args.span)
+        }
+        "dynamic.Resource" | "dynamic.dynamic.Resource" => {
+            let host = machine.module().language.runtime.unwrap_or_default();
+            let token = format!("pulumi-{host}:dynamic:Resource");
+            (
+                without_schema(&token, NoSchema::DynamicProvider),
+                Role::Custom,
+            )
+        }
         _ => return None,
     };
     let [name, inputs, options] = [1, 2, 3].map(|index| machine.arg(args, index));
+    let inputs = match type_info.schema {
+        Err(NoSchema::DynamicProvider) => with_provider_code(machine, &inputs, &first),
+        _ => inputs,
+    };
     // A component's arguments are not compared or checked, and can be large.
     let inputs = if matches!(role, Role::LocalComponent { .. }) {
         Val::undefined(&inputs.span)
@@ -100,4 +143,15 @@ fn of_base_class(machine: &mut Machine<'_>, class: &str, args: &Args) -> Option<
         inputs,
         options,
     })
+}
+
+/// The SDK sends a dynamic provider's code as one more input.
+fn with_provider_code(machine: &mut Machine<'_>, inputs: &Val, provider: &Val) -> Val {
+    if !machine.is_comparing() {
+        return inputs.clone();
+    }
+    let all = machine.shallow_copy(inputs);
+    let code = machine.derive("serialized", [provider], &provider.span);
+    machine.set_member(&all, &Val::string("__provider", &provider.span), &code);
+    all
 }

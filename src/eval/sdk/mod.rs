@@ -5,11 +5,16 @@ pub mod constructors;
 
 pub use super::passes::transforms::{register_for_class, register_stack_transform};
 use super::{Machine, ObjectKind, V, Val};
+use crate::ir::PULUMI_SDK;
 use crate::model::Origin;
 use crate::source::Span;
 
+/// Starts the type of a provider that the program makes.
+pub const PROVIDER_PREFIX: &str = "pulumi:providers:";
+
 /// The options whose lists are joined when options are merged.
-const JOINED_OPTIONS: [&str; 7] = [
+const JOINED_OPTIONS: [&str; 8] = [
+    "replaceWith",
     "ignoreChanges",
     "replaceOnChanges",
     "aliases",
@@ -18,6 +23,23 @@ const JOINED_OPTIONS: [&str; 7] = [
     "dependsOn",
     "additionalSecretOutputs",
 ];
+
+/// `aws-native`, of `@pulumi/aws-native` and of `pulumi_aws_native`. `None` for a package that is no provider's SDK.
+pub fn provider_of(package: &str) -> Option<String> {
+    let starts = ["@pulumi/", "@pulumiverse/", "pulumi_", "pulumiverse_"];
+    let last = package.rsplit('/').next()?;
+    let name = starts
+        .iter()
+        .find_map(|start| package.strip_prefix(start))
+        .or_else(|| {
+            Some(
+                last.split_once("pulumi-")
+                    .or_else(|| last.split_once("pulumi_"))?
+                    .1,
+            )
+        })?;
+    (package != PULUMI_SDK).then(|| name.replace('_', "-"))
+}
 
 pub fn stack_name(machine: &mut Machine<'_>, span: &Span) -> Val {
     machine.registry.note_use_of_stack();

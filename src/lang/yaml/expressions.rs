@@ -1,5 +1,6 @@
 //! `${…}` and the `fn::` built-ins.
 
+use super::functions::BUILTINS;
 use crate::ir::{Expr, ExprKind, Intrinsic};
 use crate::path::{PropertyPath, Step};
 use crate::source::Range;
@@ -81,6 +82,9 @@ fn builtin(call: &Entry, at: Range) -> Expr {
             expression(text).intrinsic(Intrinsic::Split, vec![expression(separator)], at)
         }
         ("fn::select", [index, list]) => expression(list).member(expression(index), at),
-        _ => Expr::opaque(&name, vec![expression(&call.value)], at),
+        _ => {
+            let function = ExprKind::Builtin(BUILTINS, name.trim_start_matches(BUILTINS).into());
+            Expr::new(function, at).call(vec![expression(&call.value)], at)
+        }
     }
 }

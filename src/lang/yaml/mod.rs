@@ -1,17 +1,20 @@
 //! Pulumi YAML.
 
 mod expressions;
+mod functions;
 mod host;
 mod program;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::eval::{Arithmetic, Runtime, Semantics, Truthiness};
+use crate::eval::{
+    Args, Arithmetic, Callee, Machine, Runtime, Semantics, Truthiness, V, Val, files,
+};
 use crate::ir::project::{PROJECT_FILES, ProjectFile};
 use crate::ir::{Frontend, Loader, Module, Operator, Scan, Standing, Surroundings};
 use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, Tool, Unchecked};
-use crate::source::SourceFile;
+use crate::source::{SourceFile, Span};
 use crate::syntax::Grammar;
 
 static LANGUAGE: Language = Language {
@@ -100,7 +103,7 @@ static SEMANTICS: Semantics = Semantics {
     has_functions: true,
     calls_construct: false,
     instances_share_statics: false,
-    record_initialiser: None,
+    record_initialisers: &[],
     component_initialiser: None,
     export_variables: None,
     reexport_marks: &[],
@@ -110,5 +113,35 @@ static SEMANTICS: Semantics = Semantics {
 impl Runtime for Yaml {
     fn semantics(&self) -> &'static Semantics {
         &SEMANTICS
+    }
+
+    fn computed_member(
+        &self,
+        machine: &mut Machine<'_>,
+        holder: &Val,
+        name: &str,
+        span: &Span,
+    ) -> Option<Val> {
+        match &holder.kind {
+            V::External(global) if global.package.is_empty() && global.dotted() == "pulumi" => {
+                functions::of_pulumi(machine, name, span)
+            }
+            _ => None,
+        }
+    }
+
+    fn call(&self, machine: &mut Machine<'_>, callee: Callee<'_>, args: &Args) -> Option<Val> {
+        let Callee::Function(function, external) = callee else {
+            return None;
+        };
+        let result = functions::call(machine, &external.dotted(), args).unwrap_or_else(|| {
+            let read = files::reach::of_arguments(machine, args.vals());
+            machine.derive(
+                read,
+                std::iter::once(function).chain(args.vals()),
+                &args.span,
+            )
+        });
+        Some(result)
     }
 }

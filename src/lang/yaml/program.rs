@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::LANGUAGE;
 use super::expressions::expression;
+use crate::eval::sdk::PROVIDER_PREFIX;
 use crate::ir::project::{declared_default, is_declared_secret};
 use crate::ir::{
     Declaration, Expr, ExprKind, Function, Member, Mention, Module, Name, Pattern, Stmt,
@@ -20,7 +21,15 @@ const RESOURCE_KEYS: [&str; 6] = [
     "get",
     "defaultProvider",
 ];
-const OPTION_KEYS: [&str; 9] = [
+const OPTION_KEYS: [&str; 17] = [
+    "additionalSecretOutputs",
+    "customTimeouts",
+    "deletedWith",
+    "dependsOn",
+    "provider",
+    "providers",
+    "replaceWith",
+    "replacementTrigger",
     "ignoreChanges",
     "replaceOnChanges",
     "protect",
@@ -147,7 +156,7 @@ impl Lowering<'_> {
             body.push(lazy(&variable.key, expression(&variable.value)));
         }
         for resource in entries(template, "resources") {
-            body.push(lazy(&resource.key, self.resource(resource)));
+            body.push(lazy(&resource.key, self.resource(resource, template)));
             body.push(Stmt::Expr(Expr::name(&resource.key, resource.key_range)));
         }
     }
@@ -171,7 +180,7 @@ impl Lowering<'_> {
         ))
     }
 
-    fn resource(&mut self, resource: &Entry) -> Expr {
+    fn resource(&mut self, resource: &Entry, template: &Data) -> Expr {
         let data = &resource.value;
         let at = resource.key_range;
         let whole = Range {
@@ -183,14 +192,18 @@ impl Lowering<'_> {
             return Expr::opaque("get", vec![expression(data)], whole);
         };
         let name = match data.get("name") {
-            Some(name) => name.to_literal(),
+            Some(name) => expression(name),
             None => Expr::string(&resource.key, at),
         };
         let inputs = match data.get("properties") {
             Some(properties) => expression(properties),
             None => Expr::new(ExprKind::Object(Vec::new()), at),
         };
-        let options = entries(data, "options").iter().map(option).collect();
+        let mut options: Vec<Member> = entries(data, "options").iter().map(option).collect();
+        if let Some(provider) = default_provider(template, token, data) {
+            let name = Expr::name(&provider.key, provider.key_range);
+            options.insert(0, Member::Field(Expr::string("provider", at), name));
+        }
         let declaration = Declaration {
             token: token.into(),
             token_range,
@@ -251,6 +264,22 @@ fn declared_type(resource: &Data) -> Option<(&str, Range)> {
     }
     let token = resource.get("type")?;
     Some((token.as_str()?, token.range))
+}
+
+/// The provider that the template marks with `defaultProvider` for a resource's package.
+fn default_provider<'a>(template: &'a Data, token: &str, resource: &Data) -> Option<&'a Entry> {
+    let wanted = format!("{PROVIDER_PREFIX}{}", token.split(':').next()?);
+    let has_own = resource
+        .get("options")
+        .is_some_and(|options| options.get("provider").is_some());
+    entries(template, "resources")
+        .iter()
+        .filter(|_| !has_own)
+        .find(|other| {
+            let text = |key| other.value.get(key).and_then(Data::as_text);
+            text("defaultProvider").as_deref() == Some("true")
+                && text("type").as_ref() == Some(&wanted)
+        })
 }
 
 fn stray_keys(resource: &Data) -> Vec<(Name, Range)> {

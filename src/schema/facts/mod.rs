@@ -13,11 +13,13 @@ macro_rules! table {
     };
 }
 
+mod files;
 mod names;
 mod outputs;
 mod protection;
 mod settings;
 
+pub use self::files::read_paths;
 pub use self::names::{Duplicate, IdKind, Naming, naming};
 pub use self::outputs::{is_generated_output, is_kept_output, is_naming_output, is_revised_output};
 pub use self::protection::{DeletionProtection, deletion_protection};

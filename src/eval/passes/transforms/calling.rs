@@ -2,157 +2,161 @@
 
 use std::sync::Arc;
 
-use super::Transform;
-use super::inputs::transformed;
+use super::{Transform, inputs, options};
 use crate::eval::{Machine, V, Val, sdk};
-use crate::model::{Answer, OptionName, Origin, Role, Value};
+use crate::model::{NoSchema, Origin, Resource, Role, Route, Symbol};
 
 /// What a transform is told of a resource.
-pub(super) struct Subject<'a> {
+pub(super) struct Subject {
     pub token: Val,
     pub name: Val,
     pub resource: Val,
-    pub inputs: &'a Value,
+    pub is_custom: Val,
+    pub inputs: Val,
+    pub options: Val,
 }
 
 /// What one call of a transform gave.
 pub(super) struct Outcome {
-    pub inputs: Value,
+    pub inputs: Val,
     pub options: Val,
 }
 
+/// `unchanged` counts where the transform returns nothing.
 pub(super) fn call(
     machine: &mut Machine<'_>,
     transform: &Transform,
-    subject: Subject<'_>,
+    subject: Subject,
+    unchanged: Outcome,
 ) -> Outcome {
     let span = &transform.function.span;
-    let props = machine.thaw(subject.inputs);
-    let opts = machine.shallow_copy(&Val::unknown(Origin::OwnOptions, Origin::OwnOptions, span));
-    let opts = sdk::as_options(machine, opts);
-    let args = if transform.only_type.is_some() {
-        vec![props.clone(), opts.clone(), subject.name]
+    if transform.only_type.is_some() {
+        machine.call_with(
+            &transform.function,
+            [subject.inputs, subject.options, subject.name],
+            span,
+        );
+        return unchanged;
+    }
+    let fields = [
+        ("type", subject.token),
+        ("name", subject.name),
+        ("resource", subject.resource),
+        ("custom", subject.is_custom),
+        ("props", subject.inputs),
+        ("opts", subject.options),
+    ];
+    let argument = machine.new_object(fields, span);
+    let argument = sdk::as_options(machine, argument);
+    let result = machine.call_with(&transform.function, [argument], span);
+    let [inputs, options] =
+        [("props", unchanged.inputs), ("opts", unchanged.options)].map(|(key, kept)| {
+            machine.each(&result, &mut |machine, result| {
+                if result.is_nullish() {
+                    kept.clone()
+                } else {
+                    machine.field(result, key)
+                }
+            })
+        });
+    Outcome { inputs, options }
+}
+
+fn token_of(resource: &Resource) -> Val {
+    let is_known = resource.is_component()
+        || resource.token().starts_with(sdk::PROVIDER_PREFIX)
+        || matches!(
+            resource.type_info.schema,
+            Ok(_) | Err(NoSchema::DynamicProvider)
+        );
+    if is_known {
+        Val::string(Arc::clone(&resource.type_info.token), &resource.span)
     } else {
-        let fields = [
-            ("type", subject.token),
-            ("name", subject.name),
-            ("resource", subject.resource),
-            ("custom", Val::unknown("custom", Origin::Engine, span)),
-            ("props", props.clone()),
-            ("opts", opts.clone()),
-        ];
-        let argument = machine.new_object(fields, span);
-        vec![sdk::as_options(machine, argument)]
-    };
-    let result = machine.call_with(&transform.function, args, span);
-    let [inputs, options] = [("props", props), ("opts", opts)].map(|(key, given)| {
-        machine.each(&result, &mut |machine, result| {
-            if result.is_nullish() || transform.only_type.is_some() {
-                given.clone()
-            } else {
-                machine.field(result, key)
-            }
-        })
-    });
-    Outcome {
-        inputs: machine.freeze(&inputs),
-        options,
+        Val::unknown(resource.token(), Origin::UnknownType, &resource.span)
     }
 }
 
-pub(super) fn apply_to(machine: &mut Machine<'_>, index: usize, transform: &Transform) {
+/// Whether a stack-wide transform was there when the resource was declared. `None` if that cannot be told.
+fn is_in_time(machine: &Machine<'_>, index: usize, transform: &Transform) -> Option<bool> {
+    let is_order_known = machine.request.starts_at_entry
+        || transform.registered_in == machine.transforms.by_resource[index].declared_in;
+    if transform.owner.is_some() || (is_order_known && transform.declared_before <= index) {
+        return Some(true);
+    }
+    // A callback may run later than it is evaluated, and the engine is told of a resource only after a while.
+    let is_too_late = machine.request.starts_at_entry
+        && transform.route == Route::Transformation
+        && machine.registry.resources()[index].callers.is_empty();
+    is_too_late.then_some(false)
+}
+
+/// True if the options have changed.
+pub(super) fn apply_to(machine: &mut Machine<'_>, index: usize, transform: &Transform) -> bool {
     let resource = &machine.registry.resources()[index];
     let is_of_other_type = transform
         .only_type
         .as_deref()
         .is_some_and(|only| only != resource.token());
-    if is_of_other_type || matches!(resource.role, Role::LocalComponent { .. }) {
-        return;
+    let is_local = matches!(resource.role, Role::LocalComponent { .. });
+    if is_of_other_type || (is_local && !machine.is_comparing()) {
+        return false;
     }
-    let is_in_time = transform.registered_in == machine.transforms.by_resource[index].declared_in
-        && transform.declared_before <= index;
-    let is_certain = transform.is_certain && (transform.owner.is_some() || is_in_time);
-    let span = resource.span.clone();
-    let token = if resource.found().is_some() || resource.is_component() {
-        Val::string(Arc::clone(&resource.type_info.token), &span)
-    } else {
-        Val::unknown(resource.token(), Origin::UnknownType, &span)
+    let doubt = match is_in_time(machine, index, transform) {
+        Some(true) => transform.condition,
+        Some(false) => return false,
+        None => Some(Symbol::of(("is in time", transform.condition))),
     };
-    let (name, before) = (resource.name.clone(), resource.inputs.clone());
-    let name = machine.thaw(&name);
+    let (span, token, name) = (
+        resource.span.clone(),
+        token_of(resource),
+        resource.name.clone(),
+    );
+    let is_custom = match resource.role {
+        Role::Custom if resource.found().is_none() => Val::unknown("custom", Origin::Engine, &span),
+        _ => Val::bool(!resource.is_component(), &span),
+    };
     let object = machine.new_object_id();
     machine.heap.set_resource(object, Some(index));
+    let own_options = machine.transforms.by_resource[index].options.clone();
     let subject = Subject {
         token,
-        name,
+        name: machine.thaw(&name),
         resource: Val::new(V::Object(object), &span),
-        inputs: &before,
+        is_custom,
+        inputs: match is_local {
+            true => Val::unknown("arguments", Origin::Engine, &span),
+            false => inputs::handed_over(machine, index, transform.route),
+        },
+        options: options::copied(machine, &own_options),
     };
-    let outcome = call(machine, transform, subject);
-    apply_paths(machine, index, transform, &outcome.options, is_certain);
-    apply_flags(machine, index, &outcome.options, is_certain);
-    if !outcome.inputs.is_same_as(&before) {
-        machine.registry.resources_mut()[index].inputs =
-            transformed(before, &outcome.inputs, is_certain);
-    }
-}
-
-fn apply_paths(
-    machine: &mut Machine<'_>,
-    index: usize,
-    transform: &Transform,
-    options: &Val,
-    is_certain: bool,
-) {
-    let (added, open_lists) = machine.read_paths(options, transform.route);
-    let kept = OptionName::ALL.map(|option| keeps_own(machine, options, option.key()));
-    let resource = &mut machine.registry.resources_mut()[index];
-    for entry in &mut resource.options.paths {
-        entry.is_certain &= kept[entry.option as usize];
-    }
-    resource.options.open_lists.extend(open_lists);
-    // On a component, a path is meant for the children, which the probe stands for.
-    if resource.role != Role::Custom {
-        return;
-    }
-    for mut entry in added {
-        entry.is_certain &= is_certain;
-        resource.options.paths.push(entry);
-    }
-}
-
-fn apply_flags(machine: &mut Machine<'_>, index: usize, options: &Val, is_certain: bool) {
-    let protects = if keeps_own(machine, options, "protect") {
-        None
-    } else {
-        Some(machine.flag(options, "protect"))
+    let given = inputs::taken_back(machine, index, &subject.inputs);
+    // A transformation works on the real objects. A transform gets copies, which count only if it returns them.
+    let unchanged = match transform.route {
+        Route::Transform => Outcome {
+            inputs: inputs::handed_over(machine, index, transform.route),
+            options: own_options.clone(),
+        },
+        _ => Outcome {
+            inputs: subject.inputs.clone(),
+            options: subject.options.clone(),
+        },
     };
-    let [keeps_import, keeps_aliases] = ["import", "aliases"].map(|key| {
-        keeps_own(machine, options, key)
-            && machine
-                .written_fields(options)
-                .iter()
-                .all(|(written, _)| **written != *key)
-    });
-    let own = &mut machine.registry.resources_mut()[index].options;
-    if let Some(protects) = protects
-        && protects != own.protect
-    {
-        own.protect = if is_certain { protects } else { Answer::Maybe };
-    }
-    if !keeps_import {
-        own.imports = Answer::Maybe;
-    }
-    own.may_have_other_aliases |= !keeps_aliases;
-}
+    let outcome = call(machine, transform, subject, unchanged);
 
-/// Whether the resource's own value of an option is still there in every alternative.
-fn keeps_own(machine: &mut Machine<'_>, options: &Val, key: &str) -> bool {
-    let val = machine.field(options, key);
-    machine.leaves(&val).iter().all(|(_, leaf)| {
-        machine
-            .contents(leaf)
+    let after = inputs::taken_back(machine, index, &outcome.inputs);
+    if !is_local
+        && !after
+            .alternatives()
             .iter()
-            .any(|part| machine.transforms.is_own_option(part))
-    })
+            .all(|after| after.is_same_as(&given))
+    {
+        let own = &mut machine.registry.resources_mut()[index].inputs;
+        *own = inputs::transformed(own, &given, &after, doubt);
+    }
+    let Some(changed) = options::changed(machine, &own_options, &outcome.options, doubt) else {
+        return false;
+    };
+    options::update_paths(machine, index, transform, &changed);
+    machine.transforms.by_resource[index].options = changed;
+    true
 }

@@ -1,9 +1,102 @@
-//! The inputs of a resource after a transform has changed them, or may have.
+//! The inputs of a resource as a transform is handed them, and after it has changed them, or may have.
 
 use rustc_hash::FxHashSet;
 
 use crate::eval::state::MAX_ALTERNATIVES;
-use crate::model::{Field, Kind, Object, Origin, Symbol, Unknown, Value};
+use crate::eval::{Machine, ObjectKind, V, Val};
+use crate::ir::Name;
+use crate::model::{Field, Kind, Object, Origin, Route, Symbol, Unknown, Value};
+use crate::schema::snake_case;
+
+/// A transformation gets the SDK's own object: in the program's spelling, and with a key for every input of the type.
+pub(super) fn handed_over(machine: &mut Machine<'_>, index: usize, route: Route) -> Val {
+    let resource = &machine.registry.resources()[index];
+    let mut inputs = resource.inputs.clone();
+    if route == Route::Transform {
+        return machine.thaw(&inputs);
+    }
+    let mut keys: Vec<String> = Vec::new();
+    if let Some(found) = resource.found() {
+        let properties = found.schema.properties(&found.schema.inputs);
+        keys.extend(properties.iter().map(|property| property.name.clone()));
+    }
+    let is_respelt = machine.semantics().sdk_spelling.is_some();
+    if is_respelt {
+        keys.retain(|key| inputs.field(key).is_none());
+        keys = keys.iter().map(|key| snake_case(key)).collect();
+        respell(&mut inputs, true);
+    }
+    let props = machine.thaw(&inputs);
+    if let V::Object(id) = props.kind
+        && machine.heap[id].rest.is_none()
+    {
+        let unset = if is_respelt { V::Null } else { V::Undefined };
+        for key in keys {
+            if !machine.heap[id].fields.contains_key(key.as_str()) {
+                machine.set_field(
+                    id,
+                    &key.into(),
+                    &props.span,
+                    Val::new(unset.clone(), &props.span),
+                );
+            }
+        }
+    }
+    props
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars()
+        .filter(|c| *c != '_')
+        .map(|c| c.to_ascii_lowercase())
+}
+
+/// Gives each key the spelling that it was written in.
+fn respell(value: &mut Value, is_top: bool) {
+    match &mut value.kind {
+        Kind::Object(object) => {
+            for (key, mut field) in std::mem::take(&mut object.fields) {
+                let written = field.key_span.text().trim_matches(['"', '\'']);
+                let key: Name = match letters(written).eq(letters(&key)) {
+                    true => written.into(),
+                    false if is_top => snake_case(&key).into(),
+                    false => key,
+                };
+                respell(&mut field.value, false);
+                object.fields.insert(key, field);
+            }
+        }
+        Kind::List(list) => {
+            for item in &mut list.items {
+                respell(&mut item.value, false);
+            }
+        }
+        Kind::OneOf(options, _) => {
+            for option in options {
+                respell(option, is_top);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// What the engine receives for these inputs of the resource.
+pub(super) fn taken_back(machine: &mut Machine<'_>, index: usize, props: &Val) -> Value {
+    let props = machine.each(props, &mut |machine, props| {
+        if !machine.is_dictionary(props) {
+            return props.clone();
+        }
+        let copy = machine.shallow_copy(props);
+        machine.marked(copy, ObjectKind::Inputs)
+    });
+    let mut inputs = machine.freeze(&props);
+    let runtime = machine.runtime();
+    let resource = &mut machine.registry.resources_mut()[index];
+    std::mem::swap(&mut resource.inputs, &mut inputs);
+    runtime.conform(resource);
+    std::mem::swap(&mut resource.inputs, &mut inputs);
+    inputs
+}
 
 fn unknown(symbol: Symbol) -> Unknown {
     Unknown {
@@ -12,62 +105,73 @@ fn unknown(symbol: Symbol) -> Unknown {
     }
 }
 
-/// A transform that changes anything may also set what is not seen, so the result is open.
-pub(super) fn transformed(before: Value, after: &Value, is_certain: bool) -> Value {
-    let span = before.span.clone();
+/// `given` is `before` as it comes back from a transform that does nothing, and `after` as it came back from this one.
+/// `doubt` stands for what decides whether the transform runs at all.
+pub(super) fn transformed(
+    before: &Value,
+    given: &Value,
+    after: &Value,
+    doubt: Option<Symbol>,
+) -> Value {
     let mut options: Vec<&Value> = after.alternatives().iter().collect();
-    if !is_certain {
-        options.push(&before);
+    if doubt.is_some() {
+        options.push(given);
     }
-    let Some(objects) = options
-        .iter()
-        .map(|option| option.as_object())
-        .collect::<Option<Vec<_>>>()
-    else {
-        let symbol = Symbol::of((before.fingerprint(), after.fingerprint()));
-        return Value {
-            kind: Kind::Unknown(unknown(symbol)),
-            span,
-        };
-    };
     let chooser = match after.kind {
-        Kind::OneOf(_, chooser) => Some(chooser),
-        _ => None,
+        Kind::OneOf(_, chooser) => Symbol::of((chooser, doubt)),
+        _ => Symbol::of(doubt),
     };
-    let mut merged = Object {
-        rest: Some(unknown(Symbol::of("transform"))),
-        ..Object::default()
-    };
-    for (key, field) in objects.iter().flat_map(|object| &object.fields) {
-        if !merged.fields.contains_key(key) {
-            let kind = one_of(
-                options
-                    .iter()
-                    .map(|option| option.field_or_absent(key))
-                    .collect(),
-                chooser,
-            );
-            let value = Value {
-                kind,
-                span: field.value.span.clone(),
+    let objects = options.iter().map(|option| option.as_object());
+    let kind = match objects.collect::<Option<Vec<_>>>() {
+        Some(objects) => {
+            let mut merged = Object {
+                rest: rest_of(&objects, chooser),
+                ..Object::default()
             };
-            merged.fields.insert(
-                key.clone(),
-                Field {
-                    key_span: field.key_span.clone(),
-                    value,
-                },
-            );
+            for (key, field) in objects.iter().flat_map(|object| &object.fields) {
+                if merged.fields.contains_key(key) {
+                    continue;
+                }
+                let values = options.iter().map(|option| option.field_or_absent(key));
+                let value = Value {
+                    kind: one_of(values.collect(), chooser),
+                    span: field.value.span.clone(),
+                };
+                let field = match (before.field(key), given.field(key)) {
+                    (Some(own), Some(given)) if given.value.is_same_as(&value) => own.clone(),
+                    _ => Field {
+                        key_span: field.key_span.clone(),
+                        value,
+                    },
+                };
+                merged.fields.insert(key.clone(), field);
+            }
+            Kind::Object(merged)
         }
-    }
+        None => {
+            let symbol = Symbol::of((before.fingerprint(), after.fingerprint(), doubt));
+            Kind::Unknown(unknown(symbol))
+        }
+    };
     Value {
-        kind: Kind::Object(merged),
-        span,
+        kind,
+        span: before.span.clone(),
     }
 }
 
+fn rest_of(objects: &[&Object], chooser: Symbol) -> Option<Unknown> {
+    let rests: Vec<Option<Symbol>> = objects
+        .iter()
+        .map(|object| object.rest.as_ref().map(|rest| rest.symbol))
+        .collect();
+    if rests.windows(2).all(|pair| pair[0] == pair[1]) {
+        return objects.first()?.rest.clone();
+    }
+    Some(unknown(Symbol::of((rests, chooser))))
+}
+
 /// Keeps each alternative once, or else every further transform would multiply them.
-fn one_of(mut values: Vec<Value>, chooser: Option<Symbol>) -> Kind {
+fn one_of(mut values: Vec<Value>, chooser: Symbol) -> Kind {
     let fingerprints: Vec<Symbol> = values.iter().map(Value::fingerprint).collect();
     if fingerprints.windows(2).all(|pair| pair[0] == pair[1])
         && let Some(only) = values.drain(..).next()

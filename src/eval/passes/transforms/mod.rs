@@ -2,6 +2,7 @@
 
 mod calling;
 mod inputs;
+mod options;
 mod probe;
 
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use crate::eval::Machine;
 use crate::eval::calls::Args;
 use crate::eval::resources;
 use crate::eval::state::ModuleId;
-use crate::eval::val::{V, Val};
+use crate::eval::val::{Literal, V, Val};
 use crate::ir::Module;
 use crate::model::{Origin, Route, Symbol, Value};
 use crate::source::Span;
@@ -29,7 +30,8 @@ struct Transform {
     registered_in: Option<ModuleId>,
     /// How many resources had been declared by then.
     declared_before: usize,
-    is_certain: bool,
+    /// Stands for what decides whether it is registered, if that is not known.
+    condition: Option<Symbol>,
     /// For one that is registered for a class. It is handed the inputs and options as two arguments.
     only_type: Option<Arc<str>>,
 }
@@ -43,6 +45,12 @@ struct Probe {
 
 struct OfResource {
     own: Vec<Transform>,
+    /// As they were declared, and then as each transform leaves them.
+    options: Val,
+    /// They, or those that it inherits, are no longer as they were declared.
+    has_new_options: bool,
+    /// The module that declares it, by whose rules its options are read.
+    module: Arc<Module>,
     /// The module that was running when the resource was declared.
     declared_in: Option<ModuleId>,
 }
@@ -109,7 +117,7 @@ fn transform(
     function: Val,
     route: Route,
     owner: Option<usize>,
-    is_certain: bool,
+    guard: &[Literal],
 ) -> Transform {
     if let V::Function(closure) = &function.kind {
         machine
@@ -125,20 +133,15 @@ fn transform(
         owner,
         registered_in: machine.modules.running(),
         declared_before: machine.registry.resources().len(),
-        is_certain,
+        condition: (!guard.is_empty()).then(|| machine.assumptions.symbol_of(guard)),
         only_type: None,
     }
 }
 
 pub fn register_stack_transform(machine: &mut Machine<'_>, args: &Args, route: Route) -> Val {
     let function = machine.arg(args, 0);
-    let transform = transform(
-        machine,
-        function,
-        route,
-        None,
-        machine.assumptions.is_empty(),
-    );
+    let guard = machine.assumptions.after(0);
+    let transform = transform(machine, function, route, None, &guard);
     machine.transforms.stack_wide.push(transform);
     Val::undefined(&args.span)
 }
@@ -155,7 +158,14 @@ pub fn register_for_class(machine: &mut Machine<'_>, class: &Val, function: Val)
             .0
             .token,
     );
-    let transform = transform(machine, function, Route::Transformation, None, false);
+    let is_applied = (Symbol::of("is applied"), true);
+    let transform = transform(
+        machine,
+        function,
+        Route::Transformation,
+        None,
+        &[is_applied],
+    );
     machine.transforms.stack_wide.push(Transform {
         only_type,
         ..transform
@@ -173,18 +183,20 @@ pub fn note_transforms(machine: &mut Machine<'_>, index: usize, options: &Val) {
         for entry in machine.entries(&field.val) {
             // Those of a caller that is not seen are no more certain than the rest of its options.
             if machine.origin(&entry.val) != Origin::Caller {
-                own.push(transform(
-                    machine,
-                    entry.val.clone(),
-                    route,
-                    Some(index),
-                    entry.is_certain(),
-                ));
+                let mut guard = entry.when;
+                if entry.repeats {
+                    guard.push((Symbol::of("is listed"), true));
+                }
+                own.push(transform(machine, entry.val, route, Some(index), &guard));
             }
         }
     }
+    let options = options::copied(machine, options);
     machine.transforms.by_resource.push(OfResource {
         own,
+        options,
+        has_new_options: false,
+        module: Arc::clone(machine.module()),
         declared_in: machine.modules.running(),
     });
 }
@@ -212,7 +224,8 @@ fn apply_all_to(machine: &mut Machine<'_>, index: usize) {
         let at = machine.registry.resources()[index].span.clone();
         let is_finished = machine.with_own_budget(&at, |machine| {
             machine.on_behalf_of(&transform.module, |machine| {
-                calling::apply_to(machine, index, &transform)
+                let is_changed = calling::apply_to(machine, index, &transform);
+                machine.transforms.by_resource[index].has_new_options |= is_changed;
             });
             machine.spend(0)
         });
@@ -222,5 +235,20 @@ fn apply_all_to(machine: &mut Machine<'_>, index: usize) {
             resource.is_incomplete = true;
             return;
         }
+    }
+    let (resource, all) = (
+        &machine.registry.resources()[index],
+        &machine.transforms.by_resource,
+    );
+    if all[index].has_new_options
+        || resource
+            .parent
+            .is_some_and(|parent| all[parent].has_new_options)
+    {
+        let (at, module) = (resource.span.clone(), Arc::clone(&all[index].module));
+        machine.transforms.by_resource[index].has_new_options = true;
+        machine.with_own_budget(&at, |machine| {
+            machine.on_behalf_of(&module, |machine| options::read_again(machine, index))
+        });
     }
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::calling::{self, Subject};
+use super::calling::{self, Outcome, Subject};
 use super::{Probe, Transform};
 use crate::eval::Machine;
 use crate::eval::V;
 use crate::eval::resources;
 use crate::eval::resources::without_schema;
+use crate::eval::sdk;
 use crate::eval::val::Val;
 use crate::model::{
     Address, Answer, Name, NoSchema, Options, Origin, Parent, PathEntry, Resource, Role, Route,
@@ -70,13 +71,19 @@ fn probe_with(
         || Val::unknown(Origin::ProbedType, Origin::ProbedType, span),
         |token| Val::string(token.clone(), span),
     );
+    let inputs = Val::unknown(Origin::ProbedInputs, Origin::ProbedInputs, span);
+    let options = machine.shallow_copy(&Val::unknown(Origin::OwnOptions, Origin::OwnOptions, span));
+    let options = sdk::as_options(machine, options);
     let subject = Subject {
         token: given,
         name: Val::unknown("name", Origin::ProbedName, span),
         resource: Val::unknown(Origin::ProbedResource, Origin::ProbedResource, span),
-        inputs: &Value::unknown(Origin::ProbedInputs, span.clone()),
+        is_custom: Val::unknown("custom", Origin::Engine, span),
+        inputs: inputs.clone(),
+        options: options.clone(),
     };
-    let outcome = calling::call(machine, transform, subject);
+    // Even a path that a transform fails to return is meant for the type.
+    let outcome = calling::call(machine, transform, subject, Outcome { inputs, options });
     let tested = machine.transforms.probe.take().unwrap_or_default().tested;
     (
         machine.read_paths(&outcome.options, transform.route).0,

@@ -35,7 +35,7 @@ static SEMANTICS: Semantics = Semantics {
     has_functions: false,
     calls_construct: false,
     instances_share_statics: false,
-    record_initialiser: None,
+    record_initialisers: &[],
     component_initialiser: None,
     export_variables: None,
     reexport_marks: &[],

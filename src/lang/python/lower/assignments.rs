@@ -31,7 +31,7 @@ impl Lowering<'_> {
                 self.expression(left)
                     .binary(operator(self.field_text(node, "operator")), value, at)
             }
-            "as_pattern" => Expr::opaque("as", vec![value], at),
+            "as_pattern" => builtin("enter", vec![value], at),
             _ => value,
         };
         let target = self.target(left);

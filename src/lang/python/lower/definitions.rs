@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
+use super::records::{VALIDATORS, field_type};
 use super::{Lowering, children, field_children};
-use crate::ir::{Class, Expr, ExprKind, Function, Keywords, Method, Name, Pattern, Stmt};
+use crate::ir::{Class, Expr, ExprKind, Function, Keywords, Method, Name, Pattern, Stage, Stmt};
 use crate::syntax::{Node, range};
 
 /// Bases that give a class its constructor, from its annotated fields.
 const RECORD_BASES: [&str; 3] = ["BaseModel", "NamedTuple", "TypedDict"];
 /// Decorators of the standard library that leave a function's result as it is.
-const TRANSPARENT_DECORATORS: [&str; 10] = [
+const TRANSPARENT_DECORATORS: [&str; 11] = [
     "abstractmethod",
     "cache",
     "cached_property",
     "classmethod",
+    "computed_field",
     "final",
     "lru_cache",
     "override",
@@ -64,6 +66,8 @@ impl<'a> Lowering<'a> {
         for part in children(node) {
             if part.kind() == "decorator"
                 && !TRANSPARENT_DECORATORS.contains(&decorator_word(self.text(part)))
+                && !(VALIDATORS.contains(&decorator_word(self.text(part)))
+                    && self.is_plain_validator(part))
                 && let Some(decorator) = part.named_child(0)
             {
                 decorators.push(self.expression(decorator));
@@ -183,6 +187,9 @@ impl<'a> Lowering<'a> {
             self.nesting.leave();
         }
         class.record_fields = is_record.then_some(annotated);
+        class.is_model = bases
+            .iter()
+            .any(|base| base_word(self.text(*base)) == "BaseModel");
         class
     }
 
@@ -193,6 +200,7 @@ impl<'a> Lowering<'a> {
         match definition.kind() {
             "function_definition" if has("overload") => {}
             "function_definition" if has("setter") => class.methods.push(Method {
+                validator: None,
                 name: crate::ir::setter_name(name),
                 function: self.function(definition, true),
                 is_getter: false,
@@ -204,11 +212,21 @@ impl<'a> Lowering<'a> {
             "function_definition" => {
                 let function = self.decorated_function(node, !has("staticmethod"));
                 let is_getter = has("property") || has("cached_property");
+                let validator = children(node).into_iter().find_map(|part| {
+                    let word = decorator_word(self.text(part));
+                    (part.kind() == "decorator" && VALIDATORS.contains(&word))
+                        .then(|| self.validator(part, word))
+                });
+                // Only a validator of the finished model gets the instance.
+                let is_on_class = validator.as_ref().is_some_and(|validator| {
+                    validator.stage == Stage::Before || !has("model_validator")
+                });
                 class.methods.push(Method {
                     name: name.into(),
                     function,
                     is_getter,
-                    is_static: has("staticmethod") || has("classmethod"),
+                    is_static: has("staticmethod") || has("classmethod") || is_on_class,
+                    validator,
                 });
             }
             "class_definition" => {
@@ -233,8 +251,13 @@ impl<'a> Lowering<'a> {
             return;
         };
         let name = self.field_text(assignment, "left");
-        if assignment.child_by_field_name("type").is_some() {
+        if let Some(written) = assignment.child_by_field_name("type")
+            && !self.text(written).contains("ClassVar")
+        {
             annotated.push(name.into());
+            class
+                .field_types
+                .push(field_type(name, self.text(written), range(written)));
         }
         if let Some(value) = assignment.child_by_field_name("right") {
             let target = assignment.child_by_field_name("left").unwrap_or(statement);

@@ -4,6 +4,7 @@ mod assignments;
 mod definitions;
 mod expressions;
 mod imports;
+mod records;
 mod statements;
 mod strings;
 mod unfollowed;

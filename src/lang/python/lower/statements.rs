@@ -11,7 +11,7 @@ const MAX_PATTERN_STEPS: usize = 16;
 /// Holds the subject of a `match`, which is evaluated once. No program can have this name.
 const SUBJECT: &str = "match subject";
 
-fn dotted_name(written: &str, at: Range) -> Expr {
+pub(super) fn dotted_name(written: &str, at: Range) -> Expr {
     let mut steps = written.split('.').map(str::trim).take(MAX_PATTERN_STEPS);
     let mut value = Expr::name(steps.next().unwrap_or_default(), at);
     for key in steps {

@@ -1,20 +1,22 @@
 //! Python's builtins, and the functions that lowered code calls.
 
-use super::methods;
-use crate::eval::intrinsics::{self, objects};
-use crate::eval::{Args, Entry, Machine, V, Val};
+use std::rc::Rc;
+
+use super::{files, methods, sequences, text};
+use crate::eval::intrinsics::{self, objects, unstable};
+use crate::eval::{Args, Class, Entry, Machine, V, Val};
 use crate::ir::{Intrinsic, Operator};
 use crate::lang::python::BUILTINS;
-use crate::model::Scalar;
-use crate::source::Span;
 
-const DEEP_COPY_LEVELS: usize = 8;
+use crate::source::Span;
 
 /// What a loop goes through: the keys of a dictionary, and anything else as it is.
 pub fn iterated(machine: &mut Machine<'_>, source: &Val, span: &Span) -> Val {
     machine.each(source, &mut |machine, leaf| {
         if machine.is_dictionary(leaf) {
             machine.pair_parts(leaf, 0, span)
+        } else if let Some(members) = machine.enum_members(leaf) {
+            machine.list_of(members.into_iter().map(|(_, member)| member), span)
         } else {
             leaf.clone()
         }
@@ -32,17 +34,26 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
     let second = machine.arg(&args, 1);
     Some(match name {
         "iter" => iterated(machine, &first, span),
-        "list" | "tuple" | "set" | "frozenset" | "sorted" | "reversed" => {
-            let source = iterated(machine, &first, span);
-            let entries = machine.entries(&source);
-            let copy = machine.new_list(entries, true, span);
-            if matches!(name, "list" | "tuple") {
-                copy
+        "open" => files::open(machine, all),
+        // A file, a lock and their like give themselves.
+        "enter" if matches!(first.kind, V::Object(_)) => {
+            machine.call_unknown(&first, &Args::of([], span), false)
+        }
+        "enter" => first,
+        "dict.fromkeys" => {
+            let (keys, built) = (
+                iterated(machine, &first, span),
+                machine.new_object([], span),
+            );
+            let val = if second.is_nullish() {
+                Val::new(V::Null, span)
             } else {
-                // The order is not worked out, but it depends on these.
-                let order = Args::of([Val::string(name, span), keywords], span);
-                intrinsics::call(machine, Intrinsic::Sort, &copy, &order)
+                second
+            };
+            for key in machine.entries(&keys) {
+                machine.with_entry(&key, |machine, key| machine.set_member(&built, &key, &val));
             }
+            built
         }
         "dict" => {
             let built = match first.kind {
@@ -52,34 +63,39 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             objects::assign(machine, &built, &[Entry::certain(keywords)]);
             built
         }
-        "copy.copy" | "copy.deepcopy" | "dataclasses.replace" => {
-            let depth = if name == "copy.deepcopy" {
-                DEEP_COPY_LEVELS
-            } else {
-                0
-            };
-            let copy = machine.each(&first, &mut |machine, leaf| copied(machine, leaf, depth));
-            objects::assign(machine, &copy, &[Entry::certain(keywords)]);
-            copy
-        }
-        "typing.cast" => second,
-        "json.loads" => objects::parse_json(machine, &first)?,
-        "str" => machine.each(&first, &mut |machine, leaf| match leaf.kind {
-            V::Scalar(Scalar::Bool(holds)) => {
-                Val::string(if holds { "True" } else { "False" }, span)
-            }
-            V::Scalar(Scalar::String(_)) | V::Text(_) => leaf.clone(),
-            _ => machine.concat(&Val::string("", span), leaf, span),
-        }),
+        "str" if count == 1 => text::str(machine, &first, span),
+        "int" if unstable::is_clock(&first) => machine.derive_strict(name, [&first], span),
         "int" if count == 1 => Val::number(first.as_key()?.parse::<f64>().ok()?.trunc(), span),
         "bool" => machine.truth(&first).to_val(span),
-        "len" => Val::number(machine.known_items(&first)?.len() as f64, span),
+        "len" => match first.as_str() {
+            Some(text) => Val::number(text.chars().count() as f64, span),
+            None => {
+                let items = iterated(machine, &first, span);
+                Val::number(machine.known_items(&items)?.len() as f64, span)
+            }
+        },
         "range" => range(machine, &args)?,
         "enumerate" => enumerate(machine, &first, all),
         "zip" => zip(machine, &args)?,
         "contains" => contains(machine, &second, &first, span),
         "isinstance" => isinstance(machine, &first, &second, span),
         "getattr" if count == 2 => machine.member(&first, &second, span),
+        "getattr" if count == 3 && lacks(machine, &first, &second) => machine.arg(&args, 2),
+        "getattr" if count == 3 => {
+            let default = machine.arg(&args, 2);
+            machine.member_or(&first, &second, default, span)
+        }
+        "hasattr" if lacks(machine, &first, &second) => Val::bool(false, span),
+        "hasattr"
+            if machine.has_own_method(&first, second.as_str()?)
+                && matches!(first.kind, V::Object(_))
+                && !machine.is_dictionary(&first) =>
+        {
+            machine.has_key(&first, &second).to_val(span)
+        }
+        "vars" if matches!(first.kind, V::Object(id) if machine.heap[id].class.is_some()) => {
+            machine.shallow_copy(&first)
+        }
         "setattr" => {
             let val = machine.arg(&args, 2);
             machine.set_member(&first, &second, &val);
@@ -99,8 +115,32 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             }
             _ => machine.combine(leaf, Operator::Add, &second, span),
         }),
-        _ => return None,
+        _ => return sequences::call(machine, name, all),
     })
+}
+
+/// Whether a value certainly has no such attribute.
+fn lacks(machine: &Machine<'_>, holder: &Val, name: &Val) -> bool {
+    let (V::Object(id), Some(name)) = (&holder.kind, name.as_str()) else {
+        return holder.is_nullish() && name.as_str().is_some_and(|name| !name.starts_with("__"));
+    };
+    let cell = &machine.heap[*id];
+    let is_whole = |class: &Rc<Class>| {
+        class
+            .lineage()
+            .all(|class| !machine.heap[class.statics].fields.contains_key(name))
+            && class
+                .lineage()
+                .last()
+                .is_some_and(|oldest| oldest.parent.is_none())
+            && !class.is_model()
+    };
+    cell.rest.is_none()
+        && cell.class.as_ref().is_some_and(is_whole)
+        && !name.starts_with("__")
+        && !["__getattr__", name]
+            .iter()
+            .any(|name| machine.has_own_method(holder, name))
 }
 
 fn enumerate(machine: &mut Machine<'_>, source: &Val, args: &Args) -> Val {
@@ -144,58 +184,38 @@ fn contains(machine: &mut Machine<'_>, holder: &Val, wanted: &Val, span: &Span) 
     })
 }
 
-/// `depth` is how many levels below the value are copied too.
-pub fn copied(machine: &mut Machine<'_>, val: &Val, depth: usize) -> Val {
-    let inner = |machine: &mut Machine<'_>, val: &Val| match depth {
-        0 => val.clone(),
-        _ => machine.each(val, &mut |machine, leaf| copied(machine, leaf, depth - 1)),
-    };
-    match val.kind {
-        V::List(id) => {
-            let entries = machine
-                .entries(val)
-                .into_iter()
-                .map(|entry| Entry {
-                    val: inner(machine, &entry.val),
-                    ..entry
-                })
-                .collect();
-            machine.new_list(entries, machine.heap[id].is_computed, &val.span)
-        }
-        V::Object(id)
-            if machine.heap[id].resource.is_none()
-                && machine.spend(machine.heap[id].fields.len()) =>
-        {
-            let copy = machine.copy_object(id);
-            for position in 0..machine.heap[copy].fields.len() {
-                let field = machine.heap[copy].fields[position].val.clone();
-                let field = inner(machine, &field);
-                machine.heap.revise_field(copy, position, field);
-            }
-            Val::new(V::Object(copy), &val.span)
-        }
-        _ => val.clone(),
-    }
-}
-
 fn range(machine: &mut Machine<'_>, args: &Args) -> Option<Val> {
     let bounds: Vec<f64> = args.vals().map(Val::as_number).collect::<Option<_>>()?;
-    let (start, end) = match bounds[..] {
-        [end] => (0, end as i64),
-        [start, end] => (start as i64, end as i64),
+    let (start, end, step) = match bounds[..] {
+        [end] => (0, end as i64, 1),
+        [start, end] => (start as i64, end as i64, 1),
+        [start, end, step] if step >= 1.0 => (start as i64, end as i64, step as usize),
         _ => return None,
     };
-    let length = usize::try_from(end.saturating_sub(start)).unwrap_or(0);
+    let length = usize::try_from(end.saturating_sub(start)).unwrap_or(0) / step;
     if !machine.spend(length) {
         return None;
     }
     let numbers = (start..end)
+        .step_by(step)
         .map(|number| Entry::certain(Val::number(number as f64, &args.span)))
         .collect();
     Some(machine.new_list(numbers, true, &args.span))
 }
 
 fn isinstance(machine: &mut Machine<'_>, val: &Val, class: &Val, span: &Span) -> Val {
+    if let Some(classes) = machine.known_items(class) {
+        let answers: Vec<Val> = classes
+            .iter()
+            .filter(|class| !matches!(class.kind, V::List(_)))
+            .map(|class| isinstance(machine, val, class, span))
+            .collect();
+        if answers.len() == classes.len() {
+            let answers = Args::of([machine.list_of(answers, span)], span);
+            return sequences::call(machine, "any", &answers)
+                .unwrap_or_else(|| machine.derive("instance", [val, class], span));
+        }
+    }
     let name = match &class.kind {
         V::External(class) if &*class.package == BUILTINS => class.dotted(),
         _ => return machine.is_instance(val, class).to_val(span),

@@ -1,7 +1,7 @@
 //! The methods of lists, dictionaries, strings and the SDK's objects.
 
-use super::builtins;
-use crate::eval::intrinsics::{self, Method, objects};
+use super::{builtins, files, library, models, sequences, text};
+use crate::eval::intrinsics::{self, Method, encoding, objects, unstable};
 use crate::eval::sdk::config::{self, Getter};
 use crate::eval::{Args, Machine, ObjectId, ObjectKind, V, Val, sdk};
 use crate::ir::Intrinsic;
@@ -22,23 +22,32 @@ fn meaning(name: &str) -> Option<Intrinsic> {
         "startswith" => Intrinsic::StartsWith,
         "endswith" => Intrinsic::EndsWith,
         "split" => Intrinsic::Split,
+        "find" | "index" => Intrinsic::IndexOf,
         _ => return None,
     })
 }
 
 pub fn call(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args) -> Option<Val> {
+    if let Some(method) = machine.enum_method(receiver, name, &args.span) {
+        return Some(machine.call(&method, None, args));
+    }
     let meaning = meaning(name);
     let own = match &receiver.kind {
         // Each alternative may be of another type, but an output is one whatever it holds.
         V::Choice(_) if meaning != Some(Intrinsic::Apply) => return None,
         V::List(_) => of_list(machine, receiver, name, args),
-        V::Scalar(_) | V::Text(_) => of_string(machine, receiver, name, args),
+        V::Scalar(_) | V::Text(_) => text::method(machine, receiver, name, args)
+            .or_else(|| files::method(machine, receiver, name, args)),
+        V::Object(_) if encoding::is_hasher(machine, receiver) => {
+            of_hasher(machine, receiver, name, args)
+        }
         V::Object(id) if machine.is_dictionary(receiver) => {
             of_dictionary(machine, *id, receiver, name, args)
         }
         V::Config(namespace) => of_config(machine, namespace.as_deref(), name, args),
         _ if name == "merge" => merge_options(machine, receiver, args),
-        V::Unknown(_) => of_unknown_dictionary(machine, receiver, name, args),
+        V::Unknown(_) | V::Secret(_) | V::Reference(_) => of_unknown(machine, receiver, name, args),
+        V::Object(_) | V::Class(_) => models::method(machine, receiver, name, args),
         _ => None,
     };
     own.or_else(|| intrinsics::call_method(machine, receiver, Method { name, meaning }, args))
@@ -73,15 +82,35 @@ fn merge_options(machine: &mut Machine<'_>, receiver: &Val, args: &Args) -> Opti
     Some(sdk::merge_options(machine, receiver, &other, &args.span))
 }
 
-fn of_unknown_dictionary(
-    machine: &mut Machine<'_>,
-    unknown: &Val,
-    name: &str,
-    args: &Args,
-) -> Option<Val> {
+fn of_unknown(machine: &mut Machine<'_>, unknown: &Val, name: &str, args: &Args) -> Option<Val> {
+    let is_plain = matches!(unknown.kind, V::Unknown(_));
     match name {
-        "items" => Some(objects::to_pairs(machine, unknown, &args.span)),
-        "get" if args.entries.len() == 2 => Some(get(machine, unknown, args)),
+        "items" if is_plain => Some(objects::to_pairs(machine, unknown, &args.span)),
+        "get" if is_plain && args.entries.len() == 2 => Some(get(machine, unknown, args)),
+        "encode" | "decode" if text::is_utf_8(machine, args) => {
+            Some(machine.derive_strict(name, [unknown], &args.span))
+        }
+        "isoformat" | "timestamp" | "hex" if args.entries.is_empty() => {
+            Some(machine.derive_strict(name, [unknown], &args.span))
+        }
+        "strftime" if unstable::is_clock(unknown) => {
+            Some(library::strftime(machine, unknown, args))
+        }
+        _ => files::method(machine, unknown, name, args),
+    }
+}
+
+fn of_hasher(machine: &mut Machine<'_>, hasher: &Val, name: &str, args: &Args) -> Option<Val> {
+    let span = &args.span;
+    if name == "update" {
+        let text = machine.arg(args, 0);
+        encoding::feed(machine, hasher, &text, span);
+        return Some(Val::undefined(span));
+    }
+    let digits = encoding::digest(machine, hasher, span)?;
+    match name {
+        "hexdigest" => Some(digits),
+        "digest" => Some(encoding::encoded(machine, "bytes", &digits, span)),
         _ => None,
     }
 }
@@ -125,7 +154,20 @@ fn of_list(machine: &mut Machine<'_>, list: &Val, name: &str, args: &Args) -> Op
             remove_at(machine, first);
             item
         }
-        "copy" => builtins::copied(machine, list, 0),
+        "copy" => machine.copied(list, 0),
+        "sort" => {
+            let keywords = machine.split_keywords(args).1;
+            sequences::sort(machine, list, &keywords)?
+        }
+        // A match stands for the list of its groups.
+        "group" if args.entries.is_empty() => machine.field(list, "0"),
+        "group" if args.entries.len() == 1 => machine.member(list, &first, span),
+        "groups" => intrinsics::call(
+            machine,
+            Intrinsic::Slice,
+            list,
+            &Args::of([Val::number(1.0, span)], span),
+        ),
         _ => return None,
     })
 }
@@ -156,7 +198,7 @@ pub fn of_dictionary(
             machine.spread(id, &others);
             Val::undefined(span)
         }
-        "copy" => builtins::copied(machine, dictionary, 0),
+        "copy" => machine.copied(dictionary, 0),
         "items" => objects::to_pairs(machine, dictionary, span),
         "keys" => machine.pair_parts(dictionary, 0, span),
         "values" => machine.pair_parts(dictionary, 1, span),
@@ -165,45 +207,4 @@ pub fn of_dictionary(
         }
         _ => return None,
     })
-}
-
-fn of_string(machine: &mut Machine<'_>, text: &Val, name: &str, args: &Args) -> Option<Val> {
-    match name {
-        "join" => join(machine, text, args),
-        "format" => format(machine, text.as_str()?, args),
-        _ => None,
-    }
-}
-
-fn join(machine: &mut Machine<'_>, separator: &Val, args: &Args) -> Option<Val> {
-    let items = machine.arg(args, 0);
-    let may_be_list = machine
-        .leaves(&items)
-        .iter()
-        .any(|(_, leaf)| matches!(leaf.kind, V::List(_)));
-    if !may_be_list {
-        return None;
-    }
-    let args = Args::of([separator.clone()], &args.span);
-    Some(intrinsics::call(machine, Intrinsic::Join, &items, &args))
-}
-
-/// `None` for a field with a conversion, a format or a path.
-pub fn format(machine: &mut Machine<'_>, pattern: &str, args: &Args) -> Option<Val> {
-    let (positional, keywords) = machine.split_keywords(args);
-    let mut pieces = pattern.split('{');
-    let mut text = Val::string(pieces.next()?, &args.span);
-    for (nth, piece) in pieces.enumerate() {
-        let (field, literal) = piece.split_once('}')?;
-        if !field.chars().all(|c| c.is_alphanumeric() || c == '_') {
-            return None;
-        }
-        let val = match field.parse() {
-            Ok(index) => machine.arg(&positional, index),
-            Err(_) if field.is_empty() => machine.arg(&positional, nth),
-            Err(_) => machine.field(&keywords, field),
-        };
-        text = machine.concat_all(text, [&val, &Val::string(literal, &args.span)], &args.span);
-    }
-    Some(text)
 }

@@ -1,19 +1,29 @@
 //! What a Python program means: its builtins, its imports, and the Python SDK.
 
 mod builtins;
+mod files;
 mod imports;
+mod library;
 mod methods;
+mod models;
 mod sdk;
+mod sequences;
 mod spelling;
+mod text;
+
+use std::rc::Rc;
 
 use super::{BUILTINS, Python};
+use crate::eval::files::{call_reader, names};
+use crate::eval::intrinsics::text::repeated;
 use crate::eval::resources::Declared;
-use crate::eval::sdk::constructors;
+use crate::eval::sdk::{config, constructors, provider_of};
 use crate::eval::{
-    Args, Arithmetic, Callee, External, Machine, Runtime, Semantics, Spelling, Truthiness, V, Val,
+    Args, Arithmetic, Callee, Class, External, Machine, Runtime, Semantics, Spelling, Truthiness,
+    V, Val,
 };
 use crate::ir::{Name, Operator, PULUMI_SDK};
-use crate::model::Resource;
+use crate::model::{Resource, Symbol};
 use crate::schema::{TypeName, camel_case, package_of_unbound_name};
 use crate::source::Span;
 
@@ -26,7 +36,7 @@ static SEMANTICS: Semantics = Semantics {
     has_functions: true,
     calls_construct: true,
     instances_share_statics: true,
-    record_initialiser: Some("__post_init__"),
+    record_initialisers: &["__post_init__", "model_post_init"],
     component_initialiser: None,
     export_variables: None,
     reexport_marks: &["import *"],
@@ -56,6 +66,9 @@ impl Runtime for Python {
         if let Some(imported) = imports::starred(machine, name, span) {
             return imported;
         }
+        if &**name == "__file__" {
+            return names::of_path(machine, &machine.module().file.path, span);
+        }
         if &**name == "pulumi" {
             return Val::package(PULUMI_SDK, span);
         }
@@ -70,19 +83,87 @@ impl Runtime for Python {
         (matches!(holder.kind, V::Scalar(_)) && name == "value").then(|| holder.clone())
     }
 
+    fn computed_member(
+        &self,
+        machine: &mut Machine<'_>,
+        holder: &Val,
+        name: &str,
+        span: &Span,
+    ) -> Option<Val> {
+        if let Some(member) = models::of_enum_member(machine, holder, name, span) {
+            return Some(member);
+        }
+        match &holder.kind {
+            V::Scalar(_) | V::Text(_) => files::member(machine, holder, name, span),
+            V::External(external) if matches!(&external.path[..], [only] if &**only == "config") => {
+                Some(config::provider_setting(
+                    machine,
+                    &provider_of(&external.package)?,
+                    &camel_case(name),
+                    span,
+                ))
+            }
+            V::Unknown(_) if name == "hex" => Some(machine.derive_strict(name, [holder], span)),
+
+            _ => None,
+        }
+    }
+
+    fn operate(
+        &self,
+        machine: &mut Machine<'_>,
+        [left, right]: [&Val; 2],
+        operator: Operator,
+        span: &Span,
+    ) -> Option<Val> {
+        let is = |token: &str| operator == Operator::Other(Symbol::of(token));
+        let is_text = |val: &Val| val.as_str().is_some() || matches!(val.kind, V::Text(_));
+        let numbers = left
+            .as_number()
+            .zip(right.as_number())
+            .filter(|(a, b)| a.fract() == 0.0 && b.fract() == 0.0 && *b > 0.0);
+        match (left.as_str(), numbers) {
+            _ if is("/") && (is_text(left) || is_text(right)) => {
+                Some(files::joined(machine, &[left.clone(), right.clone()], span))
+            }
+            (Some(pattern), _) if is("%") => text::interpolate(machine, pattern, right, span),
+            (Some(text), _) if operator == Operator::Multiply => Some(Val::string(
+                repeated(machine, text, right.as_number()?)?,
+                span,
+            )),
+            (_, Some((a, b))) if is("%") => Some(Val::number(a.rem_euclid(b), span)),
+            (_, Some((a, b))) if is("//") => Some(Val::number(a.div_euclid(b), span)),
+            _ => None,
+        }
+    }
+
+    fn finish_class(&self, machine: &mut Machine<'_>, class: &Rc<Class>) {
+        models::finish_class(machine, class);
+    }
+
+    fn identity_members(&self) -> [&'static [&'static str]; 2] {
+        [
+            &["_name", "pulumi_resource_name"],
+            &["_type", "pulumi_resource_type"],
+        ]
+    }
+
     fn call(&self, machine: &mut Machine<'_>, callee: Callee<'_>, args: &Args) -> Option<Val> {
         match callee {
             Callee::Function(function, external) => {
                 let name = external.dotted();
                 let known = match &*external.package {
                     BUILTINS => builtins::call(machine, &name, args),
-                    package @ ("copy" | "dataclasses" | "json" | "typing") => {
-                        builtins::call(machine, &format!("{package}.{name}"), args)
-                    }
+
                     PULUMI_SDK => sdk::call(machine, &name, args)
                         .or_else(|| sdk::call_class(machine, function, external, args)),
-                    _ => sdk::call_class(machine, function, external, args),
+                    package => library::call(machine, function, &format!("{package}.{name}"), args)
+                        .or_else(|| sdk::call_class(machine, function, external, args)),
                 };
+                let known = known.or_else(|| {
+                    let may_read = !READING_PACKAGES.contains(&&*external.package);
+                    may_read.then(|| call_reader(machine, function, args, !external.is_in_sdk()))?
+                });
                 if known.is_none() && READING_PACKAGES.contains(&&*external.package) {
                     return Some(machine.call_unknown(function, args, false));
                 }

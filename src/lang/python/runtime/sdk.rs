@@ -1,6 +1,8 @@
 //! The names and signatures of the Python SDKs.
 
-use super::{builtins, methods};
+use super::{builtins, text};
+use crate::eval::files::assets;
+use crate::eval::intrinsics::objects::parse_json;
 use crate::eval::sdk::{self, config};
 use crate::eval::{Args, Entry, External, Machine, ObjectKind, V, Val};
 use crate::ir::PULUMI_SDK;
@@ -29,6 +31,14 @@ pub fn call_class(
         ],
         (true, "Alias") => &["name", "type_", "parent"],
         (true, "ResourceTransformationResult" | "ResourceTransformResult") => &["props", "opts"],
+        (true, "FileAsset" | "FileArchive" | "StringAsset" | "AssetArchive") => {
+            let named = machine
+                .arguments_named(args, &["path", "text", "assets"], 1)
+                .0;
+            let source = named.into_iter().find(|source| !source.is_nullish())?;
+            return assets::new(machine, name, &source, &args.span)
+                .or_else(|| Some(machine.construct(class, args)));
+        }
         (true, "Config") => {
             let args = machine.in_order(args, &["name"]);
             let namespace = machine.arg(&args, 0);
@@ -161,9 +171,14 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
             }
         }
         "Output.format" => {
-            methods::format(machine, args.entries.first()?.val.as_str()?, &args.after(1))?
+            text::format(machine, args.entries.first()?.val.as_str()?, &args.after(1))?
         }
         "Output.from_input" | "Output.unsecret" => machine.arg(args, 0),
+        "Output.json_dumps" => text::dumps(machine, args)?,
+        "Output.json_loads" => {
+            let text = machine.arg(args, 0);
+            parse_json(machine, &text)?
+        }
         "Output.secret" => {
             let content = machine.arg(args, 0);
             machine.secret(&content)

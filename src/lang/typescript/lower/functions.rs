@@ -134,6 +134,7 @@ impl Lowering<'_> {
                     function: self.function(member),
                     is_getter: has_token(member, "get"),
                     is_static,
+                    validator: None,
                 });
             }
             "public_field_definition" if member.child_by_field_name("value").is_some() => {

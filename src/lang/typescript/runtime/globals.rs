@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::eval::intrinsics::{self, objects};
+use super::text;
+use crate::eval::files::names;
+use crate::eval::intrinsics::{self, encoding, objects, unstable};
 use crate::eval::{Args, Entry, External, Machine, V, Val, sdk};
 use crate::ir::Intrinsic;
 use crate::model::Scalar;
@@ -68,6 +70,15 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
             }
         }
         "JSON.parse" => objects::parse_json(machine, &first)?,
+        "JSON.stringify" | "$jsonStringify" => text::stringify(machine, args)?,
+        "Buffer.from" => text::buffer_from(machine, args)?,
+        "btoa" => encoding::to_base64(machine, &first, span),
+        "process.cwd" => names::working_folder(machine, span),
+        "Date.now" | "Date" => unstable::clock(name, span),
+        "Math.random" | "crypto.randomUUID" => unstable::random(machine, name, args),
+        "Math.floor" | "Math.ceil" | "Math.trunc" | "Math.abs" | "Math.min" | "Math.max"
+        | "Math.pow" => Val::number(calculate(name, args)?, span),
+        "Object.prototype.hasOwnProperty.call" => call(machine, "Object.hasOwn", args)?,
         "$transform" => {
             let function = machine.arg(args, 1);
             sdk::register_for_class(machine, &first, function);
@@ -79,6 +90,24 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
         }),
         _ => return None,
     })
+}
+
+fn calculate(name: &str, args: &Args) -> Option<f64> {
+    let certain = args
+        .entries
+        .iter()
+        .map(|entry| entry.val.as_number().filter(|_| entry.is_certain()));
+    let numbers: Vec<f64> = certain.collect::<Option<_>>()?;
+    match (name, &numbers[..]) {
+        ("Math.floor", [number]) => Some(number.floor()),
+        ("Math.ceil", [number]) => Some(number.ceil()),
+        ("Math.trunc", [number]) => Some(number.trunc()),
+        ("Math.abs", [number]) => Some(number.abs()),
+        ("Math.pow", [base, exponent]) => Some(base.powf(*exponent)),
+        ("Math.min", _) => numbers.into_iter().reduce(f64::min),
+        ("Math.max", _) => numbers.into_iter().reduce(f64::max),
+        _ => None,
+    }
 }
 
 fn array_from(machine: &mut Machine<'_>, source: &Val, args: &Args) -> Val {

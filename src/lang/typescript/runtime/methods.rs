@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use super::globals::only_reads;
-use crate::eval::intrinsics::{self, Method};
+use super::text;
+use crate::eval::intrinsics::{self, Method, encoding, maps, order};
 use crate::eval::sdk::config::{self, Getter};
 use crate::eval::{Args, Closure, Machine, V, Val};
 use crate::ir::Intrinsic;
+use crate::model::Scalar;
 
 fn meaning(name: &str) -> Option<Intrinsic> {
     Some(match name {
@@ -58,6 +60,9 @@ fn meaning(name: &str) -> Option<Intrinsic> {
 }
 
 pub fn call(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args) -> Option<Val> {
+    if let Some(result) = of_library(machine, receiver, name, args) {
+        return Some(result);
+    }
     let meaning = meaning(name);
     match &receiver.kind {
         V::Config(namespace) => {
@@ -79,6 +84,88 @@ pub fn call(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args) 
     }
 }
 
+/// Each gives another result for every other receiver.
+const ONE_TO_ONE: [&str; 7] = [
+    "getTime",
+    "toISOString",
+    "toJSON",
+    "toString",
+    "toUTCString",
+    "toLocaleString",
+    "valueOf",
+];
+
+/// The methods that no other language shares.
+fn of_library(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args) -> Option<Val> {
+    let span = &args.span;
+    match (&receiver.kind, name) {
+        (V::List(_), _) if maps::is_map(machine, receiver) => of_map(machine, receiver, name, args),
+        (V::List(_), "sort") => sort(machine, receiver, args),
+        (V::List(_), "toSorted") => {
+            let copy = machine.copied(receiver, 0);
+            sort(machine, &copy, args)
+        }
+        (V::Object(_), _) if encoding::is_hasher(machine, receiver) => {
+            text::of_hasher(machine, receiver, name, args)
+        }
+        (V::Object(_), "hasOwnProperty") if machine.is_dictionary(receiver) => {
+            let key = machine.arg(args, 0);
+            Some(machine.has_key(receiver, &key).to_val(span))
+        }
+        (V::Scalar(Scalar::String(_)) | V::Text(_), "toString") if !args.entries.is_empty() => {
+            let encoding = machine.arg(args, 0);
+            text::encoded(machine, receiver, &encoding, span)
+        }
+        (V::Scalar(_), _) => text::of_string(machine, receiver, name, args),
+        (V::Unknown(_), "test") => text::test(machine, receiver, args),
+        (V::Unknown(_) | V::Reference(_) | V::Secret(_), _) if ONE_TO_ONE.contains(&name) => {
+            Some(machine.derive_strict(name, std::iter::once(receiver).chain(args.vals()), span))
+        }
+        _ => None,
+    }
+}
+
+fn of_map(machine: &mut Machine<'_>, map: &Val, name: &str, args: &Args) -> Option<Val> {
+    let (span, first) = (&args.span, machine.arg(args, 0));
+    Some(match name {
+        "get" => maps::get(machine, map, &first, span),
+        "has" => maps::has(machine, map, &first, span),
+        "set" => {
+            let val = machine.arg(args, 1);
+            maps::set(machine, map, &first, &val, span);
+            map.clone()
+        }
+        "keys" => maps::parts(machine, map, "0", span),
+        "values" => maps::parts(machine, map, "1", span),
+        "entries" => machine.copied(map, 0),
+        "forEach" => {
+            maps::for_each(machine, map, &first, &args.callee_span);
+            Val::undefined(span)
+        }
+        // Which pair goes is not worked out.
+        "delete" => {
+            let position = machine.derive("position", [&first], span);
+            intrinsics::call(machine, Intrinsic::Splice, map, &Args::of([position], span))
+        }
+        _ => return None,
+    })
+}
+
+/// In place. `None` if the order is not known.
+fn sort(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Option<Val> {
+    let callback = machine.arg(args, 0);
+    order::rearrange(machine, list, |machine, items| {
+        order::sorted(machine, &items, &mut |machine, a, b| {
+            if callback.is_nullish() {
+                return Some(a.as_key().filter(|key| key.is_ascii())?.cmp(&b.as_key()?));
+            }
+            let difference =
+                machine.call_with(&callback, [a.clone(), b.clone()], &args.callee_span);
+            difference.as_number()?.partial_cmp(&0.0)
+        })
+    })
+}
+
 fn of_function(
     machine: &mut Machine<'_>,
     function: &Val,
@@ -97,12 +184,16 @@ fn of_function(
             };
             Some(machine.call(function, Some(&this), &spread))
         }
-        "bind" if args.entries.len() == 1 => {
+        "bind" => {
             let bound = Closure {
                 this: Some(this),
                 ..closure.clone()
             };
-            Some(Val::new(V::Function(Rc::new(bound)), &args.span))
+            let bound = Val::new(V::Function(Rc::new(bound)), &args.span);
+            Some(match args.entries.len() {
+                0 | 1 => bound,
+                _ => machine.partial(&bound, &args.after(1), false),
+            })
         }
         _ => None,
     }

@@ -14,6 +14,8 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
             machine.secret(&content)
         }
         "concat" => machine.concat_all(Val::string("", span), args.vals(), span),
+        "jsonStringify" => super::text::stringify(machine, args)?,
+        "jsonParse" => super::globals::call(machine, "JSON.parse", args)?,
         "mergeOptions" => {
             let first = machine.arg(args, 0);
             let second = machine.arg(args, 1);
