@@ -1,10 +1,16 @@
-//! Checks `ignoreChanges` and `replaceOnChanges` against provider schemas, without running the program.
+//! Says what deploying a Pulumi or Terraform edit does to every resource, without running the program and with no
+//! credentials or state. [`plan()`] gives the steps. [`check`] gives the harmful ones as findings, and also checks
+//! `ignoreChanges` and `replaceOnChanges` against provider schemas.
 //!
 //! ```
 //! let mut options = pulint::Options::new("examples/after");
 //! options.base = pulint::Base::Folder("../before".into());
 //! let report = pulint::check(&options)?;
 //! assert!(report.findings.iter().any(|finding| finding.rule == "create-only-edit"));
+//!
+//! let plan = pulint::plan(&options)?;
+//! let mut steps = plan.stacks.iter().flat_map(|stack| &stack.steps);
+//! assert!(steps.any(|step| step.action != pulint::Action::Update));
 //! # Ok::<(), pulint::Error>(())
 //! ```
 //!
@@ -76,7 +82,18 @@ pub fn check_with_steps(options: &Options) -> Result<(Report, Vec<PlannedStep>),
     Ok((report, steps.collect()))
 }
 
+/// The findings that decide how `pulint plan` exits.
+#[doc(hidden)]
+pub fn findings_of_plan(options: &Options) -> Result<Report, Error> {
+    let mut options = options.clone();
+    options.plans_all = true;
+    check(&options)
+}
+
 /// Does what `pulint plan` does, and gives what `--format json` prints.
+///
+/// Every unit that the paths name is planned, even if nothing changed. A resource that has no step stays the same only
+/// if its stack is [`complete`](StackPlan::complete).
 pub fn plan(options: &Options) -> Result<Plan, Error> {
     let mut options = options.clone();
     options.plans_all = true;

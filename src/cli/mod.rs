@@ -27,7 +27,7 @@ use crate::report::printable;
 #[command(
     name = "pulint",
     version,
-    about,
+    about = "Says what a Pulumi or Terraform edit will delete or replace, with no credentials, state or install",
     after_help = "Exit status: 0 for no warning or error, 1 for at least one, 2 if it could not run as asked."
 )]
 struct Arguments {
@@ -39,7 +39,7 @@ struct Arguments {
 enum Command {
     /// Say what deploying an edit does to every resource, with no credentials
     Plan(Box<plan::Arguments>),
-    /// Check programs, and the edits made to them
+    /// Report harmful edits and broken ignore paths as findings, for hooks and CI
     Check(Box<check::Arguments>),
     /// Check many repositories, and make one report
     Audit(Box<audit::Arguments>),

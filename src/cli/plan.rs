@@ -1,8 +1,9 @@
 //! `pulint plan`.
 
 use super::inputs::Inputs;
-use super::{Verdict, current_folder, print};
-use crate::report::{self, plan::Plan};
+use super::{Verdict, current_folder, has_color, print};
+use crate::report;
+use crate::report::plan::{Plan, TextStyle, write_text};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {
@@ -30,8 +31,17 @@ pub fn run(arguments: &Arguments) -> Verdict {
     let mut options = arguments.inputs.options(&folder);
     options.plans_all = true;
     let (workspace, outcome) = options.open()?;
-    print(|out| report::write_json(&Plan::new(&outcome, &folder), out))?;
     let passed = !workspace.fails(&outcome, arguments.inputs.fail_on);
+    let style = TextStyle {
+        folder: &folder,
+        has_color: has_color(),
+        shows_all: arguments.all,
+        is_blocked: !passed,
+    };
+    print(|out| match arguments.format {
+        Format::Text => write_text(&outcome, &style, out),
+        Format::Json => report::write_json(&Plan::new(&outcome, &folder), out),
+    })?;
     // The process is about to end, and freeing a large index takes time.
     std::mem::forget((workspace, outcome));
     Ok(passed)

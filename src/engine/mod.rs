@@ -17,6 +17,7 @@ mod scan;
 mod targets;
 mod units;
 mod unread_project;
+mod unstable;
 mod walk;
 mod workers;
 mod workspace;
@@ -81,7 +82,10 @@ impl Session {
                 run.evaluate_options()
             }
         };
-        let (evaluated, edits) = rayon::join(evaluate_options, || run.check_edits(versions));
+        let ((evaluated, unstable), edits) = rayon::join(
+            || rayon::join(evaluate_options, || run.check_unstable()),
+            || run.check_edits(versions),
+        );
         let edits = edits?;
         let mut outcome = run.check_options(&evaluated, &edits.history);
         let resized: FxHashSet<&Span> = edits
@@ -95,6 +99,7 @@ impl Session {
             finding.rule != Rule::WildcardOnList || !resized.contains(&finding.span)
         });
         outcome.findings.extend(edits.findings);
+        outcome.findings.extend(unstable);
         outcome
             .findings
             .sort_by(|a, b| (&a.span, a.rule, &a.message).cmp(&(&b.span, b.rule, &b.message)));

@@ -19,3 +19,9 @@ pub struct Outcome {
     /// Those that were planned, in the order of their folders and names.
     pub stacks: Vec<PlannedStack>,
 }
+
+impl Outcome {
+    pub fn resource_count(&self) -> usize {
+        self.stacks.iter().map(|stack| stack.steps.len()).sum()
+    }
+}

@@ -25,6 +25,8 @@ pub struct FileScan {
     /// A project file whose program is plainly in a language that is read.
     pub has_read_runtime: bool,
     pub may_suppress: bool,
+    /// It may read the clock, or make a random call.
+    pub may_use_chance: bool,
     /// Empty unless the scan was asked for it.
     pub reads: Reads,
     pub problem: Option<Box<Problem>>,
@@ -115,6 +117,7 @@ pub fn scan(files: &dyn Files, path: &Path, finds_reads: bool) -> Option<FileSca
         || stack_name(path).is_some()
         || (frontend.is_some() && scan.mention.is_some());
     scan.may_suppress = is_read && text.contains(MARKER);
+    scan.may_use_chance = is_source && lang::may_use_chance(text);
     if let Some(frontend) = frontend {
         scan.code = frontend.scan(name, text);
     } else if scan.mention.is_some()

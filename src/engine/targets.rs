@@ -54,7 +54,9 @@ impl Targets {
                     cause,
                 },
             };
-            if fs::metadata(&absolute).map_err(failed)?.is_dir() {
+            // A hook also names a link that leads nowhere.
+            let metadata = fs::metadata(&absolute).or_else(|_| fs::symlink_metadata(&absolute));
+            if metadata.map_err(failed)?.is_dir() {
                 targets.add_folder(fs::canonicalize(&absolute).map_err(failed)?);
             } else {
                 let folder = fs::canonicalize(paths::parent(&absolute)).map_err(failed)?;

@@ -1,6 +1,7 @@
 //! The languages, each in a folder of its own behind `Frontend` and `Runtime`, and what their front ends share.
 
 mod backend;
+mod chance;
 mod entry;
 mod hcl;
 mod literals;
@@ -16,6 +17,7 @@ mod yaml;
 use std::path::Path;
 
 pub use self::backend::backend_in;
+pub use self::chance::may_use_chance;
 pub use self::entry::entry_of;
 pub use self::reads::Reads;
 pub use self::unread::unread_language_of;

@@ -1,7 +1,7 @@
 //! Findings as diagnostics.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gen_lsp_types::{
@@ -13,7 +13,7 @@ use super::positions::Encoding;
 use crate::engine::{Error, Outcome};
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Reason, Unchecked};
-use crate::source::{self, SourceFile, Span};
+use crate::source::{self, Disk, Files, SourceFile, Span};
 
 pub struct Converter<'a> {
     pub encoding: Encoding,
@@ -35,12 +35,43 @@ impl Converter<'_> {
         self.encoding.range(&span.file, span.range)
     }
 
+    /// A finding about something that is gone goes where its text was taken out. If its whole file is gone, it goes
+    /// to the top of the first document.
+    fn place(&self, finding: &Finding) -> Span {
+        let span = &finding.span;
+        if !finding.is_in_base {
+            return span.clone();
+        }
+        let open = self
+            .documents
+            .iter()
+            .find(|document| document.file.path == span.path());
+        let now = match open {
+            Some(document) => Arc::clone(&document.file),
+            None => match (Disk::default().source(span.path()), self.documents.first()) {
+                (Ok(saved), _) => saved,
+                (Err(_), Some(first)) => return first.file.start(),
+                (Err(_), None) => return span.clone(),
+            },
+        };
+        // What follows the edit has moved up by as many lines as were taken out.
+        let (old, new) = (span.file.text.lines(), now.text.lines());
+        let kept = old.zip(new).take_while(|(old, new)| old == new).count();
+        let shift = span.file.line_count().saturating_sub(now.line_count());
+        let line = span
+            .line()
+            .saturating_sub(shift)
+            .max(span.line().min(kept + 1));
+        now.span(now.line_range(line.min(now.line_count())))
+    }
+
     pub fn finding(&self, finding: &Finding) -> Diagnostic {
+        let place = self.place(finding);
         let mut related = Vec::new();
         for label in &finding.related {
             // The editor has no document for the earlier version, so its label goes on the finding itself.
             let span = if label.is_in_base {
-                &finding.span
+                &place
             } else {
                 &label.span
             };
@@ -61,7 +92,7 @@ impl Converter<'_> {
         Diagnostic {
             code: Some(Code::String(finding.rule.name().into())),
             related_information: Some(related),
-            ..diagnostic(self.range(&finding.span), severity, message)
+            ..diagnostic(self.range(&place), severity, message)
         }
     }
 
@@ -74,18 +105,20 @@ impl Converter<'_> {
     }
 
     pub fn by_file(&self, outcome: &Outcome) -> BTreeMap<String, Vec<Diagnostic>> {
-        let mut files: BTreeMap<&Path, Vec<Diagnostic>> = BTreeMap::new();
+        let mut files: BTreeMap<PathBuf, Vec<Diagnostic>> = BTreeMap::new();
         for finding in &outcome.findings {
-            let diagnostics = files.entry(finding.span.path()).or_default();
+            let diagnostics = files
+                .entry(self.place(finding).path().to_owned())
+                .or_default();
             diagnostics.push(self.finding(finding));
         }
         for entry in &outcome.unchecked {
-            let diagnostics = files.entry(entry.span.path()).or_default();
+            let diagnostics = files.entry(entry.span.path().to_owned()).or_default();
             diagnostics.push(self.hint(entry));
         }
         files
             .into_iter()
-            .map(|(path, diagnostics)| (self.uri(path), diagnostics))
+            .map(|(path, diagnostics)| (self.uri(&path), diagnostics))
             .collect()
     }
 }
@@ -125,10 +158,9 @@ pub fn excuse_half_typed(outcome: &mut Outcome, document: &Document, earlier: &[
         return;
     }
     outcome.unchecked.extend(hints);
-    for finding in earlier
-        .iter()
-        .filter(|finding| is_here(finding) && finding.rule != Rule::UnreadableFile)
-    {
+    for finding in earlier.iter().filter(|finding| {
+        is_here(finding) && finding.rule != Rule::UnreadableFile && !finding.is_in_base
+    }) {
         let Some(span) = moved(&finding.span, &document.file) else {
             continue;
         };

@@ -91,7 +91,11 @@ pub fn code_actions(
     let (mut fixes, mut suppressions) = (Vec::new(), Vec::new());
     for finding in findings {
         let own = encoding.range(&finding.span.file, finding.span.range);
-        if finding.span.path() != file.path || own.start > asked.end || asked.start > own.end {
+        if finding.is_in_base
+            || finding.span.path() != file.path
+            || own.start > asked.end
+            || asked.start > own.end
+        {
             continue;
         }
         if let Some(fix) = &finding.fix

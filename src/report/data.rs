@@ -59,6 +59,9 @@ pub struct Finding {
     /// Where it is.
     #[serde(flatten)]
     pub location: Location,
+    /// The place is in the earlier version of the file, which may be gone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_base: bool,
     /// The property path, for rules about one.
     pub path: Option<String>,
     /// The resource, for rules about one.
@@ -142,6 +145,12 @@ pub struct Summary {
     pub excluded: usize,
     /// Strings that got a verdict.
     pub paths_checked: usize,
+    /// Stacks that were planned, because an edit may reach them.
+    #[serde(default)]
+    pub stacks: usize,
+    /// The resources of those stacks, in either version.
+    #[serde(default)]
+    pub resources: usize,
     /// What edits were measured against, if they were checked.
     pub base: Option<String>,
     /// Why edits were not checked, if they were not.
@@ -172,6 +181,24 @@ impl Unchecked {
 }
 
 impl Finding {
+    /// For a viewer that has only the current files: the place and the message.
+    pub(super) fn in_current_version(&self) -> (Location, String) {
+        if !self.in_base {
+            return (self.location.clone(), self.message.clone());
+        }
+        let start = Location {
+            file: self.location.file.clone(),
+            line: 1,
+            column: 1,
+            end_line: 1,
+            end_column: 1,
+        };
+        let line = self.location.line;
+        (
+            start,
+            format!("{} (line {line} before the edit)", self.message),
+        )
+    }
     fn new(finding: &finding::Finding, fingerprint: String, folder: &Path) -> Self {
         let fix = |fix: &finding::Fix| {
             let edit = fix.edit()?;
@@ -194,6 +221,7 @@ impl Finding {
             message: finding.message.clone(),
             help: finding.help.clone(),
             location: Location::new(&finding.span, folder),
+            in_base: finding.is_in_base,
             path: finding.path.clone(),
             resource: finding.resource.clone(),
             stacks: finding.stacks.clone(),
@@ -236,6 +264,8 @@ impl Report {
                 files,
                 excluded,
                 paths_checked,
+                stacks: outcome.stacks.len(),
+                resources: outcome.resource_count(),
                 base,
                 edits_skipped,
             },

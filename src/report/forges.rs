@@ -28,7 +28,8 @@ pub(super) fn write_github(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     for finding in &report.findings {
-        let (rule, at) = (&finding.rule, &finding.location);
+        let rule = &finding.rule;
+        let (at, message) = finding.in_current_version();
         let command = match finding.severity {
             Severity::Info => "notice",
             Severity::Warning => "warning",
@@ -48,7 +49,7 @@ pub(super) fn write_github(
         writeln!(
             out,
             ",title=pulint ({rule})::{}%0Ahelp: {}",
-            data(&finding.message),
+            data(&message),
             data(&finding.help)
         )?;
     }
@@ -69,16 +70,17 @@ pub(super) fn write_github(
 /// A Code Quality report.
 pub(super) fn gitlab(report: &Report) -> Value {
     let issue = |finding: &Finding| {
+        let (at, message) = finding.in_current_version();
         json!({
             "check_name": finding.rule,
-            "description": format!("{}. Help: {}", finding.message, finding.help),
+            "description": format!("{message}. Help: {}", finding.help),
             "fingerprint": finding.fingerprint,
             "severity": match finding.severity {
                 Severity::Info => "info",
                 Severity::Warning => "minor",
                 Severity::Error => "major",
             },
-            "location": {"path": finding.location.file, "lines": {"begin": finding.location.line}},
+            "location": {"path": at.file, "lines": {"begin": at.line}},
         })
     };
     report.findings.iter().map(issue).collect()

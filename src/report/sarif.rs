@@ -77,6 +77,7 @@ fn place(at: &Location) -> Value {
 }
 
 fn result(finding: &Finding) -> Value {
+    let (location, message) = finding.in_current_version();
     let mut related = Vec::new();
     // The earlier version is not among the files that a viewer has.
     for label in finding.related.iter().filter(|label| !label.in_base) {
@@ -93,8 +94,8 @@ fn result(finding: &Finding) -> Value {
             Severity::Warning => "warning",
             Severity::Error => "error",
         },
-        "message": text(&format!("{}. Help: {}", finding.message, finding.help)),
-        "locations": [{"physicalLocation": place(&finding.location)}],
+        "message": text(&format!("{message}. Help: {}", finding.help)),
+        "locations": [{"physicalLocation": place(&location)}],
         "relatedLocations": related,
         "partialFingerprints": {"pulint/v1": finding.fingerprint},
     });

@@ -13,6 +13,13 @@ pub fn summary(outcome: &Outcome, style: &Style<'_>) -> String {
     if !outcome.suppressed.is_empty() {
         line += &format!(" {} suppressed.", outcome.suppressed.len());
     }
+    if !outcome.stacks.is_empty() {
+        let resources = count(outcome.resource_count(), "resource");
+        line += &format!(
+            " Planned {resources} in {}.",
+            count(outcome.stacks.len(), "stack")
+        );
+    }
     let paths = count(outcome.checked.len(), "path");
     line += &format!(" Checked {paths} in {}", count(outcome.files, "file"));
     if let EditCheck::Against(base) = &outcome.edits {
@@ -26,7 +33,7 @@ pub fn summary(outcome: &Outcome, style: &Style<'_>) -> String {
     }
 }
 
-fn found(findings: &[Finding]) -> String {
+pub(super) fn found(findings: &[Finding]) -> String {
     if findings.is_empty() {
         return "No findings.".to_owned();
     }

@@ -82,6 +82,7 @@ pub(super) fn paint(text: &str, severity: Severity, has_color: bool) -> String {
 /// The fields are in the order in which lines are shown.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Place<'a> {
+    is_in_other_version: bool,
     is_in_base: bool,
     is_in_other_file: bool,
     path: &'a Path,
@@ -89,7 +90,7 @@ struct Place<'a> {
 }
 
 fn labels_by_line(finding: &Finding) -> BTreeMap<Place<'_>, Vec<(&Span, &str)>> {
-    let mut labels = vec![(&finding.span, &finding.label, false)];
+    let mut labels = vec![(&finding.span, &finding.label, finding.is_in_base)];
     for label in &finding.related {
         labels.push((&label.span, &label.text, label.is_in_base));
     }
@@ -100,6 +101,7 @@ fn labels_by_line(finding: &Finding) -> BTreeMap<Place<'_>, Vec<(&Span, &str)>> 
             continue;
         }
         let place = Place {
+            is_in_other_version: is_in_base != finding.is_in_base,
             is_in_base,
             is_in_other_file: !span.is_in_file_of(&finding.span),
             path: span.path(),
@@ -129,7 +131,7 @@ pub(super) fn snippets(finding: &Finding, folder: &Path, has_color: bool) -> Str
     let mut previous = None;
     for (place, labels) in lines {
         let spans: Vec<&Span> = labels.iter().map(|(span, _)| *span).collect();
-        let at = if place.is_in_base || place.is_in_other_file {
+        let at = if place.is_in_other_version || place.is_in_other_file {
             spans[0].start()
         } else {
             finding.span.start()

@@ -87,3 +87,34 @@ fn the_documented_plain_hook_judges_what_is_staged() {
         blocked.stderr
     );
 }
+
+#[test]
+fn the_shipped_hooks_see_a_commit_that_only_removes_files() {
+    let hooks = include_str!("../../.pre-commit-hooks.yaml");
+    assert_eq!(hooks.matches("\n  always_run: true").count(), 2);
+    assert!(!hooks.contains("\n  files:"));
+    let sandbox = Sandbox::committed(&[
+        ("main.tf", "resource \"aws_s3_bucket\" \"logs\" {}\n"),
+        ("old.ts", &instance("old", "\"amii\"")),
+    ]);
+    let entries: Vec<Vec<&str>> = hooks
+        .lines()
+        .filter_map(|line| line.strip_prefix("  entry: pulint "))
+        .map(|entry| entry.split(' ').collect())
+        .collect();
+    assert_eq!(entries.len(), 2);
+    for entry in &entries {
+        assert_eq!(sandbox.run(entry).stdout, "");
+    }
+    sandbox.git(&["rm", "-q", "main.tf"]);
+    for entry in &entries {
+        let run = sandbox.run(entry);
+        assert!(
+            run.code == 1
+                && run.stdout.contains("deleted-resource")
+                && !run.stdout.contains("old.ts"),
+            "{}",
+            run.stdout
+        );
+    }
+}

@@ -5,6 +5,7 @@
 
 mod bases;
 mod bridged;
+mod data_files;
 mod knock_ons;
 mod messages;
 mod pairing;
@@ -25,6 +26,7 @@ mod symbols;
 mod terraform;
 mod units;
 mod unread;
+mod whole_units;
 
 use plan_cases::versions;
 use serde_json::Value;

@@ -70,7 +70,7 @@ cases! {
     two_resources_in_two_stacks: zones(NAMED_BY_STACK), [] => ["in stack dev, …\"data-dev\"", "in stack prod, …\"data-prod\""];
     another_outcome_in_each_stack: zones(RETAINED_IN_PROD), [] => ["in stack dev, …deleted with its data", "in stack prod, …left behind"];
     stacks_share_by_resource_and_not_by_position: zones(ONE_MORE_IN_PROD), [] => ["edit: changing…\"main\"", "in stack prod, …\"extra\""];
-    a_function_that_nothing_calls_names_its_stack: zones(UNCALLED), [] => IN_PROD;
+    a_function_that_the_entry_point_does_not_call_deploys_nothing: zones(UNCALLED), [] => crate::NONE;
     an_input_added_in_one_stack_and_changed_in_another: stacks("config.get('key')", "other: x«→, key: a»", "key: «c→d»"), [] => ["in stack dev, adding", "in stack prod, changing"];
     required_version: pinned("requiredPulumiVersion: '>=3.230.0'", ""), [] => ["warning replacing-edit"];
     wide_required_version: pinned("requiredPulumiVersion: '>=3.100.0'", ""), [] => ["warning create-only-edit"];

@@ -34,7 +34,9 @@ fn no_pulumi_release_bears_on_terraform() {
     assert_eq!(sandbox.findings(&["--pulumi-version", "3.150.0"]), beside);
     sandbox.write(".tool-versions", "pulumi 3.150.0\n");
     std::fs::remove_file(sandbox.path("Pulumi.yaml")).unwrap();
-    assert_eq!(sandbox.findings(&[]), beside);
+    let mut alone = sandbox.findings(&[]);
+    alone.retain(|found| !found.starts_with("Pulumi.yaml"));
+    assert_eq!(alone, beside);
 }
 
 #[test]

@@ -86,3 +86,54 @@ fn audit() {
         assert_snapshot!(format!("audit_{format}"), printed(&args));
     }
 }
+
+const BILLING: &str = r#"import * as pulumi from "@pulumi/pulumi";
+import * as aws from "@pulumi/aws";
+import * as acme from "@acme/search";
+
+const prefix = "«jobs→tasks»";
+const zone = new pulumi.Config().require("zone");
+const data = new aws.ebs.Volume("data", { availabilityZone: zone });
+new aws.ebs.Snapshot("backup", { volumeId: data.id });
+«new aws.s3.Bucket("exports", {});→»
+new aws.sns.Topic("«alerts→alarms»", {});
+new aws.sqs.Queue("mail", { delaySeconds: «5→10» });
+new aws.sqs.Queue("same", {});
+new acme.Index("search", { shards: «1→2» }, { protect: false });
+for (let n = 0; n < 200; n++) {
+    new aws.sqs.Queue(`queue-${n}`, { name: `${prefix}-${n}` });
+}
+"#;
+
+const GUARDED: &str = r#"resource "aws_sqs_queue" "jobs" {
+  name = "«a→b\u001b[2J»"
+  lifecycle {
+    prevent_destroy = true
+  }
+}
+"#;
+
+fn planned(args: &[&str], queues: &str) -> String {
+    let sandbox = edited(&[
+        ("billing/Pulumi.yaml", "name: billing\nruntime: nodejs\n"),
+        ("billing/Pulumi.prod.yaml", "config:\n  zone: «east→west»\n"),
+        ("billing/index.ts", &BILLING.replace("200", queues)),
+        ("guarded/main.tf", GUARDED),
+        ("quiet/main.tf", "resource \"aws_sqs_queue\" \"jobs\" {}\n"),
+        ("unread/Pulumi.yaml", "name: unread\nruntime: elixir\n"),
+    ]);
+    let output = sandbox.run(args);
+    format!("exit {}\n{}{}", output.code, output.stdout, output.stderr)
+}
+
+#[test]
+fn plan() {
+    assert_snapshot!("plan_text", planned(&["plan"], "200"));
+    assert_snapshot!("plan_all", planned(&["plan", "--all"], "2"));
+    assert_snapshot!("plan_json", planned(&["plan", "--format", "json"], "1"));
+}
+
+#[test]
+fn an_edit_that_reaches_many_resources() {
+    assert_snapshot!("check_grouped", planned(&["check", "billing"], "200"));
+}

@@ -109,6 +109,28 @@ impl Sandbox {
             .json()
     }
 
+    /// Each step of `pulint plan` as `project/stack action name`, and `project/stack incomplete` for such a stack.
+    pub fn steps(&self, args: &[&str]) -> Vec<String> {
+        let plan = self
+            .run(&[&["plan", "--format", "json"], args].concat())
+            .json();
+        let mut lines = Vec::new();
+        for stack in plan["stacks"].as_array().unwrap() {
+            let mut title = stack["project"].as_str().unwrap().to_owned();
+            if let Some(name) = stack["stack"].as_str() {
+                title += &format!("/{name}");
+            }
+            for step in stack["steps"].as_array().unwrap() {
+                let [action, name] = ["action", "name"].map(|key| step[key].as_str().unwrap());
+                lines.push(format!("{title} {action} {name}"));
+            }
+            if stack["complete"] != true {
+                lines.push(format!("{title} incomplete"));
+            }
+        }
+        lines
+    }
+
     /// Each finding of `pulint check`, as `file:line severity rule`.
     pub fn findings(&self, args: &[&str]) -> Vec<String> {
         outline(&self.check(args))

@@ -24,7 +24,7 @@ impl Run<'_> {
         };
         let mut planned = PlannedStack::empty(&project.unit, project.name(), stack);
         for step in &plan.steps {
-            planned.steps.push(PlannedStep::new(step, stack));
+            planned.steps.push(PlannedStep::new(step, &plan, stack));
             if let (Some(old), Some(new)) = (step.old, step.new)
                 && let Some(past) = Past::of(old, new)
             {

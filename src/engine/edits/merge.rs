@@ -178,8 +178,10 @@ fn keep_version_1_words(by_stack: &mut [StackEdits]) {
 
 fn keep_words(found: &mut EditFinding, stacks: &[String]) {
     let finding = &mut found.finding;
-    finding.version_1_words = Some(Wording {
-        message: prefix(stacks) + &finding.message,
+    let mut words = finding.version_1_words.take().unwrap_or_else(|| Wording {
+        message: finding.message.clone(),
         label: finding.label.clone(),
     });
+    words.message.insert_str(0, &prefix(stacks));
+    finding.version_1_words = Some(words);
 }

@@ -24,6 +24,7 @@ use rustc_hash::FxHashSet;
 
 use self::libraries::Deployed;
 pub use self::planned::{PlannedStack, PlannedStep};
+pub(super) use self::secrets::hide_secrets;
 use super::project::Project;
 use super::units::Unit;
 use super::{EditCheck, Error, Run, Versions};

@@ -49,7 +49,7 @@ impl Side<'_> {
 impl Pair<'_> {
     /// The version that names the unit in a report.
     pub fn shown(&self) -> &Project {
-        if self.new.project.file.is_none() && self.old.project.file.is_some() {
+        if self.new.project.name().is_none() && self.old.project.name().is_some() {
             &self.old.project
         } else {
             &self.new.project

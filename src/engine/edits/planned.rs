@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use crate::engine::units::Unit;
-use crate::model::{Address, Reason, Unchecked};
-use crate::plan::{Action, Explanation, Step};
+use crate::model::{Address, Reason, Symbol, Unchecked};
+use crate::plan::{Action, Explanation, StackPlan, Step};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -36,7 +36,14 @@ pub struct PlannedStep {
     pub causes: Vec<Explanation>,
     /// The index of the step that brings this one about.
     pub follows: Option<usize>,
+    /// It deletes data, and no other step fails first.
     pub loses_data: bool,
+    /// The action, if the only doubt is whether the resource exists at all.
+    pub if_it_exists: Option<Action>,
+    /// Equal for the steps that one edit brings about.
+    pub root_edit: Option<Symbol>,
+    /// The resource at which the deployment fails before this step can delete data.
+    pub stops_at: Option<Address>,
 }
 
 impl PlannedStack {
@@ -59,6 +66,8 @@ impl PlannedStack {
             step.causes.clear();
             step.follows = None;
             step.loses_data = false;
+            step.if_it_exists = None;
+            step.stops_at = None;
         }
         self.unchecked.clear();
         self.gaps.push(Unchecked::new(place, reason));
@@ -76,7 +85,8 @@ impl PlannedStack {
 }
 
 impl PlannedStep {
-    pub(super) fn new(step: &Step<'_>, stack: Option<&str>) -> Self {
+    pub(super) fn new<'a>(step: &Step<'a>, plan: &StackPlan<'a>, stack: Option<&str>) -> Self {
+        let stops_at = step.loses_data().then(|| plan.stops_before(step)).flatten();
         let named = step
             .new
             .map(|new| &new.span)
@@ -94,7 +104,10 @@ impl PlannedStep {
             is_in_base: step.new.is_none(),
             causes,
             follows: step.follows,
-            loses_data: step.loses_data(),
+            loses_data: step.loses_data() && stops_at.is_none(),
+            if_it_exists: step.if_it_exists.clone(),
+            root_edit: (step.action != Action::Same).then(|| plan.root_edit(step)),
+            stops_at: stops_at.cloned(),
         }
     }
 }

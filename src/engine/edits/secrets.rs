@@ -6,27 +6,35 @@ use std::sync::Arc;
 use super::Edits;
 use super::reach::steers_project;
 use crate::ir::project::ProjectFile;
+use crate::model::finding::Finding;
 use crate::model::{Program, Resource};
 use crate::source::Span;
 
 impl Edits {
-    /// A line that a finding shows may also hold a setting, or an input of another resource, that is secret.
     pub(super) fn hide_secrets(&mut self, programs: &[&Program]) {
-        let inputs = LazyCell::new(|| {
-            let resources = programs.iter().flat_map(|program| &program.resources);
-            resources
-                .flat_map(Resource::secret_spans)
-                .collect::<Vec<Span>>()
-        });
         let reported = self.reported.iter_mut().map(|found| &mut found.finding);
-        for finding in self.findings.iter_mut().chain(reported) {
-            for label in &finding.related {
-                finding.secrets.extend(secrets_beside(&label.span, &inputs));
-            }
-            finding
-                .secrets
-                .extend(secrets_beside(&finding.span, &inputs));
+        hide_secrets(self.findings.iter_mut().chain(reported), programs);
+    }
+}
+
+/// A line that a finding shows may also hold a setting, or an input of another resource, that is secret.
+pub fn hide_secrets<'f>(
+    findings: impl IntoIterator<Item = &'f mut Finding>,
+    programs: &[&Program],
+) {
+    let inputs = LazyCell::new(|| {
+        let resources = programs.iter().flat_map(|program| &program.resources);
+        resources
+            .flat_map(Resource::secret_spans)
+            .collect::<Vec<Span>>()
+    });
+    for finding in findings {
+        for label in &finding.related {
+            finding.secrets.extend(secrets_beside(&label.span, &inputs));
         }
+        finding
+            .secrets
+            .extend(secrets_beside(&finding.span, &inputs));
     }
 }
 

@@ -13,8 +13,9 @@ use super::pairs::{Pair, Side};
 use super::unfollowed::edited_project_keys;
 use crate::catalog::is_manifest;
 use crate::engine::base::Evaluation;
+use crate::engine::unread_project::why_unread;
 use crate::engine::{Revision, Run};
-use crate::lang::unread;
+use crate::lang::{self, unread};
 use crate::model::{Program, Reason, Unchecked};
 use crate::plan::Before;
 use crate::source::paths;
@@ -75,7 +76,10 @@ impl Comparison<'_> {
         let mut inside = self
             .revision
             .changed_below(&self.pair.new.project.unit.root);
-        self.has_edited_code || inside.any(|file| unread::may_be_code(file) && !is_manifest(file))
+        self.has_edited_code
+            || inside.any(|file| {
+                unread::may_be_code(file) && !is_manifest(file) && !lang::is_source(file)
+            })
     }
 
     /// A resource that seems to be gone may have moved to an edited file of the module that is not read.
@@ -108,8 +112,13 @@ impl Comparison<'_> {
             ));
         }
         let file = old.project.stack_file(stack?, old.loader)?;
-        let is_removed =
-            new.project.file.is_some() && new.project.stack_file(stack?, new.loader).is_none();
+        // Every edit to a project that is not read is listed anyway.
+        let is_read = new
+            .project
+            .file
+            .as_ref()
+            .is_some_and(|file| why_unread(file).is_none());
+        let is_removed = is_read && new.project.stack_file(stack?, new.loader).is_none();
         is_removed.then(|| Unchecked::of_file(&file, Reason::RemovedStackFile))
     }
 }
@@ -191,7 +200,7 @@ impl Run<'_> {
                 edits.findings.retain(|_| planned.is_touched);
                 planned.unchecked.retain(|_| self.session.plans_all);
             }
-            let mut unfollowed = edited_project_keys(pair);
+            let mut unfollowed = edited_project_keys(pair, &new);
             unfollowed.extend(self.edited_packages(revision, &planned.unit.root, &new));
             planned.is_touched |= !unfollowed.is_empty();
             planned.gaps.append(&mut unfollowed);

@@ -3,6 +3,7 @@
 use super::Edits;
 use crate::engine::project::Project;
 
+use crate::engine::unread_project::why_unread;
 use crate::engine::{Error, Run};
 
 use crate::plan::{Before, State};
@@ -37,8 +38,14 @@ impl Run<'_> {
             .retain(|finding| self.concerns(finding.span.path()));
         edits
             .reported
-            .retain(|found| self.concerns(found.finding.span.path()));
+            .retain(|found| found.finding.is_in_base || self.concerns(found.finding.span.path()));
         edits.hide_secrets(&[&program]);
+        // One gap says all that there is to say of a program that is not read.
+        if project.file.as_ref().and_then(why_unread).is_some() {
+            for planned in &mut edits.stacks {
+                planned.unchecked.clear();
+            }
+        }
         Ok(edits)
     }
 

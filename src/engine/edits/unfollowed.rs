@@ -9,15 +9,17 @@ use crate::catalog::{is_lock_file, is_manifest};
 use crate::engine::{Revision, Run};
 use crate::ir::Target;
 use crate::ir::project::ProjectFile;
-use crate::model::{Program, Reason, Role, Unchecked};
+use crate::model::{Program, Reason, Resource, Role, Unchecked};
 use crate::source::{Files, Range, SourceFile, Span, paths};
 use crate::syntax::data::read_data;
 
-/// Each says which state the stacks have, or which code stands behind a type.
-const DECISIVE_KEYS: [&str; 4] = ["name", "backend", "packages", "plugins"];
+/// They say which state the stacks have.
+const STATE_KEYS: [&str; 2] = ["name", "backend"];
+/// They say which code stands behind a type.
+const CODE_KEYS: [&str; 2] = ["packages", "plugins"];
 const MAX_MANIFEST_BYTES: u64 = 64 << 20;
 
-pub(super) fn edited_project_keys(pair: &Pair<'_>) -> Vec<Unchecked> {
+pub(super) fn edited_project_keys(pair: &Pair<'_>, program: &Program) -> Vec<Unchecked> {
     let (Some(old), Some(new)) = (&pair.old.project.file, &pair.new.project.file) else {
         return Vec::new();
     };
@@ -25,7 +27,14 @@ pub(super) fn edited_project_keys(pair: &Pair<'_>) -> Vec<Unchecked> {
         return Vec::new();
     }
     let mut edited = Vec::new();
-    for key in DECISIVE_KEYS {
+    let has_unread_code = program.resources.iter().any(|resource| {
+        matches!(resource.role, Role::PackagedComponent { .. })
+            || (resource.found().is_none() && !resource.is_component())
+    });
+    for key in STATE_KEYS
+        .into_iter()
+        .chain(CODE_KEYS.into_iter().filter(|_| has_unread_code))
+    {
         let (before, after) = (value_of(old, key), value_of(new, key));
         // A package that is only added has no resources yet.
         if before.is_none() && key != "backend" {
@@ -159,7 +168,7 @@ impl Run<'_> {
                 }
             }
         }
-        let tokens_with = |is_wanted: fn(&crate::model::Resource) -> bool| -> BTreeSet<String> {
+        let tokens_with = |is_wanted: fn(&Resource) -> bool| -> BTreeSet<String> {
             let resources = program
                 .resources
                 .iter()
@@ -168,7 +177,7 @@ impl Run<'_> {
                 .map(|resource| provider_of(resource.token()))
                 .collect()
         };
-        for provider in tokens_with(|resource| resource.found().is_some()) {
+        for provider in tokens_with(|resource| resource.role == Role::Custom) {
             for name in sdk_names(&provider) {
                 packages.remove(&name);
             }

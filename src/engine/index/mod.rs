@@ -77,6 +77,7 @@ impl Index {
             if lang::is_source(file) {
                 scan.mention.get_or_insert(0);
                 scan.code.may_declare = true;
+                scan.may_use_chance = true;
             }
         }
     }

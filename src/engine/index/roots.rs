@@ -86,6 +86,35 @@ impl Index {
         roots
     }
 
+    /// The files that may declare a resource with a value from the clock or a random call, where that bears on a target.
+    pub fn chance_roots(&self, targets: &Targets, loader: &Loader) -> BTreeSet<PathBuf> {
+        let with_chance = self.scans.iter().filter(|(_, scan)| scan.may_use_chance);
+        let mut seeds: BTreeSet<PathBuf> =
+            with_chance.map(|(file, _)| file.to_path_buf()).collect();
+        if seeds.is_empty() {
+            return seeds;
+        }
+        // Application code is full of clocks, so the search starts from whichever end has fewer files.
+        let starts: BTreeSet<PathBuf> = if targets.is_whole() {
+            self.declaring_files().map(Path::to_owned).collect()
+        } else {
+            self.named(targets)
+                .into_iter()
+                .map(Path::to_owned)
+                .collect()
+        };
+        if starts.len() < seeds.len() || !targets.is_whole() {
+            seeds = &seeds & &self.with_imports(&starts, loader, |_| true);
+        }
+        let mut roots = self.with_importers(seeds, loader);
+        roots.retain(|file| {
+            self.scans
+                .get(file.as_path())
+                .is_some_and(|scan| scan.code.may_declare)
+        });
+        self.declaring(roots, targets, loader)
+    }
+
     /// Those of the files that may declare a resource, themselves or through what they import.
     pub fn declaring(
         &self,

@@ -47,8 +47,17 @@ impl Comments {
             let current = finding.related.iter().filter(|label| !label.is_in_base);
             places.extend(current.map(|label| &label.span));
         }
-        places.push(&finding.span);
         let mut reason = None;
+        if finding.is_in_base {
+            // What is gone can only have had a comment in the version that still had it.
+            for comment in suppressions_in(&finding.span.file) {
+                if comment.covers(&finding.span) && comment.rule == Ok(finding.rule) {
+                    reason = Some(comment.reason);
+                }
+            }
+        } else {
+            places.push(&finding.span);
+        }
         for span in places {
             let Some(in_file) = self.0.get_mut(span.path()) else {
                 continue;
@@ -104,7 +113,8 @@ impl Comments {
 /// A comment that matched nothing may be there for something that was not checked, or for an edit.
 fn is_surely_idle(comment: &Suppression, doubts: &[&Span], checked: &[Span]) -> bool {
     let Ok(rule) = comment.rule else { return true };
-    if rule.is_about_edits() || rule == Rule::UnusedSuppression {
+    // A plan's rules may also have nothing to say because a value is not known.
+    if rule.is_about_edits() || rule == Rule::UnstableInput || rule == Rule::UnusedSuppression {
         return false;
     }
     if !doubts

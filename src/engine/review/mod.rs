@@ -74,6 +74,7 @@ pub(super) fn review(
     }
     list_hidden(unreadable, outcome);
     Unchecked::sort(&mut outcome.unchecked);
+    outcome.findings = crate::rules::fold_replacements(std::mem::take(&mut outcome.findings));
     fix::resolve(&mut outcome.findings);
     Ok(())
 }

@@ -6,6 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::entries::rank;
+use super::ids::ids;
 use crate::engine::{EditCheck, Outcome, PlannedStack, PlannedStep};
 use crate::model::{Address, Kind, Scalar, Value};
 use crate::plan::{self, CauseKind, Explanation};
@@ -98,8 +100,11 @@ pub struct Step {
     pub in_base: bool,
     /// Resources of this type hold data.
     pub holds_data: bool,
-    /// This step deletes that data.
+    /// This step deletes that data, and no other step fails first.
     pub loses_data: bool,
+    /// What an unknown step does if the resource exists, when nothing else is in doubt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub if_it_exists: Option<Action>,
     /// Why it fails or is unknown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -124,7 +129,7 @@ pub struct Cause {
     pub kind: String,
     /// The input, the provider's setting or the option.
     pub path: Option<String>,
-    /// A string, number or boolean as it is, null for unset, and anything else as words in angle brackets.
+    /// A short string, a number or a boolean as it is, null for unset, and anything else as words in angle brackets.
     pub old: Json,
     /// Like `old`.
     pub new: Json,
@@ -181,6 +186,11 @@ pub(super) fn name_of(address: &Address) -> String {
     }
 }
 
+/// A script or a policy is too long to show, and may hold a secret that nothing marks.
+pub(super) fn is_document(text: &str) -> bool {
+    text.len() > 200 || text.contains('\n')
+}
+
 fn json_of(value: Option<&Value>) -> Json {
     const EXACT: f64 = 9e15;
     let Some(value) = value else {
@@ -193,27 +203,33 @@ fn json_of(value: Option<&Value>) -> Json {
             (*number as i64).into()
         }
         Kind::Scalar(Scalar::Number(number)) => (*number).into(),
+        Kind::Scalar(Scalar::String(text)) if is_document(text) => {
+            format!("<a text of {} characters>", text.chars().count()).into()
+        }
         Kind::Scalar(Scalar::String(text)) => (**text).into(),
         _ => format!("<{value}>").into(),
     }
 }
 
+pub(super) fn kind_of(kind: CauseKind) -> &'static str {
+    match kind {
+        CauseKind::Input => "input",
+        CauseKind::Upstream => "upstream",
+        CauseKind::Provider => "provider",
+        CauseKind::Trigger => "trigger",
+        CauseKind::Path => "ignored-path",
+        CauseKind::Added => "added",
+        CauseKind::Removed => "removed",
+        CauseKind::RenamedFrom => "renamed-from",
+        CauseKind::RenamedTo => "renamed-to",
+        CauseKind::Moved => "moved",
+    }
+}
+
 impl Cause {
     fn new(cause: &Explanation, folder: &Path) -> Self {
-        let kind = match cause.kind {
-            CauseKind::Input => "input",
-            CauseKind::Upstream => "upstream",
-            CauseKind::Provider => "provider",
-            CauseKind::Trigger => "trigger",
-            CauseKind::Path => "ignored-path",
-            CauseKind::Added => "added",
-            CauseKind::Removed => "removed",
-            CauseKind::RenamedFrom => "renamed-from",
-            CauseKind::RenamedTo => "renamed-to",
-            CauseKind::Moved => "moved",
-        };
         Self {
-            kind: kind.to_owned(),
+            kind: kind_of(cause.kind).to_owned(),
             path: cause.path.clone(),
             old: json_of(cause.old.as_ref()),
             new: json_of(cause.new.as_ref()),
@@ -226,11 +242,14 @@ impl Cause {
 }
 
 impl Step {
-    fn new(step: &PlannedStep, action: Action, folder: &Path) -> Self {
-        let (mut reason, help, mut from) = (None, None, None);
+    fn new(step: &PlannedStep, action: Action, id: &str, folder: &Path) -> Self {
+        let (mut reason, mut help, mut from) = (None, None, None);
         match &step.action {
             plan::Action::Unknown(why) => reason = Some(why.to_string()),
-            plan::Action::Fail(failure) => reason = Some(format!("{failure:?}")),
+            plan::Action::Fail(failure) => {
+                reason = Some(failure.to_string());
+                help = Some(failure.remedy().to_owned());
+            }
             plan::Action::Move { from: address } => from = Some(name_of(address)),
             _ => {}
         }
@@ -242,7 +261,8 @@ impl Step {
             action,
             token: step.address.token().to_string(),
             name: name_of(&step.address),
-            id: String::new(),
+            id: id.to_owned(),
+            if_it_exists: step.if_it_exists.as_ref().and_then(Action::of),
             file: paths::relative(file, folder),
             line: step.place.as_ref().map_or(1, |place| place.line()),
             in_base: step.is_in_base,
@@ -264,12 +284,21 @@ impl Step {
 impl StackPlan {
     fn new(stack: &PlannedStack, folder: &Path) -> Self {
         let mut steps = Vec::new();
-        for step in &stack.steps {
+        let ids = ids(stack);
+        for (step, id) in stack.steps.iter().zip(&ids) {
             if let Some(action) = Action::of(&step.action) {
-                steps.push(Step::new(step, action, folder));
+                let follows = step.follows.and_then(|index| ids.get(index)).cloned();
+                steps.push((
+                    rank(step),
+                    Step {
+                        follows,
+                        ..Step::new(step, action, id, folder)
+                    },
+                ));
             }
         }
-        steps.sort_by_key(|step| (step.action != Action::Fail, !step.loses_data, step.action));
+        steps.sort_by_key(|(rank, _)| *rank);
+        let steps: Vec<Step> = steps.into_iter().map(|(_, step)| step).collect();
         let relative = paths::relative(&stack.unit.root, folder);
         Self {
             tool: stack.unit.tool.name().to_lowercase(),

@@ -1,0 +1,34 @@
+//! Finds the resources that change with no edit, which takes no base.
+
+use rayon::prelude::*;
+
+use super::Run;
+use super::project::{Project, Start};
+use crate::model::finding::Finding;
+use crate::rules;
+use crate::source::Span;
+
+impl Run<'_> {
+    pub(super) fn check_unstable(&self) -> Vec<Finding> {
+        let roots = self.index.chance_roots(self.targets, self.loader);
+        let mut findings: Vec<Finding> = self
+            .by_unit(self.loader, roots)
+            .into_par_iter()
+            .flat_map_iter(|(unit, roots)| {
+                let project = Project::read(unit, self.loader);
+                let start = project
+                    .entry(self.loader)
+                    .unwrap_or_else(|| Start::sweep(roots));
+                let program = project.evaluate(self, self.loader, &start, None);
+                let mut findings = rules::check_unstable(&program, &self.cli_version(&project));
+                super::edits::hide_secrets(&mut findings, &[&program]);
+                findings
+            })
+            .collect();
+        let is_target = |span: &Span| self.targets.contains(span.path());
+        findings.retain(|finding| {
+            is_target(&finding.span) || finding.related.iter().any(|label| is_target(&label.span))
+        });
+        findings
+    }
+}

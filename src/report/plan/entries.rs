@@ -1,0 +1,132 @@
+//! Groups a stack's steps by the edit that brings them about, and puts the worst first.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::data::Action;
+use crate::engine::{PlannedStack, PlannedStep};
+use crate::model::{Reason, Symbol};
+use crate::plan::{self, CauseKind};
+use crate::schema::facts;
+
+/// The worst sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    Failure,
+    LossOfData(Action),
+    Other(Action),
+    /// An update, or the replacement of a type that is replaced all the time.
+    Routine,
+    Same,
+}
+
+pub(super) fn rank(step: &PlannedStep) -> Rank {
+    let (Some(action), Some(outcome)) = (
+        Action::of(&step.action),
+        Action::of(step.if_it_exists.as_ref().unwrap_or(&step.action)),
+    ) else {
+        return Rank::Same;
+    };
+    match action {
+        Action::Fail => Rank::Failure,
+        Action::Replace if facts::is_replaced_routinely(step.address.token()) => Rank::Routine,
+        _ if step.loses_data || step.stops_at.is_some() => Rank::LossOfData(action),
+        Action::Update => Rank::Routine,
+        _ => Rank::Other(action.min(outcome)),
+    }
+}
+
+/// Steps are indexes into the stack's, each list with the worst first.
+#[derive(Default)]
+pub(super) struct Entry {
+    /// The steps that the edit reaches itself. Never empty.
+    pub direct: Vec<usize>,
+    pub knock_ons: Vec<usize>,
+}
+
+impl Entry {
+    pub fn steps<'s>(&self, stack: &'s PlannedStack) -> impl Iterator<Item = &'s PlannedStep> {
+        self.direct
+            .iter()
+            .chain(&self.knock_ons)
+            .map(|index| &stack.steps[*index])
+    }
+
+    pub fn rank(&self, stack: &PlannedStack) -> Rank {
+        self.steps(stack).map(rank).min().unwrap_or(Rank::Same)
+    }
+}
+
+/// Why a step is unknown, without the resource's name.
+pub(super) fn doubt_of(step: &PlannedStep) -> Option<String> {
+    let plan::Action::Unknown(reason) = &step.action else {
+        return None;
+    };
+    Some(match reason {
+        Reason::Edit { doubt, .. } => doubt.to_string(),
+        Reason::Effect { doubt, .. } => doubt.to_string(),
+        other => words_of(other),
+    })
+}
+
+/// A plan is about nothing but edits, so it need not say so.
+pub(super) fn words_of(reason: &Reason) -> String {
+    let words = reason.to_string();
+    words.strip_prefix("edits: ").unwrap_or(&words).to_owned()
+}
+
+fn key_of(step: &PlannedStep) -> Symbol {
+    let has_edit = step
+        .causes
+        .iter()
+        .any(|cause| !matches!(cause.kind, CauseKind::Added | CauseKind::Removed));
+    match doubt_of(step) {
+        Some(doubt) if !has_edit && step.if_it_exists.is_none() => Symbol::of(doubt),
+        _ => Symbol::of(step.root_edit),
+    }
+}
+
+/// With `is_flat`, each step that no other brings about is an entry by itself.
+pub(super) fn entries(stack: &PlannedStack, is_flat: bool) -> Vec<Entry> {
+    let steps = &stack.steps;
+    let mut by_edit: IndexMap<Symbol, Entry, FxBuildHasher> = IndexMap::default();
+    for (index, step) in steps.iter().enumerate() {
+        if rank(step) == Rank::Same {
+            continue;
+        }
+        let mut root = index;
+        for _ in 0..steps.len() {
+            match steps[root].follows {
+                Some(upstream)
+                    if steps
+                        .get(upstream)
+                        .is_some_and(|step| rank(step) != Rank::Same) =>
+                {
+                    root = upstream
+                }
+                _ => break,
+            }
+        }
+        let key = if is_flat {
+            Symbol::of(root)
+        } else {
+            key_of(&steps[root])
+        };
+        let entry = by_edit.entry(key).or_default();
+        if root == index {
+            entry.direct.push(index);
+        } else {
+            entry.knock_ons.push(index);
+        }
+    }
+    let mut entries: Vec<Entry> = by_edit.into_values().collect();
+    for entry in &mut entries {
+        if entry.direct.is_empty() {
+            entry.direct = std::mem::take(&mut entry.knock_ons);
+        }
+        entry.direct.sort_by_key(|index| rank(&steps[*index]));
+        entry.knock_ons.sort_by_key(|index| rank(&steps[*index]));
+    }
+    entries.sort_by_cached_key(|entry| entry.rank(stack));
+    entries
+}
