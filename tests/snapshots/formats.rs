@@ -89,7 +89,6 @@ fn audit() {
 
 const BILLING: &str = r#"import * as pulumi from "@pulumi/pulumi";
 import * as aws from "@pulumi/aws";
-import * as acme from "@acme/search";
 
 const prefix = "«jobs→tasks»";
 const zone = new pulumi.Config().require("zone");
@@ -99,7 +98,6 @@ new aws.ebs.Snapshot("backup", { volumeId: data.id });
 new aws.sns.Topic("«alerts→alarms»", {});
 new aws.sqs.Queue("mail", { delaySeconds: «5→10» });
 new aws.sqs.Queue("same", {});
-new acme.Index("search", { shards: «1→2» }, { protect: false });
 for (let n = 0; n < 200; n++) {
     new aws.sqs.Queue(`queue-${n}`, { name: `${prefix}-${n}` });
 }
@@ -120,6 +118,10 @@ fn planned(args: &[&str], queues: &str) -> String {
         ("billing/index.ts", &BILLING.replace("200", queues)),
         ("guarded/main.tf", GUARDED),
         ("quiet/main.tf", "resource \"aws_sqs_queue\" \"jobs\" {}\n"),
+        (
+            "search/Pulumi.yaml",
+            "name: search\nruntime: yaml\nresources:\n  index:\n    type: acme:Index\n    properties:\n      shards: «1→2»\n",
+        ),
         ("unread/Pulumi.yaml", "name: unread\nruntime: elixir\n"),
     ]);
     let output = sandbox.run(args);

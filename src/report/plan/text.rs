@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use super::data::{Action, is_document, name_of};
 use super::entries::{Entry, Rank, doubt_of, entries, rank, words_of};
 use super::ids::ids;
 use crate::engine::{EditCheck, Outcome, PlannedStack, PlannedStep};
 use crate::model::finding::Severity;
-use crate::model::{Reason, Unchecked, Value};
+use crate::model::{Address, Reason, Unchecked, Value};
 use crate::plan::{self, CauseKind, Explanation};
 use crate::report::summary::found;
 use crate::report::terminal::paint;
@@ -274,11 +276,15 @@ impl Page<'_> {
             }
         }
         self.doubts("gap", stack.gaps.iter().collect())?;
+        let unknown = stack
+            .steps
+            .iter()
+            .filter(|step| action_of(step) == Action::Unknown);
+        let unknown: FxHashSet<&Address> = unknown.map(|step| &step.address).collect();
         let is_of_step = |entry: &&Unchecked| match &entry.reason {
-            Reason::Edit { address, .. } | Reason::Effect { address, .. } => stack
-                .steps
-                .iter()
-                .any(|step| step.address == *address && action_of(step) == Action::Unknown),
+            Reason::Edit { address, .. } | Reason::Effect { address, .. } => {
+                unknown.contains(address)
+            }
             _ => false,
         };
         self.doubts(
