@@ -149,7 +149,12 @@ impl Machine<'_> {
                     match (&function.kind, &receiver.kind) {
                         // Inherited from the language, such as `toString`.
                         (V::Undefined, V::Object(_)) => {
-                            this.call_unknown_method(receiver, name, args)
+                            let result = this.call_unknown_method(receiver, name, args);
+                            if this.is_tracking() {
+                                let call = this.symbol(&result);
+                                this.note_unread_call(&function, Some(name), args, call);
+                            }
+                            result
                         }
                         _ => this.call_named(&function, Some(receiver), Some(name), args),
                     }

@@ -15,8 +15,20 @@ use crate::ir::{Outline, Reach};
 use crate::model::{OpenSetting, Origin, Symbol, Unread, UnreadKind, UnreadPackage};
 use crate::source::Span;
 
-/// Functions of standard libraries that call a class or a package's function which they are given.
-const CALLERS: [&str; 5] = ["map", "starmap", "submit", "to_thread", "setTimeout"];
+/// Functions and methods of standard libraries and the SDK that call what they are given.
+const CALLERS: [&str; 11] = [
+    "apply",
+    "catch",
+    "finally",
+    "flatMap",
+    "forEach",
+    "map",
+    "setTimeout",
+    "starmap",
+    "submit",
+    "then",
+    "to_thread",
+];
 
 impl Machine<'_> {
     pub(super) fn note_unread(
@@ -84,14 +96,17 @@ impl Machine<'_> {
     fn reach_of_call(&self, function: &Val, method: Option<&str>, args: &Args) -> Reach {
         let runtime = self.runtime();
         let is_plain = method.is_some_and(|name| runtime.is_plain_method(name));
+        let name = match &function.kind {
+            V::External(external) => external.path.last().map(|name| &**name),
+            _ => method,
+        };
+        if name.is_some_and(|name| CALLERS.contains(&name))
+            && args.vals().any(|val| self.is_unfollowed_code(val))
+        {
+            return Reach::Resources;
+        }
         match &function.kind {
-            V::External(external) => {
-                let name = external.path.last().map_or("", |name| name);
-                if CALLERS.contains(&name) && args.vals().any(|val| self.is_unfollowed_code(val)) {
-                    return Reach::Resources;
-                }
-                runtime.reach_of(&external.package, &external.path)
-            }
+            V::External(external) => runtime.reach_of(&external.package, &external.path),
             V::Unknown(_) | V::Reference(_) if is_plain => Reach::Result,
             V::Unknown(unknown) if method.is_some() => self.reach_of_methods(&unknown.origin),
             V::Unknown(_) | V::Reference(_) => Reach::Resources,

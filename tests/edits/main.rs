@@ -6,6 +6,7 @@
 mod bases;
 mod bridged;
 mod data_files;
+mod gaps;
 mod knock_ons;
 mod messages;
 mod pairing;

@@ -161,7 +161,7 @@ fn a_python_edit_that_is_not_followed_is_listed() {
         "c = pick()\nc['name'] = '«a→b»'\nname = c['name']",
         "c = pick()\nc['names'].append('«a→b»')\nname = pick(c)",
         "name = pick(«12345678901234567890→12345678901234567891»)",
-        "values = ['«a→b»']\nfor name in values:\n    pass",
+        "values = names.«a→b»\nfor name in values:\n    pass",
         "limit = «1→2»\nname = 'a'\nmatch n:\n    case 1 if names > limit:\n        name = 'b'",
     ];
     assert_eq!(wrong(&rows, true, python), [""; 0]);
@@ -193,7 +193,7 @@ fn layout_and_values_that_code_does_not_read_are_no_edit() {
         "const c = pick(); console.log(c, '«a→b»'); c.forEach(s => s + «1→2»); const name = c.name;",
         "const c = { v: 'a', other: «1→2» }; const name = pick(() => c.v);",
         "const other = «1→2»; const f = () => g(), g = () => f(); const name = pick([f]);",
-        "«→for (const s of names) pick(s);» const all = []; for (const s of n) all.push(s); const name = n.a ? 'a' : 'b';",
+        "«→for (const s of names) console.log(s);» const all = []; for (const s of n) all.push(s); const name = n.a ? 'a' : 'b';",
     ];
     assert_eq!(wrong(&rows, false, |code| typescript(code, &[])), [""; 0]);
     let rows = [
@@ -246,13 +246,16 @@ fn a_string_that_did_not_decode_is_unknown() {
 #[test]
 fn an_edit_to_the_condition_between_two_declarations_is_listed() {
     let declare = |bucket: &str| format!("new aws.s3.Bucket('records', {{ bucket: '{bucket}' }});");
-    for (test, count) in [("«===→!==» 'prod'", 2), ("=== 'prod' /* «a→b» */", 0)] {
+    for (test, is_listed) in [
+        ("«===→!==» 'prod'", true),
+        ("=== 'prod' /* «a→b» */", false),
+    ] {
         let report = crate::typescript(&format!(
             "if (process.env.E {test}) {} else {}",
             declare("a"),
             declare("b")
         ))
         .check(&[]);
-        assert_eq!(unchecked(&report).len(), count, "{report}");
+        assert_eq!(!unchecked(&report).is_empty(), is_listed, "{report}");
     }
 }

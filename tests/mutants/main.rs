@@ -72,7 +72,7 @@ fn shown(language: Language, old: &Node, new: &Node) -> String {
 fn no_edit_passes_unseen(language: Language) {
     let (mut faults, mut harmful, mut harmless, mut quiet) = (Vec::new(), 0, 0, 0);
     for seed in seeds() {
-        let mut random = Random::new(seed);
+        let mut random = Random::new(seed * 4 + language as u64);
         let program = Node::program(language, &mut random);
         // The first differs only by a comment.
         let mut versions = vec![program.clone()];
