@@ -75,6 +75,11 @@ impl Workspace {
         };
         let loader = session.loader(Arc::clone(&versions.current));
         let mut index = Index::build(found, &versions, &targets, &loader);
+        if let Some(revision) = &mut versions.revision {
+            for submodule in &revision.submodules {
+                revision.changed.extend(index.files_below(submodule));
+            }
+        }
         if options.parses_all {
             index.skip_nothing();
         }

@@ -1,6 +1,5 @@
 //! The languages, each in a folder of its own behind `Frontend` and `Runtime`, and what their front ends share.
 
-mod backend;
 mod chance;
 mod entry;
 mod hcl;
@@ -8,6 +7,7 @@ mod literals;
 mod nesting;
 mod python;
 mod reads;
+pub mod roots;
 mod sdk_reach;
 mod search;
 mod typescript;
@@ -16,7 +16,6 @@ mod yaml;
 
 use std::path::Path;
 
-pub use self::backend::backend_in;
 pub use self::chance::may_use_chance;
 pub use self::entry::entry_of;
 pub use self::reads::Reads;

@@ -156,7 +156,7 @@ impl Repository {
             "--no-ahead-behind",
             "--no-renames",
             "--untracked-files=all",
-            "--ignore-submodules",
+            "--ignore-submodules=dirty",
         ];
         let output = run(&self.root, &args)?;
         let mut files = BTreeMap::new();

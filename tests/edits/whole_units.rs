@@ -248,7 +248,7 @@ fn a_file_that_does_not_parse_makes_only_its_own_stacks_incomplete() {
             ("a/index.ts", &volume("v", "'a'")),
             ("root/main.tf", QUEUE),
         ]);
-        sandbox.write(broken, "new [ {{{ : (");
+        sandbox.write(broken, "new: [ {{{ (");
         let mut steps = planned(&sandbox);
         steps.retain(|step| step != "demo/dev unknown v");
         assert_eq!(
@@ -385,4 +385,73 @@ fn an_id_changes_with_a_value_and_not_with_a_line_or_a_secret() {
         id("", "pulumi.secret('«a→b»')"),
         id("", "pulumi.secret('«a→c»')")
     );
+}
+
+#[test]
+fn variables_that_are_not_loaded_do_not_look_clean() {
+    let root =
+        "variable \"name\" {}\nresource \"aws_sqs_queue\" \"jobs\" {\n  name = var.name\n}\n";
+    let sandbox = edited(&[
+        ("app/main.tf", root),
+        ("other/main.tf", SAME_QUEUE),
+        ("settings/prod.tfvars", "name = \"«a→b»\"\n"),
+        ("live/terragrunt.hcl", "inputs = {\n  name = \"«a→b»\"\n}\n"),
+    ]);
+    assert_eq!(planned(&sandbox), ["app incomplete", "live incomplete"]);
+    assert_eq!(sandbox.steps(&["app"]), ["app incomplete"]);
+    assert_eq!(sandbox.steps(&["other"]), NONE);
+    assert_eq!(unchecked(&sandbox.check(&[])).len(), 2);
+}
+
+#[test]
+fn a_removed_file_that_only_calls_a_library_takes_its_resources_along() {
+    let library =
+        format!("{IMPORTS}export function make(name) {{ new aws.ebs.Volume(name, {{}}); }}");
+    let call = |name: &str| format!("import {{ make }} from './make'; make('{name}');");
+    let sandbox = Sandbox::committed(&[
+        ("make.ts", &library),
+        ("a.ts", &call("a")),
+        ("b.ts", &call("b")),
+    ]);
+    sandbox.git(&["rm", "-q", "b.ts"]);
+    assert_eq!(planned(&sandbox), [". delete b"]);
+}
+
+#[test]
+fn a_submodule_at_another_commit_does_not_look_clean() {
+    let sandbox = Sandbox::with(&[
+        NODE_PROJECT,
+        ("index.ts", &volume("v", "require('./shared/zones').zone")),
+        ("shared/zones.ts", "export const zone = 'east';"),
+    ]);
+    let commit_inner = || {
+        sandbox.git(&["-C", "shared", "add", "-A"]);
+        sandbox.git(&["-C", "shared", "commit", "-qm", "change"]);
+    };
+    sandbox.git(&["init", "-q", "shared"]);
+    commit_inner();
+    sandbox.git(&["init", "-q"]);
+    sandbox.commit();
+    assert_eq!(planned(&sandbox), NONE);
+    sandbox.replace("shared/zones.ts", "east", "west");
+    commit_inner();
+    assert_eq!(planned(&sandbox), ["demo incomplete"]);
+    assert_eq!(unchecked(&sandbox.check(&[])).len(), 1);
+}
+
+#[test]
+fn a_stack_that_only_the_base_has_can_be_asked_for() {
+    let sandbox = Sandbox::committed(&[
+        NODE_PROJECT,
+        ("Pulumi.dev.yaml", SETTINGS),
+        ("index.ts", &volume("v", "'a'")),
+    ]);
+    sandbox.git(&["rm", "-q", "Pulumi.yaml", "Pulumi.dev.yaml"]);
+    assert!(
+        sandbox
+            .steps(&["--stack", "dev"])
+            .contains(&"demo/dev incomplete".to_owned())
+    );
+    sandbox.git(&["rm", "-q", "index.ts"]);
+    assert_eq!(sandbox.steps(&["--stack", "dev"]), ["demo/dev delete v"]);
 }

@@ -51,6 +51,14 @@ pub(super) fn versions(
             Err(cause) => return Err(cause),
         }
     }
+    // Git lists a repository inside another as one entry, which has no content.
+    let is_nested = |(path, _): &mut (PathBuf, Change)| disk.kind(&path.join(".git")).is_some();
+    let submodules = all
+        .earlier
+        .extract_if(.., is_nested)
+        .map(|(path, _)| path)
+        .collect();
+    all.index.retain_mut(|entry| !is_nested(entry));
     let mut not_on_disk = Vec::new();
     for (path, _) in &all.index {
         if walk::is_wanted(path) {
@@ -70,7 +78,10 @@ pub(super) fn versions(
     };
     Ok(Versions {
         not_on_disk,
-        revision: Some(Revision::new(earlier, repositories)),
+        revision: Some(Revision {
+            submodules,
+            ..Revision::new(earlier, repositories)
+        }),
         ..Versions::without_base(current, edit_check)
     })
 }

@@ -63,6 +63,8 @@ pub struct Revision {
     pub files: Arc<dyn Files>,
     /// Every file that may differ from the current one, also by the names that links give it.
     pub changed: BTreeSet<PathBuf>,
+    /// Those that the base has at another commit. `files` holds them as they are now.
+    pub submodules: Vec<PathBuf>,
     /// The roots of the git repositories that it was read from.
     pub repositories: Vec<PathBuf>,
     pub loader: OnceLock<Loader>,
@@ -83,6 +85,7 @@ impl Revision {
         Self {
             changed: files.changed_paths().cloned().collect(),
             files: Arc::new(files),
+            submodules: Vec::new(),
             repositories,
             loader: OnceLock::new(),
             programs: None,

@@ -16,6 +16,7 @@ mod state;
 mod unfollowed;
 mod unread;
 mod users;
+mod variables;
 
 use std::collections::BTreeSet;
 
@@ -27,7 +28,8 @@ pub use self::planned::{PlannedStack, PlannedStep};
 pub(super) use self::secrets::hide_secrets;
 use super::project::Project;
 use super::units::Unit;
-use super::{EditCheck, Error, Run, Versions};
+use super::{EditCheck, Error, Revision, Run, Versions};
+use crate::ir::project::stack_name;
 use crate::model::finding::Finding;
 use crate::model::{Reason, Unchecked};
 use crate::rules::{EditFinding, History};
@@ -77,7 +79,7 @@ impl Edits {
 
 impl Run<'_> {
     pub(super) fn check_edits(&self, versions: &Versions) -> Result<Edits, Error> {
-        self.verify_stack()?;
+        self.verify_stack(versions.revision.as_ref())?;
         let mut edits = match (&versions.revision, &versions.state) {
             (None, Some(state)) => self.against_state(state)?,
             _ if self.session.plans_all && matches!(versions.edit_check, EditCheck::Skipped(_)) => {
@@ -127,8 +129,8 @@ impl Run<'_> {
             .collect()
     }
 
-    /// The stack that was asked for must be the state's, or else that of some project.
-    fn verify_stack(&self) -> Result<(), Error> {
+    /// The stack that was asked for must be the state's, or else that of some project in either version.
+    fn verify_stack(&self, revision: Option<&Revision>) -> Result<(), Error> {
         let Some(wanted) = &self.session.stack else {
             return Ok(());
         };
@@ -142,7 +144,10 @@ impl Run<'_> {
             });
         }
         let has_it = |project: &Project| project.stack_names(self.loader).contains(wanted);
-        if self.projects().iter().any(has_it) {
+        let mut changed = revision.iter().flat_map(|revision| &revision.changed);
+        let had_it =
+            changed.any(|file| stack_name(file) == Some(wanted) && self.is_looked_at(file));
+        if had_it || self.projects().iter().any(has_it) {
             return Ok(());
         }
         Err(Error::NoSuchStack(wanted.clone()))

@@ -39,7 +39,7 @@ impl Traits {
         let parts: BTreeSet<String> = sources.map(|file| file.text.clone()).collect();
         Self {
             unit: unit.clone(),
-            identity: parts.iter().find_map(|text| lang::backend_in(text)),
+            identity: parts.iter().find_map(|text| lang::roots::backend_in(text)),
             parts,
         }
     }

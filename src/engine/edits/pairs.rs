@@ -73,13 +73,27 @@ impl Earlier<'_> {
 }
 
 fn may_declare(loader: &Loader, path: &Path) -> bool {
-    if !lang::is_source(path) || !loader.files.is_file(path) {
-        return false;
-    }
     // A file that cannot be read may hold anything.
     loader
         .source(path)
         .map_or(true, |file| scan::may_declare(&file))
+}
+
+fn imports_of(loader: &Loader, file: &Path) -> Vec<PathBuf> {
+    let scan = scan::scan(&*loader.files, file, false).unwrap_or_default();
+    let Some(frontend) = scan.frontend else {
+        return Vec::new();
+    };
+    let resolve = |specifier: &str| {
+        loader
+            .resolve(frontend.language(), file, specifier)
+            .into_file()
+    };
+    scan.code
+        .imports
+        .iter()
+        .filter_map(|specifier| resolve(specifier))
+        .collect()
 }
 
 impl Run<'_> {
@@ -92,13 +106,7 @@ impl Run<'_> {
                 lang::frontends(),
             )
         });
-        let is_declaring = |path: &&PathBuf| self.is_looked_at(path) && may_declare(loader, path);
-        let edited: Vec<PathBuf> = revision
-            .changed
-            .par_iter()
-            .filter(is_declaring)
-            .cloned()
-            .collect();
+        let edited = self.edited_declaring(revision, loader);
         let mut called = BTreeSet::new();
         for file in edited.iter().filter(|file| is_linked_by_folder(file)) {
             let scan = scan::scan(&*loader.files, file, false).unwrap_or_default();
@@ -112,6 +120,41 @@ impl Run<'_> {
             moved: self.moves(revision, loader, &edited),
             edited,
             called,
+        }
+    }
+
+    /// The changed files that may have declared a resource, themselves or through what they imported.
+    fn edited_declaring(&self, revision: &Revision, earlier: &Loader) -> BTreeSet<PathBuf> {
+        let was_program = |path: &&PathBuf| {
+            lang::is_source(path) && self.is_looked_at(path) && earlier.files.is_file(path)
+        };
+        let (mut declaring, others): (BTreeSet<PathBuf>, BTreeSet<PathBuf>) = revision
+            .changed
+            .par_iter()
+            .filter(was_program)
+            .cloned()
+            .partition(|path| may_declare(earlier, path));
+        let mut importers: Vec<(PathBuf, Vec<PathBuf>)> = others
+            .into_par_iter()
+            .map(|file| (file.clone(), imports_of(earlier, &file)))
+            .collect();
+        let imported = importers
+            .iter()
+            .flat_map(|(_, imports)| imports)
+            .cloned()
+            .collect();
+        let unedited = self.index.declaring(imported, self.targets, self.loader);
+        loop {
+            let leads_to_one = |(_, imports): &mut (PathBuf, Vec<PathBuf>)| {
+                imports
+                    .iter()
+                    .any(|file| declaring.contains(file) || unedited.contains(file))
+            };
+            let found: Vec<_> = importers.extract_if(.., leads_to_one).collect();
+            if found.is_empty() {
+                return declaring;
+            }
+            declaring.extend(found.into_iter().map(|(file, _)| file));
         }
     }
 

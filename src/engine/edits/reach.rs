@@ -81,8 +81,17 @@ impl Run<'_> {
         let mut units = BTreeSet::new();
         for loader in [self.loader, earlier.loader] {
             let present = files.iter().filter(|file| loader.files.is_file(file));
-            for unit in self.by_unit(loader, present.cloned()).into_keys() {
-                units.insert(earlier.present_place(unit));
+            for (unit, files) in self.by_unit(loader, present.cloned()) {
+                // Most code outside projects is an application's.
+                if unit.project_file(&*loader.files).is_some()
+                    || earlier.edited.contains_key(&unit)
+                    || !self
+                        .index
+                        .declaring(files, self.targets, self.loader)
+                        .is_empty()
+                {
+                    units.insert(earlier.present_place(unit));
+                }
             }
         }
         units

@@ -55,6 +55,7 @@ impl Run<'_> {
 
         let mut unread = self.nested_projects(revision);
         unread.extend(self.unread_edits(revision));
+        let unloaded = self.unloaded_variables(revision);
         if let Some(named) = named {
             edits
                 .stacks
@@ -62,8 +63,19 @@ impl Run<'_> {
             for entry in unread {
                 self.add_gap(&mut edits.stacks, entry);
             }
+            for (unit, gap) in unloaded {
+                let known = edits.stacks.iter().position(|stack| stack.unit == unit);
+                let nth = known.unwrap_or_else(|| {
+                    edits.stacks.push(PlannedStack::empty(&unit, None, None));
+                    edits.stacks.len() - 1
+                });
+                edits.stacks[nth].gaps.push(gap);
+            }
         } else {
             edits.unchecked.append(&mut unread);
+            edits
+                .unchecked
+                .extend(unloaded.into_iter().map(|(_, gap)| gap));
         }
         edits
     }

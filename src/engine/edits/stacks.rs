@@ -10,7 +10,7 @@ use super::Edits;
 use super::libraries::Deployed;
 use super::merge::{StackEdits, merge_stacks};
 use super::pairs::{Pair, Side};
-use super::unfollowed::edited_project_keys;
+use super::unfollowed::{edited_project_keys, moved_submodules};
 use crate::catalog::is_manifest;
 use crate::engine::base::Evaluation;
 use crate::engine::unread_project::why_unread;
@@ -111,6 +111,15 @@ impl Comparison<'_> {
                 Reason::RemovedModule,
             ));
         }
+        if let Some(file) = &old.project.file
+            && !new.project.has_file()
+            && new.exists()
+        {
+            return Some(Unchecked::of_file(
+                &file.file.path,
+                Reason::RemovedProjectFile,
+            ));
+        }
         let file = old.project.stack_file(stack?, old.loader)?;
         // Every edit to a project that is not read is listed anyway.
         let is_read = new
@@ -202,6 +211,7 @@ impl Run<'_> {
             }
             let mut unfollowed = edited_project_keys(pair, &new);
             unfollowed.extend(self.edited_packages(revision, &planned.unit.root, &new));
+            unfollowed.extend(moved_submodules(revision, &new));
             planned.is_touched |= !unfollowed.is_empty();
             planned.gaps.append(&mut unfollowed);
             if let Some(Unchecked { span, reason }) = comparison.lost_version(stack) {
@@ -212,7 +222,8 @@ impl Run<'_> {
                     planned.gaps.push(Unchecked { span, reason });
                 }
             }
-            let is_stack = pair.shown().has_file() || planned.unit.is_module();
+            let is_stack = pair.shown().has_file()
+                || (planned.unit.is_module() && self.has_configuration(&planned.unit.root));
             if is_stack || !planned.steps.is_empty() || !planned.is_unchanged() {
                 edits.stacks.push(planned);
             }

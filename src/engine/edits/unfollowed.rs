@@ -48,6 +48,18 @@ pub(super) fn edited_project_keys(pair: &Pair<'_>, program: &Program) -> Vec<Unc
     edited
 }
 
+/// Both versions read a submodule as it is checked out.
+pub(super) fn moved_submodules(revision: &Revision, program: &Program) -> Vec<Unchecked> {
+    let mut gaps = Vec::new();
+    for submodule in &revision.submodules {
+        let mut read = program.files.iter().chain(&program.data_files);
+        if let Some(file) = read.find(|file| file.starts_with(submodule)) {
+            gaps.push(Unchecked::of_file(file, Reason::MovedSubmodule));
+        }
+    }
+    gaps
+}
+
 fn value_of(project: &ProjectFile, key: &str) -> Option<Span> {
     Some(
         project

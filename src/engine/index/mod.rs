@@ -229,10 +229,11 @@ impl Index {
             let files = self.modules.get(&unit.root).into_iter().flatten();
             return files.filter(|file| self.has_file(file)).cloned().collect();
         }
-        let below = self
-            .scans
-            .keys()
-            .filter(|file| file.starts_with(&unit.root));
+        self.files_below(&unit.root)
+    }
+
+    pub fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
+        let below = self.scans.keys().filter(|file| file.starts_with(folder));
         below.map(|file| file.to_path_buf()).collect()
     }
 

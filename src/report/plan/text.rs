@@ -448,7 +448,7 @@ fn verdict(outcome: &Outcome, style: &TextStyle<'_>) -> String {
             printable(&why.to_string())
         ),
         EditCheck::Against(_) if outcome.stacks.is_empty() => {
-            "No Pulumi or Terraform program was found.".to_owned()
+            "No stack was found to plan.".to_owned()
         }
         EditCheck::Against(base) => format!(
             "Planned {} in {} against {}.",
