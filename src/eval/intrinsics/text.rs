@@ -137,6 +137,10 @@ fn on_partly_known_text(parts: &[TextPart], intrinsic: Intrinsic, args: &Args) -
             TextPart::Literal(text) => {
                 TextPart::Literal(change(text).filter(|text| !text.is_empty())?.into())
             }
+            // No two generated names or IDs differ by their case alone.
+            TextPart::Hole(hole) if words.is_empty() => {
+                TextPart::Hole(Symbol::strict((intrinsic, hole)))
+            }
             TextPart::Hole(hole) => TextPart::Hole(Symbol::of((intrinsic, &words, hole))),
         });
     }

@@ -15,6 +15,7 @@ use super::Callee;
 use super::Machine;
 use super::calls::Args;
 use super::files;
+use super::sdk::constructors;
 use super::val::{External, V, Val};
 use crate::catalog::Query;
 use crate::ir::{Block, BlockKind, Declaration, InstanceKey};
@@ -224,6 +225,15 @@ pub fn initialise_foreign(
 ) {
     let V::Object(id) = instance.kind else { return };
     if let Some(declared) = machine.runtime().declare(machine, constructor, args) {
+        if declared.role == Role::Custom && constructors::is_only_read(machine, &declared.options) {
+            let found = machine.derive(
+                "read",
+                [constructor, &declared.inputs, &declared.options],
+                &args.span,
+            );
+            let unknown = machine.as_unknown(&found);
+            return machine.open(id, unknown);
+        }
         if declared.type_info.schema.is_err() && declared.role == Role::Custom {
             for val in args.vals() {
                 machine.note_escape(val);

@@ -25,9 +25,7 @@ pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Opt
         .rev()
         .find(|index| machine.has_path_option(&args.entries[*index].val));
     let options = machine.arg(args, holder.unwrap_or(2));
-    if is_only_read(machine, &options) {
-        return None;
-    }
+
     let type_name = external.and_then(|class| machine.runtime().type_of_class(class));
     let (mut type_info, role) = match &type_name {
         Some(type_name) => {
@@ -67,7 +65,7 @@ pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Opt
 }
 
 /// With one of these options, a constructor looks up a resource that the stack does not manage.
-fn is_only_read(machine: &mut Machine<'_>, options: &Val) -> bool {
+pub fn is_only_read(machine: &mut Machine<'_>, options: &Val) -> bool {
     let is_set = |val: &Val| !val.is_nullish() && !matches!(val.kind, V::Choice(_));
     let fields = machine.written_fields(options);
     !matches!(options.kind, V::Choice(_))

@@ -90,7 +90,7 @@ fn of_unknown(machine: &mut Machine<'_>, unknown: &Val, name: &str, args: &Args)
         "encode" | "decode" if text::is_utf_8(machine, args) => {
             Some(machine.derive_strict(name, [unknown], &args.span))
         }
-        "isoformat" | "timestamp" | "hex" if args.entries.is_empty() => {
+        "isoformat" | "timestamp" | "hex" | "lower" | "upper" if args.entries.is_empty() => {
             Some(machine.derive_strict(name, [unknown], &args.span))
         }
         "strftime" if unstable::is_clock(unknown) => {

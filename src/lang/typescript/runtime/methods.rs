@@ -84,8 +84,10 @@ pub fn call(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args) 
     }
 }
 
-/// Each gives another result for every other receiver.
-const ONE_TO_ONE: [&str; 7] = [
+/// Each gives another result for every other time, random value or generated ID.
+const ONE_TO_ONE: [&str; 9] = [
+    "toLowerCase",
+    "toUpperCase",
     "getTime",
     "toISOString",
     "toJSON",
