@@ -308,6 +308,11 @@ impl Machine<'_> {
     ) -> Val {
         if !demand::is_side_call(self, closure, args) {
             self.budget.promote_side_call();
+            if closure.function.is_cached {
+                return self.call_cached(closure, args, |inner| {
+                    inner.enter(closure, this, args, prologue)
+                });
+            }
             return self.enter(closure, this, args, prologue);
         }
         if !self.demand.is_long_call(&closure.function)

@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::state::ListId;
-use super::val::Class;
+use super::val::{Class, Guard, Val};
 use crate::ir::Name;
 use crate::ir::project::Stack;
 use crate::model::Symbol;
@@ -16,6 +16,8 @@ use crate::source::Span;
 #[derive(Default)]
 pub struct Library {
     pub writes: Writes,
+    /// Of cached functions, each with the conditions of its call.
+    pub results: FxHashMap<Symbol, (Guard, Val)>,
     /// `None` for what is too large, or cannot be read.
     pub digests: FxHashMap<PathBuf, Option<String>>,
     pub bytes_read: usize,

@@ -4,6 +4,7 @@
 //! keeps the old value beside the new one, so no state is ever copied or undone.
 
 mod branches;
+mod cached;
 mod calls;
 mod captures;
 mod classes;

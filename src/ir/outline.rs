@@ -213,6 +213,7 @@ impl<'a> Walk<'a> {
             function.rest.is_some(),
             function.has_opaque_result,
             function.is_async,
+            function.is_cached,
         ));
     }
 

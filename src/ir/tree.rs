@@ -176,6 +176,8 @@ pub struct Function {
     /// Its result is not what it returns, as with a generator.
     pub has_opaque_result: bool,
     pub is_async: bool,
+    /// A second call with the same arguments gives the first one's result.
+    pub is_cached: bool,
     /// They are not called, so in a check of edits the result may be another than the body's.
     pub decorators: Vec<Expr>,
     pub range: Range,

@@ -22,6 +22,7 @@ pub fn call(machine: &mut Machine<'_>, receiver: &Val, method: Method<'_>, args:
         (_, Some(text), Some(intrinsic)) if machine.spend(text.len() / 256) => {
             on_known_text(machine, text, intrinsic, args)
         }
+        (V::Text(_), _, Some(Intrinsic::Split)) => split_start(machine, receiver, args),
         (V::Text(parts), _, Some(intrinsic)) => on_partly_known_text(parts, intrinsic, args),
         _ => None,
     };
@@ -102,6 +103,25 @@ pub fn list_of_texts<'t>(
     machine
         .spend(entries.len())
         .then(|| machine.new_list(entries, true, span))
+}
+
+/// The pieces that end before the first hole are known.
+fn split_start(machine: &mut Machine<'_>, text: &Val, args: &Args) -> Option<Val> {
+    let (V::Text(parts), [separator]) = (&text.kind, &args.entries[..]) else {
+        return None;
+    };
+    let TextPart::Literal(start) = parts.first()? else {
+        return None;
+    };
+    let letter = &**separator.val.as_str().filter(|letter| letter.len() == 1)?;
+    let pieces = list_of_texts(
+        machine,
+        start.rsplit_once(letter)?.0.split(letter),
+        &args.span,
+    )?;
+    let others = machine.derive(Intrinsic::Split, [text, &separator.val], &args.span);
+    let entries = [machine.entries(&pieces), vec![machine.any_entries(&others)]].concat();
+    Some(machine.new_list(entries, true, &args.span))
 }
 
 /// What works letter by letter works on each part, so an edit to a known part stays certain.

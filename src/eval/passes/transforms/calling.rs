@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Transform, inputs, options};
 use crate::eval::{Machine, V, Val, sdk};
-use crate::model::{NoSchema, Origin, Resource, Role, Route, Symbol};
+use crate::model::{NoSchema, Origin, Resource, Role, Route, Symbol, TextPart};
 
 /// What a transform is told of a resource.
 pub(super) struct Subject {
@@ -70,10 +70,22 @@ fn token_of(resource: &Resource) -> Val {
             Ok(_) | Err(NoSchema::DynamicProvider)
         );
     if is_known {
-        Val::string(Arc::clone(&resource.type_info.token), &resource.span)
-    } else {
-        Val::unknown(resource.token(), Origin::UnknownType, &resource.span)
+        return Val::string(Arc::clone(&resource.type_info.token), &resource.span);
     }
+    // Without a schema, the name of the SDK still tells the package.
+    let Some(package) = resource
+        .token()
+        .split(':')
+        .next()
+        .and_then(sdk::provider_of)
+    else {
+        return Val::unknown(resource.token(), Origin::UnknownType, &resource.span);
+    };
+    let parts = [
+        TextPart::Literal(format!("{package}:").into()),
+        TextPart::Hole(Symbol::of(resource.token())),
+    ];
+    Val::new(V::Text(parts.into()), &resource.span)
 }
 
 /// Whether a stack-wide transform was there when the resource was declared. `None` if that cannot be told.

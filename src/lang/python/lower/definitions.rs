@@ -73,9 +73,12 @@ impl<'a> Lowering<'a> {
                 decorators.push(self.expression(decorator));
             }
         }
-        let (definition, _) = self.undecorated(node);
+        let (definition, words) = self.undecorated(node);
         Arc::new(Function {
             decorators,
+            is_cached: words
+                .iter()
+                .any(|word| matches!(*word, "cache" | "cached_property" | "lru_cache")),
             ..self.undecorated_function(definition, has_receiver)
         })
     }
