@@ -123,6 +123,8 @@ impl Machine<'_> {
         };
         match &holder.kind {
             V::Module(id) => Some(self.module_member(*id, key, &holder.span)),
+            // A package may stand for settings, as a provider's `config` does.
+            V::External(_) => Some(self.field(holder, key)),
             V::Class(class) => match self.heap[class.statics].fields.get(key) {
                 Some(field) => Some(field.val.clone()),
                 None => method(class, true),

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::files::reach;
 use super::passes::sweep::address;
 use super::sdk::config;
 use super::state::{Decorated, HandedOver};
@@ -90,7 +91,8 @@ impl Machine<'_> {
             }
             _ => Symbol::of(method),
         };
-        self.note_unread(kind, &args.callee_span, subject, call);
+        let files = reach::of_arguments(self, args.vals());
+        self.note_unread(kind, &args.callee_span, subject, (call, files));
     }
 
     fn reach_of_call(&self, function: &Val, method: Option<&str>, args: &Args) -> Reach {

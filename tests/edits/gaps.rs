@@ -110,6 +110,7 @@ fn typescript_runs_what_its_entry_point_runs() {
 fn python_runs_what_its_entry_point_runs() {
     let logs = &[("logs.py", PYTHON_LOGS)];
     let package = &[("store/__init__.py", PYTHON_LOGS), ("store/names.py", "v = 1\n")];
+    let far = ("libs/far/src/far.py", "import pulumi_aws as aws\n«aws.s3.Bucket('logs')→»\n");
     let settings = &[("prod.py", "name = 'a'\n"), ("dev.py", "name = '«a→b»'\n")];
     assert_plans(PYTHON, &[
         ("delete logs", "«import logs→»", logs),
@@ -120,6 +121,10 @@ fn python_runs_what_its_entry_point_runs() {
         ("", "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n  «import logs→pass»", logs),
         ("delete a", "if __name__ == '__main__':\n  «b('a')→pass»", &[]),
         ("", "import tool", &[("tool.py", "import pulumi_aws as aws\nif __name__ == '__main__':\n  «aws.s3.Bucket('a')→pass»\n")]),
+        ("delete logs", "import far", &[far, ("requirements.txt", "pulumi\n-e ./libs/far\n")]),
+        ("delete logs", "import far", &[far, ("pyproject.toml", "[tool.uv.workspace]\nmembers = ['libs/*']\n")]),
+        ("delete logs", "import far", &[far, ("pyproject.toml", "[tool.poetry.dependencies]\nfar = { path = 'libs/far' }\n")]),
+        ("delete logs", "home = os.path.join(os.path.dirname(__file__), 'libs', 'far/src')\nsys.path.insert(0, home)\nimport far", &[far]),
         ("replace a", "if 1 > 2:\n  from prod import name\nelse:\n  from dev import name\nb('a', name)", settings),
     ]);
 }
@@ -153,6 +158,8 @@ fn an_unread_call_is_a_gap_only_if_it_differs() {
         ("gap", "build();", settings),
         ("replace a", &zoned, settings),
         ("replace a, gap", &whole, settings),
+        ("gap", "build({ from: './sites.txt' });", &[("sites.txt", "«a→b»\n")]),
+        ("gap", "build([() => aws.config.region]);", &[("Pulumi.prod.yaml", "config:\n  aws:region: «a→b»\n")]),
         ("delete a, gap", "import { f } from './gone'; f(); «b('a');→»", &[]),
     ]);
     assert_plans(PYTHON, &[

@@ -291,7 +291,7 @@ fn change_in_place(machine: &mut Machine<'_>, list: &Val, method: Method<'_>, ar
             .is_none_or(|intrinsic| !change_alternative(machine, list, intrinsic, args))
         {
             machine.note_escape(list);
-            machine.call_unknown(list, args, false);
+            machine.call_unknown_method(list, method, args);
         }
     });
     match method.meaning {

@@ -5,6 +5,7 @@ mod reach;
 mod resolve;
 mod runtime;
 mod scan;
+mod search_path;
 
 use std::path::Path;
 use std::sync::Arc;

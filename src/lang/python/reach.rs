@@ -16,13 +16,15 @@ const PLAIN_PACKAGES: &str = "__future__ abc argparse array ast base64 binascii 
     ipaddress json logging math mimetypes os pathlib platform posixpath pprint random re secrets shlex shutil socket
     ssl statistics string struct subprocess sys tarfile tempfile textwrap time tomllib traceback unicodedata urllib
     uuid warnings xml zipfile zlib zoneinfo
-    bcrypt boto3 botocore cryptography dateutil httpx hvac jinja2 jsonschema loguru netaddr packaging pytz requests
-    rich ruamel semver slugify structlog toml tomli tomlkit urllib3 yaml";
+    aiohttp azure bcrypt boto3 botocore cerberus certifi chevron colorama cryptography dateutil dns git github google
+    httpx hvac inflection jinja2 jmespath jsonschema jwt kubernetes loguru mako netaddr numpy packaging pandas paramiko
+    parliament passlib pendulum psycopg psycopg2 pymysql pytz requests rich ruamel semver slugify structlog tabulate
+    termcolor toml tomli tomlkit urllib3 xmltodict yaml";
 const CONTAINER_PACKAGES: &str = "asyncio attr attrs collections concurrent contextlib copy dataclasses deepmerge
     functools heapq itertools mergedeep operator pydantic pydantic_settings queue threading types typing
     typing_extensions";
 const STATE: &str = "os.chdir os.environ.pop os.environ.setdefault os.environ.update os.putenv os.unsetenv random.seed
-    random.setstate sys.path.append sys.path.extend sys.path.insert dotenv.load_dotenv";
+    random.setstate dotenv.load_dotenv";
 /// To leave early is to declare less.
 const EXITS: &str = "os._exit sys.exit";
 

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::ir::{PULUMI_SDK, Resolver, Target};
+use super::reach::reach_of;
+use super::search_path;
+use crate::ir::{PULUMI_SDK, Reach, Resolver, Target};
 use crate::source::{Files, Memo, paths};
 
 /// Marks the package of an SDK that Pulumi generated.
@@ -15,6 +17,8 @@ pub struct PythonResolver {
     files: Arc<dyn Files>,
     resolved: Memo<(PathBuf, String), Target>,
     generated_folders: Memo<PathBuf, bool>,
+    /// By the folder whose manifests name them, or by the file that adds them.
+    added_folders: Memo<PathBuf, Arc<[PathBuf]>>,
 }
 
 impl PythonResolver {
@@ -23,17 +27,53 @@ impl PythonResolver {
             files,
             resolved: Memo::default(),
             generated_folders: Memo::default(),
+            added_folders: Memo::default(),
         }
+    }
+
+    /// For a module that lies neither beside its importer nor above it.
+    fn search_elsewhere(&self, importer: &Path, specifier: &str) -> Option<PathBuf> {
+        let files = &*self.files;
+        let steps: Vec<&str> = specifier.split('.').collect();
+        for place in importer.ancestors() {
+            let folders = self.added_folders.get(place, || {
+                if place == importer {
+                    search_path::added_by(files, place).into()
+                } else {
+                    search_path::named_in(files, place).into()
+                }
+            });
+            for root in folders.iter() {
+                if let Some(file) = module_in(files, root, &steps)
+                    .or_else(|| module_in(files, &root.join("src"), &steps))
+                    && is_of_project(files, &file, steps.len())
+                {
+                    return Some(file);
+                }
+            }
+            if files.kind(&place.join(".git")).is_some() {
+                break;
+            }
+        }
+        None
     }
 }
 
 impl Resolver for PythonResolver {
     fn resolve(&self, importer: &Path, specifier: &str) -> Target {
         let folder = paths::parent(importer);
-        self.resolved
+        let target = self
+            .resolved
             .get(&(folder.to_owned(), specifier.to_owned()), || {
                 resolve(&*self.files, folder, specifier)
-            })
+            });
+        if let Target::Package(name, _) = &target
+            && reach_of(name, &[]) == Reach::Resources
+            && let Some(file) = self.search_elsewhere(importer, specifier)
+        {
+            return Target::File(file);
+        }
+        target
     }
 
     /// Each package on the way runs first. In `a:b`, `b` may be a module too.

@@ -12,10 +12,12 @@ const CONTAINER_GLOBALS: &str = "Array Map Object Promise Set WeakMap WeakSet qu
 /// Node's own modules, and packages that parse, format, check or fetch.
 const PLAIN_PACKAGES: &str = "assert buffer child_process crypto dns fs http https net os path perf_hooks process
     querystring readline stream string_decoder timers url util zlib
-    ajv aws-sdk axios chalk change-case date-fns dayjs debug dedent ejs fast-glob fs-extra glob handlebars ini
-    ip-address ip-cidr ipaddr.js joi js-yaml json5 luxon mime mime-types moment mustache nanoid netmask node-fetch pino
-    semver slugify toml ts-dedent uuid valibot winston yaml yup zod";
-const PLAIN_SCOPES: &str = "@aws-sdk @azure @google-cloud @iarna @octokit @smithy";
+    adm-zip ajv archiver aws-sdk axios bcrypt bcryptjs chalk change-case cidr-tools crypto-js date-fns dayjs debug dedent
+    ejs esbuild execa fast-glob fs-extra glob globby googleapis got handlebars ini ip ip-address ip-cidr ip-num
+    ipaddr.js joi js-yaml json5 jsonc-parser jsonwebtoken luxon mime mime-types minimatch moment mustache nanoid
+    netmask node-fetch node-forge nunjucks object-hash octokit pino semver simple-git slugify smol-toml toml ts-dedent
+    undici uuid valibot winston yaml yup zod";
+const PLAIN_SCOPES: &str = "@aws-sdk @azure @google-cloud @iarna @kubernetes @octokit @smithy";
 const CONTAINER_PACKAGES: &str =
     "deepmerge deepmerge-ts lodash lodash-es ramda remeda ts-deepmerge underscore";
 const STATE: &str = "process.chdir chdir process.loadEnvFile";

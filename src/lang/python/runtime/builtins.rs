@@ -105,7 +105,7 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             V::Object(id) if machine.is_dictionary(&first) => {
                 methods::of_dictionary(machine, id, &first, "pop", &Args::of([second], span))?
             }
-            _ => machine.call_unknown(&first, &args, true),
+            _ => machine.call_unknown(&Val::external(BUILTINS, [name], span), &args, true),
         },
         "add_in_place" => machine.each(&first, &mut |machine, leaf| match leaf.kind {
             V::List(id) => {
