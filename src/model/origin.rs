@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Symbol;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     Expression,
@@ -13,6 +15,8 @@ pub enum Origin {
     Loop,
     Cycle,
     Throw,
+    /// With the symbol of the value that is the error, which tells it from the values that are derived from it.
+    Error(Symbol),
     This,
     /// The arguments of a function that nothing calls.
     Caller,
@@ -85,6 +89,7 @@ impl fmt::Display for Origin {
             Self::OtherMethods => "a field that other methods may set",
             Self::OtherFunctions => "a variable that other functions assign",
             Self::Clobbered => "a value that code that is not followed may change",
+            Self::Error(_) => "an expression that fails",
             Self::Clock => "the clock",
             Self::Random => "a random call",
             Self::File => "a file",

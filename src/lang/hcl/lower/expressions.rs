@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
+use super::loops::flat_steps;
 use super::{Lowering, builtin};
-use crate::ir::{Element, Expr, ExprKind, Intrinsic, Member, Operator, Pattern};
+use crate::ir::{Element, Expr, ExprKind, Member, Operator};
 use crate::lang::hcl::FUNCTIONS;
 use crate::model::{Scalar, exact_number};
 use crate::source::Range;
@@ -12,7 +13,7 @@ use crate::syntax::{self, Node, children, range};
 type Tokens<'t> = VecDeque<Node<'t>>;
 
 /// With its precedence.
-fn operator(token: &str) -> Option<(usize, Operator)> {
+pub fn operator(token: &str) -> Option<(usize, Operator)> {
     Some(match token {
         "||" => (0, Operator::Or),
         "&&" => (1, Operator::And),
@@ -57,37 +58,18 @@ pub(super) fn expressions(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
         .filter(|child| child.kind() == "expression")
 }
 
-/// Whether the only error that it can meet is a missing step, which leaves it undefined.
-fn is_traversal(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Call(callee, args) => {
-            matches!(&callee.kind, ExprKind::Builtin(_, name) if &**name == "get")
-                && matches!(args.first(), Some(Element::Single(first)) if is_traversal(first))
+/// For a value that decides something, and so must not stay a reference to an attribute that its block sets.
+pub(super) fn given(expr: Expr) -> Expr {
+    match expr.kind {
+        ExprKind::Name(_) | ExprKind::Call(..) | ExprKind::Conditional(_) => {
+            let at = expr.range;
+            builtin("given", vec![expr], at)
         }
-        kind => matches!(
-            kind,
-            ExprKind::Name(_) | ExprKind::Scalar(_) | ExprKind::Null
-        ),
+        _ => expr,
     }
 }
 
 impl Lowering<'_> {
-    /// An unknown that depends on `text`, and on every expression in the nodes.
-    pub(super) fn not_followed(&mut self, text: &str, nodes: &[Node<'_>], at: Range) -> Expr {
-        let mut inner = Vec::new();
-        for node in nodes {
-            syntax::walk(*node, |part| {
-                let is_expression = part.kind() == "expression";
-                if is_expression {
-                    inner.push(part);
-                }
-                !is_expression
-            });
-        }
-        let parts = inner.into_iter().map(|part| self.expression(part));
-        Expr::opaque(text, parts.collect(), at)
-    }
-
     pub(super) fn expression(&mut self, node: Node<'_>) -> Expr {
         if !self.nesting.enter(range(node)) {
             return Expr::skipped(range(node));
@@ -116,13 +98,24 @@ impl Lowering<'_> {
             && let Some((precedence, operator)) = operator(token.kind())
             && precedence == level
         {
+            let token = Expr::string(token.kind(), at);
             tokens.pop_front();
-            links.push((operator, self.chain(tokens, level + 1, at)));
+            links.push((token, operator, self.chain(tokens, level + 1, at)));
         }
-        if links.is_empty() {
-            first
-        } else {
-            Expr::new(ExprKind::Chain(Box::new(first), links), at)
+        match links.first() {
+            None => first,
+            Some((_, Operator::And | Operator::Or, _)) => {
+                let links = links
+                    .into_iter()
+                    .map(|(_, operator, right)| (operator, given(right)));
+                Expr::new(ExprKind::Chain(Box::new(given(first)), links.collect()), at)
+            }
+            Some(_) => {
+                let rest = links
+                    .into_iter()
+                    .flat_map(|(token, _, right)| [token, right]);
+                builtin("operate", [first].into_iter().chain(rest).collect(), at)
+            }
         }
     }
 
@@ -136,6 +129,7 @@ impl Lowering<'_> {
             end: range(*steps.last().unwrap_or(&first)).end,
             ..range(first)
         };
+        let steps = flat_steps(&steps);
         if signs.len() + steps.len() > MAX_TERM_PARTS {
             return Expr::skipped(at);
         }
@@ -150,20 +144,12 @@ impl Lowering<'_> {
         let mut term = self.traversal(root, &steps[used..], at);
         for sign in signs.iter().rev() {
             term = match sign.kind() {
-                "!" => Expr::new(ExprKind::Not(Box::new(term)), at),
-                _ => Expr::number(0.0, at).binary(Operator::Subtract, term, whole),
+                "!" => Expr::new(ExprKind::Not(Box::new(given(term))), at),
+                _ => {
+                    let parts = vec![Expr::number(0.0, at), Expr::string("-", at), term];
+                    builtin("operate", parts, whole)
+                }
             };
-        }
-        term
-    }
-
-    /// Follows the steps up to the first splat, from which on the value is unknown.
-    fn traversal(&mut self, mut term: Expr, steps: &[Node<'_>], at: Range) -> Expr {
-        for (index, step) in steps.iter().enumerate() {
-            if step.kind() == "splat" {
-                return self.splat(term, &steps[index..], at);
-            }
-            term = builtin("get", vec![term, self.key_of_step(*step)], at);
         }
         term
     }
@@ -195,15 +181,6 @@ impl Lowering<'_> {
             named = named.member(self.key_of_step(*step), at);
         }
         builtin("at", vec![named], at)
-    }
-
-    fn splat(&mut self, source: Expr, steps: &[Node<'_>], at: Range) -> Expr {
-        let text: String = steps
-            .iter()
-            .flat_map(|step| self.text(*step).split_whitespace())
-            .collect();
-        let splat = self.not_followed(&text, steps, at);
-        Expr::opaque("splat", vec![source, splat], at)
     }
 
     /// Such as `local.region`, with the number of steps that it takes.
@@ -262,7 +239,9 @@ impl Lowering<'_> {
                     .map(|part| self.expression(part))
                     .collect();
                 match <[Expr; 3]>::try_from(parts) {
-                    Ok(parts) => ExprKind::Conditional(Box::new(parts)),
+                    Ok([test, then, otherwise]) => {
+                        ExprKind::Conditional(Box::new([given(test), then, otherwise]))
+                    }
                     Err(_) => ExprKind::Skipped,
                 }
             }
@@ -285,7 +264,7 @@ impl Lowering<'_> {
         let key = if is_bare {
             Expr::string(self.text(key), range(key))
         } else {
-            self.expression(key)
+            given(self.expression(key))
         };
         Some(Member::Field(key, self.expression(value)))
     }
@@ -298,66 +277,20 @@ impl Lowering<'_> {
             .filter(|part| part.kind() == "function_arguments")
             .flat_map(children)
             .collect();
-        let mut args: Vec<Expr> = written
-            .iter()
-            .filter(|arg| arg.kind() == "expression")
-            .map(|arg| self.expression(*arg))
-            .collect();
-        if written.iter().any(|arg| arg.kind() == "ellipsis") {
-            return Expr::opaque(name, args, at);
-        }
-        let kind = match name {
-            "merge" => ExprKind::Object(args.into_iter().map(Member::Spread).collect()),
-            "concat" => ExprKind::List(args.into_iter().map(Element::Spread).collect()),
-            "try" if !args.iter().rev().skip(1).all(is_traversal) => {
-                return Expr::opaque(name, args, at);
+        let mut args = Vec::new();
+        for arg in written {
+            match arg.kind() {
+                "expression" => args.push(Element::Single(self.expression(arg))),
+                "ellipsis" => {
+                    if let Some(Element::Single(last)) = args.pop() {
+                        args.push(Element::Spread(given(last)));
+                    }
+                }
+                _ => {}
             }
-            "sensitive" => match args.pop() {
-                Some(content) => ExprKind::Secret(Box::new(content)),
-                None => return Expr::opaque(name, args, at),
-            },
-            _ => return Expr::new(ExprKind::Builtin(FUNCTIONS, name.into()), at).call(args, at),
-        };
-        Expr::new(kind, at)
-    }
-
-    fn comprehension(&mut self, node: Node<'_>) -> Option<Expr> {
-        let at = range(node);
-        let parts = children(node);
-        let part = |kind: &str| parts.iter().copied().find(|part| part.kind() == kind);
-        let intro = part("for_intro")?;
-        let names: Vec<&str> = children(intro)
-            .into_iter()
-            .filter(|name| name.kind() == "identifier")
-            .map(|name| self.text(name))
-            .collect();
-        let source = self.expression(expressions(intro).next()?);
-        let mut entries = builtin("entries", vec![source], at);
-        let bind = |body: Expr| {
-            let fields = names
-                .iter()
-                .rev()
-                .zip(["value", "key"])
-                .map(|(name, key)| (Expr::string(key, at), Pattern::Name((*name).into())));
-            let entry = Pattern::Object(fields.collect(), None);
-            vec![Expr::lambda(vec![entry], body)]
-        };
-        let outer = self.bound.len();
-        self.bound.extend(names.iter().map(|name| (*name).into()));
-        if let Some(test) = part("for_cond").and_then(|test| expressions(test).next()) {
-            entries = entries.intrinsic(Intrinsic::Filter, bind(self.expression(test)), at);
         }
-        let mut results: Vec<Expr> = expressions(node)
-            .map(|result| self.expression(result))
-            .collect();
-        self.bound.truncate(outer);
-        if node.kind() == "for_tuple_expr" {
-            return Some(entries.intrinsic(Intrinsic::Map, bind(results.pop()?), at));
-        }
-        let pairs = entries.intrinsic(Intrinsic::Map, bind(Expr::list(results, at)), at);
-        Some(match part("ellipsis") {
-            Some(_) => Expr::opaque("grouped", vec![pairs], at),
-            None => pairs.intrinsic(Intrinsic::FromPairs, Vec::new(), at),
-        })
+        let name = name.trim_start_matches("core::");
+        let function = Expr::new(ExprKind::Builtin(FUNCTIONS, name.into()), at);
+        Expr::new(ExprKind::Call(Box::new(function), args), at)
     }
 }

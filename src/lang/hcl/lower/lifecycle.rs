@@ -34,12 +34,7 @@ fn resembles_ignore_changes(name: &str) -> bool {
 }
 
 impl Lowering<'_> {
-    pub(super) fn lifecycle<'t>(
-        &mut self,
-        resource: &Item<'t>,
-        address: &str,
-        at: Range,
-    ) -> Lifecycle<'t> {
+    pub(super) fn lifecycle<'t>(&mut self, resource: &Item<'t>, at: Range) -> Lifecycle<'t> {
         // Terraform deletes first unless it is told otherwise.
         let mut options = vec![Member::Field(
             Expr::string("deleteBeforeReplace", at),
@@ -58,10 +53,7 @@ impl Lowering<'_> {
             }
             enabled = self.attribute(&block, "enabled");
             if let Some(value) = self.attribute(&block, "replace_triggered_by") {
-                let named = self.depend_on(value).to_vec();
-                if !named.is_empty() {
-                    self.facts.triggers.push((address.to_owned(), named));
-                }
+                self.depend_on(value);
                 for entry in written_entries(value).unwrap_or(vec![value]) {
                     triggers.push(self.trigger(entry));
                 }

@@ -6,12 +6,15 @@ mod data;
 mod expressions;
 mod history;
 mod lifecycle;
+mod loops;
 mod resources;
 mod templates;
 mod variables;
 
 use std::sync::Arc;
 
+pub use self::expressions::operator;
+pub use self::templates::lower_template;
 use super::files::{is_override, optional_kind};
 use super::{LANGUAGE, SYNTAX};
 use crate::ir::{BlockKind, Expr, ExprKind, Module, Name, Stmt};
@@ -32,8 +35,7 @@ pub struct ModuleFacts {
     pub removals: Vec<Removal>,
     /// Each name that is defined here, with the names that its definition mentions.
     pub dependencies: Vec<(String, Vec<String>)>,
-    /// A resource, and those that its `replace_triggered_by` names.
-    pub triggers: Vec<(String, Vec<String>)>,
+
     /// Each is defined as a name that starts with `output.`.
     pub outputs: Vec<(String, Range)>,
 }
@@ -70,14 +72,7 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
     if let Some(problem) = syntax::first_error(file, &tree) {
         return Err(problem);
     }
-    let mut lowering = Lowering {
-        file,
-        module: Module::new(file, &LANGUAGE),
-        facts: ModuleFacts::default(),
-        nesting: Nesting::default(),
-        bound: Vec::new(),
-        mentioned: Vec::new(),
-    };
+    let mut lowering = Lowering::new(file);
     let holds_values = paths::file_name(&file.path).ends_with(".tfvars");
     for item in items(tree.root_node()) {
         match item.value() {
@@ -145,6 +140,17 @@ struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
+    fn new(file: &'a Arc<SourceFile>) -> Self {
+        Self {
+            file,
+            module: Module::new(file, &LANGUAGE),
+            facts: ModuleFacts::default(),
+            nesting: Nesting::default(),
+            bound: Vec::new(),
+            mentioned: Vec::new(),
+        }
+    }
+
     fn text(&self, node: Node<'_>) -> &'a str {
         self.file.slice(range(node))
     }
@@ -239,6 +245,17 @@ impl<'a> Lowering<'a> {
         self.facts.outputs.push((name, range(block.name)));
     }
 
+    /// The `configuration_aliases` of an entry of `required_providers`, whose settings a caller gives.
+    fn expected_aliases(&mut self, entry: Node<'_>) {
+        self.mentioned.clear();
+        self.expression(entry);
+        for name in std::mem::take(&mut self.mentioned) {
+            let settings = Expr::opaque(&name, Vec::new(), range(entry));
+            self.define(&format!("provider.{name}"), settings);
+            self.facts.configured.push((name, range(entry)));
+        }
+    }
+
     fn required_providers(&mut self, settings: &Item<'_>) {
         for block in items(settings.node) {
             if self.text(block.name) != "required_providers" {
@@ -248,7 +265,9 @@ impl<'a> Lowering<'a> {
                 let Some(value) = provider.value() else {
                     continue;
                 };
+                self.expected_aliases(value);
                 let value = self.expression(value);
+                self.mentioned.clear();
                 let field = |name: &str| value.field(name)?.as_str();
                 self.facts.providers.push(RequiredProvider {
                     local_name: self.text(provider.name).to_owned(),

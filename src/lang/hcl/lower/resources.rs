@@ -90,7 +90,7 @@ impl<'a> Lowering<'a> {
         if let Some(repetition) = repetition {
             self.bound.push(repetition.iterator().into());
         }
-        let lifecycle = self.lifecycle(block, &address, at);
+        let lifecycle = self.lifecycle(block, at);
         if let Some(others) = self.attribute(block, "depends_on") {
             self.depend_on(others);
         }

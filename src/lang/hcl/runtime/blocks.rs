@@ -16,7 +16,8 @@ use crate::model::{
 
 /// What the files of a module declare, gathered one file at a time.
 pub struct Declarations {
-    is_opentofu: Answer,
+    /// Whether OpenTofu deploys it.
+    is_fork: Answer,
     blocks: Vec<DeclaredBlock>,
     positions: FxHashMap<BlockName, usize>,
     /// `Maybe` under a block's address without a key, where it is not known which instances are meant.
@@ -30,8 +31,8 @@ impl Declarations {
             !facts.removals.is_empty() || facts.blocks.iter().any(is_call)
         };
         Self {
-            is_opentofu: if folder.facts().any(matters) {
-                flavour::is_opentofu(machine, path)
+            is_fork: if folder.facts().any(matters) {
+                flavour::is_fork(machine, path)
             } else {
                 Answer::Maybe
             },
@@ -71,7 +72,7 @@ impl Declarations {
         Removal {
             from: removal.from.clone(),
             destroys: match removal.destroys {
-                Answer::Maybe => !self.is_opentofu,
+                Answer::Maybe => !self.is_fork,
                 written => written,
             },
         }
@@ -88,7 +89,7 @@ impl Declarations {
                 retains: Answer::No,
                 repetition: Repetition::Single,
                 implies_moves: match &*facts.name.token {
-                    Address::MODULE => self.is_opentofu,
+                    Address::MODULE => self.is_fork,
                     _ => Answer::Yes,
                 },
             });

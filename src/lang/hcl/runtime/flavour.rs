@@ -5,8 +5,8 @@ use std::path::Path;
 use crate::eval::Machine;
 use crate::model::Answer;
 
-/// The nearest folder whose files choose a version decides.
-pub fn is_opentofu(machine: &mut Machine<'_>, folder: &Path) -> Answer {
+/// Whether it is OpenTofu. The nearest folder whose files choose a version decides.
+pub fn is_fork(machine: &mut Machine<'_>, folder: &Path) -> Answer {
     let files = &machine.request.loader.files;
     let is_tofu_file = |path: &Path| path.extension().is_some_and(|ending| ending == "tofu");
     if files.list(folder).iter().any(|path| is_tofu_file(path)) {

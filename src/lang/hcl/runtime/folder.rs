@@ -1,5 +1,6 @@
 //! The files of one module's folder, and what they say together.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use crate::eval::Machine;
 use crate::ir::{BlockKind, Declaration, Module};
 use crate::lang::hcl::files::{is_json, is_override, is_source, optional_kind};
 use crate::lang::hcl::lower::ModuleFacts;
+use crate::model::{Reference, Target};
 use crate::schema::TypeName;
 use crate::source::paths;
 
@@ -20,6 +22,9 @@ pub struct Folder {
     pub has_unread_values: bool,
     /// The module's JSON files other than those of variables. They may move or override any resource.
     pub unread: Vec<PathBuf>,
+    /// By the hash of the symbol that stands for each in a text.
+    pub references_in_text: RefCell<FxHashMap<Target, Reference>>,
+    has_overrides: bool,
 }
 
 pub fn facts_of(module: &Module) -> Option<&ModuleFacts> {
@@ -43,6 +48,7 @@ impl Folder {
         });
         let mut folder = Self::default();
         for path in sources {
+            folder.has_overrides |= is_override(path);
             match machine.load(path) {
                 Some(id) => folder.lowered.push(Arc::clone(&machine.modules[id].module)),
                 None => folder.has_unread_values = true,
@@ -63,9 +69,7 @@ impl Folder {
     }
 
     pub fn has_overrides(&self) -> bool {
-        self.lowered
-            .iter()
-            .any(|module| is_override(&module.file.path))
+        self.has_overrides
     }
 
     /// The type, and the version constraint of its provider.

@@ -5,11 +5,13 @@ mod data;
 mod flavour;
 mod folder;
 mod functions;
+mod given;
 mod instances;
 mod links;
 mod members;
 mod meta;
 mod module;
+mod sets;
 mod spelling;
 mod syntax;
 mod types;
@@ -20,8 +22,9 @@ use std::path::Path;
 
 use self::folder::Folder;
 use super::{Hcl, SYNTAX};
+use crate::eval::files::names;
 use crate::eval::{Args, Arithmetic, Callee, Machine, Runtime, Semantics, Truthiness, V, Val};
-use crate::ir::{Declaration, Operator};
+use crate::ir::{Declaration, Name, Operator};
 use crate::model::Resource;
 use crate::schema::TypeName;
 use crate::source::Span;
@@ -51,6 +54,16 @@ impl Runtime for Hcl {
         module::run(machine, file);
     }
 
+    fn global(&self, machine: &mut Machine<'_>, name: &Name, span: &Span) -> Val {
+        let is_root = !machine.request.is_called_module;
+        match &**name {
+            "path.module" => Val::string(".", span),
+            "path.root" if is_root => Val::string(".", span),
+            "path.cwd" if is_root => names::working_folder(machine, span),
+            _ => Val::external("", [&**name], span),
+        }
+    }
+
     /// A list or a string has no named member, which `try` and `lookup` can tell.
     fn member(&self, holder: &Val, name: &str, span: &Span) -> Option<Val> {
         let is_missing =
@@ -65,7 +78,7 @@ impl Runtime for Hcl {
         let name = external.path.first()?;
         let known = match &*external.package {
             SYNTAX => syntax::call(machine, name, args),
-            _ => functions::call(machine, name, args),
+            _ => Some(functions::call(machine, name, args)),
         };
         // No function changes its arguments.
         Some(known.unwrap_or_else(|| machine.call_unknown(function, args, false)))

@@ -1,24 +1,9 @@
 //! The conversions that the type of a variable makes without being asked.
 
+use super::sets::set_of;
 use crate::eval::{Machine, V, Val};
 use crate::ir::Name;
 use crate::model::{Scalar, to_bool};
-use crate::source::Span;
-
-/// Only strings have an order that is known here. Any other set is unknown, but the same in every order.
-pub fn set_of(machine: &mut Machine<'_>, mut items: Vec<Val>, span: &Span) -> Val {
-    if !items.iter().all(|item| item.as_str().is_some()) {
-        items.sort_by_cached_key(|item| machine.symbol(item));
-        return machine.derive("set", &items, span);
-    }
-    items.sort_by_key(Val::as_key);
-    items.dedup_by_key(|item| item.as_key());
-    let set = machine.list_of(items, span);
-    if let V::List(id) = set.kind {
-        machine.heap.mark_as_set(id);
-    }
-    set
-}
 
 /// `constraint` is a type, as the front end writes it. A value that does not fit is unknown.
 pub fn converted(machine: &mut Machine<'_>, val: &Val, constraint: &Val) -> Val {
@@ -101,7 +86,7 @@ fn default_of(machine: &mut Machine<'_>, constraint: &Val) -> Option<Val> {
     machine.known_items(constraint)?.into_iter().nth(2)
 }
 
-fn primitive(val: &Val, name: &str) -> Option<Scalar> {
+pub fn primitive(val: &Val, name: &str) -> Option<Scalar> {
     match name {
         "string" => val.as_key().map(Scalar::String),
         "number" => val.to_exact_number().map(Scalar::Number),
