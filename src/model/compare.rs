@@ -17,7 +17,7 @@ impl Value {
         match &self.kind {
             Kind::Absent => Symbol::of("absent"),
             Kind::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
-            Kind::Text(parts) => Symbol::of(parts),
+            Kind::Text(parts) => Symbol::strict(parts),
             Kind::List(list) => {
                 let items: Vec<_> = list
                     .items

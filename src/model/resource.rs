@@ -271,10 +271,15 @@ impl Resource {
         self.token().strip_prefix("pulumi:providers:")
     }
 
-    /// The name of its default provider.
+    /// The name of its default provider. Without a schema, its type starts with the name of its SDK's package.
     pub fn package(&self) -> &str {
         let separator = self.tool().conventions().token_separator;
-        self.token().split(separator).next().unwrap_or_default()
+        let start = self.token().split(separator).next().unwrap_or_default();
+        let name = start.rsplit('/').next().unwrap_or(start);
+        ["pulumi_", "pulumi-", "pulumiverse_"]
+            .iter()
+            .find_map(|prefix| name.strip_prefix(prefix))
+            .unwrap_or(name)
     }
 
     pub fn is_component(&self) -> bool {

@@ -74,7 +74,7 @@ fn make_secret(value: &mut Value) {
             }
         }
         Kind::Scalar(_) | Kind::Text(_) => {
-            value.kind = Kind::Secret(Symbol::of(value.fingerprint()))
+            value.kind = Kind::Secret(Symbol::strict(value.fingerprint()))
         }
         Kind::Absent | Kind::Reference(_) | Kind::Secret(_) | Kind::Unknown(_) => {}
     }
