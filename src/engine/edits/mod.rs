@@ -2,6 +2,7 @@
 
 mod baseless;
 mod compare;
+mod comparison;
 mod libraries;
 mod merge;
 mod modules;

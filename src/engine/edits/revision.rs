@@ -1,14 +1,17 @@
 //! Plans units against an earlier version of their files.
 
+use std::path::PathBuf;
+
 use rayon::prelude::*;
 
+use super::comparison::Comparison;
 use super::libraries::Deployed;
 use super::pairs::Pair;
-use super::stacks::Comparison;
 use super::{Edits, PlannedStack};
+use crate::catalog::is_manifest;
 use crate::engine::project::Project;
 use crate::engine::units::Unit;
-use crate::engine::{Revision, Run};
+use crate::engine::{Revision, Run, walk};
 use crate::lang;
 use crate::model::finding::Rule;
 use crate::model::{Reason, Unchecked};
@@ -31,12 +34,18 @@ impl Run<'_> {
             .into_par_iter()
             .map(|unit| self.pair(&earlier, &unit))
             .partition(|pair| pair.old.project.has_file() || pair.new.project.has_file());
+        let steers_evaluation = |file: &PathBuf| is_manifest(file) || walk::steers_imports(file);
+        let may_skip = named.is_none()
+            && revision.submodules.is_empty()
+            && !revision.changed.iter().any(steers_evaluation);
         let compare = |pairs: &[Pair<'_>], deployed: &Deployed| {
             let compare_pair = |pair| {
                 self.compare_unit(&Comparison {
                     revision,
                     pair,
                     deployed,
+                    // What a module call reaches is not among the files that its caller reads.
+                    may_skip: may_skip && !pair.new.project.unit.is_module(),
                     has_edited_code: reach.by_code.contains(&pair.new.project.unit),
                 })
             };

@@ -1,33 +1,19 @@
 //! Evaluates two versions of a unit, once for each stack, and has them compared.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::Edits;
-use super::libraries::Deployed;
+use super::comparison::Comparison;
 use super::merge::{StackEdits, merge_stacks};
-use super::pairs::{Pair, Side};
+use super::pairs::Side;
 use super::unfollowed::{edited_project_keys, moved_submodules};
-use crate::catalog::is_manifest;
 use crate::engine::base::Evaluation;
-use crate::engine::unread_project::why_unread;
 use crate::engine::{Revision, Run};
-use crate::lang::{self, unread};
 use crate::model::{Program, Reason, Unchecked};
 use crate::plan::Before;
-use crate::source::paths;
-
-pub(super) struct Comparison<'a> {
-    pub revision: &'a Revision,
-    pub pair: &'a Pair<'a>,
-    /// What other units deploy.
-    pub deployed: &'a Deployed,
-    /// Code or settings changed in the unit or its imports, whether or not the entry point reaches them.
-    pub has_edited_code: bool,
-}
 
 /// Which versions of a project have a stack's file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,88 +33,6 @@ impl Side<'_> {
         let stack = stack.and_then(|name| self.project.stack(name, self.loader));
         self.project
             .evaluate(run, self.loader, &self.start, stack.as_ref())
-    }
-}
-
-impl Comparison<'_> {
-    fn uses_changed_file(&self, stack: Option<&str>, old: &Program, new: &Program) -> bool {
-        let uses_one = |side: &Side<'_>, program: &Program| {
-            let project = &side.project;
-            let settings = [
-                project.unit.project_file(&*side.loader.files),
-                stack.and_then(|stack| project.stack_file(stack, side.loader)),
-            ];
-            let read = program
-                .files
-                .iter()
-                .chain(&program.data_files)
-                .chain(&side.start.files);
-            let broken = program.problems.iter().map(|problem| problem.span.path());
-            read.chain(settings.iter().flatten())
-                .map(PathBuf::as_path)
-                .chain(broken)
-                .any(|file| self.revision.has_changed(file))
-        };
-        old.files != new.files || uses_one(&self.pair.old, old) || uses_one(&self.pair.new, new)
-    }
-
-    fn may_hide_edit(&self) -> bool {
-        let mut inside = self
-            .revision
-            .changed_below(&self.pair.new.project.unit.root);
-        self.has_edited_code
-            || inside.any(|file| {
-                unread::may_be_code(file) && !is_manifest(file) && !lang::is_source(file)
-            })
-    }
-
-    /// A resource that seems to be gone may have moved to an edited file of the module that is not read.
-    fn unread_parts(&self) -> Vec<Unchecked> {
-        let unit = &self.pair.new.project.unit;
-        let mut parts = Vec::new();
-        for file in self.revision.changed_below(&unit.root) {
-            if let Some(language) = unread::unread_language_of(file)
-                && language.platform.is_none()
-                && unit.is_module()
-                && paths::parent(file) == unit.root
-            {
-                parts.push(Unchecked::of_file(file, Reason::UnreadEdit(language.name)));
-            }
-        }
-        parts
-    }
-
-    /// What is removed here is not known to be destroyed.
-    fn lost_version(&self, stack: Option<&str>) -> Option<Unchecked> {
-        let Pair {
-            old,
-            new,
-            was_called,
-        } = self.pair;
-        if *was_called && !new.exists() {
-            return Some(Unchecked::of_file(
-                old.start.files.first()?,
-                Reason::RemovedModule,
-            ));
-        }
-        if let Some(file) = &old.project.file
-            && !new.project.has_file()
-            && new.exists()
-        {
-            return Some(Unchecked::of_file(
-                &file.file.path,
-                Reason::RemovedProjectFile,
-            ));
-        }
-        let file = old.project.stack_file(stack?, old.loader)?;
-        // Every edit to a project that is not read is listed anyway.
-        let is_read = new
-            .project
-            .file
-            .as_ref()
-            .is_some_and(|file| why_unread(file).is_none());
-        let is_removed = is_read && new.project.stack_file(stack?, new.loader).is_none();
-        is_removed.then(|| Unchecked::of_file(&file, Reason::RemovedStackFile))
     }
 }
 
@@ -185,6 +89,20 @@ impl Run<'_> {
         life: Life,
     ) -> StackEdits {
         let Comparison { revision, pair, .. } = *comparison;
+        let mut evaluated = None;
+        if comparison.may_skip && life == Life::Kept && !comparison.may_hide_edit() {
+            let new = pair.new.evaluate(self, stack);
+            if !comparison.uses_changed_file(stack, &new, &new) {
+                let mut edits = Edits::default();
+                edits.deployed.add(&new, &new);
+                return StackEdits {
+                    stack: stack.map(str::to_owned),
+                    reads_settings: new.depends_on_stack,
+                    edits,
+                };
+            }
+            evaluated = Some(new);
+        }
         let (mut old, mut new) = rayon::join(
             || match life {
                 Life::Added => Arc::default(),
@@ -192,7 +110,7 @@ impl Run<'_> {
             },
             || match life {
                 Life::Removed => Program::default(),
-                _ => pair.new.evaluate(self, stack),
+                _ => evaluated.unwrap_or_else(|| pair.new.evaluate(self, stack)),
             },
         );
         comparison.deployed.set_aside_in(&mut old, &mut new);
@@ -200,38 +118,52 @@ impl Run<'_> {
         let mut edits = self.compare(pair.shown(), stack, &Before::revision(&old), &new);
         edits.hide_secrets(&[&old, &new]);
         edits.deployed.add(&old, &new);
-        if let Some(mut planned) = edits.stacks.pop() {
-            let is_edited = comparison.uses_changed_file(stack, &old, &new);
-            // A gap may hide the very import or read that leads to the edit.
-            planned.is_touched =
-                is_edited || (!planned.gaps.is_empty() && comparison.may_hide_edit());
-            if !is_edited {
-                edits.findings.retain(|_| planned.is_touched);
-                planned.unchecked.retain(|_| self.session.plans_all);
-            }
-            let mut unfollowed = edited_project_keys(pair, &new);
-            unfollowed.extend(self.edited_packages(revision, &planned.unit.root, &new));
-            unfollowed.extend(moved_submodules(revision, &new));
-            planned.is_touched |= !unfollowed.is_empty();
-            planned.gaps.append(&mut unfollowed);
-            if let Some(Unchecked { span, reason }) = comparison.lost_version(stack) {
-                if life == Life::Removed || reason == Reason::RemovedModule {
-                    planned.doubt_all(span, reason);
-                    edits.reported.clear();
-                } else {
-                    planned.gaps.push(Unchecked { span, reason });
-                }
-            }
-            let is_stack = pair.shown().has_file()
-                || (planned.unit.is_module() && self.has_configuration(&planned.unit.root));
-            if is_stack || !planned.steps.is_empty() || !planned.is_unchanged() {
-                edits.stacks.push(planned);
-            }
-        }
+        self.finish_stack(comparison, &mut edits, (&old, &new), life);
         StackEdits {
             stack: stack.map(str::to_owned),
             reads_settings: old.depends_on_stack || new.depends_on_stack,
             edits,
+        }
+    }
+
+    /// Adds what only the files can tell of a planned stack.
+    fn finish_stack(
+        &self,
+        comparison: &Comparison<'_>,
+        edits: &mut Edits,
+        (old, new): (&Program, &Program),
+        life: Life,
+    ) {
+        let Comparison { revision, pair, .. } = *comparison;
+        let Some(mut planned) = edits.stacks.pop() else {
+            return;
+        };
+        let stack = planned.stack.clone();
+        let stack = stack.as_deref();
+        let is_edited = comparison.uses_changed_file(stack, old, new);
+        // A gap may hide the very import or read that leads to the edit.
+        planned.is_touched = is_edited || (!planned.gaps.is_empty() && comparison.may_hide_edit());
+        if !is_edited {
+            edits.findings.retain(|_| planned.is_touched);
+            planned.unchecked.retain(|_| self.session.plans_all);
+        }
+        let mut unfollowed = edited_project_keys(pair, new);
+        unfollowed.extend(self.edited_packages(revision, &planned.unit.root, new));
+        unfollowed.extend(moved_submodules(revision, new));
+        planned.is_touched |= !unfollowed.is_empty();
+        planned.gaps.append(&mut unfollowed);
+        if let Some(Unchecked { span, reason }) = comparison.lost_version(stack) {
+            if life == Life::Removed || reason == Reason::RemovedModule {
+                planned.doubt_all(span, reason);
+                edits.reported.clear();
+            } else {
+                planned.gaps.push(Unchecked { span, reason });
+            }
+        }
+        let is_stack = pair.shown().has_file()
+            || (planned.unit.is_module() && self.has_configuration(&planned.unit.root));
+        if is_stack || !planned.steps.is_empty() || !planned.is_unchanged() {
+            edits.stacks.push(planned);
         }
     }
 

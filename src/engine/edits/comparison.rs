@@ -1,0 +1,105 @@
+//! One unit in both versions, and what the changed files tell of it.
+
+use std::path::PathBuf;
+
+use super::libraries::Deployed;
+use super::pairs::{Pair, Side};
+use crate::catalog::is_manifest;
+use crate::engine::Revision;
+use crate::engine::unread_project::why_unread;
+use crate::lang::{self, unread};
+use crate::model::{Program, Reason, Unchecked};
+use crate::source::paths;
+
+pub(super) struct Comparison<'a> {
+    pub revision: &'a Revision,
+    pub pair: &'a Pair<'a>,
+    /// What other units deploy.
+    pub deployed: &'a Deployed,
+    /// Code or settings changed in the unit or its imports, whether or not the entry point reaches them.
+    pub has_edited_code: bool,
+    /// The versions can differ only through a file that the program reads, so one evaluation may rule that out.
+    pub may_skip: bool,
+}
+
+impl Comparison<'_> {
+    pub fn uses_changed_file(&self, stack: Option<&str>, old: &Program, new: &Program) -> bool {
+        let uses_one = |side: &Side<'_>, program: &Program| {
+            let project = &side.project;
+            let settings = [
+                project.unit.project_file(&*side.loader.files),
+                stack.and_then(|stack| project.stack_file(stack, side.loader)),
+            ];
+            let read = program
+                .files
+                .iter()
+                .chain(&program.data_files)
+                .chain(&side.start.files);
+            let broken = program.problems.iter().map(|problem| problem.span.path());
+            read.chain(settings.iter().flatten())
+                .map(PathBuf::as_path)
+                .chain(broken)
+                .any(|file| self.revision.has_changed(file))
+        };
+        old.files != new.files || uses_one(&self.pair.old, old) || uses_one(&self.pair.new, new)
+    }
+
+    pub fn may_hide_edit(&self) -> bool {
+        let mut inside = self
+            .revision
+            .changed_below(&self.pair.new.project.unit.root);
+        self.has_edited_code
+            || inside.any(|file| {
+                unread::may_be_code(file) && !is_manifest(file) && !lang::is_source(file)
+            })
+    }
+
+    /// A resource that seems to be gone may have moved to an edited file of the module that is not read.
+    pub fn unread_parts(&self) -> Vec<Unchecked> {
+        let unit = &self.pair.new.project.unit;
+        let mut parts = Vec::new();
+        for file in self.revision.changed_below(&unit.root) {
+            if let Some(language) = unread::unread_language_of(file)
+                && language.platform.is_none()
+                && unit.is_module()
+                && paths::parent(file) == unit.root
+            {
+                parts.push(Unchecked::of_file(file, Reason::UnreadEdit(language.name)));
+            }
+        }
+        parts
+    }
+
+    /// What is removed here is not known to be destroyed.
+    pub fn lost_version(&self, stack: Option<&str>) -> Option<Unchecked> {
+        let Pair {
+            old,
+            new,
+            was_called,
+        } = self.pair;
+        if *was_called && !new.exists() {
+            return Some(Unchecked::of_file(
+                old.start.files.first()?,
+                Reason::RemovedModule,
+            ));
+        }
+        if let Some(file) = &old.project.file
+            && !new.project.has_file()
+            && new.exists()
+        {
+            return Some(Unchecked::of_file(
+                &file.file.path,
+                Reason::RemovedProjectFile,
+            ));
+        }
+        let file = old.project.stack_file(stack?, old.loader)?;
+        // Every edit to a project that is not read is listed anyway.
+        let is_read = new
+            .project
+            .file
+            .as_ref()
+            .is_some_and(|file| why_unread(file).is_none());
+        let is_removed = is_read && new.project.stack_file(stack?, new.loader).is_none();
+        is_removed.then(|| Unchecked::of_file(&file, Reason::RemovedStackFile))
+    }
+}
