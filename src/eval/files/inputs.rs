@@ -2,7 +2,7 @@
 
 use super::{names, reach};
 use crate::eval::{Machine, V};
-use crate::model::{Kind, NoSchema, Resource, Role, TextPart, Value};
+use crate::model::{Address, Kind, NoSchema, Object, Resource, Role, Scalar, TextPart, Value};
 use crate::path::Step;
 use crate::schema::facts;
 
@@ -12,7 +12,10 @@ pub fn cover_files(machine: &mut Machine<'_>, resource: &mut Resource) {
         return;
     }
     let paths = facts::read_paths(resource.token());
-    for path in &paths {
+    for (path, default) in &paths {
+        if let Some(default) = default {
+            set_default(&mut resource.inputs, &path.0, default);
+        }
         cover(machine, &mut resource.inputs, &path.0, true);
     }
     let is_unread = match resource.role {
@@ -23,11 +26,30 @@ pub fn cover_files(machine: &mut Machine<'_>, resource: &mut Resource) {
         ),
         _ => false,
     };
-    if is_unread
-        && paths.is_empty()
-        && matches!(resource.address, crate::model::Address::Urn { .. })
-    {
+    if is_unread && paths.is_empty() && matches!(resource.address, Address::Urn { .. }) {
         cover(machine, &mut resource.inputs, &[], false);
+    }
+}
+
+fn set_default(holder: &mut Value, steps: &[Step], name: &str) {
+    let (Kind::Object(object), [Step::Key(key), rest @ ..]) = (&mut holder.kind, steps) else {
+        return;
+    };
+    if object.rest.is_none() && !object.fields.contains_key(key.as_str()) {
+        let kind = match rest {
+            [] => Kind::Scalar(Scalar::String(name.into())),
+            _ => Kind::Object(Object::default()),
+        };
+        object.set(
+            key,
+            Value {
+                kind,
+                span: holder.span.clone(),
+            },
+        );
+    }
+    if let Some(field) = object.fields.get_mut(key.as_str()) {
+        set_default(&mut field.value, rest, name);
     }
 }
 

@@ -7,6 +7,9 @@ use crate::path::PropertyPath;
 
 static READ_PATHS: LazyLock<Vec<Row>> = table!("read-paths.tsv");
 
-pub fn read_paths(token: &str) -> Vec<PropertyPath> {
-    paths_of(&READ_PATHS, token).map(|(path, _)| path).collect()
+/// Each with the name that counts where it is unset.
+pub fn read_paths(token: &str) -> Vec<(PropertyPath, Option<&'static str>)> {
+    paths_of(&READ_PATHS, token)
+        .map(|(path, default)| (path, (default != "-").then_some(default)))
+        .collect()
 }
