@@ -16,6 +16,10 @@ impl Answer {
         }
     }
 
+    pub fn or(self, other: Self) -> Self {
+        !(!self).and(!other)
+    }
+
     /// The answer that holds whichever of the alternatives is real.
     pub fn agreed(answers: impl IntoIterator<Item = Self>) -> Self {
         answers

@@ -102,6 +102,12 @@ pub struct Alias {
     pub token: Option<String>,
     /// The ancestors' types. Empty for a resource that had no parent.
     pub parents: Option<Vec<Parent>>,
+    /// The index of the resource that it names as the parent, which may have had another URN too.
+    pub parent: Option<usize>,
+    /// It is a whole URN.
+    pub is_whole: bool,
+    /// It names another stack or project.
+    pub is_elsewhere: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -130,6 +136,8 @@ pub struct Options {
     pub providers: Vec<ProviderChoice>,
     pub aliases: Vec<Alias>,
     pub may_have_other_aliases: bool,
+    /// One is written that may be any URN.
+    pub has_unknown_alias: bool,
 
     pub triggers: Vec<Trigger>,
     /// `replace_triggered_by` also names something that is not among the triggers.
@@ -158,6 +166,7 @@ impl Default for Options {
             providers: Vec::new(),
             aliases: Vec::new(),
             may_have_other_aliases: false,
+            has_unknown_alias: false,
 
             triggers: Vec::new(),
             has_unresolved_trigger: false,

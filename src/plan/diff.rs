@@ -33,12 +33,17 @@ impl<'a> Diff<'a> {
             defaults,
             ..progress.differ()
         };
+        let settle = |edits: &mut Vec<Edit>| {
+            progress.tell_apart(edits);
+            progress.allow_for_defaults(edits, old, new);
+        };
         let between = |old: &Value| {
             Self::between(
                 &progress.resolve(old, &new.inputs),
                 new,
                 &differ,
                 progress.cli,
+                &settle,
             )
         };
         let diff = between(&old.inputs(|_| true));
@@ -53,19 +58,16 @@ impl<'a> Diff<'a> {
         between(&old.printable_inputs(new.found().map(|found| &*found.schema)))
     }
 
-    pub fn edited_paths(&self) -> Vec<PropertyPath> {
-        let mut paths = Vec::new();
-        for edit in self
-            .inputs
-            .effects
-            .iter()
-            .map(|effect| &effect.edit)
+    /// Those that reach the provider.
+    pub fn edits(&self) -> impl Iterator<Item = &Edit> {
+        let listed = self.inputs.effects.iter().map(|effect| &effect.edit);
+        listed
             .chain(&self.inputs.others)
-        {
-            paths.push(edit.path.clone());
-            paths.extend(edit.others.iter().map(|other| other.path.clone()));
-        }
-        paths
+            .flat_map(|edit| std::iter::once(edit).chain(&edit.others))
+    }
+
+    pub fn edited_paths(&self) -> Vec<PropertyPath> {
+        self.edits().map(|edit| edit.path.clone()).collect()
     }
 
     /// Whether the provider is given anything new.
@@ -84,6 +86,7 @@ impl<'a> Diff<'a> {
         new: &'a Resource,
         differ: &Differ<'_>,
         cli: &CliVersion,
+        settle: &dyn Fn(&mut Vec<Edit>),
     ) -> Self {
         let old = &*resolved.old;
         let mut diff = Self::default();
@@ -95,6 +98,8 @@ impl<'a> Diff<'a> {
         }
         let deployed = diff.apply_ignores(old, resolved.new.clone().into_owned(), new, cli);
         let mut remaining = differ.diff(old, &deployed);
+        settle(&mut written.edits);
+        settle(&mut remaining.edits);
         resolved.explain(written.edits.iter_mut().chain(&mut remaining.edits));
         diff.has_leftovers = remaining.has_leftovers;
         diff.inputs = Effects::find(&remaining.edits, old, new, cli, differ.defaults);

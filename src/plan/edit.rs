@@ -15,6 +15,8 @@ pub struct Edit {
     pub new: Value,
     /// False when the values may be the same after all.
     pub is_certain: bool,
+    /// It comes or goes, and is known not to be the value that stands in for it.
+    pub differs_from_default: bool,
     /// The keys on the way to it in the new inputs, outermost first.
     pub keys: Vec<Span>,
     /// Further edits of the same input, which are reported as this one.
@@ -160,6 +162,7 @@ impl Walk<'_> {
                 old: old.clone(),
                 new: new.clone(),
                 is_certain: comparison == Comparison::Changed,
+                differs_from_default: false,
                 keys: self.keys.clone(),
                 others: Vec::new(),
                 through: None,
@@ -256,9 +259,10 @@ impl Edit {
 
     /// False, zero or an empty string comes or goes, which a provider may not count as a change.
     pub(super) fn is_about_zero(&self) -> bool {
-        [&self.old, &self.new]
-            .iter()
-            .all(|value| matches!(value.kind, Kind::Absent) || is_zero(value))
+        !self.differs_from_default
+            && [&self.old, &self.new]
+                .iter()
+                .all(|value| matches!(value.kind, Kind::Absent) || is_zero(value))
     }
 
     /// Whether the edit changes what `listed` names, which may lie above or below the edit.

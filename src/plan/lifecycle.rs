@@ -7,6 +7,9 @@ use super::{Action, Cause, Deletion, Earlier, Order, Resize};
 use crate::model::{Address, Answer, BlockName, CliVersion, PathEntry, Program, Resource, Value};
 use crate::path::PropertyPath;
 
+/// The two addresses of a resource that an alias has moved, by its index in the program.
+pub(super) type Moved<'a> = &'a dyn Fn(usize) -> Option<Parents<'a>>;
+
 /// The address of a resource's parent in each version.
 #[derive(Clone, Copy)]
 pub(super) struct Parents<'a> {
@@ -41,7 +44,7 @@ pub(super) trait Lifecycle {
     fn rejected_moves(&self, program: &Program) -> Vec<BlockName>;
 
     /// The addresses under which the tool looks for the resource in its state, in order.
-    fn former_addresses(&self, resource: &Resource, parents: Option<Parents<'_>>) -> Vec<Address>;
+    fn former_addresses(&self, resource: &Resource, moved: Moved<'_>) -> Vec<Address>;
 
     /// Whether something that is not known may connect the resource to an earlier one.
     fn may_have_other_addresses(&self, resource: &Resource, program: &Program) -> bool;

@@ -81,6 +81,12 @@ pub(super) fn listed(resource: &Resource, old: &Value, cli: &CliVersion) -> Vec<
         };
         all.push(Listed::new(field.path, consequence));
     }
+    for input in facts::renamed_replacing_inputs(resource.token()) {
+        all.push(Listed::new(
+            PropertyPath(vec![Step::key(input)]),
+            by_provider,
+        ));
+    }
     for path in switched(resource, old, Switch::On) {
         all.push(Listed::new(path, by_provider));
     }
@@ -186,7 +192,35 @@ pub fn consequence_of(
     path: &PropertyPath,
     cli: &CliVersion,
 ) -> Option<(Consequence, Extent)> {
+    consequence_among(listed(resource, &resource.inputs, cli), resource, path)
+}
+
+/// Whether the provider's own diff replaces the resource for an edit, whatever `replaceOnChanges` says.
+pub(super) fn provider_replaces(resource: &Resource, edit: &Edit, cli: &CliVersion) -> Answer {
     let mut all = listed(resource, &resource.inputs, cli);
+    all.retain(|listed| !listed.matches_as_engine);
+    let is_set = |value: &Value| !matches!(value.kind, Kind::Absent);
+    let is_plain = edit.differs_from_default
+        || !edit.is_of_property()
+        || edit.path.0.len() > 1
+        || (is_set(&edit.old) && is_set(&edit.new));
+    let updates = resource
+        .found()
+        .is_some_and(|found| found.schema.is_known_to_update(&edit.path));
+    match consequence_among(all, resource, &edit.path) {
+        Some((Consequence::Replaces(_), Extent::Whole)) if edit.is_certain && is_plain => {
+            Answer::Yes
+        }
+        None if updates => Answer::No,
+        _ => Answer::Maybe,
+    }
+}
+
+fn consequence_among(
+    mut all: Vec<Listed>,
+    resource: &Resource,
+    path: &PropertyPath,
+) -> Option<(Consequence, Extent)> {
     all.retain(|listed| listed.is_certain && listed.trigger == Trigger::AnyEdit);
     let schema = resource.found().map(|found| &*found.schema);
     if let Some(above) = all
@@ -269,6 +303,7 @@ impl Listed {
         let is_name = matches!(&edit.path.0[..], [Step::Key(key)] if is_generated_name(key, token));
         match self.consequence {
             Consequence::Replaces(Requester::Program) => Some(self.consequence),
+            _ if edit.differs_from_default => Some(self.consequence),
             _ if is_removed && is_name => None,
             _ if self.trigger == Trigger::Removing => Some(self.consequence),
             Consequence::Replaces(Requester::Provider) | Consequence::MayReplace

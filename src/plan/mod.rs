@@ -5,6 +5,8 @@
 
 mod before;
 mod cause;
+mod condemned;
+mod defaults;
 mod diff;
 mod earlier;
 mod edit;
@@ -12,6 +14,7 @@ mod effects;
 mod explanation;
 mod failure;
 mod gaps;
+mod generated;
 mod lifecycle;
 mod listed;
 mod lists;

@@ -4,7 +4,8 @@ use super::diff::Diff;
 use super::pairing::Fate;
 use super::progress::{Decided, Progress, Provision};
 use super::protection::weakenings;
-use super::providers::ProviderChange;
+use super::providers::{ProviderChange, may_replace_provider};
+use super::replacement::fires;
 use super::substitute::Substitution;
 use super::{
     Action, Cause, Consequence, Earlier, Failure, Order, ProviderEffect, Replacement, Risk, Step,
@@ -90,7 +91,7 @@ impl<'a> Progress<'a, '_> {
         }
         let verdict = match new.role {
             // Its children have steps of their own.
-            Role::LocalComponent { .. } => Verdict::Nothing,
+            Role::LocalComponent { .. } => self.component(&mut step, old, new),
             Role::PackagedComponent { .. } => {
                 self.unseen(&mut step, old, new, EditDoubt::PackagedComponent)
             }
@@ -130,6 +131,29 @@ impl<'a> Progress<'a, '_> {
             .condition
             .map(|condition| Substitution::new(self).derived(condition, false));
         old.resource.and_then(|resource| resource.condition) != now
+    }
+
+    /// It has no provider and no inputs to compare, but `deletedWith` replaces it like any resource.
+    fn component(&self, step: &mut Step<'a>, old: &Earlier<'a>, new: &Resource) -> Verdict {
+        let mut triggers = self.triggers(old, new);
+        if new.options.deleted_with.is_none()
+            && old
+                .resource
+                .is_none_or(|earlier| earlier.options.deleted_with.is_none())
+        {
+            triggers.retain(|trigger| trigger.is_certain);
+        }
+        let verdict = of_triggers(&triggers, new);
+        if verdict == Verdict::Replace {
+            step.replacement =
+                Some(self.replacement(old, new, &Diff::default(), &triggers, Answer::No));
+        }
+        step.causes.extend(
+            triggers
+                .into_iter()
+                .map(|trigger| Cause::Trigger(Box::new(trigger))),
+        );
+        verdict
     }
 
     /// For what makes resources out of sight.
@@ -176,10 +200,13 @@ impl<'a> Progress<'a, '_> {
         decided.is_relocated = gravest.is_some_and(|effect| effect != ProviderEffect::Updates);
         let verdict = match gravest {
             Some(ProviderEffect::Replaces) => {
-                step.replacement = Some(self.replacement(old, new, &[], false));
+                step.replacement =
+                    Some(self.replacement(old, new, &Diff::default(), &[], Answer::No));
                 Verdict::Replace
             }
-            Some(ProviderEffect::Unknown) => Verdict::unknown(new, EditDoubt::MayReplace),
+            Some(ProviderEffect::Unknown) if may_replace_provider(&edits, new) => {
+                Verdict::unknown(new, EditDoubt::MayReplace)
+            }
             _ if edits.iter().any(|edit| edit.is_certain) => Verdict::Update,
             _ if edits.is_empty() => Verdict::Nothing,
             _ => Verdict::MayUpdate,
@@ -224,18 +251,28 @@ impl<'a> Progress<'a, '_> {
         if verdict != Verdict::Replace {
             unchecked.append(&mut diff.inputs.doubts);
         }
-        if verdict == Verdict::Replace || !diff.inputs.effects.is_empty() {
-            let follows_deletion = triggers
-                .iter()
-                .any(|trigger| trigger.kind == TriggerKind::DeletedFirst && trigger.is_certain);
-            let effects = if provider.effect() == Some(ProviderEffect::Replaces) {
-                &[][..]
-            } else {
-                &diff.inputs.effects
-            };
-            let replacement = self.replacement(old, new, effects, follows_deletion);
-            decided.is_deleted_first = is_deleted_first(&verdict, &replacement);
-            step.replacement = Some(replacement);
+        if matches!(verdict, Verdict::Replace | Verdict::Unknown(_))
+            || !diff.inputs.effects.is_empty()
+        {
+            let has_other_provider =
+                Answer::from(provider.effect() == Some(ProviderEffect::Replaces));
+            let replacement = self.replacement(old, new, &diff, &triggers, has_other_provider);
+            let follows_deletion = fires(&triggers, |kind| kind == TriggerKind::DeletedFirst);
+            let may_be_replaced = of_inputs(&diff, new)
+                .or(of_triggers(&triggers, new))
+                .gravity()
+                > Verdict::Update.gravity();
+            if verdict == Verdict::Replace || may_be_replaced {
+                decided.starts_deletions =
+                    is_deleted_first(&verdict, &replacement).and(!follows_deletion);
+            }
+            let spreads = self
+                .condemnation(old)
+                .map_or(Answer::No, |found| found.spreads);
+            decided.is_deleted_first = decided.starts_deletions.or(spreads);
+            if verdict == Verdict::Replace || !diff.inputs.effects.is_empty() {
+                step.replacement = Some(replacement);
+            }
         }
         add_causes(step, new, diff, verdict == Verdict::Replace);
         step.causes.extend(

@@ -220,13 +220,14 @@ impl Pairing {
         new: &Program,
         resource: &Resource,
     ) -> Vec<Address> {
-        let parents = resource.parent.and_then(|parent| {
-            Some(Parents {
-                old: &old[self.old_of(parent)?].address,
-                new: &new.resources[parent].address,
-            })
-        });
-        lifecycle::of(&resource.address).former_addresses(resource, parents)
+        let moved = |index: usize| {
+            let (old, new) = (
+                &*old[self.old_of(index)?].address,
+                &new.resources[index].address,
+            );
+            (old != new).then_some(Parents { old, new })
+        };
+        lifecycle::of(&resource.address).former_addresses(resource, &moved)
     }
 
     fn claim(&mut self, index: usize, candidates: &[usize], chosen: Option<usize>) {

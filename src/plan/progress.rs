@@ -26,7 +26,10 @@ pub(super) struct Decided {
     pub provision: Provision,
     /// The inputs that are or may be edited.
     pub edited: Vec<PropertyPath>,
+    /// It is deleted before it is made again, and what depends on it may have to go first.
     pub is_deleted_first: Answer,
+    /// It is so for its own sake, and not for that of another.
+    pub starts_deletions: Answer,
     /// Its provider may now be somewhere else.
     pub is_relocated: bool,
 }
@@ -53,6 +56,7 @@ impl Decided {
             provision,
             edited: Vec::new(),
             is_deleted_first: Answer::No,
+            starts_deletions: Answer::No,
             is_relocated: false,
         }
     }
@@ -135,6 +139,7 @@ impl<'a, 'p> Progress<'a, 'p> {
         let resolved = self.resolve(old, new);
         let mut edits = self.differ().diff(&resolved.old, &resolved.new).edits;
         resolved.explain(&mut edits);
+        self.tell_apart(&mut edits);
         edits
     }
 }

@@ -153,6 +153,18 @@ impl<'a> Progress<'a, '_> {
         if change.is_unclear {
             change.edits.clear();
         }
+        // The engine does not compare the settings of a provider that an alias has moved.
+        if let (Provider::Explicit(_, Some(was)), Provider::Explicit(_, Some(index))) =
+            (&earlier, &provider)
+            && self.pairing.old_of(*index) == Some(*was)
+            && *self.before.resources[*was].address != self.program.resources[*index].address
+        {
+            for edit in &mut change.edits {
+                if edit.effect == ProviderEffect::Replaces {
+                    edit.effect = ProviderEffect::Strands;
+                }
+            }
+        }
         if let Provider::Explicit(_, Some(index)) = provider
             && self
                 .decided
@@ -278,6 +290,22 @@ impl<'a> Progress<'a, '_> {
         found.sort_by_key(|edit| edit.effect);
         found
     }
+}
+
+/// Whether an explicit provider may itself be replaced for edits whose effect on its resources is not known.
+pub(super) fn may_replace_provider(edits: &[Edit], provider: &Resource) -> bool {
+    let token = format!("{}:", provider.provided_package().unwrap_or_default());
+    let rows = facts::setting_effects(&token, provider.found());
+    let is_touched = |setting| {
+        edits
+            .iter()
+            .any(|edit| edit.touches(setting) != Comparison::Same)
+    };
+    rows.is_empty()
+        || rows.iter().any(|(setting, effect)| {
+            *effect == SettingEffect::Decides
+                || (*effect == SettingEffect::Replaces && is_touched(setting))
+        })
 }
 
 /// The gravest effect of the settings that an edit touches.

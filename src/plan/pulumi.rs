@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lifecycle::{Habits, Lifecycle, Parents};
+use super::lifecycle::{Habits, Lifecycle, Moved, Parents};
 use super::moves::Relocation;
 use super::{Action, Cause, Deletion, Earlier, Failure, Order, Resize, Risk};
 use crate::model::{
@@ -37,7 +37,7 @@ impl Lifecycle for Pulumi {
         Vec::new()
     }
     /// By its SDK's aliases, its own and its parent's.
-    fn former_addresses(&self, resource: &Resource, parents: Option<Parents<'_>>) -> Vec<Address> {
+    fn former_addresses(&self, resource: &Resource, moved: Moved<'_>) -> Vec<Address> {
         let Address::Urn {
             parents: own_parents,
             token,
@@ -52,21 +52,31 @@ impl Lifecycle for Pulumi {
                 addresses.push(urn(own_parents, &token.as_str().into(), name));
             }
         }
+        // What a child inherits is always in this stack.
+        let mut heritable = addresses.clone();
         for alias in &resource.options.aliases {
             let token = alias.token.as_deref().map_or(Arc::clone(token), Arc::from);
             let name = alias.name.as_ref().map_or(name.clone(), Name::of);
-            addresses.push(urn(
-                alias.parents.as_ref().unwrap_or(own_parents),
-                &token,
-                &name,
-            ));
+            let earlier_lineage = alias
+                .parent
+                .and_then(moved)
+                .map(|parent| parent.old.lineage());
+            let parents = earlier_lineage
+                .as_ref()
+                .or(alias.parents.as_ref())
+                .unwrap_or(own_parents);
+            heritable.push(urn(parents, &token, &name));
+            // Under a parent, the engine takes the stack and the project from the parent's URN.
+            if !alias.is_elsewhere || (!alias.is_whole && !parents.is_empty()) {
+                addresses.push(urn(parents, &token, &name));
+            }
         }
-        if let Some(parents) = parents {
-            let inherited: Vec<Address> = addresses
-                .iter()
-                .filter_map(|address| inherit(address, parents))
-                .collect();
-            addresses.extend(inherited);
+        if let Some(parents) = resource.parent.and_then(moved) {
+            addresses.extend(
+                heritable
+                    .iter()
+                    .filter_map(|address| inherit(address, parents)),
+            );
         }
         addresses
     }

@@ -15,7 +15,10 @@ pub(super) fn respelling(
     if is_reordering(edit, old, new) {
         return Some(EffectDoubt::Reordered);
     }
-    if may_be_equivalent(&spelling(&edit.old)?, &spelling(&edit.new)?, edit, token) {
+    let (old, new) = (spelling(&edit.old)?, spelling(&edit.new)?);
+    // Texts that are spelt alike can only differ in the parts that are not known.
+    let differs_in_holes = edit.is_certain && old == new;
+    if !differs_in_holes && may_be_equivalent(&old, &new, edit, token) {
         return Some(EffectDoubt::Respelt);
     }
     None

@@ -1,6 +1,6 @@
 //! What Terraform and OpenTofu do in their own way.
 
-use super::lifecycle::{Habits, Lifecycle, Parents};
+use super::lifecycle::{Habits, Lifecycle, Moved};
 use super::moves::{self, Relocation};
 use super::{Action, Cause, Deletion, Earlier, Failure, Order, Resize, Risk};
 use crate::model::{
@@ -32,7 +32,7 @@ impl Lifecycle for Terraform {
         moves::rejected(program)
     }
 
-    fn former_addresses(&self, _: &Resource, _: Option<Parents<'_>>) -> Vec<Address> {
+    fn former_addresses(&self, _: &Resource, _: Moved<'_>) -> Vec<Address> {
         Vec::new()
     }
 

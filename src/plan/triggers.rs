@@ -1,12 +1,11 @@
 //! What replaces a resource although none of its inputs asks for it.
 
-use super::lifecycle;
-use super::listed::{Consequence, Extent, Requester, consequence_of};
+use super::names::fixed_name;
 use super::progress::{Progress, Provision};
 use super::substitute::Substitution;
 use super::{Earlier, Through, Trigger, TriggerKind};
-use crate::model::{self, Answer, CliVersion, Comparison, Resource, Source, Value};
-use crate::path::{PropertyPath, Step};
+use crate::model::{self, Answer, CliVersion, Comparison, Origin, Resource, Value};
+use crate::schema::facts;
 
 impl Progress<'_, '_> {
     /// Those that fire or may, the certain ones first.
@@ -17,16 +16,18 @@ impl Progress<'_, '_> {
             let before = &earlier.options;
             let values = (&before.replacement_trigger, &options.replacement_trigger);
             fired.extend(self.edited_option(TriggerKind::ReplacementTrigger, values));
-            fired.extend(self.edited_option(
-                TriggerKind::ImportId,
-                (&before.import_id, &options.import_id),
-            ));
-            if lifecycle::of(&new.address)
-                .habits()
-                .deletes_dependents_first
-            {
-                fired.extend(self.deleted_first(earlier, new));
+            if options.import_id.is_some() {
+                let values = (&Some(present_id(earlier)), &options.import_id);
+                fired.extend(self.edited_option(TriggerKind::ImportId, values));
             }
+        }
+        if let Some(found) = self.condemnation(old) {
+            let fires = if found.is_certain {
+                Answer::Yes
+            } else {
+                Answer::Maybe
+            };
+            fired.extend(self.fired(TriggerKind::DeletedFirst, found.by, fires, new));
         }
         for &target in &options.replace_with {
             fired.extend(self.fired(
@@ -133,68 +134,13 @@ impl Progress<'_, '_> {
             Comparison::Changed => Answer::Yes,
         }
     }
+}
 
-    /// Before a resource is deleted first, each input that took a value from it counts as unknown, even if the value
-    /// will not change. What that would replace is deleted too.
-    fn deleted_first(&self, earlier: &Resource, new: &Resource) -> Vec<Trigger> {
-        let mut fired = Vec::new();
-        let Some(inputs) = earlier.inputs.as_object() else {
-            return fired;
-        };
-        if !self.has_deleted_first {
-            return fired;
-        }
-        for (key, field) in &inputs.fields {
-            let Some((target, is_first)) = self.deleted_source(&field.value) else {
-                continue;
-            };
-            let path = PropertyPath(vec![Step::key(key)]);
-            let updates = new
-                .found()
-                .is_some_and(|found| found.schema.is_known_to_update(&path));
-            let replaces = match consequence_of(new, &path, self.cli) {
-                Some((Consequence::Replaces(Requester::Provider), Extent::Whole)) => Answer::Yes,
-                Some((Consequence::Replaces(Requester::Provider) | Consequence::MayReplace, _)) => {
-                    Answer::Maybe
-                }
-                _ if updates => Answer::No,
-                _ => Answer::Maybe,
-            };
-            fired.extend(self.fired(
-                TriggerKind::DeletedFirst,
-                target,
-                replaces.and(is_first),
-                new,
-            ));
-        }
-        fired
-    }
-
-    /// A resource that an old value came from, and that is or may be deleted before it is made again.
-    fn deleted_source(&self, value: &Value) -> Option<(usize, Answer)> {
-        let mut found = None;
-        for source in value.fingerprint().sources().iter() {
-            let (Source::Output(target, _) | Source::Resource(target)) = source else {
-                continue;
-            };
-            let candidates = self.old_with(*target);
-            for index in candidates
-                .iter()
-                .filter_map(|earlier| self.pairing.new_of(*earlier))
-            {
-                match self
-                    .decided
-                    .get(index)
-                    .map(|decided| decided.is_deleted_first)
-                {
-                    Some(Answer::Yes) if candidates.len() == 1 => {
-                        return Some((index, Answer::Yes));
-                    }
-                    Some(Answer::Yes | Answer::Maybe) => found = Some((index, Answer::Maybe)),
-                    _ => {}
-                }
-            }
-        }
-        found
-    }
+/// The ID that `import` has to name if it is to change nothing.
+fn present_id(earlier: &Resource) -> Value {
+    let name = fixed_name(earlier).filter(|_| facts::id_is_name(earlier.token()));
+    let known = earlier.options.import_id.as_ref().or(name);
+    known
+        .cloned()
+        .unwrap_or_else(|| Value::unknown(Origin::Resource, earlier.span.clone()))
 }

@@ -5,14 +5,16 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gaps::Gaps;
+use super::listed::provider_replaces;
 use super::moves::Relocation;
+use super::names::fixed_name;
 use super::pairing::{Fate, MAX_CANDIDATES, Match};
 use super::progress::Progress;
 use super::renames::SeenTypes;
 use super::{
     Action, Cause, Deletion, Distance, Earlier, Failure, Overlap, Rename, Risk, Step, lifecycle,
 };
-use crate::model::{Answer, EditDoubt, Program, Resource, Role, Symbol};
+use crate::model::{Answer, EditDoubt, OptionName, Program, Resource, Role, Symbol};
 use crate::schema::facts::{self, Duplicate};
 
 pub(super) struct Unpaired<'a, 'p> {
@@ -24,8 +26,12 @@ pub(super) struct Unpaired<'a, 'p> {
     claimants: Likeness<'a>,
     /// A file that is not read may move any resource.
     has_unread_moves: bool,
+    /// A new resource has an alias of which nothing is known.
+    has_unknown_alias: bool,
     /// The resources that are gone, by the kind of object that their name is unique among.
     gone_by_kind: FxHashMap<&'static str, Vec<usize>>,
+    /// Those that stay, by that kind and by their fixed name.
+    holders: FxHashMap<(&'static str, Symbol), usize>,
     seen: OnceCell<SeenTypes<'a>>,
 }
 
@@ -56,7 +62,9 @@ impl<'a, 'p> Unpaired<'a, 'p> {
             unclaimed: Likeness::default(),
             claimants: Likeness::default(),
             has_unread_moves: false,
+            has_unknown_alias: false,
             gone_by_kind: FxHashMap::default(),
+            holders: FxHashMap::default(),
             seen: OnceCell::new(),
         };
         for (index, earlier) in progress.before.resources.iter().enumerate() {
@@ -75,6 +83,11 @@ impl<'a, 'p> Unpaired<'a, 'p> {
                     .or_default()
                     .push(index);
             }
+            if fate == Fate::Paired
+                && let Some(key) = earlier.resource.and_then(unique_name)
+            {
+                unpaired.holders.insert(key, index);
+            }
         }
         if unpaired.unclaimed.tokens.is_empty() {
             return unpaired;
@@ -88,6 +101,7 @@ impl<'a, 'p> Unpaired<'a, 'p> {
                     unpaired.has_unread_moves |=
                         has_moves_elsewhere && resource.options.may_have_other_aliases;
                 }
+                _ if resource.options.has_unknown_alias => unpaired.has_unknown_alias = true,
                 _ if may_have_had_any_address(resource, program) => unpaired
                     .claimants
                     .add(resource.token(), resource.name.fingerprint()),
@@ -143,12 +157,20 @@ impl<'a, 'p> Unpaired<'a, 'p> {
             (_, Some((_, Duplicate::Refused, _))) => {
                 Action::unknown(step.address, EditDoubt::MayFail)
             }
-            _ => Action::Create,
+            _ => match self.is_name_held(resource, progress) {
+                Answer::Yes => Action::Fail(Failure::NameTaken),
+                Answer::Maybe => Action::unknown(step.address, EditDoubt::MayFail),
+                Answer::No => Action::Create,
+            },
         });
-        let may_claim = may_have_had_any_address(resource, self.program)
-            && self
-                .unclaimed
-                .has(resource.token(), resource.name.fingerprint());
+        if step.action == Action::Import && self.may_adopt_unlike_object(resource, progress) {
+            step.action = Action::unknown(step.address, EditDoubt::MayFail);
+        }
+        let may_claim = (self.has_unknown_alias && resource.options.has_unknown_alias)
+            || (may_have_had_any_address(resource, self.program)
+                && self
+                    .unclaimed
+                    .has(resource.token(), resource.name.fingerprint()));
         if self.gaps.may_hide_old() || resource.is_incomplete {
             step.doubt(EditDoubt::Gap);
         } else if lifecycle.may_arrive(&resource.address, &progress.before.resources, self.program)
@@ -161,6 +183,55 @@ impl<'a, 'p> Unpaired<'a, 'p> {
             step.doubt_existence();
         }
         step
+    }
+
+    /// Whether a resource that stays has the fixed name of this new one.
+    fn is_name_held(&self, resource: &Resource, progress: &Progress<'a, '_>) -> Answer {
+        let Some(&index) = unique_name(resource).and_then(|key| self.holders.get(&key)) else {
+            return Answer::No;
+        };
+        let holder = &progress.before.resources[index];
+        let Some((Duplicate::Refused, is_one)) = progress.clash(holder, resource) else {
+            return Answer::No;
+        };
+        let successor = progress
+            .pairing
+            .new_of(index)
+            .map(|index| &self.program.resources[index]);
+        // One that gives up the name may do so in time.
+        let keeps_it =
+            successor.is_some_and(|successor| unique_name(successor) == unique_name(resource));
+        is_one.and(if keeps_it { Answer::Yes } else { Answer::Maybe })
+    }
+
+    /// An import fails if the object would have to be replaced. The program shows that only for one that it made.
+    fn may_adopt_unlike_object(&self, resource: &Resource, progress: &Progress<'a, '_>) -> bool {
+        let Some(naming) = facts::naming(resource.token()) else {
+            return false;
+        };
+        let gone = self
+            .gone_by_kind
+            .get(naming.kind)
+            .map_or(&[][..], Vec::as_slice);
+        for old in gone
+            .iter()
+            .take(MAX_CANDIDATES)
+            .map(|index| &progress.before.resources[*index])
+        {
+            if progress.clash(old, resource).is_some() {
+                let mut edits = progress.edits_between(&old.inputs(|_| true), &resource.inputs);
+                progress.allow_for_defaults(&mut edits, old, resource);
+                let is_listed = resource
+                    .options
+                    .entries(OptionName::ReplaceOnChanges)
+                    .next()
+                    .is_some();
+                return edits.iter().any(|edit| {
+                    is_listed || provider_replaces(resource, edit, progress.cli) != Answer::No
+                });
+            }
+        }
+        false
     }
 
     /// A resource that is gone, but is still there under the same fixed name when this one is made.
@@ -176,8 +247,14 @@ impl<'a, 'p> Unpaired<'a, 'p> {
             .gone_by_kind
             .get(facts::naming(resource.token())?.kind)?;
         gone.iter().take(MAX_CANDIDATES).find_map(|old| {
-            let (duplicate, is_one) = progress.clash(&progress.before.resources[*old], resource)?;
-            Some((*old, duplicate, is_one))
+            let earlier = &progress.before.resources[*old];
+            let (duplicate, is_one) = progress.clash(earlier, resource)?;
+            let is_there = match progress.condemnation(earlier) {
+                None => Answer::Yes,
+                Some(found) if found.is_certain => earlier.retain_on_delete,
+                Some(_) => earlier.retain_on_delete.or(Answer::Maybe),
+            };
+            (is_there != Answer::No).then_some((*old, duplicate, is_one.and(is_there)))
         })
     }
 
@@ -229,6 +306,7 @@ impl<'a, 'p> Unpaired<'a, 'p> {
         ) {
             Some(EditDoubt::MovedOutOfSight)
         } else if self.has_unread_moves
+            || self.has_unknown_alias
             || self
                 .claimants
                 .has(earlier.address.token(), earlier.name.fingerprint())
@@ -259,7 +337,10 @@ impl<'a, 'p> Unpaired<'a, 'p> {
         let mut deletion = lifecycle::of(address).deletion(earlier, address, self.program);
         let refusal = Risk::of(
             Failure::DeletionRefused,
-            earlier.refuses_deletion().and(!deletion.is_retained),
+            earlier
+                .refuses_deletion()
+                .and(!deletion.is_retained)
+                .and(progress.is_deleted_by_provider(earlier)),
         );
         deletion.risk = deletion
             .risk
@@ -268,6 +349,14 @@ impl<'a, 'p> Unpaired<'a, 'p> {
             .min_by_key(|risk| !risk.is_certain);
         deletion
     }
+}
+
+/// The kind of object and its fixed name, for a resource that Pulumi is sure to deploy.
+fn unique_name(resource: &Resource) -> Option<(&'static str, Symbol)> {
+    let is_sure = resource.condition.is_none() && !resource.is_speculative;
+    let naming = facts::naming(resource.token())
+        .filter(|_| is_sure && lifecycle::of(&resource.address).habits().deletes_last)?;
+    Some((naming.kind, fixed_name(resource)?.fingerprint()))
 }
 
 fn may_have_had_any_address(resource: &Resource, program: &Program) -> bool {

@@ -163,7 +163,10 @@ fn an_edit_at_the_end_of_a_large_encoded_value_is_seen() {
     let task = format!(
         "new aws.ecs.TaskDefinition('a', {{ containerDefinitions: JSON.stringify({{ {settings} z: «1→2» }}) }});"
     );
-    assert_unchecked(&typescript(&task).check(&[]), "`containerDefinitions`");
+    assert_says(
+        &typescript(&task).check(&[]),
+        &["changing `containerDefinitions` replaces"],
+    );
 }
 
 #[test]

@@ -11,8 +11,7 @@ const HOLE: &str = "\0";
 
 enum Entry {
     Known(Alias),
-    /// It names another stack or project, so it matches nothing here.
-    Elsewhere,
+
     Unknown,
 }
 
@@ -32,14 +31,30 @@ impl Machine<'_> {
                         .parents
                         .as_ref()
                         .is_some_and(|parents| parents.contains(&Parent::Unknown));
-                    is_open |= has_unknown_name || has_unknown_parent;
+                    is_open |= (has_unknown_name || has_unknown_parent) && !alias.is_elsewhere;
                     aliases.push(alias);
                 }
-                Entry::Elsewhere => {}
+
                 Entry::Unknown => is_open = true,
             }
         }
         (aliases, is_open)
+    }
+
+    /// Options that are unknown as a whole do not count.
+    pub(super) fn has_unknown_alias(&mut self, options: &Val) -> bool {
+        if self
+            .written_fields(options)
+            .iter()
+            .all(|(key, _)| &**key != "aliases")
+        {
+            return false;
+        }
+        let list = self.field(options, "aliases");
+        let entries = self.entries(&list);
+        entries
+            .iter()
+            .any(|entry| matches!(self.freeze(&entry.val).kind, Kind::Unknown(_)))
     }
 
     fn read_alias(&mut self, written: &Val) -> Entry {
@@ -52,9 +67,7 @@ impl Machine<'_> {
         }
         let text = |key: &str| value.field(key).map(|field| field.value.as_str());
         let [token, stack, project] = ["type", "stack", "project"].map(text);
-        if self.is_elsewhere(stack.flatten(), project.flatten()) {
-            return Entry::Elsewhere;
-        }
+        let is_elsewhere = self.is_elsewhere(stack.flatten(), project.flatten());
         if object.rest.is_some() || token == Some(None) {
             return Entry::Unknown;
         }
@@ -62,7 +75,26 @@ impl Machine<'_> {
             name: value.field("name").map(|field| field.value.clone()),
             token: token.flatten().map(str::to_owned),
             parents: self.parents_in_alias(written),
+            parent: self.parent_in_alias(written),
+            is_whole: false,
+            is_elsewhere,
         })
+    }
+
+    fn parent_in_alias(&mut self, alias: &Val) -> Option<usize> {
+        let fields = self.written_fields(alias);
+        let (_, field) = fields
+            .iter()
+            .find(|(key, _)| matches!(&**key, "parent" | "parentUrn"))?;
+        self.named_parent(&self.settle(&field.val))
+    }
+
+    /// For a resource or its `urn`.
+    fn named_parent(&self, parent: &Val) -> Option<usize> {
+        match &parent.kind {
+            V::Reference(reference) if &*reference.attribute == "urn" => Some(reference.resource),
+            _ => self.resource_in(parent),
+        }
     }
 
     fn parents_in_alias(&mut self, alias: &Val) -> Option<Vec<Parent>> {
@@ -79,13 +111,12 @@ impl Machine<'_> {
 
     /// For a resource, its URN, or the root of the stack.
     fn lineage_of(&mut self, parent: &Val) -> Vec<Parent> {
-        let index = match &parent.kind {
-            V::Reference(reference) if &*reference.attribute == "urn" => Some(reference.resource),
-            V::External(external) if is_root(&external.dotted()) => return Vec::new(),
-            _ if parent.is_nullish() => return Vec::new(),
-            _ => self.resource_in(parent),
-        };
-        if let Some(index) = index {
+        if parent.is_nullish()
+            || matches!(&parent.kind, V::External(external) if is_root(&external.dotted()))
+        {
+            return Vec::new();
+        }
+        if let Some(index) = self.named_parent(parent) {
             return self.registry.resources()[index].address.lineage();
         }
         match outline(&self.freeze(parent))
@@ -111,9 +142,7 @@ impl Machine<'_> {
             return Entry::Unknown;
         };
         let [stack, project] = [stack, project].map(|part| (!part.contains(HOLE)).then_some(part));
-        if self.is_elsewhere(stack, project) {
-            return Entry::Elsewhere;
-        }
+        let is_elsewhere = self.is_elsewhere(stack, project);
         if types.contains(HOLE) || name.contains(HOLE) {
             return Entry::Unknown;
         }
@@ -122,6 +151,9 @@ impl Machine<'_> {
             name: Some(Value::from_json(&name.into(), &written.span)),
             token: Some(address.token().to_string()),
             parents: Some(address.parents().to_vec()),
+            parent: None,
+            is_whole: true,
+            is_elsewhere,
         })
     }
 

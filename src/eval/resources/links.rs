@@ -29,6 +29,7 @@ impl Machine<'_> {
         }
         let owner = self.field(options, "deletedWith");
         read.deleted_with = self.resource_in(&owner).or(read.deleted_with);
+        read.has_unknown_alias = self.has_unknown_alias(options);
         self.read_replace_with(options, read);
         self.read_providers(options, read);
     }

@@ -13,12 +13,17 @@ macro_rules! table {
     };
 }
 
+mod bridged;
 mod files;
 mod names;
 mod outputs;
 mod protection;
 mod settings;
 
+pub use self::bridged::{
+    id_is_name, input_default, is_hexadecimal_output, own_diff_deletes_first, regenerates_name,
+    renamed_replacing_inputs,
+};
 pub use self::files::read_paths;
 pub use self::names::{Duplicate, IdKind, Naming, naming};
 pub use self::outputs::{is_generated_output, is_kept_output, is_naming_output, is_revised_output};
