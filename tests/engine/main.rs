@@ -8,6 +8,7 @@ mod support;
 
 mod findings;
 mod judge;
+mod stacks;
 mod table;
 
 use std::collections::BTreeMap;
