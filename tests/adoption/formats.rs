@@ -92,3 +92,47 @@ fn completions_know_the_flags_and_rules() {
         );
     }
 }
+
+#[test]
+fn a_finding_in_a_file_that_is_gone_has_an_excerpt_and_no_stale_line() {
+    let sandbox =
+        Sandbox::committed(&[("main.tf", "\n\nresource \"aws_s3_bucket\" \"logs\" {}\n")]);
+    sandbox.git(&["rm", "-q", "main.tf"]);
+    let shown = |format: &str| sandbox.run(&["check", "--format", format]);
+    let full = shown("full").stdout;
+    assert!(
+        full.contains(", before the edit]") && full.contains("3 │ resource"),
+        "{full}"
+    );
+    let result = &shown("sarif").json()["runs"][0]["results"][0];
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["region"]["startLine"],
+        1
+    );
+    assert!(
+        result["message"]["text"]
+            .as_str()
+            .unwrap()
+            .contains("line 3 before the edit")
+    );
+    assert!(
+        shown("github")
+            .stdout
+            .starts_with("::warning file=main.tf,line=1,")
+    );
+
+    assert_eq!(
+        sandbox
+            .run(&["check", "--write-baseline", "accepted.json"])
+            .code,
+        0
+    );
+    for command in ["check", "plan"] {
+        assert_eq!(
+            sandbox.run(&[command, "--baseline", "accepted.json"]).code,
+            0
+        );
+    }
+    sandbox.write("pulint.toml", "exclude = [\"main.tf\"]\n");
+    assert_eq!(sandbox.run(&["check"]).code, 0);
+}

@@ -455,3 +455,19 @@ fn a_stack_that_only_the_base_has_can_be_asked_for() {
     sandbox.git(&["rm", "-q", "index.ts"]);
     assert_eq!(sandbox.steps(&["--stack", "dev"]), ["demo/dev delete v"]);
 }
+
+#[test]
+fn an_unstable_input_is_found_with_no_base_and_fails_the_plan_too() {
+    let sandbox = Sandbox::committed(&[
+        NODE_PROJECT,
+        ("index.ts", &volume("v", "require('./stamp').stamp")),
+        ("stamp.ts", "export const stamp = `zone-${Date.now()}`;"),
+    ]);
+    for args in [&["--no-base"][..], &[], &["index.ts"]] {
+        assert_eq!(
+            sandbox.findings(args),
+            ["index.ts:2 warning unstable-input"]
+        );
+    }
+    assert_eq!(sandbox.run(&["plan"]).code, 1);
+}

@@ -259,3 +259,18 @@ fn typing_in_a_program_that_is_not_read_gives_a_hint() {
         assert!(editor.change(file, "a\n").is_empty());
     }
 }
+
+#[test]
+fn a_deletion_shows_where_its_text_was_taken_out() {
+    let (head, tail) = (
+        "import * as aws from \"@pulumi/aws\";\n",
+        "new aws.sqs.Queue(\"kept\", {});\n",
+    );
+    let text =
+        format!("{head}// for the auditors\n\n\nnew aws.s3.Bucket(\"records\", {{}});\n{tail}");
+    let mut editor = Editor::new(Sandbox::committed(&[("index.ts", &text)]));
+    editor.open("index.ts", &text);
+    let found = editor.change("index.ts", &format!("{head}{tail}"));
+    assert_eq!(codes(&found), ["deleted-resource"]);
+    assert_eq!(found[0]["range"]["start"]["line"], 1);
+}

@@ -23,6 +23,7 @@ impl Run<'_> {
             ..Edits::default()
         };
         let mut planned = PlannedStack::empty(&project.unit, project.name(), stack);
+        planned.steps.reserve_exact(plan.steps.len());
         for step in &plan.steps {
             planned.steps.push(PlannedStep::new(step, &plan, stack));
             if let (Some(old), Some(new)) = (step.old, step.new)

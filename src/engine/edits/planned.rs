@@ -91,10 +91,12 @@ impl PlannedStep {
             .new
             .map(|new| &new.span)
             .or(step.old.map(|old| &old.name.span));
-        let causes = match step.action {
+        let mut causes = match step.action {
             Action::Same => Vec::new(),
             _ => step.explanations(),
         };
+        // A state may give tens of thousands of steps.
+        causes.shrink_to_fit();
         Self {
             file: named.map(|span| span.path().to_owned()).unwrap_or_default(),
             stack: stack.map(str::to_owned),

@@ -82,6 +82,15 @@ fn key_of(step: &PlannedStep) -> Symbol {
         .any(|cause| !matches!(cause.kind, CauseKind::Added | CauseKind::Removed));
     match doubt_of(step) {
         Some(doubt) if !has_edit && step.if_it_exists.is_none() => Symbol::of(doubt),
+        // A state does not tell which edit took a resource away.
+        _ if !has_edit
+            && step
+                .place
+                .as_ref()
+                .is_none_or(|place| place.file.text.is_empty()) =>
+        {
+            Symbol::of("state")
+        }
         _ => Symbol::of(step.root_edit),
     }
 }
