@@ -10,8 +10,9 @@ use super::val::{Closure, Entry, V, Val};
 use super::variables::Binding;
 use super::{Callee, Machine};
 use crate::eval::passes::demand;
+use crate::eval::passes::sweep::address;
 use crate::eval::state::Receiver;
-use crate::ir::{Element, Expr, ExprKind};
+use crate::ir::{Element, Expr, ExprKind, Reach};
 use crate::model::Unknown;
 use crate::model::{Origin, Reason, Symbol, UnreadKind};
 use crate::source::Span;
@@ -119,9 +120,20 @@ impl Machine<'_> {
                     Some(name) if matches!(parts[0].kind, ExprKind::Super) => {
                         self.call_super_method(&receiver, &name, &args)
                     }
-                    Some(name) => self.call_method(&receiver, &name, &args),
+                    Some(name) => {
+                        self.run_handlers(&receiver, &name, &args);
+                        let result = self.call_method(&receiver, &name, &args);
+                        self.note_method_result(&parts[0], &receiver, &name, &result);
+                        result
+                    }
                     None => {
-                        let function = self.member(&receiver, &key, span);
+                        let function = match receiver.kind {
+                            // It may be any method.
+                            V::Object(id) if self.heap[id].class.is_some() && key.is_opaque() => {
+                                self.derive("member", [&key, &receiver], span)
+                            }
+                            _ => self.member(&receiver, &key, span),
+                        };
                         self.call(&function, Some(&receiver), &args)
                     }
                 }
@@ -131,6 +143,20 @@ impl Machine<'_> {
                 let args = self.args(callee, elements, span);
                 self.call(&function, None, &args)
             }
+        }
+    }
+
+    /// A promise stands for its value, so nothing else would call what waits for its failure or its end.
+    fn run_handlers(&mut self, promise: &Val, method: &str, args: &Args) {
+        let handlers = match method {
+            "then" if args.entries.len() > 1 => args.after(1),
+            "catch" | "finally" if !promise.is_opaque() => args.clone(),
+            _ => return,
+        };
+        let is_run_anyway = method != "then" && matches!(promise.kind, V::Object(_));
+        if self.is_tracking() && !is_run_anyway && !self.has_own_method(promise, method) {
+            let function = Val::unknown(method, Origin::Expression, &args.span);
+            self.unknown_result(&function, &handlers, false);
         }
     }
 
@@ -241,6 +267,15 @@ impl Machine<'_> {
         let is_serialiser = matches!(&function.kind, V::External(external)
             if external.path.last().is_some_and(|name| SERIALISERS.contains(&&**name)));
         let mut form = Symbol::of("call");
+        if let V::External(external) = &function.kind
+            && self.is_tracking()
+            && self.runtime().reach_of(&external.package, &external.path) == Reach::Variables
+        {
+            for name in self.scopes.names_in_sight(self.frame.scope) {
+                let val = self.peek(&name, &args.span);
+                form = Symbol::of((form, name, self.symbol(&val)));
+            }
+        }
         for (position, entry) in args.entries.iter().enumerate() {
             if !entry.is_certain() {
                 form = Symbol::of((form, position, self.assumptions.symbol_of(&entry.when)));
@@ -440,7 +475,10 @@ impl Machine<'_> {
         if function.has_opaque_result {
             return self.result_of(closure, this, args);
         }
-        if function.decorators.is_empty() || !self.is_comparing() {
+        if function.decorators.is_empty()
+            || !self.is_comparing()
+            || self.passed.has_applied_decorators(address(function))
+        {
             return result;
         }
         let decorated = self.result_of(closure, this, args);

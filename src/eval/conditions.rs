@@ -15,6 +15,14 @@ impl Machine<'_> {
     pub(super) fn guard(&self) -> Guard {
         // The sweep first assumes that its function is called at all.
         let mut guard = self.assumptions.after(usize::from(self.sweep.is_running()));
+        guard.retain_mut(|(condition, _)| match self.passed.risks_of(*condition) {
+            None => true,
+            Some(None) => false,
+            Some(Some(risks)) => {
+                *condition = risks;
+                true
+            }
+        });
         let running = self.modules.running();
         guard.extend(running.and_then(|module| self.passed.import_condition(module)));
         guard

@@ -11,7 +11,7 @@ use super::val::{Closure, Entry, V, Val};
 use super::variables::Binding;
 use super::{Args, Machine, intrinsics};
 use crate::eval::passes::sweep;
-use crate::eval::state::{Decorated, ObjectKind};
+use crate::eval::state::ObjectKind;
 use crate::ir::{Element, Expr, ExprKind, Function, Mark, Member};
 use crate::model::Scalar;
 use crate::model::{Origin, Symbol};
@@ -24,8 +24,13 @@ fn undecoded(span: &Span) -> Val {
 impl Machine<'_> {
     pub fn eval(&mut self, expr: &Expr) -> Val {
         let span = self.span(expr.range);
-        self.deeper(|this| this.eval_kind(&expr.kind, &span))
-            .unwrap_or_else(|| over_budget(&span))
+        let result = self
+            .deeper(|this| this.eval_kind(&expr.kind, &span))
+            .unwrap_or_else(|| over_budget(&span));
+        if self.passed.is_attempting() {
+            self.note_outcome(expr, &result);
+        }
+        result
     }
 
     fn eval_kind(&mut self, kind: &ExprKind, span: &Span) -> Val {
@@ -59,7 +64,9 @@ impl Machine<'_> {
             ExprKind::Object(members) => self.object(members, span),
             ExprKind::Member(parts) => {
                 let (object, key) = (self.eval(&parts[0]), self.eval(&parts[1]));
-                self.member(&object, &key, span)
+                let member = self.member(&object, &key, span);
+                self.note_read_from(&member, &object);
+                member
             }
             ExprKind::Call(callee, args) => self.eval_call(callee, args, span),
             ExprKind::New(class, args) => self.eval_new(class, args, span),
@@ -229,8 +236,7 @@ impl Machine<'_> {
         });
         sweep::remember_function(self, &closure);
         if !function.decorators.is_empty() && self.is_tracking() {
-            let decorated = Decorated::Function(Rc::clone(&closure));
-            self.passed.notes().decorated.push(decorated);
+            return self.decorate(closure, span);
         }
         Val::new(V::Function(closure), span)
     }

@@ -84,6 +84,13 @@ impl Machine<'_> {
         for specifier in self.request.loader.modules_run(&self.frame.module, load) {
             let was_run = self.was_run(&specifier);
             let module = self.import(&specifier, &span);
+            let is_there = match &module.kind {
+                V::External(package) => package.is_in_sdk(),
+                kind => matches!(kind, V::Module(_)),
+            };
+            if !is_there {
+                self.note_risk(&specifier);
+            }
             match &module.kind {
                 V::Module(id) if was_run => self.note_import(*id),
                 V::External(package) if load.is_wholesale => {
@@ -258,8 +265,22 @@ impl Machine<'_> {
     }
 
     pub(super) fn module_member(&mut self, id: ModuleId, name: &Name, span: &Span) -> Val {
-        let found = self.export(id, name, span, &mut Vec::new());
+        let found = self
+            .export(id, name, span, &mut Vec::new())
+            .or_else(|| self.imported_submodule(id, name, span));
         found.unwrap_or_else(|| Val::unknown(name, Origin::MissingExport(Arc::clone(name)), span))
+    }
+
+    /// A module that has been imported is a member of its package.
+    fn imported_submodule(&self, package: ModuleId, name: &str, span: &Span) -> Option<Val> {
+        let module = &self.modules[package].module;
+        if module.file.path.file_stem()? != module.language.files.index_stem? {
+            return None;
+        }
+        let loader = self.request.loader;
+        let target = loader.resolve(module.language, &module.file.path, &format!(".{name}"));
+        let id = self.modules.id_of(&target.into_file()?)?;
+        Some(Val::new(V::Module(id), span))
     }
 
     /// `visited` ends cycles of `export *`.

@@ -3,12 +3,14 @@
 //! Both sides of an unknown condition are evaluated, each under an assumption. A write made under assumptions
 //! keeps the old value beside the new one, so no state is ever copied or undone.
 
+mod attempts;
 mod branches;
 mod cached;
 mod calls;
 mod captures;
 mod classes;
 mod conditions;
+mod decorators;
 mod enums;
 mod escape;
 mod expressions;
@@ -17,6 +19,7 @@ mod freeze;
 mod imports;
 pub mod intrinsics;
 mod keywords;
+mod late_writes;
 mod library;
 mod lists;
 mod loops;
@@ -142,6 +145,7 @@ fn evaluate_with(request: &Request<'_>, side_steps: usize) -> Program {
         }
     }
     machine.settle_conditions();
+    machine.note_writes_to_inputs();
     transforms::apply(&mut machine);
     machine.list_unread();
     resources::finish(machine)

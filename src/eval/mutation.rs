@@ -29,6 +29,36 @@ impl Machine<'_> {
         }
     }
 
+    /// Whatever changes an unknown part, under any name, changes what holds it.
+    pub(super) fn note_read_from(&mut self, part: &Val, holder: &Val) {
+        if let (V::Unknown(part), V::Unknown(holder)) = (&part.kind, &holder.kind)
+            && self.is_tracking()
+        {
+            self.changes.note_holder(part.symbol, holder.symbol);
+        }
+    }
+
+    /// For a call of a method of what `place` gives.
+    pub(super) fn note_method_result(
+        &mut self,
+        place: &Expr,
+        receiver: &Val,
+        name: &str,
+        result: &Val,
+    ) {
+        if !matches!(receiver.kind, V::Unknown(_)) || !self.is_tracking() {
+            return;
+        }
+        if name == "get" {
+            self.note_read_from(result, receiver);
+        }
+        let is_kept = !matches!(place.kind, ExprKind::Call(..));
+        if is_kept && self.runtime().is_changing_method(name) {
+            let by = self.symbol(result);
+            self.note_change(receiver, by);
+        }
+    }
+
     /// For a write to a member of what `holder` gives. That also changes all that it lies in.
     pub(super) fn note_write_within(&mut self, holder: &Expr, key: &Val, val: &Val) {
         if !self.is_comparing() {
@@ -48,10 +78,14 @@ impl Machine<'_> {
         }
         let by = (self.symbol(key), self.symbol(val));
         self.note_change(holder, by);
+        if self.holds_code(val) {
+            self.note_unread(UnreadKind::Definition, &key.span, by.0, by);
+        } else if matches!(holder.kind, V::External(_) | V::Function(_)) {
+            self.note_unread(UnreadKind::Write, &key.span, by.0, by);
+        }
         // The members of a package are named by their paths, and not derived from it.
         if matches!(holder.kind, V::External(_)) {
             let member = self.member(holder, key, &key.span);
-            self.note_unread(UnreadKind::Write, &key.span, by.0, by);
             self.note_change(&member, by);
         }
     }

@@ -52,25 +52,29 @@ impl Machine<'_> {
                 symbol = Symbol::of((symbol, written));
             }
         }
-        let span = self.frame.module.file.start();
         for part in touched.into_iter().collect::<IndexSet<_>>() {
-            let (name, val) = match part {
-                Touched::List(id) => (None, Some(Val::new(V::List(id), &span))),
-                Touched::Field(id, name) => {
-                    let val = self.heap[id]
-                        .fields
-                        .get(&name)
-                        .map(|field| field.val.clone());
-                    (Some(name), val)
-                }
-                Touched::Rest(id) => {
-                    let rest = self.heap[id].rest.clone();
-                    (None, rest.map(|rest| Val::new(V::Unknown(rest), &span)))
-                }
-            };
-            symbol = Symbol::of((symbol, name, val.map(|val| self.symbol(&val))));
+            symbol = Symbol::of((symbol, self.symbol_of_part(part)));
         }
         symbol
+    }
+
+    pub(super) fn symbol_of_part(&mut self, part: Touched) -> Symbol {
+        let span = self.frame.module.file.start();
+        let (name, val) = match part {
+            Touched::List(id) => (None, Some(Val::new(V::List(id), &span))),
+            Touched::Field(id, name) => {
+                let val = self.heap[id]
+                    .fields
+                    .get(&name)
+                    .map(|field| field.val.clone());
+                (Some(name), val)
+            }
+            Touched::Rest(id) => {
+                let rest = self.heap[id].rest.clone();
+                (None, rest.map(|rest| Val::new(V::Unknown(rest), &span)))
+            }
+        };
+        Symbol::of((name, val.map(|val| self.symbol(&val))))
     }
 
     /// Gives the value that the present round has surely written.

@@ -6,7 +6,7 @@ use super::Machine;
 use super::branches::{Truth, opposite};
 use super::val::{Guard, Literal, Val};
 use super::variables::Binding;
-use crate::ir::{Case, Expr, Stmt, Try, always_throws};
+use crate::ir::{Case, Expr, Stmt, always_throws};
 use crate::model::{Symbol, UnreadKind};
 
 /// Ordered by how far control goes.
@@ -51,7 +51,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn block(&mut self, body: &[Stmt]) -> Flow {
+    pub(super) fn block(&mut self, body: &[Stmt]) -> Flow {
         if body.is_empty() {
             Flow::Next
         } else {
@@ -92,6 +92,7 @@ impl<'a> Machine<'a> {
             }
             Stmt::Throw(error) => {
                 self.eval(error);
+                self.note_risk("throw");
                 if self.is_sure_to_run() {
                     let span = self.span(error.range);
                     self.note_unread(UnreadKind::Throw, &span, Symbol::of("throw"), ());
@@ -113,25 +114,6 @@ impl<'a> Machine<'a> {
         Flow::Next
     }
 
-    fn attempt(&mut self, attempt: &Try) -> Flow {
-        let is_rethrown = self.is_comparing() && always_throws(&attempt.handler);
-        let succeeds = if attempt.handler.is_empty() || is_rethrown {
-            Truth::Known(true)
-        } else if self.is_comparing() {
-            // An edit to any part of the body may change whether it throws.
-            let code = self.symbol_of_code(attempt.outline(&self.frame.module.file));
-            Truth::Depends(self.fresh(("try", code)))
-        } else {
-            Truth::Depends(self.fresh("try"))
-        };
-        let flow = self.branch(
-            succeeds,
-            &mut |this| this.block(&attempt.body),
-            &mut |this| this.block(&attempt.handler),
-        );
-        flow.max(self.block(&attempt.finalizer))
-    }
-
     /// Runs `body`, and gives what it leaves assumed because control may have left it early.
     pub(super) fn noting_exits(&mut self, body: impl FnOnce(&mut Self) -> Flow) -> (Flow, Guard) {
         let before = self.assumptions.len();
@@ -142,7 +124,12 @@ impl<'a> Machine<'a> {
         self.assuming(&[literal], |this| this.noting_exits(body))
     }
 
-    fn branch(&mut self, truth: Truth, then: Body<'_, 'a>, otherwise: Body<'_, 'a>) -> Flow {
+    pub(super) fn branch(
+        &mut self,
+        truth: Truth,
+        then: Body<'_, 'a>,
+        otherwise: Body<'_, 'a>,
+    ) -> Flow {
         let literal = match truth {
             Truth::Known(holds) => return if holds { then(self) } else { otherwise(self) },
             Truth::Depends(literal) => literal,
@@ -174,14 +161,16 @@ impl<'a> Machine<'a> {
             let test = self.eval(test);
             let truth = match self.truth(&test) {
                 // A way that ends in an error deploys nothing, so the other is no less certain for it.
-                Truth::Depends(_) if self.is_comparing() && always_throws(body) => {
+                Truth::Depends(fails) if self.is_comparing() && always_throws(body) => {
+                    self.note_risk(fails);
                     Truth::Known(false)
                 }
-                Truth::Depends(_)
+                Truth::Depends(passes)
                     if self.is_comparing()
                         && always_throws(otherwise)
                         && rest.iter().all(|(_, arm)| always_throws(arm)) =>
                 {
+                    self.note_risk(opposite(passes));
                     Truth::Known(true)
                 }
                 truth => truth,

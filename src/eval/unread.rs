@@ -7,12 +7,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::files::reach;
-use super::passes::sweep::address;
+
 use super::sdk::config;
-use super::state::{Decorated, HandedOver};
-use super::val::{Class, Closure, External, V, Val};
+use super::state::ObjectKind;
+use super::val::{Class, External, V, Val};
 use super::{Args, Machine};
-use crate::ir::{Outline, Reach};
+use crate::ir::Reach;
 use crate::model::{OpenSetting, Origin, Symbol, Unread, UnreadKind, UnreadPackage};
 use crate::source::Span;
 
@@ -30,6 +30,11 @@ const CALLERS: [&str; 11] = [
     "then",
     "to_thread",
 ];
+
+fn has_plain_methods(class: &Rc<Class>) -> bool {
+    let mut methods = class.definition.methods.iter();
+    methods.any(|method| !method.is_getter && method.validator.is_none())
+}
 
 impl Machine<'_> {
     pub(super) fn note_unread(
@@ -78,21 +83,52 @@ impl Machine<'_> {
             return;
         }
         let kind = match self.reach_of_call(function, method, args) {
+            Reach::Log => return self.passed.note_log(call),
+            Reach::Container if args.vals().any(|val| self.hides_code(val)) => UnreadKind::Call,
             Reach::Result | Reach::Container => return,
+            // Without arguments it only gives the variables, and its result stands for them.
+            Reach::Variables if args.entries.is_empty() => return,
             Reach::State => UnreadKind::Write,
-            Reach::Resources => UnreadKind::Call,
+            Reach::Resources | Reach::Variables => UnreadKind::Call,
         };
         let subject = match &function.kind {
             V::External(external) => {
-                if kind == UnreadKind::Call {
-                    self.note_package(external, &args.callee_span);
-                }
+                self.note_package(external, &args.callee_span);
                 Symbol::of(external)
             }
             _ => Symbol::of(method),
         };
-        let files = reach::of_arguments(self, args.vals());
+        let files = (
+            reach::of_arguments(self, args.vals()),
+            self.environment_file(kind),
+        );
         self.note_unread(kind, &args.callee_span, subject, (call, files));
+    }
+
+    /// What changes the runtime's state may load the environment from the usual file.
+    fn environment_file(&mut self, kind: UnreadKind) -> Option<Symbol> {
+        let path = self.request.folder.join(".env");
+        (kind == UnreadKind::Write).then(|| reach::of_path(self, &path))
+    }
+
+    pub(super) fn holds_code(&mut self, val: &Val) -> bool {
+        matches!(val.kind, V::Function(_)) || self.hides_code(val)
+    }
+
+    /// Whether it has code of the program that is not run just for being an argument.
+    fn hides_code(&mut self, val: &Val) -> bool {
+        match val.kind {
+            V::List(_) | V::Object(_) if self.kind_of(val) != Some(ObjectKind::Keywords) => {}
+            _ => return false,
+        }
+        self.contents(val).iter().any(|part| match part.kind {
+            V::Function(_) | V::Class(_) => true,
+            V::Object(id) => {
+                let class = self.heap[id].class.as_ref();
+                class.is_some_and(|class| class.lineage().any(has_plain_methods))
+            }
+            _ => false,
+        })
     }
 
     fn reach_of_call(&self, function: &Val, method: Option<&str>, args: &Args) -> Reach {
@@ -109,8 +145,14 @@ impl Machine<'_> {
         }
         match &function.kind {
             V::External(external) => runtime.reach_of(&external.package, &external.path),
-            V::Unknown(_) | V::Reference(_) if is_plain => Reach::Result,
-            V::Unknown(unknown) if method.is_some() => self.reach_of_methods(&unknown.origin),
+            V::Unknown(unknown) if method.is_some() => match self.reach_of_methods(&unknown.origin)
+            {
+                Reach::Resources if is_plain => Reach::Container,
+                reach => reach,
+            },
+            V::Reference(_) if is_plain => Reach::Result,
+            // It may have been put on a prototype.
+            V::Undefined if method.is_some() && !is_plain => Reach::Resources,
             V::Unknown(_) | V::Reference(_) => Reach::Resources,
             // An instance that can be called.
             V::Object(id) if self.heap[*id].class.is_some() => Reach::Resources,
@@ -135,7 +177,7 @@ impl Machine<'_> {
             _ => Reach::Resources,
         };
         match of_maker {
-            Reach::Result if !self.is_from_sdk(origin) => Reach::Result,
+            Reach::Log | Reach::Result if !self.is_from_sdk(origin) => of_maker,
             _ => Reach::Resources,
         }
     }
@@ -148,7 +190,7 @@ impl Machine<'_> {
         External { package, path }.is_in_sdk()
     }
 
-    fn is_unfollowed_code(&self, val: &Val) -> bool {
+    pub(super) fn is_unfollowed_code(&self, val: &Val) -> bool {
         match &val.kind {
             V::Class(_) => true,
             V::External(external) => {
@@ -159,7 +201,9 @@ impl Machine<'_> {
     }
 
     fn note_package(&mut self, external: &External, span: &Span) {
-        if self.passed.notes().packages.contains_key(&external.package) {
+        let reach = self.runtime().reach_of(&external.package, &external.path);
+        if reach != Reach::Resources || self.passed.notes().packages.contains_key(&external.package)
+        {
             return;
         }
         let Some(name) = self.runtime().type_of_class(external) else {
@@ -177,14 +221,13 @@ impl Machine<'_> {
 
     pub(super) fn note_unread_import(&mut self, package: &External, span: &Span) {
         let kind = match self.runtime().reach_of(&package.package, &[]) {
-            Reach::Result | Reach::Container => return,
+            Reach::Log | Reach::Result | Reach::Container | Reach::Variables => return,
             Reach::State => UnreadKind::Write,
             Reach::Resources => UnreadKind::Import,
         };
-        if kind == UnreadKind::Import {
-            self.note_package(package, span);
-        }
-        self.note_unread(kind, span, Symbol::of(package), ());
+        self.note_package(package, span);
+        let file = self.environment_file(kind);
+        self.note_unread(kind, span, Symbol::of(package), file);
     }
 
     /// Such an operation may run code among its operands, as a tagged template and `with` do.
@@ -200,112 +243,9 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn note_class(&mut self, class: &Val) {
-        if let V::Class(class) = &class.kind
-            && self.is_tracking()
-        {
-            let definition = &class.definition;
-            let mut methods = definition.methods.iter();
-            if !definition.unfollowed.is_empty()
-                || methods.any(|method| !method.function.decorators.is_empty())
-            {
-                let decorated = Decorated::Class(Rc::clone(class));
-                self.passed.notes().decorated.push(decorated);
-            }
-        }
-    }
-
     pub fn note_setting_read(&mut self, key: &str) {
         if self.is_comparing() && !self.passed.notes().settings_read.contains(key) {
             self.passed.notes().settings_read.insert(key.into());
-        }
-    }
-
-    /// For a callback that has been run, although it may really run only after later statements.
-    pub fn note_handed_over(&mut self, callback: &Val) {
-        if let V::Function(closure) = &callback.kind
-            && self.is_tracking()
-        {
-            let handed_over = HandedOver {
-                captured: self.symbols_of_captured_data(closure),
-                closure: Rc::clone(closure),
-                span: callback.span.clone(),
-            };
-            self.passed.notes().handed_over.push(handed_over);
-        }
-    }
-
-    /// Code and packages have no symbol here: they seldom change, and theirs are dear.
-    fn symbols_of_captured_data(&mut self, closure: &Closure) -> Vec<Option<Symbol>> {
-        let mut symbols = Vec::new();
-        for val in self.captured_by(closure) {
-            symbols.push(match val.kind {
-                V::Function(_) | V::Class(_) | V::Module(_) | V::External(_) | V::Config(_) => None,
-                V::Object(id) if self.heap[id].class.is_some() => None,
-                V::Unknown(unknown) => Some(unknown.symbol),
-                _ => Some(self.symbol(&val)),
-            });
-        }
-        symbols
-    }
-
-    fn note_late_writes(&mut self, callback: &HandedOver) {
-        let now = self.symbols_of_captured_data(&callback.closure);
-        let mut changed = Vec::new();
-        for (position, symbol) in now.into_iter().enumerate() {
-            if callback.captured.get(position) != Some(&symbol) {
-                changed.push(symbol);
-            }
-        }
-        if !changed.is_empty() {
-            let subject = Symbol::of("callback");
-            self.note_unread(UnreadKind::LateWrite, &callback.span, subject, changed);
-        }
-    }
-
-    /// A function that the program calls is followed, so only its decorators count. They may call any other.
-    fn note_decorators(&mut self, closure: Rc<Closure>) {
-        let (function, module) = (Arc::clone(&closure.function), Arc::clone(&closure.module));
-        let span = module.file.span(function.range);
-        let given = if self.sweep.is_called(address(&function)) {
-            let outline = Outline::of_exprs(&function.decorators, &module.file);
-            self.in_frame(&module, closure.scope, |this| this.symbol_of_code(&outline))
-        } else {
-            self.symbol(&Val::new(V::Function(closure), &span))
-        };
-        let at = module.file.span(function.decorators[0].range);
-        self.note_unread(UnreadKind::Definition, &at, Symbol::of("function"), given);
-    }
-
-    fn note_parts_of_class(&mut self, class: &Rc<Class>) {
-        let (definition, module) = (&class.definition, &class.module);
-        let is_used = self.sweep.is_called(address(definition));
-        if let Some(first) = definition.unfollowed.first() {
-            let at = module.file.span(first.range);
-            let outline = Outline::of_exprs(&definition.unfollowed, &module.file);
-            let (given, may_construct) = self.in_frame(module, class.scope, |this| {
-                let captured = this.captured(module, class.scope, None, &outline.captures);
-                let is_code = |val: &Val| match val.kind {
-                    V::Class(_) => false,
-                    V::Function(_) | V::Object(_) => true,
-                    _ => this.is_unfollowed_code(val),
-                };
-                let may_construct = captured.iter().any(is_code);
-                (this.symbol_of_code(&outline), may_construct)
-            });
-            let subject = Symbol::of("class");
-            if is_used {
-                self.note_unread(UnreadKind::Definition, &at, subject, given);
-            } else if may_construct {
-                let whole = self.symbol(&Val::new(V::Class(Rc::clone(class)), &at));
-                self.note_unread(UnreadKind::Definition, &at, subject, whole);
-            }
-        }
-        for method in &definition.methods {
-            if is_used && !method.function.decorators.is_empty() {
-                let this = Val::undefined(&module.file.start());
-                self.note_decorators(class.closure(&method.function, &this));
-            }
         }
     }
 
@@ -347,15 +287,8 @@ impl Machine<'_> {
                 return Vec::new();
             }
             this.with_own_budget(&start, |this| {
-                for callback in std::mem::take(&mut this.passed.notes().handed_over) {
-                    this.note_late_writes(&callback);
-                }
-                for decorated in std::mem::take(&mut this.passed.notes().decorated) {
-                    match decorated {
-                        Decorated::Function(closure) => this.note_decorators(closure),
-                        Decorated::Class(class) => this.note_parts_of_class(&class),
-                    }
-                }
+                this.note_late_writes();
+                this.note_decorated();
                 if this.passed.notes().packages.is_empty() {
                     return Vec::new();
                 }

@@ -16,6 +16,16 @@ pub enum Binding {
     Assign,
 }
 
+/// An import of a single name follows what its module assigns to that name later.
+fn is_live_import(expr: &Expr, val: &Val) -> bool {
+    let is_constant = matches!(
+        val.kind,
+        V::Function(_) | V::Class(_) | V::External(_) | V::Module(_)
+    );
+    !is_constant
+        && matches!(&expr.kind, ExprKind::Member(parts) if matches!(parts[0].kind, ExprKind::Import(_)))
+}
+
 impl Machine<'_> {
     pub(super) fn new_scope(&mut self, parent: Option<ScopeId>) -> ScopeId {
         self.scopes.open(parent, self.assumptions.len())
@@ -92,7 +102,7 @@ impl Machine<'_> {
         let val = self.in_frame(&module, scope, |this| this.eval(&expr));
         self.assumptions.resume(later);
         // A later reader may have the budget that this one lacked.
-        let slot = if self.spend(0) {
+        let slot = if self.spend(0) && !(self.is_comparing() && is_live_import(&expr, &val)) {
             Slot::Ready {
                 val: val.clone(),
                 born: self.assumptions.now(),
@@ -159,7 +169,13 @@ impl Machine<'_> {
             Pattern::Name(name) => self.assign(name, val),
             Pattern::Member(parts) => {
                 let (object, key) = (self.eval(&parts[0]), self.eval(&parts[1]));
-                if !self.call_setter(&object, &key, &val) {
+                if let (V::Module(id), Some(name)) = (&object.kind, key.as_str()) {
+                    let (module, scope) = (
+                        Arc::clone(&self.modules[*id].module),
+                        self.modules[*id].scope,
+                    );
+                    self.in_frame(&module, scope, |this| this.assign(name, val.clone()));
+                } else if !self.call_setter(&object, &key, &val) {
                     self.set_member(&object, &key, &val);
                 }
                 self.note_write_within(&parts[0], &key, &val);

@@ -42,6 +42,11 @@ pub trait Frontend: Sync {
         Reach::Result
     }
 
+    /// Whether a method of this name changes its receiver, even where its result is used.
+    fn is_changing_method(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Whether a method of this name is taken to give a result and do nothing else, whatever its receiver.
     fn is_plain_method(&self, _name: &str) -> bool {
         true
@@ -118,12 +123,16 @@ impl Target {
 /// What a function that is not read can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
+    /// It does not even throw.
+    Log,
     /// It declares nothing, and neither does any method of its result.
     Result,
     /// It declares nothing, but its result may hold the program's own objects.
     Container,
     /// It changes what later calls give.
     State,
+    /// It may read, or call, any variable that is in scope.
+    Variables,
     Resources,
 }
 

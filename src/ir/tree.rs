@@ -201,6 +201,8 @@ pub struct Class {
     pub parent: Option<Expr>,
     /// Its decorators, its other bases and whatever else shapes it in ways that are not followed.
     pub unfollowed: Vec<Expr>,
+    /// Code of its own runs for each class that derives from it.
+    pub sees_subclasses: bool,
     pub constructor: Option<Arc<Function>>,
     /// Constructor parameters that also become fields.
     pub parameter_fields: Vec<Name>,

@@ -20,6 +20,7 @@ pub fn of_core(path: &[Name]) -> Reach {
     let name = path.last().map_or("", |name| name);
     match path.first().map_or("", |first| first) {
         "automation" | "provider" => Reach::Resources,
+        "debug" | "error" | "info" | "log" | "warn" => Reach::Log,
         "runtime" if starts_with_word(name, "set register") => Reach::Resources,
         _ => Reach::Result,
     }

@@ -22,11 +22,11 @@ pub enum UnreadKind {
     Call,
     /// Of a package, for its effects or for all its names.
     Import,
-    /// A decorator, a further base class or a metaclass.
+    /// Code that may run unseen: a decorator, a further base class, or a function that is stored out of sight.
     Definition,
     /// To the state of the runtime or of a package, such as the environment or a random seed.
     Write,
-    /// To a variable that a callback may read afterwards.
+    /// To what a callback, or a resource's registration, may read afterwards.
     LateWrite,
     /// An error that nothing catches.
     Throw,
@@ -82,9 +82,9 @@ impl fmt::Display for Gap {
                 let what = match kind {
                     UnreadKind::Call => "this call into code that is not read",
                     UnreadKind::Import => "this import of a package that is not read",
-                    UnreadKind::Definition => "a decorator or base class that is not followed",
+                    UnreadKind::Definition => "this definition, whose use is not followed,",
                     UnreadKind::Write => "this change to the state of the runtime or a package",
-                    UnreadKind::LateWrite => "a later write to what this callback reads",
+                    UnreadKind::LateWrite => "a later write to what this reads",
                     UnreadKind::Throw => {
                         return f.write_str("the program now stops here with an error");
                     }

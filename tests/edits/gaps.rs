@@ -41,7 +41,7 @@ fn outline(stack: &Value) -> String {
     parts.join(", ")
 }
 
-/// `unseen` is met by any unknown step or gap.
+/// `unseen` is met by any unknown step or gap, and `changed` by any step or gap.
 #[track_caller]
 fn assert_plans([runtime, entry, head]: [&str; 3], rows: &[Row<'_>]) {
     let sandbox = Sandbox::with(&[]);
@@ -69,8 +69,12 @@ fn assert_plans([runtime, entry, head]: [&str; 3], rows: &[Row<'_>]) {
             .find(|stack| stack["project"] == *project)
             .unwrap();
         let found = outline(stack);
-        let is_doubted = found.contains("unknown") || found.contains("gap");
-        if found != *expected && !(*expected == "unseen" && is_doubted) {
+        let is_met = match *expected {
+            "unseen" => found.contains("unknown") || found.contains("gap"),
+            "changed" => !found.is_empty(),
+            exact => found == exact,
+        };
+        if !is_met {
             let reasons = &stack["unchecked"];
             wrong.push(format!(
                 "{code}\n  gives [{found}], not [{expected}]: {reasons}"
@@ -232,5 +236,74 @@ fn no_part_of_a_language_hides_an_edit() {
         ("unseen", "os.environ['A'] = '«a→b»'\nb('a', os.getenv('A'))", &[]),
         ("replace a", "class A:\n  @property\n  def v(self):\n    return self.w\n  @v.setter\n  def v(self, v):\n    self.w = v + '«a→b»'\na = A()\na.v = 'a'\nb('a', a.v)", &[]),
         ("", "aws.ec2.VpcDhcpOptions('a', ntp_servers=«('a', 'b')→['a', 'b']»)", &[]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn code_in_a_try_is_as_certain_as_what_may_throw_before_it() {
+    assert_plans(NODE, &[
+        ("replace a", "try { console.log('«a→b»'); b('a', '«a→b»'); } catch (e) { console.error(e); }", &[]),
+        ("delete c", "try { b('a'); «b('c');→» } catch (e) { console.error(e); }", &[]),
+        ("replace a", "try { JSON.parse(E.A); b('a', '«a→b»'); } catch (e) { console.error(e); }", &[]),
+        ("unknown c", "try { b('a'); JSON.parse(E.«A→B»); b('c'); } catch (e) { console.error(e); }", &[]),
+        ("unknown a", "try { if (E.«A→B») throw new Error(); b('a'); } catch (e) { console.error(e); }", &[]),
+    ]);
+    assert_plans(PYTHON, &[
+        ("replace a", "try:\n  import pulumi_aws as p\nexcept ImportError:\n  p = None\np.s3.Bucket('a', bucket='«a→b»')", &[]),
+        ("unknown a", "d = {'«k→j»': 1}\ntry:\n  d['k']\n  b('a')\nexcept KeyError:\n  pass", &[]),
+        ("unknown a", "import contextlib\nwith contextlib.suppress(KeyError):\n  E['«A→B»']\n  b('a')", &[]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn code_and_values_that_are_reached_indirectly_hide_no_edit() {
+    assert_plans(NODE, &[
+        ("changed", "const m = new WeakMap(); const k = {}; m.set(k, { get() { b('a', '«a→b»'); } }); m.get(k).get();", &[]),
+        ("changed", "function A() {} A.prototype.go = function () { b('a', '«a→b»'); }; new A().go();", &[]),
+        ("changed", "function f() {} f.v = '«a→b»'; b('a', f.v);", &[]),
+        ("changed", "eval(\"b('«a→b»')\");", &[]),
+        ("changed", "import { v, set } from './m'; b('z', v); set(); b('a', v);", &[("m.ts", "export let v = 'a'; export function set() { v = '«a→b»'; }")]),
+        ("changed", "const tags = {}; new aws.s3.Bucket('a', { tags }); tags.k = '«a→b»';", &[]),
+        ("changed", "const l = []; new aws.ec2.VpcDhcpOptions('a', { ntpServers: l }); l.push('«a→b»');", &[]),
+        ("changed", "namespace N { export const v = '«a→b»'; } namespace N { export const w = 1; } b('a', N.v);", &[]),
+        ("changed", "enum K { A = '«a→b»' } enum K { B = 'c' } b('a', K.A);", &[]),
+        ("changed", "for (var x of ['a', '«b→c»']) {} b('a', x);", &[]),
+        ("changed", "function f() { if (E.«A→B») throw new Error(); } let n = 'a'; try { f(); n = 'b'; } catch {} b('a', n);", &[]),
+        ("changed", "aws.getRegion().then(r => 1, () => b('a', '«a→b»'));", &[]),
+        ("changed", "async function f() {} f().finally(() => b('a', '«a→b»'));", &[]),
+        ("changed", "async function f() { await aws.getRegion(); } f().catch(() => b('a', '«a→b»'));", &[]),
+        ("changed", "require('dotenv').config(); b('a', E.NAME);", &[(".env", "NAME=«a→b»")]),
+        ("changed", "import 'dotenv/config'; b('a', E.NAME);", &[(".env", "NAME=«a→b»")]),
+        ("changed", "import * as _ from 'lodash'; _.invokeMap([{ go() { b('a', '«a→b»'); } }], 'go');", &[]),
+        ("changed", "class A { [E.K]() { b('«a→b»'); } } new A()[E.K]();", &[]),
+        ("changed", "const k = 'go'; class A { [k]() { b('«a→b»'); } } new A().go();", &[]),
+    ]);
+    assert_plans(PYTHON, &[
+        ("changed", "__import__('m')", &[("m.py", "import pulumi_aws as aws\naws.s3.Bucket('«a→b»')")]),
+        ("changed", "import importlib\nimportlib.import_module('.m', package='p')", &[("p/__init__.py", "x=1"), ("p/m.py", "import pulumi_aws as aws\naws.s3.Bucket('«a→b»')")]),
+        ("changed", "import m\nm.v = '«a→b»'\nm.f()", &[("m.py", "import pulumi_aws as aws\nv = 'a'\ndef f():\n  aws.s3.Bucket('a', bucket=v)")]),
+        ("changed", "import p.m\nimport p as q\nq.m.f()", &[("p/__init__.py", "x=1"), ("p/m.py", "import pulumi_aws as aws\ndef f():\n  aws.s3.Bucket('«a→b»')")]),
+        ("changed", "def f():\n  b('«a→b»')\nglobals()[E['F']]()", &[]),
+        ("changed", "v = '«a→b»'\nb('a', '{v}'.format(**locals()))", &[]),
+        ("changed", "R = []\ndef d(f):\n  R.append(f)\n  return f\n@d\ndef g(n):\n  b(n)\nfor f in R:\n  f('«a→b»')", &[]),
+        ("changed", "class B:\n  def __init_subclass__(c):\n    b(c.n)\nclass C(B):\n  n = '«a→b»'", &[]),
+        ("changed", "class B:\n  pass\nclass C(B):\n  def go(self):\n    b('«a→b»')\nfor c in B.__subclasses__():\n  c().go()", &[]),
+        ("changed", "class A:\n  def __new__(c):\n    b('«a→b»')\nA()", &[]),
+        ("changed", "class A:\n  def __enter__(self):\n    b('«a→b»')\n  def __exit__(self, *a):\n    pass\nwith A():\n  pass", &[]),
+        ("changed", "class A:\n  b('«a→b»')", &[]),
+        ("changed", "class A:\n  x = '«a→b»'\n  y = x + 'a'\nb('a', A.y)", &[]),
+        ("changed", "class A:\n  def f(self):\n    return 'a'\n  def f(self):\n    return '«a→b»'\nb('a', A().f())", &[]),
+        ("changed", "class A:\n  def __init__(self):\n    pass\nclass B:\n  def __init__(self, n):\n    b(n)\nclass C(A, B):\n  def __init__(self):\n    B.__init__(self, '«a→b»')\nC()", &[]),
+        ("changed", "assert b('«a→b»')", &[]),
+        ("changed", "v = '«a→b»'\ndef f(n=v):\n  b('a', n)\nv = 'c'\nf()", &[]),
+        ("changed", "«x = all.pop()→pass»\nb('a', all[0])", &[]),
+        ("changed", "d = build()\nx = d.setdefault('k', '«a→b»')\nb('a', d['k'])", &[]),
+        ("changed", "import json\nd = json.loads(E['J'])\ne = d['in']\ne['k'] = '«a→b»'\nb('a', json.dumps(d))", &[]),
+        ("changed", "import json\nd = json.loads(E['J'])\nfor e in d['l']:\n  e['k'] = '«a→b»'\nb('a', json.dumps(d))", &[]),
+        ("changed", "import json\nd = json.loads(E['J'])\ndel d['«a→b»']\nb('a', json.dumps(d))", &[]),
+        ("changed", "def g():\n  yield('«a→b»')\nfor x in g():\n  b('r', x)", &[]),
+        ("changed", "if E['«A→B»']:\n  raise SystemExit(0)\nb('a')", &[]),
     ]);
 }

@@ -4,10 +4,10 @@ use std::ops::{Index, Range};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Moment;
-use crate::eval::val::{Class, Entry, Field, Literal, Val};
+use crate::eval::val::{Class, Entry, Field, Literal, V, Val};
 use crate::ir::{Mark, Name};
 use crate::model::Unknown;
 
@@ -68,6 +68,11 @@ pub struct Heap {
     /// While there is one, the changes to cells that were born by then are logged.
     watched: Option<Moment>,
     log: Vec<Touched>,
+    /// The cells that a resource was given, each with the first such resource.
+    sent_lists: FxHashMap<ListId, usize>,
+    sent_objects: FxHashMap<ObjectId, usize>,
+    /// What the program wrote to them afterwards.
+    late_writes: IndexMap<Touched, usize, FxBuildHasher>,
 }
 
 impl Index<ListId> for Heap {
@@ -112,6 +117,34 @@ impl Heap {
         }
     }
 
+    pub fn note_sent(&mut self, val: &Val, resource: usize) {
+        match val.kind {
+            V::List(id) => {
+                self.sent_lists.entry(id).or_insert(resource);
+            }
+            V::Object(id) if self[id].resource.is_none() => {
+                self.sent_objects.entry(id).or_insert(resource);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn take_late_writes(&mut self) -> Vec<(Touched, usize)> {
+        self.sent_lists.clear();
+        self.sent_objects.clear();
+        self.late_writes.drain(..).collect()
+    }
+
+    /// Handing a list to code that is not followed is no write of the program's.
+    fn note_write_to_list(&mut self, id: ListId) {
+        self.touch(Touched::List(id));
+        if let Some(resource) = self.sent_lists.get(&id)
+            && !self[id].is_clobbered
+        {
+            self.late_writes.insert(Touched::List(id), *resource);
+        }
+    }
+
     pub fn mark_list(&mut self, id: ListId, mark: Mark) {
         self.lists[id.0].mark = Some(mark);
     }
@@ -143,20 +176,20 @@ impl Heap {
     }
 
     pub fn insert_entries(&mut self, id: ListId, at: usize, added: Vec<Entry>) {
-        self.splice(id, at..at, added);
         self.lists[id.0].is_clobbered = false;
+        self.splice(id, at..at, added);
     }
 
     /// Gives the entries that were taken out.
     pub fn splice(&mut self, id: ListId, gone: Range<usize>, added: Vec<Entry>) -> Vec<Entry> {
-        self.touch(Touched::List(id));
+        self.note_write_to_list(id);
         let list = &mut self.lists[id.0];
         list.is_computed = true;
         list.entries.splice(gone, added).collect()
     }
 
     pub fn set_entry(&mut self, id: ListId, index: usize, val: Val) {
-        self.touch(Touched::List(id));
+        self.note_write_to_list(id);
         self.lists[id.0].entries[index].val = val;
     }
 
@@ -205,6 +238,10 @@ impl Heap {
     }
 
     pub fn insert_field(&mut self, id: ObjectId, name: Name, field: Field) {
+        if let Some(resource) = self.sent_objects.get(&id) {
+            let written = Touched::Field(id, name.clone());
+            self.late_writes.insert(written, *resource);
+        }
         if self.watched.is_some() {
             self.touch(Touched::Field(id, name.clone()));
         }

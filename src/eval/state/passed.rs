@@ -45,11 +45,60 @@ pub struct Passed {
     imports: FxHashMap<ModuleId, Literal>,
     /// Those of them that turned out to hold always.
     certain: FxHashSet<Literal>,
+    /// For the condition that a `try` succeeds, all in its body so far that may throw.
+    risks: FxHashMap<Symbol, Option<Symbol>>,
+    /// Those of them whose bodies are running.
+    attempts: Vec<Symbol>,
+    /// The result of the latest call that only logs.
+    last_log: Option<Symbol>,
+    /// The functions whose decorators were called, by address.
+    applied_decorators: FxHashSet<usize>,
 }
 
 impl Passed {
     pub fn notes(&mut self) -> &mut Notes {
         &mut self.notes
+    }
+
+    pub fn begin_attempt(&mut self, succeeds: Symbol) {
+        self.risks.insert(succeeds, None);
+        self.attempts.push(succeeds);
+    }
+
+    pub fn end_attempt(&mut self) {
+        self.attempts.pop();
+    }
+
+    pub fn is_attempting(&self) -> bool {
+        !self.attempts.is_empty()
+    }
+
+    pub fn note_risk(&mut self, risk: Symbol) {
+        for attempt in &self.attempts {
+            let known = self.risks.entry(*attempt).or_default();
+            *known = Some(Symbol::of((*known, risk)));
+        }
+    }
+
+    /// `None` for a condition that is not that of a `try`.
+    pub fn risks_of(&self, condition: Symbol) -> Option<Option<Symbol>> {
+        self.risks.get(&condition).copied()
+    }
+
+    pub fn note_log(&mut self, result: Symbol) {
+        self.last_log = Some(result);
+    }
+
+    pub fn is_log(&self, result: Symbol) -> bool {
+        self.last_log == Some(result)
+    }
+
+    pub fn note_applied_decorators(&mut self, function: usize) {
+        self.applied_decorators.insert(function);
+    }
+
+    pub fn has_applied_decorators(&self, function: usize) -> bool {
+        self.applied_decorators.contains(&function)
     }
 
     pub fn import_condition(&self, module: ModuleId) -> Option<Literal> {

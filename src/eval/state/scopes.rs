@@ -81,6 +81,16 @@ impl Scopes {
         self.all[id.0].variables.insert(Arc::clone(name), slot);
     }
 
+    /// The names that code in a scope can see, sorted.
+    pub fn names_in_sight(&self, from: ScopeId) -> Vec<Name> {
+        let scopes = self.enclosing(from).map(|id| &self.all[id.0]);
+        let mut names: Vec<Name> = scopes
+            .flat_map(|scope| scope.variables.keys().cloned())
+            .collect();
+        names.sort();
+        names
+    }
+
     /// The variables of one scope that have a value by now.
     pub fn ready_variables(&self, id: ScopeId) -> Vec<(Name, Val)> {
         let mut ready = Vec::new();

@@ -88,6 +88,10 @@ impl Frontend for Python {
         reach::reach_of(package, path)
     }
 
+    fn is_changing_method(&self, name: &str) -> bool {
+        reach::is_changing_method(name)
+    }
+
     fn is_plain_method(&self, name: &str) -> bool {
         reach::is_plain_method(name)
     }

@@ -8,16 +8,16 @@ const PLAIN_BUILTINS: &str = "__file__ __name__ abs all any ascii bin bool bytea
     divmod float format hasattr hash hex id input int isinstance issubclass len oct open ord pow print range repr round
     str contains delete";
 const CONTAINER_BUILTINS: &str =
-    "delattr dict enumerate filter frozenset getattr globals iter list locals map max min
+    "delattr dict enumerate filter frozenset getattr iter list map max min
     next object reversed set setattr slice sorted sum super tuple type vars zip";
 /// The standard library, and packages that parse, format, check or fetch.
 const PLAIN_PACKAGES: &str = "__future__ abc argparse array ast base64 binascii bisect calendar codecs configparser csv
     datetime decimal difflib email enum errno fnmatch fractions getpass glob gzip hashlib hmac html http inspect io
-    ipaddress json logging math mimetypes os pathlib platform posixpath pprint random re secrets shlex shutil socket
+    ipaddress json math mimetypes os pathlib platform posixpath pprint random re secrets shlex shutil socket
     ssl statistics string struct subprocess sys tarfile tempfile textwrap time tomllib traceback unicodedata urllib
-    uuid warnings xml zipfile zlib zoneinfo
+    uuid xml zipfile zlib zoneinfo
     aiohttp azure bcrypt boto3 botocore cerberus certifi chevron colorama cryptography dateutil dns git github google
-    httpx hvac inflection jinja2 jmespath jsonschema jwt kubernetes loguru mako netaddr numpy packaging pandas paramiko
+    httpx hvac inflection jinja2 jmespath jsonschema jwt kubernetes mako netaddr numpy packaging pandas paramiko
     parliament passlib pendulum psycopg psycopg2 pymysql pytz requests rich ruamel semver slugify structlog tabulate
     termcolor toml tomli tomlkit urllib3 xmltodict yaml";
 const CONTAINER_PACKAGES: &str = "asyncio attr attrs collections concurrent contextlib copy dataclasses deepmerge
@@ -48,6 +48,9 @@ pub fn reach_of(package: &str, path: &[Name]) -> Reach {
         .any(|end| first.ends_with(end));
     match package {
         PULUMI_SDK => sdk_reach::of_core(path),
+        BUILTINS if first == "print" => Reach::Log,
+        "logging" | "loguru" | "warnings" => Reach::Log,
+        BUILTINS if matches!(first, "eval" | "exec" | "globals" | "locals") => Reach::Variables,
         BUILTINS if is_error || lists(PLAIN_BUILTINS, first) => Reach::Result,
         BUILTINS if lists(CONTAINER_BUILTINS, first) => Reach::Container,
         _ if lists(EXITS, &dotted) => Reach::Resources,
@@ -61,4 +64,11 @@ pub fn reach_of(package: &str, path: &[Name]) -> Reach {
 
 pub fn is_plain_method(name: &str) -> bool {
     starts_with_word(name, "get require to is has") || lists(PLAIN_METHODS, name)
+}
+
+pub fn is_changing_method(name: &str) -> bool {
+    matches!(
+        name,
+        "pop" | "popitem" | "popleft" | "readline" | "setdefault"
+    )
 }

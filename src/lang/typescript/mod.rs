@@ -122,6 +122,10 @@ impl Frontend for TypeScript {
         reach::reach_of(package, path)
     }
 
+    fn is_changing_method(&self, name: &str) -> bool {
+        reach::is_changing_method(name)
+    }
+
     fn is_plain_method(&self, name: &str) -> bool {
         reach::is_plain_method(name)
     }

@@ -5,7 +5,7 @@ use crate::lang::sdk_reach::{self, lists, starts_with_word};
 
 const PLAIN_GLOBALS: &str = "AbortController AbortSignal AggregateError BigInt Boolean Buffer Date Error Intl JSON Math
     Number RangeError RegExp String Symbol SyntaxError TextDecoder TextEncoder TypeError URL URLSearchParams Uint8Array
-    __dirname __filename atob btoa clearInterval clearTimeout console crypto decodeURI decodeURIComponent encodeURI
+    __dirname __filename atob btoa clearInterval clearTimeout crypto decodeURI decodeURIComponent encodeURI
     encodeURIComponent escape fetch isFinite isNaN parseFloat parseInt performance process typeof unescape";
 const CONTAINER_GLOBALS: &str = "Array Map Object Promise Set WeakMap WeakSet queueMicrotask setImmediate setInterval
     setTimeout structuredClone $app $concat $interpolate $jsonParse $jsonStringify $output $resolve";
@@ -40,6 +40,8 @@ pub fn reach_of(package: &str, path: &[Name]) -> Reach {
         "" | "process" if matches!(&*dotted, "process.exit" | "exit") => Reach::Resources,
         "" | "process" if lists(STATE, &dotted) => Reach::State,
         "dotenv" => Reach::State,
+        "" if first == "console" => Reach::Log,
+        "" if first == "eval" => Reach::Variables,
         "" if lists(PLAIN_GLOBALS, first) || dotted == "require.resolve" => Reach::Result,
         "" if lists(CONTAINER_GLOBALS, first) => Reach::Container,
         _ if lists(PLAIN_PACKAGES, package) || lists(PLAIN_SCOPES, scope) => Reach::Result,
@@ -52,4 +54,11 @@ pub fn reach_of(package: &str, path: &[Name]) -> Reach {
 
 pub fn is_plain_method(name: &str) -> bool {
     starts_with_word(name, "get require to is has") || lists(PLAIN_METHODS, name)
+}
+
+pub fn is_changing_method(name: &str) -> bool {
+    lists(
+        "delete next pop push reverse shift sort splice unshift",
+        name,
+    )
 }

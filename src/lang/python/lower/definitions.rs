@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::records::{VALIDATORS, field_type};
 use super::{Lowering, children, field_children};
 use crate::ir::{Class, Expr, ExprKind, Function, Keywords, Method, Name, Pattern, Stage, Stmt};
@@ -38,6 +40,13 @@ pub(super) fn base_word(written: &str) -> &str {
     name.rsplit('.').next().unwrap_or_default()
 }
 
+fn has_word(text: &str, word: &str) -> bool {
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+    text.match_indices(word).any(|(at, _)| {
+        !text[..at].ends_with(is_in_name) && !text[at + word.len()..].starts_with(is_in_name)
+    })
+}
+
 impl<'a> Lowering<'a> {
     /// The definition itself, and the last word of each decorator.
     fn undecorated<'t>(&self, node: Node<'t>) -> (Node<'t>, Vec<&'a str>) {
@@ -58,7 +67,8 @@ impl<'a> Lowering<'a> {
         } else {
             ExprKind::Function(self.decorated_function(whole, false))
         };
-        (self.field_text(node, "name"), Expr::new(kind, range(node)))
+        let value = self.with_defaults_taken(node, Expr::new(kind, range(node)));
+        (self.field_text(node, "name"), value)
     }
 
     fn decorated_function(&mut self, node: Node<'_>, has_receiver: bool) -> Arc<Function> {
@@ -126,7 +136,7 @@ impl<'a> Lowering<'a> {
         function.body = imports.into_iter().chain(this).chain(body).collect();
         function.locals = locals;
         function.is_async = node.child(0).is_some_and(|first| first.kind() == "async");
-        function.has_opaque_result = self.text(node).contains("yield ");
+        function.has_opaque_result = has_word(self.text(node), "yield");
         function.keywords = Some(keywords);
         function
     }
@@ -182,6 +192,8 @@ impl<'a> Lowering<'a> {
         };
         class.unfollowed = self.unfollowed_parts(node, parent);
         class.parent = parent.map(|parent| self.expression(parent));
+        let base = parent.map_or("", |parent| base_word(self.text(parent)));
+        let outer_base = std::mem::replace(&mut self.base, base);
         let mut annotated = Vec::new();
         if self.nesting.enter(range(node)) {
             for member in field_children(node, "body") {
@@ -189,6 +201,18 @@ impl<'a> Lowering<'a> {
             }
             self.nesting.leave();
         }
+        self.base = outer_base;
+        // Of two methods with one name, the later holds.
+        let mut seen = FxHashSet::default();
+        class.methods.reverse();
+        class
+            .methods
+            .retain(|method| seen.insert(method.name.clone()));
+        class.methods.reverse();
+        class.sees_subclasses = class
+            .methods
+            .iter()
+            .any(|method| &*method.name == "__init_subclass__");
         class.record_fields = is_record.then_some(annotated);
         class.is_model = bases
             .iter()
@@ -265,7 +289,8 @@ impl<'a> Lowering<'a> {
         if let Some(value) = assignment.child_by_field_name("right") {
             let target = assignment.child_by_field_name("left").unwrap_or(statement);
             let key = Expr::string(name, range(target));
-            class.static_fields.push((key, self.expression(value)));
+            let value = self.with_earlier_fields(value, class);
+            class.static_fields.push((key, value));
         }
     }
 }

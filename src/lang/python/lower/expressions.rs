@@ -1,5 +1,6 @@
 //! Python expressions.
 
+use super::definitions::base_word;
 use super::{Lowering, builtin, children, fields};
 use crate::ir::{Element, Expr, ExprKind, Intrinsic, Mark, Member, Operator};
 use crate::lang::literals::number;
@@ -104,7 +105,10 @@ impl Lowering<'_> {
             "attribute" => return self.attribute(node),
             "subscript" => return self.subscript(node),
             "call" => return self.call(node),
-            "lambda" => ExprKind::Function(self.function(node, false)),
+            "lambda" => {
+                let function = Expr::new(ExprKind::Function(self.function(node, false)), at);
+                return self.with_defaults_taken(node, function);
+            }
             "conditional_expression" => match <[Expr; 3]>::try_from(self.parts(node)) {
                 Ok([then, test, otherwise]) => {
                     ExprKind::Conditional(Box::new([test, then, otherwise]))
@@ -157,6 +161,10 @@ impl Lowering<'_> {
             return Expr::new(ExprKind::Import(written.into()), at);
         }
         let key = node.child_by_field_name("attribute").unwrap_or(node);
+        // Which classes these are is not in any value.
+        if self.text(key) == "__subclasses__" {
+            return Expr::skipped(at);
+        }
         let object = self.field_expression(node, "object");
         object.member(Expr::string(self.text(key), range(key)), at)
     }
@@ -249,15 +257,15 @@ impl Lowering<'_> {
         let (named, positional): (Vec<_>, Vec<_>) = given.into_iter().partition(|argument| {
             matches!(argument.kind(), "keyword_argument" | "dictionary_splat")
         });
-        if let [specifier] = positional[..]
-            && named.is_empty()
-            && matches!(
-                self.field_text(node, "function"),
-                "importlib.import_module" | "import_module"
-            )
-        {
-            let specifier = Box::new(self.expression(specifier));
-            return Expr::new(ExprKind::ComputedImport(specifier, false), at);
+        if matches!(
+            self.field_text(node, "function"),
+            "importlib.import_module" | "import_module" | "__import__"
+        ) {
+            let specifier = match positional[..] {
+                [specifier] if named.is_empty() => self.expression(specifier),
+                _ => Expr::skipped(at),
+            };
+            return Expr::new(ExprKind::ComputedImport(Box::new(specifier), false), at);
         }
         let (callee, skipped) = self.callee(node);
         let mut args: Vec<Element> = positional
@@ -278,7 +286,9 @@ impl Lowering<'_> {
         let method = self.field_text(function, "attribute");
         let is_super = self.field_text(function, "object").starts_with("super(");
         let parent = Expr::new(ExprKind::Super, range(function));
-        if method == "__init__" {
+        let is_base =
+            || self.base.is_empty() || base_word(self.field_text(function, "object")) == self.base;
+        if method == "__init__" && (is_super || is_base()) {
             // `Base.__init__(self, …)` is the older way to write `super().__init__(…)`.
             return (parent, usize::from(!is_super));
         }

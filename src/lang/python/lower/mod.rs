@@ -2,6 +2,7 @@
 
 mod assignments;
 mod definitions;
+mod early;
 mod expressions;
 mod imports;
 mod records;
@@ -38,6 +39,8 @@ struct Lowering<'a> {
     submodules: Vec<String>,
     /// How many `except` clauses enclose what is being lowered.
     handlers: usize,
+    /// The last word of the base that is followed, of the class being lowered.
+    base: &'a str,
     /// For each loop around it, the variable that tells its `else` of a `break`, if it has one.
     loops: Vec<Option<Name>>,
 }
@@ -52,6 +55,7 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
         names: Names::default(),
         submodules: Vec::new(),
         handlers: 0,
+        base: "",
         loops: Vec::new(),
     };
     let body = lowering.block(tree.root_node());

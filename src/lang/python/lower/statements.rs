@@ -66,7 +66,14 @@ impl Lowering<'_> {
             }
             "global_statement" | "nonlocal_statement" => return self.outer_names(node),
             "return_statement" => Stmt::Return(self.operand(node)),
+            "raise_statement" if self.is_clean_exit(node) => {
+                Stmt::Expr(builtin("exit", Vec::new(), at))
+            }
             "raise_statement" => Stmt::Throw(self.operand(node)),
+            "assert_statement" => {
+                let fails = Expr::new(ExprKind::Not(Box::new(self.operand(node))), at);
+                Stmt::Expr(Expr::opaque("assert", vec![fails], at))
+            }
             "break_statement" => {
                 if let Some(Some(is_broken)) = self.loops.last() {
                     let target = Pattern::Name(is_broken.clone());
@@ -89,6 +96,11 @@ impl Lowering<'_> {
             _ => return,
         };
         body.push(statement);
+    }
+
+    fn is_clean_exit(&self, raise: Node<'_>) -> bool {
+        let raised = raise.named_child(0).map_or("", |error| self.text(error));
+        matches!(raised, "SystemExit" | "SystemExit()" | "SystemExit(0)")
     }
 
     /// Such as `sys.exit(1)`, or an exit with a message.
@@ -140,10 +152,27 @@ impl Lowering<'_> {
             .into_iter()
             .filter(|part| part.kind() == "with_clause")
             .flat_map(children);
+        let mut caught = Vec::new();
         for item in items {
-            body.push(Stmt::Expr(self.field_expression(item, "value")));
+            let value = self.field_expression(item, "value");
+            let written = self.text(item).trim_start_matches("contextlib.");
+            if written.starts_with("suppress(") {
+                caught.push(value);
+            } else {
+                body.push(Stmt::Expr(value));
+            }
         }
-        body.push(Stmt::Block(self.field_block(node, "body")));
+        let block = self.field_block(node, "body");
+        body.push(if caught.is_empty() {
+            Stmt::Block(block)
+        } else {
+            Stmt::Try(Box::new(Try {
+                body: block,
+                handler: vec![Stmt::Block(Vec::new())],
+                caught,
+                ..Try::default()
+            }))
+        });
     }
 
     fn branches(&mut self, node: Node<'_>) -> Stmt {

@@ -10,6 +10,9 @@ use crate::syntax::{self, Node, range};
 const FOLLOWED: &str = "ABC ABCMeta BaseModel Enum Generic IntEnum NamedTuple Protocol StrEnum TypedDict dataclass define
     final frozen input_type int object output_type runtime_checkable str total_ordering unique";
 
+/// The methods that Python calls by itself, and that may do more than give a value.
+const HOOKS: &str = "__aenter__ __aexit__ __enter__ __exit__ __init_subclass__ __new__ __set__ __setattr__ __setitem__";
+
 impl Lowering<'_> {
     /// `parent` is the base that is followed.
     pub(super) fn unfollowed_parts(
@@ -40,14 +43,25 @@ impl Lowering<'_> {
             }
         }
         for member in field_children(class, "body") {
-            if matches!(
-                member.kind(),
-                "if_statement"
-                    | "for_statement"
-                    | "try_statement"
-                    | "while_statement"
-                    | "with_statement"
-            ) {
+            let is_unfollowed = match member.kind() {
+                "if_statement" | "for_statement" | "try_statement" | "while_statement"
+                | "with_statement" => true,
+                "expression_statement" => {
+                    member
+                        .named_child(0)
+                        .is_some_and(|first| match first.kind() {
+                            "assignment" => first
+                                .child_by_field_name("left")
+                                .is_some_and(|target| target.kind() != "identifier"),
+                            kind => matches!(kind, "call" | "augmented_assignment"),
+                        })
+                }
+                _ => {
+                    let definition = member.child_by_field_name("definition").unwrap_or(member);
+                    lists(HOOKS, self.field_text(definition, "name"))
+                }
+            };
+            if is_unfollowed {
                 parts.push(self.as_written(member));
             }
         }

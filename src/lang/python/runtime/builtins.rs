@@ -105,6 +105,10 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             V::Object(id) if machine.is_dictionary(&first) => {
                 methods::of_dictionary(machine, id, &first, "pop", &Args::of([second], span))?
             }
+            V::Unknown(_) => {
+                machine.set_member(&first, &second, &Val::new(V::Missing, span));
+                Val::undefined(span)
+            }
             _ => machine.call_unknown(&Val::external(BUILTINS, [name], span), &args, true),
         },
         "add_in_place" => machine.each(&first, &mut |machine, leaf| match leaf.kind {

@@ -115,6 +115,12 @@ impl Lowering<'_> {
                     .collect();
                 class.constructor = Some(self.function(member));
             }
+            "method_definition" if name.starts_with('[') => {
+                let function = Expr::new(ExprKind::Function(self.function(member)), range(member));
+                class
+                    .unfollowed
+                    .extend([self.field_key(member, "name"), function]);
+            }
             "class_static_block" => {
                 let at = range(member);
                 let function = Expr::new(ExprKind::Function(self.function(member)), at);

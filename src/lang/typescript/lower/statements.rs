@@ -10,6 +10,13 @@ use crate::ir::{
 use crate::model::{Scalar, Symbol};
 use crate::syntax::{Node, children, range};
 
+/// How many statements back an earlier declaration of a namespace is looked for.
+const MAX_MERGED_DISTANCE: usize = 2_000;
+
+fn declares(statement: &Stmt, name: &str) -> bool {
+    matches!(statement, Stmt::Declare(Pattern::Name(own), _) | Stmt::Lazy(own, _) if **own == *name)
+}
+
 impl Lowering<'_> {
     pub(super) fn block(&mut self, node: Node<'_>) -> Vec<Stmt> {
         let mut body = Vec::new();
@@ -69,8 +76,25 @@ impl Lowering<'_> {
             "class_declaration" | "abstract_class_declaration" => {
                 declare(ExprKind::Class(Arc::new(self.class(node))))
             }
-            "enum_declaration" => declare(self.enumeration(node)),
-            "internal_module" | "module" => declare(self.namespace(node)),
+            "enum_declaration" | "internal_module" | "module" => {
+                let at = range(node);
+                let members = match node.kind() {
+                    "enum_declaration" => self.enumeration(node),
+                    _ => self.namespace(node),
+                };
+                // A second declaration of a name adds to the first.
+                if body
+                    .iter()
+                    .rev()
+                    .take(MAX_MERGED_DISTANCE)
+                    .any(|earlier| declares(earlier, name))
+                {
+                    let assign = Expr::new(ExprKind::Builtin("", "Object.assign".into()), at);
+                    Stmt::Expr(assign.call(vec![Expr::name(name, at), Expr::new(members, at)], at))
+                } else {
+                    declare(members)
+                }
+            }
             "import_alias" => match children(node)[..] {
                 [alias, target] => self.import_alias(alias, target),
                 _ => return,
@@ -84,13 +108,7 @@ impl Lowering<'_> {
                 }],
             ),
             "if_statement" => self.branches(node),
-            "for_in_statement" => Stmt::ForEach(Box::new(ForEach {
-                target: self.field_pattern(node, "left"),
-                collection: self.field_expr(node, "right"),
-                keeps_target: false,
-                over_keys: self.field_text(node, "operator") == "in",
-                body: self.field_block(node, "body"),
-            })),
+            "for_in_statement" => self.for_each(node),
             "for_statement" | "while_statement" | "do_statement" => self.repetition(node),
             "switch_statement" => self.switch(node),
             "try_statement" => self.attempt(node),
@@ -209,6 +227,21 @@ impl Lowering<'_> {
                 None => return Stmt::If(arms, Vec::new()),
             }
         }
+    }
+
+    fn for_each(&mut self, node: Node<'_>) -> Stmt {
+        let target = self.field_pattern(node, "left");
+        let kind = self.field_text(node, "kind");
+        if kind == "var" {
+            target.names(&mut self.locals);
+        }
+        Stmt::ForEach(Box::new(ForEach {
+            target,
+            collection: self.field_expr(node, "right"),
+            keeps_target: matches!(kind, "" | "var"),
+            over_keys: self.field_text(node, "operator") == "in",
+            body: self.field_block(node, "body"),
+        }))
     }
 
     fn repetition(&mut self, node: Node<'_>) -> Stmt {

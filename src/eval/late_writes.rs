@@ -1,0 +1,74 @@
+//! Writes to what a callback or a resource was given. They are evaluated at once, but really read it later.
+
+use std::rc::Rc;
+
+use super::Machine;
+use super::state::HandedOver;
+use super::val::{Closure, V, Val};
+use crate::model::{Symbol, UnreadKind};
+
+impl Machine<'_> {
+    /// For a callback that has been run, although it may really run only after later statements.
+    pub fn note_handed_over(&mut self, callback: &Val) {
+        if let V::Function(closure) = &callback.kind
+            && self.is_tracking()
+        {
+            let handed_over = HandedOver {
+                captured: self.symbols_of_captured_data(closure),
+                closure: Rc::clone(closure),
+                span: callback.span.clone(),
+            };
+            self.passed.notes().handed_over.push(handed_over);
+        }
+    }
+
+    /// The SDKs copy a resource's inputs at once, but what lies within them only when they send it.
+    pub(super) fn note_sent(&mut self, inputs: &Val, resource: usize) {
+        if self.is_tracking() {
+            for part in self.contents(inputs).iter().skip(1) {
+                self.heap.note_sent(part, resource);
+            }
+        }
+    }
+
+    /// Code and packages have no symbol here: they seldom change, and theirs are dear.
+    fn symbols_of_captured_data(&mut self, closure: &Closure) -> Vec<Option<Symbol>> {
+        let mut symbols = Vec::new();
+        for val in self.captured_by(closure) {
+            symbols.push(match val.kind {
+                V::Function(_) | V::Class(_) | V::Module(_) | V::External(_) | V::Config(_) => None,
+                V::Object(id) if self.heap[id].class.is_some() => None,
+                V::Unknown(unknown) => Some(unknown.symbol),
+                _ => Some(self.symbol(&val)),
+            });
+        }
+        symbols
+    }
+
+    /// For the end of the program's own code. A transform is meant to write to the inputs.
+    pub(super) fn note_writes_to_inputs(&mut self) {
+        for (part, resource) in self.heap.take_late_writes() {
+            let Some(resource) = self.registry.resources().get(resource) else {
+                continue;
+            };
+            let (span, written) = (resource.span.clone(), self.symbol_of_part(part));
+            self.note_unread(UnreadKind::LateWrite, &span, Symbol::of("inputs"), written);
+        }
+    }
+
+    pub(super) fn note_late_writes(&mut self) {
+        for callback in std::mem::take(&mut self.passed.notes().handed_over) {
+            let now = self.symbols_of_captured_data(&callback.closure);
+            let mut changed = Vec::new();
+            for (position, symbol) in now.into_iter().enumerate() {
+                if callback.captured.get(position) != Some(&symbol) {
+                    changed.push(symbol);
+                }
+            }
+            if !changed.is_empty() {
+                let subject = Symbol::of("callback");
+                self.note_unread(UnreadKind::LateWrite, &callback.span, subject, changed);
+            }
+        }
+    }
+}
