@@ -212,6 +212,14 @@ impl Machine<'_> {
             V::Missing | V::Undefined | V::Null => Val::undefined(&args.span),
             // A method of a resource, such as `registerOutputs`, changes none of its arguments.
             V::Reference(_) => machine.pass_over(function, method, args, false),
+            // A method of an instance that is not followed sees the fields that the program gave it.
+            V::Unknown(_)
+                if machine.is_tracking()
+                    && this.is_some_and(|this| matches!(this.kind, V::Object(_))) =>
+            {
+                let bound = machine.derive("bound", [function].into_iter().chain(this), &args.span);
+                machine.pass_over(&bound, method, args, true)
+            }
             _ => machine.pass_over(function, method, args, true),
         })
     }
@@ -257,6 +265,15 @@ impl Machine<'_> {
         args: &Args,
         may_change_arguments: bool,
     ) -> Val {
+        if !self.is_tracking() {
+            return self.unknown_result(function, args, may_change_arguments).0;
+        }
+        let reach = self.reach_of_call(function, method, args);
+        let may_change_arguments = may_change_arguments && !self.only_reads(function, reach, args);
+        let function = &match method.and_then(|method| self.files_of_method(method, args)) {
+            Some(files) => self.derive(files, [function], &args.span),
+            None => function.clone(),
+        };
         let (result, call) = self.unknown_result(function, args, may_change_arguments);
         self.note_unread_call(function, method, args, call);
         result

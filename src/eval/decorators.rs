@@ -17,6 +17,18 @@ fn is_seen_by_ancestor(class: &Rc<Class>) -> bool {
 }
 
 impl Machine<'_> {
+    /// Whether a base that is not read may call its methods, or read its fields.
+    fn overrides_unread(&self, class: &Rc<Class>) -> bool {
+        let own = &class.definition;
+        let has_members =
+            !(own.methods.is_empty() && own.fields.is_empty() && own.static_fields.is_empty());
+        let base = class.lineage().last().and_then(|root| root.parent.as_ref());
+        has_members
+            && base.is_some_and(|base| {
+                matches!(&base.kind, V::External(external) if !external.is_in_sdk())
+                    && self.is_unfollowed_code(base)
+            })
+    }
     /// Calls the decorators of a function, if all are the program's own.
     pub(super) fn decorate(&mut self, closure: Rc<Closure>, span: &Span) -> Val {
         let written = &closure.function.decorators;
@@ -45,6 +57,7 @@ impl Machine<'_> {
             let mut methods = class.definition.methods.iter();
             if !class.definition.unfollowed.is_empty()
                 || is_seen_by_ancestor(class)
+                || self.overrides_unread(class)
                 || methods.any(|method| !method.function.decorators.is_empty())
             {
                 let decorated = Decorated::Class(Rc::clone(class));
@@ -94,7 +107,8 @@ impl Machine<'_> {
             })
         });
         let subject = Symbol::of("class");
-        if is_seen_by_ancestor(class) || (has_code && !is_used) {
+        let is_base_of_use = is_used && self.overrides_unread(class);
+        if is_seen_by_ancestor(class) || is_base_of_use || (has_code && !is_used) {
             let whole = self.symbol(&Val::new(V::Class(Rc::clone(class)), &at));
             self.note_unread(UnreadKind::Definition, &at, subject, whole);
         } else if is_used && first.is_some() {

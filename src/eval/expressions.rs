@@ -64,6 +64,9 @@ impl Machine<'_> {
             ExprKind::Object(members) => self.object(members, span),
             ExprKind::Member(parts) => {
                 let (object, key) = (self.eval(&parts[0]), self.eval(&parts[1]));
+                if let Some(reflected) = self.reflected(&object, &key, span) {
+                    return reflected;
+                }
                 let member = self.member(&object, &key, span);
                 self.note_read_from(&member, &object);
                 member
@@ -144,6 +147,19 @@ impl Machine<'_> {
                 self.secret(&content)
             }
         }
+    }
+
+    /// The class of an instance, and the name of a class or a function. Resources are often named after them.
+    fn reflected(&self, object: &Val, key: &Val, span: &Span) -> Option<Val> {
+        let name = match (&object.kind, &**key.as_str()?) {
+            (V::Object(id), "constructor" | "__class__") => {
+                return Some(Val::new(V::Class(self.heap[*id].class.clone()?), span));
+            }
+            (V::Class(class), "__name__") => &class.definition.name,
+            (V::Function(closure), "name" | "__name__") => &closure.function.name,
+            _ => return None,
+        };
+        Some(Val::string(name.clone()?, span))
     }
 
     fn opaque(&mut self, how: Symbol, parts: &[Expr], span: &Span) -> Val {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Machine;
-use super::state::{Instance, ModuleId, ObjectId};
+use super::state::{Instance, ModuleId, ObjectId, Slot};
 use super::statements::Flow;
 use super::val::{V, Val};
 use crate::ir::DEFAULT_EXPORT;
@@ -91,12 +91,35 @@ impl Machine<'_> {
             if !is_there {
                 self.note_risk(&specifier);
             }
+            if let V::Module(id) = module.kind
+                && load.binds_all
+                && *specifier == *load.specifier
+            {
+                self.overwrite_with_exports(id, &span);
+            }
             match &module.kind {
                 V::Module(id) if was_run => self.note_import(*id),
                 V::External(package) if load.is_wholesale => {
                     self.note_unread_import(package, &span)
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// Only the names that the importer has itself. Any other is looked up in the module when it is read.
+    fn overwrite_with_exports(&mut self, id: ModuleId, span: &Span) {
+        let listed = self.export(id, &"__all__".into(), span, &mut Vec::new());
+        let listed = listed.and_then(|names| self.known_items(&names));
+        for (name, _) in &Arc::clone(&self.modules[id].module).exports {
+            let is_public = match &listed {
+                Some(names) => names.iter().any(|listed| listed.as_str() == Some(name)),
+                None => !name.starts_with('_'),
+            };
+            let slot = self.scopes.find(self.frame.scope, name);
+            if is_public && matches!(slot, Some((_, Slot::Ready { .. }))) {
+                let val = self.module_member(id, name, span);
+                self.assign(name, val);
             }
         }
     }
@@ -130,6 +153,7 @@ impl Machine<'_> {
                 range: span.range,
                 bound: Vec::new(),
                 is_wholesale: false,
+                binds_all: false,
             });
             if is_required {
                 this.require(name, span)

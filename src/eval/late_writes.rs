@@ -6,6 +6,7 @@ use super::Machine;
 use super::state::HandedOver;
 use super::val::{Closure, V, Val};
 use crate::model::{Symbol, UnreadKind};
+use crate::source::Span;
 
 impl Machine<'_> {
     /// For a callback that has been run, although it may really run only after later statements.
@@ -23,10 +24,15 @@ impl Machine<'_> {
     }
 
     /// The SDKs copy a resource's inputs at once, but what lies within them only when they send it.
-    pub(super) fn note_sent(&mut self, inputs: &Val, resource: usize) {
-        if self.is_tracking() {
-            for part in self.contents(inputs).iter().skip(1) {
-                self.heap.note_sent(part, resource);
+    pub(super) fn note_sent(&mut self, inputs: &Val, resource: &Span) {
+        self.note_given(inputs, 1, resource);
+    }
+
+    /// For a value that code at `reader` may read later, but for its `skipped` outermost parts.
+    pub(super) fn note_given(&mut self, val: &Val, skipped: usize, reader: &Span) {
+        if self.is_tracking() && matches!(val.kind, V::List(_) | V::Object(_)) {
+            for part in self.contents(val).iter().skip(skipped) {
+                self.heap.note_sent(part, reader);
             }
         }
     }
@@ -47,11 +53,8 @@ impl Machine<'_> {
 
     /// For the end of the program's own code. A transform is meant to write to the inputs.
     pub(super) fn note_writes_to_inputs(&mut self) {
-        for (part, resource) in self.heap.take_late_writes() {
-            let Some(resource) = self.registry.resources().get(resource) else {
-                continue;
-            };
-            let (span, written) = (resource.span.clone(), self.symbol_of_part(part));
+        for (part, span) in self.heap.take_late_writes() {
+            let written = self.symbol_of_part(part);
             self.note_unread(UnreadKind::LateWrite, &span, Symbol::of("inputs"), written);
         }
     }

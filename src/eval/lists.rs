@@ -23,9 +23,11 @@ impl Machine<'_> {
 
     /// Stands for all the entries of a list that is not known.
     pub fn any_entries(&mut self, list: &Val) -> Entry {
+        let entry = self.derive("entry", [list], &list.span);
+        self.note_read_from(&entry, list);
         Entry {
             repeats: true,
-            ..Entry::certain(self.derive("entry", [list], &list.span))
+            ..Entry::certain(entry)
         }
     }
 

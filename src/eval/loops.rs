@@ -43,9 +43,7 @@ impl Machine<'_> {
             collection = self.pair_parts(&collection, 0, &collection.span.clone());
         }
         let entries = self.entries(&collection);
-        for entry in &entries {
-            self.note_read_from(&entry.val, &collection);
-        }
+
         let (assumed, first_exit) = (self.assumptions.len(), self.frame.exits.len());
         let mut is_target_kept = each.keeps_target && self.is_comparing();
         let flow = self.breakable(|this| {

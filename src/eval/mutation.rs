@@ -3,12 +3,73 @@
 
 use std::hash::Hash;
 
-use super::Machine;
 use super::val::{V, Val};
-use crate::ir::{Expr, ExprKind};
+use super::{Args, Machine};
+use crate::ir::{Expr, ExprKind, Reach};
 use crate::model::{Symbol, UnreadKind};
 
+/// The functions of common packages that change their first argument.
+const CHANGERS: [&str; 14] = [
+    "assign",
+    "defaults",
+    "defaultsDeep",
+    "delattr",
+    "heappop",
+    "heappush",
+    "insort",
+    "merge",
+    "mergeWith",
+    "pull",
+    "remove",
+    "set",
+    "shuffle",
+    "unset",
+];
+
+fn is_log_level(method: &str) -> bool {
+    matches!(
+        method,
+        "debug" | "error" | "info" | "log" | "warn" | "warning"
+    )
+}
+
 impl Machine<'_> {
+    /// Whether a call that is not followed is known to leave its arguments alone. If not, notes what it may change.
+    pub(super) fn only_reads(&mut self, function: &Val, reach: Reach, args: &Args) -> bool {
+        let is_of_package = match &function.kind {
+            V::External(external) => {
+                if external
+                    .path
+                    .last()
+                    .is_some_and(|name| CHANGERS.contains(&&**name))
+                    && let Some(first) = args.vals().next()
+                {
+                    let call = self.derive(
+                        "change",
+                        [function].into_iter().chain(args.vals()),
+                        &args.span,
+                    );
+                    let by = self.symbol(&call);
+                    if matches!(first.kind, V::Unknown(_)) {
+                        self.note_change(first, by);
+                    }
+                    return false;
+                }
+                external.path.last().is_none_or(|name| &**name != "delete")
+            }
+            kind => matches!(kind, V::Unknown(_)),
+        };
+        is_of_package && matches!(reach, Reach::Log | Reach::Result)
+    }
+
+    /// The unread code may look at what it made later on.
+    pub(super) fn note_write_to_unread(&mut self, holder: &Val, key: &Val, val: &Val) {
+        let is_own = matches!(holder.kind, V::Object(id) if self.heap[id].class.is_some() );
+        if !is_own && self.is_from_unread_package(holder) {
+            let (key, val, span) = (self.symbol(key), self.symbol(val), &key.span);
+            self.note_unread(UnreadKind::Write, span, key, val);
+        }
+    }
     /// `result` is what a statement gave. A call that is not followed, and whose result is dropped, is made for its effect.
     pub(super) fn note_statement(&mut self, statement: &Expr, result: &Val) {
         if let ExprKind::Marked(_, inner) = &statement.kind {
@@ -21,6 +82,13 @@ impl Machine<'_> {
             && result.span.range == statement.range
         {
             for holder in self.holders(&parts[0]) {
+                // Whatever its name, it may add to what the unread code declares.
+                if self.is_from_unread_package(&holder)
+                    && !parts[1].as_str().is_some_and(is_log_level)
+                {
+                    let (span, subject) = (self.span(callee.range), Symbol::of(parts[1].as_str()));
+                    self.note_unread(UnreadKind::Call, &span, subject, unknown.symbol);
+                }
                 // A function of a package, such as one that logs, is not taken to change the package.
                 if !matches!(holder.kind, V::External(_)) {
                     self.note_change(&holder, unknown.symbol);

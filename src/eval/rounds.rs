@@ -6,8 +6,8 @@ use super::Machine;
 use super::branches::Truth;
 use super::state::{Moment, Round, Slot, Touched, Variable};
 use super::val::{Literal, V, Val};
-use crate::ir::{Capture, Root};
-use crate::model::{Origin, Symbol};
+use crate::ir::{Capture, Expr, Outline, Root, Stmt, always_throws};
+use crate::model::{Origin, Symbol, UnreadKind};
 use crate::source::Span;
 
 impl Machine<'_> {
@@ -33,6 +33,12 @@ impl Machine<'_> {
             let result = body(this);
             let round = this.rounds.pop().unwrap_or_default();
             let touched = this.heap.end_watch(watch);
+            let is_carried = |(variable, _): &(Variable, Symbol)| round.carried.contains(variable);
+            if !touched.is_empty() || round.writes.iter().any(is_carried) {
+                for (span, code) in &round.skipped {
+                    this.note_unread(UnreadKind::Branch, span, Symbol::of("branch"), code);
+                }
+            }
             let left = Symbol::of((
                 this.symbol_of_carried(&round, touched),
                 &this.frame.exits[first_exit..],
@@ -43,6 +49,28 @@ impl Machine<'_> {
             }
             result
         })
+    }
+
+    /// For code that `test` rules out in this round.
+    pub(super) fn note_skipped(&mut self, test: &Expr, code: &[Stmt]) {
+        if self.rounds.is_empty() || code.is_empty() || always_throws(code) {
+            return;
+        }
+        let file = &self.frame.module.file;
+        let outlines = [
+            Outline::of_exprs([test], file),
+            Outline::of_block(code, file),
+        ];
+        self.spend(outlines[1].size / 4);
+        let code = Symbol::of(
+            outlines
+                .each_ref()
+                .map(|outline| self.symbol_of_code(outline)),
+        );
+        let span = self.span(test.range);
+        if let Some(round) = self.rounds.last_mut() {
+            round.skipped.push((span, code));
+        }
     }
 
     fn symbol_of_carried(&mut self, round: &Round, touched: Vec<Touched>) -> Symbol {

@@ -157,8 +157,8 @@ impl<'a> Machine<'a> {
     }
 
     fn arms(&mut self, mut arms: &[(Expr, Vec<Stmt>)], otherwise: &[Stmt]) -> Flow {
-        while let Some(((test, body), rest)) = arms.split_first() {
-            let test = self.eval(test);
+        while let Some(((written, body), rest)) = arms.split_first() {
+            let test = self.eval(written);
             let truth = match self.truth(&test) {
                 // A way that ends in an error deploys nothing, so the other is no less certain for it.
                 Truth::Depends(fails) if self.is_comparing() && always_throws(body) => {
@@ -175,6 +175,14 @@ impl<'a> Machine<'a> {
                 }
                 truth => truth,
             };
+            if truth == Truth::Known(false) {
+                self.note_skipped(written, body);
+            } else if truth == Truth::Known(true) {
+                for (test, arm) in rest {
+                    self.note_skipped(test, arm);
+                }
+                self.note_skipped(written, otherwise);
+            }
             if truth != Truth::Known(false) {
                 let mut others = |this: &mut Self| {
                     this.deeper(|this| this.arms(rest, otherwise))

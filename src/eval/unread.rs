@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 use std::hash::Hash;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -102,7 +103,51 @@ impl Machine<'_> {
             reach::of_arguments(self, args.vals()),
             self.environment_file(kind),
         );
-        self.note_unread(kind, &args.callee_span, subject, (call, files));
+        let mut components = Vec::new();
+        for val in args.vals() {
+            components.extend(self.symbol_of_component(val));
+            if kind == UnreadKind::Call {
+                self.note_given(val, 0, &args.callee_span);
+            }
+        }
+        self.note_unread(kind, &args.callee_span, subject, (call, files, components));
+    }
+
+    /// Elsewhere a resource is known by its address, but code can read whatever else a component holds.
+    fn symbol_of_component(&mut self, val: &Val) -> Option<Symbol> {
+        let V::Object(id) = val.kind else { return None };
+        self.heap[id].resource?;
+        let mut symbol = Symbol::of("component");
+        for (name, field) in self.heap[id].fields.clone() {
+            symbol = Symbol::of((symbol, name, self.symbol(&field.val)));
+        }
+        Some(symbol)
+    }
+
+    /// Stands for the files that a method of a template engine or a parser may read. Where it looks is not known, and
+    /// a template may include others, so any file with the same extension counts.
+    pub(super) fn files_of_method(&mut self, method: &str, args: &Args) -> Option<Symbol> {
+        if !matches!(
+            method,
+            "get_template" | "load" | "read" | "render" | "renderFile"
+        ) {
+            return None;
+        }
+        let name = args
+            .vals()
+            .next()
+            .filter(|name| reach::looks_like_name(name))?;
+        let extension = Path::new(&**name.as_str()?).extension()?.to_str()?;
+        let folder = Val::unknown("folder", Origin::File, &name.span);
+        let any = self.concat(
+            &folder,
+            &Val::string(format!(".{extension}"), &name.span),
+            &name.span,
+        );
+        Some(Symbol::of((
+            reach::of_name(self, name),
+            reach::of_name(self, &any),
+        )))
     }
 
     /// What changes the runtime's state may load the environment from the usual file.
@@ -131,7 +176,7 @@ impl Machine<'_> {
         })
     }
 
-    fn reach_of_call(&self, function: &Val, method: Option<&str>, args: &Args) -> Reach {
+    pub(super) fn reach_of_call(&self, function: &Val, method: Option<&str>, args: &Args) -> Reach {
         let runtime = self.runtime();
         let is_plain = method.is_some_and(|name| runtime.is_plain_method(name));
         let name = match &function.kind {
@@ -180,6 +225,21 @@ impl Machine<'_> {
             Reach::Log | Reach::Result if !self.is_from_sdk(origin) => of_maker,
             _ => Reach::Resources,
         }
+    }
+
+    /// Whether a package that may declare resources made the value.
+    pub(super) fn is_from_unread_package(&self, val: &Val) -> bool {
+        let unknown = match &val.kind {
+            V::Unknown(unknown) => Some(unknown),
+            V::Object(id) => self.heap[*id].rest.as_ref(),
+            _ => None,
+        };
+        let Some(origin @ Origin::Package(package)) = unknown.map(|unknown| &unknown.origin) else {
+            return false;
+        };
+        self.is_tracking()
+            && !self.is_from_sdk(origin)
+            && self.runtime().reach_of(package, &[]) == Reach::Resources
     }
 
     pub(super) fn is_from_sdk(&self, origin: &Origin) -> bool {

@@ -179,6 +179,7 @@ impl Machine<'_> {
                     self.set_member(&object, &key, &val);
                 }
                 self.note_write_within(&parts[0], &key, &val);
+                self.note_write_to_unread(&object, &key, &val);
             }
             Pattern::Default(inner, default) => {
                 let is_undefined = self.is_undefined(&val);
@@ -194,6 +195,7 @@ impl Machine<'_> {
                 for (key, inner) in fields {
                     let key = self.eval(key);
                     let field = self.member(&val, &key, &key.span);
+                    self.note_read_from(&field, &val);
                     self.bind(inner, field, binding);
                     taken.push(key);
                 }

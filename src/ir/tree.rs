@@ -331,6 +331,8 @@ pub struct Load {
     pub bound: Vec<Name>,
     /// It names nothing that it takes, so no use shows which package it is for.
     pub is_wholesale: bool,
+    /// The module's names take the place of the importer's own.
+    pub binds_all: bool,
 }
 
 #[derive(Debug)]

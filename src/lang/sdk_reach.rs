@@ -15,6 +15,21 @@ pub fn starts_with_word(name: &str, words: &str) -> bool {
     })
 }
 
+/// Whether a method is named as one that only looks something up, or converts it.
+pub fn is_getter(name: &str) -> bool {
+    starts_with_word(name, "get require to is has") && !starts_with_word(name, "getOr get_or")
+}
+
+/// For a package that parses, formats, checks or fetches.
+pub fn of_plain_package(path: &[Name]) -> Reach {
+    match path.last() {
+        Some(name) if starts_with_word(name, "add_constructor add_representer register") => {
+            Reach::State
+        }
+        _ => Reach::Result,
+    }
+}
+
 /// For Pulumi's own SDK.
 pub fn of_core(path: &[Name]) -> Reach {
     let name = path.last().map_or("", |name| name);

@@ -28,13 +28,18 @@ pub enum UnreadKind {
     Write,
     /// To what a callback, or a resource's registration, may read afterwards.
     LateWrite,
+    /// In a loop of unknown length, a branch that only a later round may take.
+    Branch,
     /// An error that nothing catches.
     Throw,
 }
 
 impl UnreadKind {
     pub fn may_declare(self) -> bool {
-        matches!(self, Self::Call | Self::Import | Self::Definition)
+        matches!(
+            self,
+            Self::Call | Self::Import | Self::Definition | Self::Branch
+        )
     }
 }
 
@@ -85,6 +90,7 @@ impl fmt::Display for Gap {
                     UnreadKind::Definition => "this definition, whose use is not followed,",
                     UnreadKind::Write => "this change to the state of the runtime or a package",
                     UnreadKind::LateWrite => "a later write to what this reads",
+                    UnreadKind::Branch => "this branch, which a later round of the loop may take,",
                     UnreadKind::Throw => {
                         return f.write_str("the program now stops here with an error");
                     }

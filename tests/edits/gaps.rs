@@ -307,3 +307,41 @@ fn code_and_values_that_are_reached_indirectly_hide_no_edit() {
         ("changed", "if E['«A→B»']:\n  raise SystemExit(0)\nb('a')", &[]),
     ]);
 }
+
+#[test]
+#[rustfmt::skip]
+fn state_that_is_read_later_hides_no_edit() {
+    assert_plans(NODE, &[
+        ("changed", "const o = JSON.parse(E.J); const { inner } = o; inner.k = '«a→b»'; b('a', JSON.stringify(o));", &[]),
+        ("changed", "const o = JSON.parse(E.J); o.l.forEach(e => { e.k = '«a→b»'; }); b('a', JSON.stringify(o));", &[]),
+        ("changed", "import * as _ from 'lodash'; const o = JSON.parse(E.J); _.set(o, 'v', '«a→b»'); b('a', o.v);", &[]),
+        ("changed", "const u = new URL(E.D); u.pathname = '«a→b»'; b('a', u.toString());", &[]),
+        ("changed", "const u = new URL(E.D); u.searchParams.set('k', '«a→b»'); b('a', u.toString());", &[]),
+        ("changed", "import * as H from 'handlebars'; H.registerHelper('h', () => '«a→b»'); b('a', H.compile(E.T)({}));", &[]),
+        ("changed", "const l = []; for (const x of all) { if (l.length > 0) b('r' + x, '«a→b»'); l.push(x); }", &[]),
+        ("changed", "const seen = new Set(); for (const x of all) { if (seen.has(x)) b('r' + x, '«a→b»'); seen.add(x); }", &[]),
+        ("changed", "const m = {}; for (const x of all) { if (m.k) b('r' + x, '«a→b»'); m.k = true; }", &[]),
+        ("changed", "let f = false; function set() { f = true; } for (const x of all) { if (f) b('r' + x, '«a→b»'); set(); }", &[]),
+        ("changed", "class B { constructor() { b(new.target.name); } } class «C→D» extends B {} new «C→D»();", &[]),
+        ("changed", "class B { constructor() { b(this.constructor.name); } } class «C→D» extends B {} new «C→D»();", &[]),
+        ("changed", "class A extends Site { make() { return '«a→b»'; } } new A('s');", &[]),
+        ("changed", "class A extends Site { size = «1→2»; } new A('s').start();", &[]),
+        ("changed", "const s = new Site('s'); s.size = «1→2»;", &[]),
+        ("changed", "const s = new Site('s'); s.set('«a→b»');", &[]),
+        ("changed", "const o = { size: 1 }; const s = new Site('s', o); o.size = «2→3»;", &[]),
+        ("changed", "class C extends pulumi.ComponentResource { constructor(v) { super('x:y:C', 'c'); this.v = v; } } build(new C(«1→2»));", &[]),
+        ("changed", "import { getStore } from 'acme'; getStore().getOrCreate('«a→b»');", &[]),
+    ]);
+    assert_plans(PYTHON, &[
+        ("changed", "c = build()\nc.update(size=«1→2»)", &[]),
+        ("changed", "c = Site('s')\nc.size = «1→2»", &[]),
+        ("changed", "class A(Site):\n  size = «1→2»\nA('s')", &[]),
+        ("changed", "import jinja2\ne = jinja2.Environment(loader=jinja2.FileSystemLoader('t'))\nb('a', e.get_template('x.j2').render())", &[("t/x.j2", "«a→b»")]),
+        ("changed", "import configparser\nc = configparser.ConfigParser()\nc.read('x.ini')\nb('a', c['s']['k'])", &[("x.ini", "k=«a→b»")]),
+        ("changed", "v = 'x'\nfrom m import *\nb('a', v)", &[("m.py", "v = '«a→b»'")]),
+        ("changed", "from m import *\nfrom n import *\nb('a', v)", &[("m.py", "v = 'a'"), ("n.py", "v = '«a→b»'")]),
+        ("changed", "v = 'a'\nfrom m import v\nb('a', v)", &[("m.py", "v = '«a→b»'")]),
+        ("replace a", "import logging\nc = {'n': '«a→b»'}\nlogging.getLogger().info('%s', c)\nb('a', c['n'])", &[]),
+        ("create c, delete b", "fs = []\nfor n in ['a', '«b→c»']:\n  fs.append(lambda n=n: b(n))\nfor f in fs:\n  f()", &[]),
+    ]);
+}

@@ -274,7 +274,7 @@ fn register(
         inputs if inputs.is_nullish() => machine.new_object([], &args.callee_span),
         inputs => inputs,
     };
-    machine.note_sent(&inputs, index);
+    machine.note_sent(&inputs, &args.callee_span);
     let name = machine.freeze(&parts.name);
     let token = Arc::clone(&parts.type_info.token);
     let address = match form {

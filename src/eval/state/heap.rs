@@ -10,6 +10,7 @@ use super::Moment;
 use crate::eval::val::{Class, Entry, Field, Literal, V, Val};
 use crate::ir::{Mark, Name};
 use crate::model::Unknown;
+use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ListId(usize);
@@ -68,11 +69,11 @@ pub struct Heap {
     /// While there is one, the changes to cells that were born by then are logged.
     watched: Option<Moment>,
     log: Vec<Touched>,
-    /// The cells that a resource was given, each with the first such resource.
-    sent_lists: FxHashMap<ListId, usize>,
-    sent_objects: FxHashMap<ObjectId, usize>,
+    /// The cells that a resource or unread code was given, each with the first such place.
+    sent_lists: FxHashMap<ListId, Span>,
+    sent_objects: FxHashMap<ObjectId, Span>,
     /// What the program wrote to them afterwards.
-    late_writes: IndexMap<Touched, usize, FxBuildHasher>,
+    late_writes: IndexMap<Touched, Span, FxBuildHasher>,
 }
 
 impl Index<ListId> for Heap {
@@ -117,19 +118,21 @@ impl Heap {
         }
     }
 
-    pub fn note_sent(&mut self, val: &Val, resource: usize) {
+    pub fn note_sent(&mut self, val: &Val, reader: &Span) {
         match val.kind {
             V::List(id) => {
-                self.sent_lists.entry(id).or_insert(resource);
+                self.sent_lists.entry(id).or_insert_with(|| reader.clone());
             }
             V::Object(id) if self[id].resource.is_none() => {
-                self.sent_objects.entry(id).or_insert(resource);
+                self.sent_objects
+                    .entry(id)
+                    .or_insert_with(|| reader.clone());
             }
             _ => {}
         }
     }
 
-    pub fn take_late_writes(&mut self) -> Vec<(Touched, usize)> {
+    pub fn take_late_writes(&mut self) -> Vec<(Touched, Span)> {
         self.sent_lists.clear();
         self.sent_objects.clear();
         self.late_writes.drain(..).collect()
@@ -138,10 +141,10 @@ impl Heap {
     /// Handing a list to code that is not followed is no write of the program's.
     fn note_write_to_list(&mut self, id: ListId) {
         self.touch(Touched::List(id));
-        if let Some(resource) = self.sent_lists.get(&id)
+        if let Some(reader) = self.sent_lists.get(&id)
             && !self[id].is_clobbered
         {
-            self.late_writes.insert(Touched::List(id), *resource);
+            self.late_writes.insert(Touched::List(id), reader.clone());
         }
     }
 
@@ -238,9 +241,9 @@ impl Heap {
     }
 
     pub fn insert_field(&mut self, id: ObjectId, name: Name, field: Field) {
-        if let Some(resource) = self.sent_objects.get(&id) {
+        if let Some(reader) = self.sent_objects.get(&id) {
             let written = Touched::Field(id, name.clone());
-            self.late_writes.insert(written, *resource);
+            self.late_writes.insert(written, reader.clone());
         }
         if self.watched.is_some() {
             self.touch(Touched::Field(id, name.clone()));

@@ -6,6 +6,7 @@ use super::{Moment, ScopeId};
 use crate::eval::val::{Guard, Val};
 use crate::ir::Name;
 use crate::model::Symbol;
+use crate::source::Span;
 
 pub type Variable = (ScopeId, Name);
 
@@ -18,6 +19,8 @@ pub struct Round {
     /// The variables that may have been read as the round before left them.
     pub carried: FxHashSet<Variable>,
     pub writes: Vec<(Variable, Symbol)>,
+    /// The code of each branch that was not taken, and that a later round may take.
+    pub skipped: Vec<(Span, Symbol)>,
     /// The unknown values that were changed.
     pub changed: Vec<Symbol>,
 }

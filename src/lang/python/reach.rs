@@ -2,7 +2,7 @@
 
 use super::BUILTINS;
 use crate::ir::{Name, PULUMI_SDK, Reach};
-use crate::lang::sdk_reach::{self, lists, starts_with_word};
+use crate::lang::sdk_reach::{self, lists};
 
 const PLAIN_BUILTINS: &str = "__file__ __name__ abs all any ascii bin bool bytearray bytes callable chr complex dir
     divmod float format hasattr hash hex id input int isinstance issubclass len oct open ord pow print range repr round
@@ -52,23 +52,23 @@ pub fn reach_of(package: &str, path: &[Name]) -> Reach {
         "logging" | "loguru" | "warnings" => Reach::Log,
         BUILTINS if matches!(first, "eval" | "exec" | "globals" | "locals") => Reach::Variables,
         BUILTINS if is_error || lists(PLAIN_BUILTINS, first) => Reach::Result,
-        BUILTINS if lists(CONTAINER_BUILTINS, first) => Reach::Container,
+        BUILTINS if path.is_empty() || lists(CONTAINER_BUILTINS, first) => Reach::Container,
         _ if lists(EXITS, &dotted) => Reach::Resources,
         _ if lists(STATE, &dotted) => Reach::State,
         "importlib" if matches!(first, "metadata" | "resources") => Reach::Result,
-        _ if lists(PLAIN_PACKAGES, package) => Reach::Result,
+        _ if lists(PLAIN_PACKAGES, package) => sdk_reach::of_plain_package(path),
         _ if lists(CONTAINER_PACKAGES, package) => Reach::Container,
         _ => Reach::Resources,
     }
 }
 
 pub fn is_plain_method(name: &str) -> bool {
-    starts_with_word(name, "get require to is has") || lists(PLAIN_METHODS, name)
+    sdk_reach::is_getter(name) || lists(PLAIN_METHODS, name)
 }
 
 pub fn is_changing_method(name: &str) -> bool {
     matches!(
         name,
-        "pop" | "popitem" | "popleft" | "readline" | "setdefault"
+        "pop" | "popitem" | "popleft" | "read" | "readline" | "setdefault"
     )
 }

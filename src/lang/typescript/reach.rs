@@ -1,7 +1,7 @@
 //! Which of JavaScript's functions, and of its common packages, may declare resources.
 
 use crate::ir::{Name, PULUMI_SDK, Reach};
-use crate::lang::sdk_reach::{self, lists, starts_with_word};
+use crate::lang::sdk_reach::{self, lists};
 
 const PLAIN_GLOBALS: &str = "AbortController AbortSignal AggregateError BigInt Boolean Buffer Date Error Intl JSON Math
     Number RangeError RegExp String Symbol SyntaxError TextDecoder TextEncoder TypeError URL URLSearchParams Uint8Array
@@ -44,7 +44,9 @@ pub fn reach_of(package: &str, path: &[Name]) -> Reach {
         "" if first == "eval" => Reach::Variables,
         "" if lists(PLAIN_GLOBALS, first) || dotted == "require.resolve" => Reach::Result,
         "" if lists(CONTAINER_GLOBALS, first) => Reach::Container,
-        _ if lists(PLAIN_PACKAGES, package) || lists(PLAIN_SCOPES, scope) => Reach::Result,
+        _ if lists(PLAIN_PACKAGES, package) || lists(PLAIN_SCOPES, scope) => {
+            sdk_reach::of_plain_package(path)
+        }
         _ if lists(CONTAINER_PACKAGES, package) || package.starts_with("lodash.") => {
             Reach::Container
         }
@@ -53,7 +55,7 @@ pub fn reach_of(package: &str, path: &[Name]) -> Reach {
 }
 
 pub fn is_plain_method(name: &str) -> bool {
-    starts_with_word(name, "get require to is has") || lists(PLAIN_METHODS, name)
+    sdk_reach::is_getter(name) || lists(PLAIN_METHODS, name)
 }
 
 pub fn is_changing_method(name: &str) -> bool {

@@ -104,6 +104,9 @@ impl Lowering<'_> {
             ),
             "attribute" => return self.attribute(node),
             "subscript" => return self.subscript(node),
+            "call" if self.text(node) == "type(self)" => {
+                return Expr::name("self", at).member(Expr::string("__class__", at), at);
+            }
             "call" => return self.call(node),
             "lambda" => {
                 let function = Expr::new(ExprKind::Function(self.function(node, false)), at);

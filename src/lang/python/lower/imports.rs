@@ -10,6 +10,7 @@ fn load(specifier: &str, is_wholesale: bool, node: Node<'_>) -> Stmt {
         range: range(node),
         bound: Vec::new(),
         is_wholesale,
+        binds_all: is_wholesale,
     })
 }
 
@@ -26,7 +27,10 @@ impl Lowering<'_> {
             .iter()
             .any(|part| part.kind() == "wildcard_import");
         if is_starred && let Some(module) = from.as_deref() {
-            self.module.reexports.push((module.into(), range(node)));
+            // The last to have a name gives it.
+            self.module
+                .reexports
+                .insert(0, (module.into(), range(node)));
             body.push(load(module, true, node));
         }
         for named in fields(node, "name") {
@@ -55,7 +59,9 @@ impl Lowering<'_> {
                 && !matches!(&earlier.kind, ExprKind::Import(same) if **same == *specifier)
         };
         // The first import of a name holds until another takes its place. One in a handler is only a fallback.
-        if self.handlers == 0 && self.names.imported.iter().any(is_other) {
+        let is_taken =
+            self.names.assigned.contains(bound) || self.names.imported.iter().any(is_other);
+        if self.handlers == 0 && is_taken {
             let target = Pattern::Name(bound.into());
             body.push(Stmt::Expr(Expr::assign(target, value(), range(named))));
         }

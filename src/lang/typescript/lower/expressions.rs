@@ -115,6 +115,10 @@ impl Lowering<'_> {
             "assignment_expression" | "augmented_assignment_expression" | "update_expression" => {
                 self.assignment(node)
             }
+            "meta_property" if self.text(node) == "new.target" => {
+                let this = Expr::new(ExprKind::This, at);
+                this.member(Expr::string("constructor", at), at).kind
+            }
             "regex" | "meta_property" => ExprKind::Verbatim,
             _ if node.named_child_count() == 0 => ExprKind::Verbatim,
             _ => {

@@ -54,6 +54,7 @@ impl<'a> Lowering<'a> {
             range: range(source),
             bound,
             is_wholesale,
+            binds_all: false,
         })
     }
 
