@@ -1,6 +1,9 @@
 //! What a byte search tells about the files that a program may read as data, in any language.
 
 use memchr::memmem;
+use rustc_hash::FxHashSet;
+
+const MAX_IMPORT_LENGTH: usize = 300;
 
 /// It may say yes where evaluating would say no.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +38,7 @@ impl Reads {
                 "Folder", "context",
             ]),
         };
+        let imports: FxHashSet<&str> = imports.iter().map(|import| &**import).collect();
         let mut from = 0;
         while let Some(found) = memmem::find(&text.as_bytes()[from..], b"..") {
             let at = from + found;
@@ -43,9 +47,9 @@ impl Reads {
             let way = &text[at..from];
             let starts_name = text[..at].ends_with(['"', '\'', '`', '/', ' ']);
             let is_import = || {
-                imports
-                    .iter()
-                    .any(|import| text[at..].starts_with(&**import))
+                let mut name = text[at..].bytes().take(MAX_IMPORT_LENGTH);
+                let length = name.position(|byte| matches!(byte, b'"' | b'\''));
+                length.is_some_and(|length| imports.contains(&text[at..at + length]))
             };
             if !starts_name || way.contains("...") || is_import() {
                 continue;

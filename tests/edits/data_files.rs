@@ -117,3 +117,16 @@ fn each_version_follows_its_own_links() {
     std::os::unix::fs::symlink("../settings/north.yaml", &stack_file).unwrap();
     assert_eq!(planned(&sandbox), ["demo/dev replace v"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn links_that_lead_in_a_circle_end_the_read() {
+    let sandbox = Sandbox::with(&[NODE_PROJECT, ("index.ts", &reading("'one/zone'"))]);
+    for (link, target) in [("one", "two"), ("two", "one/one")] {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    sandbox.git(&["init", "-q"]);
+    sandbox.commit();
+    sandbox.write("notes", "words");
+    assert_eq!(planned(&sandbox), NONE);
+}

@@ -317,6 +317,24 @@ fn a_setting_or_a_version_that_cannot_be_followed_leaves_the_stack_incomplete() 
 }
 
 #[test]
+fn a_lock_file_alone_can_change_the_version_of_a_component() {
+    let program = "import pulumi_awsx as awsx\nawsx.ec2.Vpc('net')\n";
+    let with = |awsx: &str, other: &str| {
+        let lock = format!(
+            "[[package]]\nname = \"pulumi-awsx\"\nversion = \"{awsx}\"\n\n[[package]]\nname = \"ruff\"\nversion = \"{other}\"\n"
+        );
+        let project = ("app/Pulumi.yaml", "name: demo\nruntime: python\n");
+        let sandbox = edited(&[project, ("app/__main__.py", program), ("uv.lock", &lock)]);
+        (planned(&sandbox), unchecked(&sandbox.check(&[])).len())
+    };
+    assert_eq!(
+        with("«2→3».0.0", "1.0"),
+        (vec!["demo incomplete".to_owned()], 1)
+    );
+    assert_eq!(with("3.0.0", "1.«0→1»"), (vec![], 0));
+}
+
+#[test]
 fn with_no_base_nothing_looks_clean_and_a_bad_one_is_refused() {
     let files = [NODE_PROJECT, ("index.ts", &volume("v", "'a'"))];
     let sandbox = Sandbox::with(&files);

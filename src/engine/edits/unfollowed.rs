@@ -79,10 +79,9 @@ fn folded(name: &str) -> String {
     name.to_ascii_lowercase().replace('_', "-")
 }
 
-/// The lines that give a package its version, each with its offset.
-fn version_lines(manifest: &SourceFile, package: &str) -> Vec<(usize, String)> {
-    let is_lock = is_lock_file(&manifest.path);
-    let text = folded(&manifest.text);
+/// The lines of a folded manifest that give a package its version, each with its offset.
+fn version_lines(text: &str, is_lock: bool, package: &str) -> Vec<(usize, String)> {
+    const MAX_CHARACTERS: usize = 400;
     let mut found = Vec::new();
     for (at, _) in text.match_indices(package) {
         let (before, after) = (&text[..at], &text[at + package.len()..]);
@@ -90,6 +89,7 @@ fn version_lines(manifest: &SourceFile, package: &str) -> Vec<(usize, String)> {
         if before.ends_with(is_name) || after.starts_with(is_name) || after.starts_with('/') {
             continue;
         }
+        let after: String = after.chars().take(MAX_CHARACTERS).collect();
         let mut lines = after.lines().map(|line| line.trim().trim_end_matches(','));
         let (rest, next) = (
             lines.next().unwrap_or_default(),
@@ -141,13 +141,17 @@ impl Run<'_> {
             ) else {
                 continue;
             };
+            let texts = [folded(&old.text), folded(&new.text)];
             for package in packages
                 .get_or_insert_with(|| self.unread_packages(program))
                 .iter()
             {
-                let (before, after) = (version_lines(&old, package), version_lines(&new, package));
-                let is_new =
-                    |(_, version): &&(usize, String)| before.iter().all(|(_, old)| old != version);
+                let [before, after] = texts
+                    .each_ref()
+                    .map(|text| version_lines(text, is_lock_file(path), package));
+                let before: BTreeSet<String> =
+                    before.into_iter().map(|(_, version)| version).collect();
+                let is_new = |(_, version): &&(usize, String)| !before.contains(version);
                 if let Some((at, _)) = after.iter().find(is_new)
                     && !before.is_empty()
                 {

@@ -95,27 +95,36 @@ fn key_of(step: &PlannedStep) -> Symbol {
     }
 }
 
+/// The step at the start of a chain of knock-ons. `known` holds those found so far.
+fn root_of(mut index: usize, steps: &[PlannedStep], known: &[Option<usize>]) -> usize {
+    let is_shown = |index: &usize| {
+        steps
+            .get(*index)
+            .is_some_and(|step| rank(step) != Rank::Same)
+    };
+    for _ in 0..steps.len() {
+        if let Some(root) = known[index] {
+            return root;
+        }
+        match steps[index].follows.filter(is_shown) {
+            Some(upstream) => index = upstream,
+            None => break,
+        }
+    }
+    index
+}
+
 /// With `is_flat`, each step that no other brings about is an entry by itself.
 pub(super) fn entries(stack: &PlannedStack, is_flat: bool) -> Vec<Entry> {
     let steps = &stack.steps;
+    let mut roots = vec![None; steps.len()];
     let mut by_edit: IndexMap<Symbol, Entry, FxBuildHasher> = IndexMap::default();
     for (index, step) in steps.iter().enumerate() {
         if rank(step) == Rank::Same {
             continue;
         }
-        let mut root = index;
-        for _ in 0..steps.len() {
-            match steps[root].follows {
-                Some(upstream)
-                    if steps
-                        .get(upstream)
-                        .is_some_and(|step| rank(step) != Rank::Same) =>
-                {
-                    root = upstream
-                }
-                _ => break,
-            }
-        }
+        let root = root_of(index, steps, &roots);
+        roots[index] = Some(root);
         let key = if is_flat {
             Symbol::of(root)
         } else {
