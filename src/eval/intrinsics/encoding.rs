@@ -2,6 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use md5::Md5;
+use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
 use crate::eval::{Machine, V, Val};
@@ -51,6 +53,8 @@ pub fn hash(machine: &mut Machine<'_>, algorithm: &str, text: &Val, span: &Span)
             .as_str()
             .filter(|known| machine.spend(known.len() / 64));
         match (algorithm, known) {
+            ("md5", Some(known)) => Val::string(hex(&Md5::digest(known.as_bytes())), span),
+            ("sha1", Some(known)) => Val::string(hex(&Sha1::digest(known.as_bytes())), span),
             ("sha256", Some(known)) => Val::string(hex(&Sha256::digest(known.as_bytes())), span),
             ("sha512", Some(known)) => Val::string(hex(&Sha512::digest(known.as_bytes())), span),
             _ => encoded(machine, algorithm, text, span),

@@ -54,7 +54,10 @@ pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Opt
         || provider.is_some()
         || role != Role::Custom
         || holder.is_some()
-        || (is_in_sdk && args.entries.len() > 1);
+        || (is_in_sdk
+            && (args.entries.len() > 1
+                || name.as_str().is_some()
+                || matches!(name.kind, V::Text(_))));
     is_resource.then_some(Declared {
         type_info,
         role,

@@ -1,12 +1,16 @@
 //! The names and signatures of the Python SDKs.
 
 use super::{builtins, text};
+use crate::catalog::Query;
 use crate::eval::files::assets;
 use crate::eval::intrinsics::objects::parse_json;
 use crate::eval::sdk::{self, config};
 use crate::eval::{Args, Entry, External, Machine, ObjectKind, V, Val};
 use crate::ir::PULUMI_SDK;
 use crate::model::Route;
+use crate::schema::TypeName;
+
+const KUBERNETES: &str = "pulumi_kubernetes";
 
 /// Calls a class of a package, if it is one whose instances matter.
 pub fn call_class(
@@ -56,6 +60,28 @@ pub fn call_class(
             };
             return Some(machine.marked(fields, kind));
         }
+        (false, "ChartOpts" | "LocalChartOpts" | "FetchOpts")
+            if &*external.package == KUBERNETES =>
+        {
+            let first = if &**name == "LocalChartOpts" {
+                "path"
+            } else {
+                "chart"
+            };
+            let (placed, keywords) =
+                machine.arguments_named(args, &[first, "namespace", "values"], 3);
+            for (key, val) in [first, "namespace", "values"].into_iter().zip(placed) {
+                machine.set_member(&keywords, &Val::string(key, &val.span), &val);
+            }
+            return Some(machine.marked(keywords, ObjectKind::Inputs));
+        }
+        // A resource always has a name.
+        (false, _)
+            if external.package.contains("pulumi") && is_nameless(machine, external, args) =>
+        {
+            let fields = builtins::call(machine, "dict", args)?;
+            return Some(machine.marked(fields, ObjectKind::Inputs));
+        }
         _ => {
             let is_resource = external.package.contains("pulumi")
                 || args.vals().any(|val| machine.has_path_option(val));
@@ -63,6 +89,42 @@ pub fn call_class(
         }
     };
     Some(new_options(machine, fields, args))
+}
+
+/// The keywords of the logical name and of the inputs. A few classes are written by hand, with others.
+fn parameter_names(class: &External) -> [&'static str; 2] {
+    match (&*class.package, class.dotted().as_str()) {
+        (KUBERNETES, "helm.v2.Chart" | "helm.v3.Chart") => ["release_name", "config"],
+        (KUBERNETES, "yaml.ConfigFile" | "yaml.ConfigGroup" | "kustomize.Directory") => {
+            ["name", "args"]
+        }
+        _ => ["resource_name", "args"],
+    }
+}
+
+fn is_nameless(machine: &mut Machine<'_>, class: &External, args: &Args) -> bool {
+    let (by_position, keywords) = machine.split_keywords(args);
+    let is_named = |key: &str| key == parameter_names(class)[0] || key == "opts";
+    let is_closed = matches!(keywords.kind, V::Object(id) if machine.heap[id].rest.is_none());
+    by_position.entries.is_empty()
+        && is_closed
+        && !machine
+            .written_fields(&keywords)
+            .iter()
+            .any(|(key, _)| is_named(key))
+        && machine
+            .request
+            .loader
+            .catalog
+            .find(&Query {
+                name: &TypeName::Python {
+                    package: class.package.to_string(),
+                    class: class.steps(),
+                },
+                folder: args.span.file.folder(),
+                version: None,
+            })
+            .is_err()
 }
 
 /// An instance of one of the SDK's plain classes. `fields` names those that it takes by position.
@@ -113,7 +175,11 @@ pub fn constructor_arguments(machine: &mut Machine<'_>, constructor: &Val, args:
             .pop_if(|remote| remote.val.is_nullish() || matches!(remote.val.kind, V::Unknown(_)));
         return ordered;
     }
-    let (named, keywords) = machine.arguments_named(args, &["resource_name", "args", "opts"], 3);
+    let [first, second] = match &constructor.kind {
+        V::External(class) => parameter_names(class),
+        _ => ["resource_name", "args"],
+    };
+    let (named, keywords) = machine.arguments_named(args, &[first, second, "opts"], 3);
     let Ok([name, second, mut options]) = <[Val; 3]>::try_from(named) else {
         return args.clone();
     };

@@ -3,7 +3,7 @@
 use crate::eval::resources::Declared;
 use crate::eval::sdk::{self, config, constructors};
 use crate::eval::{Args, External, Machine, V, Val};
-use crate::model::Route;
+use crate::model::{Origin, Route};
 
 pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
     let span = &args.span;
@@ -68,6 +68,33 @@ pub fn declare(machine: &mut Machine<'_>, constructor: &Val, args: &Args) -> Opt
     // This class is a `Function` that works out its own inputs.
     let function = Val::external("@pulumi/aws", ["lambda", "Function"], &constructor.span);
     let declared = constructors::declare(machine, &function, args)?;
-    let inputs = machine.call_unknown(constructor, &Args::of([declared.inputs], &args.span), false);
+    let (span, given) = (&args.span, &declared.inputs);
+    let [callback, factory, role, policies] =
+        ["callback", "callbackFactory", "role", "policies"].map(|key| machine.field(given, key));
+    // Without a role it also makes one, and attaches the policies to it.
+    let role = match role.is_nullish() {
+        true => machine.call_unknown(
+            constructor,
+            &Args::of([declared.name.clone(), policies], span),
+            false,
+        ),
+        false => machine.derive("role", [&role], span),
+    };
+    let code = machine.derive("serialized", [&callback, &factory], span);
+    let inputs = machine.shallow_copy(&Val::unknown(
+        "defaults",
+        Origin::Package("@pulumi/aws".into()),
+        span,
+    ));
+    let V::Object(id) = inputs.kind else {
+        return None;
+    };
+    machine.spread(id, given);
+    for key in ["callback", "callbackFactory", "policies"] {
+        machine.heap.remove_field(id, key);
+    }
+    for (key, val) in [("code", code), ("role", role)] {
+        machine.set_field(id, &key.into(), span, val);
+    }
     Some(Declared { inputs, ..declared })
 }
