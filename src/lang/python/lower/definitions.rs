@@ -30,7 +30,7 @@ const EMPTY_BASES: [&str; 4] = ["object", "ABC", "Generic", "Protocol"];
 
 /// `dataclass`, of `@dataclasses.dataclass(frozen=True)`.
 pub(super) fn decorator_word(written: &str) -> &str {
-    let name = written.split('(').next().unwrap_or_default().trim();
+    let name = written.split(['(', '#']).next().unwrap_or_default().trim();
     name.rsplit(['.', '@']).next().unwrap_or_default()
 }
 

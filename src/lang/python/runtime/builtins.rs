@@ -119,7 +119,10 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             }
             _ => machine.combine(leaf, Operator::Add, &second, span),
         }),
-        _ => return sequences::call(machine, name, all),
+        _ => match name.strip_prefix("str.") {
+            Some(method) if first.as_str().is_some() => methods::call(machine, &first, method, &all.after(1))?,
+            _ => sequences::call(machine, name, all)?,
+        },
     })
 }
 

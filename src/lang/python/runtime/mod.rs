@@ -94,6 +94,10 @@ impl Runtime for Python {
             return Some(member);
         }
         match &holder.kind {
+            V::Scalar(_) if name == "format" => {
+                let format = Val::external(BUILTINS, ["str", name], span);
+                Some(machine.partial(&format, &Args::of([holder.clone()], span), true))
+            }
             V::Scalar(_) | V::Text(_) => files::member(machine, holder, name, span),
             V::External(external) if matches!(&external.path[..], [only] if &**only == "config") => {
                 Some(config::provider_setting(
