@@ -163,6 +163,11 @@ impl Machine<'_> {
             {
                 return built;
             }
+            if let V::Class(class) = &constructor.kind
+                && let Some(built) = this.runtime().instantiate(this, class, args)
+            {
+                return built;
+            }
             if let Some(member) = this.enum_member_with(constructor, args) {
                 return member;
             }

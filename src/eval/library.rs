@@ -6,7 +6,7 @@ use std::rc::Rc;
 use regex::bytes::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::state::ListId;
+use super::state::{ListId, ObjectId};
 use super::val::{Class, Guard, Val};
 use crate::ir::Name;
 use crate::ir::project::Stack;
@@ -16,11 +16,17 @@ use crate::source::Span;
 #[derive(Default)]
 pub struct Library {
     pub writes: Writes,
+    /// The function that gives a dictionary the value of each key that it lacks.
+    pub factories: FxHashMap<ObjectId, Val>,
     /// Of cached functions, each with the conditions of its call.
     pub results: FxHashMap<Symbol, (Guard, Val)>,
     /// `None` for what is too large, or cannot be read.
     pub digests: FxHashMap<PathBuf, Option<String>>,
     pub bytes_read: usize,
+    /// The folder outside which no file is opened, and where its links lead.
+    pub repository: Option<(PathBuf, Option<PathBuf>)>,
+    /// For a folder and the end of a name. Without an end, for every file.
+    pub reaches: FxHashMap<(PathBuf, Option<String>), Symbol>,
     /// A member of an enum is its value, told from others by the place that defines it.
     pub enum_members: FxHashMap<Span, (Rc<Class>, Name)>,
     /// The other name under which a record takes a field, by the place that gives the field's default.

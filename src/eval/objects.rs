@@ -55,7 +55,37 @@ impl Machine<'_> {
         })
     }
 
+    /// An empty dictionary that calls `factory` for each key that is looked up and missing.
+    pub fn new_filling_dictionary(&mut self, factory: Val, span: &Span) -> Val {
+        let id = self.new_object_id();
+        self.library.factories.insert(id, factory);
+        Val::new(V::Object(id), span)
+    }
+
+    fn fill_missing(&mut self, object: &Val, key: &Val, span: &Span) {
+        let V::Object(id) = object.kind else { return };
+        let Some(factory) = self.library.factories.get(&id).cloned() else {
+            return;
+        };
+        let is_there = self.has_key(object, key);
+        let fill = |this: &mut Self| {
+            let val = this.call_with(&factory, [], span);
+            this.set_member(object, key, &val);
+            val
+        };
+        self.either(is_there, |_| Val::undefined(span), fill);
+    }
+
     pub fn member(&mut self, object: &Val, key: &Val, span: &Span) -> Val {
+        if !self.library.factories.is_empty() {
+            self.visit_alternatives(object, &mut |this, object| {
+                this.fill_missing(object, key, span)
+            });
+        }
+        self.present_member(object, key, span)
+    }
+
+    fn present_member(&mut self, object: &Val, key: &Val, span: &Span) -> Val {
         self.each(object, &mut |this, object| {
             this.each(key, &mut |this, key| match key.as_key() {
                 Some(name) => this.named_member(object, &name, span),
@@ -65,7 +95,7 @@ impl Machine<'_> {
     }
 
     pub fn member_or(&mut self, object: &Val, key: &Val, default: Val, span: &Span) -> Val {
-        let found = self.member(object, key, span);
+        let found = self.present_member(object, key, span);
         let is_missing = self.is_undefined(&found);
         self.either(is_missing, |_| default, |this| this.settle(&found))
     }

@@ -101,6 +101,15 @@ impl Machine<'_> {
         {
             return joined;
         }
+        if rules != Arithmetic::Exact
+            && let (Some(a), Some(b)) = (left.as_str(), right.as_str())
+            && a.is_ascii()
+            && b.is_ascii()
+            && let Some(order @ Scalar::Bool(_)) =
+                arithmetic(f64::from(a.cmp(b) as i8), operator, 0.0)
+        {
+            return Val::new(V::Scalar(order), span);
+        }
         let result = if rules == Arithmetic::Exact {
             exact_arithmetic(left, operator, right)
         } else {
@@ -179,7 +188,10 @@ impl Machine<'_> {
                 let by_content = this.semantics().compares_by_content
                     && is_collection(left)
                     && is_collection(right);
-                let known = known.filter(|is_same| *is_same || !by_content);
+                let known = match known {
+                    Some(false) if by_content => this.have_same_content(left, right),
+                    known => known,
+                };
                 let mut sides = [this.symbol(left), this.symbol(right)];
                 sides.sort();
                 known
@@ -191,6 +203,27 @@ impl Machine<'_> {
             },
         );
         self.truth(&answers)
+    }
+
+    /// `None` unless both are lists of known scalars, or one of two dictionaries is empty.
+    fn have_same_content(&mut self, left: &Val, right: &Val) -> Option<bool> {
+        if self.is_dictionary(left) && self.is_dictionary(right) {
+            return match (self.truth(left), self.truth(right)) {
+                (Truth::Known(a), Truth::Known(b)) if !(a && b) => Some(a == b),
+                _ => None,
+            };
+        }
+        let is_plain = |val: &Val| matches!(val.kind, V::List(id) if self.heap[id].mark.is_none());
+        if !is_plain(left) || !is_plain(right) || !self.is_comparing() {
+            return None;
+        }
+        let (left, right) = (self.known_items(left)?, self.known_items(right)?);
+        let mut is_same = left.len() == right.len();
+        for (left, right) in left.iter().zip(&right) {
+            left.as_key().and(right.as_key())?;
+            is_same &= known_equality(left, right)?;
+        }
+        Some(is_same)
     }
 
     pub fn has_key(&mut self, object: &Val, key: &Val) -> Truth {

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use super::state::{ObjectId, ObjectKind};
 use super::val::{Class, Entry};
 use super::{Args, Machine, V, Val};
-use crate::ir::{FieldType, Holder, Name, Stage, Validator};
+use crate::ir::{FieldForm, FieldType, Name, Stage, Validator};
+use crate::model::{Scalar, exact_number, to_bool};
 use crate::source::Span;
 
 impl Class {
@@ -172,11 +173,23 @@ impl Machine<'_> {
                 .find(|field| field.name == *name)?;
             Some((class, field))
         });
+        if let (Some((_, field)), Some(text)) = (declared, given.as_str())
+            && let FieldForm::Boolean | FieldForm::Integer = field.form
+        {
+            let scalar = match field.form {
+                FieldForm::Boolean => to_bool(text).map(Scalar::Bool),
+                _ => exact_number(text).map(Scalar::Number),
+            };
+            return match scalar {
+                Some(scalar) => Val::new(V::Scalar(scalar), &given.span),
+                None => self.derive(field.form, [given], &given.span),
+            };
+        }
         let Some((
             owner,
             FieldType {
                 class: Some(written),
-                holder,
+                form,
                 ..
             },
         )) = declared
@@ -184,9 +197,9 @@ impl Machine<'_> {
             return self.copied(given, 0);
         };
         let wanted = self.in_frame(&owner.module, owner.scope, |this| this.eval(written));
-        self.each(given, &mut |this, given| match (holder, &given.kind) {
-            (Holder::One, _) => this.as_instance(&wanted, given),
-            (Holder::List, V::List(_)) => {
+        self.each(given, &mut |this, given| match (form, &given.kind) {
+            (FieldForm::One, _) => this.as_instance(&wanted, given),
+            (FieldForm::List, V::List(_)) => {
                 let mut entries = Vec::new();
                 for entry in this.entries(given) {
                     let val =
@@ -195,7 +208,7 @@ impl Machine<'_> {
                 }
                 this.new_list(entries, true, &given.span)
             }
-            (Holder::Dictionary, V::Object(id)) => {
+            (FieldForm::Dictionary, V::Object(id)) => {
                 let copy = this.copy_object(*id);
                 for position in 0..this.heap[copy].fields.len() {
                     let val = this.heap[copy].fields[position].val.clone();

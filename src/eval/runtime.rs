@@ -58,6 +58,16 @@ pub trait Runtime: Frontend {
     /// Runs once a class has its attributes.
     fn finish_class(&self, _machine: &mut Machine<'_>, _class: &Rc<Class>) {}
 
+    /// For a class of the program whose instances are no objects of that class.
+    fn instantiate(
+        &self,
+        _machine: &mut Machine<'_>,
+        _class: &Rc<Class>,
+        _args: &Args,
+    ) -> Option<Val> {
+        None
+    }
+
     /// The attributes in which the SDK keeps a resource's logical name and its type.
     fn identity_members(&self) -> [&'static [&'static str]; 2] {
         [&[], &[]]

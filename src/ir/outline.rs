@@ -260,7 +260,7 @@ impl<'a> Walk<'a> {
         }
         for field in &class.field_types {
             self.optional(field.class.as_ref());
-            self.note((&field.name, field.holder, class.is_model));
+            self.note((&field.name, field.form, class.is_model));
         }
     }
 

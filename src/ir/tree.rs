@@ -239,14 +239,16 @@ pub struct FieldType {
     pub name: Name,
     /// The class of the field or of its entries, if the type names just one.
     pub class: Option<Expr>,
-    pub holder: Holder,
+    pub form: FieldForm,
 }
 
 #[derive(Clone, Copy, Debug, Hash)]
-pub enum Holder {
+pub enum FieldForm {
     One,
     List,
     Dictionary,
+    Boolean,
+    Integer,
 }
 
 /// Marks a method that a model's constructor calls.

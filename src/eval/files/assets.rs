@@ -39,8 +39,8 @@ pub fn new(machine: &mut Machine<'_>, class: &str, source: &Val, span: &Span) ->
 
 fn of_text(machine: &mut Machine<'_>, text: &Val, span: &Span) -> Val {
     match text.as_str() {
-        Some(text) => Val::string(asset(text.as_bytes()), span),
-        None => machine.derive_strict("asset", [text], span),
+        Some(text) if machine.spend(text.len() / 64) => Val::string(asset(text.as_bytes()), span),
+        _ => machine.derive_strict("asset", [text], span),
     }
 }
 

@@ -17,17 +17,41 @@ use crate::source::{EntryKind, SourceFile, Span, paths};
 const MAX_BYTES_READ: usize = 64 << 20;
 const MAX_WALKED_ENTRIES: usize = 4_000;
 const MAX_FOLDER_DEPTH: usize = 32;
+const STEPS_TO_LOOK_UP: usize = 8;
+const GIT: &str = ".git";
 
 /// The stored file or folder that a name leads to, which is listed as read. `None` also if the program wrote it.
 pub fn locate(machine: &mut Machine<'_>, name: &Val) -> Option<PathBuf> {
-    if !machine.is_comparing() {
+    if !machine.is_comparing()
+        || !machine.spend(STEPS_TO_LOOK_UP + machine.library.writes.paths.len() / 16)
+    {
         return None;
     }
     let path = names::to_path(machine, name)?;
     machine.registry.note_data_file(&path);
     let overlaps = |written: &PathBuf| written.starts_with(&path) || path.starts_with(written);
     let is_written = machine.library.writes.paths.iter().any(overlaps);
-    (!is_written).then_some(path)
+    (!is_written && is_in_repository(machine, &path)).then_some(path)
+}
+
+/// A plan prints values, so it opens nothing that belongs to the machine. Without git, it goes one folder up.
+fn is_in_repository(machine: &mut Machine<'_>, path: &Path) -> bool {
+    let (files, folder) = (&machine.request.loader.files, machine.request.folder);
+    let (root, real_root) = machine.library.repository.get_or_insert_with(|| {
+        let root = folder
+            .ancestors()
+            .find(|folder| files.kind(&folder.join(GIT)).is_some());
+        let root = root.unwrap_or(paths::parent(folder));
+        (root.to_owned(), files.follow_links(root))
+    });
+    let is_below = |path: &Path, root: &Path| {
+        path.strip_prefix(root)
+            .is_ok_and(|way| way.iter().all(|step| step != GIT))
+    };
+    let stays_inside = |real: PathBuf| {
+        is_below(&real, root) || real_root.as_ref().is_some_and(|root| is_below(&real, root))
+    };
+    is_below(path, root) && files.follow_links(path).is_none_or(stays_inside)
 }
 
 /// `None` if the file is missing or too large, or its name is not known. [`unread`] then stands for it.
@@ -111,23 +135,24 @@ pub fn list(
     is_recursive: bool,
 ) -> Option<Vec<(String, EntryKind)>> {
     let folder = locate(machine, name)?;
-    let entries = entries_at(machine, &folder, is_recursive)?;
-    machine.spend(entries.len()).then_some(entries)
+    entries_at(machine, &folder, is_recursive)
 }
 
 fn entries_at(
-    machine: &Machine<'_>,
+    machine: &mut Machine<'_>,
     folder: &Path,
     is_recursive: bool,
 ) -> Option<Vec<(String, EntryKind)>> {
-    let files = &machine.request.loader.files;
+    let request = machine.request;
+    let files = &request.loader.files;
     if files.kind(folder)? != EntryKind::Folder {
         return None;
     }
     let (mut entries, mut pending) = (Vec::new(), vec![(folder.to_owned(), 0)]);
     while let Some((inner, depth)) = pending.pop() {
         for path in files.list(&inner) {
-            if entries.len() == MAX_WALKED_ENTRIES || depth == MAX_FOLDER_DEPTH {
+            if entries.len() == MAX_WALKED_ENTRIES || depth == MAX_FOLDER_DEPTH || !machine.spend(1)
+            {
                 return None;
             }
             let kind = files.kind(&path)?;

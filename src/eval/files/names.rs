@@ -8,6 +8,8 @@ use crate::eval::{Machine, V, Val};
 use crate::model::{Symbol, TextPart};
 use crate::source::{Span, paths};
 
+const MAX_NAME_BYTES: usize = 4096;
+
 pub(super) fn project_folder() -> TextPart {
     TextPart::Hole(Symbol::of("the project's folder"))
 }
@@ -28,7 +30,7 @@ impl Known {
             },
             _ => (false, &**name.as_str()?),
         };
-        Some(Self {
+        (text.len() < MAX_NAME_BYTES).then(|| Self {
             is_from_project,
             text: text.to_owned(),
         })

@@ -7,33 +7,59 @@ use std::path::{Path, PathBuf};
 use super::names;
 use crate::catalog::is_manifest;
 use crate::eval::{Machine, V, Val};
+use crate::ir::Loader;
 use crate::ir::project::{PROJECT_FILES, stack_name};
 use crate::model::{Symbol, TextPart};
 use crate::source::{ReadError, paths};
 
 const MAX_COMPARED_BYTES: u64 = 32 << 20;
+const BYTES_PER_STEP: usize = 4096;
 
 /// Stands for the files at or below `path`.
 pub fn of_path(machine: &mut Machine<'_>, path: &Path) -> Symbol {
-    of_files_below(machine, path, &|_| true)
+    of_files_below(machine, path.to_owned(), None)
 }
 
-fn of_files_below(
-    machine: &mut Machine<'_>,
-    path: &Path,
-    may_be_read: &dyn Fn(&Path) -> bool,
-) -> Symbol {
+/// With an `end`, only for the files whose names have it.
+fn of_files_below(machine: &mut Machine<'_>, path: PathBuf, end: Option<&str>) -> Symbol {
+    let key = (path, end.map(str::to_owned));
+    if let Some(symbol) = machine.library.reaches.get(&key) {
+        return *symbol;
+    }
+    let symbol = of_changes(machine, &key.0, end);
+    machine.library.reaches.insert(key, symbol);
+    symbol
+}
+
+/// The program's own code and settings are followed as such, so they count only if the name ends as theirs do.
+fn may_be_read(loader: &Loader, path: &Path, end: &str) -> bool {
+    let name = paths::file_name(path);
+    let is_source = || {
+        loader
+            .frontend_of(path)
+            .is_some_and(|frontend| frontend.is_source(name))
+    };
+    let is_settings =
+        || PROJECT_FILES.contains(&name) || is_manifest(path) || stack_name(path).is_some();
+    name.ends_with(end) && !(end.is_empty() && (is_source() || is_settings()))
+}
+
+fn of_changes(machine: &mut Machine<'_>, path: &Path, end: Option<&str>) -> Symbol {
     machine.registry.note_data_file(path);
-    let files = &machine.request.loader.files;
+    let loader = machine.request.loader;
+    let files = &loader.files;
     let mut changed = files.changed_below(path);
     changed.sort();
     changed.dedup();
     let mut symbol = Symbol::of("files");
-    for file in changed.iter().filter(|file| may_be_read(file)) {
+    for file in changed
+        .iter()
+        .filter(|file| end.is_none_or(|end| may_be_read(loader, file, end)))
+    {
         let content = match files.read_up_to(file, MAX_COMPARED_BYTES) {
-            Ok(bytes) => Some(bytes),
+            Ok(bytes) if machine.spend(bytes.len() / BYTES_PER_STEP) => Some(bytes),
             Err(ReadError::Missing) => None,
-            Err(_) => return Symbol::unique(),
+            _ => return Symbol::unique(),
         };
         symbol = Symbol::of((symbol, paths::relative(file, path), content));
     }
@@ -66,20 +92,7 @@ fn of_alternative(machine: &mut Machine<'_>, name: &Val) -> Option<Symbol> {
         Some(TextPart::Literal(end)) => end.rsplit('/').next().unwrap_or_default(),
         _ => "",
     };
-    let loader = machine.request.loader;
-    // The program's own code and settings are followed as such, unless the name ends as theirs do.
-    let is_program = |file: &str| {
-        let is_source = loader
-            .frontend_of(Path::new(file))
-            .is_some_and(|frontend| frontend.is_source(file));
-        is_source || PROJECT_FILES.contains(&file)
-    };
-    let may_be_read = |path: &Path| {
-        let file = paths::file_name(path);
-        let is_settings = is_manifest(path) || stack_name(path).is_some();
-        file.ends_with(end) && (!end.is_empty() || !(is_program(file) || is_settings))
-    };
-    Some(of_files_below(machine, &folder, &may_be_read))
+    Some(of_files_below(machine, folder, Some(end)))
 }
 
 /// The deepest folder that the start of a name fixes. `None` if that lies on the machine that deploys.

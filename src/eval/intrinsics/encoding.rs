@@ -19,7 +19,7 @@ fn hex(bytes: &[u8]) -> String {
 pub fn encoded(machine: &mut Machine<'_>, how: &str, text: &Val, span: &Span) -> Val {
     machine.each(text, &mut |machine, text| {
         let inner = match (&text.kind, text.as_str()) {
-            (_, Some(known)) => vec![TextPart::Literal(
+            (_, Some(known)) if machine.spend(known.len() / 64) => vec![TextPart::Literal(
                 hex(&Sha256::digest(known.as_bytes())[..8]).into(),
             )],
             (V::Text(parts), _) => parts.to_vec(),
@@ -41,8 +41,11 @@ pub fn to_base64(machine: &mut Machine<'_>, text: &Val, span: &Span) -> Val {
 }
 
 /// `None` unless the result is known, and is text.
-pub fn from_base64(text: &Val, span: &Span) -> Option<Val> {
-    let bytes = STANDARD.decode(text.as_str()?.as_bytes()).ok()?;
+pub fn from_base64(machine: &mut Machine<'_>, text: &Val, span: &Span) -> Option<Val> {
+    let text = text
+        .as_str()
+        .filter(|text| machine.spend(text.len() / 64))?;
+    let bytes = STANDARD.decode(text.as_bytes()).ok()?;
     Some(Val::string(String::from_utf8(bytes).ok()?, span))
 }
 

@@ -14,14 +14,16 @@ const MAX_DEPTH: usize = 64;
 
 /// `None` if the text is not known, or is no JSON.
 pub fn parse(machine: &mut Machine<'_>, text: &Val) -> Option<Val> {
-    let json: Json = serde_json::from_str(text.as_str()?).ok()?;
+    let content = text
+        .as_str()
+        .filter(|text| machine.spend(text.len() / 64))?;
+    let json: Json = serde_json::from_str(content).ok()?;
     if documents::is_whole_file(text)
         && let Some(placed) = documents::parse(machine, text, Booleans::TrueAndFalse)
     {
         return Some(placed);
     }
-    let is_paid = machine.spend(text.as_str()?.len() / 64);
-    is_paid.then(|| json.into_val(machine, &text.span))
+    Some(json.into_val(machine, &text.span))
 }
 
 enum Json {
@@ -148,6 +150,7 @@ pub fn write(machine: &mut Machine<'_>, val: &Val, layout: &Layout, span: &Span)
     // Only a check of edits has a use for the text.
     let is_written = machine.is_comparing() && writer.value(machine, val, 0).is_some();
     machine.note_escape(val);
+    machine.spend((writer.size + writer.text.len()) / 64);
     let is_secret = machine.holds_secret(val);
     let text = match (is_written, writer.parts.is_empty()) {
         (false, _) => machine.derive_strict(("json", layout), [val], span),

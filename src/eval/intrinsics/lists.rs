@@ -1,6 +1,6 @@
 //! Operations on lists. A receiver that is not known is taken as a list of unknown entries.
 
-use super::{Method, order, removal};
+use super::{Method, order, removal, sets};
 use crate::eval::branches::Truth;
 use crate::eval::{Args, Entry, Machine, V, Val};
 use crate::ir::Intrinsic;
@@ -229,13 +229,16 @@ fn index_of(machine: &mut Machine<'_>, list: &Val, search: Intrinsic, args: &Arg
 
 fn reduce(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Val {
     let callback = machine.arg(args, 0);
+    let mut entries = machine.indexed_entries(list);
     let mut total = if args.entries.len() > 1 {
         machine.arg(args, 1)
+    } else if entries.first().is_some_and(|(_, first)| first.is_certain()) {
+        entries.remove(0).1.val
     } else {
         machine.derive("first", [list], &args.span)
     };
     let born = machine.assumptions.now();
-    for (index, entry) in machine.indexed_entries(list) {
+    for (index, entry) in entries {
         total = machine.with_entry(&entry, |machine, val| {
             let next = machine.call_with(&callback, [total.clone(), val, index], &args.callee_span);
             machine.overwritten(born, total, next)
@@ -314,7 +317,12 @@ fn change_alternative(
 ) -> bool {
     let V::List(id) = list.kind else { return false };
     let added = match intrinsic {
-        Intrinsic::Append | Intrinsic::Add | Intrinsic::Prepend => {
+        Intrinsic::Add => {
+            let added = sets::missing_from(machine, list, args.entries.clone());
+            machine.extend(id, added, false);
+            return true;
+        }
+        Intrinsic::Append | Intrinsic::Prepend => {
             machine.extend(id, args.entries.clone(), intrinsic == Intrinsic::Prepend);
             return true;
         }

@@ -8,6 +8,7 @@ pub mod objects;
 pub mod order;
 pub mod patterns;
 mod removal;
+pub mod sets;
 pub mod text;
 pub mod unstable;
 

@@ -82,6 +82,7 @@ fn on_known_text(
         (Intrinsic::StartsWith, 1) => return Some(Val::bool(text.starts_with(word(0)?), span)),
         (Intrinsic::EndsWith, 1) => return Some(Val::bool(text.ends_with(word(0)?), span)),
         (Intrinsic::Contains, 1) => return Some(Val::bool(text.contains(word(0)?), span)),
+        (Intrinsic::Split, 1) if word(0) == Some("") => return letters(machine, text, span),
         (Intrinsic::Split, 1) => {
             let separator = word(0).filter(|separator| !separator.is_empty())?;
             return list_of_texts(machine, text.split(separator), span);
@@ -89,6 +90,12 @@ fn on_known_text(
         _ => return None,
     };
     Some(Val::string(changed, span))
+}
+
+pub fn letters(machine: &mut Machine<'_>, text: &str, span: &Span) -> Option<Val> {
+    let letters = (0..text.len()).filter_map(|at| text.get(at..=at));
+    text.is_ascii()
+        .then(|| list_of_texts(machine, letters, span))?
 }
 
 pub fn list_of_texts<'t>(
@@ -186,8 +193,9 @@ fn replaced(text: &str, pattern: &str, replacement: &str, count: usize) -> Optio
 
 /// What it takes of `filling` to bring ASCII text to a width.
 pub fn padding(text: &str, width: f64, filling: &str) -> Option<String> {
+    const MAX_PADDING: usize = 256;
     let missing = (width as usize).saturating_sub(text.len());
-    (text.is_ascii() && missing < MAX_STRING_BYTES)
+    (text.is_ascii() && missing <= MAX_PADDING)
         .then(|| filling.chars().cycle().take(missing).collect())
 }
 

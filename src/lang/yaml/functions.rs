@@ -14,7 +14,7 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
     match name {
         "readfile" => Some(files::read_text(machine, &given, span)),
         "tobase64" => Some(encoding::to_base64(machine, &given, span)),
-        "frombase64" => encoding::from_base64(&given, span),
+        "frombase64" => encoding::from_base64(machine, &given, span),
         "tojson" => {
             let layout = json::Layout {
                 sorts_keys: true,

@@ -10,7 +10,7 @@ use crate::ir::{Class, Expr, ExprKind, Function, Keywords, Method, Name, Pattern
 use crate::syntax::{Node, range};
 
 /// Bases that give a class its constructor, from its annotated fields.
-const RECORD_BASES: [&str; 3] = ["BaseModel", "NamedTuple", "TypedDict"];
+const RECORD_BASES: [&str; 2] = ["BaseModel", "NamedTuple"];
 /// Decorators of the standard library that leave a function's result as it is.
 const TRANSPARENT_DECORATORS: [&str; 11] = [
     "abstractmethod",

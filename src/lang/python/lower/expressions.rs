@@ -126,7 +126,8 @@ impl Lowering<'_> {
             }
             "binary_operator" | "boolean_operator" => self.chain(node),
             "comparison_operator" => return self.comparison(node),
-            "list_comprehension" | "set_comprehension" | "generator_expression" => {
+            "set_comprehension" => return builtin("set", vec![self.comprehension(node)], at),
+            "list_comprehension" | "generator_expression" => {
                 return self.comprehension(node);
             }
             "dictionary_comprehension" => {

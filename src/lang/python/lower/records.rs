@@ -2,7 +2,7 @@
 
 use super::statements::dotted_name;
 use super::{Lowering, children};
-use crate::ir::{FieldType, Holder, Stage, Validator};
+use crate::ir::{FieldForm, FieldType, Stage, Validator};
 use crate::source::Range;
 use crate::syntax::Node;
 
@@ -48,15 +48,19 @@ fn generic(written: &str) -> Option<(&str, &str)> {
 
 pub(super) fn field_type(name: &str, annotation: &str, at: Range) -> FieldType {
     let written = unwrapped(annotation);
-    let (holder, inner) = match generic(written) {
+    let (form, inner) = match generic(written) {
         Some(("list" | "List" | "Sequence" | "tuple" | "Tuple", inner)) => {
-            (Holder::List, first_argument(inner))
+            (FieldForm::List, first_argument(inner))
         }
         Some(("dict" | "Dict" | "Mapping", inner)) => (
-            Holder::Dictionary,
+            FieldForm::Dictionary,
             inner.split_once(',').unwrap_or_default().1,
         ),
-        _ => (Holder::One, written),
+        None if written == "bool" => (FieldForm::Boolean, written),
+        None if matches!(written, "int" | "PositiveInt" | "NonNegativeInt") => {
+            (FieldForm::Integer, "")
+        }
+        _ => (FieldForm::One, written),
     };
     let inner = unwrapped(inner);
     let is_class = inner
@@ -69,7 +73,7 @@ pub(super) fn field_type(name: &str, annotation: &str, at: Range) -> FieldType {
     FieldType {
         name: name.into(),
         class: is_class.then(|| dotted_name(inner, at)),
-        holder,
+        form,
     }
 }
 

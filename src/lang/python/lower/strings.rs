@@ -57,6 +57,13 @@ impl Lowering<'_> {
         if node.child_count() == 3 {
             return builtin("str", parts, at);
         }
+        if node.child_count() == 4
+            && let Some(format) = self.field_text(node, "format_specifier").strip_prefix(':')
+            && !format.contains('{')
+        {
+            parts.push(Expr::string(format, at));
+            return builtin("format", parts, at);
+        }
         // A format can have fields of its own.
         if let Some(format) = node.child_by_field_name("format_specifier") {
             syntax::walk(format, |part| {

@@ -3,11 +3,14 @@
 use std::rc::Rc;
 
 use super::{files, methods, sequences, text};
+use crate::eval::files::documents;
+use crate::eval::intrinsics::text::{letters, list_of_texts};
 use crate::eval::intrinsics::{self, objects, unstable};
 use crate::eval::{Args, Class, Entry, Machine, V, Val};
 use crate::ir::{Intrinsic, Operator};
 use crate::lang::python::BUILTINS;
 
+use crate::model::Scalar;
 use crate::source::Span;
 
 /// What a loop goes through: the keys of a dictionary, and anything else as it is.
@@ -15,6 +18,13 @@ pub fn iterated(machine: &mut Machine<'_>, source: &Val, span: &Span) -> Val {
     machine.each(source, &mut |machine, leaf| {
         if machine.is_dictionary(leaf) {
             machine.pair_parts(leaf, 0, span)
+        } else if let Some(text) = leaf.as_str() {
+            // The whole text of a file stands for the open file.
+            let items = match documents::is_whole_file(leaf) {
+                true => list_of_texts(machine, text.split_inclusive('\n'), span),
+                false => letters(machine, text, span),
+            };
+            items.unwrap_or_else(|| leaf.clone())
         } else if let Some(members) = machine.enum_members(leaf) {
             machine.list_of(members.into_iter().map(|(_, member)| member), span)
         } else {
@@ -66,6 +76,16 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
         "str" if count == 1 => text::str(machine, &first, span),
         "int" if unstable::is_clock(&first) => machine.derive_strict(name, [&first], span),
         "int" if count == 1 => Val::number(first.as_key()?.parse::<f64>().ok()?.trunc(), span),
+        "format" if count == 2 => text::formatted(machine, &first, second.as_str()?, span)?,
+        "chr" => Val::string(char::from_u32(first.as_number()? as u32)?.to_string(), span),
+        "ord" => Val::number(f64::from(u32::from(first.as_str()?.chars().next()?)), span),
+        "abs" => Val::number(first.as_number()?.abs(), span),
+        "type"
+            if count == 1
+                && matches!(first.kind, V::Object(id) if machine.heap[id].class.is_some()) =>
+        {
+            machine.member(&first, &Val::string("__class__", span), span)
+        }
         "bool" => machine.truth(&first).to_val(span),
         "len" => match first.as_str() {
             Some(text) => Val::number(text.chars().count() as f64, span),
@@ -120,7 +140,9 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             _ => machine.combine(leaf, Operator::Add, &second, span),
         }),
         _ => match name.strip_prefix("str.") {
-            Some(method) if first.as_str().is_some() => methods::call(machine, &first, method, &all.after(1))?,
+            Some(method) if first.as_str().is_some() => {
+                methods::call(machine, &first, method, &all.after(1))?
+            }
             _ => sequences::call(machine, name, all)?,
         },
     })
@@ -170,7 +192,10 @@ fn enumerate(machine: &mut Machine<'_>, source: &Val, args: &Args) -> Val {
 fn zip(machine: &mut Machine<'_>, args: &Args) -> Option<Val> {
     let lists: Vec<Vec<Val>> = args
         .vals()
-        .map(|list| machine.known_items(list))
+        .map(|source| {
+            let list = iterated(machine, source, &args.span);
+            machine.known_items(&list)
+        })
         .collect::<Option<_>>()?;
     let length = lists.iter().map(Vec::len).min()?;
     let mut rows = Vec::with_capacity(length);
@@ -244,6 +269,9 @@ fn is_of_builtin_type(machine: &mut Machine<'_>, val: &Val, name: &str) -> Optio
         "dict" => Some(machine.is_dictionary(val)),
         "str" => Some(val.as_str().is_some()),
         "list" => Some(matches!(val.kind, V::List(_))),
+        "bool" => Some(matches!(val.kind, V::Scalar(Scalar::Bool(_)))),
+        "int" if val.as_number().is_some_and(|number| number.fract() == 0.0) => Some(true),
+        "int" | "float" if val.as_key().is_none() || val.as_str().is_some() => Some(false),
         _ => None,
     }
 }

@@ -6,7 +6,12 @@ use crate::eval::intrinsics::patterns::Search;
 use crate::eval::intrinsics::{encoding, objects, unstable};
 use crate::eval::{self, Args, Entry, Machine, V, Val};
 
+use crate::ir::Intrinsic;
+use crate::model::{Symbol, TextPart};
+
 const DEEP_COPY_LEVELS: usize = 8;
+/// Names the hole that marks text as a compiled pattern.
+const COMPILED: &str = "compiled pattern";
 
 pub fn call(machine: &mut Machine<'_>, function: &Val, name: &str, args: &Args) -> Option<Val> {
     let (span, (module, inner)) = (&args.span, name.split_once('.')?);
@@ -30,6 +35,20 @@ pub fn call(machine: &mut Machine<'_>, function: &Val, name: &str, args: &Args) 
             builtins::call(machine, "dict", args)?
         }
         "types.MappingProxyType" => first,
+        "collections.defaultdict" if args.entries.len() == 1 && !first.is_nullish() => {
+            machine.new_filling_dictionary(first, span)
+        }
+        "functools.reduce"
+            if matches!(args.entries.len(), 2 | 3) && matches!(first.kind, V::Function(_)) =>
+        {
+            let source = machine.arg(args, 1);
+            let list = builtins::iterated(machine, &source, span);
+            let given = Args::of(
+                std::iter::once(first).chain(args.vals().skip(2).cloned()),
+                span,
+            );
+            eval::intrinsics::call(machine, Intrinsic::Reduce, &list, &given)
+        }
         "enum.auto" => Val::new(function.kind.clone(), span),
         "itertools.chain" => chained(machine, &by_position.entries, args),
         "itertools.chain.from_iterable" => {
@@ -39,7 +58,9 @@ pub fn call(machine: &mut Machine<'_>, function: &Val, name: &str, args: &Args) 
         "itertools.product" if by_position.entries.len() == args.entries.len() => {
             product(machine, args)?
         }
-        "textwrap.dedent" => Val::string(text::dedent(first.as_str()?)?, span),
+        "textwrap.dedent" if machine.spend(first.as_str()?.len() / 64) => {
+            Val::string(text::dedent(first.as_str()?)?, span)
+        }
         "json.loads" | "json.load" if args.entries.len() == 1 => {
             objects::parse_json(machine, &first)?
         }
@@ -57,7 +78,9 @@ pub fn call(machine: &mut Machine<'_>, function: &Val, name: &str, args: &Args) 
         "base64.b64encode" | "base64.standard_b64encode" if args.entries.len() == 1 => {
             encoding::to_base64(machine, &first, span)
         }
-        "base64.b64decode" if args.entries.len() == 1 => encoding::from_base64(&first, span)?,
+        "base64.b64decode" if args.entries.len() == 1 => {
+            encoding::from_base64(machine, &first, span)?
+        }
         "hashlib.md5" | "hashlib.sha1" | "hashlib.sha224" | "hashlib.sha256" | "hashlib.sha384"
         | "hashlib.sha512" => {
             let hasher = encoding::new_hasher(machine, inner, span);
@@ -128,12 +151,49 @@ fn random(machine: &mut Machine<'_>, module: &str, name: &str, args: &Args) -> O
     })
 }
 
+/// A method of what `re.compile` gives. `None` for any other receiver.
+pub fn of_pattern(
+    machine: &mut Machine<'_>,
+    receiver: &Val,
+    name: &str,
+    args: &Args,
+) -> Option<Val> {
+    let V::Text(parts) = &receiver.kind else {
+        return None;
+    };
+    let [TextPart::Hole(mark), TextPart::Literal(pattern)] = &parts[..] else {
+        return None;
+    };
+    if *mark != Symbol::of(COMPILED) {
+        return None;
+    }
+    let entries = [
+        &[Entry::certain(Val::string(pattern.clone(), &args.span))],
+        &args.entries[..],
+    ]
+    .concat();
+    let args = Args {
+        entries,
+        ..args.clone()
+    };
+    Some(search(machine, name, &args).unwrap_or_else(|| {
+        machine.call_unknown(&Val::external("re", [name], &args.span), &args, false)
+    }))
+}
+
 /// A match stands for the list of its groups.
 fn search(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
     let (span, vals) = (&args.span, args.vals().collect::<Vec<_>>());
     let pattern = vals.first()?.as_str()?;
     let (pattern, text) = match (name, &vals[1..]) {
         ("sub", [_, text]) | ("split" | "search", [text]) => (pattern.to_string(), text),
+        ("compile", []) => {
+            let parts = [
+                TextPart::Hole(Symbol::of(COMPILED)),
+                TextPart::Literal(pattern.clone()),
+            ];
+            return Some(Val::new(V::Text(parts.into()), span));
+        }
         ("match", [text]) => (format!("^(?:{pattern})"), text),
         ("fullmatch", [text]) => (format!("^(?:{pattern})$"), text),
         _ => return None,

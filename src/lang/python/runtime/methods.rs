@@ -1,7 +1,7 @@
 //! The methods of lists, dictionaries, strings and the SDK's objects.
 
 use super::{builtins, files, library, models, sequences, text};
-use crate::eval::intrinsics::{self, Method, encoding, objects, unstable};
+use crate::eval::intrinsics::{self, Method, encoding, objects, sets, unstable};
 use crate::eval::sdk::config::{self, Getter};
 use crate::eval::{Args, Machine, ObjectId, ObjectKind, V, Val, sdk};
 use crate::ir::Intrinsic;
@@ -10,7 +10,8 @@ use crate::ir::Intrinsic;
 fn meaning(name: &str) -> Option<Intrinsic> {
     Some(match name {
         "apply" => Intrinsic::Apply,
-        "append" | "add" => Intrinsic::Append,
+        "append" => Intrinsic::Append,
+        "add" => Intrinsic::Add,
         "sort" => Intrinsic::Sort,
         "reverse" => Intrinsic::Reverse,
         "pop" => Intrinsic::PopLast,
@@ -36,7 +37,8 @@ pub fn call(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args) 
         // Each alternative may be of another type, but an output is one whatever it holds.
         V::Choice(_) if meaning != Some(Intrinsic::Apply) => return None,
         V::List(_) => of_list(machine, receiver, name, args),
-        V::Scalar(_) | V::Text(_) => text::method(machine, receiver, name, args)
+        V::Scalar(_) | V::Text(_) => library::of_pattern(machine, receiver, name, args)
+            .or_else(|| text::method(machine, receiver, name, args))
             .or_else(|| files::method(machine, receiver, name, args)),
         V::Object(_) if encoding::is_hasher(machine, receiver) => {
             of_hasher(machine, receiver, name, args)
@@ -135,7 +137,20 @@ fn of_list(machine: &mut Machine<'_>, list: &Val, name: &str, args: &Args) -> Op
                 entries: machine.entries(&source),
                 ..args.clone()
             };
-            intrinsics::call(machine, Intrinsic::Append, list, &added)
+            let how = if name == "update" {
+                Intrinsic::Add
+            } else {
+                Intrinsic::Append
+            };
+            intrinsics::call(machine, how, list, &added)
+        }
+        "union" if args.entries.len() == 1 => {
+            let other = builtins::iterated(machine, &first, span);
+            let entries = [machine.entries(list), machine.entries(&other)].concat();
+            sets::new(machine, entries, span)
+        }
+        "difference" | "intersection" if args.entries.len() == 1 => {
+            sets::filtered(machine, list, &first, name == "intersection", span)?
         }
         "insert" => {
             let splice = Args::of([first, Val::number(0.0, span), machine.arg(args, 1)], span);

@@ -6,6 +6,7 @@ mod imports;
 mod library;
 mod methods;
 mod models;
+mod operators;
 mod sdk;
 mod sequences;
 mod spelling;
@@ -15,7 +16,7 @@ use std::rc::Rc;
 
 use super::{BUILTINS, Python};
 use crate::eval::files::{call_reader, names};
-use crate::eval::intrinsics::text::repeated;
+
 use crate::eval::resources::Declared;
 use crate::eval::sdk::{config, constructors, provider_of};
 use crate::eval::{
@@ -23,7 +24,7 @@ use crate::eval::{
     V, Val,
 };
 use crate::ir::{Name, Operator, PULUMI_SDK};
-use crate::model::{Resource, Symbol};
+use crate::model::Resource;
 use crate::schema::{TypeName, camel_case, package_of_unbound_name};
 use crate::source::Span;
 
@@ -107,6 +108,15 @@ impl Runtime for Python {
                     span,
                 ))
             }
+            V::Class(class) if name == "__name__" => {
+                Some(Val::string(class.definition.name.clone()?, span))
+            }
+            V::Object(id) if name == "__class__" => {
+                Some(Val::new(V::Class(machine.heap[*id].class.clone()?), span))
+            }
+            V::External(module) if &*module.package == "string" && name == "ascii_lowercase" => {
+                Some(Val::string(('a'..='z').collect::<String>(), span))
+            }
             V::Unknown(_) if name == "hex" => Some(machine.derive_strict(name, [holder], span)),
 
             _ => None,
@@ -116,29 +126,21 @@ impl Runtime for Python {
     fn operate(
         &self,
         machine: &mut Machine<'_>,
-        [left, right]: [&Val; 2],
+        sides: [&Val; 2],
         operator: Operator,
         span: &Span,
     ) -> Option<Val> {
-        let is = |token: &str| operator == Operator::Other(Symbol::of(token));
-        let is_text = |val: &Val| val.as_str().is_some() || matches!(val.kind, V::Text(_));
-        let numbers = left
-            .as_number()
-            .zip(right.as_number())
-            .filter(|(a, b)| a.fract() == 0.0 && b.fract() == 0.0 && *b > 0.0);
-        match (left.as_str(), numbers) {
-            _ if is("/") && (is_text(left) || is_text(right)) => {
-                Some(files::joined(machine, &[left.clone(), right.clone()], span))
-            }
-            (Some(pattern), _) if is("%") => text::interpolate(machine, pattern, right, span),
-            (Some(text), _) if operator == Operator::Multiply => Some(Val::string(
-                repeated(machine, text, right.as_number()?)?,
-                span,
-            )),
-            (_, Some((a, b))) if is("%") => Some(Val::number(a.rem_euclid(b), span)),
-            (_, Some((a, b))) if is("//") => Some(Val::number(a.div_euclid(b), span)),
-            _ => None,
-        }
+        operators::operate(machine, sides, operator, span)
+    }
+
+    fn instantiate(
+        &self,
+        machine: &mut Machine<'_>,
+        class: &Rc<Class>,
+        args: &Args,
+    ) -> Option<Val> {
+        let is_dictionary = models::foreign_base(class)?.dotted() == "TypedDict";
+        is_dictionary.then(|| builtins::call(machine, "dict", args))?
     }
 
     fn finish_class(&self, machine: &mut Machine<'_>, class: &Rc<Class>) {

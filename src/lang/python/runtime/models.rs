@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::library::deep_copy;
 use crate::eval::intrinsics::objects;
-use crate::eval::{Args, Class, Entry, Machine, V, Val};
+use crate::eval::{Args, Class, Entry, External, Machine, V, Val};
 use crate::model::Scalar;
 use crate::source::Span;
 
@@ -148,13 +148,17 @@ pub fn method(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args
     Some(updated(machine, &original, named[1].clone()))
 }
 
+/// The first ancestor that the program does not define.
+pub fn foreign_base(class: &Rc<Class>) -> Option<&External> {
+    match &class.lineage().last()?.parent.as_ref()?.kind {
+        V::External(base) => Some(base),
+        _ => None,
+    }
+}
+
 /// Of several bases only the first is kept, which for an enum may be the type of its values.
 pub fn finish_class(machine: &mut Machine<'_>, class: &Rc<Class>) {
-    let Some(V::External(base)) = class
-        .lineage()
-        .last()
-        .and_then(|oldest| Some(&oldest.parent.as_ref()?.kind))
-    else {
+    let Some(base) = foreign_base(class) else {
         return;
     };
     let name = base.dotted();

@@ -1,9 +1,7 @@
 //! The builtins that go through a sequence.
 
-use rustc_hash::FxHashSet;
-
 use super::builtins::iterated;
-use crate::eval::intrinsics::{self, order};
+use crate::eval::intrinsics::{self, order, sets};
 use crate::eval::{Args, Entry, Machine, V, Val};
 use crate::ir::{Intrinsic, Operator};
 use crate::lang::python::BUILTINS;
@@ -17,17 +15,18 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
     Some(match (name, count) {
         ("list" | "tuple", _) => listed(machine, &first, all),
         ("set" | "frozenset", _) => {
-            let (copy, mut seen) = (listed(machine, &first, all), FxHashSet::default());
-            let distinct = order::rearrange(machine, &copy, |_, mut items| {
+            let list = listed(machine, &first, all);
+            let entries = machine.entries(&list);
+            let set = sets::new(machine, entries, span);
+            // A set has no order, so any one will do that does not depend on how it was made.
+            let ordered = order::rearrange(machine, &set, |_, mut items| {
+                items.sort_by_key(Val::as_key);
                 items
                     .iter()
                     .all(|item| item.as_key().is_some())
-                    .then_some(())?;
-                items.retain(|item| seen.insert(item.as_key()));
-                items.sort_by_key(Val::as_key);
-                Some(items)
+                    .then_some(items)
             });
-            distinct.unwrap_or_else(|| in_unknown_order(machine, &copy, name, keywords))
+            ordered.unwrap_or_else(|| in_unknown_order(machine, &set, name, keywords))
         }
         ("sorted", _) => {
             let copy = listed(machine, &first, all);

@@ -1,7 +1,8 @@
 //! The methods of strings that only Python has, and its ways to format text. Bytes stand for their text.
 
+use super::library::strftime;
 use crate::eval::intrinsics::text::{list_of_texts, padding};
-use crate::eval::intrinsics::{self, json};
+use crate::eval::intrinsics::{self, json, unstable};
 use crate::eval::{Args, Machine, V, Val};
 use crate::ir::Intrinsic;
 use crate::model::Scalar;
@@ -20,6 +21,7 @@ pub fn method(machine: &mut Machine<'_>, text: &Val, name: &str, args: &Args) ->
     match name {
         "join" => join(machine, text, args),
         "format" => format(machine, text.as_str()?, args),
+
         "encode" | "decode" if is_utf_8(machine, args) => Some(text.clone()),
         _ => on_known_text(machine, text.as_str()?, name, args),
     }
@@ -146,7 +148,31 @@ fn join(machine: &mut Machine<'_>, separator: &Val, args: &Args) -> Option<Val> 
     Some(intrinsics::call(machine, Intrinsic::Join, &items, &args))
 }
 
-/// `None` for a field with a conversion, a format or a path.
+/// For a format such as `02d`, or one of a time.
+pub fn formatted(machine: &mut Machine<'_>, val: &Val, format: &str, span: &Span) -> Option<Val> {
+    if unstable::is_clock(val) {
+        return Some(strftime(
+            machine,
+            val,
+            &Args::of([Val::string(format, span)], span),
+        ));
+    }
+    let width = format
+        .strip_prefix('0')?
+        .trim_end_matches('d')
+        .parse::<u8>()
+        .ok()?;
+    let digits = val
+        .as_number()
+        .filter(|number| number.fract() == 0.0 && *number >= 0.0)?
+        .to_string();
+    Some(Val::string(
+        padding(&digits, width.into(), "0")? + &digits,
+        span,
+    ))
+}
+
+/// `None` for a field with a conversion or a path.
 pub fn format(machine: &mut Machine<'_>, pattern: &str, args: &Args) -> Option<Val> {
     let (span, (positional, keywords)) = (&args.span, machine.split_keywords(args));
     let (mut text, mut rest, mut nth) = (Val::string("", span), pattern, 0);
@@ -157,6 +183,7 @@ pub fn format(machine: &mut Machine<'_>, pattern: &str, args: &Args) -> Option<V
             Some(after) => (Val::string("{", span), after),
             None => {
                 let (field, after) = after.split_once('}')?;
+                let (field, format) = field.split_once(':').unwrap_or((field, ""));
                 if !field.chars().all(|c| c.is_alphanumeric() || c == '_') {
                     return None;
                 }
@@ -166,7 +193,10 @@ pub fn format(machine: &mut Machine<'_>, pattern: &str, args: &Args) -> Option<V
                     Err(_) => machine.field(&keywords, field),
                 };
                 nth += 1;
-                (str(machine, &val, span), after)
+                match format {
+                    "" => (str(machine, &val, span), after),
+                    _ => (formatted(machine, &val, format, span)?, after),
+                }
             }
         };
         text = machine.concat_all(text, [&literal(start), &val], span);

@@ -1,10 +1,8 @@
 //! JavaScript's global functions, and those of SST.
 
-use rustc_hash::FxHashSet;
-
 use super::text;
 use crate::eval::files::names;
-use crate::eval::intrinsics::{self, encoding, objects, unstable};
+use crate::eval::intrinsics::{self, encoding, objects, sets, unstable};
 use crate::eval::{Args, Entry, External, Machine, V, Val, sdk};
 use crate::ir::Intrinsic;
 use crate::model::Scalar;
@@ -59,6 +57,18 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
             })
             .to_val(span),
         "Array.of" => machine.new_list(args.entries.clone(), true, span),
+        "Array"
+            if args.entries.len() == 1 && (first.as_number().is_some() || first.is_opaque()) =>
+        {
+            let length = machine.new_object([("length", first)], span);
+            array_from(machine, &length, &only_first)
+        }
+        "String.fromCharCode" if args.entries.len() == 1 => {
+            Val::string(char::from_u32(first.as_number()? as u32)?.to_string(), span)
+        }
+        "parseInt" | "Number.parseInt" if machine.arg(args, 1).as_number() == Some(10.0) => {
+            call(machine, "parseInt", &only_first)?
+        }
         "Array.from" => array_from(machine, &first, args),
         "Boolean" => machine.truth(&first).to_val(span),
         "String" => machine.concat(&Val::string("", span), &first, span),
@@ -134,12 +144,8 @@ fn array_from(machine: &mut Machine<'_>, source: &Val, args: &Args) -> Val {
 /// A set is a list without repeats.
 pub fn new_set(machine: &mut Machine<'_>, args: &Args) -> Val {
     let source = machine.arg(args, 0);
-    let mut seen = FxHashSet::default();
-    let mut entries = machine.entries(&source);
-    entries.retain(|entry| {
-        !entry.is_certain() || entry.val.as_key().is_none_or(|key| seen.insert(key))
-    });
-    machine.new_list(entries, true, &args.span)
+    let entries = machine.entries(&source);
+    sets::new(machine, entries, &args.span)
 }
 
 fn type_name(val: &Val) -> Option<&'static str> {

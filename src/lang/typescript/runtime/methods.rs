@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::globals::only_reads;
 use super::text;
-use crate::eval::intrinsics::{self, Method, encoding, maps, order};
+use crate::eval::intrinsics::{self, Method, encoding, maps, order, sets};
 use crate::eval::sdk::config::{self, Getter};
 use crate::eval::{Args, Closure, Machine, V, Val};
 use crate::ir::Intrinsic;
@@ -102,6 +102,14 @@ fn of_library(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args
     let span = &args.span;
     match (&receiver.kind, name) {
         (V::List(_), _) if maps::is_map(machine, receiver) => of_map(machine, receiver, name, args),
+        (V::List(_), "keys") if !sets::is_set(machine, receiver) => {
+            let pairs = intrinsics::call(machine, Intrinsic::Enumerate, receiver, args);
+            Some(maps::parts(machine, &pairs, "0", span))
+        }
+        (V::List(_), "fill") if args.entries.len() == 1 => {
+            let val = machine.arg(args, 0);
+            order::rearrange(machine, receiver, |_, items| Some(vec![val; items.len()]))
+        }
         (V::List(_), "sort") => sort(machine, receiver, args),
         (V::List(_), "toSorted") => {
             let copy = machine.copied(receiver, 0);

@@ -125,6 +125,7 @@ impl Runtime for TypeScript {
                     assets::new(machine, name.strip_prefix("asset.")?, &source, &args.span)
                 }
                 ("", "Set") => Some(globals::new_set(machine, args)),
+                ("", "Array") => globals::call(machine, "Array", args),
                 ("", "Map") => {
                     let pairs = machine.arg(args, 0);
                     Some(maps::new(machine, &pairs, &args.span))

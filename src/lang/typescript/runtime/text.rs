@@ -23,7 +23,7 @@ pub fn buffer_from(machine: &mut Machine<'_>, args: &Args) -> Option<Val> {
     let (text, name) = (machine.arg(args, 0), machine.arg(args, 1));
     match name.as_str().map(|name| &**name) {
         _ if matches!(text.kind, V::List(_) | V::Object(_)) => None,
-        Some("base64") => encoding::from_base64(&text, &args.span),
+        Some("base64") => encoding::from_base64(machine, &text, &args.span),
         Some("utf8" | "utf-8" | "ascii") => Some(text),
         _ => name.is_nullish().then_some(text),
     }
@@ -101,7 +101,10 @@ pub fn of_string(
     name: &str,
     args: &Args,
 ) -> Option<Val> {
-    let (span, text) = (&args.span, receiver.as_str()?);
+    let span = &args.span;
+    let text = receiver
+        .as_str()
+        .filter(|text| machine.spend(text.len() / 256))?;
     let (first, second) = (machine.arg(args, 0), machine.arg(args, 1));
     if let Some((pattern, is_global)) = pattern(&first) {
         let search = Search::new(machine, &pattern, receiver)?;
