@@ -130,3 +130,46 @@ fn expressions_give_the_text_that_the_language_does() {
         assert_eq!(steps(&program), format!("{count} same"), "in {file}");
     }
 }
+
+#[test]
+fn a_file_outside_the_repository_is_never_printed() {
+    let program = |zone: &str| format!("{NODE}disk('a', {zone});");
+    let sandbox = Sandbox::with(&[
+        ("outside.txt", "private words"),
+        ("repository/Pulumi.yaml", "name: shop\nruntime: nodejs\n"),
+        ("repository/.git/notes.txt", "private words"),
+        ("repository/inside.txt", "public words"),
+        ("base/Pulumi.yaml", "name: shop\nruntime: nodejs\n"),
+        ("base/inside.txt", "public words"),
+        ("base/index.ts", &program("'one'")),
+    ]);
+    let mut names = vec!["inside.txt", "../outside.txt", ".git/notes.txt"];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("../outside.txt", sandbox.path("repository/link.txt")).unwrap();
+        names.push("link.txt");
+    }
+    for name in names {
+        sandbox.write(
+            "repository/index.ts",
+            program(&format!("fs.readFileSync('{name}', 'utf8')")),
+        );
+        let plan = sandbox
+            .run(&[
+                "plan",
+                "repository",
+                "--base-dir",
+                "base",
+                "--format",
+                "json",
+            ])
+            .json();
+        let step = plan["stacks"][0]["steps"][0].to_string();
+        assert!(step.contains("availabilityZone"), "{name}: {step}");
+        assert_eq!(
+            step.contains("words"),
+            name == "inside.txt",
+            "{name}: {step}"
+        );
+    }
+}
