@@ -207,6 +207,10 @@ pub fn apply(machine: &mut Machine<'_>) {
     for index in 0..count {
         apply_all_to(machine, index);
     }
+    // Those that the transforms themselves declared, such as a provider that is made on first use.
+    for index in count..machine.registry.resources().len() {
+        apply_all_to(machine, index);
+    }
     machine.budget.give_back(held_back);
     // A probe declares no resource that could be compared.
     if !machine.is_comparing() {
