@@ -93,6 +93,7 @@ fn is_copied(name: &OsStr, root: &Path, earlier_root: &Path) -> bool {
 }
 
 /// Named from `root`. One version's folder may lie inside the other's, and is then left out.
+#[expect(clippy::disallowed_methods, reason = "makes a version from a folder")]
 fn files_below(
     start: &Path,
     root: &Path,
