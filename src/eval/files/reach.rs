@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::names;
 use crate::catalog::is_manifest;
-use crate::eval::{Machine, V, Val};
+use crate::eval::{Args, Machine, V, Val};
 use crate::ir::Loader;
 use crate::ir::project::{PROJECT_FILES, stack_name};
 use crate::model::{Symbol, TextPart};
@@ -145,4 +145,44 @@ pub(super) fn may_exist(machine: &Machine<'_>, name: &Val) -> bool {
         Some(path) => machine.request.loader.files.kind(&path).is_some(),
         None => name.as_str().is_none(),
     }
+}
+
+/// For a call that runs a command, which may read the files that its words name.
+pub fn call_command(machine: &mut Machine<'_>, function: &Val, args: &Args) -> Val {
+    let mut words: Vec<Val> = args.vals().cloned().collect();
+    for argument in args.vals() {
+        for part in machine.contents(argument) {
+            words.extend(words_of(machine, &part));
+        }
+    }
+    let files = of_arguments(machine, &words);
+    let result = machine.call_unknown(function, args, false);
+    machine.derive(files, [&result], &args.span)
+}
+
+fn words_of(machine: &mut Machine<'_>, command: &Val) -> Vec<Val> {
+    let parts = match (&command.kind, command.as_str()) {
+        (V::Text(parts), _) => parts.to_vec(),
+        (_, Some(text)) => vec![TextPart::Literal(text.clone())],
+        _ => return Vec::new(),
+    };
+    let (span, mut words) = (&command.span, Vec::new());
+    let mut word = Val::string("", span);
+    for part in parts {
+        let TextPart::Literal(text) = &part else {
+            word = machine.concat(&word, &Val::new(V::Text([part].into()), span), span);
+            continue;
+        };
+        for (nth, piece) in text
+            .split(|c: char| c.is_whitespace() || "\"'<>|;&=".contains(c))
+            .enumerate()
+        {
+            if nth > 0 {
+                words.push(std::mem::replace(&mut word, Val::string("", span)));
+            }
+            word = machine.concat(&word, &Val::string(piece, span), span);
+        }
+    }
+    words.push(word);
+    words
 }

@@ -26,11 +26,11 @@ pub fn call(machine: &mut Machine<'_>, list: &Val, method: Method<'_>, args: &Ar
         Some(Intrinsic::Filter) => filter(machine, list, args),
         Some(Intrinsic::Find) => return Some(find(machine, list, args)),
         Some(Intrinsic::Any) => {
-            let tests = tested(machine, list, args);
+            let tests = tested(machine, list, args, Some(true));
             return Some(any_holds(machine, tests, span).to_val(span));
         }
         Some(Intrinsic::All) => {
-            let failures = tested(machine, list, args)
+            let failures = tested(machine, list, args, Some(false))
                 .into_iter()
                 .map(|(entry, truth)| (entry, truth.not()))
                 .collect();
@@ -132,16 +132,26 @@ fn map(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Vec<Entry> {
     mapped
 }
 
-fn tested(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Tests {
-    results(machine, list, args)
-        .into_iter()
-        .map(|(entry, result)| (entry, machine.truth(&result)))
-        .collect()
+/// No entry is tried after one that is sure to give `decisive`.
+fn tested(machine: &mut Machine<'_>, list: &Val, args: &Args, decisive: Option<bool>) -> Tests {
+    let (callback, mut tests) = (machine.arg(args, 0), Vec::new());
+    for (index, entry) in machine.indexed_entries(list) {
+        let result = machine.with_entry(&entry, |machine, val| {
+            machine.call_with(&callback, [val, index, list.clone()], &args.callee_span)
+        });
+        let truth = machine.truth(&result);
+        let is_last = entry.is_certain() && decisive.map(Truth::Known) == Some(truth);
+        tests.push((entry, truth));
+        if is_last {
+            break;
+        }
+    }
+    tests
 }
 
 fn filter(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Vec<Entry> {
     let mut kept = Vec::new();
-    for (entry, truth) in tested(machine, list, args) {
+    for (entry, truth) in tested(machine, list, args, None) {
         if matches!(truth, Truth::Depends(_)) {
             machine.note_tested(&entry.val);
         }
@@ -200,7 +210,7 @@ fn any_holds(machine: &mut Machine<'_>, tests: Tests, span: &Span) -> Truth {
 
 fn find(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Val {
     let mut found = Val::undefined(&args.span);
-    for (entry, truth) in tested(machine, list, args).into_iter().rev() {
+    for (entry, truth) in tested(machine, list, args, Some(true)).into_iter().rev() {
         let Some(mut entry) = machine.entry_if(truth, entry) else {
             continue;
         };
@@ -216,7 +226,7 @@ fn index_of(machine: &mut Machine<'_>, list: &Val, search: Intrinsic, args: &Arg
     let tests = if search == Intrinsic::IndexOf {
         compared(machine, list, args)
     } else {
-        tested(machine, list, args)
+        tested(machine, list, args, Some(true))
     };
     if let Some(index) = removal::position(&tests) {
         return Val::number(index, &args.span);
@@ -240,7 +250,15 @@ fn reduce(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Val {
     let born = machine.assumptions.now();
     for (index, entry) in entries {
         total = machine.with_entry(&entry, |machine, val| {
-            let next = machine.call_with(&callback, [total.clone(), val, index], &args.callee_span);
+            // Any number of rounds may have come before this one.
+            let so_far = if entry.repeats && machine.is_comparing() {
+                let later = machine.derive("reduced", [&total, &callback, &val], &args.span);
+                let is_first = machine.decide_by(&later);
+                machine.either(is_first, |_| total.clone(), |_| later)
+            } else {
+                total.clone()
+            };
+            let next = machine.call_with(&callback, [so_far, val, index], &args.callee_span);
             machine.overwritten(born, total, next)
         });
     }

@@ -30,6 +30,14 @@ pub fn random_among_few(machine: &mut Machine<'_>, how: &str, args: &Args) -> Va
     machine.derive(how, std::iter::once(&drawn).chain(args.vals()), &args.span)
 }
 
+/// For a call that gives another value each time, though the same ones at every deployment.
+pub fn successive(machine: &mut Machine<'_>, how: &str, args: &Args) -> Val {
+    let call = machine.derive(how, args.vals(), &args.span);
+    let call_symbol = machine.symbol(&call);
+    let nth = machine.fresh(call_symbol);
+    machine.derive(nth, [&call], &args.span)
+}
+
 /// Later draws from the generator that this seeds are the same at every deployment.
 pub fn set_seed(machine: &mut Machine<'_>, seed: &Val) {
     machine.library.seed = (!seed.is_nullish()).then(|| machine.symbol(seed));

@@ -27,6 +27,9 @@ impl Lowering<'_> {
                 };
                 builtin("add_in_place", vec![self.expression(left), value], whole)
             }
+            "augmented_assignment" if self.field_text(node, "operator") == "|=" => {
+                builtin("merge_in_place", vec![self.expression(left), value], at)
+            }
             "augmented_assignment" => {
                 self.expression(left)
                     .binary(operator(self.field_text(node, "operator")), value, at)

@@ -131,6 +131,13 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             }
             _ => machine.call_unknown(&Val::external(BUILTINS, [name], span), &args, true),
         },
+        "merge_in_place" => machine.each(&first, &mut |machine, leaf| {
+            if !machine.is_dictionary(leaf) && !matches!(leaf.kind, V::List(_)) {
+                return machine.combine(leaf, Operator::Merge, &second, span);
+            }
+            methods::call(machine, leaf, "update", &Args::of([second.clone()], span));
+            leaf.clone()
+        }),
         "add_in_place" => machine.each(&first, &mut |machine, leaf| match leaf.kind {
             V::List(id) => {
                 let added = machine.entries(&second);

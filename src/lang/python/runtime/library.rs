@@ -16,6 +16,9 @@ const COMPILED: &str = "compiled pattern";
 pub fn call(machine: &mut Machine<'_>, function: &Val, name: &str, args: &Args) -> Option<Val> {
     let (span, (module, inner)) = (&args.span, name.split_once('.')?);
     match module {
+        _ if module == "subprocess" || matches!(name, "os.popen" | "os.system") => {
+            return Some(eval::files::reach::call_command(machine, function, args));
+        }
         "os" | "pathlib" | "glob" | "shutil" | "io" | "codecs" => {
             return files::call(machine, function, name, args);
         }

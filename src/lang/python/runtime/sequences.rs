@@ -1,7 +1,7 @@
 //! The builtins that go through a sequence.
 
 use super::builtins::iterated;
-use crate::eval::intrinsics::{self, order, sets};
+use crate::eval::intrinsics::{self, order, sets, unstable};
 use crate::eval::{Args, Entry, Machine, V, Val};
 use crate::ir::{Intrinsic, Operator};
 use crate::lang::python::BUILTINS;
@@ -71,6 +71,9 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             .into_iter()
             .next()
             .unwrap_or(second),
+        ("next", _) if matches!(first.kind, V::List(_)) => {
+            unstable::successive(machine, name, &args)
+        }
         ("sum", 1 | 2) => {
             let mut total = if count == 1 {
                 Val::number(0.0, span)

@@ -1,6 +1,7 @@
 //! Node's own modules and the common packages, by their names.
 
 use super::files;
+use crate::eval::files::{names, reach};
 use crate::eval::intrinsics::{encoding, unstable};
 use crate::eval::{Args, External, Machine, Val};
 
@@ -15,9 +16,8 @@ pub fn call(
         ("fs" | "fs-extra", _) => files::of_fs(machine, function, name, args),
         ("path" | "url", _) => files::of_path(machine, name, args),
         ("yaml" | "js-yaml", _) => files::of_parser(machine, name, args),
-        ("process", "cwd") => Some(crate::eval::files::names::working_folder(
-            machine, &args.span,
-        )),
+        ("child_process", _) => Some(reach::call_command(machine, function, args)),
+        ("process", "cwd") => Some(names::working_folder(machine, &args.span)),
         ("crypto", "createHash") => {
             let algorithm = machine.arg(args, 0);
             Some(encoding::new_hasher(
