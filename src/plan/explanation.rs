@@ -1,7 +1,9 @@
 //! The causes of a step in one form, for those who show a plan or group its steps by edit.
 
+use rustc_hash::FxHashSet;
+
 use super::{Action, Cause, Edit, Failure, Order, StackPlan, Step, Through, lifecycle};
-use crate::model::{Address, Kind, Reason, Symbol, TextPart, Value};
+use crate::model::{Address, Kind, Reason, Resource, Symbol, TextPart, Value};
 use crate::schema::facts;
 use crate::source::Span;
 
@@ -114,6 +116,17 @@ fn text_of(value: &Value) -> Option<String> {
     }
 }
 
+/// The same in both versions while the line is not edited.
+fn line_of(code: &Span) -> Symbol {
+    const MAX_BYTES: usize = 200;
+    let line = code
+        .file
+        .slice(code.file.line_range(code.line()))
+        .trim()
+        .as_bytes();
+    Symbol::of((code.path(), &line[..line.len().min(MAX_BYTES)]))
+}
+
 fn key_of_edit(edit: &Edit) -> Symbol {
     match (text_of(&edit.old), text_of(&edit.new)) {
         (Some(old), Some(new)) if old != new => difference(&old, &new),
@@ -147,8 +160,6 @@ impl<'a> StackPlan<'a> {
         while let Some(upstream) = step.follows.and_then(|index| self.steps.get(index)) {
             step = upstream;
         }
-        let declared = step.new.or(step.old.and_then(|old| old.resource));
-        let call = declared.map(|resource| resource.outermost_call().unwrap_or(&resource.span));
         match step.main_cause() {
             Some(Cause::Input(effect)) => key_of_edit(&effect.edit),
             Some(Cause::OtherInput(edit)) => key_of_edit(edit),
@@ -157,11 +168,39 @@ impl<'a> StackPlan<'a> {
                 difference(&rename.old.address.to_string(), &step.address.to_string())
             }
             Some(Cause::RenamedTo(new)) => difference(&step.address.to_string(), &new.to_string()),
-            Some(Cause::Added | Cause::Removed(_)) if call.is_some() => {
-                Symbol::of((step.new.is_some(), call))
-            }
+            Some(Cause::Added) => Symbol::of((
+                "added",
+                step.new
+                    .map(|new| new.outermost_call().unwrap_or(&new.span)),
+            )),
+            Some(Cause::Removed(_)) => match step.old.and_then(|old| old.resource) {
+                Some(old) => self.key_of_removal(old),
+                None => Symbol::of(step.address),
+            },
             _ => Symbol::of(step.address),
         }
+    }
+
+    /// The outermost code on the way to the resource that is gone, or else the outermost call.
+    fn key_of_removal(&self, old: &Resource) -> Symbol {
+        let kept = self.kept_code.get_or_init(|| {
+            let mut kept = FxHashSet::default();
+            for resource in self.steps.iter().filter_map(|step| step.new) {
+                for code in resource.callers.iter().chain([&resource.span]) {
+                    kept.extend([Symbol::of(code.path()), line_of(code)]);
+                }
+            }
+            kept
+        });
+        for code in old.callers.iter().chain([&old.span]) {
+            if !kept.contains(&Symbol::of(code.path())) {
+                return Symbol::of(code.path());
+            }
+            if !kept.contains(&line_of(code)) {
+                return Symbol::of(code);
+            }
+        }
+        Symbol::of(old.outermost_call().unwrap_or(&old.span))
     }
 }
 

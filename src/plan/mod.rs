@@ -123,6 +123,7 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
     StackPlan {
         stack: after.stack.as_deref(),
         failures: failing.collect(),
+        kept_code: Default::default(),
         steps,
         gaps: gaps.into_entries(),
         unchecked,

@@ -1,7 +1,11 @@
 //! A plan, and the step that it has for each resource.
 
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+
 use super::{Cause, Earlier, Edit, Failure, Risk, Weakening};
-use crate::model::{Address, EditDoubt, PathEntry, Reason, Resource, Unchecked};
+use crate::model::{Address, EditDoubt, PathEntry, Reason, Resource, Symbol, Unchecked};
 
 pub struct StackPlan<'a> {
     pub stack: Option<&'a str>,
@@ -9,6 +13,8 @@ pub struct StackPlan<'a> {
     pub steps: Vec<Step<'a>>,
     /// The indexes of the steps that fail.
     pub(super) failures: Vec<usize>,
+    /// Stands for the files and lines through which the program still declares something.
+    pub(super) kept_code: OnceCell<FxHashSet<Symbol>>,
     /// Code of either version that may hide resources.
     pub gaps: Vec<Unchecked>,
     /// At least one entry for each step that is unknown, and the edits whose effect is not known.

@@ -77,6 +77,7 @@ impl ResourceSchema {
         let is_seen =
             |listed: &String| PropertyPath::parse(listed).is_ok_and(|listed| listed.contains(path));
         (facts::updates_unlisted_inputs(&self.token)
+            || facts::updates_in_place(&self.token, path)
             || self.replacement.in_place.iter().any(is_seen))
             && self.walk(&self.inputs, path).is_ok()
     }

@@ -80,3 +80,18 @@ fn a_plan_prints_no_value_that_is_secret_by_its_name() {
     );
     assert!(!printed.contains("hush"), "{printed}");
 }
+
+#[test]
+fn one_removed_declaration_is_one_entry_however_often_it_ran() {
+    let sandbox = typescript(
+        "function service(name: string) {
+           new aws.sns.Topic(name, {});
+           «new aws.sqs.Queue(name, {});→»
+         }
+         service('cart');
+         service('checkout');
+         «new aws.s3.Bucket('apart', {});→»",
+    );
+    let text = sandbox.run(&["plan"]).stdout;
+    assert_eq!(text.matches("\n  delete ").count(), 2, "{text}");
+}

@@ -34,6 +34,7 @@ static COMPONENTS: LazyLock<Vec<Row>> = table!("components.tsv");
 static DELIBERATE_OUTPUTS: LazyLock<Vec<Row>> = table!("deliberate-outputs.tsv");
 static HOLDS_DATA: LazyLock<Vec<Row>> = table!("holds-data.tsv");
 static IMMUTABLE: LazyLock<Vec<Row>> = table!("kubernetes-immutable.tsv");
+static INPUTS: LazyLock<Vec<Row>> = table!("inputs.tsv");
 static OWNED_BY_OTHERS: LazyLock<Vec<Row>> = table!("owned-by-others.tsv");
 static PROVIDERS: LazyLock<Vec<Row>> = table!("providers.tsv");
 static REPLACED_ROUTINELY: LazyLock<Vec<Row>> = table!("replaced-routinely.tsv");
@@ -185,6 +186,14 @@ pub struct Immutable {
 
 pub fn immutable_fields(token: &str) -> Vec<Immutable> {
     let mut fields: Vec<Immutable> = Vec::new();
+    for (path, effect) in paths_of(&INPUTS, token) {
+        if effect == "replaces" {
+            fields.push(Immutable {
+                path,
+                always_replaces: true,
+            });
+        }
+    }
     if holds("not-an-object", token) {
         return fields;
     }
@@ -197,6 +206,11 @@ pub fn immutable_fields(token: &str) -> Vec<Immutable> {
         }
     }
     fields
+}
+
+/// For an input of which the provider's table says nothing.
+pub fn updates_in_place(token: &str, path: &PropertyPath) -> bool {
+    paths_of(&INPUTS, token).any(|(listed, effect)| effect == "updates" && listed.contains(path))
 }
 
 /// The provider has the old resource deleted before its replacement is made.
@@ -323,6 +337,7 @@ mod tests {
         for row in OWNED_BY_OTHERS
             .iter()
             .chain(&*IMMUTABLE)
+            .chain(&*INPUTS)
             .chain(&switches)
             .filter(|row| !row[0].ends_with('*'))
         {
