@@ -489,3 +489,36 @@ fn an_unstable_input_is_found_with_no_base_and_fails_the_plan_too() {
     }
     assert_eq!(sandbox.run(&["plan"]).code, 1);
 }
+
+#[test]
+fn a_deletion_whose_code_stays_names_the_edit_that_causes_it() {
+    let program = format!(
+        "{IMPORTS}import {{ names }} from './names';\nconst delay = «1→2»;\n«new aws.s3.Bucket('gone', {{}});→»\n\
+         for (const name of names) new aws.sqs.Queue(name, {{ delaySeconds: delay }});\n"
+    );
+    let names = "export const names = [\n  'kept',\n«  'exports',\n→»];\n";
+    let sandbox = edited(&[NODE_PROJECT, ("index.ts", &program), ("names.ts", names)]);
+    let plan = pulint::plan(&Options::new(&sandbox.root)).unwrap();
+    let causes = |name: &str| -> Vec<String> {
+        let step = plan.stacks[0]
+            .steps
+            .iter()
+            .find(|step| step.name == name)
+            .unwrap();
+        step.causes
+            .iter()
+            .map(|cause| format!("{} {}:{}", cause.kind, cause.file, cause.line))
+            .collect()
+    };
+    assert_eq!(
+        causes("exports"),
+        ["removed index.ts:5", "unreached names.ts:3"]
+    );
+    assert_eq!(causes("gone"), ["removed index.ts:4"]);
+    assert!(
+        sandbox
+            .run(&["plan"])
+            .stdout
+            .contains("its code stays; see the edit at names.ts:3")
+    );
+}

@@ -15,6 +15,7 @@ mod secrets;
 mod stacks;
 mod state;
 mod unfollowed;
+mod unreached;
 mod unread;
 mod users;
 mod variables;

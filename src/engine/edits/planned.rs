@@ -44,6 +44,8 @@ pub struct PlannedStep {
     pub root_edit: Option<Symbol>,
     /// The resource at which the deployment fails before this step can delete data.
     pub stops_at: Option<Address>,
+    /// For a resource that is gone although its declaration stays, the edit that most likely did it.
+    pub unreached_since: Option<Span>,
 }
 
 impl PlannedStack {
@@ -68,6 +70,7 @@ impl PlannedStack {
             step.loses_data = false;
             step.if_it_exists = None;
             step.stops_at = None;
+            step.unreached_since = None;
         }
         self.unchecked.clear();
         self.gaps.push(Unchecked::new(place, reason));
@@ -110,6 +113,7 @@ impl PlannedStep {
             if_it_exists: step.if_it_exists.clone(),
             root_edit: (step.action != Action::Same).then(|| plan.root_edit(step)),
             stops_at: stops_at.cloned(),
+            unreached_since: None,
         }
     }
 }

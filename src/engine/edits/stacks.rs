@@ -140,6 +140,7 @@ impl Run<'_> {
         };
         let stack = planned.stack.clone();
         let stack = stack.as_deref();
+        comparison.explain_unreached(&mut planned, old, new);
         let is_edited = comparison.uses_changed_file(stack, old, new);
         // A gap may hide the very import or read that leads to the edit.
         planned.is_touched = is_edited || (!planned.gaps.is_empty() && comparison.may_hide_edit());

@@ -253,6 +253,23 @@ impl Step {
             plan::Action::Move { from: address } => from = Some(name_of(address)),
             _ => {}
         }
+        let mut causes: Vec<Cause> = step
+            .causes
+            .iter()
+            .map(|cause| Cause::new(cause, folder))
+            .collect();
+        if let Some(edit) = &step.unreached_since {
+            causes.push(Cause {
+                kind: "unreached".to_owned(),
+                path: None,
+                old: Json::Null,
+                new: Json::Null,
+                resource: None,
+                file: paths::relative(edit.path(), folder),
+                line: edit.line(),
+                in_base: false,
+            });
+        }
         let file = step
             .place
             .as_ref()
@@ -272,11 +289,7 @@ impl Step {
             help,
             from,
             follows: None,
-            causes: step
-                .causes
-                .iter()
-                .map(|cause| Cause::new(cause, folder))
-                .collect(),
+            causes,
         }
     }
 }

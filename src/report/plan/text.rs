@@ -341,6 +341,12 @@ impl Page<'_> {
             ))?;
         }
         self.rest(first.causes.len())?;
+        if let Some(edit) = &first.unreached_since {
+            self.detail(&format!(
+                "its code stays; see the edit at {}",
+                self.place(edit, false)
+            ))?;
+        }
         self.outcome(first, "")?;
         for steps in &direct[1..] {
             self.member("also", steps)?;
