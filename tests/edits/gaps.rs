@@ -245,7 +245,7 @@ fn code_in_a_try_is_as_certain_as_what_may_throw_before_it() {
     assert_plans(NODE, &[
         ("replace a", "try { console.log('«a→b»'); b('a', '«a→b»'); } catch (e) { console.error(e); }", &[]),
         ("delete c", "try { b('a'); «b('c');→» } catch (e) { console.error(e); }", &[]),
-        ("replace a", "try { JSON.parse(E.A); b('a', '«a→b»'); } catch (e) { console.error(e); }", &[]),
+        ("unknown c", "try { JSON.parse(E.A); b('a'); b('c', '«a→b»'); } catch (e) { console.error(e); }", &[]),
         ("unknown c", "try { b('a'); JSON.parse(E.«A→B»); b('c'); } catch (e) { console.error(e); }", &[]),
         ("unknown a", "try { if (E.«A→B») throw new Error(); b('a'); } catch (e) { console.error(e); }", &[]),
     ]);

@@ -8,10 +8,13 @@ use crate::support::{Output, Sandbox};
 
 const GOOD: &str = "new aws.sqs.Queue(\"q\", {}, { ignoreChanges: [\"arn\"] });\n";
 
-/// The time limit only keeps a hang from stopping the tests.
 fn limited(sandbox: &Sandbox, flags: &str) -> Output {
-    let script =
-        format!("ulimit -v 2500000; exec timeout 120 \"$0\" check --show-unchecked {flags}");
+    limited_run(sandbox, &format!("check --show-unchecked {flags}"))
+}
+
+/// The time limit only keeps a hang from stopping the tests.
+pub fn limited_run(sandbox: &Sandbox, arguments: &str) -> Output {
+    let script = format!("ulimit -v 2500000; exec timeout 120 \"$0\" {arguments}");
     Output::of(sandbox.command("sh").env("RAYON_NUM_THREADS", "2").args([
         "-c",
         &script,

@@ -7,6 +7,8 @@
 mod support;
 
 #[cfg(target_os = "linux")]
+mod endless;
+#[cfg(target_os = "linux")]
 mod hostile;
 mod mutations;
 mod ordinary;

@@ -11,6 +11,7 @@ const PROJECT_STEPS_PER_BYTE: usize = 10;
 /// A check of edits needs the whole program, which is often one function, so there a task has this many.
 const EDIT_TASK_STEPS: usize = 1_000_000;
 /// In a check of edits each resource earns steps for the task and the project, until [`EARNED_STEPS`] are given.
+/// Each later one costs as many.
 const STEPS_PER_RESOURCE: usize = 1_000;
 const EARNED_STEPS: usize = 8_000_000;
 /// For one call that is not seen to bear on an option, when only the options are checked.
@@ -86,10 +87,18 @@ impl Budget {
     }
 
     pub fn earn_for_resource(&mut self) {
-        let steps = self.to_earn.min(STEPS_PER_RESOURCE);
-        self.to_earn -= steps;
-        self.task += steps;
-        self.project += steps;
+        match self.to_earn.checked_sub(STEPS_PER_RESOURCE) {
+            Some(left) => {
+                self.to_earn = left;
+                self.task += STEPS_PER_RESOURCE;
+                self.project += STEPS_PER_RESOURCE;
+            }
+            // Resources take memory, so the steps that were earned must not pay for endlessly many.
+            None if self.task_steps == EDIT_TASK_STEPS => {
+                self.spend(STEPS_PER_RESOURCE);
+            }
+            None => {}
+        }
     }
 
     /// False once the budget has run out.
