@@ -67,6 +67,9 @@ impl Value {
             }
             _ if self.is_same_as(new) => Same,
             _ if new.is_fresh() => Changed,
+            (Kind::Secret(old), Kind::Secret(new)) => {
+                Comparison::changed_if(old.is_of_known() && new.is_of_known())
+            }
             (Kind::OneOf(..), _) | (_, Kind::OneOf(..)) => {
                 let differs = |old: &Self| {
                     new.alternatives()
@@ -114,6 +117,7 @@ impl Value {
                 .values()
                 .any(|field| field.value.is_set() == Answer::Yes),
             Kind::Reference(reference) => facts::is_identifier(&reference.attribute),
+            Kind::Secret(symbol) => symbol.is_of_known() && *symbol != Symbol::of_known(""),
             _ => false,
         }
     }

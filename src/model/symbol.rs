@@ -15,9 +15,20 @@ use super::sources::{Source, Sources, Target};
 /// It has the sources of every symbol in its derivation, so no operation can lose one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Symbol {
+    /// Of the derivation, without which resource each output in it belongs to.
     hash: u64,
     sources: Sources,
     bond: Bond,
+    /// Of those resources, in the order in which the derivation takes them.
+    owners: [u8; 3],
+}
+
+fn pack([low, middle, high, ..]: [u8; 8]) -> [u8; 3] {
+    [low, middle, high]
+}
+
+fn with_owner(owners: [u8; 3], next: impl Hash) -> [u8; 3] {
+    pack(FixedState::default().hash_one((owners, next)).to_le_bytes())
 }
 
 /// How closely a value follows its sources.
@@ -27,7 +38,7 @@ pub enum Bond {
     Loose,
     /// It changes whenever one does.
     Strict,
-    /// It is its one source.
+    /// It is its one source. With no source, it stands for a known value that is not to be shown.
     Itself,
 }
 
@@ -45,6 +56,7 @@ impl Symbol {
             hash: FixedState::default().build_hasher(),
             sources: Sources::default(),
             is_strict: true,
+            owners: [0; 3],
         };
         derivation.hash(&mut hasher);
         let is_strict = hasher.is_strict && !hasher.sources.is_empty();
@@ -52,16 +64,41 @@ impl Symbol {
             hash: hasher.finish(),
             sources: hasher.sources,
             bond: if is_strict { Bond::Strict } else { Bond::Loose },
+            owners: hasher.owners,
         }
     }
 
     /// For the source itself. The sources of `derivation` are left behind.
     pub fn of_source(source: Source, derivation: impl Hash) -> Self {
+        let Self {
+            hash, mut owners, ..
+        } = Self::of(derivation);
+        if let Source::Output(target, _) = source {
+            owners = with_owner(owners, target);
+        }
         Self {
-            hash: Self::of(derivation).hash,
+            hash,
             sources: Sources::of(&[source]),
             bond: Bond::Itself,
+            owners,
         }
+    }
+
+    /// For a secret whose content is known, so that two of them differ if their symbols do.
+    pub fn of_known(content: &str) -> Self {
+        Self {
+            bond: Bond::Itself,
+            ..Self::of(("known", content))
+        }
+    }
+
+    pub fn is_of_known(self) -> bool {
+        self.bond == Bond::Itself && !self.has_sources()
+    }
+
+    /// Whether two are derived alike, though perhaps from the outputs of other resources.
+    pub fn is_derived_like(self, other: Self) -> bool {
+        self.hash == other.hash
     }
 
     /// A symbol equal to no other.
@@ -71,6 +108,7 @@ impl Symbol {
             hash: NEXT.fetch_add(1, Ordering::Relaxed),
             sources: Sources::default(),
             bond: Bond::Loose,
+            owners: [0; 3],
         }
     }
 
@@ -101,7 +139,9 @@ impl Symbol {
 impl Hash for Symbol {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let marks = u128::from(self.sources.0) << 1 | u128::from(self.bond == Bond::Loose);
-        state.write_u128(marks << 64 | u128::from(self.hash));
+        let [low, middle, high] = self.owners;
+        let owners = u128::from(u32::from_le_bytes([low, middle, high, 0]));
+        state.write_u128(owners << 104 | marks << 64 | u128::from(self.hash));
     }
 }
 
@@ -117,6 +157,7 @@ struct Derivation {
     hash: FoldHasher<'static>,
     sources: Sources,
     is_strict: bool,
+    owners: [u8; 3],
 }
 
 impl Hasher for Derivation {
@@ -138,6 +179,10 @@ impl Hasher for Derivation {
 
     fn write_u128(&mut self, symbol: u128) {
         self.hash.write_u64(symbol as u64);
+        let owners = pack(((symbol >> 104) as u64).to_le_bytes());
+        if owners != [0; 3] {
+            self.owners = with_owner(self.owners, owners);
+        }
         let sources = Sources((symbol >> 65) as u32);
         if !sources.is_empty() {
             self.sources = self.sources.union(sources);
@@ -176,5 +221,21 @@ mod tests {
         let encoded = Symbol::strict(Symbol::of(("first letter", joined)));
         assert_eq!(encoded.sources(), joined.sources());
         assert!(!encoded.follows(&Source::Clock));
+    }
+
+    #[test]
+    fn outputs_of_two_resources_cannot_change_places() {
+        let [a, b] = ["a", "b"].map(|name| {
+            Symbol::of_source(
+                Source::Output(Symbol::of(name).as_target(), "id".into()),
+                "id",
+            )
+        });
+        let (forwards, backwards) = (Symbol::of((a, b)), Symbol::of((b, a)));
+        assert!(forwards != backwards && forwards.is_derived_like(backwards));
+        assert_ne!(
+            Symbol::of(("outer", forwards)),
+            Symbol::of(("outer", backwards))
+        );
     }
 }

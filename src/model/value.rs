@@ -124,7 +124,7 @@ pub struct Reference {
 impl Reference {
     pub fn symbol(&self) -> Symbol {
         let source = Source::Output(self.target.as_target(), Arc::clone(&self.attribute));
-        Symbol::of_source(source, (self.target, &self.attribute, self.input))
+        Symbol::of_source(source, (&self.attribute, self.input))
     }
 }
 

@@ -55,6 +55,9 @@ impl Progress<'_, '_> {
         }
         match facts::input_default(token, input) {
             Some(default) if default.is_only_for_new && !is_added => Comparison::Same,
+            Some(default) if default.value == serde_json::json!({}) => {
+                Comparison::changed_if(edit.is_certain)
+            }
             Some(default) => {
                 let default = Value::from_json(&default.value, &written.span);
                 match default.compare(written) {

@@ -2,6 +2,7 @@
 
 use super::Through;
 use super::earlier::Earlier;
+use super::outputs::is_named;
 use super::pairing::Pairing;
 use crate::model::{Comparison, Kind, List, Object, Reference, Scalar, Value};
 use crate::path::{PropertyPath, Step};
@@ -80,7 +81,14 @@ impl References<'_, '_> {
             return Comparison::Same;
         }
         // Two resources that exist side by side cannot share an identifier.
-        let are_side_by_side = target.is_some() || self.pairing.is_paired(old.resource);
+        // A new one may be given the very name that the other has.
+        let earlier = self
+            .old
+            .get(old.resource)
+            .and_then(|earlier| earlier.resource);
+        let has_fixed_name = earlier.is_some_and(|earlier| is_named(earlier, &old.attribute));
+        let are_side_by_side =
+            target.is_some() || (self.pairing.is_paired(old.resource) && !has_fixed_name);
         Comparison::changed_if(are_side_by_side && facts::is_identifier(&new.attribute))
     }
 }

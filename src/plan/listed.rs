@@ -81,7 +81,7 @@ pub(super) fn listed(resource: &Resource, old: &Value, cli: &CliVersion) -> Vec<
         };
         all.push(Listed::new(field.path, consequence));
     }
-    for input in facts::renamed_replacing_inputs(resource.token()) {
+    for input in facts::replacing_inputs(resource.token()) {
         all.push(Listed::new(
             PropertyPath(vec![Step::key(input)]),
             by_provider,
@@ -268,7 +268,8 @@ impl Listed {
             Trigger::Removing => (&edit.new, &edit.old),
         };
         // A value that is not known may be null.
-        edit.path.0.len() == self.path.0.len()
+        !edit.differs_from_default
+            && edit.path.0.len() == self.path.0.len()
             && (matches!(unset.kind, Kind::Absent) || !edit.is_certain)
             && !is_zero(set)
             && !edit.is_about_emptiness()

@@ -59,7 +59,7 @@ pub use self::renames::Distance;
 pub use self::state::{State, StateError};
 pub use self::step::{Action, Ignored, Order, Replacement, StackPlan, Step};
 use self::unpaired::Unpaired;
-use crate::model::{Answer, CliVersion, EditDoubt, Outcome, Program, Resource, Unchecked, reset};
+use crate::model::{Answer, CliVersion, Outcome, Program, Resource, Unchecked, reset};
 use crate::path::{self, PropertyPath};
 
 pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) -> StackPlan<'a> {
@@ -91,7 +91,12 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
             Match::Conflicts(index) => conflict(resource, &old[index]),
             Match::Doubtful(doubt) => Step::of_new(resource).with_doubt(doubt),
         };
-        if step.old.is_none() && matches!(step.outcome(), Action::Create | Action::Fail(_)) {
+        if step.old.is_none()
+            && matches!(
+                step.outcome(),
+                Action::Create | Action::Import | Action::Fail(_)
+            )
+        {
             decided.provision = Provision::Created;
         }
         progress.push(decided);
@@ -100,7 +105,7 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
     for (index, fate) in pairing.fates.iter().enumerate() {
         steps.push(match fate {
             Fate::NotDeployed | Fate::Paired | Fate::PairedTwice => continue,
-            Fate::MayBePaired => Step::of_old(&old[index]).with_doubt(EditDoubt::UnknownAddress),
+            Fate::MayBePaired => Step::of_old(&old[index]).with_doubt(pairing.doubt_about(index)),
             Fate::Gone | Fate::Resembles(_) => unpaired.gone(index, &progress),
         });
     }

@@ -1,9 +1,10 @@
 //! Fixed names: whether a resource has one, and whether two resources would be one object in the cloud.
 
-use super::Earlier;
 use super::outputs::repeated_input;
 use super::progress::Progress;
-use crate::model::{Answer, Resource, Value};
+use super::providers::provider_settings;
+use super::{Earlier, lifecycle};
+use crate::model::{Answer, Comparison, OptionName, Resource, Symbol, Value};
 use crate::path::{PropertyPath, Step};
 use crate::schema::facts::{self, Duplicate};
 
@@ -66,6 +67,77 @@ impl<'a> Progress<'a, '_> {
 
     pub(super) fn names_at_random(&self) -> bool {
         self.auto_naming() == AutoNaming::Random
+    }
+
+    /// Equal for two resources of a Pulumi program that the cloud would not both make.
+    pub(super) fn name_in_cloud(&self, resource: &Resource) -> Option<Symbol> {
+        let naming = facts::naming(resource.token())?;
+        let is_sure = resource.condition.is_none()
+            && !resource.is_speculative
+            && resource.options.imports == Answer::No;
+        if !is_sure
+            || naming.duplicate != Duplicate::Refused
+            || !lifecycle::of(&resource.address).habits().deletes_last
+        {
+            return None;
+        }
+        let scope: Vec<_> = naming
+            .scope
+            .iter()
+            .map(|input| resource.inputs.field_or_absent(input).fingerprint())
+            .collect();
+        let place = (!naming.is_global).then(|| provider_settings(resource, self.program));
+        Some(Symbol::of((
+            naming.kind,
+            fixed_name(resource)?.fingerprint(),
+            scope,
+            place,
+        )))
+    }
+
+    /// Whether this deployment has just made another resource with the name. They may be in two accounts.
+    pub(super) fn is_name_just_given(&self, resource: &Resource) -> Answer {
+        let is_given = self
+            .name_in_cloud(resource)
+            .is_some_and(|name| self.names_given.contains(&name));
+        Answer::from(is_given).and(Answer::Maybe)
+    }
+
+    /// Whether what is imported would have to be replaced at once, which fails.
+    pub(super) fn import_fails(&self, resource: &Resource) -> Answer {
+        let is_refused = lifecycle::of(&resource.address)
+            .habits()
+            .refuses_to_replace_imports;
+        Answer::from(is_refused).and(
+            self.follows_replaced(resource)
+                .or(Self::imports_under_other_name(resource)),
+        )
+    }
+
+    /// For a type whose ID is its name.
+    fn imports_under_other_name(resource: &Resource) -> Answer {
+        let id = resource
+            .options
+            .import_id
+            .as_ref()
+            .filter(|_| facts::id_is_name(resource.token()));
+        let (Some(id), Some(name)) = (id, fixed_name(resource)) else {
+            return Answer::No;
+        };
+        let options = &resource.options;
+        let may_be_ignored = options.open_lists.contains(&OptionName::IgnoreChanges)
+            || name_input(resource.token()).is_some_and(|name| {
+                options
+                    .entries(OptionName::IgnoreChanges)
+                    .any(|(_, path)| path.overlaps(&name))
+            });
+        // Some types are also imported by their ARN.
+        let is_name = id.as_str().is_some_and(|id| !id.contains(':'));
+        match id.compare(name) {
+            Comparison::Changed if !may_be_ignored && is_name => options.imports,
+            Comparison::Changed if !may_be_ignored => Answer::Maybe,
+            _ => Answer::No,
+        }
     }
 
     /// What making `new` does while `old` is still there, if both stand for one object in the cloud.

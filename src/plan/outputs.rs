@@ -92,8 +92,18 @@ impl<'a> Progress<'a, '_> {
         }
     }
 
-    fn when_made(&self, resource: &Resource, decided: &Decided, attribute: &str) -> Output<'a> {
+    fn when_made(&self, resource: &'a Resource, decided: &Decided, attribute: &str) -> Output<'a> {
         let token = resource.token();
+        // What is imported has been there all along, perhaps under another address of this stack.
+        if resource.options.imports != Answer::No && decided.provision == Provision::Created {
+            return match &resource.options.import_id {
+                _ if is_named(resource, attribute) => Output::Named,
+                Some(id) if attribute == "id" && facts::is_generated_output(token, attribute) => {
+                    Output::Repeats(id)
+                }
+                _ => Output::Unknown,
+            };
+        }
         if lifecycle::of(&resource.address)
             .habits()
             .plans_with_unknowns
@@ -110,7 +120,7 @@ impl<'a> Progress<'a, '_> {
                 Output::Unknown
             };
         }
-        if facts::is_generated_output(token, attribute) && !is_input(resource, attribute) {
+        if is_generated(resource, attribute) {
             return Output::Fresh;
         }
         let is_name = name_input(token).is_some_and(|name| name == path_of(resource, attribute));
@@ -122,10 +132,29 @@ impl<'a> Progress<'a, '_> {
         if (has_generated_id && !is_name) || (generates_name(resource) && self.names_at_random()) {
             return Output::Fresh;
         }
-        if is_named(resource, attribute) && !decided.is_relocated {
-            Output::Named
-        } else {
-            Output::Unknown
+        if !is_named(resource, attribute) {
+            return Output::Unknown;
+        }
+        let is_only_name = attribute == "id" && facts::id_is_name(token);
+        if is_only_name || !decided.is_relocated {
+            return Output::Named;
+        }
+        match facts::naming(token) {
+            Some(naming)
+                if decided.has_only_new_region
+                    && !naming.is_global
+                    && facts::is_identifier(attribute) =>
+            {
+                Output::Fresh
+            }
+            Some(naming)
+                if decided.has_only_new_region
+                    && naming.is_global
+                    && facts::is_identifier(attribute) =>
+            {
+                Output::Named
+            }
+            _ => Output::Unknown,
         }
     }
 }
@@ -150,6 +179,18 @@ fn after_update<'a>(resource: &Resource, decided: &Decided, attribute: &str) -> 
     } else {
         Output::Unknown
     }
+}
+
+/// Whether each resource that is made gets a value of its own for the output.
+pub(super) fn is_generated(resource: &Resource, attribute: &str) -> bool {
+    let token = resource.token();
+    let is_early = |release| {
+        resource
+            .found()
+            .is_some_and(|found| !found.is_at_least(release))
+    };
+    let is_id = attribute == "id" && facts::generates_id_before(token).is_some_and(is_early);
+    is_id || (facts::is_generated_output(token, attribute) && !is_input(resource, attribute))
 }
 
 /// Whether the output is built from a name that the program fixes.

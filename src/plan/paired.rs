@@ -246,7 +246,9 @@ impl<'a> Progress<'a, '_> {
             .or(of_provider(&provider, new))
             .or(of_triggers(&triggers, new));
         decided.edited = diff.edited_paths();
+        decided.adopts_another = fires(&triggers, |kind| kind == TriggerKind::ImportId);
         decided.is_relocated = provider.may_relocate();
+        decided.has_only_new_region = provider.has_only_new_region();
         // A replacement settles every doubt about the other inputs.
         if verdict != Verdict::Replace {
             unchecked.append(&mut diff.inputs.doubts);

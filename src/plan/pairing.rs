@@ -45,6 +45,8 @@ pub(super) struct Pairing {
     pub relocations: Vec<Relocation>,
     /// For each earlier resource, the new one that it is.
     successors: Vec<Option<usize>>,
+    /// The earlier resources whose class has no schema now.
+    without_schema: Vec<usize>,
 }
 
 /// A function that nothing calls may repeat the address of a real resource.
@@ -97,6 +99,7 @@ impl Pairing {
             fates: vec![Fate::NotDeployed; old.len()],
             relocations: relocations.clone(),
             successors: vec![None; old.len()],
+            without_schema: Vec::new(),
         };
         let mut old_by_identity = ByIdentity::default();
         for (index, earlier) in old.iter().enumerate() {
@@ -185,8 +188,18 @@ impl Pairing {
                 && let Some(earlier) = gone.get(&resource.display_name())
             {
                 self.fates[*earlier] = Fate::MayBePaired;
+                self.without_schema.push(*earlier);
                 self.matches[index] = Match::Doubtful(EditDoubt::LostSchema);
             }
+        }
+    }
+
+    /// Why an earlier resource may be paired.
+    pub fn doubt_about(&self, earlier: usize) -> EditDoubt {
+        if self.without_schema.contains(&earlier) {
+            EditDoubt::LostSchema
+        } else {
+            EditDoubt::UnknownAddress
         }
     }
 

@@ -2,11 +2,11 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::{Pairing, is_deployed};
 use super::{Before, Earlier, Edit, Upstream};
-use crate::model::{Answer, CliVersion, Program, Resource, Target, Value};
+use crate::model::{Answer, CliVersion, Program, Resource, Symbol, Target, Value};
 use crate::path::PropertyPath;
 
 /// What the provider is asked to do, whether or not the tool then lets it.
@@ -30,8 +30,12 @@ pub(super) struct Decided {
     pub is_deleted_first: Answer,
     /// It is so for its own sake, and not for that of another.
     pub starts_deletions: Answer,
+    /// Another object is imported in its place, which the engine does not count as a replacement for others' sake.
+    pub adopts_another: Answer,
     /// Its provider may now be somewhere else.
     pub is_relocated: bool,
+    /// It is sure to be in another region of the same account.
+    pub has_only_new_region: bool,
 }
 
 type ByTarget = FxHashMap<Target, Vec<usize>>;
@@ -44,6 +48,8 @@ pub(super) struct Progress<'a, 'p> {
     /// For the program's resources so far. A value can only come from a resource that is declared earlier.
     pub decided: Vec<Decided>,
     pub has_deleted_first: bool,
+    /// The unique names that this deployment has given out so far.
+    pub names_given: FxHashSet<Symbol>,
     first_changed: Option<usize>,
     new_by_target: OnceCell<ByTarget>,
     old_by_target: OnceCell<ByTarget>,
@@ -57,7 +63,9 @@ impl Decided {
             edited: Vec::new(),
             is_deleted_first: Answer::No,
             starts_deletions: Answer::No,
+            adopts_another: Answer::No,
             is_relocated: false,
+            has_only_new_region: false,
         }
     }
 
@@ -80,6 +88,7 @@ impl<'a, 'p> Progress<'a, 'p> {
             cli,
             decided: Vec::with_capacity(program.resources.len()),
             has_deleted_first: false,
+            names_given: FxHashSet::default(),
             first_changed: None,
             new_by_target: OnceCell::new(),
             old_by_target: OnceCell::new(),
@@ -89,6 +98,15 @@ impl<'a, 'p> Progress<'a, 'p> {
     pub fn push(&mut self, decided: Decided) {
         if decided.provision != Provision::Kept {
             self.first_changed.get_or_insert(self.decided.len());
+        }
+        if matches!(decided.provision, Provision::Created | Provision::Replaced)
+            && let Some(name) = self
+                .program
+                .resources
+                .get(self.decided.len())
+                .and_then(|made| self.name_in_cloud(made))
+        {
+            self.names_given.insert(name);
         }
         self.has_deleted_first |= decided.is_deleted_first != Answer::No;
         self.decided.push(decided);

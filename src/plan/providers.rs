@@ -34,6 +34,16 @@ impl ProviderChange {
         self.edits.first().map(|edit| edit.effect)
     }
 
+    /// The region is replaced, and nothing else points the provider at another place.
+    pub fn has_only_new_region(&self) -> bool {
+        let mut moves = self
+            .edits
+            .iter()
+            .filter(|edit| edit.effect != ProviderEffect::Updates);
+        self.effect() == Some(ProviderEffect::Replaces)
+            && moves.all(|edit| edit.edit.path.0 == [Step::key("region")])
+    }
+
     pub fn may_relocate(&self) -> bool {
         self.is_unclear
             || self
@@ -90,6 +100,13 @@ fn provider_of<'a>(resource: &'a Resource, program: &'a Program) -> Provider<'a>
         Some(ProviderChoice::Unknown(symbol)) => {
             Provider::Unknown(*symbol, named(resource.package()))
         }
+    }
+}
+
+pub(super) fn provider_settings(resource: &Resource, program: &Program) -> Symbol {
+    match provider_of(resource, program) {
+        Provider::Unknown(symbol, _) => symbol,
+        provider => provider.settings().fingerprint(),
     }
 }
 
@@ -187,11 +204,18 @@ impl<'a> Progress<'a, '_> {
         for now in choices(new, self.program) {
             let is_same = match (chosen.next().flatten(), now) {
                 (Some(ProviderChoice::Resource(was)), ProviderChoice::Resource(index)) => {
+                    // A transformation may make the provider only when it first needs it, so it may have no step yet.
+                    let provider = &self.program.resources[*index];
+                    let edits = self.setting_edits(
+                        &before.resources[*was].inputs,
+                        &provider.inputs,
+                        provider,
+                        false,
+                    );
                     self.pairing.old_of(*index) == Some(*was)
-                        && self
-                            .decided
-                            .get(*index)
-                            .is_some_and(|decided| !decided.is_relocated)
+                        && edits
+                            .iter()
+                            .all(|edit| edit.effect == ProviderEffect::Updates)
                 }
                 (was, now) => was == Some(now),
             };

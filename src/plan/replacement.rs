@@ -145,11 +145,16 @@ impl<'a> Progress<'a, '_> {
     ) -> Option<Risk> {
         let lifecycle = lifecycle::of(&new.address);
         // The engine's usual checks are passed over for one that is already deleted, or that is not made but imported.
-        let is_usual = (!follows_deletion).and(!adopts_another);
+        // It knows the first kind by the old URN, so an alias hides that.
+        let is_moved = Answer::from(*old.address != new.address);
+        let is_usual = (!follows_deletion).or(is_moved).and(!adopts_another);
         let is_forbidden = lifecycle.forbids_replacement(old, new).and(!adopts_another);
         let is_protected = follows_deletion.and(old.protect).or(is_forbidden);
         let is_imported = if lifecycle.habits().refuses_to_replace_imports {
-            new.options.imports.and(is_usual)
+            new.options
+                .imports
+                .and(is_usual)
+                .or(adopts_another.and(self.import_fails(new)))
         } else {
             Answer::No
         };
@@ -165,7 +170,10 @@ impl<'a> Progress<'a, '_> {
         let risks = [
             Risk::of(Failure::Protected, is_protected),
             Risk::of(Failure::Imported, is_imported),
-            Risk::of(Failure::NameTaken, is_name_taken),
+            Risk::of(
+                Failure::NameTaken,
+                is_name_taken.or(self.is_name_just_given(new)),
+            ),
             Risk::of(
                 Failure::DeletionRefused,
                 old.refuses_deletion().and(self.is_deleted_by_provider(old)),

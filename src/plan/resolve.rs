@@ -85,6 +85,11 @@ impl<'a> Progress<'a, '_> {
                     self.resolve_below(earlier, &mut field.value, steps, reached);
                     steps.pop();
                 }
+                for (key, field) in &mut old_object.fields {
+                    if !new_object.fields.contains_key(key) {
+                        substitution.in_old(&mut field.value);
+                    }
+                }
                 if let Some(rest) = &mut new_object.rest {
                     rest.symbol = substitution.derived(rest.symbol, false);
                 }

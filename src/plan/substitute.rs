@@ -212,12 +212,24 @@ impl<'s, 'a> Substitution<'s, 'a> {
     fn named(&mut self, resource: &Resource, attribute: &str, side: Side) -> Option<Value> {
         let naming = facts::naming(resource.token())?;
         let name = self.rewritten(fixed_name(resource)?, side);
+        if attribute == "id" && facts::id_is_name(resource.token()) {
+            return Some(name);
+        }
         let mut around = Symbol::of((naming.kind, attribute));
         for input in &naming.scope {
             let scope = self.rewritten(&resource.inputs.field_or_absent(input), side);
             around = Symbol::of((around, scope.fingerprint()));
         }
         let mut parts = vec![TextPart::Hole(around)];
+        if let Some(input) = facts::input_in_output(resource.token(), attribute) {
+            let mut written = self.rewritten(&resource.inputs.field_or_absent(input), side);
+            if let (Kind::Absent, Some(default)) =
+                (&written.kind, facts::input_default(resource.token(), input))
+            {
+                written = Value::from_json(&default.value, &written.span);
+            }
+            push_value(&mut parts, &written);
+        }
         push_value(&mut parts, &name);
         Some(Value {
             kind: Kind::Text(parts.into()),
@@ -304,15 +316,22 @@ impl<'s, 'a> Substitution<'s, 'a> {
         let span = &self.progress.program.resources[index].span;
         let new = self.output(index, attribute, Side::New, span);
         match self.progress.pairing.old_of(index) {
-            Some(earlier) => self
-                .output(earlier, attribute, Side::Old, span)
-                .compare(&new),
+            Some(earlier) => {
+                let old = self.output(earlier, attribute, Side::Old, span);
+                old.compare(&new)
+                    .max(self.progress.changed_if_apart(&old, &new))
+            }
             None => Comparison::changed_if(new.is_fresh()),
         }
     }
 }
 
-fn reference(resource: usize, target: Symbol, attribute: &Arc<str>, span: &Span) -> Value {
+pub(super) fn reference(
+    resource: usize,
+    target: Symbol,
+    attribute: &Arc<str>,
+    span: &Span,
+) -> Value {
     let reference = Reference {
         resource,
         target,

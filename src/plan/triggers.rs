@@ -2,7 +2,7 @@
 
 use super::names::fixed_name;
 use super::progress::{Progress, Provision};
-use super::substitute::Substitution;
+use super::substitute::{Substitution, reference};
 use super::{Earlier, Through, Trigger, TriggerKind};
 use crate::model::{self, Answer, CliVersion, Comparison, Origin, Resource, Value};
 use crate::schema::facts;
@@ -17,7 +17,13 @@ impl Progress<'_, '_> {
             let values = (&before.replacement_trigger, &options.replacement_trigger);
             fired.extend(self.edited_option(TriggerKind::ReplacementTrigger, values));
             if options.import_id.is_some() {
-                let values = (&Some(present_id(earlier)), &options.import_id);
+                let values = (
+                    &Some(present_id(
+                        earlier,
+                        self.old_with(earlier.symbol().as_target()),
+                    )),
+                    &options.import_id,
+                );
                 fired.extend(self.edited_option(TriggerKind::ImportId, values));
             }
         }
@@ -68,6 +74,19 @@ impl Progress<'_, '_> {
         fired
     }
 
+    /// Whether `replaceWith` or `deletedWith` asks for a replacement. After an import, that fails.
+    pub(super) fn follows_replaced(&self, resource: &Resource) -> Answer {
+        let options = &resource.options;
+        let follows_owner = self.cli.is_within(CliVersion::DELETED_WITH_REPLACES..);
+        let mut follows = options.deleted_with.map_or(Answer::No, |owner| {
+            follows_owner.and(self.is_replaced(owner))
+        });
+        for &target in &options.replace_with {
+            follows = follows.or(self.is_replaced(target));
+        }
+        follows
+    }
+
     fn fired(
         &self,
         kind: TriggerKind,
@@ -86,7 +105,7 @@ impl Progress<'_, '_> {
 
     fn is_replaced(&self, index: usize) -> Answer {
         match self.provision(index) {
-            Provision::Replaced => Answer::Yes,
+            Provision::Replaced => !self.decided[index].adopts_another,
             Provision::Unknown => Answer::Maybe,
             _ => Answer::No,
         }
@@ -111,7 +130,8 @@ impl Progress<'_, '_> {
             through: edit.through.clone(),
             values: Some((edit.old.clone(), edit.new.clone())),
             span: new.span.clone(),
-            is_certain: edit.is_certain && old.is_set() == Answer::Yes,
+            is_certain: edit.is_certain
+                && (kind == TriggerKind::ImportId || old.is_set() == Answer::Yes),
         })
     }
 
@@ -137,10 +157,11 @@ impl Progress<'_, '_> {
 }
 
 /// The ID that `import` has to name if it is to change nothing.
-fn present_id(earlier: &Resource) -> Value {
+fn present_id(earlier: &Resource, indexes: &[usize]) -> Value {
     let name = fixed_name(earlier).filter(|_| facts::id_is_name(earlier.token()));
-    let known = earlier.options.import_id.as_ref().or(name);
-    known
-        .cloned()
-        .unwrap_or_else(|| Value::unknown(Origin::Resource, earlier.span.clone()))
+    match (earlier.options.import_id.as_ref().or(name), indexes) {
+        (Some(known), _) => known.clone(),
+        (None, [index]) => reference(*index, earlier.symbol(), &"id".into(), &earlier.span),
+        (None, _) => Value::unknown(Origin::Resource, earlier.span.clone()),
+    }
 }

@@ -151,13 +151,20 @@ impl<'a, 'p> Unpaired<'a, 'p> {
         step.causes
             .extend(lifecycle.invalid_paths(resource, Answer::No));
         step.action = step.failure().unwrap_or(match (imports, clash) {
-            (Answer::Yes, _) => Action::Import,
+            (Answer::Yes, _) => match progress.import_fails(resource) {
+                Answer::Yes => Action::Fail(Failure::Imported),
+                Answer::Maybe => Action::unknown(step.address, EditDoubt::MayFail),
+                Answer::No => Action::Import,
+            },
             (Answer::Maybe, _) => Action::unknown(step.address, EditDoubt::Imported),
             (_, Some((_, Duplicate::Refused, Answer::Yes))) => Action::Fail(Failure::NameTaken),
             (_, Some((_, Duplicate::Refused, _))) => {
                 Action::unknown(step.address, EditDoubt::MayFail)
             }
-            _ => match self.is_name_held(resource, progress) {
+            _ => match self
+                .is_name_held(resource, progress)
+                .or(progress.is_name_just_given(resource))
+            {
                 Answer::Yes => Action::Fail(Failure::NameTaken),
                 Answer::Maybe => Action::unknown(step.address, EditDoubt::MayFail),
                 Answer::No => Action::Create,

@@ -73,9 +73,8 @@ fn make_secret(value: &mut Value) {
                 make_secret(&mut field.value);
             }
         }
-        Kind::Scalar(_) | Kind::Text(_) => {
-            value.kind = Kind::Secret(Symbol::strict(value.fingerprint()))
-        }
+        Kind::Scalar(scalar) => value.kind = Kind::Secret(Symbol::of_known(&scalar.to_string())),
+        Kind::Text(parts) => value.kind = Kind::Secret(Symbol::strict(&*parts)),
         Kind::Absent | Kind::Reference(_) | Kind::Secret(_) | Kind::Unknown(_) => {}
     }
 }

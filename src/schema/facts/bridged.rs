@@ -36,7 +36,7 @@ pub fn input_default(token: &str, input: &str) -> Option<InputDefault> {
 }
 
 /// The inputs that replace the resource, though its table does not say so.
-pub fn renamed_replacing_inputs(token: &str) -> impl Iterator<Item = &'static str> {
+pub fn replacing_inputs(token: &str) -> impl Iterator<Item = &'static str> {
     rows_of("replaces", token).map(|(input, _)| input)
 }
 
@@ -47,6 +47,20 @@ pub fn own_diff_deletes_first(token: &str) -> bool {
 /// Taking a fixed name out of the program generates a new one.
 pub fn regenerates_name(token: &str) -> bool {
     rows_of("renames", token).next().is_some()
+}
+
+/// An input that stands before the name in an output, as the path does in a role's ARN.
+pub fn input_in_output(token: &str, attribute: &str) -> Option<&'static str> {
+    rows_of("in-arn", token)
+        .map(|(input, _)| input)
+        .find(|_| attribute == "arn")
+}
+
+/// The first release in which a resource no longer gets an ID of its own.
+pub fn generates_id_before(token: &str) -> Option<&'static str> {
+    rows_of("generated-id", token)
+        .next()
+        .map(|(_, release)| release)
 }
 
 pub fn id_is_name(token: &str) -> bool {

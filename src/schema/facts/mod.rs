@@ -21,8 +21,8 @@ mod protection;
 mod settings;
 
 pub use self::bridged::{
-    id_is_name, input_default, is_hexadecimal_output, own_diff_deletes_first, regenerates_name,
-    renamed_replacing_inputs,
+    generates_id_before, id_is_name, input_default, input_in_output, is_hexadecimal_output,
+    own_diff_deletes_first, regenerates_name, replacing_inputs,
 };
 pub use self::files::read_paths;
 pub use self::names::{Duplicate, IdKind, Naming, naming};
