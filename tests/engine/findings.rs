@@ -5,6 +5,13 @@ use serde_json::Value;
 
 use crate::table::{Case, Outcome, merged};
 
+const TELLING_RULES: [&str; 4] = [
+    "replacing-edit",
+    "create-only-edit",
+    "renamed-resource",
+    "deleted-resource",
+];
+
 fn at<'v>(mut value: &'v Value, path: &str) -> &'v Value {
     for step in PropertyPath::parse(path).unwrap().0 {
         value = match step {
@@ -72,7 +79,9 @@ pub fn disagreement(
             "create-only-edit" => {
                 !knows_cli && message.contains("3.229") || message.contains("unless another")
             }
-            "renamed-resource" => calls == "create,delete" && !message.contains("fail"),
+            "renamed-resource" | "deleted-resource" => {
+                case.rename.is_some() && calls == "create,delete" && !message.contains("fail")
+            }
             "ignored-edit" => {
                 at(&stored, path) == at(&case.old, path) && at(&stored, path) != at(&written, path)
             }
@@ -92,10 +101,10 @@ pub fn disagreement(
     }
     let is_told = findings
         .iter()
-        .any(|finding| ["replacing-edit", "create-only-edit"].contains(&text(finding, "rule")));
-    // No rule speaks of a replacement that the program asks for, or of every rename. Their actions are judged.
+        .any(|finding| TELLING_RULES.contains(&text(finding, "rule")));
+    // No rule speaks of a replacement that the program asks for. Its action is judged.
     let must_be_told =
-        is_replaced && case.replace.is_empty() && case.rename.as_deref() != Some("bare");
+        is_replaced && (case.replace.is_empty() || case.rename.as_deref() == Some("bare"));
     if must_be_told && !is_told && !has_unchecked {
         return Some("a replacement looks clean".into());
     }

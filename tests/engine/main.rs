@@ -13,6 +13,7 @@ mod table;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use judge::Score;
 use pulint::{Base, Options, PlannedStep};
@@ -20,7 +21,9 @@ use serde_json::Value;
 use support::{Sandbox, outline};
 use table::{Case, cases, outcomes, recorded};
 
-const PAGE: &str = include_str!("../../docs/engine.md");
+static PAGE: LazyLock<String> = LazyLock::new(|| {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/engine.md")).unwrap()
+});
 
 /// Writes both versions of each case as a project of its own, in a folder that has its number.
 fn lay_out(cases: &[(usize, &Case)], is_yaml: bool) -> Sandbox {
@@ -172,10 +175,15 @@ fn a_state_that_the_engine_wrote_is_read_and_its_secret_is_not_shown() {
             "Pulumi.yaml:7 warning unset-ignore"
         ]
     );
-    let shown = sandbox
-        .run(&[&["check", "--show-unchecked"], &flags[..]].concat())
-        .stdout
-        + &report.to_string();
+    let listed = || {
+        sandbox
+            .run(&[&["check", "--show-unchecked"], &flags[..]].concat())
+            .stdout
+    };
+    let mut shown = listed() + &report.to_string();
+    // Only without another replacement does it matter that the secret cannot be compared.
+    sandbox.replace("Pulumi.yaml", "label: second", "label: first");
+    shown += &listed();
     assert!(
         shown.contains("was \"first\"") && shown.contains("`token`") && !shown.contains("hunter2"),
         "{shown}"

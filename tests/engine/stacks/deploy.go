@@ -30,9 +30,10 @@ type attempt struct {
 	*engine.TestJournal
 	cloud  *cloud
 	lifted map[failure]bool
-	// The resource that is being registered, and its inputs.
-	registering resource.URN
-	declared    object
+	// The inputs of the resource that is being registered.
+	declared object
+	// The resource that a provider checked last. One of the engine's errors does not name it.
+	checked resource.URN
 	// Those that succeeded, in order.
 	steps  []deploy.Step
 	errors []engine.DiagEventPayload
@@ -118,7 +119,9 @@ func (a *attempt) deploy(p program, state *deploy.Snapshot) error {
 		}
 		return s.run(p)
 	})
-	host := deploytest.NewPluginHostF(nil, nil, language, nil, nil, providerLoader("aws", a), providerLoader("random", a))()
+	// A real SDK asks for its own version.
+	aws, random := providerLoader("aws", "6.83.0", a), providerLoader("random", "4.18.5", a)
+	host := deploytest.NewPluginHostF(nil, nil, language, nil, nil, aws, random)()
 	// The engine closes the host once this ends.
 	cancellation, source := cancel.NewContext(context.Background())
 	defer source.Terminate()

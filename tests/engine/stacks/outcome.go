@@ -36,7 +36,7 @@ type failure struct {
 
 var protectedURN = regexp.MustCompile(`resource "(urn:[^"]+)"`)
 
-// firstFailure reads the engine's errors. One of any other kind ends the recording.
+// firstFailure reads the engine's errors. One of any other kind leaves the case without an outcome.
 func (a *attempt) firstFailure(err error) failure {
 	for _, each := range a.errors {
 		switch says := func(text string) bool { return strings.Contains(each.Message, text) }; {
@@ -49,7 +49,7 @@ func (a *attempt) firstFailure(err error) failure {
 		case says("unknown provider"):
 			return failure{each.URN, unloaded}
 		case says("previously-imported"):
-			return failure{a.registering, imported}
+			return failure{a.checked, imported}
 		case says("Duplicate resource") && says("alias"):
 			return failure{each.URN, claimed}
 		}

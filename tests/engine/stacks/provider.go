@@ -36,7 +36,7 @@ type bridge struct {
 	region string
 }
 
-func providerLoader(pkg tokens.Package, run *attempt) *deploytest.ProviderLoader {
+func providerLoader(pkg tokens.Package, version string, run *attempt) *deploytest.ProviderLoader {
 	load := func() (plugin.Provider, error) {
 		b := &bridge{attempt: run}
 		return &deploytest.Provider{
@@ -44,8 +44,7 @@ func providerLoader(pkg tokens.Package, run *attempt) *deploytest.ProviderLoader
 			CreateF: b.create, ReadF: b.read, UpdateF: update, DeleteF: b.delete,
 		}, nil
 	}
-	// The host takes it for any earlier version too.
-	return deploytest.NewProviderLoader(pkg, semver.MustParse("99.0.0"), load, deploytest.WithoutGrpc)
+	return deploytest.NewProviderLoader(pkg, semver.MustParse(version), load, deploytest.WithoutGrpc)
 }
 
 // Only a new region replaces the provider, and only if the old one was set.
@@ -71,6 +70,7 @@ func (b *bridge) configure(_ context.Context, r plugin.ConfigureRequest) (plugin
 
 // A name that is left out is generated once, and again for a replacement, whose check has no old inputs.
 func (b *bridge) check(_ context.Context, r plugin.CheckRequest) (plugin.CheckResponse, error) {
+	b.checked = r.URN
 	inputs, old := plain(r.NewInputs), plain(r.OldInputs)
 	inputs[defaultsKey] = []any{}
 	if name := behaviours[string(r.URN.Type())].nameInput; name != "" && inputs[name] == nil {

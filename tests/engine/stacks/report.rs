@@ -105,11 +105,16 @@ fn row(label: &str, verdicts: &[Verdict]) -> String {
             .filter(|verdict| **verdict == wanted)
             .count()
     };
-    let [agreed, unknown, contradicted] =
-        [Verdict::Agreed, Verdict::Unknown, Verdict::Contradicted].map(count);
+    let [agreed, unknown, unreached, contradicted] = [
+        Verdict::Agreed,
+        Verdict::Unknown,
+        Verdict::Unreached,
+        Verdict::Contradicted,
+    ]
+    .map(count);
     let share = 100.0 * unknown as f64 / verdicts.len().max(1) as f64;
     format!(
-        "| {label} | {} | {agreed} | {unknown} ({share:.1}%) | {contradicted} |\n",
+        "| {label} | {} | {agreed} | {unknown} ({share:.1}%) | {unreached} | {contradicted} |\n",
         verdicts.len()
     )
 }
@@ -156,10 +161,8 @@ pub fn table(all: &[Judged]) -> String {
         "**Resources that it leaves the same**",
         &resources(&|each| each.engine == "same"),
     );
-    text += &row(
-        "**Steps for which it has no resource**",
-        &resources(&|each| each.engine.is_empty() && each.verdict != Verdict::Unreached),
-    );
-    let unreached = resources(&|each| each.verdict == Verdict::Unreached).len();
-    text + &format!("| **Resources that it never reached** | {unreached} | | | |\n")
+    text + &row(
+        "**Other steps of pulint's**",
+        &resources(&|each| each.engine.is_empty()),
+    )
 }

@@ -98,8 +98,8 @@ func (s *sdk) register(d declaration, parent registration) error {
 		}
 	}
 	name, token := s.text(d.Name, nil), tokens.Type(d.Token)
-	s.registering, s.declared = urnOf(parent.urn, token, name), inputs
-	if s.lifted[failure{s.registering, imported}] {
+	s.declared = inputs
+	if s.lifted[failure{urnOf(parent.urn, token, name), imported}] {
 		request.ImportID = ""
 	}
 

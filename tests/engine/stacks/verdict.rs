@@ -13,9 +13,9 @@ use super::record::Outcome;
 pub enum Verdict {
     Contradicted,
     Unknown,
-    Agreed,
     /// The engine stopped before it came to the resource.
     Unreached,
+    Agreed,
 }
 
 pub struct Comparison {
