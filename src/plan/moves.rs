@@ -18,11 +18,17 @@ pub(super) enum Relocation {
 
 /// One for each earlier resource.
 pub(super) fn relocations(old: &[Earlier<'_>], program: &Program) -> Vec<Relocation> {
+    if program.blocks.is_empty() && program.moves.is_empty() && program.removals.is_empty() {
+        return vec![Relocation::Stays; old.len()];
+    }
     let mut state = State::of(old);
     state.imply_moves(program);
-    let order = Order::of(&program.moves);
-    for moved in order.sorted {
-        state.apply(moved, program);
+    let declared = Declared::of(program);
+    for moved in Order::of(&program.moves).sorted {
+        // The other steps are those that the plan would have without a move that it rejects.
+        if !declared.has(Endpoint::source(moved)) {
+            state.apply(moved, program);
+        }
     }
     for removal in &program.removals {
         if is_in_module(&removal.from) {
@@ -89,29 +95,12 @@ pub(super) fn rejected(program: &Program) -> Vec<BlockName> {
     if program.moves.is_empty() && program.removals.is_empty() {
         return Vec::new();
     }
-    let blocks: FxHashSet<&BlockName> = program.blocks.iter().map(|block| &block.name).collect();
-    let instances: FxHashSet<&Address> = program
-        .resources
-        .iter()
-        .filter(|resource| resource.condition.is_none() && !resource.is_double)
-        .map(|resource| &resource.address)
-        .collect();
-    let is_declared = |address: &Address| {
-        !is_in_module(address)
-            && address
-                .block_name()
-                .is_some_and(|name| blocks.contains(&name))
-    };
+    let declared = Declared::of(program);
     let mut invalid = Order::of(&program.moves).in_cycles;
     let (mut by_source, mut by_target) = (FxHashMap::default(), FxHashMap::default());
     for moved in &program.moves {
         let (from, to) = (Endpoint::source(moved), Endpoint::target(moved));
-        let is_still_there = if from.is_whole {
-            is_declared(&moved.from)
-        } else {
-            instances.contains(&moved.from)
-        };
-        if is_still_there || from == to {
+        if declared.has(from) || from == to {
             invalid.push(moved);
         }
         for rival in [by_source.insert(from, moved), by_target.insert(to, moved)] {
@@ -124,7 +113,7 @@ pub(super) fn rejected(program: &Program) -> Vec<BlockName> {
     }
     let ends = invalid.iter().flat_map(|moved| [&moved.from, &moved.to]);
     let removed = program.removals.iter().map(|removal| &removal.from);
-    ends.chain(removed.filter(|from| is_declared(from)))
+    ends.chain(removed.filter(|from| declared.has_block(from)))
         .filter_map(Address::block_name)
         .collect()
 }
@@ -155,6 +144,36 @@ pub(super) fn deletion(old: &Earlier<'_>, address: &Address, program: &Program) 
             risk: None,
             is_retained: old.retain_on_delete.and(Answer::Maybe),
         },
+    }
+}
+
+/// What the program is sure to have.
+struct Declared<'a> {
+    blocks: FxHashSet<&'a BlockName>,
+    instances: FxHashSet<&'a Address>,
+}
+
+impl<'a> Declared<'a> {
+    fn of(program: &'a Program) -> Self {
+        let resources = program.resources.iter();
+        let certain = resources.filter(|one| one.condition.is_none() && !one.is_double);
+        Self {
+            blocks: program.blocks.iter().map(|block| &block.name).collect(),
+            instances: certain.map(|resource| &resource.address).collect(),
+        }
+    }
+
+    fn has_block(&self, address: &Address) -> bool {
+        let name = address.block_name().filter(|_| !is_in_module(address));
+        name.is_some_and(|name| self.blocks.contains(&name))
+    }
+
+    fn has(&self, end: Endpoint<'_>) -> bool {
+        if end.is_whole {
+            self.has_block(end.address)
+        } else {
+            self.instances.contains(end.address)
+        }
     }
 }
 

@@ -1,16 +1,13 @@
 //! Terraform edits, beside what OpenTofu plans for them.
 
-use pulint::Base;
 use rayon::prelude::*;
 
 use crate::plan_cases::{Case, cases};
-use crate::said;
-use crate::steps::planned;
+
 use crate::support::{Sandbox, unchecked};
 
 /// Each is a limit that docs/terraform.md states.
-const DIFFERENCES: [&str; 5] = [
-    "file-edit",
+const DIFFERENCES: [&str; 4] = [
     "data-trigger-type",
     "set-unify",
     "module-empty-rename",
@@ -35,12 +32,18 @@ fn answer(case: &Case) -> &'static str {
         "{}",
         case.name
     );
-    let mut findings = said(&report);
-    findings.retain(|line| line.contains("replacing-edit") || line.contains("renamed-resource"));
+    let mut findings = Vec::new();
+    for found in report["findings"].as_array().unwrap() {
+        let rule = found["rule"].as_str().unwrap();
+        if ["replacing-edit", "renamed-resource", "deleted-resource"].contains(&rule) {
+            findings.push(found["message"].as_str().unwrap());
+        }
+    }
+    let is_hedged = |message: &&str| message.contains("may ") || message.contains(", unless ");
     match (&findings[..], &unchecked(&report)[..]) {
         ([], []) => "nothing",
         ([], _) => "unchecked",
-        _ if findings.iter().all(|line| line.contains("may replace")) => "may replace",
+        _ if findings.iter().all(is_hedged) => "may destroy",
         _ => "destroys",
     }
 }
@@ -59,17 +62,21 @@ fn every_edit_gets_its_answer() {
 
 /// An unknown step may destroy something, and a plan that fails may or may not list what it would have destroyed.
 fn steps_contradict(case: &Case) -> bool {
-    let steps = planned(&lay_out(case), Base::Folder("before".into()), None);
+    let arguments = ["plan", "after", "--base-dir", "before", "--format", "json"];
+    let plan = lay_out(case).run(&arguments).json();
+    let stacks = plan["stacks"].as_array().unwrap();
     let has = |action: &str| {
-        steps
+        let mut steps = stacks
             .iter()
-            .any(|step| step.contains(&format!(": {action}")))
+            .flat_map(|stack| stack["steps"].as_array().unwrap());
+        steps.any(|step| step["action"] == action)
     };
-    let destroys = has("Replace") || has("Delete");
+    let is_complete = stacks.iter().all(|stack| stack["complete"] == true);
+    let destroys = has("replace") || has("delete");
     if case.destroys {
-        !steps.is_empty() && !destroys && !has("Unknown") && !has("Fail")
+        is_complete && !destroys && !has("unknown") && !has("fail")
     } else {
-        destroys && !has("Fail")
+        destroys && !has("fail")
     }
 }
 

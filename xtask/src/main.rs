@@ -7,6 +7,7 @@ mod bench;
 mod cloudformation;
 mod compare_plans;
 mod compare_readers;
+mod compare_roots;
 mod compare_sdks;
 mod compare_tofu;
 mod difference;
@@ -46,6 +47,8 @@ enum Command {
     CompareTofu(compare_tofu::Arguments),
     /// Check the plans in tests/edits/plans.txt with `tofu plan`, inside a network namespace that has loopback alone
     ComparePlans(compare_plans::Arguments),
+    /// Check or record the plans of the generated edits in tests/tofu, inside a network namespace that has loopback alone
+    CompareRoots(compare_roots::Arguments),
 }
 
 fn main() -> Result<()> {
@@ -59,6 +62,7 @@ fn main() -> Result<()> {
         Command::CompareSdks(arguments) => compare_sdks::run(&arguments),
         Command::CompareTofu(arguments) => compare_tofu::run(&arguments),
         Command::ComparePlans(arguments) => compare_plans::run(&arguments),
+        Command::CompareRoots(arguments) => compare_roots::run(&arguments),
     }
 }
 

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::folder::Folder;
 use super::{meta, unknowns};
+use crate::eval::files::{names, reach};
 use crate::eval::{Args, Goal, Machine, V, Val, resources};
-use crate::model::{Origin, Scalar, Source, Symbol, Unknown};
+use crate::model::{Origin, Scalar, Source, Symbol, TextPart, Unknown};
 use crate::source::Span;
 
 /// The arguments keep what they are given. Every other attribute is computed.
@@ -32,19 +33,69 @@ pub fn read(machine: &mut Machine<'_>, args: &Args) -> Option<Val> {
     let settings = meta::settings_of(machine, provider.as_str()?, span);
     let settings = settings.map(|settings| Symbol::of(machine.symbol(&settings)));
     let asked = unknowns::from_all_of(machine, "data", &[token, arguments.clone()], span);
-    let symbol = Symbol::strict((machine.symbol(&asked), settings, awaited));
+    let files = files_named(machine, &arguments);
+    let symbol = Symbol::strict((machine.symbol(&asked), settings, files, awaited));
 
     let id = machine.new_object_id();
     for (key, field) in machine.written_fields(&arguments) {
         if !field.val.is_nullish() {
-            // The provider may spell it in its own way.
-            let given = unknowns::from_outside_of(machine, "given", &[field.val], span);
+            let given = as_given(machine, &field.val);
             machine.set_field(id, &key, &field.key_span, given);
         }
     }
     let origin = Origin::DataSource;
     machine.heap.set_rest(id, Some(Unknown { symbol, origin }));
     Some(Val::new(V::Object(id), span))
+}
+
+/// A provider may add to a map, and reorder a list.
+fn as_given(machine: &mut Machine<'_>, val: &Val) -> Val {
+    let origin = Origin::DataSource;
+    match val.kind {
+        V::Object(id) if machine.is_dictionary(val) && machine.heap[id].rest.is_none() => {
+            let (copy, symbol) = (machine.copy_object(id), Symbol::of(machine.symbol(val)));
+            machine
+                .heap
+                .set_rest(copy, Some(Unknown { symbol, origin }));
+            Val::new(V::Object(copy), &val.span)
+        }
+        V::Object(_) | V::List(_) => machine.derive("given", [val], &val.span),
+        _ => val.clone(),
+    }
+}
+
+/// Stands for the files of the repository that the arguments name, as those of `archive_file` do.
+fn files_named(machine: &mut Machine<'_>, arguments: &Val) -> Vec<Symbol> {
+    const WORDS: [&str; 6] = ["file", "filename", "dir", "directory", "path", "program"];
+    let mut fields = machine.written_fields(arguments);
+    fields.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut symbols = Vec::new();
+    for (key, field) in fields {
+        let last_word = key.rsplit('_').next().unwrap_or_default();
+        if key.starts_with("output") || !WORDS.contains(&last_word) {
+            continue;
+        }
+        for part in machine.contents(&field.val) {
+            // What is wholly unknown is more often a name in the cloud than in the repository.
+            if matches!(part.kind, V::Scalar(_) | V::Text(_)) && is_relative(machine, &part) {
+                symbols.push(reach::of_name(machine, &part));
+            }
+        }
+    }
+    symbols
+}
+
+fn is_relative(machine: &Machine<'_>, name: &Val) -> bool {
+    match &name.kind {
+        V::Text(parts) => {
+            names::is_absolute(name)
+                || matches!(parts.first(), Some(TextPart::Literal(start)) if start.starts_with('.'))
+        }
+        _ => {
+            names::to_path(machine, name).is_some()
+                && name.as_str().is_some_and(|text| !text.is_empty())
+        }
+    }
 }
 
 /// Stands for every instance of the resources and module calls among `names`.

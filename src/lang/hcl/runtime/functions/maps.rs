@@ -50,7 +50,12 @@ fn lookup(call: &mut Call<'_, '_>) -> Outcome {
             call.span,
         ));
     }
-    let found = match call.args.get(2) {
+    let field = match (&map.kind, key.as_key()) {
+        (V::Object(id), Some(key)) => call.machine.heap[*id].fields.get(&key).cloned(),
+        _ => None,
+    };
+    let is_there = field.is_some_and(|field| !matches!(field.val.kind, V::Choice(_) | V::Missing));
+    let found = match call.args.get(2).filter(|_| !is_there) {
         Some(default) => call.machine.member_or(map, key, default.clone(), call.span),
         None => members::get(call.machine, map, key, call.span),
     };
