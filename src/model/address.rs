@@ -166,6 +166,20 @@ impl Address {
     }
 }
 
+impl BlockName {
+    /// In the outermost module, and without a key.
+    pub fn address(&self) -> Address {
+        Address::Block {
+            modules: Vec::new(),
+            token: Arc::clone(&self.token),
+            instance: Instance {
+                label: Arc::clone(&self.label),
+                key: None,
+            },
+        }
+    }
+}
+
 impl Name {
     pub fn of(value: &Value) -> Self {
         match &value.kind {

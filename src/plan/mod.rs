@@ -38,6 +38,7 @@ mod step;
 mod substitute;
 mod terraform;
 mod triggers;
+mod unlisted;
 mod unpaired;
 
 pub use self::before::Before;
@@ -122,6 +123,8 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
     if let Some(program) = before.program {
         unchecked.extend(module_outputs::edited_outputs(program, after));
     }
+    let unlisted = unlisted::gaps(&steps, after);
+    unchecked.retain(|entry| !unlisted.contains(entry));
     Unchecked::sort(&mut unchecked);
     Unchecked::dedup(&mut unchecked);
     let failing = (0..steps.len()).filter(|index| matches!(steps[*index].action, Action::Fail(_)));
@@ -130,7 +133,7 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
         failures: failing.collect(),
         kept_code: Default::default(),
         steps,
-        gaps: gaps.into_entries(),
+        gaps: [gaps.into_entries(), unlisted].concat(),
         unchecked,
     }
 }

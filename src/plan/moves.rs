@@ -3,9 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Deletion, Earlier, Failure, Risk};
-use crate::model::{
-    Address, Answer, BlockName, DeclaredBlock, Instance, Key, Move, Program, Repetition,
-};
+use crate::model::{Address, Answer, BlockName, DeclaredBlock, Key, Move, Program, Repetition};
 
 /// Where an earlier resource is once the moves are applied.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -335,7 +333,7 @@ impl State {
         let ends = program.moves.iter().flat_map(|one| [&one.from, &one.to]);
         let named: FxHashSet<Address> = ends.map(|end| end.with_key(None)).collect();
         for block in &program.blocks {
-            let single = root_address(&block.name);
+            let single = block.name.address();
             let first = single.with_key(Some(Key::Index(0)));
             let (from, to) = match block.repetition {
                 _ if named.contains(&single) => continue,
@@ -414,7 +412,7 @@ impl State {
     /// For the call that an address lies in.
     fn doubt_block(&mut self, inside: &Address) {
         if let Some(call) = inside.block_name() {
-            let instances = self.instances(&root_address(&call)).to_vec();
+            let instances = self.instances(&call.address()).to_vec();
             self.unclear.extend(instances);
         }
     }
@@ -431,16 +429,5 @@ impl State {
                 self.unclear.insert(index);
             }
         }
-    }
-}
-
-fn root_address(block: &BlockName) -> Address {
-    Address::Block {
-        modules: Vec::new(),
-        token: block.token.clone(),
-        instance: Instance {
-            label: block.label.clone(),
-            key: None,
-        },
     }
 }

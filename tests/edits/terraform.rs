@@ -117,14 +117,11 @@ fn instances_pair_by_index_or_key() {
         said.contains("replaces aws_sqs_queue.jobs[1]") && !said.contains("jobs[0]"),
         "{said}"
     );
-    assert_eq!(
-        edited(
-            &[("main.tf", &counted)],
-            "main.tf",
-            "= 2\nname = [\"a\"",
-            "= 0\nname = [\"x\""
-        ),
-        ""
+    let (old, new) = ("= 2\nname = [\"a\"", "= 0\nname = [\"x\"");
+    let said = edited(&[("main.tf", &counted)], "main.tf", old, new);
+    assert!(
+        said.contains("deleted-resource") && !said.contains("replacing-edit"),
+        "{said}"
     );
     assert_eq!(
         edited(
@@ -336,4 +333,188 @@ fn an_unknown_variable_changes_with_its_type_only_if_that_can_change_its_value()
         &edited(&files, "main.tf", "= string", "= optional(string, \"a\")"),
         "unchecked",
     );
+}
+
+/// `action address` for each step of the folder `.`, and `incomplete` if it is. `«old→new»` marks the edits.
+fn planned(files: &[(&str, &str)]) -> Vec<String> {
+    let plan = crate::edited(files)
+        .run(&["plan", "--format", "json"])
+        .json();
+    let mut lines = Vec::new();
+    for stack in plan["stacks"].as_array().unwrap() {
+        for step in stack["steps"].as_array().unwrap() {
+            lines.push(
+                ["action", "name"]
+                    .map(|key| step[key].as_str().unwrap())
+                    .join(" "),
+            );
+        }
+        lines.extend((stack["complete"] != true).then(|| "incomplete".to_owned()));
+    }
+    lines.sort();
+    lines
+}
+
+fn planned_main(text: &str) -> Vec<String> {
+    planned(&[("main.tf", text)])
+}
+
+fn pet(label: &str, body: &str) -> String {
+    format!("resource \"random_pet\" \"{label}\" {{\n{body}\n}}\n")
+}
+
+fn moved(from: &str, to: &str) -> String {
+    format!("moved {{\nfrom = {from}\nto = {to}\n}}\n")
+}
+
+#[test]
+fn a_changed_module_call_leaves_the_stack_incomplete() {
+    let call = |body: &str| format!("module \"m\" {{\nsource = \"acme/thing/aws\"\n{body}\n}}\n");
+    let (kept, unknown) = (pet("kept", ""), ["incomplete", "unknown module.m"]);
+    assert_eq!(planned_main(&call("size = «1→2»")), unknown);
+    let provider = "provider \"aws\" {\nregion = \"«eu-west-1→us-east-1»\"\n}\n";
+    assert_eq!(planned_main(&(call("") + provider)), unknown);
+    assert_eq!(
+        planned_main(&call("«→providers = { aws = aws.us }»")),
+        unknown
+    );
+    assert_eq!(
+        planned_main(&format!("{kept}«{}→»", call(""))),
+        ["delete module.m", "incomplete"]
+    );
+    assert_eq!(
+        planned_main(&format!("{}«→{kept}»", call(""))),
+        ["create random_pet.kept"]
+    );
+}
+
+#[test]
+fn a_move_into_or_out_of_a_module_is_unknown() {
+    let call = "module \"m\" {\nsource = \"acme/thing/aws\"\n}\n";
+    let (outside, inside) = ("random_pet.a", "module.m.random_pet.a");
+    let into = format!("{call}«{}→{}»", pet("a", ""), moved(outside, inside));
+    assert_eq!(planned_main(&into), ["unknown random_pet.a"]);
+    let out_of = format!("{call}«→{}{}»", pet("a", ""), moved(inside, outside));
+    assert_eq!(planned_main(&out_of), ["unknown random_pet.a"]);
+}
+
+#[test]
+fn the_tool_s_version_file_settles_what_the_two_do_differently() {
+    let removed = format!("«{}→removed {{\nfrom = random_pet.a\n}}»", pet("a", ""));
+    for (file, text, action) in [
+        (".terraform-version", "1.9.0", "delete"),
+        (".tool-versions", "nodejs 22\nopentofu 1.11.5", "forget"),
+        (
+            ".tool-versions",
+            "terraform 1.9.0\nopentofu 1.11.5",
+            "unknown",
+        ),
+    ] {
+        let steps = planned(&[("main.tf", &removed), (file, text)]);
+        assert_eq!(steps, [format!("{action} random_pet.a")]);
+    }
+    let counted = (
+        "main.tf",
+        "module \"m\" {\nsource = \"acme/thing/aws\"\n«→count = 1»\n}\n",
+    );
+    assert_eq!(
+        planned(&[counted, (".opentofu-version", "1.11.5")]),
+        ["move module.m[0]"]
+    );
+    assert_eq!(
+        planned(&[counted, (".terraform-version", "1.9.0")]),
+        ["create module.m[0]", "delete module.m", "incomplete"]
+    );
+}
+
+#[test]
+fn moves_in_a_circle_fail_and_a_rejected_move_without_instances_is_not_clean() {
+    let circle = moved("random_pet.a", "random_pet.b") + &moved("random_pet.b", "random_pet.a");
+    assert_eq!(
+        planned_main(&format!("«{}→{circle}»", pet("a", ""))),
+        ["fail random_pet.a"]
+    );
+    let declared = pet("a", "count = 0") + "«→" + &moved("random_pet.a", "random_pet.b") + "»";
+    assert_eq!(planned_main(&declared), ["incomplete"]);
+}
+
+#[test]
+fn an_alias_that_a_caller_gives_outlives_its_resources() {
+    let settings = "terraform {\nrequired_providers {\nrandom = {\nsource = \"hashicorp/random\"\n\
+        configuration_aliases = [random.other]\n}\n}\n}\n";
+    let main = format!(
+        "{settings}{}«{}→»",
+        pet("kept", ""),
+        pet("a", "provider = random.other")
+    );
+    assert_eq!(planned_main(&main), ["delete random_pet.a"]);
+}
+
+#[test]
+fn a_trigger_whose_instance_is_not_known_may_fire() {
+    let main = "variable \"n\" {}\n".to_owned()
+        + &pet("a", "count = 2\nprefix = \"«x→y»\"")
+        + &pet(
+            "b",
+            "count = var.n\nlifecycle {\nreplace_triggered_by = [random_pet.a[count.index]]\n}",
+        );
+    assert!(planned_main(&main).contains(&"unknown random_pet.b[…]".to_owned()));
+}
+
+#[test]
+fn an_edit_to_a_count_that_is_not_known_is_unknown() {
+    let main = "variable \"n\" {}\n".to_owned() + &pet("a", "count = var.n«→ - 1»");
+    assert_eq!(planned_main(&main), ["unknown random_pet.a[…]"]);
+}
+
+#[test]
+fn a_file_that_a_data_source_packs_reaches_what_uses_it() {
+    let main = "data \"archive_file\" \"code\" {\nsource_dir = \"${path.module}/code\"\noutput_path = \"code.zip\"\n}\n"
+        .to_owned()
+        + &pet("a", "prefix = data.archive_file.code.output_md5");
+    let with = |code, other| {
+        planned(&[
+            ("main.tf", &main),
+            ("code/run.py", code),
+            ("code.zip", other),
+        ])
+    };
+    assert_eq!(with("«1→2»", "1"), ["unknown random_pet.a"]);
+    assert_eq!(with("1", "«1→2»"), crate::NONE);
+}
+
+#[test]
+fn a_function_does_not_show_a_secret_attribute() {
+    let main = "resource \"aws_db_instance\" \"db\" {\npassword = \"«hunter2→hunter3»\"\n}\n"
+        .to_owned()
+        + &pet("a", "prefix = lower(\"x-${aws_db_instance.db.password}\")");
+    let printed = crate::edited(&[("main.tf", &main)])
+        .run(&["plan", "--format", "json"])
+        .stdout;
+    assert!(
+        printed.contains("random_pet.a") && !printed.contains("hunter"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_result_that_would_be_huge_is_unknown() {
+    let locals = "locals {\nline = format(\"%60000s\", \"a\")\nmany = range(1000)\n}\n";
+    for value in [
+        "replace(local.line, \" \", local.line)",
+        "replace(local.line, \"/ /\", local.line)",
+        "indent(99999999999, \"a\\nb\")",
+        "format(\"%99999999999999999999s\", \"a\")",
+        "length(setproduct(local.many, local.many, local.many, local.many))",
+        "join(local.line, local.many)",
+        "templatefile(\"self.tftpl\", {})",
+    ] {
+        let main = locals.to_owned() + &pet("a", &format!("prefix = «\"a\"→{value}»"));
+        let template = "${templatefile(\"self.tftpl\", {})}${templatefile(\"self.tftpl\", {})}";
+        let steps = planned(&[("main.tf", &main), ("self.tftpl", template)]);
+        assert!(
+            steps.contains(&"unknown random_pet.a".to_owned()),
+            "{value}: {steps:?}"
+        );
+    }
 }

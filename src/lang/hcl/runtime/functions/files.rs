@@ -16,6 +16,8 @@ use crate::lang::hcl::runtime::folder::Folder;
 use crate::lang::hcl::runtime::sets::known_fields;
 use crate::source::EntryKind;
 
+const STEPS_PER_NESTED_TEMPLATE: usize = 2_000;
+
 pub fn named(name: &str) -> Option<Function> {
     Some(match name {
         "file" => |call| Ok(files::read_text(call.machine, call.arg(0)?, call.span)),
@@ -120,7 +122,14 @@ fn rendered(call: &mut Call<'_, '_>, text: &Val) -> Outcome {
 fn render(call: &mut Call<'_, '_>, text: &Val, variables: &Val) -> Option<Val> {
     let names = known_fields(call.machine, variables)?;
     let names = names.into_iter().map(|(name, _)| name).collect();
-    call.spend(text.as_str()?.len() / 8).ok()?;
+    // A template may read itself, and parsing takes far longer than a step does.
+    let is_nested = call.machine.module().facts.is_none();
+    let extra = if is_nested {
+        STEPS_PER_NESTED_TEMPLATE
+    } else {
+        0
+    };
+    call.spend(text.as_str()?.len() / 8 + extra).ok()?;
     let module = Arc::new(lower_template(text.as_str()?, names, call.span.path())?);
     let [Stmt::Expr(function)] = &module.body[..] else {
         return None;

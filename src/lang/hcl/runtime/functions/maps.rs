@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::call::{Call, Function, Outcome, Stop, require};
+use super::call::{Call, Function, Outcome, require};
 use crate::eval::{V, Val};
 use crate::ir::Name;
 use crate::lang::hcl::runtime::{members, unknowns};
@@ -38,7 +38,6 @@ pub fn named(name: &str) -> Option<Function> {
     })
 }
 
-/// Unlike an index, it gives nothing while any value of the map is unknown.
 fn lookup(call: &mut Call<'_, '_>) -> Outcome {
     let (map, key) = (call.arg(0)?, call.arg(1)?);
     require(!map.is_nullish() && !matches!(map.kind, V::List(_) | V::Scalar(_)))?;
@@ -55,20 +54,10 @@ fn lookup(call: &mut Call<'_, '_>) -> Outcome {
         _ => None,
     };
     let is_there = field.is_some_and(|field| !matches!(field.val.kind, V::Choice(_) | V::Missing));
-    let found = match call.args.get(2).filter(|_| !is_there) {
+    Ok(match call.args.get(2).filter(|_| !is_there) {
         Some(default) => call.machine.member_or(map, key, default.clone(), call.span),
         None => members::get(call.machine, map, key, call.span),
-    };
-    if unknowns::is_failure(&found) {
-        return Err(Stop::Fails);
-    }
-    let parts = call.machine.contents(map);
-    Ok(unknowns::waiting_for(
-        call.machine,
-        found,
-        &parts,
-        call.span,
-    ))
+    })
 }
 
 fn merge(call: &mut Call<'_, '_>) -> Outcome {
