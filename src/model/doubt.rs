@@ -132,7 +132,7 @@ impl fmt::Display for EditDoubt {
 Self::OverBudget => "the evaluation budget ran out",
 Self::OtherType => "it was moved from another type, whose attributes the provider converts",
 Self::SharedAddress => "several resources share its type and name",
-Self::LostSchema => "its type had a schema before the edit, and has none now",
+Self::LostSchema => "without a schema for both versions, it is not known whether its type changed",
 Self::UnknownAddress => "its name or parent is not known well enough to pair it",
 
 Self::RenameMayBeCovered => "its name changed, and an alias or import that is not known may cover that",

@@ -39,6 +39,7 @@ pub use reason::{Reason, Unchecked};
 pub use reset::{Outcome, reset};
 pub use resource::{
     Alias, NoSchema, OptionName, Options, PathEntry, Resource, Role, Route, Slip, TypeInfo,
+    package_of,
 };
 pub use sources::{Source, Target};
 pub use symbol::{Bond, Symbol, Unknown};

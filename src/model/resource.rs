@@ -283,15 +283,10 @@ impl Resource {
         self.token().strip_prefix("pulumi:providers:")
     }
 
-    /// The name of its default provider. Without a schema, its type starts with the name of its SDK's package.
+    /// The name of its default provider.
     pub fn package(&self) -> &str {
         let separator = self.tool().conventions().token_separator;
-        let start = self.token().split(separator).next().unwrap_or_default();
-        let name = start.rsplit('/').next().unwrap_or(start);
-        ["pulumi_", "pulumi-", "pulumiverse_"]
-            .iter()
-            .find_map(|prefix| name.strip_prefix(prefix))
-            .unwrap_or(name)
+        package_of(self.token().split(separator).next().unwrap_or_default())
     }
 
     pub fn is_component(&self) -> bool {
@@ -336,4 +331,14 @@ impl Resource {
         });
         spans
     }
+}
+
+/// From the start of a token, which without a schema is the name of the SDK's package.
+pub fn package_of(start: &str) -> &str {
+    let name = start.rsplit('/').next().unwrap_or(start);
+    let prefixes = ["pulumi_", "pulumi-", "pulumiverse_"];
+    prefixes
+        .iter()
+        .find_map(|prefix| name.strip_prefix(prefix))
+        .unwrap_or(name)
 }

@@ -15,6 +15,7 @@ mod explanation;
 mod failure;
 mod gaps;
 mod generated;
+mod guessed;
 mod lifecycle;
 mod listed;
 mod lists;

@@ -76,7 +76,9 @@ impl<'a> Progress<'a, '_> {
         let old = &self.before.resources[index];
         let mut step = Step::of_new(new);
         step.old = Some(old);
-        if *old.address != new.address {
+        if *old.address != new.address
+            && super::guessed::is_one(old, &new.address, new) != Answer::Yes
+        {
             step.action = Action::Move {
                 from: old.address.clone().into_owned(),
             };

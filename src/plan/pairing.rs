@@ -4,10 +4,13 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::guessed::Leftovers;
 use super::lifecycle::{self, Parents};
 use super::moves::Relocation;
 use super::{Distance, Earlier};
-use crate::model::{Address, EditDoubt, Kind, Program, Resource, Role, Source, Symbol, TextPart};
+use crate::model::{
+    Address, Answer, EditDoubt, Kind, Program, Resource, Role, Source, Symbol, TextPart,
+};
 
 /// Comparing every old resource with every new one is quadratic.
 pub(super) const MAX_CANDIDATES: usize = 200;
@@ -122,6 +125,13 @@ impl Pairing {
                 pairing.matches[index] = Match::None;
             }
         }
+        let leftovers = Leftovers::new(old, |index| {
+            let identity = Identity {
+                address: &old[index].address,
+                is_speculative: old[index].is_speculative(),
+            };
+            pairing.fates[index] == Fate::Gone && !new_by_identity.contains_key(&identity)
+        });
         for (index, resource) in new.resources.iter().enumerate() {
             if !is_deployed(resource) || has_unstable_name(resource) {
                 continue;
@@ -145,6 +155,11 @@ impl Pairing {
                                 .all(|claimant| is_surely_declared(&new.resources[*claimant]))
                     })
                     .find_map(|former| old_by_identity.get(&former));
+                if candidates.is_none()
+                    && let Some((earlier, is_one)) = leftovers.find(old, &former, resource)
+                {
+                    pairing.claim_by_guess(index, earlier, is_one);
+                }
             }
             if let Some(candidates) = candidates {
                 let chosen = choose(old, new, index, candidates, &new_by_identity[&identity]);
@@ -165,32 +180,17 @@ impl Pairing {
                 }
             }
         }
-        pairing.doubt_lost_schemas(old, new);
         pairing
     }
 
-    /// A class has a token only through its schema. Where an upgrade leaves it with none, the resource seems to be
-    /// of another type than before.
-    fn doubt_lost_schemas(&mut self, old: &[Earlier<'_>], new: &Program) {
-        let mut gone = FxHashMap::default();
-        for (index, earlier) in old.iter().enumerate() {
-            if let Some(resource) = earlier.resource
-                && self.fates[index] == Fate::Gone
-                && resource.found().is_some()
-            {
-                gone.insert(resource.display_name(), index);
-            }
+    fn claim_by_guess(&mut self, index: usize, earlier: usize, is_one: Answer) {
+        if is_one == Answer::Yes {
+            return self.claim(index, &[earlier], Some(earlier));
         }
-        for (index, resource) in new.resources.iter().enumerate() {
-            if self.matches[index] == Match::None
-                && resource.found().is_none()
-                && !resource.is_component()
-                && let Some(earlier) = gone.get(&resource.display_name())
-            {
-                self.fates[*earlier] = Fate::MayBePaired;
-                self.without_schema.push(*earlier);
-                self.matches[index] = Match::Doubtful(EditDoubt::LostSchema);
-            }
+        self.matches[index] = Match::Doubtful(EditDoubt::LostSchema);
+        if self.fates[earlier] == Fate::Gone {
+            self.fates[earlier] = Fate::MayBePaired;
+            self.without_schema.push(earlier);
         }
     }
 

@@ -34,7 +34,7 @@ impl<'a> SeenTypes<'a> {
         let mut seen = FxHashSet::default();
         for resource in &program.resources {
             if !matches!(resource.role, Role::PackagedComponent { .. }) {
-                seen.insert(resource.token());
+                seen.insert(&**resource.address.token());
             }
         }
         Self(seen)
@@ -83,7 +83,7 @@ impl Pairing {
             if has_unstable_name(resource) {
                 continue;
             }
-            for earlier in gone.get(resource.token()).into_iter().flatten() {
+            for earlier in gone.get(&**resource.address.token()).into_iter().flatten() {
                 if may_be_one(&old[*earlier], resource) {
                     self.fates[*earlier] = Fate::MayBePaired;
                     self.matches[index] = Match::Doubtful(EditDoubt::UnknownAddress);
@@ -124,7 +124,7 @@ impl Pairing {
         let mut resemblances = Vec::new();
         for index in self.added(new) {
             let resource = &new.resources[index];
-            for earlier in gone.get(resource.token()).into_iter().flatten() {
+            for earlier in gone.get(&**resource.address.token()).into_iter().flatten() {
                 if let Some(distance) = distance(&old[*earlier], resource) {
                     resemblances.push(Resemblance {
                         distance,

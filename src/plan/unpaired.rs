@@ -104,7 +104,7 @@ impl<'a, 'p> Unpaired<'a, 'p> {
                 _ if resource.options.has_unknown_alias => unpaired.has_unknown_alias = true,
                 _ if may_have_had_any_address(resource, program) => unpaired
                     .claimants
-                    .add(resource.token(), resource.name.fingerprint()),
+                    .add(resource.address.token(), resource.name.fingerprint()),
                 _ => {}
             }
         }
@@ -177,7 +177,7 @@ impl<'a, 'p> Unpaired<'a, 'p> {
             || (may_have_had_any_address(resource, self.program)
                 && self
                     .unclaimed
-                    .has(resource.token(), resource.name.fingerprint()));
+                    .has(resource.address.token(), resource.name.fingerprint()));
         if self.gaps.may_hide_old() || resource.is_incomplete {
             step.doubt(EditDoubt::Gap);
         } else if lifecycle.may_arrive(&resource.address, &progress.before.resources, self.program)

@@ -49,6 +49,9 @@ pub fn check_plan<'a>(
     let mut report = |step: &'a Step<'a>, (claim, mut finding): (Claim, Finding)| {
         finding.root_edit = Some(plan.root_edit(step));
         let resource = step.new.or(step.old.and_then(|old| old.resource));
+        if let Some(resource) = resource {
+            super::version_1::keep_class(&mut finding, resource);
+        }
         let uncalled = resource
             .filter(|resource| resource.is_speculative)
             .map(|resource| resource.span.clone());

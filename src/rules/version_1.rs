@@ -15,6 +15,33 @@ pub(super) fn keep(mut finding: Finding, message: String) -> Finding {
     finding
 }
 
+/// The words named a resource by its class, where the engine knows it by a token that the SDK builds.
+pub(super) fn keep_class(finding: &mut Finding, resource: &Resource) {
+    let Address::Urn {
+        parents,
+        token,
+        name,
+    } = &resource.address
+    else {
+        return;
+    };
+    if **token == *resource.token() {
+        return;
+    }
+    let by_class = Address::Urn {
+        parents: parents.clone(),
+        token: resource.token().into(),
+        name: name.clone(),
+    };
+    let words = finding.version_1_words.get_or_insert_with(|| Wording {
+        message: finding.message.clone(),
+        label: finding.label.clone(),
+    });
+    words.message = words
+        .message
+        .replace(&resource.address.to_string(), &by_class.to_string());
+}
+
 /// What follows "changing `x` replaces R: ".
 pub(super) fn replacement(step: &Step<'_>, new: &Resource) -> &'static str {
     const HARMLESS: &str = "a new one is made in its place";

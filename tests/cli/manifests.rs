@@ -263,7 +263,7 @@ fn an_edit_to_a_class_that_an_upgrade_drops_is_unchecked() {
     sandbox.replace("index.ts", "'a'", "'b'");
     let report = sandbox.check(&[]);
     assert!(
-        matches!(unchecked(&report)[..], [why] if why.ends_with("has none now")),
+        matches!(unchecked(&report)[..], [why] if why.ends_with("whether its type changed")),
         "{report}"
     );
 }

@@ -7,6 +7,7 @@ mod bases;
 mod bridged;
 mod data_files;
 mod gaps;
+mod guessed;
 mod knock_ons;
 mod messages;
 mod pairing;

@@ -307,6 +307,12 @@ fn register(
         role: parts.role,
     };
     machine.runtime().conform(&mut resource);
+    if machine.is_comparing()
+        && let Some(built) = built_token(&resource)
+        && let Address::Urn { token, .. } = &mut resource.address
+    {
+        *token = built.into();
+    }
     files::inputs::cover_files(machine, &mut resource);
     misplaced::note_misplaced(machine, index, &resource, &parts.options, is_declaration);
     machine.registry.add_resource(resource);
@@ -316,6 +322,22 @@ fn register(
         machine.heap.set_resource(id, Some(index));
     }
     index
+}
+
+/// The token that the engine is given, for a class such as Kubernetes' custom resource.
+fn built_token(resource: &Resource) -> Option<String> {
+    let mut token = String::new();
+    for (nth, part) in facts::token_pattern(resource.token())?
+        .split(['{', '}'])
+        .enumerate()
+    {
+        token += if nth % 2 == 0 {
+            part
+        } else {
+            resource.inputs.field(part)?.value.as_str()?
+        };
+    }
+    Some(token)
 }
 
 /// The parent's index, and the ancestors as a URN lists them.

@@ -228,6 +228,11 @@ pub fn deletes_first_if_name_stays(token: &str) -> bool {
     holds("name-blocks", token)
 }
 
+/// For a class whose SDK builds the token from the inputs that are named in braces.
+pub fn token_pattern(token: &str) -> Option<&'static str> {
+    values_of("token-from", token).next()
+}
+
 /// The type belongs to no region.
 pub fn is_global(token: &str) -> bool {
     holds("global", token)
