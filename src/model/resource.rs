@@ -130,8 +130,6 @@ pub struct Options {
     pub may_be_replaced_with_others: bool,
     pub deleted_with: Option<usize>,
     pub replacement_trigger: Option<Value>,
-    /// The inputs as they were before a transform of the engine's. It keeps what they depended on.
-    pub overwritten_inputs: Vec<(Arc<str>, Symbol)>,
     /// `additionalSecretOutputs`.
     pub secret_outputs: Vec<Arc<str>>,
     /// What it gives its children, besides `provider`.
@@ -164,7 +162,6 @@ impl Default for Options {
             may_be_replaced_with_others: false,
             deleted_with: None,
             replacement_trigger: None,
-            overwritten_inputs: Vec::new(),
             secret_outputs: Vec::new(),
             providers: Vec::new(),
             aliases: Vec::new(),

@@ -75,19 +75,13 @@ impl Progress<'_, '_> {
     /// Each input that took a value from a deleted resource counts as unknown, even if the value will not change.
     fn through_inputs(&self, earlier: &Resource, left: &mut usize) -> Vec<(usize, Answer)> {
         let mut reasons = Vec::new();
-        let fields = earlier
+        for (key, field) in earlier
             .inputs
             .as_object()
             .into_iter()
-            .flat_map(|inputs| &inputs.fields);
-        let inputs = fields.map(|(key, field)| (key, field.value.fingerprint()));
-        let overwritten = earlier
-            .options
-            .overwritten_inputs
-            .iter()
-            .map(|(key, symbol)| (key, *symbol));
-        for (key, symbol) in inputs.chain(overwritten) {
-            for source in symbol.sources().iter() {
+            .flat_map(|inputs| &inputs.fields)
+        {
+            for source in field.value.fingerprint().sources().iter() {
                 let (Source::Output(target, _) | Source::Resource(target)) = source else {
                     continue;
                 };

@@ -80,7 +80,8 @@ func (s *sdk) register(d declaration, parent registration) error {
 		if t.IsLegacy && t.concerns(d.Token) {
 			t.rewrite(inputs, &d.Options)
 			if t.Effect.Input != nil {
-				delete(dependencies, resource.PropertyKey(t.Effect.Input.Name))
+				// Given no entry at all, the engine would take every input to depend on everything.
+				dependencies[resource.PropertyKey(t.Effect.Input.Name)] = nil
 			}
 		}
 	}

@@ -162,20 +162,8 @@ pub(super) fn apply_to(machine: &mut Machine<'_>, index: usize, transform: &Tran
             .iter()
             .all(|after| after.is_same_as(&given))
     {
-        let resource = &mut machine.registry.resources_mut()[index];
-        if transform.route == Route::Transform
-            && let Some(inputs) = resource.inputs.as_object()
-        {
-            let symbols = inputs
-                .fields
-                .iter()
-                .map(|(key, field)| (Arc::clone(key), field.value.fingerprint()));
-            resource
-                .options
-                .overwritten_inputs
-                .extend(symbols.filter(|(_, symbol)| symbol.has_sources()));
-        }
-        resource.inputs = inputs::transformed(&resource.inputs, &given, &after, doubt);
+        let own = &mut machine.registry.resources_mut()[index].inputs;
+        *own = inputs::transformed(own, &given, &after, doubt);
     }
     let Some(changed) = options::changed(machine, &own_options, &outcome.options, doubt) else {
         return false;

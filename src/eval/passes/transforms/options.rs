@@ -122,6 +122,5 @@ pub(super) fn read_again(machine: &mut Machine<'_>, index: usize) {
     let own = &mut machine.registry.resources_mut()[index].options;
     read.paths = std::mem::take(&mut own.paths);
     read.open_lists = std::mem::take(&mut own.open_lists);
-    read.overwritten_inputs = std::mem::take(&mut own.overwritten_inputs);
     *own = read;
 }
