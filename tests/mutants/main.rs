@@ -69,6 +69,11 @@ fn shown(language: Language, old: &Node, new: &Node) -> String {
     format!("{edited:#?} in\n{old}")
 }
 
+#[allow(
+    clippy::print_stdout,
+    clippy::disallowed_macros,
+    reason = "a longer run reports its counts"
+)]
 fn no_edit_passes_unseen(language: Language) {
     let (mut faults, mut harmful, mut harmless, mut quiet) = (Vec::new(), 0, 0, 0);
     for seed in seeds() {
