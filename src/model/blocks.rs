@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Answer, BlockName};
+use super::{Answer, BlockName, Symbol};
 use crate::source::Span;
 
 /// A `resource` or `module` block, even one that has no instance.
@@ -25,6 +25,21 @@ pub enum Repetition {
     Single,
     Count,
     ForEach,
+}
+
+/// A setting that decides which state, or which provider's code, the blocks are held against.
+#[derive(Clone, Debug)]
+pub struct Foundation {
+    pub kind: FoundationKind,
+    pub symbol: Symbol,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FoundationKind {
+    Backend,
+    /// With the provider's local name.
+    ProviderSource(Arc<str>),
 }
 
 /// An instance that `replace_triggered_by` names.

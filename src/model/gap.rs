@@ -76,6 +76,7 @@ pub enum Gap {
     /// A state does not tell what the call was given.
     Uncompared,
     PackageVersion(Arc<str>),
+    ProviderSource(Arc<str>),
     Setting(Arc<str>),
     ComputedImport,
 }
@@ -107,6 +108,12 @@ impl fmt::Display for Gap {
             ),
             Self::PackageVersion(name) => {
                 write!(f, "`{name}` has another version, and is not read")
+            }
+            Self::ProviderSource(name) => {
+                write!(
+                    f,
+                    "the provider `{name}` has another source, which may treat its resources otherwise"
+                )
             }
             Self::Setting(key) => write!(
                 f,

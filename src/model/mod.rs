@@ -25,7 +25,7 @@ mod value;
 
 pub use address::{Address, BlockName, Instance, Key, Move, Name, Parent, Removal, Token};
 pub use answer::Answer;
-pub use blocks::{DeclaredBlock, Repetition, Trigger};
+pub use blocks::{DeclaredBlock, Foundation, FoundationKind, Repetition, Trigger};
 pub use cli_version::{CliVersion, NotAVersion};
 pub use compare::Comparison;
 pub use conversions::{exact_number, to_bool};

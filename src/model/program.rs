@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{
-    DeclaredBlock, Field, Move, OpenSetting, OptionName, ProviderSettings, Removal, Resource,
-    Unchecked, Unread, UnreadPackage,
+    DeclaredBlock, Field, Foundation, Move, OpenSetting, OptionName, ProviderSettings, Removal,
+    Resource, Unchecked, Unread, UnreadPackage,
 };
 use crate::source::Span;
 
@@ -65,6 +65,7 @@ pub struct Program {
     pub outputs: BTreeMap<String, Field>,
     pub providers: Vec<ProviderSettings>,
     pub blocks: Vec<DeclaredBlock>,
+    pub foundations: Vec<Foundation>,
     pub moves: Vec<Move>,
     pub removals: Vec<Removal>,
     pub misplaced: Vec<Misplaced>,

@@ -124,7 +124,7 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
     if let Some(program) = before.program {
         unchecked.extend(module_outputs::edited_outputs(program, after));
     }
-    let unlisted = unlisted::gaps(&steps, after);
+    let unlisted = unlisted::gaps(&steps, before.program, after);
     unchecked.retain(|entry| !unlisted.contains(entry));
     Unchecked::sort(&mut unchecked);
     Unchecked::dedup(&mut unchecked);

@@ -63,6 +63,7 @@ fn may_be_equivalent(old: &str, new: &str, edit: &Edit, token: &str) -> bool {
         || to_bool(old).is_some_and(|old| Some(old) == to_bool(new))
         || (may_fold(edit, token) && plain(old) == plain(new))
         || json(old).is_some_and(|old| Some(old) == json(new))
+        || matches!(edit.path.0.last(), Some(Step::Key(input)) if facts::are_synonyms(token, input, [old, new]))
         || abbreviates(old, new)
         || abbreviates(new, old)
 }

@@ -3,11 +3,31 @@
 use rustc_hash::FxHashSet;
 
 use super::{Action, Step, lifecycle};
-use crate::model::{EditDoubt, Program, Reason, Role, Unchecked};
+use crate::model::{EditDoubt, FoundationKind, Gap, Program, Reason, Role, Unchecked};
 
-pub(super) fn gaps(steps: &[Step<'_>], program: &Program) -> Vec<Unchecked> {
+pub(super) fn gaps(steps: &[Step<'_>], old: Option<&Program>, program: &Program) -> Vec<Unchecked> {
     let mut gaps = changed_calls(steps);
+    if let Some(old) = old {
+        gaps.extend(edited_foundations(old, program));
+    }
     gaps.extend(rejected_without_instances(steps, program));
+    gaps
+}
+
+/// The steps take the state and the providers to be the same ones.
+fn edited_foundations(old: &Program, new: &Program) -> Vec<Unchecked> {
+    let mut gaps = Vec::new();
+    for now in &new.foundations {
+        let earlier = old.foundations.iter().find(|one| one.kind == now.kind);
+        if earlier.is_none_or(|earlier| earlier.symbol == now.symbol) {
+            continue;
+        }
+        let reason = match &now.kind {
+            FoundationKind::Backend => Reason::EditedProjectKey("backend"),
+            FoundationKind::ProviderSource(name) => Reason::Gap(Gap::ProviderSource(name.clone())),
+        };
+        gaps.push(Unchecked::new(now.span.clone(), reason));
+    }
     gaps
 }
 

@@ -518,3 +518,55 @@ fn a_result_that_would_be_huge_is_unknown() {
         );
     }
 }
+
+#[test]
+fn another_state_or_source_of_a_provider_leaves_the_stack_incomplete() {
+    let with =
+        |settings: &str| planned_main(&format!("terraform {{\n{settings}\n}}\n{}", pet("a", "")));
+    for settings in [
+        "backend \"s3\" {\nkey = \"«a→b»\"\n}",
+        "cloud {\nworkspaces {\nname = \"«a→b»\"\n}\n}",
+        "«→required_providers {\nrandom = { source = \"acme/random\" }\n}»",
+    ] {
+        assert!(
+            with(settings).contains(&"incomplete".to_owned()),
+            "{settings}"
+        );
+    }
+    assert_eq!(
+        with("backend \"s3\" {\nkey = \"a\"\n«→encrypt = true»\n}"),
+        crate::NONE
+    );
+    assert_eq!(
+        with("«→required_providers {\nrandom = { source = \"hashicorp/random\" }\n}»"),
+        crate::NONE
+    );
+}
+
+#[test]
+fn a_file_that_a_pattern_or_a_module_s_argument_names_is_not_passed_over() {
+    let found = "data \"kubectl_path_documents\" \"all\" {\npattern = \"./m/*.yaml\"\n}\n"
+        .to_owned()
+        + &pet("a", "prefix = data.kubectl_path_documents.all.documents[0]");
+    let edited = ("m/a.yaml", "a: «1→2»");
+    assert_eq!(
+        planned(&[("main.tf", &found), edited]),
+        ["unknown random_pet.a"]
+    );
+    let call = (
+        "main.tf",
+        "module \"m\" {\nsource = \"acme/thing/aws\"\ncode = \"./m\"\n}\n",
+    );
+    assert_eq!(planned(&[call, edited]), ["incomplete", "unknown module.m"]);
+}
+
+#[test]
+fn another_name_of_a_protocol_is_no_certain_replacement() {
+    let rule = |edit: &str| {
+        planned_main(&format!(
+            "resource \"aws_security_group_rule\" \"a\" {{\nprotocol = \"{edit}\"\n}}\n"
+        ))
+    };
+    assert_eq!(rule("«-1→all»"), ["unknown aws_security_group_rule.a"]);
+    assert_eq!(rule("«tcp→udp»"), ["replace aws_security_group_rule.a"]);
+}

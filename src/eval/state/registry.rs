@@ -6,8 +6,8 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use crate::model::{
-    DeclaredBlock, Field, Misplaced, Move, OpenSetting, Problem, Program, ProviderSettings, Reason,
-    Removal, Resource, Role, Unchecked, Unread, UnreadPackage,
+    DeclaredBlock, Field, Foundation, Misplaced, Move, OpenSetting, Problem, Program,
+    ProviderSettings, Reason, Removal, Resource, Role, Unchecked, Unread, UnreadPackage,
 };
 use crate::source::{Range, Span};
 
@@ -56,6 +56,10 @@ impl Registry {
 
     pub fn add_provider(&mut self, provider: ProviderSettings) {
         self.program.providers.push(provider);
+    }
+
+    pub fn add_foundation(&mut self, foundation: Foundation) {
+        self.program.foundations.push(foundation);
     }
 
     pub fn add_block(&mut self, block: DeclaredBlock) {

@@ -285,6 +285,18 @@ pub fn is_long_form(token: &str, value: &str) -> bool {
     values_of("long-form", token).any(|start| value.starts_with(start))
 }
 
+pub fn are_synonyms(token: &str, input: &str, values: [&str; 2]) -> bool {
+    values_of("synonyms", token).any(|row| {
+        let mut words = row.split(' ');
+        let is_listed = |value: &&str| {
+            row.split(' ')
+                .skip(1)
+                .any(|word| word.eq_ignore_ascii_case(value))
+        };
+        words.next() == Some(input) && values.iter().all(is_listed)
+    })
+}
+
 /// Where a provider may disregard case, blanks and a final dot, as in locations, enumerations and domains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Folding {

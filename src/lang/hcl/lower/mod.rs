@@ -23,6 +23,21 @@ use crate::model::{Address, BlockName, Move, Problem, Removal, Repetition};
 use crate::source::{Range, SourceFile, paths};
 use crate::syntax::{self, Grammar, Node, children, range};
 
+/// The settings of a backend that leave the state where it is.
+const HOW_STATE_IS_KEPT: [&str; 11] = [
+    "acl",
+    "dynamodb_table",
+    "encrypt",
+    "kms_key_id",
+    "max_retries",
+    "skip_credentials_validation",
+    "skip_metadata_api_check",
+    "skip_region_validation",
+    "use_azuread_auth",
+    "use_lockfile",
+    "use_oidc",
+];
+
 /// What a file says about the module as a whole.
 #[derive(Debug, Default)]
 pub struct ModuleFacts {
@@ -30,6 +45,8 @@ pub struct ModuleFacts {
     pub moves: Vec<Move>,
     pub imports: Vec<Import>,
     pub blocks: Vec<BlockFacts>,
+    /// The type of a `backend` or `cloud` block, and those of its settings that may say where the state is.
+    pub backend: Option<Expr>,
     /// The `provider` blocks, such as `aws.us`. Each is defined as a name that starts with `provider.`.
     pub configured: Vec<(String, Range)>,
     pub removals: Vec<Removal>,
@@ -62,6 +79,7 @@ pub struct Import {
 #[derive(Debug)]
 pub struct RequiredProvider {
     pub local_name: String,
+    pub at: Range,
     pub source: Option<String>,
     /// A constraint, such as `~> 5.0`.
     pub version: Option<String>,
@@ -206,7 +224,10 @@ impl<'a> Lowering<'a> {
             "moved" => self.moved(block),
             "import" => self.import(block),
             "removed" => self.removed(block),
-            "terraform" => self.required_providers(block),
+            "terraform" => {
+                self.backend(block);
+                self.required_providers(block);
+            }
             _ => {}
         }
     }
@@ -245,6 +266,18 @@ impl<'a> Lowering<'a> {
         self.facts.outputs.push((name, range(block.name)));
     }
 
+    fn backend(&mut self, settings: &Item<'_>) {
+        for block in items(settings.node) {
+            if matches!(self.text(block.name), "backend" | "cloud") {
+                let at = range(block.name);
+                let kind = Expr::string(self.label(&block, 0), at);
+                let place = self.arguments(block.node, &HOW_STATE_IS_KEPT);
+                self.mentioned.clear();
+                self.facts.backend = Some(Expr::list(vec![kind, place], at));
+            }
+        }
+    }
+
     /// The `configuration_aliases` of an entry of `required_providers`, whose settings a caller gives.
     fn expected_aliases(&mut self, entry: Node<'_>) {
         self.mentioned.clear();
@@ -271,6 +304,7 @@ impl<'a> Lowering<'a> {
                 let field = |name: &str| value.field(name)?.as_str();
                 self.facts.providers.push(RequiredProvider {
                     local_name: self.text(provider.name).to_owned(),
+                    at: range(provider.name),
                     source: field("source").map(str::to_owned),
                     version: field("version").or(value.as_str()).map(str::to_owned),
                 });

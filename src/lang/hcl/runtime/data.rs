@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::folder::Folder;
-use super::{meta, unknowns};
-use crate::eval::files::{names, reach};
+use super::{meta, named_files, unknowns};
 use crate::eval::{Args, Goal, Machine, V, Val, resources};
-use crate::model::{Origin, Scalar, Source, Symbol, TextPart, Unknown};
+use crate::model::{Origin, Scalar, Source, Symbol, Unknown};
 use crate::source::Span;
 
 /// The arguments keep what they are given. Every other attribute is computed.
@@ -33,7 +32,7 @@ pub fn read(machine: &mut Machine<'_>, args: &Args) -> Option<Val> {
     let settings = meta::settings_of(machine, provider.as_str()?, span);
     let settings = settings.map(|settings| Symbol::of(machine.symbol(&settings)));
     let asked = unknowns::from_all_of(machine, "data", &[token, arguments.clone()], span);
-    let files = files_named(machine, &arguments);
+    let files = named_files::symbols(machine, &arguments);
     let symbol = Symbol::strict((machine.symbol(&asked), settings, files, awaited));
 
     let id = machine.new_object_id();
@@ -61,40 +60,6 @@ fn as_given(machine: &mut Machine<'_>, val: &Val) -> Val {
         }
         V::Object(_) | V::List(_) => machine.derive("given", [val], &val.span),
         _ => val.clone(),
-    }
-}
-
-/// Stands for the files of the repository that the arguments name, as those of `archive_file` do.
-fn files_named(machine: &mut Machine<'_>, arguments: &Val) -> Vec<Symbol> {
-    const WORDS: [&str; 6] = ["file", "filename", "dir", "directory", "path", "program"];
-    let mut fields = machine.written_fields(arguments);
-    fields.sort_by(|a, b| a.0.cmp(&b.0));
-    let mut symbols = Vec::new();
-    for (key, field) in fields {
-        let last_word = key.rsplit('_').next().unwrap_or_default();
-        if key.starts_with("output") || !WORDS.contains(&last_word) {
-            continue;
-        }
-        for part in machine.contents(&field.val) {
-            // What is wholly unknown is more often a name in the cloud than in the repository.
-            if matches!(part.kind, V::Scalar(_) | V::Text(_)) && is_relative(machine, &part) {
-                symbols.push(reach::of_name(machine, &part));
-            }
-        }
-    }
-    symbols
-}
-
-fn is_relative(machine: &Machine<'_>, name: &Val) -> bool {
-    match &name.kind {
-        V::Text(parts) => {
-            names::is_absolute(name)
-                || matches!(parts.first(), Some(TextPart::Literal(start)) if start.starts_with('.'))
-        }
-        _ => {
-            names::to_path(machine, name).is_some()
-                && name.as_str().is_some_and(|text| !text.is_empty())
-        }
     }
 }
 

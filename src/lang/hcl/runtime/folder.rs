@@ -118,7 +118,7 @@ impl Folder {
 }
 
 /// `namespace/name`, without a registry's host.
-fn provider_source(local_name: &str, written: Option<&str>) -> String {
+pub fn provider_source(local_name: &str, written: Option<&str>) -> String {
     let source = match written {
         Some(source) => source.to_lowercase(),
         None if local_name == "terraform" => "builtin/terraform".to_owned(),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::folder::Folder;
+use super::named_files;
 use crate::eval::{Args, Goal, Machine, V, Val};
 use crate::lang::hcl::files::is_override;
 use crate::model::{ProviderChoice, Symbol, Trigger};
@@ -14,6 +15,9 @@ pub fn instance(machine: &mut Machine<'_>, args: &Args) -> Val {
     let Some(index) = resource_index(machine, &instance) else {
         return instance;
     };
+    if matches!(machine.request.goal, Goal::Resources) {
+        named_files::cover(machine, index);
+    }
     let (mut triggers, mut has_unresolved) = (Vec::new(), false);
     for entry in machine.entries(&named) {
         match triggers_of(machine, &entry.val) {

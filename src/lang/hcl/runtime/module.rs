@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::blocks::Declarations;
 use super::folder::{Folder, facts_of};
-use super::links;
+use super::{foundations, links};
 use crate::eval::{Goal, Machine};
 use crate::ir::{Module, Stmt};
 use crate::model::Field;
@@ -43,6 +43,13 @@ pub fn run(machine: &mut Machine<'_>, file: &Path) {
             }
         }
         declarations.finish(machine, first);
+        if let Some(module) = folder.lowered.first() {
+            machine.in_frame(module, scope, |machine| {
+                machine.with_own_budget(&module.file.start(), |machine| {
+                    foundations::note(machine, &folder, paths::parent(file), module)
+                })
+            });
+        }
     }
     let resources = &mut machine.registry.resources_mut()[first..];
     links::apply(&folder, resources, &machine.request.moves_by_callers);

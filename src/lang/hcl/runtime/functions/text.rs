@@ -3,7 +3,8 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::call::{Call, Function, MAX_TEXT_BYTES, Outcome, Stop, require};
-use crate::eval::{Args, V, intrinsics};
+use crate::eval::files::names;
+use crate::eval::{Args, V, Val, intrinsics};
 use crate::ir::Intrinsic;
 use crate::lang::hcl::runtime::syntax::template;
 
@@ -15,8 +16,16 @@ pub fn named(name: &str) -> Option<Function> {
         "chomp" => |call| changed(call, |text| text.trim_end_matches(['\r', '\n']).into()),
         "trimspace" => |call| changed(call, |text| text.trim().into()),
         "strrev" => |call| changed(call, |text| text.graphemes(true).rev().collect()),
-        "basename" => |call| changed(call, basename),
-        "dirname" => |call| changed(call, dirname),
+        "basename" => |call| match call.arg(0)? {
+            name if is_from_project(name) => {
+                names::last_step(call.machine, name, call.span).ok_or(Stop::Unknown)
+            }
+            _ => changed(call, basename),
+        },
+        "dirname" => |call| match call.arg(0)? {
+            name if is_from_project(name) => names::parent(name, call.span).ok_or(Stop::Unknown),
+            _ => changed(call, dirname),
+        },
         "trim" => |call| cut(call, |text, set| text.trim_matches(|c| set.contains(c))),
         "trimprefix" => |call| cut(call, |text, start| text.strip_prefix(start).unwrap_or(text)),
         "trimsuffix" => |call| cut(call, |text, end| text.strip_suffix(end).unwrap_or(text)),
@@ -30,6 +39,11 @@ pub fn named(name: &str) -> Option<Function> {
         "formatdate" | "timeadd" | "timecmp" | "rsadecrypt" => |_| Err(Stop::Unknown),
         _ => return None,
     })
+}
+
+/// As `abspath` and `path.cwd` give it.
+fn is_from_project(name: &Val) -> bool {
+    matches!(name.kind, V::Text(_)) && names::is_absolute(name)
 }
 
 fn changed(call: &mut Call<'_, '_>, change: fn(&str) -> String) -> Outcome {
