@@ -11,7 +11,9 @@ const FOLLOWED: &str = "ABC ABCMeta BaseModel Enum Generic IntEnum NamedTuple Pr
     final frozen input_type int object output_type runtime_checkable str total_ordering unique";
 
 /// The methods that Python calls by itself, and that may do more than give a value.
-const HOOKS: &str = "__aenter__ __aexit__ __enter__ __exit__ __init_subclass__ __new__ __set__ __setattr__ __setitem__";
+const HOOKS: &str =
+    "__aenter__ __aexit__ __attrs_post_init__ __enter__ __exit__ __getattr__ __getitem__
+    __init_subclass__ __iter__ __new__ __set__ __setattr__ __setitem__";
 
 impl Lowering<'_> {
     /// `parent` is the base that is followed.
