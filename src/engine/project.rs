@@ -11,7 +11,7 @@ use crate::ir::Loader;
 use crate::ir::project::{ProjectFile, Stack, stack_name};
 use crate::lang;
 use crate::model::{CliVersion, Linking, Problem, Program, Reason, Unchecked};
-use crate::source::Files;
+use crate::source::{Files, paths};
 
 pub const TOOL_VERSIONS: &str = ".tool-versions";
 
@@ -29,6 +29,12 @@ pub struct Start {
 }
 
 impl Start {
+    /// Tests are no part of what is deployed. `root` is the folder from which their names count.
+    pub fn sweep_deployed(mut files: BTreeSet<PathBuf>, root: &Path) -> Self {
+        files.retain(|file| !is_test(file, root));
+        Self::sweep(files)
+    }
+
     pub fn sweep(files: BTreeSet<PathBuf>) -> Self {
         Self {
             files,
@@ -235,6 +241,29 @@ fn pinned_version(root: &Path, files: &dyn Files) -> Option<CliVersion> {
         }
     }
     None
+}
+
+fn is_test(file: &Path, root: &Path) -> bool {
+    const FOLDERS: [&str; 3] = ["test", "tests", "__tests__"];
+    let inside = file
+        .strip_prefix(root)
+        .unwrap_or(Path::new(paths::file_name(file)));
+    let stem = file
+        .file_stem()
+        .and_then(|stem| stem.to_str())
+        .unwrap_or_default();
+    let is_named_so = stem.starts_with("test_")
+        || stem == "conftest"
+        || [".test", ".spec", "_test"]
+            .iter()
+            .any(|end| stem.ends_with(end));
+    let is_module =
+        lang::language_of(file).is_some_and(|language| language.linking == Linking::ByFile);
+    is_module
+        && (is_named_so
+            || paths::parent(inside)
+                .iter()
+                .any(|folder| FOLDERS.iter().any(|name| folder == *name)))
 }
 
 fn is_entry(file: &Path, main: &Path) -> bool {

@@ -18,7 +18,7 @@ impl Run<'_> {
                 let project = Project::read(unit, self.loader);
                 let start = project
                     .entry(self.loader)
-                    .unwrap_or_else(|| Start::sweep(roots));
+                    .unwrap_or_else(|| Start::sweep_deployed(roots, &project.unit.root));
                 let program = project.evaluate(self, self.loader, &start, None);
                 let mut findings = rules::check_unstable(&program, &self.cli_version(&project));
                 super::edits::hide_secrets(&mut findings, &[&program]);

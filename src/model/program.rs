@@ -84,6 +84,8 @@ pub struct Program {
     pub files: Vec<PathBuf>,
     /// The files and folders that the program reads as data, or looks for.
     pub data_files: Vec<PathBuf>,
+    /// It is code outside any project, in a repository whose projects would call it if anything did.
+    pub is_beside_projects: bool,
     /// The program asked for configuration or for the stack's name.
     pub depends_on_stack: bool,
     /// A budget ran out, so resources may be missing.

@@ -130,6 +130,8 @@ pub struct Options {
     pub may_be_replaced_with_others: bool,
     pub deleted_with: Option<usize>,
     pub replacement_trigger: Option<Value>,
+    /// Stands for the transforms that reach its children, if those are not seen.
+    pub transforms: Option<Symbol>,
     /// `additionalSecretOutputs`.
     pub secret_outputs: Vec<Arc<str>>,
     /// What it gives its children, besides `provider`.
@@ -162,6 +164,7 @@ impl Default for Options {
             may_be_replaced_with_others: false,
             deleted_with: None,
             replacement_trigger: None,
+            transforms: None,
             secret_outputs: Vec::new(),
             providers: Vec::new(),
             aliases: Vec::new(),

@@ -103,6 +103,7 @@ impl<'a> Progress<'a, '_> {
                 self.custom(&mut step, old, new, decided, unchecked)
             }
         };
+        let verdict = verdict.or(of_transforms(old, new));
         decided.provision = verdict.provision();
         decide(&mut step, verdict);
         if !matches!(new.role, Role::LocalComponent { .. }) {
@@ -351,6 +352,15 @@ fn of_provider(change: &ProviderChange, new: &Resource) -> Verdict {
             Verdict::Update
         }
         Some(ProviderEffect::Updates) => Verdict::MayUpdate,
+    }
+}
+
+fn of_transforms(old: &Earlier<'_>, new: &Resource) -> Verdict {
+    match old.resource {
+        Some(old) if old.options.transforms != new.options.transforms => {
+            Verdict::unknown(new, EditDoubt::TransformEdited)
+        }
+        _ => Verdict::Nothing,
     }
 }
 

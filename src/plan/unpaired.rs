@@ -319,7 +319,9 @@ impl<'a, 'p> Unpaired<'a, 'p> {
                 .has(earlier.address.token(), earlier.name.fingerprint())
         {
             Some(EditDoubt::MayBeAliased)
-        } else if self.is_now_called(earlier) {
+        } else if self.is_now_called(earlier)
+            || (earlier.is_speculative() && self.program.is_beside_projects)
+        {
             Some(EditDoubt::Uncalled)
         } else {
             None

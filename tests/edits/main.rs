@@ -28,6 +28,7 @@ mod symbols;
 mod terraform;
 mod units;
 mod unread;
+mod unseen;
 mod whole_units;
 
 use plan_cases::versions;

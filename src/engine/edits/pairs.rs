@@ -175,9 +175,9 @@ impl Run<'_> {
     }
 
     pub(super) fn start_of(&self, project: &Project) -> Start {
-        project
-            .entry(self.loader)
-            .unwrap_or_else(|| Start::sweep(self.whole_unit(&project.unit)))
+        project.entry(self.loader).unwrap_or_else(|| {
+            Start::sweep_deployed(self.whole_unit(&project.unit), &project.unit.root)
+        })
     }
 
     pub(super) fn pair<'a>(&'a self, earlier: &Earlier<'a>, unit: &Unit) -> Pair<'a> {
@@ -198,7 +198,7 @@ impl Run<'_> {
                 }
             }
             files.retain(|file| earlier.loader.files.is_file(file));
-            Start::sweep(files)
+            Start::sweep_deployed(files, &old_project.unit.root)
         });
         if !start.is_entry {
             // A file that has stopped declaring anything may still be what runs the others.
@@ -207,6 +207,7 @@ impl Run<'_> {
                 .flatten()
                 .filter(|file| file.starts_with(&unit.root) && self.loader.files.is_file(file));
             start.files.extend(still_there.cloned());
+            start = Start::sweep_deployed(start.files, &unit.root);
         }
         let was_at = &old_project.unit;
         Pair {

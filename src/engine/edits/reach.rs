@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::pairs::Earlier;
 use crate::engine::Run;
 use crate::engine::units::Unit;
+use crate::ir::Loader;
 use crate::ir::project::{PROJECT_FILES, stack_name};
 use crate::lang;
 use crate::source::paths;
@@ -45,7 +46,7 @@ impl Run<'_> {
     pub(super) fn reach(&self, earlier: &Earlier<'_>) -> Reach {
         let changed = earlier.revision.changed.iter().cloned();
         let (asked, others): (Vec<_>, Vec<_>) =
-            changed.partition(|path| self.targets.contains(path));
+            changed.partition(|path| self.is_asked_for_under_any_name(path, earlier));
         let mut by_other_files = self.units_that_may_use(&asked);
         if !others.is_empty() {
             // A change to a file that was not asked for counts where it bears on one that was.
@@ -59,6 +60,19 @@ impl Run<'_> {
             by_code: self.units_with_code(earlier, asked, others),
             by_other_files,
         }
+    }
+
+    /// A hook names the file that was edited, and not the links that lead to it.
+    fn is_asked_for_under_any_name(&self, path: &Path, earlier: &Earlier<'_>) -> bool {
+        let leads_to_target = |loader: &Loader| {
+            loader
+                .files
+                .follow_links(path)
+                .is_some_and(|real| self.targets.contains(&real))
+        };
+        self.targets.contains(path)
+            || leads_to_target(self.loader)
+            || leads_to_target(earlier.loader)
     }
 
     fn units_with_code(

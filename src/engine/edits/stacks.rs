@@ -115,6 +115,8 @@ impl Run<'_> {
         );
         comparison.deployed.set_aside_in(&mut old, &mut new);
         new.unchecked.extend(comparison.unread_parts());
+        new.is_beside_projects =
+            !pair.shown().has_file() && self.index.project_files().next().is_some();
         let mut edits = self.compare(pair.shown(), stack, &Before::revision(&old), &new);
         edits.hide_secrets(&[&old, &new]);
         edits.deployed.add(&old, &new);

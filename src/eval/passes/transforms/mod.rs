@@ -4,6 +4,7 @@ mod calling;
 mod inputs;
 mod options;
 mod probe;
+mod unseen;
 
 use std::sync::Arc;
 
@@ -203,6 +204,9 @@ pub fn note_transforms(machine: &mut Machine<'_>, index: usize, options: &Val) {
 
 pub fn apply(machine: &mut Machine<'_>) {
     let count = machine.registry.resources().len();
+    if machine.is_comparing() {
+        unseen::note(machine);
+    }
     let held_back = machine.budget.hold_back_from_transforms(count);
     for index in 0..count {
         apply_all_to(machine, index);
@@ -218,13 +222,18 @@ pub fn apply(machine: &mut Machine<'_>) {
     }
 }
 
-fn apply_all_to(machine: &mut Machine<'_>, index: usize) {
+/// In the order in which they run.
+fn reaching(machine: &Machine<'_>, index: usize) -> Vec<Transform> {
     let resources = machine.registry.resources();
     let lineage = std::iter::successors(Some(index), |child| resources[*child].parent);
     let own = lineage.flat_map(|ancestor| &machine.transforms.by_resource[ancestor].own);
     let mut reaching: Vec<Transform> = own.chain(&machine.transforms.stack_wide).cloned().collect();
     reaching.sort_by_key(|transform| transform.route == Route::Transform);
-    for transform in reaching {
+    reaching
+}
+
+fn apply_all_to(machine: &mut Machine<'_>, index: usize) {
+    for transform in reaching(machine, index) {
         let at = machine.registry.resources()[index].span.clone();
         let is_finished = machine.with_own_budget(&at, |machine| {
             machine.on_behalf_of(&transform.module, |machine| {

@@ -122,5 +122,6 @@ pub(super) fn read_again(machine: &mut Machine<'_>, index: usize) {
     let own = &mut machine.registry.resources_mut()[index].options;
     read.paths = std::mem::take(&mut own.paths);
     read.open_lists = std::mem::take(&mut own.open_lists);
+    read.transforms = own.transforms;
     *own = read;
 }

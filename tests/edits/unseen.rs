@@ -1,0 +1,79 @@
+//! Code whose resources are out of sight, and code that no deployment runs.
+
+use crate::steps::{between, pulumi, steps};
+use crate::support::{Sandbox, unchecked};
+use crate::{IMPORTS, NODE_PROJECT, edited, typescript};
+
+const AWSX: &str = "import * as awsx from '@pulumi/awsx';";
+const PIN_ZONE: &str = "a => a.type === 'aws:ec2/subnet:Subnet' ? { props: { ...a.props, availabilityZone: '«a→b»' }, opts: a.opts } : undefined";
+
+steps! {
+    a_stack_transform_may_reach_a_package_s_children: pulumi(&format!(
+        "{AWSX} pulumi.runtime.registerResourceTransform({PIN_ZONE}); new awsx.ec2.Vpc('v', {{}}); new aws.sqs.Queue('q', {{}});"
+    )) => ["Vpc \"v\": Unknown…transform", "Queue \"q\": Same"];
+    so_may_its_own_and_no_other_s: pulumi(&format!(
+        "{AWSX} new awsx.ec2.Vpc('v', {{}}, {{ transforms: [{PIN_ZONE}] }}); new awsx.ec2.Vpc('w', {{}}, {{ transforms: [a => a] }});"
+    )) => ["Vpc \"v\": Unknown…transform", "Vpc \"w\": Same"];
+    a_test_outside_any_project_is_not_deployed: between(&[
+        ("app/Pulumi.yaml", NODE_PROJECT.1),
+        ("app/index.ts", &format!("{IMPORTS}new aws.sqs.Queue('q', {{ delaySeconds: «1→2» }});")),
+        ("tests/queue.ts", &format!("{IMPORTS}«new aws.s3.Bucket('b', {{}});→»")),
+        ("bucket.test.ts", &format!("{IMPORTS}new aws.s3.Bucket('«b→c»', {{}});")),
+    ], None) => ["Queue \"q\": Update"];
+}
+
+#[test]
+fn an_edited_stack_transform_may_reach_what_unread_code_declares() {
+    let code = format!(
+        "import {{ Db }} from '@acme/db'; pulumi.runtime.registerStackTransformation({PIN_ZONE}); new Db('d', {{}});"
+    );
+    assert!(!unchecked(&typescript(&code).check(&[])).is_empty());
+}
+
+#[test]
+fn a_function_that_no_project_calls_deletes_nothing_for_certain() {
+    let library =
+        format!("{IMPORTS}«export function spare() {{ new aws.s3.Bucket('b', {{}}); }}→»");
+    let report = edited(&[
+        ("app/Pulumi.yaml", NODE_PROJECT.1),
+        ("app/index.ts", IMPORTS),
+        ("lib/s.ts", &library),
+    ])
+    .check(&[]);
+    assert_eq!(report["findings"].as_array().unwrap().len(), 0, "{report}");
+    assert_eq!(unchecked(&report).len(), 1, "{report}");
+}
+
+#[test]
+fn a_date_that_is_given_is_not_the_clock() {
+    let program = |date: &str| {
+        let code = format!(
+            "{IMPORTS}new aws.s3.Bucket('b', {{ bucket: `b-${{new Date({date}).getTime()}}` }});"
+        );
+        Sandbox::with(&[NODE_PROJECT, ("index.ts", &code)])
+            .findings(&[])
+            .len()
+    };
+    assert_eq!([program(""), program("'2020-01-01'")], [1, 0]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hook_that_names_a_file_plans_the_roots_that_link_to_it() {
+    let sandbox = Sandbox::with(&[
+        ("shared/names.tf", "locals {\n  name = \"a\"\n}\n"),
+        (
+            "prod/main.tf",
+            "resource \"aws_s3_bucket\" \"b\" {\n  bucket = local.name\n}\n",
+        ),
+    ]);
+    std::os::unix::fs::symlink("../shared/names.tf", sandbox.path("prod/names.tf")).unwrap();
+    sandbox.git(&["init", "-q", "-b", "main"]);
+    sandbox.commit();
+    sandbox.replace("shared/names.tf", "\"a\"", "\"b\"");
+    sandbox.git(&["add", "-A"]);
+    crate::assert_says(
+        &sandbox.check(&["--staged", "shared/names.tf"]),
+        &["warning replacing-edit"],
+    );
+}
