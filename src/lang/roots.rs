@@ -49,15 +49,25 @@ pub fn is_terragrunt(text: &str) -> bool {
     })
 }
 
-/// The `backend` or `cloud` block without its blanks. `None` also if it is empty, and so filled in elsewhere.
+/// The lines of the `backend` or `cloud` block that say where the state is, without their blanks. `None` also if there
+/// are none, since they are then filled in elsewhere.
 pub fn backend_in(text: &str) -> Option<String> {
+    const OF_ACCESS: [&str; 6] = [
+        "encrypt",
+        "dynamodb_table",
+        "use_lockfile",
+        "kms_key_id",
+        "profile",
+        "use_azuread_auth",
+    ];
     let is_start = |line: &&str| {
         let line = line.trim_start();
         line.starts_with("backend \"") || line.starts_with("cloud {")
     };
     let mut block = String::new();
     for line in text.lines().skip_while(|line| !is_start(line)) {
-        if line.trim_start().starts_with('#') {
+        let key = line.split('=').next().unwrap_or_default().trim();
+        if key.starts_with('#') || OF_ACCESS.contains(&key) {
             continue;
         }
         block.extend(line.split_whitespace());

@@ -102,6 +102,7 @@ pub enum Reason {
     UnloadedVariables,
     EditedProjectKey(&'static str),
     EditedPackage(String),
+    UnaccountedFile,
     RemovedStackFile,
 }
 
@@ -152,6 +153,7 @@ impl fmt::Display for Reason {
             Self::RemovedModule => f.write_str("edits: this module is gone, and what that does depends on its callers"),
             Self::EditedProjectKey(key @ ("name" | "backend")) => write!(f, "edits: with another `{key}`, the stacks may not find their state and create everything again"),
             Self::EditedProjectKey(key) => write!(f, "edits: `{key}` is edited, and the code that it names is not read"),
+            Self::UnaccountedFile => f.write_str("edits: the program names this file or its folder, and how it is used is not followed"),
             Self::EditedPackage(name) => write!(f, "edits: the version of `{name}` changes, and its code is not read"),
             Self::RemovedProjectFile => f.write_str("edits: the project file is removed while its program stays, so what deploys it now is not known"),
             Self::MovedSubmodule => f.write_str("edits: this is in a submodule that is at another commit, and its earlier version is not read"),

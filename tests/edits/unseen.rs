@@ -77,3 +77,91 @@ fn a_hook_that_names_a_file_plans_the_roots_that_link_to_it() {
         &["warning replacing-edit"],
     );
 }
+
+/// How many entries a check lists when only `path` is edited.
+fn unchecked_after_edit(files: &[(&str, &str)], path: &str) -> usize {
+    let sandbox = Sandbox::committed(&[&[NODE_PROJECT, (path, "east")], files].concat());
+    sandbox.replace(path, "east", "west");
+    let listed = unchecked(&sandbox.check(&[])).len();
+    let plan = sandbox.run(&["plan", "--format", "json"]).json();
+    assert_eq!(
+        plan["stacks"][0]["unchecked"].as_array().unwrap().len(),
+        listed,
+        "{plan}"
+    );
+    listed
+}
+
+#[test]
+fn a_file_that_unread_code_may_open_is_a_gap_and_no_other() {
+    let with = |code: &str, path| {
+        unchecked_after_edit(
+            &[(
+                "index.ts",
+                &format!("{IMPORTS}{}", code.replace("; ", ";\n")),
+            )],
+            path,
+        )
+    };
+    let globbing = "import { globSync } from 'glob'; for (const t of globSync('tenants/*.json')) new aws.s3.Bucket(t, {});";
+    assert_eq!(with(globbing, "tenants/a.json"), 1);
+    assert_eq!(with(globbing, "other/a.json"), 0);
+    assert_eq!(with(globbing, "Makefile"), 0);
+    let configured =
+        "import config from 'config'; new aws.s3.Bucket('b', { bucket: config.get('name') });";
+    assert_eq!(with(configured, "config/default.json"), 1);
+}
+
+#[test]
+fn a_file_that_a_read_manifest_names_is_a_gap() {
+    let program =
+        format!("{IMPORTS}\nnew k8s.kustomize.Directory('k', {{ directory: 'k/prod' }});");
+    let files = [
+        ("index.ts", &*program),
+        ("k/prod/kustomization.yaml", "resources:\n  - ../base\n"),
+    ];
+    assert_eq!(unchecked_after_edit(&files, "k/base/claim.yaml"), 1);
+    assert_eq!(unchecked_after_edit(&files, "k/dev/claim.yaml"), 0);
+}
+
+#[test]
+fn a_requirement_from_git_is_a_package_s_version() {
+    let report = edited(&[
+        ("Pulumi.yaml", "name: demo\nruntime: python\n"),
+        (
+            "__main__.py",
+            "import pulumi\nimport acme_infra\nacme_infra.make('a')\n",
+        ),
+        (
+            "requirements.txt",
+            "git+https://example.com/infra.git@«v1→v2»#egg=acme-infra\n",
+        ),
+    ])
+    .check(&[]);
+    assert!(unchecked(&report)[0].contains("acme-infra"), "{report}");
+}
+
+#[test]
+fn projects_that_shift_folders_pair_by_name() {
+    let project = |name: &str| {
+        format!("name: {name}\nruntime: yaml\nresources:\n  {name}:\n    type: aws:s3:Bucket\n")
+    };
+    let sandbox = Sandbox::committed(&[
+        ("a/Pulumi.yaml", &project("one")),
+        ("b/Pulumi.yaml", &project("two")),
+    ]);
+    sandbox.git(&["mv", "b", "c"]);
+    sandbox.git(&["mv", "a", "b"]);
+    assert_eq!(sandbox.steps(&[]), crate::NONE);
+}
+
+#[test]
+fn the_inputs_that_terragrunt_reads_are_not_followed() {
+    let terragrunt = "inputs = yamldecode(file(\"env.yaml\"))\n";
+    let report = edited(&[
+        ("live/terragrunt.hcl", terragrunt),
+        ("live/env.yaml", "name: «a→b»\n"),
+    ])
+    .check(&[]);
+    assert!(unchecked(&report)[0].contains("Terragrunt"), "{report}");
+}

@@ -14,6 +14,7 @@ mod revision;
 mod secrets;
 mod stacks;
 mod state;
+mod unaccounted;
 mod unfollowed;
 mod unreached;
 mod unread;

@@ -124,12 +124,29 @@ impl Run<'_> {
             }
         }
         let (mut gone, mut added) = (Vec::new(), Vec::new());
+        let mut taken_over = Vec::new();
         for unit in units {
             let was_there = unit.project_file(&*earlier.files).is_some();
             match (was_there, unit.project_file(&*self.loader.files).is_some()) {
                 (true, false) => gone.push(Traits::of_project(unit, earlier)),
                 (false, true) => added.push(Traits::of_project(unit, self.loader)),
-                _ => {}
+                (true, true) => {
+                    let [old, new] = [earlier, self.loader]
+                        .map(|loader| Traits::of_project(unit.clone(), loader));
+                    if old.identity != new.identity {
+                        taken_over.push((old, new));
+                    }
+                }
+                (false, false) => {}
+            }
+        }
+        // A folder may pass from one project to another, if the first went somewhere and the second came from somewhere.
+        let was_somewhere =
+            |new: &Traits, gone: &[Traits]| gone.iter().any(|old| old.identity == new.identity);
+        for (old, new) in taken_over {
+            if was_somewhere(&new, &gone) && was_somewhere(&old, &added) {
+                gone.push(old);
+                added.push(new);
             }
         }
         pair_up(gone, added, true)

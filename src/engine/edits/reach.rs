@@ -104,7 +104,12 @@ impl Run<'_> {
                         .declaring(files, self.targets, self.loader)
                         .is_empty()
                 {
-                    units.insert(earlier.present_place(unit));
+                    let is_present = std::ptr::eq(loader, self.loader);
+                    units.insert(if is_present {
+                        unit
+                    } else {
+                        earlier.present_place(unit)
+                    });
                 }
             }
         }

@@ -92,7 +92,9 @@ impl Run<'_> {
         let mut evaluated = None;
         if comparison.may_skip && life == Life::Kept && !comparison.may_hide_edit() {
             let new = pair.new.evaluate(self, stack);
-            if !comparison.uses_changed_file(stack, &new, &new) {
+            if !comparison.uses_changed_file(stack, &new, &new)
+                && comparison.unaccounted_files(&new, &new).is_empty()
+            {
                 let mut edits = Edits::default();
                 edits.deployed.add(&new, &new);
                 return StackEdits {
@@ -153,6 +155,7 @@ impl Run<'_> {
         let mut unfollowed = edited_project_keys(pair, new);
         unfollowed.extend(self.edited_packages(revision, &planned.unit.root, new));
         unfollowed.extend(moved_submodules(revision, new));
+        unfollowed.extend(comparison.unaccounted_files(old, new));
         planned.is_touched |= !unfollowed.is_empty();
         planned.gaps.append(&mut unfollowed);
         if let Some(Unchecked { span, reason }) = comparison.lost_version(stack) {

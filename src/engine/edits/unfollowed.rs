@@ -16,7 +16,7 @@ use crate::syntax::data::read_data;
 /// They say which state the stacks have.
 const STATE_KEYS: [&str; 2] = ["name", "backend"];
 /// They say which code stands behind a type.
-const CODE_KEYS: [&str; 2] = ["packages", "plugins"];
+pub(super) const CODE_KEYS: [&str; 2] = ["packages", "plugins"];
 const MAX_MANIFEST_BYTES: u64 = 64 << 20;
 
 pub(super) fn edited_project_keys(pair: &Pair<'_>, program: &Program) -> Vec<Unchecked> {
@@ -27,6 +27,16 @@ pub(super) fn edited_project_keys(pair: &Pair<'_>, program: &Program) -> Vec<Unc
         return Vec::new();
     }
     let mut edited = Vec::new();
+    // Such as `--env-file`, which changes what the program finds around it.
+    let arguments = [old, new].map(|project| {
+        value_of(project, "runtime").filter(|value| value.text().contains("nodeargs"))
+    });
+    if words_of(arguments[0].as_ref()) != words_of(arguments[1].as_ref()) {
+        edited.push(Unchecked::new(
+            new.runtime_span(),
+            Reason::EditedProjectKey("runtime"),
+        ));
+    }
     let has_unread_code = program.resources.iter().any(|resource| {
         matches!(resource.role, Role::PackagedComponent { .. })
             || (resource.found().is_none() && !resource.is_component())
@@ -60,7 +70,7 @@ pub(super) fn moved_submodules(revision: &Revision, program: &Program) -> Vec<Un
     gaps
 }
 
-fn value_of(project: &ProjectFile, key: &str) -> Option<Span> {
+pub(super) fn value_of(project: &ProjectFile, key: &str) -> Option<Span> {
     Some(
         project
             .file
@@ -108,6 +118,39 @@ fn version_lines(text: &str, is_lock: bool, package: &str) -> Vec<(usize, String
     found
 }
 
+/// The edited lines that may be of a package that the program calls, although they do not start with its name: one
+/// from git, or one that is imported under another name. `texts` are the folded old and new manifest.
+fn unnamed_requirements(
+    texts: &[String; 2],
+    new: &Arc<SourceFile>,
+    packages: &BTreeSet<String>,
+    program: &Program,
+) -> Vec<Unchecked> {
+    let mut edited = Vec::new();
+    let earlier: BTreeSet<&str> = texts[0].lines().map(str::trim).collect();
+    for called in &program.unread_packages {
+        let name = folded(&called.name);
+        if !packages.contains(&name) || !version_lines(&texts[1], false, &name).is_empty() {
+            continue;
+        }
+        let mut at = 0;
+        for line in texts[1].split_inclusive('\n') {
+            let is_component_library = line.contains("-pulumi")
+                && !line.trim_start_matches([' ', '"']).starts_with(['@', '#']);
+            if !earlier.contains(line.trim())
+                && (is_component_library || (line.contains("git+") && line.contains(&name)))
+            {
+                edited.push(Unchecked::new(
+                    new.span(Range::new(at, at)),
+                    Reason::EditedPackage(name.clone()),
+                ));
+            }
+            at += line.len();
+        }
+    }
+    edited
+}
+
 fn manifest(files: &dyn Files, path: &Path) -> Option<Arc<SourceFile>> {
     Some(SourceFile::decode(
         path,
@@ -142,10 +185,11 @@ impl Run<'_> {
                 continue;
             };
             let texts = [folded(&old.text), folded(&new.text)];
-            for package in packages
-                .get_or_insert_with(|| self.unread_packages(program))
-                .iter()
-            {
+            let packages = packages.get_or_insert_with(|| self.unread_packages(program));
+            if !is_lock_file(path) {
+                edited.extend(unnamed_requirements(&texts, &new, packages, program));
+            }
+            for package in packages.iter() {
                 let [before, after] = texts
                     .each_ref()
                     .map(|text| version_lines(text, is_lock_file(path), package));

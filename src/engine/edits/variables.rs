@@ -19,10 +19,13 @@ impl Run<'_> {
                 let versions = [&self.loader.files, &revision.files].into_iter();
                 versions.filter_map(|files| files.source(path).ok())
             };
-            if roots::may_be_terragrunt(path)
-                && self.targets.contains(path)
+            let is_terragrunt = || {
+                roots::may_be_terragrunt(path)
+                    && texts().any(|file| roots::is_terragrunt(&file.text))
+            };
+            if self.targets.contains(path)
                 && self.is_looked_at(path)
-                && texts().any(|file| roots::is_terragrunt(&file.text))
+                && (is_terragrunt() || self.is_named_by_terragrunt(path))
             {
                 let gap = Unchecked::of_file(path, Reason::UnreadEdit("Terragrunt's files"));
                 gaps.push((Unit::of_module(folder), gap));
@@ -98,5 +101,30 @@ impl Run<'_> {
             }
         }
         Vec::new()
+    }
+}
+
+impl Run<'_> {
+    /// For a file of inputs, such as `env.yaml`, that a Terragrunt file beside it or above it reads.
+    fn is_named_by_terragrunt(&self, path: &Path) -> bool {
+        let name = paths::file_name(path);
+        if ![".yaml", ".yml", ".json"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
+        {
+            return false;
+        }
+        let files = &self.loader.files;
+        let folders = path
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| self.targets.scope_of(folder).is_some());
+        folders
+            .flat_map(|folder| ["terragrunt.hcl", "root.hcl"].map(|own| folder.join(own)))
+            .any(|own| {
+                files
+                    .source(&own)
+                    .is_ok_and(|file| file.text.contains(name))
+            })
     }
 }

@@ -299,9 +299,10 @@ impl Index {
             .collect()
     }
 
-    /// Also for one in a `modules` folder, whose callers may be in another repository.
+    /// Also for one in a `modules` folder, whose callers may be in another repository, and for one that tests set up.
     pub fn is_called_module(&self, folder: &Path) -> bool {
-        self.called_modules.contains(folder) || paths::file_name(paths::parent(folder)) == "modules"
+        self.called_modules.contains(folder)
+            || ["modules", "tests"].contains(&paths::file_name(paths::parent(folder)))
     }
 
     /// Of every Terraform file, since a caller's caller can move a resource too.

@@ -1,0 +1,169 @@
+//! Changed files that a program is not seen to read, but that its text names. Code that is not followed, or the
+//! deployment tool, may then be reading them.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::comparison::Comparison;
+use super::reach::steers_project;
+use super::unfollowed::{CODE_KEYS, value_of};
+use crate::catalog::is_manifest;
+use crate::engine::walk;
+use crate::lang::{self, unread};
+use crate::model::{Program, Reason, Unchecked};
+use crate::policy::CONFIG_FILE;
+use crate::source::{Files, paths};
+
+/// Only so many files that the program reads as data are searched for the names of others.
+const MAX_DATA_FILES: usize = 200;
+
+/// The files and folders that some text names.
+#[derive(Default)]
+struct Named {
+    /// With all that starts with one of them. A name may end where a pattern or a computed part begins.
+    starts: BTreeSet<PathBuf>,
+    /// In whatever folder of the unit.
+    file_names: BTreeSet<String>,
+}
+
+impl Named {
+    /// A name may count from the folder of the text, or from the unit's.
+    fn add(&mut self, text: &str, folder: &Path, root: &Path) {
+        for word in text.split(|c: char| c.is_whitespace() || "\"'`(),=[]".contains(c)) {
+            let word = word.strip_prefix("file:").unwrap_or(word);
+            if !word.contains(['/', '.']) || word.contains(':') {
+                continue;
+            }
+            let last = word.rsplit('/').next().unwrap_or(word);
+            if last.contains('.') {
+                self.file_names.insert(last.to_owned());
+            }
+            // A computed start is taken for one of the two folders.
+            let written = word.split_once("}/").map_or(word, |(_, rest)| rest);
+            let plain = match written.find(['*', '{', '$']) {
+                Some(at) => written[..at]
+                    .rsplit_once('/')
+                    .map_or("", |(folder, _)| folder),
+                None if word.contains('/') => written,
+                None => continue,
+            };
+            for start in [folder, root] {
+                let named = paths::join(start, plain);
+                if !root.starts_with(&named) && !folder.starts_with(&named) {
+                    self.starts.insert(named);
+                }
+            }
+        }
+    }
+
+    fn has(&self, file: &Path, root: &Path) -> bool {
+        file.ancestors().any(|above| self.starts.contains(above))
+            || (file.starts_with(root) && self.file_names.contains(paths::file_name(file)))
+    }
+}
+
+impl Comparison<'_> {
+    pub(super) fn unaccounted_files(&self, old: &Program, new: &Program) -> Vec<Unchecked> {
+        let (side, root) = (&self.pair.new, &self.pair.new.project.unit.root);
+        let read: BTreeSet<&Path> = [old, new]
+            .iter()
+            .flat_map(|program| program.files.iter().chain(&program.data_files))
+            .map(PathBuf::as_path)
+            .collect();
+        let mut changed: Vec<&PathBuf> = self.revision.changed.iter().collect();
+        changed.retain(|file| {
+            may_be_input(file) && !file.ancestors().any(|above| read.contains(above))
+        });
+        if changed.is_empty() || !self.pair.old.exists() || !side.exists() {
+            return Vec::new();
+        }
+        // Source that the program does not import counts only where the project file has it run as a plugin.
+        let mut plugins = Named::default();
+        if let Some(project) = &side.project.file {
+            for value in CODE_KEYS
+                .into_iter()
+                .filter_map(|key| value_of(project, key))
+            {
+                plugins.add(value.text(), root, root);
+            }
+        }
+        let mut data = None;
+        let mut gaps = Vec::new();
+        for file in changed {
+            let is_named = plugins.has(file, root)
+                || (!lang::is_source(file)
+                    && data
+                        .get_or_insert_with(|| named_by(new, root, &*side.loader.files))
+                        .has(file, root));
+            if is_named {
+                gaps.push(Unchecked::of_file(file, Reason::UnaccountedFile));
+            }
+        }
+        gaps
+    }
+}
+
+/// Settings and manifests are compared in other ways.
+fn may_be_input(file: &Path) -> bool {
+    unread::may_be_code(file)
+        && !is_manifest(file)
+        && !steers_project(file)
+        && !walk::steers_imports(file)
+        && paths::file_name(file) != CONFIG_FILE
+}
+
+fn named_by(program: &Program, root: &Path, files: &dyn Files) -> Named {
+    let mut named = Named::default();
+    let mut texts: BTreeSet<PathBuf> = program.files.iter().cloned().collect();
+    // Such as a kustomization, which lists its bases.
+    let mut data = program.data_files.iter().flat_map(|path| {
+        if files.is_file(path) {
+            vec![path.clone()]
+        } else {
+            files.list(path)
+        }
+    });
+    texts.extend(
+        data.by_ref()
+            .filter(|file| lang::frontend_of(file).is_some())
+            .take(MAX_DATA_FILES),
+    );
+    for path in texts {
+        if let Ok(file) = files.source(&path) {
+            for line in file
+                .text
+                .split(['\n', ';'])
+                .map(str::trim_start)
+                .filter(|line| !is_import_or_comment(line))
+            {
+                named.add(line, paths::parent(&path), root);
+            }
+        }
+    }
+    for manifest in files
+        .list(root)
+        .into_iter()
+        .filter(|path| is_manifest(path))
+    {
+        if let Ok(file) = files.source(&manifest) {
+            for line in file
+                .text
+                .lines()
+                .filter(|line| line.contains("\"file:") || line.starts_with("-r "))
+            {
+                named.add(line, root, root);
+            }
+        }
+    }
+    // A package may by convention read the folder of its own name, as npm's `config` does.
+    for package in &program.unread_packages {
+        named.starts.insert(root.join(&*package.name));
+    }
+    named
+}
+
+fn is_import_or_comment(line: &str) -> bool {
+    ["import ", "from ", "} from ", "#", "//", "* "]
+        .iter()
+        .any(|start| line.starts_with(start))
+}
