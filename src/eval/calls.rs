@@ -4,6 +4,7 @@ use std::hash::Hash;
 use std::rc::Rc;
 
 use super::metering::over_budget;
+use super::sdk::config;
 use super::state::{MAX_CALL_DEPTH, MAX_CERTAIN_RECURSION, MAX_RECURSION};
 use super::statements::Flow;
 use super::val::{Closure, Entry, V, Val};
@@ -293,6 +294,9 @@ impl Machine<'_> {
                 form = Symbol::of((form, name, self.symbol(&val)));
             }
         }
+        if let Some(settings) = self.settings_behind(function, args) {
+            form = Symbol::of((form, settings));
+        }
         for (position, entry) in args.entries.iter().enumerate() {
             if !entry.is_certain() {
                 form = Symbol::of((form, position, self.assumptions.symbol_of(&entry.when)));
@@ -302,6 +306,25 @@ impl Machine<'_> {
             }
         }
         form
+    }
+
+    /// What a provider's function finds depends on the settings of the default provider, unless it is given another.
+    pub fn settings_behind(&mut self, function: &Val, args: &Args) -> Option<Symbol> {
+        let V::External(external) = &function.kind else {
+            return None;
+        };
+        if !self.is_tracking() {
+            return None;
+        }
+        let provider = self.runtime().provider_asked(self, external, args)?;
+        if let Some(V::Object(options)) = args.vals().last().map(|last| &last.kind)
+            && let Some(given) = self.heap[*options].fields.get("provider")
+            && matches!(given.val.kind, V::Object(id) if self.heap[id].resource.is_some())
+        {
+            return None;
+        }
+        let settings = config::all_settings(self, Some(&provider), &args.span);
+        Some(self.symbol(&settings))
     }
 
     /// Also gives the symbol of the call.

@@ -84,7 +84,14 @@ impl Machine<'_> {
                 self.truth(&operand).not().to_val(span)
             }
             ExprKind::Marked(mark, inner) => {
+                let earlier = self.registry.resources().len();
                 let val = self.eval(inner);
+                if *mark == Mark::Lazy
+                    && self.is_tracking()
+                    && self.registry.resources().len() > earlier
+                {
+                    self.library.unconsumed.insert(val.span.clone());
+                }
                 self.with_mark(val, *mark)
             }
             ExprKind::Intrinsic(intrinsic, receiver, elements) => {

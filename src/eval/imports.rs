@@ -1,6 +1,6 @@
 //! Modules. Each is evaluated once: where it is imported if the run starts at the entry point, and else on first use.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Machine;
@@ -28,6 +28,11 @@ fn first_range(statement: &Stmt) -> Range {
         Stmt::Load(load) => load.range,
         Stmt::Lazy(..) | Stmt::Break | Stmt::Continue | Stmt::Jump(_) => Range::default(),
     }
+}
+
+fn is_package(module: &Module) -> bool {
+    let stem = module.file.path.file_stem().and_then(|stem| stem.to_str());
+    stem.is_some() && stem == module.language.files.index_stem
 }
 
 impl Machine<'_> {
@@ -95,6 +100,7 @@ impl Machine<'_> {
                 && load.binds_all
                 && *specifier == *load.specifier
             {
+                self.import_listed_submodules(id, &specifier, &span);
                 self.overwrite_with_exports(id, &span);
             }
             match &module.kind {
@@ -103,6 +109,39 @@ impl Machine<'_> {
                     self.note_unread_import(package, &span)
                 }
                 _ => {}
+            }
+        }
+    }
+
+    /// To import all of a package is also to import the modules that its `__all__` names.
+    fn import_listed_submodules(&mut self, id: ModuleId, package: &str, span: &Span) {
+        let module = Arc::clone(&self.modules[id].module);
+        if !is_package(&module) {
+            return;
+        }
+        let Some(listed) = self.export(id, &"__all__".into(), span, &mut Vec::new()) else {
+            return;
+        };
+        let joint = if package.ends_with('.') { "" } else { "." };
+        for entry in self.entries(&listed) {
+            let name = entry.val.as_str();
+            if module.exports.iter().any(|(own, _)| Some(own) == name) {
+                continue;
+            }
+            let Some(name) = name else {
+                let any = self.derive("listed", [&entry.val], span);
+                self.computed_import(&any, false, span);
+                continue;
+            };
+            let (inner, importer) = (format!("{package}{joint}{name}"), &self.frame.module);
+            let target =
+                self.request
+                    .loader
+                    .resolve(importer.language, &importer.file.path, &inner);
+            if matches!(target, Target::File(_)) {
+                self.with_entry(&entry, |this, _| {
+                    this.computed_import(&Val::string(inner.as_str(), span), false, span)
+                });
             }
         }
     }
@@ -122,6 +161,11 @@ impl Machine<'_> {
                 self.assign(name, val);
             }
         }
+    }
+
+    /// The file that imported this one first, and its specifier.
+    pub fn first_import_of(&self, file: &Path) -> Option<&(PathBuf, Name)> {
+        self.library.first_imports.get(file)
     }
 
     fn was_run(&self, specifier: &str) -> bool {
@@ -264,6 +308,11 @@ impl Machine<'_> {
             Target::File(path) => match self.load(&path) {
                 Some(id) => {
                     if self.request.starts_at_entry {
+                        let importer = &self.frame.module.file.path;
+                        self.library
+                            .first_imports
+                            .entry(path)
+                            .or_insert_with(|| (importer.clone(), specifier.into()));
                         if !self.modules.has_started(id) {
                             self.note_import(id);
                         }
@@ -298,7 +347,7 @@ impl Machine<'_> {
     /// A module that has been imported is a member of its package.
     fn imported_submodule(&self, package: ModuleId, name: &str, span: &Span) -> Option<Val> {
         let module = &self.modules[package].module;
-        if module.file.path.file_stem()? != module.language.files.index_stem? {
+        if !is_package(module) {
             return None;
         }
         let loader = self.request.loader;
@@ -358,9 +407,10 @@ impl Machine<'_> {
                     None
                 }
             };
-            if let Some(found) = other
-                .and_then(|other| self.deeper(|this| this.export(other, name, span, visited))?)
-            {
+            if let Some(found) = other.and_then(|other| {
+                self.deeper(|this| this.export(other, name, span, visited))?
+                    .or_else(|| self.imported_submodule(other, name, span))
+            }) {
                 return Some(found);
             }
         }

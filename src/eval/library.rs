@@ -1,5 +1,6 @@
 //! What the standard libraries remember from one call to the next.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -39,6 +40,10 @@ pub struct Library {
     pub maps: FxHashSet<ListId>,
     /// `None` for a pattern that is not followed.
     pub patterns: FxHashMap<String, Option<Regex>>,
+    /// For each file, the one that imported it first, and by which specifier.
+    pub first_imports: FxHashMap<PathBuf, (PathBuf, Name)>,
+    /// The lazy sequences that declare resources, and that nothing has gone through yet.
+    pub unconsumed: BTreeSet<Span>,
 }
 
 /// What the program itself has put into files, so that the stored ones no longer count.

@@ -114,16 +114,23 @@ impl Machine<'_> {
         name: &str,
         result: &Val,
     ) {
-        if !matches!(receiver.kind, V::Unknown(_)) || !self.is_tracking() {
+        if !self.is_tracking() {
             return;
         }
         if name == "get" {
             self.note_read_from(result, receiver);
         }
         let is_kept = !matches!(place.kind, ExprKind::Call(..));
-        if is_kept && self.runtime().is_changing_method(name) {
-            let by = self.symbol(result);
-            self.note_change(receiver, by);
+        if !is_kept || !self.runtime().is_changing_method(name) {
+            return;
+        }
+        for (_, leaf) in self.leaves(receiver) {
+            let is_instance =
+                self.is_from_unread_package(&leaf) && !self.has_own_method(&leaf, name);
+            if is_instance || matches!(leaf.kind, V::Unknown(_)) {
+                let by = self.symbol(result);
+                self.note_change(&leaf, by);
+            }
         }
     }
 

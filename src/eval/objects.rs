@@ -354,6 +354,14 @@ impl Machine<'_> {
         });
     }
 
+    /// Keys are listed by rank, and within one in the order in which they were written.
+    pub(super) fn rank_of_key(&self, key: &str) -> u32 {
+        match key.parse::<u32>() {
+            Ok(index) if self.runtime().lists_indices_first() && index.to_string() == key => index,
+            _ => u32::MAX,
+        }
+    }
+
     /// The keys of an object and their values, as entries that hold a two-item list each.
     pub fn pairs(&mut self, object: &Val, span: &Span) -> Vec<Entry> {
         let mut pairs = Vec::new();
@@ -369,7 +377,10 @@ impl Machine<'_> {
         }
         let copy = self.new_object_id();
         self.spread(copy, object);
-        let ObjectCell { fields, rest, .. } = self.heap.take_object(copy);
+        let ObjectCell {
+            mut fields, rest, ..
+        } = self.heap.take_object(copy);
+        fields.sort_by_cached_key(|key, _| self.rank_of_key(key));
         for (name, field) in fields {
             let is_present = self.test(&field.val, "is present", &mut |_, leaf| {
                 Some(!matches!(leaf.kind, V::Missing))

@@ -73,6 +73,33 @@ pub trait Runtime: Frontend {
         [&[], &[]]
     }
 
+    /// The module and the name that a dynamic resource gives its type, if any. `args` are those of the SDK's class.
+    fn dynamic_type(
+        &self,
+        _machine: &mut Machine<'_>,
+        _instance: &Val,
+        _args: &Args,
+    ) -> [Option<Val>; 2] {
+        [None, None]
+    }
+
+    /// Whether an object lists the keys that are whole numbers first, in ascending order.
+    fn lists_indices_first(&self) -> bool {
+        false
+    }
+
+    /// The provider that answers a call, if it is one that looks something up.
+    fn provider_asked(
+        &self,
+        _machine: &mut Machine<'_>,
+        function: &External,
+        _args: &Args,
+    ) -> Option<String> {
+        let name = function.path.last()?;
+        let is_lookup = name.starts_with("get") || name.starts_with("list");
+        super::sdk::provider_of(&function.package).filter(|_| is_lookup)
+    }
+
     /// The standard library and the SDK.
     fn call(&self, _machine: &mut Machine<'_>, _callee: Callee<'_>, _args: &Args) -> Option<Val> {
         None

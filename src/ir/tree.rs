@@ -73,6 +73,8 @@ pub enum ExprKind {
 pub enum Mark {
     Awaited,
     Bytes,
+    /// A sequence whose entries are only made when something goes through it.
+    Lazy,
     Set,
     Tuple,
 }

@@ -114,6 +114,16 @@ fn classes_and_libraries_pass_an_edit_on() {
     assert_cases(include_str!("runtime/libraries.txt"));
 }
 
+#[test]
+fn names_of_files_and_types_reach_the_address() {
+    assert_cases(include_str!("runtime/names.txt"));
+}
+
+#[test]
+fn the_order_and_the_use_of_a_sequence_count() {
+    assert_cases(include_str!("runtime/sequences.txt"));
+}
+
 /// Writing the text in place of the expression changes nothing only if the expression is known to give it.
 #[test]
 fn expressions_give_the_text_that_the_language_does() {

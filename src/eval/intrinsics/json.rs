@@ -276,6 +276,7 @@ impl Writer<'_> {
                 });
             }
         }
+        members.sort_by_key(|member| member.key.as_ref().map(|key| machine.rank_of_key(key)));
         if self.layout.sorts_keys {
             members.sort_by(|a, b| a.key.cmp(&b.key));
         }

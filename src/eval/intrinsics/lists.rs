@@ -1,6 +1,6 @@
 //! Operations on lists. A receiver that is not known is taken as a list of unknown entries.
 
-use super::{Method, order, removal, sets};
+use super::{Method, order, removal, sets, unstable};
 use crate::eval::branches::Truth;
 use crate::eval::{Args, Entry, Machine, V, Val};
 use crate::ir::Intrinsic;
@@ -103,6 +103,10 @@ fn on_certain_list(
             }
         }
         Some(Intrinsic::Join) => join(machine, list, args),
+        // A list also stands for an iterator over it.
+        None if matches!(method.name, "next" | "__next__") => {
+            unstable::advance(machine, list, args)
+        }
         _ => change_in_place(machine, list, method, args),
     })
 }

@@ -1,6 +1,7 @@
 //! The clock and random calls, which give another value at every deployment.
 
 use crate::eval::{Args, Machine, V, Val};
+use crate::ir::Intrinsic;
 use crate::model::{Origin, Source, Symbol, Unknown};
 use crate::source::Span;
 
@@ -36,6 +37,28 @@ pub fn successive(machine: &mut Machine<'_>, how: &str, args: &Args) -> Val {
     let call_symbol = machine.symbol(&call);
     let nth = machine.fresh(call_symbol);
     machine.derive(nth, [&call], &args.span)
+}
+
+/// Takes the next value of an iterator, so that all that is read from it afterwards is another.
+pub fn advance(machine: &mut Machine<'_>, iterator: &Val, args: &Args) -> Val {
+    let call = Args::of(
+        [iterator].into_iter().chain(args.vals()).cloned(),
+        &args.span,
+    );
+    let taken = successive(machine, "next", &call);
+    machine.visit_alternatives(iterator, &mut |machine, iterator| {
+        if matches!(iterator.kind, V::List(_)) {
+            super::call(
+                machine,
+                Intrinsic::PopFirst,
+                iterator,
+                &Args::of([], &args.span),
+            );
+        } else {
+            machine.note_change(iterator, "next");
+        }
+    });
+    taken
 }
 
 /// Later draws from the generator that this seeds are the same at every deployment.

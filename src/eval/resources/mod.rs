@@ -224,7 +224,12 @@ pub fn initialise_foreign(
     args: &Args,
 ) {
     let V::Object(id) = instance.kind else { return };
-    if let Some(declared) = machine.runtime().declare(machine, constructor, args) {
+    if let Some(mut declared) = machine.runtime().declare(machine, constructor, args) {
+        if machine.is_comparing()
+            && matches!(declared.type_info.schema, Err(NoSchema::DynamicProvider))
+        {
+            declared.type_info.token = constructors::dynamic_token(machine, instance, args).into();
+        }
         if declared.role == Role::Custom && constructors::is_only_read(machine, &declared.options) {
             let found = machine.derive(
                 "read",

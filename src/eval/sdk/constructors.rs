@@ -156,3 +156,23 @@ fn with_provider_code(machine: &mut Machine<'_>, inputs: &Val, provider: &Val) -
     machine.set_member(&all, &Val::string("__provider", &provider.span), &code);
     all
 }
+
+/// The type of a dynamic resource, which may have a module and a name of its own.
+pub fn dynamic_token(machine: &mut Machine<'_>, instance: &Val, args: &Args) -> String {
+    let [module, name] = machine
+        .runtime()
+        .dynamic_type(machine, instance, args)
+        .map(|part| {
+            let part = part.filter(|part| !part.is_nullish())?;
+            Some(
+                part.as_key()
+                    .unwrap_or_else(|| format!("{:?}", machine.symbol(&part)).into()),
+            )
+        });
+    let host = machine.module().language.runtime.unwrap_or_default();
+    let name = name.as_deref().unwrap_or("Resource");
+    match module.filter(|module| !module.is_empty()) {
+        Some(module) => format!("pulumi-{host}:dynamic/{module}:{name}"),
+        None => format!("pulumi-{host}:dynamic:{name}"),
+    }
+}

@@ -4,9 +4,9 @@ pub mod config;
 pub mod constructors;
 
 pub use super::passes::transforms::{register_for_class, register_stack_transform};
-use super::{Machine, ObjectKind, V, Val};
+use super::{Args, Machine, ObjectKind, V, Val};
 use crate::ir::PULUMI_SDK;
-use crate::model::Origin;
+use crate::model::{Origin, Parent};
 use crate::source::Span;
 
 /// Starts the type of a provider that the program makes.
@@ -51,6 +51,52 @@ pub fn stack_name(machine: &mut Machine<'_>, span: &Span) -> Val {
 
 pub fn project_name(machine: &Machine<'_>, span: &Span) -> Option<Val> {
     Some(Val::string(machine.request.project_name?, span))
+}
+
+/// From a name, a type, a parent, a project and a stack. `None` if the parent's types are not known.
+pub fn create_urn(machine: &mut Machine<'_>, args: &Args) -> Option<Val> {
+    let span = &args.span;
+    let [name, token, parent, mut project, mut stack] =
+        [0, 1, 2, 3, 4].map(|index| machine.arg(args, index));
+    let text = |text: &str| Val::string(text, span);
+    if let Some(urn) = parent.as_str() {
+        let start = text(&format!("{}$", urn.rsplit_once("::")?.0));
+        return Some(machine.concat_all(start, [token, text("::"), name].iter(), span));
+    }
+    let index = match &parent.kind {
+        V::Object(id) => Some(machine.heap[*id].resource?),
+        V::Reference(reference) if &*reference.attribute == "urn" => Some(reference.resource),
+        _ if parent.is_nullish() => None,
+        _ => return None,
+    };
+    let mut ancestors = String::new();
+    if let Some(index) = index {
+        for ancestor in machine.registry.resources()[index].address.lineage() {
+            let Parent::Type(token) = ancestor else {
+                return None;
+            };
+            ancestors.push_str(&format!("{token}$"));
+        }
+    }
+    // A parent brings its own project and stack.
+    if index.is_some() || stack.is_nullish() {
+        stack = stack_name(machine, span);
+    }
+    if index.is_some() || project.is_nullish() {
+        project = project_name(machine, span)
+            .unwrap_or_else(|| Val::unknown("project", Origin::Expression, span));
+    }
+    let parts = [
+        stack,
+        text("::"),
+        project,
+        text("::"),
+        text(&ancestors),
+        token,
+        text("::"),
+        name,
+    ];
+    Some(machine.concat_all(text("urn:pulumi:"), parts.iter(), span))
 }
 
 /// Lets the program read an object that holds the engine's names by those of its SDK.

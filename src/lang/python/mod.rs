@@ -108,3 +108,11 @@ impl Frontend for Python {
         }
     }
 }
+
+/// The keywords of a class that name the type of a dynamic resource.
+const DYNAMIC_KEYWORDS: [&str; 2] = ["module", "name"];
+
+/// The name under which a class keeps one of them, which no attribute can have.
+fn keyword_field(keyword: &str) -> crate::ir::Name {
+    format!("keyword {keyword}").into()
+}

@@ -4,7 +4,7 @@ use super::BUILTINS;
 use crate::ir::{Name, PULUMI_SDK, Reach};
 use crate::lang::sdk_reach::{self, lists};
 
-const PLAIN_BUILTINS: &str = "__file__ __name__ abs all any ascii bin bool bytearray bytes callable chr complex dir
+const PLAIN_BUILTINS: &str = "abs all any ascii bin bool bytearray bytes callable chr complex dir
     divmod float format hasattr hash hex id input int isinstance issubclass len oct open ord pow print range repr round
     str contains delete";
 const CONTAINER_BUILTINS: &str =
@@ -69,6 +69,6 @@ pub fn is_plain_method(name: &str) -> bool {
 pub fn is_changing_method(name: &str) -> bool {
     matches!(
         name,
-        "pop" | "popitem" | "popleft" | "read" | "readline" | "setdefault"
+        "__next__" | "pop" | "popitem" | "popleft" | "read" | "readline" | "setdefault"
     )
 }

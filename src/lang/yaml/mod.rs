@@ -115,6 +115,20 @@ impl Runtime for Yaml {
         &SEMANTICS
     }
 
+    fn provider_asked(
+        &self,
+        machine: &mut Machine<'_>,
+        function: &crate::eval::External,
+        args: &Args,
+    ) -> Option<String> {
+        let mut token = function.dotted();
+        if token == "invoke" {
+            let call = machine.arg(args, 0);
+            token = machine.field(&call, "function").as_str()?.to_string();
+        }
+        Some(token.split_once(':')?.0.to_owned())
+    }
+
     fn computed_member(
         &self,
         machine: &mut Machine<'_>,
@@ -136,8 +150,9 @@ impl Runtime for Yaml {
         };
         let result = functions::call(machine, &external.dotted(), args).unwrap_or_else(|| {
             let read = files::reach::of_arguments(machine, args.vals());
+            let settings = machine.settings_behind(function, args);
             machine.derive(
-                read,
+                (read, settings),
                 std::iter::once(function).chain(args.vals()),
                 &args.span,
             )

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::records::{VALIDATORS, field_type};
 use super::{Lowering, children, field_children};
 use crate::ir::{Class, Expr, ExprKind, Function, Keywords, Method, Name, Pattern, Stage, Stmt};
+use crate::lang::python::{DYNAMIC_KEYWORDS, keyword_field};
 use crate::syntax::{Node, range};
 
 /// Bases that give a class its constructor, from its annotated fields.
@@ -192,6 +193,15 @@ impl<'a> Lowering<'a> {
         };
         class.unfollowed = self.unfollowed_parts(node, parent);
         class.parent = parent.map(|parent| self.expression(parent));
+        for base in &bases {
+            let keyword = self.field_text(*base, "name");
+            if base.kind() == "keyword_argument" && DYNAMIC_KEYWORDS.contains(&keyword) {
+                let key = Expr::string(&keyword_field(keyword), range(*base));
+                class
+                    .static_fields
+                    .push((key, self.field_expression(*base, "value")));
+            }
+        }
         let base = parent.map_or("", |parent| base_word(self.text(parent)));
         let outer_base = std::mem::replace(&mut self.base, base);
         let mut annotated = Vec::new();

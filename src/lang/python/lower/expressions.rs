@@ -107,6 +107,9 @@ impl Lowering<'_> {
             "call" if self.text(node) == "type(self)" => {
                 return Expr::name("self", at).member(Expr::string("__class__", at), at);
             }
+            "call" if matches!(self.field_text(node, "function"), "map" | "filter") => {
+                return self.call(node).marked(Mark::Lazy, at);
+            }
             "call" => return self.call(node),
             "lambda" => {
                 let function = Expr::new(ExprKind::Function(self.function(node, false)), at);
@@ -127,9 +130,8 @@ impl Lowering<'_> {
             "binary_operator" | "boolean_operator" => self.chain(node),
             "comparison_operator" => return self.comparison(node),
             "set_comprehension" => return builtin("set", vec![self.comprehension(node)], at),
-            "list_comprehension" | "generator_expression" => {
-                return self.comprehension(node);
-            }
+            "list_comprehension" => return self.comprehension(node),
+            "generator_expression" => return self.comprehension(node).marked(Mark::Lazy, at),
             "dictionary_comprehension" => {
                 return builtin("dict", vec![self.comprehension(node)], at);
             }
@@ -270,6 +272,14 @@ impl Lowering<'_> {
                 _ => Expr::skipped(at),
             };
             return Expr::new(ExprKind::ComputedImport(Box::new(specifier), false), at);
+        }
+        // A copy stands for the iterator, so that to advance it leaves the collection whole.
+        if let ("iter", [source], true) = (
+            self.field_text(node, "function"),
+            &positional[..],
+            named.is_empty(),
+        ) {
+            return builtin("list", vec![self.expression(*source)], at);
         }
         let (callee, skipped) = self.callee(node);
         let mut args: Vec<Element> = positional

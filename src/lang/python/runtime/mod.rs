@@ -7,6 +7,7 @@ mod library;
 mod methods;
 mod models;
 mod operators;
+mod reflection;
 mod sdk;
 mod sequences;
 mod spelling;
@@ -14,7 +15,7 @@ mod text;
 
 use std::rc::Rc;
 
-use super::{BUILTINS, Python};
+use super::{BUILTINS, DYNAMIC_KEYWORDS, Python, keyword_field};
 use crate::eval::files::{call_reader, names};
 
 use crate::eval::resources::Declared;
@@ -64,11 +65,15 @@ impl Runtime for Python {
 
     /// In a pasted snippet, the name of a provider means the provider.
     fn global(&self, machine: &mut Machine<'_>, name: &Name, span: &Span) -> Val {
+        let file = &machine.module().file.path;
+        match &**name {
+            "__file__" => return names::of_path(machine, file, span),
+            "__name__" => return reflection::module_name(machine, file, span),
+            "__package__" => return reflection::package_name(machine, file, span),
+            _ => {}
+        }
         if let Some(imported) = imports::starred(machine, name, span) {
             return imported;
-        }
-        if &**name == "__file__" {
-            return names::of_path(machine, &machine.module().file.path, span);
         }
         if &**name == "pulumi" {
             return Val::package(PULUMI_SDK, span);
@@ -108,6 +113,16 @@ impl Runtime for Python {
                     span,
                 ))
             }
+            V::Class(_) | V::Object(_) | V::Function(_)
+                if matches!(name, "__module__" | "__qualname__") =>
+            {
+                reflection::member(machine, holder, name, span)
+            }
+            V::Module(id) if name == "__file__" => Some(names::of_path(
+                machine,
+                &machine.modules[*id].module.file.path,
+                span,
+            )),
             V::Class(class) if name == "__name__" => {
                 Some(Val::string(class.definition.name.clone()?, span))
             }
@@ -145,6 +160,23 @@ impl Runtime for Python {
 
     fn finish_class(&self, machine: &mut Machine<'_>, class: &Rc<Class>) {
         models::finish_class(machine, class);
+    }
+
+    /// Each class has its own keywords, and inherits none.
+    fn dynamic_type(
+        &self,
+        machine: &mut Machine<'_>,
+        instance: &Val,
+        _args: &Args,
+    ) -> [Option<Val>; 2] {
+        let V::Object(id) = instance.kind else {
+            return [None, None];
+        };
+        DYNAMIC_KEYWORDS.map(|keyword| {
+            let statics = machine.heap[id].class.as_ref()?.statics;
+            let field = machine.heap[statics].fields.get(&keyword_field(keyword))?;
+            Some(field.val.clone())
+        })
     }
 
     fn identity_members(&self) -> [&'static [&'static str]; 2] {

@@ -228,6 +228,10 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
             let second = machine.arg(&args, 1);
             sdk::merge_options(machine, &first, &second, span)
         }
+        "create_urn" => {
+            let args = machine.in_order(args, &["name", "type_", "parent", "project", "stack"]);
+            sdk::create_urn(machine, &args)?
+        }
         "Output.all" => {
             let (positional, keywords) = machine.split_keywords(args);
             if positional.entries.is_empty() {

@@ -66,14 +66,18 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             intrinsics::call(machine, Intrinsic::Filter, &list, &test)
         }
         // Only what is written in the call itself is sure not to have been read before.
-        ("next", 1 | 2) if span.contains(&first.span) => machine
-            .known_items(&first)?
-            .into_iter()
-            .next()
-            .unwrap_or(second),
-        ("next", _) if matches!(first.kind, V::List(_)) => {
-            unstable::successive(machine, name, &args)
+        ("next", 1 | 2) if matches!(first.kind, V::List(_)) && span.contains(&first.span) => {
+            machine
+                .known_items(&first)?
+                .into_iter()
+                .next()
+                .unwrap_or(second)
         }
+        ("next", 1) if machine.has_own_method(&first, "__next__") => {
+            let method = machine.field(&first, "__next__");
+            machine.call_with(&method, [], span)
+        }
+        ("next", 1 | 2) => unstable::advance(machine, &first, &args.after(1)),
         ("sum", 1 | 2) => {
             let mut total = if count == 1 {
                 Val::number(0.0, span)

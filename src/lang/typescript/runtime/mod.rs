@@ -96,6 +96,19 @@ impl Runtime for TypeScript {
         }
     }
 
+    fn dynamic_type(
+        &self,
+        machine: &mut Machine<'_>,
+        _instance: &Val,
+        args: &Args,
+    ) -> [Option<Val>; 2] {
+        [4, 5].map(|index| Some(machine.arg(args, index)))
+    }
+
+    fn lists_indices_first(&self) -> bool {
+        true
+    }
+
     fn identity_members(&self) -> [&'static [&'static str]; 2] {
         [&["__name"], &["__pulumiType"]]
     }

@@ -16,6 +16,7 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
         "concat" => machine.concat_all(Val::string("", span), args.vals(), span),
         "jsonStringify" => super::text::stringify(machine, args)?,
         "jsonParse" => super::globals::call(machine, "JSON.parse", args)?,
+        "createUrn" => sdk::create_urn(machine, args)?,
         "mergeOptions" => {
             let first = machine.arg(args, 0);
             let second = machine.arg(args, 1);
