@@ -26,6 +26,15 @@ pub fn declared_variables(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+pub const TERRAGRUNT_FILES: [&str; 2] = ["terragrunt.hcl", "root.hcl"];
+
+/// Whether Terragrunt could decode a file of this name.
+pub fn may_hold_inputs(name: &str) -> bool {
+    [".yaml", ".yml", ".json"]
+        .iter()
+        .any(|ending| name.ends_with(ending))
+}
+
 pub fn may_be_terragrunt(path: &Path) -> bool {
     let name = paths::file_name(path);
     // Other tools put their own name before the extension, as in `.pkr.hcl`.

@@ -169,7 +169,12 @@ fn check_update(
                 let finding = create_only_edit::check(update, effect, cli)
                     .or_else(|| replacing_edit::check(update, effect));
                 if let Some(finding) = finding {
-                    let finding = digests.effect(finding, update, &effect.edit, effect.consequence);
+                    let finding = digests.effect(
+                        finding,
+                        update,
+                        &effect.edit,
+                        super::version_1::consequence(effect),
+                    );
                     findings.push((Claim::effect(update, effect), finding));
                 }
             }

@@ -22,11 +22,15 @@ pub(super) fn check(update: &Update<'_>, effect: &Effect) -> Option<Finding> {
         ),
         None => describe(edit),
     };
-    let replaces = match effect.consequence {
-        Consequence::Replaces(_) => format!("{what} replaces {resource}"),
-        Consequence::MayReplace => format!("{what} may replace {resource}, {}", condition(edit)),
-        _ => return None,
+    let replacing = |consequence| match consequence {
+        Consequence::Replaces(_) => Some(format!("{what} replaces {resource}")),
+        Consequence::MayReplace => Some(format!(
+            "{what} may replace {resource}, {}",
+            condition(edit)
+        )),
+        _ => None,
     };
+    let replaces = replacing(effect.consequence)?;
     let undo = format!(
         "undo the edit, or, if {resource} is meant to be deleted and made again, {}",
         how_to_accept(update.new, edit)
@@ -40,19 +44,29 @@ pub(super) fn check(update: &Update<'_>, effect: &Effect) -> Option<Finding> {
         verdict.message.clone(),
     );
     let finding = verdict.finish(finding, update);
-    if effect
+    let stored = version_1::consequence(effect);
+    let replaced = replacing(stored)?;
+    let words = match effect
         .risk
-        .is_some_and(|risk| risk.failure == Failure::Protected)
+        .filter(|risk| risk.failure == Failure::Protected)
     {
-        return Some(finding);
-    }
-    Some(version_1::keep(
-        finding,
-        format!(
-            "{replaces}: {}",
+        Some(risk) => {
+            stopped(
+                update.new,
+                Risk {
+                    is_certain: stored != Consequence::MayReplace,
+                    ..risk
+                },
+                &replaced,
+            )
+            .message
+        }
+        None => format!(
+            "{replaced}: {}",
             version_1::replacement(update.step, update.new)
         ),
-    ))
+    };
+    Some(version_1::keep(finding, words))
 }
 
 pub(super) fn check_provider(

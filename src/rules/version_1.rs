@@ -2,7 +2,7 @@
 
 use crate::model::finding::{Finding, Wording};
 use crate::model::{Address, Answer, Resource};
-use crate::plan::{Cause, Order, Rename, Step};
+use crate::plan::{Cause, Consequence, Effect, Order, Rename, Requester, Step};
 use crate::schema::facts;
 
 pub(super) fn keep(mut finding: Finding, message: String) -> Finding {
@@ -40,6 +40,16 @@ pub(super) fn keep_class(finding: &mut Finding, resource: &Resource) {
     words.message = words
         .message
         .replace(&resource.address.to_string(), &by_class.to_string());
+}
+
+/// Stored digests and words take an input that is set or unset for one that may replace, whatever its default is.
+pub(super) fn consequence(effect: &Effect) -> Consequence {
+    match effect.consequence {
+        Consequence::Replaces(Requester::Provider) if effect.edit.differs_from_default => {
+            Consequence::MayReplace
+        }
+        consequence => consequence,
+    }
 }
 
 /// What follows "changing `x` replaces R: ".

@@ -165,3 +165,12 @@ fn the_inputs_that_terragrunt_reads_are_not_followed() {
     .check(&[]);
     assert!(unchecked(&report)[0].contains("Terragrunt"), "{report}");
 }
+
+#[test]
+fn a_package_s_own_class_of_options_misplaces_nothing() {
+    let program = "import pulumi_aws as aws\nfrom pulumi_acme import Options\naws.s3.Bucket('b', opts=Options(ignore_changes=['tags']))\n";
+    assert_eq!(
+        Sandbox::with(&[("__main__.py", program)]).findings(&[]),
+        crate::NONE
+    );
+}

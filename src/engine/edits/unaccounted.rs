@@ -65,6 +65,10 @@ impl Named {
 impl Comparison<'_> {
     pub(super) fn unaccounted_files(&self, old: &Program, new: &Program) -> Vec<Unchecked> {
         let (side, root) = (&self.pair.new, &self.pair.new.project.unit.root);
+        // A module's arguments already stand for the files that they name.
+        if side.project.unit.is_module() {
+            return Vec::new();
+        }
         let read: BTreeSet<&Path> = [old, new]
             .iter()
             .flat_map(|program| program.files.iter().chain(&program.data_files))

@@ -108,10 +108,7 @@ impl Run<'_> {
     /// For a file of inputs, such as `env.yaml`, that a Terragrunt file beside it or above it reads.
     fn is_named_by_terragrunt(&self, path: &Path) -> bool {
         let name = paths::file_name(path);
-        if ![".yaml", ".yml", ".json"]
-            .iter()
-            .any(|ending| name.ends_with(ending))
-        {
+        if !roots::may_hold_inputs(name) {
             return false;
         }
         let files = &self.loader.files;
@@ -120,7 +117,7 @@ impl Run<'_> {
             .skip(1)
             .take_while(|folder| self.targets.scope_of(folder).is_some());
         folders
-            .flat_map(|folder| ["terragrunt.hcl", "root.hcl"].map(|own| folder.join(own)))
+            .flat_map(|folder| roots::TERRAGRUNT_FILES.map(|own| folder.join(own)))
             .any(|own| {
                 files
                     .source(&own)

@@ -7,6 +7,7 @@ use crate::eval::intrinsics::objects::parse_json;
 use crate::eval::sdk::{self, config};
 use crate::eval::{Args, Entry, External, Machine, ObjectKind, V, Val};
 use crate::ir::PULUMI_SDK;
+use crate::model::OptionName;
 use crate::model::Route;
 use crate::schema::TypeName;
 
@@ -111,7 +112,7 @@ fn is_nameless(machine: &mut Machine<'_>, class: &External, args: &Args) -> bool
         && !machine
             .written_fields(&keywords)
             .iter()
-            .any(|(key, _)| is_named(key))
+            .any(|(key, _)| is_named(key) || OptionName::resembling(key).is_some())
         && machine
             .request
             .loader
