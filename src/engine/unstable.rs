@@ -8,6 +8,9 @@ use crate::model::finding::Finding;
 use crate::rules;
 use crate::source::Span;
 
+/// Evaluating every function of a larger library takes seconds, so it is judged only as far as something calls it.
+const MAX_SWEPT_FILES: usize = 10;
+
 impl Run<'_> {
     pub(super) fn check_unstable(&self) -> Vec<Finding> {
         let roots = self.index.chance_roots(self.targets, self.loader);
@@ -16,9 +19,10 @@ impl Run<'_> {
             .into_par_iter()
             .flat_map_iter(|(unit, roots)| {
                 let project = Project::read(unit, self.loader);
-                let start = project
-                    .entry(self.loader)
-                    .unwrap_or_else(|| Start::sweep_deployed(roots, &project.unit.root));
+                let start = project.entry(self.loader).unwrap_or_else(|| Start {
+                    is_entry: roots.len() > MAX_SWEPT_FILES,
+                    ..Start::sweep_deployed(roots, &project.unit.root)
+                });
                 let program = project.evaluate(self, self.loader, &start, None);
                 let mut findings = rules::check_unstable(&program, &self.cli_version(&project));
                 super::edits::hide_secrets(&mut findings, &[&program]);

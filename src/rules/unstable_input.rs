@@ -1,5 +1,7 @@
 //! `unstable-input`: the clock or a random call reaches a name, or an input that replaces the resource.
 
+use rustc_hash::FxHashSet;
+
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{
     CliVersion, Kind, OptionName, Program, Resource, Role, Source, Symbol, TextPart, Value,
@@ -17,12 +19,15 @@ struct Chance {
 
 pub fn check(program: &Program, cli: &CliVersion) -> Vec<Finding> {
     let mut findings = Vec::new();
+    let mut places = FxHashSet::default();
     for resource in &program.resources {
         if plan::is_deployed(resource)
             && !resource.is_incomplete
             && !matches!(resource.role, Role::LocalComponent { .. })
         {
-            findings.extend(check_name(resource).or_else(|| check_inputs(resource, cli)));
+            let finding = check_name(resource).or_else(|| check_inputs(resource, cli));
+            // One declaration may run many times, and is mended once.
+            findings.extend(finding.filter(|finding| places.insert(finding.span.clone())));
         }
     }
     findings
