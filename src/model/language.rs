@@ -57,6 +57,8 @@ pub struct FileNames {
     pub installed_sdks: Option<&'static str>,
     /// Installed packages, caches and build output.
     pub skipped_folders: &'static [&'static str],
+    /// The environment can add any folder to those in which imports are sought.
+    pub has_search_path: bool,
 }
 
 impl FileNames {
@@ -69,6 +71,7 @@ impl FileNames {
         manifests: &[],
         installed_sdks: None,
         skipped_folders: &[],
+        has_search_path: false,
     };
 }
 

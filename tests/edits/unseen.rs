@@ -174,3 +174,56 @@ fn a_package_s_own_class_of_options_misplaces_nothing() {
         crate::NONE
     );
 }
+
+#[test]
+fn a_folder_that_a_provider_packs_may_hold_source() {
+    let program = format!(
+        "{IMPORTS}\nimport * as ar from '@pulumi/archive';\nar.getFileOutput({{ sourceDir: 'src' }});"
+    );
+    assert_eq!(
+        unchecked_after_edit(&[("index.ts", &program)], "src/handler.ts"),
+        1
+    );
+    assert_eq!(
+        unchecked_after_edit(&[("index.ts", &program)], "tools/handler.ts"),
+        0
+    );
+}
+
+#[test]
+fn a_package_of_the_repository_may_be_found_through_the_environment() {
+    let report = edited(&[
+        ("apps/a/Pulumi.yaml", "name: demo\nruntime: python\n"),
+        (
+            "apps/a/__main__.py",
+            "import pulumi_aws as aws\nfrom acme import name\naws.s3.Bucket('b', bucket=name())\n",
+        ),
+        ("libs/acme/__init__.py", "def name():\n    return '«a→b»'\n"),
+    ])
+    .check(&[]);
+    assert_eq!(
+        report["unchecked"][0]["file"], "libs/acme/__init__.py",
+        "{report}"
+    );
+}
+
+#[test]
+fn the_readme_shows_what_its_first_command_prints() {
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_pulint"))
+        .args(["plan", "--base-dir", "../before"])
+        .env("NO_COLOR", "1")
+        .current_dir(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/examples/billing/after"
+        ))
+        .output()
+        .unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    let (steps, _last_line) = printed.split_once("\nBlocked").unwrap();
+    assert!(
+        include_str!("../../README.md")
+            .replace('\r', "")
+            .contains(steps),
+        "{printed}"
+    );
+}

@@ -24,12 +24,24 @@ struct Named {
     starts: BTreeSet<PathBuf>,
     /// In whatever folder of the unit.
     file_names: BTreeSet<String>,
+    /// Given as the value of something like `sourceDir`, so that even source in them is data.
+    folders: BTreeSet<PathBuf>,
 }
 
 impl Named {
     /// A name may count from the folder of the text, or from the unit's.
     fn add(&mut self, text: &str, folder: &Path, root: &Path) {
+        let mut previous = "";
         for word in text.split(|c: char| c.is_whitespace() || "\"'`(),=[]".contains(c)) {
+            if word.is_empty() {
+                continue;
+            }
+            let key = std::mem::replace(&mut previous, word).trim_end_matches(':');
+            if (key.ends_with("Dir") || key.ends_with("_dir"))
+                && !root.starts_with(paths::join(root, word))
+            {
+                self.folders.insert(paths::join(root, word));
+            }
             let word = word.strip_prefix("file:").unwrap_or(word);
             if !word.contains(['/', '.']) || word.contains(':') {
                 continue;
@@ -94,11 +106,14 @@ impl Comparison<'_> {
         let mut data = None;
         let mut gaps = Vec::new();
         for file in changed {
+            let data = data.get_or_insert_with(|| named_by(new, root, &*side.loader.files));
             let is_named = plugins.has(file, root)
-                || (!lang::is_source(file)
-                    && data
-                        .get_or_insert_with(|| named_by(new, root, &*side.loader.files))
-                        .has(file, root));
+                || file.ancestors().any(|above| data.folders.contains(above))
+                || if lang::is_source(file) {
+                    may_be_imported(file, new)
+                } else {
+                    data.has(file, root)
+                };
             if is_named {
                 gaps.push(Unchecked::of_file(file, Reason::UnaccountedFile));
             }
@@ -107,10 +122,26 @@ impl Comparison<'_> {
     }
 }
 
-/// Settings and manifests are compared in other ways.
+/// A package that no import path leads to may still be the repository's own, through the environment.
+fn may_be_imported(file: &Path, program: &Program) -> bool {
+    program
+        .unread_packages
+        .iter()
+        .any(|package| is_of_package(file, &package.name))
+}
+
+pub(super) fn is_of_package(file: &Path, package: &str) -> bool {
+    let has_packages =
+        lang::language_of(file).is_some_and(|language| language.files.has_search_path);
+    has_packages && paths::parent(file).iter().any(|folder| folder == package)
+}
+
+/// Settings and manifests are compared in other ways. Any text file may be a manifest, and few are.
 fn may_be_input(file: &Path) -> bool {
+    let is_text = file.extension().is_some_and(|ending| ending == "txt")
+        && !paths::file_name(file).contains("requirements");
     unread::may_be_code(file)
-        && !is_manifest(file)
+        && (is_text || !is_manifest(file))
         && !steers_project(file)
         && !walk::steers_imports(file)
         && paths::file_name(file) != CONFIG_FILE

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::unaccounted::is_of_package;
 use crate::catalog::is_manifest;
 use crate::engine::units::Unit;
 use crate::engine::{Run, walk};
+use crate::ir::Target;
 use crate::lang::{self, Reads, unread};
 use crate::source::paths;
 
@@ -19,6 +21,7 @@ impl Run<'_> {
         let mut units = self.units_around(&changed);
         units.append(&mut self.units_reading_outside(&changed));
         units.append(&mut self.callers_of(&changed));
+        units.append(&mut self.units_naming_package_of(&changed));
         units.retain(|unit| !self.targets.settings.excludes(&unit.root));
         units
     }
@@ -73,6 +76,46 @@ impl Run<'_> {
             units.insert(unit);
         }
         units
+    }
+
+    /// For edited source that no import is seen to lead to.
+    fn units_naming_package_of(&self, changed: &[&Path]) -> BTreeSet<Unit> {
+        let mut unreached = changed.to_vec();
+        unreached.retain(|path| {
+            lang::language_of(path).is_some_and(|language| language.files.has_search_path)
+                && self
+                    .index
+                    .with_importers([path.to_path_buf()], self.loader)
+                    .len()
+                    == 1
+        });
+        if unreached.is_empty() {
+            return BTreeSet::new();
+        }
+        let names_one = |specifier: &str| {
+            let package = specifier.split('.').next().unwrap_or(specifier);
+            unreached.iter().any(|path| is_of_package(path, package))
+        };
+        let mut importers: Vec<PathBuf> = Vec::new();
+        for file in self.index.declaring_files() {
+            let is_unresolved = |specifier: &str| {
+                lang::language_of(file).is_some_and(|language| {
+                    matches!(
+                        self.loader.resolve(language, file, specifier),
+                        Target::Package(..)
+                    )
+                })
+            };
+            if self
+                .index
+                .specifiers_in(file)
+                .iter()
+                .any(|specifier| names_one(specifier) && is_unresolved(specifier))
+            {
+                importers.push(file.to_owned());
+            }
+        }
+        self.units_importing(importers).into_iter().collect()
     }
 
     fn units_importing(&self, files: impl IntoIterator<Item = PathBuf>) -> Vec<Unit> {

@@ -35,6 +35,7 @@ static LANGUAGE: Language = Language {
             "venv",
         ],
         skipped_folders: &[".tox", ".venv", "__pycache__", "site-packages", "venv"],
+        has_search_path: true,
         ..FileNames::NONE
     },
     comments: &["#"],

@@ -50,6 +50,7 @@ static LANGUAGE: Language = Language {
             ".yarn",
             "node_modules",
         ],
+        has_search_path: false,
     },
     comments: &["//"],
     quoting: Quoting::Required,
