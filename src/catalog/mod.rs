@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub use self::error::{LoadError, SchemaError};
 pub use self::files::UserFolders;
 use self::project::Projects;
-pub use self::project::{is_lock_file, is_manifest};
+pub use self::project::{is_lock_file, is_manifest, requirements_of};
 use self::sdk::SdkTables;
 use self::sources::{Choice, Provenance, Sources, Subject};
 use self::stored::Stored;

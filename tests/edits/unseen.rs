@@ -227,3 +227,30 @@ fn the_readme_shows_what_its_first_command_prints() {
         "{printed}"
     );
 }
+
+#[test]
+fn an_included_requirements_file_counts_by_the_packages_that_it_changes() {
+    for (pins, is_listed) in [
+        ("acme==«1.0→2.0»\nblack==24.1\n", true),
+        ("acme==1.0\nblack==«24.1→25.1»\n", false),
+    ] {
+        for included in ["app/base.txt", "app/deps/base.txt", "shared/base.txt"] {
+            let report = edited(&[
+                ("app/Pulumi.yaml", "name: demo\nruntime: python\n"),
+                (
+                    "app/__main__.py",
+                    "import pulumi_aws as aws\nfrom acme import name\naws.s3.Bucket('b', bucket=name())\n",
+                ),
+                ("app/requirements.txt", "-r all.txt\n"),
+("app/all.txt", &format!("-r ../{included}\n")),
+                (included, pins),
+            ])
+            .check(&[]);
+            assert_eq!(
+                !unchecked(&report).is_empty(),
+                is_listed,
+                "{included}: {report}"
+            );
+        }
+    }
+}

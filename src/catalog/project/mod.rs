@@ -10,6 +10,7 @@ mod terraform;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::files;
@@ -36,6 +37,27 @@ pub fn is_manifest(path: &Path) -> bool {
         || PROJECT_FILES.contains(&name)
         || may_hold_requirements
         || is_lock_file(path)
+}
+
+/// The requirements files in `folder`, and all that they include.
+pub fn requirements_of(files: &dyn Files, folder: &Path) -> IndexSet<PathBuf> {
+    let mut found: IndexSet<PathBuf> = files.list(folder).into_iter().collect();
+    found.retain(|path| is_manifest(path) && paths::file_name(path).contains("requirements"));
+    let mut next = 0;
+    while next < python::MAX_INCLUDED_FILES
+        && let Some(path) = found.get_index(next).cloned()
+    {
+        next += 1;
+        let Ok(file) = files.source(&path) else {
+            continue;
+        };
+        for line in requirements::lines(&file.text) {
+            if let Some(name) = requirements::included(&line) {
+                found.insert(paths::join(paths::parent(&path), name));
+            }
+        }
+    }
+    found
 }
 
 pub fn is_lock_file(path: &Path) -> bool {

@@ -11,7 +11,7 @@ use crate::schema::version;
 use crate::source::paths;
 
 pub(super) const LOCK_FILES: [&str; 3] = ["uv.lock", "poetry.lock", "pdm.lock"];
-const MAX_INCLUDED_FILES: usize = 64;
+pub(super) const MAX_INCLUDED_FILES: usize = 64;
 
 impl Projects {
     pub fn is_python(&self, folder: &Path) -> bool {

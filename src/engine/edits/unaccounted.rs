@@ -181,11 +181,7 @@ fn named_by(program: &Program, root: &Path, files: &dyn Files) -> Named {
         .filter(|path| is_manifest(path))
     {
         if let Ok(file) = files.source(&manifest) {
-            for line in file
-                .text
-                .lines()
-                .filter(|line| line.contains("\"file:") || line.starts_with("-r "))
-            {
+            for line in file.text.lines().filter(|line| line.contains("\"file:")) {
                 named.add(line, root, root);
             }
         }

@@ -1,11 +1,12 @@
 //! Finds the edits to a project's settings and manifests that reach it, and whose effect evaluating cannot show.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::pairs::Pair;
-use crate::catalog::{is_lock_file, is_manifest};
+use crate::catalog::{is_lock_file, is_manifest, requirements_of};
 use crate::engine::{Revision, Run};
 use crate::ir::Target;
 use crate::ir::project::ProjectFile;
@@ -171,10 +172,11 @@ impl Run<'_> {
         };
         let mut edited = Vec::new();
         let mut packages = None;
+        let included = LazyCell::new(|| requirements_of(&*self.loader.files, root));
         for path in &revision.changed {
             if !is_manifest(path)
                 || super::reach::steers_project(path)
-                || !is_near(paths::parent(path))
+                || !(is_near(paths::parent(path)) || included.contains(path))
             {
                 continue;
             }

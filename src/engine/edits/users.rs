@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::unaccounted::is_of_package;
-use crate::catalog::is_manifest;
+use crate::catalog::{is_manifest, requirements_of};
 use crate::engine::units::Unit;
 use crate::engine::{Run, walk};
 use crate::ir::Target;
@@ -21,6 +21,7 @@ impl Run<'_> {
         let mut units = self.units_around(&changed);
         units.append(&mut self.units_reading_outside(&changed));
         units.append(&mut self.callers_of(&changed));
+        units.append(&mut self.units_including(&changed));
         units.append(&mut self.units_naming_package_of(&changed));
         units.retain(|unit| !self.targets.settings.excludes(&unit.root));
         units
@@ -76,6 +77,22 @@ impl Run<'_> {
             units.insert(unit);
         }
         units
+    }
+
+    /// A requirements file may include one from anywhere.
+    fn units_including(&self, changed: &[&Path]) -> BTreeSet<Unit> {
+        let mut manifests = changed.to_vec();
+        manifests.retain(|path| is_manifest(path));
+        if manifests.is_empty() {
+            return BTreeSet::new();
+        }
+        let projects = self.index.project_files().map(Unit::of_project_file);
+        projects
+            .filter(|unit| {
+                let included = requirements_of(&*self.loader.files, &unit.root);
+                manifests.iter().any(|path| included.contains(*path))
+            })
+            .collect()
     }
 
     /// For edited source that no import is seen to lead to.
