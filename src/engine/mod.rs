@@ -58,6 +58,8 @@ pub struct Session {
     pub stack: Option<String>,
     /// Every unit is planned, and not only those that an edit reaches. Paths in options are not checked.
     pub plans_all: bool,
+    /// Finding unstable inputs evaluates whole programs, which is wasted if the flags leave their rule out.
+    pub finds_unstable: bool,
 }
 
 impl Session {

@@ -13,6 +13,9 @@ const MAX_SWEPT_FILES: usize = 10;
 
 impl Run<'_> {
     pub(super) fn check_unstable(&self) -> Vec<Finding> {
+        if !self.session.finds_unstable {
+            return Vec::new();
+        }
         let roots = self.index.chance_roots(self.targets, self.loader);
         let mut findings: Vec<Finding> = self
             .by_unit(self.loader, roots)

@@ -9,7 +9,7 @@ use super::{Base, EditCheck, Error, Index, Options, Outcome, Session, Targets, V
 use crate::catalog::{Catalog, CatalogOptions};
 use crate::ir::Loader;
 use crate::model::CliVersion;
-use crate::model::finding::Severity;
+use crate::model::finding::{Rule, Severity};
 use crate::policy::{Baseline, Checked, CheckedEdits, Settings};
 use crate::source::{Files, paths};
 
@@ -72,6 +72,7 @@ impl Workspace {
             cli,
             stack: options.stack.clone(),
             plans_all: options.plans_all,
+            finds_unstable: options.reports(Rule::UnstableInput),
         };
         let loader = session.loader(Arc::clone(&versions.current));
         let mut index = Index::build(found, &versions, &targets, &loader);
