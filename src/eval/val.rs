@@ -250,9 +250,7 @@ impl Machine<'_> {
         sources: impl IntoIterator<Item = &'v Val>,
         span: &Span,
     ) -> Val {
-        let sources: Vec<&Val> = sources.into_iter().collect();
-        let parts: Vec<Symbol> = sources.iter().map(|source| self.symbol(source)).collect();
-        self.derived(Symbol::of((how, parts)), &sources, span)
+        self.derive_with(|parts| Symbol::of((how, parts)), sources, span)
     }
 
     /// Like [`Self::derive`], for an operation whose result changes whenever an operand does.
@@ -262,12 +260,17 @@ impl Machine<'_> {
         sources: impl IntoIterator<Item = &'v Val>,
         span: &Span,
     ) -> Val {
-        let sources: Vec<&Val> = sources.into_iter().collect();
-        let parts: Vec<Symbol> = sources.iter().map(|source| self.symbol(source)).collect();
-        self.derived(Symbol::strict((how, parts)), &sources, span)
+        self.derive_with(|parts| Symbol::strict((how, parts)), sources, span)
     }
 
-    fn derived(&self, symbol: Symbol, sources: &[&Val], span: &Span) -> Val {
+    fn derive_with<'v>(
+        &mut self,
+        symbol_of: impl FnOnce(Vec<Symbol>) -> Symbol,
+        sources: impl IntoIterator<Item = &'v Val>,
+        span: &Span,
+    ) -> Val {
+        let sources: Vec<&Val> = sources.into_iter().collect();
+        let symbol = symbol_of(sources.iter().map(|source| self.symbol(source)).collect());
         if sources
             .iter()
             .any(|source| matches!(source.kind, V::Secret(_)))

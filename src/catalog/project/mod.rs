@@ -43,20 +43,15 @@ pub fn is_manifest(path: &Path) -> bool {
 pub fn requirements_of(files: &dyn Files, folder: &Path) -> IndexSet<PathBuf> {
     let mut found: IndexSet<PathBuf> = files.list(folder).into_iter().collect();
     found.retain(|path| is_manifest(path) && paths::file_name(path).contains("requirements"));
-    let mut next = 0;
-    while next < python::MAX_INCLUDED_FILES
-        && let Some(path) = found.get_index(next).cloned()
-    {
-        next += 1;
-        let Ok(file) = files.source(&path) else {
-            continue;
-        };
-        for line in requirements::lines(&file.text) {
-            if let Some(name) = requirements::included(&line) {
-                found.insert(paths::join(paths::parent(&path), name));
-            }
-        }
-    }
+    requirements::follow_includes(
+        &mut found,
+        |path| {
+            files
+                .source(path)
+                .map_or_else(|_| Vec::new(), |file| requirements::lines(&file.text))
+        },
+        |folder, name| Some(paths::join(folder, name)),
+    );
     found
 }
 

@@ -11,7 +11,6 @@ use crate::schema::version;
 use crate::source::paths;
 
 pub(super) const LOCK_FILES: [&str; 3] = ["uv.lock", "poetry.lock", "pdm.lock"];
-pub(super) const MAX_INCLUDED_FILES: usize = 64;
 
 impl Projects {
     pub fn is_python(&self, folder: &Path) -> bool {
@@ -167,19 +166,14 @@ impl Projects {
     }
 
     fn required_by(&self, file: &Path, package: &str) -> Option<String> {
-        let mut files = IndexSet::from([self.resolve(file)?]);
-        let mut ranges = Vec::new();
-        for index in 0..MAX_INCLUDED_FILES {
-            let Some(file) = files.get_index(index).cloned() else {
-                break;
-            };
-            for line in requirements::lines(&self.text(&file).unwrap_or_default()) {
-                match requirements::included(&line) {
-                    Some(name) => files.extend(self.resolve(&paths::parent(&file).join(name))),
-                    None => ranges.extend(requirements::range_of(&line, package)),
-                }
-            }
-        }
+        let lines = requirements::follow_includes(
+            &mut IndexSet::from([self.resolve(file)?]),
+            |file| requirements::lines(&self.text(file).unwrap_or_default()),
+            |folder, name| self.resolve(&folder.join(name)),
+        );
+        let ranges = lines
+            .iter()
+            .filter_map(|line| requirements::range_of(line, package));
         any_of(ranges)
     }
 }

@@ -1,8 +1,14 @@
 //! The versions that Python's lock files, `requirements.txt` and `pyproject.toml` ask for, as npm ranges.
 
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
 use toml::{Table, Value};
 
 use super::specifiers;
+use crate::source::paths;
+
+const MAX_INCLUDED_FILES: usize = 64;
 
 /// PyPI treats case, dots, hyphens and underscores alike.
 pub(super) fn same_name(a: &str, b: &str) -> bool {
@@ -105,8 +111,29 @@ pub(super) fn lines(text: &str) -> Vec<String> {
         .collect()
 }
 
+/// Adds to `files` all that they include, and gives their other lines. `locate` finds a name from a folder.
+pub(super) fn follow_includes(
+    files: &mut IndexSet<PathBuf>,
+    lines_of: impl Fn(&Path) -> Vec<String>,
+    locate: impl Fn(&Path, &str) -> Option<PathBuf>,
+) -> Vec<String> {
+    let mut requirements = Vec::new();
+    for index in 0..MAX_INCLUDED_FILES {
+        let Some(file) = files.get_index(index).cloned() else {
+            break;
+        };
+        for line in lines_of(&file) {
+            match included(&line) {
+                Some(name) => files.extend(locate(paths::parent(&file), name)),
+                None => requirements.push(line),
+            }
+        }
+    }
+    requirements
+}
+
 /// The file that a line includes, as requirements or as constraints.
-pub(super) fn included(line: &str) -> Option<&str> {
+fn included(line: &str) -> Option<&str> {
     let rest = ["--requirement", "--constraint", "-r", "-c"]
         .iter()
         .find_map(|flag| line.strip_prefix(flag))?;

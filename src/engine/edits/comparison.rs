@@ -25,18 +25,14 @@ pub(super) struct Comparison<'a> {
 impl Comparison<'_> {
     pub fn uses_changed_file(&self, stack: Option<&str>, old: &Program, new: &Program) -> bool {
         let uses_one = |side: &Side<'_>, program: &Program| {
-            let project = &side.project;
-            let settings = [
-                project.unit.project_file(&*side.loader.files),
-                stack.and_then(|stack| project.stack_file(stack, side.loader)),
-            ];
+            let settings = side.settings_files(stack);
             let read = program
                 .files
                 .iter()
                 .chain(&program.data_files)
                 .chain(&side.start.files);
             let broken = program.problems.iter().map(|problem| problem.span.path());
-            read.chain(settings.iter().flatten())
+            read.chain(&settings)
                 .map(PathBuf::as_path)
                 .chain(broken)
                 .any(|file| self.revision.has_changed(file))

@@ -44,6 +44,13 @@ impl Side<'_> {
     pub fn exists(&self) -> bool {
         self.project.has_file() || !self.start.files.is_empty()
     }
+
+    /// The project's file and the stack's.
+    pub fn settings_files(&self, stack: Option<&str>) -> Vec<PathBuf> {
+        let of_project = self.project.unit.project_file(&*self.loader.files);
+        let of_stack = stack.and_then(|stack| self.project.stack_file(stack, self.loader));
+        of_project.into_iter().chain(of_stack).collect()
+    }
 }
 
 impl Pair<'_> {

@@ -93,7 +93,7 @@ impl Run<'_> {
             self.is_looked_at(file) && (lang::is_source(file) || steers_project(file))
         });
         let mut units = BTreeSet::new();
-        for loader in [self.loader, earlier.loader] {
+        for (loader, is_present) in [(self.loader, true), (earlier.loader, false)] {
             let present = files.iter().filter(|file| loader.files.is_file(file));
             for (unit, files) in self.by_unit(loader, present.cloned()) {
                 // Most code outside projects is an application's.
@@ -104,7 +104,6 @@ impl Run<'_> {
                         .declaring(files, self.targets, self.loader)
                         .is_empty()
                 {
-                    let is_present = std::ptr::eq(loader, self.loader);
                     units.insert(if is_present {
                         unit
                     } else {

@@ -103,10 +103,9 @@ impl Comparison<'_> {
                 plugins.add(value.text(), root, root);
             }
         }
-        let mut data = None;
+        let data = named_by(new, root, &*side.loader.files);
         let mut gaps = Vec::new();
         for file in changed {
-            let data = data.get_or_insert_with(|| named_by(new, root, &*side.loader.files));
             let is_named = plugins.has(file, root)
                 || file.ancestors().any(|above| data.folders.contains(above))
                 || if lang::is_source(file) {
@@ -151,7 +150,7 @@ fn named_by(program: &Program, root: &Path, files: &dyn Files) -> Named {
     let mut named = Named::default();
     let mut texts: BTreeSet<PathBuf> = program.files.iter().cloned().collect();
     // Such as a kustomization, which lists its bases.
-    let mut data = program.data_files.iter().flat_map(|path| {
+    let data = program.data_files.iter().flat_map(|path| {
         if files.is_file(path) {
             vec![path.clone()]
         } else {
@@ -159,8 +158,7 @@ fn named_by(program: &Program, root: &Path, files: &dyn Files) -> Named {
         }
     });
     texts.extend(
-        data.by_ref()
-            .filter(|file| lang::frontend_of(file).is_some())
+        data.filter(|file| lang::frontend_of(file).is_some())
             .take(MAX_DATA_FILES),
     );
     for path in texts {

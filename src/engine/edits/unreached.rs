@@ -95,8 +95,7 @@ impl Comparison<'_> {
         let mut files: BTreeSet<PathBuf> = BTreeSet::new();
         for (side, program) in [(before, old), (after, new)] {
             files.extend(program.files.iter().chain(&program.data_files).cloned());
-            files.extend(side.project.unit.project_file(&*side.loader.files));
-            files.extend(stack.and_then(|stack| side.project.stack_file(stack, side.loader)));
+            files.extend(side.settings_files(stack));
         }
         let mut hunks = Vec::new();
         for path in files.iter().filter(|file| self.revision.has_changed(file)) {

@@ -102,9 +102,7 @@ impl Run<'_> {
         }
         Vec::new()
     }
-}
 
-impl Run<'_> {
     /// For a file of inputs, such as `env.yaml`, that a Terragrunt file beside it or above it reads.
     fn is_named_by_terragrunt(&self, path: &Path) -> bool {
         let name = paths::file_name(path);
