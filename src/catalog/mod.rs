@@ -5,6 +5,7 @@ pub mod commands;
 mod dependency;
 mod error;
 mod files;
+mod other_major;
 mod overlay;
 mod project;
 pub mod read;
@@ -30,7 +31,7 @@ use crate::source::{Disk, Files, Memo};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Query<'a> {
     pub name: &'a TypeName,
-    /// The absolute folder of the file that names the type.
+    /// The absolute folder of the file that names the type, or for Terraform that of the root.
     pub folder: &'a Path,
     /// The version that the program pins: YAML's `packages:`, the `version` option, or a Terraform constraint.
     pub version: Option<&'a str>,
@@ -240,13 +241,16 @@ fn found(
         Some(own) => version::same(&info.format().range(own), &info.version),
         None => provenance == Provenance::Sdk,
     };
-    Found {
+    let mut found = Found {
         schema: Arc::new(schema),
         provider: info.name.clone(),
         version: info.version.clone(),
         project_version: choice.project_version.clone(),
         exact,
-    }
+    };
+    let major = found.major();
+    other_major::weaken_facts(Arc::make_mut(&mut found.schema), major);
+    found
 }
 
 /// Whether a folder with this `package.json` is an SDK that Pulumi generated, to be read as a schema and not

@@ -190,7 +190,7 @@ impl Sources {
     ) -> Result<Choice<'_>, Missing> {
         let mut candidates = self.ready_for(source, folder);
         candidates.retain(|candidate| candidate.format() == Format::TerraformProvider);
-        let locked = self.projects.terraform_version(source, folder);
+        let locked = self.projects.terraform_version(source, folder, constraint);
         let project_version = locked.or(constraint.map(str::to_owned));
         let wanted = project_version
             .as_deref()

@@ -31,6 +31,11 @@ pub enum PathDoubt {
         checked: Release,
         other: String,
     },
+    /// The only table is of a major release that the project does not use.
+    OtherMajor {
+        table: Release,
+        used: String,
+    },
     BudgetHidesResources,
     BudgetHidesValue,
     BudgetHidesList,
@@ -113,6 +118,10 @@ impl fmt::Display for PathDoubt {
                 f,
                 "it fits {} {other} but not {}, and the project's version is not known",
                 checked.provider, checked.version
+            ),
+            Self::OtherMajor { table, used } => write!(
+                f,
+                "the project uses {used}, and the nearest schema is of another major: {table}"
             ),
             Self::BudgetHidesResources => {
                 f.write_str("the evaluation budget ran out, so it may reach other resources")

@@ -8,7 +8,7 @@ use crate::model::{
     Value,
 };
 use crate::path::{self, PropertyPath};
-use crate::schema::Fit;
+use crate::schema::{Fit, Major};
 
 pub(super) struct Terraform;
 
@@ -141,7 +141,10 @@ fn rejects(resource: &Resource, entry: &PathEntry) -> Answer {
     let Ok(path) = &entry.path else {
         return Answer::Yes;
     };
-    let Some(found) = resource.found() else {
+    let Some(found) = resource
+        .found()
+        .filter(|found| found.major() == Major::Same)
+    else {
         return Answer::No;
     };
     match found.schema.fit(path) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use nodejs_semver::Version;
 
 use super::version::{self, Wanted};
-use super::{Fit, ResourceSchema, embedded_tables, lookup};
+use super::{Fit, Format, ResourceSchema, embedded_tables, lookup};
 use crate::path::PropertyPath;
 
 /// A resource type as a program names it.
@@ -59,6 +59,15 @@ pub struct Found {
     pub exact: bool,
 }
 
+/// How the major release that a table describes stands to the project's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Major {
+    /// Also where the project does not say.
+    Same,
+    Earlier,
+    Later,
+}
+
 /// Why a type has no schema.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum Missing {
@@ -104,6 +113,23 @@ impl Found {
         self.likely_release() >= version::parse(&format!("{release}.0"))
     }
 
+    /// Only for Terraform, which has no SDK that could stand in for a missing table.
+    pub fn major(&self) -> Major {
+        if self.exact || self.schema.format() != Format::TerraformProvider {
+            return Major::Same;
+        }
+        let (Some(wanted), Some(own)) = (self.wanted(), version::parse(&self.version)) else {
+            return Major::Same;
+        };
+        if wanted.admits_major_of(&self.version) {
+            Major::Same
+        } else if own < *wanted.lowest() {
+            Major::Earlier
+        } else {
+            Major::Later
+        }
+    }
+
     /// Whether the project is of the major release that the schema describes, so that their defaults agree.
     pub fn is_of_project_major(&self) -> bool {
         let major = |version: Option<Version>| version.map(|version| version.major());
@@ -112,21 +138,20 @@ impl Found {
 
     /// The schema's, unless the project rules that out.
     fn likely_release(&self) -> Option<Version> {
-        let wanted = self
-            .project_version
-            .as_ref()
-            .and_then(|written| Wanted::new(&self.schema.format().range(written)));
-        match wanted {
+        match self.wanted() {
             Some(wanted) if !wanted.admits(&self.version) => Some(wanted.lowest().clone()),
             _ => version::parse(&self.version),
         }
     }
 
     fn project_admits(&self, version: &str) -> bool {
-        let Some(written) = &self.project_version else {
-            return true;
-        };
-        Wanted::new(&self.schema.format().range(written))
-            .is_some_and(|wanted| wanted.admits(version))
+        self.project_version.is_none()
+            || self
+                .wanted()
+                .is_some_and(|wanted| wanted.admits_major_of(version))
+    }
+
+    fn wanted(&self) -> Option<Wanted> {
+        Wanted::new(&self.schema.format().range(self.project_version.as_ref()?))
     }
 }

@@ -4,7 +4,10 @@
 #![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
 mod embedded;
+mod majors;
 mod project;
 mod python;
 mod readers;
+#[path = "../support/mod.rs"]
+mod sandbox;
 mod support;

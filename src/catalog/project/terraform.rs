@@ -2,16 +2,22 @@
 
 use std::path::Path;
 
-use super::{Projects, within_repository};
+use super::{Projects, admits};
 use crate::catalog::read::terraform::source_of;
+use crate::schema::version::terraform::as_npm_range;
 
 pub(super) const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 impl Projects {
-    /// What the nearest lock file says of a provider.
-    pub fn terraform_version(&self, source: &str, folder: &Path) -> Option<String> {
-        let text = within_repository(folder).find_map(|above| self.text(&above.join(LOCK_FILE)))?;
-        locked_version(&text, source)
+    /// What a root's own lock file says of a provider. Nothing runs with a version that the constraint rules out.
+    pub fn terraform_version(
+        &self,
+        source: &str,
+        root: &Path,
+        constraint: Option<&str>,
+    ) -> Option<String> {
+        let locked = locked_version(&self.text(&root.join(LOCK_FILE))?, source)?;
+        admits(constraint.map(as_npm_range).as_deref(), &locked).then_some(locked)
     }
 }
 

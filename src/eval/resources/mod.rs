@@ -106,9 +106,14 @@ pub fn look_up(
     version: Option<&str>,
     at: &Span,
 ) -> (TypeInfo, Role) {
+    let folder = match name {
+        // Only the root's lock file counts, wherever the block is written.
+        TypeName::Terraform { .. } => machine.request.folder,
+        _ => at.file.folder(),
+    };
     let found = machine.request.loader.catalog.find(&Query {
         name,
-        folder: at.file.folder(),
+        folder,
         version,
     });
     let written = name.to_string();

@@ -2,14 +2,14 @@
 
 use super::{Input, Typed, Use, Verdict};
 use crate::model::finding::Finding;
-use crate::model::{Answer, OptionName, PathDoubt, Role};
+use crate::model::{Answer, OptionName, PathDoubt, Release, Role};
 use crate::path::{PropertyPath, Step};
 use crate::plan;
 use crate::rules::{
     computed_ignore, conflicting_options, list_resized, malformed_path, option_on_component,
     set_element_path, shape_mismatch, unknown_property, unset_ignore, wildcard_on_list,
 };
-use crate::schema::{Fit, Miss, MissKind};
+use crate::schema::{Fit, Major, Miss, MissKind};
 
 /// A use that names nothing in its resource's schema.
 struct Misfit<'a> {
@@ -45,6 +45,11 @@ pub(super) fn judge(uses: &[Use<'_>]) -> Verdict {
     if let Some(finding) = uses.iter().find_map(conflicting_options::check) {
         return finding.into();
     }
+    if path.0 != [Step::Wildcard]
+        && let Some(doubt) = uses.iter().find_map(of_other_major)
+    {
+        return Verdict::Unchecked(doubt);
+    }
     if let Some(finding) = set_element_path::check_refused(first) {
         return finding.into();
     }
@@ -78,6 +83,21 @@ pub(super) fn judge(uses: &[Use<'_>]) -> Verdict {
         }
     }
     judge_misfits(&fits.misfits)
+}
+
+/// Between majors, attributes come and go and change their shape.
+fn of_other_major(on: &Use<'_>) -> Option<PathDoubt> {
+    let found = on.resource.found()?;
+    if found.major() == Major::Same {
+        return None;
+    }
+    Some(PathDoubt::OtherMajor {
+        table: Release {
+            provider: found.provider.clone(),
+            version: found.version.clone(),
+        },
+        used: found.project_version.clone()?,
+    })
 }
 
 impl<'a> Fits<'a> {

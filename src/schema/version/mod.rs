@@ -43,13 +43,25 @@ impl Wanted {
         parse(version).is_some_and(|version| self.range.satisfies(&version))
     }
 
+    /// Whether it admits any release of this version's major.
+    pub fn admits_major_of(&self, version: &str) -> bool {
+        let Some(major) = parse(version).map(|version| version.major()) else {
+            return false;
+        };
+        self.lowest.major() == major || self.admits(&format!("{major}.0.0")) || self.admits(version)
+    }
+
     /// Smaller is better.
     pub fn distance(&self, text: &str) -> Distance {
         let version = parse(text).unwrap_or_else(|| Version::from((0, 0, 0)));
         if self.admits(text) {
             return Distance::Admitted(Reverse(version));
         }
-        let majors = version.major().abs_diff(self.lowest.major());
+        let majors = if self.admits_major_of(text) {
+            0
+        } else {
+            version.major().abs_diff(self.lowest.major())
+        };
         if version < self.lowest {
             Distance::Outside(majors, Side::Earlier(Reverse(version)))
         } else {
