@@ -33,6 +33,9 @@ pub struct Inputs {
     /// Look at edits to this stack alone
     #[arg(long, value_name = "NAME")]
     stack: Option<String>,
+    /// Plan Terraform roots with this variable file; repeat it to add more
+    #[arg(long, value_name = "FILE")]
+    var_file: Vec<PathBuf>,
     /// Use this configuration, and not the nearest pulint.toml
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -109,6 +112,7 @@ impl Inputs {
             schemas: self.schema.clone(),
             pulumi_version: self.pulumi_version.clone(),
             stack: self.stack.clone(),
+            var_files: self.var_file.clone(),
             select: self.select.clone(),
             ignore: self.ignore.clone(),
             config: self.config.clone().map_or(nearest, ConfigChoice::File),

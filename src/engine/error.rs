@@ -38,8 +38,14 @@ pub enum Error {
     StateOfOtherProject { project: String, found: Vec<String> },
     #[error("the state is of project `{project}`, there is no readable Pulumi project here")]
     StateWithoutProject { project: String },
-    #[error("no project here has a stack `{0}`: there is no Pulumi.{0}.yaml")]
+    #[error(
+        "no project here has a stack `{0}`: there is no Pulumi.{0}.yaml, and no Terraform stack of that name"
+    )]
     NoSuchStack(String),
+    #[error("no Terraform root here declares a variable that {} sets", .0.display())]
+    UnusedVariableFile(PathBuf),
+    #[error("the stack `{name}` in pulint.toml has the root {}, which holds no Terraform files", .root.display())]
+    NoSuchRoot { name: String, root: PathBuf },
     #[error("a fix would break the syntax of {}, so none was made", .0.display())]
     FixBreaksSyntax(PathBuf),
 }

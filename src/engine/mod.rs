@@ -5,6 +5,7 @@ mod edits;
 mod error;
 mod fixing;
 mod index;
+mod layout;
 mod live;
 mod option_checks;
 mod options;
@@ -22,6 +23,7 @@ mod walk;
 mod workers;
 mod workspace;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -56,6 +58,8 @@ pub struct Session {
     /// From a flag. It wins over what the configuration, a state or a project says.
     pub cli: Option<CliVersion>,
     pub stack: Option<String>,
+    /// From `--var-file`, weakest first.
+    pub variable_files: Vec<PathBuf>,
     /// Every unit is planned, and not only those that an edit reaches. Paths in options are not checked.
     pub plans_all: bool,
     /// Finding unstable inputs evaluates whole programs, which is wasted if the flags leave their rule out.

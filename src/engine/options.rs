@@ -25,6 +25,9 @@ pub struct Options {
     pub pulumi_version: Option<String>,
     /// Check edits for this stack alone.
     pub stack: Option<String>,
+    /// Variable files for the Terraform roots that declare what they set, in place of the guessed stacks. A later one
+    /// wins.
+    pub var_files: Vec<PathBuf>,
     /// Report only these rules. None means all.
     pub select: Vec<Rule>,
     /// Do not report these rules.
@@ -74,6 +77,7 @@ impl Options {
         Ok(Self {
             base,
             schemas,
+            var_files: self.var_files.iter().map(absolute).collect(),
             baseline: self.baseline.as_ref().map(absolute),
             folder,
             ..self.clone()

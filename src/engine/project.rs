@@ -7,8 +7,8 @@ use super::Run;
 use super::units::Unit;
 use super::unread_project::why_unread;
 use crate::eval::{self, Goal, Request};
-use crate::ir::Loader;
 use crate::ir::project::{ProjectFile, Stack, stack_name};
+use crate::ir::{Deployment, Loader};
 use crate::lang;
 use crate::model::{CliVersion, Linking, Problem, Program, Reason, Unchecked};
 use crate::source::{Files, paths};
@@ -26,9 +26,18 @@ pub struct Start {
     pub files: BTreeSet<PathBuf>,
     /// A deployment runs nothing else. Otherwise code that nothing calls is swept for resources too.
     pub is_entry: bool,
+    /// For a Terraform root.
+    pub deployment: Option<Deployment>,
 }
 
 impl Start {
+    pub fn of_root(files: BTreeSet<PathBuf>, deployment: Deployment) -> Self {
+        Self {
+            files,
+            is_entry: true,
+            deployment: Some(deployment),
+        }
+    }
     /// Tests are no part of what is deployed. `root` is the folder from which their names count.
     pub fn sweep_deployed(mut files: BTreeSet<PathBuf>, root: &Path) -> Self {
         files.retain(|file| !is_test(file, root));
@@ -39,6 +48,7 @@ impl Start {
         Self {
             files,
             is_entry: false,
+            deployment: None,
         }
     }
 }
@@ -68,6 +78,7 @@ impl Project {
         Some(Start {
             files: [lang::entry_of(self.file.as_ref()?, loader)?].into(),
             is_entry: true,
+            deployment: None,
         })
     }
 
@@ -209,8 +220,7 @@ impl Project {
             stack,
             starts_at_entry: start.is_entry,
             folder: &self.unit.root,
-            is_called_module: run.index.is_called_module(&self.unit.root),
-            moves_by_callers: run.index.moves_by_callers(&self.unit.root),
+            deployment: start.deployment.as_ref(),
         });
         program.unchecked.extend(unchecked);
         if let Some(problem) = &self.problem {

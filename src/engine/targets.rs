@@ -19,6 +19,8 @@ pub struct Targets {
     pub files: FxHashSet<PathBuf>,
     /// Holds the targets and whatever may import them. None lies inside another.
     pub scopes: Vec<PathBuf>,
+    /// Folders around the scopes, of which only the Terraform files are looked through.
+    pub surroundings: Vec<PathBuf>,
     /// An excluded file is no target, but is still read for what it tells about the others.
     pub settings: Arc<Settings>,
 }
@@ -95,6 +97,16 @@ impl Targets {
             self.add_scope(Self::scope_around(&file).unwrap_or(&file).to_owned());
         }
         self.files.insert(file);
+    }
+
+    /// The repository that holds a folder, or without one the current folder if that does.
+    pub fn top_of<'p>(folder: &'p Path, current: &'p Path) -> &'p Path {
+        let fallback = if folder.starts_with(current) {
+            current
+        } else {
+            folder
+        };
+        nearest(folder, &[".git"]).unwrap_or(fallback)
     }
 
     /// Makes room for files that are named later. They may be all that is asked for.

@@ -49,13 +49,6 @@ impl Unit {
         }
     }
 
-    pub fn has_stacks(&self) -> bool {
-        match self.tool {
-            Tool::Pulumi => true,
-            Tool::Terraform => false,
-        }
-    }
-
     /// For a unit that no Pulumi CLI deploys, the release that treats ignored paths as its own tool does.
     pub fn fixed_cli(&self) -> Option<CliVersion> {
         match self.tool {

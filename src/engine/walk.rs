@@ -1,5 +1,6 @@
 //! Lists the files that may hold programs, honouring ignore files.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
@@ -8,7 +9,7 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use super::Targets;
 use super::own_ignores::OwnIgnores;
 use crate::ir::project::stack_name;
-use crate::lang::{self, unread_language_of};
+use crate::lang::{self, roots, unread_language_of};
 use crate::model::Problem;
 use crate::policy::CONFIG_FILE;
 use crate::source::{SourceFile, paths};
@@ -92,6 +93,47 @@ fn entries(builder: &WalkBuilder) -> Vec<Result<DirEntry, ignore::Error>> {
     });
     drop(sender);
     receiver.into_iter().collect()
+}
+
+/// A Terraform root's variable files, and a module's callers, may lie anywhere in the repository.
+pub fn add_surroundings<'p>(
+    found: &mut Found,
+    changed: impl Iterator<Item = &'p PathBuf>,
+    targets: &mut Targets,
+    current: &Path,
+) {
+    let changed: Vec<&PathBuf> = changed.filter(|file| roots::is_of_layout(file)).collect();
+    let own = found.files.iter().filter(|file| roots::is_of_layout(file));
+    let scopes: BTreeSet<&Path> = own
+        .chain(changed)
+        .filter_map(|file| targets.scope_of(file))
+        .collect();
+    let mut tops = BTreeSet::new();
+    for scope in scopes {
+        let is_file = targets.files.contains(scope);
+        let top = Targets::top_of(if is_file { paths::parent(scope) } else { scope }, current);
+        if targets.scope_of(top).is_none() {
+            tops.insert(top.to_owned());
+        }
+    }
+    if tops.is_empty() {
+        return;
+    }
+    let around = Targets {
+        scopes: tops.into_iter().collect(),
+        ..Targets::default()
+    };
+    let outer = files_in(&around, None);
+    let is_outside = |path: &PathBuf| targets.scope_of(path).is_none();
+    let files = outer
+        .files
+        .into_iter()
+        .filter(|file| roots::is_of_layout(file));
+    found.files.extend(files.filter(is_outside));
+    found
+        .links
+        .extend(outer.links.into_iter().filter(is_outside));
+    targets.surroundings = around.scopes;
 }
 
 /// In a confined walk, only the ignore files that lie inside the repository count.

@@ -48,6 +48,20 @@ impl Workspace {
         if let Base::Folder(folder) = &written.base {
             versions.edit_check = EditCheck::Against(folder.display().to_string());
         }
+        if options.confined_to.is_none() {
+            let changed = versions
+                .revision
+                .iter()
+                .flat_map(|revision| &revision.changed);
+            walk::add_surroundings(&mut found, changed, &mut targets, &options.folder);
+        }
+        if let Some(missing) = options
+            .var_files
+            .iter()
+            .position(|file| !versions.current.is_file(file))
+        {
+            return Err(Error::Missing(written.var_files[missing].clone()));
+        }
         if let Some(revision) = &mut versions.revision {
             revision.add_aliases(&found.links, &*versions.current);
             if options.with_removed {
@@ -71,6 +85,7 @@ impl Workspace {
             modules: Arc::default(),
             cli,
             stack: options.stack.clone(),
+            variable_files: options.var_files.clone(),
             plans_all: options.plans_all,
             finds_unstable: options.reports(Rule::UnstableInput),
         };
@@ -114,7 +129,9 @@ impl Workspace {
         let edits = match (&outcome.edits, &self.options.stack) {
             (EditCheck::Skipped(_), _) => CheckedEdits::None,
             // A state tells of one stack of one project.
-            _ if self.versions.state.is_some() => CheckedEdits::None,
+            _ if self.versions.state.is_some() || !self.options.var_files.is_empty() => {
+                CheckedEdits::None
+            }
             (_, Some(stack)) => CheckedEdits::OfStack(stack),
             (_, None) => CheckedEdits::All,
         };

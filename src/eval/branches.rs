@@ -123,7 +123,7 @@ impl Machine<'_> {
         val.clone()
     }
 
-    pub(super) fn choose(&mut self, when: Guard, then: Val, otherwise: Val) -> Val {
+    pub fn choose(&mut self, when: Guard, then: Val, otherwise: Val) -> Val {
         let is_same = match (&then.kind, &otherwise.kind) {
             (V::Missing, V::Missing) | (V::Undefined, V::Undefined) => true,
             (V::List(a), V::List(b)) => a == b,

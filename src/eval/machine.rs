@@ -1,7 +1,7 @@
 //! The machine that walks a program. Each kind of expression or statement has its methods in a file beside this one.
 
 use std::any::Any;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use super::state::{
 use super::val::{Guard, Val};
 use super::{Goal, Request, Runtime, Semantics};
 use crate::ir::Module;
-use crate::model::Symbol;
+use crate::model::{Instance, Symbol};
 use crate::source::{Range, SourceFile, Span};
 
 pub struct Machine<'a> {
@@ -23,6 +23,8 @@ pub struct Machine<'a> {
     pub heap: Heap,
     pub modules: Modules,
     pub registry: Registry,
+    /// Where relative file names start.
+    pub working_folder: PathBuf,
     pub(super) scopes: Scopes,
     pub(super) assumptions: Assumptions,
     pub(super) budget: Budget,
@@ -34,6 +36,8 @@ pub struct Machine<'a> {
     pub(super) frame: Frame,
     /// The calls in progress, outermost first.
     pub(super) callers: Vec<Span>,
+    /// Those that start the address of a block which is declared now.
+    pub(super) module_calls: Vec<Instance>,
     // What the passes note while the program runs.
     pub(super) sweep: Sweep,
     pub(super) demand: Demand,
@@ -100,7 +104,9 @@ impl<'a> Machine<'a> {
             passed: Passed::default(),
             rounds: Vec::new(),
             library: Library::default(),
+            working_folder: request.folder.to_owned(),
             callers: Vec::new(),
+            module_calls: Vec::new(),
             sweep: Sweep::new(request.roots.iter().chain(request.importers())),
             demand: Demand::new(request.importers()),
             transforms: Transforms::default(),

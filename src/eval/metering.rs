@@ -12,6 +12,11 @@ impl Machine<'_> {
         self.budget.spend(steps)
     }
 
+    /// For source that is evaluated once more.
+    pub fn grant_for(&mut self, source_bytes: usize) {
+        self.budget.grant_for(source_bytes);
+    }
+
     /// Runs `body` one level deeper, if the budget allows.
     pub fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> Option<T> {
         // Guards, and so the work on each value, grow with the assumptions in force.

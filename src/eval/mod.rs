@@ -30,6 +30,7 @@ mod objects;
 mod operators;
 mod partial;
 mod passes;
+mod places;
 mod records;
 pub mod resources;
 mod rounds;
@@ -47,13 +48,14 @@ use std::path::{Path, PathBuf};
 pub use self::calls::Args;
 pub use self::machine::Machine;
 use self::passes::{demand, libraries, sweep, transforms};
+pub use self::places::Place;
 pub use self::runtime::{
     Arithmetic, Callee, ExportVariables, Runtime, Semantics, Spelling, Truthiness,
 };
 pub use self::state::{ObjectId, ObjectKind};
 pub use self::val::{Class, Closure, Entry, External, V, Val};
-use crate::ir::Loader;
 use crate::ir::project::Stack;
+use crate::ir::{Deployment, Loader};
 use crate::model::{Language, Program};
 
 #[derive(Clone, Copy)]
@@ -79,10 +81,8 @@ pub struct Request<'a> {
     pub starts_at_entry: bool,
     /// The folder in which the program runs, where relative file names start.
     pub folder: &'a Path,
-    /// A module that another one calls, and gives its variables.
-    pub is_called_module: bool,
-    /// The addresses in called modules to which a caller's `moved` block may lead.
-    pub moves_by_callers: Vec<&'a str>,
+    /// For a Terraform root. Without it, variables are unknown and no module call is followed.
+    pub deployment: Option<&'a Deployment>,
 }
 
 impl Request<'_> {

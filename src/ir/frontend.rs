@@ -97,8 +97,8 @@ pub struct Scan {
     pub may_be_entry: bool,
     /// What it may import, without the tool's own packages.
     pub imports: Box<[Box<str>]>,
-    /// The addresses in called modules to which it moves resources.
-    pub moves: Box<[Box<str>]>,
+    /// The input variables that it may declare.
+    pub variables: Box<[Box<str>]>,
 }
 
 /// What an import names.

@@ -3,6 +3,7 @@
 mod build;
 mod data;
 mod declaration;
+mod deployment;
 mod environment;
 mod frontend;
 mod intrinsic;
@@ -13,6 +14,7 @@ pub mod project;
 mod tree;
 
 pub use declaration::{Block, BlockKind, Declaration, InstanceKey};
+pub use deployment::Deployment;
 pub use frontend::{Frontend, ImportKind, Reach, Resolver, Scan, Standing, Surroundings, Target};
 pub use intrinsic::Intrinsic;
 pub use loader::{Loader, ModuleCache};

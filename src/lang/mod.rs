@@ -7,7 +7,6 @@ mod literals;
 mod nesting;
 mod python;
 mod reads;
-pub mod roots;
 mod sdk_reach;
 mod search;
 mod typescript;
@@ -18,6 +17,7 @@ use std::path::Path;
 
 pub use self::chance::may_use_chance;
 pub use self::entry::entry_of;
+pub use self::hcl::roots;
 pub use self::reads::Reads;
 pub use self::unread::unread_language_of;
 use crate::eval::Runtime;

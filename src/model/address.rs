@@ -59,26 +59,13 @@ pub enum Key {
     Text(Name),
 }
 
-/// A block with all its instances, as an expression in its own module names it.
+/// A block with all its instances, in all the instances of its module.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BlockName {
+    /// The labels of the calls that lead to its module, outermost first.
+    pub calls: Vec<Arc<str>>,
     pub token: Token,
     pub label: Arc<str>,
-}
-
-/// A `moved` block. An address without a key stands for every instance.
-#[derive(Clone, Debug)]
-pub struct Move {
-    pub from: Address,
-    pub to: Address,
-}
-
-/// A `removed` block.
-#[derive(Clone, Debug)]
-pub struct Removal {
-    pub from: Address,
-    /// Terraform and OpenTofu differ where the block does not say.
-    pub destroys: Answer,
 }
 
 impl Address {
@@ -134,22 +121,47 @@ impl Address {
         address
     }
 
-    /// The block of the outermost module that declares the resource, or that makes the call in which it lies.
+    /// The module calls that lead to it, outermost first.
+    pub fn modules(&self) -> &[Instance] {
+        match self {
+            Self::Urn { .. } => &[],
+            Self::Block { modules, .. } => modules,
+        }
+    }
+
+    /// The last of `modules`, as the address of a call. `None` for the root.
+    pub fn of_call(modules: &[Instance]) -> Option<Self> {
+        let (instance, outer) = modules.split_last()?;
+        Some(Self::Block {
+            modules: outer.to_vec(),
+            token: Self::MODULE.into(),
+            instance: instance.clone(),
+        })
+    }
+
+    pub fn is_call(&self) -> bool {
+        matches!(self, Self::Block { token, .. } if &**token == Self::MODULE)
+    }
+
+    /// The type and the instance of each call that leads to a block, and then its own.
+    pub fn steps(&self) -> impl Iterator<Item = (&str, &Instance)> {
+        let own = match self {
+            Self::Urn { .. } => None,
+            Self::Block {
+                token, instance, ..
+            } => Some((&**token, instance)),
+        };
+        let calls = self.modules().iter().map(|call| (Self::MODULE, call));
+        calls.chain(own)
+    }
+
+    /// The block that declares the resource.
     pub fn block_name(&self) -> Option<BlockName> {
-        let Self::Block {
-            modules,
-            token,
-            instance,
-        } = self
-        else {
-            return None;
-        };
-        let (token, instance) = match modules.first() {
-            Some(call) => (Self::MODULE.into(), call),
-            None => (Arc::clone(token), instance),
-        };
+        let (_, instance) = self.steps().last()?;
+        let calls = self.modules().iter();
         Some(BlockName {
-            token,
+            calls: calls.map(|call| Arc::clone(&call.label)).collect(),
+            token: Arc::clone(self.token()),
             label: Arc::clone(&instance.label),
         })
     }
@@ -167,16 +179,40 @@ impl Address {
 }
 
 impl BlockName {
-    /// In the outermost module, and without a key.
+    /// Without any key.
     pub fn address(&self) -> Address {
+        let single = |label: &Arc<str>| Instance {
+            label: Arc::clone(label),
+            key: None,
+        };
         Address::Block {
-            modules: Vec::new(),
+            modules: self.calls.iter().map(single).collect(),
             token: Arc::clone(&self.token),
-            instance: Instance {
-                label: Arc::clone(&self.label),
-                key: None,
-            },
+            instance: single(&self.label),
         }
+    }
+
+    /// The calls that lead to it, outermost first, and then the block itself.
+    pub fn with_calls(self) -> Vec<Self> {
+        let mut blocks = Vec::new();
+        for (depth, label) in self.calls.iter().enumerate() {
+            blocks.push(Self {
+                calls: self.calls[..depth].to_vec(),
+                token: Address::MODULE.into(),
+                label: Arc::clone(label),
+            });
+        }
+        blocks.push(self);
+        blocks
+    }
+
+    /// Whether it declares the address, or is a call in which that lies.
+    pub fn holds(&self, address: &Address) -> bool {
+        let calls = self.calls.iter().map(|label| (Address::MODULE, label));
+        let mut steps = address.steps();
+        calls
+            .chain([(&*self.token, &self.label)])
+            .all(|own| steps.next().map(|(token, step)| (token, &step.label)) == Some(own))
     }
 }
 
@@ -200,14 +236,27 @@ impl Name {
 
 impl Instance {
     fn is_known(&self) -> bool {
-        matches!(
-            self.key,
-            None | Some(Key::Index(_) | Key::Text(Name::Known(_)))
-        )
+        self.key.as_ref().is_none_or(Key::is_known)
+    }
+
+    pub fn has_key(&self, key: Option<&Key>) -> Answer {
+        match (self.key.as_ref(), key) {
+            (own, key) if own == key => Answer::Yes,
+            (Some(own), Some(key))
+                if matches!(own, Key::Text(_)) == matches!(key, Key::Text(_))
+                    && !(own.is_known() && key.is_known()) =>
+            {
+                Answer::Maybe
+            }
+            _ => Answer::No,
+        }
     }
 }
 
 impl Key {
+    fn is_known(&self) -> bool {
+        matches!(self, Self::Index(_) | Self::Text(Name::Known(_)))
+    }
     pub fn index(value: &Value) -> Self {
         match value.kind {
             Kind::Scalar(Scalar::Number(index)) => Self::Index(index as u64),
@@ -258,11 +307,5 @@ impl fmt::Display for Instance {
             Some(Key::UnknownIndex(_)) => f.write_str("[…]"),
             Some(Key::Text(key)) => write!(f, "[\"{key}\"]"),
         }
-    }
-}
-
-impl fmt::Display for BlockName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.token, self.label)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Answer, BlockName, Symbol};
+use super::{Address, Answer, BlockName, Symbol};
 use crate::source::Span;
 
 /// A `resource` or `module` block, even one that has no instance.
@@ -17,6 +17,32 @@ pub struct DeclaredBlock {
     pub repetition: Repetition,
     /// Whether the tool moves an instance by itself when `count` comes or goes.
     pub implies_moves: Answer,
+}
+
+/// An instance of a module call that is followed. Only what it holds has steps.
+#[derive(Clone, Debug)]
+pub struct FollowedCall {
+    pub address: Address,
+    pub is_certain: bool,
+}
+
+/// A `moved` block. An address without a key stands for every instance.
+#[derive(Clone, Debug)]
+pub struct Move {
+    /// The labels of the calls that lead to its module. It applies in each instance of that, where its addresses start.
+    pub within: Vec<Arc<str>>,
+    pub from: Address,
+    pub to: Address,
+    pub span: Span,
+}
+
+/// A `removed` block.
+#[derive(Clone, Debug)]
+pub struct Removal {
+    pub from: BlockName,
+    /// Terraform and OpenTofu differ where the block does not say.
+    pub destroys: Answer,
+    pub span: Span,
 }
 
 /// The meta-argument that gives a block its instances.
@@ -40,6 +66,10 @@ pub enum FoundationKind {
     Backend,
     /// With the provider's local name.
     ProviderSource(Arc<str>),
+    /// What a Terragrunt file says that is not followed.
+    Wrapper,
+    /// All that a Terragrunt file says, when its `source` cannot be read.
+    UnreadSource,
 }
 
 /// An instance that `replace_triggered_by` names.

@@ -23,9 +23,11 @@ mod tool;
 mod typed_objects;
 mod value;
 
-pub use address::{Address, BlockName, Instance, Key, Move, Name, Parent, Removal, Token};
+pub use address::{Address, BlockName, Instance, Key, Name, Parent, Token};
 pub use answer::Answer;
-pub use blocks::{DeclaredBlock, Foundation, FoundationKind, Repetition, Trigger};
+pub use blocks::{
+    DeclaredBlock, FollowedCall, Foundation, FoundationKind, Move, Removal, Repetition, Trigger,
+};
 pub use cli_version::{CliVersion, NotAVersion};
 pub use compare::Comparison;
 pub use conversions::{exact_number, to_bool};

@@ -1,11 +1,11 @@
 //! What evaluating a project yields.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::{
-    DeclaredBlock, Field, Foundation, Move, OpenSetting, OptionName, ProviderSettings, Removal,
-    Resource, Unchecked, Unread, UnreadPackage,
+    DeclaredBlock, Field, FollowedCall, Foundation, Move, OpenSetting, OptionName,
+    ProviderSettings, Removal, Resource, Unchecked, Unread, UnreadPackage,
 };
 use crate::source::Span;
 
@@ -65,6 +65,13 @@ pub struct Program {
     pub outputs: BTreeMap<String, Field>,
     pub providers: Vec<ProviderSettings>,
     pub blocks: Vec<DeclaredBlock>,
+    pub calls: Vec<FollowedCall>,
+    /// Those of a Terraform root and of the modules that it calls.
+    pub module_folders: Vec<PathBuf>,
+    /// Parts of a Terraform root that are not read. None can hold a resource that seems to be new or gone.
+    pub unread_modules: Vec<Unchecked>,
+    /// The only workspaces in which the root evaluates without an error, if it picks from a map by the workspace.
+    pub workspaces: Option<BTreeSet<String>>,
     pub foundations: Vec<Foundation>,
     pub moves: Vec<Move>,
     pub removals: Vec<Removal>,

@@ -226,7 +226,7 @@ pub enum Role {
         runs_in_plugin: Answer,
         forwards: [Answer; 2],
     },
-    /// A call of a Terraform module, which is not followed.
+    /// A call of a Terraform module whose code is not at hand.
     ModuleCall,
     /// Stands for the resources of one type that a transform picks out, wherever they are declared.
     TransformTarget,
@@ -273,9 +273,13 @@ impl Resource {
         self.language.tool
     }
 
-    /// Stands for its type and name, as references to it do.
+    /// Stands for its module, type and name, as references to it do.
     pub fn symbol(&self) -> Symbol {
-        Symbol::of((self.token(), self.name.fingerprint()))
+        Symbol::of((
+            self.address.modules(),
+            self.token(),
+            self.name.fingerprint(),
+        ))
     }
 
     /// The package that it is an explicit provider of.

@@ -1,6 +1,6 @@
 //! The questions that each deployment tool answers in its own way.
 
-use super::moves::Relocation;
+use super::moves::Relocations;
 use super::pulumi::Pulumi;
 use super::terraform::Terraform;
 use super::{Action, Cause, Deletion, Earlier, Order, Resize};
@@ -37,8 +37,8 @@ pub(super) trait Lifecycle {
 
     // Pairing.
 
-    /// Where the program's moves put each earlier resource. Empty if all stay.
-    fn relocations(&self, old: &[Earlier<'_>], program: &Program) -> Vec<Relocation>;
+    /// Where the program's moves put each earlier resource.
+    fn relocations(&self, old: &[Earlier<'_>], program: &Program) -> Relocations;
 
     /// The blocks that a move concerns which the tool rejects.
     fn rejected_moves(&self, program: &Program) -> Vec<BlockName>;
@@ -48,9 +48,6 @@ pub(super) trait Lifecycle {
 
     /// Whether something that is not known may connect the resource to an earlier one.
     fn may_have_other_addresses(&self, resource: &Resource, program: &Program) -> bool;
-
-    /// Whether a move that could not be followed may end at this address.
-    fn may_arrive(&self, address: &Address, old: &[Earlier<'_>], program: &Program) -> bool;
 
     /// Whether the provider rewrites the attributes of a resource that moves between these addresses.
     fn converts(&self, from: &Address, to: &Address) -> bool;

@@ -159,8 +159,7 @@ fn reject_moves(steps: &mut [Step<'_>], program: &Program) {
         if addresses
             .into_iter()
             .flatten()
-            .filter_map(|address| address.block_name())
-            .any(|block| rejected.contains(&block))
+            .any(|address| rejected.iter().any(|block| block.holds(address)))
         {
             step.action = Action::Fail(Failure::InvalidMove);
             step.if_it_exists = None;

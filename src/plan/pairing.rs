@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::guessed::Leftovers;
 use super::lifecycle::{self, Parents};
-use super::moves::Relocation;
+use super::moves::Relocations;
 use super::{Distance, Earlier};
 use crate::model::{
     Address, Answer, EditDoubt, Kind, Program, Resource, Role, Source, Symbol, TextPart,
@@ -44,8 +44,7 @@ pub(super) struct Pairing {
     pub matches: Vec<Match>,
     /// One for each earlier resource.
     pub fates: Vec<Fate>,
-    /// One for each earlier resource, or none if all stay.
-    pub relocations: Vec<Relocation>,
+    pub relocations: Relocations,
     /// For each earlier resource, the new one that it is.
     successors: Vec<Option<usize>>,
     /// The earlier resources whose class has no schema now.
@@ -100,7 +99,7 @@ impl Pairing {
         let mut pairing = Self {
             matches: vec![Match::NotDeployed; new.resources.len()],
             fates: vec![Fate::NotDeployed; old.len()],
-            relocations: relocations.clone(),
+            relocations: Relocations::default(),
             successors: vec![None; old.len()],
             without_schema: Vec::new(),
         };
@@ -108,7 +107,7 @@ impl Pairing {
         for (index, earlier) in old.iter().enumerate() {
             if earlier.resource.is_none_or(is_deployed) {
                 let identity = Identity {
-                    address: relocated(&relocations, index, earlier),
+                    address: relocations.address_of(index, earlier),
                     is_speculative: earlier.is_speculative(),
                 };
                 old_by_identity.entry(identity).or_default().push(index);
@@ -180,7 +179,10 @@ impl Pairing {
                 }
             }
         }
-        pairing
+        Self {
+            relocations,
+            ..pairing
+        }
     }
 
     fn claim_by_guess(&mut self, index: usize, earlier: usize, is_one: Answer) {
@@ -213,11 +215,6 @@ impl Pairing {
 
     pub fn new_of(&self, earlier: usize) -> Option<usize> {
         *self.successors.get(earlier)?
-    }
-
-    /// The address of an earlier resource once the moves are applied.
-    pub fn relocated<'r>(&'r self, index: usize, earlier: &'r Earlier<'_>) -> &'r Address {
-        relocated(&self.relocations, index, earlier)
     }
 
     pub fn is_paired(&self, earlier: usize) -> bool {
@@ -260,17 +257,6 @@ impl Pairing {
         } else {
             Fate::Paired
         };
-    }
-}
-
-fn relocated<'r>(
-    relocations: &'r [Relocation],
-    index: usize,
-    earlier: &'r Earlier<'_>,
-) -> &'r Address {
-    match relocations.get(index) {
-        Some(Relocation::To(address)) => address,
-        _ => &earlier.address,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::lifecycle::{Habits, Lifecycle, Moved, Parents};
-use super::moves::Relocation;
+use super::moves::Relocations;
 use super::{Action, Cause, Deletion, Earlier, Failure, Order, Resize, Risk};
 use crate::model::{
     Address, Answer, BlockName, CliVersion, Name, OptionName, Parent, PathEntry, Program, Resource,
@@ -29,8 +29,8 @@ impl Lifecycle for Pulumi {
         }
     }
 
-    fn relocations(&self, _: &[Earlier<'_>], _: &Program) -> Vec<Relocation> {
-        Vec::new()
+    fn relocations(&self, _: &[Earlier<'_>], _: &Program) -> Relocations {
+        Relocations::default()
     }
 
     fn rejected_moves(&self, _: &Program) -> Vec<BlockName> {
@@ -84,10 +84,6 @@ impl Lifecycle for Pulumi {
     fn may_have_other_addresses(&self, resource: &Resource, program: &Program) -> bool {
         std::iter::successors(Some(resource), |child| program.resources.get(child.parent?))
             .any(|own| own.options.may_have_other_aliases)
-    }
-
-    fn may_arrive(&self, _: &Address, _: &[Earlier<'_>], _: &Program) -> bool {
-        false
     }
 
     fn converts(&self, _: &Address, _: &Address) -> bool {

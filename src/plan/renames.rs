@@ -2,10 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::moves::Relocation;
 use super::pairing::{Fate, MAX_CANDIDATES, Match, Pairing, has_unstable_name};
 use super::{Earlier, lifecycle};
-use crate::model::{Answer, Comparison, EditDoubt, Parent, Program, Resource, Role};
+use crate::model::{
+    Address, Answer, Comparison, EditDoubt, Key, Parent, Program, Resource, Role, Value,
+};
 
 /// Comparing two names is quadratic in their length.
 const MAX_NAME_BYTES: usize = 500;
@@ -53,9 +54,7 @@ impl Pairing {
     fn gone<'a>(&self, old: &'a [Earlier<'a>]) -> FxHashMap<&'a str, Vec<usize>> {
         let mut gone: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (index, Earlier { address, .. }) in old.iter().enumerate() {
-            if self.fates[index] == Fate::Gone
-                && self.relocations.get(index) != Some(&Relocation::Unclear)
-            {
+            if self.fates[index] == Fate::Gone && self.relocations.doubt_about(index).is_none() {
                 gone.entry(address.token()).or_default().push(index);
             }
         }
@@ -84,7 +83,10 @@ impl Pairing {
                 continue;
             }
             for earlier in gone.get(&**resource.address.token()).into_iter().flatten() {
-                if may_be_one(&old[*earlier], resource) {
+                let moved = self.relocations.address_of(*earlier, &old[*earlier]);
+                if may_share_module(moved, &resource.address)
+                    && may_be_one(&old[*earlier], resource)
+                {
                     self.fates[*earlier] = Fate::MayBePaired;
                     self.matches[index] = Match::Doubtful(EditDoubt::UnknownAddress);
                 }
@@ -139,6 +141,24 @@ impl Pairing {
     }
 }
 
+fn may_share_module(old: &Address, new: &Address) -> bool {
+    let (old, new) = (old.modules(), new.modules());
+    old.len() == new.len()
+        && old.iter().zip(new).all(|(old, new)| {
+            let may_be_first = matches!((&old.key, &new.key), (None, Some(Key::UnknownIndex(_))));
+            old.label == new.label && (may_be_first || old.has_key(new.key.as_ref()) != Answer::No)
+        })
+}
+
+/// A block's name counts with the calls that lead to it.
+fn full_name(address: &Address, name: &Value) -> Option<String> {
+    let mut full = String::new();
+    for call in address.modules() {
+        full += &format!("{call}.");
+    }
+    Some(full + name.as_str()?)
+}
+
 /// For two resources of one type.
 fn may_be_one(earlier: &Earlier<'_>, resource: &Resource) -> bool {
     let old_parents = earlier.address.parents();
@@ -177,9 +197,12 @@ fn distance(earlier: &Earlier<'_>, resource: &Resource) -> Option<Distance> {
     if changed_inputs * 2 > keys.len() && earlier.protect != Answer::Yes {
         return None;
     }
-    let between_names = match (earlier.name.as_str(), resource.name.as_str()) {
+    let between_names = match (
+        full_name(&earlier.address, &earlier.name),
+        full_name(&resource.address, &resource.name),
+    ) {
         (Some(old), Some(new)) if old.len() + new.len() < MAX_NAME_BYTES => {
-            strsim::levenshtein(old, new)
+            strsim::levenshtein(&old, &new)
         }
         _ => 0,
     };

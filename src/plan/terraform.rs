@@ -1,7 +1,7 @@
 //! What Terraform and OpenTofu do in their own way.
 
 use super::lifecycle::{Habits, Lifecycle, Moved};
-use super::moves::{self, Relocation};
+use super::moves::{self, Relocations};
 use super::{Action, Cause, Deletion, Earlier, Failure, Order, Resize, Risk};
 use crate::model::{
     Address, Answer, BlockName, CliVersion, Key, PathEntry, Program, ProviderChoice, Resource,
@@ -24,8 +24,8 @@ impl Lifecycle for Terraform {
         }
     }
 
-    fn relocations(&self, old: &[Earlier<'_>], program: &Program) -> Vec<Relocation> {
-        moves::relocations(old, program)
+    fn relocations(&self, old: &[Earlier<'_>], program: &Program) -> Relocations {
+        Relocations::of(old, program)
     }
 
     fn rejected_moves(&self, program: &Program) -> Vec<BlockName> {
@@ -40,10 +40,6 @@ impl Lifecycle for Terraform {
     fn may_have_other_addresses(&self, resource: &Resource, _: &Program) -> bool {
         resource.options.may_have_other_aliases
             || matches!(resource.address.key(), Some(Key::UnknownIndex(_)))
-    }
-
-    fn may_arrive(&self, address: &Address, old: &[Earlier<'_>], program: &Program) -> bool {
-        moves::may_arrive(address, old, program)
     }
 
     fn converts(&self, from: &Address, to: &Address) -> bool {
@@ -113,18 +109,20 @@ impl Lifecycle for Terraform {
         new.options.protect
     }
 
-    /// An aliased provider block has to outlive its resources. The default one is implied.
+    /// A provider block that has an alias, or is a module's own, has to outlive its resources. The root's default
+    /// one is implied.
     fn deletion(&self, old: &Earlier<'_>, address: &Address, program: &Program) -> Deletion {
         let mut deletion = moves::deletion(old, address, program);
         if let Some(ProviderChoice::Named(name)) = old
             .resource
             .and_then(|resource| resource.options.provider.as_ref())
             && name.contains('.')
-            && !program.blocks.is_empty()
+            && !program.module_folders.is_empty()
+            && let block = address.block_name()
             && program
                 .blocks
                 .iter()
-                .all(|block| Some(&block.name) != address.block_name().as_ref())
+                .all(|other| Some(&other.name) != block.as_ref())
             && program
                 .providers
                 .iter()

@@ -2,14 +2,17 @@
 
 use rustc_hash::FxHashSet;
 
+use super::moves::Statement;
 use super::{Action, Step, lifecycle};
-use crate::model::{EditDoubt, FoundationKind, Gap, Program, Reason, Role, Unchecked};
+use crate::model::{Address, EditDoubt, FoundationKind, Gap, Program, Reason, Role, Unchecked};
 
 pub(super) fn gaps(steps: &[Step<'_>], old: Option<&Program>, program: &Program) -> Vec<Unchecked> {
     let mut gaps = changed_calls(steps);
     if let Some(old) = old {
         gaps.extend(edited_foundations(old, program));
+        gaps.extend(new_history_inside_calls(old, program));
     }
+    gaps.extend(program.unread_modules.iter().cloned());
     gaps.extend(rejected_without_instances(steps, program));
     gaps
 }
@@ -17,21 +20,64 @@ pub(super) fn gaps(steps: &[Step<'_>], old: Option<&Program>, program: &Program)
 /// The steps take the state and the providers to be the same ones.
 fn edited_foundations(old: &Program, new: &Program) -> Vec<Unchecked> {
     let mut gaps = Vec::new();
-    for now in &new.foundations {
-        let earlier = old.foundations.iter().find(|one| one.kind == now.kind);
-        if earlier.is_none_or(|earlier| earlier.symbol == now.symbol) {
-            continue;
+    for (one, others) in [(new, old), (old, new)] {
+        for own in &one.foundations {
+            let is_edited = match others
+                .foundations
+                .iter()
+                .find(|other| other.kind == own.kind)
+            {
+                Some(other) => other.symbol != own.symbol && std::ptr::eq(one, new),
+                None => own.kind == FoundationKind::UnreadSource,
+            };
+            if is_edited {
+                gaps.push(Unchecked::new(own.span.clone(), reason_for(&own.kind)));
+            }
         }
-        let reason = match &now.kind {
-            FoundationKind::Backend => Reason::EditedProjectKey("backend"),
-            FoundationKind::ProviderSource(name) => Reason::Gap(Gap::ProviderSource(name.clone())),
-        };
-        gaps.push(Unchecked::new(now.span.clone(), reason));
     }
     gaps
 }
 
-/// The resources inside a module call are not listed.
+fn reason_for(edited: &FoundationKind) -> Reason {
+    match edited {
+        FoundationKind::Backend => Reason::EditedProjectKey("backend"),
+        FoundationKind::ProviderSource(name) => Reason::Gap(Gap::ProviderSource(name.clone())),
+        FoundationKind::Wrapper => Reason::EditedWrapper,
+        FoundationKind::UnreadSource => Reason::UnreadSource,
+    }
+}
+
+/// A move to an address that the module does not declare deletes the object.
+fn new_history_inside_calls(old: &Program, new: &Program) -> Vec<Unchecked> {
+    let calls = new
+        .resources
+        .iter()
+        .filter(|one| one.role == Role::ModuleCall);
+    let calls: Vec<&Address> = calls.map(|call| &call.address).collect();
+    let mut gaps = Vec::new();
+    if calls.is_empty() {
+        return gaps;
+    }
+    let earlier: FxHashSet<Statement> = old.moves.iter().map(Statement::of).collect();
+    for moved in &new.moves {
+        let statement = Statement::of(moved);
+        if !earlier.contains(&statement) && calls.iter().any(|call| statement.reaches_into(call)) {
+            gaps.push(Unchecked::new(moved.span.clone(), Reason::UnseenMove));
+        }
+    }
+    for removal in &new.removals {
+        let mut around = removal.from.clone().with_calls();
+        around.pop();
+        let is_around =
+            |call: &&Address| call.block_name().is_some_and(|call| around.contains(&call));
+        if old.removals.iter().all(|one| one.from != removal.from) && calls.iter().any(is_around) {
+            gaps.push(Unchecked::new(removal.span.clone(), Reason::UnseenMove));
+        }
+    }
+    gaps
+}
+
+/// The resources inside a call that is not followed are not listed.
 fn changed_calls(steps: &[Step<'_>]) -> Vec<Unchecked> {
     let mut gaps = Vec::new();
     for step in steps {
@@ -63,9 +109,7 @@ fn rejected_without_instances(steps: &[Step<'_>], program: &Program) -> Vec<Unch
         return Vec::new();
     }
     let mut left: FxHashSet<_> = rejected.into_iter().collect();
-    for block in steps.iter().filter_map(|step| step.address.block_name()) {
-        left.remove(&block);
-    }
+    left.retain(|block| !steps.iter().any(|step| block.holds(step.address)));
     let mut gaps = Vec::new();
     for block in program.blocks.iter().filter(|one| left.contains(&one.name)) {
         let reason = Reason::Edit {

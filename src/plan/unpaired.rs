@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gaps::Gaps;
 use super::listed::provider_replaces;
-use super::moves::Relocation;
 use super::names::fixed_name;
 use super::pairing::{Fate, MAX_CANDIDATES, Match};
 use super::progress::Progress;
@@ -180,9 +179,8 @@ impl<'a, 'p> Unpaired<'a, 'p> {
                     .has(resource.address.token(), resource.name.fingerprint()));
         if self.gaps.may_hide_old() || resource.is_incomplete {
             step.doubt(EditDoubt::Gap);
-        } else if lifecycle.may_arrive(&resource.address, &progress.before.resources, self.program)
-        {
-            step.doubt(EditDoubt::MovedOutOfSight);
+        } else if let Some(doubt) = progress.pairing.relocations.may_arrive(&resource.address) {
+            step.doubt(doubt);
         } else if may_claim {
             step.doubt(EditDoubt::MayBeAliased);
         }
@@ -307,11 +305,8 @@ impl<'a, 'p> Unpaired<'a, 'p> {
             Some(EditDoubt::Gap)
         } else if !seen.account_for(earlier) {
             Some(EditDoubt::InsidePackage)
-        } else if matches!(
-            progress.pairing.relocations.get(index),
-            Some(Relocation::Unclear)
-        ) {
-            Some(EditDoubt::MovedOutOfSight)
+        } else if let Some(doubt) = progress.pairing.relocations.doubt_about(index) {
+            Some(doubt)
         } else if self.has_unread_moves
             || self.has_unknown_alias
             || self
@@ -342,7 +337,7 @@ impl<'a, 'p> Unpaired<'a, 'p> {
 
     fn deletion(&self, index: usize, progress: &Progress<'a, '_>) -> Deletion {
         let earlier = &progress.before.resources[index];
-        let address = progress.pairing.relocated(index, earlier);
+        let address = progress.pairing.relocations.address_of(index, earlier);
         let mut deletion = lifecycle::of(address).deletion(earlier, address, self.program);
         let refusal = Risk::of(
             Failure::DeletionRefused,

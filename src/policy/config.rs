@@ -42,6 +42,28 @@ struct Written {
     rules: WrittenLevels,
     overrides: Vec<WrittenOverride>,
     deliberate: BTreeMap<String, Vec<Spanned<String>>>,
+    stacks: Vec<Spanned<WrittenStack>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct WrittenStack {
+    #[serde(default)]
+    root: PathBuf,
+    name: Option<String>,
+    #[serde(default)]
+    var_files: Vec<PathBuf>,
+    workspace: Option<String>,
+}
+
+/// One way in which a Terraform root is deployed.
+#[derive(Debug)]
+pub struct ListedStack {
+    pub root: PathBuf,
+    pub name: String,
+    /// Weakest first.
+    pub variable_files: Vec<PathBuf>,
+    pub workspace: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -59,6 +81,7 @@ pub struct Config {
     pub cli: Option<CliVersion>,
     pub fail_on: Option<Severity>,
     pub baseline: Option<PathBuf>,
+    pub stacks: Vec<ListedStack>,
     exclude: Gitignore,
     levels: Levels,
     overrides: Vec<(Gitignore, Levels)>,
@@ -140,6 +163,35 @@ fn deliberate(
     Ok(listed)
 }
 
+fn stacks(written: Vec<Spanned<WrittenStack>>, folder: &Path) -> Result<Vec<ListedStack>, Fault> {
+    let mut listed: Vec<ListedStack> = Vec::new();
+    for entry in written {
+        let (offset, entry) = (entry.span().start, entry.into_inner());
+        let root = paths::join(folder, entry.root);
+        let files: Vec<PathBuf> = entry
+            .var_files
+            .iter()
+            .map(|file| paths::join(folder, file))
+            .collect();
+        let name = (entry.name.or(entry.workspace.clone()))
+            .or(files.last().map(|file| paths::relative(file, &root)))
+            .unwrap_or_else(|| "default".to_owned());
+        if listed
+            .iter()
+            .any(|other| other.root == root && other.name == name)
+        {
+            return Err(Fault::new(offset, ConfigError::RepeatedStack(name)));
+        }
+        listed.push(ListedStack {
+            root,
+            name,
+            variable_files: files,
+            workspace: entry.workspace,
+        });
+    }
+    Ok(listed)
+}
+
 fn cli_version(written: &Spanned<String>) -> Result<CliVersion, Fault> {
     CliVersion::exact(written.get_ref()).map_err(|cause| Fault::at(written, cause))
 }
@@ -167,6 +219,7 @@ impl Config {
                 .transpose()?,
             fail_on: written.fail_on,
             baseline: written.baseline.as_ref().map(absolute),
+            stacks: stacks(written.stacks, folder)?,
             exclude: patterns(&written.exclude)?,
             levels: levels(written.rules)?,
             overrides: overrides(written.overrides)?,

@@ -9,6 +9,8 @@ use crate::path::ParseError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
+    #[error("this root already has a stack `{0}`: give one of them another `name`")]
+    RepeatedStack(String),
     #[error("it is of version {0}, and this pulint reads version {CONFIG_VERSION}")]
     Version(i64),
     #[error("{}", .0.message().trim().replace('\n', ": "))]

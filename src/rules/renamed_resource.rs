@@ -12,7 +12,9 @@ use crate::schema::facts;
 pub(super) fn check(rename: &Rename<'_>, new: &Resource, stops_at: Option<&Address>) -> Finding {
     let old = rename.old;
     let keeps_name = old.name.is_same_as(&new.name);
-    let change = if keeps_name {
+    let change = if old.address.modules() != new.address.modules() {
+        format!("was {}", old.address)
+    } else if keeps_name {
         "has a new parent".to_owned()
     } else {
         format!("was named {}", old.name)
@@ -138,13 +140,27 @@ fn outcome(rename: &Rename<'_>, new: &Resource, stops_at: Option<&Address>) -> (
     (severity, outcome.to_owned())
 }
 
+/// The innermost calls in which two addresses differ.
+fn renamed_call(old: &Address, new: &Address) -> Option<(Address, Address)> {
+    let (old, new) = (old.modules(), new.modules());
+    let pairs = old.iter().rev().zip(new.iter().rev());
+    let shared = pairs.take_while(|(old, new)| old == new).count();
+    Address::of_call(&old[..old.len() - shared]).zip(Address::of_call(&new[..new.len() - shared]))
+}
+
 /// What to write so that the tool finds the resource under its old address.
 fn link(old: &Earlier<'_>, new: &Resource, keeps_name: bool) -> String {
     match &*old.address {
-        from @ Address::Block { .. } => format!(
-            "a `moved` block with `from = {from}` and `to = {}`",
-            new.address
-        ),
+        from @ Address::Block { .. } => {
+            let block = |from: &Address, to: &Address| format!("`from = {from}` and `to = {to}`");
+            let own = format!("a `moved` block with {}", block(from, &new.address));
+            match renamed_call(from, &new.address).filter(|_| keeps_name) {
+                Some((from, to)) => {
+                    format!("{own}, or for all of the module {}", block(&from, &to))
+                }
+                None => own,
+            }
+        }
         Address::Urn { parents, .. } => {
             let name = (!keeps_name).then(|| old.name.to_string());
             let alias = new.language.alias(name.as_deref(), !parents.is_empty());

@@ -27,7 +27,7 @@ pub struct Overlay {
 impl Change {
     pub const REMOVAL: Self = Self::Content(Err(ReadError::Missing));
 
-    fn is_removal(&self) -> bool {
+    pub fn is_removal(&self) -> bool {
         matches!(self, Self::Content(Err(ReadError::Missing)))
     }
 }

@@ -1,11 +1,12 @@
 //! Makes the versions from commits and the index.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Base, BaseError, EditCheck, Revision, Skip, Versions, may_matter, size_limit};
 use crate::engine::{Targets, walk};
+use crate::lang::roots;
 use crate::source::git::{Blob, Repository};
 use crate::source::{Change, Files, Overlay, Stored};
 
@@ -51,6 +52,8 @@ pub(super) fn versions(
             Err(cause) => return Err(cause),
         }
     }
+    share_installed_modules(&mut all.earlier);
+    share_installed_modules(&mut all.index);
     // Git lists a repository inside another as one entry, which has no content.
     let is_nested = |(path, _): &mut (PathBuf, Change)| disk.kind(&path.join(".git")).is_some();
     let submodules = all
@@ -84,6 +87,21 @@ pub(super) fn versions(
         }),
         ..Versions::without_base(current, edit_check)
     })
+}
+
+/// A version that has none of its own uses the modules that `init` has put on the disk.
+fn share_installed_modules(contents: &mut Contents) {
+    let mut shared = Vec::new();
+    for (path, change) in contents.iter() {
+        if change.is_removal() && path.ends_with(roots::INSTALLED_MODULES) {
+            shared.extend(
+                path.ancestors()
+                    .find(|above| above.ends_with(roots::DATA_FOLDER))
+                    .map(Path::to_owned),
+            );
+        }
+    }
+    contents.retain(|(path, _)| !shared.iter().any(|folder| path.starts_with(folder)));
 }
 
 fn overlaid(under: Arc<dyn Files>, contents: Contents) -> Overlay {

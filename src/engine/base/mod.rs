@@ -14,7 +14,7 @@ use super::project::TOOL_VERSIONS;
 use super::units::Unit;
 use super::{Error, Targets, walk};
 use crate::catalog;
-use crate::ir::Loader;
+use crate::ir::{Deployment, Loader};
 use crate::model::Program;
 use crate::plan::State;
 use crate::source::{Files, MAX_FILE_BYTES, Memo, Overlay, paths};
@@ -78,6 +78,7 @@ pub struct Evaluation {
     pub unit: Unit,
     pub stack: Option<String>,
     pub roots: BTreeSet<PathBuf>,
+    pub deployment: Option<Deployment>,
 }
 
 impl Revision {

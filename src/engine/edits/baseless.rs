@@ -5,18 +5,24 @@ use rayon::prelude::*;
 use super::Edits;
 use super::pairs::Side;
 use crate::engine::Run;
+use crate::engine::layout::{Layout, Stacks};
 use crate::engine::project::Project;
 use crate::engine::units::Unit;
 use crate::model::{Program, Reason, Unchecked};
 use crate::plan::Before;
 
 impl Run<'_> {
-    pub(super) fn without_base(&self, unit: Unit, reason: &Reason) -> Edits {
-        let project = Project::read(unit, self.loader);
-        let side = Side {
-            start: self.start_of(&project),
-            project,
-            loader: self.loader,
+    pub(super) fn without_base(&self, layout: &Layout<'_>, unit: Unit, reason: &Reason) -> Edits {
+        let side = if unit.is_module() {
+            Side::of_root(layout, &unit, self.loader)
+        } else {
+            let project = Project::read(unit, self.loader);
+            Side {
+                start: self.start_of(&project),
+                project,
+                loader: self.loader,
+                stacks: Stacks::new(),
+            }
         };
         let project = &side.project;
         let file = project.unit.project_file(&*self.loader.files);
@@ -37,7 +43,7 @@ impl Run<'_> {
             }
             edits
         };
-        self.wanted_stacks(&side, project.stack_names(self.loader))
+        self.wanted_stacks(&side, side.stack_names())
             .into_par_iter()
             .map(list)
             .reduce(Edits::default, Edits::merge)

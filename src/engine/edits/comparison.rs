@@ -37,7 +37,10 @@ impl Comparison<'_> {
                 .chain(broken)
                 .any(|file| self.revision.has_changed(file))
         };
-        old.files != new.files || uses_one(&self.pair.old, old) || uses_one(&self.pair.new, new)
+        old.files != new.files
+            || !self.unread_parts(new).is_empty()
+            || uses_one(&self.pair.old, old)
+            || uses_one(&self.pair.new, new)
     }
 
     pub fn may_hide_edit(&self) -> bool {
@@ -51,16 +54,16 @@ impl Comparison<'_> {
     }
 
     /// A resource that seems to be gone may have moved to an edited file of the module that is not read.
-    pub fn unread_parts(&self) -> Vec<Unchecked> {
-        let unit = &self.pair.new.project.unit;
+    pub fn unread_parts(&self, program: &Program) -> Vec<Unchecked> {
         let mut parts = Vec::new();
-        for file in self.revision.changed_below(&unit.root) {
-            if let Some(language) = unread::unread_language_of(file)
-                && language.platform.is_none()
-                && unit.is_module()
-                && paths::parent(file) == unit.root
-            {
-                parts.push(Unchecked::of_file(file, Reason::UnreadEdit(language.name)));
+        for folder in &program.module_folders {
+            for file in self.revision.changed_below(folder) {
+                if let Some(language) = unread::unread_language_of(file)
+                    && language.platform.is_none()
+                    && paths::parent(file) == folder
+                {
+                    parts.push(Unchecked::of_file(file, Reason::UnreadEdit(language.name)));
+                }
             }
         }
         parts
@@ -71,9 +74,9 @@ impl Comparison<'_> {
         let Pair {
             old,
             new,
-            was_called,
+            was_library,
         } = self.pair;
-        if *was_called && !new.exists() {
+        if *was_library && !new.exists() {
             return Some(Unchecked::of_file(
                 old.start.files.first()?,
                 Reason::RemovedModule,
@@ -87,6 +90,14 @@ impl Comparison<'_> {
                 &file.file.path,
                 Reason::RemovedProjectFile,
             ));
+        }
+        if let Some(deployment) = old.stacks.get(stack?) {
+            let file = deployment
+                .variable_files
+                .last()
+                .or(old.start.files.first())?;
+            let is_removed = !new.stacks.contains_key(stack?);
+            return is_removed.then(|| Unchecked::of_file(file, Reason::RemovedStackFile));
         }
         let file = old.project.stack_file(stack?, old.loader)?;
         // Every edit to a project that is not read is listed anyway.

@@ -5,9 +5,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Edits;
 use crate::ir::project::stack_name;
+use crate::lang::roots;
 use crate::model::finding::{EditId, Rule, Severity, Wording};
 use crate::rules::{Claim, EditFinding};
-use crate::source::Span;
+use crate::source::{Span, paths};
 
 pub(super) struct StackEdits {
     pub stack: Option<String>,
@@ -24,7 +25,7 @@ struct Place {
 
 /// What two findings must have in common to be one.
 #[derive(PartialEq, Eq, Hash)]
-struct Content {
+pub(super) struct Content {
     place: Place,
     claim: Claim,
     is_speculative: bool,
@@ -42,7 +43,7 @@ impl Place {
 }
 
 impl Content {
-    fn of(found: &EditFinding) -> Self {
+    pub fn of(found: &EditFinding) -> Self {
         Self {
             place: Place::of(found),
             claim: found.claim.clone(),
@@ -74,8 +75,15 @@ impl StackEdits {
     fn points_into_own_file(&self) -> bool {
         self.edits.reported.iter().any(|found| {
             let labels = found.finding.related.iter().map(|label| &label.span);
-            let mut spans = labels.chain([&found.finding.span]);
-            spans.any(|span| stack_name(span.path()).is_some())
+            let spans = labels.chain([&found.finding.span]);
+            spans.map(Span::path).any(|file| {
+                stack_name(file).is_some()
+                    || (roots::is_variable_file(file)
+                        && self
+                            .stack
+                            .as_deref()
+                            .is_some_and(|name| name.ends_with(paths::file_name(file))))
+            })
         })
     }
 }

@@ -11,6 +11,7 @@ mod pairs;
 mod planned;
 mod reach;
 mod revision;
+mod roots;
 mod secrets;
 mod stacks;
 mod state;
@@ -27,8 +28,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::libraries::Deployed;
+use self::pairs::Side;
 pub use self::planned::{PlannedStack, PlannedStep};
 pub(super) use self::secrets::hide_secrets;
+use super::layout::{Layout, configuration_files};
 use super::project::Project;
 use super::units::Unit;
 use super::{EditCheck, Error, Revision, Run, Versions};
@@ -46,6 +49,7 @@ pub(super) struct Edits {
     pub stacks: Vec<PlannedStack>,
     /// What the rules say of plans. It joins `findings` once every stack and project has had its say.
     reported: Vec<EditFinding>,
+    in_modules: Vec<modules::InModule>,
     /// The declarations that a real call reaches.
     reached: FxHashSet<Span>,
     deployed: Deployed,
@@ -60,6 +64,7 @@ impl Edits {
         }
         self.stacks.extend(other.stacks);
         self.reported.extend(other.reported);
+        self.in_modules.extend(other.in_modules);
         self.reached.extend(other.reached);
         self.deployed.extend(other.deployed);
         self
@@ -68,6 +73,8 @@ impl Edits {
     /// Keeps a speculative finding only where no project says what really happens.
     fn settle(&mut self) {
         let mut speculative = Vec::new();
+        self.reported
+            .extend(modules::merge_roots(std::mem::take(&mut self.in_modules)));
         for found in std::mem::take(&mut self.reported) {
             match &found.uncalled {
                 None => self.findings.push(found.finding),
@@ -83,12 +90,14 @@ impl Edits {
 impl Run<'_> {
     pub(super) fn check_edits(&self, versions: &Versions) -> Result<Edits, Error> {
         self.verify_stack(versions.revision.as_ref())?;
+        self.verify_roots(versions.revision.as_ref())?;
         let mut edits = match (&versions.revision, &versions.state) {
             (None, Some(state)) => self.against_state(state)?,
             _ if self.session.plans_all && matches!(versions.edit_check, EditCheck::Skipped(_)) => {
-                self.named_units()
+                let layout = Layout::new(self, None);
+                self.named_units(&layout)
                     .into_par_iter()
-                    .map(|unit| self.without_base(unit, &Reason::NoBase))
+                    .map(|unit| self.without_base(&layout, unit, &Reason::NoBase))
                     .reduce(Edits::default, Edits::merge)
             }
             (Some(revision), _) => self.against_revision(revision),
@@ -153,6 +162,47 @@ impl Run<'_> {
         if had_it || self.projects().iter().any(has_it) {
             return Ok(());
         }
+        let layout = Layout::new(self, None);
+        let sides = self
+            .named_roots(&layout)
+            .into_iter()
+            .map(|root| Side::of_root(&layout, &root, self.loader));
+        if sides
+            .flat_map(|side| side.stack_names())
+            .any(|name| roots::is_named(&name, wanted))
+        {
+            return Ok(());
+        }
         Err(Error::NoSuchStack(wanted.clone()))
+    }
+
+    /// A slip in a flag or in `[[stacks]]` would otherwise leave the guess in force.
+    fn verify_roots(&self, revision: Option<&Revision>) -> Result<(), Error> {
+        for stack in self
+            .targets
+            .settings
+            .all()
+            .flat_map(|(_, config)| &config.stacks)
+        {
+            let was_there = revision
+                .is_some_and(|revision| revision.changed_below(&stack.root).next().is_some());
+            if !was_there && configuration_files(self.loader, &stack.root).is_empty() {
+                let (name, root) = (stack.name.clone(), stack.root.clone());
+                return Err(Error::NoSuchRoot { name, root });
+            }
+        }
+        let Some(last) = self.session.variable_files.last() else {
+            return Ok(());
+        };
+        let layout = Layout::new(self, None);
+        let is_taken = self
+            .named_roots(&layout)
+            .iter()
+            .any(|root| layout.takes_flags(&root.root));
+        if is_taken {
+            Ok(())
+        } else {
+            Err(Error::UnusedVariableFile(last.clone()))
+        }
     }
 }

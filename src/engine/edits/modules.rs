@@ -1,92 +1,80 @@
-//! Carries an edit to a Terraform module over to its callers, whose calls are not followed.
+//! Findings inside a Terraform module, which any number of roots may call.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use rayon::prelude::*;
+use indexmap::IndexMap;
 
-use super::PlannedStack;
-use crate::engine::units::{Unit, is_linked_by_folder};
-use crate::engine::{Revision, Run};
-use crate::lang::unread;
-use crate::model::{Reason, Unchecked};
-use crate::source::{Range, paths};
+use super::Edits;
+use super::merge::Content;
+use super::pairs::Pair;
+use crate::engine::{Run, Targets};
+use crate::lang::roots::DATA_FOLDER;
+use crate::model::finding::Finding;
+use crate::rules::EditFinding;
+use crate::source::{Span, paths};
 
-/// Below a module lie its data files, and other modules.
-fn is_part_of(module: &Path, file: &Path) -> bool {
-    if is_linked_by_folder(file) {
-        return paths::parent(file) == module;
-    }
-    file.starts_with(module) && unread::may_be_code(file)
-}
+/// With the name of the root that calls the module.
+pub(super) type InModule = (String, EditFinding);
 
 impl Run<'_> {
-    /// The modules that a folder calls at any remove, each with the folder and the file of the first call on the way.
-    fn modules_called_by(&self, folder: &Path) -> BTreeMap<PathBuf, (PathBuf, PathBuf)> {
-        let mut called = BTreeMap::new();
-        let mut pending = Vec::new();
-        for (module, file) in self.index.calls_in(folder, self.loader) {
-            pending.push((module.clone(), (module, file)));
+    pub(super) fn set_apart_findings_in_modules(&self, pair: &Pair<'_>, edits: &mut Edits) {
+        let roots = [&pair.old, &pair.new].map(|side| &*side.project.unit.root);
+        for found in &mut edits.reported {
+            move_out_of_download(&mut found.finding);
         }
-        while let Some((module, first)) = pending.pop() {
-            // A folder may link to itself, and so have endless names.
-            let module = self.loader.files.follow_links(&module).unwrap_or(module);
-            if module == folder || called.contains_key(&module) {
-                continue;
-            }
-            for (inner, _) in self.index.calls_in(&module, self.loader) {
-                pending.push((inner, first.clone()));
-            }
-            called.insert(module, first);
+        let is_in_module =
+            |found: &mut EditFinding| !roots.contains(&found.finding.span.file.folder());
+        let in_modules: Vec<EditFinding> = edits.reported.extract_if(.., is_in_module).collect();
+        for found in in_modules {
+            let around = self.targets.surroundings.iter().chain(&self.targets.scopes);
+            let top = around
+                .map(|top| &**top)
+                .find(|top| roots[1].starts_with(top));
+            let top: &Path = Targets::top_of(roots[1], top.unwrap_or(roots[1]));
+            edits
+                .in_modules
+                .push((paths::relative(roots[1], top), found));
         }
-        called
     }
+}
 
-    pub(super) fn callers_of(&self, changed: &[&Path]) -> BTreeSet<Unit> {
-        let folders: Vec<&Path> = self.index.module_folders().collect();
-        let calls_one = |folder: &&Path| {
-            self.modules_called_by(folder)
-                .keys()
-                .any(|module| changed.iter().any(|file| is_part_of(module, file)))
+/// Nobody edits a downloaded module, so the finding stands where the repository's own code leads to it.
+fn move_out_of_download(finding: &mut Finding) {
+    let is_downloaded = |span: &Span| span.path().iter().any(|step| step == DATA_FOLDER);
+    let is_in_base = finding.is_in_base;
+    let own = finding
+        .related
+        .iter()
+        .position(|label| label.is_in_base == is_in_base && !is_downloaded(&label.span));
+    if let Some(own) = own.filter(|_| is_downloaded(&finding.span)) {
+        let label = &mut finding.related[own];
+        std::mem::swap(&mut finding.span, &mut label.span);
+        "in the downloaded module".clone_into(&mut label.text);
+    }
+}
+
+/// Roots that agree share one finding. Each finding names its roots, unless the only one is the repository itself.
+pub(super) fn merge_roots(mut in_modules: Vec<InModule>) -> Vec<EditFinding> {
+    in_modules.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut shared: IndexMap<(Content, String), (Vec<String>, EditFinding)> = IndexMap::new();
+    for (root, mut found) in in_modules {
+        let mut edits = std::mem::take(&mut found.finding.edits);
+        let key = (Content::of(&found), found.finding.message.clone());
+        let (roots, first) = shared.entry(key).or_insert((Vec::new(), found));
+        first.finding.edits.append(&mut edits);
+        if !roots.contains(&root) {
+            roots.push(root);
+        }
+    }
+    let mut merged = Vec::new();
+    for (roots, mut found) in shared.into_values() {
+        let prefix = match &roots[..] {
+            [only] if only == "." => String::new(),
+            [only] => format!("in root {only}, "),
+            _ => format!("in roots {}, ", roots.join(", ")),
         };
-        folders
-            .into_par_iter()
-            .filter(calls_one)
-            .map(Unit::of_module)
-            .collect()
+        found.finding.message.insert_str(0, &prefix);
+        merged.push(found);
     }
-
-    pub(super) fn doubt_callers(&self, revision: &Revision, stacks: &mut [PlannedStack]) {
-        let mut is_unchanged = BTreeMap::new();
-        for stack in stacks.iter().filter(|stack| stack.unit.is_module()) {
-            is_unchanged.insert(
-                stack.unit.root.clone(),
-                !stack.is_touched || stack.is_unchanged(),
-            );
-        }
-        for stack in stacks.iter_mut().filter(|stack| stack.unit.is_module()) {
-            for (module, (first, file)) in self.modules_called_by(&stack.unit.root) {
-                let has_no_edit = || {
-                    !revision
-                        .changed_below(&module)
-                        .any(|file| is_part_of(&module, file))
-                };
-                if is_unchanged
-                    .get(&module)
-                    .copied()
-                    .unwrap_or_else(has_no_edit)
-                {
-                    continue;
-                }
-                let reason = Reason::EditedModule(paths::relative(&module, &stack.unit.root));
-                let mut gap = Unchecked::of_file(&file, reason);
-                if let Ok(source) = self.loader.source(&file) {
-                    let at = source.text.find(&paths::relative(&first, &stack.unit.root));
-                    gap.span = source.span(at.map(|at| Range::new(at, at)).unwrap_or_default());
-                }
-                stack.gaps.push(gap);
-                stack.is_touched = true;
-            }
-        }
-    }
+    merged
 }

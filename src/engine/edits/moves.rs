@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use crate::engine::Revision;
 use crate::engine::Run;
+use crate::engine::layout::Layout;
 use crate::engine::project::Project;
 use crate::engine::units::{FilesByUnit, Unit};
 use crate::ir::Loader;
@@ -77,17 +78,21 @@ impl Run<'_> {
         revision: &Revision,
         earlier: &Loader,
         edited: &FilesByUnit,
+        layout: &Layout<'_>,
     ) -> Moves {
         let mut moves = self.moved_projects(revision, earlier);
         let has_no_file = |unit: &Unit| {
+            if unit.is_module() {
+                return layout.is_root(&unit.root);
+            }
             [earlier, self.loader]
                 .iter()
                 .all(|loader| unit.project_file(&*loader.files).is_none())
         };
         let mut gone = Vec::new();
         for (unit, files) in edited {
-            if has_no_file(unit)
-                && !files.iter().any(|file| self.loader.files.is_file(file))
+            if !files.iter().any(|file| self.loader.files.is_file(file))
+                && has_no_file(unit)
                 && self.whole_unit(unit).is_empty()
             {
                 gone.push(Traits::of_files(unit, files, earlier));

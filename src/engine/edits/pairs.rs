@@ -7,13 +7,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::moves::Moves;
+use crate::engine::layout::{self, Layout, Stacks};
 use crate::engine::project::{Project, Start};
-use crate::engine::units::{FilesByUnit, Unit, is_linked_by_folder};
+use crate::engine::units::{FilesByUnit, Unit};
 use crate::engine::{Revision, Run, scan, walk};
 use crate::ir::Loader;
 
-use crate::lang;
-use crate::source::paths;
+use crate::lang::{self, roots};
 
 /// The earlier version, and what it has among the files that changed.
 pub(super) struct Earlier<'a> {
@@ -22,8 +22,7 @@ pub(super) struct Earlier<'a> {
     /// What was edited or deleted may have held a resource.
     pub edited: FilesByUnit,
     moved: Moves,
-    /// The modules that the changed files called.
-    called: BTreeSet<PathBuf>,
+    pub layout: Layout<'a>,
 }
 
 /// One version of a unit.
@@ -31,13 +30,15 @@ pub(super) struct Side<'a> {
     pub project: Project,
     pub loader: &'a Loader,
     pub start: Start,
+    /// Those of a Terraform root.
+    pub stacks: Stacks,
 }
 
 pub(super) struct Pair<'a> {
     pub old: Side<'a>,
     pub new: Side<'a>,
-    /// It was a module that others call.
-    pub was_called: bool,
+    /// It was a module for callers that are not seen.
+    pub was_library: bool,
 }
 
 impl Side<'_> {
@@ -104,7 +105,7 @@ fn imports_of(loader: &Loader, file: &Path) -> Vec<PathBuf> {
 }
 
 impl Run<'_> {
-    pub(super) fn earlier<'a>(&self, revision: &'a Revision) -> Earlier<'a> {
+    pub(super) fn earlier<'a>(&'a self, revision: &'a Revision) -> Earlier<'a> {
         let loader = revision.loader.get_or_init(|| {
             Loader::new(
                 Arc::clone(&revision.files),
@@ -114,19 +115,14 @@ impl Run<'_> {
             )
         });
         let edited = self.edited_declaring(revision, loader);
-        let mut called = BTreeSet::new();
-        for file in edited.iter().filter(|file| is_linked_by_folder(file)) {
-            let scan = scan::scan(&*loader.files, file, false).unwrap_or_default();
-            let sources = scan.code.imports.iter();
-            called.extend(sources.map(|source| paths::join(paths::parent(file), &**source)));
-        }
         let edited = self.by_unit(loader, edited);
+        let layout = Layout::new(self, Some((revision, loader)));
         Earlier {
             revision,
             loader,
-            moved: self.moves(revision, loader, &edited),
+            moved: self.moves(revision, loader, &edited, &layout),
             edited,
-            called,
+            layout,
         }
     }
 
@@ -166,8 +162,13 @@ impl Run<'_> {
     }
 
     /// Whether a walk would come to the file, if it were there.
-    pub(super) fn is_looked_at(&self, path: &Path) -> bool {
-        let scope = self.targets.scope_of(path);
+    pub(in crate::engine) fn is_looked_at(&self, path: &Path) -> bool {
+        let around = || {
+            let mut tops = self.targets.surroundings.iter().map(PathBuf::as_path);
+            tops.find(|top| path.starts_with(top))
+                .filter(|_| roots::is_of_layout(path))
+        };
+        let scope = self.targets.scope_of(path).or_else(around);
         scope
             .and_then(|scope| path.strip_prefix(scope).ok())
             .is_some_and(|inside| !walk::is_in_skipped_folder(inside))
@@ -175,7 +176,10 @@ impl Run<'_> {
 
     /// Every file of a unit that may declare a resource.
     pub(super) fn whole_unit(&self, unit: &Unit) -> BTreeSet<PathBuf> {
-        let below = self.index.files_of(unit);
+        if unit.is_module() {
+            return layout::configuration_files(self.loader, &unit.root);
+        }
+        let below = self.index.files_below(&unit.root);
         let own = self.by_unit(self.loader, below).remove(unit);
         self.index
             .declaring(own.unwrap_or_default(), self.targets, self.loader)
@@ -188,6 +192,11 @@ impl Run<'_> {
     }
 
     pub(super) fn pair<'a>(&'a self, earlier: &Earlier<'a>, unit: &Unit) -> Pair<'a> {
+        if unit.is_module() {
+            let old = Side::of_root(&earlier.layout, earlier.past_place(unit), earlier.loader);
+            let new = Side::of_root(&earlier.layout, unit, self.loader);
+            return Pair::of_root(&earlier.layout, old, new);
+        }
         let project = Project::read(unit.clone(), self.loader);
         let old_project = Project::read(earlier.past_place(unit).clone(), earlier.loader);
         let mut start = self.start_of(&project);
@@ -216,17 +225,16 @@ impl Run<'_> {
             start.files.extend(still_there.cloned());
             start = Start::sweep_deployed(start.files, &unit.root);
         }
-        let was_at = &old_project.unit;
         Pair {
-            was_called: was_at.is_module()
-                && (earlier.called.contains(&was_at.root)
-                    || self.index.is_called_module(&was_at.root)),
+            was_library: false,
             old: Side {
+                stacks: Stacks::new(),
                 project: old_project,
                 loader: earlier.loader,
                 start: old_start,
             },
             new: Side {
+                stacks: Stacks::new(),
                 project,
                 loader: self.loader,
                 start,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::pairs::Earlier;
 use crate::engine::Run;
+use crate::engine::layout::Layout;
 use crate::engine::units::Unit;
 use crate::ir::Loader;
 use crate::ir::project::{PROJECT_FILES, stack_name};
@@ -25,7 +26,7 @@ pub(super) fn steers_project(path: &Path) -> bool {
 
 impl Run<'_> {
     /// The units of the current version that the paths name, lie in, or are imported by.
-    pub(super) fn named_units(&self) -> BTreeSet<Unit> {
+    pub(super) fn named_units(&self, layout: &Layout<'_>) -> BTreeSet<Unit> {
         let named = self.index.named(self.targets);
         let asked = named.into_iter().filter(|file| self.targets.contains(file));
         let mut files: BTreeSet<PathBuf> = asked.map(Path::to_owned).collect();
@@ -40,24 +41,48 @@ impl Run<'_> {
             .collect();
         files = self.index.declaring(files, self.targets, self.loader);
         files.extend(settings);
-        self.by_unit(self.loader, files).into_keys().collect()
+        let units = self.by_unit(self.loader, files).into_keys();
+        let others = units.filter(|unit| !unit.is_module());
+        others.chain(self.named_roots(layout)).collect()
     }
 
     pub(super) fn reach(&self, earlier: &Earlier<'_>) -> Reach {
         let changed = earlier.revision.changed.iter().cloned();
         let (asked, others): (Vec<_>, Vec<_>) =
             changed.partition(|path| self.is_asked_for_under_any_name(path, earlier));
-        let mut by_other_files = self.units_that_may_use(&asked);
+        let mut reach = self.users_of(earlier, &asked);
         if !others.is_empty() {
             // A change to a file that was not asked for counts where it bears on one that was.
-            let mut users = self.units_that_may_use(&others);
-            if !users.is_empty() {
-                users = &users & &self.named_units();
+            let users = self.users_of(earlier, &others);
+            if !users.by_code.is_empty() || !users.by_other_files.is_empty() {
+                let named = self.named_units(&earlier.layout);
+                reach.by_code.append(&mut (&users.by_code & &named));
+                reach
+                    .by_other_files
+                    .append(&mut (&users.by_other_files & &named));
             }
-            by_other_files.append(&mut users);
         }
+        let importers = self.units_with_code(earlier, asked, others).into_iter();
+        reach
+            .by_code
+            .extend(importers.filter(|unit| !unit.is_module()));
+        reach
+    }
+
+    /// All but those that import one of the files.
+    fn users_of(&self, earlier: &Earlier<'_>, changed: &[PathBuf]) -> Reach {
+        let nearby = self.units_that_may_use(changed);
+        let roots = self.roots_reached_by(&earlier.layout, changed, &nearby);
+        let [by_code, mut by_other_files]: [BTreeSet<Unit>; 2] =
+            [roots.by_code, roots.by_other_files].map(|units| {
+                units
+                    .into_iter()
+                    .map(|unit| earlier.present_place(unit))
+                    .collect()
+            });
+        by_other_files.extend(nearby.into_iter().filter(|unit| !unit.is_module()));
         Reach {
-            by_code: self.units_with_code(earlier, asked, others),
+            by_code,
             by_other_files,
         }
     }

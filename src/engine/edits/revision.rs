@@ -28,7 +28,10 @@ impl Run<'_> {
         let earlier = self.earlier(revision);
         let reach = self.reach(&earlier);
         let mut units = &reach.by_code | &reach.by_other_files;
-        let named = self.session.plans_all.then(|| self.named_units());
+        let named = self
+            .session
+            .plans_all
+            .then(|| self.named_units(&earlier.layout));
         units.extend(named.iter().flatten().cloned());
         let (projects, others): (Vec<Pair<'_>>, Vec<Pair<'_>>) = units
             .into_par_iter()
@@ -44,8 +47,7 @@ impl Run<'_> {
                     revision,
                     pair,
                     deployed,
-                    // What a module call reaches is not among the files that its caller reads.
-                    may_skip: may_skip && !pair.new.project.unit.is_module(),
+                    may_skip,
                     has_edited_code: reach.by_code.contains(&pair.new.project.unit),
                 })
             };
@@ -60,11 +62,10 @@ impl Run<'_> {
         edits.findings.retain(|finding| {
             finding.rule != Rule::UnreadableFile || self.concerns(finding.span.path())
         });
-        self.doubt_callers(revision, &mut edits.stacks);
 
         let mut unread = self.nested_projects(revision);
         unread.extend(self.unread_edits(revision));
-        let unloaded = self.unloaded_variables(revision);
+        let unloaded = self.unloaded_variables(&earlier);
         if let Some(named) = named {
             edits
                 .stacks
@@ -72,19 +73,19 @@ impl Run<'_> {
             for entry in unread {
                 self.add_gap(&mut edits.stacks, entry);
             }
-            for (unit, gap) in unloaded {
-                let known = edits.stacks.iter().position(|stack| stack.unit == unit);
-                let nth = known.unwrap_or_else(|| {
+            for gap in unloaded {
+                let unit = Unit::of_module(gap.span.file.folder());
+                if edits.stacks.iter().all(|stack| stack.unit != unit) {
                     edits.stacks.push(PlannedStack::empty(&unit, None, None));
-                    edits.stacks.len() - 1
-                });
-                edits.stacks[nth].gaps.push(gap);
+                }
+                for stack in edits.stacks.iter_mut().filter(|stack| stack.unit == unit) {
+                    stack.is_touched = true;
+                    stack.gaps.push(gap.clone());
+                }
             }
         } else {
             edits.unchecked.append(&mut unread);
-            edits
-                .unchecked
-                .extend(unloaded.into_iter().map(|(_, gap)| gap));
+            edits.unchecked.extend(unloaded);
         }
         edits
     }

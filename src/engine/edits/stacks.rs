@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Edits;
 use super::comparison::Comparison;
 use super::merge::{StackEdits, merge_stacks};
 use super::pairs::Side;
 use super::unfollowed::{edited_project_keys, moved_submodules};
+use super::{Edits, roots};
 use crate::engine::base::Evaluation;
+use crate::engine::project::Start;
 use crate::engine::{Revision, Run};
+use crate::ir::Deployment;
 use crate::model::{Program, Reason, Unchecked};
 use crate::plan::Before;
 
@@ -24,12 +26,23 @@ enum Life {
 }
 
 impl Side<'_> {
-    fn stack_names(&self) -> BTreeSet<String> {
-        self.project.stack_names(self.loader)
+    pub(super) fn stack_names(&self) -> BTreeSet<String> {
+        let mut names = self.project.stack_names(self.loader);
+        names.extend(self.stacks.keys().cloned());
+        names
+    }
+
+    fn deployment(&self, stack: Option<&str>) -> Option<&Deployment> {
+        let own = stack.and_then(|name| self.stacks.get(name));
+        own.or(self.start.deployment.as_ref())
     }
 
     /// Without the stack's file, its settings are unknown.
     pub(super) fn evaluate(&self, run: &Run<'_>, stack: Option<&str>) -> Program {
+        if let Some(deployment) = self.deployment(stack) {
+            let start = Start::of_root(self.start.files.clone(), deployment.clone());
+            return self.project.evaluate(run, self.loader, &start, None);
+        }
         let stack = stack.and_then(|name| self.project.stack(name, self.loader));
         self.project
             .evaluate(run, self.loader, &self.start, stack.as_ref())
@@ -41,16 +54,17 @@ impl Run<'_> {
     pub(super) fn wanted_stacks(
         &self,
         side: &Side<'_>,
-        names: BTreeSet<String>,
+        mut names: BTreeSet<String>,
     ) -> Vec<Option<String>> {
-        if let Some(wanted) = &self.session.stack
-            && side.project.unit.has_stacks()
-        {
-            return names
-                .into_iter()
-                .filter(|name| name == wanted)
-                .map(Some)
-                .collect();
+        match &self.session.stack {
+            Some(wanted) if !side.project.unit.is_module() => {
+                return names.take(wanted).into_iter().map(Some).collect();
+            }
+            // The names of a root's stacks are a guess, so one that has none of this name may still be meant.
+            Some(wanted) if names.iter().any(|name| roots::is_named(name, wanted)) => {
+                names.retain(|name| roots::is_named(name, wanted));
+            }
+            _ => {}
         }
         if names.is_empty() {
             return vec![None];
@@ -79,7 +93,11 @@ impl Run<'_> {
             .into_iter()
             .partition(|found| life_of(&found.stack) == Life::Kept);
         let others = others.into_iter().map(|found| found.edits);
-        others.fold(merge_stacks(kept), Edits::merge)
+        let mut edits = others.fold(merge_stacks(kept), Edits::merge);
+        if pair.new.project.unit.is_module() {
+            self.set_apart_findings_in_modules(pair, &mut edits);
+        }
+        edits
     }
 
     fn compare_stack(
@@ -116,7 +134,7 @@ impl Run<'_> {
             },
         );
         comparison.deployed.set_aside_in(&mut old, &mut new);
-        new.unchecked.extend(comparison.unread_parts());
+        new.unchecked.extend(comparison.unread_parts(&new));
         new.is_beside_projects =
             !pair.shown().has_file() && self.index.project_files().next().is_some();
         let mut edits = self.compare(pair.shown(), stack, &Before::revision(&old), &new);
@@ -166,8 +184,7 @@ impl Run<'_> {
                 planned.gaps.push(Unchecked { span, reason });
             }
         }
-        let is_stack = pair.shown().has_file()
-            || (planned.unit.is_module() && self.has_configuration(&planned.unit.root));
+        let is_stack = pair.shown().has_file() || (planned.unit.is_module() && pair.new.exists());
         if is_stack || !planned.steps.is_empty() || !planned.is_unchanged() {
             edits.stacks.push(planned);
         }
@@ -187,6 +204,7 @@ impl Run<'_> {
             unit: old.project.unit.clone(),
             stack: stack.map(str::to_owned),
             roots: old.start.files.clone(),
+            deployment: old.deployment(stack).cloned(),
         };
         kept.get(&key, evaluate)
     }

@@ -20,7 +20,6 @@ impl Run<'_> {
         }
         let mut units = self.units_around(&changed);
         units.append(&mut self.units_reading_outside(&changed));
-        units.append(&mut self.callers_of(&changed));
         units.append(&mut self.units_including(&changed));
         units.append(&mut self.units_naming_package_of(&changed));
         units.retain(|unit| !self.targets.settings.excludes(&unit.root));

@@ -11,10 +11,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scan::{FileScan, scan};
-use super::units::{Unit, is_linked_by_folder};
 use super::walk::{self, Found};
 use super::{Targets, Versions};
-use crate::ir::{Loader, Standing};
+use crate::ir::{Loader, Scan, Standing};
 use crate::lang::{self, Reads};
 use crate::model::{Linking, Problem, Reason, Unchecked};
 use crate::source::{Memo, Range, paths};
@@ -32,7 +31,6 @@ pub struct Index {
     /// By folder, the files that all see each other's names.
     modules: FxHashMap<PathBuf, BTreeSet<PathBuf>>,
     called_modules: FxHashSet<PathBuf>,
-    with_moves: FxHashSet<Arc<Path>>,
     /// Only an edit makes it matter what programs read.
     finds_reads: bool,
     problems: Vec<Problem>,
@@ -137,9 +135,6 @@ impl Index {
             .entry(folder.to_owned())
             .or_default()
             .insert(file.to_path_buf());
-        if !scan.code.moves.is_empty() {
-            self.with_moves.insert(Arc::clone(file));
-        }
         for source in &scan.code.imports {
             self.called_modules.insert(paths::join(folder, &**source));
         }
@@ -223,15 +218,6 @@ impl Index {
         count
     }
 
-    /// Among them may be those of other units that lie inside it.
-    pub fn files_of(&self, unit: &Unit) -> Vec<PathBuf> {
-        if unit.is_module() {
-            let files = self.modules.get(&unit.root).into_iter().flatten();
-            return files.filter(|file| self.has_file(file)).cloned().collect();
-        }
-        self.files_below(&unit.root)
-    }
-
     pub fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
         let below = self.scans.keys().filter(|file| file.starts_with(folder));
         below.map(|file| file.to_path_buf()).collect()
@@ -267,28 +253,10 @@ impl Index {
         self.modules.keys().map(PathBuf::as_path)
     }
 
-    /// The folders that the files of a folder call, each with the file that calls it.
-    pub fn calls_in(&self, folder: &Path, loader: &Loader) -> Vec<(PathBuf, PathBuf)> {
-        let mut calls = Vec::new();
-        let listed;
-        let files: Vec<&PathBuf> = match self.modules.get(folder) {
-            Some(files) => files.iter().collect(),
-            None => {
-                listed = loader.files.list(folder);
-                listed
-                    .iter()
-                    .filter(|file| is_linked_by_folder(file))
-                    .collect()
-            }
-        };
-        for file in files {
-            let known = self.scans.get(file.as_path()).cloned();
-            let scan = known.or_else(|| scan(&*loader.files, file, false));
-            for source in scan.iter().flat_map(|scan| &scan.code.imports) {
-                calls.push((paths::join(folder, &**source), file.clone()));
-            }
-        }
-        calls
+    /// The files of those folders.
+    pub fn module_files(&self) -> impl Iterator<Item = (&Path, &Scan)> {
+        let files = self.modules.values().flatten();
+        files.filter_map(|file| Some((file.as_path(), &self.scans.get(file.as_path())?.code)))
     }
 
     pub fn transform_files(&self) -> BTreeSet<PathBuf> {
@@ -299,24 +267,7 @@ impl Index {
             .collect()
     }
 
-    /// Also for one in a `modules` folder, whose callers may be in another repository, and for one that tests set up.
-    pub fn is_called_module(&self, folder: &Path) -> bool {
+    pub fn may_be_called(&self, folder: &Path) -> bool {
         self.called_modules.contains(folder)
-            || ["modules", "tests"].contains(&paths::file_name(paths::parent(folder)))
-    }
-
-    /// Of every Terraform file, since a caller's caller can move a resource too.
-    pub fn moves_by_callers(&self, folder: &Path) -> Vec<&str> {
-        if !self.called_modules.contains(folder) {
-            return Vec::new();
-        }
-        let scans = self
-            .with_moves
-            .iter()
-            .filter_map(|file| self.scans.get(file));
-        scans
-            .flat_map(|scan| &scan.code.moves)
-            .map(|target| &**target)
-            .collect()
     }
 }

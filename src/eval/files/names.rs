@@ -79,18 +79,20 @@ pub fn of_path(machine: &Machine<'_>, path: &Path, span: &Span) -> Val {
 }
 
 pub fn working_folder(machine: &Machine<'_>, span: &Span) -> Val {
-    of_path(machine, machine.request.folder, span)
+    of_path(machine, &machine.working_folder, span)
 }
 
 /// `None` also for a place on the machine that deploys, such as `/etc` or `~`.
 pub fn to_path(machine: &Machine<'_>, name: &Val) -> Option<PathBuf> {
     let name = Known::of(name)?;
-    let text = match name.is_from_project {
-        true => name.text.trim_start_matches('/'),
-        false if is_foreign(&name.text) => return None,
-        false => &name.text,
-    };
-    Some(paths::join(machine.request.folder, text))
+    match name.is_from_project {
+        true => {
+            let inside = name.text.trim_start_matches('/');
+            Some(paths::join(machine.request.folder, inside))
+        }
+        false if is_foreign(&name.text) => None,
+        false => Some(paths::join(&machine.working_folder, &name.text)),
+    }
 }
 
 pub(super) fn is_foreign(name: &str) -> bool {

@@ -97,16 +97,16 @@ fn of_alternative(machine: &mut Machine<'_>, name: &Val) -> Option<Symbol> {
 
 /// The deepest folder that the start of a name fixes. `None` if that lies on the machine that deploys.
 fn known_folder(machine: &Machine<'_>, parts: &[TextPart]) -> Option<PathBuf> {
-    let start = match parts {
+    let (from, start) = match parts {
         [first, TextPart::Literal(start), ..] if *first == names::project_folder() => {
-            start.trim_start_matches('/')
+            (machine.request.folder, start.trim_start_matches('/'))
         }
         [TextPart::Literal(start), ..] if names::is_foreign(start) => return None,
-        [TextPart::Literal(start), ..] => start,
-        _ => "",
+        [TextPart::Literal(start), ..] => (&*machine.working_folder, &**start),
+        _ => (&*machine.working_folder, ""),
     };
     let folders = start.rsplit_once('/').map_or("", |(folders, _)| folders);
-    Some(paths::join(machine.request.folder, folders))
+    Some(paths::join(from, folders))
 }
 
 /// Whether text is written as the name of a file of the repository, and not as a word that happens to be one.

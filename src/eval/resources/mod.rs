@@ -51,8 +51,7 @@ pub(super) fn without_schema(token: &str, reason: NoSchema) -> TypeInfo {
 }
 
 pub fn resource_symbol(machine: &Machine<'_>, index: usize) -> Symbol {
-    let resource = &machine.registry.resources()[index];
-    Symbol::of((resource.token(), resource.name.fingerprint()))
+    machine.registry.resources()[index].symbol()
 }
 
 pub(super) fn output(
@@ -289,7 +288,7 @@ fn register(
     let token = Arc::clone(&parts.type_info.token);
     let address = match form {
         Form::Block(instance) => Address::Block {
-            modules: Vec::new(),
+            modules: machine.module_calls.clone(),
             token,
             instance,
         },

@@ -9,6 +9,7 @@ use crate::model::Symbol;
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment(u32);
 
+#[derive(Clone)]
 pub struct Assumption {
     literal: Literal,
     made_at: Moment,
@@ -110,6 +111,11 @@ impl Assumptions {
     /// Sets aside all but the first `length`, for [`Self::resume`].
     pub fn suspend_after(&mut self, length: usize) -> Vec<Assumption> {
         std::iter::from_fn(|| self.pop_above(length)).collect()
+    }
+
+    /// A copy of all, for [`Self::resume`].
+    pub fn innermost_first(&self) -> Vec<Assumption> {
+        self.stack.iter().rev().cloned().collect()
     }
 
     pub fn resume(&mut self, suspended: Vec<Assumption>) {

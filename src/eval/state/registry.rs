@@ -6,7 +6,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use crate::model::{
-    DeclaredBlock, Field, Foundation, Misplaced, Move, OpenSetting, Problem, Program,
+    DeclaredBlock, Field, FollowedCall, Foundation, Misplaced, Move, OpenSetting, Problem, Program,
     ProviderSettings, Reason, Removal, Resource, Role, Unchecked, Unread, UnreadPackage,
 };
 use crate::source::{Range, Span};
@@ -49,9 +49,31 @@ impl Registry {
         self.program.resources.push(resource);
     }
 
-    pub fn note_history(&mut self, moves: &[Move], removals: &[Removal]) {
-        self.program.moves.extend_from_slice(moves);
-        self.program.removals.extend_from_slice(removals);
+    pub fn add_move(&mut self, moved: Move) {
+        self.program.moves.push(moved);
+    }
+
+    pub fn add_removal(&mut self, removal: Removal) {
+        self.program.removals.push(removal);
+    }
+
+    pub fn add_call(&mut self, call: FollowedCall) {
+        self.program.calls.push(call);
+    }
+
+    pub fn note_module_folder(&mut self, folder: &Path) {
+        self.program.module_folders.push(folder.to_owned());
+    }
+
+    pub fn note_unread_module(&mut self, span: Span, reason: Reason) {
+        let entry = Unchecked::new(span, reason);
+        self.program.unread_modules.push(entry);
+    }
+
+    /// In any other workspace, the program is an error.
+    pub fn limit_workspaces(&mut self, names: BTreeSet<String>) {
+        let known = self.program.workspaces.take();
+        self.program.workspaces = Some(known.map(|known| &known & &names).unwrap_or(names));
     }
 
     pub fn add_provider(&mut self, provider: ProviderSettings) {

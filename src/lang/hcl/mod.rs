@@ -2,6 +2,7 @@
 
 mod files;
 mod lower;
+pub mod roots;
 mod runtime;
 mod scan;
 
@@ -55,12 +56,21 @@ impl Frontend for Hcl {
         files::is_source(file_name)
     }
 
-    fn grammar(&self, _file_name: &str) -> Grammar {
-        Grammar::Hcl
+    /// Terragrunt includes such files.
+    fn is_importable(&self, file_name: &str) -> bool {
+        file_name.ends_with(".hcl")
     }
 
-    fn scan(&self, _file_name: &str, text: &str) -> Scan {
-        scan::scan(text)
+    fn grammar(&self, file_name: &str) -> Grammar {
+        if file_name.ends_with(".json") {
+            Grammar::DATA
+        } else {
+            Grammar::Hcl
+        }
+    }
+
+    fn scan(&self, file_name: &str, text: &str) -> Scan {
+        scan::scan(file_name, text)
     }
 
     fn lower(&self, file: &Arc<SourceFile>) -> Result<Module, Problem> {

@@ -1,19 +1,9 @@
 //! The addresses that `moved`, `import` and `removed` blocks write.
 
-use crate::model::{Address, Instance, Key, Name, Symbol};
+use crate::model::{Address, Instance, Key, Name};
 use crate::path::{PropertyPath, Step};
 
 pub(super) fn parse(written: &str) -> Option<Address> {
-    if let Some(address) = parse_static(written) {
-        return Some(address);
-    }
-    // An `import` block may compute the key.
-    let (block, _) = written.split_once('[')?;
-    let key = Key::Text(Name::Unknown(Symbol::unique()));
-    Some(parse_static(block)?.with_key(Some(key)))
-}
-
-fn parse_static(written: &str) -> Option<Address> {
     let (path, are_quoted) = PropertyPath::parse_traversal(written).ok()?;
     let mut steps = path.0.iter().zip(are_quoted).peekable();
     let mut modules = Vec::new();
@@ -52,7 +42,7 @@ mod tests {
         for written in ["a.b", "module.m", "module.m[1].module.n.a.b[\"x.y[0]\"]"] {
             assert_eq!(read(written).as_deref(), Some(written));
         }
-        assert_eq!(read("a.b[each.key]").as_deref(), Some("a.b[\"…\"]"));
+        assert_eq!(read("a.b[each.key]"), None);
         assert_eq!(read("a"), None);
         assert_eq!(read("a.b.c.d"), None);
     }

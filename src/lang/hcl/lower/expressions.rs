@@ -134,6 +134,10 @@ impl Lowering<'_> {
             return Expr::skipped(at);
         }
         let (root, used) = match self.module_name(first, &steps) {
+            Some((name, used)) if name.starts_with("module.") => {
+                let (outputs, further) = self.call_outputs(&name, &steps[used..], at);
+                (outputs, used + further)
+            }
             Some((name, used)) => {
                 let root = Expr::name(&name, at);
                 self.mentioned.push(name);
@@ -290,6 +294,9 @@ impl Lowering<'_> {
             }
         }
         let name = name.trim_start_matches("core::");
+        if matches!(name, "try" | "can") {
+            self.facts.attempts.push(at);
+        }
         let function = Expr::new(ExprKind::Builtin(FUNCTIONS, name.into()), at);
         Expr::new(ExprKind::Call(Box::new(function), args), at)
     }

@@ -1,7 +1,7 @@
 //! `moved`, `removed` and `import` blocks.
 
 use super::{Import, Item, Lowering, addresses, builtin, items};
-use crate::ir::{Expr, ExprKind, Intrinsic, Pattern};
+use crate::ir::{Expr, Intrinsic, Pattern};
 use crate::model::{Address, Answer, Move, Removal};
 use crate::syntax::{children, range};
 
@@ -12,12 +12,20 @@ impl Lowering<'_> {
 
     pub(super) fn moved(&mut self, block: &Item<'_>) {
         if let (Some(from), Some(to)) = (self.address(block, "from"), self.address(block, "to")) {
-            self.facts.moves.push(Move { from, to });
+            self.facts.moves.push(Move {
+                within: Vec::new(),
+                from,
+                to,
+                span: self.file.span(range(block.name)),
+            });
         }
     }
 
     pub(super) fn removed(&mut self, block: &Item<'_>) {
-        let Some(from) = self.address(block, "from") else {
+        let Some(from) = self
+            .address(block, "from")
+            .and_then(|from| from.block_name())
+        else {
             return;
         };
         let setting = items(block.node)
@@ -28,37 +36,51 @@ impl Lowering<'_> {
             Some("false") => Answer::No,
             _ => Answer::Maybe,
         };
-        self.facts.removals.push(Removal { from, destroys });
+        let span = self.file.span(range(block.name));
+        self.facts.removals.push(Removal {
+            from,
+            destroys,
+            span,
+        });
     }
 
     pub(super) fn import(&mut self, block: &Item<'_>) {
-        let Some(to) = self.address(block, "to") else {
+        let Some(written) = self.attribute(block, "to") else {
             return;
         };
-        let keys = self.imported_keys(block, &to);
+        if let Some(to) = self.address(block, "to")
+            && self.attribute(block, "for_each").is_none()
+        {
+            return self.facts.imports.push(Import { to, keys: None });
+        }
+        let (mut outline, mut keys) = (String::new(), Vec::new());
+        self.bound.push("each".into());
+        for step in children(written) {
+            if step.kind() == "index" {
+                outline += "[0]";
+                keys.push(self.key_of_step(step));
+            } else {
+                outline += self.text(step);
+            }
+        }
+        self.bound.pop();
+        if let Some(to) = addresses::parse(&outline) {
+            let keys = self.for_each_import(block, Expr::list(keys, range(written)));
+            self.facts.imports.push(Import {
+                to,
+                keys: Some(keys),
+            });
+        }
         self.mentioned.clear();
-        self.facts.imports.push(Import { to, keys });
     }
 
-    /// `None` where the address is written out.
-    fn imported_keys(&mut self, block: &Item<'_>, to: &Address) -> Option<Expr> {
+    fn for_each_import(&mut self, block: &Item<'_>, key: Expr) -> Expr {
         let at = range(block.node);
-        let source = self.attribute(block, "for_each");
-        if to.is_known() && source.is_none() {
-            return None;
-        }
-        let last_step = children(self.attribute(block, "to")?).pop()?;
-        self.bound.push("each".into());
-        let key = match last_step.kind() {
-            "index" => self.key_of_step(last_step),
-            _ => Expr::new(ExprKind::Null, at),
-        };
-        self.bound.pop();
-        let Some(source) = source else {
-            return Some(Expr::list(vec![key], at));
+        let Some(source) = self.attribute(block, "for_each") else {
+            return Expr::list(vec![key], at);
         };
         let entries = builtin("entries", vec![self.expression(source)], at);
         let each = Expr::lambda(vec![Pattern::Name("each".into())], key);
-        Some(entries.intrinsic(Intrinsic::Map, vec![each], at))
+        entries.intrinsic(Intrinsic::Map, vec![each], at)
     }
 }

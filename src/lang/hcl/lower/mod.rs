@@ -2,6 +2,7 @@
 
 mod addresses;
 mod arguments;
+mod calls;
 mod data;
 mod expressions;
 mod history;
@@ -10,12 +11,15 @@ mod loops;
 mod resources;
 mod templates;
 mod variables;
+mod wrappers;
 
 use std::sync::Arc;
 
+pub use self::calls::{Argument, CallFacts, Expansion};
 pub use self::expressions::operator;
 pub use self::templates::lower_template;
-use super::files::{is_override, optional_kind};
+pub use self::wrappers::{Merge, WrapperFacts};
+use super::files::{holds_values, is_override, override_kind};
 use super::{LANGUAGE, SYNTAX};
 use crate::ir::{BlockKind, Expr, ExprKind, Module, Name, Stmt};
 use crate::lang::nesting::Nesting;
@@ -47,14 +51,33 @@ pub struct ModuleFacts {
     pub blocks: Vec<BlockFacts>,
     /// The type of a `backend` or `cloud` block, and those of its settings that may say where the state is.
     pub backend: Option<Expr>,
-    /// The `provider` blocks, such as `aws.us`. Each is defined as a name that starts with `provider.`.
-    pub configured: Vec<(String, Range)>,
+    /// The one that a `cloud` block names.
+    pub workspace: Option<String>,
+    pub configured: Vec<ProviderBlock>,
+    pub calls: Vec<CallFacts>,
+    /// Each variable that is declared here, and whether it has a default.
+    pub variables: Vec<(String, bool)>,
+    /// What a variable file sets.
+    pub values: Vec<(String, Expr)>,
+    /// The calls of `try` and `can`, inside which an error is none.
+    pub attempts: Vec<Range>,
+    pub wrapper: WrapperFacts,
     pub removals: Vec<Removal>,
     /// Each name that is defined here, with the names that its definition mentions.
     pub dependencies: Vec<(String, Vec<String>)>,
 
     /// Each is defined as a name that starts with `output.`.
     pub outputs: Vec<(String, Range)>,
+}
+
+/// Each is defined as a name that starts with `provider.`.
+#[derive(Debug)]
+pub struct ProviderBlock {
+    /// Such as `aws.us`.
+    pub name: String,
+    pub at: Range,
+    /// It has no settings, so it may only stand for one that a caller passes.
+    pub is_empty: bool,
 }
 
 /// A `resource` or `module` block.
@@ -71,7 +94,7 @@ pub struct BlockFacts {
 #[derive(Debug)]
 pub struct Import {
     pub to: Address,
-    /// A list of the keys that it names, where it computes them.
+    /// Where it computes keys: a list that has, for each instance that it names, a list of the keys in the address.
     pub keys: Option<Expr>,
 }
 
@@ -86,18 +109,15 @@ pub struct RequiredProvider {
 }
 
 pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
-    let tree = syntax::parse(file, Grammar::Hcl)?;
-    if let Some(problem) = syntax::first_error(file, &tree) {
-        return Err(problem);
-    }
+    lower_file(file, holds_values(paths::file_name(&file.path)))
+}
+
+pub(super) fn lower_file(file: &Arc<SourceFile>, holds_values: bool) -> Result<Module, Problem> {
     let mut lowering = Lowering::new(file);
-    let holds_values = paths::file_name(&file.path).ends_with(".tfvars");
-    for item in items(tree.root_node()) {
-        match item.value() {
-            Some(value) if holds_values => lowering.variable_value(item.name, value),
-            Some(_) => {}
-            None => lowering.block(&item),
-        }
+    if paths::file_name(&file.path).ends_with(".json") {
+        lowering.json_values()?;
+    } else {
+        lowering.native_file(holds_values)?;
     }
     let Lowering {
         mut module,
@@ -169,6 +189,26 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    fn native_file(&mut self, holds_values: bool) -> Result<(), Problem> {
+        let tree = syntax::parse(self.file, Grammar::Hcl)?;
+        if let Some(problem) = syntax::first_error(self.file, &tree) {
+            return Err(problem);
+        }
+        let (name, top) = (paths::file_name(&self.file.path), items(tree.root_node()));
+        if name.ends_with(".hcl") && !holds_values {
+            self.wrapper(&top);
+            return Ok(());
+        }
+        for item in &top {
+            match item.value() {
+                Some(value) if holds_values => self.variable_value(item.name, value),
+                Some(_) => {}
+                None => self.block(item),
+            }
+        }
+        Ok(())
+    }
+
     fn text(&self, node: Node<'_>) -> &'a str {
         self.file.slice(range(node))
     }
@@ -201,7 +241,7 @@ impl<'a> Lowering<'a> {
     /// An override changes only a part of a block, so it is defined beside it.
     fn define_block(&mut self, name: &str, value: Expr) {
         if is_override(&self.file.path) {
-            let kind = optional_kind(&self.file.path);
+            let kind = override_kind(&self.file.path);
             self.define(&format!("{kind}.{name}"), value);
         } else {
             self.define(name, value);
@@ -215,7 +255,10 @@ impl<'a> Lowering<'a> {
                 let kind = BlockKind::Resource(self.provider(block, token));
                 self.resource(block, kind, token, 1);
             }
-            "module" => self.resource(block, BlockKind::ModuleCall, Address::MODULE, 0),
+            "module" => {
+                self.resource(block, BlockKind::ModuleCall, Address::MODULE, 0);
+                self.module_call(block);
+            }
             "variable" => self.variable(block),
             "locals" => self.locals(block),
             "data" => self.data_source(block),
@@ -249,10 +292,14 @@ impl<'a> Lowering<'a> {
         let at = range(block.node);
         let defined = format!("provider.{name}");
         let settings = self.arguments(block.node, &["alias", "version"]);
+        let is_empty = matches!(&settings.kind, ExprKind::Object(members) if members.is_empty());
         let args = vec![Expr::string(&defined, at), settings];
         self.define_block(&defined, builtin("overridable", args, at));
         if !is_override(&self.file.path) {
-            self.facts.configured.push((name, range(block.name)));
+            let at = range(block.name);
+            self.facts
+                .configured
+                .push(ProviderBlock { name, at, is_empty });
         }
     }
 
@@ -260,7 +307,13 @@ impl<'a> Lowering<'a> {
         let Some(value) = self.attribute(block, "value") else {
             return;
         };
-        let value = self.expression(value);
+        let mut value = self.expression(value);
+        if self.is_secret(block) {
+            value = builtin("sensitive", vec![value], range(block.name));
+        }
+        if let Some(others) = self.attribute(block, "depends_on") {
+            self.depend_on(others);
+        }
         let name = format!("output.{}", self.label(block, 0));
         self.define(&name, value);
         self.facts.outputs.push((name, range(block.name)));
@@ -273,19 +326,15 @@ impl<'a> Lowering<'a> {
                 let kind = Expr::string(self.label(&block, 0), at);
                 let place = self.arguments(block.node, &HOW_STATE_IS_KEPT);
                 self.mentioned.clear();
+                // With the `remote` backend, `terraform.workspace` is another name.
+                if self.text(block.name) == "cloud" {
+                    self.facts.workspace = items(block.node).iter().find_map(|inner| {
+                        let name = self.expression(self.attribute(inner, "name")?);
+                        name.as_str().map(str::to_owned)
+                    });
+                }
                 self.facts.backend = Some(Expr::list(vec![kind, place], at));
             }
-        }
-    }
-
-    /// The `configuration_aliases` of an entry of `required_providers`, whose settings a caller gives.
-    fn expected_aliases(&mut self, entry: Node<'_>) {
-        self.mentioned.clear();
-        self.expression(entry);
-        for name in std::mem::take(&mut self.mentioned) {
-            let settings = Expr::opaque(&name, Vec::new(), range(entry));
-            self.define(&format!("provider.{name}"), settings);
-            self.facts.configured.push((name, range(entry)));
         }
     }
 
@@ -298,7 +347,6 @@ impl<'a> Lowering<'a> {
                 let Some(value) = provider.value() else {
                     continue;
                 };
-                self.expected_aliases(value);
                 let value = self.expression(value);
                 self.mentioned.clear();
                 let field = |name: &str| value.field(name)?.as_str();

@@ -66,7 +66,7 @@ fn instance_name(
 }
 
 impl<'a> Lowering<'a> {
-    /// A module call counts as a resource without a schema, so that an edit to it is listed as unchecked.
+    /// A module call that cannot be followed counts as a resource without a schema.
     pub(super) fn resource(
         &mut self,
         block: &Item<'_>,
@@ -101,7 +101,7 @@ impl<'a> Lowering<'a> {
         let (name, key) = instance_name(label, repetition, at);
         let mut inputs = self.arguments(block.node, &META_ARGUMENTS);
         if let (BlockKind::ModuleCall, ExprKind::Object(members)) = (&kind, &mut inputs.kind) {
-            let providers = self.passed_providers(block, at);
+            let providers = builtin("providers", vec![Expr::string(label, at)], at);
             members.push(Member::Field(Expr::string("providers", at), providers));
         }
         let provider = match self.written_provider(block) {
@@ -131,6 +131,7 @@ impl<'a> Lowering<'a> {
         let instances = self.instances(instance, repetition, lifecycle.enabled);
         self.facts.blocks.push(BlockFacts {
             name: BlockName {
+                calls: Vec::new(),
                 token: token.into(),
                 label: label.into(),
             },
@@ -146,18 +147,6 @@ impl<'a> Lowering<'a> {
         self.define(&address, instances);
         let read = Expr::name(&address, whole);
         self.module.body.push(Stmt::Expr(read));
-    }
-
-    /// What a module call hands on of the `provider` blocks: those that it lists, and the default ones.
-    fn passed_providers(&mut self, block: &Item<'_>, at: Range) -> Expr {
-        let written = self.attribute(block, "providers");
-        let written = written.map_or("", |providers| self.text(providers));
-        let is_in_name = |c: char| c.is_alphanumeric() || "._-".contains(c);
-        let names = written
-            .split(|c| !is_in_name(c))
-            .filter(|name| !name.is_empty())
-            .map(|name| Expr::string(name, at));
-        builtin("providers", names.collect(), at)
     }
 
     /// Such as `aws.us`.

@@ -3,8 +3,10 @@
 use super::expressions::{expressions, key_and_value};
 use super::{Item, Lowering, builtin};
 use crate::ir::{Expr, ExprKind, Member};
-use crate::lang::hcl::files::{is_automatic, is_override, optional_kind};
+use crate::lang::hcl::files::{is_override, override_kind};
+use crate::model::Problem;
 use crate::source::Range;
+use crate::syntax::data::{DataKind, read_data};
 use crate::syntax::{Node, children, range};
 
 fn unwrapped(mut node: Node<'_>) -> Node<'_> {
@@ -20,9 +22,6 @@ impl Lowering<'_> {
     pub(super) fn variable(&mut self, block: &Item<'_>) {
         let name = self.label(block, 0);
         let at = range(block.node);
-        let is_secret = ["sensitive", "ephemeral"]
-            .iter()
-            .any(|name| self.flag(block, name) == Some(true));
         let is_nullable = Expr::boolean(self.flag(block, "nullable").unwrap_or(true), at);
         let default = match self.attribute(block, "default") {
             Some(default) => self.expression(default),
@@ -33,28 +32,48 @@ impl Lowering<'_> {
             None => Expr::new(ExprKind::Undefined, at),
         };
         if is_override(&self.file.path) {
-            let kind = optional_kind(&self.file.path);
+            let kind = override_kind(&self.file.path);
             let changes = Expr::opaque("override", vec![default, constraint, is_nullable], at);
             self.define(&format!("{kind}.{name}"), changes);
             return;
         }
+        let has_default = !matches!(default.kind, ExprKind::Undefined);
+        self.facts.variables.push((name.to_owned(), has_default));
         let args = vec![Expr::string(name, at), default, constraint, is_nullable];
         let mut value = builtin("variable", args, at);
-        if is_secret {
-            value = Expr::new(ExprKind::Secret(Box::new(value)), at);
+        if self.is_secret(block) {
+            value = builtin("sensitive", vec![value], at);
         }
         self.define(&format!("var.{name}"), value);
     }
 
     /// An attribute of a `.tfvars` file.
     pub(super) fn variable_value(&mut self, name: Node<'_>, value: Node<'_>) {
-        let kind = if is_automatic(&self.file.path) {
-            "given".into()
-        } else {
-            optional_kind(&self.file.path)
-        };
         let value = self.expression(value);
-        self.define(&format!("{kind}.{}", self.text(name)), value);
+        self.facts.values.push((self.text(name).to_owned(), value));
+    }
+
+    /// A `.tfvars.json` file.
+    pub(super) fn json_values(&mut self) -> Result<(), Problem> {
+        // The reader of positions takes YAML too, which Terraform does not.
+        if let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(&self.file.text) {
+            let line = self.file.line_range(error.line().max(1));
+            return Err(Problem::new(self.file.span(line), "it is not valid JSON"));
+        }
+        let DataKind::Map(entries) = read_data(self.file)?.kind else {
+            return Err(Problem::new(self.file.start(), "it is not a JSON object"));
+        };
+        for entry in entries.iter().filter(|entry| &*entry.key != "//") {
+            let value = entry.value.to_literal();
+            self.facts.values.push((entry.key.to_string(), value));
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_secret(&self, block: &Item<'_>) -> bool {
+        ["sensitive", "ephemeral"]
+            .iter()
+            .any(|name| self.flag(block, name) == Some(true))
     }
 
     fn flag(&self, block: &Item<'_>, name: &str) -> Option<bool> {

@@ -1,101 +1,140 @@
-//! What a module says besides its resources' inputs: its blocks, providers, imports and removals.
+//! What the modules of a root say whether or not they have instances: their blocks, moves and removals.
 
 use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
 
 use super::flavour;
-use super::folder::Folder;
-use crate::eval::{Machine, Val};
+use super::folder::facts_of;
+use super::here::Here;
+use super::tree::Tree;
+use crate::eval::Machine;
 use crate::ir::{Expr, Module};
-use crate::lang::hcl::lower::{BlockFacts, Import, ModuleFacts};
+use crate::lang::hcl::lower::{BlockFacts, ModuleFacts};
 use crate::model::{
-    Address, Answer, BlockName, DeclaredBlock, Key, Name, ProviderSettings, Removal, Repetition,
-    to_bool,
+    Address, Answer, BlockName, DeclaredBlock, Move, Reason, Removal, Repetition, to_bool,
 };
 
-/// What the files of a module declare, gathered one file at a time.
-pub struct Declarations {
-    /// Whether OpenTofu deploys it.
-    is_fork: Answer,
-    blocks: Vec<DeclaredBlock>,
-    positions: FxHashMap<BlockName, usize>,
-    /// `Maybe` under a block's address without a key, where it is not known which instances are meant.
-    imported: FxHashMap<Address, Answer>,
+pub fn declare(machine: &mut Machine<'_>, root: &Here) {
+    let matters = |facts: &ModuleFacts| !facts.removals.is_empty() || !facts.calls.is_empty();
+    let is_fork = if root.folder().facts().any(matters) {
+        flavour::is_fork(machine, machine.request.folder)
+    } else {
+        Answer::Maybe
+    };
+    // A called module's settings must hold for all its instances, so they see none of its names.
+    let blank = machine.open_shared_scope(Rc::new(()));
+    let blank = machine.here().in_scope(blank);
+    let own = &root.instance().place;
+    for (index, node) in root.tree().0.iter().enumerate() {
+        let mut declarations = Declarations {
+            calls: &node.labels,
+            is_fork,
+            blocks: IndexMap::new(),
+        };
+        let place = if index == Tree::ROOT { own } else { &blank };
+        for module in &node.folder.lowered {
+            machine.at(place, module, |machine| {
+                machine.with_own_budget(&module.file.start(), |machine| {
+                    declarations.add_file(machine, module)
+                })
+            });
+        }
+        for block in declarations.blocks.into_values() {
+            machine.registry.add_block(block);
+        }
+        for file in &node.folder.unread {
+            note_unread_blocks(machine, file);
+        }
+    }
 }
 
-impl Declarations {
-    pub fn new(machine: &mut Machine<'_>, folder: &Folder, path: &Path) -> Self {
-        let matters = |facts: &ModuleFacts| {
-            let is_call = |block: &BlockFacts| &*block.name.token == Address::MODULE;
-            !facts.removals.is_empty() || facts.blocks.iter().any(is_call)
+/// A JSON file without expressions, or without resources, changes only by an edit of its own.
+fn note_unread_blocks(machine: &mut Machine<'_>, path: &Path) {
+    let Ok(file) = machine.request.loader.source(path) else {
+        return;
+    };
+    let has = |word: &str| file.text.contains(word);
+    if has("\"module\"")
+        || (has("${")
+            && [
+                "\"resource\"",
+                "\"locals\"",
+                "\"output\"",
+                "\"provider\"",
+                "\"data\"",
+            ]
+            .into_iter()
+            .any(has))
+    {
+        machine
+            .registry
+            .note_unread_module(file.start(), Reason::UnreadBlocks);
+    }
+}
+
+/// What the files of one module declare, gathered one file at a time.
+struct Declarations<'t> {
+    calls: &'t [Arc<str>],
+    /// Whether OpenTofu deploys it.
+    is_fork: Answer,
+    blocks: IndexMap<BlockName, DeclaredBlock>,
+}
+
+impl Declarations<'_> {
+    fn add_file(&mut self, machine: &mut Machine<'_>, module: &Module) {
+        let Some(facts) = facts_of(module) else {
+            return;
         };
-        Self {
-            is_fork: if folder.facts().any(matters) {
-                flavour::is_fork(machine, path)
-            } else {
-                Answer::Maybe
-            },
-            blocks: Vec::new(),
-            positions: FxHashMap::default(),
-            imported: FxHashMap::default(),
+        for block in &facts.blocks {
+            self.add_block(machine, module, block);
+        }
+        for moved in &facts.moves {
+            machine.registry.add_move(Move {
+                within: self.calls.to_vec(),
+                ..moved.clone()
+            });
+        }
+        for removal in &facts.removals {
+            machine.registry.add_removal(Removal {
+                from: self.placed(&removal.from),
+                // Where the block does not say, Terraform destroys and OpenTofu forgets.
+                destroys: match removal.destroys {
+                    Answer::Maybe => !self.is_fork,
+                    written => written,
+                },
+                span: removal.span.clone(),
+            });
         }
     }
 
-    pub fn add_file(&mut self, machine: &mut Machine<'_>, module: &Module, facts: &ModuleFacts) {
-        for (name, at) in &facts.configured {
-            let span = module.file.span(*at);
-            let settings = machine.with_own_budget(&span, |machine| {
-                let val = machine.read(&format!("provider.{name}").into(), &span);
-                machine.freeze(&val)
-            });
-            machine.registry.add_provider(ProviderSettings {
-                name: name.as_str().into(),
-                settings,
-                span,
-            });
-        }
-        machine.with_own_budget(&module.file.start(), |machine| {
-            for block in &facts.blocks {
-                self.add_block(machine, module, block);
-            }
-            for import in &facts.imports {
-                self.add_import(machine, import);
-            }
-        });
-        let removals: Vec<Removal> = facts.removals.iter().map(|one| self.settled(one)).collect();
-        machine.registry.note_history(&facts.moves, &removals);
-    }
-
-    /// Where a `removed` block does not say, Terraform destroys and OpenTofu forgets.
-    fn settled(&self, removal: &Removal) -> Removal {
-        Removal {
-            from: removal.from.clone(),
-            destroys: match removal.destroys {
-                Answer::Maybe => !self.is_fork,
-                written => written,
-            },
+    fn placed(&self, name: &BlockName) -> BlockName {
+        BlockName {
+            calls: [self.calls, &name.calls].concat(),
+            ..name.clone()
         }
     }
 
     /// A second block of one name is an override, which changes what it sets.
     fn add_block(&mut self, machine: &mut Machine<'_>, module: &Module, facts: &BlockFacts) {
-        let position = *self.positions.entry(facts.name.clone()).or_insert_with(|| {
-            self.blocks.push(DeclaredBlock {
-                name: facts.name.clone(),
+        let name = self.placed(&facts.name);
+        let block = self
+            .blocks
+            .entry(name)
+            .or_insert_with_key(|name| DeclaredBlock {
+                name: name.clone(),
                 span: module.file.span(facts.at),
                 protect: Answer::No,
                 protect_span: None,
                 retains: Answer::No,
                 repetition: Repetition::Single,
-                implies_moves: match &*facts.name.token {
+                implies_moves: match &*name.token {
                     Address::MODULE => self.is_fork,
                     _ => Answer::Yes,
                 },
             });
-            self.blocks.len() - 1
-        });
-        let block = &mut self.blocks[position];
         if facts.repetition != Repetition::Single {
             block.repetition = facts.repetition;
         }
@@ -107,75 +146,6 @@ impl Declarations {
             block.retains = !flag(machine, written);
         }
     }
-
-    fn add_import(&mut self, machine: &mut Machine<'_>, import: &Import) {
-        let Address::Block { modules, .. } = &import.to else {
-            return;
-        };
-        if let Some(call) = modules.first() {
-            let call = Address::Block {
-                modules: Vec::new(),
-                token: Address::MODULE.into(),
-                instance: call.clone(),
-            };
-            self.imported.insert(call.with_key(None), Answer::Maybe);
-            return;
-        }
-        let Some(keys) = &import.keys else {
-            self.imported.insert(import.to.clone(), Answer::Yes);
-            return;
-        };
-        let keys = machine.eval(keys);
-        for entry in machine.entries(&keys) {
-            let addresses = addresses_for(&import.to, &entry.val);
-            if addresses.is_empty() || !entry.is_certain() {
-                self.imported
-                    .insert(import.to.with_key(None), Answer::Maybe);
-                continue;
-            }
-            for address in addresses {
-                self.imported.insert(address, Answer::Yes);
-            }
-        }
-    }
-
-    /// `first` is the index of the module's first resource.
-    pub fn finish(self, machine: &mut Machine<'_>, first: usize) {
-        if !self.imported.is_empty() {
-            for resource in &mut machine.registry.resources_mut()[first..] {
-                resource.options.imports = self.imports(&resource.address);
-            }
-        }
-        for block in self.blocks {
-            machine.registry.add_block(block);
-        }
-    }
-
-    fn imports(&self, address: &Address) -> Answer {
-        if let Some(answer) = self.imported.get(address) {
-            return *answer;
-        }
-        let block = address.with_key(None);
-        let may_be_named = if address.is_known() {
-            self.imported.get(&block) == Some(&Answer::Maybe)
-        } else {
-            self.imported.keys().any(|to| to.with_key(None) == block)
-        };
-        Answer::from(may_be_named).and(Answer::Maybe)
-    }
-}
-
-/// None if the key is not known.
-fn addresses_for(to: &Address, key: &Val) -> Vec<Address> {
-    if key.is_nullish() {
-        return vec![to.with_key(None)];
-    }
-    let key = match (key.as_number(), key.as_str()) {
-        (Some(index), _) => Key::Index(index as u64),
-        (_, Some(text)) => Key::Text(Name::Known(text.clone())),
-        _ => return Vec::new(),
-    };
-    vec![to.with_key(Some(key))]
 }
 
 fn flag(machine: &mut Machine<'_>, written: &Expr) -> Answer {

@@ -1,15 +1,14 @@
 //! The result of a data source, which a plan leaves unknown while something that it waits for has a change pending.
 
-use std::collections::BTreeSet;
-
-use super::folder::Folder;
-use super::{meta, named_files, unknowns};
+use super::graph::{Vertices, is_managed};
+use super::here::Here;
+use super::{calls, meta, named_files, providers, unknowns};
 use crate::eval::{Args, Goal, Machine, V, Val, resources};
 use crate::model::{Origin, Scalar, Source, Symbol, Unknown};
 use crate::source::Span;
 
 /// The arguments keep what they are given. Every other attribute is computed.
-pub fn read(machine: &mut Machine<'_>, args: &Args) -> Option<Val> {
+pub fn read(machine: &mut Machine<'_>, here: &Here, args: &Args) -> Option<Val> {
     let span = &args.span;
     let [name, token, provider, arguments, named, has_conditions] =
         [0, 1, 2, 3, 4, 5].map(|index| machine.arg(args, index));
@@ -17,19 +16,22 @@ pub fn read(machine: &mut Machine<'_>, args: &Args) -> Option<Val> {
         let unknown = (machine.symbol(&name), machine.symbol(&arguments));
         return Some(Val::unknown(unknown, Origin::DataSource, span));
     }
-    let arguments = meta::overridable(machine, name.as_str()?, arguments);
-    let mut names = BTreeSet::new();
-    for name in machine.known_items(&named)? {
-        names.insert(name.as_str()?.to_string());
-    }
+    let arguments = meta::overridable(machine, here, name.as_str()?, arguments);
+    let named = machine.known_items(&named)?;
+    let mut upstream = awaited_for(
+        here,
+        here.node(),
+        named.iter().filter_map(|name| Some(&**name.as_str()?)),
+    );
     // One that checks a condition waits for all that it depends on, at any remove.
     if matches!(has_conditions.kind, V::Scalar(Scalar::Bool(true))) {
-        let folder = machine.context::<Folder>()?;
-        names.extend(folder.all_dependencies(name.as_str()?));
-        machine.spend(names.len());
+        upstream.insert((here.node(), name.as_str()?));
+        upstream = here.tree().with_dependencies(upstream);
     }
-    let awaited = awaited(machine, &names, span);
-    let settings = meta::settings_of(machine, provider.as_str()?, span);
+    let mut awaited = resources_of(machine, here, &upstream, span);
+    awaited.extend(awaited_by_calls(machine, here, span));
+    let awaited = symbols_of(machine, awaited);
+    let settings = providers::settings_of(machine, here, provider.as_str()?, span);
     let settings = settings.map(|settings| Symbol::of(machine.symbol(&settings)));
     let asked = unknowns::from_all_of(machine, "data", &[token, arguments.clone()], span);
     let files = named_files::symbols(machine, &arguments);
@@ -63,21 +65,74 @@ fn as_given(machine: &mut Machine<'_>, val: &Val) -> Val {
     }
 }
 
-/// Stands for every instance of the resources and module calls among `names`.
-fn awaited(machine: &mut Machine<'_>, names: &BTreeSet<String>, span: &Span) -> Vec<Symbol> {
-    let mut awaited = Vec::new();
-    for name in names {
-        let root = name.split('.').next().unwrap_or_default();
-        if matches!(root, "var" | "local" | "data" | "ephemeral") {
-            continue;
-        }
-        let Some(block) = machine.read_if_declared(name, span) else {
-            continue;
+/// A resource stands for itself, and a module for all that it holds or depends on.
+fn awaited_for<'t>(
+    here: &'t Here,
+    node: usize,
+    names: impl Iterator<Item = &'t str>,
+) -> Vertices<'t> {
+    let vertices = names.map(|name| here.tree().vertex(node, name));
+    let (own, called): (Vertices<'t>, _) = vertices.partition(|(at, _)| *at == node);
+    let mut awaited = here.tree().with_dependencies(called);
+    awaited.extend(own);
+    awaited
+}
+
+/// For the `depends_on` of the calls that lead to the module.
+fn awaited_by_calls(machine: &mut Machine<'_>, here: &Here, span: &Span) -> Vec<usize> {
+    let (tree, instance) = (here.tree(), here.instance());
+    if let Some(known) = instance.awaited.get() {
+        return known.clone();
+    }
+    let mut upstream = Vertices::default();
+    for (caller, call) in tree
+        .ancestors(here.node())
+        .filter_map(|node| tree.call_of(node))
+    {
+        upstream.extend(awaited_for(
+            here,
+            caller,
+            call.depends_on().iter().map(String::as_str),
+        ));
+    }
+    let awaited = resources_of(machine, here, &upstream, span);
+    instance.awaited.get_or_init(|| awaited).clone()
+}
+
+/// Of its own module only the same instance counts, and of any other every instance.
+fn resources_of(
+    machine: &mut Machine<'_>,
+    here: &Here,
+    blocks: &Vertices<'_>,
+    span: &Span,
+) -> Vec<usize> {
+    machine.spend(blocks.len());
+    let mut indexes = Vec::new();
+    for &(node, name) in blocks.iter().filter(|(_, name)| is_managed(name)) {
+        let modules = if node == here.node() {
+            vec![here.clone()]
+        } else {
+            calls::instances_of(machine, here, node)
         };
-        for index in meta::instances_in(machine, &block) {
-            let target = resources::resource_symbol(machine, index).as_target();
-            awaited.push(Symbol::of_source(Source::Awaited(target), "awaited"));
+        for module in modules {
+            module.enter(machine, |machine| {
+                if let Some(block) = machine.read_if_declared(name, span) {
+                    indexes.extend(meta::instances_in(machine, &block));
+                }
+            });
         }
     }
-    awaited
+    indexes
+}
+
+fn symbols_of(machine: &mut Machine<'_>, mut awaited: Vec<usize>) -> Vec<Symbol> {
+    awaited.sort_unstable();
+    awaited.dedup();
+    machine.spend(awaited.len() / 4);
+    let mut symbols = Vec::new();
+    for index in awaited {
+        let target = resources::resource_symbol(machine, index).as_target();
+        symbols.push(Symbol::of_source(Source::Awaited(target), "awaited"));
+    }
+    symbols
 }

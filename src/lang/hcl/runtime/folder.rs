@@ -1,30 +1,64 @@
 //! The files of one module's folder, and what they say together.
 
-use std::cell::RefCell;
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use crate::eval::Machine;
 use crate::ir::{BlockKind, Declaration, Module};
-use crate::lang::hcl::files::{is_json, is_override, is_source, optional_kind};
-use crate::lang::hcl::lower::ModuleFacts;
-use crate::model::{Reference, Target};
+use crate::lang::hcl::files::{is_configuration, is_json, is_override, override_kind};
+use crate::lang::hcl::lower::{Argument, CallFacts, ModuleFacts, ProviderBlock};
 use crate::schema::TypeName;
 use crate::source::paths;
 
 #[derive(Default)]
 pub struct Folder {
+    pub path: PathBuf,
     /// Later definitions win, so overrides come last.
     pub lowered: Vec<Arc<Module>>,
-    /// A file of variables is there that cannot be read.
-    pub has_unread_values: bool,
-    /// The module's JSON files other than those of variables. They may move or override any resource.
+    /// The module's JSON files. They may move or override any resource.
     pub unread: Vec<PathBuf>,
-    /// By the hash of the symbol that stands for each in a text.
-    pub references_in_text: RefCell<FxHashMap<Target, Reference>>,
+    pub has_broken_file: bool,
+    pub calls: IndexMap<Arc<str>, Call>,
     has_overrides: bool,
+    dependencies: OnceCell<FxHashMap<String, Vec<String>>>,
+}
+
+/// A `module` block and then its overrides, each by its file and its position there.
+#[derive(Default)]
+pub struct Call(Vec<(Arc<Module>, usize)>);
+
+impl Call {
+    /// What the last block says that has something to say, with its file.
+    pub fn last<'c, T>(
+        &'c self,
+        part: impl Fn(&'c CallFacts) -> Option<T>,
+    ) -> Option<(&'c Arc<Module>, T)> {
+        self.0.iter().rev().find_map(|(module, position)| {
+            Some((module, part(facts_of(module)?.calls.get(*position)?)?))
+        })
+    }
+
+    pub fn argument(&self, name: &str) -> Option<(&Arc<Module>, &Argument)> {
+        self.last(|call| {
+            let (_, argument) = call.arguments.iter().find(|(own, _)| own == name)?;
+            Some(argument)
+        })
+    }
+
+    pub fn depends_on(&self) -> &[String] {
+        let written = self.last(|call| Some(&call.depends_on).filter(|names| !names.is_empty()));
+        written.map_or(&[], |(_, names)| names)
+    }
+
+    pub fn providers(&self) -> &[(String, String)] {
+        let written = self.last(|call| call.providers.as_deref());
+        written.map_or(&[], |(_, pairs)| pairs)
+    }
 }
 
 pub fn facts_of(module: &Module) -> Option<&ModuleFacts> {
@@ -32,40 +66,64 @@ pub fn facts_of(module: &Module) -> Option<&ModuleFacts> {
 }
 
 impl Folder {
-    pub fn load(machine: &mut Machine<'_>, path: &Path) -> Self {
-        let listed = machine.request.loader.files.list(path);
-        let is_replaced = |path: &PathBuf| {
-            path.extension().is_some_and(|ending| ending == "tf")
-                && listed.contains(&path.with_extension("tofu"))
-        };
-        let mut sources: Vec<&PathBuf> = listed
-            .iter()
-            .filter(|path| is_source(paths::file_name(path)) && !is_replaced(path))
-            .collect();
-        sources.sort_by_key(|path| {
-            let is_auto = paths::file_name(path).ends_with(".auto.tfvars");
-            (is_override(path), is_auto)
-        });
-        let mut folder = Self::default();
-        for path in sources {
-            folder.has_overrides |= is_override(path);
-            match machine.load(path) {
-                Some(id) => folder.lowered.push(Arc::clone(&machine.modules[id].module)),
-                None => folder.has_unread_values = true,
+    /// Terragrunt copies the files of its own folder, `over`, on top of the module's.
+    pub fn load(machine: &mut Machine<'_>, path: &Path, over: Option<&Path>) -> Self {
+        let mut listed = BTreeMap::new();
+        for folder in [path].into_iter().chain(over) {
+            for file in machine.request.loader.files.list(folder) {
+                listed.insert(paths::file_name(&file).to_owned(), file);
             }
         }
-        for path in listed.iter().filter(|path| is_json(paths::file_name(path))) {
-            if paths::file_name(path).ends_with(".tfvars.json") {
-                folder.has_unread_values = true;
-            } else {
-                folder.unread.push(path.clone());
+        let is_replaced = |name: &str| {
+            let stem = name.strip_suffix(".tf");
+            stem.is_some_and(|stem| listed.contains_key(&format!("{stem}.tofu")))
+        };
+        let mut folder = Self {
+            path: path.to_owned(),
+            ..Self::default()
+        };
+        let mut sources = Vec::new();
+        for (name, file) in &listed {
+            if is_json(name) {
+                folder.unread.push(file.clone());
+            } else if is_configuration(name) && !is_replaced(name) {
+                sources.push(file);
+            }
+        }
+        sources.sort_by_key(|file| is_override(file));
+        for file in sources {
+            folder.has_overrides |= is_override(file);
+            match machine.load(file) {
+                Some(id) => folder.add(Arc::clone(&machine.modules[id].module)),
+                None => folder.has_broken_file = true,
             }
         }
         folder
     }
 
+    fn add(&mut self, module: Arc<Module>) {
+        let calls = facts_of(&module).map_or(&[][..], |facts| &facts.calls);
+        for (position, call) in calls.iter().enumerate() {
+            let blocks = self.calls.entry(call.label.as_str().into()).or_default();
+            blocks.0.push((Arc::clone(&module), position));
+        }
+        self.lowered.push(module);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lowered.is_empty() && self.is_all_read()
+    }
+
+    pub fn is_all_read(&self) -> bool {
+        self.unread.is_empty() && !self.has_broken_file
+    }
+
     pub fn facts(&self) -> impl Iterator<Item = &ModuleFacts> {
         self.lowered.iter().filter_map(|module| facts_of(module))
+    }
+
+    pub fn provider_blocks(&self) -> impl Iterator<Item = &ProviderBlock> {
+        self.facts().flat_map(|facts| &facts.configured)
     }
 
     pub fn has_overrides(&self) -> bool {
@@ -91,28 +149,20 @@ impl Folder {
         (name, required.and_then(|required| required.version.clone()))
     }
 
-    /// The names that a definition mentions, at any remove.
-    pub fn all_dependencies(&self, name: &str) -> Vec<String> {
-        let mut unseen: FxHashMap<&str, &Vec<String>> = self
-            .facts()
-            .flat_map(|facts| &facts.dependencies)
-            .map(|(name, others)| (name.as_str(), others))
-            .collect();
-        let (mut found, mut pending) = (Vec::new(), vec![name]);
-        while let Some(name) = pending.pop() {
-            for other in unseen.remove(name).into_iter().flatten() {
-                found.push(other.clone());
-                pending.push(other);
-            }
-        }
-        found
+    /// Each name that is defined here, with those that its definition mentions.
+    pub fn dependencies(&self) -> &FxHashMap<String, Vec<String>> {
+        self.dependencies.get_or_init(|| {
+            let all = self.facts().flat_map(|facts| &facts.dependencies);
+            all.cloned().collect()
+        })
     }
 
-    /// The names under which an optional `.tfvars` file or an override would give a variable its value.
-    pub fn optional_values(&self, variable: &str) -> Vec<String> {
-        self.lowered
-            .iter()
-            .map(|module| format!("{}.{variable}", optional_kind(&module.file.path)))
+    /// The names under which override files would change a variable or a block.
+    pub fn overrides_of(&self, name: &str) -> Vec<String> {
+        let files = self.lowered.iter().map(|module| &module.file.path);
+        files
+            .filter(|path| self.has_overrides && is_override(path))
+            .map(|path| format!("{}.{name}", override_kind(path)))
             .collect()
     }
 }

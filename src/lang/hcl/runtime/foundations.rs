@@ -1,61 +1,99 @@
 //! Where a root's state is, and where its providers come from.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+
+use rustc_hash::FxHashSet;
 
 use super::folder::{Folder, facts_of, provider_source};
+use super::here::Here;
 use crate::eval::Machine;
 use crate::eval::files::reach;
-use crate::ir::Module;
 use crate::model::{Foundation, FoundationKind, Symbol};
+use crate::source::Span;
 
-/// Runs in the module's scope. One without blocks has nothing in a state.
-pub fn note(machine: &mut Machine<'_>, folder: &Folder, path: &Path, first: &Module) {
-    if folder.facts().all(|facts| facts.blocks.is_empty()) {
+/// Stands for the settings that say where the state is.
+pub type Backend = (Symbol, Span);
+
+/// `generated` is Terragrunt's. A root without blocks has nothing in a state.
+pub fn note(machine: &mut Machine<'_>, root: &Here, generated: Option<Backend>) {
+    if root.folder().facts().all(|facts| facts.blocks.is_empty()) {
         return;
     }
-    let mut sources = BTreeMap::new();
-    for block in folder.facts().flat_map(|facts| &facts.blocks) {
-        let name = block.name.token.split('_').next().unwrap_or_default();
-        sources.insert(name, (provider_source(name, None), first.file.start()));
+    if machine
+        .request
+        .deployment
+        .is_some_and(|own| !own.is_library)
+    {
+        note_backend(machine, root, generated);
     }
-    let (mut backend, mut place) = (None, first.file.start());
-    for module in &folder.lowered {
-        let Some(facts) = facts_of(module) else {
+    let mut seen = FxHashSet::default();
+    for (index, node) in root.tree().0.iter().enumerate() {
+        if !seen.insert(&node.folder.path) {
             continue;
-        };
-        for required in &facts.providers {
-            let source = provider_source(&required.local_name, required.source.as_deref());
-            sources.insert(
-                &required.local_name,
-                (source, module.file.span(required.at)),
-            );
         }
-        if let Some(written) = &facts.backend {
-            let val = machine.eval(written);
-            backend = Some(machine.symbol(&val));
-            place = module.file.span(written.range);
+        for (name, (source, span)) in provider_sources(&node.folder) {
+            machine.registry.add_foundation(Foundation {
+                kind: FoundationKind::ProviderSource(root.tree().qualified(index, name).into()),
+                // OpenTofu's registry has HashiCorp's providers under both names.
+                symbol: Symbol::of(source.replace("opentofu/", "hashicorp/")),
+                span,
+            });
         }
     }
-    let mut symbol = Symbol::of(backend);
-    for file in machine.request.loader.files.list(path) {
+}
+
+fn note_backend(machine: &mut Machine<'_>, root: &Here, mut backend: Option<Backend>) {
+    let Some(first) = root.folder().lowered.first() else {
+        return;
+    };
+    let generated = backend.clone();
+    for module in &root.folder().lowered {
+        if let Some(written) = facts_of(module).and_then(|facts| facts.backend.as_ref()) {
+            let span = module.file.span(written.range);
+            let symbol = machine.at(&root.instance().place, module, |machine| {
+                let val = machine.with_own_budget(&span, |machine| machine.eval(written));
+                machine.symbol(&val)
+            });
+            backend = Some(match &generated {
+                Some((other, place)) => (Symbol::of((symbol, other)), place.clone()),
+                None => (symbol, span),
+            });
+        }
+    }
+    let (mut symbol, span) = backend.unwrap_or((Symbol::of("local"), first.file.start()));
+    for file in machine.request.loader.files.list(&root.folder().path) {
         if file.extension().is_some_and(|ending| ending == "tfbackend") {
             symbol = Symbol::of((symbol, reach::of_path(machine, &file)));
         }
     }
-    if !machine.request.is_called_module {
-        machine.registry.add_foundation(Foundation {
-            kind: FoundationKind::Backend,
-            symbol,
-            span: place,
-        });
+    let kind = FoundationKind::Backend;
+    machine
+        .registry
+        .add_foundation(Foundation { kind, symbol, span });
+}
+
+/// By local name.
+fn provider_sources(folder: &Folder) -> BTreeMap<&str, (String, Span)> {
+    let mut sources = BTreeMap::new();
+    let files = || {
+        folder
+            .lowered
+            .iter()
+            .filter_map(|module| Some((&module.file, facts_of(module)?)))
+    };
+    for (file, facts) in files() {
+        for block in &facts.blocks {
+            let name = block.name.token.split('_').next().unwrap_or_default();
+            sources
+                .entry(name)
+                .or_insert_with(|| (provider_source(name, None), file.start()));
+        }
     }
-    for (name, (source, span)) in sources {
-        machine.registry.add_foundation(Foundation {
-            kind: FoundationKind::ProviderSource(name.into()),
-            // OpenTofu's registry has HashiCorp's providers under both names.
-            symbol: Symbol::of(source.replace("opentofu/", "hashicorp/")),
-            span,
-        });
+    for (file, facts) in files() {
+        for required in &facts.providers {
+            let source = provider_source(&required.local_name, required.source.as_deref());
+            sources.insert(&required.local_name, (source, file.span(required.at)));
+        }
     }
+    sources
 }

@@ -1,6 +1,7 @@
 //! Attributes that their own block sets. They are known at plan time, even while the resource is replaced.
 
-use super::folder::Folder;
+use super::here::Here;
+use super::types;
 use crate::eval::{Machine, V, Val};
 use crate::model::{Kind, Reference, Resource, Role, Source, Symbol, TextPart, Value};
 use crate::path::{PropertyPath, Step};
@@ -15,9 +16,9 @@ pub fn plan_time() -> Symbol {
 pub fn remember(machine: &Machine<'_>, val: &Val) {
     if let V::Reference(reference) = &val.kind
         && may_stay_known(machine, val)
-        && let Some(folder) = machine.context::<Folder>()
+        && let Some(here) = Here::of(machine)
     {
-        let mut in_text = folder.references_in_text.borrow_mut();
+        let mut in_text = here.root.references_in_text.borrow_mut();
         in_text.insert(reference.symbol().as_target(), reference.clone());
     }
 }
@@ -26,8 +27,8 @@ fn remembered(machine: &Machine<'_>, part: &TextPart) -> Option<Reference> {
     let TextPart::Hole(symbol) = part else {
         return None;
     };
-    let folder = machine.context::<Folder>()?;
-    let in_text = folder.references_in_text.borrow();
+    let here = Here::of(machine)?;
+    let in_text = here.root.references_in_text.borrow();
     in_text.get(&symbol.as_target()).cloned()
 }
 
@@ -90,22 +91,7 @@ pub fn throughout(machine: &mut Machine<'_>, val: &Val) -> Val {
     let rebuilt = machine.deeper(|machine| {
         machine.each(&given, &mut |machine, leaf| match leaf.kind {
             _ if may_stay_known(machine, leaf) => machine.derive("given", [leaf], &leaf.span),
-            V::List(_) => {
-                let mut entries = machine.entries(leaf);
-                for entry in &mut entries {
-                    entry.val = throughout(machine, &entry.val);
-                }
-                machine.new_list(entries, true, &leaf.span)
-            }
-            V::Object(id) => {
-                let copy = machine.copy_object(id);
-                for position in 0..machine.heap[id].fields.len() {
-                    let field = machine.heap[id].fields[position].val.clone();
-                    let field = throughout(machine, &field);
-                    machine.heap.revise_field(copy, position, field);
-                }
-                Val::new(V::Object(copy), &leaf.span)
-            }
+            V::List(_) | V::Object(_) => types::map_parts(machine, leaf, &mut throughout),
             _ => leaf.clone(),
         })
     });
@@ -115,7 +101,8 @@ pub fn throughout(machine: &mut Machine<'_>, val: &Val) -> Val {
 fn written(machine: &Machine<'_>, reference: &Reference) -> Option<Value> {
     reference.input?;
     let resource = &machine.registry.resources()[reference.resource];
-    let folder = machine.context::<Folder>()?;
+    let here = Here::of(machine)?;
+    let folder = &here.tree().0[here.tree().node_of(&resource.address)?].folder;
     if resource.role != Role::Custom || folder.has_overrides() || !folder.unread.is_empty() {
         return None;
     }

@@ -12,7 +12,13 @@ use crate::source::Span;
 
 /// A list of instances, each made by the second of the arguments.
 pub fn count(machine: &mut Machine<'_>, count: &Val, args: &Args) -> Val {
-    let span = &args.span;
+    let counters = counters(machine, count, &args.span);
+    let counters = machine.new_list(counters, true, &args.span);
+    intrinsics::call(machine, Intrinsic::Map, &counters, &args.after(1))
+}
+
+/// What `count` stands for in each instance.
+pub fn counters(machine: &mut Machine<'_>, count: &Val, span: &Span) -> Vec<Entry> {
     let count = given::value(machine, count);
     let indexes = indexes_below(machine, &count, span).unwrap_or_else(|| {
         vec![Entry {
@@ -25,9 +31,7 @@ pub fn count(machine: &mut Machine<'_>, count: &Val, args: &Args) -> Val {
         val: machine.new_object([("index", entry.val)], span),
         ..entry
     };
-    let counters = indexes.into_iter().map(counter).collect();
-    let counters = machine.new_list(counters, true, span);
-    intrinsics::call(machine, Intrinsic::Map, &counters, &args.after(1))
+    indexes.into_iter().map(counter).collect()
 }
 
 /// Each is there under the conditions that make the count large enough. `None` if the count may be any number.
@@ -114,7 +118,7 @@ pub fn grouped(machine: &mut Machine<'_>, pairs: &Val, span: &Span) -> Option<Va
 }
 
 /// An object with `key` and `value` for each entry, in Terraform's order. In a set, the key is the value.
-fn keyed_entries(
+pub fn keyed_entries(
     machine: &mut Machine<'_>,
     collection: &Val,
     is_set: bool,

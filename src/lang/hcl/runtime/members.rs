@@ -13,6 +13,7 @@ pub fn get(machine: &mut Machine<'_>, holder: &Val, key: &Val, span: &Span) -> V
     if is_failure(&key) || key.is_nullish() {
         return failure(machine, [&key], span);
     }
+    super::workspaces::note_index(machine, holder, &key, span);
     let found = machine.each(holder, &mut |machine, holder| {
         machine.each(&key, &mut |machine, key| member(machine, holder, key, span))
     });

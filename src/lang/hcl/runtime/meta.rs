@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::folder::Folder;
-use super::named_files;
+use super::here::Here;
+use super::{named_files, providers};
 use crate::eval::{Args, Goal, Machine, V, Val};
 use crate::lang::hcl::files::is_override;
-use crate::model::{ProviderChoice, Symbol, Trigger};
-use crate::source::Span;
+use crate::model::{Role, Trigger};
 
 /// Takes the entries of `replace_triggered_by`, the provider's name, and the instance, which it gives back.
-pub fn instance(machine: &mut Machine<'_>, args: &Args) -> Val {
+pub fn instance(machine: &mut Machine<'_>, here: &Here, args: &Args) -> Val {
     let [named, provider, instance] = [0, 1, 2].map(|index| machine.arg(args, index));
     let Some(index) = resource_index(machine, &instance) else {
         return instance;
@@ -25,9 +24,11 @@ pub fn instance(machine: &mut Machine<'_>, args: &Args) -> Val {
             None => has_unresolved = true,
         }
     }
-    let provider = provider
-        .as_str()
-        .map(|written| provider_choice(machine, written, &args.span));
+    let resource = &machine.registry.resources()[index];
+    let is_inherited = resource.role == Role::Custom && !resource.address.modules().is_empty();
+    let implied = is_inherited.then(|| resource.package().into());
+    let written = provider.as_str().cloned().or(implied);
+    let provider = written.map(|written| providers::choice(machine, here, &written, &args.span));
     let options = &mut machine.registry.resources_mut()[index].options;
     options.triggers = triggers;
     options.has_unresolved_trigger = has_unresolved;
@@ -76,9 +77,10 @@ pub fn instances_in(machine: &mut Machine<'_>, block: &Val) -> Vec<usize> {
 /// The instances that the block at the place of `val` declared.
 fn instances_behind(machine: &mut Machine<'_>, val: &Val) -> Vec<usize> {
     machine.spend(machine.registry.resources().len() / 16);
+    let place = machine.here();
     let mut indexes = Vec::new();
     for (index, resource) in machine.registry.resources().iter().enumerate() {
-        if resource.declaration == val.span {
+        if resource.declaration == val.span && resource.address.modules() == place.calls() {
             indexes.push(index);
         }
     }
@@ -108,55 +110,13 @@ fn triggers_of(machine: &mut Machine<'_>, named: &Val) -> Option<Vec<Trigger>> {
     Some(instances.map(|index| trigger(index, None)).collect())
 }
 
-fn provider_choice(machine: &mut Machine<'_>, written: &str, span: &Span) -> ProviderChoice {
-    // OpenTofu gives a provider instances too, which are not told apart here.
-    if written.contains('[') {
-        let settings = settings_of(machine, written, span);
-        let settings = settings.map(|settings| machine.symbol(&settings));
-        return ProviderChoice::Unknown(Symbol::of((written, settings)));
-    }
-    ProviderChoice::Named(written.into())
-}
-
-/// The body of the `provider` block of this name.
-pub fn settings_of(machine: &mut Machine<'_>, provider: &str, span: &Span) -> Option<Val> {
-    let name = provider.split('[').next()?;
-    machine.read_if_declared(&format!("provider.{name}"), span)
-}
-
-/// Stands for the providers of a module call: those that the arguments name, and every default one.
-pub fn passed_providers(machine: &mut Machine<'_>, args: &Args) -> Val {
-    let span = &args.span;
-    let folder = machine.context::<Folder>().unwrap_or_default();
-    if !matches!(machine.request.goal, Goal::Resources) {
-        return Val::undefined(span);
-    }
-    let mut names: Vec<&str> = folder
-        .facts()
-        .flat_map(|facts| &facts.configured)
-        .map(|(name, _)| name.as_str())
-        .filter(|name| !name.contains('.'))
-        .collect();
-    names.sort_unstable();
-    names.extend(args.vals().filter_map(|name| Some(&**name.as_str()?)));
-    let mut parts: Vec<Val> = args.vals().cloned().collect();
-    for name in names {
-        parts.extend(settings_of(machine, name, span));
-    }
-    if parts.is_empty() {
-        return Val::undefined(span);
-    }
-    machine.derive("providers", &parts, span)
-}
-
 /// The body of a block, or an unknown if an override file changes it.
-pub fn overridable(machine: &mut Machine<'_>, name: &str, body: Val) -> Val {
-    let folder = machine.context::<Folder>().unwrap_or_default();
-    if !folder.has_overrides() || is_override(body.span.path()) {
+pub fn overridable(machine: &mut Machine<'_>, here: &Here, name: &str, body: Val) -> Val {
+    if is_override(body.span.path()) {
         return body;
     }
     let mut parts = Vec::new();
-    for name in folder.optional_values(name) {
+    for name in here.folder().overrides_of(name) {
         parts.extend(machine.read_if_declared(&name, &body.span));
     }
     if parts.is_empty() {

@@ -1,8 +1,9 @@
 //! The functions that stand for Terraform's syntax and its meta-arguments.
 
+use super::here::Here;
 use super::unknowns::{self, failure, is_failure};
-use super::{data, given, instances, members, meta, variables};
-use crate::eval::{Args, Machine, V, Val};
+use super::{calls, data, given, instances, members, meta, providers, terragrunt, variables};
+use crate::eval::{Args, Goal, Machine, V, Val};
 use crate::lang::hcl::lower::operator;
 use crate::source::Span;
 
@@ -23,17 +24,32 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
             None => unknowns::from_all_of(machine, name, &[first], span),
         },
         "operate" => operate(machine, args)?,
-        "variable" => variables::value(machine, first.as_str()?, args),
+        "outputs" => calls::outputs(machine, args)?,
         "entries" => instances::entries(machine, &first, span),
         "for" => instances::comprehension(machine, &first, &second, span),
         "keyed" => instances::keyed(machine, &first, span),
         "grouped" => instances::grouped(machine, &first, span)?,
         "count" => instances::count(machine, &first, args),
         "each" => instances::for_each(machine, &first, &second, span),
-        "instance" => meta::instance(machine, args),
-        "providers" => meta::passed_providers(machine, args),
-        "overridable" => meta::overridable(machine, first.as_str()?, second),
-        "data" => data::read(machine, args)?,
+        "included" | "dependency" => terragrunt::call(machine, name, args)?,
+        _ => in_module(machine, name, args)?,
+    })
+}
+
+/// Those that stand for a block of a module.
+fn in_module(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
+    let here = &Here::of(machine)?;
+    let [first, second] = [0, 1].map(|index| machine.arg(args, index));
+    Some(match name {
+        "variable" => variables::value(machine, here, first.as_str()?, args),
+        "sensitive" => variables::sensitive(machine, here, &first),
+        "instance" => meta::instance(machine, here, args),
+        "providers" if matches!(machine.request.goal, Goal::Resources) => {
+            providers::passed(machine, here, first.as_str()?, &args.span)
+        }
+        "providers" => Val::undefined(&args.span),
+        "overridable" => meta::overridable(machine, here, first.as_str()?, second),
+        "data" => data::read(machine, here, args)?,
         _ => return None,
     })
 }

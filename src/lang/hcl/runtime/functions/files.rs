@@ -1,5 +1,6 @@
 //! Functions that read files, and templates.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -12,7 +13,7 @@ use crate::eval::files::{self, names};
 use crate::eval::{V, Val};
 use crate::ir::Stmt;
 use crate::lang::hcl::lower::lower_template;
-use crate::lang::hcl::runtime::folder::Folder;
+use crate::lang::hcl::runtime::here::Here;
 use crate::lang::hcl::runtime::sets::known_fields;
 use crate::source::EntryKind;
 
@@ -134,8 +135,10 @@ fn render(call: &mut Call<'_, '_>, text: &Val, variables: &Val) -> Option<Val> {
     let [Stmt::Expr(function)] = &module.body[..] else {
         return None;
     };
-    let folder = call.machine.context::<Folder>()?;
-    let scope = call.machine.open_shared_scope(folder);
+    let scope = match Here::of(call.machine) {
+        Some(here) => call.machine.open_shared_scope(Rc::new(here)),
+        None => call.machine.open_shared_scope(Rc::new(())),
+    };
     let span = call.span;
     Some(call.machine.in_frame(&module, scope, |machine| {
         let function = machine.eval(function);
