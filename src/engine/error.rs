@@ -38,6 +38,12 @@ pub enum Error {
     StateOfOtherProject { project: String, found: Vec<String> },
     #[error("the state is of project `{project}`, there is no readable Pulumi project here")]
     StateWithoutProject { project: String },
+    #[error("the state is of Terraform, and there is no Terraform root here")]
+    StateWithoutRoot,
+    #[error("the state names no root, and may be of any of {count}, such as {}; name its folder", .first.join(", "))]
+    StateOfSeveralRoots { count: usize, first: Vec<String> },
+    #[error("the state names no stack, and may be of any of {count}, such as {}; choose with --stack or --var-file", .first.join(", "))]
+    StateOfSeveralStacks { count: usize, first: Vec<String> },
     #[error(
         "no project here has a stack `{0}`: there is no Pulumi.{0}.yaml, and no Terraform stack of that name"
     )]

@@ -213,6 +213,7 @@ impl Project {
         let roots = self.roots(run, loader, start, &mut unchecked);
         let mut program = eval::evaluate(&Request {
             loader,
+            stored: run.stored,
             runtimes: lang::ALL,
             roots: &roots,
             goal,

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::project::{Project, Start};
 use super::units::{self, FilesByUnit};
 use super::{Index, Session, Targets};
+use crate::eval::Stored;
 use crate::ir::Loader;
 use crate::model::{CliVersion, Program};
 use crate::plan::State;
@@ -17,6 +18,7 @@ pub(super) struct Run<'a> {
     pub index: &'a Index,
     pub loader: &'a Loader,
     pub state: Option<&'a State>,
+    pub stored: Option<Stored<'a>>,
     /// What they register applies to the resources of every other file of their unit.
     pub transform_files: FilesByUnit,
 }
@@ -41,6 +43,7 @@ impl<'a> Run<'a> {
             index,
             loader,
             state,
+            stored: None,
             transform_files: units::by_unit(index.transform_files(), &*loader.files, targets),
         }
     }

@@ -56,7 +56,8 @@ pub use self::state::{ObjectId, ObjectKind};
 pub use self::val::{Class, Closure, Entry, External, V, Val};
 use crate::ir::project::Stack;
 use crate::ir::{Deployment, Loader};
-use crate::model::{Language, Program};
+use crate::model::{Address, Language, Program, Value};
+use crate::source::Span;
 
 #[derive(Clone, Copy)]
 pub enum Goal<'a> {
@@ -68,8 +69,12 @@ pub enum Goal<'a> {
     },
 }
 
+/// What a state has for an attribute of a resource. It stands in place of a reference that the program does not set.
+pub type Stored<'a> = &'a (dyn Fn(&Address, &str, &Span) -> Option<Value> + Sync);
+
 pub struct Request<'a> {
     pub loader: &'a Loader,
+    pub stored: Option<Stored<'a>>,
     pub runtimes: &'static [&'static dyn Runtime],
     /// The files to evaluate, the entry point first. What they import is evaluated when it is used.
     pub roots: &'a [PathBuf],

@@ -131,13 +131,11 @@ impl Machine<'_> {
             }
             V::Reference(reference) if reference.attribute.len() < 200 => {
                 let attribute = format!("{}.{name}", reference.attribute).into();
-                Val::new(
-                    V::Reference(Reference {
-                        attribute,
-                        ..reference.clone()
-                    }),
-                    span,
-                )
+                let reference = Reference {
+                    attribute,
+                    ..reference.clone()
+                };
+                resources::referring(self, reference, span)
             }
             V::Unknown(unknown) => Val::unknown(
                 (self.changes.current(unknown.symbol), name),

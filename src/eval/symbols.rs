@@ -12,7 +12,7 @@ use super::state::{EDIT_SYMBOL_PARTS, ModuleId, ObjectId, SYMBOL_PARTS, ScopeId}
 use super::val::{Class, Closure, Literal, V, Val};
 use super::{Goal, Machine, resources};
 use crate::ir::{Name, Outline};
-use crate::model::{Scalar, Source, Symbol};
+use crate::model::{Source, Symbol};
 
 const MAX_DEPTH: usize = 64;
 
@@ -118,8 +118,7 @@ impl Machine<'_> {
         match &val.kind {
             V::Missing | V::Undefined => Symbol::of("undefined"),
             V::Null => Symbol::of("null"),
-            V::Scalar(Scalar::String(text)) => Symbol::of(("text", text)),
-            V::Scalar(scalar) => Symbol::of(("scalar", scalar.to_string())),
+            V::Scalar(scalar) => scalar.symbol(),
             V::Text(parts) => Symbol::strict(parts),
             V::List(id) => {
                 let mut symbol = Symbol::of(("list", self.heap[*id].mark));

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Symbol;
+use super::{Address, Symbol};
 use crate::source::Span;
 
 /// Something that a program does and that is not followed. It hides no edit while its symbol stays the same.
@@ -79,6 +79,15 @@ pub enum Gap {
     ProviderSource(Arc<str>),
     Setting(Arc<str>),
     ComputedImport,
+    /// The state has an old object of this instance, which a replacement failed to delete.
+    Deposed(Address),
+    /// An argument that the state has and the block does not set, and how many other resources have one.
+    OnlyInState {
+        address: Address,
+        path: String,
+        others: usize,
+    },
+    UnrecordedSettings,
 }
 
 impl fmt::Display for Gap {
@@ -118,6 +127,28 @@ impl fmt::Display for Gap {
             Self::Setting(key) => write!(
                 f,
                 "the setting `{key}` is edited, and a package that is not read may look it up"
+            ),
+            Self::Deposed(address) => write!(
+                f,
+                "the state has a deposed object of {address}, which the next apply deletes"
+            ),
+            Self::OnlyInState {
+                address,
+                path,
+                others,
+            } => {
+                write!(
+                    f,
+                    "a state does not tell a removed argument from a default or a computed value, such as in `{path}` of {address}"
+                )?;
+                match others {
+                    0 => Ok(()),
+                    1 => f.write_str(" and in 1 other resource"),
+                    _ => write!(f, " and in {others} other resources"),
+                }
+            }
+            Self::UnrecordedSettings => f.write_str(
+                "a state does not record a provider's settings, so an edit to them is not seen",
             ),
             Self::ComputedImport => f.write_str("which module this imports is not known"),
         }

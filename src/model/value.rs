@@ -17,6 +17,16 @@ pub enum Scalar {
     String(Arc<str>),
 }
 
+impl Scalar {
+    /// What stands for it in the symbol of a secret, or of a value that is made from it.
+    pub fn symbol(&self) -> Symbol {
+        match self {
+            Self::String(text) => Symbol::of(("text", text)),
+            other => Symbol::of(("scalar", other.to_string())),
+        }
+    }
+}
+
 impl fmt::Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

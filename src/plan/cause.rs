@@ -87,6 +87,8 @@ pub enum TriggerKind {
     DeletedFirst,
     /// It moves between a default and an explicit provider, on a CLI that replaces it for that.
     ProviderSwitch,
+    /// The state marks it to be replaced.
+    Tainted,
 }
 
 /// What the tool does with a resource that the program no longer has.
@@ -141,6 +143,7 @@ impl TriggerKind {
             Self::ImportId => "import",
             Self::DeletedFirst => "deleteBeforeReplace",
             Self::ProviderSwitch => "provider",
+            Self::Tainted => "tainted",
         }
     }
 }

@@ -1,11 +1,17 @@
 //! How the inputs that the provider receives differ from the old ones, once the ignored paths are applied.
 
+use std::borrow::Cow;
+
 use super::edit::{Defaults, Differ};
 use super::effects::Effects;
 use super::lists::find_resize;
 use super::progress::Progress;
 use super::resolve::Resolved;
-use super::{Cause, Earlier, Edit, Failure, Ignored, Resize, Risk, lifecycle};
+use super::stored::Aligned;
+use super::{
+    Cause, Consequence, Earlier, Edit, Extent, Failure, Ignored, Resize, Risk, consequence_of,
+    lifecycle,
+};
 use crate::model::{Answer, CliVersion, OptionName, Outcome, Resource, Value, reset};
 use crate::path::PropertyPath;
 use crate::schema::facts;
@@ -20,10 +26,15 @@ pub(super) struct Diff<'a> {
     pub path_faults: Vec<Cause<'a>>,
     /// A state has an input that the program lacks, and that may be a default or may have been removed.
     pub has_leftovers: bool,
+    /// One such input of a Terraform state, whether or not its removal would replace the resource.
+    pub leftover: Option<PropertyPath>,
 }
 
 impl<'a> Diff<'a> {
     pub fn new(old: &Earlier<'_>, new: &'a Resource, progress: &Progress<'_, '_>) -> Self {
+        if old.marks().is_some() {
+            return Self::with_attributes(old, new, progress);
+        }
         let defaults = match old.deployed {
             None => Defaults::None,
             Some(_) => facts::only_added_collection(new.token())
@@ -56,6 +67,36 @@ impl<'a> Diff<'a> {
             return diff;
         }
         between(&old.printable_inputs(new.found().map(|found| &*found.schema)))
+    }
+
+    /// Against a Terraform state. Its secrets are hidden once the plan is made.
+    fn with_attributes(old: &Earlier<'_>, new: &'a Resource, progress: &Progress<'_, '_>) -> Self {
+        let written = progress.written(new);
+        let aligned = Aligned::new(&old.inputs(|_| true), &written.inputs, new);
+        let resolved = Resolved {
+            old: Cow::Owned(aligned.inputs),
+            new: Cow::Owned(written.inputs),
+            reached: written.reached,
+        };
+        // The state has the defaults in it, so none stands in for an input that comes or goes.
+        let settle = |edits: &mut Vec<Edit>| {
+            for edit in edits {
+                edit.differs_from_default = edit.is_certain
+                    && !edit.is_about_zero()
+                    && matches!(
+                        consequence_of(new, &edit.path, progress.cli),
+                        Some((Consequence::Replaces(_), Extent::Whole))
+                    );
+            }
+        };
+        Self {
+            has_leftovers: aligned.may_be_replaced,
+            leftover: aligned.leftovers.into_iter().next(),
+            // A path is ignored so that the deployed value may differ, which is no sign of an edit.
+            ignored: Vec::new(),
+            resizes: Vec::new(),
+            ..Self::between(&resolved, new, &progress.differ(), progress.cli, &settle)
+        }
     }
 
     /// Those that reach the provider.

@@ -1,10 +1,11 @@
-//! A resource as it was, whether a revision or a stack export tells of it.
+//! A resource as it was, whether a revision or a state tells of it.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
+use super::state::Marks;
 use crate::model::finding::ResourceName;
 use crate::model::{Address, Answer, Kind, Origin, Resource, Symbol, Value};
 use crate::path::{PropertyPath, Step};
@@ -13,11 +14,19 @@ use crate::source::Span;
 
 /// Inputs and outputs that are parsed only when they are needed.
 pub struct Deployed<'a> {
-    pub id: Option<&'a str>,
+    pub(super) id: Option<&'a str>,
     /// An index into the state's resources.
     pub(super) provider: Option<usize>,
     pub(super) inputs: Option<&'a RawValue>,
     pub(super) outputs: Option<&'a RawValue>,
+    /// Set for Terraform, whose state has one set of attributes for both.
+    pub(super) marks: Option<&'a Marks>,
+}
+
+impl Deployed<'_> {
+    pub fn is_component(&self) -> bool {
+        self.id.is_none() && self.marks.is_none()
+    }
 }
 
 pub struct Earlier<'a> {
@@ -27,7 +36,7 @@ pub struct Earlier<'a> {
     pub retain_on_delete: Answer,
     /// Set for a revision.
     pub resource: Option<&'a Resource>,
-    /// Set for a stack export.
+    /// Set for a state.
     pub deployed: Option<Deployed<'a>>,
 }
 
@@ -126,6 +135,33 @@ impl<'a> Earlier<'a> {
         self.deployed
             .as_ref()
             .map(|deployed| parse(deployed.outputs, is_wanted, &self.name.span))
+    }
+
+    /// Only an instance in a Terraform state has them.
+    pub(super) fn marks(&self) -> Option<&'a Marks> {
+        self.deployed.as_ref()?.marks
+    }
+
+    /// What a Terraform state has for a reference such as `ingress.0.port`. `None` unless it has that very attribute.
+    pub(super) fn attribute(&self, attribute: &str, span: &Span) -> Option<Value> {
+        self.marks()?;
+        let mut raw = self.deployed.as_ref()?.outputs?;
+        for step in attribute.split('.') {
+            raw = match step.parse::<usize>() {
+                Ok(index) if raw.get().starts_with('[') => {
+                    *serde_json::from_str::<Vec<&RawValue>>(raw.get())
+                        .ok()?
+                        .get(index)?
+                }
+                _ => *serde_json::from_str::<BTreeMap<String, &RawValue>>(raw.get())
+                    .ok()?
+                    .get(step)?,
+            };
+        }
+        Some(Value::from_json(
+            &serde_json::from_str(raw.get()).ok()?,
+            span,
+        ))
     }
 
     /// What a state has for a reference to this resource, such as `id` or `status.address`.

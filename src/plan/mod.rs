@@ -36,6 +36,7 @@ mod respelling;
 mod secrecy;
 mod state;
 mod step;
+mod stored;
 mod substitute;
 mod terraform;
 mod triggers;
@@ -60,6 +61,7 @@ use self::progress::{Decided, Progress, Provision};
 pub use self::renames::Distance;
 pub use self::state::{State, StateError};
 pub use self::step::{Action, Ignored, Order, Replacement, StackPlan, Step};
+pub use self::stored::StoredValues;
 use self::unpaired::Unpaired;
 use crate::model::{Answer, CliVersion, Outcome, Program, Resource, Unchecked, reset};
 use crate::path::{self, PropertyPath};
@@ -112,6 +114,7 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
         });
     }
     reject_moves(&mut steps, after);
+    stored::hide(&mut steps);
     for step in &mut steps {
         secrecy::hide(step);
         if let Some(Through::Resource(upstream)) = step.main_cause().and_then(Cause::through) {
@@ -134,7 +137,7 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
         failures: failing.collect(),
         kept_code: Default::default(),
         steps,
-        gaps: [gaps.into_entries(), unlisted].concat(),
+        gaps: [gaps.into_entries(), unlisted, stored::gaps(&progress)].concat(),
         unchecked,
     }
 }

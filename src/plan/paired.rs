@@ -249,6 +249,7 @@ impl<'a> Progress<'a, '_> {
             .or(of_provider(&provider, new))
             .or(of_triggers(&triggers, new));
         decided.edited = diff.edited_paths();
+        decided.leftover = diff.leftover.take();
         decided.adopts_another = fires(&triggers, |kind| kind == TriggerKind::ImportId);
         decided.is_relocated = provider.may_relocate();
         decided.has_only_new_region = provider.has_only_new_region();

@@ -36,6 +36,8 @@ pub(super) struct Decided {
     pub is_relocated: bool,
     /// It is sure to be in another region of the same account.
     pub has_only_new_region: bool,
+    /// An input that only a Terraform state has.
+    pub leftover: Option<PropertyPath>,
 }
 
 type ByTarget = FxHashMap<Target, Vec<usize>>;
@@ -66,6 +68,7 @@ impl Decided {
             adopts_another: Answer::No,
             is_relocated: false,
             has_only_new_region: false,
+            leftover: None,
         }
     }
 

@@ -14,7 +14,7 @@ pub(super) struct Resolved<'v> {
     pub old: Cow<'v, Value>,
     pub new: Cow<'v, Value>,
     /// The places that change, or may, by something else than an edit of their own.
-    reached: Vec<(PropertyPath, Through)>,
+    pub reached: Vec<(PropertyPath, Through)>,
 }
 
 impl Resolved<'_> {

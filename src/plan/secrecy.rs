@@ -91,7 +91,7 @@ fn is_declared_secret(resource: &Resource, path: &PropertyPath) -> bool {
         })
 }
 
-fn is_secret_name(name: &str) -> bool {
+pub(super) fn is_secret_name(name: &str) -> bool {
     let letters: String = name
         .chars()
         .filter(char::is_ascii_alphabetic)

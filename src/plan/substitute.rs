@@ -154,7 +154,10 @@ impl<'s, 'a> Substitution<'s, 'a> {
     }
 
     fn old_output(&mut self, index: usize, attribute: &Arc<str>, span: &Span) -> Option<Value> {
-        let resource = self.progress.before.resources.get(index)?.resource?;
+        let earlier = self.progress.before.resources.get(index)?;
+        let Some(resource) = earlier.resource else {
+            return earlier.attribute(attribute, span);
+        };
         if let Some((path, input)) = repeated_input(resource, attribute)
             && is_whole_output(resource, &path, input)
         {
@@ -183,6 +186,9 @@ impl<'s, 'a> Substitution<'s, 'a> {
 
     fn kept(&mut self, index: usize, attribute: &Arc<str>, span: &Span) -> Option<Value> {
         let earlier = self.progress.earlier(index)?;
+        if earlier.marks().is_some() {
+            return earlier.attribute(attribute, span);
+        }
         if earlier.deployed.is_some() {
             // A state's outputs may hold secrets, so only an identifier is put in. The rest is compared where it lies.
             let resource = self.progress.program.resources.get(index)?;

@@ -27,6 +27,15 @@ impl Progress<'_, '_> {
                 fired.extend(self.edited_option(TriggerKind::ImportId, values));
             }
         }
+        if old.marks().is_some_and(|marks| marks.is_tainted) {
+            fired.push(Trigger {
+                kind: TriggerKind::Tainted,
+                through: None,
+                values: None,
+                span: new.span.clone(),
+                is_certain: true,
+            });
+        }
         if let Some(found) = self.condemnation(old) {
             let fires = if found.is_certain {
                 Answer::Yes

@@ -350,6 +350,7 @@ impl<'a, 'p> Unpaired<'a, 'p> {
             .risk
             .into_iter()
             .chain(refusal)
+            .chain(earlier.lacks_provider(address, self.program))
             .min_by_key(|risk| !risk.is_certain);
         deletion
     }

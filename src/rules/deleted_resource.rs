@@ -68,7 +68,7 @@ fn manages_anything(old: &Earlier<'_>) -> bool {
         || old
             .deployed
             .as_ref()
-            .is_some_and(|deployed| deployed.id.is_none());
+            .is_some_and(|deployed| deployed.is_component());
     !is_component && !old.address.token().starts_with("pulumi:providers:")
 }
 

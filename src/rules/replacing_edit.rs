@@ -128,9 +128,16 @@ pub(super) fn check_trigger(update: &Update<'_>, trigger: &Trigger) -> Option<Fi
         (_, TriggerKind::ProviderSwitch) => format!(
             "before Pulumi CLI 3.151, moving between a default and an explicit provider replaces {resource}"
         ),
+        (_, TriggerKind::Tainted) => {
+            format!("the state marks {resource} as tainted, which replaces it")
+        }
         _ => format!("changing `{option}` replaces {resource}"),
     };
-    let undo = format!("undo the edit, unless {resource} is meant to be deleted and made again");
+    let remedy = match trigger.kind {
+        TriggerKind::Tainted => "run `terraform untaint`",
+        _ => "undo the edit",
+    };
+    let undo = format!("{remedy}, unless {resource} is meant to be deleted and made again");
     let verdict = judge(update, &replaces, obstacle(update), undo)?;
     let finding = Finding::new(
         Rule::ReplacingEdit,

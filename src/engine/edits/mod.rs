@@ -15,6 +15,7 @@ mod roots;
 mod secrets;
 mod stacks;
 mod state;
+mod state_root;
 mod unaccounted;
 mod unfollowed;
 mod unreached;

@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 
 use super::Edits;
 use super::merge::Content;
-use super::pairs::Pair;
 use crate::engine::{Run, Targets};
 use crate::lang::roots::DATA_FOLDER;
 use crate::model::finding::Finding;
@@ -17,8 +16,8 @@ use crate::source::{Span, paths};
 pub(super) type InModule = (String, EditFinding);
 
 impl Run<'_> {
-    pub(super) fn set_apart_findings_in_modules(&self, pair: &Pair<'_>, edits: &mut Edits) {
-        let roots = [&pair.old, &pair.new].map(|side| &*side.project.unit.root);
+    /// `roots` are where the root was, and where it is.
+    pub(super) fn set_apart_findings_in_modules(&self, roots: [&Path; 2], edits: &mut Edits) {
         for found in &mut edits.reported {
             move_out_of_download(&mut found.finding);
         }

@@ -95,7 +95,8 @@ impl Run<'_> {
         let others = others.into_iter().map(|found| found.edits);
         let mut edits = others.fold(merge_stacks(kept), Edits::merge);
         if pair.new.project.unit.is_module() {
-            self.set_apart_findings_in_modules(pair, &mut edits);
+            let roots = [&pair.old, &pair.new].map(|side| &*side.project.unit.root);
+            self.set_apart_findings_in_modules(roots, &mut edits);
         }
         edits
     }

@@ -2,16 +2,17 @@
 
 use super::Edits;
 use crate::engine::project::Project;
-
 use crate::engine::unread_project::why_unread;
 use crate::engine::{Error, Run};
-
 use crate::plan::{Before, State};
 
 const NAMES_SHOWN: usize = 3;
 
 impl Run<'_> {
     pub(super) fn against_state(&self, state: &State) -> Result<Edits, Error> {
+        if state.is_of_root() {
+            return self.against_state_of_root(state);
+        }
         let Some(name) = &state.project else {
             return Ok(Edits::default());
         };

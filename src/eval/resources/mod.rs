@@ -21,8 +21,8 @@ use crate::catalog::Query;
 use crate::ir::{Block, BlockKind, Declaration, InstanceKey};
 
 use crate::model::{
-    Address, Answer, Instance, Key, Misplaced, Misplacement, Name, NoSchema, OptionName, Parent,
-    Reference, Resource, Role, Route, Symbol, TypeInfo,
+    Address, Answer, Instance, Key, Kind, Misplaced, Misplacement, Name, NoSchema, OptionName,
+    Parent, Reference, Resource, Role, Route, Symbol, TypeInfo, Value,
 };
 use crate::schema::{TypeName, facts};
 use crate::source::Span;
@@ -66,7 +66,20 @@ pub(super) fn output(
         attribute: Arc::clone(attribute),
         input: input_symbol(machine, resource, attribute),
     };
-    Val::new(V::Reference(reference), span)
+    referring(machine, reference, span)
+}
+
+/// The reference, or the value that the request has stored for it.
+pub(super) fn referring(machine: &Machine<'_>, reference: Reference, span: &Span) -> Val {
+    let address = &machine.registry.resources()[reference.resource].address;
+    let stored = machine.request.stored.filter(|_| reference.input.is_none());
+    match stored.and_then(|stored| stored(address, &reference.attribute, span)) {
+        Some(Value {
+            kind: Kind::Scalar(scalar),
+            ..
+        }) => Val::new(V::Scalar(scalar), span),
+        _ => Val::new(V::Reference(reference), span),
+    }
 }
 
 /// The logical name or the type, if the SDK keeps one of them in this attribute.

@@ -19,6 +19,7 @@ mod names;
 mod outputs;
 mod protection;
 mod settings;
+mod stored;
 
 pub use self::bridged::{
     generates_id_before, id_is_name, input_default, input_in_output, is_hexadecimal_output,
@@ -29,6 +30,7 @@ pub use self::names::{Duplicate, IdKind, Naming, naming};
 pub use self::outputs::{is_generated_output, is_kept_output, is_naming_output, is_revised_output};
 pub use self::protection::{DeletionProtection, deletion_protection};
 pub use self::settings::{SettingEffect, setting_effects};
+pub use self::stored::{stored_default, stores_as_written};
 
 static COMPONENTS: LazyLock<Vec<Row>> = table!("components.tsv");
 static DELIBERATE_OUTPUTS: LazyLock<Vec<Row>> = table!("deliberate-outputs.tsv");

@@ -1,0 +1,58 @@
+//! Terraform roots compared with their states.
+
+#![cfg(test)]
+#![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
+
+mod applied;
+mod cloud;
+mod files;
+mod modules;
+#[path = "../support/mod.rs"]
+mod support;
+
+use serde_json::{Value, json};
+use support::Sandbox;
+
+const STATE: [&str; 2] = ["--state", "state.json"];
+const NONE: [&str; 0] = [];
+
+/// A resource with one instance. `address` is such as `module.a.null_resource.b`, with no key of its own.
+fn block(address: &str, attributes: Value) -> Value {
+    let mut parts = address.rsplitn(3, '.');
+    let (name, token, module) = (parts.next(), parts.next(), parts.next());
+    json!({"module": module, "mode": "managed", "type": token, "name": name, "instances": [{"attributes": attributes}]})
+}
+
+fn state(blocks: &[Value]) -> String {
+    json!({"version": 4, "terraform_version": "1.11.5", "serial": 1, "resources": blocks}).to_string()
+}
+
+fn deployed(main: &str, blocks: &[Value]) -> Sandbox {
+    Sandbox::with(&[("main.tf", main), ("state.json", &state(blocks))])
+}
+
+/// Each step as `action address`, in order of the alphabet, and `incomplete` for such a stack.
+fn steps_with(sandbox: &Sandbox, flags: &[&str]) -> Vec<String> {
+    let lines = sandbox.steps(&[&STATE, flags].concat());
+    let without_title = |line: &String| line.split_once(' ').unwrap().1.to_owned();
+    let mut steps: Vec<String> = lines.iter().map(without_title).collect();
+    steps.sort();
+    steps
+}
+
+fn steps(sandbox: &Sandbox) -> Vec<String> {
+    steps_with(sandbox, &[])
+}
+
+/// What both commands print, in every format.
+fn all_output(sandbox: &Sandbox) -> String {
+    let mut text = String::new();
+    for (command, formats) in [("check", CHECK_FORMATS), ("plan", PLAN_FORMATS)] {
+        for format in formats.split(' ') {
+            let output = sandbox.run(&[command, "--format", format, STATE[0], STATE[1]]);
+            assert!(output.code < 2, "{}", output.stderr);
+            text += &output.stdout;
+        }
+    }
+    text
+}
