@@ -3,12 +3,15 @@
 #![cfg(test)]
 #![allow(clippy::disallowed_methods, reason = "tests work on the disk")]
 
+mod address;
 mod expressions;
 mod generator;
 mod roots;
 mod samples;
 #[path = "../support/mod.rs"]
 mod support;
+mod tally;
+mod trees;
 
 use serde_json::Value;
 use support::Sandbox;

@@ -51,10 +51,6 @@ pub fn apply(root: &mut Root, dice: &mut Dice, may_change_addresses: bool) -> &'
     }
 }
 
-fn any_of(positions: &[usize], dice: &mut Dice) -> Option<usize> {
-    (!positions.is_empty()).then(|| dice.pick(positions))
-}
-
 fn change_value(root: &mut Root, dice: &mut Dice) -> Option<()> {
     let block = &mut root.blocks[dice.below(5)];
     let word = Source::Word(dice.pick(&WORDS));
@@ -105,7 +101,7 @@ fn change_file(root: &mut Root, dice: &mut Dice) -> Option<()> {
 }
 
 fn change_count(root: &mut Root, dice: &mut Dice) -> Option<()> {
-    let at = any_of(&root.managed(), dice)?;
+    let at = dice.any_of(&root.managed())?;
     let Repetition::Count(count) = &mut root.blocks[at].repetition else {
         return None;
     };
@@ -114,7 +110,7 @@ fn change_count(root: &mut Root, dice: &mut Dice) -> Option<()> {
 }
 
 fn change_lifecycle(root: &mut Root, dice: &mut Dice) -> Option<()> {
-    let at = any_of(&root.managed(), dice)?;
+    let at = dice.any_of(&root.managed())?;
     let block = &mut root.blocks[at];
     match dice.below(3) {
         0 => block.prevents_destroy ^= true,
@@ -129,12 +125,12 @@ fn change_lifecycle(root: &mut Root, dice: &mut Dice) -> Option<()> {
 
 fn add_trigger(root: &mut Root, dice: &mut Dice) -> Option<()> {
     let managed = root.managed();
-    let (target, at) = (any_of(&managed, dice)?, any_of(&managed, dice)?);
+    let (target, at) = (dice.any_of(&managed)?, dice.any_of(&managed)?);
     (target < at).then(|| root.blocks[at].trigger = Some(root.random_trigger(target, dice)))
 }
 
 fn switch_provider(root: &mut Root, dice: &mut Dice) -> Option<()> {
-    let at = any_of(&root.managed(), dice)?;
+    let at = dice.any_of(&root.managed())?;
     let block = &mut root.blocks[at];
     let has_choice = root.has_aliased_provider && matches!(block.kind, Kind::Pet | Kind::Id);
     has_choice.then(|| block.has_alias ^= true)
@@ -163,7 +159,7 @@ fn refactor(root: &mut Root, dice: &mut Dice) -> Option<()> {
 
 /// Gives its address. Few edits delete a block whose outputs are in use.
 fn take_block(root: &mut Root, dice: &mut Dice) -> Option<String> {
-    let at = any_of(&root.managed(), dice)?;
+    let at = dice.any_of(&root.managed())?;
     let gone = root.blocks.remove(at);
     let uses_it =
         |source: &Source| matches!(source, Source::Output { block, .. } if *block == gone.id);
@@ -179,7 +175,7 @@ fn delete_block(root: &mut Root, dice: &mut Dice) -> Option<()> {
     take_block(root, dice).map(drop)
 }
 
-fn removed(address: &str, dice: &mut Dice) -> String {
+pub fn removed(address: &str, dice: &mut Dice) -> String {
     let lifecycle = dice.pick(&[
         "",
         "  lifecycle {\n    destroy = false\n  }\n",
@@ -194,13 +190,13 @@ fn remove_block(root: &mut Root, dice: &mut Dice) -> Option<()> {
     Some(())
 }
 
-fn moved(from: &str, to: &str) -> String {
+pub fn moved(from: &str, to: &str) -> String {
     format!("moved {{\n  from = {from}\n  to = {to}\n}}\n")
 }
 
 /// Gives its position, and its old and its new address.
 fn relabel(root: &mut Root, dice: &mut Dice) -> Option<(usize, String, String)> {
-    let at = any_of(&root.managed(), dice)?;
+    let at = dice.any_of(&root.managed())?;
     let old = root.blocks[at].address();
     root.blocks[at].label += "_new";
     Some((at, old, root.blocks[at].address()))
@@ -227,7 +223,7 @@ fn move_block(root: &mut Root, dice: &mut Dice) -> Option<()> {
 
 fn move_onto_another(root: &mut Root, dice: &mut Dice) -> Option<()> {
     let old = take_block(root, dice)?;
-    let other = root.blocks[any_of(&root.managed(), dice)?].address();
+    let other = root.blocks[dice.any_of(&root.managed())?].address();
     let is_of_one_type = old.split('.').next() == other.split('.').next();
     is_of_one_type.then(|| root.history.push(moved(&old, &other)))
 }
@@ -238,7 +234,7 @@ fn add_invalid_block(root: &mut Root, dice: &mut Dice) -> Option<()> {
         root.history = vec![moved(&old, &new), moved(&format!("{old}_other"), &new)];
         return Some(());
     }
-    let address = root.blocks[any_of(&root.managed(), dice)?].address();
+    let address = root.blocks[dice.any_of(&root.managed())?].address();
     root.history.push(match dice.below(2) {
         0 => removed(&address, dice),
         _ => moved(&address, &format!("{address}_next")),
@@ -247,7 +243,7 @@ fn add_invalid_block(root: &mut Root, dice: &mut Dice) -> Option<()> {
 }
 
 fn change_repetition(root: &mut Root, dice: &mut Dice) -> Option<()> {
-    let at = any_of(&root.managed(), dice)?;
+    let at = dice.any_of(&root.managed())?;
     let block = &mut root.blocks[at];
     block.repetition = match block.repetition {
         Repetition::Single => random_repetition(dice),
@@ -258,7 +254,7 @@ fn change_repetition(root: &mut Root, dice: &mut Dice) -> Option<()> {
 }
 
 fn move_instance(root: &mut Root, dice: &mut Dice) -> Option<()> {
-    let at = any_of(&root.managed(), dice)?;
+    let at = dice.any_of(&root.managed())?;
     let old_keys = root.keys(root.blocks[at].repetition);
     root.blocks[at].repetition = random_repetition(dice);
     let new_keys = root.keys(root.blocks[at].repetition);
@@ -277,7 +273,7 @@ fn move_instance(root: &mut Root, dice: &mut Dice) -> Option<()> {
 fn import(root: &mut Root, dice: &mut Dice) -> Option<()> {
     let import = |to: &str| format!("import {{\n  to = {to}\n  id = \"AAECAw\"\n}}\n");
     if dice.one_in(4) {
-        let block = &root.blocks[any_of(&root.managed(), dice)?];
+        let block = &root.blocks[dice.any_of(&root.managed())?];
         let key = root.keys(block.repetition).into_iter().next()?;
         let is_importable = block.kind == Kind::Id && block.repetition == Repetition::Single;
         let text = import(&format!("{}{key}", block.address()));

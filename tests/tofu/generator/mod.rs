@@ -3,6 +3,7 @@
 mod edits;
 mod root;
 mod text;
+pub mod trees;
 
 pub use self::root::Root;
 
@@ -32,10 +33,10 @@ pub fn edited(seed: u64) -> Vec<(Root, Vec<&'static str>)> {
 }
 
 /// Ties a recorded plan to the text of both versions.
-pub fn checksum(before: &Root, after: &Root) -> String {
+pub fn checksum<N: AsRef<str>>(before: &[(N, String)], after: &[(N, String)]) -> String {
     let mut sum: u32 = 0x811c_9dc5;
-    for (name, text) in before.files().into_iter().chain(after.files()) {
-        for byte in name.bytes().chain(text.bytes()) {
+    for (name, text) in before.iter().chain(after) {
+        for byte in name.as_ref().bytes().chain(text.bytes()) {
             sum = (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193);
         }
     }
@@ -59,5 +60,9 @@ impl Dice {
 
     fn pick<T: Clone>(&mut self, among: &[T]) -> T {
         among[self.below(among.len())].clone()
+    }
+
+    fn any_of<T: Clone>(&mut self, among: &[T]) -> Option<T> {
+        (!among.is_empty()).then(|| self.pick(among))
     }
 }

@@ -245,6 +245,6 @@ pub fn random_repetition(dice: &mut Dice) -> Repetition {
     ])
 }
 
-fn random_attribute(dice: &mut Dice) -> Attribute {
+pub fn random_attribute(dice: &mut Dice) -> Attribute {
     dice.pick(&[Attribute::Id, Attribute::Computed, Attribute::Given])
 }

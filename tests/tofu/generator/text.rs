@@ -2,7 +2,7 @@
 
 use super::root::{Attribute, Block, Kind, Repetition, Root, Source};
 
-const PROVIDERS: &str = r#"terraform {
+pub const PROVIDERS: &str = r#"terraform {
   required_providers {
     random = { source = "registry.terraform.io/hashicorp/random" }
     null = { source = "registry.terraform.io/hashicorp/null" }
@@ -11,7 +11,7 @@ const PROVIDERS: &str = r#"terraform {
 "#;
 
 impl Kind {
-    fn token(self) -> &'static str {
+    pub fn token(self) -> &'static str {
         match self {
             Self::Pet => "random_pet",
             Self::Id => "random_id",
@@ -22,7 +22,7 @@ impl Kind {
     }
 
     /// The argument that takes the block's value, and whether it is a map that has it under `k`.
-    fn argument(self) -> (&'static str, bool) {
+    pub fn argument(self) -> (&'static str, bool) {
         match self {
             Self::Pet => ("prefix", false),
             Self::Id => ("keepers", true),
@@ -30,6 +30,17 @@ impl Kind {
             Self::Note => ("input", false),
             Self::Switch => ("triggers_replace", false),
             Self::Lookup => ("inputs", true),
+        }
+    }
+
+    pub fn attribute(self, attribute: Attribute) -> String {
+        match (attribute, self, self.argument()) {
+            (Attribute::Given, _, (name, true)) => format!("{name}[\"k\"]"),
+            (Attribute::Given, _, (name, false)) => name.into(),
+            (_, Self::Lookup, _) => "outputs[\"k\"]".into(),
+            (Attribute::Computed, Self::Id, _) => "hex".into(),
+            (Attribute::Computed, Self::Note, _) => "output".into(),
+            _ => "id".into(),
         }
     }
 }
@@ -45,14 +56,9 @@ impl Block {
     }
 
     fn attribute(&self, attribute: Attribute) -> String {
-        match (attribute, self.kind, self.kind.argument()) {
-            _ if self.source.is_none() => "id".into(),
-            (Attribute::Given, _, (name, true)) => format!("{name}[\"k\"]"),
-            (Attribute::Given, _, (name, false)) => name.into(),
-            (_, Kind::Lookup, _) => "outputs[\"k\"]".into(),
-            (Attribute::Computed, Kind::Id, _) => "hex".into(),
-            (Attribute::Computed, Kind::Note, _) => "output".into(),
-            _ => "id".into(),
+        match self.source {
+            Some(_) => self.kind.attribute(attribute),
+            None => "id".into(),
         }
     }
 }

@@ -87,6 +87,22 @@ impl Job {
         Ok(())
     }
 
+    /// What it prints with these arguments added.
+    pub fn printed(&self, args: &[&str]) -> Result<String> {
+        let output = self
+            .command(&[])
+            .args(args)
+            .stdout(Stdio::piped())
+            .output()?;
+        ensure!(
+            matches!(output.status.code(), Some(0 | 1)),
+            "{} failed: {}",
+            self.words.join(" "),
+            String::from_utf8_lossy(&output.stderr)
+        );
+        Ok(String::from_utf8(output.stdout)?)
+    }
+
     pub fn seconds(&self) -> Result<f64> {
         let start = Instant::now();
         self.finish(&[])?;

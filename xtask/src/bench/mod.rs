@@ -4,6 +4,7 @@ mod audit;
 mod editor;
 mod edits;
 mod measure;
+mod modules;
 mod projects;
 mod speed;
 
@@ -22,6 +23,7 @@ enum Group {
     Sdk,
     Edit,
     State,
+    Modules,
     Audit,
     Editor,
 }
@@ -129,6 +131,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             (Group::Small, _) => projects::small(&bench)?,
             (Group::Sdk, _) => projects::installed_sdk(&bench)?,
             (Group::State, _) => edits::large_state(&bench)?,
+            (Group::Modules, _) => modules::many_calls(&bench)?,
             (Group::Edit, Some(corpus)) => edits::one_file(&bench, corpus)?,
             (Group::Audit, Some(corpus)) => audit::corpus(&bench, corpus)?,
             (Group::Editor, Some(corpus)) => editor::typing(&bench, corpus)?,

@@ -1,5 +1,8 @@
 //! Asks OpenTofu for the values and plans that tests/tofu holds pulint to, and records them or checks the record.
 
+#[path = "../../../tests/tofu/address.rs"]
+mod address;
+mod blame;
 #[path = "../../../tests/tofu/generator/mod.rs"]
 mod generator;
 mod planner;
@@ -11,8 +14,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use self::generator::BASES;
-use self::planner::Planner;
+use self::generator::{BASES, trees};
+use self::planner::{Files, Planner};
 use crate::probe::sandbox::Sandbox;
 
 #[derive(clap::Args)]
@@ -22,6 +25,9 @@ pub struct Arguments {
     /// Check only this many of the bases, and not all
     #[arg(long, conflicts_with = "record")]
     bases: Option<u64>,
+    /// Check only this many of the module trees, and not all
+    #[arg(long, conflicts_with = "record")]
+    trees: Option<u64>,
     /// Record the values anew, and the plans that the record lacks
     #[arg(long)]
     record: bool,
@@ -45,44 +51,70 @@ fn compare_expressions(planner: &Planner<'_>, writes: bool) -> Result<()> {
     Ok(())
 }
 
+/// A base, and its edits with their names.
+type Family = (Files, Vec<(Files, Vec<&'static str>)>);
+
+struct Record {
+    file: &'static str,
+    seeds: u64,
+    family: fn(u64) -> Family,
+    /// Each line also says how many instances stay as they are.
+    counts_same: bool,
+}
+
+fn root_family(seed: u64) -> Family {
+    let files = |root: generator::Root| {
+        let all = root.files().into_iter();
+        all.map(|(name, text)| (name.into(), text)).collect()
+    };
+    let edits = generator::edited(seed).into_iter();
+    let edits = edits.map(|(root, names)| (files(root), names));
+    (files(generator::base(seed)), edits.collect())
+}
+
+fn tree_family(seed: u64) -> Family {
+    let edits = trees::edited(seed).into_iter();
+    let edits = edits.map(|(tree, names)| (tree.files(), names));
+    (trees::base(seed).files(), edits.collect())
+}
+
 fn seed_of(line: &str) -> Option<u64> {
     line.split_once('.')?.0.parse().ok()
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
-    let (sandbox, prefix) = (Sandbox::enter()?, arguments.prefix.canonicalize()?);
-    let path = crate::repository().join("tests/tofu/plans.txt");
+fn compare_plans(planner: &mut Planner<'_>, record: &Record, writes: bool) -> Result<()> {
+    let path = crate::repository().join("tests/tofu").join(record.file);
     let recorded = fs::read_to_string(&path).unwrap_or_default();
-    let planner = Planner::new(&sandbox, &prefix)?;
-    compare_expressions(&planner, arguments.record)?;
     let mut lines = String::new();
-    for seed in 0..arguments.bases.unwrap_or(BASES) {
-        let base = generator::base(seed);
+    for seed in 0..record.seeds {
+        let (base, edits) = (record.family)(seed);
         let mut is_applied = false;
-        for (nth, (edited, names)) in generator::edited(seed).into_iter().enumerate() {
+        for (nth, (edited, names)) in edits.into_iter().enumerate() {
             let start = format!("{seed}.{nth} {}", generator::checksum(&base, &edited));
             let known = recorded.lines().find(|line| line.starts_with(&start));
-            if let Some(known) = known.filter(|_| arguments.record) {
+            if let Some(known) = known.filter(|_| writes) {
                 lines += &format!("{known}\n");
                 continue;
             }
             if !is_applied {
-                planner
-                    .apply(&base.files())
-                    .with_context(|| format!("base {seed}"))?;
+                let applied = planner.apply(&base);
+                applied.with_context(|| format!("base {seed}"))?;
                 is_applied = true;
             }
-            let steps = planner.plan(edited.files());
-            let steps = steps.with_context(|| format!("edit {seed}.{nth}: {names:?}"))?;
-            let line = format!("{start} {}", steps.join(" "));
-            let line = line.trim_end();
+            let planned = planner.plan(&edited);
+            let planned = planned.with_context(|| format!("edit {seed}.{nth}: {names:?}"))?;
+            let mut words = vec![start];
+            words.extend(record.counts_same.then(|| planned.same.to_string()));
+            words.extend(planned.steps);
+            let line = words.join(" ");
             ensure!(
-                arguments.record || known == Some(line),
-                "the record lacks `{line}`"
+                writes || known == Some(&line),
+                "{} lacks `{line}`",
+                record.file
             );
             lines += &format!("{line}\n");
         }
-        if arguments.record && is_applied {
+        if writes && is_applied {
             let later = recorded.lines().filter(|line| seed_of(line) > Some(seed));
             fs::write(
                 &path,
@@ -90,6 +122,28 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             )?;
         }
     }
-    println!("{} plans are as recorded", lines.lines().count());
+    println!("{} plans are as in {}", lines.lines().count(), record.file);
     Ok(())
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (sandbox, prefix) = (Sandbox::enter()?, arguments.prefix.canonicalize()?);
+    let mut planner = Planner::new(&sandbox, &prefix, "")?;
+    compare_expressions(&planner, arguments.record)?;
+    let of_roots = Record {
+        file: "plans.txt",
+        seeds: arguments.bases.unwrap_or(BASES),
+        family: root_family,
+        counts_same: false,
+    };
+    compare_plans(&mut planner, &of_roots, arguments.record)?;
+
+    let mut planner = Planner::new(&sandbox, &prefix, trees::ROOT_FOLDER)?;
+    let of_trees = Record {
+        file: "trees.txt",
+        seeds: arguments.trees.unwrap_or(trees::TREES),
+        family: tree_family,
+        counts_same: true,
+    };
+    compare_plans(&mut planner, &of_trees, arguments.record)
 }

@@ -1,6 +1,5 @@
 //! Applies a root once, and plans edits to it.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,50 +8,86 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
+use super::blame::{Blame, STATE};
 use crate::probe::sandbox::Sandbox;
 use crate::probe::tofu::{plugin_flag, requiring};
 
-type Files = Vec<(&'static str, String)>;
+pub type Files = Vec<(String, String)>;
 
 pub struct Planner<'a> {
     sandbox: &'a Sandbox,
     program: PathBuf,
-    folder: PathBuf,
+    /// Where the files go.
+    folder: tempfile::TempDir,
+    root: PathBuf,
+    written: Vec<PathBuf>,
+    applied: String,
 }
 
-/// What stops a plan.
-#[derive(Default)]
-struct Blamed {
-    instances: BTreeSet<String>,
-    /// Those that a rejected `moved` or `removed` block names.
-    blocks: BTreeSet<String>,
+pub struct Planned {
+    /// `ADDRESS=ACTION` for each instance that does not stay as it is.
+    pub steps: Vec<String>,
+    /// How many do.
+    pub same: usize,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(sandbox: &'a Sandbox, prefix: &Path) -> Result<Self> {
+    /// `root` is the root's folder among the files.
+    pub fn new(sandbox: &'a Sandbox, prefix: &Path, root: &str) -> Result<Self> {
+        let folder = tempfile::tempdir_in(sandbox.home())?;
         let planner = Self {
             sandbox,
             program: prefix.join("bin/tofu"),
-            folder: sandbox.home().join("root"),
+            root: folder.path().join(root),
+            folder,
+            written: Vec::new(),
+            applied: String::new(),
         };
-        fs::create_dir_all(&planner.folder)?;
-        let providers = [("providers.tf", requiring(&["random", "null"], None))];
-        planner.run(&providers, &["init", &plugin_flag(prefix)])?;
+        fs::create_dir_all(&planner.root)?;
+        let providers = requiring(&["random", "null"], None);
+        fs::write(planner.root.join("providers.tf"), providers)?;
+        planner.run(&["init", &plugin_flag(prefix)])?;
         Ok(planner)
     }
 
-    /// Gives its messages.
-    fn run(&self, files: &[(&str, String)], args: &[&str]) -> Result<Vec<Value>> {
-        for (name, text) in files {
-            fs::write(self.folder.join(name), text)?;
+    /// Puts these files and the applied state in place of the last ones.
+    fn write(&mut self, files: &Files) -> Result<()> {
+        for path in self.written.drain(..) {
+            fs::remove_file(path)?;
         }
+        for (name, text) in files {
+            let path = self.folder.path().join(name);
+            fs::create_dir_all(path.parent().context("no folder")?)?;
+            fs::write(&path, text)?;
+            self.written.push(path);
+        }
+        fs::write(self.root.join(STATE), &self.applied)?;
+        let installed = self.root.join(".terraform/modules");
+        if installed.exists() {
+            fs::remove_dir_all(installed)?;
+        }
+        if files.iter().any(|(_, text)| text.contains("module \"")) {
+            self.run_without_error(&["get"])?;
+        }
+        Ok(())
+    }
+
+    fn run_without_error(&self, args: &[&str]) -> Result<()> {
+        match errors(&self.run(args)?).next() {
+            Some(error) => bail!("{error}"),
+            None => Ok(()),
+        }
+    }
+
+    /// Gives its messages.
+    fn run(&self, args: &[&str]) -> Result<Vec<Value>> {
         let mut command = self.sandbox.command(&self.program);
         // A short run is faster without the garbage collector, and without a key exchange with each provider.
         command.envs([("GOGC", "off"), ("TF_DISABLE_PLUGIN_TLS", "1")]);
         let output = command
             .args(args)
             .arg("-json")
-            .current_dir(&self.folder)
+            .current_dir(&self.root)
             .output()?;
         let printed = String::from_utf8(output.stdout)?;
         let messages = printed.lines().map(serde_json::from_str);
@@ -92,31 +127,67 @@ impl<'a> Planner<'a> {
             .collect())
     }
 
-    pub fn apply(&self, files: &Files) -> Result<()> {
-        fs::write(self.folder.join("terraform.tfstate"), "")?;
-        let messages = self.run(files, &["apply", "-auto-approve"])?;
-        match errors(&messages).next() {
-            Some(error) => bail!("{error}"),
-            None => Ok(()),
+    pub fn apply(&mut self, files: &Files) -> Result<()> {
+        self.applied.clear();
+        self.write(files)?;
+        self.run_without_error(&["apply", "-auto-approve"])?;
+        self.applied = fs::read_to_string(self.root.join(STATE))?;
+        Ok(())
+    }
+
+    /// An error hides other steps, so its cause is taken away and the root is planned again. What it blamed is `fail`.
+    pub fn plan(&mut self, files: &Files) -> Result<Planned> {
+        self.write(files)?;
+        let mut blame = Blame::new(&self.root)?;
+        loop {
+            let messages = self.run(&["plan", "-lock=false"])?;
+            if errors(&messages).next().is_none() {
+                return self.planned(&messages, &blame);
+            }
+            let mut has_changed = false;
+            for error in errors(&messages) {
+                has_changed |= blame.relax(error).with_context(|| error.to_string())?;
+            }
+            ensure!(has_changed, "the plan keeps failing: {messages:?}");
         }
     }
 
-    /// Gives `ADDRESS=ACTION` for each instance that does not stay as it is.
-    ///
-    /// An error hides other steps, so its cause is taken away and the root is planned again. What it blamed is `fail`.
-    pub fn plan(&self, mut files: Files) -> Result<Vec<String>> {
-        let mut blamed = Blamed::default();
-        loop {
-            let messages = self.run(&files, &["plan", "-lock=false"])?;
-            if errors(&messages).next().is_none() {
-                return steps(&messages, &blamed);
+    /// A deletion stands at its old address. A rejected block stands for all that it holds, as `ADDRESS[*]=fail`.
+    fn planned(&self, messages: &[Value], blame: &Blame) -> Result<Planned> {
+        let rejected = blame.blocks.iter();
+        let mut steps: Vec<String> = rejected.map(|block| format!("{block}[*]=fail")).collect();
+        let mut unplaced = blame.instances.clone();
+        let mut untouched = instances(&self.applied)?;
+        for message in messages
+            .iter()
+            .filter(|one| one["type"] == "planned_change")
+        {
+            let change = &message["change"];
+            let address = change["resource"]["addr"].as_str().context("no address")?;
+            let previous = change["previous_resource"]["addr"].as_str();
+            let previous = previous.unwrap_or(address);
+            let (shown, action) = match change["action"].as_str().context("no action")? {
+                "read" => continue,
+                _ if change["importing"].is_object() => (address, "import"),
+                "delete" => (previous, "delete"),
+                "remove" => (previous, "forget"),
+                action => (address, action),
+            };
+            untouched.retain(|one| one != previous);
+            let is_refused = matches!(action, "delete" | "replace") && blame.protects(address);
+            let action = if unplaced.remove(address) || is_refused {
+                "fail"
+            } else {
+                action
+            };
+            if !blame.rejects(shown) {
+                steps.push(format!("{shown}={action}"));
             }
-            let failing = files.clone();
-            for error in errors(&messages) {
-                relax(error, &mut files, &mut blamed).with_context(|| format!("{failing:?}"))?;
-            }
-            ensure!(files != failing, "the plan keeps failing: {messages:?}");
         }
+        ensure!(unplaced.is_empty(), "blamed, but not planned: {unplaced:?}");
+        steps.sort();
+        let same = untouched.iter().filter(|one| !blame.rejects(one)).count();
+        Ok(Planned { steps, same })
     }
 }
 
@@ -125,88 +196,22 @@ fn errors(messages: &[Value]) -> impl Iterator<Item = &Value> {
     diagnostics.filter(|diagnostic| diagnostic["severity"] == "error")
 }
 
-fn text_of<'f>(files: &'f mut Files, name: &str) -> Result<&'f mut String> {
-    let file = files.iter_mut().find(|(own, _)| *own == name);
-    Ok(&mut file.context("a file is missing")?.1)
-}
-
-fn block_of(address: &str) -> &str {
-    address.split('[').next().unwrap_or(address)
-}
-
-fn relax(error: &Value, files: &mut Files, blamed: &mut Blamed) -> Result<()> {
-    let detail = error["detail"].as_str().unwrap_or_default();
-    let named = detail.split_whitespace().find(|word| word.contains('.'));
-    let named = named.unwrap_or_default();
-    let summary = error["summary"].as_str().unwrap_or_default();
-    if summary.contains("cannot be destroyed") {
-        blamed.instances.insert(named.into());
-        let (token, label) = block_of(named).split_once('.').context("no address")?;
-        let main = text_of(files, "main.tf")?;
-        let start = main
-            .find(&format!("resource \"{token}\" \"{label}\""))
-            .context("no block")?;
-        let end = start + main[start..].find("\n}").context("no end")?;
-        let freed = main[start..end].replace("prevent_destroy = true", "");
-        main.replace_range(start..end, &freed);
-    } else if summary == "Provider configuration not present" {
-        blamed.instances.insert(named.into());
-        let providers = text_of(files, "providers.tf")?;
-        if !providers.contains("alias") {
-            *providers += "provider \"random\" {\n  alias = \"other\"\n}\n";
+/// The addresses in a state, but for those of data sources.
+fn instances(state: &str) -> Result<Vec<String>> {
+    let state: Value = serde_json::from_str(state)?;
+    let mut addresses = Vec::new();
+    for resource in state["resources"].as_array().context("no resources")? {
+        if resource["mode"] != "managed" {
+            continue;
         }
-    } else if error["range"]["filename"] == "history.tf" && !summary.contains("mport") {
-        let history = text_of(files, "history.tf")?;
-        for line in history.lines() {
-            if let Some(("from" | "to", address)) = line.trim().split_once(" = ") {
-                blamed.blocks.insert(block_of(address).into());
-            }
-        }
-        let line = error["range"]["start"]["line"]
-            .as_u64()
-            .context("no line")?;
-        let start: usize = history
-            .split_inclusive('\n')
-            .take(line as usize - 1)
-            .map(str::len)
-            .sum();
-        let length = history[start..].find("\n}\n").context("no end")?;
-        history.replace_range(start..start + length + 3, "");
-    } else {
-        bail!("an error that the generator should not cause: {error}");
-    }
-    Ok(())
-}
-
-/// A deletion stands at its old address. A rejected block stands for all its instances, as `ADDRESS[*]=fail`.
-fn steps(messages: &[Value], blamed: &Blamed) -> Result<Vec<String>> {
-    let mut steps: Vec<String> = Vec::new();
-    steps.extend(blamed.blocks.iter().map(|block| format!("{block}[*]=fail")));
-    let mut unplaced = blamed.instances.clone();
-    for message in messages
-        .iter()
-        .filter(|one| one["type"] == "planned_change")
-    {
-        let change = &message["change"];
-        let address = change["resource"]["addr"].as_str().context("no address")?;
-        let previous = change["previous_resource"]["addr"].as_str();
-        let (shown, action) = match change["action"].as_str().context("no action")? {
-            "read" => continue,
-            _ if change["importing"].is_object() => (address, "import"),
-            "delete" => (previous.unwrap_or(address), "delete"),
-            "remove" => (previous.unwrap_or(address), "forget"),
-            action => (address, action),
-        };
-        let action = if unplaced.remove(address) {
-            "fail"
-        } else {
-            action
-        };
-        if !blamed.blocks.contains(block_of(shown)) {
-            steps.push(format!("{shown}={action}"));
+        let parts = ["module", "type", "name"].map(|part| resource[part].as_str());
+        let block = Vec::from_iter(parts.into_iter().flatten()).join(".");
+        for instance in resource["instances"].as_array().context("no instances")? {
+            addresses.push(match &instance["index_key"] {
+                Value::Null => block.clone(),
+                key => format!("{block}[{key}]"),
+            });
         }
     }
-    ensure!(unplaced.is_empty(), "blamed, but not planned: {unplaced:?}");
-    steps.sort();
-    Ok(steps)
+    Ok(addresses)
 }
