@@ -16,6 +16,7 @@ mod plans;
 mod properties;
 mod providers;
 mod python;
+mod roots;
 mod rules;
 mod runtime;
 mod secrets;

@@ -15,6 +15,8 @@ use support::Sandbox;
 
 const STATE: [&str; 2] = ["--state", "state.json"];
 const NONE: [&str; 0] = [];
+const CHECK_FORMATS: &str = "full concise json sarif github gitlab";
+const PLAN_FORMATS: &str = "text json";
 
 /// A resource with one instance. `address` is such as `module.a.null_resource.b`, with no key of its own.
 fn block(address: &str, attributes: Value) -> Value {
@@ -24,7 +26,8 @@ fn block(address: &str, attributes: Value) -> Value {
 }
 
 fn state(blocks: &[Value]) -> String {
-    json!({"version": 4, "terraform_version": "1.11.5", "serial": 1, "resources": blocks}).to_string()
+    json!({"version": 4, "terraform_version": "1.11.5", "serial": 1, "resources": blocks})
+        .to_string()
 }
 
 fn deployed(main: &str, blocks: &[Value]) -> Sandbox {

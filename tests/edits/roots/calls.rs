@@ -1,0 +1,113 @@
+//! Local module calls.
+
+use super::{QUEUE, call, steps};
+use crate::support::{Output, outline};
+use crate::{NONE, assert_says, edited};
+
+const EDITED_QUEUE: &str =
+    "variable \"name\" {}\nresource \"aws_sqs_queue\" \"q\" {\nname = \"«→x-»${var.name}\"\n}\n";
+
+#[test]
+fn an_edit_to_a_module_plans_every_root_that_calls_it() {
+    let live = call("m", "../modules/queue", "name = \"a\"");
+    let off = call("m", "../modules/queue", "count = 0\nname = \"a\"");
+    let files = [
+        ("modules/queue/main.tf", EDITED_QUEUE),
+        ("dev/main.tf", &live),
+        ("off/main.tf", &off),
+        ("prod/main.tf", &live),
+    ];
+    assert_eq!(
+        steps(&files),
+        [
+            "dev replace module.m.aws_sqs_queue.q",
+            "prod replace module.m.aws_sqs_queue.q"
+        ]
+    );
+    assert_says(
+        &edited(&files).check(&["modules/queue/main.tf"]),
+        &["warning replacing-edit: in roots dev, prod, "],
+    );
+}
+
+#[test]
+fn a_run_inside_a_root_sees_a_module_outside() {
+    let sandbox = edited(&[
+        ("modules/queue/main.tf", EDITED_QUEUE),
+        (
+            "prod/main.tf",
+            &call("m", "../modules/queue", "name = \"a\""),
+        ),
+    ]);
+    let mut command = sandbox.pulint();
+    command.current_dir(sandbox.path("prod"));
+    let report = Output::of(command.args(["check", "--format", "json"])).json();
+    assert_eq!(
+        outline(&report),
+        ["../modules/queue/main.tf:3 warning replacing-edit"]
+    );
+}
+
+#[test]
+fn a_default_counts_only_where_no_argument_overrides_it() {
+    let module = QUEUE.replace("{}", "{\ndefault = \"«a→b»\"\n}");
+    let main = call("given", "./queue", "name = \"g\"") + &call("plain", "./queue", "");
+    assert_eq!(
+        steps(&[("r/main.tf", &main), ("r/queue/main.tf", &module)]),
+        ["r replace module.plain.aws_sqs_queue.q"]
+    );
+}
+
+#[test]
+fn two_calls_may_use_each_other_s_outputs() {
+    let module = "variable \"seed\" {}\nvariable \"other\" {}\noutput \"name\" {\nvalue = var.seed\n}\n\
+        resource \"aws_sqs_queue\" \"q\" {\nname = var.other\n}\n";
+    let main = call("a", "./m", "seed = \"«1→2»\"\nother = module.b.name")
+        + &call("b", "./m", "seed = \"3\"\nother = module.a.name");
+    assert_eq!(
+        steps(&[("r/main.tf", &main), ("r/m/main.tf", module)]),
+        ["r replace module.b.aws_sqs_queue.q"]
+    );
+}
+
+#[test]
+fn a_resource_that_moves_into_a_module_needs_a_moved_block() {
+    let main = |rest: &str| {
+        let call = call("m", "./queue", "name = \"a\"");
+        format!("«resource \"aws_sqs_queue\" \"q\" {{\nname = \"a\"\n}}\n→{call}{rest}»")
+    };
+    let with = |rest: &str| steps(&[("r/main.tf", &main(rest)), ("r/queue/main.tf", QUEUE)]);
+    assert_eq!(
+        with(""),
+        [
+            "r create module.m.aws_sqs_queue.q",
+            "r delete aws_sqs_queue.q"
+        ]
+    );
+    assert_eq!(
+        with("moved {\nfrom = aws_sqs_queue.q\nto = module.m.aws_sqs_queue.q\n}\n"),
+        ["r move module.m.aws_sqs_queue.q"]
+    );
+}
+
+#[test]
+fn a_module_s_folder_may_move() {
+    let main = call("m", "./«old→new»", "name = \"a\"");
+    let sandbox = edited(&[("main.tf", &main), ("old/main.tf", QUEUE)]);
+    sandbox.git(&["mv", "old", "new"]);
+    assert_eq!(sandbox.steps(&[]), NONE);
+}
+
+#[test]
+fn an_argument_for_a_sensitive_variable_is_not_shown() {
+    let module = QUEUE.replace("{}", "{\nsensitive = true\n}");
+    let main = call("m", "./queue", "name = \"«hunter2→hunter3»\"");
+    let sandbox = edited(&[("main.tf", &main), ("queue/main.tf", &module)]);
+    for command in ["check", "plan"] {
+        let printed = sandbox.run(&[command]).stdout;
+        assert!(
+            printed.contains("aws_sqs_queue.q") && !printed.contains("hunter"),
+            "{printed}"
+        );
+    }
+}
