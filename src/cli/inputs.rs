@@ -65,7 +65,7 @@ struct BaseArguments {
     /// HEAD, checking the index in place of the work tree
     #[arg(long)]
     staged: bool,
-    /// The output of `pulumi stack export`, or a checkpoint file
+    /// The output of `pulumi stack export` or `terraform show -json`, a checkpoint, or a Terraform state
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
     /// Nothing: do not check edits

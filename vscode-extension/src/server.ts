@@ -14,7 +14,7 @@ const LANGUAGES = [
 const DOCUMENTS = [
   ...LANGUAGES.map((language) => ({ scheme: "file", language })),
   // Without a Terraform extension these files are plain text.
-  { scheme: "file", pattern: "**/*.{tf,tofu,tfvars}" },
+  { scheme: "file", pattern: "**/*.{tf,tofu,tfvars,hcl}" },
   // Not checked, but the server marks their options and edits as unchecked.
   { scheme: "file", pattern: "**/*.{go,cs,fs,fsx,vb,java,kt,scala,sc,csproj,fsproj,vbproj,gradle,kts,sbt}" },
   { scheme: "file", pattern: "**/{go.mod,pom.xml}" },

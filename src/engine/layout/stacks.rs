@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::calls::is_kept_as_module;
-use super::variable_files::{Names, is_sample, words_of};
+use super::variable_files::{Names, is_sample};
 use super::{Layout, configuration_files};
 use crate::engine::project::{Project, Start};
 use crate::engine::units::Unit;
@@ -253,5 +253,5 @@ impl Layout<'_> {
 }
 
 fn is_shared(file: &Path) -> bool {
-    words_of(paths::file_name(file)).all(|word| SHARED.contains(&word))
+    roots::words_of(paths::file_name(file)).all(|word| SHARED.contains(&word))
 }

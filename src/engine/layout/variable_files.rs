@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::Layout;
 use super::calls::is_kept_as_module;
-use crate::lang::roots;
+use crate::lang::roots::{self, words_of};
 use crate::source::paths;
 
 /// A file with one of these words in its name only shows how to write one.
@@ -38,10 +38,7 @@ struct Fit<'l> {
     declared: BTreeSet<&'l str>,
 }
 
-pub(super) fn words_of(name: &str) -> impl Iterator<Item = &str> {
-    name.split(['.', '-', '_'])
-        .filter(|word| !matches!(*word, "" | "tfvars" | "json" | "auto"))
-}
+
 
 pub(super) fn is_sample(file: &Path) -> bool {
     let is_of_tests = paths::file_name(paths::parent(file)) == "tests";

@@ -17,6 +17,12 @@ pub fn is_variable_file(path: &Path) -> bool {
     files::holds_values(paths::file_name(path))
 }
 
+/// The words of a variable file's name, without those that every such file may have.
+pub fn words_of(name: &str) -> impl Iterator<Item = &str> {
+    name.split(['.', '-', '_'])
+        .filter(|word| !matches!(*word, "" | "tfvars" | "json" | "auto"))
+}
+
 /// In either syntax.
 pub fn is_configuration(path: &Path) -> bool {
     let name = paths::file_name(path);
