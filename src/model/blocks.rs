@@ -23,6 +23,8 @@ pub struct DeclaredBlock {
 #[derive(Clone, Debug)]
 pub struct FollowedCall {
     pub address: Address,
+    /// What its `providers` gives the module, by the names that the module's own blocks would have.
+    pub providers: Vec<String>,
     pub is_certain: bool,
 }
 

@@ -123,15 +123,18 @@ impl Lifecycle for Terraform {
                 .blocks
                 .iter()
                 .all(|other| Some(&other.name) != block.as_ref())
-            && program
-                .providers
-                .iter()
-                .all(|provider| provider.name != *name)
+            && !has_provider(program, name)
         {
             deletion.risk = Risk::of(Failure::ProviderGone, Answer::Yes);
         }
         deletion
     }
+}
+
+/// A provider that a call passes stands in for the module's own block.
+fn has_provider(program: &Program, name: &str) -> bool {
+    let mut passed = program.calls.iter().flat_map(|call| &call.providers);
+    program.providers.iter().any(|own| *own.name == *name) || passed.any(|own| own == name)
 }
 
 /// A table may be of another version than the provider's, so only a path that cannot be read is sure to be rejected.

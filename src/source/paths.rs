@@ -17,6 +17,21 @@ pub fn join(folder: &Path, relative: impl AsRef<Path>) -> PathBuf {
     joined
 }
 
+/// A name with forward slashes, without `.`, doubled or outer slashes, and each `..` that follows a folder.
+pub fn cleaned(name: &str) -> String {
+    let mut steps = Vec::new();
+    for step in name.split('/') {
+        match step {
+            "" | "." => {}
+            ".." if steps.last().is_some_and(|last| *last != "..") => {
+                steps.pop();
+            }
+            _ => steps.push(step),
+        }
+    }
+    steps.join("/")
+}
+
 /// The way from `folder` to `path`, with forward slashes on every system.
 pub fn relative(path: &Path, folder: &Path) -> String {
     let shared = path.iter().zip(folder).take_while(|(a, b)| a == b).count();

@@ -37,7 +37,7 @@ fn no_step_contradicts_the_recorded_plan_and_few_are_unknown() {
         }
     }
     assert_eq!(recorded.len(), edits.len());
-    tally::expect_agreement(titled, "SHOW_EDIT=NAME prints an edit");
+    tally::expect_agreement(titled, 5, "SHOW_EDIT=NAME prints an edit");
 }
 
 fn difference(before: &Root, after: &Root) -> String {

@@ -82,7 +82,7 @@ impl Tally {
     clippy::print_stdout,
     reason = "the figures of docs/terraform.md come from here"
 )]
-pub fn expect_agreement(edits: Vec<(String, Tally)>, help: &str) {
+pub fn expect_agreement(edits: Vec<(String, Tally)>, percent_unknown: usize, help: &str) {
     let (mut total, mut with_unknown, count) = (Tally::default(), 0, edits.len());
     for (title, tally) in edits {
         for (action, counts) in tally.by_action {
@@ -108,5 +108,8 @@ pub fn expect_agreement(edits: Vec<(String, Tally)>, help: &str) {
         "{}\n{help}",
         total.contradictions.join("\n")
     );
-    assert!(with_unknown * 20 <= count, "too many are unknown\n{help}");
+    assert!(
+        with_unknown * 100 <= count * percent_unknown,
+        "too many are unknown\n{help}"
+    );
 }

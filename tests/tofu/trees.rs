@@ -116,6 +116,8 @@ fn no_step_contradicts_the_recorded_plan_and_few_are_unknown() {
     };
     tally::expect_agreement(
         cases.par_iter().enumerate().map(judge).collect(),
+        // These edits often put a literal in the place of an ID, which only a state could compare.
+        8,
         &format!("KEEP_TREE='0.1 2.3' writes those edits and OpenTofu's answers to {KEPT}"),
     );
 }

@@ -38,8 +38,6 @@ struct Fit<'l> {
     declared: BTreeSet<&'l str>,
 }
 
-
-
 pub(super) fn is_sample(file: &Path) -> bool {
     let is_of_tests = paths::file_name(paths::parent(file)) == "tests";
     is_of_tests || words_of(paths::file_name(file)).any(|word| SAMPLES.contains(&word))

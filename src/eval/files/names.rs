@@ -36,22 +36,11 @@ impl Known {
         })
     }
 
-    /// Without `.`, doubled slashes, and each `..` that follows a folder.
     fn normal(self) -> Self {
-        let mut steps = Vec::new();
-        for step in self.text.split('/') {
-            match step {
-                "" | "." => {}
-                ".." if steps.last().is_some_and(|last| *last != "..") => {
-                    steps.pop();
-                }
-                _ => steps.push(step),
-            }
-        }
         let is_absolute = !self.is_from_project && self.text.starts_with('/');
         let start = if is_absolute { "/" } else { "" };
         Self {
-            text: format!("{start}{}", steps.join("/")),
+            text: format!("{start}{}", paths::cleaned(&self.text)),
             ..self
         }
     }

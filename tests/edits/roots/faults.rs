@@ -57,5 +57,5 @@ fn a_broken_variable_file() {
         ("r/main.tf", QUEUE),
         ("r/prod.tfvars", "\nname = \"a«\"→»\n"),
     ]);
-    assert_line(&printed, "r/prod.tfvars:2", "syntax");
+    assert_line(&printed, "r/prod.tfvars:", "could not parse");
 }

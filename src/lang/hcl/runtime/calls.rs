@@ -101,8 +101,14 @@ fn open(
     let inside = machine.here().inside_call(instance, span.clone());
     if let Some(address) = Address::of_call(inside.calls()) {
         let is_certain = inside.is_certain();
+        let tree = here.tree();
+        let passed = tree
+            .call_of(node)
+            .map_or(&[][..], |(_, call)| call.providers());
+        let providers = passed.iter().map(|(inner, _)| tree.qualified(node, inner));
         machine.registry.add_call(FollowedCall {
             address,
+            providers: providers.collect(),
             is_certain,
         });
     }

@@ -20,7 +20,6 @@ pub fn read(machine: &mut Machine<'_>, here: &Here, args: &Args) -> Option<Val> 
     let named = machine.known_items(&named)?;
     let mut upstream = awaited_for(
         here,
-        here.node(),
         named.iter().filter_map(|name| Some(&**name.as_str()?)),
     );
     // One that checks a condition waits for all that it depends on, at any remove.
@@ -66,11 +65,8 @@ fn as_given(machine: &mut Machine<'_>, val: &Val) -> Val {
 }
 
 /// A resource stands for itself, and a module for all that it holds or depends on.
-fn awaited_for<'t>(
-    here: &'t Here,
-    node: usize,
-    names: impl Iterator<Item = &'t str>,
-) -> Vertices<'t> {
+fn awaited_for<'t>(here: &'t Here, names: impl Iterator<Item = &'t str>) -> Vertices<'t> {
+    let node = here.node();
     let vertices = names.map(|name| here.tree().vertex(node, name));
     let (own, called): (Vertices<'t>, _) = vertices.partition(|(at, _)| *at == node);
     let mut awaited = here.tree().with_dependencies(called);
@@ -78,7 +74,7 @@ fn awaited_for<'t>(
     awaited
 }
 
-/// For the `depends_on` of the calls that lead to the module.
+/// For the `depends_on` of the calls that lead to the module, which reaches further than a block's own.
 fn awaited_by_calls(machine: &mut Machine<'_>, here: &Here, span: &Span) -> Vec<usize> {
     let (tree, instance) = (here.tree(), here.instance());
     if let Some(known) = instance.awaited.get() {
@@ -89,13 +85,10 @@ fn awaited_by_calls(machine: &mut Machine<'_>, here: &Here, span: &Span) -> Vec<
         .ancestors(here.node())
         .filter_map(|node| tree.call_of(node))
     {
-        upstream.extend(awaited_for(
-            here,
-            caller,
-            call.depends_on().iter().map(String::as_str),
-        ));
+        let named = call.depends_on().iter();
+        upstream.extend(named.map(|name| tree.vertex(caller, name)));
     }
-    let awaited = resources_of(machine, here, &upstream, span);
+    let awaited = resources_of(machine, here, &tree.with_dependencies(upstream), span);
     instance.awaited.get_or_init(|| awaited).clone()
 }
 

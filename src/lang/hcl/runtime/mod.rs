@@ -40,7 +40,7 @@ use crate::eval::{Args, Arithmetic, Callee, Machine, Runtime, Semantics, Truthin
 use crate::ir::{Declaration, Name, Operator};
 use crate::model::Resource;
 use crate::schema::TypeName;
-use crate::source::{Span, paths};
+use crate::source::Span;
 
 static SEMANTICS: Semantics = Semantics {
     truthiness: Truthiness::Converted,
@@ -74,7 +74,7 @@ impl Runtime for Hcl {
         };
         match &**name {
             "path.module" => {
-                let way = paths::relative(&here.folder().path, &machine.working_folder);
+                let way = here.tree().way_to(here.node(), &machine.working_folder);
                 Val::string(way, span)
             }
             "terraform.workspace" | "tofu.workspace" => workspaces::current(machine, &here, span),

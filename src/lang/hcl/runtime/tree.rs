@@ -77,6 +77,21 @@ impl Tree {
         std::iter::successors(Some(node), |node| self.0[*node].parent)
     }
 
+    /// `path.module`. Local sources are joined as they are written, so a way that leaves the root and comes back stays.
+    pub fn way_to(&self, node: usize, root: &Path) -> String {
+        let folder = &self.0[node].folder.path;
+        let mut written = String::new();
+        for (_, call) in self.ancestors(node).filter_map(|node| self.call_of(node)) {
+            let source = call.last(|call| call.source.as_ref()?.0.as_deref());
+            written = format!("{}/{written}", source.map_or("", |(_, source)| source));
+        }
+        let written = paths::cleaned(&written);
+        if !written.is_empty() && paths::join(root, &written) == *folder {
+            return written;
+        }
+        paths::relative(folder, root)
+    }
+
     /// The module that declares a resource.
     pub fn node_of(&self, address: &Address) -> Option<usize> {
         let mut calls = address.modules().iter();
