@@ -119,7 +119,7 @@ fn a_bad_file_is_refused_with_the_cause() {
         ("[]", "not a stack export"),
         (
             r#"{"version": 4, "terraform_version": "1.9.0", "resources": []}"#,
-            "pulumi stack export",
+            "no Terraform root",
         ),
         (
             r#"{"version": 9, "deployment": {"resources": {}}}"#,

@@ -162,7 +162,7 @@ steps! {
     a_move_into_a_module_is_not_followed: terraform(
         "«resource \"random_pet\" \"a\" {}→module \"m\" {; source = \"acme/m/aws\"; }; \
          moved {; from = random_pet.a; to = module.m.random_pet.a; }»"
-    ) => ["module.m: Unknown…not seen", "random_pet.a: Unknown…not seen"];
+    ) => ["module.m: Unknown…not at hand", "random_pet.a: Unknown…not at hand"];
     removed_forgets_or_deletes_as_it_says: terraform(
         "«resource \"random_pet\" \"a\" {}→removed {; from = random_pet.a; lifecycle {; destroy = false; }; }»; \
          «resource \"random_pet\" \"b\" {}→removed {; from = random_pet.b; lifecycle {; destroy = true; }; }»; \

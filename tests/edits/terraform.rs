@@ -58,37 +58,21 @@ fn an_edit_counts_in_a_local_a_default_and_a_tfvars_file() {
 }
 
 #[test]
-fn a_default_that_something_else_may_override_is_unchecked() {
+fn a_default_counts_only_where_nothing_overrides_it() {
     let module = queue("jobs", "name = var.name") + "variable \"name\" {\n  default = \"a\"\n}\n";
     let caller = "module \"m\" {\n  source = \"./child\"\n  name = \"given\"\n}\n";
-    for (files, file, old) in [
-        (
-            &[("child/main.tf", &*module), ("main.tf", caller)],
-            "child/main.tf",
-            "\"a\"",
-        ),
-        (
-            &[("child/main.tf", &*module), ("main.tf", caller)],
-            "main.tf",
-            "\"given\"",
-        ),
-        (
-            &[("main.tf", &*module), ("prod.tfvars", "name = \"p\"\n")],
-            "main.tf",
-            "\"a\"",
-        ),
-        (
-            &[
-                ("main.tf", &*module),
-                ("override.tf", &queue("jobs", "name = \"o\"")),
-            ],
-            "main.tf",
-            "\"a\"",
-        ),
-    ] {
-        let said = edited(files, file, old, "\"b\"");
-        assert!(said.starts_with("unchecked"), "{file}: {said}");
-    }
+    let called = [("child/main.tf", &*module), ("main.tf", caller)];
+    assert_eq!(edited(&called, "child/main.tf", "\"a\"", "\"b\""), "");
+    let said = edited(&called, "main.tf", "\"given\"", "\"b\"");
+    assert!(said.contains("replac"), "{said}");
+
+    let set = [("main.tf", &*module), ("prod.tfvars", "name = \"p\"\n")];
+    assert_eq!(edited(&set, "main.tf", "\"a\"", "\"b\""), "");
+
+    let other = queue("jobs", "name = \"o\"");
+    let overridden = [("main.tf", &*module), ("override.tf", &other)];
+    let said = edited(&overridden, "main.tf", "\"a\"", "\"b\"");
+    assert!(said.starts_with("unchecked"), "{said}");
 }
 
 #[test]
@@ -393,9 +377,12 @@ fn a_move_into_or_out_of_a_module_is_unknown() {
     let call = "module \"m\" {\nsource = \"acme/thing/aws\"\n}\n";
     let (outside, inside) = ("random_pet.a", "module.m.random_pet.a");
     let into = format!("{call}«{}→{}»", pet("a", ""), moved(outside, inside));
-    assert_eq!(planned_main(&into), ["unknown random_pet.a"]);
+    assert_eq!(planned_main(&into), ["incomplete", "unknown random_pet.a"]);
     let out_of = format!("{call}«→{}{}»", pet("a", ""), moved(inside, outside));
-    assert_eq!(planned_main(&out_of), ["unknown random_pet.a"]);
+    assert_eq!(
+        planned_main(&out_of),
+        ["incomplete", "unknown random_pet.a"]
+    );
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn projects_that_shift_folders_pair_by_name() {
 }
 
 #[test]
-fn the_inputs_that_terragrunt_reads_are_not_followed() {
+fn the_inputs_of_a_terragrunt_unit_without_code_are_unchecked() {
     let terragrunt = "inputs = yamldecode(file(\"env.yaml\"))\n";
     let report = edited(&[
         ("live/terragrunt.hcl", terragrunt),

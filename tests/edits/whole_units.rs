@@ -278,16 +278,9 @@ fn an_edit_to_a_module_does_not_look_clean_in_its_callers() {
         ("outer/main.tf", &call("../inner")),
         ("inner/main.tf", QUEUE),
     ]);
-    assert_eq!(
-        planned(&sandbox),
-        [
-            "inner replace aws_sqs_queue.jobs",
-            "outer incomplete",
-            "root incomplete"
-        ]
-    );
-    assert_eq!(sandbox.steps(&["root"]), ["root incomplete"]);
-    assert_eq!(unchecked(&sandbox.check(&["root"])).len(), 1);
+    let replaced = ["root replace module.m.module.m.aws_sqs_queue.jobs"];
+    assert_eq!(planned(&sandbox), replaced);
+    assert_eq!(sandbox.steps(&["root"]), replaced);
     sandbox.write("inner/main.tf", format!("# a comment\n{SAME_QUEUE}"));
     assert_eq!(planned(&sandbox), NONE);
 }
@@ -415,10 +408,11 @@ fn variables_that_are_not_loaded_do_not_look_clean() {
         ("settings/prod.tfvars", "name = \"«a→b»\"\n"),
         ("live/terragrunt.hcl", "inputs = {\n  name = \"«a→b»\"\n}\n"),
     ]);
-    assert_eq!(planned(&sandbox), ["app incomplete", "live incomplete"]);
-    assert_eq!(sandbox.steps(&["app"]), ["app incomplete"]);
+    let replaced = "app/../settings/prod.tfvars replace aws_sqs_queue.jobs";
+    assert_eq!(planned(&sandbox), [replaced, "live incomplete"]);
+    assert_eq!(sandbox.steps(&["app"]), [replaced]);
     assert_eq!(sandbox.steps(&["other"]), NONE);
-    assert_eq!(unchecked(&sandbox.check(&[])).len(), 2);
+    assert_eq!(unchecked(&sandbox.check(&[])).len(), 1);
 }
 
 #[test]

@@ -41,7 +41,13 @@ fn a_replacement_reaches_what_refers_to_it() {
         "replace random_password.admin",
     ];
     assert_steps("length  = 12", "length = 16", &replaced);
-    assert_steps("special = false", "", &replaced);
+}
+
+#[test]
+fn an_argument_that_only_the_state_has_does_not_look_clean() {
+    for sandbox in edited("special = false", "") {
+        assert!(steps(&sandbox).contains(&"unknown random_password.admin".into()));
+    }
 }
 
 #[test]
@@ -59,9 +65,12 @@ fn no_format_shows_a_sensitive_value() {
     let resources = shown["values"]["root_module"]["resources"].as_array();
     let password = resources.unwrap().iter().find(|one| one["name"] == "admin");
     let password = password.unwrap()["values"]["result"].as_str().unwrap();
-    for (old, new) in [("open-sesame", "shut-sesame"), ("db://", "sql://")] {
+    for (old, new, action) in [
+        ("open-sesame", "shut-sesame", "unknown"),
+        ("db://", "sql://", "replace"),
+    ] {
         for sandbox in edited(old, new) {
-            assert_eq!(steps(&sandbox), ["replace null_resource.login"]);
+            assert_eq!(steps(&sandbox), [format!("{action} null_resource.login")]);
             let printed = all_output(&sandbox);
             for secret in [password, "BXgxkgld46Tj", "open-sesame"] {
                 assert!(!printed.contains(secret), "{printed}");

@@ -103,8 +103,8 @@ fn an_argument_for_a_sensitive_variable_is_not_shown() {
     let module = QUEUE.replace("{}", "{\nsensitive = true\n}");
     let main = call("m", "./queue", "name = \"«hunter2→hunter3»\"");
     let sandbox = edited(&[("main.tf", &main), ("queue/main.tf", &module)]);
-    for command in ["check", "plan"] {
-        let printed = sandbox.run(&[command]).stdout;
+    for command in [["check", "--show-unchecked"], ["plan", "--all"]] {
+        let printed = sandbox.run(&command).stdout;
         assert!(
             printed.contains("aws_sqs_queue.q") && !printed.contains("hunter"),
             "{printed}"

@@ -96,8 +96,8 @@ fn the_value_of_a_sensitive_variable_is_not_shown() {
         ("prod.tfvars.json", "{\"name\": \"«hunter2→hunter3»\"}"),
     ] {
         let sandbox = edited(&[("main.tf", &main), (file, text)]);
-        for command in ["check", "plan"] {
-            let printed = sandbox.run(&[command]).stdout;
+        for command in [["check", "--show-unchecked"], ["plan", "--all"]] {
+            let printed = sandbox.run(&command).stdout;
             assert!(
                 printed.contains("aws_sqs_queue.q") && !printed.contains("hunter"),
                 "{printed}"

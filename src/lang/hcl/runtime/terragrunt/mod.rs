@@ -73,21 +73,25 @@ pub fn read(machine: &mut Machine<'_>, file: &Path) -> Option<Wrapped> {
         unfollowed.push(settings.inputs.clone());
     }
     unfollowed.extend(settings.generated.iter().cloned());
-    if let Some(source) = &settings.source {
-        let Some(folder) = local_folder(machine, source) else {
-            unfollowed.extend([source.clone(), settings.inputs]);
-            unfollowed.extend(settings.remote_state);
-            for file in &wrapped.variable_files {
-                unfollowed.push(functions::content_of(machine, file, &start));
-            }
-            unfollowed.push(functions::copied_files(machine, unit, true, &start));
-            note(machine, FoundationKind::UnreadSource, &unfollowed, start);
-            return None;
-        };
-        wrapped.source = folder;
-        if wrapped.source != unit {
-            unfollowed.push(functions::copied_files(machine, unit, false, &start));
+    let folder = match &settings.source {
+        Some(source) => local_folder(machine, source),
+        // With no code of its own, a unit is given some by `--source`.
+        None => has_configuration(machine, unit).then(|| unit.to_owned()),
+    };
+    let Some(folder) = folder else {
+        unfollowed.extend(settings.source);
+        unfollowed.push(settings.inputs);
+        unfollowed.extend(settings.remote_state);
+        for file in &wrapped.variable_files {
+            unfollowed.push(functions::content_of(machine, file, &start));
         }
+        unfollowed.push(functions::copied_files(machine, unit, true, &start));
+        note(machine, FoundationKind::UnreadSource, &unfollowed, start);
+        return None;
+    };
+    wrapped.source = folder;
+    if wrapped.source != unit {
+        unfollowed.push(functions::copied_files(machine, unit, false, &start));
     }
     note(machine, FoundationKind::Wrapper, &unfollowed, start);
     wrapped.backend = settings
@@ -105,14 +109,17 @@ fn note(machine: &mut Machine<'_>, kind: FoundationKind, parts: &[Val], span: Sp
         .add_foundation(Foundation { kind, symbol, span });
 }
 
-fn local_folder(machine: &mut Machine<'_>, source: &Val) -> Option<PathBuf> {
-    let folder = names::to_path(machine, source)?;
-    let files = &machine.request.loader.files;
-    if files
-        .list(&folder)
+fn has_configuration(machine: &Machine<'_>, folder: &Path) -> bool {
+    let files = machine.request.loader.files.list(folder);
+    files
         .iter()
         .any(|file| is_configuration(paths::file_name(file)))
-    {
+}
+
+fn local_folder(machine: &mut Machine<'_>, source: &Val) -> Option<PathBuf> {
+    let folder = names::to_path(machine, source)?;
+    if has_configuration(machine, &folder) {
+        let files = &machine.request.loader.files;
         return Some(files.follow_links(&folder).unwrap_or(folder));
     }
     if source.as_str().is_none_or(|text| is_local_source(text)) {
