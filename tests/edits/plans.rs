@@ -7,7 +7,7 @@ use crate::plan_cases::{Case, cases};
 use crate::support::{Sandbox, unchecked};
 
 /// Each is a limit that docs/terraform.md states.
-const DIFFERENCES: [&str; 5] = ["data-trigger-type", "set-unify", "unknown-condition-alike"];
+const DIFFERENCES: [&str; 3] = ["data-trigger-type", "set-unify", "unknown-condition-alike"];
 
 fn lay_out(case: &Case) -> Sandbox {
     let sandbox = Sandbox::with(&[]);

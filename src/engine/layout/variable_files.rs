@@ -107,7 +107,7 @@ fn choose<'l>(file: &Path, names: &Names, fits: Vec<Fit<'l>>) -> (Vec<&'l Path>,
         let name = spelt(paths::file_name(fit.root));
         let holds_it = file
             .starts_with(fit.root)
-            .then(|| fit.root.as_os_str().len());
+            .then_some(fit.root.as_os_str().len());
         let is_named = own_name.contains(&name) && 2 * fit.declared.len() > most;
         (
             holds_it.filter(|_| fit.declared.len() == most),
