@@ -14,6 +14,8 @@ pub struct Deployment {
     pub is_open: bool,
     /// It is a module for callers that are not seen.
     pub is_library: bool,
+    /// Those that a library's earlier version lacks, which no caller can have set yet.
+    pub new_variables: BTreeSet<String>,
     /// Something that is not planned with it reads its outputs.
     pub has_read_outputs: bool,
     /// The folder in which `init` has run, if that is not the root's.

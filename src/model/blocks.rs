@@ -68,6 +68,8 @@ pub enum FoundationKind {
     Backend,
     /// With the provider's local name.
     ProviderSource(Arc<str>),
+    /// The `version` of a call, by its address, whose two versions may read one installed copy.
+    ModuleVersion(Arc<str>),
     /// What a Terragrunt file says that is not followed.
     Wrapper,
     /// All that a Terragrunt file says, when its `source` cannot be read.

@@ -58,7 +58,12 @@ pub(super) trait Lifecycle {
     // Paths.
 
     /// The paths that the tool may reject as they are written.
-    fn invalid_paths<'a>(&self, resource: &'a Resource, is_edited: Answer) -> Vec<Cause<'a>>;
+    fn invalid_paths<'a>(
+        &self,
+        old: Option<&Resource>,
+        resource: &'a Resource,
+        is_edited: Answer,
+    ) -> Vec<Cause<'a>>;
 
     /// Whether the tool does nothing for an ignored path, given the old and the new inputs.
     fn passes_over(

@@ -114,7 +114,7 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
         });
     }
     reject_moves(&mut steps, after);
-    stored::hide(&mut steps);
+    stored::hide(&mut steps, before.state);
     for step in &mut steps {
         secrecy::hide(step);
         if let Some(Through::Resource(upstream)) = step.main_cause().and_then(Cause::through) {

@@ -374,7 +374,8 @@ fn of_triggers(triggers: &[Trigger], new: &Resource) -> Verdict {
 }
 
 fn add_causes<'a>(step: &mut Step<'a>, new: &'a Resource, diff: Diff<'a>, is_replaced: bool) {
-    let invalid_paths = lifecycle::of(&new.address).invalid_paths(new, diff.is_edited());
+    let old = step.old.and_then(|old| old.resource);
+    let invalid_paths = lifecycle::of(&new.address).invalid_paths(old, new, diff.is_edited());
     // An obstacle that is only possible is left to the step's action: nothing can be said of the edit.
     let obstacle = step
         .replacement
@@ -416,6 +417,7 @@ fn add_causes<'a>(step: &mut Step<'a>, new: &'a Resource, diff: Diff<'a>, is_rep
 
 fn decide(step: &mut Step<'_>, verdict: Verdict) {
     let failure = step.failure();
+    let is_against_state = step.old.is_some_and(|old| old.deployed.is_some());
     let obstacle = step
         .replacement
         .and_then(|replacement| replacement.obstacle)
@@ -425,7 +427,14 @@ fn decide(step: &mut Step<'_>, verdict: Verdict) {
         (_, Some(risk), _) if risk.is_certain => Action::Fail(risk.failure),
         (Some(_), ..) | (_, Some(_), _) => Action::unknown(step.address, EditDoubt::MayFail),
         (.., Verdict::Nothing) => return,
-        (.., Verdict::MayUpdate) => Action::unknown(step.address, EditDoubt::MayBeSame),
+        // Values that cannot be compared with a state's are no sign of an edit.
+        (.., Verdict::MayUpdate) if is_against_state => {
+            Action::unknown(step.address, EditDoubt::MayBeSame)
+        }
+        (.., Verdict::MayUpdate) => {
+            step.may_be_same = true;
+            Action::Update
+        }
         (.., Verdict::Update) => Action::Update,
         (.., Verdict::Unknown(reason)) => Action::Unknown(reason),
         (.., Verdict::Create) => Action::Create,

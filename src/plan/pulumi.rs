@@ -101,7 +101,12 @@ impl Lifecycle for Pulumi {
     }
 
     /// The engine reads `replaceOnChanges` only once there is a difference, and passes over a bad `ignoreChanges`.
-    fn invalid_paths<'a>(&self, resource: &'a Resource, is_edited: Answer) -> Vec<Cause<'a>> {
+    fn invalid_paths<'a>(
+        &self,
+        _: Option<&Resource>,
+        resource: &'a Resource,
+        is_edited: Answer,
+    ) -> Vec<Cause<'a>> {
         let mut causes = Vec::new();
         for entry in &resource.options.paths {
             if entry.option == OptionName::ReplaceOnChanges

@@ -38,6 +38,8 @@ pub struct Step<'a> {
     pub weakened: Vec<Weakening>,
     /// The action, if the only doubt is whether the resource exists at all.
     pub if_it_exists: Option<Action>,
+    /// For an update that is the most that can happen: the values may be equal, or the resource not there.
+    pub may_be_same: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,6 +114,7 @@ impl<'a> Step<'a> {
             ignored: Vec::new(),
             weakened: Vec::new(),
             if_it_exists: None,
+            may_be_same: false,
         }
     }
 
@@ -143,7 +146,9 @@ impl<'a> Step<'a> {
 
     /// For a resource under a condition that is not known. Nothing happens to one that is not there.
     pub(super) fn doubt_existence(&mut self) {
-        if !matches!(
+        if self.action == Action::Update {
+            self.may_be_same = true;
+        } else if !matches!(
             self.action,
             Action::Same | Action::Move { .. } | Action::Unknown(_)
         ) {

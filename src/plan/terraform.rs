@@ -50,11 +50,22 @@ impl Lifecycle for Terraform {
         None
     }
 
-    /// The configuration is validated whether or not anything is edited.
-    fn invalid_paths<'a>(&self, resource: &'a Resource, _: Answer) -> Vec<Cause<'a>> {
+    /// The configuration is validated whether or not anything is edited. A path that the table does not know, but that
+    /// was deployed, is one that the provider knows.
+    fn invalid_paths<'a>(
+        &self,
+        old: Option<&Resource>,
+        resource: &'a Resource,
+        _: Answer,
+    ) -> Vec<Cause<'a>> {
         let mut causes = Vec::new();
         for entry in &resource.options.paths {
-            if let Some(risk) = Risk::of(Failure::InvalidPath, rejects(resource, entry)) {
+            let mut earlier = old.iter().flat_map(|old| &old.options.paths);
+            let is_rejected = match rejects(resource, entry) {
+                Answer::Maybe if earlier.any(|other| other.text == entry.text) => Answer::No,
+                answer => answer,
+            };
+            if let Some(risk) = Risk::of(Failure::InvalidPath, is_rejected) {
                 causes.push(Cause::BadPath(entry, risk));
             }
         }

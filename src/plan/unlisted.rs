@@ -42,6 +42,7 @@ fn reason_for(edited: &FoundationKind) -> Reason {
     match edited {
         FoundationKind::Backend => Reason::EditedProjectKey("backend"),
         FoundationKind::ProviderSource(name) => Reason::Gap(Gap::ProviderSource(name.clone())),
+        FoundationKind::ModuleVersion(call) => Reason::EditedPackage(call.to_string()),
         FoundationKind::Wrapper => Reason::EditedWrapper,
         FoundationKind::UnreadSource => Reason::UnreadSource,
     }

@@ -148,7 +148,7 @@ impl<'a, 'p> Unpaired<'a, 'p> {
             }
         });
         step.causes
-            .extend(lifecycle.invalid_paths(resource, Answer::No));
+            .extend(lifecycle.invalid_paths(None, resource, Answer::No));
         step.action = step.failure().unwrap_or(match (imports, clash) {
             (Answer::Yes, _) => match progress.import_fails(resource) {
                 Answer::Yes => Action::Fail(Failure::Imported),

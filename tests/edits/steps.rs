@@ -125,7 +125,7 @@ steps! {
     ) => ["Queue \"q\": Same"];
     an_edit_that_may_be_ignored: pulumi(
         "new aws.sqs.Queue('q', { delaySeconds: «1→2» }, { ignoreChanges: process.env.X ? ['delaySeconds'] : [] });"
-    ) => ["Queue \"q\": Unknown…no change"];
+    ) => ["Queue \"q\": Update"];
     a_resize_fails_on_an_old_cli: on_cli(Some("3.150.0"), RESIZED) => ["Instance \"i\": Fail(InapplicablePath)"];
     a_resize_on_a_cli_that_is_not_known: on_cli(None, RESIZED) => ["Instance \"i\": Unknown…may fail"];
 

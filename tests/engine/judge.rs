@@ -30,18 +30,20 @@ impl Score {
         outcome: &Outcome,
         steps: &[&PlannedStep],
     ) -> Result<(), String> {
-        let actions: Vec<&Action> = steps
+        let own: Vec<&&PlannedStep> = steps
             .iter()
             .filter(|step| step.address.token().split(':').next() == case.token.split(':').next())
-            .map(|step| &step.action)
             .collect();
+        let actions: Vec<&Action> = own.iter().map(|step| &step.action).collect();
         let expected = expected(case, outcome);
         if actions.len() != expected.len() {
             return Err(format!("{actions:?} are not {} steps", expected.len()));
         }
         let mut is_unknown = false;
-        for (action, expected) in actions.iter().zip(&expected) {
-            if matches!(action, Action::Unknown(_)) {
+        for (step, expected) in own.iter().zip(&expected) {
+            let action = &step.action;
+            let is_mild = matches!(expected, Expected::Same | Expected::Move | Expected::Update);
+            if matches!(action, Action::Unknown(_)) || (step.may_be_same && is_mild) {
                 is_unknown = true;
             } else if !expected.admits(action) {
                 return Err(format!("{action:?} is planned in place of {expected:?}"));

@@ -59,3 +59,17 @@ fn all_output(sandbox: &Sandbox) -> String {
     }
     text
 }
+
+#[test]
+fn a_copy_of_a_sensitive_output_is_not_shown() {
+    let blocks = [block(
+        "terraform_data.t",
+        json!({"id": "1", "triggers_replace": "0a5a8bd2"}),
+    )];
+    let mut stored: Value = serde_json::from_str(&state(&blocks)).unwrap();
+    stored["outputs"] = json!({"key": {"value": "0a5a8bd2", "sensitive": true}});
+    let main = "resource \"terraform_data\" \"t\" {\ntriggers_replace = \"x\"\n}\n";
+    let sandbox = Sandbox::with(&[("main.tf", main), ("state.json", &stored.to_string())]);
+    assert_eq!(steps(&sandbox), ["replace terraform_data.t"]);
+    assert!(!all_output(&sandbox).contains("0a5a8bd2"));
+}

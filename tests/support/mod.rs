@@ -110,6 +110,7 @@ impl Sandbox {
     }
 
     /// Each step of `pulint plan` as `project/stack action name`, and `project/stack incomplete` for such a stack.
+    /// An update that may be no change is `update?`.
     pub fn steps(&self, args: &[&str]) -> Vec<String> {
         let plan = self
             .run(&[&["plan", "--format", "json"], args].concat())
@@ -122,7 +123,8 @@ impl Sandbox {
             }
             for step in stack["steps"].as_array().unwrap() {
                 let [action, name] = ["action", "name"].map(|key| step[key].as_str().unwrap());
-                lines.push(format!("{title} {action} {name}"));
+                let mark = if step["may_be_same"] == true { "?" } else { "" };
+                lines.push(format!("{title} {action}{mark} {name}"));
             }
             if stack["complete"] != true {
                 lines.push(format!("{title} incomplete"));

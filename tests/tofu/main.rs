@@ -31,14 +31,17 @@ fn plan<T: AsRef<[u8]>>(before: &[(&str, T)], after: &[(&str, T)]) -> Value {
 }
 
 /// The address and the action of each.
+/// It never counts as agreement.
+const AT_MOST_UPDATE: &str = "update at most";
+
 fn steps(stack: &Value) -> Vec<(&str, &str)> {
-    let steps = stack["steps"].as_array().unwrap().iter();
+    let mut steps = Vec::new();
+    for step in stack["steps"].as_array().unwrap() {
+        let action = match step["may_be_same"].as_bool() {
+            Some(true) => AT_MOST_UPDATE,
+            _ => step["action"].as_str().unwrap(),
+        };
+        steps.push((step["name"].as_str().unwrap(), action));
+    }
     steps
-        .map(|step| {
-            (
-                step["name"].as_str().unwrap(),
-                step["action"].as_str().unwrap(),
-            )
-        })
-        .collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::address::is_within;
-use crate::steps;
+use crate::{AT_MOST_UPDATE, steps};
 
 #[derive(Default)]
 pub struct Tally {
@@ -58,7 +58,9 @@ impl Tally {
         let said = format!("{address}: tofu {truth}, pulint {action}");
         if action == truth {
             counts[0] += 1;
-        } else if action == "unknown" {
+        } else if action == "unknown"
+            || (action == AT_MOST_UPDATE && ["same", "move", "update"].contains(&truth))
+        {
             counts[1] += 1;
             self.unknown.push(said);
         } else {

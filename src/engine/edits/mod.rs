@@ -1,5 +1,6 @@
 //! Checks edits: finds what they reach, has each stack planned, and gathers what the rules say of the plans.
 
+mod around_roots;
 mod baseless;
 mod compare;
 mod comparison;
@@ -21,7 +22,6 @@ mod unfollowed;
 mod unreached;
 mod unread;
 mod users;
-mod variables;
 
 use std::collections::BTreeSet;
 

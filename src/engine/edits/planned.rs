@@ -40,6 +40,8 @@ pub struct PlannedStep {
     pub loses_data: bool,
     /// The action, if the only doubt is whether the resource exists at all.
     pub if_it_exists: Option<Action>,
+    /// It is an update at most.
+    pub may_be_same: bool,
     /// Equal for the steps that one edit brings about.
     pub root_edit: Option<Symbol>,
     /// The resource at which the deployment fails before this step can delete data.
@@ -69,6 +71,7 @@ impl PlannedStack {
             step.follows = None;
             step.loses_data = false;
             step.if_it_exists = None;
+            step.may_be_same = false;
             step.stops_at = None;
             step.unreached_since = None;
         }
@@ -111,6 +114,7 @@ impl PlannedStep {
             follows: step.follows,
             loses_data: step.loses_data() && stops_at.is_none(),
             if_it_exists: step.if_it_exists.clone(),
+            may_be_same: step.may_be_same && step.action == Action::Update,
             root_edit: (step.action != Action::Same).then(|| plan.root_edit(step)),
             stops_at: stops_at.cloned(),
             unreached_since: None,

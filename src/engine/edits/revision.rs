@@ -1,5 +1,6 @@
 //! Plans units against an earlier version of their files.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -28,10 +29,12 @@ impl Run<'_> {
         let earlier = self.earlier(revision);
         let reach = self.reach(&earlier);
         let mut units = &reach.by_code | &reach.by_other_files;
-        let named = self
-            .session
-            .plans_all
-            .then(|| self.named_units(&earlier.layout));
+        let named = self.session.plans_all.then(|| {
+            let named = self.named_units(&earlier.layout).into_iter();
+            named
+                .map(|unit| earlier.present_place(unit))
+                .collect::<BTreeSet<Unit>>()
+        });
         units.extend(named.iter().flatten().cloned());
         let (projects, others): (Vec<Pair<'_>>, Vec<Pair<'_>>) = units
             .into_par_iter()
@@ -65,7 +68,7 @@ impl Run<'_> {
 
         let mut unread = self.nested_projects(revision);
         unread.extend(self.unread_edits(revision));
-        let unloaded = self.unloaded_variables(&earlier);
+        let unloaded = self.edits_around_roots(&earlier);
         if let Some(named) = named {
             edits
                 .stacks

@@ -253,6 +253,10 @@ impl Index {
         self.modules.keys().map(PathBuf::as_path)
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.scans.keys().map(|file| &**file)
+    }
+
     /// The files of those folders.
     pub fn module_files(&self) -> impl Iterator<Item = (&Path, &Scan)> {
         let files = self.modules.values().flatten();

@@ -34,15 +34,22 @@ impl Layout<'_> {
         let Some(own) = self.folders.get(folder) else {
             return false;
         };
-        let keeps_state = || {
+        if self.wrappers.units_deploying(folder).next().is_some() {
+            return false;
+        }
+        let callers: Vec<&Path> = self.callers_of(folder).collect();
+        let has = |test: fn(&str) -> bool| {
             let mut sources = own
                 .files
                 .iter()
                 .filter_map(|file| self.run.loader.source(file).ok());
-            sources.any(|file| roots::backend_in(&file.text).is_some())
+            sources.any(|file| test(&file.text))
         };
-        self.wrappers.units_deploying(folder).next().is_none()
-            && (self.callers_of(folder).next().is_none() || keeps_state())
+        // A root's own tests and examples may call it.
+        let is_called_from_within = callers.iter().all(|caller| caller.starts_with(folder));
+        callers.is_empty()
+            || has(|text| roots::backend_in(text).is_some())
+            || (is_called_from_within && has(roots::sets_up_deployment))
     }
 
     pub fn is_root(&self, folder: &Path) -> bool {
@@ -85,7 +92,7 @@ impl Layout<'_> {
     }
 
     /// The configuration files of a root, and of every folder that it may call.
-    pub(super) fn files_used_by(&self, root: &Path) -> Vec<&Path> {
+    pub fn files_used_by(&self, root: &Path) -> Vec<&Path> {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![root]);
         let mut files = Vec::new();
         while let Some(folder) = pending.pop() {

@@ -88,6 +88,43 @@ impl Layout<'_> {
         is_loaded || self.wrappers.reads(file) || !self.roots_given(file).is_empty()
     }
 
+    /// Whether the file may be an environment of its own, though it was taken to lie beneath all the others.
+    pub fn hides_edit_in_every_stack(&self, file: &Path) -> bool {
+        let is_of_plain_command = roots::words_of(paths::file_name(file)).eq(["terraform"]);
+        let roots = if roots::is_automatic(file) && is_of_plain_command {
+            BTreeSet::from([paths::parent(file).to_owned()])
+        } else if roots::is_variable_file(file) && is_shared(file) {
+            self.roots_given(file)
+        } else {
+            return false;
+        };
+        let modules: Vec<_> = self
+            .versions
+            .iter()
+            .filter_map(|loader| loader.module(file).ok())
+            .collect();
+        let [new, old] = &modules[..] else {
+            return false;
+        };
+        let [new, old] =
+            [new, old].map(|module| roots::assigned_texts(module).collect::<BTreeSet<_>>());
+        let is_hidden_in = |root: &PathBuf| {
+            let files = self.assignment.by_root.get(root).into_iter().flatten();
+            let above: Vec<&Names> = files
+                .filter(|other| !is_shared(other))
+                .filter_map(|other| self.assignment.names.get(other))
+                .collect();
+            let is_overridden = |name: &str| above.iter().all(|names| names.contains(name));
+            !above.is_empty()
+                && new
+                    .symmetric_difference(&old)
+                    .any(|(name, _)| is_overridden(name))
+        };
+        roots
+            .iter()
+            .any(|root| !self.is_listed(root) && !self.takes_flags(root) && is_hidden_in(root))
+    }
+
     pub fn is_library(&self, root: &Path) -> bool {
         let is_deployed = self.wrappers.is_unit(root)
             || self.is_listed(root)
@@ -104,6 +141,9 @@ impl Layout<'_> {
             has_read_outputs: is_library || self.wrappers.has_dependents(root),
             ..Deployment::default()
         };
+        if is_library {
+            deployment.new_variables = self.new_variables(root);
+        }
         if !self.is_listed(root) && !self.takes_flags(root) {
             // A file that git ignores is no stack, and may still be given.
             for file in loader.files.list(root) {
@@ -115,6 +155,29 @@ impl Layout<'_> {
             }
         }
         Start::of_root(configuration_files(loader, root), deployment)
+    }
+
+    /// None if there is no earlier version, or a file of it cannot be read.
+    fn new_variables(&self, root: &Path) -> Names {
+        let declared = |loader: &Loader| {
+            let mut names = Names::new();
+            for file in configuration_files(loader, root) {
+                let module = loader.module(&file).ok()?;
+                names.extend(roots::declared_variables(&module).map(str::to_owned));
+            }
+            Some(names)
+        };
+        let earlier = self
+            .versions
+            .get(1)
+            .filter(|loader| !configuration_files(loader, root).is_empty());
+        match (
+            declared(self.run.loader),
+            earlier.and_then(|loader| declared(loader)),
+        ) {
+            (Some(now), Some(before)) => &now - &before,
+            _ => Names::new(),
+        }
     }
 
     /// None for a root that is deployed in one way only.
@@ -195,6 +258,7 @@ impl Layout<'_> {
             let layers = files.iter().filter(|layer| lies_beneath(layer, file));
             let mut own: Vec<PathBuf> = layers.map(|layer| (*layer).clone()).collect();
             own.sort_by_key(|layer| layer.components().count());
+            own.extend(other_parts_of_environment(file, &files, loader));
             own.push((*file).clone());
             let mut deployment = plain.clone();
             deployment
@@ -237,19 +301,55 @@ impl Layout<'_> {
             named.retain(|workspace| name.split(['/', '.']).any(|step| step == workspace));
             deployment.workspace = named.pop_first().filter(|_| named.is_empty());
         }
-        if let Some(plain) = start.deployment.as_ref().filter(|_| stacks.is_empty()) {
-            for name in workspaces(plain) {
-                let workspace = Some(name.clone());
-                stacks.insert(
-                    name,
-                    Deployment {
-                        workspace,
-                        ..plain.clone()
-                    },
-                );
-            }
+        // A stack whose workspace is not known stands for any.
+        let taken: Option<Names> = stacks
+            .values()
+            .map(|stack| stack.workspace.clone())
+            .collect();
+        let (Some(plain), Some(taken)) = (&start.deployment, taken) else {
+            return;
+        };
+        if self.takes_flags(root) {
+            return;
+        }
+        let mut other = plain.clone();
+        for file in stacks.values().flat_map(|stack| &stack.variable_files) {
+            other.unseen_variables.extend(self.names_in(file));
+        }
+        for name in workspaces(plain).difference(&taken) {
+            other.workspace = Some(name.clone());
+            stacks.insert(name.clone(), other.clone());
         }
     }
+}
+
+/// Where each environment has a folder, the files in it that set different variables are given together.
+fn other_parts_of_environment(file: &Path, files: &[&PathBuf], loader: &Loader) -> Vec<PathBuf> {
+    let folder = paths::parent(file);
+    let (beside, elsewhere): (Vec<&PathBuf>, Vec<&PathBuf>) = files
+        .iter()
+        .partition(|other| paths::parent(other) == folder);
+    let has_twin = |own: &&PathBuf| {
+        elsewhere.iter().any(|other| {
+            other.file_name() == own.file_name() && paths::parent(other).parent() == folder.parent()
+        })
+    };
+    if !beside.iter().any(has_twin) {
+        return Vec::new();
+    }
+    let mut seen = Names::new();
+    for part in &beside {
+        let Ok(module) = roots::read_variable_file(loader, part) else {
+            return Vec::new();
+        };
+        if !roots::assigned_names(&module).all(|name| seen.insert(name.to_owned())) {
+            return Vec::new();
+        }
+    }
+    let others = beside
+        .into_iter()
+        .filter(|other| *other != file && !is_shared(other));
+    others.cloned().collect()
 }
 
 fn is_shared(file: &Path) -> bool {

@@ -89,7 +89,38 @@ impl Assignment {
                     .insert(file.clone());
             }
         }
-        Self { names, by_root }
+        let mut assignment = Self { names, by_root };
+        assignment.place_empty_files(layout);
+        assignment
+    }
+
+    /// An environment that keeps every default goes with its neighbours, or with the root that holds it.
+    fn place_empty_files(&mut self, layout: &Layout<'_>) {
+        for (file, _) in self.names.iter().filter(|(_, names)| names.is_empty()) {
+            let is_neighbour = |other: &PathBuf| {
+                let (own, other) = (paths::parent(file), paths::parent(other));
+                own == other
+                    || (own.parent() == other.parent() && !layout.folders.contains_key(other))
+            };
+            let beside = self
+                .by_root
+                .iter()
+                .filter(|(_, files)| files.iter().any(is_neighbour));
+            let mut roots: Vec<PathBuf> = beside.map(|(root, _)| root.clone()).collect();
+            if roots.is_empty() {
+                let above = file
+                    .ancestors()
+                    .find(|above| layout.folders.contains_key(*above));
+                roots.extend(
+                    above
+                        .filter(|above| layout.is_root(above))
+                        .map(Path::to_owned),
+                );
+            }
+            for root in roots {
+                self.by_root.entry(root).or_default().insert(file.clone());
+            }
+        }
     }
 }
 
@@ -179,6 +210,23 @@ impl Layout<'_> {
         names
     }
 
+    /// Declarations that roots share through links often lie in a folder of their own, beside the variable files.
+    fn does_something(&self, root: &Path) -> bool {
+        let files = self
+            .folders
+            .get(root)
+            .into_iter()
+            .flat_map(|own| &own.files);
+        let mut modules = files.flat_map(|file| {
+            let versions = self
+                .versions
+                .iter()
+                .filter(|loader| loader.files.is_file(file));
+            versions.map(|loader| loader.module(file))
+        });
+        modules.any(|module| module.map_or(true, |module| roots::does_something(&module)))
+    }
+
     /// The roots below the nearest folder above the file where most of its names are declared, or else any.
     fn nearest_fits<'l>(&'l self, file: &Path, names: &'l Names) -> Vec<Fit<'l>> {
         let mut fits = Vec::new();
@@ -203,7 +251,9 @@ impl Layout<'_> {
         let (mut nearest, mut found) = (None, Vec::new());
         for above in file.ancestors().skip(1) {
             let below = fits.extract_if(.., |fit| fit.root.starts_with(above));
-            found.extend(below.filter(|fit| self.is_root(fit.root)));
+            found.extend(
+                below.filter(|fit| self.is_root(fit.root) && self.does_something(fit.root)),
+            );
             let declared: BTreeSet<&&str> = found.iter().flat_map(|fit| &fit.declared).collect();
             if 2 * declared.len() > names.len() {
                 return found;

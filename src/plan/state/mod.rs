@@ -2,6 +2,7 @@
 
 mod error;
 mod instance;
+mod outputs;
 mod pulumi;
 mod shown;
 mod terraform;
@@ -27,6 +28,7 @@ pub struct State {
     pub stack: Option<String>,
     pub cli: Option<CliVersion>,
     content: Content,
+    pub(super) sensitive_outputs: Vec<String>,
     /// Holds no text, so that no excerpt can show the state.
     pub(super) span: Span,
 }
@@ -75,6 +77,8 @@ impl State {
             project: None,
             stack: None,
             cli: None,
+            sensitive_outputs: outputs::sensitive_texts(&text)
+                .map_err(|error| StateError::WrongTerraformShape { line: error.line() })?,
             content: Content::Root(instances),
             span,
         })

@@ -9,7 +9,7 @@ use crate::model::{Kind, Origin, Resource, Scalar, TextPart, Value};
 use crate::path::{self, PropertyPath};
 use crate::plan::outputs::path_of;
 use crate::plan::secrecy::is_secret_name;
-use crate::plan::{Cause, Earlier, Edit, Step};
+use crate::plan::{Cause, Earlier, Edit, State, Step};
 use crate::schema::ResourceSchema;
 
 /// A shorter secret is found in too many other texts, and is hidden only where it is the whole value.
@@ -28,9 +28,10 @@ struct Marked<'a> {
     schema: Option<&'a ResourceSchema>,
 }
 
-pub fn hide(steps: &mut [Step<'_>]) {
+pub fn hide(steps: &mut [Step<'_>], state: Option<&State>) {
+    let outputs = state.map_or(&[][..], |state| &state.sensitive_outputs);
     let pairs: Vec<_> = steps.iter().map(|step| (step.old, step.new)).collect();
-    let secrets = LazyCell::new(|| Secrets::of(&pairs));
+    let secrets = LazyCell::new(|| Secrets::of(&pairs, outputs));
     for step in steps {
         let Some(marked) = step.old.and_then(|old| Marked::of(old, step.new)) else {
             continue;
@@ -103,8 +104,8 @@ impl<'a> Marked<'a> {
 }
 
 impl Secrets {
-    fn of(pairs: &[(Option<&Earlier<'_>>, Option<&Resource>)]) -> Self {
-        let mut whole = FxHashSet::default();
+    fn of(pairs: &[(Option<&Earlier<'_>>, Option<&Resource>)], outputs: &[String]) -> Self {
+        let mut whole: FxHashSet<String> = outputs.iter().cloned().collect();
         for &(old, new) in pairs {
             if let Some(old) = old
                 && let Some(marked) = Marked::of(old, new)

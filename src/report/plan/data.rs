@@ -105,6 +105,9 @@ pub struct Step {
     /// What an unknown step does if the resource exists, when nothing else is in doubt.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub if_it_exists: Option<Action>,
+    /// The update is the most that can happen: the provider may see no change, or the resource may not exist.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_same: bool,
     /// Why it fails or is unknown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -280,6 +283,7 @@ impl Step {
             name: name_of(&step.address),
             id: id.to_owned(),
             if_it_exists: step.if_it_exists.as_ref().and_then(Action::of),
+            may_be_same: step.may_be_same,
             file: paths::relative(file, folder),
             line: step.place.as_ref().map_or(1, |place| place.line()),
             in_base: step.is_in_base,

@@ -94,7 +94,9 @@ impl<'a> Titles<'a> {
     fn title(&self, stack: &PlannedStack) -> String {
         let folder = paths::relative(&stack.unit.root, self.folder);
         let Some(name) = &stack.project else {
-            return printable(&format!("{folder} ({})", stack.unit.tool.name()));
+            let own = stack.stack.as_ref().map(|own| format!(", {own}"));
+            let (tool, own) = (stack.unit.tool.name(), own.unwrap_or_default());
+            return printable(&format!("{folder} ({tool}{own})"));
         };
         let mut title = name.clone();
         if let Some(own) = &stack.stack {
@@ -217,7 +219,9 @@ fn by_action<'s>(indexes: &[usize], stack: &'s PlannedStack) -> Vec<Vec<&'s Plan
     let mut groups: Vec<Vec<&PlannedStep>> = Vec::new();
     for step in indexes.iter().map(|index| &stack.steps[*index]) {
         let is_alike = |other: &PlannedStep| {
-            action_of(other) == action_of(step) && other.if_it_exists == step.if_it_exists
+            action_of(other) == action_of(step)
+                && other.if_it_exists == step.if_it_exists
+                && other.may_be_same == step.may_be_same
         };
         match groups.iter_mut().find(|group| is_alike(group[0])) {
             Some(group) => group.push(step),
@@ -257,16 +261,24 @@ impl Page<'_> {
         let mut folded = Vec::new();
         for entry in entries(stack, self.style.shows_all) {
             if entry.rank(stack) == Rank::Routine && !self.style.shows_all {
-                folded.extend(entry.steps(stack).map(action_of));
+                folded.extend(
+                    entry
+                        .steps(stack)
+                        .map(|step| (action_of(step), step.may_be_same)),
+                );
             } else {
                 self.entry(&entry, stack, &ids)?;
             }
         }
-        for (action, how) in [
-            (Action::Replace, "as a matter of routine"),
-            (Action::Update, "in place"),
+        for (action, may_be_same, how) in [
+            (Action::Replace, false, "as a matter of routine"),
+            (Action::Update, false, "in place"),
+            (Action::Update, true, "in place, or not at all"),
         ] {
-            let number = folded.iter().filter(|folded| **folded == action).count();
+            let number = folded
+                .iter()
+                .filter(|folded| **folded == (action, may_be_same))
+                .count();
             if number > 0 {
                 self.row(
                     &action.to_string(),
@@ -378,6 +390,9 @@ impl Page<'_> {
         if let plan::Action::Fail(failure) = step.action {
             self.detail(&format!("{indent}stops the deployment: {failure}"))?;
             return self.detail(&format!("{indent}first: {}", failure.remedy()));
+        }
+        if step.may_be_same {
+            return self.detail(&format!("{indent}in place, or not at all"));
         }
         let Some(doubt) = doubt_of(step) else {
             return Ok(());

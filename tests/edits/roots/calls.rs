@@ -111,3 +111,48 @@ fn an_argument_for_a_sensitive_variable_is_not_shown() {
         );
     }
 }
+
+#[test]
+fn a_root_stays_one_when_its_own_example_calls_it() {
+    let main =
+        QUEUE.replace("{}", "{\ndefault = \"«a→b»\"\n}") + "terraform {\nbackend \"s3\" {}\n}\n";
+    let example = call("m", "../..", "name = \"z\"");
+    let files = [("r/main.tf", &*main), ("r/examples/one/main.tf", &example)];
+    assert_eq!(steps(&files), ["r replace aws_sqs_queue.q"]);
+}
+
+#[test]
+fn a_caller_in_json_is_listed_when_its_module_is_edited() {
+    let module = QUEUE.replace("var.name", "«var.name→upper(var.name)»");
+    let caller = r#"{"module": {"m": {"source": "../q", "name": "a"}}}"#;
+    let sandbox = edited(&[("r/main.tf.json", caller), ("q/main.tf", &module)]);
+    super::assert_lists(&sandbox, "JSON");
+}
+
+#[test]
+fn a_library_s_new_variable_has_its_default() {
+    let module = "«→variable \"name\" {\ndefault = \"a\"\n}»\nresource \"aws_sqs_queue\" \"q\" {\nname = «\"a\"→var.name»\n}\n";
+    assert_eq!(steps(&[("modules/q/main.tf", module)]), crate::NONE);
+}
+
+#[test]
+fn a_module_in_a_submodule_that_is_not_checked_out_is_unknown_only_when_its_call_is_edited() {
+    let list = (".gitmodules", "[submodule \"tools\"]\n\tpath = tools\n");
+    let kept = call("m", "./tools/queue", "name = \"a\"") + "«→# a note»\n";
+    assert_eq!(steps(&[list, ("main.tf", &kept)]), crate::NONE);
+    let changed = call("m", "./tools/queue", "name = \"«a→b»\"");
+    let found = steps(&[list, ("main.tf", &changed)]);
+    assert!(
+        found.iter().any(|step| step.ends_with("unknown module.m")),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn an_input_that_updates_in_place_is_an_update_at_most() {
+    let queue = "variable \"delay\" {}\nresource \"aws_sqs_queue\" \"q\" {\ndelay_seconds = «1→var.delay»\n}\n";
+    assert_eq!(
+        steps(&[("r/main.tf", queue)]),
+        ["r update? aws_sqs_queue.q"]
+    );
+}

@@ -105,3 +105,93 @@ fn the_value_of_a_sensitive_variable_is_not_shown() {
         }
     }
 }
+
+#[test]
+fn a_file_that_sets_nothing_is_a_stack_with_the_defaults() {
+    let main = QUEUE.replace("{}", "{\ndefault = \"«a→b»\"\n}");
+    let files = [
+        ("r/main.tf", &*main),
+        ("envs/dev.tfvars", KEEP),
+        ("envs/prod.tfvars", "# the defaults\n"),
+    ];
+    assert_eq!(
+        steps(&files),
+        ["r/../envs/prod.tfvars replace aws_sqs_queue.q"]
+    );
+}
+
+#[test]
+fn an_edit_that_every_guessed_stack_overrides_is_listed() {
+    for beneath in ["terraform.tfvars", "shared.tfvars"] {
+        let sandbox = edited(&[
+            ("main.tf", QUEUE),
+            (beneath, RENAME),
+            ("staging.tfvars", KEEP),
+        ]);
+        assert_lists(&sandbox, "overrides an edited value");
+    }
+}
+
+#[test]
+fn a_workspace_without_a_variable_file_is_still_a_stack() {
+    let main = "variable \"size\" {}\nlocals {\nnames = { dev = \"d\", prod = \"«a→b»\" }\n}\n\
+                resource \"aws_sqs_queue\" \"q\" {\nname = local.names[terraform.workspace]\n}\n";
+    let files = [("r/main.tf", main), ("r/dev.tfvars", "size = 1\n")];
+    assert_eq!(steps(&files), ["r/prod replace aws_sqs_queue.q"]);
+}
+
+#[test]
+fn other_files_for_a_listed_stack_are_listed() {
+    let config = "[[stacks]]\nroot = \".\"\nname = \"prod\"\nvar-files = [\"«a→b».tfvars\"]\n";
+    let files = [
+        ("main.tf", QUEUE),
+        ("a.tfvars", KEEP),
+        ("b.tfvars", KEEP),
+        ("pulint.toml", config),
+    ];
+    assert_lists(&edited(&files), "other variable files");
+}
+
+#[test]
+fn the_files_of_an_environment_s_folder_are_given_together() {
+    let main = QUEUE.replace("{}", "{\ndefault = \"x\"\n}") + "variable \"size\" {}\n";
+    let files = [
+        ("main.tf", &*main),
+        ("envs/dev/main.tfvars", KEEP),
+        ("envs/prod/main.tfvars", "«name = \"a\"→»\n"),
+        ("envs/prod/sizes.tfvars", "size = 1\n«→name = \"a\"»\n"),
+    ];
+    assert_eq!(steps(&files), NONE);
+}
+
+#[test]
+fn a_folder_of_shared_declarations_takes_no_variable_file() {
+    let files = [
+        ("r/main.tf", QUEUE),
+        ("envs/variables.tf", "variable \"name\" {}\n"),
+        ("envs/prod/prod.tfvars", RENAME),
+    ];
+    assert_eq!(
+        steps(&files),
+        ["r/../envs/prod/prod.tfvars replace aws_sqs_queue.q"]
+    );
+}
+
+#[test]
+fn an_edit_to_where_a_file_of_backend_settings_puts_the_state_is_listed() {
+    for file in ["envs/prod.tfbackend", "backend.hcl"] {
+        let sandbox = edited(&[("main.tf", QUEUE), (file, "key = \"«a→b»\"\n")]);
+        assert_lists(&sandbox, "another `backend`");
+    }
+}
+
+#[test]
+fn the_plan_names_each_stack() {
+    let sandbox = edited(&[("r/main.tf", QUEUE), ("r/prod.tfvars", RENAME)]);
+    assert!(
+        sandbox
+            .run(&["plan"])
+            .stdout
+            .contains("r (Terraform, prod.tfvars)")
+    );
+}

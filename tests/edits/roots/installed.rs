@@ -46,3 +46,13 @@ fn a_renamed_call_is_certain_without_a_download() {
     let steps = steps_of(&edited(&[("r/main.tf", &main)]), &[]);
     assert_eq!(steps[..2], ["r create module.new", "r delete module.old"]);
 }
+
+#[test]
+fn another_constraint_is_a_gap_though_the_download_fits_both() {
+    let main = call(
+        "m",
+        "acme/queue/aws",
+        "version = \">= 1.«0→2»\"\nname = \"a\"",
+    );
+    assert_eq!(with_download(&main), ["r incomplete"]);
+}

@@ -44,3 +44,25 @@ fn what_is_not_followed_leaves_the_unit_incomplete() {
         assert_eq!(unit(shared, SOURCE), ["live/prod incomplete"], "{shared}");
     }
 }
+
+#[test]
+fn a_unit_that_moves_with_a_fixed_key_is_no_change() {
+    let own = format!(
+        "{SOURCE}remote_state {{\nconfig = {{ key = \"k\" }}\n}}\ninputs = {{ name = \"a\" }}\n"
+    );
+    let sandbox = crate::support::Sandbox::committed(&[
+        ("modules/queue/main.tf", QUEUE),
+        ("live/a/terragrunt.hcl", &own),
+    ]);
+    sandbox.git(&["mv", "live/a", "live/b"]);
+    assert_eq!(sandbox.steps(&[]), NONE);
+}
+
+#[test]
+fn an_edit_in_the_json_syntax_is_listed() {
+    let sandbox = crate::edited(&[(
+        "live/terragrunt.hcl.json",
+        "{\"inputs\": {\"name\": \"«a→b»\"}}",
+    )]);
+    super::assert_lists(&sandbox, "Terragrunt");
+}

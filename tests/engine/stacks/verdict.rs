@@ -91,6 +91,8 @@ fn verdict(planned: &Action, engine: &str) -> Verdict {
 /// One for each resource that either side knows.
 pub fn compare(outcome: &Outcome, steps: &[&PlannedStep]) -> Vec<Comparison> {
     let mut planned: BTreeMap<String, Vec<&Action>> = BTreeMap::new();
+    let hedged = steps.iter().filter(|step| step.may_be_same);
+    let hedged: BTreeSet<String> = hedged.map(|step| in_record(&step.address)).collect();
     for step in steps {
         planned
             .entry(in_record(&step.address))
@@ -105,6 +107,10 @@ pub fn compare(outcome: &Outcome, steps: &[&PlannedStep]) -> Vec<Comparison> {
         let actions = planned.get(resource).map_or(&[][..], Vec::as_slice);
         let verdict = match actions {
             _ if engine.is_empty() && outcome.is_stopped => Verdict::Unreached,
+            // An update at most is no agreement, and anything graver contradicts it.
+            [_] if hedged.contains(resource) && ["same", "move", "update"].contains(&engine) => {
+                Verdict::Unknown
+            }
             [action] => verdict(action, engine),
             _ => Verdict::Contradicted,
         };

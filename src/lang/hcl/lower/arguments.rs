@@ -41,7 +41,13 @@ impl Lowering<'_> {
             entries.push(entry);
         }
         for (name, (at, entries)) in blocks {
-            let list = Expr::new(ExprKind::List(entries), at);
+            let may_be_empty = entries
+                .iter()
+                .all(|entry| matches!(entry, Element::Spread(_)));
+            let mut list = Expr::new(ExprKind::List(entries), at);
+            if may_be_empty {
+                list = builtin("blocks", vec![list], at);
+            }
             members.push(Member::Field(Expr::string(name, at), list));
         }
         members

@@ -8,6 +8,7 @@ use super::folder::{Folder, facts_of, provider_source};
 use super::here::Here;
 use crate::eval::Machine;
 use crate::eval::files::reach;
+use crate::lang::hcl::roots::is_local_source;
 use crate::model::{Foundation, FoundationKind, Symbol};
 use crate::source::Span;
 
@@ -28,6 +29,7 @@ pub fn note(machine: &mut Machine<'_>, root: &Here, generated: Option<Backend>) 
     }
     let mut seen = FxHashSet::default();
     for (index, node) in root.tree().0.iter().enumerate() {
+        note_version(machine, root, index);
         if !seen.insert(&node.folder.path) {
             continue;
         }
@@ -39,6 +41,28 @@ pub fn note(machine: &mut Machine<'_>, root: &Here, generated: Option<Backend>) 
                 span,
             });
         }
+    }
+}
+
+/// The installed release may suit both constraints, and still not be the one that was deployed.
+fn note_version(machine: &mut Machine<'_>, root: &Here, node: usize) {
+    let Some((_, call)) = root.tree().call_of(node) else {
+        return;
+    };
+    let Some((file, (source, at))) = call.last(|call| call.source.as_ref()) else {
+        return;
+    };
+    if source
+        .as_deref()
+        .is_some_and(|source| !is_local_source(source))
+    {
+        let version = call.last(|call| call.version.as_deref());
+        let address = root.tree().qualified(node, "");
+        machine.registry.add_foundation(Foundation {
+            kind: FoundationKind::ModuleVersion(address.trim_end_matches('.').into()),
+            symbol: Symbol::of(version.map(|(_, version)| version.replace(' ', ""))),
+            span: file.file.span(*at),
+        });
     }
 }
 

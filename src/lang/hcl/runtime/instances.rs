@@ -79,6 +79,14 @@ pub fn entries(machine: &mut Machine<'_>, source: &Val, span: &Span) -> Val {
     machine.new_list(entries, true, span)
 }
 
+/// `dynamic` blocks that make nothing are not there.
+pub fn blocks(machine: &mut Machine<'_>, list: &Val, span: &Span) -> Val {
+    match machine.known_items(list) {
+        Some(items) if items.is_empty() => Val::undefined(span),
+        _ => list.clone(),
+    }
+}
+
 /// A `for` expression. `build` makes its result from the list of entries.
 pub fn comprehension(machine: &mut Machine<'_>, source: &Val, build: &Val, span: &Span) -> Val {
     let source = given::value(machine, source);

@@ -26,6 +26,7 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
         "operate" => operate(machine, args)?,
         "outputs" => calls::outputs(machine, args)?,
         "entries" => instances::entries(machine, &first, span),
+        "blocks" => instances::blocks(machine, &first, span),
         "for" => instances::comprehension(machine, &first, &second, span),
         "keyed" => instances::keyed(machine, &first, span),
         "grouped" => instances::grouped(machine, &first, span)?,

@@ -158,11 +158,33 @@ impl Loading {
             return Some(Rc::clone(folder));
         }
         machine.registry.note_data_file(&folder.path);
-        if is_local {
+        if is_local && !is_in_submodule(machine, &folder.path) {
             return unread(machine, at, Reason::MissingModule(source.into()));
         }
         None
     }
+}
+
+/// A git submodule that is not checked out is like a module that is not installed.
+fn is_in_submodule(machine: &Machine<'_>, folder: &Path) -> bool {
+    for above in folder.ancestors().skip(1) {
+        let Ok(list) = machine
+            .request
+            .loader
+            .files
+            .source(&above.join(".gitmodules"))
+        else {
+            continue;
+        };
+        let settings = list.text.lines().filter_map(|line| line.split_once('='));
+        let mut submodules = settings.filter(|(key, _)| key.trim() == "path");
+        return submodules.any(|(_, path)| {
+            let submodule = paths::join(above, path.trim());
+            folder.starts_with(&submodule)
+                && machine.request.loader.files.list(&submodule).is_empty()
+        });
+    }
+    false
 }
 
 fn unread(machine: &mut Machine<'_>, at: Span, reason: Reason) -> Option<Rc<Folder>> {

@@ -45,7 +45,8 @@ pub fn value(machine: &mut Machine<'_>, here: &Here, name: &str, args: &Args) ->
 fn may_be_set_unseen(machine: &Machine<'_>, here: &Here, name: &str) -> bool {
     let values = &here.root.values;
     let is_closed = machine.request.deployment.is_some_and(|deployment| {
-        !deployment.is_open && !deployment.is_library && !deployment.unseen_variables.contains(name)
+        let has_caller = deployment.is_library && !deployment.new_variables.contains(name);
+        !deployment.is_open && !has_caller && !deployment.unseen_variables.contains(name)
     });
     !is_closed || values.unread.is_some() || values.may_be_input(machine, name)
 }
