@@ -4,7 +4,7 @@ use super::Through;
 use super::earlier::Earlier;
 use super::outputs::is_named;
 use super::pairing::Pairing;
-use crate::model::{Comparison, Kind, List, Object, Reference, Scalar, Value};
+use crate::model::{Comparison, Kind, List, Object, Reference, Resource, Scalar, Value};
 use crate::path::{PropertyPath, Step};
 use crate::schema::facts;
 use crate::source::Span;
@@ -89,8 +89,21 @@ impl References<'_, '_> {
         let has_fixed_name = earlier.is_some_and(|earlier| is_named(earlier, &old.attribute));
         let are_side_by_side =
             target.is_some() || (self.pairing.is_paired(old.resource) && !has_fixed_name);
-        Comparison::changed_if(are_side_by_side && facts::is_identifier(&new.attribute))
+        let other = target.and_then(|index| self.old[index].resource);
+        let may_share = earlier
+            .zip(other)
+            .is_some_and(|(one, other)| may_share_id(one, other));
+        let is_told_apart =
+            facts::is_identifier(&new.attribute) && !(may_share && &*new.attribute == "id");
+        Comparison::changed_if(are_side_by_side && is_told_apart)
     }
+}
+
+/// A name is unique only in its own cluster or account, and a bucket's settings have the bucket's ID.
+fn may_share_id(one: &Resource, other: &Resource) -> bool {
+    let are_apart = one.token() != other.token() || one.options.provider != other.options.provider;
+    let is_generated = |resource: &Resource| facts::is_generated_output(resource.token(), "id");
+    are_apart && !(is_generated(one) && is_generated(other))
 }
 
 /// What a provider may have added to the old inputs. A key that only they have is no edit if it is one of these.

@@ -94,18 +94,21 @@ impl Assignment {
         assignment
     }
 
-    /// An environment that keeps every default goes with its neighbours, or with the root that holds it.
+    /// An environment that keeps every default goes with its neighbours if they agree, or with the root that holds it.
     fn place_empty_files(&mut self, layout: &Layout<'_>) {
+        let placed = self.by_root.clone();
         for (file, _) in self.names.iter().filter(|(_, names)| names.is_empty()) {
-            let is_neighbour = |other: &PathBuf| {
+            let is_neighbour = |other: &&PathBuf| {
                 let (own, other) = (paths::parent(file), paths::parent(other));
                 own == other
                     || (own.parent() == other.parent() && !layout.folders.contains_key(other))
             };
-            let beside = self
-                .by_root
-                .iter()
-                .filter(|(_, files)| files.iter().any(is_neighbour));
+            let neighbours: BTreeSet<&PathBuf> =
+                placed.values().flatten().filter(is_neighbour).collect();
+            let has_all = |files: &BTreeSet<PathBuf>| {
+                !neighbours.is_empty() && neighbours.iter().all(|other| files.contains(*other))
+            };
+            let beside = placed.iter().filter(|(_, files)| has_all(files));
             let mut roots: Vec<PathBuf> = beside.map(|(root, _)| root.clone()).collect();
             if roots.is_empty() {
                 let above = file

@@ -156,3 +156,19 @@ fn an_input_that_updates_in_place_is_an_update_at_most() {
         ["r update? aws_sqs_queue.q"]
     );
 }
+
+#[test]
+fn resources_of_two_providers_may_have_one_id() {
+    let class = |label: &str| {
+        format!(
+            "provider \"kubernetes\" {{\nalias = \"{label}\"\n}}\nresource \"kubernetes_storage_class\" \"{label}\" {{\n\
+         provider = kubernetes.{label}\nmetadata {{\nname = \"static\"\n}}\n}}\n"
+        )
+    };
+    let user = "resource \"aws_sqs_queue\" \"q\" {\nname = kubernetes_storage_class.«a→b».id\n}\n";
+    let main = class("a") + &class("b") + user;
+    assert_eq!(
+        steps(&[("r/main.tf", &main)]),
+        ["r unknown aws_sqs_queue.q"]
+    );
+}

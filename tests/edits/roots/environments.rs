@@ -195,3 +195,22 @@ fn the_plan_names_each_stack() {
             .contains("r (Terraform, prod.tfvars)")
     );
 }
+
+#[test]
+fn an_empty_file_among_those_of_several_roots_is_no_stack() {
+    let (a, b) = (
+        QUEUE.replace("var.name", "«\"a\"→\"b\"»"),
+        QUEUE.replace("name\"", "other\""),
+    );
+    let files = [
+        ("a/main.tf", &*a),
+        ("b/main.tf", &b),
+        ("envs/a.tfvars", KEEP),
+        ("envs/b.tfvars", "other = 1\n"),
+        ("envs/c.tfvars", ""),
+    ];
+    assert_eq!(
+        steps(&files),
+        ["a/../envs/a.tfvars replace aws_sqs_queue.q"]
+    );
+}
