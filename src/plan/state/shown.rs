@@ -64,7 +64,7 @@ pub(super) fn read(text: &str, format: &str) -> Result<Vec<StoredInstance>, Stat
     let mut instances = Vec::new();
     while let Some(module) = pending.pop() {
         for record in module.resources.into_iter().flatten() {
-            if record.mode == "managed" {
+            if record.mode != "data" {
                 instances.push(instance(module.address.as_deref(), record)?);
             }
         }

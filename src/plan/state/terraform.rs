@@ -53,7 +53,7 @@ pub(super) fn read(text: &str, version: u64) -> Result<Vec<StoredInstance>, Stat
         .map_err(|error| StateError::WrongTerraformShape { line: error.line() })?;
     let mut instances = Vec::new();
     for block in file.resources.into_iter().flatten() {
-        if block.mode != "managed" {
+        if block.mode == "data" {
             continue;
         }
         for record in block.instances.into_iter().flatten() {
