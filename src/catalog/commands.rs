@@ -122,6 +122,7 @@ fn show_type(found: &Found) -> String {
         ("The provider replaces on adding", &facts.when_added),
         ("The provider replaces on removing", &facts.when_removed),
         ("The provider was seen to update in place", &facts.in_place),
+        ("Defaults", &facts.defaults),
         ("Aliases", &schema.aliases),
     ] {
         if !entries.is_empty() {

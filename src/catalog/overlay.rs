@@ -15,12 +15,15 @@ pub(super) fn add_embedded_facts(
     info: &PackageInfo,
     provenance: Provenance,
 ) {
-    let Some(embedded) = nearest_embedded(info, &schema.token) else {
+    let Some((mut embedded, is_of_same_major)) = nearest_embedded(info, &schema.token) else {
         return;
     };
     // An SDK states these in prose, which the table has weighed against the provider's plans.
     if provenance == Provenance::Sdk {
         weaken_unconfirmed(&mut schema.replacement, &embedded);
+    }
+    if !is_of_same_major {
+        embedded.replacement.defaults.clear();
     }
     add_replacement_facts(schema, &embedded.replacement);
     if !schema.format().tells_sets_from_lists() {
@@ -35,13 +38,15 @@ pub(super) fn add_embedded_facts(
     );
 }
 
-fn nearest_embedded(info: &PackageInfo, token: &str) -> Option<ResourceSchema> {
+/// Also says whether it is of the same major release.
+fn nearest_embedded(info: &PackageInfo, token: &str) -> Option<(ResourceSchema, bool)> {
     let wanted = Wanted::new(&info.version).or_else(|| Wanted::new(">=0"))?;
     let table = embedded_tables()
         .iter()
         .filter(|table| table.info().name == info.name)
         .min_by_key(|table| wanted.distance(&table.info().version))?;
-    table.resource(&lookup::by_token(table, token)?)
+    let schema = table.resource(&lookup::by_token(table, token)?)?;
+    Some((schema, wanted.admits_major_of(&table.info().version)))
 }
 
 fn weaken_unconfirmed(own: &mut Replacement, embedded: &ResourceSchema) {
@@ -61,7 +66,7 @@ fn add_replacement_facts(schema: &mut ResourceSchema, known: &Replacement) {
     };
     let add = |own: &mut Vec<String>, known: &[String], except: &[String]| {
         for path in known {
-            let name = path.split(['.', '[']).next().unwrap_or_default();
+            let name = path.split(['.', '[', '=']).next().unwrap_or_default();
             if inputs.property(name).is_some() && !except.contains(path) {
                 own.push(path.clone());
             }
@@ -78,6 +83,8 @@ fn add_replacement_facts(schema: &mut ResourceSchema, known: &Replacement) {
     add(&mut own.in_place, &known.in_place, &stated);
     add(&mut own.when_added, &known.when_added, &stated);
     add(&mut own.when_removed, &known.when_removed, &[]);
+    add(&mut own.defaults, &known.defaults, &[]);
+    add(&mut own.named_by, &known.named_by, &[]);
     if own.create_only.is_empty() && own.conditionally_create_only.is_empty() {
         add(&mut own.create_only, &known.create_only, &[]);
         add(

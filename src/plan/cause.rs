@@ -29,6 +29,8 @@ pub enum Cause<'a> {
 pub struct Effect {
     pub edit: Edit,
     pub consequence: Consequence,
+    /// The opposite edit would update in place.
+    pub is_one_way: bool,
     /// `None` for a refusal too, if another edit replaces the resource.
     pub risk: Option<Risk>,
 }

@@ -3,9 +3,11 @@
 use super::generated::may_be_pasted;
 use super::names::{generates_name, name_input};
 use super::progress::Progress;
-use super::{Earlier, Edit};
+use super::providers::provider_setting;
+use super::respelling::respelling;
+use super::{Earlier, Edit, documents};
 use crate::model::{Answer, Comparison, Kind, Resource, Value};
-use crate::path::Step;
+use crate::path::{PropertyPath, Step};
 use crate::schema::facts;
 
 impl Progress<'_, '_> {
@@ -29,7 +31,11 @@ impl Progress<'_, '_> {
     }
 
     fn against_default(&self, edit: &Edit, earlier: &Resource, new: &Resource) -> Comparison {
-        let [Step::Key(input)] = &edit.path.0[..] else {
+        if facts::is_document(new.token(), &edit.path) && documents::are_equal(&edit.old, &edit.new)
+        {
+            return Comparison::Same;
+        }
+        let Some(Step::Key(input)) = edit.path.0.last() else {
             return Comparison::Maybe;
         };
         let (written, is_added) = match (&edit.old.kind, &edit.new.kind) {
@@ -53,7 +59,10 @@ impl Progress<'_, '_> {
             };
             return Comparison::changed_if(is_generated && differs);
         }
-        match facts::input_default(token, input) {
+        if facts::inherits(token, &edit.path) {
+            return self.against_provider(edit, input, earlier, new);
+        }
+        match facts::input_default(token, input).filter(|_| edit.path.0.len() == 1) {
             Some(default) if default.is_only_for_new && !is_added => Comparison::Same,
             Some(default) if default.value == serde_json::json!({}) => {
                 Comparison::changed_if(edit.is_certain)
@@ -67,7 +76,36 @@ impl Progress<'_, '_> {
                     certain => certain,
                 }
             }
-            None => Comparison::Maybe,
+            None => {
+                let found = new.found().filter(|found| found.is_of_project_major());
+                let default = found.and_then(|found| found.schema.default_of(&edit.path));
+                default.map_or(Comparison::Maybe, |default| {
+                    compare_with(&Value::from_json(&default, &written.span), edit, new)
+                })
+            }
+        }
+    }
+
+    /// Taking such an input out does not always move the resource to the provider's place.
+    fn against_provider(
+        &self,
+        edit: &Edit,
+        input: &str,
+        earlier: &Resource,
+        new: &Resource,
+    ) -> Comparison {
+        let is_added = matches!(edit.old.kind, Kind::Absent);
+        let setting = match self.before.program {
+            Some(before) if is_added => provider_setting(earlier, before, input),
+            _ => provider_setting(new, self.program, input),
+        };
+        match setting
+            .filter(|setting| setting.is_set() == Answer::Yes)
+            .map(|setting| compare_with(&setting, edit, new))
+        {
+            Some(Comparison::Same) => Comparison::Same,
+            Some(Comparison::Changed) if is_added => Comparison::Changed,
+            _ => Comparison::Maybe,
         }
     }
 
@@ -75,5 +113,29 @@ impl Progress<'_, '_> {
         name.is_fresh()
             || name.as_str().is_some_and(|name| !may_be_pasted(name))
             || self.holds_generated_part(name)
+    }
+}
+
+/// Compares the side of an edit that is written with what stands in for the other.
+fn compare_with(default: &Value, edit: &Edit, resource: &Resource) -> Comparison {
+    let mut filled = edit.clone();
+    for side in [&mut filled.old, &mut filled.new] {
+        if matches!(side.kind, Kind::Absent) {
+            side.clone_from(default);
+        }
+    }
+    // A provider may take an empty string for an unset input.
+    let is_blank = [&filled.old, &filled.new]
+        .iter()
+        .any(|side| side.as_str() == Some(""));
+    let nothing = Value::absent(default.span.clone());
+    filled.path = PropertyPath(edit.path.0.last().cloned().into_iter().collect());
+    match filled.old.compare(&filled.new) {
+        Comparison::Changed
+            if is_blank || respelling(&filled, &nothing, &nothing, resource.token()).is_some() =>
+        {
+            Comparison::Maybe
+        }
+        comparison => comparison,
     }
 }

@@ -6,6 +6,7 @@ use super::edit::{Defaults, Differ};
 use super::effects::Effects;
 use super::lists::find_resize;
 use super::progress::Progress;
+use super::providers::provider_setting;
 use super::resolve::Resolved;
 use super::stored::Aligned;
 use super::{
@@ -48,14 +49,17 @@ impl<'a> Diff<'a> {
             progress.tell_apart(edits);
             progress.allow_for_defaults(edits, old, new);
         };
+        let is_immutable = facts::setting_that_makes_mutable(new.token()).is_some_and(|setting| {
+            let written = provider_setting(new, progress.program, setting);
+            written.is_some_and(|written| written.is_true() == Answer::No)
+        });
         let between = |old: &Value| {
-            Self::between(
-                &progress.resolve(old, &new.inputs),
-                new,
-                &differ,
-                progress.cli,
-                &settle,
-            )
+            let resolved = progress.resolve(old, &new.inputs);
+            let mut diff = Self::between(&resolved, new, &differ, progress.cli, &settle);
+            if is_immutable {
+                diff.inputs.replace_for_sure();
+            }
+            diff
         };
         let diff = between(&old.inputs(|_| true));
         // Looking for a state's secrets is slow, so it waits until there is something to print.

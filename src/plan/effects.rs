@@ -2,13 +2,15 @@
 
 use super::edit::Defaults;
 use super::listed::{Listed, Switch, listed, switched};
+use super::one_way::{Direction, direction};
 use super::respelling::respelling;
-use super::{Consequence, Edit, Effect, lifecycle};
+use super::{Consequence, Edit, Effect, Requester, lifecycle};
 use crate::model::{
     CliVersion, Comparison, EffectDoubt, OptionName, Reason, Resource, Unchecked, Value,
 };
-use crate::path::PropertyPath;
+use crate::path::{PropertyPath, Step};
 use crate::schema::ResourceSchema;
+use crate::schema::facts::{self, OneWay};
 
 /// Telling whether an edit only reorders a list reads the whole list, so only the first edits are tried.
 const MAX_RESPELLINGS: usize = 16;
@@ -51,6 +53,7 @@ impl Effects {
             return found;
         }
         let listed = listed(resource, old, cli);
+        let one_way = facts::one_way_rules(resource.token());
         let judge = Judge {
             old,
             resource,
@@ -60,13 +63,26 @@ impl Effects {
         let mut reported: Vec<&PropertyPath> = Vec::new();
         for edit in edits {
             let touched = judge.touched(edit, &listed);
+            match judge.direction(edit, &touched, &one_way) {
+                Some(Direction::InPlace) => {
+                    found.others.push(edit.clone());
+                    found.is_edit_certain = true;
+                    continue;
+                }
+                Some(Direction::Against(consequence)) => {
+                    reported.push(&edit.path);
+                    found.add(edit, consequence, true);
+                    continue;
+                }
+                None => {}
+            }
             let doubt = match judge.consequence(edit, &touched) {
                 Ok((listed, consequence)) => {
                     match reported.iter().position(|path| **path == listed.path) {
                         Some(nth) => found.effects[nth].edit.others.push(edit.clone()),
                         None => {
                             reported.push(&listed.path);
-                            found.add(edit, consequence);
+                            found.add(edit, consequence, false);
                         }
                     }
                     continue;
@@ -96,7 +112,20 @@ impl Effects {
             .any(|effect| matches!(effect.consequence, Consequence::Replaces(_)))
     }
 
-    fn add(&mut self, edit: &Edit, consequence: Consequence) {
+    /// For inputs that replace unless the provider is set up otherwise, where it is not.
+    pub fn replace_for_sure(&mut self) {
+        for effect in &mut self.effects {
+            if effect.consequence == Consequence::MayReplace
+                && effect.edit.is_certain
+                && !effect.edit.path.0.starts_with(&[Step::key("metadata")])
+            {
+                effect.consequence = Consequence::Replaces(Requester::Provider);
+                self.is_edit_certain = true;
+            }
+        }
+    }
+
+    fn add(&mut self, edit: &Edit, consequence: Consequence, is_one_way: bool) {
         self.may_be_replaced |= matches!(
             consequence,
             Consequence::MayReplace | Consequence::RefusedOrReplaced { .. }
@@ -106,6 +135,7 @@ impl Effects {
         self.effects.push(Effect {
             edit: edit.clone(),
             consequence,
+            is_one_way,
             risk: None,
         });
     }
@@ -131,6 +161,20 @@ impl Judge<'_> {
             }
         }
         Touched(touched)
+    }
+
+    /// The engine's own lists come before any rule of the provider's.
+    fn direction(&self, edit: &Edit, touched: &Touched<'_>, rules: &[OneWay]) -> Option<Direction> {
+        let is_listed = touched.0.iter().any(|(listed, _)| listed.matches_as_engine)
+            || self
+                .resource
+                .options
+                .open_lists
+                .contains(&OptionName::ReplaceOnChanges);
+        if is_listed || self.may_be_ignored(edit) {
+            return None;
+        }
+        direction(rules, edit, self.old, &self.resource.inputs)
     }
 
     fn consequence<'l>(
@@ -203,6 +247,7 @@ impl Judge<'_> {
     fn is_in_place(&self, path: &PropertyPath) -> bool {
         self.schema
             .is_some_and(|schema| schema.is_known_to_update(path))
+            || facts::replaces_only_listed(self.resource.address.token())
             || switched(self.resource, self.old, Switch::Off).any(|listed| listed.contains(path))
     }
 

@@ -43,7 +43,7 @@ pub(super) struct Listed {
     trigger: Trigger,
     is_certain: bool,
     /// The engine matches only a difference that is reported at or below the path.
-    matches_as_engine: bool,
+    pub matches_as_engine: bool,
     /// A Terraform block that forces a replacement does so when it is added or removed.
     /// Its fields have flags of their own.
     pub covers_fields: bool,
@@ -73,7 +73,7 @@ pub(super) fn listed(resource: &Resource, old: &Value, cli: &CliVersion) -> Vec<
             ..Listed::new(path.clone(), Consequence::Replaces(Requester::Program))
         });
     }
-    for field in facts::immutable_fields(resource.token()) {
+    for field in facts::immutable_fields(resource.address.token()) {
         let consequence = if field.always_replaces {
             by_provider
         } else {

@@ -6,8 +6,10 @@
 mod before;
 mod cause;
 mod condemned;
+mod contained;
 mod defaults;
 mod diff;
+mod documents;
 mod earlier;
 mod edit;
 mod effects;
@@ -22,6 +24,7 @@ mod lists;
 mod module_outputs;
 mod moves;
 mod names;
+mod one_way;
 mod outputs;
 mod paired;
 mod pairing;

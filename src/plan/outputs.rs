@@ -218,12 +218,19 @@ fn is_input(resource: &Resource, attribute: &str) -> bool {
         .is_some_and(|found| found.schema.walk(&found.schema.inputs, &path).is_ok())
 }
 
+/// The input that the output `name` repeats, where the provider's table says.
+pub(super) fn own_name_input(resource: &Resource) -> Option<PropertyPath> {
+    let input = resource.found()?.schema.replacement.named_by.first()?;
+    Some(PropertyPath(vec![Step::key(input)]))
+}
+
 /// The input of the output's name, if the program surely sets it.
 pub(super) fn repeated_input<'r>(
     resource: &'r Resource,
     attribute: &str,
 ) -> Option<(PropertyPath, &'r Value)> {
-    let path = path_of(resource, attribute);
+    let named_by = own_name_input(resource).filter(|_| attribute == "name");
+    let path = named_by.unwrap_or_else(|| path_of(resource, attribute));
     let mut value = &resource.inputs;
     for step in &path.0 {
         value = match (step, &value.kind) {

@@ -94,6 +94,9 @@ impl<'a> Progress<'a, '_> {
         let verdict = match new.role {
             // Its children have steps of their own.
             Role::LocalComponent { .. } => self.component(&mut step, old, new),
+            Role::PackagedComponent { .. } if self.has_known_children(old, new) => {
+                self.custom(&mut step, old, new, decided, unchecked)
+            }
             Role::PackagedComponent { .. } => {
                 self.unseen(&mut step, old, new, EditDoubt::PackagedComponent)
             }
@@ -157,6 +160,18 @@ impl<'a> Progress<'a, '_> {
                 .map(|trigger| Cause::Trigger(Box::new(trigger))),
         );
         verdict
+    }
+
+    /// Its table then has the facts of its children. Options that list paths do not reach those.
+    fn has_known_children(&self, old: &Earlier<'a>, new: &Resource) -> bool {
+        let options = &new.options;
+        old.resource.is_some_and(|old| old.found().is_some())
+            && new
+                .found()
+                .is_some_and(|found| !found.schema.replacement.in_place.is_empty())
+            && options.paths.is_empty()
+            && options.open_lists.is_empty()
+            && !self.may_relocate_within(old, new)
     }
 
     /// For what makes resources out of sight.

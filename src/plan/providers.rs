@@ -110,6 +110,18 @@ pub(super) fn provider_settings(resource: &Resource, program: &Program) -> Symbo
     }
 }
 
+/// `None` if it is not known which provider the resource has.
+pub(super) fn provider_setting(
+    resource: &Resource,
+    program: &Program,
+    name: &str,
+) -> Option<Value> {
+    match provider_of(resource, program) {
+        Provider::Unknown(..) => None,
+        provider => Some(provider.settings().field_or_absent(name)),
+    }
+}
+
 impl Provider<'_> {
     fn settings(&self) -> &Value {
         match self {

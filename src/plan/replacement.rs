@@ -3,6 +3,7 @@
 use super::diff::Diff;
 use super::listed::provider_replaces;
 use super::names::{AutoNaming, fixed_name, generates_name, name_input};
+use super::outputs::own_name_input;
 use super::progress::Progress;
 use super::{
     Consequence, Earlier, Failure, Order, Replacement, Requester, Risk, Trigger, TriggerKind,
@@ -97,6 +98,14 @@ impl<'a> Progress<'a, '_> {
             } else {
                 Order::CreateFirst
             }
+        } else if let Some(name) =
+            own_name_input(resource).filter(|_| facts::deletes_first_if_named(token))
+        {
+            either(
+                resource.inputs.has(&name.0),
+                Order::DeleteFirst,
+                Order::CreateFirst,
+            )
         } else if !is_bridged {
             return Order::ByProvider;
         } else if facts::own_diff_deletes_first(token) {

@@ -1,5 +1,6 @@
 //! Edits that a provider built on Terraform may take for no change at all.
 
+use super::documents;
 use super::edit::Edit;
 use crate::model::{EffectDoubt, Kind, TextPart, Value, exact_number, to_bool};
 use crate::path::Step;
@@ -14,6 +15,9 @@ pub(super) fn respelling(
 ) -> Option<EffectDoubt> {
     if is_reordering(edit, old, new) {
         return Some(EffectDoubt::Reordered);
+    }
+    if facts::is_document(token, &edit.path) && documents::may_be_equivalent(&edit.old, &edit.new) {
+        return Some(EffectDoubt::Respelt);
     }
     let (old, new) = (spelling(&edit.old)?, spelling(&edit.new)?);
     // Texts that are spelt alike can only differ in the parts that are not known.

@@ -23,12 +23,17 @@ pub(super) fn check(outputs: &[Typed<'_>]) -> Verdict {
     if typed.may_fit_elsewhere() {
         return typed.escape_doubt();
     }
+    let is_untold = |typed: &Typed<'_>| !typed.on.conventions().tells_providers_of_ignores;
+    // A provider may plan any output that an update changes, and then sees the value that is held.
+    let is_fixed = |token: &str| facts::is_fixed_output(token, &path.to_string());
     let has_no_effect = outputs.iter().all(|typed| {
-        !typed.on.conventions().tells_providers_of_ignores
-            || facts::is_blind_to_ignores(&typed.found.schema.token)
+        let token = &typed.found.schema.token;
+        (is_untold(typed) && is_fixed(token)) || facts::is_blind_to_ignores(token)
     });
     let outcome = if has_no_effect {
         "ignoring it has no effect"
+    } else if outputs.iter().all(is_untold) {
+        "ignoring it can hide its change from the plan, and cannot stop it"
     } else {
         "the program has no value there to hold, and the provider can still change it"
     };

@@ -13,6 +13,12 @@ pub(super) fn check(update: &Update<'_>, effect: &Effect, cli: &CliVersion) -> O
     let resource = update.new;
     let cloud = facts::cloud(resource.token()).unwrap_or("the cloud");
     let outcome = match effect.consequence {
+        Consequence::Refused | Consequence::MayBeRefused if effect.is_one_way => {
+            let will = if risk.is_certain { "will" } else { "may" };
+            format!(
+                "{will} fail: the input can only go the other way, and nothing plans a replacement"
+            )
+        }
         Consequence::Refused if risk.is_certain => {
             format!(
                 "will fail: the input is create-only, {}, and {cloud} refuses it",
@@ -77,6 +83,9 @@ fn help(resource: &Resource, edit: &Edit) -> String {
         .iter()
         .take_while(|step| !matches!(step, Step::Index(_)));
     let listed = edit.path.prefix(names.count());
+    if !resource.tool().conventions().has_replace_on_changes {
+        return "undo the edit, or make a new resource and move the contents over".to_owned();
+    }
     let data = if facts::holds_data(resource.token()) {
         " and the data in it"
     } else {

@@ -10,9 +10,10 @@ use super::{
 };
 use crate::model::finding::{Finding, Label, Rule, Severity};
 use crate::model::{
-    Address, CliVersion, EditDoubt, Kind, Program, Reason, Resource, Symbol, Value,
+    Address, Answer, CliVersion, EditDoubt, Kind, Program, Reason, Resource, Symbol, Value,
 };
 use crate::plan::{Action, Before, Cause, Earlier, Edit, Failure, Rename, StackPlan, Step};
+use crate::schema::facts;
 use crate::source::Span;
 
 /// The step of a resource that is in both versions.
@@ -22,6 +23,8 @@ pub(super) struct Update<'a> {
     pub step: &'a Step<'a>,
     /// Where the deployment fails before this step can delete anything.
     pub stops_at: Option<&'a Address>,
+    /// What the cloud deletes with it.
+    pub lost: Vec<&'a Address>,
 }
 
 pub struct EditFinding {
@@ -76,6 +79,7 @@ pub fn check_plan<'a>(
                     new,
                     step,
                     stops_at,
+                    lost: plan.lost_with(step),
                 },
                 &digests,
                 cli,
@@ -243,6 +247,12 @@ impl Verb {
             _ => Self::Changing,
         }
     }
+}
+
+/// Whether a new resource starts with data from elsewhere, and the input that says so.
+pub(super) fn restored_by(resource: &Resource) -> Option<String> {
+    let may_be_set = |input: &String| resource.inputs.field_or_absent(input).is_set() != Answer::No;
+    facts::restoring_inputs(resource.token()).find(may_be_set)
 }
 
 /// Such as "changing `cidrBlock`".

@@ -1,7 +1,7 @@
 //! `renamed-resource`: a resource has a new address, and nothing connects it to the old one.
 
 use super::deleted_resource::UNLESS_KEPT;
-use super::edits::show_earlier;
+use super::edits::{restored_by, show_earlier};
 use super::version_1;
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Address, Answer, Resource, Role};
@@ -130,6 +130,10 @@ fn outcome(rename: &Rename<'_>, new: &Resource, stops_at: Option<&Address>) -> (
                     ),
                 );
             }
+            None if restored_by(new).is_some() => (
+                at_risk,
+                "make a new one and delete the old one with its data",
+            ),
             None => (
                 at_risk,
                 "make a new, empty one and delete the old one with its data",

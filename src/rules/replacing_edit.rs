@@ -1,6 +1,6 @@
 //! `replacing-edit`: an edit that replaces a resource, or would if nothing stopped it, or that strands it.
 
-use super::edits::{Update, Verb, at_property, describe, edit_finding};
+use super::edits::{Update, Verb, at_property, describe, edit_finding, restored_by};
 use super::version_1;
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Answer, OptionName, Resource};
@@ -22,20 +22,24 @@ pub(super) fn check(update: &Update<'_>, effect: &Effect) -> Option<Finding> {
         ),
         None => describe(edit),
     };
+    let child = facts::child_reached_by(update.new.token(), &edit.path);
+    let subject = match child.and_then(|child| child.rsplit(':').next()) {
+        Some(class) => format!("the {class} inside {resource}"),
+        None => resource.to_string(),
+    };
     let replacing = |consequence| match consequence {
-        Consequence::Replaces(_) => Some(format!("{what} replaces {resource}")),
-        Consequence::MayReplace => Some(format!(
-            "{what} may replace {resource}, {}",
-            condition(edit)
-        )),
+        Consequence::Replaces(_) => Some(format!("{what} replaces {subject}")),
+        Consequence::MayReplace => {
+            Some(format!("{what} may replace {subject}, {}", condition(edit)))
+        }
         _ => None,
     };
     let replaces = replacing(effect.consequence)?;
     let undo = format!(
-        "undo the edit, or, if {resource} is meant to be deleted and made again, {}",
+        "undo the edit, or, if {subject} is meant to be deleted and made again, {}",
         how_to_accept(update.new, edit)
     );
-    let verdict = judge(update, &replaces, effect.risk, undo)?;
+    let verdict = judge(update, child, &replaces, effect.risk, undo)?;
     let finding = edit_finding(
         Rule::ReplacingEdit,
         verdict.severity,
@@ -80,6 +84,7 @@ pub(super) fn check_provider(
     let verdict = match effect {
         ProviderEffect::Replaces => judge(
             update,
+            None,
             &format!("{what} replaces {resource}"),
             obstacle(update),
             undo,
@@ -138,7 +143,7 @@ pub(super) fn check_trigger(update: &Update<'_>, trigger: &Trigger) -> Option<Fi
         _ => "undo the edit",
     };
     let undo = format!("{remedy}, unless {resource} is meant to be deleted and made again");
-    let verdict = judge(update, &replaces, obstacle(update), undo)?;
+    let verdict = judge(update, None, &replaces, obstacle(update), undo)?;
     let finding = Finding::new(
         Rule::ReplacingEdit,
         verdict.severity,
@@ -175,8 +180,14 @@ fn obstacle(update: &Update<'_>) -> Option<Risk> {
         .filter(|risk| risk.is_certain)
 }
 
-/// `None` if the program asks for the replacement.
-fn judge(update: &Update<'_>, replaces: &str, risk: Option<Risk>, help: String) -> Option<Verdict> {
+/// `None` if the program asks for the replacement. `child` is the type that a component replaces.
+fn judge(
+    update: &Update<'_>,
+    child: Option<&str>,
+    replaces: &str,
+    risk: Option<Risk>,
+    help: String,
+) -> Option<Verdict> {
     let replacement = update.step.replacement?;
     if let Some(risk) = risk {
         return Some(stopped(update.new, risk, replaces));
@@ -184,8 +195,12 @@ fn judge(update: &Update<'_>, replaces: &str, risk: Option<Risk>, help: String) 
     if replacement.is_requested {
         return None;
     }
-    let (severity, outcome) = match harm(update, replacement) {
-        Some(harm) => (Severity::Warning, harm),
+    let (severity, outcome) = match harm(update, child.unwrap_or(update.new.token()), replacement) {
+        Some(harm) if update.lost.is_empty() => (Severity::Warning, harm),
+        Some(harm) => (
+            Severity::Warning,
+            format!("{harm}; {}", lost_with_it(update)),
+        ),
         None => (Severity::Info, "a new one is made in its place".to_owned()),
     };
     Some(Verdict {
@@ -194,6 +209,24 @@ fn judge(update: &Update<'_>, replaces: &str, risk: Option<Risk>, help: String) 
         help,
         is_protected: false,
     })
+}
+
+fn lost_with_it(update: &Update<'_>) -> String {
+    const NAMES_SHOWN: usize = 3;
+    let names: Vec<String> = update
+        .lost
+        .iter()
+        .take(NAMES_SHOWN)
+        .map(ToString::to_string)
+        .collect();
+    let others = match update.lost.len() - names.len() {
+        0 => String::new(),
+        number => format!(" and {number} more"),
+    };
+    format!(
+        "lost with it, and not made again: {}{others}",
+        names.join(", ")
+    )
 }
 
 fn stranded(update: &Update<'_>, message: String, help: String) -> Verdict {
@@ -233,10 +266,18 @@ fn stopped(resource: &Resource, risk: Risk, replaces: &str) -> Verdict {
             "{replaces}; {}, so the deployment {will} fail",
             risk.failure
         );
+        let protection = facts::deletion_protection(resource.token())
+            .filter(|_| risk.failure == Failure::DeletionRefused);
+        let help = protection.map(|protection| {
+            format!(
+                "undo the edit, or deploy with `{}` off first",
+                protection.input
+            )
+        });
         return Verdict {
             severity,
             message,
-            help: risk.failure.remedy().to_owned(),
+            help: help.unwrap_or_else(|| risk.failure.remedy().to_owned()),
             is_protected,
         };
     }
@@ -254,8 +295,7 @@ fn stopped(resource: &Resource, risk: Risk, replaces: &str) -> Verdict {
     }
 }
 
-fn harm(update: &Update<'_>, replacement: Replacement) -> Option<String> {
-    let token = update.new.token();
+fn harm(update: &Update<'_>, token: &str, replacement: Replacement) -> Option<String> {
     if facts::is_replaced_routinely(token) {
         return None;
     }
@@ -271,6 +311,16 @@ fn harm(update: &Update<'_>, replacement: Replacement) -> Option<String> {
             if let Some(failing) = update.stops_at {
                 return Some(format!(
                     "the deployment fails first at {failing}, and once it gets past that, the data is lost"
+                ));
+            }
+            if let Some(input) = restored_by(update.new) {
+                let unless = if update.old.retain_on_delete == Answer::Maybe {
+                    " unless it is retained"
+                } else {
+                    ""
+                };
+                return Some(format!(
+                    "the old one is deleted with its data{unless}, and the new one has only what `{input}` restores"
                 ));
             }
             if update.old.retain_on_delete == Answer::Maybe {
@@ -293,6 +343,9 @@ fn harm(update: &Update<'_>, replacement: Replacement) -> Option<String> {
 }
 
 fn how_to_accept(resource: &Resource, edit: &Edit) -> String {
+    if resource.is_component() {
+        return "say so with a `pulint: ignore[replacing-edit]` comment".to_owned();
+    }
     if !resource.tool().conventions().has_replace_on_changes {
         return "say so with `# pulint: ignore[replacing-edit]`".to_owned();
     }

@@ -91,6 +91,10 @@ pub struct Replacement {
     pub when_added: Vec<String>,
     /// Removing one replaces. For other inputs, the provider may keep the deployed value.
     pub when_removed: Vec<String>,
+    /// Each is a path, `=`, and the JSON of the value that the provider takes when the input is left out.
+    pub defaults: Vec<String>,
+    /// The input that the output `name` repeats, where that is called otherwise. At most one.
+    pub named_by: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -76,10 +76,34 @@ impl ResourceSchema {
     pub fn is_known_to_update(&self, path: &PropertyPath) -> bool {
         let is_seen =
             |listed: &String| PropertyPath::parse(listed).is_ok_and(|listed| listed.contains(path));
-        (facts::updates_unlisted_inputs(&self.token)
-            || facts::updates_in_place(&self.token, path)
-            || self.replacement.in_place.iter().any(is_seen))
-            && self.walk(&self.inputs, path).is_ok()
+        // A document may be written as an object, where the schema has a string.
+        let typed = match facts::is_document(&self.token, &path.prefix(1)) {
+            true => &path.prefix(1),
+            false => path,
+        };
+        facts::replaces_only_listed(&self.token)
+            || (facts::updates_unlisted_inputs(&self.token)
+                || facts::updates_in_place(&self.token, path)
+                || self.replacement.in_place.iter().any(is_seen))
+                && self.walk(&self.inputs, typed).is_ok()
+    }
+
+    /// What the provider takes for an input that is left out.
+    pub fn default_of(&self, path: &PropertyPath) -> Option<serde_json::Value> {
+        let name = path.0.last()?.as_key()?;
+        let entries = self
+            .replacement
+            .defaults
+            .iter()
+            .filter_map(|entry| entry.split_once('='));
+        let (_, value) =
+            entries
+                .filter(|(listed, _)| listed.ends_with(name))
+                .find(|(listed, _)| {
+                    PropertyPath::parse(listed)
+                        .is_ok_and(|listed| listed.0.len() == path.0.len() && listed.contains(path))
+                })?;
+        serde_json::from_str(value).ok()
     }
 
     /// Whether the path goes into an input that may hold anything.

@@ -102,20 +102,21 @@ impl Wheel {
         )?)
     }
 
+    pub fn names(&self) -> Vec<String> {
+        let names = self.0.file_names().flatten();
+        let mut names: Vec<String> = names.map(|name| name.into_owned()).collect();
+        names.sort();
+        names
+    }
+
     /// `keep` chooses among the paths below the package.
     pub fn read_sdk(&mut self, info: PackageInfo, keep: impl Fn(&str) -> bool) -> Result<Package> {
         let prefix = format!("{}/", info.python_package);
-        let mut paths = Vec::new();
-        for index in 0..self.0.len() {
-            paths.extend(
-                self.0
-                    .by_index_raw(index)?
-                    .name()?
-                    .strip_prefix(&prefix)
-                    .map(str::to_owned),
-            );
-        }
-        paths.sort();
+        let names = self.names();
+        let paths: Vec<&str> = names
+            .iter()
+            .filter_map(|name| name.strip_prefix(&prefix))
+            .collect();
         let mut sdk = PythonSdk::new(info);
         for path in paths
             .iter()

@@ -138,6 +138,7 @@ struct Walk<'a> {
     own: &'a [Object],
     originals: &'a [Object],
     effects: &'a Effects,
+    is_own_table: bool,
     facts: Replacement,
     /// Objects and positions in them, each with whether it is a set.
     lists: &'a mut BTreeSet<(ObjectId, usize, bool)>,
@@ -198,6 +199,12 @@ impl Walk<'_> {
             if effect == Some(Effect::InPlace) {
                 self.facts.in_place.truncate(listed);
             }
+            // Pulumi's providers put their own name in "Managed by Terraform".
+            if let Some(default) = self.effects.defaults.get(&name).map(ToString::to_string)
+                && (self.is_own_table || !default.to_lowercase().contains("terraform"))
+            {
+                self.facts.defaults.push(format!("{path}={default}"));
+            }
             let is_any_edit_listed = matches!(effect, Some(Effect::Always | Effect::Sometimes));
             let when_added = self.effects.when_added.contains(&name);
             let when_removed = self.effects.when_removed.contains(&name);
@@ -243,6 +250,7 @@ pub fn add_facts(package: &mut Package, terraform: &Package, observations: &Obse
             own: &package.objects,
             originals: &terraform.objects,
             effects,
+            is_own_table: package.info.format() == Format::TerraformProvider,
             facts,
             lists: &mut lists,
         };

@@ -3,6 +3,7 @@
 #![allow(clippy::print_stdout, reason = "the commands report to a terminal")]
 #![allow(clippy::disallowed_methods, reason = "the commands work on the disk")]
 
+mod azure;
 mod bench;
 mod cloudformation;
 mod compare_plans;
@@ -10,6 +11,7 @@ mod compare_readers;
 mod compare_roots;
 mod compare_sdks;
 mod compare_tofu;
+mod components;
 mod difference;
 mod download;
 mod join;

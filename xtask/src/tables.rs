@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::download::Wheel;
-use crate::{cloudformation, join, terraform};
+use crate::{azure, cloudformation, components, join, terraform};
 
-const SIZE_LIMIT: usize = 5_000_000;
+const SIZE_LIMIT: usize = 8_000_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -40,6 +40,19 @@ impl Manifest {
         self.table.iter().rfind(|table| table.provider == provider)
     }
 
+    /// With the corrections, and with the defaults of a release that could be asked for them.
+    fn observations(&self, source: &terraform::Source) -> Result<terraform::Observations> {
+        let mut observations = source.corrected_observations()?;
+        if let Some(other) = &source.defaults_from {
+            for (name, effects) in self.release(other)?.observations()? {
+                if let Some(own) = observations.get_mut(&name) {
+                    own.defaults = effects.defaults;
+                }
+            }
+        }
+        Ok(observations)
+    }
+
     pub fn release(&self, name: &str) -> Result<&terraform::Source> {
         self.terraform
             .iter()
@@ -61,14 +74,25 @@ pub struct Source {
     #[serde(default)]
     default_api_versions_only: bool,
     cfn_lint: Option<Pin>,
+    /// Azure's own SDKs give it its facts.
+    #[serde(default)]
+    azure_sdks: bool,
+    /// The provider whose resources its components make.
+    children: Option<String>,
 }
 
 impl Source {
-    pub fn read_sdk(&self) -> Result<Package> {
-        let project = self
-            .pypi
+    fn project(&self) -> String {
+        self.pypi
             .clone()
-            .unwrap_or_else(|| format!("pulumi-{}", self.provider));
+            .unwrap_or_else(|| format!("pulumi-{}", self.provider))
+    }
+
+    fn wheel(&self) -> Result<Wheel> {
+        Wheel::fetch(&self.project(), &self.version, Some(&self.sha256))
+    }
+
+    pub fn read_sdk(&self) -> Result<Package> {
         let info = PackageInfo {
             name: self.provider.clone(),
             version: self.version.clone(),
@@ -76,10 +100,10 @@ impl Source {
                 .npm
                 .clone()
                 .unwrap_or_else(|| vec![format!("@pulumi/{}", self.provider)]),
-            python_package: project.replace('-', "_"),
+            python_package: self.project().replace('-', "_"),
         };
         let keep = |path: &str| !(self.default_api_versions_only && path.contains("/v20"));
-        Wheel::fetch(&project, &self.version, Some(&self.sha256))?.read_sdk(info, keep)
+        self.wheel()?.read_sdk(info, keep)
     }
 }
 
@@ -107,15 +131,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         })
         .filter(|(name, _)| is_wanted(name))
         .map(|(name, source)| {
-            let table = build(source, &manifest).with_context(|| format!("cannot build {name}"))?;
-            Ok((name, table))
+            let package =
+                with_facts(source, &manifest).with_context(|| format!("cannot build {name}"))?;
+            Ok((name, Table::build(&package)?))
         });
     let terraform = manifest
         .terraform
         .par_iter()
         .map(|source| (format!("terraform-{}.table", source.release()), source))
         .filter(|(name, _)| is_wanted(name))
-        .map(|(name, source)| Ok((name, build_terraform(source)?)));
+        .map(|(name, source)| Ok((name, build_terraform(source, &manifest)?)));
     let tables: Vec<(String, Table)> = pulumi.chain(terraform).collect::<Result<_>>()?;
     let total: usize = tables.iter().map(|(_, table)| table.bytes().len()).sum();
 
@@ -158,21 +183,21 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn build_terraform(source: &terraform::Source) -> Result<Table> {
+fn build_terraform(source: &terraform::Source, manifest: &Manifest) -> Result<Table> {
     let original = source.package()?;
     let mut package = original.clone();
-    join::add_facts(&mut package, &original, &source.corrected_observations()?);
+    join::add_facts(&mut package, &original, &manifest.observations(source)?);
     Ok(Table::build(&package)?)
 }
 
-fn build(source: &Source, manifest: &Manifest) -> Result<Table> {
+fn with_facts(source: &Source, manifest: &Manifest) -> Result<Package> {
     let mut package = source.read_sdk()?;
     if let Some(name) = &source.wraps {
         let wrapped = manifest.release(name)?;
         join::add_facts(
             &mut package,
             &wrapped.package()?,
-            &wrapped.corrected_observations()?,
+            &manifest.observations(wrapped)?,
         );
     }
     if let Some(pin) = &source.cfn_lint {
@@ -181,5 +206,14 @@ fn build(source: &Source, manifest: &Manifest) -> Result<Table> {
             &mut Wheel::fetch("cfn-lint", &pin.version, Some(&pin.sha256))?,
         )?;
     }
-    Ok(Table::build(&package)?)
+    if source.azure_sdks {
+        azure::add_facts(&mut package, &mut source.wheel()?)?;
+    }
+    if let Some(provider) = &source.children {
+        let children = manifest
+            .newest(provider)
+            .with_context(|| format!("{provider} is not pinned"))?;
+        components::add_facts(&mut package, &with_facts(children, manifest)?)?;
+    }
+    Ok(package)
 }

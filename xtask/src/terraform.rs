@@ -33,7 +33,12 @@ pub struct Effects {
     pub when_added: BTreeSet<String>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub when_removed: BTreeSet<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub defaults: Defaults,
 }
+
+/// What the provider plans for an attribute that is left out.
+pub type Defaults = BTreeMap<String, serde_json::Value>;
 
 impl Effects {
     pub fn replaces_by_presence(&self, attribute: &str) -> bool {
@@ -76,6 +81,8 @@ pub type Observations = BTreeMap<String, Effects>;
 pub struct Source {
     pub source: String,
     pub version: String,
+    /// The release that stands in for this one as to defaults.
+    pub defaults_from: Option<String>,
 }
 
 impl Source {

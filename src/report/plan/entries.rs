@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::data::Action;
 use crate::engine::{PlannedStack, PlannedStep};
 use crate::model::{Reason, Symbol};
+use crate::path::PropertyPath;
 use crate::plan::{self, CauseKind};
 use crate::schema::facts;
 
@@ -20,6 +21,25 @@ pub(super) enum Rank {
     Same,
 }
 
+/// The types of the children that the edits of a packaged component reach.
+pub(super) fn children_reached(step: &PlannedStep) -> Vec<&'static str> {
+    let paths = step
+        .causes
+        .iter()
+        .filter_map(|cause| PropertyPath::parse(cause.path.as_deref()?).ok());
+    let mut children: Vec<&str> = paths
+        .filter_map(|path| facts::child_reached_by(step.address.token(), &path))
+        .collect();
+    children.dedup();
+    children
+}
+
+fn is_routine(step: &PlannedStep) -> bool {
+    let children = children_reached(step);
+    facts::is_replaced_routinely(step.address.token())
+        || (!children.is_empty() && children.into_iter().all(facts::is_replaced_routinely))
+}
+
 pub(super) fn rank(step: &PlannedStep) -> Rank {
     let (Some(action), Some(outcome)) = (
         Action::of(&step.action),
@@ -29,7 +49,7 @@ pub(super) fn rank(step: &PlannedStep) -> Rank {
     };
     match action {
         Action::Fail => Rank::Failure,
-        Action::Replace if facts::is_replaced_routinely(step.address.token()) => Rank::Routine,
+        Action::Replace if is_routine(step) => Rank::Routine,
         _ if step.loses_data || step.stops_at.is_some() => Rank::LossOfData(action),
         Action::Update => Rank::Routine,
         _ => Rank::Other(action.min(outcome)),

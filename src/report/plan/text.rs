@@ -7,7 +7,7 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::data::{Action, is_document, name_of};
-use super::entries::{Entry, Rank, doubt_of, entries, rank, words_of};
+use super::entries::{Entry, Rank, children_reached, doubt_of, entries, rank, words_of};
 use super::ids::ids;
 use crate::engine::{EditCheck, Outcome, PlannedStack, PlannedStep};
 use crate::model::finding::Severity;
@@ -390,6 +390,14 @@ impl Page<'_> {
         if let plan::Action::Fail(failure) = step.action {
             self.detail(&format!("{indent}stops the deployment: {failure}"))?;
             return self.detail(&format!("{indent}first: {}", failure.remedy()));
+        }
+        if let (plan::Action::Replace(_), Some(child)) =
+            (&step.action, children_reached(step).first())
+        {
+            return self.detail(&format!(
+                "{indent}what is replaced is its {}",
+                short_type(child)
+            ));
         }
         if step.may_be_same {
             return self.detail(&format!("{indent}in place, or not at all"));

@@ -16,12 +16,40 @@ pub struct Correction {
     pub path: PropertyPath,
     /// Only case and separators differ, so the written name cannot be a property of another version.
     pub is_respelling: bool,
-    /// No other path is as likely, and the corrected one names an input.
+    /// It names an input by the same words, so a fix cannot start to ignore something else.
     pub is_sure: bool,
 }
 
 fn letters(name: &str) -> String {
     name.replace(['_', '-'], "").to_lowercase()
+}
+
+fn words(name: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    for letter in name.chars() {
+        if letter.is_uppercase() || matches!(letter, '_' | '-') {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| letter.is_alphanumeric()) {
+            word.extend(letter.to_lowercase());
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+/// The same words, but for a plural or one slip in a long one. A slip in a short word gives another word.
+fn is_misspelling(written: &str, known: &str) -> bool {
+    const MIN_LETTERS: usize = 5;
+    let (written, known) = (words(written), words(known));
+    let is_alike = |(written, known): (&String, &String)| {
+        let has_slip = known.len() >= MIN_LETTERS
+            && written.chars().next() == known.chars().next()
+            && !known.contains(|letter: char| letter.is_ascii_digit())
+            && strsim::damerau_levenshtein(written, known) == 1;
+        has_slip || written.trim_end_matches('s') == known.trim_end_matches('s')
+    };
+    written.len() == known.len() && written.iter().zip(&known).all(is_alike)
 }
 
 /// Repairs one step after another until the path fits.
@@ -126,12 +154,17 @@ fn repair_name(
     } else {
         Vec::new()
     };
-    if homes.len() > 1 {
-        let is_set = |home: &Vec<Step>| inputs.has(&[&before.0[..], home].concat()) == Answer::Yes;
-        homes.sort_by_key(|home| !is_set(home));
-        correction.is_sure &= homes.iter().filter(|home| is_set(home)).count() == 1;
-    }
+    let is_set = |home: &[Step]| inputs.has(&[&before.0[..], home].concat()) == Answer::Yes;
+    // Short names such as `tags` and `name` turn up inside anything.
+    let is_distinctive = homes.len() == 1 && words(name).len() > 1;
+    homes.retain(|home| {
+        let is_in_set_object = !home.contains(&Step::Wildcard) && is_set(&home[..home.len() - 1]);
+        is_distinctive || is_in_set_object || is_set(home)
+    });
+    homes.sort_by_key(|home| !is_set(home));
     let near = respelt.or_else(|| closest(name, own.iter().copied()));
+    correction.is_sure &=
+        respelt.is_some() || near.map_or(homes.is_empty(), |near| is_misspelling(name, near));
     let steps = &mut correction.path.0;
     let replacement = match (near, homes.into_iter().next()) {
         (Some(near), _) => vec![Step::key(near)],

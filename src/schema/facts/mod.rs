@@ -14,23 +14,31 @@ macro_rules! table {
 }
 
 mod bridged;
+mod children;
 mod files;
 mod names;
+mod one_way;
 mod outputs;
 mod protection;
 mod settings;
 mod stored;
+mod values;
 
 pub use self::bridged::{
     generates_id_before, id_is_name, input_default, input_in_output, is_hexadecimal_output,
     own_diff_deletes_first, regenerates_name, replacing_inputs,
 };
+pub use self::children::{Container, Passing, child_reached_by, containers, passings};
 pub use self::files::read_paths;
 pub use self::names::{Duplicate, IdKind, Naming, naming};
-pub use self::outputs::{is_generated_output, is_kept_output, is_naming_output, is_revised_output};
+pub use self::one_way::{OneWay, Outcome, Way, one_way_rules};
+pub use self::outputs::{
+    is_fixed_output, is_generated_output, is_kept_output, is_naming_output, is_revised_output,
+};
 pub use self::protection::{DeletionProtection, deletion_protection};
 pub use self::settings::{SettingEffect, setting_effects};
 pub use self::stored::{stored_default, stores_as_written};
+pub use self::values::{inherits, is_document, restoring_inputs, setting_that_makes_mutable};
 
 static COMPONENTS: LazyLock<Vec<Row>> = table!("components.tsv");
 static DELIBERATE_OUTPUTS: LazyLock<Vec<Row>> = table!("deliberate-outputs.tsv");
@@ -250,6 +258,16 @@ pub fn updates_unlisted_inputs(token: &str) -> bool {
     holds("never-replaces", token)
 }
 
+/// The provider's list of the inputs that replace is closed, so any other updates in place, in a schema or not.
+pub fn replaces_only_listed(token: &str) -> bool {
+    values_of("closed-list", token).next() == Some("yes")
+}
+
+/// The provider asks to delete first when it replaces a resource that the program names.
+pub fn deletes_first_if_named(token: &str) -> bool {
+    holds("named-goes-first", token)
+}
+
 /// The one list or object that the provider adds to stored inputs, if it is known to add no other.
 pub fn only_added_collection(token: &str) -> Option<&'static str> {
     values_of("adds-only", token).next()
@@ -323,13 +341,13 @@ mod tests {
     /// From the newest embedded table that has the type.
     fn find(token: &str) -> Option<ResourceSchema> {
         let provider = match token.split_once('_') {
-            Some((provider, _)) if !token.contains(':') => format!("hashicorp/{provider}"),
+            Some((provider, _)) if !token.contains(':') => format!("/{provider}"),
             _ => lookup::provider_of_token(token).to_owned(),
         };
         embedded_tables()
             .iter()
             .rev()
-            .filter(|table| table.info().name == provider)
+            .filter(|table| table.info().name.ends_with(&provider))
             .find_map(|table| table.resource(&lookup::by_token(table, token)?))
     }
 
@@ -374,7 +392,7 @@ mod tests {
         for row in names::NAMES.iter().chain(&*protection::PROTECTION) {
             for token in row.iter().take(2).filter(|token| **token != "-") {
                 let Some(schema) = find(token) else {
-                    assert!(token.starts_with("hcloud_"), "{token}");
+                    wrong.push((*token).to_owned());
                     continue;
                 };
                 let mut inputs = Vec::new();
@@ -391,6 +409,34 @@ mod tests {
                     ) {
                         wrong.push(format!("{token} {input}"));
                     }
+                }
+            }
+        }
+        assert_eq!(wrong, Vec::<String>::new());
+    }
+
+    #[test]
+    fn every_one_way_rule_and_container_names_an_input_in_an_embedded_table() {
+        let mut wrong = Vec::new();
+        for row in one_way::ONE_WAY.iter().chain(&*children::CONTAINED) {
+            for token in row.iter().take(2).filter(|token| **token != "-") {
+                let mut paths: Vec<PropertyPath> = one_way_rules(token)
+                    .into_iter()
+                    .map(|rule| rule.path)
+                    .collect();
+                for container in containers(token) {
+                    paths.push(PropertyPath::parse(&container.input).unwrap());
+                    wrong.extend(
+                        find(container.token)
+                            .is_none()
+                            .then(|| container.token.to_owned()),
+                    );
+                }
+                let fits = |path: &PropertyPath| {
+                    find(token).is_some_and(|schema| matches!(schema.fit(path), Fit::Input(_)))
+                };
+                if paths.is_empty() || !paths.iter().all(fits) {
+                    wrong.push(format!("{token} {}", row[2]));
                 }
             }
         }

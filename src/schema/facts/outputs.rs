@@ -18,6 +18,13 @@ pub fn is_kept_output(token: &str, attribute: &str, is_edited: impl Fn(&str) -> 
     })
 }
 
+/// No update changes it, so the provider has nothing to plan.
+pub fn is_fixed_output(token: &str, attribute: &str) -> bool {
+    let is_planned =
+        values_of("planned-output", token).any(|output| names_output(output, attribute));
+    !is_planned && is_kept_output(token, attribute, |_| true)
+}
+
 pub fn is_revised_output(token: &str, attribute: &str) -> bool {
     values_of("revised-output", token).any(|output| names_output(output, attribute))
 }

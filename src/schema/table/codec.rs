@@ -13,6 +13,9 @@ const RESOURCE_COMPONENT: usize = 1;
 const RESOURCE_IN_PLACE: usize = 2;
 const RESOURCE_WHEN_ADDED: usize = 4;
 const RESOURCE_WHEN_REMOVED: usize = 8;
+// These two are of format 2.
+const RESOURCE_DEFAULTS: usize = 16;
+const RESOURCE_NAMED_BY: usize = 32;
 
 const SCALAR: usize = 0;
 const ANY: usize = 1;
@@ -109,6 +112,8 @@ impl Encoder {
             (RESOURCE_IN_PLACE, !facts.in_place.is_empty()),
             (RESOURCE_WHEN_ADDED, !facts.when_added.is_empty()),
             (RESOURCE_WHEN_REMOVED, !facts.when_removed.is_empty()),
+            (RESOURCE_DEFAULTS, !facts.defaults.is_empty()),
+            (RESOURCE_NAMED_BY, !facts.named_by.is_empty()),
         ]);
         self.shape(&resource.inputs, unseen);
         self.shape(&resource.outputs, unseen);
@@ -117,7 +122,13 @@ impl Encoder {
         self.texts(&facts.conditionally_create_only);
         self.texts(&facts.by_provider);
         self.texts(&facts.sometimes_by_provider);
-        for paths in [&facts.in_place, &facts.when_added, &facts.when_removed] {
+        for paths in [
+            &facts.in_place,
+            &facts.when_added,
+            &facts.when_removed,
+            &facts.defaults,
+            &facts.named_by,
+        ] {
             if !paths.is_empty() {
                 self.texts(paths);
             }
@@ -246,6 +257,8 @@ impl Decoder<'_> {
                 in_place: self.texts_if(flags & RESOURCE_IN_PLACE != 0)?,
                 when_added: self.texts_if(flags & RESOURCE_WHEN_ADDED != 0)?,
                 when_removed: self.texts_if(flags & RESOURCE_WHEN_REMOVED != 0)?,
+                defaults: self.texts_if(flags & RESOURCE_DEFAULTS != 0)?,
+                named_by: self.texts_if(flags & RESOURCE_NAMED_BY != 0)?,
             },
         })
     }

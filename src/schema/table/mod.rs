@@ -15,14 +15,14 @@ use codec::Decoder;
 
 const MAGIC: &[u8] = b"pulint-table\0";
 /// Raise this with any change to the layout, and keep reading the earlier formats: users store tables.
-pub const TABLE_FORMAT: usize = 1;
+pub const TABLE_FORMAT: usize = 2;
 const MAX_INFLATED_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TableError {
     #[error("not a pulint table")]
     NotATable,
-    #[error("table format {0}, but this pulint reads {TABLE_FORMAT}; import the schema again")]
+    #[error("table format {0}, but this pulint reads 1 to {TABLE_FORMAT}; import the schema again")]
     Format(usize),
     #[error("the table is damaged")]
     Damaged,
@@ -93,7 +93,7 @@ impl Table {
             rest: bytes.strip_prefix(MAGIC).ok_or(TableError::NotATable)?,
         };
         let format = decoder.number().ok_or(TableError::Damaged)?;
-        if format != TABLE_FORMAT {
+        if !(1..=TABLE_FORMAT).contains(&format) {
             return Err(TableError::Format(format));
         }
         let info = decoder.info().ok_or(TableError::Damaged)?;

@@ -37,7 +37,11 @@ impl Table {
         let mut encoder = Encoder {
             bytes: MAGIC.to_vec(),
         };
-        encoder.number(TABLE_FORMAT);
+        // A table that needs nothing of the later format stays readable for earlier releases.
+        let is_of_first_format = resources.iter().all(|resource| {
+            resource.replacement.defaults.is_empty() && resource.replacement.named_by.is_empty()
+        });
+        encoder.number(if is_of_first_format { 1 } else { TABLE_FORMAT });
         encoder.info(&package.info);
         encoder.number(index.len());
         encoder.list(&blocks, |encoder, (count, bytes)| {

@@ -19,12 +19,12 @@ const REPAIR_ROUNDS: usize = 6;
 /// How many other configurations an attribute is tried in, if the provider refuses it in the first.
 const MAX_CONTEXTS: usize = 8;
 
-type Route<'a> = Vec<&'a Node>;
+pub(super) type Route<'a> = Vec<&'a Node>;
 
 /// A configuration and its deployed state.
 #[derive(Clone)]
-struct Base {
-    config: Value,
+pub(super) struct Base {
+    pub config: Value,
     state: Value,
     /// What SDKv2 flagged as it planned the creation. The Plugin Framework flags nothing then.
     fixed: Option<BTreeSet<Names>>,
@@ -43,7 +43,7 @@ pub struct Experiment<'a, 'b> {
     pub hints: &'a Hints,
 }
 
-fn dotted(route: &[&Node]) -> String {
+pub(super) fn dotted(route: &[&Node]) -> String {
     route
         .iter()
         .map(|node| node.name.as_str())
@@ -51,7 +51,7 @@ fn dotted(route: &[&Node]) -> String {
         .join(".")
 }
 
-fn value_at(root: &Value, route: &[&Node]) -> Value {
+pub(super) fn value_at(root: &Value, route: &[&Node]) -> Value {
     slot(&mut root.clone(), route)
         .map(Value::take)
         .unwrap_or_default()
@@ -120,11 +120,11 @@ impl<'a> Experiment<'a, '_> {
         Ok(effects)
     }
 
-    fn plan(&mut self, prior: &Value, config: &Value) -> Option<Planned> {
+    pub(super) fn plan(&mut self, prior: &Value, config: &Value) -> Option<Planned> {
         self.session.plan(self.root, prior, config)
     }
 
-    fn base(&mut self, config: Value) -> Option<Base> {
+    pub(super) fn base(&mut self, config: Value) -> Option<Base> {
         let is_adopted = self.hints.adopt;
         let prior = if is_adopted {
             self.root.overlaid(&config, &json!({ "id": "probe" }))
@@ -186,7 +186,7 @@ impl<'a> Experiment<'a, '_> {
     }
 
     /// The required attributes, the seed, and whatever else the provider's complaints name.
-    fn first_base(&mut self) -> Option<Base> {
+    pub(super) fn first_base(&mut self) -> Option<Base> {
         let mut config = self.root.overlaid(&self.root.entry(0, 0), &self.hints.seed);
         for _ in 0..REPAIR_ROUNDS {
             if let Some(base) = self.base(config.clone()) {
@@ -208,7 +208,7 @@ impl<'a> Experiment<'a, '_> {
         None
     }
 
-    fn base_with_block(&mut self, outer: &Base, route: &[&Node]) -> Option<Base> {
+    pub(super) fn base_with_block(&mut self, outer: &Base, route: &[&Node]) -> Option<Base> {
         let (node, mut config) = (route.last()?, outer.config.clone());
         let value = slot(&mut config, route)?;
         if *value != node.unset() {
@@ -225,7 +225,7 @@ impl<'a> Experiment<'a, '_> {
     }
 
     /// Whether the plan replaces because of `route`. `None` if it fails, changes nothing, or blames something else.
-    fn replaces(&mut self, from: &Base, to: &Base, route: &[&Node]) -> Option<bool> {
+    pub(super) fn replaces(&mut self, from: &Base, to: &Base, route: &[&Node]) -> Option<bool> {
         if flags(&from.noise, route) || flags(&to.noise, route) {
             return None;
         }

@@ -1,9 +1,11 @@
 //! Learns from Terraform provider binaries what their resources look like, and which edits replace them.
 
 mod conclusion;
+mod defaults;
 mod experiment;
 mod flagged;
 mod hints;
+mod one_way;
 mod plugin;
 mod samples;
 pub mod sandbox;
@@ -21,7 +23,7 @@ use pulint::catalog::read::terraform::Provider;
 use pulint::schema::facts;
 
 use crate::tables::Manifest;
-use crate::terraform::{Observations, Source};
+use crate::terraform::{Effects, Observations, Source};
 use experiment::{CROWDED_DEPTH, Experiment};
 use plugin::Plugin;
 use sandbox::Sandbox;
@@ -44,6 +46,12 @@ pub struct Arguments {
     /// Go no deeper into a type after this many attributes. One that holds data has four times as many
     #[arg(long, default_value_t = 200)]
     attributes: usize,
+    /// Read the defaults, and keep the stored answers about edits
+    #[arg(long)]
+    only_defaults: bool,
+    /// Say whether the plans agree with rules/facts/one-way.tsv, and store no answer
+    #[arg(long, conflicts_with = "only_defaults")]
+    one_way: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -53,7 +61,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for release in &arguments.releases {
         let source = manifest.release(release)?;
         let provider = tofu::schema(&sandbox, &prefix, source)?;
-        source.store_schema(&provider)?;
+        if !arguments.one_way {
+            source.store_schema(&provider)?;
+        }
         if !source.is_built_in() {
             probe(&sandbox, &prefix, source, &provider, arguments)?;
         }
@@ -78,13 +88,15 @@ fn probe(
     let start = || Plugin::start(sandbox.command(&binary), &settings);
     let mut all_hints = hints::read()?;
     let mut plugin = Some(start()?);
-    let mut observations = if arguments.types.is_empty() {
+    let mut observations = if arguments.types.is_empty() && !arguments.only_defaults {
         Observations::new()
     } else {
         source.observations()?
     };
     for (name, schema) in &provider.resource_schemas {
-        if !arguments.types.is_empty() && !arguments.types.contains(name) {
+        let rules = facts::one_way_rules(name);
+        let is_left_out = !arguments.types.is_empty() && !arguments.types.contains(name);
+        if is_left_out || (arguments.one_way && rules.is_empty()) {
             continue;
         }
         let scale = if facts::holds_data(name) { 4 } else { 1 };
@@ -112,12 +124,26 @@ fn probe(
         for (path, values) in &hints.values {
             samples::fix(&mut root, path, values);
         }
-        let outcome = Experiment {
+        let mut experiment = Experiment {
             session: &mut session,
             root: &root,
             hints: &hints,
+        };
+        if arguments.one_way {
+            for rule in &rules {
+                let verdict = experiment
+                    .confirms(rule)
+                    .map(|agrees| if agrees { "agrees" } else { "DIFFERS" });
+                println!("{name} {}: {}", rule.path, verdict.unwrap_or("no plan"));
+            }
+            continue;
         }
-        .run(arguments.attributes * scale as usize);
+        let defaults = experiment.defaults();
+        if arguments.only_defaults {
+            observations.entry(name.clone()).or_default().defaults = defaults;
+            continue;
+        }
+        let outcome = experiment.run(arguments.attributes * scale as usize);
         let note = if session.is_over() { ", cut short" } else { "" };
         match &outcome {
             Ok(effects) => println!(
@@ -128,7 +154,17 @@ fn probe(
             ),
             Err(error) => println!("{name}: {error}"),
         }
-        observations.insert(name.clone(), outcome.unwrap_or_default());
+        let effects = outcome.unwrap_or_default();
+        observations.insert(
+            name.clone(),
+            Effects {
+                defaults,
+                ..effects
+            },
+        );
+    }
+    if arguments.one_way {
+        return Ok(());
     }
     source.store_observations(&observations)
 }

@@ -30,6 +30,25 @@ pub fn of(provider: &str, stub: &str) -> Value {
             json!({ "host": stub.replace("http", "tcp"), "disable_docker_daemon_check": true })
         }
         "kubernetes" => json!({ "host": stub }),
+        "cloudflare" => json!({ "api_token": "d".repeat(40), "base_url": stub }),
+        "datadog" => json!({
+            "api_key": "dummy", "app_key": "dummy", "api_url": stub, "validate": "false",
+            "http_client_retry_enabled": "false",
+        }),
+        "digitalocean" => json!({ "token": "dummy", "api_endpoint": stub, "http_retry_max": 0 }),
+        "github" => json!({ "base_url": format!("{stub}/"), "max_retries": 0 }),
+        "fastly" => json!({ "api_key": "dummy", "base_url": stub }),
+        "keycloak" => {
+            json!({ "url": stub, "client_id": "dummy", "client_secret": "dummy", "initial_login": false })
+        }
+        "vault" => json!({
+            "address": stub, "token": "dummy", "skip_child_token": true, "max_retries": 0,
+            "skip_get_vault_version": true, "vault_version_override": "1.20.0",
+        }),
+        "hcloud" => json!({ "token": "d".repeat(64), "endpoint": stub }),
+        "postgresql" => {
+            json!({ "host": "127.0.0.1", "expected_version": "16.0.0", "connect_timeout": 1 })
+        }
         _ => json!({}),
     }
 }
