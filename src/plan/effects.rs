@@ -208,7 +208,7 @@ impl Judge<'_> {
             return Err(EffectDoubt::Incomparable);
         };
         let (listed, _) = touched.0[at];
-        if !listed.covers_fields
+        if (!listed.covers_fields || self.resource.is_component())
             && let Some(doubt) = self.respelling(edit)
         {
             return Err(doubt);

@@ -114,7 +114,7 @@ pub(super) fn listed(resource: &Resource, old: &Value, cli: &CliVersion) -> Vec<
     ] {
         for path in parsed(paths) {
             all.push(Listed {
-                covers_fields: false,
+                covers_fields: resource.is_component(),
                 ..Listed::new(path, consequence)
             });
         }

@@ -34,6 +34,7 @@ pub(super) fn direction(
     Some(match rule.outcome {
         _ if !goes_that_way => Direction::InPlace,
         Outcome::Replaces => Direction::Against(Consequence::Replaces(Requester::Provider)),
+        Outcome::MayReplace => Direction::Against(Consequence::MayReplace),
         Outcome::Refused => Direction::Against(Consequence::Refused),
         Outcome::MayBeRefused => Direction::Against(Consequence::MayBeRefused),
     })

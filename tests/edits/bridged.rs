@@ -137,7 +137,7 @@ fn another_spelling_of_a_value_is_unchecked() {
         ),
         aws(
             "ecs.TaskDefinition",
-            r#"containerDefinitions: '[{«"a": 1, "b": 2→"b": 2, "a": 1»}]'"#,
+            r#"containerDefinitions: '[{"a": [«1, 2→2, 1»]}]'"#,
         ),
     ] {
         assert_unchecked(&sandbox.check(&[]), "two spellings");

@@ -71,7 +71,7 @@ steps! {
     a_label_does_not_change_a_namespace_s_name: python(
         "n = k8s.core.v1.Namespace('n', metadata={'name': 'web', 'labels': {'a': '«1→2»'}})\n\
          k8s.core.v1.ServiceAccount('s', metadata={'namespace': n.metadata['name']})"
-    ) => ["Namespace \"n\": Unknown…labels", "ServiceAccount \"s\": Same"];
+    ) => ["Namespace \"n\": Update", "ServiceAccount \"s\": Same"];
     terraform_does_not_know_a_new_id_even_if_it_will_be_equal: terraform(
         "resource \"aws_iam_role\" \"r\" {; name = \"r\"; path = \"/«a→b»/\"; }; \
          resource \"random_pet\" \"by_id\" {; prefix = aws_iam_role.r.id; }; \

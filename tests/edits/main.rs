@@ -6,6 +6,7 @@
 mod bases;
 mod bridged;
 mod data_files;
+mod facts;
 mod gaps;
 mod guessed;
 mod knock_ons;

@@ -146,8 +146,8 @@ steps! {
     ], None) => ["Queue \"q\": Unknown…not evaluated"];
     a_packaged_component_whose_inputs_change: pulumi(
         "import * as awsx from '@pulumi/awsx';
-         new awsx.ec2.Vpc('same', { cidrBlock: 'a' }); new awsx.ec2.Vpc('edited', { cidrBlock: '«a→b»' });"
-    ) => ["Vpc \"same\": Same", "Vpc \"edited\": Unknown…children"];
+         new awsx.ec2.Vpc('same', { cidrBlock: 'a' }); new awsx.ec2.Vpc('edited', { subnetStrategy: '«a→b»' });"
+    ) => ["Vpc \"same\": Same", "Vpc \"edited\": Unknown…subnetStrategy"];
 
     terraform_deletes_first_unless_told: terraform(
         "resource \"random_pet\" \"a\" {; length = «1→2»; }; \

@@ -292,10 +292,7 @@ fn line_ends_and_the_layout_of_json_in_a_heredoc_replace_nothing() {
         edited(&files, "main.tf", main, &main.replace('\n', "\r\n")),
         ""
     );
-    assert_has(
-        &edited(&files, "main.tf", ", ", ",\n  "),
-        "unchecked the effect of an edit",
-    );
+    assert_eq!(edited(&files, "main.tf", ", ", ",\n  "), "");
     assert_has(&edited(&files, "main.tf", "1}", "2}"), "replacing-edit");
 }
 

@@ -195,8 +195,14 @@ fn a_corrected_attribute_exists_and_has_no_sure_answer() {
             .next()
             .unwrap()
             .replace("google", "google-beta");
+        let mut sources = pulint::schema::embedded_tables()
+            .iter()
+            .map(|table| &table.info().name);
         let name = TypeName::Terraform {
-            source: format!("hashicorp/{provider}"),
+            source: sources
+                .find(|source| source.ends_with(&format!("/{provider}")))
+                .unwrap()
+                .clone(),
             name: columns[0].into(),
         };
         let schema = embedded(&name, None).unwrap().schema;

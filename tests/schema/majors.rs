@@ -30,9 +30,9 @@ fn a_table_of_another_major_neither_refuses_nor_passes_a_path() {
         "~> 3",
         ">= 3, < 4",
         "= 3.117.0",
-        "4.67.0",
-        "< 5",
-        ">= 3.0, != 3.5.0, < 5.0",
+        "2.70.0",
+        "< 4",
+        ">= 3.0, != 3.5.0, < 4.0",
         "~> 7.0",
         ">= 7",
     ] {
@@ -42,7 +42,7 @@ fn a_table_of_another_major_neither_refuses_nor_passes_a_path() {
     let locked = [
         ("main.tf", &*main),
         ("v.tf", &requiring(">= 3")),
-        (".terraform.lock.hcl", &lock("4.67.0")),
+        (".terraform.lock.hcl", &lock("3.76.0")),
     ];
     assert_eq!(verdicts(&locked), (vec![], 6));
 }
@@ -99,6 +99,6 @@ fn facts_of_another_major_claim_only_what_carries_over() {
         steps.iter().map(action).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(actions("~> 5.0"), "update update update replace");
-    assert_eq!(actions("~> 4.0"), "unknown update update replace");
+    assert_eq!(actions("~> 3.0"), "unknown update update replace");
     assert_eq!(actions("~> 7.0"), "update update update unknown");
 }

@@ -1,6 +1,6 @@
 //! Finds the path that the user meant.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashSet;
 
@@ -18,6 +18,8 @@ pub struct Correction {
     pub is_respelling: bool,
     /// It names an input by the same words, so a fix cannot start to ignore something else.
     pub is_sure: bool,
+    /// It names an input, and keeps every step.
+    pub is_near: bool,
 }
 
 fn letters(name: &str) -> String {
@@ -38,12 +40,15 @@ fn words(name: &str) -> Vec<String> {
     words
 }
 
-/// The same words, but for a plural or one slip in a long one. A slip in a short word gives another word.
+/// The same words, but for a plural or one slip. Another letter in a short word gives another word.
 fn is_misspelling(written: &str, known: &str) -> bool {
     const MIN_LETTERS: usize = 5;
     let (written, known) = (words(written), words(known));
     let is_alike = |(written, known): (&String, &String)| {
-        let has_slip = known.len() >= MIN_LETTERS
+        let letters_of = |word: &str| word.chars().collect::<BTreeSet<char>>();
+        // A doubled letter, or two that have changed places.
+        let is_fumbled = letters_of(written) == letters_of(known);
+        let has_slip = (known.len() >= MIN_LETTERS || is_fumbled)
             && written.chars().next() == known.chars().next()
             && !known.contains(|letter: char| letter.is_ascii_digit())
             && strsim::damerau_levenshtein(written, known) == 1;
@@ -59,12 +64,14 @@ pub fn correct(schema: &ResourceSchema, inputs: &Value, path: &PropertyPath) -> 
             path: PropertyPath(vec![Step::Wildcard]),
             is_respelling: true,
             is_sure: true,
+            is_near: true,
         });
     }
     let mut correction = Correction {
         path: path.clone(),
         is_respelling: true,
         is_sure: true,
+        is_near: true,
     };
     for _ in 0..MAX_REPAIRS {
         match schema.fit(&correction.path) {
@@ -72,6 +79,7 @@ pub fn correct(schema: &ResourceSchema, inputs: &Value, path: &PropertyPath) -> 
             Fit::OutputOnly => {
                 return Some(Correction {
                     is_sure: false,
+                    is_near: false,
                     ..correction
                 });
             }
@@ -108,6 +116,7 @@ fn repair(
         (MissKind::BelowScalar, _) => {
             steps.truncate(at);
             correction.is_sure = false;
+            correction.is_near = false;
         }
         // Terraform's old spelling of an index: `block.0.field`.
         (MissKind::UnknownName, Step::Key(name)) if name == "0" && at > 0 => {

@@ -149,7 +149,11 @@ impl<'a> Fits<'a> {
         // A component that keeps its options may have other children, but a near miss on one that is seen is a typo.
         let is_typo = self.inputs.is_empty()
             && self.outputs.is_empty()
-            && matches!(judge_misfits(&self.misfits), Verdict::Wrong(finding) if finding.fix.is_some());
+            && self
+                .misfits
+                .iter()
+                .any(|misfit| is_near_miss(&misfit.typed))
+            && matches!(judge_misfits(&self.misfits), Verdict::Wrong(_));
         if is_typo { None } else { Some(kept) }
     }
 }
@@ -157,8 +161,14 @@ impl<'a> Fits<'a> {
 /// Which verdict speaks for a string that fits none of its resources. The highest does.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    Wrong { has_fix: bool, depth: usize },
+    Wrong { is_near_miss: bool, depth: usize },
     Doubtful,
+}
+
+fn is_near_miss(typed: &Typed<'_>) -> bool {
+    let schema = &typed.found.schema;
+    let correction = super::correction::correct(schema, &typed.on.resource.inputs, typed.path);
+    correction.is_some_and(|correction| correction.is_near)
 }
 
 fn judge_misfits(misfits: &[Misfit<'_>]) -> Verdict {
@@ -169,8 +179,8 @@ fn judge_misfits(misfits: &[Misfit<'_>]) -> Verdict {
             _ => (miss.at + 1, shape_mismatch::check(typed, miss)),
         };
         let rank = match &verdict {
-            Verdict::Wrong(finding) => Rank::Wrong {
-                has_fix: finding.fix.is_some(),
+            Verdict::Wrong(_) => Rank::Wrong {
+                is_near_miss: is_near_miss(typed),
                 depth,
             },
             _ => Rank::Doubtful,

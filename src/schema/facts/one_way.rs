@@ -31,6 +31,7 @@ pub enum Way {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
     Replaces,
+    MayReplace,
     Refused,
     MayBeRefused,
 }
@@ -54,6 +55,7 @@ pub fn one_way_rules(token: &str) -> Vec<OneWay> {
             },
             outcome: match outcome {
                 "replaces" => Outcome::Replaces,
+                "may-replace" => Outcome::MayReplace,
                 "refused" => Outcome::Refused,
                 "may-be-refused" => Outcome::MayBeRefused,
                 _ => return None,

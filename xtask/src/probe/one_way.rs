@@ -36,6 +36,6 @@ impl<'a> Experiment<'a, '_> {
             self.replaces(&from, &to, &route)?,
             self.replaces(&to, &from, &route)?,
         );
-        Some(forth == (rule.outcome == Outcome::Replaces) && !back)
+        Some(forth == matches!(rule.outcome, Outcome::Replaces | Outcome::MayReplace) && !back)
     }
 }
