@@ -86,6 +86,7 @@ fn a_lock_file_counts_only_in_its_own_folder_and_within_the_constraint() {
 fn facts_of_another_major_claim_only_what_carries_over() {
     let main = r#"
         resource "aws_db_instance" "renamed" { identifier = "a1" }
+        resource "aws_db_instance" "sized" { instance_class = "e1" }
         resource "aws_db_instance" "tagged" { tags = { team = "b1" } }
         resource "aws_sqs_queue" "renamed" { name = "c1" }
         resource "aws_iam_role" "described" { description = "d1" }
@@ -98,7 +99,8 @@ fn facts_of_another_major_claim_only_what_carries_over() {
         let action = |step: &String| step.split(' ').nth(1).unwrap().to_owned();
         steps.iter().map(action).collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(actions("~> 5.0"), "update update update replace");
-    assert_eq!(actions("~> 3.0"), "unknown update update replace");
-    assert_eq!(actions("~> 7.0"), "update update update unknown");
+    assert_eq!(actions("~> 5.0"), "update update update update replace");
+    assert_eq!(actions("~> 4.0"), "replace update update update replace");
+    assert_eq!(actions("~> 3.0"), "replace unknown update update replace");
+    assert_eq!(actions("~> 7.0"), "update update update update unknown");
 }
