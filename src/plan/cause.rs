@@ -29,7 +29,7 @@ pub enum Cause<'a> {
 pub struct Effect {
     pub edit: Edit,
     pub consequence: Consequence,
-    /// The opposite edit would update in place.
+    /// A rule about the values gives the consequence, and no list of create-only inputs.
     pub is_one_way: bool,
     /// `None` for a refusal too, if another edit replaces the resource.
     pub risk: Option<Risk>,

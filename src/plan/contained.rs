@@ -6,9 +6,16 @@ use crate::model::{Address, Kind, Resource};
 use crate::schema::facts;
 
 impl<'a> StackPlan<'a> {
-    /// Those that hold data, and whose own steps would have them stay.
+    /// Those whose own steps would have them stay.
     pub fn lost_with(&self, step: &Step<'_>) -> Vec<&'a Address> {
-        let Some(container) = step.new.filter(|_| step.loses_data()) else {
+        let is_deleted = matches!(step.action, Action::Replace(_))
+            && step
+                .replacement
+                .is_some_and(|replacement| !replacement.is_retained);
+        let Some(container) = step
+            .new
+            .filter(|new| is_deleted && facts::is_container(new.token()))
+        else {
             return Vec::new();
         };
         let mut lost = Vec::new();

@@ -104,7 +104,9 @@ impl Progress<'_, '_> {
             .map(|setting| compare_with(&setting, edit, new))
         {
             Some(Comparison::Same) => Comparison::Same,
-            Some(Comparison::Changed) if is_added => Comparison::Changed,
+            Some(Comparison::Changed) if is_added || facts::reverts_to_provider(new.token()) => {
+                Comparison::Changed
+            }
             _ => Comparison::Maybe,
         }
     }

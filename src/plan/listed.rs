@@ -302,10 +302,18 @@ impl Listed {
         let [is_added, is_removed] = [&edit.old, &edit.new]
             .map(|value| is_whole_input && matches!(value.kind, Kind::Absent));
         let is_name = matches!(&edit.path.0[..], [Step::Key(key)] if is_generated_name(key, token));
+        let usual = facts::usual_value(token, &edit.path);
         match self.consequence {
             Consequence::Replaces(Requester::Program) => Some(self.consequence),
             _ if edit.differs_from_default => Some(self.consequence),
             _ if is_removed && is_name => None,
+            _ if is_added && usual.is_some() && edit.new.as_str() == usual => None,
+            _ if is_removed
+                && usual.is_some()
+                && edit.old.as_str().is_some_and(|old| Some(old) != usual) =>
+            {
+                Some(Consequence::MayReplace)
+            }
             _ if self.trigger == Trigger::Removing => Some(self.consequence),
             Consequence::Replaces(Requester::Provider) | Consequence::MayReplace
                 if is_removed || (is_added && is_zero(&edit.new)) =>

@@ -140,9 +140,33 @@ impl<'a> Progress<'a, '_> {
         }
     }
 
+    /// For a provider whose every object is known by its type, its namespace and its name.
+    fn clash_in_namespace(&self, old: &Earlier<'a>, new: &Resource) -> Option<(Duplicate, Answer)> {
+        let (name, namespace) = (
+            name_input(new.token())?,
+            facts::namespace_input(new.token())?,
+        );
+        let (earlier, is_of_type) = (old.resource?, old.address.token() == new.address.token());
+        let is_kept = |path: &PropertyPath| {
+            let (old, new) = (earlier.inputs.reach(&path.0), new.inputs.reach(&path.0));
+            old.len() == new.len()
+                && old
+                    .iter()
+                    .zip(&new)
+                    .all(|(old, new)| self.edits_between(old, new).is_empty())
+        };
+        let is_one = is_of_type
+            && new.inputs.has(&name.0) == Answer::Yes
+            && is_kept(&name)
+            && is_kept(&namespace);
+        is_one.then(|| (Duplicate::Shared, self.share_place(old, new, false)))
+    }
+
     /// What making `new` does while `old` is still there, if both stand for one object in the cloud.
     pub(super) fn clash(&self, old: &Earlier<'a>, new: &Resource) -> Option<(Duplicate, Answer)> {
-        let naming = facts::naming(new.token())?;
+        let Some(naming) = facts::naming(new.token()) else {
+            return self.clash_in_namespace(old, new);
+        };
         if facts::naming(old.address.token())?.kind != naming.kind
             || naming.duplicate == Duplicate::Allowed
         {

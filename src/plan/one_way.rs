@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::net::Ipv4Addr;
 
 use super::{Consequence, Edit, Requester};
-use crate::model::{Comparison, Kind, Scalar, Value, to_bool};
+use crate::model::{Comparison, Kind, Value, to_bool};
 use crate::schema::facts::{OneWay, Outcome, Way};
 
 pub(super) enum Direction {
@@ -26,6 +26,10 @@ pub(super) fn direction(
         Way::Lower => is_lower(&edit.old, &edit.new)?,
         Way::Off => is_turned_off(&edit.old, &edit.new)?,
         Way::Narrower => !holds_range(edit.new.as_str()?, edit.old.as_str()?)?,
+        Way::Any => spelling(&edit.old)?
+            .to_lowercase()
+            .ne(&spelling(&edit.new)?.to_lowercase())
+            .then_some(true)?,
         Way::Fewer => {
             let list = &edit.path.0[..rule.path.0.len()];
             loses_entry(old.reach(list).first()?, new.reach(list).first()?)?
@@ -49,14 +53,14 @@ fn spelling(value: &Value) -> Option<String> {
 
 /// Compares the numbers in such as `7.1` or `REDIS_6_X`. `None` where one only says more than the other.
 fn is_lower(old: &Value, new: &Value) -> Option<bool> {
-    if let (Kind::Scalar(Scalar::Number(old)), Kind::Scalar(Scalar::Number(new))) =
-        (&old.kind, &new.kind)
-        && old.fract() == 0.0
-        && new.fract() == 0.0
-    {
-        return Some(new < old);
-    }
     let (old, new) = (spelling(old)?, spelling(new)?);
+    let is_letter = |c: char| c.is_ascii_alphabetic();
+    let [old_number, new_number] = [&old, &new].map(|text| text.trim_end_matches(is_letter));
+    // Sizes such as `20Gi` compare in one unit only.
+    if let (Ok(from), Ok(to)) = (old_number.parse::<u64>(), new_number.parse::<u64>()) {
+        return (old[old_number.len()..] == new[new_number.len()..] && from != to)
+            .then_some(to < from);
+    }
     let ((old_kind, old), (new_kind, new)) = (version(&old)?, version(&new)?);
     let order = old
         .iter()

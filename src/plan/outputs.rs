@@ -38,6 +38,13 @@ impl<'a> Progress<'a, '_> {
             return Output::Kept;
         }
         if resource.role != Role::Custom {
+            let is_updated = matches!(
+                decided.provision,
+                Provision::Updated | Provision::MayBeUpdated
+            );
+            if is_updated && facts::is_kept_output(resource.token(), attribute, |_| true) {
+                return Output::Kept;
+            }
             return Output::Unknown;
         }
         if let Some((path, input)) = repeated_input(resource, attribute) {

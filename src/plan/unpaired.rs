@@ -74,13 +74,9 @@ impl<'a, 'p> Unpaired<'a, 'p> {
                     .add(earlier.address.token(), earlier.name.fingerprint());
             }
             if matches!(fate, Fate::Gone | Fate::Resembles(_))
-                && let Some(naming) = facts::naming(earlier.address.token())
+                && let Some(kind) = kind_of(earlier.address.token())
             {
-                unpaired
-                    .gone_by_kind
-                    .entry(naming.kind)
-                    .or_default()
-                    .push(index);
+                unpaired.gone_by_kind.entry(kind).or_default().push(index);
             }
             if fate == Fate::Paired
                 && let Some(key) = earlier.resource.and_then(unique_name)
@@ -248,9 +244,7 @@ impl<'a, 'p> Unpaired<'a, 'p> {
         if !lifecycle::of(&resource.address).habits().deletes_last {
             return None;
         }
-        let gone = self
-            .gone_by_kind
-            .get(facts::naming(resource.token())?.kind)?;
+        let gone = self.gone_by_kind.get(kind_of(resource.token())?)?;
         gone.iter().take(MAX_CANDIDATES).find_map(|old| {
             let earlier = &progress.before.resources[*old];
             let (duplicate, is_one) = progress.clash(earlier, resource)?;
@@ -369,4 +363,12 @@ fn may_have_had_any_address(resource: &Resource, program: &Program) -> bool {
     let is_unplaced =
         matches!(resource.role, Role::LocalComponent { .. }) && !resource.address.is_known();
     is_unplaced || lifecycle::of(&resource.address).may_have_other_addresses(resource, program)
+}
+
+/// Equal for the types whose resources may be one object in the cloud.
+fn kind_of(token: &str) -> Option<&'static str> {
+    match facts::naming(token) {
+        Some(naming) => Some(naming.kind),
+        None => facts::namespace_input(token).map(|_| "an object in a namespace"),
+    }
 }

@@ -16,7 +16,7 @@ pub(super) fn check(update: &Update<'_>, effect: &Effect, cli: &CliVersion) -> O
         Consequence::Refused | Consequence::MayBeRefused if effect.is_one_way => {
             let will = if risk.is_certain { "will" } else { "may" };
             format!(
-                "{will} fail: the input can only go the other way, and nothing plans a replacement"
+                "{will} fail: {cloud} refuses this change of the input, and nothing plans a replacement"
             )
         }
         Consequence::Refused if risk.is_certain => {

@@ -139,6 +139,10 @@ impl<'a> Digests<'a> {
         Form::of("rejected move").identify(finding)
     }
 
+    pub fn taken_name(finding: Finding) -> Finding {
+        Form::of("taken name").identify(finding)
+    }
+
     /// Which of an input's edits comes first depends on the order of its keys.
     fn edits(&self, first: &Edit) -> Form {
         let all = std::iter::once(first).chain(&first.others);

@@ -93,6 +93,9 @@ pub fn check_plan<'a>(
                 std::ptr::from_ref(rename.old),
                 Renamed { rename, new, step },
             );
+        } else if let (Some(new), Action::Fail(Failure::NameTaken)) = (step.new, &step.action) {
+            let finding = Digests::taken_name(renamed_resource::check_taken_name(new));
+            report(step, (Claim::values(&new.address, &finding), finding));
         } else if let Some(old) = step.old.filter(|_| is_surely_gone(step)) {
             // The steps of what is gone come last, so every resemblance is known by now.
             if let Some(renamed) = resembling.remove(&std::ptr::from_ref(old)) {

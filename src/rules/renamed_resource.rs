@@ -74,6 +74,23 @@ pub(super) fn check_rejected(resource: &Resource, is_in_base: bool) -> Finding {
     }
 }
 
+/// For a new resource whose fixed name one that stays has too.
+pub(super) fn check_taken_name(resource: &Resource) -> Finding {
+    let message = format!(
+        "the deployment will fail at {}: another resource has its fixed name",
+        resource.address
+    );
+    Finding::new(
+        Rule::RenamedResource,
+        Severity::Error,
+        &resource.span,
+        message,
+    )
+    .label("its name is taken")
+    .help("give it another name")
+    .about(resource)
+}
+
 fn outcome(rename: &Rename<'_>, new: &Resource, stops_at: Option<&Address>) -> (Severity, String) {
     let token = new.token();
     let failure = rename

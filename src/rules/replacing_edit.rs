@@ -201,6 +201,7 @@ fn judge(
             Severity::Warning,
             format!("{harm}; {}", lost_with_it(update)),
         ),
+        None if !update.lost.is_empty() => (Severity::Warning, lost_with_it(update)),
         None => (Severity::Info, "a new one is made in its place".to_owned()),
     };
     Some(Verdict {

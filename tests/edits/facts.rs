@@ -99,7 +99,7 @@ fn a_refused_direction_is_not_called_create_only() {
     let report = block("aws_ebs_volume", "size = «20→10»").check(&[]);
     assert_says(
         &report,
-        &["error create-only-edit: …will fail: the input can only go the other way"],
+        &["error create-only-edit: …will fail: the cloud refuses this change"],
     );
 }
 
@@ -376,4 +376,64 @@ fn a_short_name_is_not_sought_inside_what_the_program_leaves_out() {
         report.contains("unknown-property") && !report.contains("SecurityGroups"),
         "{report}"
     );
+}
+
+#[test]
+fn a_second_resource_of_a_fixed_name_is_an_error() {
+    let code =
+        "new aws.s3.Bucket('a', { bucket: 'b' });«→new aws.s3.Bucket('c', { bucket: 'b' });»";
+    assert_says(
+        &program(code).check(&[]),
+        &["error renamed-resource: …another resource has its fixed name"],
+    );
+}
+
+#[test]
+fn a_namespace_that_comes_or_goes_is_weighed_against_the_usual_one() {
+    let claim = |namespace: &str| {
+        program(&format!("new k8s.core.v1.PersistentVolumeClaim('c', {{ metadata: {{ name: 'c'{namespace} }} }});")).check(&[])
+    };
+    assert_says(&claim("«, namespace: 'prod'→»"), &["warning …may replace"]);
+    assert_says(&claim("«→, namespace: 'default'»"), &NONE);
+}
+
+#[test]
+fn a_renamed_object_of_a_fixed_name_is_one_object() {
+    let report =
+        program("new k8s.core.v1.Namespace('«a→b»', { metadata: { name: 'web' } });").check(&[]);
+    assert_says(&report, &["warning renamed-resource: …the same object"]);
+}
+
+#[test]
+fn a_resource_group_takes_along_what_holds_data() {
+    let code = "new azure.resources.ResourceGroup('g', { resourceGroupName: 'g', location: '«eastus→westus»' });\n\
+                new azure.storage.StorageAccount('s', { resourceGroupName: 'g' });";
+    assert_says(
+        &program(code).check(&[]),
+        &["warning …not made again: StorageAccount \"s\""],
+    );
+}
+
+#[test]
+fn a_smaller_claim_is_refused_and_another_unit_is_not_compared() {
+    let claim = |size: &str| {
+        actions(&program(&format!(
+            "new k8s.core.v1.PersistentVolumeClaim('c', {{ spec: {{ resources: {{ requests: {{ storage: '{size}' }} }} }} }});"
+        )))
+    };
+    assert_eq!(claim("«20→10»Gi"), ["fail"]);
+    assert_eq!(claim("«10→20»Gi"), ["update"]);
+    assert_ne!(claim("«500Gi→1Ti»"), ["fail"]);
+}
+
+#[test]
+fn an_update_of_a_packaged_component_keeps_its_identifiers() {
+    let code = "const vpc = new awsx.ec2.Vpc('v', { tags: { a: '«x→y»' } });\nnew aws.ec2.SecurityGroup('g', { vpcId: vpc.vpcId });";
+    assert_eq!(actions(&program(code)), ["update"]);
+}
+
+#[test]
+fn a_value_unless_it_is_null_is_that_value() {
+    let text = "variable \"n\" {}; resource \"aws_sqs_queue\" \"q\" {; name = «var.n != null ? var.n : null→var.n»; }\n";
+    assert_eq!(actions(&root(text)), NONE);
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Row, input_name, rows};
+use super::{Row, holds_data, input_name, matches_token, rows};
 use crate::path::PropertyPath;
 
 static PASSED: LazyLock<Vec<Row>> = table!("component-inputs.tsv");
@@ -60,8 +60,9 @@ pub fn containers(token: &str) -> Vec<Container> {
         let [own, other, input, own_container, other_container, ..] = row[..] else {
             return None;
         };
-        (token == own || token == other).then(|| Container {
-            token: if token == own {
+        let is_own = token == own || (matches_token(own, token) && holds_data(token));
+        (is_own || token == other).then(|| Container {
+            token: if is_own {
                 own_container
             } else {
                 other_container
@@ -70,4 +71,10 @@ pub fn containers(token: &str) -> Vec<Container> {
         })
     };
     CONTAINED.iter().filter_map(container).collect()
+}
+
+pub fn is_container(token: &str) -> bool {
+    CONTAINED
+        .iter()
+        .any(|row| row.iter().skip(3).any(|own| *own == token))
 }

@@ -28,7 +28,9 @@ pub use self::bridged::{
     generates_id_before, id_is_name, input_default, input_in_output, is_hexadecimal_output,
     own_diff_deletes_first, regenerates_name, replacing_inputs,
 };
-pub use self::children::{Container, Passing, child_reached_by, containers, passings};
+pub use self::children::{
+    Container, Passing, child_reached_by, containers, is_container, passings,
+};
 pub use self::files::read_paths;
 pub use self::names::{Duplicate, IdKind, Naming, naming};
 pub use self::one_way::{OneWay, Outcome, Way, one_way_rules};
@@ -38,7 +40,10 @@ pub use self::outputs::{
 pub use self::protection::{DeletionProtection, deletion_protection};
 pub use self::settings::{SettingEffect, setting_effects};
 pub use self::stored::{stored_default, stores_as_written};
-pub use self::values::{inherits, is_document, restoring_inputs, setting_that_makes_mutable};
+pub use self::values::{
+    inherits, is_document, restoring_inputs, reverts_to_provider, setting_that_makes_mutable,
+    usual_value,
+};
 
 static COMPONENTS: LazyLock<Vec<Row>> = table!("components.tsv");
 static DELIBERATE_OUTPUTS: LazyLock<Vec<Row>> = table!("deliberate-outputs.tsv");
@@ -419,7 +424,11 @@ mod tests {
     fn every_one_way_rule_and_container_names_an_input_in_an_embedded_table() {
         let mut wrong = Vec::new();
         for row in one_way::ONE_WAY.iter().chain(&*children::CONTAINED) {
-            for token in row.iter().take(2).filter(|token| **token != "-") {
+            for token in row
+                .iter()
+                .take(2)
+                .filter(|token| **token != "-" && !token.ends_with('*'))
+            {
                 let mut paths: Vec<PropertyPath> = one_way_rules(token)
                     .into_iter()
                     .map(|rule| rule.path)

@@ -26,6 +26,8 @@ pub enum Way {
     Narrower,
     /// To a list that lacks one of the old entries.
     Fewer,
+    /// From one value to any other.
+    Any,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +53,7 @@ pub fn one_way_rules(token: &str) -> Vec<OneWay> {
                 "off" => Way::Off,
                 "narrower" => Way::Narrower,
                 "fewer" => Way::Fewer,
+                "any" => Way::Any,
                 _ => return None,
             },
             outcome: match outcome {

@@ -24,6 +24,17 @@ pub fn inherits(token: &str, path: &PropertyPath) -> bool {
     lists("inherits", token, path)
 }
 
+/// Taking out such an input moves the resource to the provider's place.
+pub fn reverts_to_provider(token: &str) -> bool {
+    values_of("reverts", token).next().is_some()
+}
+
+/// What an input most often is when it is left out, though a setting that is not seen may give another value.
+pub fn usual_value(token: &str, path: &PropertyPath) -> Option<&'static str> {
+    let mut rows = values_of("usual", token).filter_map(|row| row.split_once('='));
+    Some(rows.find(|(input, _)| *input == path.to_string())?.1)
+}
+
 /// A resource that sets one of these starts with data from elsewhere.
 pub fn restoring_inputs(token: &str) -> impl Iterator<Item = String> {
     inputs_of("restores", token)

@@ -239,6 +239,9 @@ impl Lowering<'_> {
                     .collect(),
             ),
             "conditional" => {
+                if let Some(only) = self.itself_unless_null(node) {
+                    return self.expression(only);
+                }
                 let parts: Vec<Expr> = expressions(node)
                     .map(|part| self.expression(part))
                     .collect();
@@ -256,6 +259,20 @@ impl Lowering<'_> {
             _ => ExprKind::Skipped,
         };
         Expr::new(kind, at)
+    }
+
+    /// `a != null ? a : null` is `a`, also where that is not known.
+    fn itself_unless_null<'t>(&self, conditional: Node<'t>) -> Option<Node<'t>> {
+        let [test, then, otherwise] = expressions(conditional).collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let (tested, value, other) = match self.text(test).strip_suffix("null")?.trim_end() {
+            text if text.ends_with("!=") => (text.strip_suffix("!=")?, then, otherwise),
+            text => (text.strip_suffix("==")?, otherwise, then),
+        };
+        let is_traversal = !self.text(value).contains([' ', '|', '&', '!', '=', '(']);
+        (is_traversal && tested.trim_end() == self.text(value) && self.text(other) == "null")
+            .then_some(value)
     }
 
     fn object_entry(&mut self, entry: Node<'_>) -> Option<Member> {
