@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::inputs::Inputs;
 use super::{Error, Verdict, current_folder, fixes, has_color, note, print};
-use crate::engine::{Options, Outcome, Workspace};
+use crate::engine::{Base, EditCheck, Options, Outcome, Skip, Workspace};
 use crate::policy::Baseline;
 use crate::report::{self, Format, Style, count};
 use crate::source::write_atomically;
@@ -18,6 +18,9 @@ pub struct Arguments {
     /// List what could not be checked, with the reasons
     #[arg(long)]
     show_unchecked: bool,
+    /// Put the suppressed findings in a SARIF report too
+    #[arg(long)]
+    show_suppressed: bool,
     /// Print nothing when there is no finding and nothing is unchecked, as a hook should
     #[arg(long, short)]
     quiet: bool,
@@ -38,6 +41,12 @@ impl Arguments {
         let mut options = self.inputs.options(folder);
         options.no_baseline |= self.write_baseline.is_some();
         options.parses_all = self.parse_all;
+        // Fixes are made to the work tree, so that is what must be read.
+        if let Base::Range { from, .. } = &options.base
+            && (self.fixes.fix || self.fixes.diff)
+        {
+            options.base = Base::Revision(from.clone());
+        }
         options
     }
 }
@@ -61,8 +70,13 @@ pub fn run(arguments: &Arguments) -> Verdict {
         folder: &folder,
         has_color: has_color(),
         shows_unchecked: arguments.show_unchecked,
+        shows_suppressed: arguments.show_suppressed,
     };
-    let is_silent = arguments.quiet && outcome.findings.is_empty() && outcome.unchecked.is_empty();
+    let has_lost_base = matches!(outcome.edits, EditCheck::Skipped(Skip::NoHead(_)));
+    let is_silent = arguments.quiet
+        && !has_lost_base
+        && outcome.findings.is_empty()
+        && outcome.unchecked.is_empty();
     if !is_silent || !matches!(style.format, Format::Full | Format::Concise) {
         print(|out| report::write(&outcome, &style, out))?;
     }

@@ -90,10 +90,12 @@ impl BaseArguments {
         if self.no_base {
             return Base::None;
         }
-        // pre-commit sets this for `--from-ref`, and before a push.
-        match std::env::var("PRE_COMMIT_FROM_REF") {
-            Ok(revision) if !revision.is_empty() => Base::Revision(revision),
-            _ => Base::Head,
+        // pre-commit sets these for `--from-ref` and `--to-ref`, and before a push.
+        let given = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        match (given("PRE_COMMIT_FROM_REF"), given("PRE_COMMIT_TO_REF")) {
+            (Some(from), Some(to)) => Base::Range { from, to },
+            (Some(from), None) => Base::Revision(from),
+            (None, _) => Base::Head,
         }
     }
 }

@@ -8,9 +8,9 @@ use super::review::review;
 use super::{Base, EditCheck, Error, Index, Options, Outcome, Session, Targets, Versions, walk};
 use crate::catalog::{Catalog, CatalogOptions};
 use crate::ir::Loader;
-use crate::model::CliVersion;
 use crate::model::finding::{Rule, Severity};
-use crate::policy::{Baseline, Checked, CheckedEdits, Settings};
+use crate::model::{CliVersion, Reason};
+use crate::policy::{Baseline, Checked, CheckedEdits, Config, Settings};
 use crate::source::{Files, paths};
 
 pub struct Workspace {
@@ -32,11 +32,23 @@ impl Workspace {
             .as_deref()
             .map(CliVersion::exact)
             .transpose()?;
-        let mut targets = Targets::new(
-            &options.folder,
-            &options.paths,
-            options.confined_to.as_deref(),
-        )?;
+        // The version that is checked may have a file that the work tree lacks.
+        let is_off_disk = matches!(options.base, Base::Staged | Base::Range { .. });
+        let is_absent = |path: &&PathBuf| {
+            is_off_disk && files.kind(&paths::join(&options.folder, path)).is_none()
+        };
+        let absent: Vec<&PathBuf> = options.paths.iter().filter(is_absent).collect();
+        let present: Vec<PathBuf> = options
+            .paths
+            .iter()
+            .filter(|path| !absent.contains(path))
+            .cloned()
+            .collect();
+        let mut targets = Targets::new(&options.folder, &present, options.confined_to.as_deref())?;
+        if !absent.is_empty() {
+            targets.look_through(&options.folder, present.is_empty());
+        }
+        let disk = Arc::clone(&files);
         if options.with_removed {
             targets.look_through(&options.folder, options.paths.is_empty());
         }
@@ -45,6 +57,13 @@ impl Workspace {
             || walk::files_in(&targets, options.confined_to.as_deref()),
         );
         let mut versions = versions?;
+        for path in absent {
+            let file = paths::join(&options.folder, path);
+            if versions.current.kind(&file).is_none() && options.base == Base::Staged {
+                return Err(Error::Missing(path.clone()));
+            }
+            targets.files.insert(file);
+        }
         if let Base::Folder(folder) = &written.base {
             versions.edit_check = EditCheck::Against(folder.display().to_string());
         }
@@ -65,12 +84,26 @@ impl Workspace {
         if let Some(revision) = &mut versions.revision {
             revision.add_aliases(&found.links, &*versions.current);
             if options.with_removed {
-                let is_gone = |path: &&PathBuf| versions.current.kind(path).is_none();
+                // A hook names only what the work tree has.
+                let is_gone = |path: &&PathBuf| {
+                    versions.current.kind(path).is_none() || disk.kind(path).is_none()
+                };
                 let removed = revision.changed_below(&options.folder).filter(is_gone);
                 targets.files.extend(removed.cloned());
             }
         }
-        let configs = std::mem::take(&mut found.configs);
+        let mut configs = std::mem::take(&mut found.configs);
+        configs.retain(|config| {
+            let governs = targets.names(config)
+                || targets
+                    .starts()
+                    .any(|start| start.starts_with(paths::parent(config)));
+            governs
+                || versions
+                    .current
+                    .source(config)
+                    .is_ok_and(|file| Config::parse(&file).is_ok())
+        });
         let settings = Settings::load(
             &options.config,
             &*versions.current,
@@ -135,8 +168,24 @@ impl Workspace {
             (_, Some(stack)) => CheckedEdits::OfStack(stack),
             (_, None) => CheckedEdits::All,
         };
+        // One file that cannot be read may hide the findings of those beside it.
+        let all = outcome
+            .findings
+            .iter()
+            .chain(outcome.suppressed.iter().map(|entry| &entry.finding));
+        let unreadable = all
+            .filter(|finding| finding.rule == Rule::UnreadableFile)
+            .map(|finding| &finding.span);
+        let hidden = outcome
+            .unchecked
+            .iter()
+            .filter(|entry| matches!(entry.reason, Reason::HiddenFinding(_)));
+        let unread: Vec<&Path> = unreadable
+            .chain(hidden.map(|entry| &entry.span))
+            .map(|span| span.file.folder())
+            .collect();
         let checked = Checked {
-            file: &|file| self.targets.names(file),
+            file: &|file| self.targets.contains(file) && !unread.contains(&paths::parent(file)),
             rule: &|rule| self.options.reports(rule),
             edits,
         };

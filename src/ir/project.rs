@@ -8,7 +8,7 @@ use super::environment::Environment;
 use super::{Expr, ExprKind};
 use crate::model::Problem;
 use crate::source::{Files, SourceFile, Span, paths};
-use crate::syntax::data::{Data, DataKind, Entry, read_data};
+use crate::syntax::data::{Data, DataKind, Entry, read_data, read_expanded};
 
 pub const PROJECT_FILES: [&str; 3] = ["Pulumi.yaml", "Pulumi.yml", "Pulumi.json"];
 
@@ -99,7 +99,7 @@ impl ProjectFile {
 
     pub fn read(file: Arc<SourceFile>) -> Result<Self, Problem> {
         Ok(Self {
-            data: read_data(&file)?,
+            data: read_expanded(&file)?,
             file,
         })
     }
@@ -170,7 +170,7 @@ impl ProjectFile {
     }
 
     fn read_settings(&self, file: &Arc<SourceFile>, stack: &mut Stack) -> Result<(), Problem> {
-        let data = read_data(file)?;
+        let data = read_expanded(file)?;
         stack.environment = data.get("environment").and_then(|environment| {
             Environment::read(environment, file, &|key| self.full_key(key))
         });
@@ -183,7 +183,15 @@ impl ProjectFile {
             });
         let mut own = BTreeMap::new();
         for entry in config_entries(&data) {
-            let (key, setting) = self.setting(&entry.key, &entry.value, file);
+            let (key, mut setting) = self.setting(&entry.key, &entry.value, file);
+            // A stack file may give a declared secret in plain text by mistake.
+            let mut declared = config_entries(&self.data).iter();
+            if declared.any(|own| is_declared_secret(&own.value) && self.full_key(&own.key) == key)
+                && secret_of(&entry.value).is_none()
+            {
+                setting.value =
+                    Expr::new(ExprKind::Secret(Box::new(setting.value)), entry.value.range);
+            }
             own.insert(key, setting);
         }
         for entry in data

@@ -17,6 +17,7 @@ mod provider;
 mod reason;
 mod reset;
 mod resource;
+pub mod secrets;
 mod sources;
 mod symbol;
 mod tool;

@@ -118,8 +118,16 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
     }
     reject_moves(&mut steps, after);
     stored::hide(&mut steps, before.state);
+    let known = std::cell::LazyCell::new(|| {
+        let programs = before.program.into_iter().chain([after]);
+        let stored = before.state.map_or(&[][..], |state| &state.secrets);
+        crate::model::secrets::KnownSecrets::of(
+            programs.flat_map(|program| &program.resources),
+            stored,
+        )
+    });
     for step in &mut steps {
-        secrecy::hide(step);
+        secrecy::hide(step, &|| &known);
         if let Some(Through::Resource(upstream)) = step.main_cause().and_then(Cause::through) {
             step.follows = Some(upstream.step);
         }

@@ -2,33 +2,17 @@
 //! nothing is lost but their text.
 
 use super::{Cause, Edit, Step};
-use crate::model::{Kind, Resource, Value};
+use crate::model::secrets::{KnownSecrets, is_secret_name};
+use crate::model::{Kind, Resource, TextPart, Value};
 use crate::path::{self, PropertyPath};
 
-/// How the name of an input, a setting or a variable ends, in lower case and without separators.
-const SECRET_ENDINGS: [&str; 14] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "secret",
-    "secretstring",
-    "token",
-    "secretkey",
-    "accesskey",
-    "privatekey",
-    "apikey",
-    "credentials",
-    "connectionstring",
-    "kubeconfig",
-    "passwordwo",
-];
-
-pub(super) fn hide(step: &mut Step<'_>) {
+/// Gathering the known secrets reads every input, so it waits until there is a value to show.
+pub(super) fn hide<'k>(step: &mut Step<'_>, known: &dyn Fn() -> &'k KnownSecrets) {
     let Some(resource) = step.new else {
         return;
     };
     let earlier = step.old.and_then(|old| old.resource);
-    let hide_edit = |edit: &mut Edit| hide_edit(edit, [Some(resource), earlier]);
+    let hide_edit = |edit: &mut Edit| hide_edit(edit, [Some(resource), earlier], known());
     for cause in &mut step.causes {
         match cause {
             Cause::Input(effect) => hide_edit(&mut effect.edit),
@@ -42,11 +26,20 @@ pub(super) fn hide(step: &mut Step<'_>) {
     }
 }
 
-fn hide_edit(edit: &mut Edit, versions: [Option<&Resource>; 2]) {
+fn holds_copy(value: &Value, known: &KnownSecrets) -> bool {
+    match &value.kind {
+        Kind::Text(parts) => !known.places_in(&TextPart::outline(parts)).is_empty(),
+        _ => value
+            .as_str()
+            .is_some_and(|text| !known.places_in(text).is_empty()),
+    }
+}
+
+fn hide_edit(edit: &mut Edit, versions: [Option<&Resource>; 2], known: &KnownSecrets) {
     // A value that is secret in one version may be the same text in the other.
     let is_marked = [&edit.old, &edit.new]
         .iter()
-        .any(|value| matches!(value.kind, Kind::Secret(_)));
+        .any(|value| matches!(value.kind, Kind::Secret(_)) || holds_copy(value, known));
     let is_secret = is_marked
         || edit
             .path
@@ -63,7 +56,7 @@ fn hide_edit(edit: &mut Edit, versions: [Option<&Resource>; 2]) {
         hide_value(&mut edit.new);
     }
     for other in &mut edit.others {
-        hide_edit(other, versions);
+        hide_edit(other, versions, known);
     }
 }
 
@@ -89,17 +82,6 @@ fn is_declared_secret(resource: &Resource, path: &PropertyPath) -> bool {
                 .as_str()
                 .is_some_and(is_secret_name)
         })
-}
-
-pub(super) fn is_secret_name(name: &str) -> bool {
-    let letters: String = name
-        .chars()
-        .filter(char::is_ascii_alphabetic)
-        .map(|c| c.to_ascii_lowercase())
-        .collect();
-    SECRET_ENDINGS
-        .iter()
-        .any(|ending| letters.ends_with(ending))
 }
 
 fn hide_value(value: &mut Value) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::lang;
 use crate::model::finding::{Finding, Rule, TextEdit, UnknownRule};
 use crate::source::{Range, SourceFile, Span, paths};
-use crate::syntax::layout::comments;
+use crate::syntax::layout::{comments, long_texts};
 
 pub const MARKER: &str = "pulint:";
 
@@ -68,14 +68,31 @@ pub fn suppressions_in(file: &Arc<SourceFile>) -> Vec<Suppression> {
     if !file.text.contains(MARKER) {
         return Vec::new();
     }
-    let comments = comments(file, lang::grammar_of(&file.path));
+    let grammar = lang::grammar_of(&file.path);
+    let layout = Layout {
+        comments: comments(file, grammar),
+        texts: long_texts(file, grammar),
+    };
+    let comments = layout.comments.iter();
     comments
-        .iter()
-        .flat_map(|comment| read(file, *comment, &comments))
+        .flat_map(|comment| read(file, *comment, &layout))
         .collect()
 }
 
-fn read(file: &Arc<SourceFile>, comment: Range, comments: &[Range]) -> Vec<Suppression> {
+/// What is not code, in source order.
+struct Layout {
+    comments: Vec<Range>,
+    texts: Vec<Range>,
+}
+
+impl Layout {
+    fn is_inside_text(&self, at: u32) -> bool {
+        let first = self.texts.partition_point(|text| text.end <= at);
+        self.texts.get(first).is_some_and(|text| text.start < at)
+    }
+}
+
+fn read(file: &Arc<SourceFile>, comment: Range, layout: &Layout) -> Vec<Suppression> {
     let text = file.slice(comment).trim_end_matches("*/").trim_end();
     let range_of = |part: &str| {
         let start = part.as_ptr().addr() - file.text.as_ptr().addr();
@@ -99,7 +116,7 @@ fn read(file: &Arc<SourceFile>, comment: Range, comments: &[Range]) -> Vec<Suppr
     let lines = if verb.trim_end() == "ignore-file" {
         1..=usize::MAX
     } else {
-        lines_under(file, comment, comments)
+        lines_under(file, comment, layout)
     };
     let opener = text[..at]
         .trim_end_matches([' ', '#', '/', '*', '\t'])
@@ -196,7 +213,8 @@ impl Code {
 }
 
 /// The comment's own line of code, or else the next one, and the block that this line opens.
-fn lines_under(file: &SourceFile, comment: Range, comments: &[Range]) -> RangeInclusive<usize> {
+fn lines_under(file: &SourceFile, comment: Range, layout: &Layout) -> RangeInclusive<usize> {
+    let comments = &layout.comments;
     let own = file.line_of(comment.start);
     let mut following =
         (own..=file.line_count()).filter_map(|line| Code::on_line(file, line, comments));
@@ -220,7 +238,8 @@ fn lines_under(file: &SourceFile, comment: Range, comments: &[Range]) -> RangeIn
             (last > first && text.starts_with([')', ']', '}']))
                 || (opener.ends_with(':') && !opener.starts_with('-') && text.starts_with("- "))
         };
-        if depth < indent || (depth == indent && !continues()) {
+        let has_ended = depth < indent || (depth == indent && !continues());
+        if has_ended && !layout.is_inside_text(file.line_range(line).start) {
             break;
         }
         last = line;

@@ -5,24 +5,42 @@ use std::path::Path;
 use similar::TextDiff;
 
 use crate::fix::Rewrite;
-use crate::source::paths;
+use crate::model::secrets::named_secrets;
+use crate::source::{Range, paths};
 
 pub fn diff(rewrite: &Rewrite, folder: &Path) -> String {
     let name = paths::relative(&rewrite.original.path, folder);
-    let old = &rewrite.original.text;
+    let original = &rewrite.original;
+    let mark = if original.has_utf8_mark {
+        "\u{feff}"
+    } else {
+        ""
+    };
+    let (old, new) = (
+        format!("{mark}{}", original.text),
+        format!("{mark}{}", rewrite.text),
+    );
+    let named = named_secrets(original, Range::new(0, original.text.len()));
     let lower = old.to_ascii_lowercase();
     // The lines around a fix could hold a secret.
     let may_hold_secret = !rewrite.secrets.is_empty()
-        || ["secret", "secure", "password"]
+        || !named.is_empty()
+        || ["secret", "secure", "sensitive", "password"]
             .iter()
             .any(|word| lower.contains(word));
-    let mut diff = TextDiff::from_lines(old, &rewrite.text)
+    let mut diff = TextDiff::from_lines(&old, &new)
         .unified_diff()
         .context_radius(if may_hold_secret { 0 } else { 3 })
         .header(&format!("a/{name}"), &format!("b/{name}"))
         .to_string();
-    for secret in &rewrite.secrets {
-        for line in secret.text().lines().map(str::trim) {
+    let marked = rewrite.secrets.iter().map(|secret| secret.text());
+    // An empty or a tiny value, such as `""`, would be found all over the patch.
+    let named = named
+        .into_iter()
+        .map(|range| original.slice(range))
+        .filter(|text| text.len() > 5);
+    for secret in marked.chain(named) {
+        for line in secret.lines().map(str::trim) {
             if !line.is_empty() {
                 diff = diff.replace(line, "[secret]");
             }

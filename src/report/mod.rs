@@ -45,6 +45,8 @@ pub struct Style<'a> {
     pub folder: &'a Path,
     pub has_color: bool,
     pub shows_unchecked: bool,
+    /// For SARIF. JSON always lists them.
+    pub shows_suppressed: bool,
 }
 
 pub fn write(outcome: &Outcome, style: &Style<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -52,6 +54,10 @@ pub fn write(outcome: &Outcome, style: &Style<'_>, out: &mut dyn Write) -> io::R
     match style.format {
         Format::Full | Format::Concise => text::write(outcome, style, out),
         Format::Json => write_json(&report(), out),
+        Format::Sarif if style.shows_suppressed => write_json(
+            &sarif::log(vec![sarif::run_with_suppressed(&report())]),
+            out,
+        ),
         Format::Sarif => write_json(&sarif::log(vec![sarif::run(&report())]), out),
         Format::Github => forges::write_github(&report(), style.shows_unchecked, out),
         Format::Gitlab => write_json(&forges::gitlab(&report()), out),

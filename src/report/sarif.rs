@@ -10,7 +10,22 @@ pub fn log(runs: Vec<Value>) -> Value {
     json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": runs})
 }
 
+/// Code scanning opens an alert for a suppressed result too, so those are left out.
 pub fn run(report: &Report) -> Value {
+    run_with(report, report.findings.iter().map(result).collect())
+}
+
+/// The format wants `suppressions` on every result or on none.
+pub fn run_with_suppressed(report: &Report) -> Value {
+    let mut results: Vec<Value> = report.findings.iter().map(result).collect();
+    for result in &mut results {
+        result["suppressions"] = json!([]);
+    }
+    results.extend(report.suppressed.iter().map(suppressed));
+    run_with(report, results)
+}
+
+fn run_with(report: &Report, results: Vec<Value>) -> Value {
     let rule = |rule: &Rule| {
         json!({
             "id": rule.name(),
@@ -35,21 +50,17 @@ pub fn run(report: &Report) -> Value {
         let message = text(&format!("unchecked: edits ({why})"));
         notifications.push(json!({"level": "note", "message": message}));
     }
-    let results = report
-        .findings
-        .iter()
-        .map(result)
-        .chain(report.suppressed.iter().map(suppressed));
-    json!({
-        "tool": {"driver": {
-            "name": "pulint",
-            "version": env!("CARGO_PKG_VERSION"),
-            "rules": Rule::ALL.iter().map(rule).collect::<Vec<_>>(),
-        }},
-        "columnKind": "unicodeCodePoints",
-        "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notifications}],
-        "results": results.collect::<Vec<_>>(),
-    })
+    let mut run = json!({
+    "tool": {"driver": {
+        "name": "pulint",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": Rule::ALL.iter().map(rule).collect::<Vec<_>>(),
+    }},
+    "columnKind": "unicodeCodePoints",
+    "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notifications}],
+    });
+    run["results"] = results.into();
+    run
 }
 
 /// In a message, `[a](b)` is a link.

@@ -17,6 +17,8 @@ pub enum ReadError {
     NotAFile,
     #[error("this clone lacks its content")]
     NotInClone,
+    #[error("git stores it through a filter")]
+    Filtered,
     #[error(transparent)]
     Io(IoError),
 }

@@ -18,6 +18,7 @@ pub struct Position {
 pub struct SourceFile {
     pub path: PathBuf,
     pub text: String,
+    pub has_utf8_mark: bool,
     /// The stored bytes, when the text does not tell them all.
     undecoded: Option<Box<[u8]>>,
     line_starts: OnceLock<Vec<u32>>,
@@ -28,6 +29,7 @@ impl SourceFile {
         Arc::new(Self {
             path: path.into(),
             text: text.into(),
+            has_utf8_mark: false,
             undecoded: None,
             line_starts: OnceLock::new(),
         })
@@ -39,6 +41,7 @@ impl SourceFile {
         Arc::new(Self {
             path: path.into(),
             text: text.into_owned(),
+            has_utf8_mark: bytes.starts_with("\u{feff}".as_bytes()),
             undecoded: had_errors.then(|| bytes.into()),
             line_starts: OnceLock::new(),
         })

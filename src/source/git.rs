@@ -1,6 +1,6 @@
 //! Reads revisions and the index through the `git` program, without writing to the repository.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -109,6 +109,53 @@ impl Repository {
 
     /// Files of which one changes whenever HEAD moves.
     pub fn head_files(&self) -> [PathBuf; 3] {
+        let folder = self.own_folder();
+        ["HEAD", "index", "logs/HEAD"].map(|name| folder.join(name))
+    }
+
+    pub fn is_merging(&self) -> bool {
+        Disk::default().is_file(&self.own_folder().join("MERGE_HEAD"))
+    }
+
+    /// Those that a filter of this checkout rewrites, so that what git stores is not what the work tree would hold.
+    pub fn filtered<'p>(
+        &self,
+        files: impl Iterator<Item = &'p Path>,
+    ) -> Result<BTreeSet<PathBuf>, GitError> {
+        const NAMES_PER_CALL: usize = 200;
+        let names: Vec<String> = files
+            .map(|file| super::paths::relative(file, &self.root))
+            .collect();
+        let mut filtered = BTreeSet::new();
+        for names in names.chunks(NAMES_PER_CALL) {
+            let mut args = vec!["check-attr", "-z", "filter", "--"];
+            args.extend(names.iter().map(String::as_str));
+            let output = run(&self.root, &args)?;
+            for record in String::from_utf8_lossy(&output)
+                .split('\0')
+                .collect::<Vec<_>>()
+                .chunks(3)
+            {
+                if let [name, _, driver] = record
+                    && !["unspecified", "unset"].contains(driver)
+                    && run(
+                        &self.root,
+                        &[
+                            "config",
+                            "--get-regexp",
+                            &format!("^filter\\.{driver}\\.(smudge|process)$"),
+                        ],
+                    )
+                    .is_ok()
+                {
+                    filtered.insert(self.root.join(name));
+                }
+            }
+        }
+        Ok(filtered)
+    }
+
+    fn own_folder(&self) -> PathBuf {
         let mut folder = self.root.join(".git");
         // In a work tree or a submodule, `.git` is a file that names the real folder.
         if let Ok(link) = Disk::default().source(&folder)
@@ -116,7 +163,7 @@ impl Repository {
         {
             folder = self.root.join(target.trim());
         }
-        ["HEAD", "index", "logs/HEAD"].map(|name| folder.join(name))
+        folder
     }
 
     /// `Ok(None)` when the name is no commit.

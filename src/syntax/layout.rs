@@ -38,6 +38,21 @@ pub fn comments(file: &Arc<SourceFile>, grammar: Grammar) -> Vec<Range> {
     found
 }
 
+/// The strings that span lines, whose indentation says nothing of the code around them.
+pub fn long_texts(file: &Arc<SourceFile>, grammar: Grammar) -> Vec<Range> {
+    let mut found = Vec::new();
+    if let Ok(tree) = super::parse(file, grammar) {
+        super::walk(tree.root_node(), |node| {
+            let is_text = ["heredoc_template", "template_string", "string"].contains(&node.kind());
+            if is_text && file.slice(range(node)).contains('\n') {
+                found.push(range(node));
+            }
+            !is_text
+        });
+    }
+    found
+}
+
 /// How an entry stands in a list that is written out.
 pub enum ListEntry {
     /// Between brackets, with the commas on each side of it.

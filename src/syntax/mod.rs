@@ -56,15 +56,17 @@ pub fn parse(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Tree, Problem> 
             .with_help("look for a comment or string that is not closed")
     };
     let text = if grammar == Grammar::Python {
-        lone_returns_as_line_feeds(&file.text)
+        Cow::from(gaps::join_comment_lines(&lone_returns_as_line_feeds(
+            &file.text,
+        )))
     } else {
-        Cow::from(&file.text)
+        Cow::from(file.text.as_bytes())
     };
-    let tree = run_parser(text.as_bytes(), grammar).ok_or_else(too_slow)?;
+    let tree = run_parser(&text, grammar).ok_or_else(too_slow)?;
     if !tree.root_node().has_error() {
         return Ok(tree);
     }
-    if let Some(text) = gaps::rewrite(&file.text, grammar)
+    if let Some(text) = gaps::rewrite(&text, grammar)
         && let Some(repaired) = run_parser(&text, grammar)
         && errors(&repaired).len() <= errors(&tree).len()
     {

@@ -8,7 +8,7 @@ use super::{Base, BaseError, EditCheck, Revision, Skip, Versions, may_matter, si
 use crate::engine::{Targets, walk};
 use crate::lang::roots;
 use crate::source::git::{Blob, Repository};
-use crate::source::{Change, Files, Overlay, Stored};
+use crate::source::{Change, Files, Overlay, ReadError, Stored};
 
 type Contents = Vec<(PathBuf, Change)>;
 
@@ -76,7 +76,9 @@ pub(super) fn versions(
     let earlier = overlaid(Arc::clone(&current), all.earlier);
     let edit_check = match (skipped, base) {
         (Some(skip), _) => EditCheck::Skipped(skip),
-        (None, Base::Revision(name)) => EditCheck::Against(name.clone()),
+        (None, Base::Revision(name) | Base::Range { from: name, .. }) => {
+            EditCheck::Against(name.clone())
+        }
         (None, _) => EditCheck::Against("HEAD".into()),
     };
     Ok(Versions {
@@ -118,6 +120,10 @@ fn differences(repository: &Arc<Repository>, base: &Base) -> Result<Differences,
     let mut index: BTreeMap<PathBuf, Blob> = BTreeMap::new();
     let mut earlier: BTreeMap<PathBuf, Blob> = BTreeMap::new();
     for (path, file) in status {
+        if let Base::Range { .. } = base {
+            index.insert(path, file.head);
+            continue;
+        }
         if is_staged && file.differs_from_index {
             index.insert(path.clone(), file.index);
         }
@@ -125,8 +131,19 @@ fn differences(repository: &Arc<Repository>, base: &Base) -> Result<Differences,
             earlier.insert(path, file.head);
         }
     }
-    if let Base::Revision(name) = base {
-        earlier.extend(repository.differences(&merge_base(repository, name)?, "HEAD")?);
+    match base {
+        Base::Revision(name) => {
+            earlier.extend(repository.differences(&merge_base(repository, name, "HEAD")?, "HEAD")?)
+        }
+        Base::Range { from, to } => {
+            let commit = repository
+                .commit(to)?
+                .ok_or_else(|| BaseError::NoSuchRevision(to.clone()))?;
+            index.extend(repository.differences(&commit, "HEAD")?);
+            earlier
+                .extend(repository.differences(&merge_base(repository, from, &commit)?, &commit)?);
+        }
+        _ => earlier.extend(super::merges::merged_files(repository)?),
     }
 
     Ok(Differences {
@@ -155,6 +172,7 @@ fn contents(
             }
         }
     }
+    let filtered = repository.filtered(needed.iter().map(|(path, _)| &**path))?;
     for ((path, content), is_link) in repository
         .read_blobs(needed, size_limit)?
         .into_iter()
@@ -164,6 +182,7 @@ fn contents(
             Ok(target) if is_link => {
                 Change::Link(String::from_utf8_lossy(&target).into_owned().into())
             }
+            Ok(_) if filtered.contains(&path) => Change::Content(Err(ReadError::Filtered)),
             content => Change::Content(content),
         };
         contents.push((path, change));
@@ -171,10 +190,10 @@ fn contents(
     Ok(contents)
 }
 
-fn merge_base(repository: &Repository, name: &str) -> Result<String, BaseError> {
+fn merge_base(repository: &Repository, name: &str, checked: &str) -> Result<String, BaseError> {
     let commit = repository.commit(name)?;
     if let Some(commit) = &commit
-        && let Some(shared) = repository.merge_base(commit, "HEAD")
+        && let Some(shared) = repository.merge_base(commit, checked)
     {
         return Ok(shared);
     }

@@ -3,6 +3,7 @@
 mod error;
 mod folder;
 mod git;
+mod merges;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -28,6 +29,13 @@ pub enum Base {
     Head,
     /// The work tree against the merge base of this revision and HEAD.
     Revision(String),
+    /// The commit `to` against its merge base with `from`, whatever the work tree holds.
+    Range {
+        /// The earlier revision.
+        from: String,
+        /// The revision that is checked.
+        to: String,
+    },
     /// The index against HEAD, whatever the work tree holds.
     Staged,
     /// A folder that holds the earlier version of the folder that is checked.
@@ -182,7 +190,7 @@ impl Versions {
                 })
             }
             Base::Folder(path) => Ok(folder::versions(path, targets, disk)?),
-            Base::Head | Base::Revision(_) | Base::Staged => {
+            Base::Head | Base::Revision(_) | Base::Range { .. } | Base::Staged => {
                 Ok(git::versions(base, targets, disk)?)
             }
         }

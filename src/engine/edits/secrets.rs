@@ -7,8 +7,9 @@ use super::Edits;
 use super::reach::steers_project;
 use crate::ir::project::ProjectFile;
 use crate::model::finding::Finding;
+use crate::model::secrets::KnownSecrets;
 use crate::model::{Program, Resource};
-use crate::source::Span;
+use crate::source::{Range, Span};
 
 impl Edits {
     pub(super) fn hide_secrets(&mut self, programs: &[&Program]) {
@@ -28,17 +29,23 @@ pub fn hide_secrets<'f>(
             .flat_map(Resource::secret_spans)
             .collect::<Vec<Span>>()
     });
+    let known = LazyCell::new(|| {
+        KnownSecrets::of(programs.iter().flat_map(|program| &program.resources), &[])
+    });
     for finding in findings {
-        for label in &finding.related {
-            finding.secrets.extend(secrets_beside(&label.span, &inputs));
-        }
-        finding
-            .secrets
-            .extend(secrets_beside(&finding.span, &inputs));
+        let shown = finding
+            .related
+            .iter()
+            .map(|label| &label.span)
+            .chain([&finding.span]);
+        let secrets: Vec<Span> = shown
+            .flat_map(|span| secrets_beside(span, &inputs, &known))
+            .collect();
+        finding.secrets.extend(secrets);
     }
 }
 
-fn secrets_beside(shown: &Span, inputs: &[Span]) -> Vec<Span> {
+fn secrets_beside(shown: &Span, inputs: &[Span], known: &KnownSecrets) -> Vec<Span> {
     let line = shown.file.line_range(shown.line());
     let mut secrets = Vec::new();
     for input in inputs {
@@ -47,6 +54,14 @@ fn secrets_beside(shown: &Span, inputs: &[Span]) -> Vec<Span> {
         }
     }
     let text = shown.file.slice(line);
+    for copy in known.places_in(text) {
+        let start = line.start as usize;
+        secrets.push(
+            shown
+                .file
+                .span(Range::new(start + copy.start, start + copy.end)),
+        );
+    }
     if (text.contains("secure") || text.contains("secret")) && steers_project(shown.path()) {
         secrets.extend(ProjectFile::secrets_in(&shown.file));
     }

@@ -8,10 +8,12 @@ use self::comments::Comments;
 use super::{Error, Index, Options, Outcome, Targets};
 use crate::fix;
 use crate::ir::Loader;
+use crate::ir::project::stack_name;
+use crate::lang::roots;
 use crate::model::finding::{Finding, Rule, Severity, Suppressed, SuppressedBy};
 use crate::model::{Reason, Unchecked};
 use crate::policy::Settings;
-use crate::source::Span;
+use crate::source::{Range, Span};
 
 struct Commented {
     finding: Finding,
@@ -29,8 +31,9 @@ pub(super) fn review(
     let mut comments = Comments::read(index, loader);
     let mut unreadable = Vec::new();
     let mut judged = Vec::new();
-    for finding in std::mem::take(&mut outcome.findings) {
+    for mut finding in std::mem::take(&mut outcome.findings) {
         if finding.rule == Rule::UnreadableFile {
+            finding.secrets.extend(unread_value(&finding.span));
             unreadable.push(finding.clone());
         }
         let comment = comments.reason_for(&finding);
@@ -77,6 +80,26 @@ pub(super) fn review(
     outcome.findings = crate::rules::fold_replacements(std::mem::take(&mut outcome.findings));
     fix::resolve(&mut outcome.findings);
     Ok(())
+}
+
+/// In a file of settings that does not parse, nothing tells which values are secret.
+fn unread_value(at: &Span) -> Option<Span> {
+    let path = at.path();
+    if !roots::is_variable_file(path) && !roots::is_wrapper(path) && stack_name(path).is_none() {
+        return None;
+    }
+    let line = at.file.line_range(at.line());
+    let text = at.file.slice(line);
+    let after_key = text
+        .find('=')
+        .or_else(|| text.find(": "))
+        .or_else(|| text.find(':'));
+    let start = after_key.map_or(0, |separator| separator + 1);
+    let start = text.len() - text[start..].trim_start().len();
+    Some(
+        at.file
+            .span(Range::new(line.start as usize + start, line.end as usize)),
+    )
 }
 
 /// A file that was not read must not look clean just because its finding is hidden.

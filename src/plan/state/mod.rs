@@ -28,7 +28,8 @@ pub struct State {
     pub stack: Option<String>,
     pub cli: Option<CliVersion>,
     content: Content,
-    pub(super) sensitive_outputs: Vec<String>,
+    /// The texts of secrets, of which other values may hold unmarked copies.
+    pub(super) secrets: Vec<String>,
     /// Holds no text, so that no excerpt can show the state.
     pub(super) span: Span,
 }
@@ -77,7 +78,7 @@ impl State {
             project: None,
             stack: None,
             cli: None,
-            sensitive_outputs: outputs::sensitive_texts(&text)
+            secrets: outputs::sensitive_texts(&text)
                 .map_err(|error| StateError::WrongTerraformShape { line: error.line() })?,
             content: Content::Root(instances),
             span,

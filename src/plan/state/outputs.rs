@@ -1,4 +1,4 @@
-//! The values of a Terraform root's sensitive outputs, of which its resources may hold unmarked copies.
+//! The texts of a state's secrets, of which its resources may hold unmarked copies.
 
 use std::collections::BTreeMap;
 
@@ -21,6 +21,23 @@ struct Output {
     value: Json,
 }
 
+/// Pulumi's `--show-secrets` writes each as JSON inside a string.
+pub(super) fn plaintexts(text: &str) -> Vec<String> {
+    const KEY: &str = "\"plaintext\"";
+    let mut values = Vec::new();
+    for at in memchr::memmem::find_iter(text.as_bytes(), KEY) {
+        let rest = text[at + KEY.len()..].trim_start().trim_start_matches(':');
+        if let Some(Ok(inner)) = serde_json::Deserializer::from_str(rest)
+            .into_iter::<String>()
+            .next()
+        {
+            values.extend(serde_json::from_str::<Json>(&inner));
+        }
+    }
+    texts_in(values)
+}
+
+/// Those of a Terraform root's sensitive outputs.
 pub(super) fn sensitive_texts(text: &str) -> Result<Vec<String>, serde_json::Error> {
     let (mut holders, mut values) = (vec![serde_json::from_str::<Holder>(text)?], Vec::new());
     while let Some(holder) = holders.pop() {
@@ -38,6 +55,10 @@ pub(super) fn sensitive_texts(text: &str) -> Result<Vec<String>, serde_json::Err
                 .map(|inner| *inner),
         );
     }
+    Ok(texts_in(values))
+}
+
+fn texts_in(mut values: Vec<Json>) -> Vec<String> {
     let mut texts = Vec::new();
     while let Some(value) = values.pop() {
         match value {
@@ -47,5 +68,5 @@ pub(super) fn sensitive_texts(text: &str) -> Result<Vec<String>, serde_json::Err
             _ => {}
         }
     }
-    Ok(texts)
+    texts
 }

@@ -88,7 +88,7 @@ pub(super) fn read(text: &str, version: Option<u64>, span: Span) -> Result<State
     }
     let first = records.first().and_then(|record| urn_parts(&record.urn));
     Ok(State {
-        sensitive_outputs: Vec::new(),
+        secrets: super::outputs::plaintexts(text),
         project: first.map(|[_, project, ..]| project.to_owned()),
         stack: first
             .map(|[stack, ..]| stack)

@@ -5,10 +5,10 @@ use std::cell::LazyCell;
 use aho_corasick::AhoCorasick;
 use rustc_hash::FxHashSet;
 
+use crate::model::secrets::is_secret_name;
 use crate::model::{Kind, Origin, Resource, Scalar, TextPart, Value};
 use crate::path::{self, PropertyPath};
 use crate::plan::outputs::path_of;
-use crate::plan::secrecy::is_secret_name;
 use crate::plan::{Cause, Earlier, Edit, State, Step};
 use crate::schema::ResourceSchema;
 
@@ -29,7 +29,7 @@ struct Marked<'a> {
 }
 
 pub fn hide(steps: &mut [Step<'_>], state: Option<&State>) {
-    let outputs = state.map_or(&[][..], |state| &state.sensitive_outputs);
+    let outputs = state.map_or(&[][..], |state| &state.secrets);
     let pairs: Vec<_> = steps.iter().map(|step| (step.old, step.new)).collect();
     let secrets = LazyCell::new(|| Secrets::of(&pairs, outputs));
     for step in steps {

@@ -1,5 +1,6 @@
 //! A YAML or JSON document as plain data with positions.
 
+mod aliases;
 mod scalars;
 
 use std::sync::{Arc, LazyLock};
@@ -7,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 use regex::bytes::Regex;
 use rustc_hash::FxHashSet;
 
+pub use self::aliases::read_expanded;
 use crate::model::{Problem, Scalar};
 use crate::source::{Range, SourceFile};
 use crate::syntax::{self, Grammar, MAX_NESTING, Node, children, range};
@@ -23,7 +25,7 @@ pub enum DataKind {
     Scalar(Scalar),
     List(Vec<Data>),
     Map(Vec<Entry>),
-    /// Never expanded: Pulumi YAML rejects aliases, and a few of them can stand for gigabytes.
+    /// Only [`read_expanded`] puts in what it stands for, since Pulumi YAML rejects aliases.
     Alias,
     /// A scalar whose value is not worked out.
     Opaque,
@@ -231,7 +233,11 @@ fn read_map(
         };
         let key = read(file, key_node, range(pair), depth + 1)?;
         let name: Arc<str> = key.as_str().unwrap_or(file.slice(key.range)).into();
-        if !seen.insert(Arc::clone(&name)) {
+        let is_repeated = !seen.insert(Arc::clone(&name));
+        // JSON's readers take the last.
+        if is_repeated && file.path.extension().is_some_and(|ending| ending == "json") {
+            entries.retain(|entry: &Entry| entry.key != name);
+        } else if is_repeated {
             return Err(Problem::new(
                 file.span(key.range),
                 format!("the key `{name}` appears twice in one mapping"),

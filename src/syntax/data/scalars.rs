@@ -29,6 +29,27 @@ pub(super) fn double_quoted(text: &str) -> Option<String> {
     serde_json::from_str(&fold(text).replace('\t', "\\t")).ok()
 }
 
+/// As [`fold`], but the breaks around a line that is indented further stay, and so do blanks.
+fn fold_block(text: &str) -> String {
+    let is_plain = |line: &str| !line.starts_with([' ', '\t']);
+    let (mut folded, mut previous, mut blank_lines) = (String::new(), None, 0);
+    for line in text.split('\n') {
+        if line.is_empty() {
+            blank_lines += 1;
+            continue;
+        }
+        match previous.map(|previous| is_plain(previous) && is_plain(line)) {
+            Some(true) if blank_lines == 0 => folded.push(' '),
+            Some(false) => folded.push('\n'),
+            _ => {}
+        }
+        folded += &"\n".repeat(blank_lines);
+        folded += line;
+        (previous, blank_lines) = (Some(line), 0);
+    }
+    folded
+}
+
 /// A `|` or `>` scalar, with its header line.
 pub(super) fn block(text: &str) -> String {
     let mut lines = text.lines();
@@ -53,7 +74,7 @@ pub(super) fn block(text: &str) -> String {
         .join("\n");
     let content = joined.trim_end_matches('\n');
     let content = if header.starts_with('>') {
-        fold(content)
+        fold_block(content)
     } else {
         content.to_owned()
     };
@@ -74,5 +95,6 @@ mod tests {
         assert_eq!(double_quoted(r#""a[\"b\"]""#).unwrap(), "a[\"b\"]");
         assert_eq!(block("|\n  a\n   b\n"), "a\n b\n");
         assert_eq!(block(">-\n  a\n  b\n"), "a b");
+        assert_eq!(block(">\n a\n  b\n c\n\n d\n"), "a\n b\nc\nd\n");
     }
 }
