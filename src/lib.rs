@@ -34,7 +34,8 @@ pub mod model;
 pub mod path;
 #[doc(hidden)]
 pub mod plan;
-mod policy;
+#[doc(hidden)]
+pub mod policy;
 mod report;
 mod rules;
 #[doc(hidden)]

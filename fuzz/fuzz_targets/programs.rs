@@ -1,24 +1,45 @@
-//! Lowers, evaluates and compares programs. `FILE` names the program's file, and so its language.
-//! A NUL byte parts the earlier version from the later one.
+//! Lowers, evaluates, plans and checks programs. The first byte picks the language, and a NUL byte parts the earlier
+//! version from the later one.
 
 #![no_main]
 
+use std::fs;
 use std::sync::LazyLock;
-use std::{env, fs};
+
+/// The runtime and the file of each language.
+const LANGUAGES: [(&str, &str); 4] = [
+    ("nodejs", "index.ts"),
+    ("python", "__main__.py"),
+    ("", "main.tf"),
+    ("", "Pulumi.yaml"),
+];
 
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let name = env::var("FILE").unwrap_or_else(|_| "index.ts".into());
+    let Some((language, data)) = data.split_first() else {
+        return;
+    };
+    let (runtime, name) = LANGUAGES[usize::from(*language) % LANGUAGES.len()];
     let (before, after) = data
         .iter()
         .position(|byte| *byte == 0)
-        .map_or((&[][..], data), |at| (&data[..at], &data[at + 1..]));
+        .map_or((data, data), |at| (&data[..at], &data[at + 1..]));
+    let home = FOLDER.path().join(name);
     for (version, text) in [("before", before), ("after", after)] {
-        fs::create_dir_all(FOLDER.path().join(version)).unwrap();
-        fs::write(FOLDER.path().join(version).join(&name), text).unwrap();
+        let folder = home.join(version);
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join(name), text).unwrap();
+        if !runtime.is_empty() {
+            fs::write(
+                folder.join("Pulumi.yaml"),
+                format!("name: a\nruntime: {runtime}\n"),
+            )
+            .unwrap();
+        }
     }
-    let mut options = pulint::Options::new(FOLDER.path().join("after"));
+    let mut options = pulint::Options::new(home.join("after"));
     options.base = pulint::Base::Folder("../before".into());
     pulint::check(&options).unwrap();
+    pulint::plan(&options).unwrap();
 });

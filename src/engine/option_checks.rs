@@ -43,6 +43,11 @@ impl Run<'_> {
         }
         unchecked.extend(self.index.unchecked().cloned());
         unchecked.retain(|entry| self.concerns(entry.span.path()));
+        let declaring = self
+            .index
+            .declaring_files()
+            .filter(|file| self.targets.contains(file));
+        unchecked.extend(self.loader.broken_settings(declaring));
 
         let mut checked = Vec::new();
         for places in judged {

@@ -172,6 +172,8 @@ impl Project {
         stack: Option<&Stack>,
     ) -> Program {
         let mut program = self.evaluate_for(Goal::Resources, run, loader, start, stack);
+        let broken = loader.broken_settings(program.files.iter().map(PathBuf::as_path));
+        program.unchecked.extend(broken);
         if let Some(file) = &self.file
             && let Some(reason) = why_unread(file)
         {

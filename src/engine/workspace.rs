@@ -10,7 +10,7 @@ use crate::catalog::{Catalog, CatalogOptions};
 use crate::ir::Loader;
 use crate::model::finding::{Rule, Severity};
 use crate::model::{CliVersion, Reason};
-use crate::policy::{Baseline, Checked, CheckedEdits, Config, Settings};
+use crate::policy::{Baseline, Checked, CheckedEdits, Settings};
 use crate::source::{Files, paths};
 
 pub struct Workspace {
@@ -92,18 +92,7 @@ impl Workspace {
                 targets.files.extend(removed.cloned());
             }
         }
-        let mut configs = std::mem::take(&mut found.configs);
-        configs.retain(|config| {
-            let governs = targets.names(config)
-                || targets
-                    .starts()
-                    .any(|start| start.starts_with(paths::parent(config)));
-            governs
-                || versions
-                    .current
-                    .source(config)
-                    .is_ok_and(|file| Config::parse(&file).is_ok())
-        });
+        let configs = std::mem::take(&mut found.configs);
         let settings = Settings::load(
             &options.config,
             &*versions.current,
@@ -179,13 +168,17 @@ impl Workspace {
         let hidden = outcome
             .unchecked
             .iter()
-            .filter(|entry| matches!(entry.reason, Reason::HiddenFinding(_)));
+            .filter(|entry| matches!(entry.reason, Reason::HiddenFinding(_) | Reason::Template));
         let unread: Vec<&Path> = unreadable
             .chain(hidden.map(|entry| &entry.span))
             .map(|span| span.file.folder())
             .collect();
         let checked = Checked {
-            file: &|file| self.targets.contains(file) && !unread.contains(&paths::parent(file)),
+            file: &|file| {
+                self.targets.contains(file)
+                    && !unread.contains(&paths::parent(file))
+                    && self.targets.settings.broken_over(file).is_none()
+            },
             rule: &|rule| self.options.reports(rule),
             edits,
         };

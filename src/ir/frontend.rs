@@ -86,6 +86,11 @@ pub trait Resolver: Send + Sync {
 
     /// Whether a file belongs to an SDK that Pulumi generated, which is a schema and no program.
     fn is_in_generated_sdk(&self, file: &Path) -> bool;
+
+    /// The files that steer the imports of a folder, and cannot be read.
+    fn broken_settings(&self, _folder: &Path) -> Vec<Problem> {
+        Vec::new()
+    }
 }
 
 /// What a byte search tells about a file. It may say yes where parsing would say no, never the reverse.

@@ -1,13 +1,14 @@
 //! Loads the modules of one version of the file system, each at most once.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Frontend, Load, Module, Resolver, Target};
 use crate::catalog::{Catalog, is_manifest};
-use crate::model::{Language, Problem};
+use crate::model::{Language, Problem, Reason, Unchecked};
 use crate::source::{Files, Memo, ReadError, SourceFile, paths};
 
 pub type Loaded = Result<Arc<Module>, Problem>;
@@ -152,6 +153,23 @@ impl Loader {
             Some(resolver) => resolver.modules_run(&importer.file.path, &load.specifier, is_used),
             None => Vec::new(),
         }
+    }
+
+    /// An entry for each file that steers the imports of these and cannot be read.
+    pub fn broken_settings<'p>(&self, files: impl Iterator<Item = &'p Path>) -> Vec<Unchecked> {
+        let (mut seen, mut problems) = (FxHashSet::default(), BTreeSet::new());
+        for file in files {
+            let folder = paths::parent(file);
+            if seen.insert((folder, file.extension()))
+                && let Some(frontend) = self.frontend_of(file)
+                && let Some(resolver) = self.resolver(frontend.language())
+            {
+                problems.extend(resolver.broken_settings(folder));
+            }
+        }
+        let entry =
+            |problem: Problem| Unchecked::new(problem.span, Reason::BrokenSettings(problem.cause));
+        problems.into_iter().map(entry).collect()
     }
 
     pub fn is_in_generated_sdk(&self, language: &Language, file: &Path) -> bool {

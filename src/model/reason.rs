@@ -86,6 +86,10 @@ pub enum Reason {
     /// With the problem's cause.
     Unreadable(String),
     UnreadableBase(String),
+    /// With the cause, as is the next.
+    BrokenSettings(String),
+    BrokenConfiguration(String),
+    Template,
     NestedRepository,
     /// With the name of a syntax.
     UnreadEdit(&'static str),
@@ -156,6 +160,9 @@ impl fmt::Display for Reason {
             Self::EditedOutput(name) => write!(f, "the effect of an edit to `{name}` on those who use it, which are not planned with it"),
             Self::Unreadable(cause) => write!(f, "this file is unreadable ({cause})"),
             Self::UnreadableBase(cause) => write!(f, "edits: the earlier version of this file is unreadable ({cause})"),
+            Self::BrokenSettings(cause) => write!(f, "this file is unreadable ({cause}), so the imports and versions that it sets are not known"),
+            Self::BrokenConfiguration(cause) => write!(f, "this configuration is unreadable ({cause}), and governs nothing that was checked"),
+            Self::Template => f.write_str("this file does not parse, and looks like a template that another tool fills in"),
             Self::NestedRepository => f.write_str("edits: this project is in a git repository of its own, so check its folder separately"),
             Self::UnreadEdit(syntax) => write!(f, "edits: pulint does not read {syntax}"),
             Self::UnreadRuntime(runtime) => write!(f, "edits: pulint does not read programs for the runtime `{runtime}`"),

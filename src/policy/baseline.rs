@@ -137,8 +137,11 @@ impl Baseline {
     }
 
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self, BaselineError> {
-        let bytes = files.read_up_to(path, MAX_BYTES)?;
-        let json: serde_json::Value = serde_json::from_str(&UTF_8.decode(&bytes).0)?;
+        Self::parse(path, &files.read_up_to(path, MAX_BYTES)?)
+    }
+
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, BaselineError> {
+        let json: serde_json::Value = serde_json::from_str(&UTF_8.decode(bytes).0)?;
         if let Some(version) = json["version"].as_u64()
             && !(1..=BASELINE_VERSION).contains(&version)
         {

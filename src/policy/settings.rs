@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::config::{CONFIG_FILE, Config};
 use super::config_error::ConfigError;
-use crate::source::{Files, ReadError, paths};
+use crate::model::Problem;
+use crate::source::{Files, Range, ReadError, SourceFile, paths};
 
 /// Where the configuration comes from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,6 +25,8 @@ pub enum ConfigChoice {
 pub struct Settings {
     /// Each with the folder that it governs, outer ones first.
     configs: Vec<(PathBuf, Config)>,
+    /// Those that cannot be read, and lie below where the run starts.
+    broken: Vec<Problem>,
 }
 
 /// A file is named from the current folder.
@@ -49,6 +52,18 @@ fn read(files: &dyn Files, path: &Path, current: &Path) -> Result<Config, Settin
         name,
         line: file.line_of(fault.offset as u32),
         cause: fault.cause,
+    })
+}
+
+fn read_below(files: &dyn Files, path: &Path) -> Result<Config, Problem> {
+    let unreadable =
+        |error: ReadError| Problem::new(SourceFile::new(path, "").start(), error.to_string());
+    let file = files.source(path).map_err(unreadable)?;
+    Config::parse(&file).map_err(|fault| {
+        Problem::new(
+            file.span(Range::new(fault.offset, fault.offset)),
+            fault.cause.to_string(),
+        )
     })
 }
 
@@ -80,24 +95,49 @@ impl Settings {
             }
             ConfigChoice::Nearest => {
                 let starts: BTreeSet<&Path> = starts.collect();
-                let above = starts
+                let above: BTreeSet<PathBuf> = starts
                     .into_iter()
-                    .filter_map(|start| nearest_above(start, files));
-                let folders: BTreeSet<PathBuf> = above
-                    .chain(below)
-                    .map(|path| paths::parent(&path).to_owned())
+                    .filter_map(|start| nearest_above(start, files))
+                    .collect();
+                let folders: BTreeSet<&Path> = above
+                    .iter()
+                    .chain(&below)
+                    .map(|path| paths::parent(path))
                     .collect();
                 for folder in folders {
                     let path = folder.join(CONFIG_FILE);
-                    if !settings.excludes(&path) {
+                    if settings.excludes(&path) {
+                        continue;
+                    }
+                    if above.contains(&path) {
                         settings
                             .configs
-                            .push((folder, read(files, &path, current)?));
+                            .push((folder.to_owned(), read(files, &path, current)?));
+                        continue;
+                    }
+                    match read_below(files, &path) {
+                        Ok(config) => settings.configs.push((folder.to_owned(), config)),
+                        Err(problem) => settings.broken.push(problem),
                     }
                 }
             }
         }
         Ok(settings)
+    }
+
+    pub fn broken(&self) -> &[Problem] {
+        &self.broken
+    }
+
+    /// The configuration that would govern a file, if it cannot be read.
+    pub fn broken_over(&self, path: &Path) -> Option<&Problem> {
+        let nearest = self
+            .broken
+            .iter()
+            .rev()
+            .find(|problem| path.starts_with(problem.span.file.folder()))?;
+        let has_own = |config: &Config| config.folder.starts_with(nearest.span.file.folder());
+        (!self.governing(path).is_some_and(has_own)).then_some(nearest)
     }
 
     pub fn all(&self) -> impl Iterator<Item = (&Path, &Config)> {

@@ -2,18 +2,18 @@
 
 mod baselines;
 mod comments;
+mod unreadable;
 
 use self::baselines::Baselines;
 use self::comments::Comments;
 use super::{Error, Index, Options, Outcome, Targets};
 use crate::fix;
 use crate::ir::Loader;
-use crate::ir::project::stack_name;
-use crate::lang::roots;
+
+use crate::model::Unchecked;
 use crate::model::finding::{Finding, Rule, Severity, Suppressed, SuppressedBy};
-use crate::model::{Reason, Unchecked};
 use crate::policy::Settings;
-use crate::source::{Range, Span};
+use crate::source::Span;
 
 struct Commented {
     finding: Finding,
@@ -33,7 +33,15 @@ pub(super) fn review(
     let mut judged = Vec::new();
     for mut finding in std::mem::take(&mut outcome.findings) {
         if finding.rule == Rule::UnreadableFile {
-            finding.secrets.extend(unread_value(&finding.span));
+            if unreadable::is_template(&finding.span) {
+                outcome
+                    .unchecked
+                    .push(Unchecked::new(finding.span, crate::model::Reason::Template));
+                continue;
+            }
+            finding
+                .secrets
+                .extend(unreadable::unread_value(&finding.span));
             unreadable.push(finding.clone());
         }
         let comment = comments.reason_for(&finding);
@@ -75,47 +83,12 @@ pub(super) fn review(
             reason,
         });
     }
-    list_hidden(unreadable, outcome);
+    unreadable::list_hidden(unreadable, outcome);
+    unreadable::report_configurations(outcome, targets, index);
     Unchecked::sort(&mut outcome.unchecked);
     outcome.findings = crate::rules::fold_replacements(std::mem::take(&mut outcome.findings));
     fix::resolve(&mut outcome.findings);
     Ok(())
-}
-
-/// In a file of settings that does not parse, nothing tells which values are secret.
-fn unread_value(at: &Span) -> Option<Span> {
-    let path = at.path();
-    if !roots::is_variable_file(path) && !roots::is_wrapper(path) && stack_name(path).is_none() {
-        return None;
-    }
-    let line = at.file.line_range(at.line());
-    let text = at.file.slice(line);
-    let after_key = text
-        .find('=')
-        .or_else(|| text.find(": "))
-        .or_else(|| text.find(':'));
-    let start = after_key.map_or(0, |separator| separator + 1);
-    let start = text.len() - text[start..].trim_start().len();
-    Some(
-        at.file
-            .span(Range::new(line.start as usize + start, line.end as usize)),
-    )
-}
-
-/// A file that was not read must not look clean just because its finding is hidden.
-fn list_hidden(unreadable: Vec<Finding>, outcome: &mut Outcome) {
-    for unread in unreadable {
-        let first = outcome
-            .findings
-            .partition_point(|finding| finding.span < unread.span);
-        let mut there = outcome.findings[first..]
-            .iter()
-            .take_while(|finding| finding.span == unread.span);
-        if !there.any(|finding| finding.rule == unread.rule) {
-            let reason = Reason::HiddenFinding(unread.message);
-            outcome.unchecked.push(Unchecked::new(unread.span, reason));
-        }
-    }
 }
 
 /// `None` when the finding is not to be reported. `--select` turns on a rule that the configuration turns off.

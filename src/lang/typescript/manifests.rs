@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::resolve::split_package;
-use crate::source::{EntryKind, Files, Memo, paths};
+use crate::model::Problem;
+use crate::source::{EntryKind, Files, Memo, ReadError, SourceFile, paths};
 use crate::syntax::data::{Data, read_data};
 
 /// How a `tsconfig.json` maps specifiers to files, after `extends`.
@@ -18,6 +19,8 @@ pub(super) struct Aliases {
     pub keeps_imports: bool,
     /// The folder of the file that declares `paths`, and its patterns.
     pub paths: Option<(PathBuf, Vec<PathPattern>)>,
+    /// The file, or one that it extends, cannot be read.
+    problems: Vec<Problem>,
 }
 
 /// A pattern for specifiers, and those for the files that it stands for.
@@ -25,7 +28,7 @@ type PathPattern = (String, Vec<String>);
 
 pub(super) struct Manifests {
     files: Arc<dyn Files>,
-    json: Memo<PathBuf, Option<Arc<Json>>>,
+    json: Memo<PathBuf, Result<Option<Arc<Json>>, Problem>>,
     aliases: Memo<PathBuf, Arc<Aliases>>,
     workspaces: Memo<PathBuf, Arc<FxHashMap<String, PathBuf>>>,
 }
@@ -63,19 +66,42 @@ impl Manifests {
         }
     }
 
-    fn json(&self, path: &Path) -> Option<Arc<Json>> {
+    /// `None` if it is missing or blank.
+    fn json(&self, path: &Path) -> Result<Option<Arc<Json>>, Problem> {
+        // Its text is left out, since a line of it may hold a token.
+        let problem = |cause: String| Problem::new(SourceFile::new(path, "").start(), cause);
         self.json.get(path, || {
-            let mut text = self.files.source(path).ok()?.text.clone();
-            json_strip_comments::strip(&mut text).ok()?;
-            serde_json::from_str(&text)
-                .ok()
-                .filter(Json::is_object)
-                .map(Arc::new)
+            let mut text = match self.files.source(path) {
+                Ok(file) => file.text.clone(),
+                Err(ReadError::Missing | ReadError::NotAFile) => return Ok(None),
+                Err(error) => return Err(problem(error.to_string())),
+            };
+            json_strip_comments::strip(&mut text).map_err(|_| problem("it is not JSON".into()))?;
+            if text.trim().is_empty() {
+                return Ok(None);
+            }
+            match serde_json::from_str(&text) {
+                Ok(json @ Json::Object(_)) => Ok(Some(Arc::new(json))),
+                Ok(_) => Err(problem("it is not a JSON object".into())),
+                Err(error) => Err(problem(error.to_string())),
+            }
         })
     }
 
     pub fn package(&self, folder: &Path) -> Option<Arc<Json>> {
-        self.json(&folder.join("package.json"))
+        self.json(&folder.join("package.json")).ok()?
+    }
+
+    /// Any `package.json` of the repository above a folder may list its workspace.
+    pub fn broken_above(&self, folder: &Path) -> Vec<Problem> {
+        let mut problems = self.aliases(folder).problems.clone();
+        for ancestor in folder.ancestors() {
+            problems.extend(self.json(&ancestor.join("package.json")).err());
+            if self.files.kind(&ancestor.join(".git")).is_some() {
+                break;
+            }
+        }
+        problems
     }
 
     /// Those of the nearest `tsconfig.json` or `jsconfig.json`.
@@ -102,8 +128,10 @@ impl Manifests {
         if seen.len() >= MAX_CONFIGS || seen.iter().any(|other| other == path) {
             return;
         }
-        let Some(config) = self.json(path) else {
-            return;
+        let config = match self.json(path) {
+            Ok(Some(config)) => config,
+            Ok(None) => return,
+            Err(problem) => return aliases.problems.push(problem),
         };
         seen.push(path.to_owned());
         let folder = paths::parent(path);

@@ -9,6 +9,7 @@ use super::manifests::{Aliases, Manifests, owned_strings, strings};
 use super::{EXTENSIONS, is_source};
 use crate::catalog::is_generated_sdk;
 use crate::ir::{PULUMI_SDK, Resolver, Target};
+use crate::model::Problem;
 use crate::source::{Files, Memo, paths};
 
 const OUTPUT_FOLDERS: [&str; 6] = ["dist", "lib", "bin", "build", "out", "types"];
@@ -101,6 +102,10 @@ impl Resolver for NodeResolver {
 
     fn is_in_generated_sdk(&self, file: &Path) -> bool {
         self.generated_sdk_holding(file).is_some()
+    }
+
+    fn broken_settings(&self, folder: &Path) -> Vec<Problem> {
+        self.manifests.broken_above(folder)
     }
 }
 

@@ -54,11 +54,14 @@ struct Heading {
 
 impl State {
     pub fn read(path: &Path) -> Result<Self, StateError> {
-        let bytes = read_bytes(path)?;
+        Self::parse(path, &read_bytes(path)?)
+    }
+
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, StateError> {
         if bytes.starts_with(b"PK\x03\x04") {
             return Err(StateError::Archive);
         }
-        let (text, encoding, had_errors) = encoding_rs::UTF_8.decode(&bytes);
+        let (text, encoding, had_errors) = encoding_rs::UTF_8.decode(bytes);
         let heading = Heading::of(&text)?;
         // A name or a value that did not decode would look edited.
         if had_errors {

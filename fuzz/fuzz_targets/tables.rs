@@ -1,4 +1,4 @@
-//! The parsers of paths, package schemas, Python SDKs and tables.
+//! Tables, and the package schemas and Python SDKs from which they are built.
 
 #![no_main]
 
