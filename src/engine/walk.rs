@@ -49,7 +49,18 @@ pub fn is_in_skipped_folder(relative: &Path) -> bool {
 
 pub fn steers_imports(path: &Path) -> bool {
     let name = paths::file_name(path);
-    lang::languages().any(|language| language.files.import_settings.contains(&name))
+    // Such as a base that another extends, which has a further word before its extension.
+    let is_variant_of = |usual: &str| {
+        name.split('.').next() == usual.split('.').next()
+            && name.rsplit('.').next() == usual.rsplit('.').next()
+    };
+    lang::languages().any(|language| {
+        language
+            .files
+            .import_settings
+            .iter()
+            .any(|usual| is_variant_of(usual))
+    })
 }
 
 fn failed_path(error: &ignore::Error) -> Option<&Path> {

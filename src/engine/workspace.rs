@@ -10,7 +10,8 @@ use crate::catalog::{Catalog, CatalogOptions};
 use crate::ir::Loader;
 use crate::model::finding::{Rule, Severity};
 use crate::model::{CliVersion, Reason};
-use crate::policy::{Baseline, Checked, CheckedEdits, Settings};
+use crate::policy::{Baseline, Checked, CheckedEdits, Config, Settings};
+use crate::source::git::Repository;
 use crate::source::{Files, paths};
 
 pub struct Workspace {
@@ -89,7 +90,9 @@ impl Workspace {
                     versions.current.kind(path).is_none() || disk.kind(path).is_none()
                 };
                 let removed = revision.changed_below(&options.folder).filter(is_gone);
-                targets.files.extend(removed.cloned());
+                targets
+                    .files
+                    .extend(removed.chain(&revision.submodules).cloned());
             }
         }
         let configs = std::mem::take(&mut found.configs);
@@ -173,13 +176,22 @@ impl Workspace {
             .chain(hidden.map(|entry| &entry.span))
             .map(|span| span.file.folder())
             .collect();
+        let settings = &self.targets.settings;
+        let is_sparse = Repository::containing(&self.options.folder)
+            .is_some_and(|repository| repository.is_sparse());
         let checked = Checked {
             file: &|file| {
                 self.targets.contains(file)
                     && !unread.contains(&paths::parent(file))
-                    && self.targets.settings.broken_over(file).is_none()
+                    && settings.broken_over(file).is_none()
+                    && (!is_sparse || self.versions.current.is_file(file))
             },
-            rule: &|rule| self.options.reports(rule),
+            rule: &|rule, file| {
+                let is_on = |config: &Config| config.level(rule, file, Severity::Info).is_some();
+                self.options.reports(rule)
+                    && (self.options.select.contains(&rule)
+                        || settings.governing(file).is_none_or(is_on))
+            },
             edits,
         };
         baseline.replace(&outcome.findings, &checked);

@@ -200,6 +200,9 @@ impl Machine<'_> {
             if leaf.is_nullish() {
                 leaf.clone()
             } else {
+                if let Some(text) = leaf.as_str() {
+                    this.registry.note_secret(text);
+                }
                 Val::new(V::Secret(this.symbol(leaf)), &leaf.span)
             }
         })

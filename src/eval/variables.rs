@@ -7,6 +7,7 @@ use super::state::{Moment, ScopeId, Slot};
 use super::val::{V, Val};
 use super::{Args, Machine};
 use crate::ir::{Expr, ExprKind, Module, Name, Pattern, Stmt, setter_name};
+use crate::model::secrets::is_secret_name;
 use crate::model::{Origin, Symbol};
 use crate::source::Span;
 
@@ -39,7 +40,29 @@ impl Machine<'_> {
         result
     }
 
+    /// Notes a text that has a secret's name, also as a field of the value.
+    pub fn note_named(&mut self, name: &str, val: &Val) {
+        let fields = match val.kind {
+            V::Object(id) => Some(&self.heap[id].fields),
+            _ => None,
+        };
+        let fields = fields
+            .into_iter()
+            .flatten()
+            .map(|(key, field)| (&**key, &field.val));
+        for (name, val) in fields.chain([(name, val)]) {
+            if let Some(text) = val.as_str()
+                && is_secret_name(name)
+            {
+                self.registry.note_secret(text);
+            }
+        }
+    }
+
     pub(super) fn declare(&mut self, name: &Name, val: Val) {
+        if val.as_str().is_some() {
+            self.note_named(name, &val);
+        }
         let born = self.assumptions.now();
         self.scopes
             .set(self.frame.scope, name, Slot::Ready { val, born });

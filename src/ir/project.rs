@@ -122,11 +122,12 @@ impl ProjectFile {
         self.file.span(range.unwrap_or_default())
     }
 
+    pub fn runtime_option(&self, name: &str) -> Option<&Data> {
+        self.data.get("runtime")?.get("options")?.get(name)
+    }
+
     pub fn has_compiler(&self) -> bool {
-        self.data
-            .get("runtime")
-            .and_then(|runtime| runtime.get("options")?.get("compiler"))
-            .is_some()
+        self.runtime_option("compiler").is_some()
     }
 
     pub fn has_resources(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{
     DeclaredBlock, Field, FollowedCall, Foundation, Move, OpenSetting, OptionName,
@@ -87,6 +88,8 @@ pub struct Program {
     pub unread_packages: Vec<UnreadPackage>,
     /// Empty unless a package is unread.
     pub open_settings: Vec<OpenSetting>,
+    /// The texts that are marked as secret or have a secret's name, so that their copies can be hidden.
+    pub secret_texts: BTreeSet<Arc<str>>,
     /// Every file that was evaluated.
     pub files: Vec<PathBuf>,
     /// The files and folders that the program reads as data, or looks for.

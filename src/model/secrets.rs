@@ -1,12 +1,12 @@
-//! What is taken for a secret though nothing marks it: a value under a secret's name, and a copy of a known one.
+//! The one judge of what is taken for a secret though nothing marks it: a value under a secret's name, and a copy of a
+//! known secret. A plan's values and the lines of source in a report are redacted by what it says.
 
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 use regex::bytes::Regex;
 
-use super::{Kind, Resource, Value};
-use crate::source::{Range, SourceFile};
+use super::Program;
 
 /// How the name of an input, a setting or a variable ends, in lower case and without separators.
 const SECRET_ENDINGS: [&str; 15] = [
@@ -31,59 +31,49 @@ const SECRET_ENDINGS: [&str; 15] = [
 const MIN_BYTES_SOUGHT: usize = 6;
 
 pub fn is_secret_name(name: &str) -> bool {
-    let letters: String = name
-        .chars()
-        .filter(char::is_ascii_alphabetic)
-        .map(|c| c.to_ascii_lowercase())
-        .collect();
-    SECRET_ENDINGS
-        .iter()
-        .any(|ending| letters.ends_with(ending))
+    SECRET_ENDINGS.iter().any(|ending| {
+        let mut letters = name.bytes().rev().filter(u8::is_ascii_alphabetic);
+        ending.bytes().rev().all(|wanted| {
+            letters
+                .next()
+                .is_some_and(|letter| letter.eq_ignore_ascii_case(&wanted))
+        })
+    })
 }
 
-/// The values that a piece of a file gives to secrets' names. Outside data files, only those in quotes are values.
-pub fn named_secrets(file: &SourceFile, within: Range) -> Vec<Range> {
-    static KEY: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r#"(?-u)([\w-]+)["']?[ \t]*(?::[ \t]|:["']|=)"#).ok());
-    static VALUE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r#"(?-u)^[ \t]*(?:("(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|`[^`\n]*`?)|([^\s,{}\[\]=][^,}\]\r\n]*))"#).ok()
+/// Whether a text sets a secret itself, as `PASSWORD=…`, a JSON document or a URL with a password does.
+pub fn spells_out_secret(text: &str) -> bool {
+    static SETTING: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r#"(?-u)://[^/\s:@]*:[^/\s@]+@|([\w-]+)(?:=[^\s]|: [^\s]|\\?" *(?::|, *\\?"value\\?"))"#).ok()
     });
-    let (Some(key), Some(value)) = (&*KEY, &*VALUE) else {
-        return vec![within];
+    let Some(setting) = &*SETTING else {
+        return true;
     };
-    let takes_bare_values = file
-        .path
-        .extension()
-        .is_some_and(|ending| ending == "yaml" || ending == "yml");
-    let (text, mut found) = (file.slice(within).as_bytes(), Vec::new());
-    for name in key.captures_iter(text).filter_map(|found| found.get(1)) {
-        let after = text[name.end()..]
-            .iter()
-            .position(|byte| b":=".contains(byte));
-        let start = name.end() + after.unwrap_or_default() + 1;
-        if is_secret_name(&String::from_utf8_lossy(name.as_bytes()))
-            && let Some(written) = value.captures(&text[start..])
-            && let Some(written) = written
-                .get(1)
-                .or(written.get(2).filter(|_| takes_bare_values))
-        {
-            let offset = within.start as usize + start;
-            found.push(Range::new(offset + written.start(), offset + written.end()));
-        }
-    }
-    found
+    setting.captures_iter(text.as_bytes()).any(|found| {
+        found
+            .get(1)
+            .is_none_or(|name| is_secret_name(&String::from_utf8_lossy(name.as_bytes())))
+    })
 }
 
 /// The texts of the secrets that are written out in a program or held in a state.
 pub struct KnownSecrets(Option<AhoCorasick>);
 
 impl KnownSecrets {
-    pub fn of<'r>(resources: impl Iterator<Item = &'r Resource>, stored: &[String]) -> Self {
+    pub fn of<'p>(programs: impl Iterator<Item = &'p Program>, stored: &[String]) -> Self {
         let mut texts: Vec<String> = stored.to_vec();
-        for resource in resources {
-            resource
-                .inputs
-                .walk(&mut |value| texts.extend(written_in(value)));
+        for program in programs {
+            texts.extend(program.secret_texts.iter().map(ToString::to_string));
+            for resource in &program.resources {
+                resource.inputs.walk(&mut |value| {
+                    for (name, field) in value.as_object().iter().flat_map(|object| &object.fields)
+                    {
+                        if is_secret_name(name) || resource.options.secret_outputs.contains(name) {
+                            texts.extend(field.value.as_str().map(str::to_owned));
+                        }
+                    }
+                });
+            }
         }
         texts.retain(|text| text.len() >= MIN_BYTES_SOUGHT);
         texts.sort();
@@ -101,33 +91,8 @@ impl KnownSecrets {
             None => std::iter::once(0..text.len()).collect(),
         }
     }
-}
 
-/// A secret keeps no text, but its span may be the literal that it came from.
-fn written_in(value: &Value) -> Vec<String> {
-    match &value.kind {
-        Kind::Secret(_) => {
-            let written = value.span.text();
-            let is_data = value
-                .span
-                .path()
-                .extension()
-                .is_some_and(|ending| ending == "yaml" || ending == "yml");
-            let quoted = written
-                .split(['"', '\''])
-                .nth(1)
-                .filter(|_| written.starts_with(['"', '\'']) || written.contains("secret("));
-            Vec::from_iter(quoted.or(is_data.then_some(written)).map(str::to_owned))
-        }
-        Kind::Object(object) => {
-            let named = object
-                .fields
-                .iter()
-                .filter(|(name, _)| is_secret_name(name));
-            named
-                .filter_map(|(_, field)| field.value.as_str().map(str::to_owned))
-                .collect()
-        }
-        _ => Vec::new(),
+    pub fn are_in(&self, text: &str) -> bool {
+        !self.places_in(text).is_empty() || spells_out_secret(text)
     }
 }

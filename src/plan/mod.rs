@@ -66,6 +66,7 @@ pub use self::state::{State, StateError};
 pub use self::step::{Action, Ignored, Order, Replacement, StackPlan, Step};
 pub use self::stored::StoredValues;
 use self::unpaired::Unpaired;
+use crate::model::secrets::KnownSecrets;
 use crate::model::{Answer, CliVersion, Outcome, Program, Resource, Unchecked, reset};
 use crate::path::{self, PropertyPath};
 
@@ -121,10 +122,7 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
     let known = std::cell::LazyCell::new(|| {
         let programs = before.program.into_iter().chain([after]);
         let stored = before.state.map_or(&[][..], |state| &state.secrets);
-        crate::model::secrets::KnownSecrets::of(
-            programs.flat_map(|program| &program.resources),
-            stored,
-        )
+        KnownSecrets::of(programs, stored)
     });
     for step in &mut steps {
         secrecy::hide(step, &|| &known);

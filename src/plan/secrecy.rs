@@ -28,10 +28,8 @@ pub(super) fn hide<'k>(step: &mut Step<'_>, known: &dyn Fn() -> &'k KnownSecrets
 
 fn holds_copy(value: &Value, known: &KnownSecrets) -> bool {
     match &value.kind {
-        Kind::Text(parts) => !known.places_in(&TextPart::outline(parts)).is_empty(),
-        _ => value
-            .as_str()
-            .is_some_and(|text| !known.places_in(text).is_empty()),
+        Kind::Text(parts) => known.are_in(&TextPart::outline(parts)),
+        _ => value.as_str().is_some_and(|text| known.are_in(text)),
     }
 }
 

@@ -88,7 +88,7 @@ impl From<Identity> for Entry {
 /// What a run has checked, and so may drop from a baseline.
 pub struct Checked<'a> {
     pub file: &'a dyn Fn(&Path) -> bool,
-    pub rule: &'a dyn Fn(Rule) -> bool,
+    pub rule: &'a dyn Fn(Rule, &Path) -> bool,
     pub edits: CheckedEdits<'a>,
 }
 
@@ -104,7 +104,8 @@ impl Checked<'_> {
         let Ok(rule) = Rule::named(&entry.key.rule) else {
             return false;
         };
-        if !(self.rule)(rule) || !(self.file)(&paths::join(folder, &entry.key.file)) {
+        let file = paths::join(folder, &entry.key.file);
+        if !(self.rule)(rule, &file) || !(self.file)(&file) {
             return false;
         }
         if !rule.is_about_edits() {

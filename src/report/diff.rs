@@ -4,8 +4,8 @@ use std::path::Path;
 
 use similar::TextDiff;
 
+use super::secrets::secrets_on;
 use crate::fix::Rewrite;
-use crate::model::secrets::named_secrets;
 use crate::source::{Range, paths};
 
 pub fn diff(rewrite: &Rewrite, folder: &Path) -> String {
@@ -20,7 +20,8 @@ pub fn diff(rewrite: &Rewrite, folder: &Path) -> String {
         format!("{mark}{}", original.text),
         format!("{mark}{}", rewrite.text),
     );
-    let named = named_secrets(original, Range::new(0, original.text.len()));
+    let lines = (1..=original.line_count()).map(|line| original.line_range(line));
+    let named: Vec<Range> = lines.flat_map(|line| secrets_on(original, line)).collect();
     let lower = old.to_ascii_lowercase();
     // The lines around a fix could hold a secret.
     let may_hold_secret = !rewrite.secrets.is_empty()

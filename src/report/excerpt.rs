@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::secrets::secrets_on;
 use super::words::printable_char;
-use crate::model::secrets::named_secrets;
 use crate::source::{SourceFile, Span};
 
 /// Characters kept on each side of the labels of a long line.
@@ -25,7 +25,7 @@ pub fn excerpt(file: &Arc<SourceFile>, line: usize, spans: &[&Span], secrets: &[
         .iter()
         .filter(|secret| Arc::ptr_eq(&secret.file, file) && secret.range.overlaps(whole))
         .map(|secret| secret.range)
-        .chain(named_secrets(file, whole))
+        .chain(secrets_on(file, whole))
         .collect();
     let shown: Vec<Range<usize>> = spans.iter().map(|span| clipped(span)).collect();
     let is_near = |at: usize| {

@@ -6,6 +6,7 @@ mod excerpt;
 mod forges;
 pub mod plan;
 pub mod sarif;
+mod secrets;
 mod summary;
 mod terminal;
 mod text;

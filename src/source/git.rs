@@ -113,6 +113,12 @@ impl Repository {
         ["HEAD", "index", "logs/HEAD"].map(|name| folder.join(name))
     }
 
+    /// Whether the work tree may lack files that the commit has.
+    pub fn is_sparse(&self) -> bool {
+        run(&self.root, &["config", "--bool", "core.sparseCheckout"])
+            .is_ok_and(|answer| answer.starts_with(b"true"))
+    }
+
     pub fn is_merging(&self) -> bool {
         Disk::default().is_file(&self.own_folder().join("MERGE_HEAD"))
     }

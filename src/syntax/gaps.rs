@@ -62,7 +62,8 @@ static TYPESCRIPT: Gaps = LazyLock::new(|| {
         ),
         (r"(\x00)", BLANK),
         (r"\w(<\{[^`]*?\}(?:\[\])*>)`", BLANK),
-        (r"(?m)^[ \t]*(in|instanceof)[_$\d]", Rewrite::Name),
+        (r"(?m)^[ \t]*(in|instanceof)(?:[_$\d]|\??:)", Rewrite::Name),
+        (r"\babstract\s+(override)\s+\w", BLANK),
         // A tagged template may hold what is no escape.
         (
             r"(\\)(?:u[[:xdigit:]]{0,3}[^{[:xdigit:]]|x[[:xdigit:]]?[^[:xdigit:]])",
@@ -92,6 +93,7 @@ static PYTHON: Gaps = LazyLock::new(|| {
             r"\b(?:def|class|type)\s+\w+(\[(?:[^\[\]]|\[[^\[\]]*\])*\])\s*[(:=]",
             BLANK,
         ),
+        (r"(?m)^[^#\n]*[[:alpha:]_)\]]\.(\r?\n)", BLANK),
         // Inside brackets, the line after an operator may start anywhere. `import *` is no operator.
         (
             r"(?m)^[ \t]*from[ \t][^\n]*\n|^[^#\n]*[^\s#] (?:[-+*/%|&]|[=!<>]=|and|or|not|in|if|else) *(\r?\n)",

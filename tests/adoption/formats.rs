@@ -37,8 +37,14 @@ fn sarif_has_help_fixes_suppressions_and_steady_fingerprints() {
         result["fixes"][0]["artifactChanges"][0]["replacements"][0],
         replacement
     );
+    assert!(first["results"][2].is_null() && result["suppressions"].is_null());
+    let all = sandbox
+        .run(&["check", "--format", "sarif", "--show-suppressed"])
+        .json()["runs"][0]["results"]
+        .take();
+    assert_eq!(all[0]["suppressions"], json!([]));
     assert_eq!(
-        first["results"][2]["suppressions"],
+        all[2]["suppressions"],
         json!([{"kind": "inSource", "justification": "why"}])
     );
     assert!(

@@ -11,12 +11,18 @@ mod configuration;
 mod edit_baselines;
 mod fixes;
 mod formats;
+mod git;
 mod hooks;
+mod nothing_lost;
 mod suppressions;
 
 /// One line that declares an instance with these paths ignored.
 fn instance(name: &str, paths: &str) -> String {
     format!("new aws.ec2.Instance(\"{name}\", {{ ami: \"a\" }}, {{ ignoreChanges: [{paths}] }});\n")
+}
+
+fn queue(label: &str, name: &str) -> String {
+    format!("resource \"aws_sqs_queue\" \"{label}\" {{\n  name = \"{name}\"\n}}\n")
 }
 
 fn vpc(range: &str) -> String {

@@ -98,6 +98,36 @@ fn in_a_state() {
 }
 
 #[test]
+fn set_inside_a_text_or_as_a_fallback() {
+    for value in [
+        "'DB_PASSWORD=hush«1→2»'",
+        "'postgres://app:hush«1→2»@db/x'",
+        "JSON.stringify([{ name: 'DB_PASSWORD', value: 'hush«1→2»' }])",
+        "'«a→b»', tags: { password: process.env.P ?? 'hush' }",
+    ] {
+        assert_hidden(
+            &typescript(&format!("new aws.sqs.Queue('q', {{ name: {value} }});")),
+            &[],
+        );
+    }
+}
+
+#[test]
+fn on_a_line_that_does_not_parse() {
+    for sandbox in [
+        typescript("const dbPassword: string = 'hush' «→)»; new aws.sqs.Queue('q');"),
+        typescript("const a = pulumi.secret('hush')«→)»; new aws.sqs.Queue('q');"),
+        yaml("config:\n  a:\n    secret: true\n    default: \"hush\"«→ x»\nresources: {}"),
+    ] {
+        let text = sandbox.run(&["check"]).stdout;
+        assert!(
+            text.contains("unreadable-file") && !text.contains("hush"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn a_secret_compares_as_maybe() {
     let sandbox =
         typescript("new native.dynamodb.Table('t', { tableName: pulumi.secret('«a→b»') });");

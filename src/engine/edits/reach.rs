@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::pairs::Earlier;
-use crate::engine::Run;
 use crate::engine::layout::Layout;
 use crate::engine::units::Unit;
+use crate::engine::{Run, walk};
 use crate::ir::Loader;
 use crate::ir::project::{PROJECT_FILES, stack_name};
 use crate::lang;
@@ -80,11 +80,34 @@ impl Run<'_> {
                     .map(|unit| earlier.present_place(unit))
                     .collect()
             });
-        by_other_files.extend(nearby.into_iter().filter(|unit| !unit.is_module()));
+        let others = nearby.into_iter().chain(self.units_redirected_by(changed));
+        by_other_files.extend(others.filter(|unit| !unit.is_module()));
         Reach {
             by_code,
             by_other_files,
         }
+    }
+
+    /// The settings of a package also steer the imports of those who use it from outside.
+    fn units_redirected_by(&self, changed: &[PathBuf]) -> Vec<Unit> {
+        let mut users = Vec::new();
+        for settings in changed.iter().filter(|file| walk::steers_imports(file)) {
+            let package = paths::parent(settings);
+            if self.targets.scope_of(package) != Some(package) {
+                let importers = self
+                    .index
+                    .with_importers(self.index.files_below(package), self.loader);
+                users.extend(
+                    importers
+                        .into_iter()
+                        .filter(|file| !file.starts_with(package) && self.is_looked_at(file)),
+                );
+            }
+        }
+        let units = self.by_unit(self.loader, users).into_keys();
+        units
+            .filter(|unit| unit.project_file(&*self.loader.files).is_some())
+            .collect()
     }
 
     /// A hook names the file that was edited, and not the links that lead to it.
@@ -95,7 +118,11 @@ impl Run<'_> {
                 .follow_links(path)
                 .is_some_and(|real| self.targets.contains(&real))
         };
+        let is_in_named = |submodule: &PathBuf| {
+            path.starts_with(submodule) && self.targets.files.contains(submodule)
+        };
         self.targets.contains(path)
+            || earlier.revision.submodules.iter().any(is_in_named)
             || leads_to_target(self.loader)
             || leads_to_target(earlier.loader)
     }

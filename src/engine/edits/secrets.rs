@@ -29,9 +29,7 @@ pub fn hide_secrets<'f>(
             .flat_map(Resource::secret_spans)
             .collect::<Vec<Span>>()
     });
-    let known = LazyCell::new(|| {
-        KnownSecrets::of(programs.iter().flat_map(|program| &program.resources), &[])
-    });
+    let known = LazyCell::new(|| KnownSecrets::of(programs.iter().copied(), &[]));
     for finding in findings {
         let shown = finding
             .related

@@ -1,15 +1,16 @@
 //! What becomes of the files that could not be read: programs, templates and configurations.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use regex::bytes::Regex;
+use regex::bytes::{Captures, Regex};
 
 use crate::engine::{Index, Outcome, Targets};
 use crate::ir::project::stack_name;
-use crate::lang::roots;
+use crate::lang::{self, roots};
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Reason, Unchecked};
-use crate::source::{Range, Span};
+use crate::source::{Range, SourceFile, Span};
+use crate::syntax::layout::first_syntax_error;
 
 const TEMPLATE_FOLDERS: [&str; 6] = [
     "template",
@@ -20,30 +21,53 @@ const TEMPLATE_FOLDERS: [&str; 6] = [
     "boilerplate",
 ];
 
-/// Whether a file fails to parse because it has the placeholders of Jinja, Handlebars, Go templates or EJS.
+/// Those of Jinja, Handlebars, Go templates and EJS, and `<your name>` in place of a setting's value.
+static PLACEHOLDER: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r"(?m-u)(\{\{[-~#/]? *[.$\w][^{}\n]*\}\}|<%[-=] [^\n]*?%>)|\{%-? *\w[^\n]*?%\}|<%_? [^\n]*?%>|[=:] (<\w[^<>\n]*>)\r?$").ok()
+});
+
+/// Whether a file parses once its placeholders are filled in, or has some and lies among templates.
 pub(super) fn is_template(at: &Span) -> bool {
-    static PLACEHOLDER: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\{\{[-~#/]? *[.$\w][^{}:\n]*\}\}|\{%-? *\w[^\n]*%\}|<%[-=_]? [^\n]*%>")
-            .ok()
-    });
-    let has_placeholder = |text: &str| {
-        PLACEHOLDER
-            .as_ref()
-            .is_some_and(|any| any.is_match(text.as_bytes()))
+    let Some(placeholder) = &*PLACEHOLDER else {
+        return false;
     };
-    let is_among_templates = at
-        .path()
+    let (path, text) = (at.path(), at.file.text.as_bytes());
+    if !placeholder.is_match(text) {
+        return false;
+    }
+    let is_among_templates = path
         .iter()
         .any(|name| TEMPLATE_FOLDERS.iter().any(|folder| name == *folder));
-    has_placeholder(&at.path().to_string_lossy())
-        || has_placeholder(at.file.slice(at.file.line_range(at.line())))
-        || (is_among_templates && has_placeholder(&at.file.text))
+    if is_among_templates || placeholder.is_match(path.to_string_lossy().as_bytes()) {
+        return true;
+    }
+    let filled = placeholder.replace_all(text, |found: &Captures<'_>| {
+        match (found.get(1), found.get(2)) {
+            (Some(_), _) => b"x".to_vec(),
+            (_, Some(_)) => [&found[0][..2], b"1"].concat(),
+            _ => Vec::new(),
+        }
+    });
+    let parses =
+        |file: &Arc<SourceFile>| first_syntax_error(file, lang::grammar_of(path)).is_none();
+    !parses(&at.file) && parses(&SourceFile::decode(path, &filled))
 }
 
-/// In a file of settings that does not parse, nothing tells which values are secret.
+/// In a file of settings that does not parse, or near a word of secrets, nothing tells which values are secret.
 pub(super) fn unread_value(at: &Span) -> Option<Span> {
+    const LINES_AROUND: usize = 3;
     let path = at.path();
-    if !roots::is_variable_file(path) && !roots::is_wrapper(path) && stack_name(path).is_none() {
+    let mut near = at.line().saturating_sub(LINES_AROUND).max(1)
+        ..=at.file.line_count().min(at.line() + LINES_AROUND);
+    let speaks_of_secrets = near.any(|line| {
+        let text = at.file.slice(at.file.line_range(line));
+        text.contains("secret:") || text.contains("sensitive")
+    });
+    if !speaks_of_secrets
+        && !roots::is_variable_file(path)
+        && !roots::is_wrapper(path)
+        && stack_name(path).is_none()
+    {
         return None;
     }
     let line = at.file.line_range(at.line());

@@ -1,5 +1,7 @@
 //! The last pass over an evaluated program.
 
+use std::sync::Arc;
+
 use crate::eval::Machine;
 use crate::eval::state::Written;
 use crate::model::visit_typed_objects;
@@ -7,14 +9,23 @@ use crate::model::{Kind, Program, Symbol, Value};
 use crate::schema::{ResourceSchema, Shape};
 
 pub fn finish(mut machine: Machine<'_>) -> Program {
+    let mut texts = Vec::new();
     for (index, resource) in machine.registry.resources_mut().iter_mut().enumerate() {
         resource.is_double = machine.sweep.is_double(index);
         if let Some(runtime) = machine.request.runtime_of(resource.language) {
             runtime.finish(resource);
         }
         if let Ok(found) = &resource.type_info.schema {
-            hide_secrets(&mut resource.inputs, &found.schema.inputs, &found.schema);
+            hide_secrets(
+                &mut resource.inputs,
+                &found.schema.inputs,
+                &found.schema,
+                &mut texts,
+            );
         }
+    }
+    for text in &texts {
+        machine.registry.note_secret(text);
     }
     // The engine reads these settings, and not the program.
     let depends_on_stack = machine.registry.depends_on_stack();
@@ -43,12 +54,22 @@ pub fn finish(mut machine: Machine<'_>) -> Program {
 }
 
 /// Drops the content of every input that the schema calls secret.
-fn hide_secrets(value: &mut Value, shape: &Shape, schema: &ResourceSchema) {
+fn hide_secrets(
+    value: &mut Value,
+    shape: &Shape,
+    schema: &ResourceSchema,
+    texts: &mut Vec<Arc<str>>,
+) {
     visit_typed_objects(value, shape, &mut |object, id| {
         for (name, field) in &mut object.fields {
             match schema.object(id).and_then(|object| object.property(name)) {
-                Some(property) if property.secret => make_secret(&mut field.value),
-                Some(property) => hide_secrets(&mut field.value, &property.shape, schema),
+                Some(property) if property.secret => {
+                    field
+                        .value
+                        .walk(&mut |part| texts.extend(part.as_str().map(Arc::from)));
+                    make_secret(&mut field.value);
+                }
+                Some(property) => hide_secrets(&mut field.value, &property.shape, schema, texts),
                 None => {}
             }
         }

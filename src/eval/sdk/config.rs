@@ -90,6 +90,7 @@ fn setting(machine: &mut Machine<'_>, key: &str, span: &Span) -> Val {
             .filter(|environment| environment.may_supply(key));
         if let Some(setting) = stack.settings.get(key) {
             let val = evaluated(machine, setting);
+            machine.note_named(key, &val);
             if let Some(environment) = environment {
                 merge_with(
                     machine,
@@ -141,7 +142,11 @@ pub fn declared_setting(
         format!("{}:{key}", own_namespace(machine))
     };
     match (setting(machine, &key, span), default) {
-        (val, Some(default)) if val.is_nullish() => machine.eval(default),
+        (val, Some(default)) if val.is_nullish() => {
+            let default = machine.eval(default);
+            machine.note_named(&key, &default);
+            default
+        }
         (val, None) if val.is_nullish() => unset(&key, span),
         // An edited default changes what the setting may be.
         (
@@ -192,6 +197,7 @@ pub fn get(
     if let Some(default) = default
         && !default.is_nullish()
     {
+        machine.note_named(&key.as_key().unwrap_or_default(), &default);
         let is_unset = machine.is_nullish(&val);
         val = machine.either(is_unset, |_| default, |_| val);
     }

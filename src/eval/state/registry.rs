@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -47,6 +48,10 @@ impl Registry {
 
     pub fn add_resource(&mut self, resource: Resource) {
         self.program.resources.push(resource);
+    }
+
+    pub fn note_secret(&mut self, text: &Arc<str>) {
+        self.program.secret_texts.insert(Arc::clone(text));
     }
 
     pub fn add_move(&mut self, moved: Move) {

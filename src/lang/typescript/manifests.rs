@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::resolve::split_package;
+use crate::ir::project::ProjectFile;
 use crate::model::Problem;
 use crate::source::{EntryKind, Files, Memo, ReadError, SourceFile, paths};
 use crate::syntax::data::{Data, read_data};
@@ -104,13 +105,24 @@ impl Manifests {
         problems
     }
 
-    /// Those of the nearest `tsconfig.json` or `jsconfig.json`.
+    fn config_of_project(&self, folder: &Path) -> Option<PathBuf> {
+        let file = self
+            .files
+            .source(&ProjectFile::path_in(&*self.files, folder)?)
+            .ok()?;
+        let project = ProjectFile::read(file.text.contains("tsconfig").then_some(file)?).ok()?;
+        Some(paths::join(
+            folder,
+            project.runtime_option("tsconfig")?.as_str()?,
+        ))
+    }
+
+    /// Those of the nearest `tsconfig.json` or `jsconfig.json`, or of the file that a project names in their place.
     pub fn aliases(&self, folder: &Path) -> Arc<Aliases> {
         self.aliases.get(folder, || {
-            let config = ["tsconfig.json", "jsconfig.json"]
-                .into_iter()
-                .map(|name| folder.join(name))
-                .find(|path| self.files.is_file(path));
+            let usual = ["tsconfig.json", "jsconfig.json"].map(|name| folder.join(name));
+            let mut configs = self.config_of_project(folder).into_iter().chain(usual);
+            let config = configs.find(|path| self.files.is_file(path));
             match (config, folder.parent()) {
                 (Some(config), _) => {
                     let mut aliases = Aliases::default();

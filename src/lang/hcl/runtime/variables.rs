@@ -26,6 +26,7 @@ pub fn value(machine: &mut Machine<'_>, here: &Here, name: &str, args: &Args) ->
         Some(given) => or_default(machine, &given, &default, is_nullable, is_root),
         None => default.clone(),
     };
+    machine.note_named(name, &val);
     let mut overrides = Vec::new();
     for name in here.folder().overrides_of(name) {
         overrides.extend(machine.read_if_declared(&name, span));
