@@ -47,10 +47,11 @@ pub mod syntax;
 
 #[doc(hidden)]
 pub use engine::PlannedStep;
+pub use engine::steps::Action;
 pub use engine::{Base, Options};
 pub use model::finding::{ResourceName, Rule, Severity, SuppressedBy};
 pub use policy::ConfigChoice;
-pub use report::plan::{Action, Cause, Plan, StackPlan, Step};
+pub use report::plan::{Cause, Plan, StackPlan, Step};
 pub use report::{Finding, Fix, Location, Related, Report, Summary, Suppressed, Unchecked};
 
 /// Why a check could not run as asked, in one line.

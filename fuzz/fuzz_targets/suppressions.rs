@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((language, text)) = data.split_first() else {
         return;
     };
-    let file = SourceFile::decode(NAMES[usize::from(*language) % NAMES.len()].as_ref(), text);
+    let file = SourceFile::decode(NAMES[usize::from(*language) % NAMES.len()], text);
     for suppression in suppressions_in(&file) {
         assert!(file.text.contains(suppression.span.text()));
         let _ = (suppression.span.start(), suppression.covers(&file.start()));

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::error::Failure;
 use super::inputs::Identity;
 use crate::engine::Outcome;
-use crate::model::finding::{Finding, Severity};
+use crate::model::finding::Finding;
+use crate::policy::FailOn;
 use crate::report::{self, Report, printable};
 use crate::source::{Span, paths};
 
@@ -90,12 +91,15 @@ impl Row {
         self.report.as_ref().map_or(&[], |report| &report.findings)
     }
 
-    pub fn fails_at(&self, level: Option<Severity>) -> bool {
-        level.map_or(self.fails, |level| {
-            self.findings()
-                .iter()
-                .any(|finding| finding.severity >= level)
-        })
+    pub fn fails_at(&self, level: Option<FailOn>) -> bool {
+        let Some(level) = level else {
+            return self.fails;
+        };
+        let has_unchecked =
+            (self.report.as_ref()).is_some_and(|report| !report.unchecked.is_empty());
+        let mut findings = self.findings().iter();
+        findings.any(|finding| finding.severity >= level.lowest_level())
+            || (level == FailOn::Unchecked && has_unchecked)
     }
 
     /// Why it was not checked, if it was not.

@@ -129,7 +129,7 @@ impl Runner {
         model::Unchecked::sort(&mut outcome.unchecked);
         outcome.edits = EditCheck::Skipped(Skip::Audit);
         Ok(Row {
-            fails: workspace.fails(&outcome, None),
+            fails: outcome.is_blocked(),
             ..Row::checked(identity, &self.settings, &outcome, root)
         })
     }

@@ -9,7 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::{Error, RuleName, Verdict, current_folder, note, print};
 use crate::audit::{Audit, Format, Inputs, Repository, ResultsFile, Runner, merge};
 use crate::engine::Options;
-use crate::model::finding::{Rule, Severity};
+use crate::model::finding::Rule;
+use crate::policy::FailOn;
 use crate::report::printable;
 use crate::source::paths;
 use crate::source::write_atomically;
@@ -32,7 +33,7 @@ pub struct Arguments {
     output: Option<PathBuf>,
     /// The lowest level that fails the run [default: each repository's own, or warning]
     #[arg(long, value_enum, value_name = "LEVEL")]
-    fail_on: Option<Severity>,
+    fail_on: Option<FailOn>,
 }
 
 #[derive(clap::Args)]

@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments) -> Verdict {
         format: arguments.format,
         folder: &folder,
         has_color: has_color(),
-        shows_unchecked: arguments.show_unchecked,
+        shows_unchecked: arguments.show_unchecked || outcome.is_blocked_by_unchecked(),
         shows_suppressed: arguments.show_suppressed,
     };
     let has_lost_base = matches!(outcome.edits, EditCheck::Skipped(Skip::NoHead(_)));
@@ -84,7 +84,7 @@ pub fn run(arguments: &Arguments) -> Verdict {
     if !is_silent && matches!(style.format, Format::Github | Format::Gitlab) {
         note(&report::summary(&outcome, &style));
     }
-    let passed = !workspace.fails(&outcome, arguments.inputs.fail_on);
+    let passed = !outcome.is_blocked();
     // The process is about to end, and freeing a large index takes time.
     std::mem::forget((workspace, outcome));
     Ok(passed)

@@ -7,7 +7,7 @@ use crate::audit::{self, without_credentials};
 use crate::catalog::commands::CommandError;
 use crate::engine;
 use crate::fix::SaveError;
-use crate::policy::BaselineError;
+use crate::policy::{ApprovalError, BaselineError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -23,6 +23,12 @@ pub enum Error {
     Check(#[from] engine::Error),
     #[error(transparent)]
     Schema(#[from] CommandError),
+    #[error(transparent)]
+    Approving(#[from] engine::ApprovingError),
+    #[error("cannot write the approval: {0}")]
+    Approval(#[from] ApprovalError),
+    #[error("git ignores {0}, so it would never reach a pull request; take it out of .gitignore")]
+    IgnoredApproval(String),
     #[error("cannot fix {name}: {cause}")]
     Fix { name: String, cause: SaveError },
     #[error("cannot write the baseline {}: {cause}", .path.display())]
@@ -44,6 +50,16 @@ pub enum Error {
     /// Its words may quote a URL that was given in place of a file.
     #[error("{}", without_credentials(&.0.to_string()))]
     MayQuoteUrl(Box<Error>),
+}
+
+impl Error {
+    /// The lines that follow the message.
+    pub fn choices(&self) -> &[String] {
+        match self {
+            Self::Approving(engine::ApprovingError::Unknown { valid, .. }) => valid,
+            _ => &[],
+        }
+    }
 }
 
 /// clap's message and tip, without its usage text. It words them only as a whole.

@@ -15,7 +15,7 @@ pub struct Arguments {
     /// Apply the fixes that do not change what gets deployed
     #[arg(long, conflicts_with = "staged")]
     pub fix: bool,
-    /// With --fix or --diff, include the fixes that do, such as correcting a path
+    /// With --fix or --diff, include the fixes that do, such as a corrected path, an alias or a `moved` block
     #[arg(long)]
     unsafe_fixes: bool,
     /// Print the fixes as a diff and change nothing; exit 1 if there is any

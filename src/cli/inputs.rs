@@ -1,11 +1,11 @@
-//! The arguments that `check` and `plan` share.
+//! The arguments that `check`, `plan` and `approve` share.
 
 use std::path::{Path, PathBuf};
 
 use super::RuleName;
 use crate::engine::{Base, Options};
-use crate::model::finding::{Rule, Severity};
-use crate::policy::ConfigChoice;
+use crate::model::finding::Rule;
+use crate::policy::{ConfigChoice, FailOn};
 
 #[derive(clap::Args)]
 pub struct Inputs {
@@ -23,7 +23,20 @@ pub struct Inputs {
     ignore: Vec<Rule>,
     /// The lowest level that fails the run [default: warning]
     #[arg(long, value_enum, value_name = "LEVEL")]
-    pub fail_on: Option<Severity>,
+    fail_on: Option<FailOn>,
+    /// Do not report the findings that this file lists
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Report the findings that the configuration's baseline lists too
+    #[arg(long, conflicts_with = "baseline")]
+    no_baseline: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+// Those that decide which steps a plan has.
+#[derive(clap::Args)]
+pub struct Reading {
     /// Use this Pulumi package schema or imported table before any other
     #[arg(long, value_name = "FILE")]
     schema: Vec<PathBuf>,
@@ -42,12 +55,6 @@ pub struct Inputs {
     /// Use no configuration file
     #[arg(long, conflicts_with = "config")]
     isolated: bool,
-    /// Do not report the findings that this file lists
-    #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
-    /// Report the findings that the configuration's baseline lists too
-    #[arg(long, conflicts_with = "baseline")]
-    no_baseline: bool,
     #[command(flatten)]
     base: BaseArguments,
 }
@@ -102,24 +109,33 @@ impl BaseArguments {
 
 impl Inputs {
     pub fn options(&self, folder: &Path) -> Options {
+        Options {
+            paths: self.paths.clone(),
+            with_removed: self.with_removed,
+            select: self.select.clone(),
+            ignore: self.ignore.clone(),
+            fail_on: self.fail_on,
+            baseline: self.baseline.clone(),
+            no_baseline: self.no_baseline,
+            ..self.reading.options(folder)
+        }
+    }
+}
+
+impl Reading {
+    pub fn options(&self, folder: &Path) -> Options {
         let nearest = if self.isolated {
             ConfigChoice::None
         } else {
             ConfigChoice::Nearest
         };
         Options {
-            paths: self.paths.clone(),
-            with_removed: self.with_removed,
             base: self.base.chosen(),
             schemas: self.schema.clone(),
             pulumi_version: self.pulumi_version.clone(),
             stack: self.stack.clone(),
             var_files: self.var_file.clone(),
-            select: self.select.clone(),
-            ignore: self.ignore.clone(),
             config: self.config.clone().map_or(nearest, ConfigChoice::File),
-            baseline: self.baseline.clone(),
-            no_baseline: self.no_baseline,
             ..Options::new(folder)
         }
     }

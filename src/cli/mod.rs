@@ -1,5 +1,6 @@
 //! The command line.
 
+mod approve;
 mod audit;
 mod check;
 mod error;
@@ -41,6 +42,8 @@ enum Command {
     Plan(Box<plan::Arguments>),
     /// Report harmful edits and broken ignore paths as findings, for hooks and CI
     Check(Box<check::Arguments>),
+    /// Accept the steps that a plan gives these IDs, once
+    Approve(Box<approve::Arguments>),
     /// Check many repositories, and make one report
     Audit(Box<audit::Arguments>),
     /// Show a rule's page, or list the rules
@@ -67,6 +70,7 @@ pub fn run() -> ExitCode {
         Ok(arguments) => match arguments.command {
             Command::Plan(arguments) => plan::run(&arguments),
             Command::Check(arguments) => check::run(&arguments),
+            Command::Approve(arguments) => approve::run(&arguments),
             Command::Audit(arguments) => audit::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
             Command::Schema(command) => schema::run(&command),
@@ -89,6 +93,9 @@ pub fn run() -> ExitCode {
         Ok(passed) => ExitCode::from(u8::from(!passed)),
         Err(cause) => {
             note(&format!("pulint: {cause}"));
+            for choice in cause.choices() {
+                note(&format!("  {choice}"));
+            }
             ExitCode::from(2)
         }
     }

@@ -3,7 +3,7 @@
 use super::inputs::Inputs;
 use super::{Verdict, current_folder, has_color, print};
 use crate::report;
-use crate::report::plan::{Plan, TextStyle, write_text};
+use crate::report::plan::{Links, Plan, PlanStyle, write_markdown, write_text};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {
@@ -12,6 +12,8 @@ enum Format {
     Text,
     /// Every step, for programs
     Json,
+    /// One comment for a pull request
+    Markdown,
 }
 
 #[derive(clap::Args)]
@@ -31,15 +33,18 @@ pub fn run(arguments: &Arguments) -> Verdict {
     let mut options = arguments.inputs.options(&folder);
     options.plans_all = true;
     let (workspace, outcome) = options.open()?;
-    let passed = !workspace.fails(&outcome, arguments.inputs.fail_on);
-    let style = TextStyle {
+    let passed = !outcome.is_blocked();
+    let style = PlanStyle {
         folder: &folder,
         has_color: has_color(),
         shows_all: arguments.all,
-        is_blocked: !passed,
+        options: &options,
     };
     print(|out| match arguments.format {
         Format::Text => write_text(&outcome, &style, out),
+        Format::Markdown => {
+            write_markdown(&outcome, &style, &Links::new(&folder, &options.base), out)
+        }
         Format::Json => report::write_json(&Plan::new(&outcome, &folder), out),
     })?;
     // The process is about to end, and freeing a large index takes time.

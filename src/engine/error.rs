@@ -7,7 +7,7 @@ use super::base::BaseError;
 use crate::catalog::LoadError;
 use crate::model::NotAVersion;
 use crate::plan::StateError;
-use crate::policy::{BaselineError, SettingsError};
+use crate::policy::{ApprovalError, BaselineError, SettingsError};
 
 /// A `name` is a file's, from the current folder.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +28,8 @@ pub enum Error {
     SchemaOutside { name: String },
     #[error("cannot use the baseline {name}: {cause}")]
     Baseline { name: String, cause: BaselineError },
+    #[error("cannot use the approval {name}: {cause}")]
+    Approval { name: String, cause: ApprovalError },
     #[error(transparent)]
     Base(#[from] BaseError),
     #[error("cannot use the state file {}: {cause}", .path.display())]

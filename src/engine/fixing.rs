@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::cures::add_cures;
 use super::{Base, Error, Options, Outcome, Workspace};
 use crate::fix::Rewrite;
 use crate::model::finding::{Finding, Rule};
@@ -12,28 +13,59 @@ use crate::source::{Change, Disk, Overlay};
 /// Fixes that touch each other take a round each.
 const MAX_ROUNDS: usize = 100;
 
+pub(super) type Rewrites = BTreeMap<PathBuf, Rewrite>;
+
 /// Must run inside [`super::on_workers`]. Nothing is written.
 pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, Error> {
-    // No rule about edits has a fix.
+    let mut rewrites = mend_paths(options, allows_unsafe)?;
+    if allows_unsafe && options.base != Base::None {
+        // What is written holds for every stack, so every stack is planned. Only a state is of one.
+        let stack = options
+            .stack
+            .clone()
+            .filter(|_| matches!(options.base, Base::State(_)));
+        rewrites = add_cures(
+            &Options {
+                stack,
+                ..options.clone()
+            },
+            rewrites,
+        )?;
+    }
+    Ok(rewrites.into_values().collect())
+}
+
+/// Checks the files as they would be.
+pub(super) fn check_with(
+    options: &Options,
+    rewrites: &Rewrites,
+) -> Result<(Workspace, Outcome), Error> {
+    let mut options = options.clone();
+    let mut files = Overlay::new(Arc::new(Disk::default()));
+    for (path, rewrite) in rewrites {
+        if !rewrite.original.has_undecoded_bytes() {
+            files.set(
+                path.clone(),
+                Change::Content(Ok(rewrite.text.clone().into_bytes())),
+            );
+            options.rewritten.push(path.clone());
+        }
+    }
+    let workspace = Workspace::open(&options, Arc::new(files))?;
+    let outcome = workspace.check(&workspace.targets)?;
+    Ok((workspace, outcome))
+}
+
+fn mend_paths(options: &Options, allows_unsafe: bool) -> Result<Rewrites, Error> {
     let options = Options {
         base: Base::None,
         stack: None,
         ..options.clone()
     };
-    let mut rewrites: BTreeMap<PathBuf, Rewrite> = BTreeMap::new();
+    let mut rewrites = Rewrites::new();
     let mut first: Option<Outcome> = None;
     for round in 0..=MAX_ROUNDS {
-        let mut files = Overlay::new(Arc::new(Disk::default()));
-        for (path, rewrite) in &rewrites {
-            if !rewrite.original.has_undecoded_bytes() {
-                files.set(
-                    path.clone(),
-                    Change::Content(Ok(rewrite.text.clone().into_bytes())),
-                );
-            }
-        }
-        let workspace = Workspace::open(&options, Arc::new(files))?;
-        let outcome = workspace.check(&workspace.targets)?;
+        let (workspace, outcome) = check_with(&options, &rewrites)?;
         let first = first.get_or_insert_with(|| outcome.clone());
         if let Some(broken) = rewrites
             .keys()
@@ -63,7 +95,7 @@ pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, 
             apply(group, rewrite);
         }
     }
-    Ok(rewrites.into_values().collect())
+    Ok(rewrites)
 }
 
 fn apply(findings: &[&Finding], rewrite: &mut Rewrite) {

@@ -1,6 +1,8 @@
 //! Finds units, evaluates them in parallel, and gathers what the rules say.
 
+mod approving;
 mod base;
+mod cures;
 mod edits;
 mod error;
 mod fixing;
@@ -15,6 +17,7 @@ mod project;
 mod review;
 mod run;
 mod scan;
+pub mod steps;
 mod targets;
 mod units;
 mod unread_project;
@@ -28,6 +31,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub use self::approving::{Approved, ApprovingError, approve};
 use self::base::Revision;
 pub use self::base::{Base, EditCheck, Skip, Versions, may_matter};
 pub use self::edits::{PlannedStack, PlannedStep};
@@ -115,6 +119,7 @@ impl Session {
             // Two projects may make different edits through one line.
             if is_repeat {
                 b.edits.append(&mut a.edits);
+                b.steps.append(&mut a.steps);
                 if b.version_1_words.is_none() {
                     b.version_1_words = a.version_1_words.take();
                 }

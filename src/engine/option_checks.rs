@@ -60,6 +60,8 @@ impl Run<'_> {
             findings,
             suppressed: Vec::new(),
             stacks: Vec::new(),
+            blocking_unchecked: Vec::new(),
+            is_blocked_without_base: false,
             unchecked,
             files: count.checked,
             excluded: count.excluded,

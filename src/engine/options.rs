@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Base, Error, Outcome, Workspace, on_workers};
 use crate::model::finding::Rule;
-use crate::policy::ConfigChoice;
+use crate::policy::{ConfigChoice, FailOn};
 use crate::source::{Disk, paths};
 
 /// What to check, and how. Each field is like the flag of the same name.
@@ -40,6 +40,10 @@ pub struct Options {
     pub no_baseline: bool,
     /// Take the files that the edit removes as named too. No path then means only those.
     pub with_removed: bool,
+    /// What fails the run, in place of what the configuration says.
+    pub(crate) fail_on: Option<FailOn>,
+    /// The files whose text a fix has changed in memory.
+    pub(crate) rewritten: Vec<PathBuf>,
     /// Parse every program file, and not only those that the byte search picks. The findings are the same.
     pub(crate) parses_all: bool,
     /// Plan every unit, and check no paths.
@@ -90,6 +94,48 @@ impl Options {
             return false;
         }
         (self.select.is_empty() || self.select.contains(&rule)) && !self.ignore.contains(&rule)
+    }
+
+    /// The command that approves steps, with the flags that make it see the same ones.
+    pub(crate) fn approval_command(&self, ids: &[&str]) -> String {
+        let named =
+            |path: &PathBuf| paths::relative(&paths::join(&self.folder, path), &self.folder);
+        let mut flags = Vec::new();
+        match &self.base {
+            Base::Revision(name) | Base::Range { from: name, .. } => {
+                flags.push(("base", name.clone()))
+            }
+            Base::Folder(folder) => flags.push(("base-dir", named(folder))),
+            Base::State(file) => flags.push(("state", named(file))),
+            Base::Head | Base::Staged | Base::None => {}
+        }
+        let is_of_one_folder = matches!(self.base, Base::Folder(_) | Base::State(_));
+        for path in self.paths.iter().map(named) {
+            if path != "." && (is_of_one_folder || path.starts_with("..")) {
+                flags.push(("path", path));
+            }
+        }
+        flags.extend(
+            self.stack
+                .iter()
+                .filter(|_| is_of_one_folder)
+                .map(|name| ("stack", name.clone())),
+        );
+        flags.extend(self.var_files.iter().map(|file| ("var-file", named(file))));
+        flags.extend(self.schemas.iter().map(|file| ("schema", named(file))));
+        flags.extend(
+            self.pulumi_version
+                .clone()
+                .map(|version| ("pulumi-version", version)),
+        );
+        if let ConfigChoice::File(file) = &self.config {
+            flags.push(("config", named(file)));
+        }
+        let mut command = format!("pulint approve {}", ids.join(" "));
+        for (flag, value) in flags {
+            command += &format!(" --{flag} {}", shlex::try_quote(&value).unwrap_or_default());
+        }
+        command + " --reason \"...\""
     }
 
     pub(crate) fn open(&self) -> Result<(Workspace, Outcome), Error> {

@@ -65,6 +65,9 @@ impl Workspace {
             }
             targets.files.insert(file);
         }
+        if let Some(revision) = &mut versions.revision {
+            revision.keep_saved(&options.rewritten);
+        }
         if let Base::Folder(folder) = &written.base {
             versions.edit_check = EditCheck::Against(folder.display().to_string());
         }
@@ -139,13 +142,7 @@ impl Workspace {
         let mut outcome =
             self.session
                 .analyse(targets, &self.versions, &self.index, &self.loader)?;
-        review(
-            &mut outcome,
-            &self.options,
-            targets,
-            &self.index,
-            &self.loader,
-        )?;
+        review(&mut outcome, self, targets)?;
         Ok(outcome)
     }
 
@@ -195,19 +192,6 @@ impl Workspace {
             edits,
         };
         baseline.replace(&outcome.findings, &checked);
-    }
-
-    /// Whether a finding reaches the level that fails the run.
-    pub fn fails(&self, outcome: &Outcome, level: Option<Severity>) -> bool {
-        outcome.findings.iter().any(|finding| {
-            let configured = || {
-                self.targets
-                    .settings
-                    .governing(finding.span.path())?
-                    .fail_on
-            };
-            finding.severity >= level.or_else(configured).unwrap_or(Severity::Warning)
-        })
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use crate::ir::Insertion;
 use crate::model::finding::TextEdit;
 use crate::source::{SourceFile, Span, write_atomically};
 
@@ -19,6 +20,7 @@ pub enum SaveError {
     Undecoded(&'static str),
 }
 
+#[derive(Clone)]
 pub struct Rewrite {
     pub original: Arc<SourceFile>,
     pub text: String,
@@ -52,6 +54,20 @@ impl Rewrite {
             }
         }
         self.text = text + self.text.get(done.unwrap_or(0)..).unwrap_or_default();
+    }
+
+    /// Adds text to the present text, with the file's own line ends. The insertions are in order.
+    pub fn insert<'i>(&mut self, insertions: impl DoubleEndedIterator<Item = &'i Insertion>) {
+        let line_end = if self.text.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
+        for Insertion { at, text } in insertions.rev() {
+            if self.text.is_char_boundary(*at) {
+                self.text.insert_str(*at, &text.replace('\n', line_end));
+            }
+        }
     }
 
     /// Keeps the file's encoding and mode, and leaves it whole if anything goes wrong.

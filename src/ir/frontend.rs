@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::project::ProjectFile;
-use super::{Loader, Module, Name};
+use super::{Cure, Loader, Module, Name, Renaming};
 use crate::model::{Language, Problem, Reason, Unchecked};
 use crate::source::{Files, SourceFile};
 use crate::syntax::Grammar;
@@ -60,6 +60,10 @@ pub trait Frontend: Sync {
     fn likely_files(&self, _named: &Path) -> Vec<PathBuf> {
         Vec::new()
     }
+
+    /// The ways to tie resources to their old addresses, best first. They come from one declaration, through the same
+    /// calls. A cure may be wrong, since each is planned before it is kept.
+    fn cures(&self, renamings: &[&Renaming]) -> Vec<Cure>;
 
     fn standing(&self, _file: &Path, _around: &Surroundings<'_>) -> Standing {
         Standing::Program

@@ -11,6 +11,7 @@ mod loader;
 mod module;
 mod outline;
 pub mod project;
+mod renaming;
 mod tree;
 
 pub use declaration::{Block, BlockKind, Declaration, InstanceKey};
@@ -20,6 +21,7 @@ pub use intrinsic::Intrinsic;
 pub use loader::{Loader, ModuleCache};
 pub use module::{Mention, Module};
 pub use outline::{Capture, Outline, Root};
+pub use renaming::{Cure, Declared, Insertion, Renaming};
 pub use tree::*;
 
 /// The package by which every language's imports name Pulumi's own SDK.

@@ -1,5 +1,7 @@
 //! The languages, each in a folder of its own behind `Frontend` and `Runtime`, and what their front ends share.
 
+mod aliases;
+mod brackets;
 mod chance;
 mod entry;
 mod hcl;

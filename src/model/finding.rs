@@ -229,6 +229,8 @@ pub enum SuppressedBy {
     Configuration,
     /// A baseline.
     Baseline,
+    /// A file that `pulint approve` wrote.
+    Approval,
 }
 
 #[derive(Clone, Debug)]
@@ -267,6 +269,14 @@ pub struct EditId {
     pub stack: Option<String>,
 }
 
+/// A step that a finding speaks of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StepRef {
+    /// Stands for the unit and the stack.
+    pub stack: Symbol,
+    pub index: usize,
+}
+
 #[derive(Clone, Debug)]
 pub struct Wording {
     pub message: String,
@@ -293,6 +303,10 @@ pub struct Finding {
     pub stacks: Vec<String>,
     /// Those of every stack and project that share the finding. Empty for a rule that is not about edits.
     pub edits: Vec<EditId>,
+    /// In every stack and project that shares the finding. A rename has both of its halves.
+    pub steps: Vec<StepRef>,
+    /// It fails the run.
+    pub blocks: bool,
     /// Equal for the findings about one replacement of one resource.
     pub replacement: Option<Symbol>,
     /// Equal for the findings that one edit causes, however many resources it reaches.
@@ -319,6 +333,8 @@ impl Finding {
             other_resources: Vec::new(),
             stacks: Vec::new(),
             edits: Vec::new(),
+            steps: Vec::new(),
+            blocks: false,
             is_in_base: false,
             replacement: None,
             root_edit: None,

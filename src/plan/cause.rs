@@ -1,6 +1,6 @@
 //! Why a resource has the step that it has.
 
-use super::{Consequence, Distance, Earlier, Edit, Failure, Resize, Risk};
+use super::{Consequence, Distance, Earlier, Edit, Failure, Resize, Risk, Rivals};
 use crate::model::{Address, Answer, PathEntry, Value};
 use crate::source::Span;
 
@@ -105,6 +105,7 @@ pub struct Rename<'a> {
     pub old: &'a Earlier<'a>,
     pub deletion: Deletion,
     pub distance: Distance,
+    pub rivals: Rivals,
     pub overlap: Option<Overlap>,
 }
 

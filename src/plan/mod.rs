@@ -37,6 +37,7 @@ mod replacement;
 mod resolve;
 mod respelling;
 mod secrecy;
+mod shifts;
 mod state;
 mod step;
 mod stored;
@@ -61,7 +62,7 @@ pub use self::lists::{Resize, Shift};
 pub use self::pairing::is_deployed;
 use self::pairing::{Fate, Match, Pairing};
 use self::progress::{Decided, Progress, Provision};
-pub use self::renames::Distance;
+pub use self::renames::{Distance, Rivals};
 pub use self::state::{State, StateError};
 pub use self::step::{Action, Ignored, Order, Replacement, StackPlan, Step};
 pub use self::stored::StoredValues;
@@ -93,8 +94,8 @@ pub fn plan<'a>(before: &'a Before<'a>, after: &'a Program, cli: &CliVersion) ->
             }
             Match::Paired(index) => progress.paired(index, resource, &mut decided, &mut unchecked),
             Match::None => unpaired.added(resource, None, &progress),
-            Match::Resembles(index, distance) => {
-                unpaired.added(resource, Some((index, distance)), &progress)
+            Match::Resembles(index, distance, rivals) => {
+                unpaired.added(resource, Some((index, distance, rivals)), &progress)
             }
             Match::Conflicts(index) => conflict(resource, &old[index]),
             Match::Doubtful(doubt) => Step::of_new(resource).with_doubt(doubt),

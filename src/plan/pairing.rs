@@ -12,6 +12,8 @@ use crate::model::{
     Address, Answer, EditDoubt, Kind, Program, Resource, Role, Source, Symbol, TextPart,
 };
 
+use super::Rivals;
+
 /// Comparing every old resource with every new one is quadratic.
 pub(super) const MAX_CANDIDATES: usize = 200;
 
@@ -22,7 +24,7 @@ pub(super) enum Match {
     NotDeployed,
     None,
     Paired(usize),
-    Resembles(usize, Distance),
+    Resembles(usize, Distance, Rivals),
     /// An earlier resource of the program has already claimed the address that it finds.
     Conflicts(usize),
     Doubtful(EditDoubt),

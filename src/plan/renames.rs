@@ -19,6 +19,15 @@ pub struct Distance {
     between_names: usize,
 }
 
+/// Whether either half of a rename is as like some other resource. The gravest comes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rivals {
+    None,
+    /// Only instances of the same two declarations.
+    Siblings,
+    Others,
+}
+
 /// In the order in which resemblances are settled.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Resemblance {
@@ -97,6 +106,12 @@ impl Pairing {
     /// Links each new resource to the gone one of its type that it most resembles.
     pub fn find_renames(&mut self, old: &[Earlier<'_>], new: &Program) {
         let resemblances = self.resemblances(old, new);
+        let mut by_new: FxHashMap<usize, Vec<&Resemblance>> = FxHashMap::default();
+        let mut by_old = by_new.clone();
+        for resemblance in &resemblances {
+            by_new.entry(resemblance.new).or_default().push(resemblance);
+            by_old.entry(resemblance.old).or_default().push(resemblance);
+        }
         for (position, nearest) in resemblances.iter().enumerate() {
             if self.fates[nearest.old] != Fate::Gone || self.matches[nearest.new] != Match::None {
                 continue;
@@ -110,7 +125,13 @@ impl Pairing {
                 self.matches[nearest.new] = Match::Doubtful(EditDoubt::RenameMayBeCovered);
                 self.fates[nearest.old] = Fate::MayBePaired;
             } else if !is_tied {
-                self.matches[nearest.new] = Match::Resembles(nearest.old, nearest.distance);
+                let others = by_new[&nearest.new].iter().chain(&by_old[&nearest.old]);
+                let rivals = others.map(|other| nearest.rivalry(other, old, new)).max();
+                self.matches[nearest.new] = Match::Resembles(
+                    nearest.old,
+                    nearest.distance,
+                    rivals.unwrap_or(Rivals::None),
+                );
                 self.fates[nearest.old] = Fate::Resembles(nearest.new);
             }
         }
@@ -138,6 +159,33 @@ impl Pairing {
         }
         resemblances.sort();
         resemblances
+    }
+}
+
+impl Resemblance {
+    /// How alike two names are spelt is enough to word a finding, and not to tell which resource is which.
+    fn rivalry(&self, other: &Self, old: &[Earlier<'_>], new: &Program) -> Rivals {
+        let evidence = |pair: &Self| {
+            let keeps_name = old[pair.old].name.is_same_as(&new.resources[pair.new].name);
+            let distance = pair.distance;
+            (distance.changed_inputs, !keeps_name, distance.is_other_code)
+        };
+        let code = |pair: &Self| {
+            let earlier = old[pair.old].resource.map(|old| &old.declaration);
+            (earlier, &new.resources[pair.new].declaration)
+        };
+        let is_of_one_block = || {
+            let block = |pair: &Self| old[pair.old].address.block_name();
+            old[self.old].resource.is_some()
+                || (block(self).is_some() && block(self) == block(other))
+        };
+        if self == other || evidence(other) > evidence(self) {
+            Rivals::None
+        } else if code(self) == code(other) && is_of_one_block() {
+            Rivals::Siblings
+        } else {
+            Rivals::Others
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Rivals;
 use super::gaps::Gaps;
 use super::listed::provider_replaces;
 use super::names::fixed_name;
@@ -110,7 +111,7 @@ impl<'a, 'p> Unpaired<'a, 'p> {
     pub fn added(
         &self,
         resource: &'a Resource,
-        resembled: Option<(usize, Distance)>,
+        resembled: Option<(usize, Distance, Rivals)>,
         progress: &Progress<'a, '_>,
     ) -> Step<'a> {
         let lifecycle = lifecycle::of(&resource.address);
@@ -121,14 +122,15 @@ impl<'a, 'p> Unpaired<'a, 'p> {
         let other_half = match (clash, resembled) {
             (Some((old, ..)), _) => Some((
                 old,
-                resembled.map_or(Distance::default(), |(_, distance)| distance),
+                resembled.map_or(Distance::default(), |(_, distance, _)| distance),
+                Rivals::None,
             )),
             (None, resembled) => resembled,
         };
         let mut step = Step::of_new(resource);
         step.causes.push(match other_half {
             None => Cause::Added,
-            Some((index, distance)) => {
+            Some((index, distance, rivals)) => {
                 let old = &progress.before.resources[index];
                 let overlap = match clash {
                     Some((_, Duplicate::Refused, Answer::Yes)) => Some(Overlap::NameTaken),
@@ -139,6 +141,7 @@ impl<'a, 'p> Unpaired<'a, 'p> {
                     old,
                     deletion: self.deletion(index, progress),
                     distance,
+                    rivals,
                     overlap,
                 })
             }

@@ -8,6 +8,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::config_error::ConfigError;
+use super::overrides::{
+    Levels, Override, Subject, WrittenLevels, WrittenOverride, levels, lists_type, names_type,
+};
 use crate::model::CliVersion;
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::path::PropertyPath;
@@ -16,18 +19,27 @@ use crate::source::{SourceFile, paths};
 pub const CONFIG_FILE: &str = "pulint.toml";
 pub(super) const CONFIG_VERSION: i64 = 1;
 
-#[derive(Clone, Copy, Deserialize)]
+/// What fails a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-enum Level {
-    Off,
+pub enum FailOn {
     Info,
+    #[default]
     Warning,
     Error,
+    /// Warnings, errors, and whatever could not be checked
+    Unchecked,
 }
 
-type WrittenLevels = BTreeMap<Spanned<String>, Level>;
-/// `None` turns a rule off.
-type Levels = BTreeMap<Rule, Option<Severity>>;
+impl FailOn {
+    pub fn lowest_level(self) -> Severity {
+        match self {
+            Self::Info => Severity::Info,
+            Self::Warning | Self::Unchecked => Severity::Warning,
+            Self::Error => Severity::Error,
+        }
+    }
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -37,10 +49,11 @@ struct Written {
     exclude: Vec<Spanned<String>>,
     schemas: Vec<PathBuf>,
     pulumi_version: Option<Spanned<String>>,
-    fail_on: Option<Severity>,
+    fail_on: Option<FailOn>,
     baseline: Option<PathBuf>,
+    precious: Vec<String>,
     rules: WrittenLevels,
-    overrides: Vec<WrittenOverride>,
+    overrides: Vec<Spanned<WrittenOverride>>,
     deliberate: BTreeMap<String, Vec<Spanned<String>>>,
     stacks: Vec<Spanned<WrittenStack>>,
 }
@@ -66,25 +79,19 @@ pub struct ListedStack {
     pub workspace: Option<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct WrittenOverride {
-    paths: Vec<Spanned<String>>,
-    rules: WrittenLevels,
-}
-
 #[derive(Debug)]
 pub struct Config {
     /// Its patterns and file names start here.
     pub folder: PathBuf,
     pub schemas: Vec<PathBuf>,
     pub cli: Option<CliVersion>,
-    pub fail_on: Option<Severity>,
+    pub fail_on: Option<FailOn>,
     pub baseline: Option<PathBuf>,
     pub stacks: Vec<ListedStack>,
     exclude: Gitignore,
     levels: Levels,
-    overrides: Vec<(Gitignore, Levels)>,
+    overrides: Vec<Override>,
+    precious: Vec<String>,
     deliberate: Vec<(String, PropertyPath)>,
 }
 
@@ -95,34 +102,19 @@ pub struct Fault {
 }
 
 impl Fault {
-    fn new(offset: usize, cause: impl Into<ConfigError>) -> Self {
+    pub(super) fn new(offset: usize, cause: impl Into<ConfigError>) -> Self {
         Self {
             offset,
             cause: cause.into(),
         }
     }
 
-    fn at(written: &Spanned<String>, cause: impl Into<ConfigError>) -> Self {
+    pub(super) fn at(written: &Spanned<String>, cause: impl Into<ConfigError>) -> Self {
         Self::new(written.span().start, cause)
     }
 }
 
-fn levels(written: WrittenLevels) -> Result<Levels, Fault> {
-    let mut levels = Levels::new();
-    for (name, level) in written {
-        let rule = Rule::named(name.get_ref()).map_err(|cause| Fault::at(&name, cause))?;
-        let severity = match level {
-            Level::Off => None,
-            Level::Info => Some(Severity::Info),
-            Level::Warning => Some(Severity::Warning),
-            Level::Error => Some(Severity::Error),
-        };
-        levels.insert(rule, severity);
-    }
-    Ok(levels)
-}
-
-fn patterns(written: &[Spanned<String>]) -> Result<Gitignore, Fault> {
+pub(super) fn patterns(written: &[Spanned<String>]) -> Result<Gitignore, Fault> {
     let mut builder = GitignoreBuilder::new(".");
     for pattern in written {
         let text = pattern.get_ref().as_str();
@@ -137,14 +129,6 @@ fn patterns(written: &[Spanned<String>]) -> Result<Gitignore, Fault> {
             .map_err(|cause| Fault::at(pattern, cause))?;
     }
     builder.build().map_err(|cause| Fault::new(0, cause))
-}
-
-fn overrides(written: Vec<WrittenOverride>) -> Result<Vec<(Gitignore, Levels)>, Fault> {
-    let mut overrides = Vec::new();
-    for entry in written {
-        overrides.push((patterns(&entry.paths)?, levels(entry.rules)?));
-    }
-    Ok(overrides)
 }
 
 fn deliberate(
@@ -222,7 +206,9 @@ impl Config {
             stacks: stacks(written.stacks, folder)?,
             exclude: patterns(&written.exclude)?,
             levels: levels(written.rules)?,
-            overrides: overrides(written.overrides)?,
+            overrides: (written.overrides.into_iter().map(Override::read))
+                .collect::<Result<_, _>>()?,
+            precious: written.precious,
             deliberate: deliberate(written.deliberate)?,
         })
     }
@@ -247,16 +233,49 @@ impl Config {
         self.matches(&self.exclude, file)
     }
 
-    /// `None` when the rule is off. The last override that names it wins.
+    fn overrides_of<'c>(&'c self, file: &'c Path) -> impl Iterator<Item = &'c Override> {
+        let has_file = move |paths: &Gitignore| self.matches(paths, file);
+        (self.overrides.iter()).filter(move |entry| entry.paths.as_ref().is_none_or(has_file))
+    }
+
+    /// By the file alone. `None` when the rule is off. The last override that names it wins.
     pub fn level(&self, rule: Rule, file: &Path, default: Severity) -> Option<Severity> {
-        for (patterns, levels) in self.overrides.iter().rev() {
-            if let Some(level) = levels.get(&rule)
-                && self.matches(patterns, file)
-            {
-                return *level;
+        let mut level = self.levels.get(&rule).copied().unwrap_or(Some(default));
+        for entry in self.overrides_of(file) {
+            if entry.is_of_paths_alone() {
+                level = entry.levels.get(&rule).copied().unwrap_or(level);
             }
         }
-        self.levels.get(&rule).copied().unwrap_or(Some(default))
+        level
+    }
+
+    /// What the overrides by stack and type, and every `at-most`, make of a level. They apply in their order.
+    /// Without a rule, the level is that of something unchecked.
+    pub fn level_for(
+        &self,
+        rule: Option<Rule>,
+        file: &Path,
+        subject: Subject<'_>,
+        mut level: Option<Severity>,
+    ) -> Option<Severity> {
+        for entry in self.overrides_of(file) {
+            if !entry.selects(subject) {
+                continue;
+            }
+            if let Some(own) = rule.and_then(|rule| entry.levels.get(&rule))
+                && !entry.is_of_paths_alone()
+            {
+                level = *own;
+            }
+            if let Some(limit) = entry.at_most {
+                level = level.map(|level| level.min(limit));
+            }
+        }
+        level
+    }
+
+    pub fn is_precious(&self, token: &str) -> bool {
+        lists_type(&self.precious, token)
     }
 
     pub fn is_deliberate(&self, finding: &Finding) -> bool {
@@ -273,21 +292,4 @@ impl Config {
                 .iter()
                 .any(|(token, listed)| names_type(token, &resource.token) && listed.contains(&path))
     }
-}
-
-/// `written` is a token, its YAML shorthand, or the start of either and a `*`.
-fn names_type(written: &str, token: &str) -> bool {
-    let short = match token.split(':').collect::<Vec<_>>()[..] {
-        [provider, module, name] => format!(
-            "{provider}:{}:{name}",
-            module.split('/').next().unwrap_or(module)
-        ),
-        _ => token.to_owned(),
-    };
-    let fits = |token: &str| {
-        written
-            .strip_suffix('*')
-            .map_or(written == token, |start| token.starts_with(start))
-    };
-    fits(token) || fits(&short) || fits(&short.replace(":index:", ":"))
 }

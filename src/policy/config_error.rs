@@ -11,6 +11,12 @@ use crate::path::ParseError;
 pub enum ConfigError {
     #[error("this root already has a stack `{0}`: give one of them another `name`")]
     RepeatedStack(String),
+    #[error("an override needs `paths`, `stacks` or `types`")]
+    OverrideOfNothing,
+    #[error("an override needs `rules` or `at-most`")]
+    OverrideWithoutLevel,
+    #[error(transparent)]
+    Stacks(#[from] globset::Error),
     #[error("it is of version {0}, and this pulint reads version {CONFIG_VERSION}")]
     Version(i64),
     #[error("{}", .0.message().trim().replace('\n', ": "))]

@@ -19,7 +19,7 @@ pub struct Report {
     pub version: u32,
     /// In the order of their files and positions.
     pub findings: Vec<Finding>,
-    /// Findings that a comment, the configuration or a baseline accepts.
+    /// Findings that a comment, the configuration, an approval or a baseline accepts.
     #[serde(default)]
     pub suppressed: Vec<Suppressed>,
     /// What could not be established.
@@ -104,7 +104,7 @@ pub struct Suppressed {
     pub finding: Finding,
     /// What accepts it.
     pub by: SuppressedBy,
-    /// The reason that the comment gives, or nothing.
+    /// The reason that the comment or the approval gives, or nothing.
     pub reason: String,
 }
 

@@ -5,13 +5,20 @@ use std::collections::BTreeSet;
 use super::Style;
 use super::words::{count, printable};
 use crate::engine::{EditCheck, Outcome};
-use crate::model::finding::{Finding, Rule, Severity};
+use crate::model::finding::{Finding, Rule, Severity, Suppressed, SuppressedBy};
 
 pub fn summary(outcome: &Outcome, style: &Style<'_>) -> String {
     let mut line = found(&outcome.findings);
     line += &fixable(&outcome.findings);
-    if !outcome.suppressed.is_empty() {
-        line += &format!(" {} suppressed.", outcome.suppressed.len());
+    let is_approved = |entry: &&Suppressed| entry.by == SuppressedBy::Approval;
+    let approved = outcome.suppressed.iter().filter(is_approved).count();
+    for (number, word) in [
+        (approved, "approved"),
+        (outcome.suppressed.len() - approved, "suppressed"),
+    ] {
+        if number > 0 {
+            line += &format!(" {number} {word}.");
+        }
     }
     if !outcome.stacks.is_empty() {
         let resources = count(outcome.resource_count(), "resource");
@@ -26,7 +33,12 @@ pub fn summary(outcome: &Outcome, style: &Style<'_>) -> String {
         line += &format!(", and edits against {}", printable(base));
     }
     let skipped = skipped(outcome, style);
-    if skipped.is_empty() {
+    if outcome.is_blocked_by_unchecked() {
+        format!(
+            "{line}. Not checked, which fails the run: {}.",
+            skipped.join(" and ")
+        )
+    } else if skipped.is_empty() {
         line + ". Nothing was left unchecked."
     } else {
         format!("{line}. Not checked: {}.", skipped.join(" and "))

@@ -8,7 +8,7 @@ use super::{
     create_only_edit, deleted_resource, ignored_edit, list_resized, renamed_resource,
     replacing_edit, weakened_protection,
 };
-use crate::model::finding::{Finding, Label, Rule, Severity};
+use crate::model::finding::{Finding, Label, Rule, Severity, StepRef};
 use crate::model::{
     Address, Answer, CliVersion, EditDoubt, Kind, Program, Reason, Resource, Symbol, Value,
 };
@@ -25,6 +25,8 @@ pub(super) struct Update<'a> {
     pub stops_at: Option<&'a Address>,
     /// What the cloud deletes with it.
     pub lost: Vec<&'a Address>,
+    /// It takes the inputs that another instance of its `count` had.
+    pub is_shifted: bool,
 }
 
 pub struct EditFinding {
@@ -38,18 +40,22 @@ pub struct EditFinding {
 struct Renamed<'a> {
     rename: &'a Rename<'a>,
     new: &'a Resource,
-    step: &'a Step<'a>,
+    index: usize,
 }
 
+/// `stack` is what the findings' steps are to name.
 pub fn check_plan<'a>(
     plan: &'a StackPlan<'a>,
+    stack: Symbol,
     before: &Before<'_>,
     after: &Program,
     cli: &CliVersion,
 ) -> Vec<EditFinding> {
     let digests = Digests::new(&before.resources, after);
     let mut findings = Vec::new();
-    let mut report = |step: &'a Step<'a>, (claim, mut finding): (Claim, Finding)| {
+    let mut report = |indexes: &[usize], (claim, mut finding): (Claim, Finding)| {
+        let step = &plan.steps[indexes[0]];
+        finding.steps = (indexes.iter().map(|&index| StepRef { stack, index })).collect();
         finding.root_edit = Some(plan.root_edit(step));
         let resource = step.new.or(step.old.and_then(|old| old.resource));
         if let Some(resource) = resource {
@@ -66,11 +72,12 @@ pub fn check_plan<'a>(
     };
     let mut resembling = FxHashMap::default();
     let mut renames = Vec::new();
-    for step in &plan.steps {
+    let shifted = plan.shifted();
+    for (index, step) in plan.steps.iter().enumerate() {
         let stops_at = plan.stops_before(step);
         if step.action == Action::Fail(Failure::InvalidMove) {
             if let Some(found) = check_rejected(step) {
-                report(step, found);
+                report(&[index], found);
             }
         } else if let (Some(old), Some(new)) = (step.old, step.new) {
             for found in check_update(
@@ -80,40 +87,41 @@ pub fn check_plan<'a>(
                     step,
                     stops_at,
                     lost: plan.lost_with(step),
+                    is_shifted: shifted.contains(&index),
                 },
                 &digests,
                 cli,
             ) {
-                report(step, found);
+                report(&[index], found);
             }
         } else if let (Some(new), Some(Cause::RenamedFrom(rename))) =
             (step.new, step.causes.first())
         {
             resembling.insert(
                 std::ptr::from_ref(rename.old),
-                Renamed { rename, new, step },
+                Renamed { rename, new, index },
             );
         } else if let (Some(new), Action::Fail(Failure::NameTaken)) = (step.new, &step.action) {
             let finding = Digests::taken_name(renamed_resource::check_taken_name(new));
-            report(step, (Claim::values(&new.address, &finding), finding));
+            report(&[index], (Claim::values(&new.address, &finding), finding));
         } else if let Some(old) = step.old.filter(|_| is_surely_gone(step)) {
             // The steps of what is gone come last, so every resemblance is known by now.
             if let Some(renamed) = resembling.remove(&std::ptr::from_ref(old)) {
-                renames.push((renamed, stops_at));
+                renames.push((renamed, index, stops_at));
             } else if let Some(found) = check_deletion(step, old, stops_at) {
-                report(step, found);
+                report(&[index], found);
             }
         }
     }
     // Where several share a place, the surest speaks first.
-    renames.sort_by_key(|(renamed, _)| renamed.rename.distance);
-    for (Renamed { rename, new, step }, stops_at) in renames {
+    renames.sort_by_key(|(renamed, ..)| renamed.rename.distance);
+    for (Renamed { rename, new, index }, gone, stops_at) in renames {
         // `unstable-input` explains a name that is written the same and is not.
         if *rename.old.address != new.address {
             let finding =
                 Digests::rename(renamed_resource::check(rename, new, stops_at), rename, new);
             report(
-                step,
+                &[index, gone],
                 (
                     Claim::values(&new.address, &finding).stopping_at(stops_at),
                     finding,

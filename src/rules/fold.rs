@@ -32,6 +32,8 @@ pub fn fold_replacements(findings: Vec<Finding>) -> Vec<Finding> {
             is_in_base: false,
         });
         kept.edits.append(&mut finding.edits);
+        kept.steps.append(&mut finding.steps);
+        kept.blocks |= finding.blocks;
         kept.secrets.append(&mut finding.secrets);
     }
     folded

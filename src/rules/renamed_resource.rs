@@ -5,7 +5,7 @@ use super::edits::{restored_by, show_earlier};
 use super::version_1;
 use crate::model::finding::{Finding, Rule, Severity};
 use crate::model::{Address, Answer, Resource, Role};
-use crate::plan::{Earlier, Failure, Overlap, Rename};
+use crate::plan::{Earlier, Failure, Overlap, Rename, Rivals};
 use crate::schema::facts;
 
 /// `stops_at` is where the deployment fails before it deletes anything.
@@ -38,9 +38,16 @@ pub(super) fn check(rename: &Rename<'_>, new: &Resource, stops_at: Option<&Addre
     } else {
         &new.span
     };
+    let link = link(old, new, keeps_name);
+    let help = match rename.rivals {
+        Rivals::None => format!("to keep it, add {link}, or try `--fix --unsafe-fixes`"),
+        _ => format!(
+            "to keep it, add {link}; check the pairing, since another resource is as like it"
+        ),
+    };
     let mut finding = Finding::new(Rule::RenamedResource, severity, span, message)
         .label("a new resource to the engine")
-        .help(format!("to keep it, add {}", link(old, new, keeps_name)))
+        .help(help)
         .about(new)
         .related(&new.name.span, "named here");
     if let Some(call) = new.outermost_call() {

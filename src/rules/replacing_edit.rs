@@ -3,12 +3,15 @@
 use super::edits::{Update, Verb, at_property, describe, edit_finding, restored_by};
 use super::version_1;
 use crate::model::finding::{Finding, Rule, Severity};
-use crate::model::{Answer, OptionName, Resource};
+use crate::model::{Answer, Resource};
 use crate::plan::{
     Consequence, Edit, Effect, Failure, Order, ProviderEdit, ProviderEffect, Replacement, Risk,
     Through, Trigger, TriggerKind,
 };
 use crate::schema::facts;
+
+/// The tool rejects a `moved` block from an index that is still declared, or to one that is taken.
+const SHIFTED: &str = "its entry has slid to another index, which no `moved` block can say; change `count` to `for_each`, and `pulint check --fix --unsafe-fixes` writes the blocks";
 
 pub(super) fn check(update: &Update<'_>, effect: &Effect) -> Option<Finding> {
     let edit = &effect.edit;
@@ -35,10 +38,11 @@ pub(super) fn check(update: &Update<'_>, effect: &Effect) -> Option<Finding> {
         _ => None,
     };
     let replaces = replacing(effect.consequence)?;
-    let undo = format!(
-        "undo the edit, or, if {subject} is meant to be deleted and made again, {}",
-        how_to_accept(update.new, edit)
-    );
+    let undo = if update.is_shifted {
+        SHIFTED.to_owned()
+    } else {
+        "undo the edit".to_owned()
+    };
     let verdict = judge(update, child, &replaces, effect.risk, undo)?;
     let finding = edit_finding(
         Rule::ReplacingEdit,
@@ -142,8 +146,7 @@ pub(super) fn check_trigger(update: &Update<'_>, trigger: &Trigger) -> Option<Fi
         TriggerKind::Tainted => "run `terraform untaint`",
         _ => "undo the edit",
     };
-    let undo = format!("{remedy}, unless {resource} is meant to be deleted and made again");
-    let verdict = judge(update, None, &replaces, obstacle(update), undo)?;
+    let verdict = judge(update, None, &replaces, obstacle(update), remedy.to_owned())?;
     let finding = Finding::new(
         Rule::ReplacingEdit,
         verdict.severity,
@@ -341,15 +344,4 @@ fn harm(update: &Update<'_>, token: &str, replacement: Replacement) -> Option<St
         (_, false, _) => return None,
     };
     Some(harm.to_owned())
-}
-
-fn how_to_accept(resource: &Resource, edit: &Edit) -> String {
-    if resource.is_component() {
-        return "say so with a `pulint: ignore[replacing-edit]` comment".to_owned();
-    }
-    if !resource.tool().conventions().has_replace_on_changes {
-        return "say so with `# pulint: ignore[replacing-edit]`".to_owned();
-    }
-    let option = resource.language.option(OptionName::ReplaceOnChanges);
-    format!("add `{}` to `{option}`", edit.path.prefix(1))
 }

@@ -190,6 +190,31 @@ impl Repository {
         }
     }
 
+    /// The branch that others are merged into, as far as its name tells.
+    pub fn trunk(&self) -> Option<&'static str> {
+        let names = [
+            "origin/HEAD",
+            "origin/main",
+            "origin/master",
+            "main",
+            "master",
+        ];
+        names
+            .into_iter()
+            .find(|name| matches!(self.commit(name), Ok(Some(_))))
+    }
+
+    pub fn has_file(&self, revision: &str, file: &Path) -> bool {
+        let object = format!("{revision}:{}", super::paths::relative(file, &self.root));
+        run(&self.root, &["cat-file", "-e", &object]).is_ok()
+    }
+
+    /// Whether `git add` would pass over a file.
+    pub fn ignores(&self, file: &Path) -> bool {
+        let name = super::paths::relative(file, &self.root);
+        run(&self.root, &["check-ignore", "--quiet", "--", &name]).is_ok()
+    }
+
     pub fn merge_base(&self, commit: &str, other: &str) -> Option<String> {
         line(&self.root, &["merge-base", commit, other]).ok()
     }

@@ -53,7 +53,10 @@ pub(super) fn versions(
         overlay.set(path, change);
     }
     Ok(Versions {
-        revision: Some(Revision::new(overlay, Vec::new())),
+        revision: Some(Revision {
+            copy: Some([root.to_owned(), earlier_root.to_owned()]),
+            ..Revision::new(overlay, Vec::new())
+        }),
         ..Versions::without_base(disk, EditCheck::Against(written.display().to_string()))
     })
 }

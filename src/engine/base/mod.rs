@@ -18,7 +18,7 @@ use crate::catalog;
 use crate::ir::{Deployment, Loader};
 use crate::model::Program;
 use crate::plan::State;
-use crate::source::{Files, MAX_FILE_BYTES, Memo, Overlay, paths};
+use crate::source::{Change, Disk, Files, MAX_FILE_BYTES, Memo, Overlay, Stored, paths};
 
 /// What edits are measured against.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -75,6 +75,8 @@ pub struct Revision {
     pub submodules: Vec<PathBuf>,
     /// The roots of the git repositories that it was read from.
     pub repositories: Vec<PathBuf>,
+    /// For a base that is a folder: the folder that is checked, and its earlier copy.
+    copy: Option<[PathBuf; 2]>,
     pub loader: OnceLock<Loader>,
     /// For an editor, which compares with the same base at every keystroke.
     pub programs: Option<Memo<Evaluation, Arc<Program>>>,
@@ -96,9 +98,34 @@ impl Revision {
             files: Arc::new(files),
             submodules: Vec::new(),
             repositories,
+            copy: None,
             loader: OnceLock::new(),
             programs: None,
         }
+    }
+
+    /// Unlike `files`, it does not take a file outside what is compared to be in both versions.
+    pub fn has_own(&self, file: &Path) -> bool {
+        match &self.copy {
+            Some([root, earlier]) => file
+                .strip_prefix(root)
+                .is_ok_and(|inside| Disk::default().is_file(&earlier.join(inside))),
+            None => self.files.is_file(file),
+        }
+    }
+
+    /// For files whose current text is not saved. Those that had no change on the disk are the base's.
+    pub(super) fn keep_saved(&mut self, unsaved: &[PathBuf]) {
+        if unsaved.is_empty() {
+            return;
+        }
+        let mut files = Overlay::new(Arc::clone(&self.files));
+        for path in unsaved {
+            if self.changed.insert(path.clone()) {
+                files.set(path.clone(), Change::Stored(Stored::Disk(path.clone())));
+            }
+        }
+        self.files = Arc::new(files);
     }
 
     pub fn changed_below<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a PathBuf> {

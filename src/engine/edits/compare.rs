@@ -17,12 +17,12 @@ impl Run<'_> {
     ) -> Edits {
         let cli = self.cli_version(project);
         let plan = plan::plan(before, after, &cli);
+        let mut planned = PlannedStack::empty(&project.unit, project.name(), stack);
         let mut edits = Edits {
             findings: after.problems.iter().map(rules::check_problem).collect(),
-            reported: rules::check_plan(&plan, before, after, &cli),
+            reported: rules::check_plan(&plan, planned.key, before, after, &cli),
             ..Edits::default()
         };
-        let mut planned = PlannedStack::empty(&project.unit, project.name(), stack);
         planned.steps.reserve_exact(plan.steps.len());
         for step in &plan.steps {
             planned.steps.push(PlannedStep::new(step, &plan, stack));
@@ -35,6 +35,10 @@ impl Run<'_> {
                     .or_default()
                     .push(past);
             }
+        }
+        planned.link_renames(&plan, before, after);
+        for found in &edits.reported {
+            planned.note(&found.finding);
         }
         for resource in &after.resources {
             if !resource.is_speculative && !resource.is_double {

@@ -91,8 +91,13 @@ impl StackEdits {
 /// A finding names its stacks, unless it holds for every one of several.
 pub(super) fn merge_stacks(mut by_stack: Vec<StackEdits>) -> Edits {
     if are_alike(&by_stack) {
-        for repeat in by_stack.iter_mut().skip(1) {
-            repeat.edits.reported.clear();
+        if let Some((first, repeats)) = by_stack.split_first_mut() {
+            for repeat in repeats {
+                let pairs = first.edits.reported.iter_mut();
+                for (kept, found) in pairs.zip(repeat.edits.reported.drain(..)) {
+                    kept.finding.steps.extend(found.finding.steps);
+                }
+            }
         }
         let all = by_stack.into_iter().map(|one| one.edits);
         return all.fold(Edits::default(), Edits::merge);
@@ -111,6 +116,7 @@ pub(super) fn merge_stacks(mut by_stack: Vec<StackEdits>) -> Edits {
             for id in &mut ids {
                 id.stack = Some(stack.clone());
             }
+            let mut steps = std::mem::take(&mut found.finding.steps);
             let content = Content::of(&found);
             let words = found.finding.version_1_words.take();
             let finding = &mut shared.entry(content).or_insert(found).finding;
@@ -121,6 +127,7 @@ pub(super) fn merge_stacks(mut by_stack: Vec<StackEdits>) -> Edits {
                 finding.stacks.push(stack.clone());
             }
             finding.edits.append(&mut ids);
+            finding.steps.append(&mut steps);
         }
         merged = merged.merge(edits);
     }

@@ -58,9 +58,11 @@ pub(super) fn merge_roots(mut in_modules: Vec<InModule>) -> Vec<EditFinding> {
     let mut shared: IndexMap<(Content, String), (Vec<String>, EditFinding)> = IndexMap::new();
     for (root, mut found) in in_modules {
         let mut edits = std::mem::take(&mut found.finding.edits);
+        let mut steps = std::mem::take(&mut found.finding.steps);
         let key = (Content::of(&found), found.finding.message.clone());
         let (roots, first) = shared.entry(key).or_insert((Vec::new(), found));
         first.finding.edits.append(&mut edits);
+        first.finding.steps.append(&mut steps);
         if !roots.contains(&root) {
             roots.push(root);
         }

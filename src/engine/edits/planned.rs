@@ -1,14 +1,22 @@
 //! A stack's plan, in a form that outlives the programs that it was made from.
 
+use std::iter::successors;
 use std::path::PathBuf;
 
+use rustc_hash::FxHashMap;
+
+use crate::engine::steps::Offer;
 use crate::engine::units::Unit;
-use crate::model::{Address, Reason, Symbol, Unchecked};
-use crate::plan::{Action, Explanation, StackPlan, Step};
+use crate::ir::{Declared, Renaming};
+use crate::model::finding::{Finding, Rule};
+use crate::model::{Address, Program, Reason, Resource, Role, Symbol, Unchecked};
+use crate::plan::{Action, Before, Cause, Explanation, Rename, Rivals, StackPlan, Step};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct PlannedStack {
+    /// What findings know it by.
+    pub key: Symbol,
     pub unit: Unit,
     /// The name in the project file.
     pub project: Option<String>,
@@ -19,6 +27,8 @@ pub struct PlannedStack {
     pub gaps: Vec<Unchecked>,
     /// The edits whose effect is not known.
     pub unchecked: Vec<Unchecked>,
+    /// What can be approved, worst first.
+    pub offers: Vec<Offer>,
     /// It uses a file that changed. Otherwise a check keeps quiet about what is not known of it.
     pub(super) is_touched: bool,
 }
@@ -48,11 +58,39 @@ pub struct PlannedStep {
     pub stops_at: Option<Address>,
     /// For a resource that is gone although its declaration stays, the edit that most likely did it.
     pub unreached_since: Option<Span>,
+    /// What the cloud deletes with it, though no step says so.
+    pub lost: Vec<Address>,
+    /// It is an earlier resource that had another address.
+    pub(crate) is_moved: bool,
+    /// The index of the other half of a rename.
+    pub(crate) partner: Option<usize>,
+    /// For the new half of a rename, unless an unrelated resource is as likely to be the other.
+    pub(crate) renaming: Option<Box<Renaming>>,
+    /// Those of the findings that say it does harm.
+    pub(crate) digests: Vec<String>,
+    pub(crate) standing: Standing,
+}
+
+/// What the team's policy and approvals make of a step.
+#[derive(Clone, Debug, Default)]
+pub struct Standing {
+    /// Empty for a resource that stays the same and has no finding.
+    pub id: String,
+    /// The index of the offer that is shown for it.
+    pub offer: Option<usize>,
+    /// The reason for which it is approved.
+    pub approval: Option<String>,
+    /// The configuration lists its type.
+    pub is_precious: bool,
+    /// It fails the run.
+    pub blocks: bool,
 }
 
 impl PlannedStack {
     pub(super) fn empty(unit: &Unit, project: Option<&str>, stack: Option<&str>) -> Self {
         Self {
+            key: Symbol::of((unit, stack)),
+            offers: Vec::new(),
             unit: unit.clone(),
             project: project.map(str::to_owned),
             is_touched: true,
@@ -74,9 +112,73 @@ impl PlannedStack {
             step.may_be_same = false;
             step.stops_at = None;
             step.unreached_since = None;
+            step.lost.clear();
+            step.partner = None;
+            step.renaming = None;
+            step.digests.clear();
         }
         self.unchecked.clear();
         self.gaps.push(Unchecked::new(place, reason));
+    }
+
+    pub(super) fn note(&mut self, finding: &Finding) {
+        if finding.rule == Rule::IgnoredEdit {
+            return;
+        }
+        for step in &finding.steps {
+            let digests = finding.edits.iter().map(|edit| edit.digest.clone());
+            self.steps[step.index].digests.extend(digests);
+        }
+    }
+
+    pub(super) fn link_renames(
+        &mut self,
+        plan: &StackPlan<'_>,
+        before: &Before<'_>,
+        after: &Program,
+    ) {
+        let mut new_halves = FxHashMap::default();
+        // The steps of what is gone come last.
+        for (index, step) in plan.steps.iter().enumerate() {
+            if let (Some(new), Some(Cause::RenamedFrom(rename))) = (step.new, step.causes.first()) {
+                new_halves.insert(std::ptr::from_ref(rename.old), index);
+                if rename.rivals != Rivals::Others {
+                    let renaming = self.renaming(rename, new, before, after);
+                    self.steps[index].renaming = Some(Box::new(renaming));
+                }
+            } else if let Some(old) = step.old.filter(|_| step.new.is_none())
+                && let Some(&new) = new_halves.get(&std::ptr::from_ref(old))
+            {
+                self.steps[index].partner = Some(new);
+                self.steps[new].partner = Some(index);
+            }
+        }
+    }
+
+    fn renaming(
+        &self,
+        rename: &Rename<'_>,
+        new: &Resource,
+        before: &Before<'_>,
+        after: &Program,
+    ) -> Renaming {
+        let earlier_parent = |child: &Resource| before.resources.get(child.parent?)?.resource;
+        let old_parents = successors(rename.old.resource, |child| earlier_parent(child)).skip(1);
+        let new_parents = successors(Some(new), |child| after.resources.get(child.parent?)).skip(1);
+        let mut around = Vec::new();
+        for (old, new) in old_parents.zip(new_parents) {
+            if old.address != new.address && matches!(new.role, Role::LocalComponent { .. }) {
+                around.push([Declared::of(old), Declared::of(new)]);
+            }
+        }
+        Renaming {
+            from: Address::clone(&rename.old.address),
+            old: rename.old.resource.map(Declared::of),
+            new: Declared::of(new),
+            around,
+            has_twins: rename.rivals == Rivals::Siblings,
+            deployment: self.project.clone().zip(self.stack.clone()),
+        }
     }
 
     pub fn is_unchanged(&self) -> bool {
@@ -118,6 +220,35 @@ impl PlannedStep {
             root_edit: (step.action != Action::Same).then(|| plan.root_edit(step)),
             stops_at: stops_at.cloned(),
             unreached_since: None,
+            lost: plan.lost_with(step).into_iter().cloned().collect(),
+            is_moved: step.old.is_some_and(|old| *old.address != *step.address),
+            partner: None,
+            renaming: None,
+            digests: Vec::new(),
+            standing: Standing::default(),
         }
+    }
+
+    /// The action, as far as the resource exists.
+    pub(crate) fn outcome(&self) -> &Action {
+        self.if_it_exists.as_ref().unwrap_or(&self.action)
+    }
+
+    pub(crate) fn fails(&self) -> bool {
+        matches!(self.outcome(), Action::Fail(_))
+    }
+
+    /// It does harm or may, and would not stop the deployment.
+    pub(crate) fn can_be_approved(&self) -> bool {
+        let is_harmful = matches!(
+            self.action,
+            Action::Replace(_) | Action::Delete | Action::Forget | Action::Unknown(_)
+        );
+        (is_harmful || !self.digests.is_empty()) && !self.fails()
+    }
+
+    /// It deletes or replaces a resource of a type that the team lists.
+    pub(crate) fn loses_precious(&self) -> bool {
+        self.standing.is_precious && matches!(self.action, Action::Replace(_) | Action::Delete)
     }
 }

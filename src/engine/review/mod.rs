@@ -1,18 +1,20 @@
-//! Applies suppression comments, the configuration and baselines to what the rules found.
+//! Applies suppression comments, the configuration, approvals and baselines to what the rules found.
 
+mod approvals;
 mod baselines;
 mod comments;
+mod doubts;
+mod gate;
 mod unreadable;
 
+pub(super) use self::approvals::{approval_files, approvals_of};
 use self::baselines::Baselines;
 use self::comments::Comments;
-use super::{Error, Index, Options, Outcome, Targets};
+use self::gate::{Gate, Ruling};
+use super::{Error, Outcome, Targets, Workspace, steps};
 use crate::fix;
-use crate::ir::Loader;
-
 use crate::model::Unchecked;
-use crate::model::finding::{Finding, Rule, Severity, Suppressed, SuppressedBy};
-use crate::policy::Settings;
+use crate::model::finding::{Finding, Rule, Suppressed, SuppressedBy};
 use crate::source::Span;
 
 struct Commented {
@@ -23,11 +25,24 @@ struct Commented {
 
 pub(super) fn review(
     outcome: &mut Outcome,
-    options: &Options,
+    workspace: &Workspace,
     targets: &Targets,
-    index: &Index,
-    loader: &Loader,
 ) -> Result<(), Error> {
+    let Workspace {
+        options,
+        versions,
+        index,
+        loader,
+        ..
+    } = workspace;
+    let mut stacks = std::mem::take(&mut outcome.stacks);
+    for stack in &mut stacks {
+        gate::mark_precious(stack, &targets.settings);
+        steps::identify(stack);
+    }
+    steps::make_offers(&mut stacks);
+    approvals::mark(&mut stacks, versions, &options.folder)?;
+    let mut gate = Gate::new(options, &targets.settings, stacks);
     let mut comments = Comments::read(index, loader);
     let mut unreadable = Vec::new();
     let mut judged = Vec::new();
@@ -61,21 +76,26 @@ pub(super) fn review(
         comment,
     } in judged
     {
-        let Some(level) = level_of(&finding, options, &targets.settings) else {
-            continue;
+        let (level, approval, blocking) = match gate.rule_on(&finding) {
+            Ruling::Off => continue,
+            Ruling::Approved { level, reason } => (level, Some(reason), Vec::new()),
+            Ruling::Reported { level, blocking } => (level, None, blocking),
         };
         let config = targets.settings.governing(finding.span.path());
-        finding.severity = level;
         let (by, reason) = if let Some(reason) = comment {
             (SuppressedBy::Comment, reason)
         } else if config.is_some_and(|config| config.is_deliberate(&finding)) {
             (SuppressedBy::Configuration, String::new())
+        } else if let Some(reason) = approval {
+            (SuppressedBy::Approval, reason)
         } else if baselines.take(&finding) {
             (SuppressedBy::Baseline, String::new())
         } else {
+            gate.report(&mut finding, level, &blocking);
             outcome.findings.push(finding);
             continue;
         };
+        finding.severity = level;
         finding.fix = None;
         outcome.suppressed.push(Suppressed {
             finding,
@@ -86,22 +106,8 @@ pub(super) fn review(
     unreadable::list_hidden(unreadable, outcome);
     unreadable::report_configurations(outcome, targets, index);
     Unchecked::sort(&mut outcome.unchecked);
+    gate.close(outcome);
     outcome.findings = crate::rules::fold_replacements(std::mem::take(&mut outcome.findings));
     fix::resolve(&mut outcome.findings);
     Ok(())
-}
-
-/// `None` when the finding is not to be reported. `--select` turns on a rule that the configuration turns off.
-fn level_of(finding: &Finding, options: &Options, settings: &Settings) -> Option<Severity> {
-    let file = finding.span.path();
-    if !options.reports(finding.rule) || settings.excludes(file) {
-        return None;
-    }
-    let Some(config) = settings.governing(file) else {
-        return Some(finding.severity);
-    };
-    match config.level(finding.rule, file, finding.severity) {
-        None if options.select.contains(&finding.rule) => Some(finding.severity),
-        level => level,
-    }
 }

@@ -117,12 +117,13 @@ pub(super) fn report_configurations(outcome: &mut Outcome, targets: &Targets, in
                 "the files that this governs are not checked: {}",
                 problem.cause
             );
-            let finding = Finding::new(
+            let mut finding = Finding::new(
                 Rule::UnreadableFile,
                 Severity::Error,
                 &problem.span,
                 message,
             );
+            finding.blocks = true;
             let place = outcome
                 .findings
                 .partition_point(|other| other.span < problem.span);

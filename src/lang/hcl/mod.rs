@@ -2,6 +2,7 @@
 
 mod files;
 mod lower;
+mod moved;
 pub mod roots;
 mod runtime;
 mod scan;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 
 pub use self::files::is_json;
 use super::literals::Escapes;
-use crate::ir::{Frontend, Module, Scan};
+use crate::ir::{Cure, Frontend, Module, Renaming, Scan};
 use crate::model::{FileNames, Language, Linking, Problem, Quoting, Tool};
 use crate::source::SourceFile;
 use crate::syntax::Grammar;
@@ -71,6 +72,10 @@ impl Frontend for Hcl {
 
     fn scan(&self, file_name: &str, text: &str) -> Scan {
         scan::scan(file_name, text)
+    }
+
+    fn cures(&self, renamings: &[&Renaming]) -> Vec<Cure> {
+        moved::cures(renamings)
     }
 
     fn lower(&self, file: &Arc<SourceFile>) -> Result<Module, Problem> {

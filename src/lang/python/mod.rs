@@ -1,5 +1,6 @@
 //! Python.
 
+mod aliases;
 mod lower;
 mod reach;
 mod resolve;
@@ -11,7 +12,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::literals::Escapes;
-use crate::ir::{Frontend, Module, Name, Reach, Resolver, Scan, Standing, Surroundings};
+use crate::ir::{
+    Cure, Frontend, Module, Name, Reach, Renaming, Resolver, Scan, Standing, Surroundings,
+};
 use crate::model::{AliasWords, FileNames, InputNames, Language, Linking, Problem, Quoting, Tool};
 use crate::schema::Property;
 use crate::source::{Files, SourceFile};
@@ -99,6 +102,10 @@ impl Frontend for Python {
 
     fn resolver(&self, files: &Arc<dyn Files>) -> Option<Box<dyn Resolver>> {
         Some(Box::new(resolve::PythonResolver::new(Arc::clone(files))))
+    }
+
+    fn cures(&self, renamings: &[&Renaming]) -> Vec<Cure> {
+        super::aliases::cures::<aliases::Aliases>(renamings)
     }
 
     fn standing(&self, file: &Path, around: &Surroundings<'_>) -> Standing {

@@ -1,5 +1,6 @@
 //! TypeScript, TSX and JavaScript, as ES modules or CommonJS.
 
+mod aliases;
 mod lower;
 mod manifests;
 mod reach;
@@ -12,7 +13,8 @@ use std::sync::Arc;
 
 use super::literals::Escapes;
 use crate::ir::{
-    Frontend, ImportKind, Module, Name, Reach, Resolver, Scan, Standing, Surroundings,
+    Cure, Frontend, ImportKind, Module, Name, Reach, Renaming, Resolver, Scan, Standing,
+    Surroundings,
 };
 use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, Tool};
 use crate::source::{Files, SourceFile, paths};
@@ -141,6 +143,10 @@ impl Frontend for TypeScript {
 
     fn likely_files(&self, named: &Path) -> Vec<PathBuf> {
         vec![named.with_extension("ts"), named.join("index.ts")]
+    }
+
+    fn cures(&self, renamings: &[&Renaming]) -> Vec<Cure> {
+        super::aliases::cures::<aliases::Aliases>(renamings)
     }
 
     fn standing(&self, file: &Path, around: &Surroundings<'_>) -> Standing {

@@ -1,5 +1,6 @@
 //! Pulumi YAML.
 
+mod aliases;
 mod expressions;
 mod functions;
 mod host;
@@ -12,7 +13,7 @@ use crate::eval::{
     Args, Arithmetic, Callee, Machine, Runtime, Semantics, Truthiness, V, Val, files,
 };
 use crate::ir::project::{PROJECT_FILES, ProjectFile};
-use crate::ir::{Frontend, Loader, Module, Operator, Scan, Standing, Surroundings};
+use crate::ir::{Cure, Frontend, Loader, Module, Operator, Renaming, Scan, Standing, Surroundings};
 use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, Tool, Unchecked};
 use crate::source::{SourceFile, Span};
 use crate::syntax::Grammar;
@@ -77,6 +78,10 @@ impl Frontend for Yaml {
 
     fn lower(&self, file: &Arc<SourceFile>) -> Result<Module, Problem> {
         program::lower(file)
+    }
+
+    fn cures(&self, renamings: &[&Renaming]) -> Vec<Cure> {
+        aliases::cure(renamings).into_iter().collect()
     }
 
     fn standing(&self, file: &Path, around: &Surroundings<'_>) -> Standing {

@@ -1,16 +1,14 @@
 //! The plan as the JSON format and the library give it. Fields may be added, never changed.
 
-use std::fmt;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::entries::rank;
-use super::ids::ids;
+use crate::engine::steps::{Action, SHOWN_ID, kind_of, name_of, rank};
 use crate::engine::{EditCheck, Outcome, PlannedStack, PlannedStep};
-use crate::model::{Address, Kind, Scalar, Value};
-use crate::plan::{self, CauseKind, Explanation};
+use crate::model::{Kind, Scalar, Value};
+use crate::plan::{self, Explanation};
 use crate::report::Unchecked;
 use crate::schema::facts;
 use crate::source::paths;
@@ -53,31 +51,6 @@ pub struct StackPlan {
     pub steps: Vec<Step>,
 }
 
-/// What happens to a resource. The worst sorts first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Action {
-    /// The deployment is certain to stop here.
-    Fail,
-    /// A new one takes its place.
-    Replace,
-    /// It is deleted.
-    Delete,
-    /// pulint cannot tell.
-    Unknown,
-    /// It leaves the state and stays in the cloud.
-    Forget,
-    /// It is adopted.
-    Import,
-    /// It is created.
-    Create,
-    /// It has a new address, and is otherwise the same.
-    Move,
-    /// It is changed in place.
-    Update,
-}
-
 /// What happens to one resource, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -102,6 +75,18 @@ pub struct Step {
     pub holds_data: bool,
     /// This step deletes that data, and no other step fails first.
     pub loses_data: bool,
+    /// The configuration lists its type as precious.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub precious: bool,
+    /// The names of the resources that the cloud deletes with it, though they have no step.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lost: Vec<String>,
+    /// It fails the run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub blocks: bool,
+    /// The reason for which it is approved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approved: Option<String>,
     /// What an unknown step does if the resource exists, when nothing else is in doubt.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub if_it_exists: Option<Action>,
@@ -148,47 +133,6 @@ pub struct Cause {
     pub in_base: bool,
 }
 
-impl Action {
-    /// `None` for a resource that stays the same.
-    pub(super) fn of(action: &plan::Action) -> Option<Self> {
-        Some(match action {
-            plan::Action::Same => return None,
-            plan::Action::Create => Self::Create,
-            plan::Action::Update => Self::Update,
-            plan::Action::Replace(_) => Self::Replace,
-            plan::Action::Delete => Self::Delete,
-            plan::Action::Forget => Self::Forget,
-            plan::Action::Import => Self::Import,
-            plan::Action::Move { .. } => Self::Move,
-            plan::Action::Fail(_) => Self::Fail,
-            plan::Action::Unknown(_) => Self::Unknown,
-        })
-    }
-}
-
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Fail => "fail",
-            Self::Replace => "replace",
-            Self::Delete => "delete",
-            Self::Unknown => "unknown",
-            Self::Forget => "forget",
-            Self::Import => "import",
-            Self::Create => "create",
-            Self::Move => "move",
-            Self::Update => "update",
-        })
-    }
-}
-
-pub(super) fn name_of(address: &Address) -> String {
-    match address {
-        Address::Urn { name, .. } => name.to_string(),
-        Address::Block { .. } => address.to_string(),
-    }
-}
-
 /// A script or a policy is too long to show, and may hold a secret that nothing marks.
 pub(super) fn is_document(text: &str) -> bool {
     text.len() > 200 || text.contains('\n')
@@ -214,21 +158,6 @@ fn json_of(value: Option<&Value>) -> Json {
     }
 }
 
-pub(super) fn kind_of(kind: CauseKind) -> &'static str {
-    match kind {
-        CauseKind::Input => "input",
-        CauseKind::Upstream => "upstream",
-        CauseKind::Provider => "provider",
-        CauseKind::Trigger => "trigger",
-        CauseKind::Path => "ignored-path",
-        CauseKind::Added => "added",
-        CauseKind::Removed => "removed",
-        CauseKind::RenamedFrom => "renamed-from",
-        CauseKind::RenamedTo => "renamed-to",
-        CauseKind::Moved => "moved",
-    }
-}
-
 impl Cause {
     fn new(cause: &Explanation, folder: &Path) -> Self {
         Self {
@@ -244,8 +173,12 @@ impl Cause {
     }
 }
 
+fn id_of(step: &PlannedStep) -> String {
+    step.standing.id.chars().take(SHOWN_ID).collect()
+}
+
 impl Step {
-    fn new(step: &PlannedStep, action: Action, id: &str, folder: &Path) -> Self {
+    fn new(step: &PlannedStep, action: Action, folder: &Path) -> Self {
         let (mut reason, mut help, mut from) = (None, None, None);
         match &step.action {
             plan::Action::Unknown(why) => reason = Some(why.to_string()),
@@ -281,7 +214,11 @@ impl Step {
             action,
             token: step.address.token().to_string(),
             name: name_of(&step.address),
-            id: id.to_owned(),
+            id: id_of(step),
+            precious: step.standing.is_precious,
+            lost: step.lost.iter().map(name_of).collect(),
+            blocks: step.standing.blocks,
+            approved: step.standing.approval.clone(),
             if_it_exists: step.if_it_exists.as_ref().and_then(Action::of),
             may_be_same: step.may_be_same,
             file: paths::relative(file, folder),
@@ -301,15 +238,18 @@ impl Step {
 impl StackPlan {
     fn new(stack: &PlannedStack, folder: &Path) -> Self {
         let mut steps = Vec::new();
-        let ids = ids(stack);
-        for (step, id) in stack.steps.iter().zip(&ids) {
+        for step in &stack.steps {
             if let Some(action) = Action::of(&step.action) {
-                let follows = step.follows.and_then(|index| ids.get(index)).cloned();
+                let follows = step
+                    .follows
+                    .and_then(|index| stack.steps.get(index))
+                    .map(id_of)
+                    .filter(|id| !id.is_empty());
                 steps.push((
                     rank(step),
                     Step {
                         follows,
-                        ..Step::new(step, action, id, folder)
+                        ..Step::new(step, action, folder)
                     },
                 ));
             }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::data::Action;
+use super::Action;
 use crate::engine::{PlannedStack, PlannedStep};
 use crate::model::{Reason, Symbol};
 use crate::path::PropertyPath;
@@ -12,7 +12,7 @@ use crate::schema::facts;
 
 /// The worst sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rank {
+pub enum Rank {
     Failure,
     LossOfData(Action),
     Other(Action),
@@ -22,7 +22,7 @@ pub(super) enum Rank {
 }
 
 /// The types of the children that the edits of a packaged component reach.
-pub(super) fn children_reached(step: &PlannedStep) -> Vec<&'static str> {
+pub fn children_reached(step: &PlannedStep) -> Vec<&'static str> {
     let paths = step
         .causes
         .iter()
@@ -40,7 +40,7 @@ fn is_routine(step: &PlannedStep) -> bool {
         || (!children.is_empty() && children.into_iter().all(facts::is_replaced_routinely))
 }
 
-pub(super) fn rank(step: &PlannedStep) -> Rank {
+pub fn rank(step: &PlannedStep) -> Rank {
     let (Some(action), Some(outcome)) = (
         Action::of(&step.action),
         Action::of(step.if_it_exists.as_ref().unwrap_or(&step.action)),
@@ -49,8 +49,11 @@ pub(super) fn rank(step: &PlannedStep) -> Rank {
     };
     match action {
         Action::Fail => Rank::Failure,
+        _ if step.loses_precious() => Rank::LossOfData(action),
         Action::Replace if is_routine(step) => Rank::Routine,
-        _ if step.loses_data || step.stops_at.is_some() => Rank::LossOfData(action),
+        _ if step.loses_data || step.stops_at.is_some() || !step.lost.is_empty() => {
+            Rank::LossOfData(action)
+        }
         Action::Update => Rank::Routine,
         _ => Rank::Other(action.min(outcome)),
     }
@@ -58,7 +61,7 @@ pub(super) fn rank(step: &PlannedStep) -> Rank {
 
 /// Steps are indexes into the stack's, each list with the worst first.
 #[derive(Default)]
-pub(super) struct Entry {
+pub struct Entry {
     /// The steps that the edit reaches itself. Never empty.
     pub direct: Vec<usize>,
     pub knock_ons: Vec<usize>,
@@ -78,7 +81,7 @@ impl Entry {
 }
 
 /// Why a step is unknown, without the resource's name.
-pub(super) fn doubt_of(step: &PlannedStep) -> Option<String> {
+pub fn doubt_of(step: &PlannedStep) -> Option<String> {
     let plan::Action::Unknown(reason) = &step.action else {
         return None;
     };
@@ -90,7 +93,7 @@ pub(super) fn doubt_of(step: &PlannedStep) -> Option<String> {
 }
 
 /// A plan is about nothing but edits, so it need not say so.
-pub(super) fn words_of(reason: &Reason) -> String {
+pub fn words_of(reason: &Reason) -> String {
     let words = reason.to_string();
     words.strip_prefix("edits: ").unwrap_or(&words).to_owned()
 }
@@ -135,7 +138,7 @@ fn root_of(mut index: usize, steps: &[PlannedStep], known: &[Option<usize>]) -> 
 }
 
 /// With `is_flat`, each step that no other brings about is an entry by itself.
-pub(super) fn entries(stack: &PlannedStack, is_flat: bool) -> Vec<Entry> {
+pub fn entries(stack: &PlannedStack, is_flat: bool) -> Vec<Entry> {
     let steps = &stack.steps;
     let mut roots = vec![None; steps.len()];
     let mut by_edit: IndexMap<Symbol, Entry, FxBuildHasher> = IndexMap::default();
