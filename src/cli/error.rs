@@ -29,6 +29,10 @@ pub enum Error {
     Approval(#[from] ApprovalError),
     #[error("git ignores {0}, so it would never reach a pull request; take it out of .gitignore")]
     IgnoredApproval(String),
+    #[error("there is no Pulumi project or Terraform root in this folder or below it")]
+    NothingToInit,
+    #[error("a hook or a workflow needs a git repository, and this is none")]
+    InitWithoutRepository,
     #[error("cannot fix {name}: {cause}")]
     Fix { name: String, cause: SaveError },
     #[error("cannot write the baseline {}: {cause}", .path.display())]

@@ -6,6 +6,7 @@ mod check;
 mod error;
 mod explain;
 mod fixes;
+mod init;
 mod inputs;
 mod plan;
 mod schema;
@@ -44,6 +45,8 @@ enum Command {
     Check(Box<check::Arguments>),
     /// Accept the steps that a plan gives these IDs, once
     Approve(Box<approve::Arguments>),
+    /// Set up a repository: a configuration, a baseline, and on request a hook and a workflow
+    Init(init::Arguments),
     /// Check many repositories, and make one report
     Audit(Box<audit::Arguments>),
     /// Show a rule's page, or list the rules
@@ -71,6 +74,7 @@ pub fn run() -> ExitCode {
             Command::Plan(arguments) => plan::run(&arguments),
             Command::Check(arguments) => check::run(&arguments),
             Command::Approve(arguments) => approve::run(&arguments),
+            Command::Init(arguments) => init::run(&arguments),
             Command::Audit(arguments) => audit::run(&arguments),
             Command::Explain(arguments) => explain::run(&arguments),
             Command::Schema(command) => schema::run(&command),

@@ -209,6 +209,14 @@ impl Repository {
         run(&self.root, &["cat-file", "-e", &object]).is_ok()
     }
 
+    /// The folder of the hooks, unless the configuration names another.
+    pub fn own_hooks(&self) -> Option<PathBuf> {
+        // The last value is the one that `command` sets.
+        let values = line(&self.root, &["config", "--get-all", "core.hooksPath"]).ok()?;
+        let shared = line(&self.root, &["rev-parse", "--git-common-dir"]).ok()?;
+        (values.lines().count() == 1).then(|| super::paths::join(&self.root, shared).join("hooks"))
+    }
+
     /// Whether `git add` would pass over a file.
     pub fn ignores(&self, file: &Path) -> bool {
         let name = super::paths::relative(file, &self.root);
