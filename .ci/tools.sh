@@ -24,6 +24,14 @@ from_pypi() {
 
 need_npm() { command -v npm >/dev/null || from_conda nodejs; }
 
+# The release that dist-workspace.toml names.
+need_dist() {
+    local version
+    version=$(sed -n 's/^cargo-dist-version = "\(.*\)"/\1/p' dist-workspace.toml)
+    cargo install -q --locked --debug --root "$tools/cargo-dist" "cargo-dist@$version"
+    PATH=$tools/cargo-dist/bin:$PATH
+}
+
 # Exports CHROMIUM, the path of the browser. This one comes from Debian, so it is installed for the whole system.
 need_chromium() {
     if [ -z "${CHROMIUM:-}" ] && ! command -v chromium >/dev/null; then
