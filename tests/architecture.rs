@@ -159,8 +159,9 @@ fn is_language_identifier(name: &str) -> bool {
 }
 
 fn is_language_string(text: &str) -> bool {
-    // The names of project and stack files are the tool's.
-    if text.contains(char::is_whitespace) || text.starts_with("Pulumi.") {
+    // The names of project and stack files are the tool's, and those of hooks and workflows are no programs.
+    let starts = ["Pulumi.", ".pre-commit-", ".github/"];
+    if text.contains(char::is_whitespace) || starts.iter().any(|start| text.starts_with(start)) {
         return false;
     }
     let text = text.to_lowercase();

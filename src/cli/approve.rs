@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::inputs::Reading;
 use super::{Error, Verdict, current_folder, note};
-use crate::engine::{self, Approved, Options};
+use crate::engine::{self, Approved, Base, Options};
 use crate::report::count;
 use crate::source::git::Repository;
 use crate::source::{paths, write_atomically};
@@ -42,7 +42,14 @@ pub fn run(arguments: &Arguments) -> Verdict {
     };
     let (workspace, outcome) = options.open()?;
     let approved = engine::approve(&workspace, &outcome, &arguments.ids, &arguments.reason)?;
-    save(&approved, &folder).map(|()| true)
+    save(&approved, &folder)?;
+    note(match options.base {
+        Base::State(_) => {
+            "A state cannot spend an approval, so remove the file once the edit is deployed."
+        }
+        _ => "Commit .pulint/approved with the edit. An approval counts until it is merged.",
+    });
+    Ok(true)
 }
 
 fn save(approved: &Approved, folder: &Path) -> Result<(), Error> {
@@ -79,6 +86,5 @@ fn save(approved: &Approved, folder: &Path) -> Result<(), Error> {
             count(approved.spent.len(), "approval")
         ));
     }
-    note("Commit .pulint/approved with the edit. An approval counts until it is merged.");
     Ok(())
 }

@@ -57,9 +57,9 @@ pub fn run(arguments: &Arguments) -> Verdict {
     // Whatever would stop the check must do so before a file is changed.
     let (mut workspace, mut outcome) = options.open()?;
     if arguments.fixes.diff {
-        return fixes::show(&arguments.fixes, &options);
+        return fixes::show(&arguments.fixes, &options, &outcome);
     }
-    if arguments.fixes.fix && fixes::apply(&arguments.fixes, &options)? {
+    if arguments.fixes.fix && fixes::apply(&arguments.fixes, &options, &outcome)? {
         (workspace, outcome) = options.open()?;
     }
     if let Some(written) = &arguments.write_baseline {

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use super::{Error, Verdict, note, print};
-use crate::engine::{Options, on_workers, rewrites};
+use crate::engine::{Options, Outcome, on_workers, rewrites};
 use crate::fix::Rewrite;
 use crate::report::{self, count, printable_char};
 use crate::source::paths;
@@ -23,8 +23,14 @@ pub struct Arguments {
     pub diff: bool,
 }
 
-fn planned(arguments: &Arguments, options: &Options) -> Result<Vec<Rewrite>, Error> {
-    Ok(on_workers(|| rewrites(options, arguments.unsafe_fixes))??)
+fn planned(
+    arguments: &Arguments,
+    options: &Options,
+    outcome: &Outcome,
+) -> Result<Vec<Rewrite>, Error> {
+    Ok(on_workers(|| {
+        rewrites(options, outcome, arguments.unsafe_fixes)
+    })??)
 }
 
 fn tally(rewrites: &[Rewrite]) -> String {
@@ -36,8 +42,8 @@ fn tally(rewrites: &[Rewrite]) -> String {
     )
 }
 
-pub fn show(arguments: &Arguments, options: &Options) -> Verdict {
-    let rewrites = planned(arguments, options)?;
+pub fn show(arguments: &Arguments, options: &Options, outcome: &Outcome) -> Verdict {
+    let rewrites = planned(arguments, options, outcome)?;
     let mut diff: String = rewrites
         .iter()
         .map(|rewrite| report::diff(rewrite, &options.folder))
@@ -63,10 +69,10 @@ pub fn show(arguments: &Arguments, options: &Options) -> Verdict {
 }
 
 /// Whether any file was changed.
-pub fn apply(arguments: &Arguments, options: &Options) -> Result<bool, Error> {
+pub fn apply(arguments: &Arguments, options: &Options, outcome: &Outcome) -> Result<bool, Error> {
     let mut saved = Vec::new();
     let mut first_failure = None;
-    for rewrite in planned(arguments, options)? {
+    for rewrite in planned(arguments, options, outcome)? {
         match rewrite.save() {
             Ok(()) => saved.push(rewrite),
             Err(cause) => {

@@ -16,9 +16,15 @@ const MAX_ROUNDS: usize = 100;
 pub(super) type Rewrites = BTreeMap<PathBuf, Rewrite>;
 
 /// Must run inside [`super::on_workers`]. Nothing is written.
-pub fn rewrites(options: &Options, allows_unsafe: bool) -> Result<Vec<Rewrite>, Error> {
+/// `outcome` is what a check with these options gives.
+pub fn rewrites(
+    options: &Options,
+    outcome: &Outcome,
+    allows_unsafe: bool,
+) -> Result<Vec<Rewrite>, Error> {
     let mut rewrites = mend_paths(options, allows_unsafe)?;
-    if allows_unsafe && options.base != Base::None {
+    let is_rename = |finding: &Finding| finding.rule == Rule::RenamedResource;
+    if allows_unsafe && outcome.findings.iter().any(is_rename) {
         // What is written holds for every stack, so every stack is planned. Only a state is of one.
         let stack = options
             .stack

@@ -8,6 +8,7 @@ use super::{Cure, Loader, Module, Name, Renaming};
 use crate::model::{Language, Problem, Reason, Unchecked};
 use crate::source::{Files, SourceFile};
 use crate::syntax::Grammar;
+use crate::syntax::layout::Trees;
 
 pub trait Frontend: Sync {
     fn language(&self) -> &'static Language;
@@ -63,7 +64,7 @@ pub trait Frontend: Sync {
 
     /// The ways to tie resources to their old addresses, best first. They come from one declaration, through the same
     /// calls. A cure may be wrong, since each is planned before it is kept.
-    fn cures(&self, renamings: &[&Renaming]) -> Vec<Cure>;
+    fn cures(&self, renamings: &[&Renaming], trees: &Trees) -> Vec<Cure>;
 
     fn standing(&self, _file: &Path, _around: &Surroundings<'_>) -> Standing {
         Standing::Program

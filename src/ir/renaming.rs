@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Address, Resource};
+use crate::model::{Address, CliVersion};
 use crate::source::{SourceFile, Span};
 
 #[derive(Clone, Debug)]
@@ -17,6 +17,7 @@ pub struct Renaming {
     pub has_twins: bool,
     /// The names of the project and the stack, if both are known.
     pub deployment: Option<(String, String)>,
+    pub cli: CliVersion,
 }
 
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub struct Declared {
     pub code: Span,
     /// Outermost first.
     pub callers: Vec<Span>,
+    /// The code that gives its options also gives those of other resources of its stack.
+    pub is_shared: bool,
 }
 
 /// Text to add to one file. Its lines end in `\n`.
@@ -40,16 +43,6 @@ pub struct Cure {
 pub struct Insertion {
     pub at: usize,
     pub text: String,
-}
-
-impl Declared {
-    pub fn of(resource: &Resource) -> Self {
-        Self {
-            address: resource.address.clone(),
-            code: resource.declaration.clone(),
-            callers: resource.callers.clone(),
-        }
-    }
 }
 
 impl Cure {

@@ -3,6 +3,7 @@
 use crate::ir::{Cure, Declared, Insertion, Renaming};
 use crate::model::{Address, Name, Parent};
 use crate::source::{SourceFile, Span};
+use crate::syntax::layout::Trees;
 use crate::syntax::{self, Node, Tree};
 
 /// Each part is code, and one that is `None` did not change.
@@ -66,8 +67,8 @@ fn literal(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-fn parse(span: &Span) -> Option<Tree> {
-    syntax::parse(&span.file, super::grammar_of(span.path())).ok()
+fn parse(span: &Span, trees: &Trees) -> Option<Tree> {
+    trees.of(&span.file, super::grammar_of(span.path()))
 }
 
 fn call_at<'t, S: AliasSyntax>(tree: &'t Tree, span: &'t Span) -> Option<Call<'t>> {
@@ -93,8 +94,8 @@ struct Written {
     is_of_base: bool,
 }
 
-fn read<S: AliasSyntax>(span: &Span) -> Option<Written> {
-    let tree = parse(span)?;
+fn read<S: AliasSyntax>(trees: &Trees, span: &Span) -> Option<Written> {
+    let tree = parse(span, trees)?;
     let call = call_at::<S>(&tree, span)?;
     let code = |node: Node<'_>| call.text(node).replace("\r\n", "\n");
     Some(Written {
@@ -105,12 +106,15 @@ fn read<S: AliasSyntax>(span: &Span) -> Option<Written> {
 }
 
 /// The call that makes the resource, which for a class of the program's own is not the one that declares it.
-fn construction<S: AliasSyntax>(declared: &Declared) -> Option<(&Span, Written)> {
+fn construction<'d, S: AliasSyntax>(
+    trees: &Trees,
+    declared: &'d Declared,
+) -> Option<(&'d Span, Written)> {
     for span in [&declared.code]
         .into_iter()
         .chain(declared.callers.iter().rev())
     {
-        let written = read::<S>(span)?;
+        let written = read::<S>(trees, span)?;
         if !written.is_of_base {
             return Some((span, written));
         }
@@ -118,8 +122,13 @@ fn construction<S: AliasSyntax>(declared: &Declared) -> Option<(&Span, Written)>
     None
 }
 
-fn cure<S: AliasSyntax>(span: &Span, signature: Signature, aliases: &[Alias]) -> Option<Cure> {
-    let tree = parse(span)?;
+fn cure<S: AliasSyntax>(
+    trees: &Trees,
+    span: &Span,
+    signature: Signature,
+    aliases: &[Alias],
+) -> Option<Cure> {
+    let tree = parse(span, trees)?;
     let call = call_at::<S>(&tree, span)?;
     let site = span.file.span(syntax::range(call.node));
     Some(Cure::of_code(&site, S::add(&call, signature, aliases)?))
@@ -175,6 +184,7 @@ fn parents(change: &Change<'_>, old: &Written, is_covered: bool) -> Vec<Option<E
 
 /// `changes` are those of one call, in each stack and each round of a loop.
 fn cures_of_call<S: AliasSyntax>(
+    trees: &Trees,
     changes: &[Change<'_>],
     has_twins: bool,
     is_covered: bool,
@@ -182,12 +192,12 @@ fn cures_of_call<S: AliasSyntax>(
     let Some(first) = changes.first() else {
         return Vec::new();
     };
-    let Some((site, new)) = construction::<S>(first.new) else {
+    let Some((site, new)) = construction::<S>(trees, first.new) else {
         return Vec::new();
     };
     let old = first
         .old
-        .and_then(construction::<S>)
+        .and_then(|old| construction::<S>(trees, old))
         .map(|(_, written)| written)
         .unwrap_or_default();
     let mut namings: Vec<Vec<Option<String>>> = Vec::new();
@@ -202,7 +212,11 @@ fn cures_of_call<S: AliasSyntax>(
             namings.push(vec![old.name.clone()]);
         }
         let known = |change: &Change<'_>| Some(Some(literal(name_of(change.from)?.as_str()?)));
-        if !has_twins && let Some(mut names) = changes.iter().map(known).collect::<Option<Vec<_>>>()
+        // Every other resource that the code makes would claim a literal name too.
+        let is_shared = changes.iter().any(|change| change.new.is_shared);
+        if !has_twins
+            && !is_shared
+            && let Some(mut names) = changes.iter().map(known).collect::<Option<Vec<_>>>()
         {
             names.sort();
             names.dedup();
@@ -219,7 +233,7 @@ fn cures_of_call<S: AliasSyntax>(
             ..Alias::default()
         };
         cures.extend(
-            cure::<S>(&first.new.code, Signature::Base, &[alias]).filter(|_| has_own_class),
+            cure::<S>(trees, &first.new.code, Signature::Base, &[alias]).filter(|_| has_own_class),
         );
         return cures;
     }
@@ -234,9 +248,9 @@ fn cures_of_call<S: AliasSyntax>(
             if aliases == [Alias::default()] {
                 continue;
             }
-            cures.extend(cure::<S>(site, Signature::Resource, &aliases));
+            cures.extend(cure::<S>(trees, site, Signature::Resource, &aliases));
             if has_own_class {
-                cures.extend(cure::<S>(site, Signature::WithoutInputs, &aliases));
+                cures.extend(cure::<S>(trees, site, Signature::WithoutInputs, &aliases));
             }
         }
     }
@@ -244,7 +258,7 @@ fn cures_of_call<S: AliasSyntax>(
 }
 
 /// An alias on a component comes first, since its children inherit it.
-pub(super) fn cures<S: AliasSyntax>(renamings: &[&Renaming]) -> Vec<Cure> {
+pub(super) fn cures<S: AliasSyntax>(renamings: &[&Renaming], trees: &Trees) -> Vec<Cure> {
     let has_twins = renamings.iter().any(|renaming| renaming.has_twins);
     let depth = renamings
         .iter()
@@ -262,7 +276,12 @@ pub(super) fn cures<S: AliasSyntax>(renamings: &[&Renaming]) -> Vec<Cure> {
                 new,
             });
         }
-        cures.extend(cures_of_call::<S>(&changes, has_twins, level + 1 < depth));
+        cures.extend(cures_of_call::<S>(
+            trees,
+            &changes,
+            has_twins,
+            level + 1 < depth,
+        ));
     }
     let mut changes = Vec::new();
     for renaming in renamings {
@@ -272,6 +291,6 @@ pub(super) fn cures<S: AliasSyntax>(renamings: &[&Renaming]) -> Vec<Cure> {
             new: &renaming.new,
         });
     }
-    cures.extend(cures_of_call::<S>(&changes, has_twins, depth > 0));
+    cures.extend(cures_of_call::<S>(trees, &changes, has_twins, depth > 0));
     cures
 }

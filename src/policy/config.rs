@@ -274,6 +274,16 @@ impl Config {
         level
     }
 
+    /// The patterns under `stacks` that match none of these names.
+    pub fn idle_patterns(&self, names: &[String]) -> Vec<&str> {
+        let globs = self
+            .overrides
+            .iter()
+            .flat_map(|entry| entry.stacks.iter().flatten());
+        let idle = globs.filter(|glob| !names.iter().any(|name| glob.is_match(name)));
+        idle.map(|glob| glob.glob().glob()).collect()
+    }
+
     pub fn is_precious(&self, token: &str) -> bool {
         lists_type(&self.precious, token)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use globset::{Glob, GlobSet};
+use globset::{Glob, GlobMatcher};
 use ignore::gitignore::Gitignore;
 use serde::Deserialize;
 use toml::Spanned;
@@ -38,7 +38,7 @@ pub(super) struct WrittenOverride {
 #[derive(Debug)]
 pub(super) struct Override {
     pub paths: Option<Gitignore>,
-    stacks: Option<GlobSet>,
+    pub stacks: Option<Vec<GlobMatcher>>,
     types: Option<Vec<String>>,
     pub levels: Levels,
     pub at_most: Option<Severity>,
@@ -67,16 +67,17 @@ pub(super) fn levels(written: WrittenLevels) -> Result<Levels, Fault> {
     Ok(levels)
 }
 
-fn globs(written: &[Spanned<String>]) -> Result<GlobSet, Fault> {
-    let mut builder = GlobSet::builder();
+fn globs(written: &[Spanned<String>]) -> Result<Vec<GlobMatcher>, Fault> {
+    let mut globs = Vec::new();
     for pattern in written {
         let text = pattern
             .get_ref()
             .trim_start_matches("./")
             .trim_end_matches('/');
-        builder.add(Glob::new(text).map_err(|cause| Fault::at(pattern, cause))?);
+        let glob = Glob::new(text).map_err(|cause| Fault::at(pattern, cause))?;
+        globs.push(glob.compile_matcher());
     }
-    builder.build().map_err(|cause| Fault::new(0, cause))
+    Ok(globs)
 }
 
 impl Override {
@@ -102,7 +103,12 @@ impl Override {
     }
 
     pub fn selects(&self, subject: Subject<'_>) -> bool {
-        let has_stack = |stacks: &GlobSet| subject.stack.iter().any(|name| stacks.is_match(name));
+        let has_stack = |globs: &Vec<GlobMatcher>| {
+            subject
+                .stack
+                .iter()
+                .any(|name| globs.iter().any(|glob| glob.is_match(name)))
+        };
         let has_type =
             |types: &Vec<String>| subject.token.is_some_and(|token| lists_type(types, token));
         self.stacks.as_ref().is_none_or(has_stack) && self.types.as_ref().is_none_or(has_type)
@@ -110,7 +116,10 @@ impl Override {
 }
 
 pub(super) fn lists_type(listed: &[String], token: &str) -> bool {
-    listed.iter().any(|written| names_type(written, token))
+    let token = token.to_lowercase();
+    listed
+        .iter()
+        .any(|written| names_type(&written.to_lowercase(), &token))
 }
 
 /// `written` is a token, its YAML shorthand, or the start of either and a `*`.

@@ -139,6 +139,10 @@ impl<'a> Digests<'a> {
         Form::of("rejected move").identify(finding)
     }
 
+    pub fn failure(finding: Finding) -> Finding {
+        Form::of("failure").identify(finding)
+    }
+
     pub fn taken_name(finding: Finding) -> Finding {
         Form::of("taken name").identify(finding)
     }

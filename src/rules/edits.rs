@@ -1,6 +1,6 @@
 //! Gives each step of a plan to the rules about edits, and holds what their findings share.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::Claim;
 use super::edit_digest::Digests;
@@ -129,7 +129,38 @@ pub fn check_plan<'a>(
             );
         }
     }
+    findings.extend(unexplained_failures(plan, stack, &findings));
     findings
+}
+
+/// A deployment that is certain to fail must not pass. The rules about paths speak for a path that the tool rejects.
+fn unexplained_failures(
+    plan: &StackPlan<'_>,
+    stack: Symbol,
+    found: &[EditFinding],
+) -> Vec<EditFinding> {
+    let findings = found.iter().map(|found| &found.finding);
+    let errors = findings.filter(|finding| finding.severity == Severity::Error);
+    let explained: FxHashSet<usize> = errors
+        .flat_map(|finding| &finding.steps)
+        .map(|step| step.index)
+        .collect();
+    let mut failures = Vec::new();
+    for (index, step) in plan.steps.iter().enumerate() {
+        if let (Action::Fail(failure), Some(new)) = (&step.action, step.new)
+            && !matches!(failure, Failure::InvalidPath | Failure::InapplicablePath)
+            && !explained.contains(&index)
+        {
+            let mut finding = Digests::failure(replacing_edit::check_failure(new, *failure));
+            finding.steps = vec![StepRef { stack, index }];
+            failures.push(EditFinding {
+                claim: Claim::values(&new.address, &finding),
+                uncalled: new.is_speculative.then(|| new.span.clone()),
+                finding,
+            });
+        }
+    }
+    failures
 }
 
 /// What is left in doubt is only what the tool then does with it.
@@ -162,7 +193,7 @@ fn check_deletion(
 }
 
 fn check_rejected(step: &Step<'_>) -> Option<(Claim, Finding)> {
-    let resource = step.new.or(step.old?.resource)?;
+    let resource = step.new.or_else(|| step.old?.resource)?;
     let finding = Digests::rejected_move(renamed_resource::check_rejected(
         resource,
         step.new.is_none(),

@@ -158,6 +158,23 @@ pub(super) fn check_trigger(update: &Update<'_>, trigger: &Trigger) -> Option<Fi
     Some(verdict.finish(finding, update))
 }
 
+/// For a failure that no single edit accounts for.
+pub(super) fn check_failure(resource: &Resource, failure: Failure) -> Finding {
+    let message = format!(
+        "the deployment will fail at {}: {failure}",
+        resource.address
+    );
+    Finding::new(
+        Rule::ReplacingEdit,
+        Severity::Error,
+        &resource.span,
+        message,
+    )
+    .label("it stops here")
+    .help(failure.remedy())
+    .about(resource)
+}
+
 struct Verdict {
     severity: Severity,
     message: String,

@@ -1,5 +1,6 @@
 //! Facts about a file's text that suppressions, fixes and completion need, in any language.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::{Grammar, Node, Tree, range};
@@ -51,6 +52,22 @@ pub fn long_texts(file: &Arc<SourceFile>, grammar: Grammar) -> Vec<Range> {
         });
     }
     found
+}
+
+/// Parses each file once, however often it is asked about.
+#[derive(Default)]
+pub struct Trees(RefCell<Vec<(Arc<SourceFile>, Option<Tree>)>>);
+
+impl Trees {
+    pub fn of(&self, file: &Arc<SourceFile>, grammar: Grammar) -> Option<Tree> {
+        let mut known = self.0.borrow_mut();
+        if let Some((_, tree)) = known.iter().find(|(other, _)| Arc::ptr_eq(other, file)) {
+            return tree.clone();
+        }
+        let tree = super::parse(file, grammar).ok();
+        known.push((Arc::clone(file), tree.clone()));
+        tree
+    }
 }
 
 /// How an entry stands in a list that is written out.

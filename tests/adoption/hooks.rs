@@ -66,6 +66,7 @@ fn the_documented_plain_hook_judges_what_is_staged() {
     use std::os::unix::fs::PermissionsExt;
     let sandbox = repository();
     let hook = crate::documented(include_str!("../../docs/hooks-and-ci.md"), "sh hook");
+    assert_eq!(hook, include_str!("../../src/cli/init/pre-commit"));
     sandbox.write(
         ".git/hooks/pre-commit",
         hook.replace("pulint", env!("CARGO_BIN_EXE_pulint")),

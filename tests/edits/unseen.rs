@@ -208,27 +208,6 @@ fn a_package_of_the_repository_may_be_found_through_the_environment() {
 }
 
 #[test]
-fn the_readme_shows_what_its_first_command_prints() {
-    let output = std::process::Command::new(env!("CARGO_BIN_EXE_pulint"))
-        .args(["plan", "--base-dir", "../before"])
-        .env("NO_COLOR", "1")
-        .current_dir(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/examples/billing/after"
-        ))
-        .output()
-        .unwrap();
-    let printed = String::from_utf8(output.stdout).unwrap();
-    let (steps, _last_line) = printed.split_once("\nBlocked").unwrap();
-    assert!(
-        include_str!("../../README.md")
-            .replace('\r', "")
-            .contains(steps),
-        "{printed}"
-    );
-}
-
-#[test]
 fn an_included_requirements_file_counts_by_the_packages_that_it_changes() {
     for (pins, is_listed) in [
         ("acme==«1.0→2.0»\nblack==24.1\n", true),

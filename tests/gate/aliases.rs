@@ -197,7 +197,10 @@ fn nothing_is_written_for_a_guess_or_for_what_would_not_move() {
             "new aws.s3.Bucket(\"one\");\nnew aws.s3.Bucket(\"two\");",
             &[("one", "ones"), ("two", "twos")][..],
         ),
-        ("for (const n of [\"one\", \"two\"]) new aws.s3.Bucket(n);", &[("one", "ones"), ("two", "twos")]),
+        (
+            "for (const n of [\"one\", \"two\"]) new aws.s3.Bucket(n);",
+            &[("one", "ones"), ("two", "twos")],
+        ),
         (
             "new aws.rds.Instance(\"old\", { dbName: \"a\", engine: \"postgres\", instanceClass: \"c\" });",
             &[("old", "new"), ("\"a\"", "\"b\"")],
@@ -215,4 +218,33 @@ fn nothing_is_written_for_a_guess_or_for_what_would_not_move() {
             "aliases",
         );
     }
+}
+
+#[test]
+fn no_alias_is_given_to_siblings_or_beside_options_that_are_passed_on() {
+    let sandbox = billing("for (const name of [\"keep\", \"old\"]) new aws.s3.Bucket(name);");
+    sandbox.replace("index.ts", "\"old\"", "\"new\"");
+    assert_eq!(cure(&sandbox), ["create", "delete"]);
+
+    let program = "import pulumi_aws as aws\ndef make(**rest):\n    aws.s3.Bucket(\"old\", **rest)\nmake(opts=None)\n";
+    let sandbox = Sandbox::committed(&[
+        ("Pulumi.yaml", "name: a\nruntime: python\n"),
+        ("__main__.py", program),
+    ]);
+    sandbox.replace("__main__.py", "old", "new");
+    assert_eq!(cure(&sandbox), ["create", "delete"]);
+}
+
+#[test]
+fn two_claims_of_one_alias_fail_the_run() {
+    let sandbox = billing("new aws.s3.Bucket(\"old\");");
+    let claim = |name: &str| {
+        format!("new aws.s3.Bucket(\"{name}\", {{}}, {{ aliases: [{{ name: \"old\" }}] }});\n")
+    };
+    sandbox.replace(
+        "index.ts",
+        "new aws.s3.Bucket(\"old\");",
+        &(claim("a") + &claim("b")),
+    );
+    assert_eq!(sandbox.findings(&[]), ["index.ts:4 error renamed-resource"]);
 }

@@ -11,6 +11,7 @@ mod approvals;
 mod init;
 mod markdown;
 mod moved;
+mod picture;
 mod policy;
 
 use support::Sandbox;

@@ -102,3 +102,15 @@ fn an_index_shift_is_cured_by_way_of_for_each() {
     );
     assert_eq!(sandbox.steps(&[])[0], ". delete aws_s3_bucket.b[0]");
 }
+
+#[test]
+fn instances_move_into_a_module_with_one_block() {
+    let counted = bucket("b", "count = 2\n  bucket = \"x${count.index}\"");
+    let sandbox = Sandbox::committed(&[("main.tf", &counted)]);
+    sandbox.write_all(&[("main.tf", &call("store")), ("store/main.tf", &counted)]);
+    assert_eq!(cure(&sandbox), ["move"]);
+    assert_eq!(
+        sandbox.read("main.tf"),
+        call("store") + &moved("aws_s3_bucket.b", "module.store.aws_s3_bucket.b")
+    );
+}

@@ -16,6 +16,10 @@ fn prod_blocks_and_dev_reports() {
     sandbox.write("pulint.toml", DEV_ONLY_REPORTS);
     sandbox.replace("index.ts", "\"app\"", "\"invoices\"");
     assert_eq!(sandbox.findings(&[]), ["index.ts:3 warning replacing-edit"]);
+    assert_has(
+        &sandbox.run(&["check"]).stdout,
+        "(warning only in billing/prod)",
+    );
     assert_eq!(code(&sandbox, &["--stack", "dev"]), 0);
     assert_eq!(approve_all(&sandbox, &[]).len(), 1);
     assert_eq!(sandbox.findings(&[]), ["index.ts:3 info replacing-edit"]);
@@ -65,7 +69,11 @@ fn types_have_levels_and_may_be_precious() {
             "{config}"
         );
     }
-    sandbox.write("pulint.toml", "precious = [\"aws:ec2:Eip\"]");
+    assert_has(
+        &sandbox.run(&["plan"]).stderr,
+        "an override for `staging`, and no stack",
+    );
+    sandbox.write("pulint.toml", "precious = [\"aws:ec2:EIP\"]");
     assert_has(&sandbox.run(&["plan"]).stdout, "PRECIOUS");
     sandbox.write("pulint.toml", "[[overrides]]\nstacks = [\"dev\"]\n");
     sandbox

@@ -212,7 +212,7 @@ fn cycles_of_imports_links_names_and_types() {
 #[test]
 fn an_interrupted_fix_leaves_each_file_old_or_new() {
     let sandbox = Sandbox::with(&[]);
-    let old = GOOD.replace("arn", "tagz") + &"// filler\n".repeat(500);
+    let old = GOOD.replace("arn", "delaySecnds") + &"// filler\n".repeat(500);
     let names: Vec<String> = (100..400).map(|number| format!("{number}.ts")).collect();
     for name in &names {
         sandbox.write(name, &old);
@@ -231,7 +231,7 @@ fn an_interrupted_fix_leaves_each_file_old_or_new() {
         .output()
         .unwrap();
     fixer.wait().unwrap();
-    let new = old.replace("tagz", "tags");
+    let new = old.replace("delaySecnds", "delaySeconds");
     assert_eq!(sandbox.read(&names[0]), new);
     assert!(
         names

@@ -17,6 +17,7 @@ use crate::lang;
 use crate::model::Symbol;
 use crate::model::finding::Rule;
 use crate::source::Span;
+use crate::syntax::layout::Trees;
 
 /// Each trial plans the whole edit again.
 const MAX_TRIALS: usize = 100;
@@ -69,7 +70,7 @@ fn patients<'a>(workspace: &Workspace, outcome: &'a Outcome) -> Vec<Patient<'a>>
     let may_change = |file: &Path| {
         workspace.targets.contains(file) && !is_installed(file, &workspace.options.folder)
     };
-    let mut patients = Vec::new();
+    let (mut patients, trees) = (Vec::new(), Trees::default());
     for ((code, _), mut patient) in by_code {
         let renamings: Vec<&Renaming> = patient
             .renamings
@@ -77,7 +78,7 @@ fn patients<'a>(workspace: &Workspace, outcome: &'a Outcome) -> Vec<Patient<'a>>
             .map(|(_, renaming)| *renaming)
             .collect();
         if let Some(frontend) = lang::frontend_of(code.path()) {
-            patient.cures = frontend.cures(&renamings);
+            patient.cures = frontend.cures(&renamings, &trees);
         }
         patient.cures.retain(|cure| may_change(&cure.file.path));
         patient.cures.reverse();

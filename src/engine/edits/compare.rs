@@ -36,7 +36,7 @@ impl Run<'_> {
                     .push(past);
             }
         }
-        planned.link_renames(&plan, before, after);
+        planned.link_renames(&plan, before, after, &cli);
         for found in &edits.reported {
             planned.note(&found.finding);
         }

@@ -11,6 +11,7 @@ mod moves;
 mod pairs;
 mod planned;
 mod reach;
+mod renames;
 mod revision;
 mod roots;
 mod secrets;

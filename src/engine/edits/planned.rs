@@ -1,16 +1,13 @@
 //! A stack's plan, in a form that outlives the programs that it was made from.
 
-use std::iter::successors;
 use std::path::PathBuf;
-
-use rustc_hash::FxHashMap;
 
 use crate::engine::steps::Offer;
 use crate::engine::units::Unit;
-use crate::ir::{Declared, Renaming};
+use crate::ir::Renaming;
 use crate::model::finding::{Finding, Rule};
-use crate::model::{Address, Program, Reason, Resource, Role, Symbol, Unchecked};
-use crate::plan::{Action, Before, Cause, Explanation, Rename, Rivals, StackPlan, Step};
+use crate::model::{Address, Reason, Symbol, Unchecked};
+use crate::plan::{Action, Explanation, StackPlan, Step};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -128,56 +125,6 @@ impl PlannedStack {
         for step in &finding.steps {
             let digests = finding.edits.iter().map(|edit| edit.digest.clone());
             self.steps[step.index].digests.extend(digests);
-        }
-    }
-
-    pub(super) fn link_renames(
-        &mut self,
-        plan: &StackPlan<'_>,
-        before: &Before<'_>,
-        after: &Program,
-    ) {
-        let mut new_halves = FxHashMap::default();
-        // The steps of what is gone come last.
-        for (index, step) in plan.steps.iter().enumerate() {
-            if let (Some(new), Some(Cause::RenamedFrom(rename))) = (step.new, step.causes.first()) {
-                new_halves.insert(std::ptr::from_ref(rename.old), index);
-                if rename.rivals != Rivals::Others {
-                    let renaming = self.renaming(rename, new, before, after);
-                    self.steps[index].renaming = Some(Box::new(renaming));
-                }
-            } else if let Some(old) = step.old.filter(|_| step.new.is_none())
-                && let Some(&new) = new_halves.get(&std::ptr::from_ref(old))
-            {
-                self.steps[index].partner = Some(new);
-                self.steps[new].partner = Some(index);
-            }
-        }
-    }
-
-    fn renaming(
-        &self,
-        rename: &Rename<'_>,
-        new: &Resource,
-        before: &Before<'_>,
-        after: &Program,
-    ) -> Renaming {
-        let earlier_parent = |child: &Resource| before.resources.get(child.parent?)?.resource;
-        let old_parents = successors(rename.old.resource, |child| earlier_parent(child)).skip(1);
-        let new_parents = successors(Some(new), |child| after.resources.get(child.parent?)).skip(1);
-        let mut around = Vec::new();
-        for (old, new) in old_parents.zip(new_parents) {
-            if old.address != new.address && matches!(new.role, Role::LocalComponent { .. }) {
-                around.push([Declared::of(old), Declared::of(new)]);
-            }
-        }
-        Renaming {
-            from: Address::clone(&rename.old.address),
-            old: rename.old.resource.map(Declared::of),
-            new: Declared::of(new),
-            around,
-            has_twins: rename.rivals == Rivals::Siblings,
-            deployment: self.project.clone().zip(self.stack.clone()),
         }
     }
 

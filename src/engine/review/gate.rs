@@ -1,13 +1,14 @@
 //! Gives findings their levels, step by step, and decides which fail the run.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::steps::names_of_stack;
+use crate::engine::steps::{names_of_stack, title_of};
 use crate::engine::{Options, PlannedStack, PlannedStep};
 use crate::model::Symbol;
-use crate::model::finding::{Finding, Rule, Severity, StepRef};
+use crate::model::finding::{Finding, Rule, Severity, StepRef, Wording};
 use crate::plan::Action;
 use crate::policy::{Config, FailOn, Settings, Subject};
 
@@ -151,6 +152,13 @@ impl<'a> Gate<'a> {
                 .help
                 .insert_str(0, "its type is listed as precious: ");
         }
+        if let Some(stacks) = self.gravest_stacks(finding, level) {
+            let Finding { message, label, .. } = finding.clone();
+            finding
+                .version_1_words
+                .get_or_insert(Wording { message, label });
+            finding.message += &format!(" ({level} only in {stacks})");
+        }
         if is_approvable(finding) {
             let steps = if finding.blocks {
                 blocking
@@ -171,6 +179,22 @@ impl<'a> Gate<'a> {
                 step.standing.blocks = true;
             }
         }
+    }
+
+    /// `None` unless the policy or an approval sets apart some of the stacks that share a finding.
+    fn gravest_stacks(&self, finding: &Finding, level: Severity) -> Option<String> {
+        let (mut all, mut gravest) = (BTreeSet::new(), BTreeSet::new());
+        for (position, step) in finding.steps.iter().filter_map(|step| self.find(*step)) {
+            all.insert(position);
+            if step.standing.approval.is_none()
+                && self.level(finding, Some((position, step))) == Some(level)
+            {
+                gravest.insert(position);
+            }
+        }
+        let title = |position: &usize| title_of(&self.stacks[*position], &self.options.folder);
+        (!gravest.is_empty() && gravest != all)
+            .then(|| gravest.iter().map(title).collect::<Vec<_>>().join(", "))
     }
 
     fn command_for(&self, steps: &[StepRef]) -> Option<String> {

@@ -15,6 +15,7 @@ use crate::ir::{Cure, Frontend, Module, Renaming, Scan};
 use crate::model::{FileNames, Language, Linking, Problem, Quoting, Tool};
 use crate::source::SourceFile;
 use crate::syntax::Grammar;
+use crate::syntax::layout::Trees;
 
 static LANGUAGE: Language = Language {
     name: "HCL",
@@ -74,8 +75,8 @@ impl Frontend for Hcl {
         scan::scan(file_name, text)
     }
 
-    fn cures(&self, renamings: &[&Renaming]) -> Vec<Cure> {
-        moved::cures(renamings)
+    fn cures(&self, renamings: &[&Renaming], trees: &Trees) -> Vec<Cure> {
+        moved::cures(renamings, trees)
     }
 
     fn lower(&self, file: &Arc<SourceFile>) -> Result<Module, Problem> {

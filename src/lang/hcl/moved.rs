@@ -7,6 +7,7 @@ use crate::ir::{Cure, Insertion, Renaming};
 use crate::lang::brackets::end_of_line;
 use crate::model::{Address, Instance, Key};
 use crate::source::Span;
+use crate::syntax::layout::Trees;
 use crate::syntax::{self, Grammar};
 
 /// How much one block says.
@@ -74,8 +75,8 @@ fn block(renaming: &Renaming, form: Form) -> Option<(usize, String)> {
 }
 
 /// The end of the outermost block around a place.
-fn after_block(code: &Span) -> Option<usize> {
-    let tree = syntax::parse(&code.file, Grammar::Hcl).ok()?;
+fn after_block(code: &Span, trees: &Trees) -> Option<usize> {
+    let tree = trees.of(&code.file, Grammar::Hcl)?;
     let mut end = None;
     syntax::walk(tree.root_node(), |node| {
         if node.kind() == "block" && syntax::range(node).contains(code.range) {
@@ -86,7 +87,7 @@ fn after_block(code: &Span) -> Option<usize> {
     end
 }
 
-fn cure(renamings: &[&Renaming], form: Form) -> Option<Cure> {
+fn cure(renamings: &[&Renaming], trees: &Trees, form: Form) -> Option<Cure> {
     let blocks = renamings.iter().map(|renaming| block(renaming, form));
     let blocks: BTreeSet<(usize, String)> = blocks.collect::<Option<_>>()?;
     let depth = blocks.first()?.0;
@@ -94,10 +95,19 @@ fn cure(renamings: &[&Renaming], form: Form) -> Option<Cure> {
         return None;
     }
     let new = &renamings.first()?.new;
-    let above = new.callers.len().checked_sub(new.address.modules().len())?;
-    let code = new.callers.get(above + depth).unwrap_or(&new.code);
-    let at = after_block(code)
-        .filter(|_| super::files::is_source(crate::source::paths::file_name(code.path())))?;
+    let code = if depth == new.address.modules().len() {
+        &new.code
+    } else {
+        // A call or a block that has instances also counts as its own caller.
+        let mut calls: Vec<&Span> = new
+            .callers
+            .iter()
+            .filter(|call| !call.text().is_empty())
+            .collect();
+        calls.dedup_by(|a, b| a.file.folder() == b.file.folder());
+        *calls.get(depth)?
+    };
+    let at = after_block(code, trees)?;
     Some(Cure {
         file: Arc::clone(&code.file),
         insertions: blocks
@@ -108,13 +118,14 @@ fn cure(renamings: &[&Renaming], form: Form) -> Option<Cure> {
     })
 }
 
-pub(super) fn cures(renamings: &[&Renaming]) -> Vec<Cure> {
+pub(super) fn cures(renamings: &[&Renaming], trees: &Trees) -> Vec<Cure> {
     let mut cures: Vec<Cure> = Vec::new();
     for is_near in [true, false] {
         for (is_of_calls, has_keys) in [(true, false), (true, true), (false, false), (false, true)]
         {
             if let Some(cure) = cure(
                 renamings,
+                trees,
                 Form {
                     is_near,
                     is_of_calls,

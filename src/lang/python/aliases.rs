@@ -25,6 +25,12 @@ fn positional<'t>(call: &Call<'t>) -> Vec<Node<'t>> {
     arguments
 }
 
+fn has_splat(arguments: Node<'_>) -> bool {
+    children(arguments)
+        .iter()
+        .any(|argument| argument.kind().ends_with("splat"))
+}
+
 /// The arguments of `ResourceOptions(…)`.
 fn written_options<'t>(call: &Call<'t>, options: Node<'t>) -> Option<Node<'t>> {
     let class = options.child_by_field_name("function")?;
@@ -51,7 +57,8 @@ fn options<'t>(call: &Call<'t>, signature: Signature) -> Option<Node<'t>> {
 /// The name under which the file has the SDK as a whole.
 fn name_of_sdk<'c>(call: &'c Call<'_>) -> Option<&'c str> {
     for statement in children(call.root) {
-        if statement.kind() != "import_statement" {
+        if statement.kind() != "import_statement" || statement.start_byte() > call.node.start_byte()
+        {
             continue;
         }
         for import in children(statement) {
@@ -100,12 +107,7 @@ fn add_to_literal(call: &Call<'_>, options: Node<'_>, list: &str) -> Option<Vec<
     let arguments = written_options(call, options)?;
     match keyword(call, arguments, "aliases") {
         Some(aliases) => (aliases.kind() == "list").then(|| append(call.file, aliases, list)),
-        None if children(arguments)
-            .iter()
-            .any(|argument| argument.kind().ends_with("splat")) =>
-        {
-            None
-        }
+        None if has_splat(arguments) => None,
         None => Some(append(call.file, arguments, &format!("aliases=[{list}]"))),
     }
 }
@@ -143,6 +145,8 @@ impl AliasSyntax for Aliases {
         let list = list.join(", ");
         let own = format!("{sdk}.ResourceOptions(aliases=[{list}])");
         let mut insertions = match options(call, signature) {
+            // They may come with `**arguments`.
+            None if has_splat(call.arguments) => return None,
             None => append(call.file, call.arguments, &format!("opts={own}")),
             Some(options) => add_to_literal(call, options, &list).unwrap_or_else(|| {
                 vec![

@@ -19,6 +19,7 @@ use crate::model::{AliasWords, FileNames, InputNames, Language, Linking, Problem
 use crate::schema::Property;
 use crate::source::{Files, SourceFile};
 use crate::syntax::Grammar;
+use crate::syntax::layout::Trees;
 
 static LANGUAGE: Language = Language {
     name: "Python",
@@ -104,8 +105,8 @@ impl Frontend for Python {
         Some(Box::new(resolve::PythonResolver::new(Arc::clone(files))))
     }
 
-    fn cures(&self, renamings: &[&Renaming]) -> Vec<Cure> {
-        super::aliases::cures::<aliases::Aliases>(renamings)
+    fn cures(&self, renamings: &[&Renaming], trees: &Trees) -> Vec<Cure> {
+        super::aliases::cures::<aliases::Aliases>(renamings, trees)
     }
 
     fn standing(&self, file: &Path, around: &Surroundings<'_>) -> Standing {

@@ -19,7 +19,7 @@ fn field<'t>(call: &Call<'t>, object: Node<'t>, key: &str) -> Option<Node<'t>> {
 }
 
 /// The name under which the file has the SDK as a whole.
-fn name_of_sdk<'c>(call: &'c Call<'_>) -> Option<&'c str> {
+fn name_of_sdk<'t>(call: &Call<'t>) -> Option<Node<'t>> {
     let mut name = None;
     for statement in children(call.root) {
         let text = call.text(statement);
@@ -38,7 +38,7 @@ fn name_of_sdk<'c>(call: &'c Call<'_>) -> Option<&'c str> {
                 _ => false,
             });
             if node.kind() == "identifier" && is_whole {
-                name = name.or(Some(call.text(node)));
+                name = name.or(Some(node));
             }
             !matches!(node.kind(), "statement_block" | "class_body")
         });
@@ -127,7 +127,7 @@ impl AliasSyntax for Aliases {
             return None;
         }
         let known = name_of_sdk(call);
-        let sdk = known.unwrap_or("pulumi");
+        let sdk = known.map_or("pulumi", |name| call.text(name));
         let list: Vec<String> = aliases.iter().map(|alias| write(alias, sdk)).collect();
         let list = list.join(", ");
         let own = format!("{{ aliases: [{list}] }}");
@@ -150,8 +150,11 @@ impl AliasSyntax for Aliases {
                 ]
             }),
         };
-        if uses_sdk && known.is_none() {
-            insertions.push(import_of_sdk(call)?);
+        match known {
+            None if uses_sdk => insertions.push(import_of_sdk(call)?),
+            // It would be read before it is set.
+            Some(name) if uses_sdk && name.start_byte() > call.node.start_byte() => return None,
+            _ => {}
         }
         Some(insertions)
     }

@@ -19,6 +19,7 @@ use crate::ir::{
 use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, Tool};
 use crate::source::{Files, SourceFile, paths};
 use crate::syntax::Grammar;
+use crate::syntax::layout::Trees;
 
 static LANGUAGE: Language = Language {
     name: "TypeScript",
@@ -145,8 +146,8 @@ impl Frontend for TypeScript {
         vec![named.with_extension("ts"), named.join("index.ts")]
     }
 
-    fn cures(&self, renamings: &[&Renaming]) -> Vec<Cure> {
-        super::aliases::cures::<aliases::Aliases>(renamings)
+    fn cures(&self, renamings: &[&Renaming], trees: &Trees) -> Vec<Cure> {
+        super::aliases::cures::<aliases::Aliases>(renamings, trees)
     }
 
     fn standing(&self, file: &Path, around: &Surroundings<'_>) -> Standing {

@@ -5,9 +5,12 @@ use serde_json::Value as Json;
 use crate::ir::{Cure, Insertion, Renaming};
 use crate::lang::aliases::lineage;
 use crate::lang::brackets::{end_of_line, indentation_at};
-use crate::model::Address;
+use crate::model::{Address, Answer};
 use crate::source::{Range, SourceFile};
 use crate::syntax::data::{Data, DataKind, Entry, read_data};
+
+/// Pulumi YAML works out `${…}` in an alias from its release 1.28, which is older than this minor release of the CLI.
+const INTERPOLATES_FROM: u64 = 229;
 
 /// Every release takes a whole URN written out. Only later ones take parts, or work out `${…}` there.
 /// Each alias is JSON, which suits any style of YAML too.
@@ -17,6 +20,7 @@ fn alias(renaming: &Renaming) -> Option<String> {
     };
     let (project, stack) = match &renaming.deployment {
         Some((project, stack)) => (&**project, &**stack),
+        None if renaming.cli.is_within(..INTERPOLATES_FROM) == Answer::Yes => return None,
         None => ("${pulumi.project}", "${pulumi.stack}"),
     };
     let (types, name) = (

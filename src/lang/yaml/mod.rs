@@ -17,6 +17,7 @@ use crate::ir::{Cure, Frontend, Loader, Module, Operator, Renaming, Scan, Standi
 use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, Tool, Unchecked};
 use crate::source::{SourceFile, Span};
 use crate::syntax::Grammar;
+use crate::syntax::layout::Trees;
 
 static LANGUAGE: Language = Language {
     name: "YAML",
@@ -80,7 +81,7 @@ impl Frontend for Yaml {
         program::lower(file)
     }
 
-    fn cures(&self, renamings: &[&Renaming]) -> Vec<Cure> {
+    fn cures(&self, renamings: &[&Renaming], _trees: &Trees) -> Vec<Cure> {
         aliases::cure(renamings).into_iter().collect()
     }
 

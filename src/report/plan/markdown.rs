@@ -79,8 +79,8 @@ pub fn write_markdown(
     comment.command(&verdict.ids);
     if !rest.is_empty() {
         comment.text += &format!(
-            "<details><summary>{}</summary>\n\n",
-            count(rest.len(), "harmless edit")
+            "<details><summary>Created, moved, updated or routinely replaced: {}</summary>\n\n",
+            count(rest.len(), "edit")
         );
         comment.list(rest);
         comment.text += "</details>\n\n";
