@@ -3,7 +3,7 @@
 use crate::model::{CliVersion, Resource};
 use crate::path::PropertyPath;
 use crate::plan::{Consequence, Extent, Requester, consequence_of};
-use crate::schema::{Fit, Found};
+use crate::schema::{Fit, Found, facts};
 
 pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> String {
     // The names come from files, and must not close the code span that shows them.
@@ -60,7 +60,13 @@ pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> S
 }
 
 fn effect(resource: &Resource, found: &Found, path: &PropertyPath, cli: &CliVersion) -> String {
-    let words = match consequence_of(resource, path, cli) {
+    let consequence = consequence_of(resource, path, cli);
+    if let Some(child) = facts::child_reached_by(resource.token(), path)
+        && matches!(consequence, Some((Consequence::Replaces(_), Extent::Whole)))
+    {
+        return format!("Editing it replaces the `{child}` inside.");
+    }
+    let words = match consequence {
         Some((_, Extent::Parts)) => {
             "Editing some of the values below it replaces the resource, or is refused."
         }
@@ -85,5 +91,15 @@ fn effect(resource: &Resource, found: &Found, path: &PropertyPath, cli: &CliVers
         }
         None => "Whether editing it replaces the resource is not known.",
     };
+    let is_replaced = matches!(
+        consequence,
+        Some((Consequence::Replaces(_) | Consequence::MayReplace, _))
+    );
+    if is_replaced
+        && facts::holds_data(resource.token())
+        && !facts::is_replaced_routinely(resource.token())
+    {
+        return format!("{words} **The resource holds data.**");
+    }
     words.to_owned()
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::describe::describe;
 use crate::engine::{Evaluated, Live};
-use crate::model::{Kind, Resource, Value};
+use crate::model::{Kind, Resource, Role, Value};
 use crate::path::{PropertyPath, Step};
 use crate::source::Span;
 
@@ -33,7 +33,7 @@ fn hover_in(evaluated: &[Evaluated], is_here: &dyn Fn(&Span) -> bool) -> Option<
     let mut texts = Vec::new();
     for Evaluated { program, cli } in evaluated {
         for resource in &program.resources {
-            if resource.is_component() {
+            if matches!(resource.role, Role::LocalComponent { .. }) {
                 continue;
             }
             let Some(place) = place(resource, is_here) else {
@@ -85,6 +85,12 @@ fn key_in<'a>(
                 }
                 if is_here(&field.key_span) {
                     let span = &field.key_span;
+                    return Some(Place { span, path });
+                }
+                if is_here(&field.value.span)
+                    && matches!(field.value.kind, Kind::Scalar(_) | Kind::Text(_))
+                {
+                    let span = &field.value.span;
                     return Some(Place { span, path });
                 }
             }

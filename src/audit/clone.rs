@@ -1,4 +1,4 @@
-//! Shallow clones in which nothing that the repository chooses is run.
+//! Clones in which nothing that the repository chooses is run.
 
 use std::fs;
 use std::io;
@@ -46,7 +46,11 @@ pub struct Checkout {
 }
 
 #[expect(clippy::disallowed_methods, reason = "the folder is our own")]
-pub fn shallow(remote: &Remote, timeout: Duration) -> Result<Checkout, CloneError> {
+pub fn clone(
+    remote: &Remote,
+    needs_history: bool,
+    timeout: Duration,
+) -> Result<Checkout, CloneError> {
     let failed = CloneError::Scratch;
     let scratch = tempfile::Builder::new()
         .prefix("pulint-audit-")
@@ -55,15 +59,24 @@ pub fn shallow(remote: &Remote, timeout: Duration) -> Result<Checkout, CloneErro
     let folder = fs::canonicalize(scratch.path()).map_err(failed)?;
     let started = Instant::now();
     let git = |args: &[&str]| run(remote, &folder, args, started, timeout);
+    let extent: &[&str] = if needs_history {
+        &[]
+    } else {
+        &["--depth=1", "--no-tags"]
+    };
     let flags = [
         "--quiet",
-        "--depth=1",
-        "--no-tags",
         "--no-checkout",
         "--no-recurse-submodules",
         "--template=",
     ];
-    git(&[&["clone"], &flags[..], &["--", &remote.url, "clone"]].concat())?;
+    git(&[
+        &["clone"],
+        &flags[..],
+        extent,
+        &["--", &remote.url, "clone"],
+    ]
+    .concat())?;
     let root = folder.join("clone");
     fs::create_dir_all(root.join(".git/info")).map_err(failed)?;
     fs::write(root.join(".git/info/attributes"), ATTRIBUTES).map_err(failed)?;

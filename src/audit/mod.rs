@@ -7,9 +7,11 @@ mod page;
 mod records;
 mod remote;
 mod reports;
+mod resources;
 mod results;
 mod row;
 mod runner;
+mod since;
 mod table;
 
 pub use error::Error;
@@ -18,3 +20,4 @@ pub use remote::without_credentials;
 pub use reports::{Audit, Format};
 pub use results::{ResultsFile, merge};
 pub use runner::Runner;
+pub use since::AuditBase;

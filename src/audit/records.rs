@@ -1,8 +1,9 @@
-//! The report as CSV: one record for each finding, unchecked place and repository.
+//! The report as CSV: one record for each finding, step, unprotected resource, unchecked place and repository.
 
 use std::io::{self, Write};
 
 use super::reports::{Totals, provider};
+use super::resources::Resource;
 use super::row::Row;
 use super::table::coverage;
 use crate::report::{Finding, printable_char};
@@ -32,6 +33,16 @@ impl<'a> Record<'a> {
             kind,
             message,
             ..Self::default()
+        }
+    }
+
+    fn resource(kind: &'a str, resource: &'a Resource, message: &'a str) -> Self {
+        Self {
+            file: &resource.file,
+            line: resource.line.to_string(),
+            token: &resource.token,
+            name: &resource.name,
+            ..Self::remark(kind, message)
         }
     }
 
@@ -103,6 +114,25 @@ pub fn write(rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
         };
         let totals = Totals::of(std::slice::from_ref(row));
         add(Record::remark("checked", &coverage(&totals)))?;
+        if let Some(cause) = &row.no_base {
+            add(Record::remark("no-base", cause))?;
+        }
+        for step in &row.steps {
+            let message = format!("{} in {}; {}", step.action, step.stack, step.remark());
+            add(Record::resource(
+                "step",
+                &step.resource,
+                message.trim_end_matches("; "),
+            ))?;
+        }
+        for listed in row.unguarded() {
+            let message = format!(
+                "protection in {}: {}",
+                listed.stacks.join(", "),
+                listed.protection()
+            );
+            add(Record::resource("unprotected", &listed.resource, &message))?;
+        }
         for finding in &report.findings {
             add(Record::finding("finding", finding))?;
         }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::row::{FORMAT_VERSION, Row};
 use super::{page, records, table};
+use crate::engine::steps::Action;
 use crate::lang;
 use crate::model::finding::Severity;
 use crate::report::{Finding, sarif, write_json};
@@ -56,6 +57,12 @@ pub struct Totals {
     pub files: usize,
     pub excluded: usize,
     pub paths_checked: usize,
+    /// The repositories whose edits were planned, and those that lack the base.
+    pub planned: usize,
+    pub without_base: usize,
+    pub by_action: BTreeMap<Action, usize>,
+    pub lose_data: usize,
+    pub unprotected: usize,
     pub by_rule: BTreeMap<String, Levels>,
     pub by_provider: BTreeMap<String, Levels>,
     /// More than one when merged results were made in different ways.
@@ -75,6 +82,17 @@ impl Totals {
                 continue;
             };
             totals.settings.insert(row.settings.clone());
+            totals.planned += usize::from(report.summary.base.is_some());
+            totals.without_base += usize::from(row.no_base.is_some());
+            for step in &row.steps {
+                *totals.by_action.entry(step.action).or_default() += 1;
+                totals.lose_data += usize::from(step.loses_data);
+            }
+            totals.unprotected += row
+                .unguarded()
+                .iter()
+                .filter(|listed| listed.certain)
+                .count();
             totals.suppressed += report.suppressed.len();
             totals.unchecked += report.unchecked.len();
             totals.files = totals.files.saturating_add(report.summary.files);

@@ -48,13 +48,10 @@ fn unwritable(path: &Path, cause: io::Error) -> Error {
     Error::UnwritableResults { path, cause }
 }
 
-/// A report wins over a failure, and otherwise the later row wins.
+/// A report wins over a failure and over one that lacks its base, and otherwise the later row wins.
 fn keep(rows: &mut Rows, row: Row) {
-    if row.failure().is_none()
-        || rows
-            .get(&row.identity.source)
-            .is_none_or(|kept| kept.failure().is_some())
-    {
+    let worth = |row: &Row| (row.failure().is_none(), row.no_base.is_none());
+    if (rows.get(&row.identity.source)).is_none_or(|kept| worth(&row) >= worth(kept)) {
         rows.insert(row.identity.source.clone(), row);
     }
 }

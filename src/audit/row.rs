@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::error::Failure;
 use super::inputs::Identity;
+use super::resources::{Harm, Unprotected};
+use super::since::today;
 use crate::engine::Outcome;
 use crate::model::finding::Finding;
 use crate::policy::FailOn;
@@ -33,6 +35,17 @@ pub struct Row {
     pub report: Option<Report>,
     /// By the fingerprint of their finding.
     pub excerpts: BTreeMap<String, Vec<Excerpt>>,
+    /// The day of the check, in UTC. Earlier releases wrote neither this nor what follows.
+    #[serde(default)]
+    pub date: Option<String>,
+    /// Why the base that was asked for could not be used.
+    #[serde(default)]
+    pub no_base: Option<String>,
+    /// The steps that fail, replace, delete or are unknown.
+    #[serde(default)]
+    pub steps: Vec<Harm>,
+    #[serde(default)]
+    pub unprotected: Option<Unprotected>,
 }
 
 /// One source line, in three parts.
@@ -57,6 +70,10 @@ impl Row {
             fails: false,
             report: None,
             excerpts: BTreeMap::new(),
+            date: None,
+            no_base: None,
+            steps: Vec::new(),
+            unprotected: None,
         }
     }
 
@@ -83,12 +100,20 @@ impl Row {
         Self {
             excerpts: excerpts.collect(),
             report: Some(report),
+            date: Some(today()),
+            steps: Harm::all(outcome, root),
             ..Self::empty(identity, settings)
         }
     }
 
     pub fn findings(&self) -> &[report::Finding] {
         self.report.as_ref().map_or(&[], |report| &report.findings)
+    }
+
+    pub fn unguarded(&self) -> &[super::resources::Unguarded] {
+        self.unprotected
+            .as_ref()
+            .map_or(&[], |listed| &listed.resources)
     }
 
     pub fn fails_at(&self, level: Option<FailOn>) -> bool {

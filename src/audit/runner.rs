@@ -11,7 +11,9 @@ use sha2::{Digest, Sha256};
 use super::clone;
 use super::error::{Error, Failure};
 use super::inputs::{Identity, Place, Repository};
+use super::resources::Unprotected;
 use super::row::Row;
+use super::since::AuditBase;
 use crate::engine::{self, Base, EditCheck, Options, Skip, Workspace, catalog, on_workers};
 use crate::ir::project::ProjectFile;
 use crate::lang;
@@ -24,13 +26,18 @@ use crate::source::SourceFile;
 
 pub struct Runner {
     options: Options,
+    base: Option<AuditBase>,
     settings: String,
     clone_timeout: Duration,
 }
 
 impl Runner {
     /// Fails for flags that would fail every repository.
-    pub fn new(mut options: Options, clone_timeout: Duration) -> Result<Self, Error> {
+    pub fn new(
+        mut options: Options,
+        base: Option<AuditBase>,
+        clone_timeout: Duration,
+    ) -> Result<Self, Error> {
         options.base = Base::None;
         options.schemas = options
             .schemas
@@ -42,7 +49,8 @@ impl Runner {
         }
         catalog(&options, &Settings::default())?;
         Ok(Self {
-            settings: settings(&options),
+            settings: settings(&options, base.as_ref()),
+            base,
             options,
             clone_timeout,
         })
@@ -50,7 +58,7 @@ impl Runner {
 
     /// Whether a row of an earlier run can stand for this one.
     pub fn accepts(&self, row: &Row) -> bool {
-        row.failure().is_none() && row.settings == self.settings
+        row.failure().is_none() && row.no_base.is_none() && row.settings == self.settings
     }
 
     /// Plain threads take one repository each, so that at most `jobs` are in memory. They share the workers.
@@ -95,7 +103,7 @@ impl Runner {
             Place::Unusable(cause) => Err(cause.clone().into()),
             Place::Folder(root) => self.check_folder(&repository.identity, root),
             Place::Remote(remote) => {
-                let checkout = clone::shallow(remote, self.clone_timeout)?;
+                let checkout = clone::clone(remote, self.base.is_some(), self.clone_timeout)?;
                 let mut row = self.check_folder(&repository.identity, &checkout.root)?;
                 if let Some(report) = &mut row.report
                     && checkout.root.join(".gitmodules").is_file()
@@ -124,11 +132,33 @@ impl Runner {
             confined_to: Some(root.to_owned()),
             ..self.options.clone()
         };
-        let (workspace, mut outcome) = options.open()?;
+        let planned = self.base.as_ref().map(|base| {
+            let base = Base::Revision(base.revision_in(root)?);
+            Options {
+                base,
+                ..options.clone()
+            }
+            .open()
+        });
+        // A repository that lacks the base is still checked for the rest.
+        let ((workspace, mut outcome), skip) = match planned {
+            None => (options.open()?, Some(Skip::Audit)),
+            Some(Err(engine::Error::Base(cause))) => (options.open()?, Some(Skip::NoHead(cause))),
+            Some(opened) => (opened?, None),
+        };
         outcome.unchecked.extend(programs_outside(&workspace, root));
         model::Unchecked::sort(&mut outcome.unchecked);
-        outcome.edits = EditCheck::Skipped(Skip::Audit);
+        let no_base = skip
+            .as_ref()
+            .filter(|skip| **skip != Skip::Audit)
+            .map(Skip::to_string);
+        if let Some(skip) = skip {
+            outcome.edits = EditCheck::Skipped(skip);
+        }
+        let exposures = on_workers(|| workspace.exposures())?;
         Ok(Row {
+            no_base,
+            unprotected: Some(Unprotected::new(&exposures, root)),
             fails: outcome.is_blocked(),
             ..Row::checked(identity, &self.settings, &outcome, root)
         })
@@ -196,8 +226,9 @@ fn guarded(
     clippy::disallowed_methods,
     reason = "supplied schemas come from the disk"
 )]
-fn settings(options: &Options) -> String {
+fn settings(options: &Options, base: Option<&AuditBase>) -> String {
     let mut words = vec![format!("pulint {}", env!("CARGO_PKG_VERSION"))];
+    words.extend(base.map(AuditBase::to_string));
     for (flag, rules) in [("select", &options.select), ("ignore", &options.ignore)] {
         let names: Vec<&str> = Rule::ALL
             .iter()

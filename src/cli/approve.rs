@@ -1,14 +1,10 @@
 //! `pulint approve`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::inputs::Reading;
-use super::{Error, Verdict, current_folder, note};
-use crate::engine::{self, Approved, Base, Options};
-use crate::report::count;
-use crate::source::git::Repository;
-use crate::source::{paths, write_atomically};
+use super::{Verdict, current_folder, note};
+use crate::engine::{self, Base, Options};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,7 +38,9 @@ pub fn run(arguments: &Arguments) -> Verdict {
     };
     let (workspace, outcome) = options.open()?;
     let approved = engine::approve(&workspace, &outcome, &arguments.ids, &arguments.reason)?;
-    save(&approved, &folder)?;
+    for line in approved.save(&folder)? {
+        note(&line);
+    }
     note(match options.base {
         Base::State(_) => {
             "A state cannot spend an approval, so remove the file once the edit is deployed."
@@ -50,41 +48,4 @@ pub fn run(arguments: &Arguments) -> Verdict {
         _ => "Commit .pulint/approved with the edit. An approval counts until it is merged.",
     });
     Ok(true)
-}
-
-fn save(approved: &Approved, folder: &Path) -> Result<(), Error> {
-    for (path, _) in &approved.files {
-        if Repository::containing(path).is_some_and(|repository| repository.ignores(path)) {
-            return Err(Error::IgnoredApproval(paths::relative(path, folder)));
-        }
-    }
-    let failed = |path: &Path, cause| Error::UnwritableOutput {
-        path: paths::relative(path, folder).into(),
-        cause,
-    };
-    for (path, approval) in &approved.files {
-        let text = approval.to_toml()?;
-        fs::create_dir_all(paths::parent(path))
-            .and_then(|()| write_atomically(path, text.as_bytes()))
-            .map_err(|cause| failed(path, cause))?;
-        let steps = match &approval.steps[..] {
-            all @ ([_] | [_, _] | [_, _, _]) => all.join(", "),
-            all => count(all.len(), "step"),
-        };
-        let name = paths::relative(path, folder);
-        note(&format!(
-            "Approved in {}: {steps}. Wrote {name}.",
-            approval.stack
-        ));
-    }
-    for path in &approved.spent {
-        fs::remove_file(path).map_err(|cause| failed(path, cause))?;
-    }
-    if !approved.spent.is_empty() {
-        note(&format!(
-            "Removed {} that merging had spent.",
-            count(approved.spent.len(), "approval")
-        ));
-    }
-    Ok(())
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Error, RuleName, Verdict, current_folder, note, print};
-use crate::audit::{Audit, Format, Inputs, Repository, ResultsFile, Runner, merge};
+use crate::audit::{Audit, AuditBase, Format, Inputs, Repository, ResultsFile, Runner, merge};
 use crate::engine::Options;
 use crate::model::finding::Rule;
 use crate::policy::FailOn;
@@ -53,6 +53,12 @@ struct Checks {
     /// Add each repository's result to this JSON Lines file, and skip those that it already has
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
+    /// Also plan the edits since the merge base of this revision and HEAD, in each repository
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// Also plan the edits since this date, such as 2025-03-31 or "2 weeks ago"
+    #[arg(long, value_name = "DATE", conflicts_with = "base", value_parser = AuditBase::since)]
+    since: Option<AuditBase>,
     /// Report only these rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = RuleName, hide_possible_values = true)]
     select: Vec<Rule>,
@@ -111,6 +117,12 @@ fn audit(arguments: &Arguments) -> Verdict {
     let (failed, all) = (audit.summary.failed, audit.summary.repositories);
     if failed > 0 {
         return Err(Error::FailedRepositories { failed, all });
+    }
+    if audit.summary.without_base > 0 {
+        return Err(Error::RepositoriesWithoutBase {
+            lacking: audit.summary.without_base,
+            all,
+        });
     }
     Ok(!audit
         .repositories
@@ -171,7 +183,8 @@ fn check(checks: &Checks, folder: &Path) -> Result<Audit, Error> {
         ignore: checks.ignore.clone(),
         ..Options::new(folder)
     };
-    let runner = Runner::new(options, Duration::from_secs(checks.clone_timeout))?;
+    let base = (checks.base.clone().map(AuditBase::Revision)).or(checks.since.clone());
+    let runner = Runner::new(options, base, Duration::from_secs(checks.clone_timeout))?;
 
     let mut rows = Vec::new();
     let mut results = None;

@@ -7,7 +7,7 @@ use crate::audit::{self, without_credentials};
 use crate::catalog::commands::CommandError;
 use crate::engine;
 use crate::fix::SaveError;
-use crate::policy::{ApprovalError, BaselineError};
+use crate::policy::BaselineError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -25,10 +25,6 @@ pub enum Error {
     Schema(#[from] CommandError),
     #[error(transparent)]
     Approving(#[from] engine::ApprovingError),
-    #[error("cannot write the approval: {0}")]
-    Approval(#[from] ApprovalError),
-    #[error("git ignores {0}, so it would never reach a pull request; take it out of .gitignore")]
-    IgnoredApproval(String),
     #[error("there is no Pulumi project or Terraform root in this folder or below it")]
     NothingToInit,
     #[error("a hook or a workflow needs a git repository, and this is none")]
@@ -45,6 +41,8 @@ pub enum Error {
     NoRepositories,
     #[error("{failed} of {all} repositories could not be checked")]
     FailedRepositories { failed: usize, all: usize },
+    #[error("{lacking} of {all} repositories lack the base, so their edits were not checked")]
+    RepositoriesWithoutBase { lacking: usize, all: usize },
     #[error("the report would replace the results in {}", .0.display())]
     OutputIsResults(PathBuf),
     #[error("cannot write {}: it is a folder, or its folder does not exist", .0.display())]

@@ -1,21 +1,56 @@
-//! Works out the files that approve some steps of a plan, and those that are spent. Nothing is written.
+//! Works out the files that approve some steps of a plan, and those that are spent.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use super::review::{approval_files, approvals_of};
 use super::steps::{Action, SHOWN_ID, cover, name_of, rank, title_of};
 use super::{Base, EditCheck, Outcome, PlannedStack, PlannedStep, Workspace};
-use crate::policy::Approval;
+use crate::policy::{Approval, ApprovalError};
 use crate::source::git::Repository;
-use crate::source::paths;
+use crate::source::{paths, write_atomically};
 
 /// The least of an ID that names a step.
 const MIN_ID: usize = 4;
 
 pub struct Approved {
-    pub files: Vec<(PathBuf, Approval)>,
-    pub spent: Vec<PathBuf>,
+    files: Vec<(PathBuf, Approval)>,
+    spent: Vec<PathBuf>,
+}
+
+impl Approved {
+    /// Gives a line for each thing that it did. Files are named from `folder`.
+    pub fn save(&self, folder: &Path) -> Result<Vec<String>, ApprovingError> {
+        let name = |path: &Path| paths::relative(path, folder);
+        for (path, _) in &self.files {
+            if Repository::containing(path).is_some_and(|repository| repository.ignores(path)) {
+                return Err(ApprovingError::Ignored(name(path)));
+            }
+        }
+        let failed = |path: &Path, cause| ApprovingError::Unwritable {
+            name: name(path),
+            cause,
+        };
+        let mut lines = Vec::new();
+        for (path, approval) in &self.files {
+            let text = approval.to_toml()?;
+            fs::create_dir_all(paths::parent(path))
+                .and_then(|()| write_atomically(path, text.as_bytes()))
+                .map_err(|cause| failed(path, cause))?;
+            let steps = abridged(approval.steps.clone());
+            lines.push(format!(
+                "Approved in {}: {steps}. Wrote {}.",
+                approval.stack,
+                name(path)
+            ));
+        }
+        for path in &self.spent {
+            fs::remove_file(path).map_err(|cause| failed(path, cause))?;
+            lines.push(format!("Removed {}, which merging had spent.", name(path)));
+        }
+        Ok(lines)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +72,12 @@ pub enum ApprovingError {
     Fails { id: String, name: String },
     #[error("`{id}` needs no approval: {step}")]
     Harmless { id: String, step: String },
+    #[error("git ignores {0}, so it would never reach a pull request; take it out of .gitignore")]
+    Ignored(String),
+    #[error("cannot write {name}: {cause}")]
+    Unwritable { name: String, cause: io::Error },
+    #[error("cannot write the approval: {0}")]
+    Format(#[from] ApprovalError),
 }
 
 /// What an ID stands for in one stack.
@@ -60,21 +101,24 @@ fn descriptions(stack: &PlannedStack, indexes: &[usize]) -> Vec<String> {
     steps.into_iter().map(describe).collect()
 }
 
-fn valid_ids(outcome: &Outcome, folder: &Path) -> Vec<String> {
+fn abridged(mut steps: Vec<String>) -> String {
     const SHOWN: usize = 3;
+    if steps.len() > SHOWN {
+        let others = steps.split_off(SHOWN).len();
+        steps.push(format!("and {others} more"));
+    }
+    steps.join(", ")
+}
+
+fn valid_ids(outcome: &Outcome, folder: &Path) -> Vec<String> {
     let mut lines = Vec::new();
     for stack in &outcome.stacks {
         for offer in &stack.offers {
-            let mut steps = descriptions(stack, &offer.steps);
-            if steps.len() > SHOWN {
-                let others = steps.split_off(SHOWN).len();
-                steps.push(format!("and {others} more"));
-            }
+            let steps = abridged(descriptions(stack, &offer.steps));
             lines.push(format!(
-                "{}  {}: {}",
+                "{}  {}: {steps}",
                 offer.short,
-                title_of(stack, folder),
-                steps.join(", ")
+                title_of(stack, folder)
             ));
         }
     }

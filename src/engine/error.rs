@@ -30,6 +30,9 @@ pub enum Error {
     Baseline { name: String, cause: BaselineError },
     #[error("cannot use the approval {name}: {cause}")]
     Approval { name: String, cause: ApprovalError },
+    /// One that an open workspace keeps.
+    #[error(transparent)]
+    Earlier(std::sync::Arc<Error>),
     #[error(transparent)]
     Base(#[from] BaseError),
     #[error("cannot use the state file {}: {cause}", .path.display())]

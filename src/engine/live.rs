@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use super::fixing::Rewrites;
 use super::project::TOOL_VERSIONS;
-use super::{Error, Evaluated, Options, Outcome, Run, Targets, Workspace, on_workers, walk};
+use super::{Base, Error, Evaluated, Options, Outcome, Run, Targets, Workspace, on_workers, walk};
 use crate::lang;
-use crate::policy::CONFIG_FILE;
+use crate::policy::{APPROVALS, CONFIG_FILE};
 use crate::source::git::Repository;
 use crate::source::{Buffers, Disk, Files, Memo, paths};
 
@@ -45,20 +46,22 @@ pub struct Live {
     stamps: BTreeMap<PathBuf, Option<Stamp>>,
     /// Buffers that differ from the disk, and that git does not list as changed.
     unsaved: BTreeSet<PathBuf>,
+    open: BTreeSet<PathBuf>,
 }
 
 impl Live {
     /// `scope` is a folder, or a file that stands alone.
     #[expect(clippy::disallowed_methods, reason = "no version is chosen yet")]
-    pub fn open(scope: &Path) -> Self {
-        let mut stamps = BTreeMap::new();
+    pub fn open(scope: &Path, base: Base) -> Self {
+        let mut watched = vec![scope.join(APPROVALS)];
         if let Some(repository) = Repository::containing(scope) {
-            stamps.extend(
-                repository
-                    .head_files()
-                    .map(|path| (path.clone(), stamp(&path))),
-            );
+            watched.extend(repository.head_files());
+            watched.extend(repository.files_of_other_branches());
         }
+        let stamps = watched
+            .into_iter()
+            .map(|path| (path.clone(), stamp(&path)))
+            .collect();
         let folder = if scope.is_dir() {
             scope
         } else {
@@ -66,6 +69,7 @@ impl Live {
         };
         let options = Options {
             paths: vec![scope.to_owned()],
+            base,
             ..Options::new(folder)
         };
         let workspace = on_workers(|| Workspace::open(&options, Arc::new(Disk::default())))
@@ -76,6 +80,7 @@ impl Live {
             buffers: Arc::default(),
             stamps,
             unsaved: BTreeSet::new(),
+            open: BTreeSet::new(),
         };
         // The base stays an overlay of the disk, which typing does not change.
         if let Ok(workspace) = &mut live.workspace {
@@ -135,6 +140,11 @@ impl Live {
             self.watch_around(file);
         }
         self.buffers.set(file, text);
+        if text.is_some() {
+            self.open.insert(file.to_owned());
+        } else {
+            self.open.remove(file);
+        }
         let Ok(workspace) = &mut self.workspace else {
             return;
         };
@@ -183,6 +193,47 @@ impl Live {
         let read = workspace.loader.files_read();
         self.watch(read);
         Ok(outcome?)
+    }
+
+    pub fn workspace(&self) -> Result<&Workspace, Arc<Error>> {
+        self.workspace.as_ref().map_err(Arc::clone)
+    }
+
+    /// Like [`Self::check`], with texts that are taken back afterwards.
+    pub(super) fn check_rewritten(
+        &mut self,
+        rewrites: &Rewrites,
+        files: &[&Path],
+    ) -> Result<Outcome, Error> {
+        let open = self.open.clone();
+        for (path, rewrite) in rewrites {
+            self.set(path, Some(&rewrite.text));
+        }
+        let files: Vec<&Path> = rewrites
+            .keys()
+            .map(PathBuf::as_path)
+            .chain(files.iter().copied())
+            .collect();
+        let outcome = self.check(&files);
+        for (path, rewrite) in rewrites {
+            self.set(path, open.contains(path).then_some(&rewrite.original.text));
+        }
+        outcome.map_err(Error::Earlier)
+    }
+
+    /// What `pulint plan` would say of these folders, or with none of the whole scope.
+    pub fn plan(&mut self, folders: Vec<PathBuf>) -> Result<Outcome, Arc<Error>> {
+        let workspace = self.workspace.as_mut().map_err(|error| Arc::clone(error))?;
+        let mut targets = workspace.targets.clone();
+        if !folders.is_empty() {
+            targets.folders = folders;
+        }
+        (workspace.session.plans_all, workspace.options.plans_all) = (true, true);
+        let outcome = on_workers(|| workspace.check(&targets));
+        (workspace.session.plans_all, workspace.options.plans_all) = (false, false);
+        let read = workspace.loader.files_read();
+        self.watch(read);
+        Ok(outcome??)
     }
 
     /// The programs that a file takes part in, as far as their options go.

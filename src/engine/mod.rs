@@ -31,10 +31,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-pub use self::approving::{Approved, ApprovingError, approve};
+pub use self::approving::{ApprovingError, approve};
 use self::base::Revision;
-pub use self::base::{Base, EditCheck, Skip, Versions, may_matter};
-pub use self::edits::{PlannedStack, PlannedStep};
+pub use self::base::{Base, BaseError, EditCheck, Skip, Versions, may_matter};
+pub use self::edits::{Exposure, PlannedStack, PlannedStep};
 pub use self::error::Error;
 pub use self::fixing::rewrites;
 pub use self::index::Index;

@@ -122,7 +122,10 @@ impl Options {
                 .map(|name| ("stack", name.clone())),
         );
         flags.extend(self.var_files.iter().map(|file| ("var-file", named(file))));
-        flags.extend(self.schemas.iter().map(|file| ("schema", named(file))));
+        // An audit's report is shared, and its schemas lie on one machine.
+        if self.confined_to.is_none() {
+            flags.extend(self.schemas.iter().map(|file| ("schema", named(file))));
+        }
         flags.extend(
             self.pulumi_version
                 .clone()

@@ -54,7 +54,7 @@ impl Workspace {
             targets.look_through(&options.folder, options.paths.is_empty());
         }
         let (versions, mut found) = rayon::join(
-            || Versions::load(&options.base, &targets, files),
+            || Versions::load(&options, &targets, files),
             || walk::files_in(&targets, options.confined_to.as_deref()),
         );
         let mut versions = versions?;

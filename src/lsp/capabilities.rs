@@ -1,11 +1,14 @@
 //! What the server tells a client that it can do, and asks it to watch.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use gen_lsp_types::{
     ChangeNotifications, CodeActionKind, CodeActionOptions, CodeActionProvider, CompletionOptions,
-    DidChangeWatchedFilesRegistrationOptions, FileSystemWatcher, GlobPattern, HoverProvider,
-    InitializeResult, LspNotificationMethod, LspRequestMethod, Registration, RegistrationParams,
-    Save, ServerCapabilities, ServerInfo, TextDocumentSync, TextDocumentSyncKind,
-    TextDocumentSyncOptions, WorkspaceFoldersServerCapabilities, WorkspaceOptions,
+    DidChangeWatchedFilesRegistrationOptions, ExecuteCommandOptions, FileSystemWatcher,
+    GlobPattern, HoverProvider, InitializeResult, InlayHintProvider, LspNotificationMethod,
+    LspRequestMethod, Registration, RegistrationParams, Save, ServerCapabilities, ServerInfo,
+    TextDocumentSync, TextDocumentSyncKind, TextDocumentSyncOptions,
+    WorkspaceFoldersServerCapabilities, WorkspaceOptions,
 };
 use lsp_server::Request;
 
@@ -35,6 +38,11 @@ pub fn offered(encoding: Encoding) -> InitializeResult {
             trigger_characters: Some(["\"", "'", ".", "["].map(String::from).into()),
             ..Default::default()
         }),
+        inlay_hint_provider: Some(InlayHintProvider::Bool(true)),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: vec![super::actions::APPROVE.into()],
+            ..Default::default()
+        }),
         hover_provider: Some(HoverProvider::Bool(true)),
         code_action_provider: Some(CodeActionProvider::CodeActionOptions(CodeActionOptions {
             code_action_kinds: Some(vec![CodeActionKind::QuickFix]),
@@ -59,7 +67,16 @@ pub fn offered(encoding: Encoding) -> InitializeResult {
     }
 }
 
-/// The only request that the server sends.
+pub fn refresh_hints() -> Request {
+    static SENT: AtomicUsize = AtomicUsize::new(0);
+    let id = format!("hints-{}", SENT.fetch_add(1, Ordering::Relaxed));
+    Request::new(
+        id.into(),
+        LspRequestMethod::WorkspaceInlayHintRefresh.into(),
+        (),
+    )
+}
+
 pub fn watch_files() -> Request {
     let watchers = vec![FileSystemWatcher {
         glob_pattern: GlobPattern::Pattern(watched_files()),

@@ -1,86 +1,182 @@
-//! Findings as diagnostics.
+//! Findings as diagnostics, and the places of either version as places in the editor.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use gen_lsp_types::{
     Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Message, Range,
 };
 
+use rustc_hash::FxHashMap;
+
 use super::documents::{Document, uri_of};
 use super::positions::Encoding;
+use crate::assist::{Effect, Place};
 use crate::engine::{Error, Outcome};
-use crate::model::finding::{Finding, Rule, Severity};
+use crate::model::finding::{Finding, Rule, Severity, StepRef};
 use crate::model::{Reason, Unchecked};
 use crate::source::{self, Disk, Files, SourceFile, Span};
 
+const MAX_KNOCK_ONS: usize = 50;
+/// Past it, lines are matched more roughly.
+const MAX_DIFF_TIME: Duration = Duration::from_millis(50);
+
 pub struct Converter<'a> {
     pub encoding: Encoding,
-    /// Never empty.
-    pub documents: &'a [&'a Document],
+    documents: &'a [&'a Document],
+    effects: &'a [Effect],
+    by_step: FxHashMap<StepRef, usize>,
+    /// For each file of the base, its present text and the line at which each of its own lines now stands.
+    presents: RefCell<FxHashMap<PathBuf, Option<Present>>>,
 }
 
-impl Converter<'_> {
-    fn uri(&self, path: &Path) -> String {
-        let own = self
-            .documents
-            .iter()
-            .find(|document| document.file.path == path);
-        let near = own.or(self.documents.first());
-        near.and_then(|near| uri_of(path, near)).unwrap_or_default()
+type Present = (Arc<SourceFile>, Vec<usize>);
+
+/// A line that was taken out stands at the one that follows.
+fn present_lines(old: &str, new: &str) -> Vec<usize> {
+    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+    let deadline = Instant::now() + MAX_DIFF_TIME;
+    let mut lines = Vec::new();
+    for change in
+        similar::capture_diff_slices_deadline(similar::Algorithm::Myers, &old, &new, Some(deadline))
+    {
+        let (_, before, after) = change.as_tag_tuple();
+        let last = after.len().saturating_sub(1);
+        lines.extend((0..before.len()).map(|offset| after.start + offset.min(last) + 1));
+    }
+    lines
+}
+
+impl<'a> Converter<'a> {
+    pub fn new(encoding: Encoding, documents: &'a [&'a Document], effects: &'a [Effect]) -> Self {
+        let mut by_step = FxHashMap::default();
+        for (position, effect) in effects.iter().enumerate() {
+            by_step.extend(effect.steps.iter().map(|step| (*step, position)));
+        }
+        Self {
+            encoding,
+            documents,
+            effects,
+            by_step,
+            presents: RefCell::default(),
+        }
     }
 
-    fn range(&self, span: &Span) -> Range {
+    fn document(&self, path: &Path) -> Option<&Document> {
+        self.documents
+            .iter()
+            .copied()
+            .find(|document| document.file.path == path)
+    }
+
+    pub fn uri(&self, path: &Path) -> String {
+        let uri = match self.document(path).or(self.documents.first().copied()) {
+            Some(near) => uri_of(path, near),
+            None => url::Url::from_file_path(path).ok().map(String::from),
+        };
+        uri.unwrap_or_default()
+    }
+
+    pub fn range(&self, span: &Span) -> Range {
         self.encoding.range(&span.file, span.range)
     }
 
-    /// A finding about something that is gone goes where its text was taken out. If its whole file is gone, it goes
-    /// to the top of the first document.
-    fn place(&self, finding: &Finding) -> Span {
-        let span = &finding.span;
-        if !finding.is_in_base {
-            return span.clone();
+    pub fn location(&self, span: &Span) -> Location {
+        Location {
+            uri: self.uri(span.path()).into(),
+            range: self.range(span),
         }
-        let open = self
-            .documents
-            .iter()
-            .find(|document| document.file.path == span.path());
-        let now = match open {
-            Some(document) => Arc::clone(&document.file),
-            None => match (Disk::default().source(span.path()), self.documents.first()) {
-                (Ok(saved), _) => saved,
-                (Err(_), Some(first)) => return first.file.start(),
-                (Err(_), None) => return span.clone(),
-            },
-        };
-        // What follows the edit has moved up by as many lines as were taken out.
-        let (old, new) = (span.file.text.lines(), now.text.lines());
-        let kept = old.zip(new).take_while(|(old, new)| old == new).count();
-        let shift = span.file.line_count().saturating_sub(now.line_count());
-        let line = span
-            .line()
-            .saturating_sub(shift)
-            .max(span.line().min(kept + 1));
-        now.span(now.line_range(line.min(now.line_count())))
     }
 
-    pub fn finding(&self, finding: &Finding) -> Diagnostic {
-        let place = self.place(finding);
+    /// Something that is gone goes where its text was taken out. `None` if its whole file is gone.
+    pub fn present(&self, Place { span, is_in_base }: &Place) -> Option<Span> {
+        if !is_in_base {
+            return Some(span.clone());
+        }
+        let mut presents = self.presents.borrow_mut();
+        let present = presents.entry(span.path().to_owned()).or_insert_with(|| {
+            let now = match self.document(span.path()) {
+                Some(document) => Arc::clone(&document.file),
+                None => Disk::default().source(span.path()).ok()?,
+            };
+            let lines = present_lines(&span.file.text, &now.text);
+            Some((now, lines))
+        });
+        let (now, lines) = present.as_ref()?;
+        let line = lines.get(span.line() - 1).copied().unwrap_or(1);
+        Some(now.span(now.line_range(line.min(now.line_count()))))
+    }
+
+    /// If its whole file is gone, it goes to the top of the first document.
+    fn place(&self, finding: &Finding) -> Span {
+        let place = Place {
+            span: finding.span.clone(),
+            is_in_base: finding.is_in_base,
+        };
+        let first = || Some(self.documents.first()?.file.start());
+        self.present(&place).or_else(first).unwrap_or(place.span)
+    }
+
+    /// Those of the edits that the finding reports itself, and not as their knock-on. Worst first.
+    fn effects_of(&self, finding: &Finding) -> Vec<&Effect> {
+        if !matches!(
+            finding.rule,
+            Rule::ReplacingEdit
+                | Rule::CreateOnlyEdit
+                | Rule::DeletedResource
+                | Rule::RenamedResource
+        ) {
+            return Vec::new();
+        }
+        let positions: BTreeSet<&usize> = finding
+            .steps
+            .iter()
+            .filter_map(|step| self.by_step.get(step))
+            .collect();
+        positions
+            .into_iter()
+            .map(|position| &self.effects[*position])
+            .collect()
+    }
+
+    /// Its own place, and the line of each edit that is made elsewhere, such as in a stack's settings.
+    pub fn places(&self, finding: &Finding) -> Vec<(Span, Option<&Effect>)> {
+        let effects = self.effects_of(finding);
+        let mut places = vec![(self.place(finding), effects.first().copied())];
+        for effect in effects {
+            let is_new = |span: &Span| {
+                !places
+                    .iter()
+                    .any(|(other, _)| other.is_in_file_of(span) && other.line() == span.line())
+            };
+            if let Some(span) = self.present(&effect.place).filter(is_new) {
+                places.push((span, Some(effect)));
+            }
+        }
+        places
+    }
+
+    pub fn finding(&self, finding: &Finding, place: &Span, effect: Option<&Effect>) -> Diagnostic {
         let mut related = Vec::new();
         for label in &finding.related {
             // The editor has no document for the earlier version, so its label goes on the finding itself.
-            let span = if label.is_in_base {
-                &place
-            } else {
-                &label.span
-            };
+            let span = if label.is_in_base { place } else { &label.span };
             related.push(DiagnosticRelatedInformation {
-                location: Location {
-                    uri: self.uri(span.path()).into(),
-                    range: self.range(span),
-                },
+                location: self.location(span),
                 message: label.text.clone(),
+            });
+        }
+        for (other, words) in effect
+            .iter()
+            .flat_map(|effect| &effect.knock_ons)
+            .take(MAX_KNOCK_ONS)
+        {
+            related.push(DiagnosticRelatedInformation {
+                location: self.location(&self.present(other).unwrap_or(place.clone())),
+                message: words.clone(),
             });
         }
         let severity = match finding.severity {
@@ -88,11 +184,14 @@ impl Converter<'_> {
             Severity::Warning => DiagnosticSeverity::Warning,
             Severity::Info => DiagnosticSeverity::Information,
         };
-        let message = format!("{}\nhelp: {}", finding.message, finding.help);
+        let headline = effect
+            .map(|effect| format!("{}\n", effect.headline))
+            .unwrap_or_default();
+        let message = format!("{headline}{}\nhelp: {}", finding.message, finding.help);
         Diagnostic {
             code: Some(Code::String(finding.rule.name().into())),
             related_information: Some(related),
-            ..diagnostic(self.range(&place), severity, message)
+            ..diagnostic(self.range(place), severity, message)
         }
     }
 
@@ -106,11 +205,29 @@ impl Converter<'_> {
 
     pub fn by_file(&self, outcome: &Outcome) -> BTreeMap<String, Vec<Diagnostic>> {
         let mut files: BTreeMap<PathBuf, Vec<Diagnostic>> = BTreeMap::new();
+        // An edit that reaches many resources is marked once, by its gravest finding.
+        let mut of_edits: BTreeMap<Span, (&Finding, Option<&Effect>)> = BTreeMap::new();
+        let mut add = |finding, place: Span, effect| {
+            let diagnostic = self.finding(finding, &place, effect);
+            files
+                .entry(place.path().to_owned())
+                .or_default()
+                .push(diagnostic);
+        };
         for finding in &outcome.findings {
-            let diagnostics = files
-                .entry(self.place(finding).path().to_owned())
-                .or_default();
-            diagnostics.push(self.finding(finding));
+            let mut places = self.places(finding).into_iter();
+            if let Some((own, effect)) = places.next() {
+                add(finding, own, effect);
+            }
+            for (place, effect) in places {
+                let known = of_edits.entry(place).or_insert((finding, effect));
+                if finding.severity > known.0.severity {
+                    *known = (finding, effect);
+                }
+            }
+        }
+        for (place, (finding, effect)) in of_edits {
+            add(finding, place, effect);
         }
         for entry in &outcome.unchecked {
             let diagnostics = files.entry(entry.span.path().to_owned()).or_default();
@@ -169,6 +286,7 @@ pub fn excuse_half_typed(outcome: &mut Outcome, document: &Document, earlier: &[
                 span,
                 related: Vec::new(),
                 fix: None,
+                steps: Vec::new(),
                 ..finding.clone()
             });
         }

@@ -1,18 +1,17 @@
-//! Completion, hover and code actions, in the protocol's terms.
+//! Completion, hover and inlay hints, in the protocol's terms.
+
+use std::collections::BTreeMap;
 
 use gen_lsp_types::{
-    CodeAction, CodeActionKind, CompletionItem, CompletionItemKind, CompletionItemTextEdit,
-    CompletionList, Contents, Documentation, Hover, MarkupContent, MarkupKind, Position, Range,
-    TextEdit, WorkspaceEdit,
+    CompletionItem, CompletionItemKind, CompletionItemTextEdit, CompletionList, Contents,
+    Documentation, Hover, InlayHint, Label, MarkupContent, MarkupKind, Position, TextEdit,
 };
 
 use super::diagnostics::Converter;
 use super::documents::Document;
 use super::positions::Encoding;
-use crate::assist;
+use crate::assist::{self, Effect};
 use crate::engine::Live;
-use crate::model::finding::{self, Finding, Rule};
-use crate::policy::comment_above;
 
 fn markdown(value: String) -> MarkupContent {
     let kind = MarkupKind::Markdown;
@@ -64,52 +63,42 @@ pub fn hover(live: &Live, document: &Document, at: Position, encoding: Encoding)
     })
 }
 
-pub fn code_actions(
-    findings: &[Finding],
+/// What deploying does, at the end of each edited line.
+pub fn inlay_hints(
+    effects: &[Effect],
     document: &Document,
-    asked: Range,
     converter: &Converter<'_>,
-) -> Vec<CodeAction> {
-    let (file, encoding) = (&document.file, converter.encoding);
-    let action = |finding: &Finding, title: String, edit: &finding::TextEdit, is_preferred| {
-        let edit = TextEdit {
-            range: encoding.range(file, edit.range),
-            new_text: edit.text.clone(),
-        };
-        CodeAction {
-            title,
-            kind: Some(CodeActionKind::QuickFix),
-            is_preferred: Some(is_preferred),
-            diagnostics: Some(vec![converter.finding(finding)]),
-            edit: Some(WorkspaceEdit {
-                changes: Some([(document.uri.as_str().into(), vec![edit])].into()),
-                ..WorkspaceEdit::default()
-            }),
-            ..CodeAction::default()
-        }
-    };
-    let (mut fixes, mut suppressions) = (Vec::new(), Vec::new());
-    for finding in findings {
-        let own = encoding.range(&finding.span.file, finding.span.range);
-        if finding.is_in_base
-            || finding.span.path() != file.path
-            || own.start > asked.end
-            || asked.start > own.end
-        {
-            continue;
-        }
-        if let Some(fix) = &finding.fix
-            && let Some(edit) = fix.edit()
-        {
-            fixes.push(action(finding, fix.title.clone(), edit, true));
-        }
-        if !matches!(finding.rule, Rule::UnusedSuppression | Rule::UnreadableFile)
-            && let Some(edit) = comment_above(finding)
-        {
-            let title = format!("Suppress `{}` on this line", finding.rule);
-            suppressions.push(action(finding, title, &edit, false));
+) -> Vec<InlayHint> {
+    const MAX_ON_A_LINE: usize = 3;
+    let file = &document.file;
+    let mut by_line: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+    for effect in effects
+        .iter()
+        .filter(|effect| effect.place.span.path() == file.path)
+    {
+        if let Some(span) = converter.present(&effect.place) {
+            by_line
+                .entry(span.line())
+                .or_default()
+                .push(&effect.headline);
         }
     }
-    fixes.append(&mut suppressions);
-    fixes
+    let mut hints = Vec::new();
+    for (line, mut headlines) in by_line {
+        if headlines.len() > MAX_ON_A_LINE {
+            headlines.truncate(MAX_ON_A_LINE);
+            headlines.push("…");
+        }
+        hints.push(InlayHint {
+            position: converter.encoding.range(file, file.line_range(line)).end,
+            label: Label::String(headlines.join("; ")),
+            padding_left: Some(true),
+            padding_right: None,
+            kind: None,
+            text_edits: None,
+            tooltip: None,
+            data: None,
+        });
+    }
+    hints
 }

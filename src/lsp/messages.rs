@@ -19,6 +19,10 @@ pub enum Failure {
     NotInitialized,
     #[error("the server is shut down")]
     ShutDown,
+    #[error(transparent)]
+    Approving(#[from] crate::engine::ApprovingError),
+    #[error("the document is not open")]
+    NotOpen,
     #[error("cancelled")]
     Cancelled,
     #[error("pulint failed on this message; its log has the cause")]
@@ -29,6 +33,7 @@ impl Failure {
     pub fn code(&self) -> ErrorCode {
         match self {
             Self::InvalidParams { .. } => ErrorCode::InvalidParams,
+            Self::Approving(_) | Self::NotOpen => ErrorCode::RequestFailed,
             Self::UnknownMethod(_) => ErrorCode::MethodNotFound,
             Self::NotInitialized => ErrorCode::ServerNotInitialized,
             Self::ShutDown => ErrorCode::InvalidRequest,

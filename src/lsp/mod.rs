@@ -1,10 +1,13 @@
 //! The language server. It answers one message at a time, and checks whenever none is waiting.
 
+mod actions;
 mod capabilities;
 mod diagnostics;
 mod documents;
 mod features;
 mod messages;
+mod plan_view;
+mod planning;
 mod positions;
 mod scope;
 mod server;

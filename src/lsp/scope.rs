@@ -4,12 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use gen_lsp_types::Diagnostic;
+use gen_lsp_types::{CodeAction, Diagnostic, InlayHint, Range};
 
+use super::actions::Actions;
 use super::diagnostics::{Converter, excuse_half_typed, failure};
 use super::documents::Document;
+use super::features::inlay_hints;
 use super::positions::Encoding;
-use crate::engine::{Error, Live};
+use crate::assist::{Effect, effects};
+use crate::engine::{ApprovingError, Base, Error, Live, Outcome, approve};
 use crate::model::finding::Finding;
 use crate::source::SourceFile;
 
@@ -19,24 +22,90 @@ pub struct Scope {
     live: Option<Live>,
     /// Its diagnostics are up to date.
     is_checked: bool,
-    pub findings: Vec<Finding>,
-    pub unchecked: usize,
+    pub base: Base,
+    /// Of the open documents.
+    outcome: Option<Outcome>,
+    effects: Vec<Effect>,
     pub error: Option<Arc<Error>>,
     /// The files for which the client holds diagnostics.
     published: BTreeSet<String>,
 }
 
+fn paths_of<'d>(documents: &[&'d Document]) -> Vec<&'d Path> {
+    documents
+        .iter()
+        .map(|document| document.file.path.as_path())
+        .collect()
+}
+
 impl Scope {
+    pub fn new(base: &Base) -> Self {
+        Self {
+            base: base.clone(),
+            ..Self::default()
+        }
+    }
+
     /// `documents` are those that are open in it.
     pub fn live(&mut self, root: &Path, documents: &[&Document]) -> &mut Live {
         self.forget_if_stale();
         self.live.get_or_insert_with(|| {
-            let mut live = Live::open(root);
+            let mut live = Live::open(root, self.base.clone());
             for Document { file, .. } in documents {
                 live.set(&file.path, Some(&file.text));
             }
             live
         })
+    }
+
+    pub fn findings(&self) -> &[Finding] {
+        self.outcome
+            .as_ref()
+            .map_or(&[], |outcome| &outcome.findings)
+    }
+
+    pub fn unchecked(&self) -> usize {
+        self.outcome
+            .as_ref()
+            .map_or(0, |outcome| outcome.unchecked.len())
+    }
+
+    pub fn inlay_hints(&self, document: &Document, encoding: Encoding) -> Vec<InlayHint> {
+        inlay_hints(
+            &self.effects,
+            document,
+            &Converter::new(encoding, &[document], &[]),
+        )
+    }
+
+    pub fn code_actions(
+        &mut self,
+        document: &Document,
+        asked: Range,
+        documents: &[&Document],
+        encoding: Encoding,
+    ) -> Vec<CodeAction> {
+        let (Some(outcome), Some(live)) = (&self.outcome, &mut self.live) else {
+            return Vec::new();
+        };
+        let actions = Actions {
+            outcome,
+            document,
+            converter: &Converter::new(encoding, documents, &self.effects),
+            open: &paths_of(documents),
+        };
+        actions.within(asked, live)
+    }
+
+    /// Gives a line for each thing that it did.
+    pub fn approve(&mut self, ids: &[String], reason: &str) -> Result<Vec<String>, ApprovingError> {
+        let workspace = self.live.as_ref().and_then(|live| live.workspace().ok());
+        let (Some(workspace), Some(outcome)) = (workspace, &self.outcome) else {
+            return Err(ApprovingError::NoBase("the check has failed".to_owned()));
+        };
+        let lines = approve(workspace, outcome, ids, reason)?.save(&workspace.options.folder);
+        self.forget();
+        lines
     }
 
     pub fn set_text(&mut self, file: &SourceFile) {
@@ -104,34 +173,27 @@ impl Scope {
     ) -> BTreeMap<String, Vec<Diagnostic>> {
         let mut files = BTreeMap::new();
         if documents.is_empty() {
+            (self.outcome, self.error) = (None, None);
             return files;
         }
-        let open: Vec<&Path> = documents
-            .iter()
-            .map(|document| document.file.path.as_path())
-            .collect();
-        match self.live(root, documents).check(&open) {
+        match self.live(root, documents).check(&paths_of(documents)) {
             Ok(mut outcome) => {
                 for document in documents {
                     if document.is_being_typed {
-                        excuse_half_typed(&mut outcome, document, &self.findings);
+                        excuse_half_typed(&mut outcome, document, self.findings());
                     }
                 }
-                files = Converter {
-                    encoding,
-                    documents,
-                }
-                .by_file(&outcome);
-                self.unchecked = outcome.unchecked.len();
-                self.findings = outcome.findings;
+                self.effects = effects(&outcome);
+                files = Converter::new(encoding, documents, &self.effects).by_file(&outcome);
+                self.outcome = Some(outcome);
                 self.error = None;
             }
             Err(cause) => {
                 for document in documents {
                     files.insert(document.uri.clone(), vec![failure(&cause)]);
                 }
-                self.unchecked = 0;
-                self.findings.clear();
+                self.outcome = None;
+                self.effects.clear();
                 self.error = Some(cause);
             }
         }

@@ -11,13 +11,15 @@ use gen_lsp_types::{
 use lsp_server::{Message, Request, Response};
 use serde::Deserialize;
 
-use super::diagnostics::Converter;
 use super::documents::{Change, Document, path_of};
 use super::messages::{Failure, Params, Status, StatusNotification};
+use super::plan_view::PLAN;
 use super::positions::Encoding;
 use super::scope::Scope;
 use super::{capabilities, features};
-use crate::engine::{Live, Targets, is_searched, may_be_unread_code, may_matter, steering_files};
+use crate::engine::{
+    Base, Live, Targets, is_searched, may_be_unread_code, may_matter, steering_files,
+};
 use crate::source::{Disk, SourceFile, paths};
 
 const VERSION: &str = "/textDocument/version";
@@ -28,10 +30,12 @@ pub struct Server {
     pub is_shut_down: bool,
     is_initialized: bool,
     can_watch: bool,
-    encoding: Encoding,
-    folders: BTreeSet<PathBuf>,
-    documents: BTreeMap<String, Document>,
-    scopes: BTreeMap<PathBuf, Scope>,
+    can_refresh_hints: bool,
+    pub(super) encoding: Encoding,
+    pub(super) base: Base,
+    pub(super) folders: BTreeSet<PathBuf>,
+    pub(super) documents: BTreeMap<String, Document>,
+    pub(super) scopes: BTreeMap<PathBuf, Scope>,
 }
 
 fn document_uri(params: &Params) -> Result<String, Failure> {
@@ -51,7 +55,10 @@ fn paths_at(params: &Params, pointer: &'static str) -> Vec<PathBuf> {
         .collect()
 }
 
-fn open_in<'a>(root: &Path, documents: &'a BTreeMap<String, Document>) -> Vec<&'a Document> {
+pub(super) fn open_in<'a>(
+    root: &Path,
+    documents: &'a BTreeMap<String, Document>,
+) -> Vec<&'a Document> {
     documents
         .values()
         .filter(|document| document.scope == root)
@@ -68,7 +75,13 @@ fn notification<N: Notification>(params: N::Params) -> Message {
 }
 
 impl Server {
-    fn notify<N: Notification>(&mut self, params: N::Params) {
+    fn scope(&mut self, root: &Path) -> &mut Scope {
+        self.scopes
+            .entry(root.to_owned())
+            .or_insert_with(|| Scope::new(&self.base))
+    }
+
+    pub(super) fn notify<N: Notification>(&mut self, params: N::Params) {
         self.outbox.push(notification::<N>(params));
     }
 
@@ -120,6 +133,22 @@ impl Server {
             LspRequestMethod::TextDocumentCodeAction => {
                 Ok(Response::new_ok(id, self.code_actions(&params)?))
             }
+            LspRequestMethod::TextDocumentInlayHint => {
+                self.publish();
+                let document = self.documents.get(&document_uri(&params)?);
+                let hints = document.and_then(|document| {
+                    Some(
+                        self.scopes
+                            .get(&document.scope)?
+                            .inlay_hints(document, encoding),
+                    )
+                });
+                Ok(Response::new_ok(id, hints))
+            }
+            LspRequestMethod::WorkspaceExecuteCommand => {
+                Ok(Response::new_ok(id, self.execute(&params)?))
+            }
+            _ if request.method == PLAN => Ok(Response::new_ok(id, self.plan())),
             _ => Err(Failure::UnknownMethod(request.method)),
         }
     }
@@ -132,6 +161,10 @@ impl Server {
         self.can_watch = params
             .get("/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration")
             .unwrap_or(false);
+        self.can_refresh_hints = params
+            .get("/capabilities/workspace/inlayHint/refreshSupport")
+            .unwrap_or(false);
+        self.set_base(params.get("/initializationOptions/base").ok());
         self.folders.extend(paths_at(params, "/workspaceFolders"));
         if let Ok(root) = params.get::<String>("/rootUri") {
             self.folders.extend(path_of(&root));
@@ -150,7 +183,10 @@ impl Server {
             return Ok(None);
         };
         let root = &document.scope;
-        let scope = self.scopes.entry(root.clone()).or_default();
+        let scope = self
+            .scopes
+            .entry(root.clone())
+            .or_insert_with(|| Scope::new(&self.base));
         let live = scope.live(root, &open_in(root, &self.documents));
         Ok(Some((live, document, at)))
     }
@@ -163,18 +199,10 @@ impl Server {
         self.publish();
         if only.is_none_or(|only| only.contains(&CodeActionKind::QuickFix))
             && let Some(document) = self.documents.get(&uri)
-            && let Some(scope) = self.scopes.get(&document.scope)
+            && let Some(scope) = self.scopes.get_mut(&document.scope)
         {
-            let converter = Converter {
-                encoding: self.encoding,
-                documents: &[document],
-            };
-            return Ok(features::code_actions(
-                &scope.findings,
-                document,
-                range,
-                &converter,
-            ));
+            let documents = open_in(&document.scope, &self.documents);
+            return Ok(scope.code_actions(document, range, &documents, self.encoding));
         }
         Ok(Vec::new())
     }
@@ -194,6 +222,11 @@ impl Server {
             LspNotificationMethod::WorkspaceDidChangeWatchedFiles => {
                 for file in paths_at(params, "/changes") {
                     self.file_changed(&file);
+                }
+            }
+            LspNotificationMethod::WorkspaceDidChangeConfiguration => {
+                if let Ok(base) = params.get("/settings/pulint/base") {
+                    self.set_base(Some(base));
                 }
             }
             LspNotificationMethod::WorkspaceDidChangeWorkspaceFolders => {
@@ -226,8 +259,7 @@ impl Server {
             file: SourceFile::new(path, text),
             is_being_typed: false,
         };
-        let scope = self.scopes.entry(document.scope.clone()).or_default();
-        scope.set_text(&document.file);
+        self.scope(&document.scope).set_text(&document.file);
         self.documents.insert(uri, document);
         Ok(())
     }
@@ -241,8 +273,8 @@ impl Server {
             document.apply(change, self.encoding);
         }
         document.version = params.get(VERSION).unwrap_or_default();
-        let scope = self.scopes.entry(document.scope.clone()).or_default();
-        scope.set_text(&document.file);
+        let (root, file) = (document.scope.clone(), document.file.clone());
+        self.scope(&root).set_text(&file);
         Ok(())
     }
 
@@ -257,8 +289,7 @@ impl Server {
 
     fn close(&mut self, uri: &str) {
         if let Some(document) = self.documents.remove(uri) {
-            let scope = self.scopes.entry(document.scope).or_default();
-            scope.close(&document.file.path);
+            self.scope(&document.scope).close(&document.file.path);
         }
     }
 
@@ -272,7 +303,7 @@ impl Server {
         }
         for (uri, mut document) in std::mem::take(&mut self.documents) {
             document.scope = self.scope_of(&document.file.path);
-            self.scopes.entry(document.scope.clone()).or_default();
+            self.scope(&document.scope);
             self.documents.insert(uri, document);
         }
     }
@@ -310,16 +341,22 @@ impl Server {
                     .push(notification::<PublishDiagnosticsNotification>(params));
             }
         }
-        self.scopes
-            .retain(|root, _| !open_in(root, &self.documents).is_empty());
         if !has_checked {
             return;
+        }
+        let of_folders = self.scopes_of_folders();
+        self.scopes.retain(|root, _| {
+            of_folders.contains(root) || !open_in(root, &self.documents).is_empty()
+        });
+        // An edit in one file can change what a line of another does.
+        if self.can_refresh_hints {
+            self.outbox.push(capabilities::refresh_hints().into());
         }
         let scopes = || self.scopes.values();
         self.notify::<StatusNotification>(Status {
             files: Some(self.documents.len()),
-            findings: scopes().map(|scope| scope.findings.len()).sum(),
-            unchecked: scopes().map(|scope| scope.unchecked).sum(),
+            findings: scopes().map(|scope| scope.findings().len()).sum(),
+            unchecked: scopes().map(|scope| scope.unchecked()).sum(),
             error: scopes().find_map(|scope| Some(scope.error.as_ref()?.to_string())),
         });
     }

@@ -15,6 +15,13 @@ pub(super) struct Gaps {
     pub is_all_evaluated: bool,
 }
 
+/// Whether code that was passed over may declare resources.
+pub fn may_lack_resources(program: &Program) -> bool {
+    let mut gaps = Gaps::default();
+    gaps.list_all(program);
+    gaps.hides_new
+}
+
 impl Gaps {
     pub fn find(before: &Before<'_>, after: &Program) -> Self {
         let is_evaluated = |program: &Program| program.problems.is_empty() && !program.is_truncated;

@@ -26,6 +26,22 @@ fn refuses_deletion(token: &str, inputs: &Value, resource: Option<&Resource>) ->
     }
 }
 
+/// Whether anything keeps a deployment from deleting the resource.
+pub fn is_guarded(resource: &Resource) -> Answer {
+    let guards = [
+        resource.options.protect,
+        resource.options.retain_on_delete,
+        refuses_deletion(resource.token(), &resource.inputs, Some(resource)),
+    ];
+    if guards.contains(&Answer::Yes) {
+        Answer::Yes
+    } else if guards.contains(&Answer::Maybe) || resource.is_incomplete {
+        Answer::Maybe
+    } else {
+        Answer::No
+    }
+}
+
 impl Earlier<'_> {
     /// The protection that counts is the one that is deployed.
     pub(super) fn refuses_deletion(&self) -> Answer {

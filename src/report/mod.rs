@@ -19,7 +19,7 @@ pub use data::{Finding, Fix, Location, Related, Report, Summary, Suppressed, Unc
 pub use diff::diff;
 pub use excerpt::{Excerpt, excerpt};
 pub use summary::summary;
-pub use words::{count, printable, printable_char};
+pub use words::{count, printable, printable_char, short_type};
 
 use crate::engine::Outcome;
 

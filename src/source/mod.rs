@@ -8,6 +8,7 @@ pub mod git;
 mod memo;
 mod overlay;
 pub mod paths;
+mod printable;
 mod stored;
 mod write;
 
@@ -17,5 +18,6 @@ pub use file::{Position, Range, SourceFile, Span};
 pub use files::{Disk, EntryKind, Files, MAX_FILE_BYTES};
 pub use memo::Memo;
 pub use overlay::{Change, Overlay};
+pub use printable::{printable, printable_char};
 pub use stored::Stored;
 pub use write::write_atomically;

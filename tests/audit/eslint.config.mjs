@@ -6,6 +6,6 @@ const globals = require("globals");
 
 export default [
   require("@eslint/js").configs.recommended,
-  { files: ["**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["**/*.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

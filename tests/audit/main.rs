@@ -7,6 +7,8 @@
 mod clones;
 #[cfg(unix)]
 mod confinement;
+#[cfg(unix)]
+mod edits;
 mod inputs;
 mod reports;
 mod results;

@@ -9,6 +9,7 @@ mod support;
 mod assistance;
 mod client;
 mod diagnostics;
+mod plans;
 mod protocol;
 
 /// With an emoji and a CRLF before the paths.

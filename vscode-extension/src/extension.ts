@@ -1,5 +1,6 @@
 // The entry points that VS Code calls.
 import { commands, window, workspace, type ExtensionContext } from "vscode";
+import { chooseBase, PlanView } from "./plan";
 import { Server } from "./server";
 import { StatusItem } from "./status";
 
@@ -8,12 +9,17 @@ let running: Server | undefined;
 export function activate(context: ExtensionContext): void {
   const output = window.createOutputChannel("pulint", { log: true });
   const status = new StatusItem();
-  const server = new Server(context.extensionPath, output, status);
+  const plan: PlanView = new PlanView(() => server.plan());
+  const server = new Server(context.extensionPath, output, status, () => {
+    plan.refresh();
+  });
   running = server;
 
   context.subscriptions.push(
     output,
     status,
+    plan,
+    commands.registerCommand("pulint.chooseBase", chooseBase),
     commands.registerCommand("pulint.restart", () => server.restart()),
     commands.registerCommand("pulint.showOutput", () => {
       output.show();
@@ -22,6 +28,8 @@ export function activate(context: ExtensionContext): void {
     workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("pulint.path")) {
         void server.restart();
+      } else if (change.affectsConfiguration("pulint.base")) {
+        void server.sendBase();
       }
     }),
   );

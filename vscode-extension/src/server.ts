@@ -3,6 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { commands, window, workspace, type LogOutputChannel } from "vscode";
 import { CloseAction, LanguageClient, NotificationType, RevealOutputChannelOn, State, type ErrorHandler } from "vscode-languageclient/node";
 import { findBinary } from "./binary";
+import { chosenBase, type PlanNode } from "./plan";
 import type { CheckStatus, StatusItem } from "./status";
 
 const STATUS = new NotificationType<CheckStatus>("pulint/status");
@@ -27,6 +28,23 @@ class QuietClient extends LanguageClient {
   }
 }
 
+/** The server's command `pulint.approve` takes a reason, which only the client can ask for. */
+async function withReason(command: string, args: unknown[], next: (command: string, args: unknown[]) => unknown): Promise<unknown> {
+  const reason = await window.showInputBox({
+    title: "Approve this edit, once",
+    prompt: "Why is it intended? Reviewers see this beside the step.",
+    validateInput: (text) => (text.trim() === "" ? "Give a reason." : undefined),
+  });
+  if (reason === undefined) {
+    return undefined;
+  }
+  try {
+    return await next(command, [{ ...(args[0] as object), reason }]);
+  } catch (error) {
+    return window.showErrorMessage(`Nothing was approved: ${error instanceof Error ? error.message : String(error)}`);
+  }
+}
+
 export class Server {
   private client: LanguageClient | undefined;
   /** Starts and stops take turns, so that quick restarts never leave two servers running. */
@@ -36,7 +54,25 @@ export class Server {
     private readonly extensionPath: string,
     private readonly output: LogOutputChannel,
     private readonly status: StatusItem,
+    /** Called when the plan may have changed. */
+    private readonly onChange: () => void,
   ) {}
+
+  async plan(): Promise<PlanNode[]> {
+    await this.queue;
+    if (!this.client?.isRunning()) {
+      throw new Error(workspace.isTrusted ? "pulint is not running" : "the workspace is not trusted");
+    }
+    return this.client.sendRequest<PlanNode[]>("pulint/plan", {});
+  }
+
+  async sendBase(): Promise<void> {
+    await this.queue;
+    if (this.client?.isRunning()) {
+      await this.client.sendNotification("workspace/didChangeConfiguration", { settings: { pulint: { base: chosenBase() } } });
+    }
+    this.onChange();
+  }
 
   restart(): Promise<void> {
     this.queue = this.stop()
@@ -91,6 +127,8 @@ export class Server {
         outputChannel: this.output,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         errorHandler,
+        initializationOptions: () => ({ base: chosenBase() }),
+        middleware: { executeCommand: withReason },
         // Without a handler, the library shows the raw error.
         initializationFailedHandler: () => false,
       },
@@ -103,11 +141,13 @@ export class Server {
         this.output.error(status.error);
       }
       this.status.checked(status);
+      this.onChange();
     });
     client.onDidChangeState(({ newState }) => {
       if (this.client !== client) {
         return;
       }
+      this.onChange();
       if (newState === State.Starting) {
         this.status.starting();
       } else if (newState === State.Running) {

@@ -1,4 +1,4 @@
-// One user's session in VS Code, in order. `.ci/editors` runs this; SCREENSHOT names where to save the manual's picture.
+// One user's session in VS Code, in order. `.ci/editors` runs this.
 import assert from "node:assert/strict";
 import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
@@ -28,17 +28,6 @@ let page;
 async function goToEndOfList() {
   await (await line("ignoreChanges")).click();
   for (const key of ["End", "ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
-}
-
-/** Narrows the open suggestions with a valid path, so that neither they nor a second finding cover the first. */
-async function takePicture(path) {
-  await code.status("2 findings");
-  await page.keyboard.type("tags");
-  await code.status("1 finding");
-  await page.locator(PROBLEM).nth(3).waitFor({ state: "detached" });
-  const { y } = await page.locator(".part.editor").boundingBox();
-  await page.screenshot({ path, clip: { x: 0, y, ...page.viewportSize() } });
-  for (let left = "tags".length; left > 0; left--) await page.keyboard.press("Backspace");
 }
 
 before(async () => {
@@ -76,7 +65,6 @@ test("offers a completion on the opening quote, and inserts it", async () => {
   await goToEndOfList();
   await page.keyboard.type(', "');
   await code.find(SUGGESTION, "tags");
-  if (process.env.SCREENSHOT) await takePicture(process.env.SCREENSHOT);
   await page.keyboard.type("taskD");
   await code.find(`${SUGGESTION}.focused`, "taskDefinition");
   await page.keyboard.press("Enter");

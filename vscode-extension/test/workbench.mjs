@@ -38,6 +38,11 @@ export class Workbench {
   folder = mkdtempSync(join(tmpdir(), "pulint-vscode-"));
   workspace = join(this.folder, "infra");
 
+  /** @param {Record<string, unknown>} settings of the user, besides the usual ones */
+  constructor(settings = {}) {
+    this.settings = { ...SETTINGS, ...settings };
+  }
+
   /** @param {string} name relative to the workspace @param {string} text */
   write(name, text) {
     const path = join(this.workspace, name);
@@ -61,7 +66,7 @@ export class Workbench {
     const launcher = process.env.CODE_SERVER;
     const data = join(this.folder, "data");
     mkdirSync(join(data, "User"), { recursive: true });
-    writeFileSync(join(data, "User", "settings.json"), JSON.stringify(SETTINGS));
+    writeFileSync(join(data, "User", "settings.json"), JSON.stringify(this.settings));
     const folders = ["--user-data-dir", data, "--extensions-dir", join(this.folder, "extensions")];
     const env = {
       ...process.env,

@@ -16,6 +16,14 @@ pub enum BaseError {
     Git(#[from] GitError),
     #[error("the base `{0}` does not exist in this repository")]
     NoSuchRevision(String),
+    #[error("its history has no commit as old as {0}")]
+    NothingSince(String),
+    #[error("the base has no file of this folder")]
+    FolderIsNew,
+    #[error("it is a sparse checkout")]
+    Sparse,
+    #[error("its .git leads to another repository")]
+    GitElsewhere,
     #[error("the base `{0}` shares no history with HEAD")]
     Unrelated(String),
     #[error(

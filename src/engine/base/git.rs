@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Base, BaseError, EditCheck, Revision, Skip, Versions, may_matter, size_limit};
-use crate::engine::{Targets, walk};
+use crate::engine::{Options, Targets, walk};
 use crate::lang::roots;
 use crate::source::git::{Blob, Repository};
 use crate::source::{Change, Files, Overlay, ReadError, Stored};
@@ -23,10 +23,11 @@ struct Differences {
 }
 
 pub(super) fn versions(
-    base: &Base,
+    options: &Options,
     targets: &Targets,
     disk: Arc<dyn Files>,
 ) -> Result<Versions, BaseError> {
+    let base = &options.base;
     let mut roots = BTreeSet::new();
     for scope in &targets.scopes {
         roots.insert(Repository::containing(scope).map(|repository| repository.root));
@@ -35,9 +36,11 @@ pub(super) fn versions(
     let mut all = Differences::default();
     let mut skipped = None;
     for root in roots {
-        let read = match root {
-            Some(root) => differences(&Arc::new(Repository { root }), base),
-            None => Err(BaseError::NoRepository),
+        let repository = root.map(|root| Arc::new(Repository { root }));
+        let read = match (repository, &options.confined_to) {
+            (Some(repository), Some(folder)) => untrusted_differences(&repository, base, folder),
+            (Some(repository), None) => differences(&repository, base),
+            (None, _) => Err(BaseError::NoRepository),
         };
         match read {
             Ok(read) => {
@@ -150,6 +153,27 @@ fn differences(repository: &Arc<Repository>, base: &Base) -> Result<Differences,
         index: contents(repository, index)?,
         earlier: contents(repository, earlier)?,
         is_unborn,
+    })
+}
+
+fn untrusted_differences(
+    repository: &Arc<Repository>,
+    base: &Base,
+    folder: &Path,
+) -> Result<Differences, BaseError> {
+    if repository.is_sparse() {
+        return Err(BaseError::Sparse);
+    }
+    let name = if let Base::Revision(name) = base {
+        name
+    } else {
+        "HEAD"
+    };
+    let commit = merge_base(repository, name, "HEAD")?;
+    let earlier = repository.differences_from_disk(&commit, folder)?;
+    Ok(Differences {
+        earlier: contents(repository, earlier.ok_or(BaseError::FolderIsNew)?)?,
+        ..Differences::default()
     })
 }
 

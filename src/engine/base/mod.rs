@@ -13,7 +13,7 @@ pub use self::error::BaseError;
 
 use super::project::TOOL_VERSIONS;
 use super::units::Unit;
-use super::{Error, Targets, walk};
+use super::{Error, Options, Targets, walk};
 use crate::catalog;
 use crate::ir::{Deployment, Loader};
 use crate::model::Program;
@@ -60,8 +60,7 @@ pub enum Skip {
     NotAsked,
     #[error("no commit yet")]
     NoCommit,
-    /// Comparing with HEAD takes `git status`, which runs the filters that a checkout's own configuration names.
-    #[error("an audit has no base")]
+    #[error("the audit has no --base or --since")]
     Audit,
     #[error(transparent)]
     NoHead(BaseError),
@@ -203,7 +202,8 @@ impl Versions {
         }
     }
 
-    pub fn load(base: &Base, targets: &Targets, disk: Arc<dyn Files>) -> Result<Self, Error> {
+    pub fn load(options: &Options, targets: &Targets, disk: Arc<dyn Files>) -> Result<Self, Error> {
+        let base = &options.base;
         match base {
             Base::None => Ok(Self::without_base(disk, EditCheck::Skipped(Skip::NotAsked))),
             Base::State(path) => {
@@ -218,7 +218,7 @@ impl Versions {
             }
             Base::Folder(path) => Ok(folder::versions(path, targets, disk)?),
             Base::Head | Base::Revision(_) | Base::Range { .. } | Base::Staged => {
-                Ok(git::versions(base, targets, disk)?)
+                Ok(git::versions(options, targets, disk)?)
             }
         }
     }

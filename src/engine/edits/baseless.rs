@@ -12,8 +12,8 @@ use crate::model::{Program, Reason, Unchecked};
 use crate::plan::Before;
 
 impl Run<'_> {
-    pub(super) fn without_base(&self, layout: &Layout<'_>, unit: Unit, reason: &Reason) -> Edits {
-        let side = if unit.is_module() {
+    pub(super) fn present_side(&self, layout: &Layout<'_>, unit: Unit) -> Side<'_> {
+        if unit.is_module() {
             Side::of_root(layout, &unit, self.loader)
         } else {
             let project = Project::read(unit, self.loader);
@@ -23,7 +23,11 @@ impl Run<'_> {
                 loader: self.loader,
                 stacks: Stacks::new(),
             }
-        };
+        }
+    }
+
+    pub(super) fn without_base(&self, layout: &Layout<'_>, unit: Unit, reason: &Reason) -> Edits {
+        let side = self.present_side(layout, unit);
         let project = &side.project;
         let file = project.unit.project_file(&*self.loader.files);
         let Some(file) = file.as_ref().or(side.start.files.first()) else {

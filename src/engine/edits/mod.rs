@@ -4,6 +4,7 @@ mod around_roots;
 mod baseless;
 mod compare;
 mod comparison;
+mod exposure;
 mod libraries;
 mod merge;
 mod modules;
@@ -29,6 +30,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+pub use self::exposure::Exposure;
 use self::libraries::Deployed;
 use self::pairs::Side;
 pub use self::planned::{PlannedStack, PlannedStep};

@@ -13,7 +13,8 @@ use std::path::Path;
 pub use self::data::{Cause, Plan, StackPlan, Step};
 pub use self::links::Links;
 pub use self::markdown::write_markdown;
-pub use self::text::write_text;
+pub use self::parts::{Titles, other_doubts, split_stacks};
+pub use self::text::{cause_in_words, tally, write_text};
 use crate::engine::Options;
 
 pub struct PlanStyle<'a> {

@@ -14,7 +14,7 @@ use crate::plan::{CauseKind, Explanation};
 use crate::source::paths;
 
 /// Names stacks by their project, and by their folder where two projects share a name.
-pub(super) struct Titles<'a> {
+pub struct Titles<'a> {
     folder: &'a Path,
     roots: BTreeMap<&'a str, Vec<&'a Path>>,
 }
@@ -51,7 +51,7 @@ impl<'a> Titles<'a> {
 }
 
 /// The stacks that have something to show, worst first, and those that have not.
-pub(super) fn split_stacks(outcome: &Outcome) -> [Vec<&PlannedStack>; 2] {
+pub fn split_stacks(outcome: &Outcome) -> [Vec<&PlannedStack>; 2] {
     let (unchanged, mut changed): (Vec<_>, Vec<_>) = outcome
         .stacks
         .iter()
@@ -75,7 +75,7 @@ pub(super) fn count_actions(stack: &PlannedStack) -> BTreeMap<Action, usize> {
 }
 
 /// What is not known of a stack, besides its gaps and its unknown steps.
-pub(super) fn other_doubts(stack: &PlannedStack) -> Vec<&Unchecked> {
+pub fn other_doubts(stack: &PlannedStack) -> Vec<&Unchecked> {
     let unknown = (stack.steps.iter()).filter(|step| action_of(step) == Action::Unknown);
     let unknown: FxHashSet<&Address> = unknown.map(|step| &step.address).collect();
     let is_of_step = |entry: &&Unchecked| match &entry.reason {

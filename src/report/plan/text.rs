@@ -66,7 +66,11 @@ pub fn write_text(outcome: &Outcome, style: &PlanStyle<'_>, out: &mut dyn Write)
     page.verdict(outcome)
 }
 
-fn tally(stack: &PlannedStack) -> String {
+pub fn cause_in_words(cause: &plan::Explanation) -> String {
+    describe(cause, &PLAIN)
+}
+
+pub fn tally(stack: &PlannedStack) -> String {
     let numbers = count_actions(stack);
     let mut parts: Vec<String> = numbers
         .iter()

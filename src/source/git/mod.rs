@@ -1,5 +1,7 @@
 //! Reads revisions and the index through the `git` program, without writing to the repository.
 
+mod untrusted;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -55,6 +57,8 @@ pub fn command(folder: &Path) -> Command {
     ]);
     git.env("GIT_TERMINAL_PROMPT", "0")
         .env("GIT_NO_LAZY_FETCH", "1")
+        // Older releases know no such variable. This one allows no way to fetch.
+        .env("GIT_ALLOW_PROTOCOL", "none")
         .env("LC_ALL", "C")
         .stdin(Stdio::null());
     git
@@ -111,6 +115,18 @@ impl Repository {
     pub fn head_files(&self) -> [PathBuf; 3] {
         let folder = self.own_folder();
         ["HEAD", "index", "logs/HEAD"].map(|name| folder.join(name))
+    }
+
+    /// Files and folders of which one changes when a fetch or a push moves a branch.
+    pub fn files_of_other_branches(&self) -> [PathBuf; 4] {
+        let folder = self.own_folder();
+        [
+            "FETCH_HEAD",
+            "packed-refs",
+            "refs/heads",
+            "refs/remotes/origin",
+        ]
+        .map(|name| folder.join(name))
     }
 
     /// Whether the work tree may lack files that the commit has.
