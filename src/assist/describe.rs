@@ -1,8 +1,9 @@
 //! What the schema says of one location, in Markdown.
 
-use crate::model::{CliVersion, Resource};
+use crate::model::{Answer, CliVersion, OptionName, PathEntry, Resource};
 use crate::path::PropertyPath;
 use crate::plan::{Consequence, Extent, Requester, consequence_of};
+use crate::schema::facts::{Outcome, Way};
 use crate::schema::{Fit, Found, facts};
 
 pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> String {
@@ -60,7 +61,52 @@ pub fn describe(resource: &Resource, path: &PropertyPath, cli: &CliVersion) -> S
 }
 
 fn effect(resource: &Resource, found: &Found, path: &PropertyPath, cli: &CliVersion) -> String {
+    let unignored = effect_unless_ignored(resource, found, path, cli);
+    let ignoring = resource.options.paths.iter().filter(|entry| {
+        entry.option == OptionName::IgnoreChanges
+            && (entry.path.as_ref()).is_ok_and(|ignored| ignored.contains(path))
+    });
+    let answers: Vec<Answer> = ignoring.map(PathEntry::is_listed).collect();
+    if answers.contains(&Answer::Yes) {
+        format!("Its changes are ignored, so an edit is not deployed. Without that: {unignored}")
+    } else if answers.contains(&Answer::Maybe) {
+        format!("Its changes may be ignored. Without that: {unignored}")
+    } else {
+        unignored
+    }
+}
+
+fn one_way(resource: &Resource, path: &PropertyPath) -> Option<String> {
+    let rules = facts::one_way_rules(resource.token());
+    let rule = rules.iter().find(|rule| rule.path.contains(path))?;
+    let edit = match rule.way {
+        Way::Lower => "Lowering it",
+        Way::Off => "Turning it off",
+        Way::Narrower => "Narrowing it",
+        Way::Fewer => "Taking an entry out",
+        Way::Any => "Changing its value",
+    };
+    let outcome = match rule.outcome {
+        Outcome::Replaces => "replaces the resource",
+        Outcome::MayReplace => "may replace the resource",
+        Outcome::Refused => "fails the update",
+        Outcome::MayBeRefused => "may fail the update",
+    };
+    Some(format!("{edit} {outcome}. Other edits update it in place."))
+}
+
+fn effect_unless_ignored(
+    resource: &Resource,
+    found: &Found,
+    path: &PropertyPath,
+    cli: &CliVersion,
+) -> String {
     let consequence = consequence_of(resource, path, cli);
+    if consequence.is_none()
+        && let Some(words) = one_way(resource, path)
+    {
+        return words;
+    }
     if let Some(child) = facts::child_reached_by(resource.token(), path)
         && matches!(consequence, Some((Consequence::Replaces(_), Extent::Whole)))
     {

@@ -24,6 +24,7 @@ pub struct Effect {
     pub headline: String,
     pub knock_ons: IndexMap<Place, String>,
     pub steps: Vec<StepRef>,
+    pub is_approved: bool,
     rank: Rank,
 }
 
@@ -34,13 +35,29 @@ pub fn declaration_of(step: &PlannedStep) -> Option<Place> {
     })
 }
 
+/// The outermost module call that differs between the halves of a rename.
+fn renamed_call<'a>(old: &PlannedStep, new: &'a PlannedStep) -> Option<&'a Span> {
+    let (before, after) = (old.address.modules(), new.address.modules());
+    let depth = (0..after.len()).find(|&depth| before.get(depth) != after.get(depth))?;
+    new.renaming.as_ref()?.new.callers.get(depth)
+}
+
+fn is_approved(direct: &[&PlannedStep], others: &[&PlannedStep]) -> bool {
+    let mut harmful = (direct.iter().chain(others))
+        .filter(|step| step.can_be_approved() || step.fails())
+        .peekable();
+    harmful.peek().is_some() && harmful.all(|step| step.standing.approval.is_some())
+}
+
 fn place_of_edit(step: &PlannedStep, stack: &PlannedStack) -> Option<Place> {
     let place = |span: &Span, is_in_base| Place {
         span: span.clone(),
         is_in_base,
     };
     if let Some(new) = step.partner.filter(|_| step.is_in_base) {
-        return declaration_of(&stack.steps[new]);
+        let new = &stack.steps[new];
+        let call = renamed_call(step, new).map(|call| place(call, false));
+        return call.or_else(|| declaration_of(new));
     }
     match (&step.unreached_since, step.causes.first()) {
         (Some(edit), _) => Some(place(edit, false)),
@@ -93,13 +110,7 @@ fn words(direct: &[&PlannedStep], others: &[&PlannedStep]) -> [String; 2] {
     if direct.iter().chain(others).any(|step| loses_data(step)) {
         remarks.push("data lost");
     }
-    let harmful = || {
-        direct
-            .iter()
-            .chain(others)
-            .filter(|step| step.can_be_approved() || step.fails())
-    };
-    if harmful().next().is_some() && harmful().all(|step| step.standing.approval.is_some()) {
+    if is_approved(direct, others) {
         remarks.push("approved");
     }
     let mut start = format!("{} {}", verb(direct[0]), some_of(&names));
@@ -152,6 +163,7 @@ pub fn effects(outcome: &Outcome) -> Vec<Effect> {
                         headline: String::new(),
                         knock_ons: IndexMap::new(),
                         steps: Vec::new(),
+                        is_approved: is_approved(&direct, &others),
                         rank: worst.unwrap_or(Rank::Same),
                     };
                     (effect, Vec::new())

@@ -48,9 +48,12 @@ fn unwritable(path: &Path, cause: io::Error) -> Error {
     Error::UnwritableResults { path, cause }
 }
 
-/// A report wins over a failure and over one that lacks its base, and otherwise the later row wins.
+/// A report wins over a failure, a planned one over one that is not, and otherwise the later row wins.
 fn keep(rows: &mut Rows, row: Row) {
-    let worth = |row: &Row| (row.failure().is_none(), row.no_base.is_none());
+    let worth = |row: &Row| {
+        let is_planned = (row.report.as_ref()).is_some_and(|report| report.summary.base.is_some());
+        (row.failure().is_none(), is_planned, row.no_base.is_none())
+    };
     if (rows.get(&row.identity.source)).is_none_or(|kept| worth(&row) >= worth(kept)) {
         rows.insert(row.identity.source.clone(), row);
     }

@@ -77,8 +77,8 @@ impl Actions<'_> {
     }
 
     /// Those that lift the block, or all if nothing blocks.
-    fn ids(&self, finding: &Finding) -> Vec<String> {
-        let mut ids = BTreeSet::new();
+    fn ids_and_stacks(&self, finding: &Finding) -> [Vec<String>; 2] {
+        let (mut ids, mut stacks) = (BTreeSet::new(), BTreeSet::new());
         for own in &finding.steps {
             let Some(stack) = self
                 .outcome
@@ -91,22 +91,29 @@ impl Actions<'_> {
             let standing = &stack.steps[own.index].standing;
             if standing.blocks == finding.blocks && standing.approval.is_none() {
                 ids.extend(standing.offer.map(|offer| stack.offers[offer].id.clone()));
+                stacks.extend(stack.stack.clone());
             }
         }
-        ids.into_iter().collect()
+        [ids, stacks].map(Vec::from_iter)
     }
 
     fn approval(&self, finding: &Finding) -> Option<Command> {
+        let [ids, stacks] = self.ids_and_stacks(finding);
+        let title = if stacks.is_empty() {
+            "Approve this edit, once".to_owned()
+        } else {
+            source::printable(&format!("Approve this edit in {}, once", stacks.join(", ")))
+        };
         let approving = Approving {
             uri: self.document.uri.clone(),
-            ids: self.ids(finding),
+            ids,
             reason: None,
         };
         if approving.ids.is_empty() || finding.rule == Rule::IgnoredEdit {
             return None;
         }
         Some(Command {
-            title: "Approve this edit, once".into(),
+            title,
             command: APPROVE.into(),
             arguments: Some(vec![serde_json::to_value(approving).ok()?]),
             tooltip: None,

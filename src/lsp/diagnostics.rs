@@ -139,6 +139,7 @@ impl<'a> Converter<'a> {
         positions
             .into_iter()
             .map(|position| &self.effects[*position])
+            .filter(|effect| !effect.is_approved)
             .collect()
     }
 

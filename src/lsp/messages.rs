@@ -21,6 +21,8 @@ pub enum Failure {
     ShutDown,
     #[error(transparent)]
     Approving(#[from] crate::engine::ApprovingError),
+    #[error("the edit has changed since, so nothing was approved; ask for the quick fix again")]
+    EditHasChanged,
     #[error("the document is not open")]
     NotOpen,
     #[error("cancelled")]
@@ -33,7 +35,7 @@ impl Failure {
     pub fn code(&self) -> ErrorCode {
         match self {
             Self::InvalidParams { .. } => ErrorCode::InvalidParams,
-            Self::Approving(_) | Self::NotOpen => ErrorCode::RequestFailed,
+            Self::Approving(_) | Self::EditHasChanged | Self::NotOpen => ErrorCode::RequestFailed,
             Self::UnknownMethod(_) => ErrorCode::MethodNotFound,
             Self::NotInitialized => ErrorCode::ServerNotInitialized,
             Self::ShutDown => ErrorCode::InvalidRequest,

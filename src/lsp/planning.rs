@@ -11,7 +11,7 @@ use super::messages::{Failure, Params};
 use super::plan_view::{Node, nodes};
 use super::scope::Scope;
 use super::server::{Server, open_in};
-use crate::engine::{Base, Targets};
+use crate::engine::{ApprovingError, Base, Targets};
 use crate::policy::CONFIG_FILE;
 
 /// For a client that does not ask for one.
@@ -86,7 +86,10 @@ impl Server {
         let scope =
             (self.documents.get(&uri)).and_then(|document| self.scopes.get_mut(&document.scope));
         let scope = scope.ok_or(Failure::NotOpen)?;
-        let mut lines = scope.approve(&ids, reason.as_deref().unwrap_or(DEFAULT_REASON))?;
+        let mut lines = match scope.approve(&ids, reason.as_deref().unwrap_or(DEFAULT_REASON)) {
+            Err(ApprovingError::Unknown { .. }) => return Err(Failure::EditHasChanged),
+            lines => lines?,
+        };
         if reason.is_none() {
             lines.push("Put your reason there.".to_owned());
         }

@@ -2,7 +2,7 @@
 
 use super::{Earlier, Guard, Weakening};
 use crate::model::{Answer, Kind, Resource, Scalar, Value, to_bool};
-use crate::schema::facts;
+use crate::schema::{Fit, Found, facts};
 
 /// Whether the provider or the cloud refuses to delete a resource with these inputs.
 fn refuses_deletion(token: &str, inputs: &Value, resource: Option<&Resource>) -> Answer {
@@ -28,11 +28,23 @@ fn refuses_deletion(token: &str, inputs: &Value, resource: Option<&Resource>) ->
 
 /// Whether anything keeps a deployment from deleting the resource.
 pub fn is_guarded(resource: &Resource) -> Answer {
-    let guards = [
+    let mut guards = vec![
         resource.options.protect,
         resource.options.retain_on_delete,
         refuses_deletion(resource.token(), &resource.inputs, Some(resource)),
     ];
+    for (path, guarding) in facts::other_guards() {
+        let lacks_it = |found: &Found| !matches!(found.schema.fit(&path), Fit::Input(_));
+        if resource.found().is_some_and(lacks_it) {
+            continue;
+        }
+        for value in resource.inputs.reach(&path.0) {
+            guards.push(match &value.kind {
+                Kind::Scalar(Scalar::String(text)) => guarding.contains(&&**text).into(),
+                _ => value.is_true(),
+            });
+        }
+    }
     if guards.contains(&Answer::Yes) {
         Answer::Yes
     } else if guards.contains(&Answer::Maybe) || resource.is_incomplete {

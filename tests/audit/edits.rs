@@ -164,3 +164,94 @@ fn data_without_protection_is_a_table_and_no_finding() {
         output.stdout
     );
 }
+
+#[test]
+fn every_spelling_of_a_guard_counts() {
+    let root = "resource \"aws_cognito_user_pool\" \"a\" {\ndeletion_protection = \"ACTIVE\"\n}\n\
+        resource \"aws_cognito_user_pool\" \"open\" {\ndeletion_protection = \"INACTIVE\"\n}\n\
+        resource \"google_bigtable_table\" \"a\" {\ndeletion_protection = \"PROTECTED\"\n}\n\
+        resource \"aws_cloudwatch_log_group\" \"a\" {\nskip_destroy = true\n}\n\
+        resource \"google_sql_database_instance\" \"a\" {\ndeletion_protection = false\n\
+        settings {\ndeletion_protection_enabled = true\n}\n}\n";
+    let row = &audit(&Sandbox::with(&[("main.tf", root)]), &["."])["repositories"][0];
+    let listed = row["unprotected"]["resources"].as_array().unwrap();
+    assert_eq!(listed.len(), 1, "{listed:?}");
+    assert_eq!(listed[0]["name"], "aws_cognito_user_pool.open");
+}
+
+#[test]
+fn an_edit_outside_the_audited_folder_is_unchecked() {
+    let sandbox = Sandbox::committed(&[
+        ("app/main.tf", "module \"m\" {\nsource = \"../mod\"\n}\n"),
+        ("mod/main.tf", &bucket("data", "bucket = \"a\"")),
+    ]);
+    let flags = [
+        "audit",
+        "app",
+        "--base",
+        "HEAD",
+        "--fail-on",
+        "unchecked",
+        "--format",
+        "csv",
+    ];
+    assert_eq!(sandbox.run(&flags).code, 0);
+    sandbox.replace("mod/main.tf", "\"a\"", "\"b\"");
+    let output = sandbox.run(&flags);
+    assert!(
+        output.code == 1 && output.stdout.contains("changed outside the audited folder"),
+        "{}",
+        output.stdout
+    );
+}
+
+#[test]
+fn an_edit_inside_a_submodule_does_not_look_clean() {
+    let sandbox = Sandbox::with(&[
+        ("main.tf", "module \"m\" {\nsource = \"./m\"\n}\n"),
+        ("m/main.tf", &bucket("data", "bucket = \"a\"")),
+    ]);
+    for folder in ["m", "."] {
+        for command in [
+            &["init", "-q"][..],
+            &["add", "-A"],
+            &["commit", "-qm", "start"],
+        ] {
+            sandbox.git(&[&["-C", folder], command].concat());
+        }
+    }
+    let flags = ["audit", ".", "--base", "HEAD", "--fail-on", "unchecked"];
+    assert_eq!(sandbox.run(&flags).code, 0);
+    sandbox.replace("m/main.tf", "\"a\"", "\"b\"");
+    assert!(sandbox.run(&["plan"]).stdout.contains("DATA LOST"));
+    assert_eq!(sandbox.run(&["check", "--staged"]).code, 0);
+    assert_eq!(sandbox.run(&flags).code, 1);
+    std::fs::remove_file(sandbox.path("m/main.tf")).unwrap();
+    assert!(!sandbox.run(&["plan"]).stdout.contains("no change"));
+    assert_eq!(sandbox.run(&flags).code, 1);
+}
+
+#[test]
+fn line_ends_that_git_converts_are_no_edit() {
+    let root = bucket("data", "bucket = filemd5(\"u.sh\")");
+    let sandbox = Sandbox::committed(&[("main.tf", &root), ("u.sh", "a\nb\n")]);
+    sandbox.write("u.sh", "a\r\nb\r\n");
+    let planned = || steps(&audit(&sandbox, &[".", "--base", "HEAD"]));
+    assert_eq!(planned(), ["replace aws_s3_bucket.data"]);
+    sandbox.git(&["config", "core.autocrlf", "true"]);
+    assert!(planned().is_empty());
+    sandbox.git(&["config", "core.autocrlf", "false"]);
+    sandbox.write(".gitattributes", "* text eol=crlf\n");
+    assert!(planned().is_empty());
+}
+
+#[test]
+fn a_merge_keeps_the_row_that_was_planned() {
+    let sandbox = repository();
+    sandbox.run(&["audit", ".", "--base", "deployed", "--results", "1.jsonl"]);
+    sandbox.run(&["audit", ".", "--results", "2.jsonl"]);
+    assert_eq!(
+        steps(&audit(&sandbox, &["--merge", "1.jsonl", "2.jsonl"])),
+        ["delete aws_s3_bucket.logs"]
+    );
+}

@@ -203,3 +203,59 @@ fn hover_says_what_an_edit_would_do_in_every_language() {
         );
     }
 }
+
+#[test]
+fn hover_knows_of_ignored_inputs_and_of_edits_that_go_one_way() {
+    for (body, expected) in [
+        (
+            "availability_|zone = \"a\"\nlifecycle {\nignore_changes = [availability_zone]\n}",
+            "an edit is not deployed",
+        ),
+        ("si|ze = 10", "Lowering it fails the update"),
+    ] {
+        let text = format!("resource \"aws_ebs_volume\" \"a\" {{\n{body}\n}}\n");
+        let hover = Editor::new(Sandbox::with(&[])).ask("hover", "main.tf", &text);
+        assert!(
+            hover["contents"]["value"]
+                .as_str()
+                .unwrap()
+                .contains(expected),
+            "{hover}"
+        );
+    }
+}
+
+#[test]
+fn a_renamed_module_call_is_marked_and_cured_on_its_own_line() {
+    let root = "\nmodule \"old\" {\n  source = \"./mod\"\n}\n";
+    let mut editor = Editor::new(Sandbox::committed(&[
+        ("main.tf", root),
+        (
+            "mod/main.tf",
+            "resource \"aws_s3_bucket\" \"exports\" {\n}\n",
+        ),
+    ]));
+    let found = editor.open("main.tf", &root.replace("old", "new"));
+    assert_eq!(
+        headline(&found[0]),
+        (1, "deletes module.old.aws_s3_bucket.exports: data lost")
+    );
+    let title = actions(&mut editor, "main.tf", &found[0])[0]["title"].take();
+    assert!(title.as_str().unwrap().contains("moved"), "{title}");
+}
+
+#[test]
+fn an_approved_edit_stays_quiet_when_another_stack_gets_the_same() {
+    let mut editor = billing();
+    let text = SETTINGS.replace("east", "west");
+    let found = editor.open("Pulumi.prod.yaml", &text);
+    let command = actions(&mut editor, "Pulumi.prod.yaml", &found[0])[0]["command"].take();
+    assert_eq!(command["title"], "Approve this edit in prod, once");
+    editor.request("workspace/executeCommand", command);
+    editor.await_codes("Pulumi.prod.yaml", &[]);
+    assert_eq!(
+        codes(&editor.open("Pulumi.dev.yaml", &text)),
+        ["replacing-edit"]
+    );
+    assert_eq!(editor.diagnostics("Pulumi.prod.yaml"), Vec::<Value>::new());
+}

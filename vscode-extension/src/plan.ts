@@ -25,6 +25,15 @@ export interface PlanNode {
   children: PlanNode[];
 }
 
+interface Row extends PlanNode {
+  id: string;
+}
+
+/** VS Code keeps a row folded if it once had no children, unless it gets another id with them. */
+function rowsOf(nodes: PlanNode[], parent: string): Row[] {
+  return nodes.map((node, index) => ({ ...node, id: [parent, index, node.label, node.children.length > 0].join("/") }));
+}
+
 /** A plan covers every stack, so it waits for a pause in the typing. */
 const PAUSE_MS = 400;
 const ICONS: Record<string, [icon: string, color?: string] | undefined> = {
@@ -56,10 +65,10 @@ export async function chooseBase(): Promise<void> {
   }
 }
 
-export class PlanView implements TreeDataProvider<PlanNode>, Disposable {
+export class PlanView implements TreeDataProvider<Row>, Disposable {
   private readonly changes = new EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changes.event;
-  private readonly view: TreeView<PlanNode> = window.createTreeView("pulint.plan", { treeDataProvider: this });
+  private readonly view: TreeView<Row> = window.createTreeView("pulint.plan", { treeDataProvider: this });
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly requestPlan: () => Promise<PlanNode[]>) {}
@@ -71,22 +80,23 @@ export class PlanView implements TreeDataProvider<PlanNode>, Disposable {
     }, PAUSE_MS);
   }
 
-  async getChildren(parent?: PlanNode): Promise<PlanNode[]> {
+  async getChildren(parent?: Row): Promise<Row[]> {
     if (parent) {
-      return parent.children;
+      return rowsOf(parent.children, parent.id);
     }
     this.view.description = `against ${chosenBase() || "HEAD"}`;
     try {
-      return await this.requestPlan();
+      return rowsOf(await this.requestPlan(), "");
     } catch (error) {
       const detail = error instanceof Error ? error.message : String(error);
-      return [{ kind: "error", label: "Nothing is planned", detail, location: null, children: [] }];
+      return rowsOf([{ kind: "error", label: "Nothing is planned", detail, location: null, children: [] }], "");
     }
   }
 
-  getTreeItem({ kind, label, detail, location, children }: PlanNode): TreeItem {
+  getTreeItem({ id, kind, label, detail, location, children }: Row): TreeItem {
     const item = new TreeItem(label, children.length > 0 ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None);
     const [icon, color] = ICONS[kind] ?? ["edit"];
+    item.id = id;
     item.description = detail;
     item.tooltip = `${label}: ${detail}`;
     item.iconPath = new ThemeIcon(icon, color === undefined ? undefined : new ThemeColor(color));

@@ -11,8 +11,10 @@ use crate::audit::row::Row;
 /// The folders of a name that is a local path. `None` for a URL, or for a name below where the audit ran.
 fn local_steps(name: &str) -> Option<Vec<&str>> {
     let path = name.strip_prefix("file://").unwrap_or(name);
-    let is_local =
-        Path::new(path).has_root() || path.get(1..3) == Some(":\\") || path.starts_with('\\');
+    let is_local = path != name
+        || Path::new(path).has_root()
+        || path.get(1..3) == Some(":\\")
+        || path.starts_with('\\');
     is_local.then(|| {
         path.split(['/', '\\'])
             .filter(|step| !step.is_empty())

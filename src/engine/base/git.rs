@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Base, BaseError, EditCheck, Revision, Skip, Versions, may_matter, size_limit};
 use crate::engine::{Options, Targets, walk};
 use crate::lang::roots;
-use crate::source::git::{Blob, Repository};
+use crate::source::git::{Blob, Repository, WorkTree};
 use crate::source::{Change, Files, Overlay, ReadError, Stored};
 
 type Contents = Vec<(PathBuf, Change)>;
@@ -18,7 +18,8 @@ struct Differences {
     index: Contents,
     /// Where the base differs from what is checked.
     earlier: Contents,
-
+    /// An edited file of the repository that lies outside what may be read.
+    outside: Option<PathBuf>,
     is_unborn: bool,
 }
 
@@ -49,6 +50,7 @@ pub(super) fn versions(
                 }
                 all.index.extend(read.index);
                 all.earlier.extend(read.earlier);
+                all.outside = all.outside.or(read.outside);
             }
             // HEAD is only the default, so the other checks run without it.
             Err(cause) if *base == Base::Head => skipped = Some(Skip::NoHead(cause)),
@@ -88,6 +90,7 @@ pub(super) fn versions(
         not_on_disk,
         revision: Some(Revision {
             submodules,
+            edited_outside: all.outside,
             ..Revision::new(earlier, repositories)
         }),
         ..Versions::without_base(current, edit_check)
@@ -118,7 +121,11 @@ fn overlaid(under: Arc<dyn Files>, contents: Contents) -> Overlay {
 }
 
 fn differences(repository: &Arc<Repository>, base: &Base) -> Result<Differences, BaseError> {
-    let (status, is_unborn) = repository.status()?;
+    let WorkTree {
+        files: status,
+        edited_submodules,
+        is_unborn,
+    } = repository.status()?;
     let is_staged = *base == Base::Staged;
     let mut index: BTreeMap<PathBuf, Blob> = BTreeMap::new();
     let mut earlier: BTreeMap<PathBuf, Blob> = BTreeMap::new();
@@ -149,11 +156,20 @@ fn differences(repository: &Arc<Repository>, base: &Base) -> Result<Differences,
         _ => earlier.extend(super::merges::merged_files(repository)?),
     }
 
-    Ok(Differences {
+    let mut all = Differences {
         index: contents(repository, index)?,
         earlier: contents(repository, earlier)?,
         is_unborn,
-    })
+        outside: None,
+    };
+    for submodule in edited_submodules {
+        let committed = differences(&Arc::new(submodule), &Base::Head)?.earlier;
+        match base {
+            Base::Staged | Base::Range { .. } => all.index.extend(committed),
+            _ => all.earlier.extend(committed),
+        }
+    }
+    Ok(all)
 }
 
 fn untrusted_differences(
@@ -170,9 +186,16 @@ fn untrusted_differences(
         "HEAD"
     };
     let commit = merge_base(repository, name, "HEAD")?;
-    let earlier = repository.differences_from_disk(&commit, folder)?;
+    if folder != repository.root && !repository.has_file(&commit, folder) {
+        return Err(BaseError::FolderIsNew);
+    }
+    let (earlier, outside): (BTreeMap<_, _>, BTreeMap<_, _>) = repository
+        .differences_from_disk(&commit)?
+        .into_iter()
+        .partition(|(path, _)| path.starts_with(folder));
     Ok(Differences {
-        earlier: contents(repository, earlier.ok_or(BaseError::FolderIsNew)?)?,
+        earlier: contents(repository, earlier)?,
+        outside: outside.into_keys().find(|path| may_matter(path)),
         ..Differences::default()
     })
 }

@@ -72,6 +72,8 @@ pub struct Revision {
     pub changed: BTreeSet<PathBuf>,
     /// Those that the base has at another commit. `files` holds them as they are now.
     pub submodules: Vec<PathBuf>,
+    /// For an audit of a part of a repository: a file of the rest that differs, and is not read.
+    pub edited_outside: Option<PathBuf>,
     /// The roots of the git repositories that it was read from.
     pub repositories: Vec<PathBuf>,
     /// For a base that is a folder: the folder that is checked, and its earlier copy.
@@ -96,6 +98,7 @@ impl Revision {
             changed: files.changed_paths().cloned().collect(),
             files: Arc::new(files),
             submodules: Vec::new(),
+            edited_outside: None,
             repositories,
             copy: None,
             loader: OnceLock::new(),

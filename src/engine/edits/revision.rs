@@ -20,6 +20,15 @@ use crate::source::paths;
 
 impl Run<'_> {
     pub(super) fn against_revision(&self, revision: &Revision) -> Edits {
+        let mut edits = self.plan_units(revision);
+        let outside = revision.edited_outside.iter();
+        edits
+            .unchecked
+            .extend(outside.map(|file| Unchecked::of_file(file, Reason::EditOutsideAudit)));
+        edits
+    }
+
+    fn plan_units(&self, revision: &Revision) -> Edits {
         if revision.changed.is_empty() && !self.session.plans_all {
             return Edits {
                 unchecked: self.nested_projects(revision),

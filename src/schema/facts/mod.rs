@@ -37,7 +37,7 @@ pub use self::one_way::{OneWay, Outcome, Way, one_way_rules};
 pub use self::outputs::{
     is_fixed_output, is_generated_output, is_kept_output, is_naming_output, is_revised_output,
 };
-pub use self::protection::{DeletionProtection, deletion_protection};
+pub use self::protection::{DeletionProtection, deletion_protection, other_guards};
 pub use self::settings::{SettingEffect, setting_effects};
 pub use self::stored::{stored_default, stores_as_written};
 pub use self::values::{

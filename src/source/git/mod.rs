@@ -41,6 +41,14 @@ pub struct Status {
     pub differs_from_index: bool,
 }
 
+pub struct WorkTree {
+    pub files: BTreeMap<PathBuf, Status>,
+    /// Those that have edits which are not committed in them.
+    pub edited_submodules: Vec<Repository>,
+    /// The branch has no commit yet.
+    pub is_unborn: bool,
+}
+
 pub struct Repository {
     pub root: PathBuf,
 }
@@ -144,37 +152,41 @@ impl Repository {
         &self,
         files: impl Iterator<Item = &'p Path>,
     ) -> Result<BTreeSet<PathBuf>, GitError> {
+        let mut filtered = BTreeSet::new();
+        for (file, driver) in self.attribute("filter", files)? {
+            let setting = format!("^filter\\.{driver}\\.(smudge|process)$");
+            if driver != "unset" && run(&self.root, &["config", "--get-regexp", &setting]).is_ok() {
+                filtered.insert(file);
+            }
+        }
+        Ok(filtered)
+    }
+
+    /// Its value for each of the files that has one.
+    fn attribute<'p>(
+        &self,
+        attribute: &str,
+        files: impl Iterator<Item = &'p Path>,
+    ) -> Result<BTreeMap<PathBuf, String>, GitError> {
         const NAMES_PER_CALL: usize = 200;
         let names: Vec<String> = files
             .map(|file| super::paths::relative(file, &self.root))
             .collect();
-        let mut filtered = BTreeSet::new();
+        let mut values = BTreeMap::new();
         for names in names.chunks(NAMES_PER_CALL) {
-            let mut args = vec!["check-attr", "-z", "filter", "--"];
+            let mut args = vec!["check-attr", "-z", attribute, "--"];
             args.extend(names.iter().map(String::as_str));
             let output = run(&self.root, &args)?;
-            for record in String::from_utf8_lossy(&output)
-                .split('\0')
-                .collect::<Vec<_>>()
-                .chunks(3)
-            {
-                if let [name, _, driver] = record
-                    && !["unspecified", "unset"].contains(driver)
-                    && run(
-                        &self.root,
-                        &[
-                            "config",
-                            "--get-regexp",
-                            &format!("^filter\\.{driver}\\.(smudge|process)$"),
-                        ],
-                    )
-                    .is_ok()
+            let output = String::from_utf8_lossy(&output);
+            for record in output.split('\0').collect::<Vec<_>>().chunks(3) {
+                if let [name, _, value] = record
+                    && *value != "unspecified"
                 {
-                    filtered.insert(self.root.join(name));
+                    values.insert(self.root.join(name), (*value).to_owned());
                 }
             }
         }
-        Ok(filtered)
+        Ok(values)
     }
 
     fn own_folder(&self) -> PathBuf {
@@ -248,8 +260,7 @@ impl Repository {
             .is_ok_and(|answer| answer == "true")
     }
 
-    /// Also tells whether the branch has no commit yet.
-    pub fn status(&self) -> Result<(BTreeMap<PathBuf, Status>, bool), GitError> {
+    pub fn status(&self) -> Result<WorkTree, GitError> {
         let args = [
             "status",
             "--porcelain=v2",
@@ -258,10 +269,10 @@ impl Repository {
             "--no-ahead-behind",
             "--no-renames",
             "--untracked-files=all",
-            "--ignore-submodules=dirty",
+            "--ignore-submodules=none",
         ];
         let output = run(&self.root, &args)?;
-        let mut files = BTreeMap::new();
+        let (mut files, mut edited_submodules) = (BTreeMap::new(), Vec::new());
         for record in String::from_utf8_lossy(&output).split('\0') {
             if let Some(name) = record.strip_prefix("? ") {
                 // A file removed from the index alone is listed twice: as deleted, then as untracked.
@@ -276,10 +287,23 @@ impl Repository {
                     .or_insert(untracked)
                     .differs_from_index = true;
             } else if let Some((name, status)) = parse_tracked(record) {
-                files.insert(self.root.join(name), status);
+                let path = self.root.join(name);
+                // `S`, then a letter each for another commit, edits and untracked files.
+                let submodule = record.split(' ').nth(2).unwrap_or_default();
+                if submodule.contains(['M', 'U']) {
+                    edited_submodules.push(Self { root: path.clone() });
+                    if !submodule.contains('C') && !status.is_staged {
+                        continue;
+                    }
+                }
+                files.insert(path, status);
             }
         }
-        Ok((files, output.starts_with(b"# branch.oid (initial)")))
+        Ok(WorkTree {
+            files,
+            edited_submodules,
+            is_unborn: output.starts_with(b"# branch.oid (initial)"),
+        })
     }
 
     /// The files that differ between two commits, with what the first one holds.

@@ -20,25 +20,60 @@ fn hash<Hasher: Digest>(content: &[u8]) -> String {
     digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn is_on_disk(object: &Object, path: &Path, disk: &Disk) -> bool {
+#[derive(PartialEq)]
+enum Likeness {
+    Same,
+    SameButForLineEnds,
+    Other,
+}
+
+fn compare(object: &Object, path: &Path, disk: &Disk) -> Likeness {
     let content = match Disk::default().read_link(path) {
         Some(target) if object.is_link => target.into_os_string().into_encoded_bytes(),
-        Some(_) => return false,
+        Some(_) => return Likeness::Other,
         None => match disk.read_up_to(path, MAX_HASHED_BYTES) {
             Ok(content) => content,
-            Err(_) => return false,
+            Err(_) => return Likeness::Other,
         },
     };
     let is_sha1 = object.id.len() == 40;
-    object.id
-        == if is_sha1 {
-            hash::<Sha1>(&content)
-        } else {
-            hash::<Sha256>(&content)
+    let hash = if is_sha1 {
+        hash::<Sha1>
+    } else {
+        hash::<Sha256>
+    };
+    if object.id == hash(&content) {
+        return Likeness::Same;
+    }
+    match String::from_utf8(content) {
+        Ok(text) if object.id == hash(text.replace("\r\n", "\n").as_bytes()) => {
+            Likeness::SameButForLineEnds
         }
+        _ => Likeness::Other,
+    }
 }
 
 impl Repository {
+    /// Those of the files whose line ends git changes when it stores them.
+    fn with_converted_line_ends(&self, files: &[&Path]) -> Result<Vec<PathBuf>, GitError> {
+        if files.is_empty() {
+            return Ok(Vec::new());
+        }
+        let setting = line(&self.root, &["config", "--bool-or-str", "core.autocrlf"]);
+        let is_automatic = setting.is_ok_and(|value| value != "false");
+        let text = self.attribute("text", files.iter().copied())?;
+        let eol = self.attribute("eol", files.iter().copied())?;
+        let is_converted = |file: &&&Path| match text.get(**file) {
+            Some(value) => value != "unset",
+            None => is_automatic || eol.contains_key(**file),
+        };
+        Ok(files
+            .iter()
+            .filter(is_converted)
+            .map(|file| file.to_path_buf())
+            .collect())
+    }
+
     /// False if `.git` leads to a folder that does not name this one as its work tree.
     pub fn owns_history(&self) -> bool {
         let (disk, own) = (Disk::default(), self.root.join(".git"));
@@ -69,34 +104,54 @@ impl Repository {
         Ok((!found.is_empty()).then_some(found))
     }
 
-    /// What the commit holds of each file below the folder that the disk has otherwise. `None` if it has no such folder.
-    pub fn differences_from_disk(
-        &self,
-        commit: &str,
-        folder: &Path,
-    ) -> Result<Option<BTreeMap<PathBuf, Blob>>, GitError> {
+    /// What the commit holds of each file that the disk has otherwise.
+    pub fn differences_from_disk(&self, commit: &str) -> Result<BTreeMap<PathBuf, Blob>, GitError> {
         let inside = |name: &str| {
-            Some(paths::join(&self.root, name)).filter(|path| path.starts_with(folder))
+            Some(paths::join(&self.root, name))
+                .filter(|path| path.starts_with(&self.root) && *path != self.root)
         };
         let tree = run(&self.root, &["ls-tree", "-r", "-z", "--full-tree", commit])?;
         let mut files: BTreeMap<PathBuf, Blob> = BTreeMap::new();
+        let mut submodules = Vec::new();
         for record in String::from_utf8_lossy(&tree).split('\0') {
-            if let [mode, _, id, name] = record.splitn(4, [' ', '\t']).collect::<Vec<_>>()[..] {
-                files.extend(inside(name).map(|path| (path, blob(mode, id))));
+            if let [mode, kind, id, name] = record.splitn(4, [' ', '\t']).collect::<Vec<_>>()[..]
+                && let Some(path) = inside(name)
+            {
+                if kind == "commit" {
+                    submodules.push((Self { root: path.clone() }, id.to_owned()));
+                }
+                files.insert(path, blob(mode, id));
             }
         }
-        if files.is_empty() && folder != self.root {
-            return Ok(None);
-        }
-        let disk = Disk::new(Some(folder.to_owned()));
-        let differs = |(path, blob): &(&PathBuf, &Blob)| {
-            blob.as_ref()
-                .is_some_and(|object| !is_on_disk(object, path, &disk))
-        };
-        let changed = files.par_iter().filter(differs);
-        let mut changed: BTreeMap<PathBuf, Blob> = changed
-            .map(|(path, blob)| (path.clone(), blob.clone()))
+        let disk = Disk::new(Some(self.root.clone()));
+        let compared: Vec<(&PathBuf, &Blob, Likeness)> = files
+            .par_iter()
+            .filter_map(|(path, blob)| Some((path, blob, compare(blob.as_ref()?, path, &disk))))
             .collect();
+        let (mut changed, mut in_line_ends) = (BTreeMap::new(), Vec::new());
+        for (path, blob, likeness) in compared {
+            if likeness == Likeness::SameButForLineEnds {
+                in_line_ends.push(path.as_path());
+            }
+            if likeness != Likeness::Same {
+                changed.insert(path.clone(), blob.clone());
+            }
+        }
+        for path in self.with_converted_line_ends(&in_line_ends)? {
+            changed.remove(&path);
+        }
+        // This repository lacks a submodule's objects, so what differs there is unchecked, and nothing of it is shown.
+        for (submodule, commit) in submodules {
+            if disk.kind(&submodule.root.join(".git")).is_some() {
+                let inner = submodule.differences_from_disk(&commit);
+                let inner =
+                    inner.unwrap_or_else(|_| BTreeMap::from([(submodule.root.clone(), None)]));
+                if !inner.is_empty() {
+                    changed.insert(submodule.root, None);
+                }
+                changed.extend(inner.into_iter().filter(|(_, blob)| blob.is_some()));
+            }
+        }
 
         let listing = [
             "--work-tree=.",
@@ -119,6 +174,6 @@ impl Repository {
                 changed.insert(path, None);
             }
         }
-        Ok(Some(changed))
+        Ok(changed)
     }
 }
