@@ -1,11 +1,11 @@
-//! Matches a Pulumi provider with the npm or Python package through which a project uses it.
+//! Matches a Pulumi provider with the package through which a project uses it.
 
 use std::path::Path;
 
 use super::project::Projects;
 use super::sdk::Sdk;
 use super::sources::Sources;
-use crate::schema::{Missing, PackageInfo, embedded_tables};
+use crate::schema::{COMPILED_SDK, Missing, PackageInfo, Platform, embedded_tables};
 
 pub(super) struct Dependency {
     pub provider: String,
@@ -16,15 +16,30 @@ pub(super) struct Dependency {
 enum PackageName {
     Node(String),
     Python(String),
+    Compiled(Platform, String),
 }
 
 impl Dependency {
+    pub fn compiled(platform: Platform, package: &str) -> Result<Self, Missing> {
+        let provider = package
+            .strip_prefix(COMPILED_SDK)
+            .ok_or_else(|| Missing::Package(package.into()))?;
+        Ok(Self {
+            provider: provider.to_owned(),
+            sdk: None,
+            package: Some(PackageName::Compiled(platform, package.to_owned())),
+        })
+    }
+
     /// The version or range that the project in `folder` uses.
     pub fn version(&self, projects: &Projects, folder: &Path) -> Option<String> {
         projects.version_in_use(self.sdk.as_ref(), |projects| {
             match self.package.as_ref()? {
                 PackageName::Node(package) => projects.node_version(package, folder),
                 PackageName::Python(package) => projects.python_version(package, folder),
+                PackageName::Compiled(platform, package) => {
+                    projects.compiled_version(*platform, package, folder)
+                }
             }
         })
     }

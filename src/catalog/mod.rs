@@ -131,6 +131,9 @@ impl Catalog {
         match name {
             TypeName::Node { package, .. } => projects.node_version_or_source(package, folder),
             TypeName::Python { package, .. } => projects.python_version(package, folder),
+            TypeName::Compiled {
+                platform, package, ..
+            } => projects.compiled_version(*platform, package, folder),
             TypeName::Token(_) | TypeName::Terraform { .. } => None,
         }
     }
@@ -181,6 +184,11 @@ impl Catalog {
             TypeName::Python { package, class } => {
                 (Subject::PythonPackage(package), class.join("."))
             }
+            TypeName::Compiled {
+                platform,
+                package,
+                class,
+            } => (Subject::Compiled(*platform, package), class.join(".")),
             TypeName::Terraform { source, name } => (Subject::Terraform(source), name.clone()),
         };
         let choice = self.sources.choose(subject, query.folder, query.version)?;
@@ -264,3 +272,5 @@ pub fn size_limit(path: &Path) -> Option<u64> {
     let is_large = project::is_lock_file(path) || path.iter().any(|step| step == "sdks");
     is_large.then_some(files::MAX_FILE_BYTES)
 }
+
+pub use project::go_directives;

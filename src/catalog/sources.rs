@@ -29,6 +29,7 @@ pub(super) enum Subject<'a> {
     NodePackage(&'a str),
     /// By its import name.
     PythonPackage(&'a str),
+    Compiled(crate::schema::Platform, &'a str),
     /// A provider's source.
     Terraform(&'a str),
 }
@@ -160,6 +161,7 @@ impl Sources {
             Subject::Terraform(source) => return self.choose_terraform(source, folder, pinned),
             Subject::NodePackage(package) => self.node_package(package, folder)?,
             Subject::PythonPackage(package) => self.python_package(package, folder)?,
+            Subject::Compiled(platform, package) => Dependency::compiled(platform, package)?,
             Subject::Provider(provider) if self.projects.is_python(folder) => {
                 self.python_provider(provider, folder)
             }

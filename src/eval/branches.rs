@@ -45,7 +45,7 @@ pub fn opposite((condition, holds): Literal) -> Literal {
 }
 
 /// One literal that says that the guard does not hold.
-fn negation(guard: &[Literal]) -> Literal {
+pub(super) fn negation(guard: &[Literal]) -> Literal {
     if let [only] = guard {
         opposite(*only)
     } else {
@@ -190,7 +190,7 @@ impl Machine<'_> {
         self.choose(guard, new, old)
     }
 
-    pub(super) fn either(
+    pub fn either(
         &mut self,
         truth: Truth,
         then: impl FnOnce(&mut Self) -> Val,
@@ -306,7 +306,7 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn is_nullish(&mut self, val: &Val) -> Truth {
+    pub fn is_nullish(&mut self, val: &Val) -> Truth {
         self.test(val, "is nullish", &mut |_, leaf| match leaf.kind {
             V::Unknown(_) | V::External(_) => None,
             _ => Some(leaf.is_nullish()),

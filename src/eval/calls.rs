@@ -161,7 +161,7 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn call_method(&mut self, receiver: &Val, name: &str, args: &Args) -> Val {
+    pub fn call_method(&mut self, receiver: &Val, name: &str, args: &Args) -> Val {
         if let Some(result) = self
             .runtime()
             .call(self, Callee::Method(receiver, name), args)

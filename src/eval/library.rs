@@ -36,6 +36,8 @@ pub struct Library {
     pub seed: Option<Symbol>,
     /// Stands in where no stack is given.
     pub any_stack: Option<Rc<Stack>>,
+    /// The objects that an assignment copies.
+    pub values: FxHashSet<ObjectId>,
     /// The lists whose entries are the pairs of a map.
     pub maps: FxHashSet<ListId>,
     /// `None` for a pattern that is not followed.

@@ -1,6 +1,6 @@
 //! Lists whose entries may be conditional, or stand for any number of others.
 
-use super::branches::Truth;
+use super::branches::{Truth, negation};
 use super::calls::Args;
 use super::val::{Entry, V, Val};
 use super::{Machine, intrinsics};
@@ -8,6 +8,9 @@ use crate::eval::state::ListId;
 use crate::ir::Intrinsic;
 use crate::model::Symbol;
 use crate::source::Span;
+
+/// Past it, the conditional entries of a list become one that is not known.
+const MAX_MERGED_CONDITIONS: usize = 256;
 
 impl Machine<'_> {
     pub fn new_list(&mut self, entries: Vec<Entry>, is_computed: bool, span: &Span) -> Val {
@@ -56,6 +59,52 @@ impl Machine<'_> {
             }
         });
         entries
+    }
+
+    /// As [`Self::entries`], but what the alternatives start with is given once. A list that is copied whenever it grows
+    /// would otherwise double with each condition.
+    pub fn merged_entries(&mut self, list: &Val) -> Vec<Entry> {
+        let choice = match &list.kind {
+            V::Choice(choice) => choice,
+            V::List(id) if self.spend(self.heap[*id].entries.len()) => {
+                return self.heap[*id].entries.clone();
+            }
+            _ => return self.entries(list),
+        };
+        let when = &choice.when;
+        let mut merged = self.merged_entries(&choice.then);
+        let mut others = self.merged_entries(&choice.otherwise);
+        let pairs = merged.iter().zip(&others);
+        let shared = pairs
+            .take_while(|(one, other)| self.is_same_entry(one, other))
+            .count();
+        for entry in &mut merged[shared..] {
+            entry.when.extend(when);
+        }
+        for mut entry in others.drain(shared..) {
+            entry.when.push(negation(when));
+            merged.push(entry);
+        }
+        if merged.iter().map(|entry| entry.when.len()).sum::<usize>() > MAX_MERGED_CONDITIONS {
+            let certain = merged.iter().take_while(|entry| entry.is_certain()).count();
+            let rest = self.new_list(merged.split_off(certain), true, &list.span);
+            self.note_escape(&rest);
+            merged.push(self.any_entries(&rest));
+        }
+        merged
+    }
+
+    fn is_same_entry(&mut self, one: &Entry, other: &Entry) -> bool {
+        if one.when != other.when || one.repeats != other.repeats || one.val.span != other.val.span
+        {
+            return false;
+        }
+        match (&one.val.kind, &other.val.kind) {
+            (V::Object(a), V::Object(b)) => a == b,
+            (V::List(a), V::List(b)) => a == b,
+            (V::Choice(a), V::Choice(b)) => std::rc::Rc::ptr_eq(a, b),
+            _ => self.symbol(&one.val) == self.symbol(&other.val),
+        }
     }
 
     /// The entries, each with its index. An index after a conditional entry is unknown.

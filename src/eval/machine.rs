@@ -165,7 +165,7 @@ impl<'a> Machine<'a> {
     }
 
     /// For a pass, so that it works on a module's values by the rules of that module's language.
-    pub(super) fn on_behalf_of<T>(
+    pub fn on_behalf_of<T>(
         &mut self,
         module: &Arc<Module>,
         body: impl FnOnce(&mut Self) -> T,

@@ -10,6 +10,7 @@ mod calls;
 mod captures;
 mod classes;
 mod conditions;
+mod copies;
 mod decorators;
 mod enums;
 mod escape;
@@ -45,6 +46,7 @@ mod variables;
 
 use std::path::{Path, PathBuf};
 
+pub use self::branches::Truth;
 pub use self::calls::Args;
 pub use self::machine::Machine;
 use self::passes::{demand, libraries, sweep, transforms};

@@ -89,6 +89,16 @@ pub trait Resolver: Send + Sync {
     /// The specifiers of all the modules that an import runs, in order. `is_used` is false if nothing reads its names.
     fn modules_run(&self, importer: &Path, specifier: &str, is_used: bool) -> Vec<String>;
 
+    /// For a language that compiles files together: specifiers that lead to the others, and to what they all refer to.
+    fn implied_imports(&self, _importer: &Path) -> Vec<Box<str>> {
+        Vec::new()
+    }
+
+    /// The files that are compiled with this one, itself included.
+    fn companions(&self, _file: &Path) -> Arc<[PathBuf]> {
+        Arc::default()
+    }
+
     /// Whether a file belongs to an SDK that Pulumi generated, which is a schema and no program.
     fn is_in_generated_sdk(&self, file: &Path) -> bool;
 

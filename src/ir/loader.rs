@@ -145,6 +145,15 @@ impl Loader {
         }
     }
 
+    pub fn implied_imports(&self, language: &Language, importer: &Path) -> Vec<Box<str>> {
+        (self.resolver(language))
+            .map_or_else(Vec::new, |resolver| resolver.implied_imports(importer))
+    }
+
+    pub fn companions(&self, language: &Language, file: &Path) -> Arc<[PathBuf]> {
+        (self.resolver(language)).map_or_else(Arc::default, |resolver| resolver.companions(file))
+    }
+
     /// The specifiers of all the modules that an import runs, in order.
     pub fn modules_run(&self, importer: &Module, load: &Load) -> Vec<String> {
         let is_read = |name| importer.used_names.contains(name);

@@ -212,6 +212,8 @@ pub struct Class {
     pub record_fields: Option<Vec<Name>>,
     /// Its implied constructor also converts and validates the fields, those of its subclasses too.
     pub is_model: bool,
+    /// The fields whose own fields and methods count as the class's.
+    pub embedded: Vec<Name>,
     pub field_types: Vec<FieldType>,
     pub fields: Vec<(Expr, Expr)>,
     pub static_fields: Vec<(Expr, Expr)>,

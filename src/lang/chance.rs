@@ -4,7 +4,10 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-const WORDS: [&str; 23] = [
+const WORDS: [&str; 26] = [
+    "Now(",
+    "/rand\"",
+    "NewGuid",
     "new Date",
     "Date()",
     "now(",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use super::{python, typescript, yaml};
+use super::{go, python, typescript, yaml};
 use crate::ir::project::ProjectFile;
 use crate::ir::{Frontend, Loader};
 use crate::source::paths;
@@ -21,6 +21,8 @@ pub fn entry_of(project: &ProjectFile, loader: &Loader) -> Option<PathBuf> {
         python_entry(&project.main(), loader)
     } else if is_of(&typescript::TypeScript) || runtime == "bun" {
         node_entry(project, loader)
+    } else if is_of(&go::Go) {
+        go::entry(&project.main(), loader)
     } else {
         None
     }

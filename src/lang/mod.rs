@@ -4,6 +4,7 @@ mod aliases;
 mod brackets;
 mod chance;
 mod entry;
+mod go;
 mod hcl;
 mod literals;
 mod nesting;
@@ -11,6 +12,7 @@ mod python;
 mod reads;
 mod sdk_reach;
 mod search;
+mod typed;
 mod typescript;
 pub mod unread;
 mod yaml;
@@ -33,6 +35,7 @@ pub static ALL: &[&dyn Runtime] = &[
     &python::Python,
     &typescript::TypeScript,
     &hcl::Hcl,
+    &go::Go,
 ];
 
 pub fn frontends() -> impl Iterator<Item = &'static dyn Frontend> {

@@ -27,14 +27,6 @@ pub struct Platform {
     other_manifests: &'static [&'static str],
 }
 
-static GO: Platform = Platform {
-    runtimes: &["go"],
-    modules: &["go.mod"],
-    workspaces: &["go.work"],
-    inherited: &["go.work.sum"],
-    other_manifests: &["go.sum"],
-};
-
 static DOTNET: Platform = Platform {
     runtimes: &["dotnet"],
     modules: &["*.csproj", "*.fsproj", "*.vbproj"],
@@ -74,7 +66,7 @@ static JVM: Platform = Platform {
     ],
 };
 
-static PLATFORMS: [&Platform; 3] = [&GO, &DOTNET, &JVM];
+static PLATFORMS: [&Platform; 2] = [&DOTNET, &JVM];
 
 const fn general(
     name: &'static str,
@@ -88,8 +80,7 @@ const fn general(
     }
 }
 
-static GENERAL: [Unread; 7] = [
-    general("Go", &["go"], &GO),
+static GENERAL: [Unread; 6] = [
     general("C#", &["cs"], &DOTNET),
     general("F#", &["fs", "fsx"], &DOTNET),
     general("Visual Basic", &["vb"], &DOTNET),

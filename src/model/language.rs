@@ -59,6 +59,8 @@ pub struct FileNames {
     pub skipped_folders: &'static [&'static str],
     /// The environment can add any folder to those in which imports are sought.
     pub has_search_path: bool,
+    /// A file sees the names of others without an import.
+    pub are_compiled_together: bool,
 }
 
 impl FileNames {
@@ -72,6 +74,7 @@ impl FileNames {
         installed_sdks: None,
         skipped_folders: &[],
         has_search_path: false,
+        are_compiled_together: false,
     };
 }
 

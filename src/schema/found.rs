@@ -18,9 +18,25 @@ pub enum TypeName {
     Node { package: String, class: Vec<String> },
     /// A class of a Python package, by its import name: `pulumi_aws` and `["lambda_", "Function"]`.
     Python { package: String, class: Vec<String> },
+    /// A class of a compiled SDK, with the modules that lead to it. `package` is `pulumi-aws` and the like for a
+    /// provider's SDK, whatever its platform calls it.
+    Compiled {
+        platform: Platform,
+        package: String,
+        class: Vec<String>,
+    },
     /// A provider's source, in lower case and without a host, and a type: `hashicorp/aws` and `aws_instance`.
     Terraform { source: String, name: String },
 }
+
+/// Whose manifests give the version of a compiled SDK.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Platform {
+    Go,
+}
+
+/// Starts the name that every compiled language gives a provider's SDK.
+pub const COMPILED_SDK: &str = "pulumi-";
 
 impl TypeName {
     /// The package and the dotted path that a class has in the SDK on npm, by which facts list it.
@@ -30,6 +46,10 @@ impl TypeName {
             Self::Python { package, class } => {
                 Some((package.replacen("pulumi_", "@pulumi/", 1), class.join(".")))
             }
+            Self::Compiled { package, class, .. } => Some((
+                package.replacen(COMPILED_SDK, "@pulumi/", 1),
+                class.join("."),
+            )),
             Self::Token(_) | Self::Terraform { .. } => None,
         }
     }
@@ -40,7 +60,9 @@ impl std::fmt::Display for TypeName {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Token(name) | Self::Terraform { name, .. } => f.write_str(name),
-            Self::Node { package, class } | Self::Python { package, class } => {
+            Self::Node { package, class }
+            | Self::Python { package, class }
+            | Self::Compiled { package, class, .. } => {
                 write!(f, "{package}:{}", class.join("."))
             }
         }

@@ -13,7 +13,9 @@ pub fn provider_of_token(token: &str) -> &str {
 pub fn by_name<'a>(table: &'a Table, name: &TypeName) -> Option<Entry<'a>> {
     match name {
         TypeName::Token(token) => by_token(table, token),
-        TypeName::Node { class, .. } => by_class(table, class, |entry| entry.node_class),
+        TypeName::Node { class, .. } | TypeName::Compiled { class, .. } => {
+            by_class(table, class, |entry| entry.node_class)
+        }
         TypeName::Python { class, .. } => by_class(table, class, |entry| entry.python_class),
         TypeName::Terraform { name, .. } => table
             .entries_named(name)

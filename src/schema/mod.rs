@@ -14,6 +14,7 @@ mod walk;
 
 pub use embedded::{embedded_tables, package_of_unbound_name};
 pub use format::Format;
+pub use found::{COMPILED_SDK, Platform};
 pub use found::{Found, Major, Missing, TypeName};
 pub(crate) use package::{MAX_SHAPE_DEPTH, each_object, map_objects};
 pub use package::{Package, PackageInfo, Resource};

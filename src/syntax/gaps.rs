@@ -170,6 +170,7 @@ pub(super) fn rewrite(text: &[u8], grammar: Grammar) -> Option<Vec<u8>> {
         Grammar::Hcl => &HCL,
         Grammar::Python => &PYTHON,
         Grammar::Yaml => return join_flow_collections(text),
+        Grammar::Go => return None,
     };
     let mut bytes = text.to_vec();
     for (pattern, rewrite) in gaps.iter() {

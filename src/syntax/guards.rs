@@ -18,7 +18,7 @@ pub(super) fn check(file: &Arc<SourceFile>, grammar: Grammar) -> Result<(), Prob
     match grammar {
         Grammar::Yaml => check_yaml(file),
         Grammar::Python => check_python(file),
-        Grammar::TypeScript | Grammar::Tsx | Grammar::Hcl => Ok(()),
+        Grammar::TypeScript | Grammar::Tsx | Grammar::Hcl | Grammar::Go => Ok(()),
     }
 }
 

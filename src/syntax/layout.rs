@@ -44,7 +44,13 @@ pub fn long_texts(file: &Arc<SourceFile>, grammar: Grammar) -> Vec<Range> {
     let mut found = Vec::new();
     if let Ok(tree) = super::parse(file, grammar) {
         super::walk(tree.root_node(), |node| {
-            let is_text = ["heredoc_template", "template_string", "string"].contains(&node.kind());
+            let is_text = [
+                "heredoc_template",
+                "template_string",
+                "string",
+                "raw_string_literal",
+            ]
+            .contains(&node.kind());
             if is_text && file.slice(range(node)).contains('\n') {
                 found.push(range(node));
             }
@@ -102,10 +108,12 @@ impl Lists {
         }
         let holder = node.parent()?;
         match holder.kind() {
-            "array" | "flow_sequence" | "list" | "tuple" => Some(ListEntry::Inline {
-                comma_before: comma_beside(node, Node::prev_sibling),
-                comma_after: comma_beside(node, Node::next_sibling),
-            }),
+            "array" | "flow_sequence" | "list" | "tuple" | "literal_value" => {
+                Some(ListEntry::Inline {
+                    comma_before: comma_beside(node, Node::prev_sibling),
+                    comma_after: comma_beside(node, Node::next_sibling),
+                })
+            }
             "block_sequence_item" => Some(ListEntry::Dashed {
                 item: Range {
                     start: range(holder).start,

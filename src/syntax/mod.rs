@@ -27,6 +27,7 @@ pub enum Grammar {
     Yaml,
     Hcl,
     Python,
+    Go,
 }
 
 impl Grammar {
@@ -39,6 +40,7 @@ impl Grammar {
             Self::Tsx => tree_sitter_typescript::LANGUAGE_TSX.into(),
             Self::Yaml => tree_sitter_yaml::LANGUAGE.into(),
             Self::Hcl => tree_sitter_hcl::LANGUAGE.into(),
+            Self::Go => tree_sitter_go::LANGUAGE.into(),
             Self::Python => tree_sitter_python::LANGUAGE.into(),
         }
     }
@@ -59,6 +61,9 @@ pub fn parse(file: &Arc<SourceFile>, grammar: Grammar) -> Result<Tree, Problem> 
         Cow::from(gaps::join_comment_lines(&lone_returns_as_line_feeds(
             &file.text,
         )))
+    } else if grammar == Grammar::Go && !file.text.ends_with('\n') {
+        // The grammar wants a line end after a last declaration of a type.
+        Cow::from([file.text.as_bytes(), b"\n"].concat())
     } else {
         Cow::from(file.text.as_bytes())
     };

@@ -19,7 +19,7 @@ new aws.s3.Bucket("exports");
 `;
 const STEP = ".pane .customview-tree .monaco-list-row";
 const ACTION = ".action-widget .monaco-list-row";
-const code = new Workbench({ "security.workspace.trust.enabled": false, "git.enabled": false });
+const code = new Workbench({ "security.workspace.trust.enabled": false, "git.enabled": false, "editor.scrollBeyondLastLine": false });
 const line = (text) => code.find(".editor-instance .view-line", text);
 const git = (...args) => execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: code.workspace });
 let page;

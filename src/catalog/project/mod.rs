@@ -1,5 +1,6 @@
 //! What one version of a project has installed, locked or declared.
 
+mod go;
 mod lock_file;
 mod node;
 mod python;
@@ -13,8 +14,10 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use serde_json::Value;
 
+pub use self::go::directives as go_directives;
 use super::files;
 use super::sdk::{self, Sdk};
+use crate::schema::Platform;
 use crate::schema::version::Wanted;
 use crate::source::{Disk, Files, Memo, paths};
 
@@ -22,7 +25,9 @@ const PROJECT_FILES: [&str; 2] = ["Pulumi.yaml", "Pulumi.yml"];
 
 /// Whether a file may decide which schema describes a resource.
 pub fn is_manifest(path: &Path) -> bool {
-    const NAMES: [&str; 4] = [
+    const NAMES: [&str; 6] = [
+        "go.mod",
+        "go.work",
         "package.json",
         "pnpm-workspace.yaml",
         "pulumi-plugin.json",
@@ -132,6 +137,17 @@ impl Projects {
             return Some(asked);
         }
         Some(sdk.info.version.clone())
+    }
+
+    pub fn compiled_version(
+        &self,
+        platform: Platform,
+        package: &str,
+        folder: &Path,
+    ) -> Option<String> {
+        match platform {
+            Platform::Go => self.go_version(package, folder),
+        }
     }
 
     /// The SDK that `read` finds in `folder`. The disk supplies what is installed, and what this version lacks.

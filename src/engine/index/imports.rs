@@ -149,6 +149,13 @@ impl Index {
         if words.is_empty() {
             return Vec::new();
         }
+        let is_gone_from = |language| {
+            gone.iter()
+                .any(|file| lang::language_of(file) == Some(language))
+        };
+        let compiled: Vec<_> = lang::languages()
+            .filter(|language| language.files.are_compiled_together && is_gone_from(language))
+            .collect();
         let gone: BTreeSet<&PathBuf> = gone.iter().collect();
         let did_import = |file: &&Path| {
             let Some((frontend, scan)) = self.importer(file) else {
@@ -160,7 +167,8 @@ impl Index {
                         .resolve(frontend.language(), file, specifier)
                         .into_file()
                 };
-                specifier.split(['/', '.']).any(|word| words.contains(word))
+                (compiled.contains(&frontend.language())
+                    || specifier.split(['/', '.']).any(|word| words.contains(word)))
                     && resolve().is_some_and(|target| gone.contains(&target))
             })
         };

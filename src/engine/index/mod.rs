@@ -86,10 +86,18 @@ impl Index {
             let scanned: Vec<(Arc<Path>, Option<FileScan>)> = files
                 .into_par_iter()
                 .map(|file| {
-                    (
-                        file.as_path().into(),
-                        scan(&*loader.files, &file, self.finds_reads),
-                    )
+                    let mut scan = scan(&*loader.files, &file, self.finds_reads);
+                    if let Some(FileScan {
+                        frontend: Some(frontend),
+                        code,
+                        ..
+                    }) = &mut scan
+                        && frontend.language().files.are_compiled_together
+                    {
+                        let implied = loader.implied_imports(frontend.language(), &file);
+                        code.imports = code.imports.iter().cloned().chain(implied).collect();
+                    }
+                    (file.as_path().into(), scan)
                 })
                 .collect();
             let mut added = Vec::new();

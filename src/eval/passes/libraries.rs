@@ -38,7 +38,11 @@ pub fn run(machine: &mut Machine<'_>) {
         {
             writers.push(path.clone());
         }
-        for specifier in frontend.scan(paths::file_name(&path), &file.text).imports {
+        let written = frontend.scan(paths::file_name(&path), &file.text).imports;
+        for specifier in written
+            .into_iter()
+            .chain(loader.implied_imports(language, &path))
+        {
             let Target::File(target) = loader.resolve(language, &path, &specifier) else {
                 continue;
             };

@@ -54,6 +54,7 @@ static LANGUAGE: Language = Language {
             "node_modules",
         ],
         has_search_path: false,
+        are_compiled_together: false,
     },
     comments: &["//"],
     quoting: Quoting::Required,

@@ -1,0 +1,161 @@
+//! Calls, conversions, Go's own functions, and the SDK's options.
+
+use super::types::NUMBERS;
+use super::{Lowering, builtin};
+use crate::ir::{Element, Expr, ExprKind, Member, Mention, Operator};
+use crate::lang::go::{BUILTINS, LANGUAGE};
+use crate::lang::sdk_reach::lists;
+use crate::lang::typed::spelling::engine_name;
+use crate::source::Range;
+use crate::syntax::{Node, children, range};
+
+const FUNCTIONS: &str =
+    "append cap clear close copy len max min panic print println recover string bool any";
+/// Each fills in the variable whose address is its last argument.
+const DECODERS: &str = "Unmarshal UnmarshalStrict Decode GetObject RequireObject TryObject GetSecretObject RequireSecretObject TrySecretObject";
+
+impl<'t> Lowering<'t> {
+    pub(super) fn note_mention(&mut self, name: &str, key: Range, value: Range) {
+        if LANGUAGE.option_names.contains(&name) {
+            self.module.mentions.push(Mention { key, value });
+        }
+    }
+
+    fn arguments(&mut self, written: &[Node<'t>], are_copied: bool) -> Vec<Element> {
+        let mut lowered = Vec::new();
+        for &argument in written {
+            lowered.push(match argument.named_child(0) {
+                Some(list) if argument.kind() == "variadic_argument" => {
+                    Element::Spread(self.expression(list))
+                }
+                _ if are_copied => Element::Single(self.value(argument)),
+                _ => Element::Single(self.expression(argument)),
+            });
+        }
+        lowered
+    }
+
+    /// The grammar also takes a call of a generic function for one.
+    pub(super) fn conversion(&mut self, node: Node<'t>) -> Expr {
+        let operand = self.part(node, "operand");
+        match node.child_by_field_name("type") {
+            Some(callee) if callee.kind() == "generic_type" => {
+                self.type_value(callee).call(vec![operand], range(node))
+            }
+            _ => operand,
+        }
+    }
+
+    pub(super) fn call(&mut self, node: Node<'t>) -> Expr {
+        let at = range(node);
+        let (Some(callee), Some(arguments)) = (
+            node.child_by_field_name("function"),
+            node.child_by_field_name("arguments"),
+        ) else {
+            return Expr::damaged(at);
+        };
+        let arguments = children(arguments);
+        if callee.kind() == "identifier"
+            && !self.is_declared(self.text(callee))
+            && let Some(own) = self.own_function(callee, &arguments, at)
+        {
+            return own;
+        }
+        let method = self.field_text(callee, "field");
+        if let ([paths], Some(field)) = (&arguments[..], callee.child_by_field_name("field"))
+            && LANGUAGE.option_names.contains(&method)
+            && self.is_sdk(self.field_text(callee, "operand"))
+        {
+            let (key, value) = (
+                Expr::string(&engine_name(method), range(field)),
+                self.expression(*paths),
+            );
+            self.note_mention(method, key.range, value.range);
+            return Expr::new(ExprKind::Object(vec![Member::Field(key, value)]), at);
+        }
+        if let Some((last, others)) = arguments.split_last()
+            && lists(DECODERS, method)
+            && self.field_text(*last, "operator") == "&"
+            && let Some(target) = last.child_by_field_name("operand")
+        {
+            return self.decoding(callee, others, target, at);
+        }
+        let (callee, arguments) = (self.expression(callee), self.arguments(&arguments, false));
+        Expr::new(ExprKind::Call(Box::new(callee), arguments), at)
+    }
+
+    /// Assigns what the call reads, and gives no error.
+    fn decoding(
+        &mut self,
+        callee: Node<'t>,
+        arguments: &[Node<'t>],
+        target: Node<'t>,
+        at: Range,
+    ) -> Expr {
+        let read = Expr::new(
+            ExprKind::Call(
+                Box::new(self.expression(callee)),
+                self.arguments(arguments, false),
+            ),
+            at,
+        );
+        let name = self.text(target);
+        let written = self
+            .scopes
+            .iter()
+            .rev()
+            .find_map(|scope| scope.get(name))
+            .copied()
+            .flatten();
+        let own_type = written.map_or(Expr::new(ExprKind::Undefined, at), |written| {
+            self.type_value(written)
+        });
+        let decoded = builtin("decode", vec![read, self.expression(target), own_type], at);
+        let error = if self.field_text(callee, "field").starts_with("Try") {
+            let again = Expr::new(
+                ExprKind::Call(
+                    Box::new(self.expression(callee)),
+                    self.arguments(arguments, false),
+                ),
+                at,
+            );
+            builtin("error if unset", vec![again], at)
+        } else {
+            super::null(at)
+        };
+        self.assign(target, decoded, at)
+            .binary(Operator::Then, error, at)
+    }
+
+    fn own_function(
+        &mut self,
+        callee: Node<'t>,
+        arguments: &[Node<'t>],
+        at: Range,
+    ) -> Option<Expr> {
+        let name = self.text(callee);
+        Some(match (name, arguments) {
+            ("make", [written, sizes @ ..]) => {
+                let mut parts = vec![self.type_value(*written)];
+                parts.extend(sizes.first().map(|length| self.expression(*length)));
+                builtin("make", parts, at)
+            }
+            ("new", [written]) => builtin("address", vec![self.zero(Some(*written), at)], at),
+            ("delete", [map, key]) => Expr::new(
+                ExprKind::Delete(Box::new([self.expression(*map), self.expression(*key)])),
+                at,
+            ),
+            _ if lists(FUNCTIONS, name) || lists(NUMBERS, name) => {
+                let function = Expr::new(ExprKind::Builtin(BUILTINS, name.into()), range(callee));
+                Expr::new(
+                    ExprKind::Call(
+                        Box::new(function),
+                        self.arguments(arguments, name == "append"),
+                    ),
+                    at,
+                )
+            }
+            _ => return None,
+        })
+    }
+}

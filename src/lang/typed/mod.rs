@@ -1,0 +1,6 @@
+//! What the compiled, statically typed languages have in common.
+
+pub mod companions;
+pub mod format;
+pub mod sdk;
+pub mod spelling;
