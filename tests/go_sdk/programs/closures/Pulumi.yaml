@@ -1,0 +1,2 @@
+name: closures
+runtime: go

@@ -1,0 +1,2 @@
+name: components
+runtime: go

@@ -1,0 +1,2 @@
+name: loops
+runtime: go

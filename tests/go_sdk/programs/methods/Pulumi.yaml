@@ -1,0 +1,2 @@
+name: methods
+runtime: go

@@ -1,0 +1,2 @@
+name: packages
+runtime: go

@@ -1,0 +1,2 @@
+name: pointers
+runtime: go

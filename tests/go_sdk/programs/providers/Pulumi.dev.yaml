@@ -1,0 +1,2 @@
+config:
+  aws:region: us-east-1

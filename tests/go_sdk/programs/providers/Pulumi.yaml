@@ -1,0 +1,2 @@
+name: providers
+runtime: go

@@ -1,0 +1,2 @@
+name: settings
+runtime: go

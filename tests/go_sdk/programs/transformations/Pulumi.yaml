@@ -1,0 +1,2 @@
+name: transformations
+runtime: go
