@@ -273,4 +273,4 @@ pub fn size_limit(path: &Path) -> Option<u64> {
     is_large.then_some(files::MAX_FILE_BYTES)
 }
 
-pub use project::go_directives;
+pub use project::{go_directives, is_named_as_manifest};

@@ -175,7 +175,7 @@ impl Project {
         let broken = loader.broken_settings(program.files.iter().map(PathBuf::as_path));
         program.unchecked.extend(broken);
         if let Some(file) = &self.file
-            && let Some(reason) = why_unread(file)
+            && let Some(reason) = why_unread(file, &*loader.files)
         {
             program
                 .unchecked

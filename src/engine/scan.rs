@@ -72,8 +72,9 @@ fn has_read_runtime(project_file: &str) -> bool {
         return false;
     };
     let mut words = rest.split_whitespace().skip_while(|word| *word == "name:");
-    words.next().is_some_and(unread::is_read_runtime)
-        && !project_file.to_ascii_lowercase().contains("compiler")
+    words.next().is_some_and(|runtime| {
+        unread::is_read_runtime(runtime) && unread::Platform::of_runtime(runtime).is_none()
+    }) && !project_file.to_ascii_lowercase().contains("compiler")
 }
 
 /// For a source file of the base, which has no scan.

@@ -19,6 +19,8 @@ pub struct UnreadProject<'a> {
     /// Its own, and the one that `main` leads to.
     folders: [PathBuf; 2],
     stack_files: Vec<PathBuf>,
+    /// Its program is read, so only the parts of its build in other languages count.
+    is_partly_read: bool,
     /// `None` where any file may be code.
     build: Option<Build>,
 }
@@ -32,12 +34,16 @@ struct Build {
 }
 
 /// `None` for a project whose program is read, or that has none.
-pub fn why_unread(project: &ProjectFile) -> Option<Reason> {
+pub fn why_unread(project: &ProjectFile, files: &dyn Files) -> Option<Reason> {
     if project.has_compiler() {
         return Some(Reason::CompiledEdit);
     }
     let runtime = project.runtime()?;
-    if unread::is_read_runtime(runtime) {
+    let is_in_other_language =
+        |platform: &Platform| platform.has_unread_program(&project.main_folder(files), files);
+    if unread::is_read_runtime(runtime)
+        && !Platform::of_runtime(runtime).is_some_and(is_in_other_language)
+    {
         return None;
     }
     Some(Reason::UnreadRuntime(runtime.into()))
@@ -56,18 +62,17 @@ pub fn may_be_unread_code(path: &Path, files: &dyn Files) -> bool {
 impl<'a> UnreadProject<'a> {
     pub fn read(path: &Path, files: &'a dyn Files) -> Option<Self> {
         let project = ProjectFile::read(files.source(path).ok()?).ok()?;
-        let reason = why_unread(&project)?;
-        let mut main = project.main();
-        if files.is_file(&main) {
-            main.pop();
-        }
+        let (reason, main) = (why_unread(&project, files), project.main_folder(files));
         let platform = match project.runtime() {
             Some(runtime) if !project.has_compiler() => Platform::of_runtime(runtime),
             _ => None,
         };
         Some(Self {
             file: path.to_owned(),
-            reason,
+            is_partly_read: reason.is_none(),
+            reason: reason.or(platform
+                .and(project.runtime())
+                .map(|runtime| Reason::UnreadRuntime(runtime.into())))?,
             files,
             stack_files: project.stack_files(files),
             build: platform.map(|platform| Build::around(&main, platform, files)),
@@ -80,6 +85,9 @@ impl<'a> UnreadProject<'a> {
     }
 
     pub fn holds(&self, path: &Path) -> bool {
+        if self.is_partly_read && unread::unread_language_of(path).is_none() {
+            return false;
+        }
         if path == self.file || self.stack_files.iter().any(|file| file == path) {
             return true;
         }

@@ -111,7 +111,7 @@ impl Machine<'_> {
     }
 
     /// Drops the outer choices that the assumptions decide.
-    pub(super) fn settle(&self, val: &Val) -> Val {
+    pub fn settle(&self, val: &Val) -> Val {
         let mut val = val;
         while let V::Choice(choice) = &val.kind {
             val = match self.undecided(&choice.when) {

@@ -108,7 +108,7 @@ impl Machine<'_> {
                 .path
                 .iter()
                 .chain(keys)
-                .any(|step| &**step == "Config")
+                .any(|step| matches!(&**step, "Config" | "config" | "GetConfig"))
         {
             captured.push(Val::new(V::Config(None), &val.span));
         }
@@ -116,7 +116,7 @@ impl Machine<'_> {
     }
 
     /// `None` where the whole holder decides, as with a method of the language.
-    pub(super) fn own_member(&mut self, holder: &Val, key: &Name) -> Option<Val> {
+    pub fn own_member(&mut self, holder: &Val, key: &Name) -> Option<Val> {
         let method = |class, is_static| {
             let (closure, _) = find_method(class, holder, key, is_static)?;
             Some(Val::new(V::Function(closure), &holder.span))

@@ -38,6 +38,8 @@ pub struct Library {
     pub any_stack: Option<Rc<Stack>>,
     /// The objects that an assignment copies.
     pub values: FxHashSet<ObjectId>,
+    pub tags: FxHashMap<ObjectId, Val>,
+    pub fractions: FxHashSet<Span>,
     /// The lists whose entries are the pairs of a map.
     pub maps: FxHashSet<ListId>,
     /// `None` for a pattern that is not followed.

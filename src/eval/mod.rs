@@ -40,6 +40,7 @@ pub mod sdk;
 mod state;
 mod statements;
 mod symbols;
+mod tags;
 mod unread;
 mod val;
 mod variables;

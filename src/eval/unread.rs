@@ -14,7 +14,7 @@ use super::state::ObjectKind;
 use super::val::{Class, External, V, Val};
 use super::{Args, Machine};
 use crate::ir::Reach;
-use crate::model::{OpenSetting, Origin, Symbol, Unread, UnreadKind, UnreadPackage};
+use crate::model::{Gap, OpenSetting, Origin, Reason, Symbol, Unread, UnreadKind, UnreadPackage};
 use crate::source::Span;
 
 /// Functions and methods of standard libraries and the SDK that call what they are given.
@@ -56,6 +56,15 @@ impl Machine<'_> {
         };
         let guard = self.guard();
         self.passed.notes().unread.push((unread, guard));
+    }
+
+    /// For a part of a language that may do anything. The stack is incomplete whether or not it is edited.
+    pub fn note_unfollowed(&mut self, what: &str, span: &Span) -> Val {
+        if self.is_comparing() {
+            let reason = Reason::Gap(Gap::Unfollowed(what.into()));
+            self.registry.leave_unchecked(span, reason);
+        }
+        Val::unknown(Symbol::unique(), Origin::Expression, span)
     }
 
     /// For a call that a recursion does not enter, because it shows nothing new.

@@ -116,6 +116,14 @@ impl Machine<'_> {
         }
     }
 
+    /// For code that runs once for the whole program, whoever needs it first.
+    pub fn unconditionally<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let assumptions = self.assumptions.suspend_after(0);
+        let result = body(self);
+        self.assumptions.resume(assumptions);
+        result
+    }
+
     fn force(&mut self, scope: ScopeId, name: &Name, expr: Arc<Expr>, module: Arc<Module>) -> Val {
         self.scopes.set(scope, name, Slot::Busy);
         // The value is kept for every later reader, so it must not rest on this reader's assumptions.
@@ -165,6 +173,12 @@ impl Machine<'_> {
         self.scopes.set(scope, name, Slot::Ready { val, born });
     }
 
+    pub fn assign_member(&mut self, object: &Val, key: &Val, val: &Val) {
+        if !self.call_setter(object, key, val) {
+            self.set_member(object, key, val);
+        }
+    }
+
     /// False if the object has no setter for the key.
     fn call_setter(&mut self, object: &Val, key: &Val, val: &Val) -> bool {
         let (V::Object(id), Some(name)) = (&object.kind, key.as_str()) else {
@@ -198,8 +212,8 @@ impl Machine<'_> {
                         self.modules[*id].scope,
                     );
                     self.in_frame(&module, scope, |this| this.assign(name, val.clone()));
-                } else if !self.call_setter(&object, &key, &val) {
-                    self.set_member(&object, &key, &val);
+                } else {
+                    self.assign_member(&object, &key, &val);
                 }
                 self.note_write_within(&parts[0], &key, &val);
                 self.note_write_to_unread(&object, &key, &val);

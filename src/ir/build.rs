@@ -62,6 +62,16 @@ impl Expr {
         Self::new(ExprKind::Chain(Box::new(self), links), range)
     }
 
+    /// Like [`Self::binary`], but a chain stays flat however long it grows.
+    pub fn then(mut self, operator: Operator, right: Self) -> Self {
+        if let ExprKind::Chain(_, links) = &mut self.kind {
+            links.push((operator, right));
+            return self;
+        }
+        let range = self.range;
+        self.binary(operator, right, range)
+    }
+
     pub fn call(self, args: Vec<Self>, range: Range) -> Self {
         let args = args.into_iter().map(Element::Single).collect();
         Self::new(ExprKind::Call(Box::new(self), args), range)

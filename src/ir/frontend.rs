@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::project::ProjectFile;
-use super::{Cure, Loader, Module, Name, Renaming};
+use super::{Assembly, Cure, Loader, Module, Name, Renaming};
 use crate::model::{Language, Problem, Reason, Unchecked};
 use crate::source::{Files, SourceFile};
 use crate::syntax::Grammar;
@@ -97,6 +97,16 @@ pub trait Resolver: Send + Sync {
     /// The files that are compiled with this one, itself included.
     fn companions(&self, _file: &Path) -> Arc<[PathBuf]> {
         Arc::default()
+    }
+
+    /// For a language whose files find each other by the names of their types.
+    fn assembly(&self, _file: &Path) -> Option<Arc<Assembly>> {
+        None
+    }
+
+    /// Whether the build gives a file the SDK's names, so that it may declare resources without naming the SDK.
+    fn brings_sdk(&self, _file: &Path) -> bool {
+        false
     }
 
     /// Whether a file belongs to an SDK that Pulumi generated, which is a schema and no program.

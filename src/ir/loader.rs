@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Frontend, Load, Module, Resolver, Target};
+use super::{Assembly, Frontend, Load, Module, Resolver, Target};
 use crate::catalog::{Catalog, is_manifest};
 use crate::model::{Language, Problem, Reason, Unchecked};
 use crate::source::{Files, Memo, ReadError, SourceFile, paths};
@@ -152,6 +152,15 @@ impl Loader {
 
     pub fn companions(&self, language: &Language, file: &Path) -> Arc<[PathBuf]> {
         (self.resolver(language)).map_or_else(Arc::default, |resolver| resolver.companions(file))
+    }
+
+    pub fn assembly(&self, language: &Language, file: &Path) -> Option<Arc<Assembly>> {
+        self.resolver(language)?.assembly(file)
+    }
+
+    pub fn brings_sdk(&self, language: &Language, file: &Path) -> bool {
+        self.resolver(language)
+            .is_some_and(|resolver| resolver.brings_sdk(file))
     }
 
     /// The specifiers of all the modules that an import runs, in order.

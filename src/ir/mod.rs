@@ -1,5 +1,6 @@
 //! The form that every language is lowered to, the trait that lowers it, and the loading of a project's files.
 
+mod assembly;
 mod build;
 mod data;
 mod declaration;
@@ -29,3 +30,5 @@ pub const PULUMI_SDK: &str = "@pulumi/pulumi";
 
 /// The name of an export that each importer names for itself.
 pub const DEFAULT_EXPORT: &str = "default";
+
+pub use self::assembly::{Assembly, Using};

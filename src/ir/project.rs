@@ -139,6 +139,14 @@ impl ProjectFile {
     }
 
     /// The file or folder that `main` names, or else the project's folder.
+    pub fn main_folder(&self, files: &dyn Files) -> PathBuf {
+        let mut main = self.main();
+        if files.is_file(&main) {
+            main.pop();
+        }
+        main
+    }
+
     pub fn main(&self) -> PathBuf {
         paths::join(self.file.folder(), self.text("main").unwrap_or("."))
     }

@@ -48,7 +48,7 @@ impl Call<'_> {
 }
 
 pub(super) trait AliasSyntax {
-    /// The kinds of node that call something. Each has a field `arguments`.
+    /// The kinds of node that call something.
     const CALLS: &'static [&'static str];
 
     /// Whether it calls the constructor of a base class.
@@ -82,7 +82,11 @@ fn call_at<'t, S: AliasSyntax>(tree: &'t Tree, span: &'t Span) -> Option<Call<'t
         file: &span.file,
         root,
         node,
-        arguments: node.child_by_field_name("arguments")?,
+        arguments: node.child_by_field_name("arguments").or_else(|| {
+            syntax::children(node)
+                .into_iter()
+                .find(|child| child.kind() == "argument_list")
+        })?,
     })
 }
 
@@ -114,6 +118,9 @@ fn construction<'d, S: AliasSyntax>(
         .into_iter()
         .chain(declared.callers.iter().rev())
     {
+        if span.text().is_empty() {
+            continue;
+        }
         let written = read::<S>(trees, span)?;
         if !written.is_of_base {
             return Some((span, written));

@@ -4,8 +4,15 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-const WORDS: [&str; 26] = [
-    "Now(",
+const WORDS: [&str; 33] = [
+    ".Now",
+    ".UtcNow",
+    ".Today",
+    "new Random",
+    "Random.Shared",
+    "GetRandomFileName",
+    "currentTimeMillis",
+    "nanoTime",
     "/rand\"",
     "NewGuid",
     "new Date",

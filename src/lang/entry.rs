@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use super::{go, python, typescript, yaml};
+use super::{csharp, go, java, python, typescript, yaml};
 use crate::ir::project::ProjectFile;
 use crate::ir::{Frontend, Loader};
 use crate::source::paths;
@@ -24,7 +24,10 @@ pub fn entry_of(project: &ProjectFile, loader: &Loader) -> Option<PathBuf> {
     } else if is_of(&go::Go) {
         go::entry(&project.main(), loader)
     } else {
-        None
+        let language = [&csharp::C_SHARP, &java::JAVA]
+            .into_iter()
+            .find(|language| is_of(*language))?;
+        language.entry(&project.main_folder(&*loader.files), loader)
     }
 }
 

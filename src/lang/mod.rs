@@ -3,9 +3,11 @@
 mod aliases;
 mod brackets;
 mod chance;
+mod csharp;
 mod entry;
 mod go;
 mod hcl;
+mod java;
 mod literals;
 mod nesting;
 mod python;
@@ -36,6 +38,8 @@ pub static ALL: &[&dyn Runtime] = &[
     &typescript::TypeScript,
     &hcl::Hcl,
     &go::Go,
+    &csharp::C_SHARP,
+    &java::JAVA,
 ];
 
 pub fn frontends() -> impl Iterator<Item = &'static dyn Frontend> {

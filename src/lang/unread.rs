@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{hcl, language_of_runtime};
-use crate::source::paths;
+use crate::source::{Files, paths};
 
 #[derive(Debug)]
 pub struct Unread {
@@ -18,6 +18,10 @@ pub struct Unread {
 pub struct Platform {
     /// Its names under `runtime` in a project file.
     runtimes: &'static [&'static str],
+    /// Of the one language of it that is read.
+    read_extension: &'static str,
+    /// In a program's folder, each shows that the program is in another.
+    unread_marks: &'static [&'static str],
     /// Each makes its folder the root of something that is compiled as a whole.
     modules: &'static [&'static str],
     /// Each lists modules that are built together.
@@ -29,6 +33,8 @@ pub struct Platform {
 
 static DOTNET: Platform = Platform {
     runtimes: &["dotnet"],
+    read_extension: "cs",
+    unread_marks: &["*.fsproj", "*.vbproj"],
     modules: &["*.csproj", "*.fsproj", "*.vbproj"],
     workspaces: &["*.sln", "*.slnx"],
     inherited: &[
@@ -49,6 +55,8 @@ static DOTNET: Platform = Platform {
 
 static JVM: Platform = Platform {
     runtimes: &["java", "scala"],
+    read_extension: "java",
+    unread_marks: &["*.kt", "*.scala", "kotlin", "scala", "groovy"],
     modules: &["pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"],
     workspaces: &[
         "pom.xml",
@@ -80,11 +88,9 @@ const fn general(
     }
 }
 
-static GENERAL: [Unread; 6] = [
-    general("C#", &["cs"], &DOTNET),
+static GENERAL: [Unread; 4] = [
     general("F#", &["fs", "fsx"], &DOTNET),
     general("Visual Basic", &["vb"], &DOTNET),
-    general("Java", &["java"], &JVM),
     general("Kotlin", &["kt"], &JVM),
     general("Scala", &["scala", "sc"], &JVM),
 ];
@@ -141,11 +147,22 @@ impl Platform {
             return language.platform;
         }
         PLATFORMS.into_iter().find(|platform| {
-            platform
-                .manifests()
-                .iter()
-                .any(|patterns| matches_any(patterns, path))
+            path.extension()
+                .is_some_and(|own| own == platform.read_extension)
+                || platform
+                    .manifests()
+                    .iter()
+                    .any(|patterns| matches_any(patterns, path))
         })
+    }
+
+    /// Whether the program in a folder is, or may start, in a language that is not read.
+    pub fn has_unread_program(&self, folder: &Path, files: &dyn Files) -> bool {
+        let folders = [folder.to_owned(), folder.join("src/main")];
+        folders
+            .iter()
+            .flat_map(|folder| files.list(folder))
+            .any(|entry| matches_any(self.unread_marks, &entry))
     }
 
     fn manifests(&self) -> [&'static [&'static str]; 4] {

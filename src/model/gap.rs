@@ -79,6 +79,8 @@ pub enum Gap {
     ProviderSource(Arc<str>),
     Setting(Arc<str>),
     ComputedImport,
+    /// A part of a language, in the words of a message.
+    Unfollowed(Arc<str>),
     /// The state has an old object of this instance, which a replacement failed to delete.
     Deposed(Address),
     /// An argument that the state has and the block does not set, and how many other resources have one.
@@ -115,6 +117,7 @@ impl fmt::Display for Gap {
             Self::Uncompared => f.write_str(
                 "this code is not read, and a state does not tell which resources it declares",
             ),
+            Self::Unfollowed(what) => write!(f, "pulint does not follow {what}"),
             Self::PackageVersion(name) => {
                 write!(f, "`{name}` has another version, and is not read")
             }

@@ -33,6 +33,8 @@ pub enum TypeName {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Platform {
     Go,
+    Dotnet,
+    Jvm,
 }
 
 /// Starts the name that every compiled language gives a provider's SDK.

@@ -155,6 +155,19 @@ pub(super) fn join_comment_lines(text: &str) -> Vec<u8> {
     bytes
 }
 
+static C_SHARP: Gaps =
+    LazyLock::new(|| compile(&[(r"\b(async)\s*(?:[=.,;:)?]|&&|\|\|)", Rewrite::Name)]));
+
+static JAVA: Gaps = LazyLock::new(|| {
+    compile(&[
+        (r"(?m)^(import\s+module\s+[\w.]+\s*;)", BLANK),
+        (
+            r"\b(?:case|instanceof)\s+((?:\w+\.)+\w+)\s*\(",
+            Rewrite::Name,
+        ),
+    ])
+});
+
 fn compile(gaps: &[(&str, Rewrite)]) -> Vec<(Regex, Rewrite)> {
     gaps.iter()
         .filter_map(|(pattern, rewrite)| {
@@ -170,6 +183,8 @@ pub(super) fn rewrite(text: &[u8], grammar: Grammar) -> Option<Vec<u8>> {
         Grammar::Hcl => &HCL,
         Grammar::Python => &PYTHON,
         Grammar::Yaml => return join_flow_collections(text),
+        Grammar::CSharp => &C_SHARP,
+        Grammar::Java => &JAVA,
         Grammar::Go => return None,
     };
     let mut bytes = text.to_vec();

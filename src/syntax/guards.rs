@@ -18,7 +18,12 @@ pub(super) fn check(file: &Arc<SourceFile>, grammar: Grammar) -> Result<(), Prob
     match grammar {
         Grammar::Yaml => check_yaml(file),
         Grammar::Python => check_python(file),
-        Grammar::TypeScript | Grammar::Tsx | Grammar::Hcl | Grammar::Go => Ok(()),
+        Grammar::TypeScript
+        | Grammar::Tsx
+        | Grammar::Hcl
+        | Grammar::Go
+        | Grammar::CSharp
+        | Grammar::Java => Ok(()),
     }
 }
 

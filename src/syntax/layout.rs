@@ -49,6 +49,9 @@ pub fn long_texts(file: &Arc<SourceFile>, grammar: Grammar) -> Vec<Range> {
                 "template_string",
                 "string",
                 "raw_string_literal",
+                "verbatim_string_literal",
+                "interpolated_string_expression",
+                "string_literal",
             ]
             .contains(&node.kind());
             if is_text && file.slice(range(node)).contains('\n') {
@@ -88,11 +91,24 @@ pub enum ListEntry {
 }
 
 /// A parsed file, for asking about several entries.
-pub struct Lists(Option<Tree>);
+pub struct Lists(Option<Tree>, Arc<SourceFile>);
 
 impl Lists {
     pub fn of(file: &Arc<SourceFile>, grammar: Grammar) -> Self {
-        Self(super::parse(file, grammar).ok())
+        Self(super::parse(file, grammar).ok(), Arc::clone(file))
+    }
+
+    /// Whether the arguments of a call are the entries of a list.
+    fn takes_any_number(&self, arguments: Node<'_>) -> bool {
+        let name = arguments
+            .parent()
+            .and_then(|call| call.child_by_field_name("name"));
+        name.is_some_and(|name| {
+            matches!(
+                self.1.slice(range(name)),
+                "ignoreChanges" | "replaceOnChanges" | "of" | "asList"
+            )
+        })
     }
 
     pub fn entry_at(&self, at: Range) -> Option<ListEntry> {
@@ -108,12 +124,19 @@ impl Lists {
         }
         let holder = node.parent()?;
         match holder.kind() {
-            "array" | "flow_sequence" | "list" | "tuple" | "literal_value" => {
-                Some(ListEntry::Inline {
-                    comma_before: comma_beside(node, Node::prev_sibling),
-                    comma_after: comma_beside(node, Node::next_sibling),
-                })
-            }
+            "argument_list" if !self.takes_any_number(holder) => None,
+            "array"
+            | "flow_sequence"
+            | "list"
+            | "tuple"
+            | "literal_value"
+            | "initializer_expression"
+            | "collection_expression"
+            | "array_initializer"
+            | "argument_list" => Some(ListEntry::Inline {
+                comma_before: comma_beside(node, Node::prev_sibling),
+                comma_after: comma_beside(node, Node::next_sibling),
+            }),
             "block_sequence_item" => Some(ListEntry::Dashed {
                 item: Range {
                     start: range(holder).start,
@@ -128,7 +151,7 @@ impl Lists {
 
 fn comma_beside<'t>(node: Node<'t>, step: fn(&Node<'t>) -> Option<Node<'t>>) -> Option<Range> {
     let mut sibling = step(&node)?;
-    while sibling.kind() == "comment" {
+    while super::is_comment(sibling) {
         sibling = step(&sibling)?;
     }
     (sibling.kind() == ",").then(|| range(sibling))

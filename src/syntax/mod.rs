@@ -28,6 +28,8 @@ pub enum Grammar {
     Hcl,
     Python,
     Go,
+    CSharp,
+    Java,
 }
 
 impl Grammar {
@@ -41,6 +43,8 @@ impl Grammar {
             Self::Yaml => tree_sitter_yaml::LANGUAGE.into(),
             Self::Hcl => tree_sitter_hcl::LANGUAGE.into(),
             Self::Go => tree_sitter_go::LANGUAGE.into(),
+            Self::CSharp => tree_sitter_c_sharp::LANGUAGE.into(),
+            Self::Java => tree_sitter_java::LANGUAGE.into(),
             Self::Python => tree_sitter_python::LANGUAGE.into(),
         }
     }
@@ -136,8 +140,14 @@ pub fn range(node: Node<'_>) -> Range {
 /// Named children without comments, which the grammars let appear anywhere.
 pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk())
-        .filter(|child| child.kind() != "comment")
+        .filter(|child| !is_comment(*child))
         .collect()
+}
+
+/// A line for the preprocessor may stand wherever a comment may.
+pub fn is_comment(node: Node<'_>) -> bool {
+    let kind = node.kind();
+    kind.ends_with("comment") || kind.starts_with("preproc_")
 }
 
 /// What a node is, apart from its named children: its kind, and its operators and keywords with their positions.

@@ -5,6 +5,7 @@
 
 mod bases;
 mod bridged;
+mod compiled;
 mod data_files;
 mod facts;
 mod gaps;

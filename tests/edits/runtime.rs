@@ -57,8 +57,8 @@ fn lay_out(text: &str) -> Sandbox {
 }
 
 /// Each step that is not `same`, by name.
-fn steps(text: &str) -> String {
-    let plan = lay_out(text)
+pub fn steps_of(versions: &Sandbox) -> String {
+    let plan = versions
         .run(&["plan", "after", "--base-dir", "before", "--format", "json"])
         .json();
     let stack = &plan["stacks"][0];
@@ -81,11 +81,15 @@ fn steps(text: &str) -> String {
 }
 
 fn assert_cases(written: &str) {
+    assert_laid_out(written, lay_out);
+}
+
+pub fn assert_laid_out(written: &str, lay_out: impl Fn(&str) -> Sandbox + Sync) {
     let cases: Vec<&str> = written.trim_start_matches("== ").split("\n== ").collect();
     let wrong = |case: &&str| {
         let (heading, text) = case.split_once('\n').unwrap();
         let (name, expected) = heading.split_once(" | ").unwrap();
-        let given = steps(text);
+        let given = steps_of(&lay_out(text));
         (given != expected).then(|| format!("{name}: {given}, not {expected}"))
     };
     assert_eq!(
@@ -137,7 +141,11 @@ fn expressions_give_the_text_that_the_language_does() {
             count += 1;
             program.push_str(&format!("disk(\"line {count}\", «{expression}→{text}»);\n"));
         }
-        assert_eq!(steps(&program), format!("{count} same"), "in {file}");
+        assert_eq!(
+            steps_of(&lay_out(&program)),
+            format!("{count} same"),
+            "in {file}"
+        );
     }
 }
 

@@ -1,6 +1,9 @@
 //! What one version of a project has installed, locked or declared.
 
+mod compiled;
+mod dotnet;
 mod go;
+mod jvm;
 mod lock_file;
 mod node;
 mod python;
@@ -25,7 +28,24 @@ const PROJECT_FILES: [&str; 2] = ["Pulumi.yaml", "Pulumi.yml"];
 
 /// Whether a file may decide which schema describes a resource.
 pub fn is_manifest(path: &Path) -> bool {
-    const NAMES: [&str; 6] = [
+    // A requirements file can include one of any name.
+    let name = paths::file_name(path);
+    is_named_as_manifest(path)
+        || [".txt", ".in", ".pip"]
+            .iter()
+            .any(|end| name.ends_with(end))
+}
+
+/// Without the text files that are seldom one.
+pub fn is_named_as_manifest(path: &Path) -> bool {
+    const NAMES: [&str; 13] = [
+        "Directory.Build.props",
+        "Directory.Packages.props",
+        "build.gradle",
+        "build.gradle.kts",
+        "gradle.properties",
+        "libs.versions.toml",
+        "pom.xml",
         "go.mod",
         "go.work",
         "package.json",
@@ -34,13 +54,14 @@ pub fn is_manifest(path: &Path) -> bool {
         "pyproject.toml",
     ];
     let name = paths::file_name(path);
-    // A requirements file can include one of any name.
-    let may_hold_requirements = [".txt", ".in", ".pip"]
-        .iter()
-        .any(|end| name.ends_with(end));
+    let holds_requirements = name.contains("requirements")
+        && [".txt", ".in", ".pip"]
+            .iter()
+            .any(|end| name.ends_with(end));
     NAMES.contains(&name)
         || PROJECT_FILES.contains(&name)
-        || may_hold_requirements
+        || holds_requirements
+        || name.ends_with(".csproj")
         || is_lock_file(path)
 }
 
@@ -147,6 +168,8 @@ impl Projects {
     ) -> Option<String> {
         match platform {
             Platform::Go => self.go_version(package, folder),
+            Platform::Dotnet => self.dotnet_version(package, folder),
+            Platform::Jvm => self.jvm_version(package, folder),
         }
     }
 

@@ -105,7 +105,7 @@ impl Comparison<'_> {
             .project
             .file
             .as_ref()
-            .is_some_and(|file| why_unread(file).is_none());
+            .is_some_and(|file| why_unread(file, &*new.loader.files).is_none());
         let is_removed = is_read && new.project.stack_file(stack?, new.loader).is_none();
         is_removed.then(|| Unchecked::of_file(&file, Reason::RemovedStackFile))
     }

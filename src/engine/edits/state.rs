@@ -42,7 +42,12 @@ impl Run<'_> {
             .retain(|found| found.finding.is_in_base || self.concerns(found.finding.span.path()));
         edits.hide_secrets(&[&program]);
         // One gap says all that there is to say of a program that is not read.
-        if project.file.as_ref().and_then(why_unread).is_some() {
+        if project
+            .file
+            .as_ref()
+            .and_then(|file| why_unread(file, &*self.loader.files))
+            .is_some()
+        {
             for planned in &mut edits.stacks {
                 planned.unchecked.clear();
             }

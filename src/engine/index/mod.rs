@@ -95,6 +95,7 @@ impl Index {
                         && frontend.language().files.are_compiled_together
                     {
                         let implied = loader.implied_imports(frontend.language(), &file);
+                        code.may_declare |= loader.brings_sdk(frontend.language(), &file);
                         code.imports = code.imports.iter().cloned().chain(implied).collect();
                     }
                     (file.as_path().into(), scan)

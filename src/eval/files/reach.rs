@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use super::names;
-use crate::catalog::is_manifest;
+use crate::catalog::is_named_as_manifest;
 use crate::eval::{Args, Machine, V, Val};
 use crate::ir::Loader;
 use crate::ir::project::{PROJECT_FILES, stack_name};
@@ -39,8 +39,9 @@ fn may_be_read(loader: &Loader, path: &Path, end: &str) -> bool {
             .frontend_of(path)
             .is_some_and(|frontend| frontend.is_source(name))
     };
-    let is_settings =
-        || PROJECT_FILES.contains(&name) || is_manifest(path) || stack_name(path).is_some();
+    let is_settings = || {
+        PROJECT_FILES.contains(&name) || is_named_as_manifest(path) || stack_name(path).is_some()
+    };
     name.ends_with(end) && !(end.is_empty() && (is_source() || is_settings()))
 }
 

@@ -8,6 +8,19 @@ use crate::lang::sdk_reach::starts_with_word;
 use crate::schema::{COMPILED_SDK, Platform, TypeName};
 use crate::source::Span;
 
+/// The package of a provider whose name is written without its hyphens, in any case.
+pub fn package_of(written: &str) -> String {
+    const HYPHENATED: &str = "aws-native azure-native google-native docker-build aws-apigateway synced-folder \
+        kubernetes-cert-manager kubernetes-ingress-nginx kubernetes-coredns";
+    let known = HYPHENATED
+        .split_ascii_whitespace()
+        .find(|name| super::spelling::have_same_letters(name, written));
+    format!(
+        "{COMPILED_SDK}{}",
+        known.map_or_else(|| written.to_lowercase(), str::to_owned)
+    )
+}
+
 pub fn is_provider(external: &External) -> bool {
     external.package.starts_with(COMPILED_SDK)
 }

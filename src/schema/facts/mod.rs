@@ -15,6 +15,7 @@ macro_rules! table {
 
 mod bridged;
 mod children;
+mod dotnet_names;
 mod files;
 mod names;
 mod one_way;
@@ -31,6 +32,7 @@ pub use self::bridged::{
 pub use self::children::{
     Container, Passing, child_reached_by, containers, is_container, passings,
 };
+pub use self::dotnet_names::properties_named_in_dotnet;
 pub use self::files::read_paths;
 pub use self::names::{Duplicate, IdKind, Naming, naming};
 pub use self::one_way::{OneWay, Outcome, Way, one_way_rules};

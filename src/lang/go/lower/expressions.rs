@@ -4,7 +4,7 @@ use super::{Lowering, Sharing, builtin, null};
 use crate::ir::{Expr, ExprKind, Intrinsic, Operator, Pattern};
 use crate::lang::go::OWN_PACKAGE;
 use crate::lang::literals::{Escapes, number, unescape};
-use crate::model::Symbol;
+use crate::lang::typed::operator;
 use crate::source::Range;
 use crate::syntax::{self, Node, children, range};
 
@@ -12,25 +12,6 @@ const ESCAPES: Escapes = Escapes {
     has_long_codes: true,
     keeps_backslash: false,
 };
-
-pub(super) fn operator(token: &str) -> Operator {
-    match token {
-        "&&" => Operator::And,
-        "||" => Operator::Or,
-        "==" => Operator::LooseEqual,
-        "!=" => Operator::LooseNotEqual,
-        "<" => Operator::Less,
-        "<=" => Operator::LessOrEqual,
-        ">" => Operator::Greater,
-        ">=" => Operator::GreaterOrEqual,
-        "+" => Operator::Add,
-        "-" => Operator::Subtract,
-        "*" => Operator::Multiply,
-        "/" => Operator::Divide,
-        "%" => Operator::Remainder,
-        other => Operator::Other(Symbol::of(other)),
-    }
-}
 
 fn own_package(at: Range) -> Expr {
     Expr::new(ExprKind::Import(OWN_PACKAGE.into()), at)

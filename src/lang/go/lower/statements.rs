@@ -185,7 +185,7 @@ impl<'t> Lowering<'t> {
         if !operator.is_empty() {
             value =
                 self.expression(target)
-                    .binary(super::expressions::operator(operator), value, at);
+                    .binary(crate::lang::typed::operator(operator), value, at);
         }
         if let Some(field) = target.child_by_field_name("field")
             && self
