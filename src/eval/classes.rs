@@ -168,7 +168,9 @@ impl Machine<'_> {
             {
                 return built;
             }
-            if let Some(member) = this.enum_member_with(constructor, args) {
+            if this.semantics().calls_construct
+                && let Some(member) = this.enum_member_with(constructor, args)
+            {
                 return member;
             }
             let id = this.new_object_id();

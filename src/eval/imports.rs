@@ -430,6 +430,24 @@ impl Machine<'_> {
                 .any(|mark| file.text.contains(mark))
     }
 
+    /// Those of the files that are compiled with one whose text has the word. No other needs to be parsed.
+    pub fn companions_with(&mut self, file: &Path, word: &str) -> std::rc::Rc<[PathBuf]> {
+        let key = (crate::source::paths::parent(file).to_owned(), word.into());
+        if let Some(known) = self.library.with_word.get(&key) {
+            return known.clone();
+        }
+        let all = self
+            .request
+            .loader
+            .companions(self.frame.module.language, file);
+        let found = all
+            .iter()
+            .filter(|other| self.may_export(other, word))
+            .cloned()
+            .collect();
+        self.library.with_word.entry(key).or_insert(found).clone()
+    }
+
     /// Each export, and under no name each module whose exports it passes on.
     pub(super) fn exported_values(&mut self, id: ModuleId, span: &Span) -> Vec<(Name, Val)> {
         if let Some(whole) = self.assigned_exports(id) {

@@ -39,6 +39,12 @@ pub struct Library {
     /// The objects that an assignment copies.
     pub values: FxHashSet<ObjectId>,
     pub tags: FxHashMap<ObjectId, Val>,
+    /// The places that take an address.
+    pub pointers: FxHashSet<Span>,
+    /// The places that give a value a named type, and that type.
+    pub named_types: FxHashMap<Span, Rc<Class>>,
+    /// The files among one's companions whose text has a word.
+    pub with_word: FxHashMap<(PathBuf, Box<str>), Rc<[PathBuf]>>,
     pub fractions: FxHashSet<Span>,
     /// The lists whose entries are the pairs of a map.
     pub maps: FxHashSet<ListId>,

@@ -55,7 +55,7 @@ pub use self::places::Place;
 pub use self::runtime::{
     Arithmetic, Callee, ExportVariables, Runtime, Semantics, Spelling, Truthiness,
 };
-pub use self::state::{ObjectId, ObjectKind};
+pub use self::state::{ModuleId, ObjectId, ObjectKind};
 pub use self::val::{Class, Closure, Entry, External, V, Val};
 use crate::ir::project::Stack;
 use crate::ir::{Deployment, Loader};

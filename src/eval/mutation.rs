@@ -98,7 +98,7 @@ impl Machine<'_> {
     }
 
     /// Whatever changes an unknown part, under any name, changes what holds it.
-    pub(super) fn note_read_from(&mut self, part: &Val, holder: &Val) {
+    pub fn note_read_from(&mut self, part: &Val, holder: &Val) {
         if let (V::Unknown(part), V::Unknown(holder)) = (&part.kind, &holder.kind)
             && self.is_tracking()
         {
@@ -165,7 +165,7 @@ impl Machine<'_> {
         }
     }
 
-    pub(super) fn note_change(&mut self, val: &Val, by: impl Hash) {
+    pub fn note_change(&mut self, val: &Val, by: impl Hash) {
         if !self.is_comparing() {
             return;
         }

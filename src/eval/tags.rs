@@ -1,6 +1,8 @@
 //! What a runtime wants to remember of a value without making it a part of it.
 
-use super::{Machine, V, Val};
+use std::rc::Rc;
+
+use super::{Class, Machine, V, Val};
 use crate::source::Span;
 
 impl Machine<'_> {
@@ -11,6 +13,18 @@ impl Machine<'_> {
 
     pub fn is_fraction(&self, place: &Span) -> bool {
         self.library.fractions.contains(place)
+    }
+
+    /// The same value, known by `place` to be of a type that has methods.
+    pub fn with_named_type(&mut self, val: &Val, class: &Rc<Class>, place: &Span) -> Val {
+        self.library
+            .named_types
+            .insert(place.clone(), Rc::clone(class));
+        self.each(val, &mut |_, leaf| Val::new(leaf.kind.clone(), place))
+    }
+
+    pub fn named_type_of(&self, val: &Val) -> Option<Rc<Class>> {
+        self.library.named_types.get(&val.span).cloned()
     }
 
     /// `None` takes the tag away.

@@ -38,7 +38,7 @@ fn has_plain_methods(class: &Rc<Class>) -> bool {
 }
 
 impl Machine<'_> {
-    pub(super) fn note_unread(
+    pub fn note_unread(
         &mut self,
         kind: UnreadKind,
         span: &Span,

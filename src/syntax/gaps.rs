@@ -155,6 +155,8 @@ pub(super) fn join_comment_lines(text: &str) -> Vec<u8> {
     bytes
 }
 
+static GO: Gaps = LazyLock::new(|| compile(&[(r";[ \t]*(;)[ \t]*[^ \t{]", BLANK)]));
+
 static C_SHARP: Gaps =
     LazyLock::new(|| compile(&[(r"\b(async)\s*(?:[=.,;:)?]|&&|\|\|)", Rewrite::Name)]));
 
@@ -185,7 +187,7 @@ pub(super) fn rewrite(text: &[u8], grammar: Grammar) -> Option<Vec<u8>> {
         Grammar::Yaml => return join_flow_collections(text),
         Grammar::CSharp => &C_SHARP,
         Grammar::Java => &JAVA,
-        Grammar::Go => return None,
+        Grammar::Go => &GO,
     };
     let mut bytes = text.to_vec();
     for (pattern, rewrite) in gaps.iter() {

@@ -45,13 +45,12 @@ impl Frame {
     fn source(&self, path: &str, content: &str) -> String {
         let is_beside_main =
             !path.contains('/') && Path::new(path).extension() == Path::new(self.main).extension();
-        match path == self.main {
-            true if self.name == "java" => {
-                self.part("imports") + &self.part(path).replace("BODY", content)
-            }
-            true => self.part(path).replace("BODY", content),
-            false if is_beside_main => self.part("imports") + content,
-            false => content.to_owned(),
+        if path == self.main {
+            self.part("imports") + &self.part(path).replace("BODY", content)
+        } else if is_beside_main {
+            self.part("imports") + content
+        } else {
+            content.to_owned()
         }
     }
 

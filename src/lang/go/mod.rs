@@ -62,6 +62,8 @@ const PACKAGE_START: &str = "init ";
 #[derive(Default)]
 struct Facts {
     package: String,
+    /// Whether it is built depends on tags that are not known.
+    is_constrained: bool,
     imports: Vec<Name>,
     /// Those whose names are used without a qualifier.
     dot_imports: Vec<Name>,

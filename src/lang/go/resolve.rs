@@ -13,14 +13,18 @@ use crate::source::{Files, Memo, paths};
 
 /// A program is taken to be built for Linux.
 pub fn is_source(file_name: &str) -> bool {
-    const OTHERS: &str = "test windows darwin freebsd openbsd netbsd plan9 solaris js wasip1";
-    let Some(stem) = file_name.strip_suffix(".go") else {
-        return false;
-    };
-    let is_left_out = stem
-        .rsplit_once('_')
-        .is_some_and(|(_, end)| lists(OTHERS, end));
-    !is_left_out && !stem.starts_with(['_', '.'])
+    file_name.ends_with(".go")
+        && !file_name.ends_with("_test.go")
+        && !is_for_another_system(file_name)
+        && !file_name.starts_with(['_', '.'])
+}
+
+pub fn is_for_another_system(file_name: &str) -> bool {
+    const OTHERS: &str = "windows darwin freebsd openbsd netbsd plan9 solaris js wasip1";
+    let end = file_name
+        .strip_suffix(".go")
+        .and_then(|stem| stem.rsplit_once('_'));
+    end.is_some_and(|(_, system)| lists(OTHERS, system))
 }
 
 pub fn is_major(step: &str) -> bool {

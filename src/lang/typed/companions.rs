@@ -18,15 +18,8 @@ pub fn next_after(file: &Path, files: &[PathBuf]) -> Target {
 /// Those of the companions of a file whose text has the word, as modules. No other is parsed.
 pub fn with_word(machine: &mut Machine<'_>, file: &Path, word: &str, span: &Span) -> Vec<Val> {
     let mut modules = Vec::new();
-    for other in machine
-        .request
-        .loader
-        .companions(machine.module().language, file)
-        .iter()
-    {
-        if machine.may_export(other, word) {
-            modules.extend(machine.load(other).map(|id| Val::new(V::Module(id), span)));
-        }
+    for other in machine.companions_with(file, word).iter() {
+        modules.extend(machine.load(other).map(|id| Val::new(V::Module(id), span)));
     }
     modules
 }
@@ -55,14 +48,8 @@ pub fn owner(
     word: &str,
     span: &Span,
 ) -> Option<Val> {
-    for other in machine
-        .request
-        .loader
-        .companions(machine.module().language, file)
-        .iter()
-    {
-        if machine.may_export(other, word)
-            && let Some(id) = machine.load(other)
+    for other in machine.companions_with(file, word).iter() {
+        if let Some(id) = machine.load(other)
             && machine.modules[id]
                 .module
                 .exports

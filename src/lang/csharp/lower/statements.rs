@@ -10,9 +10,11 @@ use crate::syntax::{Node, children, range};
 pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt>) -> bool {
     let (at, part) = (range(node), |field| node.child_by_field_name(field));
     match node.kind() {
-        "local_declaration_statement" => drop(
-            child_of_kind(node, "variable_declaration").map(|inner| lowering.statement(inner, out)),
-        ),
+        "local_declaration_statement" => {
+            if let Some(declaration) = child_of_kind(node, "variable_declaration") {
+                variables(lowering, declaration, out);
+            }
+        }
         "variable_declaration" => variables(lowering, node, out),
         "local_function_statement" => {
             let (name, parameters) = (

@@ -2,7 +2,7 @@
 
 use super::types::NUMBERS;
 use super::{Lowering, builtin};
-use crate::ir::{Element, Expr, ExprKind, Member, Mention, Operator};
+use crate::ir::{Element, Expr, ExprKind, Member, Mention, Operator, Pattern};
 use crate::lang::go::{BUILTINS, LANGUAGE};
 use crate::lang::sdk_reach::lists;
 use crate::lang::typed::spelling::engine_name;
@@ -80,8 +80,62 @@ impl<'t> Lowering<'t> {
         {
             return self.decoding(callee, others, target, at);
         }
-        let (callee, arguments) = (self.expression(callee), self.arguments(&arguments, false));
-        Expr::new(ExprKind::Call(Box::new(callee), arguments), at)
+        let is_lent = |argument: &Node<'t>| {
+            self.field_text(*argument, "operator") == "&"
+                && argument.child_by_field_name("operand").is_some_and(|own| {
+                    own.kind() == "identifier" && self.is_declared(self.text(own))
+                })
+        };
+        let lent: Vec<Node<'t>> = arguments
+            .iter()
+            .copied()
+            .filter(is_lent)
+            .filter_map(|argument| argument.child_by_field_name("operand"))
+            .collect();
+        let call = ExprKind::Call(
+            Box::new(self.expression(callee)),
+            self.arguments(&arguments, false),
+        );
+        if lent.is_empty() || self.is_sdk(self.field_text(callee, "operand")) {
+            return Expr::new(call, at);
+        }
+        self.lending(Expr::new(call, at), callee, &arguments, &lent)
+    }
+
+    /// Only a struct is followed through a pointer, so any other variable whose address a call is given is unknown after it.
+    fn lending(
+        &mut self,
+        call: Expr,
+        callee: Node<'t>,
+        arguments: &[Node<'t>],
+        lent: &[Node<'t>],
+    ) -> Expr {
+        let at = call.range;
+        let is_repeatable = |node: &&Node<'t>| !self.text(**node).contains('(');
+        let named: Vec<Node<'t>> = [callee]
+            .iter()
+            .chain(arguments)
+            .filter(is_repeatable)
+            .copied()
+            .collect();
+        let mut given: Vec<Expr> = named.iter().map(|node| self.expression(*node)).collect();
+        if named.len() <= arguments.len() {
+            given.push(Expr::skipped(at));
+        }
+        let variables = lent
+            .iter()
+            .map(|variable| self.expression(*variable))
+            .collect();
+        let after = builtin(
+            "lent",
+            vec![call, Expr::list(variables, at), Expr::list(given, at)],
+            at,
+        );
+        let targets = [Pattern::Skip]
+            .into_iter()
+            .chain(lent.iter().map(|variable| self.target(*variable)));
+        Expr::assign(Pattern::List(targets.collect(), None), after, at)
+            .member(Expr::number(0.0, at), at)
     }
 
     /// Assigns what the call reads, and gives no error.
@@ -141,6 +195,18 @@ impl<'t> Lowering<'t> {
                 builtin("make", parts, at)
             }
             ("new", [written]) => builtin("address", vec![self.zero(Some(*written), at)], at),
+            ("copy", [target, source]) if target.kind() == "identifier" => {
+                let copied = builtin(
+                    "copied",
+                    vec![self.expression(*target), self.expression(*source)],
+                    at,
+                );
+                Expr::opaque(
+                    "count",
+                    vec![Expr::assign(self.target(*target), copied, at)],
+                    at,
+                )
+            }
             ("delete", [map, key]) => Expr::new(
                 ExprKind::Delete(Box::new([self.expression(*map), self.expression(*key)])),
                 at,

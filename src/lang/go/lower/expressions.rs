@@ -205,7 +205,14 @@ impl<'t> Lowering<'t> {
             "+" => operand,
             "&" => {
                 self.note_shared(node.child_by_field_name("operand"), Sharing::Address);
-                builtin("address", vec![operand], at)
+                let is_new = node
+                    .child_by_field_name("operand")
+                    .is_some_and(|inner| inner.kind() == "composite_literal");
+                builtin(
+                    if is_new { "address" } else { "pointer" },
+                    vec![operand],
+                    at,
+                )
             }
             "*" => builtin("target", vec![operand], at),
             "<-" => Expr::skipped(at),

@@ -18,6 +18,8 @@ pub(super) const GIVEN_UP: &str = "given up";
 pub(super) struct Results<'t> {
     names: Vec<&'t str>,
     pub ends_in_error: bool,
+    /// Deferred code assigns to one of them that is no error.
+    is_changed_late: bool,
 }
 
 impl<'t> Lowering<'t> {
@@ -55,6 +57,9 @@ impl<'t> Lowering<'t> {
     ) -> Option<Expr> {
         let (at, named) = (range(written), core(written));
         let given = || Expr::name(name, at);
+        if super::types::is_floating(self.text(written)) {
+            return Some(builtin("float64", vec![given()], at));
+        }
         if self.is_basic(named)
             || !matches!(
                 named.kind(),
@@ -69,7 +74,7 @@ impl<'t> Lowering<'t> {
                 .then(|| Expr::new(ExprKind::Builtin(PULUMI_SDK, "Context".into()), at));
         }
         let kept = match (written.kind() == "pointer_type", is_receiver) {
-            (true, true) => builtin("address", vec![given()], at),
+            (true, true) => builtin("pointer", vec![given()], at),
             (true, false) => given(),
             (false, true) => builtin("target", vec![given()], at),
             (false, false) => builtin("value", vec![given()], at),
@@ -79,6 +84,20 @@ impl<'t> Lowering<'t> {
             return Some(kept);
         }
         let typed = builtin("typed", vec![given(), self.type_value(named)], at);
+        let kept = match written.kind() {
+            "pointer_type" => kept,
+            _ => {
+                let named = builtin("named", vec![given(), self.type_value(named)], at);
+                Expr::new(
+                    ExprKind::Conditional(Box::new([
+                        builtin("is scalar", vec![given()], at),
+                        named,
+                        kept,
+                    ])),
+                    at,
+                )
+            }
+        };
         let choice = [builtin("is unseen", vec![given()], at), typed, kept];
         Some(Expr::new(ExprKind::Conditional(Box::new(choice)), at))
     }
@@ -142,6 +161,7 @@ impl<'t> Lowering<'t> {
         let result = node.child_by_field_name("result");
         let results = Results {
             names: Vec::new(),
+            is_changed_late: false,
             ends_in_error: result.is_some_and(|result| {
                 self.text(result)
                     .trim_end_matches([')', ',', ' ', '\n', '\r'])
@@ -178,8 +198,31 @@ impl<'t> Lowering<'t> {
                 None => function.has_opaque_result = true,
             }
         });
-        self.function = outer;
+        function.has_opaque_result |= std::mem::replace(&mut self.function, outer).is_changed_late;
         Expr::new(ExprKind::Function(Arc::new(function)), at)
+    }
+
+    pub(super) fn note_deferred(&mut self, call: Node<'t>) {
+        let count = self
+            .function
+            .names
+            .len()
+            .saturating_sub(usize::from(self.function.ends_in_error));
+        let mut is_changed = false;
+        crate::syntax::walk(call, |node| {
+            let is_place = node.parent().is_some_and(|list| {
+                list.kind().ends_with("c_statement")
+                    || list
+                        .parent()
+                        .is_some_and(|own| own.child_by_field_name("left") == Some(list))
+            });
+            is_changed |= count > 0
+                && is_place
+                && self.function.names[..count]
+                    .contains(&self.text(node).split(['.', '[']).next().unwrap_or_default());
+            count > 0
+        });
+        self.function.is_changed_late |= is_changed;
     }
 
     pub(super) fn returned(&mut self, values: &[Node<'t>], at: Range) -> Expr {

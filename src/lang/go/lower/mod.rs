@@ -171,6 +171,13 @@ impl<'t> Lowering<'t> {
     fn top_level(&mut self, root: Node<'t>) {
         let declarations = children(root);
         let mut facts = Facts::default();
+        let mut head = self
+            .file
+            .text
+            .lines()
+            .take_while(|line| !line.starts_with("package "));
+        facts.is_constrained =
+            head.any(|line| line.starts_with("//go:build ") || line.starts_with("// +build "));
         for &declaration in &declarations {
             match declaration.kind() {
                 "package_clause" => {
@@ -245,7 +252,7 @@ impl<'t> Lowering<'t> {
     /// Each name that a declaration gives, with its written type and its value.
     fn named_values(&mut self, declaration: Node<'t>) -> Vec<(&'t str, Option<Node<'t>>, Expr)> {
         let mut named = Vec::new();
-        let mut repeated = None;
+        let (mut repeated, mut repeated_type) = (None, None);
         for (position, specification) in specifications(declaration).into_iter().enumerate() {
             let (at, written) = (
                 range(specification),
@@ -258,6 +265,9 @@ impl<'t> Lowering<'t> {
                 continue;
             }
             let mut values = specification.child_by_field_name("value");
+            if specification.kind() != "const_spec" || values.is_some() {
+                repeated_type = written;
+            }
             if specification.kind() == "const_spec" {
                 values = values.or(repeated);
                 (repeated, self.iota) = (values, position);
@@ -273,10 +283,24 @@ impl<'t> Lowering<'t> {
                         .embedded_file(specification)
                         .unwrap_or_else(|| self.zero(written, at)),
                 };
+                let value = self.with_type(value, repeated_type, range(*name));
                 named.push((self.text(*name), written, value));
             }
         }
         named
+    }
+
+    /// A number or a text that is declared with a type divides and prints as that type does.
+    fn with_type(&mut self, value: Expr, written: Option<Node<'t>>, at: Range) -> Expr {
+        match written {
+            Some(written) if types::is_floating(self.text(written)) => {
+                builtin("float64", vec![value], at)
+            }
+            Some(written) if written.kind() == "type_identifier" && !self.is_basic(written) => {
+                builtin("named", vec![value, self.type_value(written)], at)
+            }
+            _ => value,
+        }
     }
 
     /// For a variable below `//go:embed`.

@@ -129,11 +129,14 @@ impl<'t> Lowering<'t> {
             }
             ("expression_statement" | "go_statement", Some(inner)) => self.expression(inner),
             // What it does comes later, so it is handed to code that is not followed.
-            ("defer_statement", Some(call)) => builtin(
-                "defer",
-                vec![Expr::lambda(Vec::new(), self.expression(call))],
-                at,
-            ),
+            ("defer_statement", Some(call)) => {
+                self.note_deferred(call);
+                builtin(
+                    "defer",
+                    vec![Expr::lambda(Vec::new(), self.expression(call))],
+                    at,
+                )
+            }
             _ => self.expression(node),
         }
     }

@@ -135,6 +135,16 @@ impl<'t> Lowering<'t> {
             range: range(node),
             ..Class::default()
         };
+        let tags: Vec<&str> = children(node)
+            .into_iter()
+            .flat_map(children)
+            .map(|field| self.field_text(field, "tag"))
+            .collect();
+        // A decoder that is not followed reads them.
+        class.static_fields.push((
+            Expr::string("the tags", class.range),
+            Expr::string(&tags.join(" "), class.range),
+        ));
         for field in children(node).into_iter().flat_map(children) {
             let (at, Some(written)) = (range(field), field.child_by_field_name("type")) else {
                 continue;
@@ -273,4 +283,8 @@ impl<'t> Lowering<'t> {
             }
         }
     }
+}
+
+pub(super) fn is_floating(name: &str) -> bool {
+    matches!(name, "float32" | "float64")
 }

@@ -3,6 +3,7 @@
 use super::{methods, packages, types};
 use crate::eval::{Args, Entry, Machine, Truth, V, Val, files, intrinsics};
 use crate::ir::{Intrinsic, Operator};
+use crate::lang::typed::numbers;
 use crate::model::{Origin, Scalar};
 use crate::source::Span;
 
@@ -161,6 +162,28 @@ pub fn call(machine: &mut Machine<'_>, function: &Val, name: &str, args: &Args) 
             machine.set_is_value(&first, false);
             first
         }
+        "pointer" => machine.pointer_to(&first, span),
+        "is scalar" => Val::bool(matches!(first.kind, V::Scalar(_)), span),
+        "named" => types::named(machine, &first, &second, span),
+        "lent" => {
+            let mut after = vec![first.clone()];
+            for variable in machine.known_items(&second)? {
+                let is_followed = matches!(variable.kind, V::Object(_) | V::Unknown(_))
+                    && !machine.is_dictionary(&variable);
+                after.push(if is_followed {
+                    variable
+                } else {
+                    machine.derive("lent", [&variable, &third, &first], span)
+                });
+            }
+            machine.list_of(after, span)
+        }
+        "copied" => match (machine.known_items(&first), machine.known_items(&second)) {
+            (Some(target), Some(source)) if target.len() == source.len() => {
+                machine.list_of(source, span)
+            }
+            _ => machine.derive("copied", [&first, &second], span),
+        },
         "is unseen" => Val::bool(
             matches!(&first.kind, V::Unknown(unknown) if unknown.origin.is_from_caller()),
             span,
@@ -233,7 +256,8 @@ pub fn call(machine: &mut Machine<'_>, function: &Val, name: &str, args: &Args) 
             )
         }
         "string" if first.as_number().is_none() && !matches!(first.kind, V::List(_)) => first,
-        "bool" | "any" | "float32" | "float64" => first,
+        "bool" | "any" => first,
+        "float32" | "float64" => numbers::as_fraction(machine, &first, span),
         _ if name.contains("int") && !name.starts_with("print") => first
             .as_number()
             .map_or(first.clone(), |number| Val::number(number.trunc(), span)),
@@ -257,15 +281,6 @@ pub fn operate(
     match sides.map(|side| &side.kind) {
         [V::Undefined, _] => Some(machine.combine(&zero_like(sides[1])?, operator, sides[1], span)),
         [_, V::Undefined] => Some(machine.combine(sides[0], operator, &zero_like(sides[0])?, span)),
-        [
-            V::Scalar(Scalar::Number(left)),
-            V::Scalar(Scalar::Number(right)),
-        ] if operator == Operator::Divide && *right != 0.0 => {
-            let is_fractional = [left, right].iter().any(|side| side.fract() != 0.0)
-                || span.text().contains("float")
-                || sides.iter().any(|side| side.span.text().ends_with(".0"));
-            (!is_fractional).then(|| Val::number((left / right).trunc(), span))
-        }
-        _ => None,
+        _ => numbers::calculate(machine, sides, operator, span),
     }
 }

@@ -1,6 +1,7 @@
 //! The common parts of the standard library.
 
 use super::builtins::{new_error, sorted_pairs, tuple};
+use super::methods::printed;
 use crate::eval::intrinsics::{self, encoding, objects, text, unstable};
 use crate::eval::{Args, Entry, External, Machine, V, Val, files};
 use crate::ir::{Intrinsic, Operator};
@@ -106,9 +107,17 @@ fn known(machine: &mut Machine<'_>, package: &str, name: &str, args: &Args) -> O
         ));
     }
     Some(match (package, name) {
-        ("fmt", "Sprintf") => printf(machine, args)?,
+        ("fmt", "Sprintf") => {
+            let args = printed(machine, args);
+            printf(machine, &args)?
+        }
         ("fmt", "Sprint") | ("strconv", "Itoa" | "FormatBool") if args.entries.len() == 1 => {
-            machine.concat(&Val::string("", span), &first, span)
+            let shown = if package == "fmt" {
+                printed(machine, args).entries.remove(0).val
+            } else {
+                first
+            };
+            machine.concat(&Val::string("", span), &shown, span)
         }
         ("fmt" | "errors", "Errorf") | ("errors", "New") => new_error(machine, args),
         ("errors", "Wrap" | "Wrapf" | "WithStack" | "WithMessage") | ("lo", "ToPtr") => first,
@@ -197,6 +206,7 @@ pub fn call(
             .filter(|val| !matches!(val.kind, V::Function(_) | V::Object(_)));
         return Some(machine.derive(external.dotted(), data, &args.span));
     }
+    note_use_of_first(machine, function, external, args);
     if let Some(result) = known(machine, package, &external.dotted(), args) {
         return Some(result);
     }
@@ -204,6 +214,35 @@ pub fn call(
         "fmt log slog strings strconv errors bytes math json yaml.v2 yaml.v3",
         package,
     );
-    files::call_reader(machine, function, args, !only_reads)
-        .or_else(|| only_reads.then(|| machine.call_unknown(function, args, false)))
+    let args = &if package == "fmt" {
+        printed(machine, args)
+    } else {
+        args.clone()
+    };
+    let result = files::call_reader(machine, function, args, !only_reads)
+        .or_else(|| only_reads.then(|| machine.call_unknown(function, args, false)))?;
+    // What is written to an encoder ends up in the writer that it is made with.
+    if let Some(writer) = args
+        .vals()
+        .next()
+        .filter(|_| external.dotted().starts_with("New"))
+    {
+        machine.note_read_from(&result, writer);
+    }
+    Some(result)
+}
+
+/// For the functions that write to their first argument, or reorder it, where that is not known.
+fn note_use_of_first(machine: &mut Machine<'_>, function: &Val, external: &External, args: &Args) {
+    const CHANGERS: &str =
+        "Fprint Fprintf Fprintln WriteString Write Copy Sort Reverse Shuffle Stable";
+    let name = external.dotted();
+    let is_changer =
+        crate::lang::sdk_reach::starts_with_word(&name, CHANGERS) || &*external.package == "sort";
+    let first = machine.arg(args, 0);
+    if is_changer && matches!(first.kind, V::Unknown(_)) {
+        let call = machine.derive("change", args.vals().chain([function]), &args.span);
+        let by = machine.symbol(&call);
+        machine.note_change(&first, by);
+    }
 }

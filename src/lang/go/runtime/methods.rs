@@ -126,7 +126,59 @@ fn namesakes(machine: &mut Machine<'_>, name: &str, span: &Span) -> Vec<(Val, bo
     found
 }
 
+fn call_of_named_type(
+    machine: &mut Machine<'_>,
+    receiver: &Val,
+    name: &str,
+    args: &Args,
+) -> Option<Val> {
+    let class = machine.named_type_of(receiver)?;
+    let function = machine.heap[class.statics].fields.get(name)?.val.clone();
+    Some(call_on(machine, &function, receiver, args))
+}
+
+/// The arguments of a format, each as its own `String` method writes it. A verb for numbers takes the number.
+pub fn printed(machine: &mut Machine<'_>, args: &Args) -> Args {
+    let mut args = args.clone();
+    let format = args
+        .vals()
+        .next()
+        .and_then(Val::as_str)
+        .cloned()
+        .unwrap_or_default();
+    let verbs: Vec<char> = format
+        .replace("%%", "")
+        .split('%')
+        .skip(1)
+        .filter_map(|rest| rest.chars().find(char::is_ascii_alphabetic))
+        .collect();
+    let none = Args::of([], &args.span);
+    for (position, entry) in args.entries.iter_mut().enumerate() {
+        if position == 0 || verbs.get(position - 1) != Some(&'d') {
+            entry.val = machine.each(&entry.val, &mut |machine, val| {
+                call_of_named_type(machine, val, "String", &none).unwrap_or(val.clone())
+            });
+        }
+    }
+    args
+}
+
 pub fn call(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args) -> Option<Val> {
+    if let Some(result) = call_of_named_type(machine, receiver, name, args) {
+        return Some(result);
+    }
+    if matches!(receiver.kind, V::Unknown(_)) && (name.starts_with("Execute") || name == "Encode") {
+        let call = machine.derive(name, args.vals().chain([receiver]), &args.span);
+        let by = machine.symbol(&call);
+        let writer = if name == "Encode" {
+            Some(receiver)
+        } else {
+            args.vals().next()
+        };
+        writer
+            .into_iter()
+            .for_each(|writer| machine.note_change(writer, by));
+    }
     match find(machine, receiver, name, 0) {
         Some(Found::Method { receiver, function }) => {
             return Some(call_on(machine, &function, &receiver, args));

@@ -89,10 +89,16 @@ impl Runtime for Go {
     fn instantiate(
         &self,
         machine: &mut Machine<'_>,
-        _class: &Rc<Class>,
+        class: &Rc<Class>,
         args: &Args,
     ) -> Option<Val> {
-        (!args.entries.is_empty()).then(|| machine.arg(args, 0))
+        let given = Some(machine.arg(args, 0)).filter(|_| !args.entries.is_empty())?;
+        Some(types::named(
+            machine,
+            &given,
+            &Val::new(V::Class(Rc::clone(class)), &args.span),
+            &args.span,
+        ))
     }
 
     fn provider_asked(

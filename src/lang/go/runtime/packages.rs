@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::catalog::go_directives;
 use crate::eval::{Machine, V, Val};
 use crate::ir::{Module, Name, Target};
+use crate::lang::go::resolve::is_for_another_system;
 use crate::lang::go::{Facts, LANGUAGE, PACKAGE_START, VARIABLE_START};
 use crate::lang::typed::companions::{export, exported_names, owner};
-use crate::source::Span;
+use crate::model::{Symbol, UnreadKind};
+use crate::source::{Span, paths};
 
 fn facts(module: &Module) -> Option<&Facts> {
     module.facts.as_ref()?.downcast_ref()
@@ -99,11 +102,63 @@ fn load_package(
             }
         }
     }
+    note_build_choices(machine, file, &ids);
     for id in ids {
         loaded.push(Val::new(
             V::Module(id),
             &machine.modules[id].module.file.start(),
         ));
+    }
+}
+
+/// Tags and the system that deploys choose among some files, so an edit to any of them may count.
+fn note_build_choices(machine: &mut Machine<'_>, file: &Path, ids: &[crate::eval::ModuleId]) {
+    let files = &machine.request.loader.files;
+    let mut chosen: Vec<_> = ids
+        .iter()
+        .map(|id| &machine.modules[*id].module)
+        .filter(|module| facts(module).is_some_and(|facts| facts.is_constrained))
+        .map(|module| Arc::clone(&module.file))
+        .collect();
+    let others = files
+        .list(paths::parent(file))
+        .into_iter()
+        .filter(|other| is_for_another_system(paths::file_name(other)));
+    chosen.extend(others.filter_map(|other| files.source(&other).ok()));
+    for file in chosen {
+        machine.registry.note_data_file(&file.path);
+        machine.note_unread(
+            UnreadKind::Definition,
+            &file.start(),
+            Symbol::of(paths::file_name(&file.path)),
+            &file.text,
+        );
+    }
+}
+
+/// Before Go 1.22 the rounds of a loop share its variables.
+fn note_language_version(machine: &mut Machine<'_>, file: &Path) {
+    let Some(manifest) = file.ancestors().find_map(|folder| {
+        machine
+            .request
+            .loader
+            .files
+            .source(&folder.join("go.mod"))
+            .ok()
+    }) else {
+        return;
+    };
+    let minor = go_directives(&manifest.text, "go")
+        .first()
+        .and_then(|words| words.first()?.split('.').nth(1)?.parse::<u32>().ok());
+    machine.registry.note_file(&manifest.path);
+    if minor.is_some_and(|minor| minor < 22) {
+        machine.note_unread(
+            UnreadKind::Definition,
+            &manifest.start(),
+            Symbol::of("loop variables"),
+            (),
+        );
     }
 }
 
@@ -125,6 +180,7 @@ pub fn run(machine: &mut Machine<'_>, file: &Path) {
     if !machine.request.starts_at_entry {
         return;
     }
+    note_language_version(machine, file);
     let mut loaded = Vec::new();
     load_package(machine, file, &mut BTreeSet::new(), &mut loaded);
     for start in [VARIABLE_START, PACKAGE_START] {

@@ -143,6 +143,11 @@ fn read_setting(
             leaf.clone()
         }
     });
+    let filled = if method.ends_with("64") {
+        crate::lang::typed::numbers::as_fraction(machine, &filled, span)
+    } else {
+        filled
+    };
     if !method.starts_with("Try") {
         return Some(filled);
     }
@@ -238,7 +243,10 @@ pub fn call_core(machine: &mut Machine<'_>, function: &External, args: &Args) ->
             let at = span.file.span(Range::new(start, start));
             machine.call_with(&first, [Val::external(PULUMI_SDK, ["Context"], span)], &at)
         }
-        "Sprintf" => printf(machine, args)?,
+        "Sprintf" => {
+            let args = super::methods::printed(machine, args);
+            printf(machine, &args)?
+        }
         "All" => machine.new_list(args.entries.clone(), false, span),
         "ToSecret" => machine.secret(&first),
         "JSONMarshal" => to_json(machine, &first, true, span),

@@ -155,6 +155,40 @@ pub fn typed(machine: &mut Machine<'_>, unknown: &Val, written: &Val) -> Val {
     Val::new(V::Object(id), &unknown.span)
 }
 
+/// A number or a text keeps its type only where that has methods.
+pub fn named(machine: &mut Machine<'_>, val: &Val, written: &Val, span: &Span) -> Val {
+    match &written.kind {
+        V::Class(class)
+            if matches!(val.kind, V::Scalar(_) | V::Text(_))
+                && machine.heap[class.statics].fields.len() > 1
+                && machine.heap[class.statics].fields.contains_key(UNDERLYING) =>
+        {
+            let is_interface =
+                matches!(Type::of(machine, written), Type::Basic(zero) if zero.is_nullish());
+            if is_interface {
+                val.clone()
+            } else {
+                machine.with_named_type(val, class, span)
+            }
+        }
+        _ => val.clone(),
+    }
+}
+
+fn decodes_itself(machine: &Machine<'_>, written: &Val) -> bool {
+    let class = match &written.kind {
+        V::Object(id) => machine.heap[*id].class.as_ref(),
+        V::Class(class) => Some(class),
+        _ => None,
+    };
+    class.is_some_and(|class| {
+        machine.heap[class.statics]
+            .fields
+            .keys()
+            .any(|name| name.starts_with("Unmarshal"))
+    })
+}
+
 /// `name` is the type as it is written.
 pub fn has_type(machine: &mut Machine<'_>, val: &Val, written: &Val, name: &str) -> Truth {
     let mut wanted = Type::of(machine, written);
@@ -197,6 +231,9 @@ pub fn decode(machine: &mut Machine<'_>, data: &Val, old: &Val, written: &Val) -
                 own.unwrap_or_else(|| Type::of(machine, written)),
             ) {
                 _ if data.is_nullish() => old.clone(),
+                _ if decodes_itself(machine, old) || decodes_itself(machine, written) => {
+                    machine.derive("decoded", [data, old, written], &data.span)
+                }
                 (V::Object(_), Type::Struct(class)) => decode_struct(machine, data, old, &class),
                 (_, Type::Pointer(target)) => decode(machine, data, old, &target),
                 (V::List(_), Type::Slice(element)) => {

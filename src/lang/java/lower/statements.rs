@@ -50,7 +50,9 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt
         "class_declaration" => out.push(Stmt::Expr(unfollowed("a class inside a method", at))),
         // These see none of the variables around them.
         "record_declaration" | "enum_declaration" | "interface_declaration" => {
-            drop(read_type(lowering, node).map(|declaration| lowering.declare_type(declaration)))
+            if let Some(declaration) = read_type(lowering, node) {
+                lowering.declare_type(declaration);
+            }
         }
         _ => return false,
     }

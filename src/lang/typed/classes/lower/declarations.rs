@@ -484,7 +484,13 @@ impl<'t> Lowering<'t> {
                         set(
                             own(at),
                             &kept,
-                            Expr::new(ExprKind::New(Box::new(own(at)), arguments), at),
+                            Expr::new(
+                                ExprKind::New(Box::new(own(at)), arguments),
+                                Range {
+                                    end: at.start,
+                                    ..at
+                                },
+                            ),
                             at,
                         ),
                     ));

@@ -614,7 +614,8 @@ fn call_unfollowed(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: 
         min max Order Group Zip Join Aggregate Except Intersect Union Distinct Single Last First Find find collect reduce sorted hashCode";
     let is_resource = matches!(receiver.kind, V::Object(id) if machine.heap[id].resource.is_some());
     let mut all = args.clone();
-    all.entries.insert(0, Entry::certain(receiver.clone()));
+    all.entries
+        .insert(0, Entry::certain(instance_of(machine, receiver)));
     // A provider's resource has a few methods that declare others.
     if super::hidden(machine, receiver, super::REFLECTED).is_some()
         && !starts_with_word(name, "getResource getClassLoader")

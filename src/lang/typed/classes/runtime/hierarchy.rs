@@ -221,7 +221,9 @@ fn note_unfollowed(machine: &mut Machine<'_>, class: &Rc<Class>) {
         };
         let hideable = base.definition.methods.iter().filter(|method| {
             facts::of_class(base).is_some_and(|facts| {
-                facts.qualified != own.qualified && facts.hideable.contains(&*method.name)
+                facts.qualified != own.qualified
+                    && !facts.is_interface
+                    && facts.hideable.contains(&*method.name)
             })
         });
         hideable.into_iter().any(|hidden| {

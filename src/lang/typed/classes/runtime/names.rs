@@ -388,7 +388,8 @@ fn unqualified(
             version: None,
         }) {
             Ok(_) => return class,
-            Err(Missing::Type { .. }) if external.dotted() != "Provider" => {}
+            Err(Missing::Type { .. })
+                if external.dotted() != "Provider" && !is_of_api_version(namespace) => {}
             Err(_) => without_table.push(class),
         }
     }
@@ -416,6 +417,14 @@ fn unqualified(
     }));
     others.sort();
     Val::external(name, [others.join(" ")], span)
+}
+
+/// Such as `V20210301`. A table has only each type's default version.
+fn is_of_api_version(namespace: &External) -> bool {
+    namespace
+        .path
+        .last()
+        .is_some_and(|last| last.to_lowercase().starts_with("v20"))
 }
 
 /// Whether nothing at all is known of a name.

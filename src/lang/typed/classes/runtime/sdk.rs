@@ -49,7 +49,10 @@ pub fn construct(machine: &mut Machine<'_>, class: &External, args: &Args) -> Op
         let options = engine_options(machine, &options);
         return Some(machine.new_object([("props", inputs), ("opts", options)], span));
     }
+    // A resource takes at least a name. Where no using leads to another package, neither does a class that nothing has.
     let is_data = name.ends_with("Args")
+        || is_provider(class)
+        || class.dotted().is_empty() && !class.path.is_empty()
         || (class.is_in_sdk()
             && (name.ends_with("Options") || matches!(name, "Alias" | "CustomTimeouts")));
     (is_data && args.entries.is_empty()).then(|| {
