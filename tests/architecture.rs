@@ -426,7 +426,8 @@ fn the_source_has_no_breach() {
     let mut language_folders = Vec::new();
     for entry in fs::read_dir(root.join("lang")).unwrap() {
         let entry = entry.unwrap();
-        if entry.path().is_dir() {
+        // That folder has what several languages share.
+        if entry.path().is_dir() && entry.file_name() != "typed" {
             language_folders.push(entry.file_name().into_string().unwrap());
         }
     }

@@ -7,11 +7,14 @@ use std::fs;
 use std::sync::LazyLock;
 
 /// The runtime and the file of each language.
-const LANGUAGES: [(&str, &str); 4] = [
+const LANGUAGES: [(&str, &str); 7] = [
     ("nodejs", "index.ts"),
     ("python", "__main__.py"),
     ("", "main.tf"),
     ("", "Pulumi.yaml"),
+    ("go", "main.go"),
+    ("dotnet", "Program.cs"),
+    ("java", "App.java"),
 ];
 
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());

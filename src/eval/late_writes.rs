@@ -29,7 +29,7 @@ impl Machine<'_> {
     }
 
     /// For a value that code at `reader` may read later, but for its `skipped` outermost parts.
-    pub(super) fn note_given(&mut self, val: &Val, skipped: usize, reader: &Span) {
+    pub fn note_given(&mut self, val: &Val, skipped: usize, reader: &Span) {
         if self.is_tracking() && matches!(val.kind, V::List(_) | V::Object(_)) {
             for part in self.contents(val).iter().skip(skipped) {
                 self.heap.note_sent(part, reader);

@@ -45,6 +45,8 @@ pub struct Library {
     pub named_types: FxHashMap<Span, Rc<Class>>,
     /// The files among one's companions whose text has a word.
     pub with_word: FxHashMap<(PathBuf, Box<str>), Rc<[PathBuf]>>,
+    /// A callback of an output is running, so what stands for an output may be its value.
+    pub are_outputs_resolved: bool,
     pub fractions: FxHashSet<Span>,
     /// The lists whose entries are the pairs of a map.
     pub maps: FxHashSet<ListId>,

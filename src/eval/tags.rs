@@ -27,6 +27,18 @@ impl Machine<'_> {
         self.library.named_types.get(&val.span).cloned()
     }
 
+    pub fn with_outputs_resolved<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.library.are_outputs_resolved, true);
+        let result = body(self);
+        self.library.are_outputs_resolved = outer;
+        result
+    }
+
+    /// Whether it is an output, and not the value of one.
+    pub fn is_unresolved_output(&self, val: &Val) -> bool {
+        !self.library.are_outputs_resolved && matches!(val.kind, V::Reference(_) | V::Secret(_))
+    }
+
     /// `None` takes the tag away.
     pub fn set_tag(&mut self, object: &Val, tag: Option<Val>) {
         let V::Object(id) = object.kind else { return };

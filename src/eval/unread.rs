@@ -138,7 +138,14 @@ impl Machine<'_> {
     pub(super) fn files_of_method(&mut self, method: &str, args: &Args) -> Option<Symbol> {
         if !matches!(
             method,
-            "get_template" | "load" | "read" | "render" | "renderFile"
+            "get_template"
+                | "load"
+                | "read"
+                | "render"
+                | "renderFile"
+                | "GetManifestResourceStream"
+                | "getResource"
+                | "getResourceAsStream"
         ) {
             return None;
         }
@@ -269,7 +276,7 @@ impl Machine<'_> {
         }
     }
 
-    fn note_package(&mut self, external: &External, span: &Span) {
+    pub fn note_package(&mut self, external: &External, span: &Span) {
         let reach = self.runtime().reach_of(&external.package, &external.path);
         if reach != Reach::Resources || self.passed.notes().packages.contains_key(&external.package)
         {

@@ -34,7 +34,7 @@ pub struct Platform {
 static DOTNET: Platform = Platform {
     runtimes: &["dotnet"],
     read_extension: "cs",
-    unread_marks: &["*.fsproj", "*.vbproj"],
+    unread_marks: &["*.fsproj", "*.vbproj", "*.fs", "*.vb"],
     modules: &["*.csproj", "*.fsproj", "*.vbproj"],
     workspaces: &["*.sln", "*.slnx"],
     inherited: &[

@@ -112,3 +112,34 @@ fn expressions_give_the_text_that_the_language_does() {
     C_SHARP.assert_values("Disk");
     JAVA.assert_values("disk");
 }
+
+#[test]
+fn one_program_has_one_plan_in_all_six_languages() {
+    for (runtime, file) in [
+        ("nodejs", "index.ts"),
+        ("python", "__main__.py"),
+        ("yaml", "Main.yaml"),
+        ("go", "main.go"),
+        ("dotnet", "Program.cs"),
+        ("java", "App.java"),
+    ] {
+        let marked = fs::read_to_string(
+            Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join("tests/six_languages")
+                .join(file),
+        )
+        .unwrap();
+        let sandbox = Sandbox::with(&[]);
+        for (folder, text) in ["before", "after"].into_iter().zip(versions(&marked)) {
+            sandbox.write(
+                &format!("{folder}/Pulumi.yaml"),
+                format!("name: shop\nruntime: {runtime}\n"),
+            );
+            sandbox.write(&format!("{folder}/Pulumi.prod.yaml"), "config: {}\n");
+            sandbox.write(&format!("{folder}/{file}"), text);
+        }
+        let expected =
+            "backup replace, data replace, guarded fail, mail update, old delete, tasks move";
+        assert_eq!(steps_of(&sandbox), expected, "{file}");
+    }
+}

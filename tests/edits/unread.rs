@@ -8,11 +8,11 @@ use crate::NONE;
 use crate::state::{STATE, deployed, record};
 use crate::support::{Sandbox, unchecked};
 
-const GO: &str = "name: demo\nruntime: go\n";
+const SCALA: &str = "name: demo\nruntime: scala\n";
 const DOTNET: &str = "name: demo\nruntime:\n  name: dotnet\n";
 const JAVA: &str = "name: demo\nruntime: java\n";
 const CODE: &str = "// code\n";
-const LIBRARY: &str = "import \"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n";
+const LIBRARY: &str = "import com.pulumi.Context\n";
 
 fn listed(report: &Value) -> Vec<String> {
     let mut files = Vec::new();
@@ -47,19 +47,19 @@ fn listed_of(files: &[(&str, &str)]) -> Vec<String> {
 #[test]
 fn every_base_lists_edited_added_and_deleted_files() {
     let files = [
-        ("Pulumi.yaml", GO),
-        ("edited.go", CODE),
-        ("deleted.go", CODE),
-        ("same.go", CODE),
+        ("Pulumi.yaml", SCALA),
+        ("edited.scala", CODE),
+        ("deleted.scala", CODE),
+        ("same.scala", CODE),
     ];
     let (sandbox, copy) = (Sandbox::committed(&files), Sandbox::with(&files));
-    sandbox.write_all(&[("edited.go", "// other\n"), ("added.go", CODE)]);
-    fs::remove_file(sandbox.path("deleted.go")).unwrap();
-    let all = ["added.go", "deleted.go", "edited.go"];
+    sandbox.write_all(&[("edited.scala", "// other\n"), ("added.scala", CODE)]);
+    fs::remove_file(sandbox.path("deleted.scala")).unwrap();
+    let all = ["added.scala", "deleted.scala", "edited.scala"];
     let report = sandbox.check(&[]);
     assert_eq!(listed(&report), all);
-    assert_eq!(unchecked(&report), ["edits: pulint does not read Go"; 3]);
-    assert_eq!(listed(&sandbox.check(&["edited.go"])), all);
+    assert_eq!(unchecked(&report), ["edits: pulint does not read Scala"; 3]);
+    assert_eq!(listed(&sandbox.check(&["edited.scala"])), all);
     assert_eq!(
         listed(&sandbox.check(&["--base-dir", copy.root.to_str().unwrap()])),
         all
@@ -74,63 +74,26 @@ fn every_base_lists_edited_added_and_deleted_files() {
 
 #[test]
 fn a_state_is_not_taken_to_match() {
-    let sandbox = Sandbox::with(&[("Pulumi.yaml", GO), ("main.go", CODE)]);
+    let sandbox = Sandbox::with(&[("Pulumi.yaml", SCALA), ("main.scala", CODE)]);
     let report = deployed(sandbox, &[record("aws:s3/bucket:Bucket::a", json!({}))]).check(&STATE);
     assert_eq!(
         unchecked(&report),
-        ["edits: pulint does not read programs for the runtime `go`"]
+        ["edits: pulint does not read programs for the runtime `scala`"]
     );
 }
 
 #[test]
-fn a_go_project_holds_its_module() {
+fn a_program_that_is_read_lists_the_other_languages_of_its_build() {
+    let project = r#"<Project><ItemGroup><ProjectReference Include="../Names/Names.fsproj" /></ItemGroup></Project>"#;
     let files = [
-        ("go.mod", "module shop\n"),
-        ("infra/Pulumi.yaml", GO),
-        ("infra/Pulumi.dev.yaml", "config: {}\n"),
-        ("infra/README.md", "Pulumi\n"),
-        ("infra/main.go", CODE),
-        ("names/names.go", CODE),
-        ("tool/go.mod", "module tool\n"),
-        ("tool/main.go", CODE),
-        ("web/App.java", CODE),
+        ("Infra/Infra.csproj", project),
+        ("Infra/Program.cs", "return 0;\n"),
+        ("Infra/Pulumi.yaml", DOTNET),
+        ("Names/Names.fs", CODE),
+        ("Names/Names.fsproj", "<Project/>"),
+        ("Other/Other.fs", CODE),
     ];
-    assert_eq!(
-        listed_of(&files),
-        [
-            "go.mod",
-            "infra/Pulumi.dev.yaml",
-            "infra/Pulumi.yaml",
-            "infra/main.go",
-            "names/names.go"
-        ]
-    );
-}
-
-#[test]
-fn a_module_of_its_own_holds_only_what_it_points_to() {
-    let files = [
-        ("go.mod", "module shop\n"),
-        ("main.go", CODE),
-        (
-            "deploy/Pulumi.yaml",
-            "name: demo\nruntime: go\nmain: ../infra\n",
-        ),
-        ("infra/go.mod", "module infra\nreplace names => ../names\n"),
-        ("infra/main.go", CODE),
-        ("names/go.mod", "module names\n"),
-        ("names/names.go", CODE),
-    ];
-    assert_eq!(
-        listed_of(&files),
-        [
-            "deploy/Pulumi.yaml",
-            "infra/go.mod",
-            "infra/main.go",
-            "names/go.mod",
-            "names/names.go"
-        ]
-    );
+    assert_eq!(listed_of(&files), ["Names/Names.fs"]);
 }
 
 #[test]
@@ -139,15 +102,15 @@ fn a_solution_or_a_build_holds_its_projects() {
         ("Directory.Build.props", "<Project/>"),
         ("jvm/infra/Pulumi.yaml", JAVA),
         ("jvm/infra/build.gradle", CODE),
-        ("jvm/infra/src/App.java", CODE),
+        ("jvm/infra/src/main/kotlin/App.kt", CODE),
         ("jvm/names/Names.kt", CODE),
         ("jvm/names/Sizes.scala", CODE),
         ("jvm/settings.gradle", "include 'infra', 'names'"),
-        ("net/All.sln", "Infra\\Infra.csproj"),
-        ("net/Infra/Infra.csproj", "<Project/>"),
-        ("net/Infra/Program.cs", CODE),
+        ("net/All.sln", "Infra\\Infra.fsproj"),
+        ("net/Infra/Infra.fsproj", "<Project/>"),
+        ("net/Infra/Program.fs", CODE),
         ("net/Infra/Pulumi.yaml", DOTNET),
-        ("net/Names/Names.fs", CODE),
+        ("net/Names/Names.cs", CODE),
         ("net/Names/Sizes.vb", CODE),
     ];
     let apart = [
@@ -200,50 +163,50 @@ fn an_application_stays_silent() {
 #[test]
 fn a_library_counts_if_either_version_names_pulumi() {
     let sandbox = Sandbox::committed(&[
-        ("gains.go", CODE),
-        ("gone.go", LIBRARY),
-        ("loses.go", LIBRARY),
-        ("plain.go", CODE),
+        ("gains.scala", CODE),
+        ("gone.scala", LIBRARY),
+        ("loses.scala", LIBRARY),
+        ("plain.scala", CODE),
     ]);
     sandbox.write_all(&[
-        ("gains.go", LIBRARY),
-        ("loses.go", CODE),
-        ("plain.go", "// other\n"),
+        ("gains.scala", LIBRARY),
+        ("loses.scala", CODE),
+        ("plain.scala", "// other\n"),
     ]);
-    fs::remove_file(sandbox.path("gone.go")).unwrap();
-    let all = ["gains.go", "gone.go", "loses.go"];
+    fs::remove_file(sandbox.path("gone.scala")).unwrap();
+    let all = ["gains.scala", "gone.scala", "loses.scala"];
     assert_eq!(listed(&sandbox.check(&[])), all);
     sandbox.git(&["add", "-A"]);
-    sandbox.write_all(&[("gains.go", CODE), ("plain.go", LIBRARY)]);
+    sandbox.write_all(&[("gains.scala", CODE), ("plain.scala", LIBRARY)]);
     assert_eq!(listed(&sandbox.check(&["--staged"])), all);
 }
 
 #[test]
 fn a_project_counts_when_it_is_gone_or_its_file_is_broken() {
     let sandbox = Sandbox::committed(&[
-        ("Pulumi.yaml", GO),
+        ("Pulumi.yaml", SCALA),
         ("Pulumi.dev.yaml", "config: {}\n"),
-        ("main.go", CODE),
+        ("main.scala", CODE),
     ]);
     sandbox.git(&["rm", "-q", "Pulumi.dev.yaml"]);
     assert_eq!(listed(&sandbox.check(&[])), ["Pulumi.dev.yaml"]);
-    sandbox.git(&["rm", "-q", "Pulumi.yaml", "main.go"]);
+    sandbox.git(&["rm", "-q", "Pulumi.yaml", "main.scala"]);
     assert_eq!(
         listed(&sandbox.check(&[])),
-        ["Pulumi.dev.yaml", "Pulumi.yaml", "main.go"]
+        ["Pulumi.dev.yaml", "Pulumi.yaml", "main.scala"]
     );
     sandbox.write("Pulumi.yaml", "name: [\nruntime: go\n");
     sandbox.commit();
-    sandbox.write("main.go", CODE);
-    assert_eq!(listed(&sandbox.check(&[])), ["main.go"]);
+    sandbox.write("main.scala", CODE);
+    assert_eq!(listed(&sandbox.check(&[])), ["main.scala"]);
 }
 
 #[test]
 fn an_excluded_file_is_not_listed() {
     let sandbox = Sandbox::committed(&[
-        ("Pulumi.yaml", GO),
+        ("Pulumi.yaml", SCALA),
         ("pulint.toml", "exclude = [\"app/**\"]\n"),
     ]);
-    sandbox.write_all(&[("app/main.go", CODE), ("main.go", CODE)]);
-    assert_eq!(listed(&sandbox.check(&[])), ["main.go"]);
+    sandbox.write_all(&[("app/main.scala", CODE), ("main.scala", CODE)]);
+    assert_eq!(listed(&sandbox.check(&[])), ["main.scala"]);
 }

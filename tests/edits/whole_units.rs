@@ -262,7 +262,7 @@ fn a_file_that_does_not_parse_makes_only_its_own_stacks_incomplete() {
 #[test]
 fn a_program_that_is_not_read_is_incomplete_and_has_no_deletions() {
     let sandbox = Sandbox::committed(&[NODE_PROJECT, ("index.ts", &volume("v", "'a'"))]);
-    sandbox.replace("Pulumi.yaml", "nodejs", "go");
+    sandbox.replace("Pulumi.yaml", "nodejs", "rust");
     fs::remove_file(sandbox.path("index.ts")).unwrap();
     assert_eq!(planned(&sandbox), ["demo unknown v", "demo incomplete"]);
     sandbox.commit();

@@ -248,3 +248,99 @@ fn two_claims_of_one_alias_fail_the_run() {
     );
     assert_eq!(sandbox.findings(&[]), ["index.ts:4 error renamed-resource"]);
 }
+
+fn compiled(runtime: &str, file: &str, program: &str) -> Sandbox {
+    Sandbox::committed(&[
+        (
+            "Pulumi.yaml",
+            &format!("name: billing\nruntime: {runtime}\n"),
+        ),
+        (file, program),
+    ])
+}
+
+#[test]
+fn go_gets_an_alias_beside_its_other_options() {
+    for (options, written) in [
+        (
+            "",
+            "nil, pulumi.Aliases([]pulumi.Alias{{Name: pulumi.String(\"old\")}}))",
+        ),
+        (
+            ", shared...",
+            "append([]pulumi.ResourceOption{pulumi.Aliases([]pulumi.Alias{{Name: pulumi.String(\"old\")}})}, shared...)...)",
+        ),
+    ] {
+        let program = format!(
+            "package main\nimport (\n\"github.com/pulumi/pulumi-aws/sdk/v7/go/aws/s3\"\n\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n)\n\
+             var shared []pulumi.ResourceOption\n\
+             func main() {{ pulumi.Run(func(ctx *pulumi.Context) error {{\n_, err := s3.NewBucket(ctx, \"old\", nil{options})\nreturn err\n}}) }}\n"
+        );
+        assert_cured(
+            &compiled("go", "main.go", &program),
+            "main.go",
+            ["\"old\"", "\"new\"", written],
+        );
+    }
+}
+
+#[test]
+fn c_sharp_gets_an_alias_wherever_its_options_are() {
+    const ALIAS: &str = "new Pulumi.Alias { Name = \"old\" }";
+    for (code, written) in [
+        (
+            "new Bucket(\"old\");",
+            format!("\"new\", options: new() {{ Aliases = {{ {ALIAS} }} }})"),
+        ),
+        (
+            "Bucket made = new(\"old\", new(), new() { Protect = true });",
+            format!("Protect = true, Aliases = {{ {ALIAS} }} }}"),
+        ),
+        (
+            "new Bucket(\"old\", null, new() { Aliases = { new Alias { Name = \"first\" } } });",
+            format!("\"first\" }}, {ALIAS} }}"),
+        ),
+        (
+            "var shared = new CustomResourceOptions();\nnew Bucket(\"old\", new(), shared);",
+            format!(
+                "Pulumi.CustomResourceOptions.Merge(shared, new() {{ Aliases = {{ {ALIAS} }} }})"
+            ),
+        ),
+    ] {
+        let program = format!(
+            "using Pulumi;\nusing Pulumi.Aws.S3;\nreturn await Deployment.RunAsync(() => {{\n{code}\n}});\n"
+        );
+        assert_cured(
+            &compiled("dotnet", "Program.cs", &program),
+            "Program.cs",
+            ["\"old\"", "\"new\"", &written],
+        );
+    }
+}
+
+#[test]
+fn java_gets_an_alias_in_the_builder_of_its_options() {
+    const ALIAS: &str = "com.pulumi.core.Alias.builder().name(\"old\").build()";
+    for (rest, written) in [
+        (
+            "",
+            format!(
+                "null, com.pulumi.resources.CustomResourceOptions.builder().aliases({ALIAS}).build())"
+            ),
+        ),
+        (
+            ", null, CustomResourceOptions.builder().protect(true).build()",
+            format!(".aliases({ALIAS}).protect(true)"),
+        ),
+    ] {
+        let program = format!(
+            "import com.pulumi.aws.s3.Bucket;\nimport com.pulumi.resources.CustomResourceOptions;\n\
+             class App {{ public static void main(String[] args) {{ com.pulumi.Pulumi.run(ctx -> new Bucket(\"old\"{rest})); }} }}\n"
+        );
+        assert_cured(
+            &compiled("java", "App.java", &program),
+            "App.java",
+            ["\"old\"", "\"new\"", &written],
+        );
+    }
+}

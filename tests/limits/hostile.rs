@@ -250,3 +250,51 @@ fn a_report_that_cannot_be_written_is_an_error() {
     Output::of(sandbox.pulint().arg("check").stdout(full))
         .assert_refused("cannot write the report");
 }
+
+#[test]
+fn deep_and_long_code_in_the_compiled_languages() {
+    let nested =
+        |open: &str, close: &str| format!("{}1{}", open.repeat(1_000), close.repeat(1_000));
+    let values = [
+        ("(", ")"),
+        ("f(", ")"),
+        ("- ", ""),
+        ("1 + ", ""),
+        ("", ".a"),
+        ("", ".f()"),
+        ("", "[0]"),
+        ("x -> ", ""),
+        ("a ? 1 : ", ""),
+        ("$\"{", "}\""),
+        ("new A { B = ", "}"),
+        ("A{B: ", "}"),
+        ("a?.b(", ")"),
+        ("(", ""),
+    ];
+    for (name, program) in [
+        (
+            "main.go",
+            "package main\nimport \"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\nvar a = pulumi.IgnoreChanges(VALUE)\n",
+        ),
+        (
+            "Program.cs",
+            "var a = new Pulumi.CustomResourceOptions { IgnoreChanges = VALUE };\n",
+        ),
+        (
+            "App.java",
+            "class App { Object a = com.pulumi.resources.CustomResourceOptions.builder().ignoreChanges(VALUE); }\n",
+        ),
+    ] {
+        for (open, close) in values {
+            assert_survived(name, &program.replace("VALUE", &nested(open, close)));
+        }
+        for tail in [
+            "class A { ",
+            "class A : A { A a = new A(); } ",
+            "namespace A { ",
+            "/* ",
+        ] {
+            assert_survived(name, &(program.replace("VALUE", "x") + &tail.repeat(500)));
+        }
+    }
+}

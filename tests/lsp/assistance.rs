@@ -259,3 +259,38 @@ fn python_is_offered_only_spellings_that_work() {
         );
     }
 }
+
+#[test]
+fn compiled_languages_get_completion_and_hover() {
+    for (file, program) in [
+        (
+            "main.go",
+            "package main\nimport (\n\"github.com/pulumi/pulumi-aws/sdk/v7/go/aws/ec2\"\n\"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n)\n\
+             func web(ctx *pulumi.Context) { ec2.NewInstance(ctx, \"a\", &ec2.InstanceArgs{Ami: pulumi.String(\"x\")}, pulumi.IgnoreChanges([]string{\"PATH\"})) }\n",
+        ),
+        (
+            "Program.cs",
+            "new Pulumi.Aws.Ec2.Instance(\"a\", new() { Ami = \"x\" }, new() { IgnoreChanges = { \"PATH\" } });\n",
+        ),
+        (
+            "App.java",
+            "import com.pulumi.aws.ec2.*;\nclass App { void web() { new Instance(\"a\", InstanceArgs.builder().ami(\"x\").build(),\n\
+             com.pulumi.resources.CustomResourceOptions.builder().ignoreChanges(\"PATH\").build()); } }\n",
+        ),
+    ] {
+        let mut editor = editor();
+        let completed = accepted(
+            &mut editor,
+            file,
+            &program.replace("PATH", "inst|"),
+            "instanceType",
+        );
+        assert_eq!(completed, program.replace("PATH", "instanceType"));
+        let on_input = program
+            .replace("PATH", "ami")
+            .replacen("Ami", "A|mi", 1)
+            .replacen(".ami(", ".a|mi(", 1);
+        let hover = editor.ask("hover", file, &on_input).to_string();
+        assert!(hover.contains("replaces"), "{file}: {hover}");
+    }
+}

@@ -223,11 +223,11 @@ fn half_typed_code_keeps_its_findings_and_is_unreadable_only_once_saved() {
 
 #[test]
 fn an_option_in_a_language_that_is_not_read_does_not_look_clean() {
-    let mut editor = Editor::new(Sandbox::with(&[("main.go", "")]));
-    assert!(editor.open("main.go", "").is_empty());
+    let mut editor = Editor::new(Sandbox::with(&[("Main.fs", "")]));
+    assert!(editor.open("Main.fs", "").is_empty());
     let typed = editor.change(
-        "main.go",
-        "var keep = pulumi.IgnoreChanges([]string{\"ami\"})\n",
+        "Main.fs",
+        "let keep = Pulumi.CustomResourceOptions(IgnoreChanges = paths)\n",
     );
     assert_eq!(codes(&typed), ["unchecked"]);
 }
@@ -248,7 +248,11 @@ fn an_unsaved_manifest_chooses_the_schema() {
 
 #[test]
 fn typing_in_a_program_that_is_not_read_gives_a_hint() {
-    for (runtime, file) in [("go", "main.go"), ("go", "go.mod"), ("rust", "main.rs")] {
+    for (runtime, file) in [
+        ("scala", "Main.scala"),
+        ("scala", "build.sbt"),
+        ("rust", "main.rs"),
+    ] {
         let project = format!("name: demo\nruntime: {runtime}\n");
         let mut editor = Editor::new(Sandbox::committed(&[
             ("Pulumi.yaml", &project),

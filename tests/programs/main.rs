@@ -115,3 +115,8 @@ fn terraform() {
 fn python() {
     run(include_str!("python.txt"));
 }
+
+#[test]
+fn compiled_languages() {
+    run(include_str!("compiled.txt"));
+}

@@ -10,7 +10,7 @@ const STATUS = new NotificationType<CheckStatus>("pulint/status");
 const START_TIMEOUT_MS = 30_000;
 const LANGUAGES = [
   ...["typescript", "typescriptreact", "javascript", "javascriptreact"],
-  ...["yaml", "json", "python", "terraform", "opentofu", "hcl"],
+  ...["yaml", "json", "python", "go", "csharp", "java", "terraform", "opentofu", "hcl"],
 ];
 const DOCUMENTS = [
   ...LANGUAGES.map((language) => ({ scheme: "file", language })),

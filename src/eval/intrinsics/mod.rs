@@ -103,7 +103,9 @@ pub fn call_method(
 /// An output or a promise stands for its own value, so its callback is called with it.
 fn apply(machine: &mut Machine<'_>, receiver: &Val, args: &Args) -> Val {
     let callback = machine.arg(args, 0);
-    let result = machine.call_with(&callback, [receiver.clone()], &args.callee_span);
+    let result = machine.with_outputs_resolved(|machine| {
+        machine.call_with(&callback, [receiver.clone()], &args.callee_span)
+    });
     machine.note_handed_over(&callback);
     if machine.holds_secret(receiver) {
         machine.secret(&result)

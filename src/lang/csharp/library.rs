@@ -11,6 +11,10 @@ use crate::lang::typed::classes::runtime::{
 use crate::lang::typed::sdk::to_json;
 use crate::source::Span;
 
+/// The keys under which a `Lazy` has its function, and its value once that is made.
+const LAZY_MAKING: &str = " lazy making";
+const LAZY_VALUE: &str = " lazy value";
+
 pub fn list_operation(method: &str) -> Option<ListOperation> {
     use ListOperation as Op;
     Some(match method {
@@ -227,6 +231,16 @@ pub fn call_function(machine: &mut Machine<'_>, function: &External, given: &Arg
 pub fn construct(machine: &mut Machine<'_>, class: &External, args: &Args) -> Option<Val> {
     Some(match &**class.path.last()? {
         "StringBuilder" => runtime::new_builder(machine, args),
+        "Lazy" => {
+            let making = machine.arg(args, 0);
+            machine.new_object(
+                [
+                    (LAZY_MAKING, making),
+                    (LAZY_VALUE, Val::undefined(&args.span)),
+                ],
+                &args.span,
+            )
+        }
         "KeyValuePair" | "Tuple" => machine.new_list(args.entries.clone(), false, &args.span),
         "Random" if args.entries.is_empty() => unstable::random(machine, "Random", args),
         _ => return None,
@@ -251,6 +265,16 @@ pub fn call_method(
             "GetString" | "GetInt32" | "GetBoolean" | "EnumerateArray" | "GetValueOrDefault",
             0,
         ) => receiver.clone(),
+        (V::Undefined | V::Null, "GetValueOrDefault", 1)
+        | (V::Scalar(_), "GetValueOrDefault", 1) => {
+            if receiver.is_nullish() {
+                first
+            } else {
+                receiver.clone()
+            }
+        }
+        // Whether it is false or zero depends on a type that is not at hand.
+        (V::Undefined | V::Null, "GetValueOrDefault", 0) => machine.derive("zero", [], &args.span),
         (V::Object(_), "EnumerateObject", 0) => items(machine, receiver),
         (_, "GetAwaiter" | "GetResult" | "ConfigureAwait", _) => receiver.clone(),
         (_, "Equals", 2) if args.entries[1].val.span.text().ends_with("IgnoreCase") => Val::bool(
@@ -279,6 +303,17 @@ pub fn member(machine: &mut Machine<'_>, holder: &Val, name: &str, span: &Span) 
             }
             _ => return None,
         },
+        (_, "Value", _) if has(LAZY_MAKING) => {
+            let [making, known] = [LAZY_MAKING, LAZY_VALUE].map(|key| machine.field(holder, key));
+            let is_unset = machine.is_nullish(&known);
+            let made = machine.either(
+                is_unset,
+                |machine| machine.call_with(&making, [], span),
+                |_| known,
+            );
+            machine.set_member(holder, &Val::string(LAZY_VALUE, span), &made);
+            made
+        }
         (V::Scalar(_) | V::Text(_), "Value" | "Result", _) => holder.clone(),
         (_, "HasValue", _) => machine.is_nullish(holder).not().to_val(span),
         (V::List(_), _, Some(position)) => machine.field(holder, &position.to_string()),

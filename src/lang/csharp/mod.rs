@@ -57,6 +57,8 @@ static HABITS: Habits = Habits {
     fills_fields_first: true,
     has_delegates: true,
     has_named_arguments: true,
+    has_value_enums: true,
+    compares_text_by_identity: false,
     renames_properties: true,
     literals: ["", "False", "True"],
     text_method: "ToString",

@@ -43,7 +43,8 @@ fn options_class(call: &Call<'_>) -> &'static str {
     let imports = call
         .file
         .text
-        .lines()
+        .split_inclusive(';')
+        .flat_map(str::lines)
         .filter_map(|line| line.trim().strip_prefix("import "));
     let named = imports
         .clone()
@@ -126,7 +127,7 @@ impl AliasSyntax for Aliases {
                 .text(written)
                 .contains("Alias.")
                 .then(|| append(call.file, written, &list))
-                .filter(|_| !call.text(written).contains("List.of"));
+                .filter(|_| !call.text(written).contains(".of("));
         }
         if let Some(start) = link(call, options, "builder") {
             return Some(vec![Insertion::new(

@@ -63,6 +63,8 @@ static HABITS: Habits = Habits {
     fills_fields_first: false,
     has_delegates: false,
     has_named_arguments: false,
+    has_value_enums: false,
+    compares_text_by_identity: true,
     renames_properties: false,
     literals: ["null", "false", "true"],
     text_method: "toString",

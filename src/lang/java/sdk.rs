@@ -61,7 +61,9 @@ pub fn call_function(machine: &mut Machine<'_>, function: &External, args: &Args
         | ("Output", "of" | "ofNullable" | "ofLeft" | "ofRight" | "copyOfList" | "copyOfMap")
         | ("Either", "ofLeft" | "ofRight") => first,
         ("Output", "ofSecret") | ("Context", "secret") => machine.secret(&first),
-        ("Output", "format") => library::format(machine, args)?,
+        ("Output", "format") => {
+            machine.with_outputs_resolved(|machine| library::format(machine, args))?
+        }
         ("Output", "all")
             if matches!(first.kind, V::List(_) | V::Unknown(_)) && args.entries.len() == 1 =>
         {

@@ -60,16 +60,45 @@ fn python(size: Size) -> String {
     text
 }
 
+/// Each file is a package with one function.
+fn go(size: Size) -> String {
+    let changes = [
+        (
+            "import * as aws from \"@pulumi/aws\";",
+            "package part\nimport \"github.com/pulumi/pulumi-aws/sdk/v7/go/aws/sqs\"\nimport \"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"",
+        ),
+        (
+            "import * as settings from \"settings\";",
+            "import \"example.com/settings\"\nfunc Deploy(ctx *pulumi.Context) {",
+        ),
+        ("new aws.sqs.Queue(", "sqs.NewQueue(ctx, "),
+        (
+            ", {\n    delaySeconds: ",
+            ", &sqs.QueueArgs{\n    DelaySeconds: pulumi.Int(",
+        ),
+        (",\n    tags: settings.tags", "),\n    Tags: settings.Tags"),
+        ("{ ignoreChanges: [", "pulumi.IgnoreChanges([]string{"),
+        ("] });", "}))"),
+    ];
+    changes
+        .iter()
+        .fold(typescript(size), |text, (old, new)| text.replace(old, new))
+        + "}\n"
+}
+
+/// How a program is written, the end of its files' names, and its runtime.
+type Language = (fn(Size) -> String, &'static str, &'static str);
+
+const TYPESCRIPT: Language = (typescript, ".ts", "nodejs");
+const PYTHON: Language = (python, ".py", "python");
+const GO: Language = (go, "/part.go", "go");
+
 /// Ten files to a project.
-fn tree(bench: &Bench, size: Size, is_python: bool) -> Result<PathBuf> {
-    let (text, extension, runtime) = if is_python {
-        (python(size), "py", "python")
-    } else {
-        (typescript(size), "ts", "nodejs")
-    };
+fn tree(bench: &Bench, size: Size, (write, ending, runtime): Language) -> Result<PathBuf> {
+    let text = write(size);
     let programs = (0..size.files).map(|file| {
         (
-            format!("project{}/part{file}.{extension}", file / 10),
+            format!("project{}/part{file}{ending}", file / 10),
             text.clone(),
         )
     });
@@ -86,7 +115,7 @@ fn tree(bench: &Bench, size: Size, is_python: bool) -> Result<PathBuf> {
         has_findings,
     } = size;
     bench.folder(
-        &format!("tree-{files}-{resources}-{paths}-{has_findings}-{extension}"),
+        &format!("tree-{files}-{resources}-{paths}-{has_findings}-{runtime}"),
         programs.chain(projects),
     )
 }
@@ -137,15 +166,17 @@ pub fn generated(bench: &Bench) -> Result<()> {
         paths: 2,
         has_findings: false,
     };
-    let folder = tree(bench, size, false)?;
+    let folder = tree(bench, size, TYPESCRIPT)?;
     let threads = |count: &str| bench.check(&folder, &[]).with("RAYON_NUM_THREADS", count);
-    let in_python = bench.check(&tree(bench, size, true)?, &[]);
-    let [own, ast_grep, one, two, in_python] = compare([
+    let in_python = bench.check(&tree(bench, size, PYTHON)?, &[]);
+    let in_go = bench.check(&tree(bench, size, GO)?, &[]);
+    let [own, ast_grep, one, two, in_python, in_go] = compare([
         &bench.check(&folder, &[]),
         &bench.ast_grep(&folder)?,
         &threads("1"),
         &threads("2"),
         &in_python,
+        &in_go,
     ])?;
     time_ratio(
         "1,000 files that all use the options / ast-grep",
@@ -162,6 +193,12 @@ pub fn generated(bench: &Bench) -> Result<()> {
     time_ratio(
         "The same in Python / TypeScript",
         in_python.seconds,
+        own.seconds,
+        1.5,
+    );
+    time_ratio(
+        "The same in Go / TypeScript",
+        in_go.seconds,
         own.seconds,
         1.5,
     );
@@ -192,8 +229,8 @@ pub fn generated(bench: &Bench) -> Result<()> {
         ),
     ] {
         let [small, large] = compare([
-            &bench.check(&tree(bench, small, false)?, &[]),
-            &bench.check(&tree(bench, large, false)?, &[]),
+            &bench.check(&tree(bench, small, TYPESCRIPT)?, &[]),
+            &bench.check(&tree(bench, large, TYPESCRIPT)?, &[]),
         ])?;
         time_ratio(
             &format!("Ten times the {what}, time"),

@@ -40,6 +40,8 @@ pub fn parameters<'t>(lowering: &Lowering<'t>, list: Option<Node<'t>>) -> Vec<Pa
             written: lowering.type_in(node, "type"),
             default: first_value(node),
             is_variadic: false,
+            is_from_compiler: attributes(lowering, node)
+                .any(|attribute| attribute.contains("Caller")),
             is_reference: has_modifier(lowering, node, &["out", "ref"]),
             is_receiver: has_modifier(lowering, node, &["this"]),
         });
@@ -55,7 +57,14 @@ pub fn parameters<'t>(lowering: &Lowering<'t>, list: Option<Node<'t>>) -> Vec<Pa
     parameters
 }
 
-fn type_parameters<'t>(lowering: &Lowering<'t>, node: Node<'t>) -> Vec<&'t str> {
+fn attributes<'t>(lowering: &Lowering<'t>, node: Node<'t>) -> impl Iterator<Item = &'t str> {
+    children(node)
+        .into_iter()
+        .filter(|child| child.kind() == "attribute_list")
+        .map(|list| lowering.text(list))
+}
+
+pub fn type_parameters<'t>(lowering: &Lowering<'t>, node: Node<'t>) -> Vec<&'t str> {
     let list = child_of_kind(node, "type_parameter_list")
         .map(children)
         .unwrap_or_default();
@@ -120,6 +129,7 @@ fn property<'t>(lowering: &Lowering<'t>, node: Node<'t>, declaration: &mut TypeD
             written: own.result,
             value,
             is_static: own.is_static,
+            is_constant: false,
             range: range(node),
         });
     }
@@ -153,7 +163,16 @@ fn property<'t>(lowering: &Lowering<'t>, node: Node<'t>, declaration: &mut TypeD
 
 fn member<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, declaration: &mut TypeDeclaration<'t>) {
     let at = range(node);
-    declaration.is_annotated |= child_of_kind(node, "attribute_list").is_some();
+    declaration.annotations.extend(attributes(lowering, node));
+    if attributes(lowering, node).any(|attribute| attribute.contains("ModuleInitializer")) {
+        lowering
+            .facts
+            .unfollowed
+            .push(("a module's initialiser", at));
+    }
+    if has_modifier(lowering, node, &["new"]) && !has_modifier(lowering, node, &["static"]) {
+        declaration.unfollowed = Some(("a member that hides one of its base class", at));
+    }
     match node.kind() {
         "field_declaration" => {
             let Some(variables) = child_of_kind(node, "variable_declaration") else {
@@ -168,6 +187,7 @@ fn member<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, declaration: &mut Typ
                     written: lowering.type_in(variables, "type"),
                     value: first_value(variable),
                     is_static: has_modifier(lowering, node, &["static", "const"]),
+                    is_constant: has_modifier(lowering, node, &["const"]),
                     range: range(variable),
                 });
             }
@@ -235,7 +255,7 @@ pub fn read_type<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<Type
         range: range(node),
         kind,
         is_partial: has_modifier(lowering, node, &["partial"]),
-        is_annotated: child_of_kind(node, "attribute_list").is_some(),
+        annotations: attributes(lowering, node).collect(),
         bases: bases
             .iter()
             .filter(|base| base.kind() != "argument_list")

@@ -4,7 +4,7 @@ use super::declarations::{first_value, parameters};
 use super::patterns;
 use crate::ir::{Case, Expr, ExprKind, Pattern, Stmt};
 use crate::lang::typed::classes::Type;
-use crate::lang::typed::classes::lower::{Lowering, child_of_kind};
+use crate::lang::typed::classes::lower::{Lowering, builtin, child_of_kind};
 use crate::syntax::{Node, children, range};
 
 pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt>) -> bool {
@@ -13,6 +13,9 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt
         "local_declaration_statement" => {
             if let Some(declaration) = child_of_kind(node, "variable_declaration") {
                 variables(lowering, declaration, out);
+                if child_of_kind(node, "using").is_some() {
+                    note_disposed(lowering, declaration, out);
+                }
             }
         }
         "variable_declaration" => variables(lowering, node, out),
@@ -21,6 +24,8 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt
                 lowering.field_text(node, "name"),
                 parameters(lowering, part("parameters")),
             );
+            let own_types = super::declarations::type_parameters(lowering, node);
+            lowering.type_parameters.extend(own_types);
             let mut function = lowering.lambda(
                 &parameters,
                 part("body"),
@@ -49,8 +54,13 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt
             for inner in children(node) {
                 if Some(inner) == part("body") || inner.kind() == "variable_declaration" {
                     lowering.statement(inner, &mut body);
+                    note_disposed(lowering, inner, &mut body);
                 } else {
-                    body.push(Stmt::Expr(lowering.expression(inner)));
+                    body.push(Stmt::Expr(builtin(
+                        "disposed",
+                        vec![lowering.expression(inner)],
+                        at,
+                    )));
                 }
             }
             Stmt::Block(body)
@@ -60,6 +70,20 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt
         _ => return false,
     }
     true
+}
+
+fn note_disposed<'t>(lowering: &Lowering<'t>, declaration: Node<'t>, out: &mut Vec<Stmt>) {
+    for variable in children(declaration)
+        .into_iter()
+        .filter(|own| own.kind() == "variable_declarator")
+    {
+        let at = range(variable);
+        out.push(Stmt::Expr(builtin(
+            "disposed",
+            vec![lowering.name(lowering.field_text(variable, "name"), at)],
+            at,
+        )));
+    }
 }
 
 fn variables<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt>) {
@@ -72,6 +96,7 @@ fn variables<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt
         let value = first.map_or(Expr::new(ExprKind::Undefined, range(variable)), |value| {
             lowering.expecting(value, &written)
         });
+        lowering.note_view(first, out);
         let is_created = |value: &Node<'t>| {
             written == Type::Any && value.kind().ends_with("creation_expression")
         };

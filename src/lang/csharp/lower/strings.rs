@@ -78,8 +78,14 @@ fn interpolated<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Expr {
         from = hole.end_byte();
     }
     skeleton.push_str(between(from, node.end_byte()));
+    let call = std::iter::successors(Some(node), Node::parent).nth(3);
+    let takes_outputs = call.is_some_and(|call| {
+        lowering
+            .field_text(call, "function")
+            .ends_with("Output.Format")
+    });
     for hole in holes {
-        values.push(formatted(lowering, hole));
+        values.push(formatted(lowering, hole, takes_outputs));
     }
     let text = content(&skeleton);
     if text.matches(HOLE).count() != values.len() {
@@ -93,7 +99,7 @@ fn interpolated<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Expr {
     Expr::new(ExprKind::Template(parts), at)
 }
 
-fn formatted<'t>(lowering: &mut Lowering<'t>, hole: Node<'t>) -> Expr {
+fn formatted<'t>(lowering: &mut Lowering<'t>, hole: Node<'t>, takes_outputs: bool) -> Expr {
     let at = range(hole);
     let inner = children(hole)
         .into_iter()
@@ -105,7 +111,13 @@ fn formatted<'t>(lowering: &mut Lowering<'t>, hole: Node<'t>) -> Expr {
     ]
     .map(|kind| child_of_kind(hole, kind).map_or("", |clause| lowering.text(clause)));
     if clauses == ["", ""] {
-        return builtin("text", vec![value], at);
+        return match inner.map(|inner| lowering.type_of_place(inner)) {
+            _ if takes_outputs => builtin("resolved text", vec![value], at),
+            Some(crate::lang::typed::classes::Type::Promised(_)) => {
+                Expr::opaque("text", vec![value], at)
+            }
+            _ => builtin("text", vec![value], at),
+        };
     }
     let format = Expr::string(&format!("{{0{}}}", clauses.concat()), at);
     Expr::new(ExprKind::Builtin(STANDARD, "String".into()), at).call_method(

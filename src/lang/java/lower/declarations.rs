@@ -13,8 +13,13 @@ fn has_modifier(node: Node<'_>, word: &str) -> bool {
         .is_some_and(|modifiers| child_of_kind(modifiers, word).is_some())
 }
 
-fn is_annotated(node: Node<'_>) -> bool {
-    has_modifier(node, "annotation") || has_modifier(node, "marker_annotation")
+fn annotations<'t>(lowering: &Lowering<'t>, node: Node<'t>) -> Vec<&'t str> {
+    let all = child_of_kind(node, "modifiers")
+        .map(children)
+        .unwrap_or_default();
+    all.into_iter()
+        .map(|annotation| lowering.text(annotation))
+        .collect()
 }
 
 pub fn parameters<'t>(lowering: &Lowering<'t>, list: Option<Node<'t>>) -> Vec<Parameter<'t>> {
@@ -96,13 +101,15 @@ fn member<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, declaration: &mut Typ
     let at = range(node);
     match node.kind() {
         "field_declaration" | "constant_declaration" => {
-            declaration.is_annotated |= is_annotated(node);
+            declaration.annotations.extend(annotations(lowering, node));
             for variable in fields(node, "declarator") {
                 declaration.fields.push(FieldDeclaration {
                     name: lowering.field_text(variable, "name"),
                     written: variable_type(lowering, node, variable),
                     value: variable.child_by_field_name("value"),
                     is_static: has_modifier(node, "static")
+                        || node.kind() == "constant_declaration",
+                    is_constant: has_modifier(node, "final")
                         || node.kind() == "constant_declaration",
                     range: range(variable),
                 });
@@ -182,7 +189,7 @@ pub fn read_type<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<Type
         name: lowering.field_text(node, "name"),
         range: range(node),
         kind,
-        is_annotated: is_annotated(node),
+        annotations: annotations(lowering, node),
         bases,
         type_parameters: type_parameters(lowering, node),
         primary: node

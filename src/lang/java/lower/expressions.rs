@@ -130,6 +130,19 @@ fn invocation<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
         lowering.field_text(node, "name"),
         node.child_by_field_name("object"),
     );
+    let is_of_view = receiver.is_some_and(|view| {
+        matches!(
+            lowering.field_text(view, "name"),
+            "keySet" | "values" | "entrySet" | "subList"
+        )
+    });
+    if is_of_view
+        && ["remove", "retain", "clear"]
+            .iter()
+            .any(|start| name.starts_with(start))
+    {
+        return Some(unfollowed("a change through a view of a collection", at));
+    }
     let holder = match receiver {
         Some(base) if base.kind() == "super" => {
             let arguments = lowering.arguments(list, &[]);

@@ -12,6 +12,7 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt
     match node.kind() {
         "local_variable_declaration" => {
             for variable in fields(node, "declarator") {
+                lowering.note_view(variable.child_by_field_name("value"), out);
                 out.push(declare(lowering, node, variable));
             }
         }
@@ -32,9 +33,15 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt
             let declared = resources
                 .into_iter()
                 .filter(|resource| resource.child_by_field_name("value").is_some());
-            let mut body: Vec<Stmt> = declared
-                .map(|resource| declare(lowering, resource, resource))
-                .collect();
+            let mut body = Vec::new();
+            for resource in declared {
+                body.push(declare(lowering, resource, resource));
+                body.push(Stmt::Expr(builtin(
+                    "disposed",
+                    vec![lowering.name(lowering.field_text(resource, "name"), at)],
+                    at,
+                )));
+            }
             body.push(lowering.attempt(node));
             Stmt::Block(body)
         })),

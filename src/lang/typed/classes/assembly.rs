@@ -191,7 +191,7 @@ fn note_names(assembly: &mut Assembly, path: &Path, text: &str) {
         assembly.extending.push(path.to_owned());
     }
     let mut outer = String::new();
-    for line in text.lines() {
+    for line in text.split(['\n', ';']) {
         let code = line.trim_start();
         let Some(rest) = code
             .strip_prefix("namespace ")

@@ -35,6 +35,9 @@ pub struct Habits {
     pub has_delegates: bool,
     /// It also has a `new()` that takes its type from a parameter.
     pub has_named_arguments: bool,
+    /// A member of an enum is a number, so none is null.
+    pub has_value_enums: bool,
+    pub compares_text_by_identity: bool,
     /// Its SDKs give a few properties names of their own.
     pub renames_properties: bool,
     /// How `null`, `false` and `true` are written as text.

@@ -41,7 +41,8 @@ pub(super) struct TypeFacts {
     /// Those of a record, in order.
     pub components: Vec<String>,
     pub fields: FxHashMap<String, Type>,
-    pub static_fields: FxHashSet<String>,
+    /// Each with whether it is a constant, which has its value before the static code runs.
+    pub static_fields: FxHashMap<String, bool>,
     /// The members that a class which derives from it can hide but not override.
     pub hideable: FxHashSet<String>,
     pub unfollowed: Option<(&'static str, Range)>,

@@ -7,6 +7,7 @@ use super::{Body, Lowering, MethodDeclaration, MethodKind, Parameter, builtin};
 use crate::ir::{Class, Element, Expr, ExprKind, Function, Method, Pattern, Stmt, setter_name};
 use crate::lang::sdk_reach::lists;
 use crate::lang::typed::classes::facts::{Lookup, Main, TypeFacts};
+use crate::lang::typed::classes::runtime::MAX_PARTS;
 use crate::lang::typed::classes::{
     CONSTRUCTOR, FIELDS, MEMBER_NAME, Type, joined, last_step, start_of, static_of,
 };
@@ -31,6 +32,7 @@ pub struct FieldDeclaration<'t> {
     pub written: Type,
     pub value: Option<Node<'t>>,
     pub is_static: bool,
+    pub is_constant: bool,
     pub range: Range,
 }
 
@@ -47,7 +49,8 @@ pub struct TypeDeclaration<'t> {
     pub range: Range,
     pub kind: TypeKind,
     pub is_partial: bool,
-    pub is_annotated: bool,
+    /// Its own and those of its fields, as they are written.
+    pub annotations: Vec<&'t str>,
     pub bases: Vec<Type>,
     pub type_parameters: Vec<&'t str>,
     /// The parameters that follow its name, and what they hand to the base.
@@ -131,7 +134,7 @@ impl<'t> TypeDeclaration<'t> {
             is_interface: self.kind == TypeKind::Interface,
             is_enum: self.kind == TypeKind::Enum,
             is_partial: self.is_partial,
-            is_annotated: self.is_annotated,
+            is_annotated: !self.annotations.is_empty(),
             unfollowed: self.unfollowed,
             ..TypeFacts::default()
         };
@@ -151,7 +154,9 @@ impl<'t> TypeDeclaration<'t> {
         }
         for field in &self.fields {
             if field.is_static {
-                facts.static_fields.insert(field.name.to_owned());
+                facts
+                    .static_fields
+                    .insert(field.name.to_owned(), field.is_constant);
             } else {
                 facts
                     .fields
@@ -225,6 +230,16 @@ impl<'t> Lowering<'t> {
             .push(declaration.enclosing(&qualified, &member_names));
         let scopes = std::mem::take(&mut self.scopes);
         let at = declaration.range;
+        if self
+            .facts
+            .declared
+            .get(&qualified)
+            .is_some_and(|parts| parts.len() == MAX_PARTS)
+        {
+            self.facts
+                .unfollowed
+                .push(("so many parts of one type", at));
+        }
         let parts = self.facts.declared.entry(qualified.clone()).or_default();
         let export = if parts.is_empty() {
             qualified.clone()
@@ -236,7 +251,7 @@ impl<'t> Lowering<'t> {
             .types
             .insert(at, declaration.facts(&qualified, &export));
 
-        let class = Class {
+        let mut class = Class {
             name: Some(declaration.name.into()),
             parent: (declaration.is_partial || !declaration.bases.is_empty())
                 .then(|| builtin("base", vec![Expr::string(&qualified, at)], at)),
@@ -252,11 +267,13 @@ impl<'t> Lowering<'t> {
             range: at,
             ..Class::default()
         };
+        // A serialiser that is not followed reads them. The mark keeps them from being a member of an enum.
+        class.static_fields.push((
+            Expr::string("_ annotations", at),
+            Expr::string(&declaration.annotations.concat(), at),
+        ));
         // The passes look for callers by the name of the variable.
-        let is_taken =
-            self.module.body.iter().any(
-                |earlier| matches!(earlier, Stmt::Lazy(name, _) if &**name == declaration.name),
-            );
+        let is_taken = !self.type_names.insert(declaration.name);
         let variable = if is_taken {
             format!("type {export}")
         } else {
@@ -412,7 +429,7 @@ impl<'t> Lowering<'t> {
                         vec![
                             self::this(at),
                             Expr::string(field.name, at),
-                            field.written.zero(field.range),
+                            this.zero(&field.written, field.range),
                         ],
                         at,
                     ),
@@ -432,6 +449,15 @@ impl<'t> Lowering<'t> {
             body.sort_by_key(|(at, _)| *at);
             body.into_iter().map(|(_, statement)| statement).collect()
         })
+    }
+
+    fn zero(&self, written: &Type, at: Range) -> Expr {
+        match written {
+            Type::Named(_) if self.habits.has_value_enums => {
+                builtin("zero", vec![self.type_value(written, at)], at)
+            }
+            _ => written.zero(at),
+        }
     }
 
     fn run_once(&mut self, at: Range, lower: impl FnOnce(&mut Self) -> Vec<Stmt>) -> Expr {
@@ -459,7 +485,7 @@ impl<'t> Lowering<'t> {
                 Some(value) => self.run_once(at, |this| {
                     vec![Stmt::Return(this.expecting(value, &field.written))]
                 }),
-                None => field.written.zero(at),
+                None => self.zero(&field.written, at),
             };
             let name = static_of(qualified, field.name);
             self.define(&name, &name, value);

@@ -110,6 +110,21 @@ impl<'t> Lowering<'t> {
             links.push(first);
             first = left;
         }
+        let is_literal = |side| {
+            node.child_by_field_name(side)
+                .is_some_and(|side| side.kind() == "string_literal")
+        };
+        if self.habits.compares_text_by_identity
+            && self.field_text(node, "operator").ends_with('=')
+            && (is_literal("left") || is_literal("right"))
+        {
+            // It asks whether the two are one object, which depends on where each was made.
+            return Expr::opaque(
+                self.field_text(node, "operator"),
+                vec![self.part(node, "left"), self.part(node, "right")],
+                range(node),
+            );
+        }
         let (start, mut lowered) = (self.expression(first), Vec::new());
         for link in links.into_iter().rev() {
             let operator = operator(self.field_text(link, "operator"));

@@ -22,6 +22,8 @@ pub struct Parameter<'t> {
     pub default: Option<Node<'t>>,
     pub is_variadic: bool,
     pub is_reference: bool,
+    /// The compiler gives it something of the place that calls, in place of its default.
+    pub is_from_compiler: bool,
     /// It is the receiver of an extension method.
     pub is_receiver: bool,
 }
@@ -142,6 +144,13 @@ impl<'t> Lowering<'t> {
         let default = parameter
             .default
             .map(|default| self.expecting(default, &parameter.written));
+        let default = default.map(|default| {
+            if parameter.is_from_compiler {
+                Expr::skipped(at)
+            } else {
+                default
+            }
+        });
         let pattern = self.declare_as(name, parameter.written.clone(), parameter.is_reference);
         let mut redeclare = |value| {
             function

@@ -78,6 +78,9 @@ pub struct Lowering<'t> {
     scopes: Vec<FxHashMap<&'t str, Local>>,
     enclosing: Vec<names::Enclosing<'t>>,
     temporaries: usize,
+    type_names: rustc_hash::FxHashSet<&'t str>,
+    /// Those of the local functions so far.
+    pub type_parameters: Vec<&'t str>,
 }
 
 pub(super) fn lower(file: &Arc<SourceFile>, dialect: &dyn Dialect) -> Result<Module, Problem> {
@@ -96,6 +99,8 @@ pub(super) fn lower(file: &Arc<SourceFile>, dialect: &dyn Dialect) -> Result<Mod
         scopes: Vec::new(),
         enclosing: Vec::new(),
         temporaries: 0,
+        type_names: Default::default(),
+        type_parameters: Vec::new(),
     };
     dialect.syntax().file(&mut lowering, tree.root_node());
     let Lowering {

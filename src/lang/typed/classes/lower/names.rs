@@ -76,14 +76,17 @@ impl<'t> Lowering<'t> {
             .map_or(&self.namespace, |around| &around.qualified)
     }
 
-    pub fn type_value(&self, written: &Type, at: Range) -> Expr {
-        let is_parameter = |name: &str| {
-            self.enclosing
+    fn is_type_parameter(&self, name: &str) -> bool {
+        self.type_parameters.contains(&name)
+            || self
+                .enclosing
                 .iter()
                 .any(|around| around.type_parameters.contains(&name))
-        };
+    }
+
+    pub fn type_value(&self, written: &Type, at: Range) -> Expr {
         match written.core() {
-            Type::Named(name) if is_parameter(name) => Expr::skipped(at),
+            Type::Named(name) if self.is_type_parameter(name) => Expr::skipped(at),
             _ => written.to_value(self.scope(), at),
         }
     }
@@ -195,11 +198,7 @@ impl<'t> Lowering<'t> {
         if let Some(holder) = self.declared_holder(name, false, at) {
             return holder.member(key(name), at);
         }
-        if self
-            .enclosing
-            .iter()
-            .any(|around| around.type_parameters.contains(&name))
-        {
+        if self.is_type_parameter(name) {
             return Expr::skipped(at);
         }
         let found = Lookup::Value.of(self.scope(), name, at);

@@ -129,6 +129,44 @@ impl<'t> Lowering<'t> {
         Stmt::Block(body)
     }
 
+    /// A query or a view that is kept sees what is later written to the collection that it starts from.
+    pub fn note_view(&mut self, value: Option<Node<'t>>, out: &mut Vec<Stmt>) {
+        const VIEWS: &str = "Where Select SelectMany Concat Append Skip Take Distinct OrderBy Keys Values AsReadOnly AsEnumerable \
+            keySet values entrySet subList stream filter map";
+        let name = |link: Node<'t>| {
+            self.field_text(link.child_by_field_name("function").unwrap_or(link), "name")
+        };
+        let Some(last) = value.filter(|value| crate::lang::sdk_reach::lists(VIEWS, name(*value)))
+        else {
+            return;
+        };
+        let before = |link: &Node<'t>| {
+            ["function", "expression", "object"]
+                .iter()
+                .find_map(|field| link.child_by_field_name(field))
+        };
+        let mut read = Vec::from_iter(
+            std::iter::successors(Some(last), before)
+                .last()
+                .filter(|start| start.kind() == "identifier"),
+        );
+        for arguments in std::iter::successors(Some(last), before)
+            .filter_map(|link| link.child_by_field_name("arguments"))
+        {
+            crate::syntax::walk(arguments, |node| {
+                read.extend(Some(node).filter(|node| node.kind() == "lambda_expression"));
+                node.kind().starts_with("argument")
+            });
+        }
+        for node in read {
+            out.push(Stmt::Expr(builtin(
+                "viewed",
+                vec![self.expression(node)],
+                range(last),
+            )));
+        }
+    }
+
     /// `target` declares the loop's variables.
     pub fn each_of(
         &mut self,

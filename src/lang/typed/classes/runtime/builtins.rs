@@ -219,6 +219,28 @@ fn value_of(
             has_type(machine, &first, &second)
         }
         "matches" => machine.combine(&first, crate::ir::Operator::LooseEqual, &second, span),
+        "resolved text" => {
+            machine.with_outputs_resolved(|machine| texts::as_text(machine, dialect, &first))
+        }
+        // That of an enum is whichever member has the number zero.
+        "zero" if machine.enum_members(&first).is_some() => machine.derive("zero", [&first], span),
+        "zero" => Val::new(V::Null, span),
+        "viewed" => {
+            machine.note_given(&first, 0, span);
+            machine.note_handed_over(&first);
+            first
+        }
+        "disposed"
+            if class_of(machine, &first).is_some_and(|class| {
+                ["Dispose", "DisposeAsync", "close"]
+                    .iter()
+                    .any(|method| hierarchy::has_member(machine, &class, method))
+            }) =>
+        {
+            machine.note_unfollowed("the closing of an instance of the program's own", span);
+            first
+        }
+        "disposed" => first,
         "has type" => has_type(machine, &first, &second),
         "to whole" | "cast" => machine.each(&first, &mut |machine, val| match (
             val.as_number(),
@@ -231,6 +253,9 @@ fn value_of(
             (Some(number), _) if name == "to whole" => Val::number(number.trunc(), span),
             (Some(_), _) => machine.derive(name, [val, &second], span),
             (None, None) if val.as_str().is_some() && name == "to whole" => {
+                machine.derive(name, [val], span)
+            }
+            (None, None) if name == "cast" && second.as_str().is_some() && val.is_opaque() => {
                 machine.derive(name, [val], span)
             }
             _ => val.clone(),

@@ -365,7 +365,10 @@ fn static_member(
         if let Some(field) = machine.heap[class.statics].fields.get(name) {
             return Some(machine.settle(&field.val));
         }
-        if facts::of_class(class)?.static_fields.contains(name) {
+        if let Some(is_constant) = facts::of_class(class)?.static_fields.get(name) {
+            if !is_constant {
+                return Some(machine.derive(("not yet set", name), [], span));
+            }
             let module = Val::new(V::Module(machine.load(&class.module.file.path)?), span);
             return export(
                 machine,
@@ -617,10 +620,12 @@ fn call_unfollowed(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: 
     all.entries
         .insert(0, Entry::certain(instance_of(machine, receiver)));
     // A provider's resource has a few methods that declare others.
-    if super::hidden(machine, receiver, super::REFLECTED).is_some()
-        && !starts_with_word(name, "getResource getClassLoader")
-    {
-        return machine.note_unfollowed("reflection", &args.span);
+    if let Some(class) = super::hidden(machine, receiver, super::REFLECTED) {
+        if !starts_with_word(name, "getResource getClassLoader") {
+            return machine.note_unfollowed("reflection", &args.span);
+        }
+        let loader = machine.derive("loader", [], &class.span);
+        return machine.call_method(&loader, name, args);
     }
     let package = if is_resource {
         "a resource's methods"

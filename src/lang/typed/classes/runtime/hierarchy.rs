@@ -261,7 +261,7 @@ pub fn has_member(machine: &Machine<'_>, class: &Rc<Class>, name: &str) -> bool 
                 .iter()
                 .any(|method| &*method.name == name)
             || facts::of_class(class).is_some_and(|facts| {
-                facts.fields.contains_key(name) || facts.static_fields.contains(name)
+                facts.fields.contains_key(name) || facts.static_fields.contains_key(name)
             })
     })
 }

@@ -141,6 +141,10 @@ pub fn perform(
         }
         (Op::Distinct, 0) => {
             let entries = machine.entries(list);
+            // An instance may equal another.
+            if entries.iter().any(|entry| matches!(entry.val.kind, V::Object(id) if machine.heap[id].resource.is_none())) {
+                return None;
+            }
             sets::new(machine, entries, span)
         }
         (Op::Count, 0) => machine.field(list, "length"),

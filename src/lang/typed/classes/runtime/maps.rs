@@ -44,14 +44,32 @@ pub fn new_unordered(machine: &mut Machine<'_>, span: &Span) -> Val {
     map
 }
 
-/// A map without an order is gone through by key, which does not change when its entries move.
+/// Where the JVM's hash table keeps a text, among `count` of them.
+fn bucket(key: &str, count: usize) -> u32 {
+    let hash = key.encode_utf16().fold(0_u32, |hash, unit| {
+        hash.wrapping_mul(31).wrapping_add(unit.into())
+    });
+    let size = (count * 4).div_ceil(3).next_power_of_two().max(16);
+    (hash ^ (hash >> 16)) & (size as u32 - 1)
+}
+
+/// A map without an order of its own is gone through as its table has it, which does not change when its entries move.
 pub fn pairs(machine: &mut Machine<'_>, map: &Val) -> Val {
     let mut pairs = machine.pairs(map, &map.span);
     if machine
         .tag_of(map)
         .is_some_and(|tag| matches!(tag.kind, V::Scalar(_)))
     {
-        pairs.sort_by_cached_key(|pair| (pair.repeats, machine.field(&pair.val, "0").as_key()));
+        let count = pairs.len();
+        pairs.sort_by_cached_key(|pair| {
+            (
+                pair.repeats,
+                machine
+                    .field(&pair.val, "0")
+                    .as_key()
+                    .map(|key| bucket(&key, count)),
+            )
+        });
     }
     machine.new_list(pairs, true, &map.span)
 }

@@ -19,6 +19,7 @@ pub use self::builtins::{REFLECTED, hidden, reflected};
 pub use self::lists::{ListOperation, items, perform as on_list};
 pub use self::literals::{ADD, FILL_MEMBER, SET_ENTRY, SET_MEMBER, decode};
 pub use self::maps::{MapOperation, is_map, new_unordered, perform as on_map};
+pub use self::names::MAX_PARTS;
 pub use self::texts::{TextOperation, as_text, new_builder};
 use super::facts::{self, Lookup, Main};
 use super::{BUILTINS, ClassBased, TOP_LEVEL};

@@ -18,6 +18,8 @@ use crate::source::Span;
 
 /// The package of a namespace that may still lead to the program's own types.
 const NAMESPACE: &str = "a namespace";
+/// Of one type in one file.
+pub const MAX_PARTS: usize = 16;
 
 pub fn assembly(machine: &Machine<'_>) -> Arc<Assembly> {
     let module = machine.module();
@@ -73,7 +75,13 @@ pub fn parts(machine: &mut Machine<'_>, qualified: &str, span: &Span) -> Vec<Val
         let Some(facts) = facts::of_module(&module) else {
             continue;
         };
-        for range in facts.declared.get(qualified).into_iter().flatten() {
+        for range in facts
+            .declared
+            .get(qualified)
+            .into_iter()
+            .flatten()
+            .take(MAX_PARTS)
+        {
             parts.extend(
                 facts
                     .types
@@ -142,8 +150,13 @@ pub fn member_of_namespace(
 }
 
 fn started(machine: &mut Machine<'_>, dialect: &dyn Dialect, found: Val) -> Val {
-    if let V::Class(class) = &found.kind {
-        hierarchy::start(machine, dialect, class);
+    match &found.kind {
+        V::Class(class) => hierarchy::start(machine, dialect, class),
+        // Even a constant of another package may change with its version.
+        V::External(other) if &*other.package != NAMESPACE => {
+            machine.note_package(other, &found.span)
+        }
+        _ => {}
     }
     found
 }

@@ -64,6 +64,7 @@ pub fn as_text(machine: &mut Machine<'_>, dialect: &dyn Dialect, val: &Val) -> V
             {
                 machine.derive("fraction", [val], span)
             }
+            _ if machine.is_unresolved_output(val) => machine.derive("text", [val], span),
             V::List(_) | V::Object(_) => machine.derive("text", [val], span),
             _ => val.clone(),
         }
