@@ -20,7 +20,7 @@ pub(super) fn weaken_facts(schema: &mut ResourceSchema, of_table: Major) {
                 .retain(|path| ALWAYS_IN_PLACE.contains(&path.as_str()));
         }
         Major::Later => {
-            let name = facts::naming(&schema.token).and_then(|naming| naming.name);
+            let name = facts::naming(&schema.token).and_then(|naming| naming.name.clone());
             let name = name.as_deref().unwrap_or("name");
             known.in_place.retain(|path| path != name);
         }

@@ -1,7 +1,8 @@
 //! A unit with its project file, if it has one: its stacks, its CLI and the files to run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::Run;
 use super::units::Unit;
@@ -19,6 +20,8 @@ pub struct Project {
     pub unit: Unit,
     pub file: Option<ProjectFile>,
     problem: Option<Problem>,
+    /// By the stack's name. Listed on first use.
+    stack_files: OnceLock<BTreeMap<String, PathBuf>>,
 }
 
 /// The files at which an evaluation starts.
@@ -66,6 +69,7 @@ impl Project {
             unit,
             file,
             problem,
+            stack_files: OnceLock::new(),
         }
     }
 
@@ -86,21 +90,28 @@ impl Project {
         self.file.as_ref()?.name()
     }
 
+    fn stack_files(&self, loader: &Loader) -> &BTreeMap<String, PathBuf> {
+        self.stack_files.get_or_init(|| {
+            let mut by_name = BTreeMap::new();
+            for path in self
+                .file
+                .iter()
+                .flat_map(|file| file.stack_files(&*loader.files))
+            {
+                by_name
+                    .entry(stack_name(&path).unwrap_or_default().to_owned())
+                    .or_insert(path);
+            }
+            by_name
+        })
+    }
+
     pub fn stack_names(&self, loader: &Loader) -> BTreeSet<String> {
-        let Some(file) = &self.file else {
-            return BTreeSet::new();
-        };
-        file.stack_files(&*loader.files)
-            .iter()
-            .filter_map(|path| stack_name(path).map(str::to_owned))
-            .collect()
+        self.stack_files(loader).keys().cloned().collect()
     }
 
     pub fn stack_file(&self, name: &str, loader: &Loader) -> Option<PathBuf> {
-        let files = self.file.as_ref()?.stack_files(&*loader.files);
-        files
-            .into_iter()
-            .find(|path| stack_name(path) == Some(name))
+        self.stack_files(loader).get(name).cloned()
     }
 
     pub fn stack(&self, name: &str, loader: &Loader) -> Option<Stack> {

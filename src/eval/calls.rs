@@ -494,6 +494,7 @@ impl Machine<'_> {
             (flow, std::mem::take(&mut this.frame.returns))
         });
         self.callers.pop();
+        self.close_scope(scope);
         let flow = match flow {
             Some(flow) if self.spend(0) => flow,
             _ => return over_budget(&args.span),

@@ -64,7 +64,7 @@ impl Machine<'_> {
         let Some((scope, slot)) = self.scopes.find(self.frame.scope, name) else {
             return self.read(name, span);
         };
-        match slot.clone() {
+        match slot {
             Slot::Ready { val, .. } => val,
             // In a cycle of imports the value may not be there yet, so it is not kept.
             Slot::Lazy(expr, module) if is_import(&expr) => {

@@ -74,6 +74,7 @@ impl Machine<'_> {
                 parent => parent,
             });
         let (scope, statics) = (self.new_scope(Some(self.frame.scope)), self.new_object_id());
+        self.scopes.note_captured(scope);
         let class = Rc::new(Class {
             definition: Arc::clone(definition),
             module: Arc::clone(&self.frame.module),

@@ -253,6 +253,7 @@ impl Machine<'_> {
 
     fn closure(&mut self, function: &Arc<Function>, span: &Span) -> Val {
         let module = Arc::clone(&self.frame.module);
+        self.scopes.note_captured(self.frame.scope);
         let closure = Rc::new(Closure {
             function: Arc::clone(function),
             module,

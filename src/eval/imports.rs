@@ -156,7 +156,8 @@ impl Machine<'_> {
                 None => !name.starts_with('_'),
             };
             let slot = self.scopes.find(self.frame.scope, name);
-            if is_public && matches!(slot, Some((_, Slot::Ready { .. }))) {
+            let is_function = self.frame.module.plain_functions().contains_key(name);
+            if is_public && (is_function || matches!(slot, Some((_, Slot::Ready { .. })))) {
                 let val = self.module_member(id, name, span);
                 self.assign(name, val);
             }
@@ -268,9 +269,17 @@ impl Machine<'_> {
         self.assumptions.resume(assumptions);
     }
 
-    fn run_top_level(&mut self, module: &Module) {
-        self.with_own_budget(&module.file.start(), |this| this.hoist(&module.body));
-        for statement in &module.body {
+    fn run_top_level(&mut self, module: &Arc<Module>) {
+        // The passes that look for uncalled functions need them all made. A program uses few of a library's.
+        self.with_own_budget(&module.file.start(), |this| {
+            if this.is_comparing() && this.request.starts_at_entry {
+                this.scopes.defer_functions(this.frame.scope, module);
+                this.hoist(module.other_statements());
+            } else {
+                this.hoist(&module.body);
+            }
+        });
+        for statement in module.other_statements() {
             match statement {
                 Stmt::Lazy(..) => continue,
                 Stmt::Load(_) if !self.request.starts_at_entry => continue,

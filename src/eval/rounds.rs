@@ -144,12 +144,12 @@ impl Machine<'_> {
         for write in writes {
             match (&write.root, write.keys.split_last()) {
                 (Root::Variable(name), None) => {
-                    let Some((scope, &Slot::Ready { ref val, born })) =
+                    let Some((scope, Slot::Ready { val, born })) =
                         self.scopes.find(self.frame.scope, name)
                     else {
                         continue;
                     };
-                    let (variable, old) = ((scope, name.clone()), val.clone());
+                    let (variable, old) = ((scope, name.clone()), val);
                     let is_written = |round: &Round| round.latest.contains_key(&variable);
                     if born > start || self.rounds.last().is_some_and(is_written) {
                         continue;

@@ -36,8 +36,17 @@ impl Machine<'_> {
         let outer = self.frame.scope;
         self.frame.scope = self.new_scope(Some(outer));
         let result = body(self);
+        self.close_scope(self.frame.scope);
         self.frame.scope = outer;
         result
+    }
+
+    /// A round that stands for many looks at its variables once it is over, and a language without functions keeps
+    /// places to come back to.
+    pub(super) fn close_scope(&mut self, scope: ScopeId) {
+        if self.rounds.is_empty() && self.semantics().has_functions {
+            self.scopes.close(scope);
+        }
     }
 
     /// Notes a text that has a secret's name, also as a field of the value.
@@ -69,7 +78,7 @@ impl Machine<'_> {
     }
 
     /// Makes the lazy names of a block visible before its first statement runs.
-    pub fn hoist(&mut self, body: &[Stmt]) {
+    pub fn hoist<'s>(&mut self, body: impl IntoIterator<Item = &'s Stmt>) {
         for statement in body {
             let Stmt::Lazy(name, expr) = statement else {
                 continue;
@@ -91,14 +100,14 @@ impl Machine<'_> {
 
     /// Whether this definition of a lazy name is the one that is waiting to be read.
     pub fn is_defined_as(&self, name: &str, value: &Arc<Expr>) -> bool {
-        matches!(self.scopes.find(self.frame.scope, name), Some((_, Slot::Lazy(own, _))) if Arc::ptr_eq(own, value))
+        matches!(self.scopes.find(self.frame.scope, name), Some((_, Slot::Lazy(own, _))) if Arc::ptr_eq(&own, value))
     }
 
     pub fn read(&mut self, name: &Name, span: &Span) -> Val {
         let Some((scope, slot)) = self.scopes.find(self.frame.scope, name) else {
             return self.runtime().global(self, name, span);
         };
-        match slot.clone() {
+        match slot {
             Slot::Ready { val, .. }
                 if self
                     .sweep
@@ -153,7 +162,7 @@ impl Machine<'_> {
             self.note_write(&global, &global, &new);
             return self.clobber(&new, Symbol::of(name));
         };
-        let (val, born) = match slot.clone() {
+        let (val, born) = match slot {
             Slot::Ready { val, born } => {
                 if !self.rounds.is_empty() {
                     self.note_write_in_rounds((scope, Arc::clone(name)), born, &new);

@@ -68,9 +68,10 @@ impl Loader {
         cache: Arc<ModuleCache>,
         frontends: impl Iterator<Item = &'static dyn Frontend>,
     ) -> Self {
+        let remembered: Arc<dyn Files> = Arc::new(crate::source::Remembered::new(&files));
         let reader = |frontend: &'static dyn Frontend| Reader {
             frontend,
-            resolver: frontend.resolver(&files),
+            resolver: frontend.resolver(&remembered),
         };
         Self {
             readers: frontends.map(reader).collect(),

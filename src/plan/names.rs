@@ -19,7 +19,7 @@ pub(super) enum AutoNaming {
 
 pub(super) fn name_input(token: &str) -> Option<PropertyPath> {
     match facts::naming(token) {
-        Some(naming) => Some(PropertyPath(vec![Step::Key(naming.name?)])),
+        Some(naming) => Some(PropertyPath(vec![Step::Key(naming.name.clone()?)])),
         None => facts::name_input(token),
     }
 }
@@ -191,8 +191,8 @@ impl<'a> Progress<'a, '_> {
                 None => {}
             }
         }
-        let is_lifted = naming.lifted_by.map_or(Answer::No, |switch| {
-            new.inputs.field_or_absent(&switch).is_true()
+        let is_lifted = naming.lifted_by.as_ref().map_or(Answer::No, |switch| {
+            new.inputs.field_or_absent(switch).is_true()
         });
         match (is_one, is_lifted) {
             (Answer::No, _) => None,

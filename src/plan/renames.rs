@@ -85,13 +85,31 @@ impl Pairing {
 
     /// Where a name or a parent is not fully known, the resource is not new and what it may be is not gone.
     pub fn set_aside_doubtful(&mut self, old: &[Earlier<'_>], new: &Program) {
+        // Two names that are both known and differ are never one.
+        let mut by_name: FxHashMap<(&str, Option<&str>), Vec<usize>> = FxHashMap::default();
         let gone = self.gone(old);
+        for (token, indexes) in &gone {
+            for index in indexes {
+                by_name
+                    .entry((token, old[*index].name.as_str()))
+                    .or_default()
+                    .push(*index);
+            }
+        }
         for index in self.added(new) {
             let resource = &new.resources[index];
             if has_unstable_name(resource) {
                 continue;
             }
-            for earlier in gone.get(&**resource.address.token()).into_iter().flatten() {
+            let token = &**resource.address.token();
+            let candidates = match resource.name.as_str() {
+                Some(name) => [
+                    by_name.get(&(token, Some(name))),
+                    by_name.get(&(token, None)),
+                ],
+                None => [gone.get(token), None],
+            };
+            for earlier in candidates.into_iter().flatten().flatten() {
                 let moved = self.relocations.address_of(*earlier, &old[*earlier]);
                 if may_share_module(moved, &resource.address)
                     && may_be_one(&old[*earlier], resource)

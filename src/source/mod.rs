@@ -9,6 +9,7 @@ mod memo;
 mod overlay;
 pub mod paths;
 mod printable;
+mod remembered;
 mod stored;
 mod write;
 
@@ -19,5 +20,6 @@ pub use files::{Disk, EntryKind, Files, MAX_FILE_BYTES};
 pub use memo::Memo;
 pub use overlay::{Change, Overlay};
 pub use printable::{printable, printable_char};
+pub use remembered::Remembered;
 pub use stored::Stored;
 pub use write::write_atomically;

@@ -104,6 +104,7 @@ struct Known {
     texts: Memo<PathBuf, Option<Arc<String>>>,
     generated: Memo<PathBuf, Arc<[Sdk]>>,
     locked: Memo<(PathBuf, String), Option<String>>,
+    compiled: Memo<(Platform, PathBuf, String), Option<String>>,
     python_declared: Memo<(PathBuf, String), Option<String>>,
     python_locked: Memo<(PathBuf, String), Vec<String>>,
 }
@@ -166,11 +167,16 @@ impl Projects {
         package: &str,
         folder: &Path,
     ) -> Option<String> {
-        match platform {
-            Platform::Go => self.go_version(package, folder),
-            Platform::Dotnet => self.dotnet_version(package, folder),
-            Platform::Jvm => self.jvm_version(package, folder),
-        }
+        self.known
+            .compiled
+            .get(
+                &(platform, folder.to_owned(), package.to_owned()),
+                || match platform {
+                    Platform::Go => self.go_version(package, folder),
+                    Platform::Dotnet => self.dotnet_version(package, folder),
+                    Platform::Jvm => self.jvm_version(package, folder),
+                },
+            )
     }
 
     /// The SDK that `read` finds in `folder`. The disk supplies what is installed, and what this version lacks.

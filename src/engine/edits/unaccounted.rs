@@ -86,11 +86,13 @@ impl Comparison<'_> {
             .flat_map(|program| program.files.iter().chain(&program.data_files))
             .map(PathBuf::as_path)
             .collect();
-        let mut changed: Vec<&PathBuf> = self.revision.changed.iter().collect();
-        changed.retain(|file| {
+        let is_unread = |file: &&PathBuf| {
             may_be_input(file) && !file.ancestors().any(|above| read.contains(above))
-        });
-        if changed.is_empty() || !self.pair.old.exists() || !side.exists() {
+        };
+        if !self.revision.changed.iter().any(|file| is_unread(&file))
+            || !self.pair.old.exists()
+            || !side.exists()
+        {
             return Vec::new();
         }
         // Source that the program does not import counts only where the project file has it run as a plugin.
@@ -104,8 +106,25 @@ impl Comparison<'_> {
             }
         }
         let data = named_by(new, root, &*side.loader.files);
+        let places = plugins
+            .starts
+            .iter()
+            .chain(&data.starts)
+            .chain(&data.folders)
+            .chain([root]);
+        let mut changed: BTreeSet<&PathBuf> = places
+            .flat_map(|place| self.revision.changed_below(place))
+            .collect();
+        if new.files.iter().any(|file| has_search_path(file)) && !new.unread_packages.is_empty() {
+            changed.extend(
+                self.revision
+                    .changed
+                    .iter()
+                    .filter(|file| may_be_imported(file, new)),
+            );
+        }
         let mut gaps = Vec::new();
-        for file in changed {
+        for file in changed.into_iter().filter(is_unread) {
             let is_named = plugins.has(file, root)
                 || file.ancestors().any(|above| data.folders.contains(above))
                 || if lang::is_source(file) {
@@ -129,10 +148,12 @@ fn may_be_imported(file: &Path, program: &Program) -> bool {
         .any(|package| is_of_package(file, &package.name))
 }
 
+fn has_search_path(file: &Path) -> bool {
+    lang::language_of(file).is_some_and(|language| language.files.has_search_path)
+}
+
 pub(super) fn is_of_package(file: &Path, package: &str) -> bool {
-    let has_packages =
-        lang::language_of(file).is_some_and(|language| language.files.has_search_path);
-    has_packages && paths::parent(file).iter().any(|folder| folder == package)
+    has_search_path(file) && paths::parent(file).iter().any(|folder| folder == package)
 }
 
 /// Settings and manifests are compared in other ways. Any text file may be a manifest, and few are.

@@ -83,10 +83,14 @@ impl Comparison<'_> {
     }
 
     fn still_has(&self, declaration: &Span) -> bool {
-        let copies = |text: &str| text.matches(declaration.text()).count();
+        let copies =
+            |text: &str| memchr::memmem::find_iter(text.as_bytes(), declaration.text()).count();
         let now = self.pair.new.loader.source(declaration.path());
         !declaration.text().is_empty()
-            && now.is_ok_and(|file| copies(&file.text) >= copies(&declaration.file.text))
+            && now.is_ok_and(|file| {
+                let left = copies(&file.text);
+                left > 0 && left >= copies(&declaration.file.text)
+            })
     }
 
     /// Of every changed file that the stack uses. `None` if one cannot be compared line by line.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::Index;
 use crate::engine::Targets;
+use crate::engine::units::is_linked_by_folder;
 use crate::ir::{Frontend, ImportKind, Loader, Scan, Target};
 use crate::lang;
 use crate::model::Linking;
@@ -118,8 +119,27 @@ impl Index {
         let Some((frontend, scan)) = self.importer(importer) else {
             return false;
         };
+        let is_relative = |specifier: &str| frontend.import_kind(specifier) == ImportKind::Relative;
+        let searched = self.searched.get(importer.as_os_str(), || {
+            let others = scan
+                .imports
+                .iter()
+                .filter(|specifier| !is_relative(specifier));
+            let mut targets: Vec<PathBuf> = others
+                .filter_map(|specifier| self.resolve(frontend, importer, specifier, loader))
+                .collect();
+            targets.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+            targets.into()
+        });
+        if searched
+            .binary_search_by(|target| target.as_os_str().cmp(file.as_os_str()))
+            .is_ok()
+        {
+            return true;
+        }
         scan.imports.iter().any(|specifier| {
-            may_name(frontend, specifier, word)
+            is_relative(specifier)
+                && may_name(frontend, specifier, word)
                 && self
                     .resolve(frontend, importer, specifier, loader)
                     .is_some_and(|target| target == file)
@@ -127,7 +147,7 @@ impl Index {
     }
 
     fn importers_of(&self, file: &Path, loader: &Loader) -> Vec<PathBuf> {
-        let mut importers = self.siblings_of(file);
+        let mut importers = Vec::new();
         let Some(frontend) = loader.frontend_of(file) else {
             return importers;
         };
@@ -188,11 +208,21 @@ impl Index {
     ) -> BTreeSet<PathBuf> {
         let mut found: BTreeSet<PathBuf> = files.into_iter().collect();
         let mut frontier: Vec<PathBuf> = found.iter().cloned().collect();
+        let mut modules = BTreeSet::new();
         while !frontier.is_empty() {
-            frontier = frontier
-                .par_iter()
-                .flat_map_iter(|file| self.importers_of(file, loader))
-                .collect();
+            let mut siblings = Vec::new();
+            for file in frontier.iter().filter(|file| is_linked_by_folder(file)) {
+                if modules.insert(paths::parent(file).to_owned()) {
+                    siblings.extend(self.siblings_of(file));
+                }
+            }
+            let importers = |file: &PathBuf| {
+                self.importers
+                    .get(file.as_os_str(), || self.importers_of(file, loader).into())
+                    .to_vec()
+            };
+            frontier = frontier.par_iter().flat_map_iter(importers).collect();
+            frontier.append(&mut siblings);
             frontier.retain(|importer| found.insert(importer.clone()));
         }
         found
@@ -207,8 +237,11 @@ impl Index {
     ) -> BTreeSet<PathBuf> {
         let mut found = files.clone();
         let mut pending: Vec<PathBuf> = files.iter().cloned().collect();
+        let mut modules = BTreeSet::new();
         while let Some(file) = pending.pop() {
-            if !is_followed(&file) {
+            if !is_followed(&file)
+                || (is_linked_by_folder(&file) && !modules.insert(paths::parent(&file).to_owned()))
+            {
                 continue;
             }
             for import in self.imports_of(&file, loader) {
@@ -228,8 +261,7 @@ fn may_name(frontend: &dyn Frontend, specifier: &str, word: &str) -> bool {
         .next()
         .and_then(|name| name.split('.').next())
         .unwrap_or_default();
-    frontend.import_kind(specifier) != ImportKind::Relative
-        || specifier.contains(word)
+    specifier.contains(word)
         || specifier.ends_with('.')
         || last.is_empty()
         || frontend.language().files.index_stem == Some(last)

@@ -4,6 +4,7 @@ mod imports;
 mod roots;
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,6 +27,10 @@ pub struct Index {
     package_folders: FxHashSet<PathBuf>,
     /// What a package name or an alias leads to from one package folder.
     package_imports: Memo<(PathBuf, Box<str>), Option<PathBuf>>,
+    /// The importers of each file that was asked about since the last change.
+    importers: Memo<OsString, Arc<[PathBuf]>>,
+    /// By importer, what those of its imports lead to that take a search.
+    searched: Memo<OsString, Arc<[PathBuf]>>,
     /// Files that use Pulumi and import a file that is not there.
     with_missing_imports: FxHashSet<Arc<Path>>,
     /// By folder, the files that all see each other's names.
@@ -82,6 +87,7 @@ impl Index {
 
     /// Scans files, again if they are known, and then the files outside the scope that they import.
     pub fn add(&mut self, mut files: Vec<PathBuf>, targets: &Targets, loader: &Loader) {
+        self.importers = Memo::default();
         while !files.is_empty() {
             let scanned: Vec<(Arc<Path>, Option<FileScan>)> = files
                 .into_par_iter()
@@ -104,6 +110,7 @@ impl Index {
             let mut added = Vec::new();
             for (file, scan) in scanned {
                 self.unchecked.remove(&file);
+                self.searched.forget(&file.as_os_str().to_owned());
                 self.with_missing_imports.remove(&file);
                 let Some(scan) = scan else {
                     self.scans.remove(&file);

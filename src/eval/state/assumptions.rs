@@ -1,5 +1,7 @@
 //! The conditions that are assumed at present, as a stack that can also be asked about one condition.
 
+use std::hash::{Hash, Hasher};
+
 use rustc_hash::FxHashMap;
 
 use crate::eval::val::{Guard, Literal};
@@ -27,6 +29,18 @@ pub struct Assumptions {
     fresh_counts: FxHashMap<Symbol, u32>,
     /// What each fresh condition was made for.
     tags: FxHashMap<Symbol, Symbol>,
+}
+
+/// A guard, with each fresh condition as what it was made for.
+struct Tagged<'a>(&'a Assumptions, &'a [Literal]);
+
+impl Hash for Tagged<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        "guard".hash(state);
+        for (condition, holds) in self.1 {
+            (self.0.tags.get(condition).unwrap_or(condition), holds).hash(state);
+        }
+    }
 }
 
 impl Assumptions {
@@ -64,11 +78,7 @@ impl Assumptions {
 
     /// Stands for a guard in another version too, where more or fewer fresh conditions may have come before it.
     pub fn symbol_of(&self, guard: &[Literal]) -> Symbol {
-        let mut symbol = Symbol::of("guard");
-        for (condition, holds) in guard {
-            symbol = Symbol::of((symbol, self.tags.get(condition).unwrap_or(condition), holds));
-        }
-        symbol
+        Symbol::of(Tagged(self, guard))
     }
 
     /// Holds until the enclosing function, loop round or branch ends.

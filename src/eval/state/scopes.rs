@@ -40,6 +40,10 @@ struct Scope {
     receiver: Option<Receiver>,
     /// How many assumptions were in force when it was opened.
     assumed: usize,
+    /// A function or a class was made in it, or in one inside it.
+    is_captured: bool,
+    /// The module whose functions it has, each made when it is first read.
+    deferred: Option<Arc<Module>>,
 }
 
 #[derive(Default)]
@@ -72,9 +76,41 @@ impl Scopes {
     }
 
     /// The nearest variable of that name, and the scope that has it.
-    pub fn find(&self, from: ScopeId, name: &str) -> Option<(ScopeId, &Slot)> {
-        self.enclosing(from)
-            .find_map(|id| Some((id, self.all[id.0].variables.get(name)?)))
+    pub fn find(&self, from: ScopeId, name: &str) -> Option<(ScopeId, Slot)> {
+        self.enclosing(from).find_map(|id| {
+            let scope = &self.all[id.0];
+            if let Some(slot) = scope.variables.get(name) {
+                return Some((id, slot.clone()));
+            }
+            let module = scope.deferred.as_ref()?;
+            Some((
+                id,
+                Slot::Lazy(
+                    Arc::clone(module.plain_functions().get(name)?),
+                    Arc::clone(module),
+                ),
+            ))
+        })
+    }
+
+    pub fn defer_functions(&mut self, id: ScopeId, module: &Arc<Module>) {
+        self.all[id.0].deferred = Some(Arc::clone(module));
+    }
+
+    pub fn note_captured(&mut self, innermost: ScopeId) {
+        let mut next = Some(innermost);
+        while let Some(id) = next.filter(|id| !self.all[id.0].is_captured) {
+            self.all[id.0].is_captured = true;
+            next = self.all[id.0].parent;
+        }
+    }
+
+    /// Frees the variables of a scope whose code has ended, unless something may still read them.
+    pub fn close(&mut self, id: ScopeId) {
+        let scope = &mut self.all[id.0];
+        if !scope.is_captured {
+            (scope.variables, scope.receiver) = Default::default();
+        }
     }
 
     pub fn set(&mut self, id: ScopeId, name: &Name, slot: Slot) {
@@ -85,7 +121,16 @@ impl Scopes {
     pub fn names_in_sight(&self, from: ScopeId) -> Vec<Name> {
         let scopes = self.enclosing(from).map(|id| &self.all[id.0]);
         let mut names: Vec<Name> = scopes
-            .flat_map(|scope| scope.variables.keys().cloned())
+            .flat_map(|scope| {
+                let deferred = scope
+                    .deferred
+                    .iter()
+                    .flat_map(|module| module.plain_functions().keys());
+                deferred
+                    .filter(|name| !scope.variables.contains_key(*name))
+                    .chain(scope.variables.keys())
+                    .cloned()
+            })
             .collect();
         names.sort();
         names

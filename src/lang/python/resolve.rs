@@ -1,5 +1,6 @@
 //! Finds the file that a module name stands for.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,7 +16,9 @@ const MAX_SDK_DEPTH: usize = 4;
 
 pub struct PythonResolver {
     files: Arc<dyn Files>,
-    resolved: Memo<(PathBuf, String), Target>,
+    resolved: Memo<(OsString, String), Target>,
+    /// By importer, for what `resolved` takes for a package.
+    elsewhere: Memo<(OsString, String), Option<PathBuf>>,
     generated_folders: Memo<PathBuf, bool>,
     /// By the folder whose manifests name them, or by the file that adds them.
     added_folders: Memo<PathBuf, Arc<[PathBuf]>>,
@@ -26,6 +29,7 @@ impl PythonResolver {
         Self {
             files,
             resolved: Memo::default(),
+            elsewhere: Memo::default(),
             generated_folders: Memo::default(),
             added_folders: Memo::default(),
         }
@@ -64,12 +68,18 @@ impl Resolver for PythonResolver {
         let folder = paths::parent(importer);
         let target = self
             .resolved
-            .get(&(folder.to_owned(), specifier.to_owned()), || {
+            .get(&(folder.into(), specifier.to_owned()), || {
                 resolve(&*self.files, folder, specifier)
             });
         if let Target::Package(name, _) = &target
-            && reach_of(name, &[]) == Reach::Resources
-            && let Some(file) = self.search_elsewhere(importer, specifier)
+            && !name.starts_with("pulumi_")
+            && let Some(file) = self
+                .elsewhere
+                .get(&(importer.into(), specifier.to_owned()), || {
+                    (reach_of(name, &[]) == Reach::Resources)
+                        .then(|| self.search_elsewhere(importer, specifier))
+                        .flatten()
+                })
         {
             return Target::File(file);
         }
@@ -109,6 +119,10 @@ impl Resolver for PythonResolver {
 
 fn module_in(files: &dyn Files, folder: &Path, steps: &[&str]) -> Option<PathBuf> {
     let mut path = folder.to_owned();
+    // Many modules share a first step, so asking for that spares asking for each.
+    if steps.len() > 1 {
+        files.kind(&path.join(steps[0]))?;
+    }
     path.extend(steps);
     let package = path.join("__init__.py");
     if files.is_file(&package) {

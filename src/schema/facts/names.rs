@@ -1,6 +1,8 @@
 //! What fixes a resource's name, and what a second resource of that name does.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use super::{Row, input_name, row_of, rows};
 
@@ -35,7 +37,21 @@ pub enum Duplicate {
     Allowed,
 }
 
-pub fn naming(token: &str) -> Option<Naming> {
+pub fn naming(token: &str) -> Option<&'static Naming> {
+    static BY_TOKEN: LazyLock<FxHashMap<&str, OnceLock<Option<Naming>>>> = LazyLock::new(|| {
+        NAMES
+            .iter()
+            .flat_map(|row| row.iter().take(2))
+            .map(|token| (*token, OnceLock::new()))
+            .collect()
+    });
+    BY_TOKEN
+        .get(token)?
+        .get_or_init(|| read_naming(token))
+        .as_ref()
+}
+
+fn read_naming(token: &str) -> Option<Naming> {
     let (row, is_snake_case) = row_of(&NAMES, token)?;
     let [own, other, name, scope, id, duplicate, reach, ..] = row[..] else {
         return None;

@@ -31,7 +31,7 @@ pub(super) fn probe_all(machine: &mut Machine<'_>, count: usize) {
         .take(count)
         .flat_map(|of_resource| &of_resource.own);
     let transforms: Vec<Transform> = own.chain(&machine.transforms.stack_wide).cloned().collect();
-    let mut probed = FxHashSet::default();
+    let (mut probed, mut explored) = (FxHashSet::default(), FxHashSet::default());
     for transform in transforms {
         let owner_type = transform
             .owner
@@ -49,7 +49,7 @@ pub(super) fn probe_all(machine: &mut Machine<'_>, count: usize) {
         if probed.insert((identity, transform.route, owner_type)) {
             machine.with_own_budget(&transform.function.span, |machine| {
                 machine.on_behalf_of(&transform.module, |machine| {
-                    probe_transform(machine, &transform)
+                    probe_transform(machine, &transform, &mut explored)
                 })
             });
         }
@@ -91,7 +91,45 @@ fn probe_with(
     )
 }
 
-fn probe_transform(machine: &mut Machine<'_>, transform: &Transform) {
+/// Stands for what decides the paths that a transform gives the types it tests for. `None` if it has no code to go by.
+///
+/// A component makes its transform anew for each instance, around that instance's name.
+fn likeness(
+    machine: &mut Machine<'_>,
+    transform: &Transform,
+    tested: &[Arc<str>],
+) -> Option<(Symbol, Vec<Span>)> {
+    let V::Function(closure) = &transform.function.kind else {
+        return None;
+    };
+    let role = transform
+        .owner
+        .map(|owner| std::mem::discriminant(&machine.registry.resources()[owner].role));
+    let (mut symbol, mut texts) = (
+        Symbol::of((&transform.function.span, transform.route, role, tested)),
+        Vec::new(),
+    );
+    for val in machine.captured_by(closure) {
+        let is_instance = matches!(val.kind, V::Object(id) if machine.heap[id].class.is_some());
+        if val.as_str().is_some()
+            || matches!(val.kind, V::Text(_))
+            || is_instance
+            || val.is_opaque()
+        {
+            texts.extend(machine.strings_in(&val));
+        } else {
+            symbol = Symbol::of((symbol, machine.symbol(&val), machine.strings_in(&val)));
+        }
+    }
+    Some((symbol, texts))
+}
+
+/// `explored` has the likeness of each transform whose paths owe nothing to the texts that it captured.
+fn probe_transform(
+    machine: &mut Machine<'_>,
+    transform: &Transform,
+    explored: &mut FxHashSet<Symbol>,
+) {
     let (untyped, mut tested) = if transform.only_type.is_some() {
         Default::default()
     } else {
@@ -100,11 +138,32 @@ fn probe_transform(machine: &mut Machine<'_>, transform: &Transform) {
     if let Some(only) = &transform.only_type {
         tested.push(Arc::clone(only));
     }
+    let is_of_local = transform.owner.is_some_and(|owner| {
+        matches!(
+            machine.registry.resources()[owner].role,
+            Role::LocalComponent { .. }
+        )
+    });
+    let likeness = likeness(machine, transform, &tested).filter(|_| is_of_local);
+    if likeness
+        .as_ref()
+        .is_some_and(|(symbol, _)| explored.contains(symbol))
+    {
+        tested.clear();
+    }
     let mut found: Vec<_> = tested
         .iter()
         .take(MAX_PROBED_TYPES)
         .map(|token| (Some(token), probe_with(machine, transform, Some(token)).0))
         .collect();
+    if let Some((symbol, texts)) = likeness
+        && !found
+            .iter()
+            .flat_map(|(_, paths)| paths)
+            .any(|entry| texts.contains(&entry.span))
+    {
+        explored.insert(symbol);
+    }
     found.push((None, untyped));
     let span = &transform.function.span;
     let owner_role = transform
