@@ -13,6 +13,8 @@ use crate::source::paths;
 
 pub(super) struct Comparison<'a> {
     pub revision: &'a Revision,
+    /// Those that changed, but for project files.
+    pub manifests: &'a [&'a PathBuf],
     pub pair: &'a Pair<'a>,
     /// What other units deploy.
     pub deployed: &'a Deployed,

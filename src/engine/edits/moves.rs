@@ -1,6 +1,6 @@
 //! Finds the units that have changed their folder, so that they are not taken for one gone and one new.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use crate::engine::Revision;
@@ -45,21 +45,30 @@ impl Traits {
         }
     }
 
-    /// `None` if they cannot be one unit.
+    /// For two of the same identity. `None` if they cannot be one unit.
     fn likeness(&self, other: &Self, needs_identity: bool) -> Option<(usize, bool)> {
         let shared = self.parts.intersection(&other.parts).count();
         let has_folder_name = self.unit.root.file_name() == other.unit.root.file_name();
         let is_alike = has_folder_name || 2 * shared > self.parts.len().max(other.parts.len());
         let may_be_one = self.unit.tool == other.unit.tool
-            && self.identity == other.identity
             && (self.identity.is_some() || (is_alike && !needs_identity));
         may_be_one.then_some((shared, has_folder_name))
     }
 }
 
-fn pair_up(mut gone: Vec<Traits>, added: Vec<Traits>, needs_identity: bool) -> Moves {
+fn pair_up(gone: Vec<Traits>, added: Vec<Traits>, needs_identity: bool) -> Moves {
+    let mut by_identity: BTreeMap<Option<String>, Vec<Traits>> = BTreeMap::new();
+    for old in gone {
+        by_identity
+            .entry(old.identity.clone())
+            .or_default()
+            .push(old);
+    }
     let mut moves = Moves::new();
     for new in added {
+        let Some(gone) = by_identity.get_mut(&new.identity) else {
+            continue;
+        };
         let candidates = gone.iter().enumerate();
         let best = candidates
             .filter_map(|(nth, old)| Some((old.likeness(&new, needs_identity)?, nth)))

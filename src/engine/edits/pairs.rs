@@ -1,12 +1,11 @@
 //! Pairs each unit with its other version, and picks the files that each version runs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::moves::Moves;
 use crate::engine::layout::{self, Layout, Stacks};
 use crate::engine::project::{Project, Start};
 use crate::engine::units::{FilesByUnit, Unit};
@@ -21,7 +20,8 @@ pub(super) struct Earlier<'a> {
     pub loader: &'a Loader,
     /// What was edited or deleted may have held a resource.
     pub edited: FilesByUnit,
-    moved: Moves,
+    moved_to: BTreeMap<Unit, Unit>,
+    moved_from: BTreeMap<Unit, Unit>,
     pub layout: Layout<'a>,
 }
 
@@ -68,15 +68,11 @@ impl Pair<'_> {
 impl Earlier<'_> {
     /// Where a unit of either version is now.
     pub fn present_place(&self, unit: Unit) -> Unit {
-        match self.moved.iter().find(|(from, _)| *from == unit) {
-            Some((_, to)) => to.clone(),
-            None => unit,
-        }
+        self.moved_to.get(&unit).cloned().unwrap_or(unit)
     }
 
     fn past_place<'u>(&'u self, unit: &'u Unit) -> &'u Unit {
-        let moved = self.moved.iter().find(|(_, to)| to == unit);
-        moved.map_or(unit, |(from, _)| from)
+        self.moved_from.get(unit).unwrap_or(unit)
     }
 }
 
@@ -117,10 +113,16 @@ impl Run<'_> {
         let edited = self.edited_declaring(revision, loader);
         let edited = self.by_unit(loader, edited);
         let layout = Layout::new(self, Some((revision, loader)));
+        let (mut moved_to, mut moved_from) = (BTreeMap::new(), BTreeMap::new());
+        for (from, to) in self.moves(revision, loader, &edited, &layout) {
+            moved_to.entry(from.clone()).or_insert_with(|| to.clone());
+            moved_from.entry(to).or_insert(from);
+        }
         Earlier {
             revision,
             loader,
-            moved: self.moves(revision, loader, &edited, &layout),
+            moved_to,
+            moved_from,
             edited,
             layout,
         }

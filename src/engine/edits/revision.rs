@@ -53,10 +53,13 @@ impl Run<'_> {
         let may_skip = named.is_none()
             && revision.submodules.is_empty()
             && !revision.changed.iter().any(steers_evaluation);
+        let mut manifests: Vec<&PathBuf> = revision.changed.iter().collect();
+        manifests.retain(|file| is_manifest(file) && !super::reach::steers_project(file));
         let compare = |pairs: &[Pair<'_>], deployed: &Deployed| {
             let compare_pair = |pair| {
                 self.compare_unit(&Comparison {
                     revision,
+                    manifests: &manifests,
                     pair,
                     deployed,
                     may_skip,

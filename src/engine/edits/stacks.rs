@@ -172,7 +172,7 @@ impl Run<'_> {
             planned.unchecked.retain(|_| self.session.plans_all);
         }
         let mut unfollowed = edited_project_keys(pair, new);
-        unfollowed.extend(self.edited_packages(revision, &planned.unit.root, new));
+        unfollowed.extend(self.edited_packages(comparison, &planned.unit.root, new));
         unfollowed.extend(moved_submodules(revision, new));
         unfollowed.extend(comparison.unaccounted_files(old, new));
         planned.is_touched |= !unfollowed.is_empty();

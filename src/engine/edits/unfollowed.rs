@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::comparison::Comparison;
 use super::pairs::Pair;
-use crate::catalog::{is_lock_file, is_manifest, requirements_of};
+use crate::catalog::{is_lock_file, requirements_of};
 use crate::engine::{Revision, Run};
 use crate::ir::Target;
 use crate::ir::project::ProjectFile;
@@ -163,21 +164,19 @@ impl Run<'_> {
     /// Another version of a package that is not read may declare other resources from the same arguments.
     pub(super) fn edited_packages(
         &self,
-        revision: &Revision,
+        comparison: &Comparison<'_>,
         root: &Path,
         program: &Program,
     ) -> Vec<Unchecked> {
+        let revision = comparison.revision;
         let is_near = |folder: &Path| {
             root.starts_with(folder) || program.files.iter().any(|file| file.starts_with(folder))
         };
         let mut edited = Vec::new();
         let mut packages = None;
         let included = LazyCell::new(|| requirements_of(&*self.loader.files, root));
-        for path in &revision.changed {
-            if !is_manifest(path)
-                || super::reach::steers_project(path)
-                || !(is_near(paths::parent(path)) || included.contains(path))
-            {
+        for &path in comparison.manifests {
+            if !is_near(paths::parent(path)) && !included.contains(path) {
                 continue;
             }
             let (Some(old), Some(new)) = (

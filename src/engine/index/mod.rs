@@ -6,7 +6,7 @@ mod roots;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -22,6 +22,8 @@ use crate::source::{Memo, Range, paths};
 #[derive(Default)]
 pub struct Index {
     scans: FxHashMap<Arc<Path>, FileScan>,
+    /// The keys of `scans`.
+    sorted_files: OnceLock<Vec<Arc<Path>>>,
     /// By the last word of what they import. An entry may be stale, so each is resolved before it is believed.
     candidates: FxHashMap<Box<str>, Vec<Arc<Path>>>,
     package_folders: FxHashSet<PathBuf>,
@@ -114,10 +116,14 @@ impl Index {
                 self.with_missing_imports.remove(&file);
                 let Some(scan) = scan else {
                     self.scans.remove(&file);
+                    self.sorted_files.take();
                     continue;
                 };
                 self.note_module(&file, &scan);
                 let was_known = self.scans.insert(Arc::clone(&file), scan).is_some();
+                if !was_known {
+                    self.sorted_files.take();
+                }
                 added.push((file, was_known));
             }
             let links: Vec<_> = added
@@ -235,7 +241,15 @@ impl Index {
     }
 
     pub fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
-        let below = self.scans.keys().filter(|file| file.starts_with(folder));
+        let sorted = self.sorted_files.get_or_init(|| {
+            let mut files: Vec<Arc<Path>> = self.scans.keys().cloned().collect();
+            files.sort_unstable();
+            files
+        });
+        let first = sorted.partition_point(|file| **file < *folder);
+        let below = sorted[first..]
+            .iter()
+            .take_while(|file| file.starts_with(folder));
         below.map(|file| file.to_path_buf()).collect()
     }
 

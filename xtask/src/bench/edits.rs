@@ -22,6 +22,23 @@ fn typescript_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     })
 }
 
+pub fn commit_copy(original: &Path, copy: &Path) -> Result<()> {
+    Job::new(original, "cp", &["-r", ".", &copy.to_string_lossy()]).run()?;
+    let commit = [
+        "-c",
+        "user.name=bench",
+        "-c",
+        "user.email=bench@example.com",
+        "commit",
+        "-qm",
+        "base",
+    ];
+    for args in [&["init", "-q"][..], &["add", "-A"], &commit] {
+        Job::new(copy, "git", args).run()?;
+    }
+    Ok(())
+}
+
 /// A committed copy of the repository with the most TypeScript files, and its first file that declares a resource
 /// with one of the options.
 pub fn largest_repository(bench: &Bench, corpus: &Path) -> Result<(PathBuf, PathBuf)> {
@@ -31,24 +48,7 @@ pub fn largest_repository(bench: &Bench, corpus: &Path) -> Result<(PathBuf, Path
         let largest = repositories
             .max_by_key(|path| typescript_files(path).count())
             .context("the folder is empty")?;
-        Job::new(
-            corpus,
-            "cp",
-            &["-r", &largest.to_string_lossy(), &copy.to_string_lossy()],
-        )
-        .run()?;
-        let commit = [
-            "-c",
-            "user.name=bench",
-            "-c",
-            "user.email=bench@example.com",
-            "commit",
-            "-qm",
-            "base",
-        ];
-        for args in [&["init", "-q"][..], &["add", "-A"], &commit] {
-            Job::new(&copy, "git", args).run()?;
-        }
+        commit_copy(&largest, &copy)?;
     }
     let has_option = |path: &PathBuf| {
         fs::read_to_string(path)

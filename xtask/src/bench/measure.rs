@@ -148,8 +148,9 @@ pub fn compare_in<const N: usize>(rounds: usize, jobs: [&Job; N]) -> Result<[Cos
 }
 
 fn row(what: &str, figures: &str, value: f64, limit: f64) {
+    let digits = if limit < 0.1 { 3 } else { 2 };
     println!(
-        "| {what} | {figures} | {value:.2} | {limit} | {} |",
+        "| {what} | {figures} | {value:.digits$} | {limit} | {} |",
         if value <= limit { "met" } else { "missed" }
     );
 }
@@ -178,4 +179,8 @@ pub fn memory_ratio(what: &str, own: f64, other: f64, limit: f64) {
 
 pub fn memory(what: &str, cost: Cost, limit: f64) {
     row(what, "peak MB", cost.megabytes, limit);
+}
+
+pub fn count(what: &str, unit: &str, count: usize, limit: f64) {
+    row(what, unit, count as f64, limit);
 }

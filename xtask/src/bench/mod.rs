@@ -3,6 +3,8 @@
 mod audit;
 mod editor;
 mod edits;
+mod growth;
+mod libraries;
 mod measure;
 mod modules;
 mod projects;
@@ -11,7 +13,8 @@ mod speed;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use serde_json::Value;
 
 use self::measure::Job;
 
@@ -19,9 +22,11 @@ use self::measure::Job;
 enum Group {
     Corpus,
     Generated,
+    Growth,
     Small,
     Sdk,
     Edit,
+    Libraries,
     State,
     Modules,
     Audit,
@@ -38,6 +43,9 @@ pub struct Arguments {
     /// Measure this binary, and not a fresh release build
     #[arg(long)]
     binary: Option<PathBuf>,
+    /// A release build of commit 8f88896, which edits to libraries are measured against
+    #[arg(long)]
+    reference: Option<PathBuf>,
 }
 
 struct Bench {
@@ -54,6 +62,11 @@ impl Bench {
             &[&["check", "--format", "concise"], args].concat(),
         )
         .with("XDG_CACHE_HOME", self.scratch.path().join("cache"))
+    }
+
+    fn plan(&self, folder: &Path, args: &[&str]) -> Job {
+        Job::new(folder, &self.pulint, &[&["plan"], args].concat())
+            .with("XDG_CACHE_HOME", self.scratch.path().join("cache"))
     }
 
     fn folder(
@@ -81,6 +94,19 @@ impl Bench {
             &["scan", "--inline-rules", rule, "."],
         ))
     }
+}
+
+/// A plan that gave up would be quick for the wrong reason.
+fn expect_replacements(plan: &Job, expected: usize) -> Result<()> {
+    let plan: Value = serde_json::from_str(&plan.printed(&["--format", "json"])?)?;
+    let stacks = plan["stacks"].as_array().into_iter().flatten();
+    let steps = stacks.flat_map(|stack| stack["steps"].as_array()).flatten();
+    let found = steps.filter(|step| step["action"] == "replace").count();
+    ensure!(
+        found == expected,
+        "the plan has {found} replacements, not {expected}"
+    );
+    Ok(())
 }
 
 /// Gives the `node_modules` that holds the package.
@@ -128,10 +154,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             _ if !arguments.only.is_empty() && !arguments.only.contains(group) => {}
             (Group::Corpus, Some(corpus)) => speed::real(&bench, corpus)?,
             (Group::Generated, _) => speed::generated(&bench)?,
+            (Group::Growth, _) => growth::shapes(&bench)?,
             (Group::Small, _) => projects::small(&bench)?,
             (Group::Sdk, _) => projects::installed_sdk(&bench)?,
             (Group::State, _) => edits::large_state(&bench)?,
-            (Group::Modules, _) => modules::many_calls(&bench)?,
+            (Group::Modules, _) => modules::beside_tofu(&bench)?,
+            (Group::Libraries, Some(corpus)) => {
+                libraries::edited(&bench, corpus, arguments.reference.as_deref())?;
+            }
             (Group::Edit, Some(corpus)) => edits::one_file(&bench, corpus)?,
             (Group::Audit, Some(corpus)) => audit::corpus(&bench, corpus)?,
             (Group::Editor, Some(corpus)) => editor::typing(&bench, corpus)?,

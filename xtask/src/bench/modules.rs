@@ -1,4 +1,4 @@
-//! The plan of a root with many module calls.
+//! The plan of a Terraform root, beside OpenTofu's.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -6,10 +6,12 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::Bench;
 use super::measure::{Job, compare, time_ratio};
+use super::{Bench, expect_replacements};
 
-const WORK: &str = "A root with 100 module calls / `tofu plan -refresh=false`";
+const WORK: &str = "The plan of a root with 100 module calls / `tofu plan -refresh=false`";
+const FLAT_WORK: &str = "The plan of a root with 500 resources / `tofu plan -refresh=false`";
+const RESOURCES: usize = 500;
 const CALLS: usize = 100;
 const EDITED: usize = 57;
 
@@ -122,27 +124,53 @@ fn tofu(bench: &Bench, folder: &Path, args: &[&str]) -> Job {
     Job::new(folder, "tofu", args).with("TF_CLI_CONFIG_FILE", bench.scratch.path().join("tofurc"))
 }
 
-pub fn many_calls(bench: &Bench) -> Result<()> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    if !env::split_paths(&path).any(|folder| folder.join("tofu").is_file()) {
-        println!("| {WORK} | skipped: no `tofu` on PATH | | | |");
-        return Ok(());
-    }
-    fs::write(bench.scratch.path().join("tofurc"), "")?;
-    let before = version(bench, "calls-before", 1)?;
-    let folder = version(bench, "calls", 1)?;
+/// Gives pulint's plan and OpenTofu's, for the edit from `write(_, 1)` to `write(_, 2)`.
+fn plans(
+    bench: &Bench,
+    name: &str,
+    write: fn(&Bench, &str, usize) -> Result<PathBuf>,
+) -> Result<[Job; 2]> {
+    let before = write(bench, &format!("{name}-before"), 1)?;
+    let folder = write(bench, name, 1)?;
     // `terraform_data` is built in, so nothing is downloaded.
     tofu(bench, &folder, &["init"]).run()?;
     tofu(bench, &folder, &["apply", "-auto-approve"]).run()?;
-    version(bench, "calls", 2)?;
+    write(bench, name, 2)?;
+    Ok([
+        bench.plan(&folder, &[".", "--base-dir", &before.to_string_lossy()]),
+        tofu(bench, &folder, &["plan", "-refresh=false"]),
+    ])
+}
 
-    let arguments = ["plan", ".", "--base-dir", &before.to_string_lossy()];
-    let own = Job::new(&folder, &bench.pulint, &arguments)
-        .with("XDG_CACHE_HOME", bench.scratch.path().join("cache"));
-    let other = tofu(bench, &folder, &["plan", "-refresh=false"]);
+fn flat_root(bench: &Bench, name: &str, edited_size: usize) -> Result<PathBuf> {
+    let mut text = String::new();
+    for nth in 0..RESOURCES {
+        let size = if nth == EDITED { edited_size } else { 1 };
+        text += &format!(
+            "resource \"terraform_data\" \"disk_{nth}\" {{\n  input = \"disk-{nth}\"\n  triggers_replace = [{size}]\n}}\n"
+        );
+    }
+    bench.folder(name, [("main.tf".into(), text)])
+}
+
+pub fn beside_tofu(bench: &Bench) -> Result<()> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    if !env::split_paths(&path).any(|folder| folder.join("tofu").is_file()) {
+        for work in [WORK, FLAT_WORK] {
+            println!("| {work} | skipped: no `tofu` on PATH | | | |");
+        }
+        return Ok(());
+    }
+    fs::write(bench.scratch.path().join("tofurc"), "")?;
+    let [own, other] = plans(bench, "calls", version)?;
     check_tofu(&other)?;
     check_pulint(&own)?;
     let [own, other] = compare([&own, &other])?;
     time_ratio(WORK, own.seconds, other.seconds, 0.1);
+
+    let [own, other] = plans(bench, "flat", flat_root)?;
+    expect_replacements(&own, 1)?;
+    let [own, other] = compare([&own, &other])?;
+    time_ratio(FLAT_WORK, own.seconds, other.seconds, 0.05);
     Ok(())
 }

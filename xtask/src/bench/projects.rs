@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::measure::{Job, compare, memory, time_ratio};
-use super::{Bench, from_npm};
+use super::{Bench, expect_replacements, from_npm};
 
 const PROGRAM: &str = r#"import * as aws from "@pulumi/aws";
 const sizes = [20, 40];
@@ -81,6 +81,21 @@ pub fn installed_sdk(bench: &Bench) -> Result<()> {
         warm.seconds,
         table.seconds,
         1.5,
+    );
+
+    let before = project(bench, "installed-before")?;
+    fs::copy(installed.join("package.json"), before.join("package.json"))?;
+    let in_zone = PROGRAM.replace("ami: ", "availabilityZone: \"us-east-1a\",\n    ami: ");
+    fs::write(before.join("index.ts"), &in_zone)?;
+    fs::write(installed.join("index.ts"), in_zone.replace("-1a", "-1b"))?;
+    let plan = bench.plan(&installed, &[".", "--base-dir", &before.to_string_lossy()]);
+    expect_replacements(&plan, 1)?;
+    let [plan] = compare([&plan])?;
+    time_ratio(
+        "The plan of a small TypeScript project / `tsc --noEmit`",
+        plan.seconds,
+        tsc,
+        0.005,
     );
     Ok(())
 }

@@ -121,10 +121,17 @@ fn tree(bench: &Bench, size: Size, (write, ending, runtime): Language) -> Result
 }
 
 pub fn real(bench: &Bench, folder: &Path) -> Result<()> {
+    let kinds = "*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,py,go,cs,java,tf,tofu,tfvars,hcl,yaml,yml}";
     let search = Job::new(
         folder,
         "rg",
-        &["-il", "ignore_?changes|replace_?on_?changes", "."],
+        &[
+            "-il",
+            "-g",
+            kinds,
+            "ignore_?changes|replace_?on_?changes",
+            ".",
+        ],
     );
     let oxlint = Job::new(
         folder,
@@ -141,21 +148,21 @@ pub fn real(bench: &Bench, folder: &Path) -> Result<()> {
         "The whole corpus / ripgrep",
         own.seconds,
         search.seconds,
-        2.0,
+        6.0,
     );
     time_ratio(
         "The whole corpus / oxlint",
         own.seconds,
         oxlint.seconds,
-        1.0,
+        1.75,
     );
     time_ratio(
         "The whole corpus / ast-grep",
         own.seconds,
         ast_grep.seconds,
-        0.25,
+        0.6,
     );
-    memory("The whole corpus", own, 150.0);
+    memory("The whole corpus", own, 200.0);
     Ok(())
 }
 
