@@ -38,6 +38,8 @@ pub struct Library {
     pub any_stack: Option<Rc<Stack>>,
     /// The objects that an assignment copies.
     pub values: FxHashSet<ObjectId>,
+    /// The lists that an assignment copies.
+    pub arrays: FxHashSet<ListId>,
     pub tags: FxHashMap<ObjectId, Val>,
     /// The places that take an address.
     pub pointers: FxHashSet<Span>,

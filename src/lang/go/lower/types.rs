@@ -261,6 +261,7 @@ impl<'t> Lowering<'t> {
             _ if is_slice && matches!(content.kind, ExprKind::Object(_)) => {
                 Expr::opaque("indexed", vec![content], at)
             }
+            _ if kind.ends_with("array_type") => builtin("array", vec![content], at),
             _ if is_slice || is_map => content,
             Written::Type(node) => builtin(
                 "literal",

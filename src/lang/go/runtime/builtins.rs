@@ -158,6 +158,10 @@ pub fn call(machine: &mut Machine<'_>, function: &Val, name: &str, args: &Args) 
     Some(match name {
         "value" => machine.copy_value(&first, false),
         "target" => machine.copy_value(&first, true),
+        "array" => {
+            machine.set_is_array(&first);
+            first
+        }
         "address" => {
             machine.set_is_value(&first, false);
             first

@@ -4,30 +4,17 @@ use std::sync::Arc;
 
 use super::Lowering;
 use crate::ir::{Expr, ExprKind, Operator, Pattern};
+use crate::lang::typed;
 use crate::model::Symbol;
 use crate::syntax::{Node, range};
 
 fn operator(token: &str) -> Operator {
     match token {
-        "&&" => Operator::And,
-        "||" => Operator::Or,
-        "??" => Operator::Coalesce,
         "===" => Operator::Equal,
         "!==" => Operator::NotEqual,
-        "==" => Operator::LooseEqual,
-        "!=" => Operator::LooseNotEqual,
-        "<" => Operator::Less,
-        "<=" => Operator::LessOrEqual,
-        ">" => Operator::Greater,
-        ">=" => Operator::GreaterOrEqual,
-        "+" => Operator::Add,
-        "-" => Operator::Subtract,
-        "*" => Operator::Multiply,
-        "/" => Operator::Divide,
-        "%" => Operator::Remainder,
         "in" => Operator::HasKey,
         "instanceof" => Operator::InstanceOf,
-        _ => Operator::Other(Symbol::of(token)),
+        _ => typed::operator(token),
     }
 }
 

@@ -8,6 +8,7 @@ mod lists;
 mod literals;
 mod maps;
 mod names;
+mod overloads;
 pub mod sdk;
 mod texts;
 
