@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::passes::sweep::{Definition, address};
 use super::sdk::config;
 use super::state::{EDIT_SYMBOL_PARTS, ModuleId, ObjectId, SYMBOL_PARTS, ScopeId};
-use super::val::{Class, Closure, Literal, V, Val};
+use super::val::{Class, Closure, V, Val};
 use super::{Goal, Machine, resources};
 use crate::ir::{Name, Outline};
 use crate::model::{Source, Symbol};
@@ -91,11 +91,6 @@ impl Machine<'_> {
         symbol
     }
 
-    /// Tells the conditions apart within this version, and has all that was found to decide them.
-    fn symbol_of_guard(&self, guard: &[Literal]) -> Option<Symbol> {
-        (!guard.is_empty()).then(|| Symbol::of((guard, self.assumptions.symbol_of(guard))))
-    }
-
     /// Stands for the order of the keys in a value, which [`Self::symbol`] leaves out.
     pub(super) fn symbol_of_order(&mut self, val: &Val) -> Symbol {
         let mut symbol = Symbol::of("order");
@@ -128,7 +123,7 @@ impl Machine<'_> {
                     }
                     symbol = Symbol::strict((
                         symbol,
-                        self.symbol_of_guard(&entry.when),
+                        self.assumptions.exact_symbol_of(&entry.when),
                         entry.repeats,
                         self.symbol_within(&entry.val, depth - 1, walk),
                     ));
@@ -163,7 +158,7 @@ impl Machine<'_> {
             V::Config(namespace) => walk.defer(Node::Config(namespace.clone()), val),
             V::Reference(reference) => reference.symbol(),
             V::Choice(choice) => Symbol::of((
-                self.symbol_of_guard(&choice.when),
+                self.assumptions.exact_symbol_of(&choice.when),
                 self.symbol_within(&choice.then, depth - 1, walk),
                 self.symbol_within(&choice.otherwise, depth - 1, walk),
             )),

@@ -1,5 +1,6 @@
 //! Who imports whom, as far as the scans tell.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use crate::engine::Targets;
 use crate::engine::units::is_linked_by_folder;
 use crate::ir::{Frontend, ImportKind, Loader, Scan, Target};
 use crate::lang;
-use crate::model::Linking;
+use crate::model::{Language, Linking};
 use crate::source::paths;
 
 /// What one file imports.
@@ -75,7 +76,7 @@ impl Index {
                 self.resolve(frontend, file, specifier, loader)
             };
             let Some(target) = target else { continue };
-            links.words.push(language.import_word(&target).into());
+            links.words.push(candidate_key(language, &target).into());
             if !self.has_file(&target) {
                 links.outside.push(target);
             }
@@ -152,7 +153,8 @@ impl Index {
             return importers;
         };
         let word = frontend.language().import_word(file);
-        for candidate in self.candidates.get(word).into_iter().flatten() {
+        let key = candidate_key(frontend.language(), file);
+        for candidate in self.candidates.get(&*key).into_iter().flatten() {
             if self.does_import(candidate, file, word, loader) {
                 importers.push(candidate.to_path_buf());
             }
@@ -251,6 +253,15 @@ impl Index {
             }
         }
         found
+    }
+}
+
+/// The imports of a compiled language are always resolved, and many of its files share a name such as `main`.
+fn candidate_key<'p>(language: &Language, file: &'p Path) -> Cow<'p, str> {
+    if language.files.are_compiled_together {
+        file.to_string_lossy()
+    } else {
+        language.import_word(file).into()
     }
 }
 

@@ -1,9 +1,12 @@
 //! The conditions that are assumed at present, as a stack that can also be asked about one condition.
 
+use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::named_guards::NamedGuards;
 use crate::eval::val::{Guard, Literal};
 use crate::model::Symbol;
 
@@ -28,7 +31,8 @@ pub struct Assumptions {
     now: Moment,
     fresh_counts: FxHashMap<Symbol, u32>,
     /// What each fresh condition was made for.
-    tags: FxHashMap<Symbol, Symbol>,
+    tags: IndexMap<Symbol, Symbol, FxBuildHasher>,
+    named_guards: RefCell<NamedGuards>,
 }
 
 /// A guard, with each fresh condition as what it was made for.
@@ -71,7 +75,8 @@ impl Assumptions {
 
     /// Notes more of what decides a fresh condition, which only showed while it was assumed.
     pub fn refine(&mut self, (condition, _): Literal, by: Symbol) {
-        if let Some(tag) = self.tags.get_mut(&condition) {
+        if let Some((nth, _, tag)) = self.tags.get_full_mut(&condition) {
+            self.named_guards.get_mut().forget_since(nth);
             *tag = Symbol::of((*tag, by));
         }
     }
@@ -79,6 +84,16 @@ impl Assumptions {
     /// Stands for a guard in another version too, where more or fewer fresh conditions may have come before it.
     pub fn symbol_of(&self, guard: &[Literal]) -> Symbol {
         Symbol::of(Tagged(self, guard))
+    }
+
+    /// Tells the conditions apart within this version, and has all that was found to decide them.
+    pub fn exact_symbol_of(&self, guard: &[Literal]) -> Option<Symbol> {
+        let name = || Symbol::of((guard, self.symbol_of(guard)));
+        (!guard.is_empty()).then(|| {
+            self.named_guards
+                .borrow_mut()
+                .get(guard, self.tags.len(), name)
+        })
     }
 
     /// Holds until the enclosing function, loop round or branch ends.

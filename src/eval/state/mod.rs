@@ -5,6 +5,7 @@ mod budget;
 mod changes;
 mod heap;
 mod modules;
+mod named_guards;
 mod passed;
 mod registry;
 mod rounds;
