@@ -96,6 +96,7 @@ impl Machine<'_> {
 
     /// The part of a guard that is still open, or `None` if it cannot hold.
     pub(super) fn undecided(&self, guard: &[Literal]) -> Option<Guard> {
+        self.assumptions.owe_for(guard);
         if guard.len() > 1 && self.decide(negation(guard)) == Truth::Known(true) {
             return None;
         }

@@ -9,7 +9,8 @@ use crate::source::Span;
 impl Machine<'_> {
     /// False once the budget has run out.
     pub fn spend(&mut self, steps: usize) -> bool {
-        self.budget.spend(steps)
+        self.budget
+            .spend(steps.saturating_add(self.assumptions.take_steps_owed()))
     }
 
     /// For source that is evaluated once more.
@@ -20,7 +21,8 @@ impl Machine<'_> {
     /// Runs `body` one level deeper, if the budget allows.
     pub fn deeper<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> Option<T> {
         // Guards, and so the work on each value, grow with the assumptions in force.
-        if !self.budget.descend(1 + self.assumptions.len() / 16) {
+        let steps = 1 + self.assumptions.len() / 16 + self.assumptions.take_steps_owed();
+        if !self.budget.descend(steps) {
             return None;
         }
         let result = body(self);

@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::passes::sweep::{Definition, address};
 use super::sdk::config;
-use super::state::{EDIT_SYMBOL_PARTS, ModuleId, ObjectId, SYMBOL_PARTS, ScopeId};
-use super::val::{Class, Closure, V, Val};
+use super::state::{EDIT_SYMBOL_PARTS, ModuleId, ObjectId, SYMBOL_PARTS, ScopeId, cost_of};
+use super::val::{Class, Closure, Literal, V, Val};
 use super::{Goal, Machine, resources};
 use crate::ir::{Name, Outline};
 use crate::model::{Source, Symbol};
@@ -34,6 +34,10 @@ struct Walk {
 }
 
 impl Walk {
+    fn pay_for(&mut self, guard: &[Literal]) {
+        self.parts_left = self.parts_left.saturating_sub(cost_of(guard));
+    }
+
     fn defer(&mut self, node: Node, val: &Val) -> Symbol {
         let entry = self.nodes.entry(node);
         let symbol = Symbol::of(("node", entry.index()));
@@ -121,6 +125,7 @@ impl Machine<'_> {
                     if walk.is_cut {
                         break;
                     }
+                    walk.pay_for(&entry.when);
                     symbol = Symbol::strict((
                         symbol,
                         self.assumptions.exact_symbol_of(&entry.when),
@@ -157,11 +162,14 @@ impl Machine<'_> {
             V::External(external) => self.changes.current(Symbol::of(external)),
             V::Config(namespace) => walk.defer(Node::Config(namespace.clone()), val),
             V::Reference(reference) => reference.symbol(),
-            V::Choice(choice) => Symbol::of((
-                self.assumptions.exact_symbol_of(&choice.when),
-                self.symbol_within(&choice.then, depth - 1, walk),
-                self.symbol_within(&choice.otherwise, depth - 1, walk),
-            )),
+            V::Choice(choice) => {
+                walk.pay_for(&choice.when);
+                Symbol::of((
+                    self.assumptions.exact_symbol_of(&choice.when),
+                    self.symbol_within(&choice.then, depth - 1, walk),
+                    self.symbol_within(&choice.otherwise, depth - 1, walk),
+                ))
+            }
             V::Secret(symbol) => *symbol,
             V::Unknown(unknown) => self.changes.current(unknown.symbol),
         }

@@ -1,6 +1,6 @@
 //! The conditions that are assumed at present, as a stack that can also be asked about one condition.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::hash::{Hash, Hasher};
 
 use indexmap::IndexMap;
@@ -33,6 +33,15 @@ pub struct Assumptions {
     /// What each fresh condition was made for.
     tags: IndexMap<Symbol, Symbol, FxBuildHasher>,
     named_guards: RefCell<NamedGuards>,
+    /// For the long guards that were copied, tested or named since it was last taken.
+    steps_owed: Cell<usize>,
+}
+
+/// In steps. A guard is as long as the assumptions that it was made under, which a loop over lists can multiply.
+pub fn cost_of(guard: &[Literal]) -> usize {
+    const FREE_LENGTH: usize = 32;
+    const LITERALS_PER_STEP: usize = 8;
+    guard.len().saturating_sub(FREE_LENGTH) / LITERALS_PER_STEP
 }
 
 /// A guard, with each fresh condition as what it was made for.
@@ -54,6 +63,14 @@ impl Assumptions {
 
     pub fn is_empty(&self) -> bool {
         self.stack.is_empty()
+    }
+
+    pub fn owe_for(&self, guard: &[Literal]) {
+        self.steps_owed.set(self.steps_owed.get() + cost_of(guard));
+    }
+
+    pub fn take_steps_owed(&self) -> usize {
+        self.steps_owed.take()
     }
 
     pub fn now(&self) -> Moment {
@@ -88,6 +105,7 @@ impl Assumptions {
 
     /// Tells the conditions apart within this version, and has all that was found to decide them.
     pub fn exact_symbol_of(&self, guard: &[Literal]) -> Option<Symbol> {
+        self.owe_for(guard);
         let name = || Symbol::of((guard, self.symbol_of(guard)));
         (!guard.is_empty()).then(|| {
             self.named_guards
@@ -122,11 +140,10 @@ impl Assumptions {
 
     /// All but the first `length`.
     pub fn after(&self, length: usize) -> Guard {
-        self.stack
-            .iter()
-            .skip(length)
-            .map(|assumption| assumption.literal)
-            .collect()
+        let later = self.stack.iter().skip(length);
+        let guard: Guard = later.map(|assumption| assumption.literal).collect();
+        self.owe_for(&guard);
+        guard
     }
 
     pub fn truncate(&mut self, length: usize) {

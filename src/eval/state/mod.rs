@@ -11,7 +11,7 @@ mod registry;
 mod rounds;
 mod scopes;
 
-pub use assumptions::{Assumption, Assumptions, Moment};
+pub use assumptions::{Assumption, Assumptions, Moment, cost_of};
 pub use budget::{
     Budget, EDIT_LOOP_ROUNDS, EDIT_SYMBOL_PARTS, LONG_SIDE_STEPS, MAX_ALTERNATIVES, MAX_CALL_DEPTH,
     MAX_CERTAIN_RECURSION, MAX_DOUBTFUL_ROUNDS, MAX_LOOP_ROUNDS, MAX_RECURSION, MAX_STRING_BYTES,

@@ -7,7 +7,7 @@ use crate::eval::val::{Guard, Literal};
 use crate::model::Symbol;
 
 const MIN_LENGTH: usize = 4;
-const MAX_GUARDS: usize = 1 << 14;
+const MAX_GUARDS: usize = 1 << 12;
 
 struct Named {
     guard: Guard,
