@@ -46,3 +46,16 @@ fn a_python_program_that_does_not_end_is_incomplete() {
         assert_no_deletion("python", "__main__.py", program, code);
     }
 }
+
+#[test]
+fn values_under_a_great_many_conditions_spend_the_budget() {
+    let program = "import * as aws from '@pulumi/aws';\n\
+        function main() { CODE\nnew aws.s3.Bucket('kept', {}); }\nmain();\n";
+    let exits: String = (0..400)
+        .map(|nth| format!("if (process.env.S{nth}) return; seen.push('n{nth}');\n"))
+        .collect();
+    let code = format!(
+        "const seen = []; (() => {{ {exits} }})(); for (let i = 0; i < 9000; i++) JSON.stringify(seen);"
+    );
+    assert_no_deletion("nodejs", "index.ts", program, &code);
+}

@@ -404,9 +404,9 @@ mod tests {
                 };
                 let mut inputs = Vec::new();
                 if let Some(naming) = naming(token) {
-                    inputs.extend(naming.name);
-                    inputs.extend(naming.scope);
-                    inputs.extend(naming.lifted_by);
+                    inputs.extend(naming.name.clone());
+                    inputs.extend(naming.scope.clone());
+                    inputs.extend(naming.lifted_by.clone());
                 }
                 inputs.extend(deletion_protection(token).map(|protection| protection.input));
                 for input in inputs {
