@@ -40,6 +40,8 @@ fn printed(args: &[&str]) -> String {
         output.stdout
     };
     let (code, stderr) = (output.code, output.stderr);
+    let date = regex::Regex::new(r#"("date": ?)"[0-9]{4}-[0-9]{2}-[0-9]{2}""#).unwrap();
+    let stdout = date.replace_all(&stdout, r#"$1"[date]""#);
     format!("exit {code}\n--- stdout\n{stdout}--- stderr\n{stderr}")
         .replace(sandbox.root.to_str().unwrap(), "[root]")
         .replace(env!("CARGO_PKG_VERSION"), "[version]")
