@@ -26,7 +26,8 @@ let page;
 
 /** Types at the end of the last string of a line. @param {string} text of the line @param {string} typed */
 async function appendToString(text, typed) {
-  await (await line(text)).click({ position: { x: 5, y: 5 } });
+  // To the right of where the light bulb may be.
+  await (await line(text)).click({ position: { x: 80, y: 5 } });
   await page.keyboard.press("End");
   for (let left = text === "exports" ? 3 : 2; left > 0; left--) await page.keyboard.press("ArrowLeft");
   await page.keyboard.type(typed);
