@@ -148,7 +148,13 @@ pub fn compare_in<const N: usize>(rounds: usize, jobs: [&Job; N]) -> Result<[Cos
 }
 
 fn row(what: &str, figures: &str, value: f64, limit: f64) {
-    let digits = if limit < 0.1 { 3 } else { 2 };
+    let digits = if limit == 0.0 {
+        0
+    } else if limit < 0.1 {
+        3
+    } else {
+        2
+    };
     println!(
         "| {what} | {figures} | {value:.digits$} | {limit} | {} |",
         if value <= limit { "met" } else { "missed" }
