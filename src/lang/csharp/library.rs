@@ -198,8 +198,13 @@ pub fn call_function(machine: &mut Machine<'_>, function: &External, given: &Arg
             let members = machine.enum_members(&class)?;
             machine.list_of(members.into_iter().map(|(_, member)| member), span)
         }
-        ("jsonserializer", "Serialize") | ("jsonconvert", "SerializeObject") if count == 1 => {
-            to_json(machine, &first, false, span)
+        ("jsonconvert", "SerializeObject") if count == 1 => to_json(machine, &first, false, span),
+        ("jsonserializer", "Serialize") if count == 1 => {
+            let json = to_json(machine, &first, false, span);
+            match json.as_str() {
+                Some(text) => Val::string(&*escaped_for_html(text), span),
+                None => json,
+            }
         }
         ("jsonserializer", "Deserialize") | ("jsonconvert", "DeserializeObject") if count == 1 => {
             let data = objects::parse_json(machine, &first)?;
@@ -336,4 +341,24 @@ pub fn member(machine: &mut Machine<'_>, holder: &Val, name: &str, span: &Span) 
         }
         _ => return None,
     })
+}
+
+/// As `System.Text.Json` writes by default.
+fn escaped_for_html(json: &str) -> String {
+    let (mut escaped, mut letters) = (String::new(), json.chars());
+    while let Some(letter) = letters.next() {
+        if letter == '\\' {
+            match letters.next() {
+                Some('"') => escaped.push_str("\\u0022"),
+                next => escaped.extend([letter].into_iter().chain(next)),
+            }
+        } else if letter.is_ascii() && !"+<>&'`".contains(letter) {
+            escaped.push(letter);
+        } else {
+            for unit in letter.encode_utf16(&mut [0; 2]) {
+                escaped.push_str(&format!("\\u{unit:04X}"));
+            }
+        }
+    }
+    escaped
 }
