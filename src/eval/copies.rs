@@ -9,7 +9,12 @@ const MAX_DEPTH: usize = 8;
 impl Machine<'_> {
     pub fn set_is_value(&mut self, val: &Val, is_value: bool) {
         for (_, leaf) in self.leaves(val) {
-            let V::Object(id) = leaf.kind else { continue };
+            let V::Object(id) = leaf.kind else {
+                if let (V::List(id), false) = (&leaf.kind, is_value) {
+                    self.library.arrays.remove(id);
+                }
+                continue;
+            };
             if is_value {
                 self.library.values.insert(id);
             } else {

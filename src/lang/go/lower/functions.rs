@@ -60,6 +60,9 @@ impl<'t> Lowering<'t> {
         if super::types::is_floating(self.text(written)) {
             return Some(builtin("float64", vec![given()], at));
         }
+        if written.kind() == "array_type" {
+            return Some(builtin("value", vec![given()], at));
+        }
         if self.is_basic(named)
             || !matches!(
                 named.kind(),

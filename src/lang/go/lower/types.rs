@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{Lowering, builtin, fields, null};
 use crate::ir::{Class, Element, Expr, ExprKind, FieldForm, FieldType, Member};
-use crate::lang::go::runtime::{MAP, POINTER, SLICE, UNDERLYING};
+use crate::lang::go::runtime::{ARRAY, MAP, POINTER, SLICE, UNDERLYING};
 use crate::lang::sdk_reach::lists;
 use crate::source::Range;
 use crate::syntax::{Node, children, range};
@@ -73,8 +73,9 @@ impl<'t> Lowering<'t> {
             Expr::list(vec![Expr::string(kind, at), element], at)
         };
         let value = match node.kind() {
-            "slice_type" | "array_type" | "implicit_length_array_type" => {
-                pair(SLICE, node.child_by_field_name("element"))
+            "slice_type" => pair(SLICE, node.child_by_field_name("element")),
+            "array_type" | "implicit_length_array_type" => {
+                pair(ARRAY, node.child_by_field_name("element"))
             }
             "map_type" => pair(MAP, node.child_by_field_name("value")),
             "pointer_type" => pair(POINTER, node.named_child(0)),

@@ -10,7 +10,7 @@ mod types;
 use std::path::Path;
 use std::rc::Rc;
 
-pub(super) use self::types::{MAP, POINTER, SLICE, UNDERLYING};
+pub(super) use self::types::{ARRAY, MAP, POINTER, SLICE, UNDERLYING};
 use super::{BUILTINS, Go};
 use crate::eval::resources::Declared;
 use crate::eval::sdk::constructors;

@@ -7,6 +7,7 @@ use crate::eval::{Args, Class, Entry, Machine, Truth, V, Val};
 use crate::model::Scalar;
 use crate::source::Span;
 
+pub const ARRAY: &str = "array";
 pub const SLICE: &str = "slice";
 pub const MAP: &str = "map";
 pub const POINTER: &str = "pointer";
@@ -17,6 +18,7 @@ const MAX_DEPTH: usize = 16;
 
 pub enum Type {
     Struct(Rc<Class>),
+    Array(Val),
     Slice(Val),
     Map(Val),
     Pointer(Val),
@@ -41,6 +43,7 @@ impl Type {
             .flatten();
         match (pair.as_deref(), &val.kind) {
             (Some([kind, element]), _) => match kind.as_str().map(|kind| &**kind) {
+                Some(ARRAY) => Self::Array(element.clone()),
                 Some(SLICE) => Self::Slice(element.clone()),
                 Some(MAP) => Self::Map(element.clone()),
                 _ => Self::Pointer(element.clone()),
@@ -72,7 +75,10 @@ pub fn zero(machine: &mut Machine<'_>, written: &Val, span: &Span) -> Val {
 
 pub fn element(machine: &mut Machine<'_>, written: &Val) -> Val {
     match Type::of(machine, written) {
-        Type::Slice(element) | Type::Map(element) | Type::Pointer(element) => element,
+        Type::Array(element)
+        | Type::Slice(element)
+        | Type::Map(element)
+        | Type::Pointer(element) => element,
         _ => machine.derive("element", [written], &written.span),
     }
 }
@@ -135,6 +141,10 @@ pub fn literal(
             let made = made.unwrap_or_else(|| content.clone());
             machine.set_is_value(&made, false);
             made
+        }
+        Type::Array(_) if is_list => {
+            machine.set_is_array(content);
+            content.clone()
         }
         Type::Slice(_) if is_list => content.clone(),
         Type::Map(_) if is_list => machine.new_object([], span),
@@ -207,7 +217,9 @@ pub fn has_type(machine: &mut Machine<'_>, val: &Val, written: &Val, name: &str)
                     .is_some_and(|own| Rc::ptr_eq(own, class)),
             ),
             (V::Scalar(_) | V::Text(_) | V::List(_), Type::Struct(_)) => Some(false),
-            (V::Scalar(_) | V::Text(_), Type::Slice(_) | Type::Map(_)) => Some(false),
+            (V::Scalar(_) | V::Text(_), Type::Array(_) | Type::Slice(_) | Type::Map(_)) => {
+                Some(false)
+            }
             (V::Scalar(Scalar::Bool(_)), _) if name == "bool" => Some(true),
             (V::Scalar(Scalar::String(_)) | V::Text(_), _) if name == "string" => Some(true),
             (V::Scalar(_) | V::List(_) | V::Object(_), _) if name == "string" || name == "bool" => {
@@ -236,7 +248,7 @@ pub fn decode(machine: &mut Machine<'_>, data: &Val, old: &Val, written: &Val) -
                 }
                 (V::Object(_), Type::Struct(class)) => decode_struct(machine, data, old, &class),
                 (_, Type::Pointer(target)) => decode(machine, data, old, &target),
-                (V::List(_), Type::Slice(element)) => {
+                (V::List(_), Type::Array(element) | Type::Slice(element)) => {
                     let mut entries = machine.entries(data);
                     for entry in &mut entries {
                         entry.val =
