@@ -59,3 +59,16 @@ fn values_under_a_great_many_conditions_spend_the_budget() {
     );
     assert_no_deletion("nodejs", "index.ts", program, &code);
 }
+
+#[test]
+fn python_values_under_a_great_many_conditions_spend_the_budget() {
+    let program = "import json, os, pulumi_gcp as gcp\n\
+        def main():\n  CODE\n  gcp.storage.Bucket('kept')\nmain()\n";
+    let exits: String = (0..400)
+        .map(|nth| format!("    if os.getenv('S{nth}'): return\n    seen.append('n{nth}')\n"))
+        .collect();
+    let code = format!(
+        "seen = []\n  def fill():\n{exits}  fill()\n  for _ in range(9000): json.dumps(seen)"
+    );
+    assert_no_deletion("python", "__main__.py", program, &code);
+}
