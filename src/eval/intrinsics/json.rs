@@ -139,6 +139,22 @@ impl Layout {
     }
 }
 
+/// What [`write`] gave, with each known part as a writer that escapes more would have it.
+pub fn escape_further(written: Val, escape: impl Fn(&str) -> String) -> Val {
+    let escape_part = |part: &TextPart| match part {
+        TextPart::Literal(text) => TextPart::Literal(escape(text).into()),
+        hole => hole.clone(),
+    };
+    match (&written.kind, written.as_str()) {
+        (_, Some(text)) => Val::string(escape(text), &written.span),
+        (V::Text(parts), _) => Val::new(
+            V::Text(parts.iter().map(escape_part).collect()),
+            &written.span,
+        ),
+        _ => written,
+    }
+}
+
 /// Text with a hole for each part that is not known.
 pub fn write(machine: &mut Machine<'_>, val: &Val, layout: &Layout, span: &Span) -> Val {
     let mut writer = Writer {

@@ -2,7 +2,7 @@
 
 use super::CSharp;
 use super::sdk::split_type;
-use crate::eval::intrinsics::{encoding, objects, unstable};
+use crate::eval::intrinsics::{encoding, json, objects, unstable};
 use crate::eval::{Args, Entry, External, Machine, V, Val, files};
 use crate::ir::{Intrinsic, Operator};
 use crate::lang::typed::classes::runtime::{
@@ -200,11 +200,7 @@ pub fn call_function(machine: &mut Machine<'_>, function: &External, given: &Arg
         }
         ("jsonconvert", "SerializeObject") if count == 1 => to_json(machine, &first, false, span),
         ("jsonserializer", "Serialize") if count == 1 => {
-            let json = to_json(machine, &first, false, span);
-            match json.as_str() {
-                Some(text) => Val::string(&*escaped_for_html(text), span),
-                None => json,
-            }
+            json::escape_further(to_json(machine, &first, false, span), escaped_for_html)
         }
         ("jsonserializer", "Deserialize") | ("jsonconvert", "DeserializeObject") if count == 1 => {
             let data = objects::parse_json(machine, &first)?;

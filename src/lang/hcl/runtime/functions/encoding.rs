@@ -14,7 +14,6 @@ use crate::eval::intrinsics::json::{self, Layout};
 use crate::eval::{V, Val};
 use crate::lang::hcl::runtime::given;
 use crate::lang::hcl::runtime::unknowns::is_failure;
-use crate::model::TextPart;
 
 /// What a query escapes. A space becomes a plus sign.
 const IN_QUERY: &AsciiSet = &NON_ALPHANUMERIC
@@ -99,15 +98,7 @@ pub fn to_json(call: &mut Call<'_, '_>, val: &Val) -> Outcome {
         ..Layout::compact()
     };
     let written = json::write(call.machine, &val, &layout, call.span);
-    let escape = |part: &TextPart| match part {
-        TextPart::Literal(text) => TextPart::Literal(escaped_for_html(text).into()),
-        hole => hole.clone(),
-    };
-    Ok(match (&written.kind, written.as_str()) {
-        (_, Some(text)) => Val::string(escaped_for_html(text), call.span),
-        (V::Text(parts), _) => Val::new(V::Text(parts.iter().map(escape).collect()), call.span),
-        _ => written,
-    })
+    Ok(json::escape_further(written, escaped_for_html))
 }
 
 fn escaped_for_html(json: &str) -> String {
