@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::Args;
 use super::Machine;
-use super::sdk::config;
+use super::sdk::{config, inline};
 use super::val::{V, Val};
 use crate::ir::Reach;
 use crate::model::Symbol;
@@ -57,6 +57,12 @@ impl Machine<'_> {
     ) -> Val {
         if !self.is_tracking() {
             return self.unknown_result(function, args, may_change_arguments).0;
+        }
+        if let V::External(host) = &function.kind
+            && self.runtime().runs_programs(&host.package, &host.path)
+            && let Some(result) = inline::run_programs(self, function, args)
+        {
+            return result;
         }
         let reach = self.reach_of_call(function, method, args);
         let may_change_arguments = may_change_arguments && !self.only_reads(function, reach, args);

@@ -43,6 +43,11 @@ pub trait Frontend: Sync {
         Reach::Result
     }
 
+    /// Whether all that `path` does with a function that it is given is to run it as a program.
+    fn runs_programs(&self, _package: &str, _path: &[Name]) -> bool {
+        false
+    }
+
     /// Whether a method of this name changes its receiver, even where its result is used.
     fn is_changing_method(&self, _name: &str) -> bool {
         false

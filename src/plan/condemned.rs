@@ -1,5 +1,7 @@
 //! What Pulumi deletes ahead of a resource that is deleted before it is made again. It reads only the earlier version.
 
+use std::cell::LazyCell;
+
 use super::listed::{Consequence, Extent, consequence_of};
 use super::progress::{Progress, Provision};
 use super::{Earlier, lifecycle};
@@ -81,6 +83,7 @@ impl Progress<'_, '_> {
             .into_iter()
             .flat_map(|inputs| &inputs.fields)
         {
+            let replaces = LazyCell::new(|| self.unknown_replaces(earlier, key));
             for source in field.value.fingerprint().sources().iter() {
                 let (Source::Output(target, _) | Source::Resource(target)) = source else {
                     continue;
@@ -93,12 +96,7 @@ impl Progress<'_, '_> {
                         } else {
                             Answer::Maybe
                         };
-                        reasons.push((
-                            by,
-                            is_first
-                                .and(is_meant)
-                                .and(self.unknown_replaces(earlier, key)),
-                        ));
+                        reasons.push((by, is_first.and(is_meant).and(*replaces)));
                     }
                 }
             }

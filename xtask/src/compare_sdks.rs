@@ -21,6 +21,7 @@ pub fn run(Arguments { provider, version }: &Arguments) -> Result<()> {
     let node = read_sdk(&download::npm_package(
         &format!("@pulumi/{provider}"),
         version,
+        None,
     )?)?;
     let python_package = format!("pulumi_{}", provider.replace('-', "_"));
     let info = PackageInfo {

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{Cursor, read_to_string};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -15,8 +15,24 @@ fn folder() -> PathBuf {
     crate::repository().join("target/downloads")
 }
 
+fn read_pinned(path: &Path, sha256: Option<&str>) -> Result<Vec<u8>> {
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    if let Some(expected) = sha256 {
+        let actual: String = Sha256::digest(&bytes)
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        ensure!(
+            actual == expected,
+            "{} has SHA-256 {actual}, which the manifest does not pin",
+            path.display()
+        );
+    }
+    Ok(bytes)
+}
+
 /// The folder of the unpacked package.
-pub fn npm_package(name: &str, version: &str) -> Result<PathBuf> {
+pub fn npm_package(name: &str, version: &str, sha256: Option<&str>) -> Result<PathBuf> {
     let unpacked = folder().join(format!("npm{}-{version}", name.replace(['@', '/'], "-")));
     if !unpacked.exists() {
         // An interrupted download must not pass for a whole one.
@@ -39,6 +55,7 @@ pub fn npm_package(name: &str, version: &str) -> Result<PathBuf> {
             "npm cannot download {name} {version}"
         );
         let archive = String::from_utf8(packed.stdout)?;
+        read_pinned(&staging.join(archive.trim()), sha256)?;
         let status = Command::new("tar")
             .args(["-xzf", archive.trim()])
             .current_dir(&staging)
@@ -79,18 +96,7 @@ impl Wheel {
                 .context("cannot run python3")?;
             ensure!(status.success(), "pip cannot download {project} {version}");
         }
-        let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        if let Some(expected) = sha256 {
-            let actual: String = Sha256::digest(&bytes)
-                .iter()
-                .map(|byte| format!("{byte:02x}"))
-                .collect();
-            ensure!(
-                actual == expected,
-                "{} has SHA-256 {actual}, which the manifest does not pin",
-                path.display()
-            );
-        }
+        let bytes = read_pinned(&path, sha256)?;
         Ok(Self(ZipArchive::new(Cursor::new(bytes))?))
     }
 

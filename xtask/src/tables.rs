@@ -3,11 +3,12 @@
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
+use pulint::catalog::read::read_sdk;
 use pulint::schema::{Package, PackageInfo, Table};
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use crate::download::Wheel;
+use crate::download::{Wheel, npm_package};
 use crate::{azure, cloudformation, components, join, terraform};
 
 const SIZE_LIMIT: usize = 8_000_000;
@@ -69,6 +70,9 @@ pub struct Source {
     /// The Terraform release that gives this table its facts.
     pub wraps: Option<String>,
     sha256: String,
+    /// The release has no wheel, so its Node SDK is read, and pinned.
+    #[serde(default)]
+    from_npm: bool,
     pypi: Option<String>,
     npm: Option<Vec<String>>,
     #[serde(default)]
@@ -102,6 +106,14 @@ impl Source {
                 .unwrap_or_else(|| vec![format!("@pulumi/{}", self.provider)]),
             python_package: self.project().replace('-', "_"),
         };
+        if self.from_npm {
+            let name = info.node_packages.first().context("`npm` is empty")?;
+            let folder = npm_package(name, &self.version, Some(&self.sha256))?;
+            return Ok(Package {
+                info,
+                ..read_sdk(&folder)?
+            });
+        }
         let keep = |path: &str| !(self.default_api_versions_only && path.contains("/v20"));
         self.wheel()?.read_sdk(info, keep)
     }

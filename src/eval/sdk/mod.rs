@@ -2,6 +2,7 @@
 
 pub mod config;
 pub mod constructors;
+pub(super) mod inline;
 
 pub use super::passes::transforms::{register_for_class, register_stack_transform};
 use super::{Args, Machine, ObjectKind, V, Val};

@@ -133,6 +133,17 @@ impl Frontend for Go {
         }
     }
 
+    fn runs_programs(&self, package: &str, path: &[Name]) -> bool {
+        const OF_AUTOMATION: &str =
+            "NewStackInlineSource SelectStackInlineSource UpsertStackInlineSource Program";
+        let takers = match package {
+            "github.com/pulumi/pulumi/sdk/v3/go/auto" => OF_AUTOMATION,
+            "github.com/pulumi/pulumi-go-provider/infer" => "ComponentF",
+            _ => return false,
+        };
+        path.last().is_some_and(|name| lists(takers, name))
+    }
+
     fn is_changing_method(&self, name: &str) -> bool {
         starts_with_word(name, "Write Add Set Store Delete Reset Push Insert")
     }

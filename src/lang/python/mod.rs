@@ -93,6 +93,10 @@ impl Frontend for Python {
         reach::reach_of(package, path)
     }
 
+    fn runs_programs(&self, package: &str, path: &[Name]) -> bool {
+        super::sdk_reach::takes_program(package, path)
+    }
+
     fn is_changing_method(&self, name: &str) -> bool {
         reach::is_changing_method(name)
     }

@@ -11,13 +11,16 @@ use crate::eval::{Args, External, Machine, Val};
 use crate::ir::{
     Cure, Frontend, Loader, Module, Name, Reach, Renaming, Resolver, Scan, Standing, Surroundings,
 };
-use crate::lang::sdk_reach::{lists, starts_with_word};
+use crate::lang::sdk_reach::{lists, starts_with_word, takes_program};
 use crate::lang::typed::sdk::reach_of_sdk;
 use crate::model::{Language, Problem};
 use crate::schema::Platform;
 use crate::source::{Files, SourceFile, Span, paths};
 use crate::syntax::Grammar;
 use crate::syntax::layout::Trees;
+
+/// .NET's Automation API is named as a provider's SDK would be.
+const AUTOMATION: &str = "pulumi-automation";
 
 pub struct Habits {
     pub language: &'static Language,
@@ -189,12 +192,17 @@ impl Frontend for ClassBased {
         Some(Box::new(Projects::new(self.0.build(), files)))
     }
 
+    fn runs_programs(&self, package: &str, path: &[Name]) -> bool {
+        let makes_program = matches!(path, [.., class, _] if &**class == "PulumiFn");
+        takes_program(package, path) || (makes_program && package == AUTOMATION)
+    }
+
     fn reach_of(&self, package: &str, path: &[Name]) -> Reach {
         let name = path.last().map_or("", |name| name);
         let has = |names: &str| path.iter().any(|step| lists(names, step));
         match reach_of_sdk(package, path) {
             Some(_) if has("log") => Reach::Log,
-            Some(_) if has("Automation automation Experimental") => Reach::Resources,
+            Some(_) if package == AUTOMATION || has("automation Experimental") => Reach::Resources,
             Some(reach) => reach,
             None if package == BUILTINS => Reach::Container,
             None if package != STANDARD || has(REFLECTION) => Reach::Resources,
