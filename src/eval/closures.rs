@@ -1,11 +1,14 @@
 //! Runs one of the program's own functions, anew at each call.
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
+
+use rustc_hash::FxHasher;
 
 use super::Args;
 use super::Machine;
 use super::metering::over_budget;
-use super::state::{MAX_CALL_DEPTH, MAX_CERTAIN_RECURSION, MAX_RECURSION};
+use super::state::{MAX_ALIKE_CALLS, MAX_CALL_DEPTH, MAX_CERTAIN_RECURSION, MAX_RECURSION};
 use super::statements::Flow;
 use super::val::{Closure, V, Val};
 use super::variables::Binding;
@@ -85,10 +88,15 @@ impl Machine<'_> {
     ) -> Val {
         let function = &closure.function;
         // Recursion into a value that is not known shows nothing that the round before it did not.
-        if !args.entries.is_empty()
+        let is_same_place = !args.entries.is_empty()
             && args.vals().all(Val::is_opaque)
-            && self.callers.contains(&args.callee_span)
-        {
+            && self.callers.contains(&args.callee_span);
+        let likeness = self.likeness_of_call(closure, args);
+        let alike = self
+            .unknown_calls
+            .iter()
+            .filter(|other| Some(**other) == likeness);
+        if is_same_place || alike.count() >= MAX_ALIKE_CALLS {
             let result = self.result_of(closure, this, args);
             self.note_recursion(&args.callee_span, &result);
             return result;
@@ -128,6 +136,8 @@ impl Machine<'_> {
             );
         }
         self.callers.push(args.callee_span.clone());
+        let outer_unknown_calls = self.unknown_calls.len();
+        self.unknown_calls.extend(likeness);
         let (flow, mut returns) = self.in_frame(&closure.module, scope, |this| {
             let flow = this.deeper(|this| {
                 this.forget_carried_by(closure, &args.span);
@@ -138,6 +148,7 @@ impl Machine<'_> {
             (flow, std::mem::take(&mut this.frame.returns))
         });
         self.callers.pop();
+        self.unknown_calls.truncate(outer_unknown_calls);
         self.close_scope(scope);
         let flow = match flow {
             Some(flow) if self.spend(0) => flow,
@@ -169,6 +180,30 @@ impl Machine<'_> {
         let decorated = self.result_of(closure, this, args);
         let is_kept = self.decide_by(&decorated);
         self.either(is_kept, |_| result, |_| decorated)
+    }
+
+    /// The same for two calls of one function that differ only in values which are not known. `None` for a call that
+    /// is given no such value, or that is sure to happen.
+    fn likeness_of_call(&self, closure: &Closure, args: &Args) -> Option<u64> {
+        if self.assumptions.is_empty() || !args.vals().any(Val::is_opaque) {
+            return None;
+        }
+        let mut hasher = FxHasher::default();
+        (address(&closure.function), closure.scope).hash(&mut hasher);
+        for val in closure.this.iter().chain(args.vals()) {
+            match &val.kind {
+                V::Scalar(scalar) => scalar.symbol().hash(&mut hasher),
+                V::List(id) => id.hash(&mut hasher),
+                V::Object(id) => id.hash(&mut hasher),
+                V::Function(given) => (address(&given.function), given.scope).hash(&mut hasher),
+                V::Choice(choice) => Rc::as_ptr(choice).hash(&mut hasher),
+                V::Class(class) => class.scope.hash(&mut hasher),
+                V::Module(id) => id.hash(&mut hasher),
+                V::External(external) => external.hash(&mut hasher),
+                other => std::mem::discriminant(other).hash(&mut hasher),
+            }
+        }
+        Some(hasher.finish())
     }
 
     fn is_too_deep(&self, callee: &Span) -> bool {

@@ -34,6 +34,7 @@ pub struct Library {
     pub field_aliases: FxHashMap<Span, Name>,
     /// Stands for the seed of the random numbers, once the program has set one.
     pub seed: Option<Symbol>,
+    pub has_hosted_program: bool,
     /// Stands in where no stack is given.
     pub any_stack: Option<Rc<Stack>>,
     /// The objects that an assignment copies.

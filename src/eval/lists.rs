@@ -107,10 +107,49 @@ impl Machine<'_> {
         }
     }
 
+    /// As [`Self::entries`], but neighbours that stand for any number of unknown values are one entry, since a second
+    /// round over such a value shows nothing new.
+    pub(super) fn entries_to_visit(&mut self, list: &Val) -> Vec<Entry> {
+        let entries = self.entries(list);
+        if entries.len() < 2 || entries.iter().all(|entry| !entry.repeats) {
+            return entries;
+        }
+        let is_any = |entry: &Entry| !entry.is_certain() && matches!(entry.val.kind, V::Unknown(_));
+        let mut kept = Vec::new();
+        for run in entries.chunk_by(|one, next| is_any(one) && is_any(next)) {
+            if run.len() > 1 && run.iter().any(|entry| entry.repeats) {
+                kept.push(self.any_of(run, &list.span));
+            } else {
+                kept.extend_from_slice(run);
+            }
+        }
+        kept
+    }
+
+    fn any_of(&mut self, run: &[Entry], span: &Span) -> Entry {
+        let guards = run
+            .iter()
+            .map(|entry| self.assumptions.symbol_of(&entry.when));
+        let how = ("any of", guards.collect::<Vec<_>>());
+        let any = self.derive(how, run.iter().map(|entry| &entry.val), span);
+        let stand_in = self.symbol(&any);
+        let mut originals = Vec::new();
+        for entry in run {
+            if let V::Unknown(original) = &entry.val.kind {
+                originals.push(original.symbol);
+            }
+        }
+        self.changes.note_stand_in(stand_in, originals);
+        Entry {
+            repeats: true,
+            ..Entry::certain(any)
+        }
+    }
+
     /// The entries, each with its index. An index after a conditional entry is unknown.
     pub fn indexed_entries(&mut self, list: &Val) -> Vec<(Val, Entry)> {
         let (mut is_known, mut indexed) = (true, Vec::new());
-        for (index, entry) in self.entries(list).into_iter().enumerate() {
+        for (index, entry) in self.entries_to_visit(list).into_iter().enumerate() {
             let index = if is_known && !entry.repeats {
                 Val::number(index as f64, &list.span)
             } else {

@@ -5,7 +5,7 @@ use super::branches::Truth;
 use super::metering::over_budget;
 use super::state::{EDIT_LOOP_ROUNDS, MAX_DOUBTFUL_ROUNDS, MAX_LOOP_ROUNDS};
 use super::statements::Flow;
-use super::val::{Entry, V, Val};
+use super::val::{Entry, Val};
 use super::variables::Binding;
 use crate::ir::{ExprKind, ForEach, Outline, Stmt, While};
 use crate::model::{Origin, Symbol};
@@ -37,45 +37,12 @@ impl Machine<'_> {
         None
     }
 
-    /// Makes one entry of neighbours that each stand for any number of unknown values, since a second round over such a
-    /// value shows nothing new. Also gives each one's symbol beside that of its stand-in.
-    fn fold_unknown_runs(&mut self, entries: Vec<Entry>) -> (Vec<Entry>, Vec<(Symbol, Symbol)>) {
-        let is_any = |entry: &Entry| entry.repeats && matches!(entry.val.kind, V::Unknown(_));
-        if entries.iter().filter(|entry| is_any(entry)).count() < 2 {
-            return (entries, Vec::new());
-        }
-        let (mut kept, mut folded) = (Vec::new(), Vec::new());
-        for run in entries.chunk_by(|one, next| is_any(one) && is_any(next)) {
-            if let [only] = run {
-                kept.push(only.clone());
-                continue;
-            }
-            let guards = run
-                .iter()
-                .map(|entry| self.assumptions.symbol_of(&entry.when));
-            let how = ("any of", guards.collect::<Vec<_>>());
-            let val = self.derive(how, run.iter().map(|entry| &entry.val), &run[0].val.span);
-            let stand_in = self.symbol(&val);
-            for entry in run {
-                if let V::Unknown(original) = &entry.val.kind {
-                    folded.push((stand_in, original.symbol));
-                }
-            }
-            kept.push(Entry {
-                repeats: true,
-                ..Entry::certain(val)
-            });
-        }
-        (kept, folded)
-    }
-
     pub(super) fn for_each_loop(&mut self, each: &ForEach) -> Flow {
         let mut collection = self.eval(&each.collection);
         if each.over_keys {
             collection = self.pair_parts(&collection, 0, &collection.span.clone());
         }
-        let entries = self.entries(&collection);
-        let (entries, folded) = self.fold_unknown_runs(entries);
+        let entries = self.entries_to_visit(&collection);
 
         let (assumed, first_exit) = (self.assumptions.len(), self.frame.exits.len());
         let mut is_target_kept = each.keeps_target && self.is_comparing();
@@ -93,12 +60,6 @@ impl Machine<'_> {
             };
             entries.iter().find_map(round).unwrap_or(Flow::Next)
         });
-        for (stand_in, original) in folded {
-            let now = self.changes.current(stand_in);
-            if now != stand_in {
-                self.changes.note(original, now);
-            }
-        }
         if each.keeps_target && !is_target_kept && flow == Flow::Next {
             let mut names = Vec::new();
             each.target.names(&mut names);

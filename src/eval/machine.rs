@@ -36,6 +36,8 @@ pub struct Machine<'a> {
     pub(super) frame: Frame,
     /// The calls in progress, outermost first.
     pub(super) callers: Vec<Span>,
+    /// The likenesses of those among them that were given an unknown value.
+    pub(super) unknown_calls: Vec<u64>,
     /// Those that start the address of a block which is declared now.
     pub(super) module_calls: Vec<Instance>,
     // What the passes note while the program runs.
@@ -106,6 +108,7 @@ impl<'a> Machine<'a> {
             library: Library::default(),
             working_folder: request.folder.to_owned(),
             callers: Vec::new(),
+            unknown_calls: Vec::new(),
             module_calls: Vec::new(),
             sweep: Sweep::new(request.roots.iter().chain(request.importers())),
             demand: Demand::new(request.importers()),

@@ -55,14 +55,13 @@ impl Machine<'_> {
         args: &Args,
         may_change_arguments: bool,
     ) -> Val {
-        if !self.is_tracking() {
-            return self.unknown_result(function, args, may_change_arguments).0;
-        }
         if let V::External(host) = &function.kind
             && self.runtime().runs_programs(&host.package, &host.path)
-            && let Some(result) = inline::run_programs(self, function, args)
         {
-            return result;
+            return inline::run_programs(self, function, args);
+        }
+        if !self.is_tracking() {
+            return self.unknown_result(function, args, may_change_arguments).0;
         }
         let reach = self.reach_of_call(function, method, args);
         let may_change_arguments = may_change_arguments && !self.only_reads(function, reach, args);

@@ -43,7 +43,7 @@ pub trait Frontend: Sync {
         Reach::Result
     }
 
-    /// Whether all that `path` does with a function that it is given is to run it as a program.
+    /// Whether all that `path` does with a function, or with the methods of an instance, is to run them.
     fn runs_programs(&self, _package: &str, _path: &[Name]) -> bool {
         false
     }

@@ -6,7 +6,7 @@ use super::one_way::{Direction, direction};
 use super::respelling::respelling;
 use super::{Consequence, Edit, Effect, Requester, lifecycle};
 use crate::model::{
-    CliVersion, Comparison, EffectDoubt, OptionName, Reason, Resource, Unchecked, Value,
+    Answer, CliVersion, Comparison, EffectDoubt, OptionName, Reason, Resource, Unchecked, Value,
 };
 use crate::path::{PropertyPath, Step};
 use crate::schema::ResourceSchema;
@@ -97,6 +97,8 @@ impl Effects {
                 if !found.is_edit_certain && found.others.len() <= MAX_RESPELLINGS {
                     found.is_edit_certain = judge.is_certain_update(edit);
                 }
+            } else if judge.removes_stray_input(edit) {
+                continue;
             } else if edit.is_certain || matches!(defaults, Defaults::None) {
                 found.doubt(resource, edit, EffectDoubt::NotInSchema);
             } else {
@@ -249,6 +251,14 @@ impl Judge<'_> {
             .is_some_and(|schema| schema.is_known_to_update(path))
             || facts::replaces_only_listed(self.resource.address.token())
             || switched(self.resource, self.old, Switch::Off).any(|listed| listed.contains(path))
+    }
+
+    /// A provider cannot replace a resource for an input that it does not have.
+    fn removes_stray_input(&self, edit: &Edit) -> bool {
+        let found = self.resource.found();
+        edit.path.0.len() == 1
+            && edit.new.is_set() == Answer::No
+            && found.is_some_and(|found| found.rules_out(&edit.path))
     }
 
     fn is_certain_update(&self, edit: &Edit) -> bool {

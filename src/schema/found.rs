@@ -132,6 +132,13 @@ impl Found {
         None
     }
 
+    /// Whether the project's release surely has no such input. Within a major, releases only add inputs.
+    pub fn rules_out(&self, path: &PropertyPath) -> bool {
+        let is_pinned_earlier =
+            || self.is_of_project_major() && self.likely_release() < version::parse(&self.version);
+        matches!(self.schema.fit(path), Fit::Miss(_)) && (self.exact || is_pinned_earlier())
+    }
+
     /// Whether the release that the project is taken to use is this one, such as `6.39`, or a later one.
     pub fn is_at_least(&self, release: &str) -> bool {
         self.likely_release() >= version::parse(&format!("{release}.0"))

@@ -26,6 +26,14 @@ const QUEUE: &str = "new aws.sqs.Queue('q', {});";
 
 steps! {
     aws_5_leaves_its_resources_behind: stack("5.43.0", REGION, QUEUE) => ["Queue \"q\": Unknown…another place"];
+    aws_5_has_the_inputs_that_6_dropped: stack("5.43.0", "aws:region: eu-west-1", "new aws.rds.Instance('d', { name: '«a→b»' });")
+        => ["Instance \"d\": Replace…"];
+    taking_away_an_input_that_the_release_lacks_replaces_nothing: stack(
+        "6.0.2", "aws:region: eu-west-1", "new aws.ec2.Vpc('v', { «enableClassiclink: false→» });"
+    ) => ["Vpc \"v\": Update"];
+    a_release_after_the_table_may_have_the_input: stack(
+        "7.999.0", "aws:region: eu-west-1", "new aws.ec2.Vpc('v', { «novelty: false→» });"
+    ) => ["Vpc \"v\": Unknown…"];
     aws_6_replaces_its_resources: stack("^6.0.0", REGION, QUEUE) => ["Queue \"q\": Replace(CreateFirst)"];
     aws_7_spares_a_resource_with_its_own_region: stack(
         "7.20.0", REGION, "new aws.sqs.Queue('q', {}); new aws.sqs.Queue('own', { region: 'us-east-1' });"

@@ -40,10 +40,6 @@ fn each_way_of_naming_a_type_finds_it() {
         (token("eks:Cluster"), "eks:index:Cluster"),
         (token("pulumi:providers:aws"), "pulumi:providers:aws"),
         (
-            token("aws:elasticloadbalancing:Attachment"),
-            "aws:elb/attachment:Attachment",
-        ),
-        (
             class("@pulumi/aws", "lambda.Function"),
             "aws:lambda/function:Function",
         ),
@@ -72,6 +68,12 @@ fn each_way_of_naming_a_type_finds_it() {
             Ok(expected)
         );
     }
+}
+
+#[test]
+fn a_former_token_finds_the_type_in_a_release_that_has_dropped_it() {
+    let found = embedded(&token("aws:elasticloadbalancing:Attachment"), Some("7.0.0"));
+    assert_eq!(found.unwrap().schema.token, "aws:elb/attachment:Attachment");
 }
 
 #[test]

@@ -92,6 +92,8 @@ fn a_schema_without_python_names_gets_those_of_the_real_sdks() {
     for table in embedded_tables()
         .iter()
         .filter(|table| ["aws", "kubernetes", "azure-native"].contains(&&*table.info().name))
+        // This one is read from the Node SDK, so it has no real names to compare with.
+        .filter(|table| table.info().release() != "aws 5.43.0")
     {
         for schema in table.entries().filter_map(|entry| table.resource(&entry)) {
             for property in schema.properties(&schema.inputs) {

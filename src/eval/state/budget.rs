@@ -26,6 +26,8 @@ const TRANSFORM_STEPS_PER_RESOURCE: usize = 1_000;
 const MAX_DEPTH: usize = 1_200;
 pub const MAX_CALL_DEPTH: usize = 48;
 pub const MAX_RECURSION: usize = 4;
+/// Calls in progress that differ only in unknown values, from whichever places in a function that calls itself.
+pub const MAX_ALIKE_CALLS: usize = 2;
 /// In a check of edits, where no condition is assumed and so the recursion is sure to happen.
 pub const MAX_CERTAIN_RECURSION: usize = 24;
 pub const MAX_ALTERNATIVES: usize = 32;

@@ -1,6 +1,7 @@
 //! What the program has done to values that are not known, and so have no cell to write to.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::model::Symbol;
 
@@ -12,9 +13,9 @@ pub struct Changes {
     latest: FxHashMap<Symbol, Symbol>,
     /// For a value that was read out of another, that one.
     holders: FxHashMap<Symbol, Symbol>,
+    /// For a value that may be any of several, those.
+    originals: FxHashMap<Symbol, Vec<Symbol>>,
 }
-
-const MAX_HOLDERS: usize = 16;
 
 impl Changes {
     /// What stands for a value now.
@@ -29,14 +30,19 @@ impl Changes {
         self.holders.insert(part, holder);
     }
 
-    /// A change to a value is one to all that it lies in.
-    pub fn note(&mut self, mut symbol: Symbol, by: Symbol) {
-        for _ in 0..MAX_HOLDERS {
+    pub fn note_stand_in(&mut self, stand_in: Symbol, originals: Vec<Symbol>) {
+        self.originals.insert(stand_in, originals);
+    }
+
+    /// A change to a value is one to all that it lies in, and to all that it may be.
+    pub fn note(&mut self, symbol: Symbol, by: Symbol) {
+        let mut changed = IndexSet::<Symbol, FxBuildHasher>::from_iter([symbol]);
+        let mut next = 0;
+        while let Some(symbol) = changed.get_index(next).copied() {
             self.note_alone(symbol, by);
-            let Some(holder) = self.holders.get(&symbol) else {
-                return;
-            };
-            symbol = *holder;
+            changed.extend(self.holders.get(&symbol));
+            changed.extend(self.originals.get(&symbol).into_iter().flatten());
+            next += 1;
         }
     }
 

@@ -136,12 +136,15 @@ impl Frontend for Go {
     fn runs_programs(&self, package: &str, path: &[Name]) -> bool {
         const OF_AUTOMATION: &str =
             "NewStackInlineSource SelectStackInlineSource UpsertStackInlineSource Program";
-        let takers = match package {
-            "github.com/pulumi/pulumi/sdk/v3/go/auto" => OF_AUTOMATION,
-            "github.com/pulumi/pulumi-go-provider/infer" => "ComponentF",
-            _ => return false,
-        };
-        path.last().is_some_and(|name| lists(takers, name))
+        let name = path.last().map_or("", |name| name);
+        match package {
+            "github.com/pulumi/pulumi/sdk/v3/go/auto" => lists(OF_AUTOMATION, name),
+            "github.com/pulumi/pulumi-go-provider/infer" => {
+                lists("Component ComponentF Config Function Resource", name)
+            }
+            // What protoc writes for a gRPC service.
+            _ => name.starts_with("Register") && name.ends_with("Server"),
+        }
     }
 
     fn is_changing_method(&self, name: &str) -> bool {
@@ -152,7 +155,8 @@ impl Frontend for Go {
     fn is_plain_method(&self, name: &str) -> bool {
         !starts_with_word(
             name,
-            "New Add Create Register Deploy Provision Run Build Apply Attach Grant",
+            "New Add Create Register Deploy Provision Run Build Apply Attach Grant \
+            Up Destroy Import SetConfig SetAllConfig RemoveConfig",
         )
     }
 

@@ -197,15 +197,6 @@ pub fn call(
     if external.is_in_sdk() {
         return files::call_reader(machine, function, args, false);
     }
-    // These only hand the program's functions to the engine. In a library each is evaluated on its own.
-    let is_host =
-        external.package.starts_with("github.com/pulumi/") && matches!(package, "auto" | "infer");
-    if is_host && !machine.request.starts_at_entry {
-        let data = args
-            .vals()
-            .filter(|val| !matches!(val.kind, V::Function(_) | V::Object(_)));
-        return Some(machine.derive(external.dotted(), data, &args.span));
-    }
     note_use_of_first(machine, function, external, args);
     if let Some(result) = known(machine, package, &external.dotted(), args) {
         return Some(result);

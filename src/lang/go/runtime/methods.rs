@@ -7,6 +7,7 @@ use super::types::UNDERLYING;
 use crate::eval::{Args, Class, Entry, Machine, V, Val};
 use crate::ir::Name;
 use crate::lang::typed::companions::{export, exported_names, with_word};
+use crate::model::Origin;
 use crate::source::Span;
 
 const MAX_EMBEDDING: usize = 6;
@@ -200,7 +201,10 @@ pub fn call(machine: &mut Machine<'_>, receiver: &Val, name: &str, args: &Args) 
     if let Some(result) = sdk::call_method(machine, receiver, name, args) {
         return Some(result);
     }
-    if matches!(receiver.kind, V::Choice(_) | V::External(_)) {
+    // What a package makes can only have a type of the program that it was given, and then stands for that.
+    let is_foreign =
+        matches!(&receiver.kind, V::Unknown(made) if matches!(made.origin, Origin::Package(_)));
+    if is_foreign || matches!(receiver.kind, V::Choice(_) | V::External(_)) {
         return None;
     }
     // A text, a list or a map does not say which named type it has, and an unknown value may have any.

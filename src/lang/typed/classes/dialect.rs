@@ -9,7 +9,8 @@ use super::runtime::{ListOperation, MapOperation, TextOperation};
 use super::{BUILTINS, STANDARD, lower};
 use crate::eval::{Args, External, Machine, Val};
 use crate::ir::{
-    Cure, Frontend, Loader, Module, Name, Reach, Renaming, Resolver, Scan, Standing, Surroundings,
+    Cure, Frontend, Loader, Module, Name, PULUMI_SDK, Reach, Renaming, Resolver, Scan, Standing,
+    Surroundings,
 };
 use crate::lang::sdk_reach::{lists, starts_with_word, takes_program};
 use crate::lang::typed::sdk::reach_of_sdk;
@@ -18,9 +19,6 @@ use crate::schema::Platform;
 use crate::source::{Files, SourceFile, Span, paths};
 use crate::syntax::Grammar;
 use crate::syntax::layout::Trees;
-
-/// .NET's Automation API is named as a provider's SDK would be.
-const AUTOMATION: &str = "pulumi-automation";
 
 pub struct Habits {
     pub language: &'static Language,
@@ -194,7 +192,7 @@ impl Frontend for ClassBased {
 
     fn runs_programs(&self, package: &str, path: &[Name]) -> bool {
         let makes_program = matches!(path, [.., class, _] if &**class == "PulumiFn");
-        takes_program(package, path) || (makes_program && package == AUTOMATION)
+        takes_program(package, path) || (makes_program && package == PULUMI_SDK)
     }
 
     fn reach_of(&self, package: &str, path: &[Name]) -> Reach {
@@ -202,7 +200,7 @@ impl Frontend for ClassBased {
         let has = |names: &str| path.iter().any(|step| lists(names, step));
         match reach_of_sdk(package, path) {
             Some(_) if has("log") => Reach::Log,
-            Some(_) if package == AUTOMATION || has("automation Experimental") => Reach::Resources,
+            Some(_) if has("Automation automation Experimental") => Reach::Resources,
             Some(reach) => reach,
             None if package == BUILTINS => Reach::Container,
             None if package != STANDARD || has(REFLECTION) => Reach::Resources,
@@ -226,7 +224,8 @@ impl Frontend for ClassBased {
 
     fn is_plain_method(&self, name: &str) -> bool {
         const DEEDS: &str = "New Add Create Register Deploy Provision Run Build Attach Grant Invoke With \
-            add create register deploy provision run attach grant invoke newInstance";
+            add create register deploy provision run attach grant invoke newInstance \
+            Up Destroy SetConfig SetAllConfig RemoveConfig up destroy setConfig setAllConfig removeConfig";
         !starts_with_word(name, DEEDS)
     }
 
