@@ -75,20 +75,23 @@ pub fn check(options: &Options) -> Result<Report, Error> {
     ))
 }
 
-/// Like [`check`], with the steps of every stack that it planned.
+/// Like [`check`], with the steps of every stack that has an edited file.
 #[doc(hidden)]
 pub fn check_with_steps(options: &Options) -> Result<(Report, Vec<PlannedStep>), Error> {
+    let mut options = options.clone();
+    options.compares_all = true;
     let outcome = options.run().map_err(Error::new)?;
     let report = Report::new(&outcome, &options.real_folder().map_err(Error::new)?);
     let steps = outcome.stacks.into_iter().flat_map(|stack| stack.steps);
     Ok((report, steps.collect()))
 }
 
-/// The findings that decide how `pulint plan` exits.
+/// The findings that decide how `pulint plan` exits, with both versions of every stack evaluated.
 #[doc(hidden)]
 pub fn findings_of_plan(options: &Options) -> Result<Report, Error> {
     let mut options = options.clone();
     options.plans_all = true;
+    options.compares_all = true;
     check(&options)
 }
 

@@ -66,6 +66,8 @@ pub struct Session {
     pub variable_files: Vec<PathBuf>,
     /// Every unit is planned, and not only those that an edit reaches. Paths in options are not checked.
     pub plans_all: bool,
+    /// Both versions are evaluated even of what no edit is seen to reach.
+    pub compares_all: bool,
     /// Finding unstable inputs evaluates whole programs, which is wasted if the flags leave their rule out.
     pub finds_unstable: bool,
 }

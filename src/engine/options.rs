@@ -48,6 +48,8 @@ pub struct Options {
     pub(crate) parses_all: bool,
     /// Plan every unit, and check no paths.
     pub(crate) plans_all: bool,
+    /// Evaluate both versions of every stack, and not only of those that an edit reaches. The findings are the same.
+    pub(crate) compares_all: bool,
     /// For a repository that is not trusted: nothing outside this folder, which is free of links, is read.
     pub(crate) confined_to: Option<PathBuf>,
 }

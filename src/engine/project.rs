@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::Run;
 use super::units::Unit;
 use super::unread_project::why_unread;
-use crate::eval::{self, Goal, Request};
+use crate::eval::{self, Goal, Purpose, Request};
 use crate::ir::project::{ProjectFile, Stack, stack_name};
 use crate::ir::{Deployment, Loader};
 use crate::lang;
@@ -177,12 +177,13 @@ impl Project {
     /// Evaluates every resource that the files declare.
     pub fn evaluate(
         &self,
+        purpose: Purpose,
         run: &Run<'_>,
         loader: &Loader,
         start: &Start,
         stack: Option<&Stack>,
     ) -> Program {
-        let mut program = self.evaluate_for(Goal::Resources, run, loader, start, stack);
+        let mut program = self.evaluate_for(Goal::Resources(purpose), run, loader, start, stack);
         let broken = loader.broken_settings(program.files.iter().map(PathBuf::as_path));
         program.unchecked.extend(broken);
         if let Some(file) = &self.file

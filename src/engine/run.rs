@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::project::{Project, Start};
 use super::units::{self, FilesByUnit};
 use super::{Index, Session, Targets};
-use crate::eval::Stored;
+
+use crate::eval::{Purpose, Stored};
 use crate::ir::Loader;
 use crate::model::{CliVersion, Program};
 use crate::plan::State;
@@ -105,7 +106,13 @@ impl<'a> Run<'a> {
         for (unit, roots) in self.by_unit(self.loader, roots) {
             let project = Project::read(unit, self.loader);
             evaluated.push(Evaluated {
-                program: project.evaluate(self, self.loader, &Start::sweep(roots), None),
+                program: project.evaluate(
+                    Purpose::Listing,
+                    self,
+                    self.loader,
+                    &Start::sweep(roots),
+                    None,
+                ),
                 cli: self.cli_version(&project),
             });
         }

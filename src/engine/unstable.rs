@@ -9,6 +9,7 @@ use super::Run;
 use super::layout::is_kept_as_module;
 use super::project::{Project, Start};
 use super::units::is_linked_by_folder;
+use crate::eval::Purpose;
 use crate::ir::Deployment;
 use crate::lang::roots;
 use crate::model::finding::Finding;
@@ -44,7 +45,8 @@ impl Run<'_> {
                     deployment,
                     ..Start::sweep_deployed(roots, &project.unit.root)
                 });
-                let program = project.evaluate(self, self.loader, &start, None);
+                let program =
+                    project.evaluate(Purpose::FindingChance, self, self.loader, &start, None);
                 let mut findings = rules::check_unstable(&program, &self.cli_version(&project));
                 super::edits::hide_secrets(&mut findings, &[&program]);
                 findings

@@ -115,6 +115,7 @@ impl Workspace {
             stack: options.stack.clone(),
             variable_files: options.var_files.clone(),
             plans_all: options.plans_all,
+            compares_all: options.compares_all,
             finds_unstable: options.reports(Rule::UnstableInput),
         };
         let loader = session.loader(Arc::clone(&versions.current));

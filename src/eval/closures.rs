@@ -12,8 +12,8 @@ use super::state::{MAX_ALIKE_CALLS, MAX_CALL_DEPTH, MAX_CERTAIN_RECURSION, MAX_R
 use super::statements::Flow;
 use super::val::{Closure, V, Val};
 use super::variables::Binding;
-use crate::eval::passes::demand;
 use crate::eval::passes::sweep::address;
+use crate::eval::passes::{demand, repeats};
 use crate::eval::state::Receiver;
 use crate::model::Unknown;
 use crate::model::{Origin, Reason, Symbol, UnreadKind};
@@ -35,7 +35,10 @@ impl Machine<'_> {
                     inner.enter(closure, this, args, prologue)
                 });
             }
-            return self.enter(closure, this, args, prologue);
+            let result = repeats::unless_repeated(self, (closure, this, args), |inner| {
+                inner.enter(closure, this, args, prologue)
+            });
+            return result.unwrap_or_else(|| self.leave_out(closure, this, args));
         }
         if !self.demand.is_long_call(&closure.function)
             && let Some(result) =
@@ -44,6 +47,11 @@ impl Machine<'_> {
             return result;
         }
         self.demand.note_long_call(&closure.function);
+        self.leave_out(closure, this, args)
+    }
+
+    /// For a call that is not worth following. It may change its receiver too.
+    fn leave_out(&mut self, closure: &Rc<Closure>, this: Option<&Val>, args: &Args) -> Val {
         let result = self.give_up(closure, this, args);
         if let Some(Val {
             kind: V::Object(id),

@@ -93,7 +93,7 @@ impl Machine<'_> {
             match part.kind {
                 V::Scalar(Scalar::String(_)) => self.registry.note_escaped(part.span),
                 V::Object(id) if self.heap.clobber_object(id) => self.open(id, unknown.clone()),
-                V::Object(id) if self.is_comparing() => self.clobber_object_again(id, by),
+                V::Object(id) if self.has_counterpart() => self.clobber_object_again(id, by),
                 V::List(id) if self.heap.clobber_list(id) => {
                     self.shuffle(id, by, &part.span);
                     let others =
@@ -101,7 +101,7 @@ impl Machine<'_> {
                     let end = self.heap[id].entries.len();
                     self.heap.splice(id, end..end, vec![others]);
                 }
-                V::List(id) if self.is_comparing() => {
+                V::List(id) if self.has_counterpart() => {
                     if let Some(last) = self.heap[id].entries.len().checked_sub(1) {
                         let others = changed_again(&self.heap[id].entries[last].val, by);
                         self.heap.set_entry(id, last, others);

@@ -185,6 +185,7 @@ impl Machine<'_> {
         is_required: bool,
         span: &Span,
     ) -> Val {
+        self.registry.note_computed_import();
         self.each(specifier, &mut |this, specifier| {
             let Some(name) = specifier.as_str() else {
                 if this.is_comparing() {

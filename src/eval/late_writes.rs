@@ -12,6 +12,7 @@ impl Machine<'_> {
     /// For a callback that has been run, although it may really run only after later statements.
     pub fn note_handed_over(&mut self, callback: &Val) {
         if let V::Function(closure) = &callback.kind
+            && self.has_counterpart()
             && self.is_tracking()
         {
             let handed_over = HandedOver {
@@ -30,7 +31,10 @@ impl Machine<'_> {
 
     /// For a value that code at `reader` may read later, but for its `skipped` outermost parts.
     pub fn note_given(&mut self, val: &Val, skipped: usize, reader: &Span) {
-        if self.is_tracking() && matches!(val.kind, V::List(_) | V::Object(_)) {
+        if self.has_counterpart()
+            && self.is_tracking()
+            && matches!(val.kind, V::List(_) | V::Object(_))
+        {
             for part in self.contents(val).iter().skip(skipped) {
                 self.heap.note_sent(part, reader);
             }

@@ -34,6 +34,8 @@ pub struct Library {
     pub field_aliases: FxHashMap<Span, Name>,
     /// Stands for the seed of the random numbers, once the program has set one.
     pub seed: Option<Symbol>,
+    /// The program has read the clock, or made a random call.
+    pub has_drawn: bool,
     pub has_hosted_program: bool,
     /// Stands in where no stack is given.
     pub any_stack: Option<Rc<Stack>>,

@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use super::library::Library;
 use super::passes::demand::Demand;
+use super::passes::repeats::Repeats;
 use super::passes::sweep::Sweep;
 use super::passes::transforms::Transforms;
 use super::state::{
     Assumptions, Budget, Changes, Heap, Modules, Passed, Registry, Round, ScopeId, Scopes,
 };
 use super::val::{Guard, Val};
-use super::{Goal, Request, Runtime, Semantics};
+use super::{Goal, Purpose, Request, Runtime, Semantics};
 use crate::ir::Module;
 use crate::model::{Instance, Symbol};
 use crate::source::{Range, SourceFile, Span};
@@ -41,6 +42,7 @@ pub struct Machine<'a> {
     /// Those that start the address of a block which is declared now.
     pub(super) module_calls: Vec<Instance>,
     // What the passes note while the program runs.
+    pub(super) repeats: Repeats,
     pub(super) sweep: Sweep,
     pub(super) demand: Demand,
     pub(super) transforms: Transforms,
@@ -99,7 +101,7 @@ impl<'a> Machine<'a> {
             scopes,
             assumptions: Assumptions::default(),
             budget: match request.goal {
-                Goal::Resources => Budget::for_edits(),
+                Goal::Resources(_) => Budget::for_edits(),
                 Goal::Options { .. } => Budget::new(side_steps),
             },
             changes: Changes::default(),
@@ -110,6 +112,7 @@ impl<'a> Machine<'a> {
             callers: Vec::new(),
             unknown_calls: Vec::new(),
             module_calls: Vec::new(),
+            repeats: Repeats::default(),
             sweep: Sweep::new(request.roots.iter().chain(request.importers())),
             demand: Demand::new(request.importers()),
             transforms: Transforms::default(),
@@ -120,6 +123,20 @@ impl<'a> Machine<'a> {
         if let Some(runtime) = self.request.runtime_of_file(file) {
             runtime.run(self, file);
         }
+    }
+
+    /// Whether every resource is wanted, and not only those with paths.
+    pub(super) fn is_comparing(&self) -> bool {
+        matches!(self.request.goal, Goal::Resources(_))
+    }
+
+    /// Whether symbols will be held against those of another version.
+    pub(super) fn has_counterpart(&self) -> bool {
+        matches!(self.request.goal, Goal::Resources(Purpose::Comparing))
+    }
+
+    pub(super) fn seeks_chance(&self) -> bool {
+        matches!(self.request.goal, Goal::Resources(Purpose::FindingChance))
     }
 
     /// The module whose code is running.

@@ -66,12 +66,22 @@ use crate::source::Span;
 
 #[derive(Clone, Copy)]
 pub enum Goal<'a> {
-    Resources,
+    /// All of them.
+    Resources(Purpose),
     /// The resources that have `ignoreChanges` or `replaceOnChanges`.
     /// An importer is evaluated if it turns out to matter.
-    Options {
-        importers: &'a [PathBuf],
-    },
+    Options { importers: &'a [PathBuf] },
+}
+
+/// What the resources are wanted for. The less that takes, the less is worked out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// They are held against those of another version, or of a state.
+    Comparing,
+    /// Only they and the gaps are looked at.
+    Listing,
+    /// Only what the clock or a random call reaches is looked at.
+    FindingChance,
 }
 
 /// What a state has for an attribute of a resource. It stands in place of a reference that the program does not set.
@@ -99,7 +109,7 @@ impl Request<'_> {
     fn importers(&self) -> &[PathBuf] {
         match self.goal {
             Goal::Options { importers } => importers,
-            Goal::Resources => &[],
+            Goal::Resources(_) => &[],
         }
     }
 
@@ -143,8 +153,8 @@ fn evaluate_with(request: &Request<'_>, side_steps: usize) -> Program {
         machine.run_root(root);
     }
     match request.goal {
-        Goal::Resources if request.starts_at_entry => {}
-        Goal::Resources => sweep::run(&mut machine),
+        Goal::Resources(_) if request.starts_at_entry => {}
+        Goal::Resources(_) => sweep::run(&mut machine),
         Goal::Options { .. } => {
             libraries::run(&mut machine);
             demand::meet(&mut machine);

@@ -53,7 +53,7 @@ impl Machine<'_> {
 
     /// For code that `test` rules out in this round.
     pub(super) fn note_skipped(&mut self, test: &Expr, code: &[Stmt]) {
-        if self.rounds.is_empty() || code.is_empty() || always_throws(code) {
+        if self.rounds.is_empty() || self.seeks_chance() || code.is_empty() || always_throws(code) {
             return;
         }
         let file = &self.frame.module.file;
@@ -75,6 +75,9 @@ impl Machine<'_> {
 
     fn symbol_of_carried(&mut self, round: &Round, touched: Vec<Touched>) -> Symbol {
         let mut symbol = Symbol::of("carried");
+        if !self.has_counterpart() {
+            return symbol;
+        }
         for (variable, written) in &round.writes {
             if round.carried.contains(variable) {
                 symbol = Symbol::of((symbol, written));

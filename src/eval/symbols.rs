@@ -10,7 +10,7 @@ use super::passes::sweep::{Definition, address};
 use super::sdk::config;
 use super::state::{EDIT_SYMBOL_PARTS, ModuleId, ObjectId, SYMBOL_PARTS, ScopeId, cost_of};
 use super::val::{Class, Closure, Literal, V, Val};
-use super::{Goal, Machine, resources};
+use super::{Machine, resources};
 use crate::ir::{Name, Outline};
 use crate::model::{Source, Symbol};
 
@@ -47,14 +47,11 @@ impl Walk {
 }
 
 impl Machine<'_> {
-    /// Whether symbols will be held against those of another version.
-    pub(super) fn is_comparing(&self) -> bool {
-        matches!(self.request.goal, Goal::Resources)
-    }
-
     /// Stands for a value in the derivation of an unknown.
     pub fn symbol(&mut self, val: &Val) -> Symbol {
-        let allowed = if self.is_comparing() && !self.budget.is_spent() {
+        // A symbol that is cut short loses its sources.
+        let is_whole = self.has_counterpart() || (self.seeks_chance() && self.library.has_drawn);
+        let allowed = if is_whole && !self.budget.is_spent() {
             EDIT_SYMBOL_PARTS
         } else {
             SYMBOL_PARTS
@@ -83,6 +80,9 @@ impl Machine<'_> {
 
     /// Stands for code at the place that is being run, with the values that it reads.
     pub(super) fn symbol_of_code(&mut self, outline: &Outline) -> Symbol {
+        if !self.has_counterpart() {
+            return outline.symbol;
+        }
         let (module, scope) = (Arc::clone(&self.frame.module), self.frame.scope);
         let this = self
             .scopes
@@ -128,7 +128,7 @@ impl Machine<'_> {
                     walk.pay_for(&entry.when);
                     symbol = Symbol::strict((
                         symbol,
-                        self.assumptions.exact_symbol_of(&entry.when),
+                        self.symbol_of_guard(&entry.when),
                         entry.repeats,
                         self.symbol_within(&entry.val, depth - 1, walk),
                     ));
@@ -165,7 +165,7 @@ impl Machine<'_> {
             V::Choice(choice) => {
                 walk.pay_for(&choice.when);
                 Symbol::of((
-                    self.assumptions.exact_symbol_of(&choice.when),
+                    self.symbol_of_guard(&choice.when),
                     self.symbol_within(&choice.then, depth - 1, walk),
                     self.symbol_within(&choice.otherwise, depth - 1, walk),
                 ))
@@ -173,6 +173,14 @@ impl Machine<'_> {
             V::Secret(symbol) => *symbol,
             V::Unknown(unknown) => self.changes.current(unknown.symbol),
         }
+    }
+
+    fn symbol_of_guard(&self, guard: &[Literal]) -> Option<Symbol> {
+        if self.has_counterpart() {
+            return self.assumptions.exact_symbol_of(guard);
+        }
+        self.assumptions.owe_for(guard);
+        (!guard.is_empty()).then(|| Symbol::of(guard))
     }
 
     fn symbol_of_fields(&self, id: ObjectId, depth: usize, walk: &mut Walk) -> Symbol {
@@ -198,15 +206,15 @@ impl Machine<'_> {
                 Symbol::of((self.symbol_of_fields(*id, MAX_DEPTH, walk), class))
             }
             // Within one version, code is told apart by where it is and what scope it sees.
-            V::Function(closure) if !self.is_comparing() => {
+            V::Function(closure) if !self.has_counterpart() => {
                 let this = closure
                     .this
                     .as_ref()
                     .map(|this| self.symbol_within(this, MAX_DEPTH, walk));
                 Symbol::of((closure.function.range, closure.scope, this))
             }
-            V::Class(class) if !self.is_comparing() => Symbol::of(class.scope),
-            V::Module(id) if !self.is_comparing() => Symbol::of(id),
+            V::Class(class) if !self.has_counterpart() => Symbol::of(class.scope),
+            V::Module(id) if !self.has_counterpart() => Symbol::of(id),
             V::Function(closure) => self.symbol_of_function(closure, walk),
             V::Class(class) => self.symbol_of_class(class, walk),
             V::Module(id) => {

@@ -45,7 +45,7 @@ impl Machine<'_> {
         subject: Symbol,
         given: impl Hash,
     ) {
-        if !self.is_tracking() {
+        if !self.is_tracking() || self.seeks_chance() {
             return;
         }
         let unread = Unread {
@@ -101,6 +101,9 @@ impl Machine<'_> {
             Reach::State => UnreadKind::Write,
             Reach::Resources | Reach::Variables => UnreadKind::Call,
         };
+        if self.seeks_chance() {
+            return;
+        }
         let subject = match &function.kind {
             V::External(external) => {
                 self.note_package(external, &args.callee_span);

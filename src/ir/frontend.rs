@@ -43,6 +43,12 @@ pub trait Frontend: Sync {
         Reach::Result
     }
 
+    /// The words by which code gets at a module's names without writing them. `None` for a language whose definitions
+    /// may run although nothing names them.
+    fn reflective_words(&self) -> Option<&'static [&'static str]> {
+        None
+    }
+
     /// Whether all that `path` does with a function, or with the methods of an instance, is to run them.
     fn runs_programs(&self, _package: &str, _path: &[Name]) -> bool {
         false

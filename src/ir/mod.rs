@@ -11,6 +11,7 @@ mod intrinsic;
 mod loader;
 mod module;
 mod outline;
+mod parts;
 pub mod project;
 mod renaming;
 mod tree;
@@ -22,6 +23,7 @@ pub use intrinsic::Intrinsic;
 pub use loader::{Loader, ModuleCache};
 pub use module::{Mention, Module};
 pub use outline::{Capture, Outline, Root};
+pub use parts::{Form, Part};
 pub use renaming::{Cure, Declared, Insertion, Renaming};
 pub use tree::*;
 

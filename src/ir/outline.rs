@@ -333,9 +333,10 @@ impl<'a> Walk<'a> {
                 for part in [&attempt.body, &attempt.handler, &attempt.finalizer] {
                     self.block(part);
                 }
+                self.all(&attempt.caught);
             }
             Stmt::Block(body) => self.block(body),
-            Stmt::Load(load) => self.note(&load.specifier),
+            Stmt::Load(load) => self.note((&load.specifier, &load.bound, load.is_wholesale)),
             Stmt::Jump(label) => self.note(label),
             Stmt::Break | Stmt::Continue => {}
         }

@@ -98,6 +98,7 @@ pub struct Program {
     pub is_beside_projects: bool,
     /// The program asked for configuration or for the stack's name.
     pub depends_on_stack: bool,
+    pub has_computed_import: bool,
     /// A budget ran out, so resources may be missing.
     pub is_truncated: bool,
 }

@@ -116,6 +116,12 @@ impl Symbol {
         !self.sources.is_empty()
     }
 
+    /// Whether the clock or a random call is among its sources.
+    pub fn has_chance(self) -> bool {
+        let is_chance = |source: &Source| matches!(source, Source::Clock | Source::Random);
+        self.has_sources() && self.sources().iter().any(is_chance)
+    }
+
     pub fn sources(self) -> Arc<[Source]> {
         self.sources.list()
     }

@@ -34,6 +34,7 @@ mod terraform;
 mod units;
 mod unread;
 mod unseen;
+mod uses;
 mod whole_units;
 
 use plan_cases::versions;

@@ -1,12 +1,14 @@
 //! One unit in both versions, and what the changed files tell of it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::libraries::Deployed;
 use super::pairs::{Pair, Side};
+use super::reach::Reach;
 use crate::catalog::is_manifest;
 use crate::engine::Revision;
 use crate::engine::unread_project::why_unread;
+use crate::ir::project::stack_name;
 use crate::lang::{self, unread};
 use crate::model::{Program, Reason, Unchecked};
 use crate::source::paths;
@@ -18,24 +20,25 @@ pub(super) struct Comparison<'a> {
     pub pair: &'a Pair<'a>,
     /// What other units deploy.
     pub deployed: &'a Deployed,
-    /// Code or settings changed in the unit or its imports, whether or not the entry point reaches them.
-    pub has_edited_code: bool,
+    pub reach: &'a Reach,
     /// The versions can differ only through a file that the program reads, so one evaluation may rule that out.
     pub may_skip: bool,
 }
 
 impl Comparison<'_> {
     pub fn uses_changed_file(&self, stack: Option<&str>, old: &Program, new: &Program) -> bool {
+        let is_spared = self.reach.spared.contains(&self.pair.new.project.unit);
         let uses_one = |side: &Side<'_>, program: &Program| {
+            // The search by names knows only the imports that are written out.
+            let is_unused = |file: &Path| {
+                is_spared && !program.has_computed_import && self.reach.followed.contains(file)
+            };
             let settings = side.settings_files(stack);
-            let read = program
-                .files
-                .iter()
-                .chain(&program.data_files)
-                .chain(&side.start.files);
+            let run = program.files.iter().chain(&side.start.files);
+            let run = run.chain(&settings).map(PathBuf::as_path);
             let broken = program.problems.iter().map(|problem| problem.span.path());
-            read.chain(&settings)
-                .map(PathBuf::as_path)
+            run.filter(|file| !is_unused(file) && !self.reach.respelt.contains(*file))
+                .chain(program.data_files.iter().map(PathBuf::as_path))
                 .chain(broken)
                 .any(|file| self.revision.has_changed(file))
         };
@@ -49,10 +52,19 @@ impl Comparison<'_> {
         let mut inside = self
             .revision
             .changed_below(&self.pair.new.project.unit.root);
-        self.has_edited_code
+        self.reach.by_code.contains(&self.pair.new.project.unit)
             || inside.any(|file| {
-                unread::may_be_code(file) && !is_manifest(file) && !lang::is_source(file)
+                unread::may_be_code(file)
+                    && !is_manifest(file)
+                    && !lang::is_source(file)
+                    && stack_name(file).is_none()
             })
+    }
+
+    pub fn has_edited_settings(&self, stack: Option<&str>) -> bool {
+        let sides = [&self.pair.old, &self.pair.new].into_iter();
+        let mut files = sides.flat_map(|side| side.settings_files(stack));
+        files.any(|file| self.revision.has_changed(&file) && !self.reach.respelt.contains(&file))
     }
 
     /// A resource that seems to be gone may have moved to an edited file of the module that is not read.

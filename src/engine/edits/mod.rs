@@ -24,6 +24,7 @@ mod unfollowed;
 mod unreached;
 mod unread;
 mod users;
+mod uses;
 
 use std::collections::BTreeSet;
 

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::pairs::Earlier;
+use super::uses::Uses;
 use crate::engine::layout::Layout;
 use crate::engine::units::Unit;
 use crate::engine::{Run, walk};
 use crate::ir::Loader;
 use crate::ir::project::{PROJECT_FILES, stack_name};
 use crate::lang;
-use crate::source::paths;
+use crate::source::{SourceFile, paths};
+use crate::syntax::data::read_data;
 
 #[derive(Default)]
 pub(super) struct Reach {
@@ -18,6 +20,12 @@ pub(super) struct Reach {
     pub by_code: BTreeSet<Unit>,
     /// Only evaluating them tells whether they use a file that changed.
     pub by_other_files: BTreeSet<Unit>,
+    /// They import edited source, but use none of what the edit changes in it.
+    pub spared: BTreeSet<Unit>,
+    /// That source.
+    pub followed: BTreeSet<PathBuf>,
+    /// Project files and stack files that differ only in comments and layout.
+    pub respelt: BTreeSet<PathBuf>,
 }
 
 pub(super) fn steers_project(path: &Path) -> bool {
@@ -62,11 +70,65 @@ impl Run<'_> {
                     .append(&mut (&users.by_other_files & &named));
             }
         }
-        let importers = self.units_with_code(earlier, asked, others).into_iter();
+        let files = self.files_with_code(earlier, asked, others);
+        let mut units = self.units_of(earlier, &files);
+        if !self.session.compares_all {
+            reach.respelt = self.respelt_settings(earlier);
+            let uses = self.uses_of_edits(&earlier.revision.changed, earlier.loader);
+            let affected = &files & &self.affected_files(earlier, &uses, &reach.respelt);
+            let reached = self.units_of(earlier, &affected);
+            (reach.spared, reach.followed) = (&units - &reached, uses.followed);
+            units = reached;
+            // A stack's file bears on that stack alone, which only its plan has to look at.
+            let of_stacks = files.into_iter().filter(|file| stack_name(file).is_some());
+            reach
+                .by_other_files
+                .extend(self.units_of(earlier, &of_stacks.collect()));
+        }
+        units.retain(|unit| !unit.is_module());
+        reach.by_code.append(&mut units);
         reach
-            .by_code
-            .extend(importers.filter(|unit| !unit.is_module()));
-        reach
+    }
+
+    fn respelt_settings(&self, earlier: &Earlier<'_>) -> BTreeSet<PathBuf> {
+        let is_respelt = |path: &Path| {
+            let (old, new) = (
+                earlier.loader.source(path).ok()?,
+                self.loader.source(path).ok()?,
+            );
+            let (was, is) = (read_data(&old).ok()?, read_data(&new).ok()?);
+            let is_damaged = |file: &SourceFile| file.may_have_lost_bytes_in(&file.text);
+            Some(was.says_same_as(&is, [&old, &new]) && !is_damaged(&old) && !is_damaged(&new))
+        };
+        let mut changed = earlier.revision.changed.clone();
+        changed.retain(|path| steers_project(path) && is_respelt(path) == Some(true));
+        changed
+    }
+
+    /// Those whose code may do something else now.
+    fn affected_files(
+        &self,
+        earlier: &Earlier<'_>,
+        uses: &Uses,
+        respelt: &BTreeSet<PathBuf>,
+    ) -> BTreeSet<PathBuf> {
+        let mut edited = &(&earlier.revision.changed - &uses.followed) - respelt;
+        edited.retain(|file| stack_name(file).is_none() || self.is_imported(file));
+        edited.extend(uses.running.iter().cloned());
+        let mut files = self.importers_in_both(earlier, edited.into_iter().collect());
+        files.extend(uses.defining.iter().cloned());
+        // A program is told of its gaps after any edit to its own code.
+        for (unit, mut own) in self.by_unit(self.loader, uses.followed.clone()) {
+            if unit.project_file(&*self.loader.files).is_none() {
+                own.retain(|file| !self.is_imported(file));
+            }
+            files.extend(own);
+        }
+        files
+    }
+
+    fn is_imported(&self, file: &Path) -> bool {
+        !self.index.direct_importers(file, self.loader).is_empty()
     }
 
     /// All but those that import one of the files.
@@ -85,6 +147,7 @@ impl Run<'_> {
         Reach {
             by_code,
             by_other_files,
+            ..Reach::default()
         }
     }
 
@@ -127,12 +190,13 @@ impl Run<'_> {
             || leads_to_target(earlier.loader)
     }
 
-    fn units_with_code(
+    /// The changed source and settings, and all that imports them.
+    fn files_with_code(
         &self,
         earlier: &Earlier<'_>,
         asked: Vec<PathBuf>,
         others: Vec<PathBuf>,
-    ) -> BTreeSet<Unit> {
+    ) -> BTreeSet<PathBuf> {
         let mut files = self.importers_in_both(earlier, asked);
         for file in self.importers_in_both(earlier, others) {
             if self.targets.contains(&file)
@@ -144,6 +208,10 @@ impl Run<'_> {
         files.retain(|file| {
             self.is_looked_at(file) && (lang::is_source(file) || steers_project(file))
         });
+        files
+    }
+
+    fn units_of(&self, earlier: &Earlier<'_>, files: &BTreeSet<PathBuf>) -> BTreeSet<Unit> {
         let mut units = BTreeSet::new();
         for (loader, is_present) in [(self.loader, true), (earlier.loader, false)] {
             let present = files.iter().filter(|file| loader.files.is_file(file));

@@ -49,8 +49,10 @@ impl Run<'_> {
             .into_par_iter()
             .map(|unit| self.pair(&earlier, &unit))
             .partition(|pair| pair.old.project.has_file() || pair.new.project.has_file());
-        let steers_evaluation = |file: &PathBuf| is_manifest(file) || walk::steers_imports(file);
-        let may_skip = named.is_none()
+        let steers_evaluation = |file: &PathBuf| {
+            (is_manifest(file) || walk::steers_imports(file)) && !reach.respelt.contains(file)
+        };
+        let may_skip = !self.session.compares_all
             && revision.submodules.is_empty()
             && !revision.changed.iter().any(steers_evaluation);
         let mut manifests: Vec<&PathBuf> = revision.changed.iter().collect();
@@ -63,7 +65,7 @@ impl Run<'_> {
                     pair,
                     deployed,
                     may_skip,
-                    has_edited_code: reach.by_code.contains(&pair.new.project.unit),
+                    reach: &reach,
                 })
             };
             pairs

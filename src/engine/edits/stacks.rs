@@ -13,6 +13,7 @@ use super::{Edits, roots};
 use crate::engine::base::Evaluation;
 use crate::engine::project::Start;
 use crate::engine::{Revision, Run};
+use crate::eval::Purpose;
 use crate::ir::Deployment;
 use crate::model::{Program, Reason, Unchecked};
 use crate::plan::Before;
@@ -39,13 +40,24 @@ impl Side<'_> {
 
     /// Without the stack's file, its settings are unknown.
     pub(super) fn evaluate(&self, run: &Run<'_>, stack: Option<&str>) -> Program {
+        self.evaluate_for(Purpose::Comparing, run, stack)
+    }
+
+    pub(super) fn evaluate_for(
+        &self,
+        purpose: Purpose,
+        run: &Run<'_>,
+        stack: Option<&str>,
+    ) -> Program {
         if let Some(deployment) = self.deployment(stack) {
             let start = Start::of_root(self.start.files.clone(), deployment.clone());
-            return self.project.evaluate(run, self.loader, &start, None);
+            return self
+                .project
+                .evaluate(purpose, run, self.loader, &start, None);
         }
         let stack = stack.and_then(|name| self.project.stack(name, self.loader));
         self.project
-            .evaluate(run, self.loader, &self.start, stack.as_ref())
+            .evaluate(purpose, run, self.loader, &self.start, stack.as_ref())
     }
 }
 
@@ -108,12 +120,16 @@ impl Run<'_> {
         life: Life,
     ) -> StackEdits {
         let Comparison { revision, pair, .. } = *comparison;
-        let mut evaluated = None;
-        if comparison.may_skip && life == Life::Kept && !comparison.may_hide_edit() {
+        let (mut evaluated, mut twin) = (None, None);
+        if comparison.may_skip
+            && life == Life::Kept
+            && !comparison.may_hide_edit()
+            && !comparison.has_edited_settings(stack)
+        {
             let new = pair.new.evaluate(self, stack);
-            if !comparison.uses_changed_file(stack, &new, &new)
-                && comparison.unaccounted_files(&new, &new).is_empty()
-            {
+            let is_unedited = !comparison.uses_changed_file(stack, &new, &new)
+                && comparison.unaccounted_files(&new, &new).is_empty();
+            if is_unedited && !self.session.plans_all {
                 let mut edits = Edits::default();
                 edits.deployed.add(&new, &new);
                 return StackEdits {
@@ -122,11 +138,16 @@ impl Run<'_> {
                     edits,
                 };
             }
+            // A project that has moved has other files in its earlier version.
+            if is_unedited && pair.old.project.unit == pair.new.project.unit {
+                twin = Some(Arc::new(new.clone()));
+            }
             evaluated = Some(new);
         }
         let (mut old, mut new) = rayon::join(
-            || match life {
-                Life::Added => Arc::default(),
+            || match (life, twin) {
+                (_, Some(twin)) => twin,
+                (Life::Added, _) => Arc::default(),
                 _ => self.evaluate_earlier(revision, &pair.old, stack),
             },
             || match life {

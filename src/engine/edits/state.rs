@@ -4,6 +4,7 @@ use super::Edits;
 use crate::engine::project::Project;
 use crate::engine::unread_project::why_unread;
 use crate::engine::{Error, Run};
+use crate::eval::Purpose;
 use crate::plan::{Before, State};
 
 const NAMES_SHOWN: usize = 3;
@@ -23,7 +24,13 @@ impl Run<'_> {
             .as_ref()
             .and_then(|stack| project.stack(stack, self.loader));
         let start = self.start_of(project);
-        let mut program = project.evaluate(self, self.loader, &start, stack.as_ref());
+        let mut program = project.evaluate(
+            Purpose::Comparing,
+            self,
+            self.loader,
+            &start,
+            stack.as_ref(),
+        );
         // What nothing calls was never deployed.
         for resource in &mut program.resources {
             resource.is_double |= resource.is_speculative;

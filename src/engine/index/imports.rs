@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -162,6 +163,11 @@ impl Index {
         importers
     }
 
+    pub fn direct_importers(&self, file: &Path, loader: &Loader) -> Arc<[PathBuf]> {
+        let find = || self.importers_of(file, loader).into();
+        self.importers.get(file.as_os_str(), find)
+    }
+
     /// The files whose imports led to one of `gone` in the version of `earlier`.
     pub fn former_importers(&self, gone: &[PathBuf], earlier: &Loader) -> Vec<PathBuf> {
         let mut words = BTreeSet::new();
@@ -218,11 +224,7 @@ impl Index {
                     siblings.extend(self.siblings_of(file));
                 }
             }
-            let importers = |file: &PathBuf| {
-                self.importers
-                    .get(file.as_os_str(), || self.importers_of(file, loader).into())
-                    .to_vec()
-            };
+            let importers = |file: &PathBuf| self.direct_importers(file, loader).to_vec();
             frontier = frontier.par_iter().flat_map_iter(importers).collect();
             frontier.append(&mut siblings);
             frontier.retain(|importer| found.insert(importer.clone()));
@@ -231,7 +233,7 @@ impl Index {
     }
 
     /// The files, and every file that one of them imports at any remove.
-    pub(super) fn with_imports(
+    pub fn with_imports(
         &self,
         files: &BTreeSet<PathBuf>,
         loader: &Loader,

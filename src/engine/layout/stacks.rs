@@ -8,6 +8,7 @@ use super::variable_files::{Names, is_sample};
 use super::{Layout, configuration_files};
 use crate::engine::project::{Project, Start};
 use crate::engine::units::Unit;
+use crate::eval::Purpose;
 use crate::ir::{Deployment, Loader};
 use crate::lang::roots;
 use crate::policy::ListedStack;
@@ -293,7 +294,7 @@ impl Layout<'_> {
         let project = Project::read(Unit::of_module(root), loader);
         let workspaces = |deployment: &Deployment| {
             let start = Start::of_root(start.files.clone(), deployment.clone());
-            let program = project.evaluate(self.run, loader, &start, None);
+            let program = project.evaluate(Purpose::Listing, self.run, loader, &start, None);
             program.workspaces.unwrap_or_default()
         };
         for (name, deployment) in stacks.iter_mut() {

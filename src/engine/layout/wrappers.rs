@@ -9,6 +9,7 @@ use super::Layout;
 use crate::engine::Revision;
 use crate::engine::project::{Project, Start};
 use crate::engine::units::Unit;
+use crate::eval::Purpose;
 use crate::ir::{Deployment, Loader};
 use crate::lang::roots::{self, WRAPPER_FILE};
 use crate::source::paths;
@@ -41,7 +42,7 @@ impl Survey {
             },
         );
         let project = Project::read(Unit::of_module(paths::parent(file)), loader);
-        let program = project.evaluate(layout.run, loader, &start, None);
+        let program = project.evaluate(Purpose::Listing, layout.run, loader, &start, None);
         self.sources.extend(program.module_folders);
         self.included
             .extend(program.files.into_iter().filter(|other| other != file));

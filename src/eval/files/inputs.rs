@@ -8,7 +8,7 @@ use crate::schema::facts;
 
 /// Adds to each such name a hole that stands for the files, so that an edit to them may change the input.
 pub fn cover_files(machine: &mut Machine<'_>, resource: &mut Resource) {
-    if !machine.is_comparing() {
+    if !machine.has_counterpart() {
         return;
     }
     let paths = facts::read_paths(resource.token());

@@ -70,7 +70,7 @@ fn of_changes(machine: &mut Machine<'_>, path: &Path, end: Option<&str>) -> Symb
 /// Stands for the files that a name may lead to, however little of it is known, and for what the program wrote.
 pub fn of_name(machine: &mut Machine<'_>, name: &Val) -> Symbol {
     let mut symbol = Symbol::of(machine.library.writes.content);
-    if !machine.is_comparing() {
+    if !machine.has_counterpart() {
         return symbol;
     }
     for (_, leaf) in machine.leaves(name) {
@@ -127,7 +127,7 @@ pub fn of_arguments<'v>(
     machine: &mut Machine<'_>,
     arguments: impl IntoIterator<Item = &'v Val>,
 ) -> Option<Symbol> {
-    if !machine.is_comparing() {
+    if !machine.has_counterpart() {
         return None;
     }
     let mut symbols = Vec::new();

@@ -2,5 +2,6 @@
 
 pub mod demand;
 pub mod libraries;
+pub mod repeats;
 pub mod sweep;
 pub mod transforms;

@@ -30,14 +30,27 @@ impl Machine<'_> {
 
     /// The argument, or those of the keyword arguments in it, that have one of the options.
     pub(in crate::eval) fn option_holders(&mut self, argument: &Val) -> Vec<Val> {
+        if !matches!(argument.kind, V::Object(_) | V::Choice(_)) {
+            return Vec::new();
+        }
         let mut holders = self.read_keywords(argument);
         holders.push(argument.clone());
-        holders.retain(|holder| {
-            self.written_fields(holder)
-                .iter()
-                .any(|(key, _)| OptionName::ALL.iter().any(|option| option.key() == &**key))
+        holders.retain(|holder| match holder.kind {
+            V::Choice(_) => {
+                let leaves = self.leaves(holder);
+                leaves.iter().any(|(_, leaf)| self.writes_option(leaf))
+            }
+            _ => self.writes_option(holder),
         });
         holders
+    }
+
+    fn writes_option(&self, val: &Val) -> bool {
+        let V::Object(id) = val.kind else {
+            return false;
+        };
+        let has = |option: &OptionName| self.heap[id].fields.contains_key(option.key());
+        self.heap[id].resource.is_none() && OptionName::ALL.iter().any(has)
     }
 
     pub(in crate::eval) fn flag(&mut self, options: &Val, key: &str) -> Answer {

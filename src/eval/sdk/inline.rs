@@ -13,6 +13,10 @@ pub(in crate::eval) fn run_programs(machine: &mut Machine<'_>, host: &Val, args:
     for entry in &mut others.entries {
         entry.val = without_code(machine, &entry.val, &mut programs);
     }
+    // A check of the options sweeps them once, however many calls lead here.
+    if !machine.is_comparing() {
+        programs.clear();
+    }
     // Two hosts that are given the same besides may still serve different stacks.
     let given = machine.derive("host", [host].into_iter().chain(others.vals()), &args.span);
     let given = machine.symbol(&given);

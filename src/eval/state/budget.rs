@@ -18,6 +18,8 @@ const EARNED_STEPS: usize = 8_000_000;
 pub const SIDE_STEPS: usize = 3_000;
 /// For the second try, when such a call built a list that a wildcard ranges over.
 pub const LONG_SIDE_STEPS: usize = 50_000;
+/// In a search for chance, for one call that has neither drawn any nor declared a resource.
+const IDLE_STEPS: usize = 20_000;
 /// For applying all the transforms of a project, plus [`TRANSFORM_STEPS_PER_RESOURCE`].
 /// Each copies its resource's inputs.
 const TRANSFORM_STEPS: usize = 500_000;
@@ -50,6 +52,7 @@ pub struct Budget {
     side_steps: usize,
     task_steps: usize,
     to_earn: usize,
+    taken: usize,
     depth: usize,
     is_spent: bool,
     /// Steps that were taken where the budget could not be changed. The next spending pays for them.
@@ -73,6 +76,7 @@ impl Budget {
             side_steps,
             task_steps: TASK_STEPS,
             to_earn: 0,
+            taken: 0,
             depth: 0,
             is_spent: false,
             owed: Cell::new(0),
@@ -84,7 +88,7 @@ impl Budget {
         Self {
             task_steps: EDIT_TASK_STEPS,
             to_earn: EARNED_STEPS,
-            ..Self::new(SIDE_STEPS)
+            ..Self::new(IDLE_STEPS)
         }
     }
 
@@ -112,6 +116,7 @@ impl Budget {
                 .min(self.project)
                 .min(self.side.unwrap_or(usize::MAX));
         if !self.is_spent {
+            self.taken += steps;
             self.task -= steps;
             self.project -= steps;
             self.side = self.side.map(|side| side - steps);
@@ -169,6 +174,11 @@ impl Budget {
 
     pub fn note_skipped_code(&mut self) {
         self.has_skipped_code = true;
+    }
+
+    /// By all tasks so far.
+    pub fn steps_taken(&self) -> usize {
+        self.taken
     }
 
     pub fn is_spent(&self) -> bool {

@@ -131,6 +131,10 @@ impl Registry {
         self.program.open_settings = settings;
     }
 
+    pub fn note_computed_import(&mut self) {
+        self.program.has_computed_import = true;
+    }
+
     pub fn note_file(&mut self, path: &Path) {
         self.program.files.push(path.to_owned());
     }

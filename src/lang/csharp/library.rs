@@ -300,7 +300,7 @@ pub fn member(machine: &mut Machine<'_>, holder: &Val, name: &str, span: &Span) 
         (V::External(class), ..) => match (&*class.path.last()?.to_lowercase(), name) {
             ("string", "Empty") => Val::string("", span),
             ("datetime" | "datetimeoffset", "Now" | "UtcNow" | "Today") => {
-                unstable::clock(name, span)
+                unstable::clock(machine, name, span)
             }
             _ => return None,
         },

@@ -4,9 +4,10 @@ use crate::ir::Scan;
 
 pub fn scan(text: &str) -> Scan {
     let mut imports = imports(text);
+    let may_declare = imports.iter().any(|path| path.contains("pulumi"));
     imports.retain(|path| super::resolve::sdk_package(path).is_none());
     Scan {
-        may_declare: text.contains("pulumi"),
+        may_declare,
         registers_transform: text.contains("RegisterStackTransformation")
             || text.contains("RegisterResourceTransform"),
         imports: imports.into_iter().map(Box::from).collect(),

@@ -248,7 +248,7 @@ pub fn call_function(machine: &mut Machine<'_>, function: &External, args: &Args
             args,
         ),
         ("UUID", "randomUUID") | ("Math", "random") => unstable::random(machine, name, args),
-        (_, "now" | "currentTimeMillis" | "nanoTime") => unstable::clock(name, span),
+        (_, "now" | "currentTimeMillis" | "nanoTime") => unstable::clock(machine, name, span),
         _ => return None,
     })
 }
@@ -257,7 +257,7 @@ pub fn construct(machine: &mut Machine<'_>, class: &External, args: &Args) -> Op
     Some(match &**class.path.last()? {
         "StringBuilder" => runtime::new_builder(machine, args),
         "Random" if args.entries.is_empty() => unstable::random(machine, "Random", args),
-        "Date" if args.entries.is_empty() => unstable::clock("Date", &args.span),
+        "Date" if args.entries.is_empty() => unstable::clock(machine, "Date", &args.span),
         _ => return None,
     })
 }

@@ -93,6 +93,18 @@ impl Frontend for Python {
         reach::reach_of(package, path)
     }
 
+    fn reflective_words(&self) -> Option<&'static [&'static str]> {
+        Some(&[
+            "eval",
+            "exec",
+            "globals",
+            "locals",
+            "vars",
+            "modules",
+            "__globals__",
+        ])
+    }
+
     fn runs_programs(&self, package: &str, path: &[Name]) -> bool {
         super::sdk_reach::takes_program(package, path)
     }

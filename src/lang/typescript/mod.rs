@@ -127,6 +127,10 @@ impl Frontend for TypeScript {
         reach::reach_of(package, path)
     }
 
+    fn reflective_words(&self) -> Option<&'static [&'static str]> {
+        Some(&["eval"])
+    }
+
     fn runs_programs(&self, package: &str, path: &[Name]) -> bool {
         super::sdk_reach::takes_program(package, path)
     }

@@ -79,6 +79,29 @@ impl Data {
         }
     }
 
+    /// Whether the two differ only in comments and layout. Each comes with the file that it is read from.
+    pub fn says_same_as(&self, other: &Self, files: [&SourceFile; 2]) -> bool {
+        let are_same = |one: &Self, other: &Self| one.says_same_as(other, files);
+        match (&self.kind, &other.kind) {
+            (DataKind::Null, DataKind::Null) => true,
+            (DataKind::Scalar(one), DataKind::Scalar(another)) => {
+                one == another && files[0].slice(self.range) == files[1].slice(other.range)
+            }
+            (DataKind::List(ones), DataKind::List(others)) => {
+                let mut pairs = ones.iter().zip(others);
+                ones.len() == others.len() && pairs.all(|(one, other)| are_same(one, other))
+            }
+            (DataKind::Map(ones), DataKind::Map(others)) => {
+                let mut pairs = ones.iter().zip(others);
+                ones.len() == others.len()
+                    && pairs.all(|(one, other)| {
+                        one.key == other.key && are_same(&one.value, &other.value)
+                    })
+            }
+            _ => false,
+        }
+    }
+
     pub fn first_alias(&self) -> Option<Range> {
         let mut inner = self
             .items()

@@ -208,8 +208,13 @@ pub fn apply(machine: &mut Machine<'_>) {
         unseen::note(machine);
     }
     let held_back = machine.budget.hold_back_from_transforms(count);
+    let mut steady = FxHashSet::default();
     for index in 0..count {
-        apply_all_to(machine, index);
+        if machine.seeks_chance() {
+            apply_in_search_of_chance(machine, index, &mut steady);
+        } else {
+            apply_all_to(machine, index);
+        }
     }
     // Those that the transforms themselves declared, such as a provider that is made on first use.
     for index in count..machine.registry.resources().len() {
@@ -219,6 +224,34 @@ pub fn apply(machine: &mut Machine<'_>) {
     // A probe declares no resource that could be compared.
     if !machine.is_comparing() {
         probe::probe_all(machine, count);
+    }
+}
+
+/// `steady` has each type, with its transforms, that they were seen to add no chance to.
+fn apply_in_search_of_chance(
+    machine: &mut Machine<'_>,
+    index: usize,
+    steady: &mut FxHashSet<(Arc<str>, Vec<Span>)>,
+) {
+    let has_chance = |machine: &Machine<'_>| {
+        let resource = &machine.registry.resources()[index];
+        let all = Symbol::of((resource.name.fingerprint(), resource.inputs.fingerprint()));
+        all.has_chance()
+    };
+    let transforms = reaching(machine, index).into_iter();
+    let functions: Vec<Span> = transforms
+        .map(|transform| transform.function.span)
+        .collect();
+    if functions.is_empty() {
+        return;
+    }
+    let token = Arc::clone(&machine.registry.resources()[index].type_info.token);
+    let kind = (token, functions);
+    if has_chance(machine) || !steady.contains(&kind) {
+        apply_all_to(machine, index);
+        if !has_chance(machine) {
+            steady.insert(kind);
+        }
     }
 }
 

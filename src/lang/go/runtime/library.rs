@@ -175,7 +175,7 @@ fn known(machine: &mut Machine<'_>, package: &str, name: &str, args: &Args) -> O
         ("base64", "StdEncoding.EncodeToString") => encoding::to_base64(machine, &first, span),
         ("os" | "ioutil", "ReadFile") => files::read_text(machine, &first, span),
         ("filepath" | "path", "Join") => joined_path(machine, args)?,
-        ("time", "Now") => unstable::clock("time.Now", span),
+        ("time", "Now") => unstable::clock(machine, "time.Now", span),
         ("rand", _) if name.starts_with("Int") || name.starts_with("Float") => {
             unstable::random(machine, name, args)
         }

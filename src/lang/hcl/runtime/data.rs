@@ -12,7 +12,7 @@ pub fn read(machine: &mut Machine<'_>, here: &Here, args: &Args) -> Option<Val> 
     let span = &args.span;
     let [name, token, provider, arguments, named, has_conditions] =
         [0, 1, 2, 3, 4, 5].map(|index| machine.arg(args, index));
-    if !matches!(machine.request.goal, Goal::Resources) {
+    if !matches!(machine.request.goal, Goal::Resources(_)) {
         let unknown = (machine.symbol(&name), machine.symbol(&arguments));
         return Some(Val::unknown(unknown, Origin::DataSource, span));
     }

@@ -14,7 +14,7 @@ pub fn instance(machine: &mut Machine<'_>, here: &Here, args: &Args) -> Val {
     let Some(index) = resource_index(machine, &instance) else {
         return instance;
     };
-    if matches!(machine.request.goal, Goal::Resources) {
+    if matches!(machine.request.goal, Goal::Resources(_)) {
         named_files::cover(machine, index);
     }
     let (mut triggers, mut has_unresolved) = (Vec::new(), false);

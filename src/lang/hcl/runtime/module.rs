@@ -17,7 +17,7 @@ use crate::source::paths;
 /// Runs the module that a file belongs to, once.
 pub fn run(machine: &mut Machine<'_>, file: &Path) {
     let path = paths::parent(file);
-    let is_comparing = matches!(machine.request.goal, Goal::Resources);
+    let is_comparing = matches!(machine.request.goal, Goal::Resources(_));
     if !is_comparing && !is_configuration(paths::file_name(file)) {
         // To report it, if it is broken.
         machine.load(file);
@@ -82,7 +82,7 @@ fn declare(machine: &mut Machine<'_>, here: &Here) {
             declare_resources(machine, here, module)
         });
     }
-    if matches!(machine.request.goal, Goal::Resources) {
+    if matches!(machine.request.goal, Goal::Resources(_)) {
         for module in &here.folder().lowered {
             machine.at(place, module, |machine| {
                 declare_providers(machine, here, module)
@@ -96,7 +96,7 @@ fn declare_resources(machine: &mut Machine<'_>, here: &Here, module: &Module) {
         let [Stmt::Lazy(name, value), Stmt::Expr(read)] = pair else {
             continue;
         };
-        let is_wanted = matches!(machine.request.goal, Goal::Resources)
+        let is_wanted = matches!(machine.request.goal, Goal::Resources(_))
             || module.mentions_in(read.range).next().is_some();
         if !is_wanted {
             continue;

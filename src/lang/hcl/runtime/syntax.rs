@@ -45,7 +45,7 @@ fn in_module(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> 
         "variable" => variables::value(machine, here, first.as_str()?, args),
         "sensitive" => variables::sensitive(machine, here, &first),
         "instance" => meta::instance(machine, here, args),
-        "providers" if matches!(machine.request.goal, Goal::Resources) => {
+        "providers" if matches!(machine.request.goal, Goal::Resources(_)) => {
             providers::passed(machine, here, first.as_str()?, &args.span)
         }
         "providers" => Val::undefined(&args.span),

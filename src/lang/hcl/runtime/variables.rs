@@ -10,7 +10,7 @@ use crate::model::{Origin, Scalar};
 pub fn value(machine: &mut Machine<'_>, here: &Here, name: &str, args: &Args) -> Val {
     let span = &args.span;
     let unknown = Val::unknown(("variable", name), Origin::Variable, span);
-    if !matches!(machine.request.goal, Goal::Resources) {
+    if !matches!(machine.request.goal, Goal::Resources(_)) {
         return unknown;
     }
     let [default, constraint, is_nullable] = [1, 2, 3].map(|index| machine.arg(args, index));

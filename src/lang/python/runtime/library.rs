@@ -97,12 +97,16 @@ pub fn call(machine: &mut Machine<'_>, function: &Val, name: &str, args: &Args) 
         | "datetime.datetime.now"
         | "datetime.datetime.utcnow"
         | "datetime.datetime.today" => {
-            let now = unstable::clock(name, span);
+            let now = unstable::clock(machine, name, span);
             machine.derive_strict("in zone", std::iter::once(&now).chain(args.vals()), span)
         }
-        "datetime.date.today" => machine.derive("date", [&unstable::clock(name, span)], span),
+        "datetime.date.today" => {
+            let now = unstable::clock(machine, name, span);
+            machine.derive("date", [&now], span)
+        }
         "time.strftime" if args.entries.len() == 1 => {
-            strftime(machine, &unstable::clock(name, span), args)
+            let now = unstable::clock(machine, name, span);
+            strftime(machine, &now, args)
         }
         _ => return None,
     })

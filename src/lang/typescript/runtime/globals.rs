@@ -84,7 +84,7 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> {
         "Buffer.from" => text::buffer_from(machine, args)?,
         "btoa" => encoding::to_base64(machine, &first, span),
         "process.cwd" => names::working_folder(machine, span),
-        "Date.now" | "Date" if args.entries.is_empty() => unstable::clock(name, span),
+        "Date.now" | "Date" if args.entries.is_empty() => unstable::clock(machine, name, span),
         "Math.random" | "crypto.randomUUID" => unstable::random(machine, name, args),
         "Math.floor" | "Math.ceil" | "Math.trunc" | "Math.abs" | "Math.min" | "Math.max"
         | "Math.pow" => Val::number(calculate(name, args)?, span),

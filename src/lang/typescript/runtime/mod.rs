@@ -144,7 +144,7 @@ impl Runtime for TypeScript {
                     Some(maps::new(machine, &pairs, &args.span))
                 }
                 ("", "Date") if args.entries.is_empty() => {
-                    Some(unstable::clock("Date", &args.span))
+                    Some(unstable::clock(machine, "Date", &args.span))
                 }
                 ("" | "url" | "node:url", "URL") => files::new_url(machine, args),
                 _ => None,

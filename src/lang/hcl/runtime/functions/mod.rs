@@ -59,7 +59,7 @@ pub fn call(machine: &mut Machine<'_>, name: &str, args: &Args) -> Val {
     match name {
         "try" => return choices::first_that_works(machine, &vals, span),
         "can" => return choices::works(machine, &vals, span),
-        "timestamp" => return unstable::clock(name, span),
+        "timestamp" => return unstable::clock(machine, name, span),
         "uuid" | "bcrypt" => return unstable::random(machine, name, args),
         "plantimestamp" => {
             let (symbol, origin) = (given::plan_time(), Origin::Clock);
