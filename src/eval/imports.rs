@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use memchr::memmem;
+
 use super::Machine;
 use super::state::{Instance, ModuleId, ObjectId, Slot};
 use super::statements::Flow;
@@ -429,15 +431,21 @@ impl Machine<'_> {
 
     /// Spares parsing the files behind an `export *` that cannot hold the name.
     pub fn may_export(&self, path: &Path, name: &str) -> bool {
-        let Ok(file) = self.request.loader.source(path) else {
-            return true;
+        let search = || {
+            let Ok(file) = self.request.loader.source(path) else {
+                return true;
+            };
+            let mut words = self.semantics().reexport_marks.iter().chain([&name]);
+            words.any(|word| memmem::find(file.text.as_bytes(), word.as_bytes()).is_some())
         };
-        file.text.contains(name)
-            || self
-                .semantics()
-                .reexport_marks
-                .iter()
-                .any(|mark| file.text.contains(mark))
+        // A name that is in none of them, such as a builtin, is sought at each use.
+        let key = (path.as_os_str().to_owned(), name.into());
+        *self
+            .library
+            .may_export
+            .borrow_mut()
+            .entry(key)
+            .or_insert_with(search)
     }
 
     /// Those of the files that are compiled with one whose text has the word. No other needs to be parsed.

@@ -1,6 +1,8 @@
 //! What the standard libraries remember from one call to the next.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -37,6 +39,8 @@ pub struct Library {
     /// The program has read the clock, or made a random call.
     pub has_drawn: bool,
     pub has_hosted_program: bool,
+    /// By file and name.
+    pub may_export: RefCell<FxHashMap<(OsString, Box<str>), bool>>,
     /// Stands in where no stack is given.
     pub any_stack: Option<Rc<Stack>>,
     /// The objects that an assignment copies.

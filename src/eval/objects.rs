@@ -17,6 +17,13 @@ const MAX_EXTERNAL_PATH: usize = 10;
 /// A look-up by an unknown key gives every field of an object up to this size.
 const MAX_FIELDS_CHOSEN_AMONG: usize = 12;
 
+fn may_be_missing(val: &Val) -> bool {
+    match &val.kind {
+        V::Choice(choice) => may_be_missing(&choice.then) || may_be_missing(&choice.otherwise),
+        kind => matches!(kind, V::Missing),
+    }
+}
+
 impl Machine<'_> {
     pub fn new_object_id(&mut self) -> ObjectId {
         self.heap.add_object(self.assumptions.now())
@@ -335,7 +342,12 @@ impl Machine<'_> {
                 if let Some(rest) = rest {
                     this.open(target, rest);
                 }
+                this.heap.reserve_fields(target, fields.len());
                 for (name, field) in &fields {
+                    if !may_be_missing(&field.val) {
+                        this.set_field(target, name, &field.key_span, this.settle(&field.val));
+                        continue;
+                    }
                     this.visit_alternatives(&field.val, &mut |this, val| {
                         if !matches!(val.kind, V::Missing) {
                             this.set_field(target, name, &field.key_span, val.clone());

@@ -43,9 +43,9 @@ pub trait Frontend: Sync {
         Reach::Result
     }
 
-    /// The words by which code gets at a module's names without writing them. `None` for a language whose definitions
-    /// may run although nothing names them.
-    fn reflective_words(&self) -> Option<&'static [&'static str]> {
+    /// What code writes to get at a module's names without naming them. `None` for a language whose definitions may run
+    /// although nothing names them.
+    fn reflective_marks(&self) -> Option<&'static [&'static str]> {
         None
     }
 

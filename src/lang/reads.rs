@@ -18,6 +18,30 @@ pub struct Reads {
     pub prose: bool,
 }
 
+/// Whether it asks for a parent folder, other than that of its own file.
+fn climbs(text: &str) -> bool {
+    const FILE_BEFORE: [&str; 3] = ["__file__)", "__file__).resolve()", "__file__).absolute()"];
+    const FILE_AFTER: [&str; 5] = [
+        "__file__)",
+        "os.path.abspath(__file__))",
+        "os.path.realpath(__file__))",
+        "__filename)",
+        "fileURLToPath(import.meta.url))",
+    ];
+    for (at, word) in text.match_indices(".parent") {
+        let after = &text[at + word.len()..];
+        let is_longer_name = after.starts_with(|c: char| c == '_' || c.is_ascii_uppercase());
+        let is_of_file = FILE_BEFORE.iter().any(|file| text[..at].trim_end().ends_with(file));
+        if after.starts_with('s') || !(is_longer_name || is_of_file) {
+            return true;
+        }
+    }
+    text.match_indices("dirname(").any(|(at, word)| {
+        let argument = &text[at + word.len()..];
+        !FILE_AFTER.iter().any(|file| argument.starts_with(file))
+    })
+}
+
 impl Reads {
     /// `imports` go up too, but are followed as such.
     pub fn of(text: &str, imports: &[Box<str>]) -> Self {
@@ -31,8 +55,7 @@ impl Reads {
             beside_itself,
             above_by_name: false,
             anywhere_above: has(&["pardir"])
-                || ((beside_itself || has(&["cwd(", "path.module", "path.root"]))
-                    && has(&[".parent", "dirname("])),
+                || ((beside_itself || has(&["cwd(", "path.module", "path.root"])) && climbs(text)),
             prose: has(&[
                 ".md", ".rst", ".png", ".jpg", ".svg", "rchive", "dir", "glob", "fileset", "walk",
                 "Folder", "context",
@@ -51,7 +74,14 @@ impl Reads {
                 let length = name.position(|byte| matches!(byte, b'"' | b'\''));
                 length.is_some_and(|length| imports.contains(&text[at..at + length]))
             };
-            if !starts_name || way.contains("...") || is_import() {
+            // Such as a guard against names that lead out of a folder.
+            let is_tested = || {
+                let before = text[..at].trim_end_matches(['"', '\'']);
+                let after = rest.trim_start_matches(['"', '\'']);
+                ["== ", "!= ", "includes(", "Contains("].iter().any(|test| before.ends_with(test))
+                    || [" in ", " not in "].iter().any(|test| after.starts_with(test))
+            };
+            if !starts_name || way.contains("...") || is_import() || is_tested() {
                 continue;
             }
             if way.ends_with('/') && rest.starts_with(char::is_alphanumeric) {
@@ -65,5 +95,28 @@ impl Reads {
 
     pub fn leaves_its_project(self) -> bool {
         self.beside_itself || self.above_by_name || self.anywhere_above
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_s_own_folder_is_not_above_it() {
+        for (text, expected) in [
+            ("Path(__file__).parent / name", false),
+            ("os.path.dirname(os.path.abspath(__file__))", false),
+            ("Path(__file__).resolve().parent; config.parent_id", false),
+            ("Path(__file__).parent.parent / name", true),
+            ("Path(__file__).parents[1]", true),
+            ("here = Path(__file__).parent; here.parent", true),
+            ("dirname(dirname(__file__))", true),
+            ("path.dirname(__dirname)", true),
+            ("if '..' in name.parts or name == \"..\":", false),
+            ("os.path.join(here, '..', name)", true),
+        ] {
+            assert_eq!(Reads::of(text, &[]).anywhere_above, expected, "{text}");
+        }
     }
 }

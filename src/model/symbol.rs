@@ -27,7 +27,8 @@ fn pack([low, middle, high, ..]: [u8; 8]) -> [u8; 3] {
     [low, middle, high]
 }
 
-fn with_owner(owners: [u8; 3], next: impl Hash) -> [u8; 3] {
+fn with_owner([low, middle, high]: [u8; 3], next: u64) -> [u8; 3] {
+    let owners = u64::from(u32::from_le_bytes([low, middle, high, 0]));
     pack(FixedState::default().hash_one((owners, next)).to_le_bytes())
 }
 
@@ -55,6 +56,7 @@ impl Symbol {
         let mut hasher = Derivation {
             hash: FixedState::default().build_hasher(),
             sources: Sources::default(),
+            latest: Sources::default(),
             is_strict: true,
             owners: [0; 3],
         };
@@ -74,7 +76,7 @@ impl Symbol {
             hash, mut owners, ..
         } = Self::of(derivation);
         if let Source::Output(target, _) = source {
-            owners = with_owner(owners, target);
+            owners = with_owner(owners, target.0);
         }
         Self {
             hash,
@@ -126,6 +128,11 @@ impl Symbol {
         self.sources.list()
     }
 
+    /// Tells it from others, and brings no sources into a derivation.
+    pub fn bare(self) -> u64 {
+        self.hash
+    }
+
     pub fn bond(self) -> Bond {
         self.bond
     }
@@ -162,6 +169,7 @@ impl fmt::Debug for Symbol {
 struct Derivation {
     hash: FoldHasher<'static>,
     sources: Sources,
+    latest: Sources,
     is_strict: bool,
     owners: [u8; 3],
 }
@@ -179,19 +187,26 @@ impl Hasher for Derivation {
         self.hash.write_u8(number);
     }
 
+    fn write_u64(&mut self, number: u64) {
+        self.hash.write_u64(number);
+    }
+
     fn write_usize(&mut self, number: usize) {
         self.hash.write_usize(number);
     }
 
     fn write_u128(&mut self, symbol: u128) {
         self.hash.write_u64(symbol as u64);
-        let owners = pack(((symbol >> 104) as u64).to_le_bytes());
-        if owners != [0; 3] {
+        let owners = (symbol >> 104) as u64;
+        if owners != 0 {
             self.owners = with_owner(self.owners, owners);
         }
         let sources = Sources((symbol >> 65) as u32);
         if !sources.is_empty() {
-            self.sources = self.sources.union(sources);
+            // Neighbours often have the same.
+            if std::mem::replace(&mut self.latest, sources) != sources {
+                self.sources = self.sources.union(sources);
+            }
             self.is_strict &= (symbol >> 64) & 1 == 0;
         }
     }

@@ -79,6 +79,12 @@ impl Run<'_> {
             let reached = self.units_of(earlier, &affected);
             (reach.spared, reach.followed) = (&units - &reached, uses.followed);
             units = reached;
+            // Code outside any project is not taken to read as data the source that it imports.
+            if earlier.revision.changed.is_subset(&reach.followed) {
+                reach.by_other_files.retain(|unit| {
+                    !reach.spared.contains(unit) || unit.project_file(&*self.loader.files).is_some()
+                });
+            }
             // A stack's file bears on that stack alone, which only its plan has to look at.
             let of_stacks = files.into_iter().filter(|file| stack_name(file).is_some());
             reach

@@ -212,7 +212,7 @@ fn named_by(program: &Program, root: &Path, files: &dyn Files) -> Named {
     named
 }
 
-fn is_import_or_comment(line: &str) -> bool {
+pub(super) fn is_import_or_comment(line: &str) -> bool {
     ["import ", "from ", "} from ", "#", "//", "* "]
         .iter()
         .any(|start| line.starts_with(start))

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::unaccounted::is_of_package;
+use super::unaccounted::{is_import_or_comment, is_of_package};
 use crate::catalog::{is_manifest, requirements_of};
 use crate::engine::units::Unit;
 use crate::engine::{Run, walk};
@@ -164,6 +164,9 @@ impl Run<'_> {
             if is_open_to_it && (!is_prose || (reads.prose && path.starts_with(folder))) {
                 return true;
             }
+            if !reads.above_by_name && !path.starts_with(folder) {
+                continue;
+            }
             // A name that leads to the file must spell the first step that the two ways do not share.
             let shared = path.iter().zip(folder).take_while(|(a, b)| a == b).count();
             names.extend(path.iter().nth(shared).and_then(|step| step.to_str()));
@@ -174,7 +177,8 @@ impl Run<'_> {
         names.into_iter().any(|name| {
             // The rest of a name may be computed.
             let start = name.split(['.', '-', '_']).find(|word| !word.is_empty());
-            file.text.contains(start.unwrap_or(name))
+            let mut lines = file.text.split(['\n', ';']).filter(|line| !is_import_or_comment(line.trim_start()));
+            lines.any(|line| line.contains(start.unwrap_or(name)))
         })
     }
 }

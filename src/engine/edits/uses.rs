@@ -35,17 +35,18 @@ struct Search {
     carriers: BTreeSet<PathBuf>,
     /// The files between the edits and what declares resources.
     involved: BTreeSet<PathBuf>,
-    /// Those by which a package may give one of these files as a whole.
-    module_words: FxHashSet<Name>,
+    /// The steps of their paths, by which a package may give one of them as a whole.
+    path_words: FxHashSet<Name>,
+    /// The variables, of any file, that hold one of them.
+    module_names: FxHashSet<Name>,
 }
 
 /// A file's parts that are not yet known to be affected.
 struct Unaffected {
     parts: Vec<Part>,
-    imported: FxHashSet<Name>,
     /// Its variables that hold an involved module.
     modules: FxHashSet<Name>,
-    reflective_words: &'static [&'static str],
+
 }
 
 /// The runtime itself looks for these.
@@ -128,16 +129,15 @@ fn words_of(capture: &Capture) -> impl Iterator<Item = &str> {
 }
 
 impl Unaffected {
+    /// `None` for a file whose uses of names cannot all be seen.
     fn read(file: &Path, loader: &Loader) -> Option<Self> {
         let module = loader.module(file).ok()?;
-        let parts = module.parts();
-        Some(Self {
-            reflective_words: loader.frontend_of(file)?.reflective_words()?,
-            imported: imported_names(&parts),
+        let mut marks = loader.frontend_of(file)?.reflective_marks()?.iter();
+        let is_reflective = marks.any(|mark| module.file.text.contains(mark));
+        (module.problems.is_empty() && !is_reflective).then(|| Self {
+            parts: module.parts(),
             modules: FxHashSet::default(),
-            parts,
         })
-        .filter(|_| module.problems.is_empty())
     }
 }
 
@@ -155,13 +155,13 @@ impl Search {
 
     /// Whether code gets an involved module as a whole, and so may read any of its names.
     fn is_module(&self, capture: &Capture, file: &Path, own: &Unaffected, loader: &Loader) -> bool {
-        let is_word = |word: &str| self.module_words.contains(word);
+        let is_word =
+            |word: &str| self.path_words.contains(word) || self.module_names.contains(word);
         match (&capture.root, capture.keys.last()) {
-            (Root::Variable(name), None) => own.modules.contains(name),
-            (Root::Variable(name), Some(last)) => {
-                (own.imported.contains(name) || own.modules.contains(name)) && is_word(last)
+            (Root::Variable(name), last) => {
+                own.modules.contains(name) && last.is_none_or(|last| is_word(last))
             }
-            (Root::Import(_), Some(last)) => is_word(last),
+            (Root::Import(_), Some(last)) => self.module_names.contains(last),
             (Root::Import(specifier), None) => match member_in(specifier) {
                 Some(member) => is_word(member),
                 None => {
@@ -184,7 +184,7 @@ impl Search {
             let is_named = captures
                 .iter()
                 .flat_map(words_of)
-                .any(|word| self.names.contains(word) || own.reflective_words.contains(&word));
+                .any(|word| self.names.contains(word));
             let takes_module = captures
                 .iter()
                 .any(|capture| self.is_module(capture, file, own, loader));
@@ -193,7 +193,7 @@ impl Search {
                 None => drop(self.uses.running.insert(file.to_owned())),
                 Some(name) if part.form == Form::Alias && takes_module && !is_implicit(name) => {
                     own.modules.insert(name.clone());
-                    self.module_words.insert(name.clone());
+                    self.module_names.insert(name.clone());
                     self.carriers.insert(file.to_owned());
                     if is_named {
                         self.note_definition(file, name, part.form);
@@ -212,7 +212,7 @@ impl Run<'_> {
         let compare = |file: &PathBuf| {
             lang::frontend_of(file)
                 .filter(|_| lang::is_source(file))?
-                .reflective_words()?;
+                .reflective_marks()?;
             // Most edits are to code that no program imports, and that need not be parsed.
             let importers = self.index.with_importers([file.clone()], self.loader);
             let declaring = self.index.declaring(importers, self.targets, self.loader);
@@ -248,7 +248,7 @@ impl Run<'_> {
         for file in &search.involved {
             let stem = file.with_extension("");
             search
-                .module_words
+                .path_words
                 .extend(stem.iter().filter_map(|step| Some(step.to_str()?.into())));
         }
         let (mut read, mut expanded) = (BTreeMap::new(), BTreeSet::new());

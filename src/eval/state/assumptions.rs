@@ -56,6 +56,18 @@ impl Hash for Tagged<'_> {
     }
 }
 
+/// A fresh condition has no source that its tag lacks, so it adds only what tells it from others of that tag.
+struct Exact<'a>(Tagged<'a>);
+
+impl Hash for Exact<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+        for (condition, _) in self.0.1 {
+            condition.bare().hash(state);
+        }
+    }
+}
+
 impl Assumptions {
     pub fn len(&self) -> usize {
         self.stack.len()
@@ -106,7 +118,7 @@ impl Assumptions {
     /// Tells the conditions apart within this version, and has all that was found to decide them.
     pub fn exact_symbol_of(&self, guard: &[Literal]) -> Option<Symbol> {
         self.owe_for(guard);
-        let name = || Symbol::of((guard, self.symbol_of(guard)));
+        let name = || Symbol::of(Exact(Tagged(self, guard)));
         (!guard.is_empty()).then(|| {
             self.named_guards
                 .borrow_mut()

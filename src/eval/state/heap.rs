@@ -27,6 +27,8 @@ pub struct ListCell {
     pub mark: Option<Mark>,
     pub born: Moment,
     is_clobbered: bool,
+    /// It has been written to since it was last sealed.
+    is_written: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -51,6 +53,13 @@ pub struct ObjectCell {
     pub resource: Option<usize>,
     pub born: Moment,
     is_clobbered: bool,
+    is_written: bool,
+}
+
+/// The lists and the objects that were made in some stretch of time.
+pub struct Cells {
+    lists: Range<usize>,
+    objects: Range<usize>,
 }
 
 /// A part of the heap that was changed.
@@ -93,6 +102,48 @@ impl Index<ObjectId> for Heap {
 }
 
 impl Heap {
+    fn list_mut(&mut self, id: ListId) -> &mut ListCell {
+        let list = &mut self.lists[id.0];
+        list.is_written = true;
+        list
+    }
+
+    fn object_mut(&mut self, id: ObjectId) -> &mut ObjectCell {
+        let object = &mut self.objects[id.0];
+        object.is_written = true;
+        object
+    }
+
+    /// None so far. [`Self::seal`] adds all that are made until then.
+    pub fn next_cells(&self) -> Cells {
+        Cells {
+            lists: self.lists.len()..self.lists.len(),
+            objects: self.objects.len()..self.objects.len(),
+        }
+    }
+
+    /// Lets [`Self::is_intact`] tell whether anything writes to them from now on.
+    pub fn seal(&mut self, mut cells: Cells) -> Cells {
+        (cells.lists.end, cells.objects.end) = (self.lists.len(), self.objects.len());
+        for list in &mut self.lists[cells.lists.clone()] {
+            list.is_written = false;
+        }
+        for object in &mut self.objects[cells.objects.clone()] {
+            object.is_written = false;
+        }
+        cells
+    }
+
+    pub fn is_intact(&self, cells: &Cells) -> bool {
+        let mut lists = self.lists[cells.lists.clone()].iter();
+        let mut objects = self.objects[cells.objects.clone()].iter();
+        lists.all(|list| !list.is_written) && objects.all(|object| !object.is_written)
+    }
+
+    pub fn reserve_fields(&mut self, id: ObjectId, count: usize) {
+        self.objects[id.0].fields.reserve(count);
+    }
+
     /// Logs the changes to what was born by `start`. Gives what [`Self::end_watch`] needs.
     pub fn begin_watch(&mut self, start: Moment) -> (Option<Moment>, usize) {
         (self.watched.replace(start), self.log.len())
@@ -149,7 +200,7 @@ impl Heap {
     }
 
     pub fn mark_list(&mut self, id: ListId, mark: Mark) {
-        self.lists[id.0].mark = Some(mark);
+        self.list_mut(id).mark = Some(mark);
     }
     pub fn add_list(&mut self, entries: Vec<Entry>, is_computed: bool, born: Moment) -> ListId {
         self.lists.push(ListCell {
@@ -159,6 +210,7 @@ impl Heap {
             mark: None,
             born,
             is_clobbered: false,
+            is_written: false,
         });
         ListId(self.lists.len() - 1)
     }
@@ -175,31 +227,31 @@ impl Heap {
     }
 
     pub fn mark_as_set(&mut self, id: ListId) {
-        self.lists[id.0].is_set = true;
+        self.list_mut(id).is_set = true;
     }
 
     pub fn insert_entries(&mut self, id: ListId, at: usize, added: Vec<Entry>) {
-        self.lists[id.0].is_clobbered = false;
+        self.list_mut(id).is_clobbered = false;
         self.splice(id, at..at, added);
     }
 
     /// Gives the entries that were taken out.
     pub fn splice(&mut self, id: ListId, gone: Range<usize>, added: Vec<Entry>) -> Vec<Entry> {
         self.note_write_to_list(id);
-        let list = &mut self.lists[id.0];
+        let list = self.list_mut(id);
         list.is_computed = true;
         list.entries.splice(gone, added).collect()
     }
 
     pub fn set_entry(&mut self, id: ListId, index: usize, val: Val) {
         self.note_write_to_list(id);
-        self.lists[id.0].entries[index].val = val;
+        self.list_mut(id).entries[index].val = val;
     }
 
     /// Lets each entry stand anywhere, and only if `kept` holds. One that already may is left alone, unless `is_for_all`.
     pub fn loosen(&mut self, id: ListId, kept: Literal, is_for_all: bool) {
         self.touch(Touched::List(id));
-        let list = &mut self.lists[id.0];
+        let list = self.list_mut(id);
         list.is_computed = true;
         for entry in &mut list.entries {
             if is_for_all || !entry.repeats {
@@ -211,12 +263,12 @@ impl Heap {
 
     /// False if nothing was added since it was last handed to code that is not followed.
     pub fn clobber_list(&mut self, id: ListId) -> bool {
-        !std::mem::replace(&mut self.lists[id.0].is_clobbered, true)
+        !std::mem::replace(&mut self.list_mut(id).is_clobbered, true)
     }
 
     /// False if nothing was written since it was last handed to code that is not followed.
     pub fn clobber_object(&mut self, id: ObjectId) -> bool {
-        !std::mem::replace(&mut self.objects[id.0].is_clobbered, true)
+        !std::mem::replace(&mut self.object_mut(id).is_clobbered, true)
     }
 
     pub fn add_object(&mut self, born: Moment) -> ObjectId {
@@ -237,7 +289,7 @@ impl Heap {
 
     /// For an object that no value refers to.
     pub fn take_object(&mut self, id: ObjectId) -> ObjectCell {
-        std::mem::take(&mut self.objects[id.0])
+        std::mem::take(self.object_mut(id))
     }
 
     pub fn insert_field(&mut self, id: ObjectId, name: Name, field: Field) {
@@ -248,34 +300,34 @@ impl Heap {
         if self.watched.is_some() {
             self.touch(Touched::Field(id, name.clone()));
         }
-        let object = &mut self.objects[id.0];
+        let object = self.object_mut(id);
         object.is_clobbered = false;
         object.fields.insert(name, field);
     }
 
     /// Changes what is known of a field, where the program wrote nothing.
     pub fn revise_field(&mut self, id: ObjectId, position: usize, val: Val) {
-        self.objects[id.0].fields[position].val = val;
+        self.object_mut(id).fields[position].val = val;
     }
 
     pub fn remove_field(&mut self, id: ObjectId, name: &str) {
-        self.objects[id.0].fields.shift_remove(name);
+        self.object_mut(id).fields.shift_remove(name);
     }
 
     pub fn set_rest(&mut self, id: ObjectId, rest: Option<Unknown>) {
         self.touch(Touched::Rest(id));
-        self.objects[id.0].rest = rest;
+        self.object_mut(id).rest = rest;
     }
 
     pub fn set_kind(&mut self, id: ObjectId, kind: ObjectKind) {
-        self.objects[id.0].kind = kind;
+        self.object_mut(id).kind = kind;
     }
 
     pub fn set_class(&mut self, id: ObjectId, class: &Rc<Class>) {
-        self.objects[id.0].class = Some(Rc::clone(class));
+        self.object_mut(id).class = Some(Rc::clone(class));
     }
 
     pub fn set_resource(&mut self, id: ObjectId, resource: Option<usize>) {
-        self.objects[id.0].resource = resource;
+        self.object_mut(id).resource = resource;
     }
 }

@@ -4,7 +4,7 @@ use crate::ir::Scan;
 
 pub fn scan(text: &str) -> Scan {
     let mut imports = imports(text);
-    let may_declare = imports.iter().any(|path| path.contains("pulumi"));
+    let may_declare = imports.iter().any(|path| may_declare_with(path));
     imports.retain(|path| super::resolve::sdk_package(path).is_none());
     Scan {
         may_declare,
@@ -12,6 +12,15 @@ pub fn scan(text: &str) -> Scan {
             || text.contains("RegisterResourceTransform"),
         imports: imports.into_iter().map(Box::from).collect(),
         ..Scan::default()
+    }
+}
+
+/// Of Pulumi's own repository only the SDK does. Tools import the rest, to drive the CLI or to read states.
+fn may_declare_with(import: &str) -> bool {
+    if import.starts_with("github.com/pulumi/pulumi/") {
+        super::resolve::sdk_package(import).is_some()
+    } else {
+        import.contains("pulumi")
     }
 }
 

@@ -93,16 +93,8 @@ impl Frontend for Python {
         reach::reach_of(package, path)
     }
 
-    fn reflective_words(&self) -> Option<&'static [&'static str]> {
-        Some(&[
-            "eval",
-            "exec",
-            "globals",
-            "locals",
-            "vars",
-            "modules",
-            "__globals__",
-        ])
+    fn reflective_marks(&self) -> Option<&'static [&'static str]> {
+        Some(&["eval(", "exec(", "globals", "locals()", "vars()", "sys.modules", "import modules"])
     }
 
     fn runs_programs(&self, package: &str, path: &[Name]) -> bool {

@@ -127,8 +127,8 @@ impl Frontend for TypeScript {
         reach::reach_of(package, path)
     }
 
-    fn reflective_words(&self) -> Option<&'static [&'static str]> {
-        Some(&["eval"])
+    fn reflective_marks(&self) -> Option<&'static [&'static str]> {
+        Some(&["eval("])
     }
 
     fn runs_programs(&self, package: &str, path: &[Name]) -> bool {

@@ -102,6 +102,19 @@ fn is_in_time(machine: &Machine<'_>, index: usize, transform: &Transform) -> Opt
     is_too_late.then_some(false)
 }
 
+/// Whether each alternative of a value is one of these very objects.
+fn is_among(val: &Val, objects: [&Val; 2]) -> bool {
+    match &val.kind {
+        V::Choice(choice) => {
+            is_among(&choice.then, objects) && is_among(&choice.otherwise, objects)
+        }
+        V::Object(id) => objects
+            .iter()
+            .any(|object| matches!(object.kind, V::Object(own) if own == *id)),
+        _ => false,
+    }
+}
+
 /// True if the options have changed.
 pub(super) fn apply_to(machine: &mut Machine<'_>, index: usize, transform: &Transform) -> bool {
     let resource = &machine.registry.resources()[index];
@@ -130,40 +143,60 @@ pub(super) fn apply_to(machine: &mut Machine<'_>, index: usize, transform: &Tran
     let object = machine.new_object_id();
     machine.heap.set_resource(object, Some(index));
     let own_options = machine.transforms.by_resource[index].options.clone();
+    let cells = machine.heap.next_cells();
+    let handed = match is_local {
+        true => Val::unknown("arguments", Origin::Engine, &span),
+        false => inputs::handed_over(machine, index, transform.route),
+    };
+    let input_cells = machine.heap.seal(cells);
+    let cells = machine.heap.next_cells();
+    let copy = options::copied(machine, &own_options);
+    let option_cells = machine.heap.seal(cells);
     let subject = Subject {
         token,
         name: machine.thaw(&name),
         resource: Val::new(V::Object(object), &span),
         is_custom,
-        inputs: match is_local {
-            true => Val::unknown("arguments", Origin::Engine, &span),
-            false => inputs::handed_over(machine, index, transform.route),
-        },
-        options: options::copied(machine, &own_options),
+        inputs: handed.clone(),
+        options: copy.clone(),
     };
-    let given = inputs::taken_back(machine, index, &subject.inputs);
     // A transformation works on the real objects. A transform gets copies, which count only if it returns them.
+    let as_declared = machine.new_object([], &span);
     let unchanged = match transform.route {
         Route::Transform => Outcome {
-            inputs: inputs::handed_over(machine, index, transform.route),
+            inputs: as_declared.clone(),
             options: own_options.clone(),
         },
         _ => Outcome {
-            inputs: subject.inputs.clone(),
-            options: subject.options.clone(),
+            inputs: handed.clone(),
+            options: copy.clone(),
         },
     };
     let outcome = call(machine, transform, subject, unchanged);
 
-    let after = inputs::taken_back(machine, index, &outcome.inputs);
-    if !is_local
-        && !after
+    let keeps_inputs =
+        machine.heap.is_intact(&input_cells) && is_among(&outcome.inputs, [&handed, &as_declared]);
+    if !is_local && !keeps_inputs {
+        let fresh = inputs::handed_over(machine, index, transform.route);
+        let left = machine.each(&outcome.inputs, &mut |_, leaf| {
+            if is_among(leaf, [&as_declared; 2]) {
+                fresh.clone()
+            } else {
+                leaf.clone()
+            }
+        });
+        let [given, after] = [&fresh, &left].map(|props| inputs::taken_back(machine, index, props));
+        if !after
             .alternatives()
             .iter()
             .all(|after| after.is_same_as(&given))
-    {
-        let own = &mut machine.registry.resources_mut()[index].inputs;
-        *own = inputs::transformed(own, &given, &after, doubt);
+        {
+            let own = &mut machine.registry.resources_mut()[index].inputs;
+            *own = inputs::transformed(own, &given, &after, doubt);
+        }
+    }
+    if machine.heap.is_intact(&option_cells) && is_among(&outcome.options, [&copy, &own_options]) {
+        return false;
     }
     let Some(changed) = options::changed(machine, &own_options, &outcome.options, doubt) else {
         return false;

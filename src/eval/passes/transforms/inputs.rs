@@ -30,6 +30,7 @@ pub(super) fn handed_over(machine: &mut Machine<'_>, index: usize, route: Route)
     if let V::Object(id) = props.kind
         && machine.heap[id].rest.is_none()
     {
+        machine.heap.reserve_fields(id, keys.len());
         let unset = if is_respelt { V::Null } else { V::Undefined };
         for key in keys {
             if !machine.heap[id].fields.contains_key(key.as_str()) {
@@ -82,14 +83,20 @@ fn respell(value: &mut Value, is_top: bool) {
 
 /// What the engine receives for these inputs of the resource.
 pub(super) fn taken_back(machine: &mut Machine<'_>, index: usize, props: &Val) -> Value {
+    let mut copies = Vec::new();
     let props = machine.each(props, &mut |machine, props| {
         if !machine.is_dictionary(props) {
             return props.clone();
         }
-        let copy = machine.shallow_copy(props);
-        machine.marked(copy, ObjectKind::Inputs)
+        let copy = machine.new_object_id();
+        machine.spread(copy, props);
+        copies.push(copy);
+        machine.marked(Val::new(V::Object(copy), &props.span), ObjectKind::Inputs)
     });
     let mut inputs = machine.freeze(&props);
+    for copy in copies {
+        machine.heap.take_object(copy);
+    }
     let runtime = machine.runtime();
     let resource = &mut machine.registry.resources_mut()[index];
     std::mem::swap(&mut resource.inputs, &mut inputs);

@@ -16,7 +16,7 @@ use crate::eval::resources;
 use crate::eval::state::ModuleId;
 use crate::eval::val::{Literal, V, Val};
 use crate::ir::Module;
-use crate::model::{Origin, Route, Symbol, Value};
+use crate::model::{Origin, Resource, Route, Symbol, Value};
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -208,10 +208,12 @@ pub fn apply(machine: &mut Machine<'_>) {
         unseen::note(machine);
     }
     let held_back = machine.budget.hold_back_from_transforms(count);
-    let mut steady = FxHashSet::default();
+    let mut idle = FxHashSet::default();
     for index in 0..count {
         if machine.seeks_chance() {
-            apply_in_search_of_chance(machine, index, &mut steady);
+            apply_unless_idle(machine, index, has_chance, &mut idle);
+        } else if !machine.is_comparing() {
+            apply_unless_idle(machine, index, has_paths, &mut idle);
         } else {
             apply_all_to(machine, index);
         }
@@ -227,31 +229,38 @@ pub fn apply(machine: &mut Machine<'_>) {
     }
 }
 
-/// `steady` has each type, with its transforms, that they were seen to add no chance to.
-fn apply_in_search_of_chance(
+fn has_chance(resource: &Resource) -> bool {
+    Symbol::of((resource.name.fingerprint(), resource.inputs.fingerprint())).has_chance()
+}
+
+fn has_paths(resource: &Resource) -> bool {
+    !resource.options.paths.is_empty() || !resource.options.open_lists.is_empty()
+}
+
+/// For a pass that looks only at some resources. `idle` has each type, with its transforms, that they were seen to
+/// leave of no interest.
+fn apply_unless_idle(
     machine: &mut Machine<'_>,
     index: usize,
-    steady: &mut FxHashSet<(Arc<str>, Vec<Span>)>,
+    is_of_interest: fn(&Resource) -> bool,
+    idle: &mut FxHashSet<(Arc<str>, Vec<Span>)>,
 ) {
-    let has_chance = |machine: &Machine<'_>| {
-        let resource = &machine.registry.resources()[index];
-        let all = Symbol::of((resource.name.fingerprint(), resource.inputs.fingerprint()));
-        all.has_chance()
-    };
-    let transforms = reaching(machine, index).into_iter();
-    let functions: Vec<Span> = transforms
-        .map(|transform| transform.function.span)
-        .collect();
-    if functions.is_empty() {
+    let mut functions = Vec::new();
+    for transform in reaching(machine, index) {
+        functions.push(match &transform.function.kind {
+            V::Function(closure) => closure.module.file.span(closure.function.range),
+            _ => transform.function.span,
+        });
+    }
+    functions.dedup();
+    let resource = &machine.registry.resources()[index];
+    let kind = (Arc::clone(&resource.type_info.token), functions);
+    if kind.1.is_empty() || (idle.contains(&kind) && !is_of_interest(resource)) {
         return;
     }
-    let token = Arc::clone(&machine.registry.resources()[index].type_info.token);
-    let kind = (token, functions);
-    if has_chance(machine) || !steady.contains(&kind) {
-        apply_all_to(machine, index);
-        if !has_chance(machine) {
-            steady.insert(kind);
-        }
+    apply_all_to(machine, index);
+    if !is_of_interest(&machine.registry.resources()[index]) {
+        idle.insert(kind);
     }
 }
 

@@ -59,7 +59,7 @@ fn property_named<'s>(properties: &'s [Property], key: &str) -> Option<&'s Prope
             .map(|c| c.to_ascii_lowercase())
     }
     let is_alike = |property: &&Property| {
-        letters(&property.name).eq(letters(key)) || property.is_named_in_python(key)
+        letters(&property.name).eq(letters(key)) || property.python_name.as_deref() == Some(key)
     };
     properties
         .iter()
