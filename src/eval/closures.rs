@@ -1,14 +1,10 @@
 //! Runs one of the program's own functions, anew at each call.
 
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
-
-use rustc_hash::FxHasher;
 
 use super::Args;
 use super::Machine;
 use super::metering::over_budget;
-use super::state::{MAX_ALIKE_CALLS, MAX_CALL_DEPTH, MAX_CERTAIN_RECURSION, MAX_RECURSION};
 use super::statements::Flow;
 use super::val::{Closure, V, Val};
 use super::variables::Binding;
@@ -95,18 +91,11 @@ impl Machine<'_> {
         prologue: &mut dyn FnMut(&mut Self),
     ) -> Val {
         let function = &closure.function;
-        // Recursion into a value that is not known shows nothing that the round before it did not.
-        let is_same_place = !args.entries.is_empty()
-            && args.vals().all(Val::is_opaque)
-            && self.callers.contains(&args.callee_span);
         let likeness = self.likeness_of_call(closure, args);
-        let alike = self
-            .unknown_calls
-            .iter()
-            .filter(|other| Some(**other) == likeness);
-        if is_same_place || alike.count() >= MAX_ALIKE_CALLS {
+        if self.shows_nothing_new(args, likeness) {
             let result = self.result_of(closure, this, args);
-            self.note_recursion(&args.callee_span, &result);
+            self.note_recursion(closure, &args.callee_span, &result);
+            self.forget_written_by(closure, &result);
             return result;
         }
         if self.is_too_deep(&args.callee_span) {
@@ -188,40 +177,6 @@ impl Machine<'_> {
         let decorated = self.result_of(closure, this, args);
         let is_kept = self.decide_by(&decorated);
         self.either(is_kept, |_| result, |_| decorated)
-    }
-
-    /// The same for two calls of one function that differ only in values which are not known. `None` for a call that
-    /// is given no such value, or that is sure to happen.
-    fn likeness_of_call(&self, closure: &Closure, args: &Args) -> Option<u64> {
-        if self.assumptions.is_empty() || !args.vals().any(Val::is_opaque) {
-            return None;
-        }
-        let mut hasher = FxHasher::default();
-        (address(&closure.function), closure.scope).hash(&mut hasher);
-        for val in closure.this.iter().chain(args.vals()) {
-            match &val.kind {
-                V::Scalar(scalar) => scalar.symbol().hash(&mut hasher),
-                V::List(id) => id.hash(&mut hasher),
-                V::Object(id) => id.hash(&mut hasher),
-                V::Function(given) => (address(&given.function), given.scope).hash(&mut hasher),
-                V::Choice(choice) => Rc::as_ptr(choice).hash(&mut hasher),
-                V::Class(class) => class.scope.hash(&mut hasher),
-                V::Module(id) => id.hash(&mut hasher),
-                V::External(external) => external.hash(&mut hasher),
-                other => std::mem::discriminant(other).hash(&mut hasher),
-            }
-        }
-        Some(hasher.finish())
-    }
-
-    fn is_too_deep(&self, callee: &Span) -> bool {
-        let limit = if self.is_comparing() && self.assumptions.is_empty() {
-            MAX_CERTAIN_RECURSION
-        } else {
-            MAX_RECURSION
-        };
-        let again = self.callers.iter().filter(|caller| *caller == callee);
-        self.callers.len() >= MAX_CALL_DEPTH || again.count() >= limit
     }
 
     /// For a function that is called in a round which stands for many.

@@ -37,9 +37,6 @@ impl Machine<'_> {
     /// For the resource that is about to be added.
     pub(super) fn condition_of_next_resource(&mut self) -> Option<Symbol> {
         self.budget.earn_for_resource();
-        if self.seeks_chance() {
-            self.budget.promote_side_call();
-        }
         let guard = self.guard();
         let condition = self.condition_of(&guard);
         if condition.is_some() && self.is_tracking() {

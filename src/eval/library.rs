@@ -1,7 +1,7 @@
 //! What the standard libraries remember from one call to the next.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -9,6 +9,7 @@ use std::rc::Rc;
 use regex::bytes::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::sdk::inline::Hosted;
 use super::state::{ListId, ObjectId};
 use super::val::{Class, Guard, Val};
 use crate::ir::Name;
@@ -39,6 +40,9 @@ pub struct Library {
     /// The program has read the clock, or made a random call.
     pub has_drawn: bool,
     pub has_hosted_program: bool,
+    pub waiting_programs: VecDeque<Hosted>,
+    /// For a list that was made by appending to another, those that were made by appending to it.
+    pub extensions: FxHashMap<ListId, Vec<ListId>>,
     /// By file and name.
     pub may_export: RefCell<FxHashMap<(OsString, Box<str>), bool>>,
     /// Stands in where no stack is given.

@@ -248,6 +248,35 @@ impl Machine<'_> {
         self.heap.insert_entries(id, at, added.collect());
     }
 
+    /// For a language in which `longer`, made by appending to `base`, may use room that `base` has to spare. It then
+    /// overwrites what was appended to `base` before.
+    pub fn note_appended(&mut self, base: &Val, longer: &Val) {
+        const MAX_REMEMBERED: usize = 16;
+        let V::List(own) = longer.kind else { return };
+        self.library.extensions.insert(own, Vec::new());
+        let V::List(id) = base.kind else { return };
+        let Some(earlier) = self.library.extensions.get_mut(&id) else {
+            return;
+        };
+        let others = earlier.clone();
+        earlier.drain(..others.len().saturating_sub(MAX_REMEMBERED));
+        earlier.push(own);
+        let start = self.heap[id].entries.len();
+        let is_shared = (Symbol::of(("has room", start)), true);
+        for other in others {
+            let end = self.heap[other]
+                .entries
+                .len()
+                .min(self.heap[own].entries.len());
+            for index in start..end {
+                let [old, new] =
+                    [other, own].map(|list| self.heap[list].entries[index].val.clone());
+                let val = self.choose(vec![is_shared], new, old);
+                self.heap.set_entry(other, index, val);
+            }
+        }
+    }
+
     pub(super) fn set_entry(&mut self, id: ListId, key: &Val, val: &Val) {
         if key
             .as_str()

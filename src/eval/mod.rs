@@ -34,6 +34,7 @@ mod partial;
 mod passes;
 mod places;
 mod records;
+mod recursion;
 pub mod resources;
 mod rounds;
 mod runtime;

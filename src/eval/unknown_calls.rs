@@ -1,13 +1,16 @@
 //! Calls of code that is not followed.
 
 use std::hash::Hash;
+use std::sync::Arc;
 
 use super::Args;
 use super::Machine;
+use super::files::names;
 use super::sdk::{config, inline};
 use super::val::{V, Val};
 use crate::ir::Reach;
 use crate::model::Symbol;
+use crate::source::Span;
 
 /// The functions whose result shows the order of an object's keys.
 const SERIALISERS: [&str; 9] = [
@@ -55,10 +58,21 @@ impl Machine<'_> {
         args: &Args,
         may_change_arguments: bool,
     ) -> Val {
-        if let V::External(host) = &function.kind
-            && self.runtime().runs_programs(&host.package, &host.path)
+        if let V::External(external) = &function.kind {
+            if let Some(host) = self.runtime().host(&external.package, &external.path) {
+                return inline::hand_over(self, (function, host), args);
+            }
+            if external
+                .path
+                .last()
+                .is_some_and(|name| name.eq_ignore_ascii_case("chdir"))
+            {
+                names::change_folder(self, args);
+            }
+        }
+        if let (V::Unknown(_), Some("up" | "Up" | "UpAsync" | "upAsync")) = (&function.kind, method)
         {
-            return inline::run_programs(self, function, args);
+            inline::run_waiting(self, &args.span);
         }
         if !self.is_tracking() {
             return self.unknown_result(function, args, may_change_arguments).0;
@@ -74,6 +88,20 @@ impl Machine<'_> {
         result
     }
 
+    /// For code that can read any variable, also those that it takes from another module wholesale.
+    fn symbol_of_names_in_sight(&mut self, span: &Span) -> Symbol {
+        let mut symbol = Symbol::of("names");
+        for name in self.scopes.names_in_sight(self.frame.scope) {
+            let val = self.peek(&name, span);
+            symbol = Symbol::of((symbol, name, self.symbol(&val)));
+        }
+        for (specifier, _) in &Arc::clone(self.module()).reexports {
+            let module = self.import(specifier, span);
+            symbol = Symbol::of((symbol, self.symbol(&module)));
+        }
+        symbol
+    }
+
     /// What a call is given besides its arguments' values: which of them are there, and for a serialiser their order.
     fn form_of_call(&mut self, function: &Val, args: &Args) -> Symbol {
         let is_serialiser = matches!(&function.kind, V::External(external)
@@ -83,10 +111,7 @@ impl Machine<'_> {
             && self.is_tracking()
             && self.runtime().reach_of(&external.package, &external.path) == Reach::Variables
         {
-            for name in self.scopes.names_in_sight(self.frame.scope) {
-                let val = self.peek(&name, &args.span);
-                form = Symbol::of((form, name, self.symbol(&val)));
-            }
+            form = Symbol::of((form, self.symbol_of_names_in_sight(&args.span)));
         }
         if let Some(settings) = self.settings_behind(function, args) {
             form = Symbol::of((form, settings));

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::files::reach;
 
-use super::sdk::config;
+use super::sdk::{config, inline};
 use super::state::ObjectKind;
 use super::val::{Class, External, V, Val};
 use super::{Args, Machine};
@@ -65,20 +65,6 @@ impl Machine<'_> {
             self.registry.leave_unchecked(span, reason);
         }
         Val::unknown(Symbol::unique(), Origin::Expression, span)
-    }
-
-    /// For a call that a recursion does not enter, because it shows nothing new.
-    pub(super) fn note_recursion(&mut self, span: &Span, result: &Val) {
-        if self.is_tracking() {
-            let unread = Unread {
-                kind: UnreadKind::Call,
-                span: span.clone(),
-                subject: Symbol::of("recursion"),
-                symbol: self.symbol(result),
-            };
-            let guard = self.guard();
-            self.passed.notes().recursions.push((unread, guard));
-        }
     }
 
     /// `method` is the name by which it is called on a receiver, and `call` stands for it with its arguments.
@@ -369,6 +355,7 @@ impl Machine<'_> {
                 for span in std::mem::take(&mut this.library.unconsumed) {
                     this.note_unread(UnreadKind::Call, &span, Symbol::of("lazy"), ());
                 }
+                inline::note_unrun(this);
                 this.note_late_writes();
                 this.note_decorated();
                 if this.passed.notes().packages.is_empty() {

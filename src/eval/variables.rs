@@ -8,7 +8,7 @@ use super::val::{V, Val};
 use super::{Args, Machine};
 use crate::ir::{Expr, ExprKind, Module, Name, Pattern, Stmt, setter_name};
 use crate::model::secrets::is_secret_name;
-use crate::model::{Origin, Symbol};
+use crate::model::{Origin, Symbol, UnreadKind};
 use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -162,6 +162,11 @@ impl Machine<'_> {
             self.note_write(&global, &global, &new);
             return self.clobber(&new, Symbol::of(name));
         };
+        // The sweep may already have evaluated the functions that read it.
+        if self.has_counterpart() && self.sweep.is_outside(scope) {
+            let symbol = self.symbol(&new);
+            self.note_unread(UnreadKind::LateWrite, &new.span, Symbol::of(name), symbol);
+        }
         let (val, born) = match slot {
             Slot::Ready { val, born } => {
                 if !self.rounds.is_empty() {

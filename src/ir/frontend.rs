@@ -49,9 +49,9 @@ pub trait Frontend: Sync {
         None
     }
 
-    /// Whether all that `path` does with a function, or with the methods of an instance, is to run them.
-    fn runs_programs(&self, _package: &str, _path: &[Name]) -> bool {
-        false
+    /// Set if all that `path` does with a function, or with the methods of an instance, is to run them.
+    fn host(&self, _package: &str, _path: &[Name]) -> Option<Host> {
+        None
     }
 
     /// Whether a method of this name changes its receiver, even where its result is used.
@@ -206,4 +206,13 @@ pub enum Standing {
     GeneratedSdk,
     /// No program is read from it, so an option in it is unchecked.
     NotLoaded(Reason),
+}
+
+/// When a package runs the code that it is given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Host {
+    /// At the stack's `up`.
+    OfStack,
+    /// For callers that are not seen.
+    OfService,
 }

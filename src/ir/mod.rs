@@ -18,7 +18,9 @@ mod tree;
 
 pub use declaration::{Block, BlockKind, Declaration, InstanceKey};
 pub use deployment::Deployment;
-pub use frontend::{Frontend, ImportKind, Reach, Resolver, Scan, Standing, Surroundings, Target};
+pub use frontend::{
+    Frontend, Host, ImportKind, Reach, Resolver, Scan, Standing, Surroundings, Target,
+};
 pub use intrinsic::Intrinsic;
 pub use loader::{Loader, ModuleCache};
 pub use module::{Mention, Module};

@@ -23,6 +23,7 @@ pub struct Outline {
     pub writes: Vec<Capture>,
     /// How many parts it has.
     pub size: usize,
+    pub has_computed_import: bool,
 }
 
 /// Such as `settings.region`: as much of a value as the code is seen to need.
@@ -106,6 +107,7 @@ struct Walk<'a> {
     captures: IndexSet<Capture, FxBuildHasher>,
     writes: IndexSet<Capture, FxBuildHasher>,
     size: usize,
+    has_computed_import: bool,
     /// The variables that are in scope, in the order of their declarations.
     bound: Vec<Name>,
     /// For each name, its positions in `bound`.
@@ -122,6 +124,7 @@ impl<'a> Walk<'a> {
             captures: IndexSet::default(),
             writes: IndexSet::default(),
             size: 0,
+            has_computed_import: false,
             bound: Vec::new(),
             positions: FxHashMap::default(),
             has_own_this: false,
@@ -134,6 +137,7 @@ impl<'a> Walk<'a> {
             captures: self.captures.into_iter().collect(),
             writes: self.writes.into_iter().collect(),
             size: self.size,
+            has_computed_import: self.has_computed_import,
         }
     }
 
@@ -497,6 +501,7 @@ impl<'a> Walk<'a> {
             }
             ExprKind::ComputedImport(specifier, is_required) => {
                 self.expr(specifier);
+                self.has_computed_import = true;
                 // Which file it reads is not in the code.
                 self.note((is_required, Symbol::unique()));
             }

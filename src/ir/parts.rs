@@ -1,12 +1,14 @@
 //! A module's top level as definitions, which count only where they are named, and as statements that run.
 
-use super::{Element, Expr, ExprKind, Member, Module, Name, Outline, Pattern, Stmt};
+use super::{Element, Expr, ExprKind, Member, Module, Name, Outline, Pattern, Root, Stmt};
 
 pub struct Part {
     /// `None` for a statement that does more than give a name its value.
     pub name: Option<Name>,
     pub outline: Outline,
     pub form: Form,
+    /// It is a function that reads `this`, which is its module if it is called as a member of that.
+    pub may_take_own_module: bool,
     /// The variables that a running statement declares. An outline leaves out their names.
     declared: Vec<Name>,
 }
@@ -22,7 +24,13 @@ pub enum Form {
 
 impl Part {
     fn definition(name: &Name, value: &Expr, module: &Module) -> Option<Self> {
+        let mut may_take_own_module = false;
+        if let ExprKind::Function(function) = &value.kind {
+            let mut captures = function.outline(&module.file).captures.iter();
+            may_take_own_module = captures.any(|capture| capture.root == Root::This);
+        }
         Some(Self {
+            may_take_own_module,
             form: form_of(value)?,
             name: Some(name.clone()),
             outline: Outline::of_exprs([value], &module.file),
@@ -54,6 +62,7 @@ impl Part {
                 name: None,
                 outline: Outline::of_block(std::slice::from_ref(statement), &module.file),
                 form: Form::Code,
+                may_take_own_module: false,
                 declared,
             }
         })
@@ -81,6 +90,7 @@ impl Module {
                 name: Some(name.clone()),
                 outline: Outline::of_exprs([value], &self.file),
                 form: Form::Alias,
+                may_take_own_module: false,
                 declared: Vec::new(),
             });
         }

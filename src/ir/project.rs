@@ -54,6 +54,24 @@ fn secret_of(part: &Data) -> Option<&Data> {
     }
 }
 
+/// The CLI hands a program its settings as JSON from Go's maps, which has the keys in order.
+fn with_sorted_keys(value: &Data) -> Data {
+    let mut sorted = value.clone();
+    let mut pending = vec![&mut sorted];
+    while let Some(part) = pending.pop() {
+        match &mut part.kind {
+            DataKind::List(items) => pending.extend(items),
+            DataKind::Map(entries) => {
+                // What is merged in stays first, so that the other keys win.
+                entries.sort_by_key(|entry| (&*entry.key != "<<", entry.key.clone()));
+                pending.extend(entries.iter_mut().map(|entry| &mut entry.value));
+            }
+            _ => {}
+        }
+    }
+    sorted
+}
+
 #[derive(Debug)]
 pub struct Setting {
     pub file: Arc<SourceFile>,
@@ -265,7 +283,7 @@ impl ProjectFile {
 
         let setting = Setting {
             file: Arc::clone(file),
-            value: value.to_expr(&secret),
+            value: with_sorted_keys(value).to_expr(&secret),
         };
         (self.full_key(key), setting)
     }

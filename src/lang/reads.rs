@@ -18,27 +18,39 @@ pub struct Reads {
     pub prose: bool,
 }
 
-/// Whether it asks for a parent folder, other than that of its own file.
-fn climbs(text: &str) -> bool {
-    const FILE_BEFORE: [&str; 3] = ["__file__)", "__file__).resolve()", "__file__).absolute()"];
-    const FILE_AFTER: [&str; 5] = [
-        "__file__)",
-        "os.path.abspath(__file__))",
-        "os.path.realpath(__file__))",
-        "__filename)",
-        "fileURLToPath(import.meta.url))",
+/// What may follow a folder to go down from it.
+const JOINS: [&str; 2] = [".joinpath(", "/"];
+
+fn goes_down(after: &str) -> bool {
+    JOINS
+        .iter()
+        .any(|join| after.trim_start().starts_with(join))
+}
+
+/// The text after each `.parent`, but for those that take a file's own folder only to go down from it.
+fn after_parents(text: &str) -> impl Iterator<Item = &str> {
+    const OWN_FILE: [&str; 3] = [
+        "(__file__)",
+        "(__file__).resolve()",
+        "(__file__).absolute()",
     ];
-    for (at, word) in text.match_indices(".parent") {
-        let after = &text[at + word.len()..];
+    text.match_indices(".parent").filter_map(|(at, word)| {
+        let (before, after) = (text[..at].trim_end(), &text[at + word.len()..]);
         let is_longer_name = after.starts_with(|c: char| c == '_' || c.is_ascii_uppercase());
-        let is_of_file = FILE_BEFORE.iter().any(|file| text[..at].trim_end().ends_with(file));
-        if after.starts_with('s') || !(is_longer_name || is_of_file) {
-            return true;
-        }
-    }
-    text.match_indices("dirname(").any(|(at, word)| {
-        let argument = &text[at + word.len()..];
-        !FILE_AFTER.iter().any(|file| argument.starts_with(file))
+        let stays = OWN_FILE.iter().any(|file| before.ends_with(file)) && goes_down(after);
+        (!is_longer_name && !stays).then_some(after)
+    })
+}
+
+/// Whether it calls `dirname` for more than to join a name to its own folder.
+fn climbs_by_dirname(text: &str) -> bool {
+    const JOINED: [&str; 3] = ["join(", "join(path.", "join(os.path."];
+    const OWN_FILE: [&str; 2] = ["(__file__),", "(__filename),"];
+    text.match_indices("dirname").any(|(at, word)| {
+        let (before, after) = (&text[..at], &text[at + word.len()..]);
+        let stays = JOINED.iter().any(|join| before.ends_with(join))
+            && OWN_FILE.iter().any(|file| after.starts_with(file));
+        (after.starts_with('(') || after.starts_with(" as ")) && !stays
     })
 }
 
@@ -51,11 +63,14 @@ impl Reads {
                 .any(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some())
         };
         let beside_itself = has(&["__dirname", "__file", "import.meta"]);
+        let knows_folder = beside_itself || has(&["cwd(", "path.module", "path.root"]);
         let mut reads = Self {
             beside_itself,
             above_by_name: false,
-            anywhere_above: has(&["pardir"])
-                || ((beside_itself || has(&["cwd(", "path.module", "path.root"])) && climbs(text)),
+            anywhere_above: has(&["pardir", ".__file__"])
+                || after_parents(text)
+                    .any(|after| knows_folder || goes_down(after) || after.starts_with(".parent"))
+                || (climbs_by_dirname(text) && (knows_folder || has(&["readFile", "open("]))),
             prose: has(&[
                 ".md", ".rst", ".png", ".jpg", ".svg", "rchive", "dir", "glob", "fileset", "walk",
                 "Folder", "context",
@@ -78,8 +93,12 @@ impl Reads {
             let is_tested = || {
                 let before = text[..at].trim_end_matches(['"', '\'']);
                 let after = rest.trim_start_matches(['"', '\'']);
-                ["== ", "!= ", "includes(", "Contains("].iter().any(|test| before.ends_with(test))
-                    || [" in ", " not in "].iter().any(|test| after.starts_with(test))
+                ["== ", "!= ", "includes(", "Contains("]
+                    .iter()
+                    .any(|test| before.ends_with(test))
+                    || [" in ", " not in "]
+                        .iter()
+                        .any(|test| after.starts_with(test))
             };
             if !starts_name || way.contains("...") || is_import() || is_tested() {
                 continue;
@@ -106,8 +125,16 @@ mod tests {
     fn a_file_s_own_folder_is_not_above_it() {
         for (text, expected) in [
             ("Path(__file__).parent / name", false),
-            ("os.path.dirname(os.path.abspath(__file__))", false),
-            ("Path(__file__).resolve().parent; config.parent_id", false),
+            ("os.path.join(os.path.dirname(__file__), name)", false),
+            (
+                "Path(__file__).resolve().parent.joinpath(a); config.parent_id",
+                false,
+            ),
+            ("ResourceOptions(parent=opts.parent)", false),
+            ("HERE = Path(__file__).parent", true),
+            ("open(HERE.parent / name)", true),
+            ("Path(lib.__file__).parent / name", true),
+            ("from os.path import dirname as d; d(d(__file__))", true),
             ("Path(__file__).parent.parent / name", true),
             ("Path(__file__).parents[1]", true),
             ("here = Path(__file__).parent; here.parent", true),

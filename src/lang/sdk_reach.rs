@@ -1,6 +1,6 @@
 //! Which functions of Pulumi's SDKs may declare resources, in any language's spelling.
 
-use crate::ir::{Name, PULUMI_SDK, Reach};
+use crate::ir::{Host, Name, PULUMI_SDK, Reach};
 
 /// Whether `name` is one of the words that `list` separates by white space.
 pub fn lists(list: &str, name: &str) -> bool {
@@ -41,10 +41,10 @@ pub fn of_core(path: &[Name]) -> Reach {
     }
 }
 
-/// Whether a function of the Automation API takes a program.
-pub fn takes_program(package: &str, path: &[Name]) -> bool {
+/// For the functions of the Automation API that take a program.
+pub fn host_in_sdk(package: &str, path: &[Name]) -> Option<Host> {
     const TAKERS: &str = "createStack selectStack createOrSelectStack create_stack select_stack create_or_select_stack";
-    package == PULUMI_SDK && path.last().is_some_and(|name| lists(TAKERS, name))
+    (package == PULUMI_SDK && lists(TAKERS, path.last()?)).then_some(Host::OfStack)
 }
 
 /// For the SDK of a provider. Its functions look things up, but for the few helpers that are written by hand.

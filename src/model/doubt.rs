@@ -87,7 +87,7 @@ pub enum EffectDoubt {
 
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.provider, self.version)
+        f.write_str(format!("{} {}", self.provider, self.version).trim_end())
     }
 }
 

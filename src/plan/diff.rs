@@ -53,9 +53,15 @@ impl<'a> Diff<'a> {
             let written = provider_setting(new, progress.program, setting);
             written.is_some_and(|written| written.is_true() == Answer::No)
         });
-        let between = |old: &Value| {
-            let resolved = progress.resolve(old, &new.inputs);
-            let mut diff = Self::between(&resolved, new, &differ, progress.cli, &settle);
+        let between = |inputs: &Value| {
+            let resolved = progress.resolve(inputs, &new.inputs);
+            let mut diff = Self::between(
+                &resolved,
+                (old.resource, new),
+                &differ,
+                progress.cli,
+                &settle,
+            );
             if is_immutable {
                 diff.inputs.replace_for_sure();
             }
@@ -99,7 +105,13 @@ impl<'a> Diff<'a> {
             // A path is ignored so that the deployed value may differ, which is no sign of an edit.
             ignored: Vec::new(),
             resizes: Vec::new(),
-            ..Self::between(&resolved, new, &progress.differ(), progress.cli, &settle)
+            ..Self::between(
+                &resolved,
+                (None, new),
+                &progress.differ(),
+                progress.cli,
+                &settle,
+            )
         }
     }
 
@@ -128,7 +140,7 @@ impl<'a> Diff<'a> {
 
     fn between(
         resolved: &Resolved<'_>,
-        new: &'a Resource,
+        (earlier, new): (Option<&Resource>, &'a Resource),
         differ: &Differ<'_>,
         cli: &CliVersion,
         settle: &dyn Fn(&mut Vec<Edit>),
@@ -147,7 +159,7 @@ impl<'a> Diff<'a> {
         settle(&mut remaining.edits);
         resolved.explain(written.edits.iter_mut().chain(&mut remaining.edits));
         diff.has_leftovers = remaining.has_leftovers;
-        diff.inputs = Effects::find(&remaining.edits, old, new, cli, differ.defaults);
+        diff.inputs = Effects::find(&remaining.edits, old, new, cli, (differ.defaults, earlier));
         if diff.inputs.is_replaced() || diff.inputs.may_be_replaced {
             // A replacement is built from the program's own values.
             for resize in &mut diff.resizes {

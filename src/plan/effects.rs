@@ -46,7 +46,7 @@ impl Effects {
         old: &Value,
         resource: &Resource,
         cli: &CliVersion,
-        defaults: Defaults,
+        (defaults, earlier): (Defaults, Option<&Resource>),
     ) -> Self {
         let mut found = Self::default();
         if edits.is_empty() {
@@ -97,7 +97,8 @@ impl Effects {
                 if !found.is_edit_certain && found.others.len() <= MAX_RESPELLINGS {
                     found.is_edit_certain = judge.is_certain_update(edit);
                 }
-            } else if judge.removes_stray_input(edit) {
+            } else if earlier.is_some_and(|earlier| removes_stray_input(edit, [earlier, resource]))
+            {
                 continue;
             } else if edit.is_certain || matches!(defaults, Defaults::None) {
                 found.doubt(resource, edit, EffectDoubt::NotInSchema);
@@ -151,6 +152,18 @@ impl Effects {
         let span = edit.keys.last().unwrap_or(&resource.span);
         self.doubts.push(Unchecked::new(span.clone(), reason));
     }
+}
+
+/// A provider cannot replace a resource for an input that it does not have. One that the program makes may be of
+/// another release.
+fn removes_stray_input(edit: &Edit, versions: [&Resource; 2]) -> bool {
+    let lacks_it = |resource: &&Resource| {
+        resource.options.provider.is_none()
+            && resource
+                .found()
+                .is_some_and(|found| found.rules_out(&edit.path))
+    };
+    edit.path.0.len() == 1 && edit.new.is_set() == Answer::No && versions.iter().all(lacks_it)
 }
 
 impl Judge<'_> {
@@ -251,14 +264,6 @@ impl Judge<'_> {
             .is_some_and(|schema| schema.is_known_to_update(path))
             || facts::replaces_only_listed(self.resource.address.token())
             || switched(self.resource, self.old, Switch::Off).any(|listed| listed.contains(path))
-    }
-
-    /// A provider cannot replace a resource for an input that it does not have.
-    fn removes_stray_input(&self, edit: &Edit) -> bool {
-        let found = self.resource.found();
-        edit.path.0.len() == 1
-            && edit.new.is_set() == Answer::No
-            && found.is_some_and(|found| found.rules_out(&edit.path))
     }
 
     fn is_certain_update(&self, edit: &Edit) -> bool {

@@ -21,7 +21,7 @@ pub fn comments(file: &Arc<SourceFile>, grammar: Grammar) -> Vec<Range> {
         && !tree.root_node().is_error()
     {
         super::walk(tree.root_node(), |node| {
-            if node.kind() == "comment" {
+            if node.kind().ends_with("comment") {
                 found.push(range(node));
             }
             true

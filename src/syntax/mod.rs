@@ -1,6 +1,7 @@
 //! The only owner of tree-sitter parsers, and of the guards that keep hostile input from them.
 
 pub mod data;
+mod fields;
 mod gaps;
 mod guards;
 pub mod layout;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 pub use tree_sitter::{Node, Tree};
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
+pub use self::fields::Fields;
 use crate::model::Problem;
 use crate::source::{Range, SourceFile};
 

@@ -127,3 +127,17 @@ fn a_suppressed_unreadable_file_is_unchecked() {
     .check(&[]);
     assert_eq!((outline(&report).len(), unchecked(&report).len()), (0, 1));
 }
+
+#[test]
+fn a_comment_of_either_kind_counts_in_java() {
+    let bucket = "new Bucket(\"a\", BucketArgs.builder().build(), CustomResourceOptions.builder().ignoreChanges(\"amii\").build());";
+    let text = format!(
+        "import com.pulumi.aws.s3.*;\nimport com.pulumi.resources.*;\nclass App {{ static void stack() {{\n\
+         {bucket} // pulint: ignore[unknown-property]\n/* pulint: ignore[unknown-property] */\n{bucket}\n{bucket}\n}} }}\n"
+    );
+    let found = findings("App.java", &text);
+    assert!(
+        matches!(&found[..], [only] if only.starts_with("App.java:7 ")),
+        "{found:?}"
+    );
+}

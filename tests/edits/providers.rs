@@ -31,6 +31,9 @@ steps! {
     taking_away_an_input_that_the_release_lacks_replaces_nothing: stack(
         "6.0.2", "aws:region: eu-west-1", "new aws.ec2.Vpc('v', { «enableClassiclink: false→» });"
     ) => ["Vpc \"v\": Update"];
+    the_release_that_was_deployed_may_have_had_the_input: stack(
+        "«6.50.0→7.1.0»", "aws:region: eu-west-1", "new aws.ec2.Instance('i', { «cpuCoreCount: 2→» });"
+    ) => ["Instance \"i\": Unknown…"];
     a_release_after_the_table_may_have_the_input: stack(
         "7.999.0", "aws:region: eu-west-1", "new aws.ec2.Vpc('v', { «novelty: false→» });"
     ) => ["Vpc \"v\": Unknown…"];

@@ -104,6 +104,14 @@ fn a_project_that_names_nothing_edited_is_not_planned() {
 fn every_way_to_an_edited_name_in_typescript_reaches_the_project() {
     for (program, between) in [
         (
+            "import('../lib/zones').then(({ first }) => disk(first));",
+            "",
+        ),
+        (
+            "import * as lib from '../lib'; disk(lib.own());",
+            "export * from './zones'; export function own() { return this.first; }",
+        ),
+        (
             "import { first as one } from '../lib/zones'; disk(one);",
             "",
         ),
@@ -166,6 +174,14 @@ fn every_way_to_an_edited_name_in_python_reaches_the_project() {
     for (program, between) in [
         ("from lib.zones import FIRST as one\ndisk(one)", ""),
         ("from lib.zones import *\ndisk(FIRST)", ""),
+        (
+            "import importlib\ndisk(importlib.import_module('lib.zones').FIRST)",
+            "",
+        ),
+        (
+            "from lib.between import *\ndisk(getattr(zones, 'FIR' + 'ST'))",
+            "from lib import zones",
+        ),
         ("import lib.zones\ndisk(lib.zones.FIRST)", ""),
         (
             "import lib.zones\ndisk(getattr(lib.zones, 'FIR' + 'ST'))",
@@ -200,6 +216,20 @@ fn every_way_to_an_edited_name_in_python_reaches_the_project() {
         ];
         assert_eq!(outcome(&files), (true, true), "{program}");
     }
+}
+
+#[test]
+fn a_package_gives_its_module_to_whoever_imports_the_package() {
+    let program = (
+        "app/__main__.py",
+        "import lib\ndisk(getattr(lib.zones, 'FIR' + 'ST'))",
+    );
+    let files = [
+        program,
+        ("lib/__init__.py", "from .zones import SECOND"),
+        ZONES_PY,
+    ];
+    assert_eq!(outcome(&files), (true, true));
 }
 
 #[test]

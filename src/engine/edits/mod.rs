@@ -16,6 +16,7 @@ mod renames;
 mod revision;
 mod roots;
 mod secrets;
+mod sparing;
 mod stacks;
 mod state;
 mod state_root;

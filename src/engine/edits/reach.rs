@@ -4,15 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::pairs::Earlier;
-use super::uses::Uses;
 use crate::engine::layout::Layout;
 use crate::engine::units::Unit;
 use crate::engine::{Run, walk};
 use crate::ir::Loader;
 use crate::ir::project::{PROJECT_FILES, stack_name};
 use crate::lang;
-use crate::source::{SourceFile, paths};
-use crate::syntax::data::read_data;
+use crate::source::paths;
 
 #[derive(Default)]
 pub(super) struct Reach {
@@ -73,68 +71,11 @@ impl Run<'_> {
         let files = self.files_with_code(earlier, asked, others);
         let mut units = self.units_of(earlier, &files);
         if !self.session.compares_all {
-            reach.respelt = self.respelt_settings(earlier);
-            let uses = self.uses_of_edits(&earlier.revision.changed, earlier.loader);
-            let affected = &files & &self.affected_files(earlier, &uses, &reach.respelt);
-            let reached = self.units_of(earlier, &affected);
-            (reach.spared, reach.followed) = (&units - &reached, uses.followed);
-            units = reached;
-            // Code outside any project is not taken to read as data the source that it imports.
-            if earlier.revision.changed.is_subset(&reach.followed) {
-                reach.by_other_files.retain(|unit| {
-                    !reach.spared.contains(unit) || unit.project_file(&*self.loader.files).is_some()
-                });
-            }
-            // A stack's file bears on that stack alone, which only its plan has to look at.
-            let of_stacks = files.into_iter().filter(|file| stack_name(file).is_some());
-            reach
-                .by_other_files
-                .extend(self.units_of(earlier, &of_stacks.collect()));
+            units = self.spare_unaffected(earlier, (&files, &units), &mut reach);
         }
         units.retain(|unit| !unit.is_module());
         reach.by_code.append(&mut units);
         reach
-    }
-
-    fn respelt_settings(&self, earlier: &Earlier<'_>) -> BTreeSet<PathBuf> {
-        let is_respelt = |path: &Path| {
-            let (old, new) = (
-                earlier.loader.source(path).ok()?,
-                self.loader.source(path).ok()?,
-            );
-            let (was, is) = (read_data(&old).ok()?, read_data(&new).ok()?);
-            let is_damaged = |file: &SourceFile| file.may_have_lost_bytes_in(&file.text);
-            Some(was.says_same_as(&is, [&old, &new]) && !is_damaged(&old) && !is_damaged(&new))
-        };
-        let mut changed = earlier.revision.changed.clone();
-        changed.retain(|path| steers_project(path) && is_respelt(path) == Some(true));
-        changed
-    }
-
-    /// Those whose code may do something else now.
-    fn affected_files(
-        &self,
-        earlier: &Earlier<'_>,
-        uses: &Uses,
-        respelt: &BTreeSet<PathBuf>,
-    ) -> BTreeSet<PathBuf> {
-        let mut edited = &(&earlier.revision.changed - &uses.followed) - respelt;
-        edited.retain(|file| stack_name(file).is_none() || self.is_imported(file));
-        edited.extend(uses.running.iter().cloned());
-        let mut files = self.importers_in_both(earlier, edited.into_iter().collect());
-        files.extend(uses.defining.iter().cloned());
-        // A program is told of its gaps after any edit to its own code.
-        for (unit, mut own) in self.by_unit(self.loader, uses.followed.clone()) {
-            if unit.project_file(&*self.loader.files).is_none() {
-                own.retain(|file| !self.is_imported(file));
-            }
-            files.extend(own);
-        }
-        files
-    }
-
-    fn is_imported(&self, file: &Path) -> bool {
-        !self.index.direct_importers(file, self.loader).is_empty()
     }
 
     /// All but those that import one of the files.
@@ -217,7 +158,11 @@ impl Run<'_> {
         files
     }
 
-    fn units_of(&self, earlier: &Earlier<'_>, files: &BTreeSet<PathBuf>) -> BTreeSet<Unit> {
+    pub(super) fn units_of(
+        &self,
+        earlier: &Earlier<'_>,
+        files: &BTreeSet<PathBuf>,
+    ) -> BTreeSet<Unit> {
         let mut units = BTreeSet::new();
         for (loader, is_present) in [(self.loader, true), (earlier.loader, false)] {
             let present = files.iter().filter(|file| loader.files.is_file(file));
@@ -242,7 +187,7 @@ impl Run<'_> {
     }
 
     /// Only the earlier version can tell who imported a file that is gone.
-    fn importers_in_both(
+    pub(super) fn importers_in_both(
         &self,
         earlier: &Earlier<'_>,
         mut files: Vec<PathBuf>,

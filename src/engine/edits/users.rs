@@ -164,7 +164,7 @@ impl Run<'_> {
             if is_open_to_it && (!is_prose || (reads.prose && path.starts_with(folder))) {
                 return true;
             }
-            if !reads.above_by_name && !path.starts_with(folder) {
+            if !reads.above_by_name && !reads.anywhere_above && !path.starts_with(folder) {
                 continue;
             }
             // A name that leads to the file must spell the first step that the two ways do not share.
@@ -177,7 +177,10 @@ impl Run<'_> {
         names.into_iter().any(|name| {
             // The rest of a name may be computed.
             let start = name.split(['.', '-', '_']).find(|word| !word.is_empty());
-            let mut lines = file.text.split(['\n', ';']).filter(|line| !is_import_or_comment(line.trim_start()));
+            let mut lines = file
+                .text
+                .split(['\n', ';'])
+                .filter(|line| !is_import_or_comment(line.trim_start()));
             lines.any(|line| line.contains(start.unwrap_or(name)))
         })
     }

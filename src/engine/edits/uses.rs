@@ -46,7 +46,8 @@ struct Unaffected {
     parts: Vec<Part>,
     /// Its variables that hold an involved module.
     modules: FxHashSet<Name>,
-
+    /// It takes or passes on all the names of another module.
+    is_wholesale: bool,
 }
 
 /// The runtime itself looks for these.
@@ -112,6 +113,18 @@ fn imported_names(parts: &[Part]) -> FxHashSet<Name> {
     names
 }
 
+/// The files that may stand for the packages of which a module is a member.
+fn packages_around(file: &Path) -> Vec<PathBuf> {
+    let stem = lang::language_of(file).and_then(|language| language.files.index_stem);
+    let (Some(stem), Some(extension)) = (stem, file.extension()) else {
+        return Vec::new();
+    };
+    let folders = file.ancestors().skip(1);
+    folders
+        .map(|folder| folder.join(stem).with_extension(extension))
+        .collect()
+}
+
 /// A specifier may end in the name that it takes, after a colon.
 fn member_in(specifier: &str) -> Option<&str> {
     Some(specifier.rsplit_once(':')?.1)
@@ -132,10 +145,21 @@ impl Unaffected {
     /// `None` for a file whose uses of names cannot all be seen.
     fn read(file: &Path, loader: &Loader) -> Option<Self> {
         let module = loader.module(file).ok()?;
-        let mut marks = loader.frontend_of(file)?.reflective_marks()?.iter();
-        let is_reflective = marks.any(|mark| module.file.text.contains(mark));
+        let parts = module.parts();
+        let captures = || parts.iter().flat_map(|part| &part.outline.captures);
+        // The text alone may be a comment, and the word alone a call with arguments.
+        let is_used = |mark: &&str| {
+            let word = mark.trim_end_matches(['(', ')']);
+            module.file.text.contains(mark) && captures().flat_map(words_of).any(|own| own == word)
+        };
+        let is_reflective = loader
+            .frontend_of(file)?
+            .reflective_marks()?
+            .iter()
+            .any(is_used);
         (module.problems.is_empty() && !is_reflective).then(|| Self {
-            parts: module.parts(),
+            parts,
+            is_wholesale: !module.reexports.is_empty(),
             modules: FxHashSet::default(),
         })
     }
@@ -154,15 +178,26 @@ impl Search {
     }
 
     /// Whether code gets an involved module as a whole, and so may read any of its names.
-    fn is_module(&self, capture: &Capture, file: &Path, own: &Unaffected, loader: &Loader) -> bool {
+    fn is_module(
+        &self,
+        (capture, part): (&Capture, &Part),
+        file: &Path,
+        own: &Unaffected,
+        loader: &Loader,
+    ) -> bool {
         let is_word =
             |word: &str| self.path_words.contains(word) || self.module_names.contains(word);
         match (&capture.root, capture.keys.last()) {
             (Root::Variable(name), last) => {
-                own.modules.contains(name) && last.is_none_or(|last| is_word(last))
+                let is_held = own.modules.contains(name) || (own.is_wholesale && is_word(name));
+                let is_reflected = capture.keys.iter().any(|key| key.starts_with("__"));
+                is_held && (is_reflected || last.is_none_or(|last| is_word(last)))
             }
-            (Root::Import(_), Some(last)) => self.module_names.contains(last),
-            (Root::Import(specifier), None) => match member_in(specifier) {
+            // Elsewhere the member may be one of the promise of the module.
+            (Root::Import(_), Some(last)) if part.form == Form::Alias => {
+                self.module_names.contains(last)
+            }
+            (Root::Import(specifier), _) => match member_in(specifier) {
                 Some(member) => is_word(member),
                 None => {
                     let target = lang::language_of(file)
@@ -185,9 +220,11 @@ impl Search {
                 .iter()
                 .flat_map(words_of)
                 .any(|word| self.names.contains(word));
-            let takes_module = captures
-                .iter()
-                .any(|capture| self.is_module(capture, file, own, loader));
+            let takes_module = part.may_take_own_module
+                || part.outline.has_computed_import
+                || captures
+                    .iter()
+                    .any(|capture| self.is_module((capture, &part), file, own, loader));
             match &part.name {
                 _ if !is_named && !takes_module => kept.push(part),
                 None => drop(self.uses.running.insert(file.to_owned())),
@@ -261,6 +298,14 @@ impl Run<'_> {
                         .iter()
                         .cloned(),
                 );
+                for package in packages_around(&carrier) {
+                    unread.extend(
+                        self.index
+                            .direct_importers(&package, self.loader)
+                            .iter()
+                            .cloned(),
+                    );
+                }
                 unread.insert(carrier.clone());
                 expanded.insert(carrier);
             }
@@ -279,11 +324,7 @@ impl Run<'_> {
                 if !search.uses.running.contains(file) {
                     has_grown |= search.visit(file, own, self.loader);
                 }
-                if self
-                    .loader
-                    .module(file)
-                    .is_ok_and(|module| !module.reexports.is_empty())
-                {
+                if own.is_wholesale {
                     has_grown |= search.carriers.insert(file.clone());
                 }
             }

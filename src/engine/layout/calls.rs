@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Layout, real_folder};
 use crate::lang::roots;
@@ -15,12 +16,16 @@ pub(in crate::engine) fn is_kept_as_module(folder: &Path) -> bool {
 impl Layout<'_> {
     /// The folders with a `module` block for this one. The search also finds a call that is commented out.
     fn callers_of<'l>(&'l self, folder: &'l Path) -> impl Iterator<Item = &'l Path> {
-        let is_call = move |(file, version): &&(PathBuf, usize)| {
-            let loader = self.versions[*version];
-            loader.module(file).map_or(true, |module| {
-                let mut sources = roots::called_sources(&module);
-                sources.any(|source| real_folder(loader, paths::parent(file), source) == folder)
-            })
+        let is_call = move |caller: &&(PathBuf, usize)| {
+            let called = self.called_by_file.get(*caller, || {
+                let (file, loader) = (&caller.0, self.versions[caller.1]);
+                let module = loader.module(file).ok()?;
+                let sources = roots::called_sources(&module);
+                let folders =
+                    sources.map(|source| real_folder(loader, paths::parent(file), source));
+                Some(Arc::new(folders.collect()))
+            });
+            called.is_none_or(|called| called.contains(folder))
         };
         let files = self.calls.get(folder).into_iter().flatten();
         files.filter(is_call).map(|(file, _)| paths::parent(file))

@@ -7,6 +7,7 @@ mod wrappers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -17,7 +18,7 @@ use self::wrappers::Wrappers;
 use super::{Revision, Run, scan};
 use crate::ir::{Loader, Scan};
 use crate::lang::{self, roots};
-use crate::source::paths;
+use crate::source::{Memo, paths};
 
 pub(super) struct Layout<'a> {
     run: &'a Run<'a>,
@@ -26,6 +27,8 @@ pub(super) struct Layout<'a> {
     folders: BTreeMap<PathBuf, Configuration>,
     /// By the module's folder, the files that may call it, each with the index of its version.
     calls: FxHashMap<PathBuf, Vec<(PathBuf, usize)>>,
+    /// By file and version, the folders that it really calls. `None` if it cannot be read.
+    called_by_file: Memo<(PathBuf, usize), Option<Arc<BTreeSet<PathBuf>>>>,
     wrappers: Wrappers,
     assignment: Assignment,
 }
@@ -48,6 +51,7 @@ impl<'a> Layout<'a> {
                 .collect(),
             folders: BTreeMap::new(),
             calls: FxHashMap::default(),
+            called_by_file: Memo::default(),
             wrappers: Wrappers::default(),
             assignment: Assignment::default(),
         };

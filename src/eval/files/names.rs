@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::eval::{Machine, V, Val};
+use crate::eval::{Args, Machine, V, Val};
 use crate::model::{Symbol, TextPart};
 use crate::source::{Span, paths};
 
@@ -69,6 +69,18 @@ pub fn of_path(machine: &Machine<'_>, path: &Path, span: &Span) -> Val {
 
 pub fn working_folder(machine: &Machine<'_>, span: &Span) -> Val {
     of_path(machine, &machine.working_folder, span)
+}
+
+/// For `chdir`. A function that nothing calls is not taken to run before any other.
+pub(in crate::eval) fn change_folder(machine: &mut Machine<'_>, args: &Args) {
+    if machine.sweep.is_running() {
+        return;
+    }
+    let name = machine.arg(args, 0);
+    match to_path(machine, &name).filter(|_| machine.assumptions.is_empty()) {
+        Some(folder) => machine.working_folder = folder,
+        None => drop(machine.note_unfollowed("this change of the working folder", &args.span)),
+    }
 }
 
 /// `None` also for a place on the machine that deploys, such as `/etc` or `~`.

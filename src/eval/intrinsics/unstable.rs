@@ -5,16 +5,9 @@ use crate::ir::Intrinsic;
 use crate::model::{Origin, Source, Symbol, Unknown};
 use crate::source::Span;
 
-fn note_draw(machine: &mut Machine<'_>) {
-    machine.library.has_drawn = true;
-    if machine.seeks_chance() {
-        machine.budget.promote_side_call();
-    }
-}
-
 /// `how` names the call. The value is exact to the second, or better.
 pub fn clock(machine: &mut Machine<'_>, how: &str, span: &Span) -> Val {
-    note_draw(machine);
+    machine.library.has_drawn = true;
     let unknown = Unknown {
         symbol: Symbol::of_source(Source::Clock, how),
         origin: Origin::Clock,
@@ -24,7 +17,7 @@ pub fn clock(machine: &mut Machine<'_>, how: &str, span: &Span) -> Val {
 
 /// One of so many values that no two calls give the same.
 pub fn random(machine: &mut Machine<'_>, how: &str, args: &Args) -> Val {
-    note_draw(machine);
+    machine.library.has_drawn = true;
     let call = machine.derive(how, args.vals(), &args.span);
     let call = machine.symbol(&call);
     let unknown = Unknown {

@@ -14,7 +14,7 @@ use super::sweep::{Definition, address};
 use crate::eval::calls::Args;
 use crate::eval::state::ModuleId;
 use crate::eval::val::{Class, Closure, V, Val};
-use crate::eval::{Goal, Machine, Purpose};
+use crate::eval::{Goal, Machine};
 use crate::ir::{DEFAULT_EXPORT, Expr, ExprKind, Function, Module, Name, Stmt};
 use crate::model::{Answer, Kind, NoSchema, OptionName, Origin, Resource, Value};
 use crate::path::Step;
@@ -197,20 +197,15 @@ pub fn has_wildcard_over_unfinished_list(resource: &Resource) -> bool {
 
 /// Whether a call matters for its result alone.
 pub fn is_side_call(machine: &mut Machine<'_>, closure: &Closure, args: &Args) -> bool {
-    let may_be_cut = |machine: &Machine<'_>| {
-        let runtime = machine.runtime_of(&closure.module);
-        runtime.semantics().has_functions
-    };
-    match machine.request.goal {
-        Goal::Resources(purpose) => purpose == Purpose::FindingChance && may_be_cut(machine),
-        Goal::Options { .. } => {
-            may_be_cut(machine)
-                && !machine
-                    .demand
-                    .is_relevant(&closure.module, closure.function.range)
-                && !args.vals().any(|val| machine.has_path_option(val))
-        }
-    }
+    matches!(machine.request.goal, Goal::Options { .. })
+        && machine
+            .runtime_of(&closure.module)
+            .semantics()
+            .has_functions
+        && !machine
+            .demand
+            .is_relevant(&closure.module, closure.function.range)
+        && !args.vals().any(|val| machine.has_path_option(val))
 }
 
 pub fn tally(machine: &Machine<'_>) -> Tally {

@@ -183,9 +183,13 @@ impl Sweep {
 
     /// An uncalled function can run at any time, so it cannot rely on an outer variable that is assigned anywhere.
     pub fn may_have_reassigned(&self, scope: ScopeId, name: &str, module: &Module) -> bool {
+        self.is_outside(scope) && module.assigned_names.contains(name)
+    }
+
+    /// Whether a scope was there before the uncalled function that is running.
+    pub fn is_outside(&self, scope: ScopeId) -> bool {
         self.running
             .is_some_and(|running| scope < running.first_scope)
-            && module.assigned_names.contains(name)
     }
 
     fn unevaluated_mentions<'s>(

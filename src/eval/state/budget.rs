@@ -18,8 +18,6 @@ const EARNED_STEPS: usize = 8_000_000;
 pub const SIDE_STEPS: usize = 3_000;
 /// For the second try, when such a call built a list that a wildcard ranges over.
 pub const LONG_SIDE_STEPS: usize = 50_000;
-/// In a search for chance, for one call that has neither drawn any nor declared a resource.
-const IDLE_STEPS: usize = 20_000;
 /// For applying all the transforms of a project, plus [`TRANSFORM_STEPS_PER_RESOURCE`].
 /// Each copies its resource's inputs.
 const TRANSFORM_STEPS: usize = 500_000;
@@ -88,7 +86,7 @@ impl Budget {
         Self {
             task_steps: EDIT_TASK_STEPS,
             to_earn: EARNED_STEPS,
-            ..Self::new(IDLE_STEPS)
+            ..Self::new(SIDE_STEPS)
         }
     }
 

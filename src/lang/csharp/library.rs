@@ -9,7 +9,8 @@ use crate::lang::typed::classes::runtime::{
     self, ListOperation, MapOperation, TextOperation, as_text, is_map, items, on_list, on_map,
 };
 use crate::lang::typed::sdk::to_json;
-use crate::source::Span;
+use crate::model::{Symbol, UnreadKind};
+use crate::source::{Span, paths};
 
 /// The keys under which a `Lazy` has its function, and its value once that is made.
 const LAZY_MAKING: &str = " lazy making";
@@ -150,7 +151,29 @@ fn joined(machine: &mut Machine<'_>, separator: Val, parts: &Args) -> Option<Val
     )
 }
 
+/// Reflection can give the assembly's name, which the project's file decides by its own name or by a property.
+fn note_assembly_name(machine: &mut Machine<'_>, span: &Span) {
+    let loader = machine.request.loader;
+    let Some(assembly) = loader.assembly(machine.module().language, span.path()) else {
+        return;
+    };
+    let mut names = Vec::new();
+    for manifest in &assembly.manifests {
+        let Ok(file) = loader.source(manifest) else {
+            continue;
+        };
+        machine.registry.note_data_file(manifest);
+        let written = file.text.split("<AssemblyName").skip(1);
+        let written: Vec<_> = written.map(|rest| rest.split("</").next()).collect();
+        names.push(Symbol::of((paths::file_name(manifest), written)));
+    }
+    machine.note_unread(UnreadKind::Call, span, Symbol::of("assembly"), names);
+}
+
 pub fn call_function(machine: &mut Machine<'_>, function: &External, given: &Args) -> Option<Val> {
+    if function.path.iter().any(|step| &**step == "Assembly") {
+        note_assembly_name(machine, &given.span);
+    }
     let (args, written) = &split_type(machine, given);
     let (span, first, second) = (&args.span, machine.arg(args, 0), machine.arg(args, 1));
     let [.., class, name] = &function.path[..] else {
@@ -287,6 +310,9 @@ pub fn call_method(
 }
 
 pub fn member(machine: &mut Machine<'_>, holder: &Val, name: &str, span: &Span) -> Option<Val> {
+    if matches!(name, "Assembly" | "FriendlyName") {
+        note_assembly_name(machine, span);
+    }
     let position = match name {
         "Key" | "Name" => Some(0),
         "Value" => Some(1),

@@ -12,7 +12,8 @@ use std::sync::Arc;
 use super::sdk_reach::{lists, starts_with_word};
 use super::typed::sdk::reach_of_sdk;
 use crate::ir::{
-    Cure, Frontend, Loader, Module, Name, Reach, Renaming, Resolver, Scan, Standing, Surroundings,
+    Cure, Frontend, Host, Loader, Module, Name, Reach, Renaming, Resolver, Scan, Standing,
+    Surroundings,
 };
 use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, Tool};
 use crate::source::{Files, SourceFile};
@@ -133,18 +134,21 @@ impl Frontend for Go {
         }
     }
 
-    fn runs_programs(&self, package: &str, path: &[Name]) -> bool {
+    fn host(&self, package: &str, path: &[Name]) -> Option<Host> {
         const OF_AUTOMATION: &str =
             "NewStackInlineSource SelectStackInlineSource UpsertStackInlineSource Program";
-        let name = path.last().map_or("", |name| name);
-        match package {
-            "github.com/pulumi/pulumi/sdk/v3/go/auto" => lists(OF_AUTOMATION, name),
+        let name = path.last()?;
+        let is_service = match package {
+            "github.com/pulumi/pulumi/sdk/v3/go/auto" => {
+                return lists(OF_AUTOMATION, name).then_some(Host::OfStack);
+            }
             "github.com/pulumi/pulumi-go-provider/infer" => {
                 lists("Component ComponentF Config Function Resource", name)
             }
             // What protoc writes for a gRPC service.
             _ => name.starts_with("Register") && name.ends_with("Server"),
-        }
+        };
+        is_service.then_some(Host::OfService)
     }
 
     fn is_changing_method(&self, name: &str) -> bool {

@@ -23,9 +23,12 @@ fn artifact_in(folder: &Path, files: &dyn Files) -> Option<String> {
     .map(str::to_owned)
 }
 
-/// Those that the projects above list.
+/// Those beside it, and those that the projects above list.
 fn modules_around(root: &Path, files: &dyn Files) -> Vec<PathBuf> {
     let mut modules = Vec::new();
+    if files.kind(&root.join(".git")).is_none() {
+        modules = files.list(paths::parent(root));
+    }
     for above in root.ancestors().skip(1) {
         let Ok(file) = files.source(&above.join("pom.xml")) else {
             continue;
@@ -42,6 +45,8 @@ fn modules_around(root: &Path, files: &dyn Files) -> Vec<PathBuf> {
                 .map(|name| paths::join(above, name.trim())),
         );
     }
+    modules.sort();
+    modules.dedup();
     modules
 }
 

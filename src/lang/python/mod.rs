@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use super::literals::Escapes;
 use crate::ir::{
-    Cure, Frontend, Module, Name, Reach, Renaming, Resolver, Scan, Standing, Surroundings,
+    Cure, Frontend, Host, Module, Name, Reach, Renaming, Resolver, Scan, Standing, Surroundings,
 };
 use crate::model::{AliasWords, FileNames, InputNames, Language, Linking, Problem, Quoting, Tool};
 use crate::schema::Property;
@@ -94,11 +94,19 @@ impl Frontend for Python {
     }
 
     fn reflective_marks(&self) -> Option<&'static [&'static str]> {
-        Some(&["eval(", "exec(", "globals", "locals()", "vars()", "sys.modules", "import modules"])
+        Some(&[
+            "eval(",
+            "exec(",
+            "globals",
+            "__globals__",
+            "locals",
+            "vars()",
+            "modules",
+        ])
     }
 
-    fn runs_programs(&self, package: &str, path: &[Name]) -> bool {
-        super::sdk_reach::takes_program(package, path)
+    fn host(&self, package: &str, path: &[Name]) -> Option<Host> {
+        super::sdk_reach::host_in_sdk(package, path)
     }
 
     fn is_changing_method(&self, name: &str) -> bool {

@@ -39,6 +39,10 @@ fn specifiers(text: &str) -> Vec<String> {
             found.extend(names(list));
         }
     }
+    for call in text.split("import_module(").skip(1) {
+        let quoted = call.trim_start().strip_prefix(['"', '\'']);
+        found.extend(quoted.and_then(|rest| rest.split(['"', '\'']).next().map(str::to_owned)));
+    }
     found
 }
 

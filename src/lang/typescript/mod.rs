@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use super::literals::Escapes;
 use crate::ir::{
-    Cure, Frontend, ImportKind, Module, Name, Reach, Renaming, Resolver, Scan, Standing,
+    Cure, Frontend, Host, ImportKind, Module, Name, Reach, Renaming, Resolver, Scan, Standing,
     Surroundings,
 };
 use crate::model::{AliasWords, FileNames, Language, Linking, Problem, Quoting, Tool};
@@ -131,8 +131,8 @@ impl Frontend for TypeScript {
         Some(&["eval("])
     }
 
-    fn runs_programs(&self, package: &str, path: &[Name]) -> bool {
-        super::sdk_reach::takes_program(package, path)
+    fn host(&self, package: &str, path: &[Name]) -> Option<Host> {
+        super::sdk_reach::host_in_sdk(package, path)
     }
 
     fn is_changing_method(&self, name: &str) -> bool {

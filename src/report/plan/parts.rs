@@ -167,6 +167,7 @@ pub(super) fn describe(cause: &Explanation, quoting: &Quoting) -> String {
         }
         (CauseKind::Moved, Some(other)) => format!("was {other}"),
         (CauseKind::Trigger, Some(other)) => format!("{path} names {other}"),
+        (CauseKind::Trigger, None) if cause.old.is_none() && cause.new.is_none() => path,
         (CauseKind::Provider, Some(other)) => format!("the provider's {path} comes from {other}"),
         (CauseKind::Provider, None) => format!("the provider's {path} {}", change()),
         (_, Some(other)) => format!("{path} comes from {other}"),

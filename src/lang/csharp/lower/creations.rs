@@ -5,7 +5,7 @@ use crate::lang::typed::classes::lower::{Lowering, builtin, child_of_kind, one_f
 use crate::lang::typed::classes::runtime::{ADD, FILL_MEMBER, SET_ENTRY, SET_MEMBER};
 use crate::lang::typed::classes::{BUILTINS, Type};
 use crate::source::Range;
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, expected: &Type) -> Option<Expr> {
     let (at, initialiser) = (range(node), child_of_kind(node, "initializer_expression"));
@@ -14,9 +14,7 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, expected: &Type) -
         "implicit_object_creation_expression" => creation(lowering, node, expected),
         "array_creation_expression" => {
             let written = lowering.type_in(node, "type");
-            let rank = node
-                .child_by_field_name("type")
-                .and_then(|array| array.child_by_field_name("rank"));
+            let rank = node.field("type").and_then(|array| array.field("rank"));
             match (initialiser, rank.map(children).as_deref()) {
                 (Some(entries), _) => lowering.expecting(entries, &written),
                 (None, Some([length])) => builtin(
@@ -56,7 +54,7 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, expected: &Type) -
 
 fn creation<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, written: &Type) -> Expr {
     let at = range(node);
-    let named = node.child_by_field_name("type").map_or(
+    let named = node.field("type").map_or(
         Range {
             end: at.start + 3,
             ..at
@@ -137,10 +135,7 @@ fn set_member<'t>(lowering: &mut Lowering<'t>, name: Node<'t>, value: Node<'t>) 
 fn steps<'t>(lowering: &mut Lowering<'t>, initialiser: Node<'t>, entry: &Type) -> Expr {
     let mut steps = Vec::new();
     for node in children(initialiser) {
-        let (at, sides) = (
-            range(node),
-            ["left", "right"].map(|side| node.child_by_field_name(side)),
-        );
+        let (at, sides) = (range(node), ["left", "right"].map(|side| node.field(side)));
         steps.push(match (node.kind(), sides) {
             ("assignment_expression", [Some(name), Some(value)]) if name.kind() == "identifier" => {
                 set_member(lowering, name, value)
@@ -212,7 +207,7 @@ fn collection<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, expected: &Type) 
 fn inferred_name(value: Node<'_>) -> Option<Node<'_>> {
     match value.kind() {
         "identifier" => Some(value),
-        "member_access_expression" => value.child_by_field_name("name"),
+        "member_access_expression" => value.field("name"),
         _ => None,
     }
 }
@@ -246,7 +241,7 @@ fn tuple<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, expected: &Type) -> Ex
             continue;
         };
         let own = part
-            .child_by_field_name("name")
+            .field("name")
             .or(inferred_name(value))
             .map(|name| lowering.text(name));
         let (name, written) = typed

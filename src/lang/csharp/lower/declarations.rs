@@ -6,7 +6,7 @@ use crate::lang::typed::classes::lower::{
     Body, Component, FieldDeclaration, Lowering, MethodDeclaration, MethodKind, Parameter,
     TypeDeclaration, TypeKind, child_of_kind,
 };
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 fn has_modifier(lowering: &Lowering<'_>, node: Node<'_>, words: &[&str]) -> bool {
     children(node)
@@ -78,7 +78,7 @@ fn method<'t>(lowering: &Lowering<'t>, node: Node<'t>, kind: MethodKind) -> Meth
     MethodDeclaration {
         name: lowering.field_text(node, "name"),
         kind,
-        parameters: parameters(lowering, node.child_by_field_name("parameters")),
+        parameters: parameters(lowering, node.field("parameters")),
         type_parameters: type_parameters(lowering, node),
         result: lowering.type_in(
             node,
@@ -88,7 +88,7 @@ fn method<'t>(lowering: &Lowering<'t>, node: Node<'t>, kind: MethodKind) -> Meth
                 "type"
             },
         ),
-        body: node.child_by_field_name("body").map(Body::of),
+        body: node.field("body").map(Body::of),
         is_static: has_modifier(lowering, node, &["static"]),
         is_virtual: has_modifier(lowering, node, &["virtual", "abstract", "override"]),
         handed_on: handed_on.and_then(|call| {
@@ -102,7 +102,7 @@ fn method<'t>(lowering: &Lowering<'t>, node: Node<'t>, kind: MethodKind) -> Meth
 }
 
 fn property<'t>(lowering: &Lowering<'t>, node: Node<'t>, declaration: &mut TypeDeclaration<'t>) {
-    let (value, getter) = (node.child_by_field_name("value"), || {
+    let (value, getter) = (node.field("value"), || {
         method(lowering, node, MethodKind::Getter)
     });
     if let Some(arrow) = value.filter(|value| value.kind() == "arrow_expression_clause") {
@@ -111,14 +111,11 @@ fn property<'t>(lowering: &Lowering<'t>, node: Node<'t>, declaration: &mut TypeD
             ..getter()
         });
     }
-    let accessors = node
-        .child_by_field_name("accessors")
-        .map(children)
-        .unwrap_or_default();
+    let accessors = node.field("accessors").map(children).unwrap_or_default();
     let own = getter();
     if accessors
         .iter()
-        .all(|accessor| accessor.child_by_field_name("body").is_none())
+        .all(|accessor| accessor.field("body").is_none())
     {
         // One that is abstract has no value of its own.
         if declaration.kind == TypeKind::Interface || has_modifier(lowering, node, &["abstract"]) {
@@ -134,7 +131,7 @@ fn property<'t>(lowering: &Lowering<'t>, node: Node<'t>, declaration: &mut TypeD
         });
     }
     for accessor in accessors {
-        let body = accessor.child_by_field_name("body");
+        let body = accessor.field("body");
         if body.is_none_or(|body| {
             lowering
                 .text(body)
@@ -210,9 +207,9 @@ fn member<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, declaration: &mut Typ
         "enum_member_declaration" => {
             declaration
                 .members
-                .extend(node.child_by_field_name("name").map(|name| Component {
+                .extend(node.field("name").map(|name| Component {
                     name,
-                    arguments: Vec::from_iter(node.child_by_field_name("value")),
+                    arguments: Vec::from_iter(node.field("value")),
                 }))
         }
         "operator_declaration" | "conversion_operator_declaration" | "indexer_declaration" => {
@@ -272,11 +269,7 @@ pub fn read_type<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<Type
             range(node),
         ));
     }
-    for inner in node
-        .child_by_field_name("body")
-        .map(children)
-        .unwrap_or_default()
-    {
+    for inner in node.field("body").map(children).unwrap_or_default() {
         member(lowering, inner, &mut declaration);
     }
     Some(declaration)

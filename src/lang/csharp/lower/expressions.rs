@@ -9,7 +9,7 @@ use crate::lang::typed::classes::lower::{
 };
 use crate::lang::typed::classes::{Type, last_step};
 use crate::source::Range;
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 /// The keyword under which a call hands on its first type argument. No parameter can have it.
 pub const TYPE_ARGUMENT: &str = "type argument";
@@ -17,7 +17,7 @@ pub const TYPE_ARGUMENT: &str = "type argument";
 const BOUND: &str = "bound receiver";
 
 pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, expected: &Type) -> Option<Expr> {
-    let (at, part) = (range(node), |field| node.child_by_field_name(field));
+    let (at, part) = (range(node), |field| node.field(field));
     Some(match node.kind() {
         "invocation_expression" => invocation(lowering, node)?,
         "generic_name" | "predefined_type" | "alias_qualified_name" => {
@@ -60,11 +60,7 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, expected: &Type) -
         }
         "element_access_expression" => slice(lowering, node)?,
         "assignment_expression" if part("left")?.kind() == "element_access_expression" => {
-            let room = make_room(
-                lowering,
-                part("left")?.child_by_field_name("expression")?,
-                true,
-            )?;
+            let room = make_room(lowering, part("left")?.field("expression")?, true)?;
             room.then(Operator::Then, lowering.assignment(node))
         }
         "is_pattern_expression" | "is_expression" | "as_expression" => {
@@ -113,18 +109,18 @@ pub fn place<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<[Expr; 2
     let at = range(node);
     let key = match node.kind() {
         "member_access_expression" | "member_binding_expression" => {
-            let (name, at) = name_of(lowering, node.child_by_field_name("name")?);
+            let (name, at) = name_of(lowering, node.field("name")?);
             Expr::string(name, at)
         }
         "element_access_expression" | "element_binding_expression" => {
-            match children(node.child_by_field_name("subscript").unwrap_or(node))[..] {
+            match children(node.field("subscript").unwrap_or(node))[..] {
                 [index] => lowering.expression(children(index).pop()?),
                 _ => unfollowed("an index with several parts", at),
             }
         }
         _ => return None,
     };
-    let holder = match (node.child_by_field_name("expression"), key.as_str()) {
+    let holder = match (node.field("expression"), key.as_str()) {
         (None, _) => Expr::name(BOUND, at),
         (Some(holder), _) if holder.kind() == "base" => unfollowed("a property of `base`", at),
         (Some(holder), Some(member)) if holder.kind() == "identifier" => {
@@ -138,7 +134,7 @@ pub fn place<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<[Expr; 2
 /// For an index from the end, or a range.
 fn slice<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
     let at = range(node);
-    let index = children(children(node.child_by_field_name("subscript")?).pop()?).pop()?;
+    let index = children(children(node.field("subscript")?).pop()?).pop()?;
     let bound = |lowering: &mut Lowering<'t>, bound: Option<&Node<'t>>| match bound {
         Some(bound) if child_of_kind(*bound, "^").is_some() => {
             let back = children(*bound)
@@ -189,22 +185,19 @@ fn make_room<'t>(lowering: &mut Lowering<'t>, collection: Node<'t>, is_map: bool
 fn invocation<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
     let (at, callee, list) = (
         range(node),
-        node.child_by_field_name("function")?,
-        node.child_by_field_name("arguments")?,
+        node.field("function")?,
+        node.field("arguments")?,
     );
     let is_bare = matches!(callee.kind(), "identifier" | "generic_name");
     let Some(written) = (if is_bare {
         Some(callee)
     } else {
-        callee.child_by_field_name("name")
+        callee.field("name")
     }) else {
         let (function, arguments) = (lowering.expression(callee), lowering.arguments(list, &[]));
         return Some(lowering.call(function, arguments, at));
     };
-    let ((name, named), receiver) = (
-        name_of(lowering, written),
-        callee.child_by_field_name("expression"),
-    );
+    let ((name, named), receiver) = (name_of(lowering, written), callee.field("expression"));
     if is_bare && name == "nameof" {
         return Some(Expr::string(
             last_step(&super::dotted(lowering, children(list).pop()?)),
@@ -247,7 +240,7 @@ fn invocation<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
     let Some(holder) = receiver.filter(|_| matches!(name, "Add" | "AddRange")) else {
         return Some(lowering.call(function, arguments, at));
     };
-    if let Some(option) = holder.child_by_field_name("name")
+    if let Some(option) = holder.field("name")
         && let Some(Element::Single(path)) = arguments.elements.last_mut()
     {
         lowering.mention(lowering.text(option), range(option), path);

@@ -11,7 +11,7 @@ use crate::ir::{Expr, Stmt, Using};
 use crate::lang::typed::classes::lower::{Lowering, Syntax, child_of_kind};
 use crate::lang::typed::classes::{Type, joined};
 use crate::source::{Range, SourceFile};
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 pub use self::expressions::TYPE_ARGUMENT;
 
@@ -84,11 +84,7 @@ fn members<'t>(lowering: &mut Lowering<'t>, holder: Node<'t>, top_level: &mut Ve
                 );
                 let outer = std::mem::replace(&mut lowering.namespace, inner);
                 lowering.nested(range(node), |lowering| {
-                    members(
-                        lowering,
-                        node.child_by_field_name("body").unwrap_or(node),
-                        top_level,
-                    )
+                    members(lowering, node.field("body").unwrap_or(node), top_level)
                 });
                 if node.kind() == "namespace_declaration" {
                     lowering.namespace = outer;
@@ -123,26 +119,21 @@ fn written_type(lowering: &Lowering<'_>, node: Node<'_>, depth: usize) -> Type {
             .map_or(Type::Any, |node| written_type(lowering, node, depth + 1))
     };
     match node.kind() {
-        "nullable_type" => Type::Nullable(Box::new(inner(node.child_by_field_name("type")))),
-        "array_type" => Type::list_of(inner(node.child_by_field_name("type"))),
-        "ref_type" | "scoped_type" | "primary_constructor_base_type" => {
-            inner(node.child_by_field_name("type"))
-        }
+        "nullable_type" => Type::Nullable(Box::new(inner(node.field("type")))),
+        "array_type" => Type::list_of(inner(node.field("type"))),
+        "ref_type" | "scoped_type" | "primary_constructor_base_type" => inner(node.field("type")),
         "tuple_type" => {
             let part = |part: Node<'_>| {
                 (
-                    part.child_by_field_name("name")
+                    part.field("name")
                         .map(|name| lowering.text(name).to_owned()),
-                    inner(part.child_by_field_name("type")),
+                    inner(part.field("type")),
                 )
             };
             Type::Tuple(children(node).into_iter().map(part).collect())
         }
         _ => {
-            let arguments = child_of_kind(
-                node.child_by_field_name("name").unwrap_or(node),
-                "type_argument_list",
-            );
+            let arguments = child_of_kind(node.field("name").unwrap_or(node), "type_argument_list");
             Type::named(
                 &dotted(lowering, node),
                 arguments.map(|list| {

@@ -7,7 +7,7 @@ use crate::lang::typed::classes::lower::{
     Lowering, builtin, child_of_kind, conditional, null, unfollowed,
 };
 use crate::lang::typed::operator;
-use crate::syntax::{self, Node, children, range};
+use crate::syntax::{self, Fields, Node, children, range};
 
 pub fn test<'t>(lowering: &mut Lowering<'t>, held: &Name, pattern: Node<'t>) -> Expr {
     let at = range(pattern);
@@ -17,11 +17,7 @@ pub fn test<'t>(lowering: &mut Lowering<'t>, held: &Name, pattern: Node<'t>) -> 
 }
 
 fn test_of_kind<'t>(lowering: &mut Lowering<'t>, held: &Name, pattern: Node<'t>) -> Expr {
-    let (at, parts, name) = (
-        range(pattern),
-        children(pattern),
-        pattern.child_by_field_name("name"),
-    );
+    let (at, parts, name) = (range(pattern), children(pattern), pattern.field("name"));
     let (value, written) = (Expr::name(held, at), lowering.type_in(pattern, "type"));
     if child_of_kind(pattern, "parenthesized_variable_designation").is_some() {
         return unfollowed("this kind of pattern", at);
@@ -67,7 +63,7 @@ fn recursive<'t>(
     pattern: Node<'t>,
     written: &Type,
 ) -> Expr {
-    let (at, name) = (range(pattern), pattern.child_by_field_name("name"));
+    let (at, name) = (range(pattern), pattern.field("name"));
     let mut all = match written {
         Type::Any => lowering.binding(
             held,

@@ -5,10 +5,10 @@ use super::patterns;
 use crate::ir::{Case, Expr, ExprKind, Pattern, Stmt};
 use crate::lang::typed::classes::Type;
 use crate::lang::typed::classes::lower::{Lowering, builtin, child_of_kind};
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt>) -> bool {
-    let (at, part) = (range(node), |field| node.child_by_field_name(field));
+    let (at, part) = (range(node), |field| node.field(field));
     match node.kind() {
         "local_declaration_statement" => {
             if let Some(declaration) = child_of_kind(node, "variable_declaration") {
@@ -118,11 +118,7 @@ fn switch<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Stmt {
         at,
     );
     let mut cases = Vec::new();
-    for section in node
-        .child_by_field_name("body")
-        .map(children)
-        .unwrap_or_default()
-    {
+    for section in node.field("body").map(children).unwrap_or_default() {
         let is_statement =
             |inner: &Node<'t>| inner.kind().ends_with("_statement") || inner.kind() == "block";
         let (body, head): (Vec<Node<'t>>, Vec<Node<'t>>) =

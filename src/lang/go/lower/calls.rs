@@ -7,7 +7,7 @@ use crate::lang::go::{BUILTINS, LANGUAGE};
 use crate::lang::sdk_reach::lists;
 use crate::lang::typed::spelling::engine_name;
 use crate::source::Range;
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 const FUNCTIONS: &str =
     "append cap clear close copy len max min panic print println recover string bool any";
@@ -38,7 +38,7 @@ impl<'t> Lowering<'t> {
     /// The grammar also takes a call of a generic function for one.
     pub(super) fn conversion(&mut self, node: Node<'t>) -> Expr {
         let operand = self.part(node, "operand");
-        match node.child_by_field_name("type") {
+        match node.field("type") {
             Some(callee) if callee.kind() == "generic_type" => {
                 self.type_value(callee).call(vec![operand], range(node))
             }
@@ -48,10 +48,8 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn call(&mut self, node: Node<'t>) -> Expr {
         let at = range(node);
-        let (Some(callee), Some(arguments)) = (
-            node.child_by_field_name("function"),
-            node.child_by_field_name("arguments"),
-        ) else {
+        let (Some(callee), Some(arguments)) = (node.field("function"), node.field("arguments"))
+        else {
             return Expr::damaged(at);
         };
         let arguments = children(arguments);
@@ -62,7 +60,7 @@ impl<'t> Lowering<'t> {
             return own;
         }
         let method = self.field_text(callee, "field");
-        if let ([paths], Some(field)) = (&arguments[..], callee.child_by_field_name("field"))
+        if let ([paths], Some(field)) = (&arguments[..], callee.field("field"))
             && LANGUAGE.option_names.contains(&method)
             && self.is_sdk(self.field_text(callee, "operand"))
         {
@@ -76,13 +74,13 @@ impl<'t> Lowering<'t> {
         if let Some((last, others)) = arguments.split_last()
             && lists(DECODERS, method)
             && self.field_text(*last, "operator") == "&"
-            && let Some(target) = last.child_by_field_name("operand")
+            && let Some(target) = last.field("operand")
         {
             return self.decoding(callee, others, target, at);
         }
         let is_lent = |argument: &Node<'t>| {
             self.field_text(*argument, "operator") == "&"
-                && argument.child_by_field_name("operand").is_some_and(|own| {
+                && argument.field("operand").is_some_and(|own| {
                     own.kind() == "identifier" && self.is_declared(self.text(own))
                 })
         };
@@ -90,7 +88,7 @@ impl<'t> Lowering<'t> {
             .iter()
             .copied()
             .filter(is_lent)
-            .filter_map(|argument| argument.child_by_field_name("operand"))
+            .filter_map(|argument| argument.field("operand"))
             .collect();
         let call = ExprKind::Call(
             Box::new(self.expression(callee)),

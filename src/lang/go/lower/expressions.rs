@@ -6,7 +6,7 @@ use crate::lang::go::OWN_PACKAGE;
 use crate::lang::literals::{Escapes, number, unescape};
 use crate::lang::typed::operator;
 use crate::source::Range;
-use crate::syntax::{self, Node, children, range};
+use crate::syntax::{self, Fields, Node, children, range};
 
 const ESCAPES: Escapes = Escapes {
     has_long_codes: true,
@@ -40,7 +40,7 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn part(&mut self, node: Node<'t>, field: &str) -> Expr {
-        match node.child_by_field_name(field) {
+        match node.field(field) {
             Some(child) => self.expression(child),
             None => Expr::damaged(range(node)),
         }
@@ -74,7 +74,7 @@ impl<'t> Lowering<'t> {
     /// A list of the values of an expression that has several.
     pub(super) fn results(&mut self, node: Node<'t>, count: usize) -> Expr {
         let at = range(node);
-        match (node.kind(), node.child_by_field_name("type")) {
+        match (node.kind(), node.field("type")) {
             ("index_expression", _) => builtin(
                 "look up",
                 vec![self.part(node, "operand"), self.part(node, "index")],
@@ -165,13 +165,13 @@ impl<'t> Lowering<'t> {
             }
             "slice_expression" => {
                 let bound = |this: &mut Self, field| {
-                    node.child_by_field_name(field)
+                    node.field(field)
                         .map_or(Expr::new(ExprKind::Undefined, at), |bound| {
                             this.expression(bound)
                         })
                 };
                 let bounds = vec![bound(self, "start"), bound(self, "end")];
-                self.note_shared(node.child_by_field_name("operand"), Sharing::Items);
+                self.note_shared(node.field("operand"), Sharing::Items);
                 self.part(node, "operand")
                     .intrinsic(Intrinsic::Slice, bounds, at)
             }
@@ -191,7 +191,7 @@ impl<'t> Lowering<'t> {
     }
 
     fn key(&mut self, node: Node<'t>) -> Expr {
-        match node.child_by_field_name("field") {
+        match node.field("field") {
             Some(field) => Expr::string(self.text(field), range(field)),
             None => self.part(node, "index"),
         }
@@ -204,9 +204,9 @@ impl<'t> Lowering<'t> {
             "-" => Expr::number(0.0, at).binary(Operator::Subtract, operand, at),
             "+" => operand,
             "&" => {
-                self.note_shared(node.child_by_field_name("operand"), Sharing::Address);
+                self.note_shared(node.field("operand"), Sharing::Address);
                 let is_new = node
-                    .child_by_field_name("operand")
+                    .field("operand")
                     .is_some_and(|inner| inner.kind() == "composite_literal");
                 builtin(
                     if is_new { "address" } else { "pointer" },
@@ -223,7 +223,7 @@ impl<'t> Lowering<'t> {
     fn chain(&mut self, node: Node<'t>) -> Expr {
         let (mut first, mut links) = (node, Vec::new());
         while first.kind() == "binary_expression"
-            && let Some(left) = first.child_by_field_name("left")
+            && let Some(left) = first.field("left")
         {
             links.push(first);
             first = left;
@@ -271,12 +271,12 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn assign(&mut self, target: Node<'t>, value: Expr, at: Range) -> Expr {
         if target.kind() == "unary_expression"
-            && let Some(pointer) = target.child_by_field_name("operand")
+            && let Some(pointer) = target.field("operand")
         {
             let stored = builtin("store", vec![self.expression(pointer), value], at);
             return Expr::assign(self.target(pointer), stored, at);
         }
-        let holder = target.child_by_field_name("operand");
+        let holder = target.field("operand");
         let value = if self.is_shared(target, Sharing::Address) {
             builtin("store", vec![self.expression(target), value], at)
         } else if holder.is_some_and(|holder| self.is_shared(holder, Sharing::Items)) {

@@ -8,7 +8,7 @@ use super::types::core;
 use super::{Lowering, builtin, fields};
 use crate::ir::{Expr, ExprKind, Function, PULUMI_SDK, Pattern, Stmt};
 use crate::source::Range;
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 /// The variable that stands for the ways on which a function may have given up with an error.
 pub(super) const GIVEN_UP: &str = "given up";
@@ -24,9 +24,7 @@ pub(super) struct Results<'t> {
 
 impl<'t> Lowering<'t> {
     pub(super) fn type_of_receiver(&self, receiver: Node<'t>) -> &'t str {
-        let written = receiver
-            .named_child(0)
-            .and_then(|own| own.child_by_field_name("type"));
+        let written = receiver.named_child(0).and_then(|own| own.field("type"));
         written.map_or("", |written| self.text(core(written)))
     }
 
@@ -113,7 +111,7 @@ impl<'t> Lowering<'t> {
     ) -> Vec<(&'t str, Option<Node<'t>>)> {
         let mut declared = Vec::new();
         for parameter in children(list) {
-            let written = parameter.child_by_field_name("type");
+            let written = parameter.field("type");
             let mut names: Vec<&str> = fields(parameter, "name")
                 .into_iter()
                 .map(|name| self.text(name))
@@ -157,11 +155,11 @@ impl<'t> Lowering<'t> {
         };
         let mut declared = Vec::new();
         for (field, is_receiver) in [("receiver", true), ("parameters", false)] {
-            if let Some(list) = node.child_by_field_name(field) {
+            if let Some(list) = node.field(field) {
                 declared.extend(self.parameters(list, is_receiver, &mut function));
             }
         }
-        let result = node.child_by_field_name("result");
+        let result = node.field("result");
         let results = Results {
             names: Vec::new(),
             is_changed_late: false,
@@ -185,7 +183,7 @@ impl<'t> Lowering<'t> {
                 .unwrap_or_default()
             {
                 for name in fields(named, "name") {
-                    let written = named.child_by_field_name("type");
+                    let written = named.field("type");
                     let zero = this.zero(written, range(name));
                     this.function.names.push(this.text(name));
                     function
@@ -196,7 +194,7 @@ impl<'t> Lowering<'t> {
             for (name, written) in declared {
                 this.declare(name, written);
             }
-            match node.child_by_field_name("body") {
+            match node.field("body") {
                 Some(body) => function.body.extend(this.statements(body)),
                 None => function.has_opaque_result = true,
             }
@@ -217,7 +215,7 @@ impl<'t> Lowering<'t> {
                 list.kind().ends_with("c_statement")
                     || list
                         .parent()
-                        .is_some_and(|own| own.child_by_field_name("left") == Some(list))
+                        .is_some_and(|own| own.field("left") == Some(list))
             });
             is_changed |= count > 0
                 && is_place

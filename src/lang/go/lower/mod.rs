@@ -16,7 +16,7 @@ use crate::ir::{Expr, ExprKind, Module, Name, PULUMI_SDK, Stmt};
 use crate::lang::nesting::Nesting;
 use crate::model::Problem;
 use crate::source::{Range, SourceFile};
-use crate::syntax::{self, Grammar, Node, children, range};
+use crate::syntax::{self, Fields, Grammar, Node, children, range};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sharing {
@@ -128,8 +128,7 @@ impl<'t> Lowering<'t> {
     }
 
     fn field_text(&self, node: Node<'_>, field: &str) -> &'t str {
-        node.child_by_field_name(field)
-            .map_or("", |child| self.text(child))
+        node.field(field).map_or("", |child| self.text(child))
     }
 
     fn define(&mut self, name: &str, value: Expr) {
@@ -158,7 +157,7 @@ impl<'t> Lowering<'t> {
             .is_some_and(|(package, inside)| package == PULUMI_SDK && inside.is_empty());
         for name in names {
             // A name that is written out wins over one that is guessed.
-            if self.globals.insert(name) || specification.child_by_field_name("name").is_some() {
+            if self.globals.insert(name) || specification.field("name").is_some() {
                 let import = Expr::new(ExprKind::Import(path.into()), range(specification));
                 self.module
                     .body
@@ -218,7 +217,7 @@ impl<'t> Lowering<'t> {
         match node.kind() {
             "function_declaration" | "method_declaration" => {
                 let mut name = self.field_text(node, "name").to_owned();
-                if let Some(receiver) = node.child_by_field_name("receiver") {
+                if let Some(receiver) = node.field("receiver") {
                     name = format!("{}.{name}", self.type_of_receiver(receiver));
                 } else if name == "init" {
                     name = format!("{PACKAGE_START}{}", self.module.exports.len());
@@ -254,17 +253,14 @@ impl<'t> Lowering<'t> {
         let mut named = Vec::new();
         let (mut repeated, mut repeated_type) = (None, None);
         for (position, specification) in specifications(declaration).into_iter().enumerate() {
-            let (at, written) = (
-                range(specification),
-                specification.child_by_field_name("type"),
-            );
+            let (at, written) = (range(specification), specification.field("type"));
             let names = fields(specification, "name");
             if matches!(specification.kind(), "type_spec" | "type_alias") {
                 let name = self.field_text(specification, "name");
                 named.push((name, None, self.named_type(specification)));
                 continue;
             }
-            let mut values = specification.child_by_field_name("value");
+            let mut values = specification.field("value");
             if specification.kind() != "const_spec" || values.is_some() {
                 repeated_type = written;
             }

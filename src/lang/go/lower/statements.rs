@@ -5,7 +5,7 @@ use super::{Lowering, Sharing, builtin, fields, null};
 use crate::ir::{Case, Expr, ExprKind, ForEach, Operator, Pattern, Stmt, While};
 use crate::lang::sdk_reach::lists;
 use crate::model::Symbol;
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 /// Those of a block or a case.
 fn statements_of(node: Node<'_>) -> Vec<Node<'_>> {
@@ -21,9 +21,7 @@ fn statements_of(node: Node<'_>) -> Vec<Node<'_>> {
 }
 
 fn listed<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
-    node.child_by_field_name(field)
-        .map(children)
-        .unwrap_or_default()
+    node.field(field).map(children).unwrap_or_default()
 }
 
 impl<'t> Lowering<'t> {
@@ -164,7 +162,7 @@ impl<'t> Lowering<'t> {
         let literal = written
             .first()
             .filter(|value| value.kind() == "composite_literal" && names.len() == 1);
-        let own_type = literal.and_then(|literal| literal.child_by_field_name("type"));
+        let own_type = literal.and_then(|literal| literal.field("type"));
         let mut patterns: Vec<Pattern> = names
             .iter()
             .map(|name| self.declare(self.text(*name), own_type))
@@ -190,7 +188,7 @@ impl<'t> Lowering<'t> {
                 self.expression(target)
                     .binary(crate::lang::typed::operator(operator), value, at);
         }
-        if let Some(field) = target.child_by_field_name("field")
+        if let Some(field) = target.field("field")
             && self
                 .field_text(target, "operand")
                 .to_lowercase()
@@ -207,7 +205,7 @@ impl<'t> Lowering<'t> {
             .into_iter()
             .find(|child| child.kind() == "for_clause");
         let mut body = Vec::new();
-        if let Some(first) = clause.unwrap_or(node).child_by_field_name("initializer") {
+        if let Some(first) = clause.unwrap_or(node).field("initializer") {
             self.statement(first, &mut body);
         }
         match node.kind() {
@@ -256,7 +254,7 @@ impl<'t> Lowering<'t> {
 
     fn condition(&mut self, node: Node<'t>) -> Vec<Stmt> {
         const TEST: &str = "the test";
-        let consequence = node.child_by_field_name("consequence");
+        let consequence = node.field("consequence");
         let (mut test, mut body) = (self.part(node, "condition"), Vec::new());
         // A way that gives up with an error deploys nothing, so the other is no less certain for it. The error that the
         // function gives is then not known, since its caller may go on after one.
@@ -281,7 +279,7 @@ impl<'t> Lowering<'t> {
         }
         let then = self.block(consequence);
         let mut otherwise = Vec::new();
-        if let Some(alternative) = node.child_by_field_name("alternative") {
+        if let Some(alternative) = node.field("alternative") {
             self.statement(alternative, &mut otherwise);
         }
         body.push(Stmt::If(vec![(test, then)], otherwise));
@@ -289,7 +287,7 @@ impl<'t> Lowering<'t> {
     }
 
     fn repetition(&mut self, node: Node<'t>, clause: Option<Node<'t>>) -> Stmt {
-        let (at, block) = (range(node), node.child_by_field_name("body"));
+        let (at, block) = (range(node), node.field("body"));
         let head = children(node)
             .into_iter()
             .find(|child| Some(*child) != block);
@@ -316,11 +314,11 @@ impl<'t> Lowering<'t> {
                 body: self.block(block),
             }));
         }
-        let test = clause.map_or(head, |clause| clause.child_by_field_name("condition"));
+        let test = clause.map_or(head, |clause| clause.field("condition"));
         Stmt::While(Box::new(While {
             test: test.map_or_else(|| Expr::boolean(true, at), |test| self.expression(test)),
             step: clause
-                .and_then(|clause| clause.child_by_field_name("update"))
+                .and_then(|clause| clause.field("update"))
                 .map(|step| self.simple(step)),
             body: self.block(block),
             starts_untested: false,
@@ -331,7 +329,7 @@ impl<'t> Lowering<'t> {
         const SUBJECT: &str = "switch subject";
         let at = range(node);
         let is_of_types = node.kind() == "type_switch_statement";
-        let mut subject = (node.child_by_field_name("value"))
+        let mut subject = (node.field("value"))
             .map_or_else(|| Expr::boolean(true, at), |value| self.expression(value));
         if is_of_types {
             out.push(Stmt::Declare(Pattern::Name(SUBJECT.into()), subject));
@@ -376,7 +374,7 @@ impl<'t> Lowering<'t> {
     fn select(&mut self, node: Node<'t>) -> Stmt {
         let mut cases = Vec::new();
         for case in children(node) {
-            let head = case.child_by_field_name("communication");
+            let head = case.field("communication");
             let body = self.in_scope(|this| {
                 let mut body = Vec::new();
                 for name in head.map(|head| listed(head, "left")).unwrap_or_default() {

@@ -10,7 +10,7 @@ use crate::ir::{Class, Element, Expr, ExprKind, FieldForm, FieldType, Member};
 use crate::lang::go::runtime::{ARRAY, MAP, POINTER, SLICE, UNDERLYING};
 use crate::lang::sdk_reach::lists;
 use crate::source::Range;
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 pub(super) const NUMBERS: &str =
     "int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr float32 float64 byte rune";
@@ -73,11 +73,9 @@ impl<'t> Lowering<'t> {
             Expr::list(vec![Expr::string(kind, at), element], at)
         };
         let value = match node.kind() {
-            "slice_type" => pair(SLICE, node.child_by_field_name("element")),
-            "array_type" | "implicit_length_array_type" => {
-                pair(ARRAY, node.child_by_field_name("element"))
-            }
-            "map_type" => pair(MAP, node.child_by_field_name("value")),
+            "slice_type" => pair(SLICE, node.field("element")),
+            "array_type" | "implicit_length_array_type" => pair(ARRAY, node.field("element")),
+            "map_type" => pair(MAP, node.field("value")),
             "pointer_type" => pair(POINTER, node.named_child(0)),
             "generic_type" | "parenthesized_type" => node
                 .named_child(0)
@@ -109,7 +107,7 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn named_type(&mut self, specification: Node<'t>) -> Expr {
         let (name, at) = (self.field_text(specification, "name"), range(specification));
-        let Some(written) = specification.child_by_field_name("type") else {
+        let Some(written) = specification.field("type") else {
             return Expr::damaged(at);
         };
         if specification.kind() == "type_alias" {
@@ -147,7 +145,7 @@ impl<'t> Lowering<'t> {
             Expr::string(&tags.join(" "), class.range),
         ));
         for field in children(node).into_iter().flat_map(children) {
-            let (at, Some(written)) = (range(field), field.child_by_field_name("type")) else {
+            let (at, Some(written)) = (range(field), field.field("type")) else {
                 continue;
             };
             let mut names: Vec<&str> = fields(field, "name")
@@ -183,10 +181,7 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn composite(&mut self, node: Node<'t>) -> Expr {
-        match (
-            node.child_by_field_name("type"),
-            node.child_by_field_name("body"),
-        ) {
+        match (node.field("type"), node.field("body")) {
             (Some(written), Some(body)) => self.literal(Written::Type(written), body, range(node)),
             _ => Expr::damaged(range(node)),
         }
@@ -203,9 +198,7 @@ impl<'t> Lowering<'t> {
         }
         let written = match of {
             Written::Type(outer) => {
-                let element = outer
-                    .child_by_field_name("element")
-                    .or(outer.child_by_field_name("value"));
+                let element = outer.field("element").or(outer.field("value"));
                 element.map_or(Written::ElementOf(outer, 1), Written::Type)
             }
             Written::ElementOf(outer, depth) => Written::ElementOf(outer, depth + 1),

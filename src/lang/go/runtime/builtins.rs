@@ -99,11 +99,13 @@ fn append(machine: &mut Machine<'_>, args: &Args) -> Val {
     let first = machine.arg(args, 0);
     // A transformation is given its options as one object, where the SDK has a slice.
     let mut entries = match first.kind {
-        V::Object(_) => vec![Entry::certain(first)],
+        V::Object(_) => vec![Entry::certain(first.clone())],
         _ => machine.merged_entries(&first),
     };
     entries.extend(args.after(1).entries);
-    machine.new_list(entries, true, &args.span)
+    let longer = machine.new_list(entries, true, &args.span);
+    machine.note_appended(&first, &longer);
+    longer
 }
 
 /// Only a struct is written through a pointer. Anything else is left to stand as a write that is not followed.

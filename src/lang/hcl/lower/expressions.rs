@@ -8,7 +8,7 @@ use crate::ir::{Element, Expr, ExprKind, Member, Operator};
 use crate::lang::hcl::FUNCTIONS;
 use crate::model::{Scalar, exact_number};
 use crate::source::Range;
-use crate::syntax::{self, Node, children, range};
+use crate::syntax::{self, Fields, Node, children, range};
 
 type Tokens<'t> = VecDeque<Node<'t>>;
 
@@ -48,8 +48,8 @@ fn take_leading<'t>(tokens: &mut Tokens<'t>, kinds: &[&str]) -> Vec<Node<'t>> {
 
 /// The key and the value of an entry of an object.
 pub(super) fn key_and_value(entry: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
-    let key = entry.child_by_field_name("key")?;
-    Some((key, entry.child_by_field_name("val")?))
+    let key = entry.field("key")?;
+    Some((key, entry.field("val")?))
 }
 
 pub(super) fn expressions(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {

@@ -141,10 +141,9 @@ impl Loading {
             files.follow_links(path).unwrap_or_else(|| path.to_owned())
         };
         let path = real(&path);
-        if tree
-            .ancestors(caller)
-            .any(|node| real(&tree.0[node].folder.path) == path)
-        {
+        // Only the root's own path may still have a link in it.
+        let mut callers = tree.ancestors(caller).map(|node| &tree.0[node].folder.path);
+        if callers.any(|folder| *folder == path) || real(&tree.0[0].folder.path) == path {
             return unread(machine, at, Reason::ModuleCycle(source.into()));
         }
         if tree.0.len() >= MAX_NODES || labels.len() > MAX_DEPTH {

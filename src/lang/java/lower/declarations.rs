@@ -6,7 +6,7 @@ use crate::lang::typed::classes::lower::{
     Body, Component, FieldDeclaration, Lowering, MethodDeclaration, MethodKind, Parameter,
     TypeDeclaration, TypeKind, child_of_kind, fields,
 };
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 fn has_modifier(node: Node<'_>, word: &str) -> bool {
     child_of_kind(node, "modifiers")
@@ -49,7 +49,7 @@ pub fn parameters<'t>(lowering: &Lowering<'t>, list: Option<Node<'t>>) -> Vec<Pa
 /// Brackets may follow the variable's name.
 pub fn variable_type(lowering: &Lowering<'_>, declaration: Node<'_>, variable: Node<'_>) -> Type {
     let written = lowering.type_in(declaration, "type");
-    if variable.child_by_field_name("dimensions").is_some() {
+    if variable.field("dimensions").is_some() {
         Type::list_of(written)
     } else {
         written
@@ -58,7 +58,7 @@ pub fn variable_type(lowering: &Lowering<'_>, declaration: Node<'_>, variable: N
 
 fn type_parameters<'t>(lowering: &Lowering<'t>, node: Node<'t>) -> Vec<&'t str> {
     let list = node
-        .child_by_field_name("type_parameters")
+        .field("type_parameters")
         .map(children)
         .unwrap_or_default();
     list.into_iter()
@@ -69,7 +69,7 @@ fn type_parameters<'t>(lowering: &Lowering<'t>, node: Node<'t>) -> Vec<&'t str> 
 
 fn method<'t>(lowering: &Lowering<'t>, node: Node<'t>, kind: MethodKind) -> MethodDeclaration<'t> {
     let body = node
-        .child_by_field_name("body")
+        .field("body")
         .or(child_of_kind(node, "block").filter(|_| node.kind() == "static_initializer"))
         .or(Some(node).filter(|_| node.kind() == "block"));
     let mut statements = body.map(children);
@@ -81,7 +81,7 @@ fn method<'t>(lowering: &Lowering<'t>, node: Node<'t>, kind: MethodKind) -> Meth
     MethodDeclaration {
         name: lowering.field_text(node, "name"),
         kind,
-        parameters: parameters(lowering, node.child_by_field_name("parameters")),
+        parameters: parameters(lowering, node.field("parameters")),
         type_parameters: type_parameters(lowering, node),
         result: lowering.type_in(node, "type"),
         body: statements.map(Body::Statements),
@@ -89,7 +89,7 @@ fn method<'t>(lowering: &Lowering<'t>, node: Node<'t>, kind: MethodKind) -> Meth
         is_virtual: !has_modifier(node, "private"),
         handed_on: handed_on.and_then(|call| {
             Some((
-                call.child_by_field_name("arguments")?,
+                call.field("arguments")?,
                 lowering.field_text(call, "constructor") == "super",
             ))
         }),
@@ -106,7 +106,7 @@ fn member<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, declaration: &mut Typ
                 declaration.fields.push(FieldDeclaration {
                     name: lowering.field_text(variable, "name"),
                     written: variable_type(lowering, node, variable),
-                    value: variable.child_by_field_name("value"),
+                    value: variable.field("value"),
                     is_static: has_modifier(node, "static")
                         || node.kind() == "constant_declaration",
                     is_constant: has_modifier(node, "final")
@@ -134,17 +134,13 @@ fn member<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, declaration: &mut Typ
                 .push(method(lowering, node, MethodKind::Initialiser))
         }
         "enum_constant" => {
-            if node.child_by_field_name("body").is_some() {
+            if node.field("body").is_some() {
                 declaration.unfollowed = Some(("a member of an enum with a body of its own", at));
             }
-            let arguments = node
-                .child_by_field_name("arguments")
-                .map(children)
-                .unwrap_or_default();
-            declaration.members.extend(
-                node.child_by_field_name("name")
-                    .map(|name| Component { name, arguments }),
-            );
+            let arguments = node.field("arguments").map(children).unwrap_or_default();
+            declaration
+                .members
+                .extend(node.field("name").map(|name| Component { name, arguments }));
         }
         "enum_body_declarations" => children(node)
             .into_iter()
@@ -167,7 +163,7 @@ pub fn read_type<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<Type
         _ => return None,
     };
     let listed = node
-        .child_by_field_name("interfaces")
+        .field("interfaces")
         .or(child_of_kind(node, "extends_interfaces"));
     let interfaces = listed
         .and_then(|list| children(list).pop())
@@ -176,7 +172,7 @@ pub fn read_type<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<Type
     // The first base is the class.
     let root = (!interfaces.is_empty()).then(|| Type::Named("Object".into()));
     let mut bases = Vec::from_iter(
-        node.child_by_field_name("superclass")
+        node.field("superclass")
             .map(|base| written_type(lowering, base, 0))
             .or(root),
     );
@@ -193,15 +189,11 @@ pub fn read_type<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<Type
         bases,
         type_parameters: type_parameters(lowering, node),
         primary: node
-            .child_by_field_name("parameters")
+            .field("parameters")
             .map(|list| (parameters(lowering, Some(list)), None)),
         ..TypeDeclaration::default()
     };
-    for inner in node
-        .child_by_field_name("body")
-        .map(children)
-        .unwrap_or_default()
-    {
+    for inner in node.field("body").map(children).unwrap_or_default() {
         member(lowering, inner, &mut declaration);
     }
     Some(declaration)

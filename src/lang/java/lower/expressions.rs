@@ -11,7 +11,7 @@ use crate::lang::typed::classes::lower::{
 };
 use crate::lang::typed::classes::{BUILTINS, Type};
 use crate::source::Range;
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 const ESCAPES: Escapes = Escapes {
     has_long_codes: false,
@@ -19,7 +19,7 @@ const ESCAPES: Escapes = Escapes {
 };
 
 pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, expected: &Type) -> Option<Expr> {
-    let (at, part) = (range(node), |field| node.child_by_field_name(field));
+    let (at, part) = (range(node), |field| node.field(field));
     Some(match node.kind() {
         "string_literal" => Expr::string(&content(lowering.text(node)), at),
         "method_invocation" => invocation(lowering, node)?,
@@ -123,13 +123,10 @@ fn content(literal: &str) -> String {
 fn invocation<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Option<Expr> {
     let (at, named, list) = (
         range(node),
-        range(node.child_by_field_name("name")?),
-        node.child_by_field_name("arguments")?,
+        range(node.field("name")?),
+        node.field("arguments")?,
     );
-    let (name, receiver) = (
-        lowering.field_text(node, "name"),
-        node.child_by_field_name("object"),
-    );
+    let (name, receiver) = (lowering.field_text(node, "name"), node.field("object"));
     let is_of_view = receiver.is_some_and(|view| {
         matches!(
             lowering.field_text(view, "name"),
@@ -179,15 +176,15 @@ fn creation<'t>(lowering: &mut Lowering<'t>, node: Node<'t>) -> Expr {
         && method.kind() == "method_declaration"
     {
         return lowering.lambda(
-            &parameters(lowering, method.child_by_field_name("parameters")),
-            method.child_by_field_name("body"),
+            &parameters(lowering, method.field("parameters")),
+            method.field("body"),
             Type::Any,
             at,
         );
     }
-    let class = lowering.type_value(&written, node.child_by_field_name("type").map_or(at, range));
+    let class = lowering.type_value(&written, node.field("type").map_or(at, range));
     let arguments = node
-        .child_by_field_name("arguments")
+        .field("arguments")
         .map(|list| lowering.arguments(list, &[]).elements)
         .unwrap_or_default();
     let made = match written {

@@ -7,7 +7,7 @@ mod statements;
 use crate::ir::{Expr, Stmt, Using};
 use crate::lang::typed::classes::Type;
 use crate::lang::typed::classes::lower::{Lowering, Syntax, child_of_kind};
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 pub struct JavaSyntax;
 
@@ -56,7 +56,7 @@ fn written_type(lowering: &Lowering<'_>, node: Node<'_>, depth: usize) -> Type {
             .collect::<String>()
     };
     match node.kind() {
-        "array_type" => Type::list_of(inner(node.child_by_field_name("element"))),
+        "array_type" => Type::list_of(inner(node.field("element"))),
         "annotated_type" | "superclass" | "wildcard" => inner(children(node).pop()),
         "generic_type" => {
             let arguments = child_of_kind(node, "type_arguments")
@@ -128,10 +128,7 @@ impl Syntax for JavaSyntax {
         match node.kind() {
             "array_access" => Some([lowering.part(node, "array"), lowering.part(node, "index")]),
             "field_access" => {
-                let (holder, field) = (
-                    node.child_by_field_name("object")?,
-                    node.child_by_field_name("field")?,
-                );
+                let (holder, field) = (node.field("object")?, node.field("field")?);
                 if field.kind() == "this" {
                     return None;
                 }

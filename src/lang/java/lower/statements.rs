@@ -5,14 +5,14 @@ use super::written_type;
 use crate::ir::{Case, Expr, ExprKind, Name, Operator, Pattern, Stmt};
 use crate::lang::typed::classes::Type;
 use crate::lang::typed::classes::lower::{Lowering, builtin, child_of_kind, fields, unfollowed};
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt>) -> bool {
     let at = range(node);
     match node.kind() {
         "local_variable_declaration" => {
             for variable in fields(node, "declarator") {
-                lowering.note_view(variable.child_by_field_name("value"), out);
+                lowering.note_view(variable.field("value"), out);
                 out.push(declare(lowering, node, variable));
             }
         }
@@ -20,19 +20,16 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt
             let (collection, written) =
                 (lowering.part(node, "value"), lowering.type_in(node, "type"));
             out.push(
-                lowering.each_of(collection, node.child_by_field_name("body"), |lowering| {
+                lowering.each_of(collection, node.field("body"), |lowering| {
                     lowering.declare(lowering.field_text(node, "name"), written)
                 }),
             );
         }
         "try_with_resources_statement" => out.push(lowering.in_scope(|lowering| {
-            let resources = node
-                .child_by_field_name("resources")
-                .map(children)
-                .unwrap_or_default();
+            let resources = node.field("resources").map(children).unwrap_or_default();
             let declared = resources
                 .into_iter()
-                .filter(|resource| resource.child_by_field_name("value").is_some());
+                .filter(|resource| resource.field("value").is_some());
             let mut body = Vec::new();
             for resource in declared {
                 body.push(declare(lowering, resource, resource));
@@ -69,7 +66,7 @@ pub fn lower<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, out: &mut Vec<Stmt
 fn declare<'t>(lowering: &mut Lowering<'t>, declaration: Node<'t>, variable: Node<'t>) -> Stmt {
     let written = variable_type(lowering, declaration, variable);
     let value = variable
-        .child_by_field_name("value")
+        .field("value")
         .map_or(Expr::new(ExprKind::Undefined, range(variable)), |value| {
             lowering.expecting(value, &written)
         });
@@ -131,11 +128,7 @@ pub fn switch<'t>(lowering: &mut Lowering<'t>, node: Node<'t>, gives_value: bool
     );
     let mut cases = Vec::new();
     lowering.in_scope(|lowering| {
-        for group in node
-            .child_by_field_name("body")
-            .map(children)
-            .unwrap_or_default()
-        {
+        for group in node.field("body").map(children).unwrap_or_default() {
             let (labels, statements): (Vec<Node<'t>>, Vec<Node<'t>>) = children(group)
                 .into_iter()
                 .partition(|part| part.kind() == "switch_label");

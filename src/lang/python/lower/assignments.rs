@@ -4,12 +4,12 @@ use super::expressions::operator;
 use super::{Lowering, builtin, children};
 use crate::ir::{Expr, ExprKind, Pattern};
 use crate::source::Range;
-use crate::syntax::{Node, range};
+use crate::syntax::{Fields, Node, range};
 
 impl Lowering<'_> {
     pub(super) fn assignment(&mut self, node: Node<'_>) -> Expr {
         let at = range(node);
-        let part = |names: &[&str]| names.iter().find_map(|name| node.child_by_field_name(name));
+        let part = |names: &[&str]| names.iter().find_map(|name| node.field(name));
         let left = part(&["left", "name", "alias"]);
         let right = match part(&["right", "value"]) {
             None if node.kind() == "as_pattern" => node.named_child(0),

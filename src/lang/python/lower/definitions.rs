@@ -8,7 +8,7 @@ use super::records::{VALIDATORS, field_type};
 use super::{Lowering, children, field_children};
 use crate::ir::{Class, Expr, ExprKind, Function, Keywords, Method, Name, Pattern, Stage, Stmt};
 use crate::lang::python::{DYNAMIC_KEYWORDS, keyword_field};
-use crate::syntax::{Node, range};
+use crate::syntax::{Fields, Node, range};
 
 /// Bases that give a class its constructor, from its annotated fields.
 const RECORD_BASES: [&str; 2] = ["BaseModel", "NamedTuple"];
@@ -56,7 +56,7 @@ impl<'a> Lowering<'a> {
             .filter(|part| part.kind() == "decorator")
             .map(|decorator| decorator_word(self.text(decorator)))
             .collect();
-        let definition = node.child_by_field_name("definition").unwrap_or(node);
+        let definition = node.field("definition").unwrap_or(node);
         (definition, words)
     }
 
@@ -101,9 +101,7 @@ impl<'a> Lowering<'a> {
     /// Also for a lambda. With `has_receiver`, the first parameter is the instance or the class.
     fn undecorated_function(&mut self, node: Node<'_>, has_receiver: bool) -> Function {
         let at = range(node);
-        let name = node
-            .child_by_field_name("name")
-            .map(|name| self.text(name).into());
+        let name = node.field("name").map(|name| self.text(name).into());
         let mut function = Function {
             name,
             is_arrow: !has_receiver,
@@ -143,7 +141,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn parameter(&mut self, node: Node<'_>, function: &mut Function, keywords: &mut Keywords) {
-        let named = match node.child_by_field_name("name") {
+        let named = match node.field("name") {
             Some(name) => name,
             None if node.kind() == "typed_parameter" => node.named_child(0).unwrap_or(node),
             None => node,
@@ -158,7 +156,7 @@ impl<'a> Lowering<'a> {
             "dictionary_splat_pattern" => keywords.rest = Some(name),
             _ => {
                 let mut pattern = Pattern::Name(Arc::clone(&name));
-                if let Some(default) = node.child_by_field_name("value") {
+                if let Some(default) = node.field("value") {
                     pattern =
                         Pattern::Default(Box::new(pattern), Box::new(self.expression(default)));
                 }
@@ -288,7 +286,7 @@ impl<'a> Lowering<'a> {
             return;
         };
         let name = self.field_text(assignment, "left");
-        if let Some(written) = assignment.child_by_field_name("type")
+        if let Some(written) = assignment.field("type")
             && !self.text(written).contains("ClassVar")
         {
             annotated.push(name.into());
@@ -296,8 +294,8 @@ impl<'a> Lowering<'a> {
                 .field_types
                 .push(field_type(name, self.text(written), range(written)));
         }
-        if let Some(value) = assignment.child_by_field_name("right") {
-            let target = assignment.child_by_field_name("left").unwrap_or(statement);
+        if let Some(value) = assignment.field("right") {
+            let target = assignment.field("left").unwrap_or(statement);
             let key = Expr::string(name, range(target));
             let value = self.with_earlier_fields(value, class);
             class.static_fields.push((key, value));

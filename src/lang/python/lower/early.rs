@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use super::{Lowering, field_children};
 use crate::ir::{Class, Expr, ExprKind, Pattern};
-use crate::syntax::{self, Node, range};
+use crate::syntax::{self, Fields, Node, range};
 
 /// More would make a large class slow to lower.
 const MAX_EARLIER_FIELDS: usize = 2_000;
@@ -25,7 +25,7 @@ impl Lowering<'_> {
     pub(super) fn with_defaults_taken(&self, node: Node<'_>, function: Expr) -> Expr {
         let mut names = IndexSet::new();
         for parameter in field_children(node, "parameters") {
-            if let Some(default) = parameter.child_by_field_name("value")
+            if let Some(default) = parameter.field("value")
                 && default.kind() == "identifier"
             {
                 names.insert(self.text(default));

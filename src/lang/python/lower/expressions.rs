@@ -6,7 +6,7 @@ use crate::ir::{Element, Expr, ExprKind, Intrinsic, Mark, Member, Operator};
 use crate::lang::literals::number;
 use crate::model::{Scalar, Symbol};
 use crate::source::Range;
-use crate::syntax::{Node, range, shape};
+use crate::syntax::{Fields, Node, range, shape};
 
 /// From here on, a float does not hold every integer.
 const LEAST_ROUNDED: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
@@ -51,7 +51,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn field_expression(&mut self, node: Node<'_>, field: &str) -> Expr {
-        match node.child_by_field_name(field) {
+        match node.field(field) {
             Some(child) => self.expression(child),
             None => Expr::damaged(range(node)),
         }
@@ -166,7 +166,7 @@ impl Lowering<'_> {
         if self.submodules.iter().any(|module| module == written) {
             return Expr::new(ExprKind::Import(written.into()), at);
         }
-        let key = node.child_by_field_name("attribute").unwrap_or(node);
+        let key = node.field("attribute").unwrap_or(node);
         // Which classes these are is not in any value.
         if self.text(key) == "__subclasses__" {
             return Expr::skipped(at);
@@ -185,7 +185,7 @@ impl Lowering<'_> {
 
     /// Of a dictionary, or among keyword arguments.
     fn entry(&mut self, node: Node<'_>) -> Member {
-        let key = match (node.kind(), node.child_by_field_name("name")) {
+        let key = match (node.kind(), node.field("name")) {
             ("keyword_argument", Some(name)) => Expr::string(self.text(name), range(name)),
             ("pair", _) => self.field_expression(node, "key"),
             ("dictionary_splat", _) => return Member::Spread(self.last_part(node, range(node))),
@@ -255,7 +255,7 @@ impl Lowering<'_> {
 
     fn call(&mut self, node: Node<'_>) -> Expr {
         let at = range(node);
-        let given = match node.child_by_field_name("arguments") {
+        let given = match node.field("arguments") {
             Some(list) if list.kind() == "argument_list" => children(list),
             Some(generator) => vec![generator],
             None => Vec::new(),
@@ -296,7 +296,7 @@ impl Lowering<'_> {
 
     /// What a call calls, and how many of its arguments only pass the receiver.
     fn callee(&mut self, call: Node<'_>) -> (Expr, usize) {
-        let function = call.child_by_field_name("function").unwrap_or(call);
+        let function = call.field("function").unwrap_or(call);
         let method = self.field_text(function, "attribute");
         let is_super = self.field_text(function, "object").starts_with("super(");
         let parent = Expr::new(ExprKind::Super, range(function));
@@ -318,7 +318,7 @@ impl Lowering<'_> {
     fn chain(&mut self, mut node: Node<'_>) -> ExprKind {
         let mut links = Vec::new();
         while matches!(node.kind(), "binary_operator" | "boolean_operator")
-            && let Some(left) = node.child_by_field_name("left")
+            && let Some(left) = node.field("left")
         {
             let operator = operator(self.field_text(node, "operator"));
             links.push((operator, self.field_expression(node, "right")));
@@ -330,9 +330,7 @@ impl Lowering<'_> {
 
     fn comparison(&mut self, node: Node<'_>) -> Expr {
         let at = range(node);
-        let token = node
-            .child_by_field_name("operators")
-            .map_or("", |token| token.kind());
+        let token = node.field("operators").map_or("", |token| token.kind());
         match (<[Expr; 2]>::try_from(self.parts(node)), token) {
             (Ok(sides), "==") if is_entry_test(&sides) => Expr::new(ExprKind::IsEntry, at),
             (Ok(sides), "in") => builtin("contains", sides.into(), at),
@@ -349,7 +347,7 @@ impl Lowering<'_> {
     fn comprehension(&mut self, node: Node<'_>) -> Expr {
         let at = range(node);
         let parts = children(node);
-        let item = match node.child_by_field_name("body") {
+        let item = match node.field("body") {
             Some(_) if parts.len() > MAX_COMPREHENSION_PARTS => return Expr::skipped(at),
             Some(pair) if pair.kind() == "pair" => Expr::list(self.parts(pair), at),
             _ => self.field_expression(node, "body"),
@@ -366,7 +364,7 @@ impl Lowering<'_> {
 
     /// A `for` or an `if` of a comprehension, around what follows it.
     fn clause(&mut self, clause: Node<'_>, inner: Expr, at: Range) -> Expr {
-        if let Some(target) = clause.child_by_field_name("left") {
+        if let Some(target) = clause.field("left") {
             let each = Expr::lambda(vec![self.target(target)], inner);
             let source = builtin("iter", vec![self.field_expression(clause, "right")], at);
             return source.intrinsic(Intrinsic::FlatMap, vec![each], at);

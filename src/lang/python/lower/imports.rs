@@ -2,7 +2,7 @@
 
 use super::{Lowering, children, fields};
 use crate::ir::{Expr, ExprKind, Load, Name, Pattern, Stmt};
-use crate::syntax::{Node, range};
+use crate::syntax::{Fields, Node, range};
 
 fn load(specifier: &str, is_wholesale: bool, node: Node<'_>) -> Stmt {
     Stmt::Load(Load {
@@ -20,9 +20,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn import(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
-        let from = node
-            .child_by_field_name("module_name")
-            .map(|module| self.dotted(module));
+        let from = node.field("module_name").map(|module| self.dotted(module));
         let is_starred = children(node)
             .iter()
             .any(|part| part.kind() == "wildcard_import");
@@ -39,7 +37,7 @@ impl Lowering<'_> {
     }
 
     fn import_name(&mut self, named: Node<'_>, from: Option<&str>, body: &mut Vec<Stmt>) {
-        let name = self.dotted(named.child_by_field_name("name").unwrap_or(named));
+        let name = self.dotted(named.field("name").unwrap_or(named));
         let alias = self.field_text(named, "alias");
         let first = name.split('.').next().unwrap_or_default();
         let specifier = match from {

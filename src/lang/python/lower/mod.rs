@@ -19,7 +19,7 @@ use crate::ir::{Expr, ExprKind, Mention, Module, Name, Pattern, Stmt};
 use crate::lang::nesting::Nesting;
 use crate::model::{OptionName, Problem, Scalar};
 use crate::source::{Range, SourceFile};
-use crate::syntax::{self, Grammar, Node};
+use crate::syntax::{self, Fields, Grammar, Node};
 
 /// The names of one function or module.
 #[derive(Default)]
@@ -122,8 +122,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn field_text(&self, node: Node<'_>, field: &str) -> &'a str {
-        node.child_by_field_name(field)
-            .map_or("", |child| self.text(child))
+        node.field(field).map_or("", |child| self.text(child))
     }
 
     fn note_mention(&mut self, key: &Expr, value: &Expr) {
@@ -153,9 +152,7 @@ fn children(node: Node<'_>) -> Vec<Node<'_>> {
 
 /// The children of the node in a field, such as the statements of a `body`.
 fn field_children<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
-    node.child_by_field_name(field)
-        .map(children)
-        .unwrap_or_default()
+    node.field(field).map(children).unwrap_or_default()
 }
 
 fn fields<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {

@@ -4,7 +4,7 @@ use super::statements::dotted_name;
 use super::{Lowering, children};
 use crate::ir::{FieldForm, FieldType, Stage, Validator};
 use crate::source::Range;
-use crate::syntax::Node;
+use crate::syntax::{Fields, Node};
 
 pub(super) const VALIDATORS: [&str; 4] = [
     "field_validator",
@@ -82,7 +82,7 @@ impl Lowering<'_> {
     pub(super) fn validator(&self, decorator: Node<'_>, word: &str) -> Validator {
         let list = decorator
             .named_child(0)
-            .and_then(|call| call.child_by_field_name("arguments"));
+            .and_then(|call| call.field("arguments"));
         let mut validator = Validator {
             fields: Vec::new(),
             stage: Stage::After,
@@ -107,7 +107,7 @@ impl Lowering<'_> {
     pub(super) fn is_plain_validator(&self, decorator: Node<'_>) -> bool {
         let list = decorator
             .named_child(0)
-            .and_then(|call| call.child_by_field_name("arguments"));
+            .and_then(|call| call.field("arguments"));
         list.map(children)
             .unwrap_or_default()
             .into_iter()

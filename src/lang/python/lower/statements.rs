@@ -3,7 +3,7 @@
 use super::{Lowering, builtin, children, field_children, fields};
 use crate::ir::{Expr, ExprKind, ForEach, Name, Operator, Pattern, Stmt, Try, While};
 use crate::source::Range;
-use crate::syntax::{self, Node, range};
+use crate::syntax::{self, Fields, Node, range};
 
 /// Each step of a dotted name makes its tree deeper.
 const MAX_PATTERN_STEPS: usize = 16;
@@ -33,7 +33,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn field_block(&mut self, node: Node<'_>, field: &str) -> Vec<Stmt> {
-        node.child_by_field_name(field)
+        node.field(field)
             .map(|block| self.block(block))
             .unwrap_or_default()
     }
@@ -179,7 +179,7 @@ impl Lowering<'_> {
         let mut arms = Vec::new();
         let mut otherwise = Vec::new();
         for arm in std::iter::once(node).chain(fields(node, "alternative")) {
-            match arm.child_by_field_name("condition") {
+            match arm.field("condition") {
                 Some(test) => {
                     arms.push((self.expression(test), self.field_block(arm, "consequence")))
                 }
@@ -191,7 +191,7 @@ impl Lowering<'_> {
 
     fn repetition(&mut self, node: Node<'_>, body: &mut Vec<Stmt>) {
         let at = range(node);
-        let clause = node.child_by_field_name("alternative");
+        let clause = node.field("alternative");
         // No program can have this name.
         let is_broken = Name::from(format!("broke {}", self.loops.len()));
         if clause.is_some() {
@@ -199,7 +199,7 @@ impl Lowering<'_> {
             body.push(Stmt::Declare(target, Expr::boolean(false, at)));
         }
         self.loops.push(clause.map(|_| is_broken.clone()));
-        body.push(match node.child_by_field_name("left") {
+        body.push(match node.field("left") {
             Some(target) => {
                 let source = self.field_expression(node, "right");
                 let at = source.range;
@@ -286,7 +286,7 @@ impl Lowering<'_> {
         for case in field_children(node, "body") {
             let mut patterns = children(case);
             patterns.retain(|part| part.kind() == "case_pattern");
-            let guard = case.child_by_field_name("guard");
+            let guard = case.field("guard");
             let only = match patterns[..] {
                 [only] if guard.is_none() => Some(only),
                 _ => None,
@@ -333,10 +333,7 @@ impl Lowering<'_> {
                 false
             });
         }
-        if let Some(guard) = case
-            .child_by_field_name("guard")
-            .and_then(|guard| guard.named_child(0))
-        {
+        if let Some(guard) = case.field("guard").and_then(|guard| guard.named_child(0)) {
             compared.push(self.expression(guard));
         }
         block.extend(self.field_block(case, "consequence"));

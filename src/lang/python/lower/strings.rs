@@ -5,7 +5,7 @@ use crate::ir::{Expr, ExprKind};
 use crate::lang::literals::unescape;
 use crate::lang::python::ESCAPES;
 use crate::source::Range;
-use crate::syntax::{self, Node, range};
+use crate::syntax::{self, Fields, Node, range};
 
 /// The value of a run of text, in a literal with a prefix such as `rf`.
 fn content(written: &str, prefix: &str) -> String {
@@ -65,7 +65,7 @@ impl Lowering<'_> {
             return builtin("format", parts, at);
         }
         // A format can have fields of its own.
-        if let Some(format) = node.child_by_field_name("format_specifier") {
+        if let Some(format) = node.field("format_specifier") {
             syntax::walk(format, |part| {
                 if part.kind() == "format_expression" {
                     parts.push(self.field_expression(part, "expression"));
@@ -75,7 +75,7 @@ impl Lowering<'_> {
         }
         // With `=`, the expression's own text is a part of the result.
         let value = node
-            .child_by_field_name("expression")
+            .field("expression")
             .map_or(0, |value| value.end_byte() - node.start_byte());
         let format = self.text(node).get(value..).unwrap_or_default();
         let how = if format.trim_start().starts_with('=') {

@@ -4,7 +4,7 @@ use super::definitions::{base_word, decorator_word};
 use super::{Lowering, children, field_children};
 use crate::ir::{Expr, ExprKind};
 use crate::lang::sdk_reach::lists;
-use crate::syntax::{self, Node, range};
+use crate::syntax::{self, Fields, Node, range};
 
 /// The decorators and bases whose meaning is known, or that have none for a deployment.
 const FOLLOWED: &str = "ABC ABCMeta BaseModel Enum Generic IntEnum NamedTuple Protocol StrEnum TypedDict dataclass define
@@ -37,7 +37,7 @@ impl Lowering<'_> {
         for base in field_children(class, "superclasses") {
             let base = match base.kind() {
                 "keyword_argument" if self.field_text(base, "name") != "metaclass" => continue,
-                "keyword_argument" => base.child_by_field_name("value").unwrap_or(base),
+                "keyword_argument" => base.field("value").unwrap_or(base),
                 _ => base,
             };
             if Some(base) != parent && !lists(FOLLOWED, base_word(self.text(base))) {
@@ -53,13 +53,13 @@ impl Lowering<'_> {
                         .named_child(0)
                         .is_some_and(|first| match first.kind() {
                             "assignment" => first
-                                .child_by_field_name("left")
+                                .field("left")
                                 .is_some_and(|target| target.kind() != "identifier"),
                             kind => matches!(kind, "call" | "augmented_assignment"),
                         })
                 }
                 _ => {
-                    let definition = member.child_by_field_name("definition").unwrap_or(member);
+                    let definition = member.field("definition").unwrap_or(member);
                     lists(HOOKS, self.field_text(definition, "name"))
                 }
             };

@@ -25,7 +25,7 @@ use crate::eval::{
     V, Val,
 };
 use crate::ir::{Name, Operator, PULUMI_SDK};
-use crate::model::Resource;
+use crate::model::{Resource, Symbol};
 use crate::schema::{TypeName, camel_case, package_of_unbound_name};
 use crate::source::Span;
 
@@ -123,6 +123,17 @@ impl Runtime for Python {
                 &machine.modules[*id].module.file.path,
                 span,
             )),
+            V::Module(_) if name == "__dict__" => Some(machine.derive(name, [holder], span)),
+            V::Module(_) | V::Class(_) | V::Function(_) if name == "__doc__" => {
+                Some(reflection::documentation(machine, holder, span))
+            }
+            // Any name of any module can be read through it.
+            V::External(module) if &*module.package == "sys" && name == "modules" => {
+                Some(machine.derive(Symbol::unique(), [holder], span))
+            }
+            V::External(module) if &*module.package == "os" && name == "pardir" => {
+                Some(Val::string("..", span))
+            }
             V::Class(class) if name == "__name__" => {
                 Some(Val::string(class.definition.name.clone()?, span))
             }

@@ -106,3 +106,14 @@ fn enclosing_names(text: &str) -> Vec<&str> {
     }
     names
 }
+
+/// Lowering drops documentation, so the whole text of its owner stands for it.
+pub fn documentation(machine: &Machine<'_>, owner: &Val, span: &Span) -> Val {
+    let text = match &owner.kind {
+        V::Module(id) => &machine.modules[*id].module.file.text,
+        V::Class(class) => class.module.file.slice(class.definition.range),
+        V::Function(closure) => closure.module.file.slice(closure.function.range),
+        _ => "",
+    };
+    Val::unknown(text, Origin::Expression, span)
+}

@@ -9,10 +9,10 @@ use super::runtime::{ListOperation, MapOperation, TextOperation};
 use super::{BUILTINS, STANDARD, lower};
 use crate::eval::{Args, External, Machine, Val};
 use crate::ir::{
-    Cure, Frontend, Loader, Module, Name, PULUMI_SDK, Reach, Renaming, Resolver, Scan, Standing,
-    Surroundings,
+    Cure, Frontend, Host, Loader, Module, Name, PULUMI_SDK, Reach, Renaming, Resolver, Scan,
+    Standing, Surroundings,
 };
-use crate::lang::sdk_reach::{lists, starts_with_word, takes_program};
+use crate::lang::sdk_reach::{host_in_sdk, lists, starts_with_word};
 use crate::lang::typed::sdk::reach_of_sdk;
 use crate::model::{Language, Problem};
 use crate::schema::Platform;
@@ -190,9 +190,13 @@ impl Frontend for ClassBased {
         Some(Box::new(Projects::new(self.0.build(), files)))
     }
 
-    fn runs_programs(&self, package: &str, path: &[Name]) -> bool {
-        let makes_program = matches!(path, [.., class, _] if &**class == "PulumiFn");
-        takes_program(package, path) || (makes_program && package == PULUMI_SDK)
+    fn host(&self, package: &str, path: &[Name]) -> Option<Host> {
+        match path {
+            [.., class, _] if package == PULUMI_SDK && &**class == "PulumiFn" => {
+                Some(Host::OfStack)
+            }
+            _ => host_in_sdk(package, path),
+        }
     }
 
     fn reach_of(&self, package: &str, path: &[Name]) -> Reach {

@@ -6,7 +6,7 @@ use super::{ARGUMENTS, Lowering, has_token};
 use crate::ir::{Element, Expr, ExprKind, Mark, Member, Operator};
 use crate::lang::literals;
 use crate::model::{Scalar, Symbol};
-use crate::syntax::{Node, children, range, shape};
+use crate::syntax::{Fields, Node, children, range, shape};
 
 /// Looks through what changes only a value's type.
 pub(super) fn unwrap(mut node: Node<'_>) -> Node<'_> {
@@ -44,7 +44,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn field_expr(&mut self, node: Node<'_>, field: &str) -> Expr {
-        match node.child_by_field_name(field) {
+        match node.field(field) {
             Some(child) => self.expr(child),
             None if node.has_error() => Expr::damaged(range(node)),
             None => Expr::new(ExprKind::Undefined, range(node)),
@@ -93,7 +93,7 @@ impl Lowering<'_> {
             },
             "new_expression" => {
                 let class = Box::new(self.field_expr(node, "constructor"));
-                let args = match node.child_by_field_name("arguments") {
+                let args = match node.field("arguments") {
                     Some(list) => self.elements(list),
                     None => Vec::new(),
                 };
@@ -156,7 +156,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn field_key(&mut self, node: Node<'_>, field: &str) -> Expr {
-        match node.child_by_field_name(field) {
+        match node.field(field) {
             Some(key) => self.key(key),
             None => Expr::damaged(range(node)),
         }
@@ -194,8 +194,8 @@ impl Lowering<'_> {
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprKind {
-        let function = node.child_by_field_name("function");
-        let arguments = node.child_by_field_name("arguments");
+        let function = node.field("function");
+        let arguments = node.field("arguments");
         let (Some(function), Some(arguments)) = (function, arguments) else {
             return ExprKind::Damaged;
         };
@@ -207,7 +207,7 @@ impl Lowering<'_> {
         }
         // The grammar reads `!f<T>(x)` as `(!f)<T>(x)`.
         if function.kind() == "unary_expression"
-            && let Some(inner) = function.child_by_field_name("argument")
+            && let Some(inner) = function.field("argument")
         {
             let call = ExprKind::Call(Box::new(self.expr(inner)), self.elements(arguments));
             let parts = vec![Expr::new(call, range(node))];

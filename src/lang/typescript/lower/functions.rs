@@ -4,21 +4,19 @@ use std::sync::Arc;
 
 use super::{ARGUMENTS, Lowering, field_children, has_token};
 use crate::ir::{Class, Expr, ExprKind, Function, Method, Name, Pattern, Stmt, setter_name};
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 impl Lowering<'_> {
     pub(super) fn function(&mut self, node: Node<'_>) -> Arc<Function> {
         let mut function = Function {
-            name: node
-                .child_by_field_name("name")
-                .map(|name| self.text(name).into()),
+            name: node.field("name").map(|name| self.text(name).into()),
             is_arrow: node.kind() == "arrow_function",
             is_async: has_token(node, "async"),
             has_opaque_result: has_token(node, "*"),
             range: range(node),
             ..Function::default()
         };
-        if let Some(only) = node.child_by_field_name("parameter") {
+        if let Some(only) = node.field("parameter") {
             function.parameters.push(self.pattern(only));
         }
         for parameter in field_children(node, "parameters") {
@@ -26,7 +24,7 @@ impl Lowering<'_> {
         }
         let outer_locals = std::mem::take(&mut self.locals);
         let outer_reads_arguments = std::mem::take(&mut self.reads_arguments);
-        function.body = match node.child_by_field_name("body") {
+        function.body = match node.field("body") {
             Some(body) if body.kind() == "statement_block" => self.block(body),
             _ => vec![Stmt::Return(self.field_expr(node, "body"))],
         };
@@ -50,7 +48,7 @@ impl Lowering<'_> {
     }
 
     fn parameter(&mut self, node: Node<'_>, function: &mut Function) {
-        let Some(target) = node.child_by_field_name("pattern") else {
+        let Some(target) = node.field("pattern") else {
             return;
         };
         // `this: T` only declares a type.
@@ -62,16 +60,14 @@ impl Lowering<'_> {
             function.rest = Some(pattern);
             return;
         }
-        if let Some(default) = node.child_by_field_name("value") {
+        if let Some(default) = node.field("value") {
             pattern = Pattern::Default(Box::new(pattern), Box::new(self.expr(default)));
         }
         function.parameters.push(pattern);
     }
 
     pub(super) fn class(&mut self, node: Node<'_>) -> Class {
-        let name = node
-            .child_by_field_name("name")
-            .map(|name| self.text(name).into());
+        let name = node.field("name").map(|name| self.text(name).into());
         let mut class = Class {
             name,
             range: range(node),
@@ -85,7 +81,7 @@ impl Lowering<'_> {
         class.parent = parent.map(|clause| self.field_expr(clause, "value"));
         self.decorators(node, &mut class.unfollowed);
         class.unfollowed.append(&mut self.exported_decorators);
-        if let Some(body) = node.child_by_field_name("body") {
+        if let Some(body) = node.field("body") {
             self.decorators(body, &mut class.unfollowed);
         }
         for member in field_children(node, "body") {
@@ -143,7 +139,7 @@ impl Lowering<'_> {
                     validator: None,
                 });
             }
-            "public_field_definition" if member.child_by_field_name("value").is_some() => {
+            "public_field_definition" if member.field("value").is_some() => {
                 let key = self.field_key(member, "name");
                 let value = self.field_expr(member, "value");
                 if is_static {

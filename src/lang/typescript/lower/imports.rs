@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Lowering, assign_exports, has_token};
 use crate::ir::{DEFAULT_EXPORT, Expr, ExprKind, Load, Name, Pattern, Stmt};
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 impl<'a> Lowering<'a> {
     fn imported(&self, source: Node<'_>, name: Option<&str>) -> Expr {
@@ -27,9 +27,7 @@ impl<'a> Lowering<'a> {
         let first = body.len();
         let mut loaded = None;
         for clause in children(node) {
-            let source = node
-                .child_by_field_name("source")
-                .or_else(|| clause.child_by_field_name("source"));
+            let source = node.field("source").or_else(|| clause.field("source"));
             if let Some(source) = source {
                 self.import_clause(clause, source, body);
                 loaded = Some(source);
@@ -122,9 +120,9 @@ impl<'a> Lowering<'a> {
         let mut decorators = Vec::new();
         self.decorators(node, &mut decorators);
         self.exported_decorators = decorators;
-        if let Some(declaration) = node.child_by_field_name("declaration") {
+        if let Some(declaration) = node.field("declaration") {
             self.export_declaration(declaration, has_token(node, "default"), body);
-        } else if let Some(value) = node.child_by_field_name("value") {
+        } else if let Some(value) = node.field("value") {
             let target = Pattern::Name(DEFAULT_EXPORT.into());
             body.push(Stmt::Declare(target, self.expr(value)));
             let read = Expr::name(DEFAULT_EXPORT, at);
@@ -135,7 +133,7 @@ impl<'a> Lowering<'a> {
             body.push(assign_exports(self.expr(value), at));
         } else {
             self.export_names(node);
-            if let Some(source) = node.child_by_field_name("source")
+            if let Some(source) = node.field("source")
                 && !has_token(node, "type")
             {
                 body.push(self.load(source, has_token(node, "*"), Vec::new()));
@@ -145,7 +143,7 @@ impl<'a> Lowering<'a> {
 
     /// `export { … }` and `export *`, with or without a source.
     fn export_names(&mut self, node: Node<'_>) {
-        let source = node.child_by_field_name("source");
+        let source = node.field("source");
         if has_token(node, "*")
             && let Some(source) = source
         {

@@ -15,7 +15,7 @@ use crate::ir::{Expr, ExprKind, Mention, Module, Name, Pattern, Stmt};
 use crate::lang::nesting::Nesting;
 use crate::model::{OptionName, Problem, Scalar};
 use crate::source::{Range, SourceFile};
-use crate::syntax::{self, Grammar, Node};
+use crate::syntax::{self, Fields, Grammar, Node};
 
 const ARGUMENTS: &str = "arguments";
 
@@ -80,8 +80,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn field_text(&self, node: Node<'_>, field: &str) -> &'a str {
-        node.child_by_field_name(field)
-            .map_or("", |child| self.text(child))
+        node.field(field).map_or("", |child| self.text(child))
     }
 
     /// Runs `lower` one level deeper, or gives `None` past the limit.
@@ -124,9 +123,7 @@ fn assign_exports(value: Expr, at: Range) -> Stmt {
 
 /// The children of the node in a field, such as the members of a `body`.
 fn field_children<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
-    node.child_by_field_name(field)
-        .map(syntax::children)
-        .unwrap_or_default()
+    node.field(field).map(syntax::children).unwrap_or_default()
 }
 
 fn has_token(node: Node<'_>, token: &str) -> bool {

@@ -6,7 +6,7 @@ use super::Lowering;
 use crate::ir::{Expr, ExprKind, Operator, Pattern};
 use crate::lang::typed;
 use crate::model::Symbol;
-use crate::syntax::{Node, range};
+use crate::syntax::{Fields, Node, range};
 
 fn operator(token: &str) -> Operator {
     match token {
@@ -23,7 +23,7 @@ impl Lowering<'_> {
         let mut links = Vec::new();
         let mut first = node;
         while first.kind() == "binary_expression"
-            && let Some(left) = first.child_by_field_name("left")
+            && let Some(left) = first.field("left")
         {
             links.push(first);
             first = left;
@@ -68,10 +68,7 @@ impl Lowering<'_> {
 
     pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprKind {
         let at = range(node);
-        let Some(left) = node
-            .child_by_field_name("left")
-            .or_else(|| node.child_by_field_name("argument"))
-        else {
+        let Some(left) = node.field("left").or_else(|| node.field("argument")) else {
             return ExprKind::Damaged;
         };
         let token = self.field_text(node, "operator");

@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::expressions::unwrap;
 use crate::ir::Pattern;
-use crate::syntax::{Node, children};
+use crate::syntax::{Fields, Node, children};
 
 impl Lowering<'_> {
     pub(super) fn pattern(&mut self, node: Node<'_>) -> Pattern {
@@ -13,7 +13,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn field_pattern(&mut self, node: Node<'_>, field: &str) -> Pattern {
-        node.child_by_field_name(field)
+        node.field(field)
             .map_or(Pattern::Skip, |child| self.pattern(child))
     }
 

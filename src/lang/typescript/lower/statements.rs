@@ -8,7 +8,7 @@ use crate::ir::{
     Case, Expr, ExprKind, ForEach, Function, Member, Operator, Pattern, Stmt, Try, While,
 };
 use crate::model::{Scalar, Symbol};
-use crate::syntax::{Node, children, range};
+use crate::syntax::{Fields, Node, children, range};
 
 /// How many statements back an earlier declaration of a namespace is looked for.
 const MAX_MERGED_DISTANCE: usize = 2_000;
@@ -27,7 +27,7 @@ impl Lowering<'_> {
     }
 
     fn field_block(&mut self, node: Node<'_>, field: &str) -> Vec<Stmt> {
-        node.child_by_field_name(field)
+        node.field(field)
             .map(|child| self.as_block(child))
             .unwrap_or_default()
     }
@@ -114,9 +114,7 @@ impl Lowering<'_> {
             "try_statement" => self.attempt(node),
             "return_statement" => Stmt::Return(self.operand(node)),
             "throw_statement" => Stmt::Throw(self.operand(node)),
-            "break_statement" | "continue_statement"
-                if node.child_by_field_name("label").is_some() =>
-            {
+            "break_statement" | "continue_statement" if node.field("label").is_some() => {
                 Stmt::Jump(Symbol::of((node.kind(), self.field_text(node, "label"))))
             }
             "break_statement" => Stmt::Break,
@@ -167,7 +165,7 @@ impl Lowering<'_> {
                 continue;
             }
             pattern.names(&mut self.locals);
-            if declarator.child_by_field_name("value").is_some() {
+            if declarator.field("value").is_some() {
                 body.push(Stmt::Expr(Expr::assign(pattern, value, range(declarator))));
             }
         }
@@ -247,16 +245,14 @@ impl Lowering<'_> {
     fn repetition(&mut self, node: Node<'_>) -> Stmt {
         let mut statements = self.field_block(node, "initializer");
         let condition = node
-            .child_by_field_name("condition")
+            .field("condition")
             .filter(|test| test.is_named() && test.kind() != "empty_statement");
         let test = match condition {
             Some(test) if test.kind() == "expression_statement" => self.operand(test),
             Some(test) => self.expr(test),
             None => Expr::boolean(true, range(node)),
         };
-        let step = node
-            .child_by_field_name("increment")
-            .map(|step| self.expr(step));
+        let step = node.field("increment").map(|step| self.expr(step));
         statements.push(Stmt::While(Box::new(While {
             test,
             body: self.field_block(node, "body"),
@@ -273,9 +269,7 @@ impl Lowering<'_> {
             for statement in case.children_by_field_name("body", &mut case.walk()) {
                 self.statement(statement, &mut body);
             }
-            let test = case
-                .child_by_field_name("value")
-                .map(|test| self.expr(test));
+            let test = case.field("value").map(|test| self.expr(test));
             cases.push(Case { test, body });
         }
         Stmt::Switch(self.field_expr(node, "value"), cases)
@@ -284,7 +278,7 @@ impl Lowering<'_> {
     fn attempt(&mut self, node: Node<'_>) -> Stmt {
         let body = self.field_block(node, "body");
         let mut handler = Vec::new();
-        if let Some(clause) = node.child_by_field_name("handler") {
+        if let Some(clause) = node.field("handler") {
             handler.push(Stmt::Declare(
                 self.field_pattern(clause, "parameter"),
                 Expr::opaque("caught", Vec::new(), range(clause)),
@@ -292,7 +286,7 @@ impl Lowering<'_> {
             handler.extend(self.field_block(clause, "body"));
         }
         let finalizer = node
-            .child_by_field_name("finalizer")
+            .field("finalizer")
             .map(|clause| self.field_block(clause, "body"));
         Stmt::Try(Box::new(Try {
             body,
