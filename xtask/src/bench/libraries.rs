@@ -11,14 +11,21 @@ use super::edits::commit_copy;
 use super::measure::{Cost, Job, compare_in, count, memory, time_ratio};
 
 const ROUNDS: usize = 3;
+/// The least and the most that an added line can reach, in TypeScript and in Python.
+const EDITS: [(&str, &str, &str); 2] = [
+    ("unused", "\nexport const edited = 1;\n", "\nEDITED = 1\n"),
+    ("run by all", "\nconsole.log(1);\n", "\nprint(1)\n"),
+];
 const EDXAPP: &str = "src/ol_infrastructure/applications/edxapp";
 
 /// A committed copy of a repository, with a line added to one file.
 fn with_edit(bench: &Bench, original: &Path, file: &str, line: &str) -> Result<PathBuf> {
     let copy = bench.scratch.path().join(file.replace('/', "-"));
-    commit_copy(original, &copy)?;
-    let path = copy.join(file);
-    fs::write(&path, fs::read_to_string(&path)? + line)?;
+    if !copy.exists() {
+        commit_copy(original, &copy)?;
+    }
+    let text = fs::read_to_string(original.join(file))?;
+    fs::write(copy.join(file), text + line)?;
     Ok(copy)
 }
 
@@ -62,19 +69,18 @@ pub fn edited(bench: &Bench, corpus: &Path, reference: Option<&Path>) -> Result<
     };
     let reference = fs::canonicalize(reference)?;
 
-    let what = "A library edit in sst/sst";
-    let file = "platform/src/components/component.ts";
-    let folder = with_edit(bench, &sst, file, "\nexport const edited = 1;\n")?;
-    memory(
-        what,
-        library_edit(bench, what, &folder, &reference, 0.25)?,
-        150.0,
-    );
+    for (kind, in_sst, in_mitodl) in EDITS {
+        let what = format!("A library edit in sst/sst, {kind}");
+        let file = "platform/src/components/component.ts";
+        let folder = with_edit(bench, &sst, file, in_sst)?;
+        let cost = library_edit(bench, &what, &folder, &reference, 0.25)?;
+        memory(&what, cost, 150.0);
 
-    let what = "A library edit in mitodl/ol-infrastructure";
-    let file = "src/ol_infrastructure/lib/pulumi_helper.py";
-    let folder = with_edit(bench, &mitodl, file, "\nEDITED = 1\n")?;
-    library_edit(bench, what, &folder, &reference, 0.4)?;
+        let what = format!("A library edit in mitodl/ol-infrastructure, {kind}");
+        let file = "src/ol_infrastructure/lib/pulumi_helper.py";
+        let folder = with_edit(bench, &mitodl, file, in_mitodl)?;
+        library_edit(bench, &what, &folder, &reference, 0.4)?;
+    }
 
     let folder = with_edit(
         bench,
