@@ -1,15 +1,16 @@
 //! What one command deploys, and which unit each file belongs to.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
 
 use super::Targets;
 use crate::ir::project::ProjectFile;
 use crate::lang;
 use crate::model::{CliVersion, Linking, Tool};
-use crate::source::{Files, paths};
+use crate::source::{Files, Memo, paths};
 
 /// A folder may hold one unit of each tool.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -73,40 +74,41 @@ pub fn by_unit(
     files: &dyn Files,
     targets: &Targets,
 ) -> FilesByUnit {
-    let mut roots = Roots {
+    let roots = Roots {
         files,
         targets,
-        markers: FxHashMap::default(),
+        projects: Memo::default(),
+        packages: Memo::default(),
     };
+    let with_unit = |path: PathBuf| {
+        let (root, tool) = (roots.root_of(&path).to_owned(), tool_of(&path));
+        (Unit { root, tool }, path)
+    };
+    let paths: Vec<PathBuf> = paths.into_iter().collect();
+    let placed: Vec<_> = paths
+        .into_par_iter()
+        .with_min_len(64)
+        .map(with_unit)
+        .collect();
     let mut units = FilesByUnit::new();
-    for path in paths {
-        let unit = Unit {
-            root: roots.root_of(&path).to_owned(),
-            tool: tool_of(&path),
-        };
+    for (unit, path) in placed {
         units.entry(unit).or_default().insert(path);
     }
     units
-}
-
-/// What a folder holds that can make it a root.
-#[derive(Clone, Copy)]
-struct Markers {
-    has_project_file: bool,
-    has_package_file: bool,
 }
 
 /// Looks at each folder once.
 struct Roots<'a> {
     files: &'a dyn Files,
     targets: &'a Targets,
-    markers: FxHashMap<PathBuf, Markers>,
+    projects: Memo<OsString, bool>,
+    packages: Memo<OsString, bool>,
 }
 
 impl<'a> Roots<'a> {
     /// The nearest folder with a project file, or else the root of a package, or else the top of what is
     /// looked through.
-    fn root_of<'p>(&mut self, file: &'p Path) -> &'p Path
+    fn root_of<'p>(&self, file: &'p Path) -> &'p Path
     where
         'a: 'p,
     {
@@ -118,29 +120,16 @@ impl<'a> Roots<'a> {
             Some(scope) if scope != file => scope,
             _ => own,
         };
-        let mut package = None;
-        for folder in own.ancestors().take_while(|folder| folder.starts_with(top)) {
-            let markers = self.markers_in(folder);
-            if markers.has_project_file {
-                return folder;
-            }
-            if markers.has_package_file {
-                package.get_or_insert(folder);
-            }
-        }
-        package.unwrap_or(top)
-    }
-
-    fn markers_in(&mut self, folder: &Path) -> Markers {
-        if let Some(known) = self.markers.get(folder) {
-            return *known;
-        }
+        let above = || own.ancestors().take_while(|folder| folder.starts_with(top));
         let files = self.files;
-        let markers = Markers {
-            has_project_file: ProjectFile::path_in(files, folder).is_some(),
-            has_package_file: lang::package_files().any(|name| files.is_file(&folder.join(name))),
-        };
-        self.markers.insert(folder.to_owned(), markers);
-        markers
+        let is_project = |folder: &Path| ProjectFile::path_in(files, folder).is_some();
+        let is_package =
+            |folder: &Path| lang::package_files().any(|name| files.is_file(&folder.join(name)));
+        above()
+            .find(|folder| self.projects.get(folder.as_os_str(), || is_project(folder)))
+            .or_else(|| {
+                above().find(|folder| self.packages.get(folder.as_os_str(), || is_package(folder)))
+            })
+            .unwrap_or(top)
     }
 }

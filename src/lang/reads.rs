@@ -18,27 +18,29 @@ pub struct Reads {
     pub prose: bool,
 }
 
-/// What may follow a folder to go down from it.
-const JOINS: [&str; 2] = [".joinpath(", "/"];
-
-fn goes_down(after: &str) -> bool {
-    JOINS
-        .iter()
-        .any(|join| after.trim_start().starts_with(join))
-}
-
-/// The text after each `.parent`, but for those that take a file's own folder only to go down from it.
-fn after_parents(text: &str) -> impl Iterator<Item = &str> {
+/// Whether it takes the parent of a folder. `knows_folder` says that any `.parent` may be that of one.
+fn climbs_by_parent(text: &str, knows_folder: bool) -> bool {
     const OWN_FILE: [&str; 3] = [
         "(__file__)",
         "(__file__).resolve()",
         "(__file__).absolute()",
     ];
-    text.match_indices(".parent").filter_map(|(at, word)| {
+    const OF_PATH: [&str; 5] = ["/", ".joinpath(", ".parent", ".resolve(", ".with_"];
+    const FOLDER_ENDS: [&str; 6] = ["dir", "folder", "here", "path", "root", ")"];
+    text.match_indices(".parent").any(|(at, word)| {
         let (before, after) = (text[..at].trim_end(), &text[at + word.len()..]);
-        let is_longer_name = after.starts_with(|c: char| c == '_' || c.is_ascii_uppercase());
-        let stays = OWN_FILE.iter().any(|file| before.ends_with(file)) && goes_down(after);
-        (!is_longer_name && !stays).then_some(after)
+        if after.starts_with(|c: char| c == '_' || c.is_ascii_uppercase()) {
+            return false;
+        }
+        if OWN_FILE.iter().any(|file| before.ends_with(file)) {
+            return after.starts_with('s') || after.trim_start().starts_with(".with_");
+        }
+        knows_folder
+            || before.ends_with(char::is_uppercase)
+            || FOLDER_ENDS.iter().any(|end| before.ends_with(end))
+            || OF_PATH
+                .iter()
+                .any(|step| after.trim_start().starts_with(step))
     })
 }
 
@@ -68,8 +70,7 @@ impl Reads {
             beside_itself,
             above_by_name: false,
             anywhere_above: has(&["pardir", ".__file__"])
-                || after_parents(text)
-                    .any(|after| knows_folder || goes_down(after) || after.starts_with(".parent"))
+                || climbs_by_parent(text, knows_folder)
                 || (climbs_by_dirname(text) && (knows_folder || has(&["readFile", "open("]))),
             prose: has(&[
                 ".md", ".rst", ".png", ".jpg", ".svg", "rchive", "dir", "glob", "fileset", "walk",
@@ -131,7 +132,9 @@ mod tests {
                 false,
             ),
             ("ResourceOptions(parent=opts.parent)", false),
-            ("HERE = Path(__file__).parent", true),
+            ("HERE = Path(__file__).parent", false),
+            ("above = HERE.parent", true),
+            ("Path(__file__).parent.with_name(name)", true),
             ("open(HERE.parent / name)", true),
             ("Path(lib.__file__).parent / name", true),
             ("from os.path import dirname as d; d(d(__file__))", true),

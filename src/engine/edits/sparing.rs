@@ -65,8 +65,12 @@ impl Run<'_> {
         edited.retain(|file| stack_name(file).is_none() || self.is_imported(file));
         edited.extend(uses.running.iter().cloned());
         let mut files = self.importers_in_both(earlier, edited.into_iter().collect());
-        for (unit, defining) in self.by_unit(self.loader, uses.defining.clone()) {
-            files.extend(Start::sweep_deployed(defining, &unit.root).files);
+        files.extend(uses.defining.iter().cloned());
+        for (unit, own) in self.by_unit(self.loader, std::mem::take(&mut files)) {
+            match unit.project_file(&*self.loader.files) {
+                Some(_) => files.extend(own),
+                None => files.extend(Start::sweep_deployed(own, &unit.root).files),
+            }
         }
         // A program is told of its gaps after any edit to its own code.
         for (unit, mut own) in self.by_unit(self.loader, uses.followed.clone()) {

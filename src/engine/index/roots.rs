@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::Index;
 use crate::engine::Targets;
 use crate::ir::{Loader, Standing, Surroundings};
@@ -48,14 +50,20 @@ impl Index {
     pub fn option_roots(&self, targets: &Targets, loader: &Loader) -> BTreeSet<PathBuf> {
         let mut seeds = Vec::new();
         for (file, scan) in &self.scans {
-            // What imports build output may be a program.
-            if (scan.mention.is_some() || scan.code.may_be_entry)
-                && let Some(Standing::Program | Standing::BuildOutput) =
-                    self.standing(file, targets, loader)
-            {
+            if scan.mention.is_some() || scan.code.may_be_entry {
                 seeds.push(file.to_path_buf());
             }
         }
+        // What imports build output may be a program.
+        let may_be_program = |file: &PathBuf| {
+            let standing = self.standing(file, targets, loader);
+            matches!(standing, Some(Standing::Program | Standing::BuildOutput))
+        };
+        let seeds: Vec<PathBuf> = seeds
+            .into_par_iter()
+            .with_min_len(64)
+            .filter(may_be_program)
+            .collect();
         let mut roots = self.with_importers(seeds, loader);
         if !targets.is_whole() {
             // A string is judged by all its uses, so the importers of each file that a target reaches are kept.
