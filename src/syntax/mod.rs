@@ -141,6 +141,10 @@ pub fn range(node: Node<'_>) -> Range {
 
 /// Named children without comments, which the grammars let appear anywhere.
 pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    // Most nodes only wrap another, and a cursor takes an allocation.
+    if node.named_child_count() < 2 {
+        return Vec::from_iter(node.named_child(0).filter(|child| !is_comment(*child)));
+    }
     node.named_children(&mut node.walk())
         .filter(|child| !is_comment(*child))
         .collect()

@@ -60,7 +60,7 @@ fn python(size: Size) -> String {
     text
 }
 
-/// Each file is a package with one function.
+/// Each file has one function.
 fn go(size: Size) -> String {
     let changes = [
         (
@@ -69,7 +69,7 @@ fn go(size: Size) -> String {
         ),
         (
             "import * as settings from \"settings\";",
-            "import \"example.com/settings\"\nfunc Deploy(ctx *pulumi.Context) {",
+            "import \"example.com/settings\"\nfunc DeployNUMBER(ctx *pulumi.Context) {",
         ),
         ("new aws.sqs.Queue(", "sqs.NewQueue(ctx, "),
         (
@@ -91,7 +91,8 @@ type Language = (fn(Size) -> String, &'static str, &'static str);
 
 const TYPESCRIPT: Language = (typescript, ".ts", "nodejs");
 const PYTHON: Language = (python, ".py", "python");
-const GO: Language = (go, "/part.go", "go");
+const GO: Language = (go, ".go", "go");
+const GO_IN_PACKAGES: Language = (go, "/part.go", "go");
 
 /// Ten files to a project.
 fn tree(bench: &Bench, size: Size, (write, ending, runtime): Language) -> Result<PathBuf> {
@@ -99,7 +100,7 @@ fn tree(bench: &Bench, size: Size, (write, ending, runtime): Language) -> Result
     let programs = (0..size.files).map(|file| {
         (
             format!("project{}/part{file}{ending}", file / 10),
-            text.clone(),
+            text.replace("NUMBER", &file.to_string()),
         )
     });
     let projects = (0..size.files.div_ceil(10)).map(|number| {
@@ -115,7 +116,10 @@ fn tree(bench: &Bench, size: Size, (write, ending, runtime): Language) -> Result
         has_findings,
     } = size;
     bench.folder(
-        &format!("tree-{files}-{resources}-{paths}-{has_findings}-{runtime}"),
+        &format!(
+            "tree-{files}-{resources}-{paths}-{has_findings}{}",
+            ending.replace(['/', '.'], "-")
+        ),
         programs.chain(projects),
     )
 }
@@ -177,13 +181,15 @@ pub fn generated(bench: &Bench) -> Result<()> {
     let threads = |count: &str| bench.check(&folder, &[]).with("RAYON_NUM_THREADS", count);
     let in_python = bench.check(&tree(bench, size, PYTHON)?, &[]);
     let in_go = bench.check(&tree(bench, size, GO)?, &[]);
-    let [own, ast_grep, one, two, in_python, in_go] = compare([
+    let in_packages = bench.check(&tree(bench, size, GO_IN_PACKAGES)?, &[]);
+    let [own, ast_grep, one, two, in_python, in_go, in_packages] = compare([
         &bench.check(&folder, &[]),
         &bench.ast_grep(&folder)?,
         &threads("1"),
         &threads("2"),
         &in_python,
         &in_go,
+        &in_packages,
     ])?;
     time_ratio(
         "1,000 files that all use the options / ast-grep",
@@ -206,6 +212,12 @@ pub fn generated(bench: &Bench) -> Result<()> {
     time_ratio(
         "The same in Go / TypeScript",
         in_go.seconds,
+        own.seconds,
+        1.5,
+    );
+    time_ratio(
+        "The same in Go, with a folder for each file / TypeScript",
+        in_packages.seconds,
         own.seconds,
         1.5,
     );

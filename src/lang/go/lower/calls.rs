@@ -79,7 +79,8 @@ impl<'t> Lowering<'t> {
             return self.decoding(callee, others, target, at);
         }
         let is_lent = |argument: &Node<'t>| {
-            self.field_text(*argument, "operator") == "&"
+            self.text(*argument).starts_with('&')
+                && self.field_text(*argument, "operator") == "&"
                 && argument.field("operand").is_some_and(|own| {
                     own.kind() == "identifier" && self.is_declared(self.text(own))
                 })
