@@ -10,6 +10,7 @@ use crate::engine::Run;
 use crate::engine::project::Start;
 use crate::engine::units::Unit;
 use crate::ir::project::stack_name;
+use crate::lang;
 use crate::source::SourceFile;
 use crate::syntax::data::read_data;
 
@@ -22,7 +23,10 @@ impl Run<'_> {
         reach: &mut Reach,
     ) -> BTreeSet<Unit> {
         reach.respelt = self.respelt_settings(earlier);
-        let uses = self.uses_of_edits(&earlier.revision.changed, earlier.loader);
+        let mut uses = Uses::default();
+        if !self.are_edited_projects(units, earlier) {
+            uses = self.uses_of_edits(&earlier.revision.changed, earlier.loader);
+        }
         let affected = files & &self.affected_files(earlier, &uses, &reach.respelt);
         let reached = self.units_of(earlier, &affected);
         (reach.spared, reach.followed) = (units - &reached, uses.followed);
@@ -37,6 +41,16 @@ impl Run<'_> {
         let with_stacks = self.units_of(earlier, &of_stacks.cloned().collect());
         reach.by_other_files.extend(with_stacks);
         reached
+    }
+
+    /// Whether each has an edit to its own code, so that following names could spare none.
+    fn are_edited_projects(&self, units: &BTreeSet<Unit>, earlier: &Earlier<'_>) -> bool {
+        let changed = earlier.revision.changed.iter();
+        let source = changed.filter(|file| lang::is_source(file)).cloned();
+        let edited = self.by_unit(self.loader, source);
+        units.iter().all(|unit| {
+            edited.contains_key(unit) && unit.project_file(&*self.loader.files).is_some()
+        })
     }
 
     fn respelt_settings(&self, earlier: &Earlier<'_>) -> BTreeSet<PathBuf> {

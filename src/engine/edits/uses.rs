@@ -246,14 +246,13 @@ impl Search {
 
 impl Run<'_> {
     pub(super) fn uses_of_edits(&self, changed: &BTreeSet<PathBuf>, earlier: &Loader) -> Uses {
+        // Most edits are to code that no program imports, and that need not be parsed.
+        let involved = self.on_the_way_to_resources(changed);
         let compare = |file: &PathBuf| {
-            lang::frontend_of(file)
-                .filter(|_| lang::is_source(file))?
-                .reflective_marks()?;
-            // Most edits are to code that no program imports, and that need not be parsed.
-            let importers = self.index.with_importers([file.clone()], self.loader);
-            let declaring = self.index.declaring(importers, self.targets, self.loader);
-            declaring.first()?;
+            let frontend = lang::frontend_of(file).filter(|_| lang::is_source(file))?;
+            frontend
+                .reflective_marks()
+                .filter(|_| involved.contains(file))?;
             let (old, new) = rayon::join(|| earlier.module(file), || self.loader.module(file));
             Some((file.clone(), edited_definitions(&*old.ok()?, &*new.ok()?)?))
         };
@@ -270,18 +269,22 @@ impl Run<'_> {
         search.uses
     }
 
-    /// False if the search does not come to an end.
-    fn follow_names(&self, search: &mut Search) -> bool {
-        let importers = self
-            .index
-            .with_importers(search.carriers.clone(), self.loader);
+    /// Those of the files and of their importers that something imports which may declare a resource.
+    fn on_the_way_to_resources(&self, files: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+        let importers = self.index.with_importers(files.clone(), self.loader);
         let declaring = self
             .index
             .declaring(importers.clone(), self.targets, self.loader);
-        let reached = self
+        let is_importer = |file: &Path| importers.contains(file);
+        &self
             .index
-            .with_imports(&declaring, self.loader, |file| importers.contains(file));
-        search.involved = &reached & &importers;
+            .with_imports(&declaring, self.loader, is_importer)
+            & &importers
+    }
+
+    /// False if the search does not come to an end.
+    fn follow_names(&self, search: &mut Search) -> bool {
+        search.involved = self.on_the_way_to_resources(&search.carriers);
         for file in &search.involved {
             let stem = file.with_extension("");
             search
