@@ -40,15 +40,7 @@ impl Side<'_> {
 
     /// Without the stack's file, its settings are unknown.
     pub(super) fn evaluate(&self, run: &Run<'_>, stack: Option<&str>) -> Program {
-        self.evaluate_for(Purpose::Comparing, run, stack)
-    }
-
-    pub(super) fn evaluate_for(
-        &self,
-        purpose: Purpose,
-        run: &Run<'_>,
-        stack: Option<&str>,
-    ) -> Program {
+        let purpose = Purpose::Comparing;
         if let Some(deployment) = self.deployment(stack) {
             let start = Start::of_root(self.start.files.clone(), deployment.clone());
             return self
