@@ -18,7 +18,6 @@ new aws.ebs.Snapshot("backup", { volumeId: data.id });
 new aws.s3.Bucket("exports");
 `;
 const STEP = ".pane .customview-tree .monaco-list-row";
-const ACTION = ".action-widget .monaco-list-row";
 const code = new Workbench({ "security.workspace.trust.enabled": false, "git.enabled": false, "editor.scrollBeyondLastLine": false });
 const line = (text) => code.find(".editor-instance .view-line", text);
 const git = (...args) => execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], { cwd: code.workspace });
@@ -31,12 +30,6 @@ async function appendToString(text, typed) {
   await page.keyboard.press("End");
   for (let left = text === "exports" ? 3 : 2; left > 0; left--) await page.keyboard.press("ArrowLeft");
   await page.keyboard.type(typed);
-}
-
-async function pick(title) {
-  await code.pressUntil("Control+.", `${ACTION}.focused`);
-  await code.find(`${ACTION}.focused`, title);
-  await page.keyboard.press("Enter");
 }
 
 before(async () => {
@@ -67,8 +60,7 @@ test("the view has each stack, against the chosen base", async () => {
 
 test("hover says what an edit would do", async () => {
   await (await line("availabilityZone")).click({ position: { x: 80, y: 5 } });
-  await code.run("Show or Focus Hover");
-  await code.find(".monaco-hover", "Editing it replaces the resource");
+  await code.askUntil(() => code.run("Show or Focus Hover"), ".monaco-hover", "Editing it replaces the resource");
   await page.keyboard.press("Escape");
 });
 
@@ -83,14 +75,14 @@ test("a quick fix adds the alias", async () => {
   await appendToString("exports", "-v2");
   await code.find(STEP, "create exports-v2");
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
-  await pick("add the alias");
+  await code.applyQuickFix("add the alias");
   await line(/aliases:\s\[\{\sname:\s"exports"\s}]/);
   await code.find(STEP, "move exports-v2");
 });
 
 test("a quick fix approves the step, with a reason", async () => {
   await (await line("availabilityZone")).click({ position: { x: 80, y: 5 } });
-  await pick("Approve this edit");
+  await code.applyQuickFix("Approve this edit");
   await code.find(".quick-input-title", "Approve this edit");
   await page.keyboard.type("OPS-412\n");
   await code.status("pulint: 0 findings");

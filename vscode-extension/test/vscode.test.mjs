@@ -74,9 +74,7 @@ test("offers a completion on the opening quote, and inserts it", async () => {
 test("applies the quick fix, which leaves no problems", async () => {
   await (await code.find(PROBLEM, "desired_count")).dblclick();
   await code.status("pulint: 1 finding");
-  await code.pressUntil("Control+.", ".action-widget .monaco-list-row.focused");
-  await code.find(".action-widget .monaco-list-row.focused", "desiredCount");
-  await page.keyboard.press("Enter");
+  await code.applyQuickFix("desiredCount");
   await line(/\["desiredCount",\s"taskDefinition"\],/);
   await page.locator(NO_PROBLEMS).waitFor();
   await code.status(/pulint: 0 findings$/);

@@ -110,16 +110,30 @@ export class Workbench {
     return this.find('[id="pulint.pulint.status"]', text);
   }
 
-  /** VS Code drops a request for a menu if the cursor or the problems change meanwhile. @param {string} key @param {string} selector */
-  async pressUntil(key, selector) {
+  /**
+   * VS Code drops a menu or a hover if the cursor, the problems or the settings change meanwhile.
+   * @param {() => Promise<unknown>} ask @param {string} selector @param {string} hasText
+   */
+  async askUntil(ask, selector, hasText) {
+    const answer = this.page.locator(selector, { hasText }).filter({ visible: true }).first();
     for (let triesLeft = 20; ; triesLeft--) {
-      await this.page.keyboard.press(key);
+      await ask();
       try {
-        return await this.page.locator(selector).waitFor({ timeout: 3000 });
+        return await answer.waitFor({ timeout: 3000 });
       } catch (error) {
         if (triesLeft === 0) throw error;
       }
     }
+  }
+
+  /** @param {string} title of the first quick fix at the cursor */
+  async applyQuickFix(title) {
+    const openMenu = async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+.");
+    };
+    await this.askUntil(openMenu, ".action-widget .monaco-list-row.focused", title);
+    await this.page.keyboard.press("Enter");
   }
 
   /** @param {string} title of a command in the palette */
