@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use super::project::{Project, Start};
 use super::units::{self, FilesByUnit};
 use super::{Index, Session, Targets};
-
 use crate::eval::{Purpose, Stored};
 use crate::ir::Loader;
 use crate::model::{CliVersion, Program};

@@ -23,6 +23,8 @@ pub struct Found {
     /// Folders below which imports may resolve in another way.
     pub package_folders: Vec<PathBuf>,
     pub configs: Vec<PathBuf>,
+    /// Text in no language that is read. It may hold the names of other files.
+    pub plain_data: Vec<PathBuf>,
     /// Symbolic links, to files or folders.
     pub links: Vec<PathBuf>,
     pub problems: Vec<Problem>,
@@ -82,6 +84,23 @@ fn is_kept(entry: &Result<DirEntry, ignore::Error>) -> bool {
         || steers_imports(entry.path())
         || entry.file_name() == CONFIG_FILE
         || entry.path_is_symlink()
+        || is_plain_data(entry.path())
+}
+
+pub fn is_plain_data(path: &Path) -> bool {
+    const ENDINGS: [&str; 9] = [
+        "cfg",
+        "conf",
+        "csv",
+        "env",
+        "ini",
+        "properties",
+        "toml",
+        "txt",
+        "xml",
+    ];
+    path.extension()
+        .is_some_and(|own| ENDINGS.iter().any(|ending| own == *ending))
 }
 
 fn entries(builder: &WalkBuilder) -> Vec<Result<DirEntry, ignore::Error>> {
@@ -206,6 +225,7 @@ pub fn files_in(targets: &Targets, confined_to: Option<&Path>) -> Found {
                 .package_folders
                 .push(paths::parent(entry.path()).to_owned()),
             Ok(entry) if is_searched(entry.path()) => found.files.push(entry.into_path()),
+            Ok(entry) if is_plain_data(entry.path()) => found.plain_data.push(entry.into_path()),
             Ok(_) => {}
             Err(error) => {
                 if let Some(path) = failed_path(&error)

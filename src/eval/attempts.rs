@@ -11,6 +11,7 @@ use crate::model::Symbol;
 
 impl Machine<'_> {
     pub(super) fn attempt(&mut self, attempt: &Try) -> Flow {
+        let (first_return, assumed) = (self.frame.returns.len(), self.assumptions.len());
         let is_rethrown = self.is_comparing() && always_throws(&attempt.handler);
         let flow = if attempt.handler.is_empty() || is_rethrown {
             self.block(&attempt.body)
@@ -24,7 +25,31 @@ impl Machine<'_> {
                 &mut |this| this.block(&attempt.handler),
             )
         };
-        flow.max(self.block(&attempt.finalizer))
+        if attempt.finalizer.is_empty() {
+            return flow;
+        }
+        // It also runs where the body has returned, and then has the last word.
+        let (stays, earlier) = (
+            self.assumptions.suspend_after(assumed),
+            self.frame.returns.len(),
+        );
+        let last = self.block(&attempt.finalizer);
+        self.frame.returns[first_return..].rotate_left(earlier - first_return);
+        self.assumptions.resume(stays);
+        if last == Flow::Return {
+            last
+        } else {
+            flow.max(last)
+        }
+    }
+
+    /// For an error that the program raises itself, if `when` holds.
+    pub(super) fn note_throw(&mut self, when: impl Hash) {
+        self.note_risk(&when);
+        if self.has_counterpart() {
+            let guard = self.assumptions.symbol_of(&self.assumptions.after(0));
+            self.passed.notes().throws.push(Symbol::of((when, guard)));
+        }
     }
 
     fn compared_attempt(&mut self, attempt: &Try) -> Flow {

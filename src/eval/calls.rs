@@ -3,7 +3,6 @@
 use super::val::{Entry, V, Val};
 use super::{Callee, Machine};
 use crate::ir::{Element, Expr, ExprKind};
-use crate::model::Origin;
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -90,29 +89,19 @@ impl Machine<'_> {
                 self.call_super(&args)
             }
             ExprKind::Member(parts) => {
+                // A promise that is kept in a variable may be from any earlier call.
+                let is_made_here = matches!(parts[0].kind, ExprKind::Call(..));
+                let first_throw = if is_made_here {
+                    self.passed.notes().throws.len()
+                } else {
+                    0
+                };
                 let (receiver, key) = (self.eval(&parts[0]), self.eval(&parts[1]));
                 let args = self.args(callee, elements, span);
-                match key.as_key() {
-                    Some(name) if matches!(parts[0].kind, ExprKind::Super) => {
-                        self.call_super_method(&receiver, &name, &args)
-                    }
-                    Some(name) => {
-                        self.run_handlers(&receiver, &name, &args);
-                        let result = self.call_method(&receiver, &name, &args);
-                        self.note_method_result(&parts[0], &receiver, &name, &result);
-                        result
-                    }
-                    None => {
-                        let function = match receiver.kind {
-                            // It may be any method.
-                            V::Object(id) if self.heap[id].class.is_some() && key.is_opaque() => {
-                                self.derive("member", [&key, &receiver], span)
-                            }
-                            _ => self.member(&receiver, &key, span),
-                        };
-                        self.call(&function, Some(&receiver), &args)
-                    }
+                if let Some(name) = key.as_str() {
+                    self.run_handlers(&receiver, name, &args, first_throw);
                 }
+                self.call_member(&parts[0], (&receiver, &key), &args)
             }
             _ => {
                 let function = self.eval(callee);
@@ -122,18 +111,59 @@ impl Machine<'_> {
         }
     }
 
-    /// A promise stands for its value, so nothing else would call what waits for its failure or its end.
-    fn run_handlers(&mut self, promise: &Val, method: &str, args: &Args) {
-        let handlers = match method {
-            "then" if args.entries.len() > 1 => args.after(1),
-            "catch" | "finally" if !promise.is_opaque() => args.clone(),
-            _ => return,
-        };
-        let is_run_anyway = method != "then" && matches!(promise.kind, V::Object(_));
-        if self.is_tracking() && !is_run_anyway && !self.has_own_method(promise, method) {
-            let function = Val::unknown(method, Origin::Expression, &args.span);
-            self.unknown_result(&function, &handlers, false);
+    /// `place` is what gave the receiver.
+    fn call_member(&mut self, place: &Expr, (receiver, key): (&Val, &Val), args: &Args) -> Val {
+        match key.as_key() {
+            Some(name) if matches!(place.kind, ExprKind::Super) => {
+                self.call_super_method(receiver, &name, args)
+            }
+            Some(name) => {
+                let result = self.call_method(receiver, &name, args);
+                self.note_method_result(place, receiver, &name, &result);
+                result
+            }
+            None => {
+                let function = match receiver.kind {
+                    // It may be any method.
+                    V::Object(id) if self.heap[id].class.is_some() && key.is_opaque() => {
+                        self.derive("member", [key, receiver], &args.span)
+                    }
+                    _ => self.member(receiver, key, &args.span),
+                };
+                self.call(&function, Some(receiver), args)
+            }
         }
+    }
+
+    pub(super) fn optional_call(&mut self, call: &Expr, span: &Span) -> Val {
+        let ExprKind::Call(callee, elements) = &call.kind else {
+            return self.eval(call);
+        };
+        let left_out = |_: &mut Self| Val::undefined(span);
+        let ExprKind::Member(parts) = &callee.kind else {
+            let function = self.eval(callee);
+            let is_unset = self.is_nullish(&function);
+            return self.either(is_unset, left_out, |this| {
+                let args = this.args(callee, elements, span);
+                this.call(&this.settle(&function), None, &args)
+            });
+        };
+        let (receiver, key) = (self.eval(&parts[0]), self.eval(&parts[1]));
+        let method = self.each(
+            &receiver,
+            &mut |this, leaf| match (&leaf.kind, key.as_str()) {
+                // Any other method of an object may be one of the language.
+                (V::Object(id), Some(name)) if this.heap[*id].fields.contains_key(name) => {
+                    this.field(leaf, name)
+                }
+                _ => leaf.clone(),
+            },
+        );
+        let is_unset = self.is_nullish(&method);
+        self.either(is_unset, left_out, |this| {
+            let args = this.args(callee, elements, span);
+            this.call_member(&parts[0], (&this.settle(&receiver), &key), &args)
+        })
     }
 
     pub fn call_method(&mut self, receiver: &Val, name: &str, args: &Args) -> Val {

@@ -12,7 +12,7 @@ use super::{Callee, Machine};
 use crate::eval::passes::sweep;
 use crate::eval::state::Receiver;
 use crate::ir::{self, Element, Expr, Name};
-
+use crate::model::{Origin, Symbol, UnreadKind};
 use crate::source::Span;
 
 impl Class {
@@ -184,58 +184,74 @@ impl Machine<'_> {
             if is_given_options {
                 this.sweep.begin_constructor_with_options();
             }
-            this.initialise(constructor, &instance, args);
+            let returned = this.initialise(constructor, &instance, args);
             if is_given_options {
                 this.sweep.end_constructor_with_options();
             }
             resources::finish_component(this, &instance, args);
-            instance
+            this.in_place_of(&instance, &returned)
         })
     }
 
-    fn initialise(&mut self, constructor: &Val, instance: &Val, args: &Args) {
-        self.visit_alternatives(
-            constructor,
-            &mut |this, constructor| match &constructor.kind {
-                V::Class(class) => this.run_constructor(class, instance, args),
-                V::Function(_) => {
-                    this.call(constructor, Some(instance), args);
-                }
-                V::Missing | V::Undefined | V::Null => {}
-                _ => resources::initialise_foreign(this, constructor, instance, args),
-            },
-        );
+    /// An object that a constructor returns takes the place of its instance.
+    fn in_place_of(&mut self, instance: &Val, returned: &Val) -> Val {
+        self.each(returned, &mut |this, leaf| match &leaf.kind {
+            V::Object(_) | V::List(_) | V::Function(_) => leaf.clone(),
+            V::Unknown(unknown) if unknown.origin != Origin::Throw => {
+                let given = this.symbol(leaf);
+                this.note_unread(
+                    UnreadKind::Definition,
+                    &leaf.span,
+                    Symbol::of("returned"),
+                    given,
+                );
+                instance.clone()
+            }
+            _ => instance.clone(),
+        })
     }
 
-    fn initialise_parent(&mut self, class: &Class, instance: &Val, args: &Args) {
-        if let Some(parent) = &class.parent {
-            self.initialise(parent, instance, args);
+    /// Gives what the constructor returns.
+    fn initialise(&mut self, constructor: &Val, instance: &Val, args: &Args) -> Val {
+        self.each(constructor, &mut |this, constructor| {
+            match &constructor.kind {
+                V::Class(class) => return this.run_constructor(class, instance, args),
+                V::Function(_) => return this.call(constructor, Some(instance), args),
+                V::Missing | V::Undefined | V::Null => {}
+                _ => resources::initialise_foreign(this, constructor, instance, args),
+            }
+            Val::undefined(&args.span)
+        })
+    }
+
+    fn initialise_parent(&mut self, class: &Class, instance: &Val, args: &Args) -> Val {
+        match &class.parent {
+            Some(parent) => self.initialise(parent, instance, args),
+            None => Val::undefined(&args.span),
         }
     }
 
-    fn run_constructor(&mut self, class: &Rc<Class>, instance: &Val, args: &Args) {
+    fn run_constructor(&mut self, class: &Rc<Class>, instance: &Val, args: &Args) -> Val {
         let Some(constructor) = &class.definition.constructor else {
+            let mut returned = Val::undefined(&args.span);
             // A model inherits its parent's constructor, where other records get one of their own.
             if class.definition.record_fields.is_some()
                 && !class.parent_class().is_some_and(Class::is_model)
             {
                 self.fill_record(instance, args);
             } else {
-                self.initialise_parent(class, instance, args);
+                returned = self.initialise_parent(class, instance, args);
             }
-            return self.initialise_fields(class, &class.definition.fields, instance);
+            self.initialise_fields(class, &class.definition.fields, instance);
+            return returned;
         };
         let mut prologue = |this: &mut Self| {
             if class.parent.is_none() {
                 this.initialise_own_part(class, instance);
             }
         };
-        self.call_closure(
-            &class.closure(constructor, instance),
-            None,
-            args,
-            &mut prologue,
-        );
+        let constructor = class.closure(constructor, instance);
+        self.call_closure(&constructor, None, args, &mut prologue)
     }
 
     pub fn has_own_method(&self, val: &Val, name: &str) -> bool {
@@ -285,7 +301,15 @@ impl Machine<'_> {
             if class.definition.is_model && !class.parent_class().is_some_and(Class::is_model) {
                 self.fill_record(&instance, args);
             } else {
-                self.initialise_parent(&class, &instance, args);
+                let returned = self.initialise_parent(&class, &instance, args);
+                if matches!(returned.kind, V::Object(_))
+                    && self.symbol(&returned) != self.symbol(&instance)
+                {
+                    self.note_unfollowed(
+                        "an object that a parent's constructor returns",
+                        &args.span,
+                    );
+                }
             }
             self.initialise_own_part(&class, &instance);
         }

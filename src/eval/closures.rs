@@ -24,6 +24,19 @@ impl Machine<'_> {
         args: &Args,
         prologue: &mut dyn FnMut(&mut Self),
     ) -> Val {
+        if closure.function.is_generator {
+            return self.generator(|inner| inner.call_at_once(closure, this, args, prologue));
+        }
+        self.call_at_once(closure, this, args, prologue)
+    }
+
+    fn call_at_once(
+        &mut self,
+        closure: &Rc<Closure>,
+        this: Option<&Val>,
+        args: &Args,
+        prologue: &mut dyn FnMut(&mut Self),
+    ) -> Val {
         if !demand::is_side_call(self, closure, args) {
             self.budget.promote_side_call();
             if closure.function.is_cached {
@@ -165,7 +178,7 @@ impl Machine<'_> {
             .into_iter()
             .rev()
             .fold(fallback, |later, (when, val)| self.choose(when, val, later));
-        if function.has_opaque_result {
+        if function.has_opaque_result || function.is_generator {
             return self.result_of(closure, this, args);
         }
         if function.decorators.is_empty()

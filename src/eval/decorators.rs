@@ -7,13 +7,16 @@ use super::Machine;
 use super::passes::sweep::address;
 use super::state::Decorated;
 use super::val::{Class, Closure, V, Val};
-use crate::ir::Outline;
+use crate::ir::{ExprKind, Outline};
 use crate::model::{Symbol, UnreadKind};
 use crate::source::Span;
 
-fn is_seen_by_ancestor(class: &Rc<Class>) -> bool {
+fn is_seen_when_defined(class: &Rc<Class>) -> bool {
     let mut ancestors = class.lineage().skip(1);
-    ancestors.any(|ancestor| ancestor.definition.sees_subclasses)
+    class.definition.has_metaclass
+        || ancestors.any(|ancestor| {
+            ancestor.definition.sees_subclasses || ancestor.definition.has_metaclass
+        })
 }
 
 impl Machine<'_> {
@@ -56,7 +59,7 @@ impl Machine<'_> {
         {
             let mut methods = class.definition.methods.iter();
             if !class.definition.unfollowed.is_empty()
-                || is_seen_by_ancestor(class)
+                || is_seen_when_defined(class)
                 || self.overrides_unread(class)
                 || methods.any(|method| !method.function.decorators.is_empty())
             {
@@ -89,6 +92,20 @@ impl Machine<'_> {
         self.note_unread(UnreadKind::Definition, &at, Symbol::of("function"), given);
     }
 
+    /// It is not called, and may keep or change any part of the class.
+    fn has_own_decorator(&mut self, class: &Rc<Class>) -> bool {
+        let (definition, module) = (&class.definition, &class.module);
+        let decorators = definition
+            .unfollowed
+            .iter()
+            .filter(|part| !matches!(part.kind, ExprKind::Opaque(..) | ExprKind::Function(_)));
+        let outline = Outline::of_exprs(decorators, &module.file);
+        let captured = self.captured(module, class.scope, None, &outline.captures);
+        captured
+            .iter()
+            .any(|val| matches!(val.kind, V::Function(_)))
+    }
+
     fn note_parts_of_class(&mut self, class: &Rc<Class>) {
         let (definition, module) = (&class.definition, &class.module);
         let is_used = self.sweep.is_called(address(definition));
@@ -108,7 +125,8 @@ impl Machine<'_> {
         });
         let subject = Symbol::of("class");
         let is_base_of_use = is_used && self.overrides_unread(class);
-        if is_seen_by_ancestor(class) || is_base_of_use || (has_code && !is_used) {
+        let is_given_away = is_seen_when_defined(class) || self.has_own_decorator(class);
+        if is_given_away || is_base_of_use || (has_code && !is_used) {
             let whole = self.symbol(&Val::new(V::Class(Rc::clone(class)), &at));
             self.note_unread(UnreadKind::Definition, &at, subject, whole);
         } else if is_used && first.is_some() {

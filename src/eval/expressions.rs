@@ -83,15 +83,10 @@ impl Machine<'_> {
                 let operand = self.eval(operand);
                 self.truth(&operand).not().to_val(span)
             }
+            ExprKind::Marked(Mark::Lazy, inner) => self.lazy_sequence(inner),
+            ExprKind::Marked(Mark::Optional, call) => self.optional_call(call, span),
             ExprKind::Marked(mark, inner) => {
-                let earlier = self.registry.resources().len();
                 let val = self.eval(inner);
-                if *mark == Mark::Lazy
-                    && self.is_tracking()
-                    && self.registry.resources().len() > earlier
-                {
-                    self.library.unconsumed.insert(val.span.clone());
-                }
                 self.with_mark(val, *mark)
             }
             ExprKind::Intrinsic(intrinsic, receiver, elements) => {

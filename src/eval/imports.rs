@@ -352,7 +352,11 @@ impl Machine<'_> {
     pub(super) fn module_member(&mut self, id: ModuleId, name: &Name, span: &Span) -> Val {
         let found = self
             .export(id, name, span, &mut Vec::new())
-            .or_else(|| self.imported_submodule(id, name, span));
+            .or_else(|| self.imported_submodule(id, name, span))
+            .or_else(|| {
+                self.runtime_of(&self.modules[id].module)
+                    .missing_export(self, id, name, span)
+            });
         found.unwrap_or_else(|| Val::unknown(name, Origin::MissingExport(Arc::clone(name)), span))
     }
 

@@ -1,7 +1,7 @@
 //! What the standard libraries remember from one call to the next.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -10,6 +10,7 @@ use regex::bytes::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sdk::inline::Hosted;
+use super::sequences::Sequences;
 use super::state::{ListId, ObjectId};
 use super::val::{Class, Guard, Val};
 use crate::ir::Name;
@@ -67,8 +68,7 @@ pub struct Library {
     pub patterns: FxHashMap<String, Option<Regex>>,
     /// For each file, the one that imported it first, and by which specifier.
     pub first_imports: FxHashMap<PathBuf, (PathBuf, Name)>,
-    /// The lazy sequences that declare resources, and that nothing has gone through yet.
-    pub unconsumed: BTreeSet<Span>,
+    pub sequences: Sequences,
 }
 
 /// What the program itself has put into files, so that the stored ones no longer count.

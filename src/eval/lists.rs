@@ -39,7 +39,7 @@ impl Machine<'_> {
         let (start, mut entries) = (self.assumptions.now(), Vec::new());
         self.visit_alternatives(list, &mut |this, list| {
             let chosen_by = this.assumptions.since(start).0;
-            this.library.unconsumed.remove(&list.span);
+            this.note_gone_through(list);
             match &list.kind {
                 V::Missing | V::Undefined | V::Null => {}
                 V::List(id) if this.spend(this.heap[*id].entries.len()) => {

@@ -42,6 +42,7 @@ impl Machine<'_> {
         if each.over_keys {
             collection = self.pair_parts(&collection, 0, &collection.span.clone());
         }
+        let was_waiting = self.is_waiting(&collection);
         let entries = self.entries_to_visit(&collection);
 
         let (assumed, first_exit) = (self.assumptions.len(), self.frame.exits.len());
@@ -60,6 +61,9 @@ impl Machine<'_> {
             };
             entries.iter().find_map(round).unwrap_or(Flow::Next)
         });
+        if self.frame.exits.len() > first_exit {
+            self.note_loop_left(&collection, was_waiting, &each.body);
+        }
         if each.keeps_target && !is_target_kept && flow == Flow::Next {
             let mut names = Vec::new();
             each.target.names(&mut names);

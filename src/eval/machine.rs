@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::effects::Assignments;
 use super::library::Library;
 use super::passes::demand::Demand;
 use super::passes::repeats::Repeats;
@@ -30,6 +31,7 @@ pub struct Machine<'a> {
     pub(super) assumptions: Assumptions,
     pub(super) budget: Budget,
     pub(super) changes: Changes,
+    pub(super) assignments: Assignments,
     pub(super) passed: Passed,
     /// Those in progress that stand for any number of rounds, outermost first. Only a check of edits keeps them.
     pub(super) rounds: Vec<Round>,
@@ -105,6 +107,7 @@ impl<'a> Machine<'a> {
                 Goal::Options { .. } => Budget::new(side_steps),
             },
             changes: Changes::default(),
+            assignments: Assignments::default(),
             passed: Passed::default(),
             rounds: Vec::new(),
             library: Library::default(),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::resources::Declared;
-use super::{Args, Class, External, Machine, Val};
+use super::{Args, Class, External, Machine, ModuleId, Val};
 use crate::ir::{Declaration, Frontend, Name, Operator};
 use crate::model::Resource;
 use crate::schema::TypeName;
@@ -21,6 +21,17 @@ pub trait Runtime: Frontend {
 
     fn import(&self, machine: &mut Machine<'_>, specifier: &str, span: &Span) -> Val {
         machine.import(specifier, span)
+    }
+
+    /// What a module gives for a name that it does not define.
+    fn missing_export(
+        &self,
+        _machine: &mut Machine<'_>,
+        _module: ModuleId,
+        _name: &Name,
+        _span: &Span,
+    ) -> Option<Val> {
+        None
     }
 
     /// A name that nothing declares.

@@ -92,7 +92,7 @@ impl<'a> Machine<'a> {
             }
             Stmt::Throw(error) => {
                 self.eval(error);
-                self.note_risk("throw");
+                self.note_throw("throw");
                 if self.is_sure_to_run() {
                     let span = self.span(error.range);
                     self.note_unread(UnreadKind::Throw, &span, Symbol::of("throw"), ());
@@ -162,7 +162,7 @@ impl<'a> Machine<'a> {
             let truth = match self.truth(&test) {
                 // A way that ends in an error deploys nothing, so the other is no less certain for it.
                 Truth::Depends(fails) if self.is_comparing() && always_throws(body) => {
-                    self.note_risk(fails);
+                    self.note_throw(fails);
                     Truth::Known(false)
                 }
                 Truth::Depends(passes)
@@ -170,7 +170,7 @@ impl<'a> Machine<'a> {
                         && always_throws(otherwise)
                         && rest.iter().all(|(_, arm)| always_throws(arm)) =>
                 {
-                    self.note_risk(opposite(passes));
+                    self.note_throw(opposite(passes));
                     Truth::Known(true)
                 }
                 truth => truth,

@@ -352,9 +352,7 @@ impl Machine<'_> {
                 return Vec::new();
             }
             this.with_own_budget(&start, |this| {
-                for span in std::mem::take(&mut this.library.unconsumed) {
-                    this.note_unread(UnreadKind::Call, &span, Symbol::of("lazy"), ());
-                }
+                this.note_waiting_sequences();
                 inline::note_unrun(this);
                 this.note_late_writes();
                 this.note_decorated();

@@ -162,6 +162,7 @@ impl Machine<'_> {
             self.note_write(&global, &global, &new);
             return self.clobber(&new, Symbol::of(name));
         };
+        self.note_assignment(scope, name, &new);
         // The sweep may already have evaluated the functions that read it.
         if self.has_counterpart() && self.sweep.is_outside(scope) {
             let symbol = self.symbol(&new);
@@ -259,6 +260,7 @@ impl Machine<'_> {
                 }
             }
             Pattern::List(items, rest) => {
+                self.note_partial_read(&val, (items.len(), rest.is_some()));
                 for (index, inner) in items.iter().enumerate() {
                     let item = self.member(&val, &Val::number(index as f64, &val.span), &val.span);
                     self.bind(inner, item, binding);

@@ -49,6 +49,11 @@ pub trait Frontend: Sync {
         None
     }
 
+    /// What code writes to read the documentation or the source of a definition, which lowering drops.
+    fn source_marks(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// Set if all that `path` does with a function, or with the methods of an instance, is to run them.
     fn host(&self, _package: &str, _path: &[Name]) -> Option<Host> {
         None

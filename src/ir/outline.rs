@@ -216,6 +216,7 @@ impl<'a> Walk<'a> {
             function.parameters.len(),
             function.rest.is_some(),
             function.has_opaque_result,
+            function.is_generator,
             function.is_async,
             function.is_cached,
         ));

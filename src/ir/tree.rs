@@ -75,6 +75,8 @@ pub enum Mark {
     Bytes,
     /// A sequence whose entries are only made when something goes through it.
     Lazy,
+    /// A call that is left out, with its arguments, if what it calls or its receiver is unset.
+    Optional,
     Set,
     Tuple,
 }
@@ -175,8 +177,10 @@ pub struct Function {
     pub body: Vec<Stmt>,
     /// Takes `this` from where it is written.
     pub is_arrow: bool,
-    /// Its result is not what it returns, as with a generator.
+    /// Its result may be another than what it returns.
     pub has_opaque_result: bool,
+    /// Its body runs only as something goes through its result.
+    pub is_generator: bool,
     pub is_async: bool,
     /// A second call with the same arguments gives the first one's result.
     pub is_cached: bool,
@@ -205,6 +209,8 @@ pub struct Class {
     pub unfollowed: Vec<Expr>,
     /// Code of its own runs for each class that derives from it.
     pub sees_subclasses: bool,
+    /// Other code makes it, and each class that derives from it, from their bodies.
+    pub has_metaclass: bool,
     pub constructor: Option<Arc<Function>>,
     /// Constructor parameters that also become fields.
     pub parameter_fields: Vec<Name>,

@@ -16,6 +16,8 @@ pub struct Reads {
     pub anywhere_above: bool,
     /// It may read a whole folder, or a page of prose.
     pub prose: bool,
+    /// It imports by a name that is not written out.
+    pub any_module: bool,
 }
 
 /// Whether it takes the parent of a folder. `knows_folder` says that any `.parent` may be that of one.
@@ -56,6 +58,32 @@ fn climbs_by_dirname(text: &str) -> bool {
     })
 }
 
+fn has_computed_import(text: &str) -> bool {
+    const CALLS: [&str; 4] = ["import(", "require(", "import_module(", "__import__("];
+    let is_written_out = |argument: &str| {
+        let rest = argument.trim_start().strip_prefix(['"', '\'']);
+        let after = rest.and_then(|rest| rest.split_once(['"', '\'']));
+        after.is_some_and(|(_, after)| after.trim_start().starts_with(')'))
+    };
+    let is_computed = |call: &&str| {
+        memmem::find_iter(text.as_bytes(), call).any(|at| {
+            // A stack's configuration has a `require` too.
+            let is_other = text[..at].ends_with(|c: char| {
+                c.is_alphanumeric() || c == '_' || (c == '.' && !call.contains('_'))
+            });
+            !is_other && !is_written_out(&text[at + call.len()..])
+        })
+    };
+    let has_computed_list = || {
+        let listed = text.split_once("__all__").map_or("", |(_, rest)| rest);
+        listed
+            .split(']')
+            .next()
+            .is_some_and(|list| list.contains(" for "))
+    };
+    CALLS.iter().any(is_computed) || has_computed_list()
+}
+
 impl Reads {
     /// `imports` go up too, but are followed as such.
     pub fn of(text: &str, imports: &[Box<str>]) -> Self {
@@ -69,6 +97,7 @@ impl Reads {
         let mut reads = Self {
             beside_itself,
             above_by_name: false,
+            any_module: has_computed_import(text),
             anywhere_above: has(&["pardir", ".__file__"])
                 || climbs_by_parent(text, knows_folder)
                 || (climbs_by_dirname(text) && (knows_folder || has(&["readFile", "open("]))),

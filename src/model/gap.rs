@@ -30,15 +30,21 @@ pub enum UnreadKind {
     LateWrite,
     /// In a loop of unknown length, a branch that only a later round may take.
     Branch,
+    /// A sequence whose entries declare resources as they are made, and that may be left early or never started.
+    Sequence,
     /// An error that nothing catches.
     Throw,
+    /// The errors that a promise's handler keeps from stopping the deployment.
+    Swallowed,
+    /// Transforms are evaluated last, so the program's own code has not seen such a write.
+    TransformWrite,
 }
 
 impl UnreadKind {
     pub fn may_declare(self) -> bool {
         matches!(
             self,
-            Self::Call | Self::Import | Self::Definition | Self::Branch
+            Self::Call | Self::Import | Self::Definition | Self::Branch | Self::Sequence
         )
     }
 }
@@ -78,6 +84,10 @@ pub enum Gap {
     PackageVersion(Arc<str>),
     ProviderSource(Arc<str>),
     Setting(Arc<str>),
+    /// One that the engine reads, and that may make the deployment fail.
+    EngineSetting(&'static str),
+    /// A second block of one name, outside an override file.
+    RepeatedBlock,
     ComputedImport,
     /// A part of a language, in the words of a message.
     Unfollowed(Arc<str>),
@@ -103,6 +113,9 @@ impl fmt::Display for Gap {
                     UnreadKind::Write => "this change to the state of the runtime or a package",
                     UnreadKind::LateWrite => "a later write to what this reads",
                     UnreadKind::Branch => "this branch, which a later round of the loop may take,",
+                    UnreadKind::Sequence => "this sequence, which may not be run to its end,",
+                    UnreadKind::Swallowed => "an error that this handler swallows",
+                    UnreadKind::TransformWrite => "what this transform writes outside its resource",
                     UnreadKind::Throw => {
                         return f.write_str("the program now stops here with an error");
                     }
@@ -131,6 +144,13 @@ impl fmt::Display for Gap {
                 f,
                 "the setting `{key}` is edited, and a package that is not read may look it up"
             ),
+            Self::EngineSetting(key) => write!(
+                f,
+                "the setting `{key}` is edited, which may make the deployment fail"
+            ),
+            Self::RepeatedBlock => {
+                f.write_str("the module has another block of this name, so it cannot be deployed")
+            }
             Self::Deposed(address) => write!(
                 f,
                 "the state has a deposed object of {address}, which the next apply deletes"

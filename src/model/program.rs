@@ -94,6 +94,10 @@ pub struct Program {
     pub files: Vec<PathBuf>,
     /// The files and folders that the program reads as data, or looks for.
     pub data_files: Vec<PathBuf>,
+    /// How the names of other data files end, where their start is not known.
+    pub data_file_ends: BTreeSet<String>,
+    /// It starts another program, which may read any file in its folder.
+    pub runs_command: bool,
     /// It is code outside any project, in a repository whose projects would call it if anything did.
     pub is_beside_projects: bool,
     /// The program asked for configuration or for the stack's name.

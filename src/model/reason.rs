@@ -119,6 +119,7 @@ pub enum Reason {
     EditedProjectKey(&'static str),
     EditedPackage(String),
     UnaccountedFile,
+    FileInReach,
     RemovedStackFile,
 }
 
@@ -181,6 +182,7 @@ impl fmt::Display for Reason {
             Self::EditedProjectKey(key @ ("name" | "backend")) => write!(f, "edits: with another `{key}`, the stacks may not find their state and create everything again"),
             Self::EditedProjectKey(key) => write!(f, "edits: `{key}` is edited, and the code that it names is not read"),
             Self::UnaccountedFile => f.write_str("edits: the program names this file or its folder, and how it is used is not followed"),
+            Self::FileInReach => f.write_str("edits: a command that the program runs, or a package that is not read, may open this file"),
             Self::EditedPackage(name) => write!(f, "edits: the version of `{name}` changes, and its code is not read"),
             Self::RemovedProjectFile => f.write_str("edits: the project file is removed while its program stays, so what deploys it now is not known"),
             Self::EditOutsideAudit => f.write_str("edits: this file changed outside the audited folder, whose programs may use it; audit the whole repository"),

@@ -8,14 +8,14 @@ use crate::support::Sandbox;
 /// The plan that is expected, the entry point, and the other files.
 type Row<'a> = (&'a str, &'a str, &'a [(&'a str, &'a str)]);
 
-const NODE: [&str; 3] = [
+pub const NODE: [&str; 3] = [
     "nodejs",
     "index.ts",
     "import * as pulumi from '@pulumi/pulumi';\nimport * as aws from '@pulumi/aws';\n\
      import { build, Site } from 'acme';\nconst E = process.env, all = E.ALL.split(',');\n\
      function b(name, bucket?) { return new aws.s3.Bucket(name, { bucket }); }\n",
 ];
-const PYTHON: [&str; 3] = [
+pub const PYTHON: [&str; 3] = [
     "python",
     "__main__.py",
     "import os, sys, pulumi, pulumi_aws as aws\nfrom acme import build, Site\n\
@@ -43,7 +43,7 @@ fn outline(stack: &Value) -> String {
 
 /// `unseen` is met by any unknown step or gap, and `changed` by any step or gap.
 #[track_caller]
-fn assert_plans([runtime, entry, head]: [&str; 3], rows: &[Row<'_>]) {
+pub fn assert_plans([runtime, entry, head]: [&str; 3], rows: &[Row<'_>]) {
     let sandbox = Sandbox::with(&[]);
     for (index, (_, code, others)) in rows.iter().enumerate() {
         let project = format!("name: p{index}\nruntime: {runtime}\n");

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::comparison::Comparison;
 use super::merge::{StackEdits, merge_stacks};
 use super::pairs::Side;
-use super::unfollowed::{edited_project_keys, moved_submodules};
+use super::unfollowed::{edited_engine_settings, edited_project_keys, moved_submodules};
 use super::{Edits, roots};
 use crate::engine::base::Evaluation;
 use crate::engine::project::Start;
@@ -40,16 +40,20 @@ impl Side<'_> {
 
     /// Without the stack's file, its settings are unknown.
     pub(super) fn evaluate(&self, run: &Run<'_>, stack: Option<&str>) -> Program {
-        let purpose = Purpose::Comparing;
         if let Some(deployment) = self.deployment(stack) {
             let start = Start::of_root(self.start.files.clone(), deployment.clone());
             return self
                 .project
-                .evaluate(purpose, run, self.loader, &start, None);
+                .evaluate(Purpose::Comparing, run, self.loader, &start, None);
         }
         let stack = stack.and_then(|name| self.project.stack(name, self.loader));
-        self.project
-            .evaluate(purpose, run, self.loader, &self.start, stack.as_ref())
+        self.project.evaluate(
+            Purpose::Comparing,
+            run,
+            self.loader,
+            &self.start,
+            stack.as_ref(),
+        )
     }
 }
 
@@ -186,6 +190,9 @@ impl Run<'_> {
         }
         let mut unfollowed = edited_project_keys(pair, new);
         unfollowed.extend(self.edited_packages(comparison, &planned.unit.root, new));
+        if comparison.has_edited_settings(stack) {
+            unfollowed.extend(edited_engine_settings(pair, stack));
+        }
         unfollowed.extend(moved_submodules(revision, new));
         unfollowed.extend(comparison.unaccounted_files(old, new));
         planned.is_touched |= !unfollowed.is_empty();

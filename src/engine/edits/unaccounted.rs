@@ -123,10 +123,19 @@ impl Comparison<'_> {
                     .filter(|file| may_be_imported(file, new)),
             );
         }
+        if !new.data_file_ends.is_empty() {
+            changed.extend(
+                self.revision
+                    .changed
+                    .iter()
+                    .filter(|file| has_known_end(file, new)),
+            );
+        }
         let mut gaps = Vec::new();
         for file in changed.into_iter().filter(is_unread) {
             let is_named = plugins.has(file, root)
                 || file.ancestors().any(|above| data.folders.contains(above))
+                || has_known_end(file, new)
                 || if lang::is_source(file) {
                     may_be_imported(file, new)
                 } else {
@@ -134,10 +143,31 @@ impl Comparison<'_> {
                 };
             if is_named {
                 gaps.push(Unchecked::of_file(file, Reason::UnaccountedFile));
+            } else if is_in_reach(file, root, new) {
+                gaps.push(Unchecked::of_file(file, Reason::FileInReach));
             }
         }
         gaps
     }
+}
+
+fn has_known_end(file: &Path, program: &Program) -> bool {
+    let mut ends = program.data_file_ends.iter();
+    ends.any(|end| !end.is_empty() && file.ends_with(end))
+}
+
+/// A command may open any file below its working folder. A package looks for its settings in that folder itself.
+fn is_in_reach(file: &Path, root: &Path, program: &Program) -> bool {
+    let Ok(inside) = file.strip_prefix(root) else {
+        return false;
+    };
+    // Hidden ones belong to the tools of the repository.
+    if lang::is_source(file) || inside.to_string_lossy().starts_with('.') {
+        return false;
+    }
+    let is_settings =
+        paths::parent(file) == root && (walk::is_plain_data(file) || walk::is_wanted(file));
+    program.runs_command || (is_settings && !program.unread_packages.is_empty())
 }
 
 /// A package that no import path leads to may still be the repository's own, through the environment.
@@ -148,7 +178,7 @@ fn may_be_imported(file: &Path, program: &Program) -> bool {
         .any(|package| is_of_package(file, &package.name))
 }
 
-fn has_search_path(file: &Path) -> bool {
+pub(super) fn has_search_path(file: &Path) -> bool {
     lang::language_of(file).is_some_and(|language| language.files.has_search_path)
 }
 
@@ -157,7 +187,7 @@ pub(super) fn is_of_package(file: &Path, package: &str) -> bool {
 }
 
 /// Settings and manifests are compared in other ways. Any text file may be a manifest, and few are.
-fn may_be_input(file: &Path) -> bool {
+pub(super) fn may_be_input(file: &Path) -> bool {
     let is_text = file.extension().is_some_and(|ending| ending == "txt")
         && !paths::file_name(file).contains("requirements");
     unread::may_be_code(file)

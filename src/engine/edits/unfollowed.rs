@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use super::comparison::Comparison;
 use super::pairs::Pair;
+use super::unaccounted::has_search_path;
 use crate::catalog::{is_lock_file, requirements_of};
 use crate::engine::{Revision, Run};
 use crate::ir::Target;
 use crate::ir::project::ProjectFile;
-use crate::model::{Program, Reason, Resource, Role, Unchecked};
+use crate::model::{Gap, Program, Reason, Resource, Role, Unchecked};
 use crate::source::{Files, Range, SourceFile, Span, paths};
 use crate::syntax::data::read_data;
 
@@ -58,6 +59,24 @@ pub(super) fn edited_project_keys(pair: &Pair<'_>, program: &Program) -> Vec<Unc
         }
     }
     edited
+}
+
+pub(super) fn edited_engine_settings(pair: &Pair<'_>, stack: Option<&str>) -> Vec<Unchecked> {
+    const KEY: &str = "pulumi:disable-default-providers";
+    let [old, new] = [&pair.old, &pair.new].map(|side| {
+        let setting = side
+            .project
+            .stack(stack?, side.loader)?
+            .settings
+            .remove(KEY)?;
+        Some(setting.file.span(setting.value.range))
+    });
+    match new {
+        Some(new) if words_of(old.as_ref()) != words_of(Some(&new)) => {
+            vec![Unchecked::new(new, Reason::Gap(Gap::EngineSetting(KEY)))]
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// Both versions read a submodule as it is checked out.
@@ -120,6 +139,18 @@ fn version_lines(text: &str, is_lock: bool, package: &str) -> Vec<(usize, String
     found
 }
 
+/// Whether a folded line gives a version to a package that is neither one of those `imported` nor an SDK.
+fn may_require_any_package(line: &str, imported: &BTreeSet<String>) -> bool {
+    const VERSION_MARKS: [&str; 6] = ["==", ">=", "~=", "git+", "= \"^", "= \"~"];
+    let line = line.trim_start_matches([' ', '\t', '"', '\'']);
+    let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '-');
+    let name = words.next().unwrap_or_default();
+    let is_other = imported.contains(name) || name.starts_with("pulumi");
+    !name.is_empty()
+        && !is_other
+        && (name.contains("-pulumi") || VERSION_MARKS.iter().any(|mark| line.contains(mark)))
+}
+
 /// The edited lines that may be of a package that the program calls, although they do not start with its name: one
 /// from git, or one that is imported under another name. `texts` are the folded old and new manifest.
 fn unnamed_requirements(
@@ -130,6 +161,7 @@ fn unnamed_requirements(
 ) -> Vec<Unchecked> {
     let mut edited = Vec::new();
     let earlier: BTreeSet<&str> = texts[0].lines().map(str::trim).collect();
+    let has_other_names = program.files.iter().any(|file| has_search_path(file));
     for called in &program.unread_packages {
         let name = folded(&called.name);
         if !packages.contains(&name) || !version_lines(&texts[1], false, &name).is_empty() {
@@ -137,11 +169,9 @@ fn unnamed_requirements(
         }
         let mut at = 0;
         for line in texts[1].split_inclusive('\n') {
-            let is_component_library = line.contains("-pulumi")
-                && !line.trim_start_matches([' ', '"']).starts_with(['@', '#']);
-            if !earlier.contains(line.trim())
-                && (is_component_library || (line.contains("git+") && line.contains(&name)))
-            {
+            let may_be_it = (line.contains("git+") && line.contains(&name))
+                || (has_other_names && may_require_any_package(line, packages));
+            if may_be_it && !earlier.contains(line.trim()) {
                 edited.push(Unchecked::new(
                     new.span(Range::new(at, at)),
                     Reason::EditedPackage(name.clone()),

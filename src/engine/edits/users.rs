@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::unaccounted::{is_import_or_comment, is_of_package};
+use aho_corasick::AhoCorasick;
+use rayon::prelude::*;
+
+use super::unaccounted::{is_import_or_comment, is_of_package, may_be_input};
 use crate::catalog::{is_manifest, requirements_of};
 use crate::engine::units::Unit;
 use crate::engine::{Run, walk};
@@ -22,6 +25,10 @@ impl Run<'_> {
         units.append(&mut self.units_reading_outside(&changed));
         units.append(&mut self.units_including(&changed));
         units.append(&mut self.units_naming_package_of(&changed));
+        let mut others = self.computed_importers(&changed);
+        others.append(&mut self.files_naming(&changed));
+        let is_project = |unit: &Unit| unit.project_file(&*self.loader.files).is_some();
+        units.extend(self.units_importing(others).into_iter().filter(is_project));
         units.retain(|unit| !self.targets.settings.excludes(&unit.root));
         units
     }
@@ -132,6 +139,41 @@ impl Run<'_> {
             }
         }
         self.units_importing(importers).into_iter().collect()
+    }
+
+    fn computed_importers(&self, changed: &[&Path]) -> Vec<PathBuf> {
+        let mut importers = Vec::new();
+        for (file, _) in self.index.readers().filter(|(_, reads)| reads.any_module) {
+            let is_alike = |path: &&Path| {
+                lang::is_source(path) && lang::language_of(path) == lang::language_of(file)
+            };
+            if changed.iter().any(is_alike) {
+                importers.push(file.to_owned());
+            }
+        }
+        importers
+    }
+
+    /// Code or data with the name of a changed data file in it, since the way there may be worked out from anything.
+    fn files_naming(&self, changed: &[&Path]) -> Vec<PathBuf> {
+        let data = changed
+            .iter()
+            .filter(|path| may_be_input(path) && !lang::is_source(path));
+        let names: BTreeSet<&str> = data.map(|path| paths::file_name(path)).collect();
+        if names.is_empty() || self.index.project_files().next().is_none() {
+            return Vec::new();
+        }
+        let search = AhoCorasick::new(names);
+        let names_one = |file: &&Path| match (&search, self.loader.files.read(file)) {
+            (Ok(search), Ok(bytes)) => search.is_match(&bytes),
+            (search, _) => search.is_err(),
+        };
+        let files: Vec<&Path> = self.index.text_files().collect();
+        files
+            .into_par_iter()
+            .filter(names_one)
+            .map(Path::to_owned)
+            .collect()
     }
 
     fn units_importing(&self, files: impl IntoIterator<Item = PathBuf>) -> Vec<Unit> {

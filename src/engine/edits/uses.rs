@@ -263,10 +263,26 @@ impl Run<'_> {
             }
             search.uses.followed.insert(file);
         }
+        if !search.uses.followed.is_empty() {
+            let readers = involved
+                .par_iter()
+                .filter(|file| self.may_read_source(file));
+            search.uses.running.par_extend(readers.cloned());
+        }
         if !search.carriers.is_empty() && !self.follow_names(&mut search) {
             return Uses::default();
         }
         search.uses
+    }
+
+    fn may_read_source(&self, file: &Path) -> bool {
+        let marks = lang::frontend_of(file).map_or(&[][..], |frontend| frontend.source_marks());
+        let has = |mark: &&str| {
+            self.loader
+                .source(file)
+                .is_ok_and(|file| file.text.contains(mark))
+        };
+        marks.iter().any(has)
     }
 
     /// Those of the files and of their importers that something imports which may declare a resource.
@@ -295,19 +311,9 @@ impl Run<'_> {
         for _ in 0..MAX_ROUNDS {
             let mut unread = BTreeSet::new();
             for carrier in &search.carriers - &expanded {
-                unread.extend(
-                    self.index
-                        .direct_importers(&carrier, self.loader)
-                        .iter()
-                        .cloned(),
-                );
-                for package in packages_around(&carrier) {
-                    unread.extend(
-                        self.index
-                            .direct_importers(&package, self.loader)
-                            .iter()
-                            .cloned(),
-                    );
+                for imported in packages_around(&carrier).iter().chain([&carrier]) {
+                    let importers = self.index.direct_importers(imported, self.loader);
+                    unread.extend(importers.iter().cloned());
                 }
                 unread.insert(carrier.clone());
                 expanded.insert(carrier);

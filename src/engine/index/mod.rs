@@ -40,6 +40,7 @@ pub struct Index {
     called_modules: FxHashSet<PathBuf>,
     /// Only an edit makes it matter what programs read.
     finds_reads: bool,
+    plain_data: Vec<PathBuf>,
     problems: Vec<Problem>,
     unchecked: FxHashMap<Arc<Path>, Unchecked>,
 }
@@ -56,6 +57,7 @@ impl Index {
     pub fn build(found: Found, versions: &Versions, targets: &Targets, loader: &Loader) -> Self {
         let mut index = Self {
             package_folders: found.package_folders.into_iter().collect(),
+            plain_data: found.plain_data,
             problems: found.problems,
             finds_reads: versions
                 .revision
@@ -287,7 +289,13 @@ impl Index {
         self.scans.keys().map(|file| &**file)
     }
 
-    /// The files of those folders.
+    /// Also the data that is not scanned.
+    pub fn text_files(&self) -> impl Iterator<Item = &Path> {
+        self.files()
+            .chain(self.plain_data.iter().map(PathBuf::as_path))
+    }
+
+    /// The files of the folders that share their names.
     pub fn module_files(&self) -> impl Iterator<Item = (&Path, &Scan)> {
         let files = self.modules.values().flatten();
         files.filter_map(|file| Some((file.as_path(), &self.scans.get(file.as_path())?.code)))

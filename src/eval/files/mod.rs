@@ -119,13 +119,28 @@ fn may_be_secret(path: &Path, text: &str) -> bool {
 /// A missing file may be made by a build or kept out of the repository, so only "yes" is ever certain.
 pub fn exists(machine: &mut Machine<'_>, name: &Val, kind: Option<EntryKind>, span: &Span) -> Val {
     machine.each(name, &mut |machine, name| {
-        let found = locate(machine, name).and_then(|path| machine.request.loader.files.kind(&path));
+        let found = locate(machine, name).and_then(|path| kind_in_checkout(machine, &path));
         if let Some(found) = found {
             return Val::bool(kind.is_none_or(|kind| kind == found), span);
         }
         let unknown = unread(machine, name, span);
         machine.derive(("exists", kind.map(|kind| kind as u8)), [&unknown], span)
     })
+}
+
+/// Git keeps no empty folder, so one is all that is left of files that this version lacks.
+fn kind_in_checkout(machine: &Machine<'_>, path: &Path) -> Option<EntryKind> {
+    let files = &machine.request.loader.files;
+    let kind = files.kind(path)?;
+    let mut pending = vec![path.to_owned()];
+    for _ in 0..MAX_WALKED_ENTRIES {
+        let next = pending.pop()?;
+        if files.kind(&next) != Some(EntryKind::Folder) {
+            break;
+        }
+        pending.extend(files.list(&next));
+    }
+    Some(kind)
 }
 
 /// The entries of a folder, or all below it, each by its path from there. `None` if they are not known.
@@ -155,11 +170,10 @@ fn entries_at(
             {
                 return None;
             }
-            let kind = files.kind(&path)?;
-            // Git keeps no empty folder, so one is all that is left of files that this version lacks.
-            if kind == EntryKind::Folder && files.list(&path).is_empty() {
+            files.kind(&path)?;
+            let Some(kind) = kind_in_checkout(machine, &path) else {
                 continue;
-            }
+            };
             entries.push((paths::relative(&path, folder), kind));
             if kind == EntryKind::Folder && is_recursive {
                 pending.push((path, depth + 1));

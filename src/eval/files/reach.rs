@@ -14,6 +14,10 @@ use crate::source::{ReadError, paths};
 
 const MAX_COMPARED_BYTES: u64 = 32 << 20;
 const BYTES_PER_STEP: usize = 4096;
+/// Commands that read no file of the project unless they are given its name.
+const QUERIES: [&str; 11] = [
+    "aws", "az", "cat", "curl", "date", "echo", "gcloud", "git", "hostname", "kubectl", "whoami",
+];
 
 /// Stands for the files at or below `path`.
 pub fn of_path(machine: &mut Machine<'_>, path: &Path) -> Symbol {
@@ -88,6 +92,14 @@ fn of_alternative(machine: &mut Machine<'_>, name: &Val) -> Option<Symbol> {
         _ if name.is_opaque() => &[],
         _ => return None,
     };
+    if let [first @ TextPart::Hole(_), .., TextPart::Literal(end)] = parts
+        && *first != names::project_folder()
+        && let Some((_, steps)) = end.split_once('/')
+    {
+        machine
+            .registry
+            .note_data_file_end(steps.trim_start_matches(['.', '/']));
+    }
     let folder = known_folder(machine, parts)?;
     let end = match parts.last() {
         Some(TextPart::Literal(end)) => end.rsplit('/').next().unwrap_or_default(),
@@ -155,6 +167,13 @@ pub fn call_command(machine: &mut Machine<'_>, function: &Val, args: &Args) -> V
         for part in machine.contents(argument) {
             words.extend(words_of(machine, &part));
         }
+    }
+    let first = words
+        .iter()
+        .skip(args.entries.len())
+        .find_map(|word| word.as_str().filter(|word| !word.is_empty()));
+    if first.is_none_or(|command| !QUERIES.contains(&&**command)) {
+        machine.registry.note_command();
     }
     let files = of_arguments(machine, &words);
     let result = machine.call_unknown(function, args, false);

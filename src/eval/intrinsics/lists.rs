@@ -4,6 +4,7 @@ use super::{Method, order, removal, sets, unstable};
 use crate::eval::branches::Truth;
 use crate::eval::{Args, Entry, Machine, V, Val};
 use crate::ir::Intrinsic;
+use crate::model::{Symbol, UnreadKind};
 use crate::source::Span;
 
 /// Each entry, with whether it passes a test.
@@ -138,6 +139,32 @@ fn map(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Vec<Entry> {
 
 /// No entry is tried after one that is sure to give `decisive`.
 fn tested(machine: &mut Machine<'_>, list: &Val, args: &Args, decisive: Option<bool>) -> Tests {
+    if decisive.is_none() {
+        return try_entries(machine, list, args, None);
+    }
+    let (tests, effects) =
+        machine.with_effects(|machine| try_entries(machine, list, args, decisive));
+    let is_open =
+        |(entry, truth): &(Entry, Truth)| !entry.is_certain() || matches!(truth, Truth::Depends(_));
+    if effects.are_any() && tests.iter().any(is_open) {
+        let callback = machine.arg(args, 0);
+        let search = (machine.symbol(&callback), decisive);
+        machine.note_unread(
+            UnreadKind::Sequence,
+            &args.callee_span,
+            Symbol::of("search"),
+            search,
+        );
+    }
+    tests
+}
+
+fn try_entries(
+    machine: &mut Machine<'_>,
+    list: &Val,
+    args: &Args,
+    decisive: Option<bool>,
+) -> Tests {
     let (callback, mut tests) = (machine.arg(args, 0), Vec::new());
     for (index, entry) in machine.indexed_entries(list) {
         let result = machine.with_entry(&entry, |machine, val| {

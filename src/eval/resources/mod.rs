@@ -277,7 +277,17 @@ pub fn initialise_foreign(
         }
         _ => None,
     };
-    let built = known.unwrap_or_else(|| machine.call_unknown(constructor, args, true));
+    let mut built = known.unwrap_or_else(|| machine.call_unknown(constructor, args, true));
+    // The base may read its settings from the class that derives from it.
+    if let Some(class) = machine.heap[id].class.clone()
+        && machine.has_counterpart()
+    {
+        let lineage = class.lineage();
+        let statics: Vec<Val> = lineage
+            .map(|class| Val::new(V::Object(class.statics), &args.span))
+            .collect();
+        built = machine.derive("derived", [&built].into_iter().chain(&statics), &args.span);
+    }
     let unknown = machine.as_unknown(&built);
     machine.open(id, unknown);
 }

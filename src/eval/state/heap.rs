@@ -78,6 +78,9 @@ pub struct Heap {
     /// While there is one, the changes to cells that were born by then are logged.
     watched: Option<Moment>,
     log: Vec<Touched>,
+    /// While there is one, the changes to cells that were made before it are kept in `crossings`.
+    fence: Option<Cells>,
+    crossings: Vec<Touched>,
     /// The cells that a resource or unread code was given, each with the first such place.
     sent_lists: FxHashMap<ListId, Span>,
     sent_objects: FxHashMap<ObjectId, Span>,
@@ -153,12 +156,42 @@ impl Heap {
         self.watched = outer;
         let touched = self.log.split_off(first);
         for part in &touched {
-            self.touch(part.clone());
+            self.log_if_watched(part.clone());
         }
         touched
     }
 
+    /// Keeps the changes to all the cells so far. Gives what [`Self::end_fence`] needs.
+    pub fn begin_fence(&mut self) -> (Option<Cells>, usize) {
+        (self.fence.replace(self.next_cells()), self.crossings.len())
+    }
+
+    pub fn end_fence(&mut self, (outer, first): (Option<Cells>, usize)) -> Vec<Touched> {
+        self.fence = outer;
+        let crossings = self.crossings.split_off(first);
+        for part in &crossings {
+            self.note_crossing(part);
+        }
+        crossings
+    }
+
+    fn note_crossing(&mut self, part: &Touched) {
+        let Some(fence) = &self.fence else { return };
+        let is_older = match part {
+            Touched::List(id) => id.0 < fence.lists.start,
+            Touched::Field(id, _) | Touched::Rest(id) => id.0 < fence.objects.start,
+        };
+        if is_older {
+            self.crossings.push(part.clone());
+        }
+    }
+
     fn touch(&mut self, part: Touched) {
+        self.note_crossing(&part);
+        self.log_if_watched(part);
+    }
+
+    fn log_if_watched(&mut self, part: Touched) {
         let Some(start) = self.watched else { return };
         let born = match part {
             Touched::List(id) => self[id].born,
@@ -297,7 +330,12 @@ impl Heap {
             let written = Touched::Field(id, name.clone());
             self.late_writes.insert(written, reader.clone());
         }
-        if self.watched.is_some() {
+        if self.watched.is_some()
+            || self
+                .fence
+                .as_ref()
+                .is_some_and(|fence| id.0 < fence.objects.start)
+        {
             self.touch(Touched::Field(id, name.clone()));
         }
         let object = self.object_mut(id);

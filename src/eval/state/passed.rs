@@ -32,6 +32,8 @@ pub struct Notes {
     pub unread: Vec<(Unread, Guard)>,
     /// Calls that were not entered again. They matter only if a resource is declared within one.
     pub recursions: Vec<(Unread, Guard)>,
+    /// Stands for the conditions of each `throw` that was reached or passed over.
+    pub throws: Vec<Symbol>,
     pub packages: IndexMap<Arc<str>, UnreadPackage, FxBuildHasher>,
     pub handed_over: Vec<HandedOver>,
     pub decorated: Vec<Decorated>,

@@ -97,6 +97,14 @@ impl Registry {
         self.program.data_files.push(path.to_owned());
     }
 
+    pub fn note_data_file_end(&mut self, end: &str) {
+        self.program.data_file_ends.insert(end.to_owned());
+    }
+
+    pub fn note_command(&mut self) {
+        self.program.runs_command = true;
+    }
+
     pub fn add_output(&mut self, name: String, output: Field) {
         self.program.outputs.insert(name, output);
     }

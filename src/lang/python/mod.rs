@@ -93,6 +93,10 @@ impl Frontend for Python {
         reach::reach_of(package, path)
     }
 
+    fn source_marks(&self) -> &'static [&'static str] {
+        &["__doc__", "getdoc(", "getsource("]
+    }
+
     fn reflective_marks(&self) -> Option<&'static [&'static str]> {
         Some(&[
             "eval(",

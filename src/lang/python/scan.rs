@@ -1,5 +1,7 @@
 //! What a byte search tells about a file.
 
+use rustc_hash::FxHashSet;
+
 use crate::ir::Scan;
 use crate::lang::search::names_transform;
 use crate::syntax::lone_returns_as_line_feeds;
@@ -43,7 +45,23 @@ fn specifiers(text: &str) -> Vec<String> {
         let quoted = call.trim_start().strip_prefix(['"', '\'']);
         found.extend(quoted.and_then(|rest| rest.split(['"', '\'']).next().map(str::to_owned)));
     }
+    found.extend(listed_submodules(text));
     found
+}
+
+/// The names in `__all__` that stand nowhere else in the file, which `import *` takes for modules of its package.
+fn listed_submodules(text: &str) -> Vec<String> {
+    let Some((before, rest)) = text.split_once("__all__") else {
+        return Vec::new();
+    };
+    let (list, after) = rest.split_once([']', ')']).unwrap_or((rest, ""));
+    let words = [before, after].map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let elsewhere: FxHashSet<&str> = words.into_iter().flatten().collect();
+    let names = list.split(['"', '\'']).skip(1).step_by(2);
+    names
+        .filter(|name| !elsewhere.contains(name))
+        .map(|name| format!(".{name}"))
+        .collect()
 }
 
 /// Of the text after `import`, the part up to the closing bracket, or to the end of the last continued line.

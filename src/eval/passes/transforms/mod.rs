@@ -16,7 +16,7 @@ use crate::eval::resources;
 use crate::eval::state::ModuleId;
 use crate::eval::val::{Literal, V, Val};
 use crate::ir::Module;
-use crate::model::{Origin, Resource, Route, Symbol, Value};
+use crate::model::{Origin, Resource, Route, Symbol, UnreadKind, Value};
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -279,7 +279,12 @@ fn apply_all_to(machine: &mut Machine<'_>, index: usize) {
         let at = machine.registry.resources()[index].span.clone();
         let is_finished = machine.with_own_budget(&at, |machine| {
             machine.on_behalf_of(&transform.module, |machine| {
-                let is_changed = calling::apply_to(machine, index, &transform);
+                let (is_changed, effects) =
+                    machine.with_effects(|machine| calling::apply_to(machine, index, &transform));
+                if let Some(written) = effects.written {
+                    let (kind, span) = (UnreadKind::TransformWrite, &transform.function.span);
+                    machine.note_unread(kind, span, Symbol::of("transform"), written);
+                }
                 machine.transforms.by_resource[index].has_new_options |= is_changed;
             });
             machine.spend(0)

@@ -12,9 +12,10 @@ use super::here::Here;
 use super::tree::Tree;
 use crate::eval::Machine;
 use crate::ir::{Expr, Module};
+use crate::lang::hcl::files::is_override;
 use crate::lang::hcl::lower::{BlockFacts, ModuleFacts};
 use crate::model::{
-    Address, Answer, BlockName, DeclaredBlock, Move, Reason, Removal, Repetition, to_bool,
+    Address, Answer, BlockName, DeclaredBlock, Gap, Move, Reason, Removal, Repetition, to_bool,
 };
 
 pub fn declare(machine: &mut Machine<'_>, root: &Here) {
@@ -117,9 +118,15 @@ impl Declarations<'_> {
         }
     }
 
-    /// A second block of one name is an override, which changes what it sets.
+    /// A block in an override file changes what it sets.
     fn add_block(&mut self, machine: &mut Machine<'_>, module: &Module, facts: &BlockFacts) {
         let name = self.placed(&facts.name);
+        if self.blocks.contains_key(&name) && !is_override(&module.file.path) {
+            let span = module.file.span(facts.at);
+            machine
+                .registry
+                .leave_unchecked(&span, Reason::Gap(Gap::RepeatedBlock));
+        }
         let block = self
             .blocks
             .entry(name)

@@ -63,22 +63,38 @@ impl<'a> Lowering<'a> {
     pub(super) fn definition(&mut self, node: Node<'_>) -> (&'a str, Expr) {
         let whole = node;
         let (node, decorators) = self.undecorated(whole);
-        let kind = if node.kind() == "class_definition" {
-            ExprKind::Class(Arc::new(self.class(node, &decorators)))
-        } else {
-            ExprKind::Function(self.decorated_function(whole, false))
-        };
-        let value = self.with_defaults_taken(node, Expr::new(kind, range(node)));
-        (self.field_text(node, "name"), value)
+        let value = self.with_early_parts(node, |this| match node.kind() {
+            "class_definition" => ExprKind::Class(Arc::new(this.class(node, &decorators))),
+            _ => ExprKind::Function(this.decorated_function(whole, false)),
+        });
+        let name = self.field_text(node, "name");
+        self.own_names.insert(name.into());
+        (name, value)
+    }
+
+    /// Whether a decorator is from the file itself or from a package that is not known, whatever it is called.
+    pub(super) fn is_own_decorator(&self, decorator: Node<'_>) -> bool {
+        let written = self.text(decorator).trim_start_matches('@');
+        let first = written
+            .split(['.', '(', '#'])
+            .next()
+            .unwrap_or_default()
+            .trim();
+        self.own_names.contains(first)
+    }
+
+    fn is_transparent(&self, decorator: Node<'_>) -> bool {
+        let word = decorator_word(self.text(decorator));
+        let is_known = TRANSPARENT_DECORATORS.contains(&word)
+            || (VALIDATORS.contains(&word) && self.is_plain_validator(decorator));
+        is_known && !self.is_own_decorator(decorator)
     }
 
     fn decorated_function(&mut self, node: Node<'_>, has_receiver: bool) -> Arc<Function> {
         let mut decorators = Vec::new();
         for part in children(node) {
             if part.kind() == "decorator"
-                && !TRANSPARENT_DECORATORS.contains(&decorator_word(self.text(part)))
-                && !(VALIDATORS.contains(&decorator_word(self.text(part)))
-                    && self.is_plain_validator(part))
+                && !self.is_transparent(part)
                 && let Some(decorator) = part.named_child(0)
             {
                 decorators.push(self.expression(decorator));
@@ -123,7 +139,9 @@ impl<'a> Lowering<'a> {
         };
         for parameter in parameters {
             self.parameter(parameter, &mut function, &mut keywords);
+            self.note_annotation(parameter.field("type"));
         }
+        self.note_annotation(node.field("return_type"));
 
         let outer = std::mem::take(&mut self.names);
         let body = if node.kind() == "lambda" {
@@ -135,7 +153,7 @@ impl<'a> Lowering<'a> {
         function.body = imports.into_iter().chain(this).chain(body).collect();
         function.locals = locals;
         function.is_async = node.child(0).is_some_and(|first| first.kind() == "async");
-        function.has_opaque_result = has_word(self.text(node), "yield");
+        function.is_generator = has_word(self.text(node), "yield");
         function.keywords = Some(keywords);
         function
     }
@@ -158,7 +176,7 @@ impl<'a> Lowering<'a> {
                 let mut pattern = Pattern::Name(Arc::clone(&name));
                 if let Some(default) = node.field("value") {
                     pattern =
-                        Pattern::Default(Box::new(pattern), Box::new(self.expression(default)));
+                        Pattern::Default(Box::new(pattern), Box::new(self.default_value(default)));
                 }
                 keywords.names.push(name);
                 function.parameters.push(pattern);
@@ -221,6 +239,7 @@ impl<'a> Lowering<'a> {
             .methods
             .iter()
             .any(|method| &*method.name == "__init_subclass__");
+        class.has_metaclass = self.has_metaclass(node);
         class.record_fields = is_record.then_some(annotated);
         class.is_model = bases
             .iter()

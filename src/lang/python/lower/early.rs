@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::{Lowering, field_children};
-use crate::ir::{Class, Expr, ExprKind, Pattern};
+use crate::ir::{Class, Expr, ExprKind, Name, Pattern};
 use crate::syntax::{self, Fields, Node, range};
 
 /// More would make a large class slow to lower.
@@ -20,9 +20,69 @@ fn binding(names: IndexSet<&str>, source: impl Fn(&str) -> Expr, value: Expr) ->
     Expr::lambda(parameters.collect(), value).call(given, at)
 }
 
+/// No program can have this name.
+fn early_name(position: usize) -> Name {
+    format!("early {position}").into()
+}
+
+/// The calls in an expression that lie in no other, and in no function.
+fn outer_calls(expression: Node<'_>) -> Vec<Node<'_>> {
+    let mut calls = Vec::new();
+    syntax::walk(expression, |part| {
+        if part.kind() == "call" {
+            calls.push(part);
+        }
+        !matches!(part.kind(), "call" | "lambda")
+    });
+    calls
+}
+
 impl Lowering<'_> {
+    /// The function or the class that `lower` gives, after all that Python works out before it.
+    pub(super) fn with_early_parts(
+        &mut self,
+        node: Node<'_>,
+        lower: impl FnOnce(&mut Self) -> ExprKind,
+    ) -> Expr {
+        let (first, at) = (self.early.len(), range(node));
+        let mut value = Expr::new(lower(self), at);
+        if self.early.len() > first {
+            let names = (first..self.early.len()).map(early_name);
+            let function = Expr::lambda(names.map(Pattern::Name).collect(), value);
+            value = function.call(self.early.split_off(first), at);
+        }
+        self.with_defaults_taken(node, value)
+    }
+
+    /// A call in it is made once, whether or not the default is ever used.
+    pub(super) fn default_value(&mut self, default: Node<'_>) -> Expr {
+        let value = self.expression(default);
+        if outer_calls(default).is_empty() {
+            return value;
+        }
+        self.early.push(value);
+        Expr::name(&early_name(self.early.len() - 1), range(default))
+    }
+
+    /// The calls in an annotation, unless the file puts them off.
+    pub(super) fn annotation_calls(&mut self, annotation: Option<Node<'_>>) -> Vec<Expr> {
+        let mut calls = annotation.map(outer_calls).unwrap_or_default();
+        if !calls.is_empty() && self.file.text.contains("__future__ import annotations") {
+            calls.clear();
+        }
+        calls
+            .into_iter()
+            .map(|call| self.expression(call))
+            .collect()
+    }
+
+    pub(super) fn note_annotation(&mut self, annotation: Option<Node<'_>>) {
+        let calls = self.annotation_calls(annotation);
+        self.early.extend(calls);
+    }
+
     /// A default such as that of `lambda zone=zone:` keeps the value that the variable has now.
-    pub(super) fn with_defaults_taken(&self, node: Node<'_>, function: Expr) -> Expr {
+    fn with_defaults_taken(&self, node: Node<'_>, function: Expr) -> Expr {
         let mut names = IndexSet::new();
         for parameter in field_children(node, "parameters") {
             if let Some(default) = parameter.field("value")

@@ -107,13 +107,18 @@ impl Lowering<'_> {
             "call" if self.text(node) == "type(self)" => {
                 return Expr::name("self", at).member(Expr::string("__class__", at), at);
             }
-            "call" if matches!(self.field_text(node, "function"), "map" | "filter") => {
+            "call"
+                if matches!(
+                    self.field_text(node, "function"),
+                    "enumerate" | "filter" | "iter" | "map" | "reversed" | "zip"
+                ) =>
+            {
                 return self.call(node).marked(Mark::Lazy, at);
             }
             "call" => return self.call(node),
             "lambda" => {
-                let function = Expr::new(ExprKind::Function(self.function(node, false)), at);
-                return self.with_defaults_taken(node, function);
+                return self
+                    .with_early_parts(node, |this| ExprKind::Function(this.function(node, false)));
             }
             "conditional_expression" => match <[Expr; 3]>::try_from(self.parts(node)) {
                 Ok([then, test, otherwise]) => {

@@ -1,8 +1,13 @@
 //! Imports. `from a import b` has the specifier `a:b`, because `b` may be a module or a name in one.
 
-use super::{Lowering, children, fields};
+use super::{Lowering, builtin, children, fields};
 use crate::ir::{Expr, ExprKind, Load, Name, Pattern, Stmt};
+use crate::lang::sdk_reach::lists;
 use crate::syntax::{Fields, Node, range};
+
+/// The packages whose decorators are known by their names.
+const KNOWN_DECORATOR_PACKAGES: &str =
+    "abc attr attrs builtins dataclasses enum functools pulumi pydantic typing typing_extensions";
 
 fn load(specifier: &str, is_wholesale: bool, node: Node<'_>) -> Stmt {
     Stmt::Load(Load {
@@ -56,12 +61,23 @@ impl Lowering<'_> {
             **name == *bound
                 && !matches!(&earlier.kind, ExprKind::Import(same) if **same == *specifier)
         };
-        // The first import of a name holds until another takes its place. One in a handler is only a fallback.
+        // The first import of a name holds until another takes its place.
         let is_taken =
             self.names.assigned.contains(bound) || self.names.imported.iter().any(is_other);
-        if self.handlers == 0 && is_taken {
-            let target = Pattern::Name(bound.into());
-            body.push(Stmt::Expr(Expr::assign(target, value(), range(named))));
+        if is_taken {
+            let (at, mut value) = (range(named), value());
+            if self.handlers > 0 {
+                value = builtin("fallback", vec![Expr::name(bound, at), value], at);
+            }
+            body.push(Stmt::Expr(Expr::assign(
+                Pattern::Name(bound.into()),
+                value,
+                at,
+            )));
+        }
+        let package = from.unwrap_or(&name).split('.').next().unwrap_or_default();
+        if !lists(KNOWN_DECORATOR_PACKAGES, package) {
+            self.own_names.insert(bound.into());
         }
         self.names.imported.push((bound.into(), value()));
         if from.is_none() && alias.is_empty() && name.contains('.') {

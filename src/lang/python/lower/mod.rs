@@ -13,6 +13,7 @@ mod unfollowed;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use super::{BUILTINS, LANGUAGE};
 use crate::ir::{Expr, ExprKind, Mention, Module, Name, Pattern, Stmt};
@@ -43,6 +44,10 @@ struct Lowering<'a> {
     base: &'a str,
     /// For each loop around it, the variable that tells its `else` of a `break`, if it has one.
     loops: Vec<Option<Name>>,
+    /// Those that the file defines or imports, and that mean something else than a known decorator of that name.
+    own_names: FxHashSet<Name>,
+    /// What the definitions that are being lowered work out when they are defined.
+    early: Vec<Expr>,
 }
 
 pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
@@ -57,6 +62,8 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
         handlers: 0,
         base: "",
         loops: Vec::new(),
+        own_names: FxHashSet::default(),
+        early: Vec::new(),
     };
     let body = lowering.block(tree.root_node());
     let Lowering {

@@ -51,6 +51,11 @@ impl Lowering<'_> {
             "import_statement" | "import_from_statement" => return self.import(node, body),
             "expression_statement" => {
                 for part in children(node) {
+                    body.extend(
+                        self.annotation_calls(part.field("type"))
+                            .into_iter()
+                            .map(Stmt::Expr),
+                    );
                     body.push(if self.is_failing_exit(part) {
                         Stmt::Throw(Expr::new(ExprKind::Null, at))
                     } else {
@@ -133,6 +138,9 @@ impl Lowering<'_> {
             };
             deletions.push(Stmt::Expr(match deleted {
                 ExprKind::Member(parts) => builtin("delete", Vec::from(*parts), at),
+                ExprKind::Name(_) => {
+                    Expr::assign(self.target(target), Expr::opaque("del", Vec::new(), at), at)
+                }
                 other => Expr::opaque("del", vec![Expr::new(other, at)], at),
             }));
         }

@@ -28,7 +28,8 @@ impl Lowering<'_> {
             .filter(|around| around.kind() == "decorated_definition");
         for part in around.map(children).unwrap_or_default() {
             if part.kind() == "decorator"
-                && !lists(FOLLOWED, decorator_word(self.text(part)))
+                && (!lists(FOLLOWED, decorator_word(self.text(part)))
+                    || self.is_own_decorator(part))
                 && let Some(decorator) = part.named_child(0)
             {
                 parts.push(self.expression(decorator));
@@ -68,6 +69,15 @@ impl Lowering<'_> {
             }
         }
         parts
+    }
+
+    pub(super) fn has_metaclass(&self, class: Node<'_>) -> bool {
+        field_children(class, "superclasses")
+            .into_iter()
+            .any(|base| {
+                self.field_text(base, "name") == "metaclass"
+                    && !lists(FOLLOWED, base_word(self.field_text(base, "value")))
+            })
     }
 
     /// A statement as its text and the names in it.

@@ -28,6 +28,7 @@ pub fn iterated(machine: &mut Machine<'_>, source: &Val, span: &Span) -> Val {
         } else if let Some(members) = machine.enum_members(leaf) {
             machine.list_of(members.into_iter().map(|(_, member)| member), span)
         } else {
+            machine.note_iterator_read(leaf, true, span);
             leaf.clone()
         }
     })
@@ -44,6 +45,9 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
     let second = machine.arg(&args, 1);
     Some(match name {
         "iter" => iterated(machine, &first, span),
+        // One package in place of another is taken to do the same.
+        "fallback" if matches!(second.kind, V::External(_)) => first,
+        "fallback" => second,
         "open" => files::open(machine, all),
         // A file, a lock and their like give themselves.
         "enter" if matches!(first.kind, V::Object(_)) => {

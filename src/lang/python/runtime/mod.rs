@@ -21,11 +21,11 @@ use crate::eval::files::{call_reader, names};
 use crate::eval::resources::Declared;
 use crate::eval::sdk::{config, constructors, provider_of};
 use crate::eval::{
-    Args, Arithmetic, Callee, Class, External, Machine, Runtime, Semantics, Spelling, Truthiness,
-    V, Val,
+    Args, Arithmetic, Callee, Class, External, Machine, ModuleId, Runtime, Semantics, Spelling,
+    Truthiness, V, Val,
 };
 use crate::ir::{Name, Operator, PULUMI_SDK};
-use crate::model::{Resource, Symbol};
+use crate::model::{Origin, Resource, Symbol};
 use crate::schema::{TypeName, camel_case, package_of_unbound_name};
 use crate::source::Span;
 
@@ -63,11 +63,25 @@ impl Runtime for Python {
         }
     }
 
+    fn missing_export(
+        &self,
+        machine: &mut Machine<'_>,
+        module: ModuleId,
+        name: &Name,
+        span: &Span,
+    ) -> Option<Val> {
+        let handler = machine.export(module, &"__getattr__".into(), span, &mut Vec::new())?;
+        matches!(handler.kind, V::Function(_)).then(|| machine.derive(name, [&handler], span))
+    }
+
     /// In a pasted snippet, the name of a provider means the provider.
     fn global(&self, machine: &mut Machine<'_>, name: &Name, span: &Span) -> Val {
         let file = &machine.module().file.path;
         match &**name {
             "__file__" => return names::of_path(machine, file, span),
+            "__doc__" => {
+                return Val::unknown(&machine.module().file.text, Origin::Expression, span);
+            }
             "__name__" => return reflection::module_name(machine, file, span),
             "__package__" => return reflection::package_name(machine, file, span),
             _ => {}

@@ -12,6 +12,12 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
     let (span, count) = (&args.span, args.entries.len());
     let (first, second) = (machine.arg(&args, 0), machine.arg(&args, 1));
     let truth = || Args::of([Val::external(BUILTINS, ["bool"], span)], span);
+    if matches!(name, "any" | "all" | "next") {
+        machine.note_partial_read(&first, name);
+    }
+    if name == "next" {
+        machine.note_iterator_read(&first, false, span);
+    }
     Some(match (name, count) {
         ("list" | "tuple", _) => listed(machine, &first, all),
         ("set" | "frozenset", _) => {

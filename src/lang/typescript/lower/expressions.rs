@@ -6,7 +6,7 @@ use super::{ARGUMENTS, Lowering, has_token};
 use crate::ir::{Element, Expr, ExprKind, Mark, Member, Operator};
 use crate::lang::literals;
 use crate::model::{Scalar, Symbol};
-use crate::syntax::{Fields, Node, children, range, shape};
+use crate::syntax::{Fields, Node, children, range, shape, walk};
 
 /// Looks through what changes only a value's type.
 pub(super) fn unwrap(mut node: Node<'_>) -> Node<'_> {
@@ -34,6 +34,36 @@ pub(super) fn has_damage(node: Node<'_>) -> bool {
         && node
             .children(&mut node.walk())
             .any(|child| child.is_error())
+}
+
+/// Whether a `?.` anywhere in the chain that ends in this call can leave it out.
+fn is_optional(call: Node<'_>) -> bool {
+    let mut link = Some(call);
+    while let Some(node) = link {
+        if has_token(node, "optional_chain") || has_token(node, "?.") {
+            return true;
+        }
+        link = match node.kind() {
+            "call_expression" => node.field("function"),
+            "member_expression" | "subscript_expression" => node.field("object"),
+            "non_null_expression" => node.named_child(0),
+            _ => None,
+        };
+    }
+    false
+}
+
+fn may_have_effects(arguments: Node<'_>) -> bool {
+    let mut is_found = false;
+    walk(arguments, |node| {
+        let kind = node.kind();
+        is_found |= matches!(
+            kind,
+            "call_expression" | "new_expression" | "update_expression"
+        ) || kind.ends_with("assignment_expression");
+        !is_found && !matches!(kind, "arrow_function" | "function_expression")
+    });
+    is_found
 }
 
 impl Lowering<'_> {
@@ -213,6 +243,10 @@ impl Lowering<'_> {
             let parts = vec![Expr::new(call, range(node))];
             return ExprKind::Opaque(Symbol::of(shape(function)), parts);
         }
-        ExprKind::Call(Box::new(self.expr(function)), self.elements(arguments))
+        let call = ExprKind::Call(Box::new(self.expr(function)), self.elements(arguments));
+        if is_optional(node) && may_have_effects(arguments) {
+            return ExprKind::Marked(Mark::Optional, Box::new(Expr::new(call, range(node))));
+        }
+        call
     }
 }
