@@ -12,10 +12,10 @@ use crate::model::Symbol;
 impl Machine<'_> {
     pub(super) fn attempt(&mut self, attempt: &Try) -> Flow {
         let (first_return, assumed) = (self.frame.returns.len(), self.assumptions.len());
-        let is_rethrown = self.is_comparing() && always_throws(&attempt.handler);
+        let is_rethrown = self.wants_all_resources() && always_throws(&attempt.handler);
         let flow = if attempt.handler.is_empty() || is_rethrown {
             self.block(&attempt.body)
-        } else if self.is_comparing() {
+        } else if self.wants_all_resources() {
             self.compared_attempt(attempt)
         } else {
             let succeeds = Truth::Depends(self.fresh("try"));

@@ -25,7 +25,9 @@ impl Machine<'_> {
         prologue: &mut dyn FnMut(&mut Self),
     ) -> Val {
         if closure.function.is_generator {
-            return self.generator(|inner| inner.call_at_once(closure, this, args, prologue));
+            return self.generator(&args.span, |inner| {
+                inner.call_at_once(closure, this, args, prologue)
+            });
         }
         self.call_at_once(closure, this, args, prologue)
     }
@@ -108,7 +110,6 @@ impl Machine<'_> {
         if self.shows_nothing_new(args, likeness) {
             let result = self.result_of(closure, this, args);
             self.note_recursion(closure, &args.callee_span, &result);
-            self.forget_written_by(closure, &result);
             return result;
         }
         if self.is_too_deep(&args.callee_span) {
@@ -178,11 +179,11 @@ impl Machine<'_> {
             .into_iter()
             .rev()
             .fold(fallback, |later, (when, val)| self.choose(when, val, later));
-        if function.has_opaque_result || function.is_generator {
+        if function.has_opaque_result {
             return self.result_of(closure, this, args);
         }
         if function.decorators.is_empty()
-            || !self.is_comparing()
+            || !self.wants_all_resources()
             || self.passed.has_applied_decorators(address(function))
         {
             return result;

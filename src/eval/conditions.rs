@@ -8,7 +8,7 @@ use crate::model::Symbol;
 impl Machine<'_> {
     /// Whether code that is passed over has to be noted. A language without functions has none.
     pub(super) fn is_tracking(&self) -> bool {
-        self.is_comparing() && self.semantics().has_functions
+        self.wants_all_resources() && self.semantics().has_functions
     }
 
     /// The conditions under which the present code runs.

@@ -176,7 +176,7 @@ impl Machine<'_> {
 
     fn with_mark(&mut self, val: Val, mark: Mark) -> Val {
         match (&val.kind, mark) {
-            _ if !self.is_comparing() => val,
+            _ if !self.wants_all_resources() => val,
             (V::List(id), Mark::Set | Mark::Tuple) => {
                 self.heap.mark_list(*id, mark);
                 val

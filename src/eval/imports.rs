@@ -190,7 +190,7 @@ impl Machine<'_> {
         self.registry.note_computed_import();
         self.each(specifier, &mut |this, specifier| {
             let Some(name) = specifier.as_str() else {
-                if this.is_comparing() {
+                if this.wants_all_resources() {
                     let reason = Reason::Gap(Gap::ComputedImport);
                     this.registry.leave_unchecked(span, reason);
                 }
@@ -275,7 +275,7 @@ impl Machine<'_> {
     fn run_top_level(&mut self, module: &Arc<Module>) {
         // The passes that look for uncalled functions need them all made. A program uses few of a library's.
         self.with_own_budget(&module.file.start(), |this| {
-            if this.is_comparing() && this.request.starts_at_entry {
+            if this.wants_all_resources() && this.request.starts_at_entry {
                 this.scopes.defer_functions(this.frame.scope, module);
                 this.hoist(module.other_statements());
             } else {

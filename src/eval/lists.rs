@@ -312,7 +312,7 @@ impl Machine<'_> {
         let list = Val::new(V::List(id), span);
         let kept = (Symbol::of((self.symbol(&list), by)), true);
         self.spend(self.heap[id].entries.len());
-        self.heap.loosen(id, kept, self.is_comparing());
+        self.heap.loosen(id, kept, self.wants_all_resources());
     }
 
     /// An unset `end` is the end of the list.

@@ -46,7 +46,7 @@ impl Machine<'_> {
         let entries = self.entries_to_visit(&collection);
 
         let (assumed, first_exit) = (self.assumptions.len(), self.frame.exits.len());
-        let mut is_target_kept = each.keeps_target && self.is_comparing();
+        let mut is_target_kept = each.keeps_target && self.wants_all_resources();
         let flow = self.breakable(|this| {
             let round = |entry: &Entry| {
                 this.round(entry, &each.body, |this, val| {
@@ -79,7 +79,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn while_loop(&mut self, repeat: &While) -> Flow {
-        let limit = if self.is_comparing() {
+        let limit = if self.wants_all_resources() {
             EDIT_LOOP_ROUNDS
         } else {
             MAX_LOOP_ROUNDS
@@ -105,7 +105,7 @@ impl Machine<'_> {
                 // How many rounds remain is then not seen at all.
                 let test = if count == limit {
                     over_budget(&test.span)
-                } else if repeats && this.is_comparing() {
+                } else if repeats && this.wants_all_resources() {
                     this.with_later_tests(&test, repeat)
                 } else {
                     test

@@ -129,7 +129,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether every resource is wanted, and not only those with paths.
-    pub(super) fn is_comparing(&self) -> bool {
+    pub fn wants_all_resources(&self) -> bool {
         matches!(self.request.goal, Goal::Resources(_))
     }
 

@@ -75,7 +75,7 @@ impl Machine<'_> {
         if let ExprKind::Marked(_, inner) = &statement.kind {
             return self.note_statement(inner, result);
         }
-        if self.is_comparing()
+        if self.wants_all_resources()
             && let ExprKind::Call(callee, _) = &statement.kind
             && let ExprKind::Member(parts) = &callee.kind
             && let V::Unknown(unknown) = &result.kind
@@ -136,7 +136,7 @@ impl Machine<'_> {
 
     /// For a write to a member of what `holder` gives. That also changes all that it lies in.
     pub(super) fn note_write_within(&mut self, holder: &Expr, key: &Val, val: &Val) {
-        if !self.is_comparing() {
+        if !self.wants_all_resources() {
             return;
         }
         let mut holders = self.holders(holder);
@@ -148,7 +148,7 @@ impl Machine<'_> {
 
     /// For a write to a member of a value that is no known object or list.
     pub(super) fn note_write(&mut self, holder: &Val, key: &Val, val: &Val) {
-        if !self.is_comparing() {
+        if !self.wants_all_resources() {
             return;
         }
         let by = (self.symbol(key), self.symbol(val));
@@ -166,7 +166,7 @@ impl Machine<'_> {
     }
 
     pub fn note_change(&mut self, val: &Val, by: impl Hash) {
-        if !self.is_comparing() {
+        if !self.wants_all_resources() {
             return;
         }
         let by = Symbol::of((by, self.assumptions.symbol_of(&self.assumptions.after(0))));

@@ -214,7 +214,7 @@ impl Machine<'_> {
             };
         }
         let is_plain = |val: &Val| matches!(val.kind, V::List(id) if self.heap[id].mark.is_none());
-        if !is_plain(left) || !is_plain(right) || !self.is_comparing() {
+        if !is_plain(left) || !is_plain(right) || !self.wants_all_resources() {
             return None;
         }
         let (left, right) = (self.known_items(left)?, self.known_items(right)?);

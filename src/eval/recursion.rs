@@ -66,7 +66,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn is_too_deep(&self, callee: &Span) -> bool {
-        let limit = if self.is_comparing() && self.assumptions.is_empty() {
+        let limit = if self.wants_all_resources() && self.assumptions.is_empty() {
             MAX_CERTAIN_RECURSION
         } else {
             MAX_RECURSION
@@ -75,38 +75,22 @@ impl Machine<'_> {
         self.callers.len() >= MAX_CALL_DEPTH || again.count() >= limit
     }
 
-    /// For a call that is not entered, and that `result` stands for.
-    pub(super) fn forget_written_by(&mut self, closure: &Closure, result: &Val) {
-        let writes = &closure.function.outline(&closure.module.file).writes;
-        if writes.is_empty() || !self.is_tracking() {
-            return;
-        }
-        let call = self.symbol(result);
-        self.in_frame(&closure.module, closure.scope, |this| {
-            this.repeating(call, &[], |this| {
-                this.forget_carried(writes, call, &result.span)
-            });
-        });
-    }
-
-    /// For a call that a recursion does not enter, because it shows nothing new.
+    /// For a call that a recursion does not enter, because it shows nothing new. `result` stands for it.
     pub(super) fn note_recursion(&mut self, closure: &Closure, span: &Span, result: &Val) {
         if !self.is_tracking() {
             return;
         }
+        let call = self.symbol(result);
+        let writes = &closure.function.outline(&closure.module.file).writes;
         let unread = Unread {
             kind: UnreadKind::Call,
             span: span.clone(),
             subject: Symbol::of("recursion"),
-            symbol: self.symbol(result),
+            symbol: call,
         };
         let guard = self.guard();
         // What it keeps outside itself may make a later round do what no earlier one did.
-        let is_stateful = !closure
-            .function
-            .outline(&closure.module.file)
-            .writes
-            .is_empty()
+        let is_stateful = !writes.is_empty()
             || self
                 .captured_by(closure)
                 .iter()
@@ -116,6 +100,13 @@ impl Machine<'_> {
             notes.unread.push((unread, guard));
         } else {
             notes.recursions.push((unread, guard));
+        }
+        if !writes.is_empty() {
+            self.in_frame(&closure.module, closure.scope, |this| {
+                this.repeating(call, &[], |this| {
+                    this.forget_carried(writes, call, &result.span)
+                });
+            });
         }
     }
 }

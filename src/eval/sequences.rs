@@ -16,6 +16,8 @@ use crate::source::Span;
 pub struct Sequences {
     /// Those that do something as their entries are made, and that nothing has gone through yet.
     waiting: BTreeMap<Span, Val>,
+    /// How many have ceased to wait.
+    taken: usize,
     /// The results of generator functions.
     generators: FxHashSet<Symbol>,
     /// The lists that stand for iterators, and whether something has gone through each.
@@ -24,12 +26,14 @@ pub struct Sequences {
 
 impl Machine<'_> {
     pub(super) fn lazy_sequence(&mut self, entries: &Expr) -> Val {
-        let earlier = self.registry.resources().len();
+        // One that is made from another takes over what that has yet to do.
+        let progress = |this: &Self| this.registry.resources().len() + this.library.sequences.taken;
+        let earlier = progress(self);
         let val = self.eval(entries);
         if !self.is_tracking() {
             return val;
         }
-        if self.registry.resources().len() > earlier {
+        if progress(self) > earlier {
             self.library
                 .sequences
                 .waiting
@@ -42,8 +46,9 @@ impl Machine<'_> {
     }
 
     /// `call` runs the whole body of a generator function.
-    pub(super) fn generator(&mut self, call: impl FnOnce(&mut Self) -> Val) -> Val {
+    pub(super) fn generator(&mut self, span: &Span, call: impl FnOnce(&mut Self) -> Val) -> Val {
         let (val, effects) = self.with_effects(call);
+        let val = Val::new(val.kind, span);
         if effects.are_any() {
             self.library
                 .sequences
@@ -59,12 +64,13 @@ impl Machine<'_> {
     }
 
     /// Whether it does something as its entries are made, and nothing has asked for them yet.
-    pub(super) fn is_waiting(&self, sequence: &Val) -> bool {
+    pub fn is_waiting(&self, sequence: &Val) -> bool {
         self.library.sequences.waiting.contains_key(&sequence.span)
     }
 
     pub(super) fn note_gone_through(&mut self, sequence: &Val) {
-        self.library.sequences.waiting.remove(&sequence.span);
+        let sequences = &mut self.library.sequences;
+        sequences.taken += usize::from(sequences.waiting.remove(&sequence.span).is_some());
         self.advance_generator(sequence, "gone through");
     }
 

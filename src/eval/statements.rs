@@ -44,7 +44,7 @@ impl<'a> Machine<'a> {
 
     /// For a jump out of the statements around it.
     fn note_exit(&mut self, how: impl Hash) {
-        if self.is_comparing() {
+        if self.wants_all_resources() {
             let guard = self.assumptions.after(self.frame.assumed_before);
             let exit = Symbol::of((how, self.assumptions.symbol_of(&guard)));
             self.frame.exits.push(exit);
@@ -161,12 +161,12 @@ impl<'a> Machine<'a> {
             let test = self.eval(written);
             let truth = match self.truth(&test) {
                 // A way that ends in an error deploys nothing, so the other is no less certain for it.
-                Truth::Depends(fails) if self.is_comparing() && always_throws(body) => {
+                Truth::Depends(fails) if self.wants_all_resources() && always_throws(body) => {
                     self.note_throw(fails);
                     Truth::Known(false)
                 }
                 Truth::Depends(passes)
-                    if self.is_comparing()
+                    if self.wants_all_resources()
                         && always_throws(otherwise)
                         && rest.iter().all(|(_, arm)| always_throws(arm)) =>
                 {

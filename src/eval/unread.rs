@@ -60,7 +60,7 @@ impl Machine<'_> {
 
     /// For a part of a language that may do anything. The stack is incomplete whether or not it is edited.
     pub fn note_unfollowed(&mut self, what: &str, span: &Span) -> Val {
-        if self.is_comparing() {
+        if self.wants_all_resources() {
             let reason = Reason::Gap(Gap::Unfollowed(what.into()));
             self.registry.leave_unchecked(span, reason);
         }
@@ -309,7 +309,7 @@ impl Machine<'_> {
     }
 
     pub fn note_setting_read(&mut self, key: &str) {
-        if self.is_comparing() && !self.passed.notes().settings_read.contains(key) {
+        if self.wants_all_resources() && !self.passed.notes().settings_read.contains(key) {
             self.passed.notes().settings_read.insert(key.into());
         }
     }

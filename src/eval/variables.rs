@@ -142,7 +142,8 @@ impl Machine<'_> {
         let val = self.in_frame(&module, scope, |this| this.eval(&expr));
         self.assumptions.resume(later);
         // A later reader may have the budget that this one lacked.
-        let slot = if self.spend(0) && !(self.is_comparing() && is_live_import(&expr, &val)) {
+        let slot = if self.spend(0) && !(self.wants_all_resources() && is_live_import(&expr, &val))
+        {
             Slot::Ready {
                 val: val.clone(),
                 born: self.assumptions.now(),
@@ -177,7 +178,7 @@ impl Machine<'_> {
             }
             // Where this branch is not taken, the name keeps its meaning.
             Slot::Lazy(..)
-                if self.is_comparing()
+                if self.wants_all_resources()
                     && self.assumptions.len() > self.scopes.assumed_at_opening(scope) =>
             {
                 let (old, born) = (self.read(name, &new.span), Moment::default());

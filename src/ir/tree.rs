@@ -177,7 +177,7 @@ pub struct Function {
     pub body: Vec<Stmt>,
     /// Takes `this` from where it is written.
     pub is_arrow: bool,
-    /// Its result may be another than what it returns.
+    /// Its result is not what it returns, as with most generators.
     pub has_opaque_result: bool,
     /// Its body runs only as something goes through its result.
     pub is_generator: bool,

@@ -165,8 +165,9 @@ fn is_in_reach(file: &Path, root: &Path, program: &Program) -> bool {
     if lang::is_source(file) || inside.to_string_lossy().starts_with('.') {
         return false;
     }
-    let is_settings =
-        paths::parent(file) == root && (walk::is_plain_data(file) || walk::is_wanted(file));
+    let is_settings = paths::parent(file) == root
+        && !is_manifest(file)
+        && (walk::is_plain_data(file) || walk::is_wanted(file));
     program.runs_command || (is_settings && !program.unread_packages.is_empty())
 }
 

@@ -33,8 +33,9 @@ pub fn new(machine: &mut Machine<'_>, class: &str, source: &Val, span: &Span) ->
         "assetarchive" => of_members,
         _ => return None,
     };
-    let is_comparing = machine.is_comparing();
-    is_comparing.then(|| machine.each(source, &mut |machine, source| make(machine, source, span)))
+    let wants_all_resources = machine.wants_all_resources();
+    wants_all_resources
+        .then(|| machine.each(source, &mut |machine, source| make(machine, source, span)))
 }
 
 fn of_text(machine: &mut Machine<'_>, text: &Val, span: &Span) -> Val {

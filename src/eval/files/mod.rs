@@ -22,7 +22,7 @@ const GIT: &str = ".git";
 
 /// The stored file or folder that a name leads to, which is listed as read. `None` also if the program wrote it.
 pub fn locate(machine: &mut Machine<'_>, name: &Val) -> Option<PathBuf> {
-    if !machine.is_comparing()
+    if !machine.wants_all_resources()
         || !machine.spend(STEPS_TO_LOOK_UP + machine.library.writes.paths.len() / 16)
     {
         return None;
@@ -190,7 +190,7 @@ pub fn note_write<'v>(
     name: Option<&Val>,
     content: impl IntoIterator<Item = &'v Val>,
 ) {
-    if !machine.is_comparing() {
+    if !machine.wants_all_resources() {
         return;
     }
     let mut symbol = Symbol::of(machine.library.writes.content);

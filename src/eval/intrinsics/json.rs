@@ -164,7 +164,7 @@ pub fn write(machine: &mut Machine<'_>, val: &Val, layout: &Layout, span: &Span)
         size: 0,
     };
     // Only a check of edits has a use for the text.
-    let is_written = machine.is_comparing() && writer.value(machine, val, 0).is_some();
+    let is_written = machine.wants_all_resources() && writer.value(machine, val, 0).is_some();
     machine.note_escape(val);
     machine.spend((writer.size + writer.text.len()) / 64);
     let is_secret = machine.holds_secret(val);

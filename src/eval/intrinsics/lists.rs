@@ -129,7 +129,7 @@ fn map(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Vec<Entry> {
     let mut mapped = Vec::new();
     for (mut entry, val) in results(machine, list, args) {
         // How many there are depends on the list, even if what each is does not.
-        if entry.repeats && machine.is_comparing() {
+        if entry.repeats && machine.wants_all_resources() {
             entry.when.push((machine.symbol(&entry.val), true));
         }
         mapped.push(Entry { val, ..entry });
@@ -147,8 +147,11 @@ fn tested(machine: &mut Machine<'_>, list: &Val, args: &Args, decisive: Option<b
     let is_open =
         |(entry, truth): &(Entry, Truth)| !entry.is_certain() || matches!(truth, Truth::Depends(_));
     if effects.are_any() && tests.iter().any(is_open) {
-        let callback = machine.arg(args, 0);
-        let search = (machine.symbol(&callback), decisive);
+        let mut search = Symbol::of(decisive);
+        for (_, truth) in &tests {
+            let answer = truth.to_val(&args.span);
+            search = Symbol::of((search, machine.symbol(&answer)));
+        }
         machine.note_unread(
             UnreadKind::Sequence,
             &args.callee_span,
@@ -282,7 +285,7 @@ fn reduce(machine: &mut Machine<'_>, list: &Val, args: &Args) -> Val {
     for (index, entry) in entries {
         total = machine.with_entry(&entry, |machine, val| {
             // Any number of rounds may have come before this one.
-            let so_far = if entry.repeats && machine.is_comparing() {
+            let so_far = if entry.repeats && machine.wants_all_resources() {
                 let later = machine.derive("reduced", [&total, &callback, &val], &args.span);
                 let is_first = machine.decide_by(&later);
                 machine.either(is_first, |_| total.clone(), |_| later)

@@ -258,7 +258,7 @@ pub fn run(machine: &mut Machine<'_>) {
     loop {
         while let Some(candidate) = machine.sweep.pending.pop_front() {
             let (definition, module, range) = candidate.place();
-            let is_needed = matches!(machine.request.goal, Goal::Resources(_))
+            let is_needed = machine.wants_all_resources()
                 || machine.sweep.near_options.contains(&definition)
                 || machine.demand.is_relevant(module, candidate.extent());
             if !is_needed {

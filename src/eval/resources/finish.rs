@@ -29,7 +29,7 @@ pub fn finish(mut machine: Machine<'_>) -> Program {
     }
     // The engine reads these settings, and not the program.
     let depends_on_stack = machine.registry.depends_on_stack();
-    if machine.is_comparing() {
+    if machine.wants_all_resources() {
         for provider in machine.default_providers() {
             machine.registry.add_provider(provider);
         }

@@ -101,7 +101,7 @@ pub(super) fn identity(
 
 fn input_symbol(machine: &Machine<'_>, index: usize, name: &str) -> Option<Symbol> {
     // Only a check of edits compares it.
-    if !machine.is_comparing() {
+    if !machine.wants_all_resources() {
         return None;
     }
     let inputs = &machine.registry.resources()[index].inputs;
@@ -242,7 +242,7 @@ pub fn initialise_foreign(
 ) {
     let V::Object(id) = instance.kind else { return };
     if let Some(mut declared) = machine.runtime().declare(machine, constructor, args) {
-        if machine.is_comparing()
+        if machine.wants_all_resources()
             && matches!(declared.type_info.schema, Err(NoSchema::DynamicProvider))
         {
             declared.type_info.token = constructors::dynamic_token(machine, instance, args).into();
@@ -339,7 +339,7 @@ fn register(
         role: parts.role,
     };
     machine.runtime().conform(&mut resource);
-    if machine.is_comparing()
+    if machine.wants_all_resources()
         && let Some(built) = built_token(&resource)
         && let Address::Urn { token, .. } = &mut resource.address
     {

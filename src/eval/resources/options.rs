@@ -103,7 +103,7 @@ impl Machine<'_> {
             deleted_with: inherited.deleted_with,
             ..Options::default()
         };
-        if self.is_comparing() {
+        if self.wants_all_resources() {
             self.read_links(options, &mut read);
             let secret_outputs = self.field(options, "additionalSecretOutputs");
             for entry in self.entries(&secret_outputs) {

@@ -52,9 +52,9 @@ fn with_stack<T>(machine: &mut Machine<'_>, read: impl FnOnce(&mut Machine<'_>, 
     if let Some(stack) = machine.request.stack {
         return read(machine, stack);
     }
-    let (request, is_comparing) = (machine.request, machine.is_comparing());
+    let (request, wants_all_resources) = (machine.request, machine.wants_all_resources());
     let any_stack = machine.library.any_stack.get_or_insert_with(|| {
-        let folders = request.folder.ancestors().filter(|_| is_comparing);
+        let folders = request.folder.ancestors().filter(|_| wants_all_resources);
         let path = folders
             .into_iter()
             .find_map(|folder| ProjectFile::path_in(&*request.loader.files, folder));

@@ -148,7 +148,7 @@ fn of_base_class(machine: &mut Machine<'_>, class: &str, args: &Args) -> Option<
 
 /// The SDK sends a dynamic provider's code as one more input.
 fn with_provider_code(machine: &mut Machine<'_>, inputs: &Val, provider: &Val) -> Val {
-    if !machine.is_comparing() {
+    if !machine.wants_all_resources() {
         return inputs.clone();
     }
     let all = machine.shallow_copy(inputs);

@@ -37,7 +37,7 @@ pub(in crate::eval) fn hand_over(
     machine.note_unread_call(function, None, &others, call);
 
     // A check of the options sweeps them once, however many calls lead here.
-    if machine.is_comparing() {
+    if machine.wants_all_resources() {
         for program in programs {
             let hosted = Hosted { program, host: nth };
             match host {

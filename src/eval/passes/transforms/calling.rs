@@ -123,7 +123,7 @@ pub(super) fn apply_to(machine: &mut Machine<'_>, index: usize, transform: &Tran
         .as_deref()
         .is_some_and(|only| only != resource.token());
     let is_local = matches!(resource.role, Role::LocalComponent { .. });
-    if is_of_other_type || (is_local && !machine.is_comparing()) {
+    if is_of_other_type || (is_local && !machine.wants_all_resources()) {
         return false;
     }
     let doubt = match is_in_time(machine, index, transform) {

@@ -204,7 +204,7 @@ pub fn note_transforms(machine: &mut Machine<'_>, index: usize, options: &Val) {
 
 pub fn apply(machine: &mut Machine<'_>) {
     let count = machine.registry.resources().len();
-    if machine.is_comparing() {
+    if machine.wants_all_resources() {
         unseen::note(machine);
     }
     let held_back = machine.budget.hold_back_from_transforms(count);
@@ -212,7 +212,7 @@ pub fn apply(machine: &mut Machine<'_>) {
     for index in 0..count {
         if machine.seeks_chance() {
             apply_unless_idle(machine, index, has_chance, &mut idle);
-        } else if !machine.is_comparing() {
+        } else if !machine.wants_all_resources() {
             apply_unless_idle(machine, index, has_paths, &mut idle);
         } else {
             apply_all_to(machine, index);
@@ -224,7 +224,7 @@ pub fn apply(machine: &mut Machine<'_>) {
     }
     machine.budget.give_back(held_back);
     // A probe declares no resource that could be compared.
-    if !machine.is_comparing() {
+    if !machine.wants_all_resources() {
         probe::probe_all(machine, count);
     }
 }

@@ -82,7 +82,7 @@ pub(super) fn update_paths(
     options: &Val,
 ) {
     let (mut paths, open_lists) = machine.read_paths(options, transform.route);
-    let is_comparing = machine.is_comparing();
+    let wants_all_resources = machine.wants_all_resources();
     let resource = &mut machine.registry.resources_mut()[index];
     let is_same =
         |a: &PathEntry, b: &PathEntry| (a.option, &a.span, &a.text) == (b.option, &b.span, &b.text);
@@ -91,7 +91,7 @@ pub(super) fn update_paths(
         let kept = paths.iter().find(|kept| is_same(kept, entry));
         entry.is_certain &= kept.is_some_and(|kept| kept.is_certain);
         // A path that is dropped was still meant for this resource, and is checked as such.
-        kept.is_some() || open_lists.contains(&entry.option) || !is_comparing
+        kept.is_some() || open_lists.contains(&entry.option) || !wants_all_resources
     });
     // On a component, a path is meant for the children, which the probe stands for.
     paths.retain(|entry| {

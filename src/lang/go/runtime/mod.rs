@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 pub(super) use self::types::{ARRAY, MAP, POINTER, SLICE, UNDERLYING};
 use super::{BUILTINS, Go};
+use crate::eval::files::reach::call_command;
 use crate::eval::resources::Declared;
 use crate::eval::sdk::constructors;
 use crate::eval::{
@@ -115,6 +116,7 @@ impl Runtime for Go {
             Callee::Function(function, external) => match &*external.package {
                 BUILTINS => builtins::call(machine, function, external.path.first()?, args),
                 PULUMI_SDK => sdk::call_core(machine, external, args),
+                "os/exec" => Some(call_command(machine, function, args)),
                 _ => sdk::call_package(machine, external, args)
                     .or_else(|| library::call(machine, function, external, args)),
             },

@@ -3,7 +3,7 @@
 use super::graph::{Vertices, is_managed};
 use super::here::Here;
 use super::{calls, meta, named_files, providers, unknowns};
-use crate::eval::{Args, Goal, Machine, V, Val, resources};
+use crate::eval::{Args, Machine, V, Val, resources};
 use crate::model::{Origin, Scalar, Source, Symbol, Unknown};
 use crate::source::Span;
 
@@ -12,7 +12,7 @@ pub fn read(machine: &mut Machine<'_>, here: &Here, args: &Args) -> Option<Val> 
     let span = &args.span;
     let [name, token, provider, arguments, named, has_conditions] =
         [0, 1, 2, 3, 4, 5].map(|index| machine.arg(args, index));
-    if !matches!(machine.request.goal, Goal::Resources(_)) {
+    if !machine.wants_all_resources() {
         let unknown = (machine.symbol(&name), machine.symbol(&arguments));
         return Some(Val::unknown(unknown, Origin::DataSource, span));
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::here::Here;
 use super::{named_files, providers};
-use crate::eval::{Args, Goal, Machine, V, Val};
+use crate::eval::{Args, Machine, V, Val};
 use crate::lang::hcl::files::is_override;
 use crate::model::{Role, Trigger};
 
@@ -14,7 +14,7 @@ pub fn instance(machine: &mut Machine<'_>, here: &Here, args: &Args) -> Val {
     let Some(index) = resource_index(machine, &instance) else {
         return instance;
     };
-    if matches!(machine.request.goal, Goal::Resources(_)) {
+    if machine.wants_all_resources() {
         named_files::cover(machine, index);
     }
     let (mut triggers, mut has_unresolved) = (Vec::new(), false);

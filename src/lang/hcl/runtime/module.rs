@@ -8,7 +8,7 @@ use super::here::Here;
 use super::tree::Tree;
 use super::values::{Values, automatic_files};
 use super::{blocks, calls, foundations, imports, links, terragrunt};
-use crate::eval::{Goal, Machine};
+use crate::eval::Machine;
 use crate::ir::{Module, Stmt};
 use crate::lang::hcl::files::is_configuration;
 use crate::model::{Field, ProviderSettings};
@@ -17,8 +17,8 @@ use crate::source::paths;
 /// Runs the module that a file belongs to, once.
 pub fn run(machine: &mut Machine<'_>, file: &Path) {
     let path = paths::parent(file);
-    let is_comparing = matches!(machine.request.goal, Goal::Resources(_));
-    if !is_comparing && !is_configuration(paths::file_name(file)) {
+    let wants_all_resources = machine.wants_all_resources();
+    if !wants_all_resources && !is_configuration(paths::file_name(file)) {
         // To report it, if it is broken.
         machine.load(file);
     }
@@ -33,7 +33,7 @@ pub fn run(machine: &mut Machine<'_>, file: &Path) {
     let root = Here::open_root(machine, tree, values);
     let first = machine.registry.resources().len();
     declare(machine, &root);
-    if is_comparing {
+    if wants_all_resources {
         if machine
             .request
             .deployment
@@ -82,7 +82,7 @@ fn declare(machine: &mut Machine<'_>, here: &Here) {
             declare_resources(machine, here, module)
         });
     }
-    if matches!(machine.request.goal, Goal::Resources(_)) {
+    if machine.wants_all_resources() {
         for module in &here.folder().lowered {
             machine.at(place, module, |machine| {
                 declare_providers(machine, here, module)
@@ -96,8 +96,8 @@ fn declare_resources(machine: &mut Machine<'_>, here: &Here, module: &Module) {
         let [Stmt::Lazy(name, value), Stmt::Expr(read)] = pair else {
             continue;
         };
-        let is_wanted = matches!(machine.request.goal, Goal::Resources(_))
-            || module.mentions_in(read.range).next().is_some();
+        let is_wanted =
+            machine.wants_all_resources() || module.mentions_in(read.range).next().is_some();
         if !is_wanted {
             continue;
         }

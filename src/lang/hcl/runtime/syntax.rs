@@ -3,7 +3,7 @@
 use super::here::Here;
 use super::unknowns::{self, failure, is_failure};
 use super::{calls, data, given, instances, members, meta, providers, terragrunt, variables};
-use crate::eval::{Args, Goal, Machine, V, Val};
+use crate::eval::{Args, Machine, V, Val};
 use crate::lang::hcl::lower::operator;
 use crate::source::Span;
 
@@ -45,7 +45,7 @@ fn in_module(machine: &mut Machine<'_>, name: &str, args: &Args) -> Option<Val> 
         "variable" => variables::value(machine, here, first.as_str()?, args),
         "sensitive" => variables::sensitive(machine, here, &first),
         "instance" => meta::instance(machine, here, args),
-        "providers" if matches!(machine.request.goal, Goal::Resources(_)) => {
+        "providers" if machine.wants_all_resources() => {
             providers::passed(machine, here, first.as_str()?, &args.span)
         }
         "providers" => Val::undefined(&args.span),

@@ -3,14 +3,14 @@
 use super::here::Here;
 use super::tree::Tree;
 use super::{calls, types};
-use crate::eval::{Args, Goal, Machine, V, Val};
+use crate::eval::{Args, Machine, V, Val};
 use crate::model::{Origin, Scalar};
 
 /// A caller or a flag can set any variable, so its value says what an edit does, but never that an input is unset.
 pub fn value(machine: &mut Machine<'_>, here: &Here, name: &str, args: &Args) -> Val {
     let span = &args.span;
     let unknown = Val::unknown(("variable", name), Origin::Variable, span);
-    if !matches!(machine.request.goal, Goal::Resources(_)) {
+    if !machine.wants_all_resources() {
         return unknown;
     }
     let [default, constraint, is_nullable] = [1, 2, 3].map(|index| machine.arg(args, index));

@@ -154,6 +154,7 @@ impl<'a> Lowering<'a> {
         function.locals = locals;
         function.is_async = node.child(0).is_some_and(|first| first.kind() == "async");
         function.is_generator = has_word(self.text(node), "yield");
+        function.has_opaque_result = function.is_generator;
         function.keywords = Some(keywords);
         function
     }

@@ -12,6 +12,7 @@ impl Lowering<'_> {
             name: node.field("name").map(|name| self.text(name).into()),
             is_arrow: node.kind() == "arrow_function",
             is_async: has_token(node, "async"),
+            has_opaque_result: has_token(node, "*"),
             is_generator: has_token(node, "*"),
             range: range(node),
             ..Function::default()

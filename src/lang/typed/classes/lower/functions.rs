@@ -7,6 +7,7 @@ use super::{Frame, Lowering, builtin, child_of_kind, conditional, one_field};
 use crate::ir::{
     Element, Expr, ExprKind, Function, Intrinsic, Keywords, Mark, Member, Operator, Pattern, Stmt,
 };
+use crate::lang::sdk_reach::lists;
 use crate::lang::typed::classes::Type;
 use crate::lang::typed::classes::facts::Signature;
 use crate::source::Range;
@@ -107,6 +108,7 @@ impl<'t> Lowering<'t> {
         });
         let frame = std::mem::replace(&mut self.frame, outer);
         if frame.yields {
+            function.is_generator = true;
             function.body.insert(
                 0,
                 Stmt::Declare(Pattern::Name(YIELDED.into()), Expr::list(Vec::new(), at)),
@@ -316,8 +318,8 @@ impl<'t> Lowering<'t> {
     }
 
     pub fn call(&mut self, callee: Expr, arguments: Arguments, at: Range) -> Expr {
-        const LAZY: [&str; 6] = ["Select", "SelectMany", "map", "flatMap", "mapToObj", "peek"];
-        let is_lazy = matches!(&callee.kind, ExprKind::Member(parts) if parts[1].as_str().is_some_and(|name| LAZY.contains(&name)));
+        const LAZY: &str = "Concat Distinct OrderBy Select SelectMany Skip Take Where distinct filter flatMap limit map mapToObj peek skip sorted";
+        let is_lazy = matches!(&callee.kind, ExprKind::Member(parts) if parts[1].as_str().is_some_and(|name| lists(LAZY, name)));
         let mut call = Expr::new(ExprKind::Call(Box::new(callee), arguments.elements), at);
         if is_lazy {
             call = call.marked(Mark::Lazy, at);

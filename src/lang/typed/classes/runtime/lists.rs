@@ -32,6 +32,21 @@ pub enum ListOperation {
     Sum,
 }
 
+impl ListOperation {
+    fn may_stop_early(self) -> bool {
+        let is_search = matches!(
+            self,
+            Self::Calling(Intrinsic::All | Intrinsic::Any | Intrinsic::Find)
+                | Self::Plain(Intrinsic::Contains)
+        );
+        is_search
+            || matches!(
+                self,
+                Self::Any | Self::First | Self::IsEmpty | Self::None | Self::Take
+            )
+    }
+}
+
 /// What a loop goes through.
 pub fn items(machine: &mut Machine<'_>, collection: &Val) -> Val {
     machine.each(
@@ -78,6 +93,10 @@ pub fn call(
     };
     if !is_list {
         return None;
+    }
+    if operation.may_stop_early() && machine.is_waiting(receiver) {
+        let given: Vec<_> = args.vals().map(|val| machine.symbol(val)).collect();
+        machine.note_partial_read(receiver, (name, given));
     }
     let list = items(machine, receiver);
     perform(machine, operation, &list, args)

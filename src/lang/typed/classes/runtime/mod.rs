@@ -177,6 +177,11 @@ impl Runtime for ClassBased {
             Callee::Function(_, external) if &*external.package == BUILTINS => {
                 builtins::call(machine, self.0, external.path.first()?, args)
             }
+            Callee::Function(function, external) | Callee::Constructor(function, external)
+                if starts_process(external) =>
+            {
+                Some(files::reach::call_command(machine, function, args))
+            }
             Callee::Function(function, external) => {
                 self.0.call_function(machine, external, args).or_else(|| {
                     let may_change_arguments = !external.is_in_sdk()
@@ -211,4 +216,15 @@ impl Runtime for ClassBased {
     fn conform(&self, resource: &mut Resource) {
         inputs::conform(resource, self.0);
     }
+}
+
+fn starts_process(external: &External) -> bool {
+    const CLASSES: [&str; 4] = [
+        "Process",
+        "ProcessBuilder",
+        "ProcessStartInfo",
+        "getRuntime",
+    ];
+    let mut steps = external.path.iter().chain([&external.package]);
+    !external.is_in_sdk() && steps.any(|step| CLASSES.contains(&&**step))
 }
