@@ -112,7 +112,7 @@ impl Machine<'_> {
             self.note_recursion(closure, &args.callee_span, &result);
             return result;
         }
-        if self.is_too_deep(&args.callee_span) {
+        if self.is_too_deep(closure, args) {
             let is_listed = !self.is_tracking() && !demand::is_side_call(self, closure, args);
             if is_listed {
                 self.registry
@@ -147,6 +147,7 @@ impl Machine<'_> {
             );
         }
         self.callers.push(args.callee_span.clone());
+        self.note_entered(closure);
         let outer_unknown_calls = self.unknown_calls.len();
         self.unknown_calls.extend(likeness);
         let (flow, mut returns) = self.in_frame(&closure.module, scope, |this| {
@@ -159,6 +160,7 @@ impl Machine<'_> {
             (flow, std::mem::take(&mut this.frame.returns))
         });
         self.callers.pop();
+        self.entered.pop();
         self.unknown_calls.truncate(outer_unknown_calls);
         self.close_scope(scope);
         let flow = match flow {

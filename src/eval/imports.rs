@@ -9,9 +9,8 @@ use super::Machine;
 use super::state::{Instance, ModuleId, ObjectId, Slot};
 use super::statements::Flow;
 use super::val::{V, Val};
-use crate::ir::DEFAULT_EXPORT;
-use crate::ir::Target;
-use crate::ir::{Load, Module, Name, Stmt};
+use crate::eval::passes::sweep::address;
+use crate::ir::{Assembly, DEFAULT_EXPORT, Load, Module, Name, Stmt, Target};
 use crate::model::{Gap, Origin, Reason};
 use crate::source::{Range, Span};
 
@@ -468,6 +467,41 @@ impl Machine<'_> {
             .cloned()
             .collect();
         self.library.with_word.entry(key).or_insert(found).clone()
+    }
+
+    /// Those of the loaded modules that are named `….last`.
+    pub fn exports_ending_in(&mut self, last: &str) -> Vec<(ModuleId, Name)> {
+        let (indexed, by_end) = &mut self.library.dotted_exports;
+        for id in self.modules.ids().skip(*indexed) {
+            *indexed += 1;
+            for (name, _) in &self.modules[id].module.exports {
+                if let Some((_, end)) = name.split_once('.') {
+                    by_end
+                        .entry(end.into())
+                        .or_default()
+                        .push((id, Arc::clone(name)));
+                }
+            }
+        }
+        by_end.get(last).cloned().unwrap_or_default()
+    }
+
+    /// The files that the running one is compiled with, where they find each other by the names of their types.
+    pub fn assembly(&self) -> Arc<Assembly> {
+        let module = self.module();
+        let find = || {
+            self.request
+                .loader
+                .assembly(module.language, &module.file.path)
+                .unwrap_or_default()
+        };
+        Arc::clone(
+            self.library
+                .assemblies
+                .borrow_mut()
+                .entry(address(module))
+                .or_insert_with(find),
+        )
     }
 
     /// Each export, and under no name each module whose exports it passes on.

@@ -5,16 +5,17 @@ use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use regex::bytes::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sdk::inline::Hosted;
 use super::sequences::Sequences;
-use super::state::{ListId, ObjectId};
+use super::state::{ListId, ModuleId, ObjectId};
 use super::val::{Class, Guard, Val};
-use crate::ir::Name;
 use crate::ir::project::Stack;
+use crate::ir::{Assembly, Name};
 use crate::model::Symbol;
 use crate::source::Span;
 
@@ -59,6 +60,10 @@ pub struct Library {
     pub named_types: FxHashMap<Span, Rc<Class>>,
     /// The files among one's companions whose text has a word.
     pub with_word: FxHashMap<(PathBuf, Box<str>), Rc<[PathBuf]>>,
+    /// By what follows the dot in their names, the exports of so many of the modules.
+    pub dotted_exports: (usize, FxHashMap<Name, Vec<(ModuleId, Name)>>),
+    /// By the address of a module.
+    pub assemblies: RefCell<FxHashMap<usize, Arc<Assembly>>>,
     /// A callback of an output is running, so what stands for an output may be its value.
     pub are_outputs_resolved: bool,
     pub fractions: FxHashSet<Span>,

@@ -4,13 +4,17 @@ use super::branches::{Truth, negation};
 use super::calls::Args;
 use super::val::{Entry, V, Val};
 use super::{Machine, intrinsics};
-use crate::eval::state::ListId;
+use crate::eval::state::{ListId, MAX_VAGUE_ENTRIES};
 use crate::ir::Intrinsic;
 use crate::model::Symbol;
 use crate::source::Span;
 
 /// Past it, the conditional entries of a list become one that is not known.
 const MAX_MERGED_CONDITIONS: usize = 256;
+
+fn is_vague(entry: &Entry) -> bool {
+    !entry.is_certain() && matches!(entry.val.kind, V::Unknown(_))
+}
 
 impl Machine<'_> {
     pub fn new_list(&mut self, entries: Vec<Entry>, is_computed: bool, span: &Span) -> Val {
@@ -114,9 +118,8 @@ impl Machine<'_> {
         if entries.len() < 2 || entries.iter().all(|entry| !entry.repeats) {
             return entries;
         }
-        let is_any = |entry: &Entry| !entry.is_certain() && matches!(entry.val.kind, V::Unknown(_));
         let mut kept = Vec::new();
-        for run in entries.chunk_by(|one, next| is_any(one) && is_any(next)) {
+        for run in entries.chunk_by(|one, next| is_vague(one) && is_vague(next)) {
             if run.len() > 1 && run.iter().any(|entry| entry.repeats) {
                 kept.push(self.any_of(run, &list.span));
             } else {
@@ -246,6 +249,33 @@ impl Machine<'_> {
             self.heap[id].entries.len()
         };
         self.heap.insert_entries(id, at, added.collect());
+        self.merge_vague_entries(id);
+    }
+
+    /// A queue or a cache that many calls add to would otherwise cost more with each.
+    fn merge_vague_entries(&mut self, id: ListId) {
+        let entries = &self.heap[id].entries;
+        let vague = entries.iter().rev().take_while(|entry| is_vague(entry));
+        let first = entries.len() - vague.take(4 * MAX_VAGUE_ENTRIES).count();
+        if entries.len() - first <= MAX_VAGUE_ENTRIES {
+            return;
+        }
+        // More may yet be learnt of a round that is in progress.
+        let is_settled = |entry: &&Entry| {
+            entry
+                .when
+                .iter()
+                .all(|(condition, _)| !self.assumptions.is_repeating(*condition))
+        };
+        let run: Vec<Entry> = entries[first..]
+            .iter()
+            .take_while(is_settled)
+            .cloned()
+            .collect();
+        if let [one, _, ..] = &run[..] {
+            let any = self.any_of(&run, &one.val.span);
+            self.heap.merge_entries(id, first..first + run.len(), any);
+        }
     }
 
     /// For a language in which `longer`, made by appending to `base`, may use room that `base` has to spare. It then

@@ -79,13 +79,13 @@ impl Machine<'_> {
     }
 
     pub(super) fn while_loop(&mut self, repeat: &While) -> Flow {
-        let limit = if self.wants_all_resources() {
+        // Only an exit ends a loop with a constant test, so once one is in doubt no later round tells more.
+        let is_endless = matches!(repeat.test.kind, ExprKind::Scalar(_));
+        let limit = if self.wants_all_resources() && !is_endless {
             EDIT_LOOP_ROUNDS
         } else {
             MAX_LOOP_ROUNDS
         };
-        // Only an exit ends a loop with a constant test, so once one is in doubt no later round tells more.
-        let is_endless = matches!(repeat.test.kind, ExprKind::Scalar(_));
         let most_doubtful = if is_endless { 1 } else { MAX_DOUBTFUL_ROUNDS };
         self.breakable(|this| {
             let assumed = this.assumptions.len();

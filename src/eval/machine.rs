@@ -11,6 +11,7 @@ use super::passes::demand::Demand;
 use super::passes::repeats::Repeats;
 use super::passes::sweep::Sweep;
 use super::passes::transforms::Transforms;
+use super::recursion::Entered;
 use super::state::{
     Assumptions, Budget, Changes, Heap, Modules, Passed, Registry, Round, ScopeId, Scopes,
 };
@@ -39,6 +40,7 @@ pub struct Machine<'a> {
     pub(super) frame: Frame,
     /// The calls in progress, outermost first.
     pub(super) callers: Vec<Span>,
+    pub(super) entered: Vec<Entered>,
     /// The likenesses of those among them that were given an unknown value.
     pub(super) unknown_calls: Vec<u64>,
     /// Those that start the address of a block which is declared now.
@@ -113,6 +115,7 @@ impl<'a> Machine<'a> {
             library: Library::default(),
             working_folder: request.folder.to_owned(),
             callers: Vec::new(),
+            entered: Vec::new(),
             unknown_calls: Vec::new(),
             module_calls: Vec::new(),
             repeats: Repeats::default(),

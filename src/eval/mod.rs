@@ -171,6 +171,9 @@ fn evaluate_with(request: &Request<'_>, side_steps: usize) -> Program {
     machine.settle_conditions();
     machine.note_writes_to_inputs();
     transforms::apply(&mut machine);
+    if machine.seeks_chance() && !machine.library.has_drawn {
+        return Program::default();
+    }
     machine.list_unread();
     resources::finish(machine)
 }

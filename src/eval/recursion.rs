@@ -5,12 +5,21 @@ use std::rc::Rc;
 
 use rustc_hash::FxHasher;
 
-use super::passes::sweep::address;
-use super::state::{MAX_ALIKE_CALLS, MAX_CALL_DEPTH, MAX_CERTAIN_RECURSION, MAX_RECURSION};
+use super::passes::sweep::{Definition, address};
+use super::state::{
+    MAX_ALIKE_CALLS, MAX_CALL_DEPTH, MAX_CERTAIN_RECURSION, MAX_RECURSION, RECURSION_STEPS,
+};
 use super::val::{Closure, V, Val};
 use super::{Args, Machine};
 use crate::model::{Symbol, Unread, UnreadKind};
 use crate::source::Span;
+
+/// A call in progress, and how far the evaluation was when it began.
+pub struct Entered {
+    function: Definition,
+    steps: usize,
+    resources: usize,
+}
 
 /// All unknown values are alike.
 fn hash_identity(val: &Val, hasher: &mut FxHasher) {
@@ -65,14 +74,38 @@ impl Machine<'_> {
         Some(hasher.finish())
     }
 
-    pub(super) fn is_too_deep(&self, callee: &Span) -> bool {
+    pub(super) fn note_entered(&mut self, closure: &Closure) {
+        self.entered.push(Entered {
+            function: address(&closure.function),
+            steps: self.budget.steps_taken(),
+            resources: self.registry.resources().len(),
+        });
+    }
+
+    /// A walk over an unknown tree that calls itself in several places would take every order of them.
+    fn is_fruitless(&self, closure: &Closure, args: &Args) -> bool {
+        let function = address(&closure.function);
+        let Some(outermost) = self.entered.iter().find(|call| call.function == function) else {
+            return false;
+        };
+        self.budget.steps_taken() > outermost.steps + RECURSION_STEPS
+            && self.registry.resources().len() == outermost.resources
+            && self.callers.contains(&args.callee_span)
+            && !self.assumptions.is_empty()
+            && args.vals().any(Val::is_opaque)
+    }
+
+    pub(super) fn is_too_deep(&self, closure: &Closure, args: &Args) -> bool {
+        let callee = &args.callee_span;
         let limit = if self.wants_all_resources() && self.assumptions.is_empty() {
             MAX_CERTAIN_RECURSION
         } else {
             MAX_RECURSION
         };
         let again = self.callers.iter().filter(|caller| *caller == callee);
-        self.callers.len() >= MAX_CALL_DEPTH || again.count() >= limit
+        self.callers.len() >= MAX_CALL_DEPTH
+            || again.count() >= limit
+            || self.is_fruitless(closure, args)
     }
 
     /// For a call that a recursion does not enter, because it shows nothing new. `result` stands for it.

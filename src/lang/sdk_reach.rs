@@ -4,7 +4,7 @@ use crate::ir::{Host, Name, PULUMI_SDK, Reach};
 
 /// Whether `name` is one of the words that `list` separates by white space.
 pub fn lists(list: &str, name: &str) -> bool {
-    list.split_ascii_whitespace().any(|word| word == name)
+    list.contains(name) && list.split_ascii_whitespace().any(|word| word == name)
 }
 
 /// Such as `getAmi` or `get_ami` for `get`, but not `getter`.

@@ -22,7 +22,8 @@ impl Scalar {
     pub fn symbol(&self) -> Symbol {
         match self {
             Self::String(text) => Symbol::of(("text", text)),
-            other => Symbol::of(("scalar", other.to_string())),
+            Self::Number(value) => Symbol::of(("number", value.to_bits())),
+            Self::Bool(holds) => Symbol::of(("flag", holds)),
         }
     }
 }

@@ -31,6 +31,8 @@ pub struct Index {
     package_imports: Memo<(PathBuf, Box<str>), Option<PathBuf>>,
     /// The importers of each file that was asked about since the last change.
     importers: Memo<OsString, Arc<[PathBuf]>>,
+    /// The files that may declare a resource, with all that import them.
+    leading_to_resources: Memo<(), Arc<BTreeSet<PathBuf>>>,
     /// By importer, what those of its imports lead to that take a search.
     searched: Memo<OsString, Arc<[PathBuf]>>,
     /// Files that use Pulumi and import a file that is not there.
@@ -91,7 +93,7 @@ impl Index {
 
     /// Scans files, again if they are known, and then the files outside the scope that they import.
     pub fn add(&mut self, mut files: Vec<PathBuf>, targets: &Targets, loader: &Loader) {
-        self.importers = Memo::default();
+        (self.importers, self.leading_to_resources) = Default::default();
         while !files.is_empty() {
             let scanned: Vec<(Arc<Path>, Option<FileScan>)> = files
                 .into_par_iter()

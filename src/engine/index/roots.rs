@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::Index;
@@ -136,8 +138,23 @@ impl Index {
             })
         };
         files.retain(|file| self.is_program(file, targets, loader));
-        if files.iter().all(|file| declares(file)) {
+        let others = files.iter().filter(|file| !declares(file)).count();
+        if others == 0 {
             return files;
+        }
+        // An application has many files and few of them declare, so the search starts from whichever end has fewer.
+        let all: Vec<&Path> = self
+            .files()
+            .filter(|file| declares(file))
+            .take(others)
+            .collect();
+        if all.len() < others {
+            let find = || {
+                self.with_importers(all.into_iter().map(Path::to_owned), loader)
+                    .into()
+            };
+            let leading: Arc<BTreeSet<PathBuf>> = self.leading_to_resources.get(&(), find);
+            return &files & &leading;
         }
         let reached = self.with_imports(&files, loader, |file| !declares(file));
         &files & &self.with_importers(reached.into_iter().filter(|file| declares(file)), loader)

@@ -93,6 +93,13 @@ impl Assumptions {
         self.latest.get(&condition).copied()
     }
 
+    /// Whether it is that of a round which is in progress.
+    pub fn is_repeating(&self, condition: Symbol) -> bool {
+        let is_it =
+            |assumption: &Assumption| assumption.repeats && assumption.literal.0 == condition;
+        self.latest.contains_key(&condition) && self.stack.iter().any(is_it)
+    }
+
     /// A condition of its own. Two revisions that reach it alike name it alike.
     pub fn fresh(&mut self, tag: Symbol) -> Literal {
         let count = self.fresh_counts.entry(tag).or_default();

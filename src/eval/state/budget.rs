@@ -30,6 +30,10 @@ pub const MAX_RECURSION: usize = 4;
 pub const MAX_ALIKE_CALLS: usize = 2;
 /// In a check of edits, where no condition is assumed and so the recursion is sure to happen.
 pub const MAX_CERTAIN_RECURSION: usize = 24;
+/// For a call that declares nothing, after which it no longer calls itself with a value that is not known.
+pub const RECURSION_STEPS: usize = 10_000;
+/// Of the entries of one list that are not known, and may be missing.
+pub const MAX_VAGUE_ENTRIES: usize = 16;
 pub const MAX_ALTERNATIVES: usize = 32;
 pub const MAX_LOOP_ROUNDS: usize = 1_000;
 pub const EDIT_LOOP_ROUNDS: usize = 10_000;

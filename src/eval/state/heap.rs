@@ -276,6 +276,11 @@ impl Heap {
         list.entries.splice(gone, added).collect()
     }
 
+    /// Changes what is known of some entries, where the program wrote nothing.
+    pub fn merge_entries(&mut self, id: ListId, merged: Range<usize>, any: Entry) {
+        self.list_mut(id).entries.splice(merged, [any]);
+    }
+
     pub fn set_entry(&mut self, id: ListId, index: usize, val: Val) {
         self.note_write_to_list(id);
         self.list_mut(id).entries[index].val = val;

@@ -15,7 +15,7 @@ pub use assumptions::{Assumption, Assumptions, Moment, cost_of};
 pub use budget::{
     Budget, EDIT_LOOP_ROUNDS, EDIT_SYMBOL_PARTS, LONG_SIDE_STEPS, MAX_ALIKE_CALLS,
     MAX_ALTERNATIVES, MAX_CALL_DEPTH, MAX_CERTAIN_RECURSION, MAX_DOUBTFUL_ROUNDS, MAX_LOOP_ROUNDS,
-    MAX_RECURSION, MAX_STRING_BYTES, SIDE_STEPS, SYMBOL_PARTS,
+    MAX_RECURSION, MAX_STRING_BYTES, MAX_VAGUE_ENTRIES, RECURSION_STEPS, SIDE_STEPS, SYMBOL_PARTS,
 };
 pub use changes::Changes;
 pub use heap::{Heap, ListId, ObjectCell, ObjectId, ObjectKind, Touched};

@@ -13,13 +13,24 @@ pub fn scan(text: &str) -> Scan {
         "$transform(",
     ];
     let mut imports = specifiers(text);
+    let may_declare = names_sdk(text)
+        || imports.iter().any(|name| name.contains("pulumi"))
+        || constructs_from_provider(text);
     imports.retain(|name| !name.starts_with("@pulumi/") && !name.starts_with("node:"));
     Scan {
-        may_declare: text.contains("pulumi") || constructs_from_provider(text),
+        may_declare,
         registers_transform: names_transform(text, &transforms),
         imports: imports.into_iter().map(Box::from).collect(),
         ..Scan::default()
     }
+}
+
+/// As a package, or as a variable in a snippet. The word alone may be prose, such as `pulumi up`.
+fn names_sdk(text: &str) -> bool {
+    memmem::find_iter(text.as_bytes(), "pulumi").any(|at| {
+        let after = &text[at + "pulumi".len()..];
+        text[..at].ends_with('@') || after.starts_with(['.', '/', '-', '[', ':'])
+    })
 }
 
 /// Such as `new aws.…`, in a snippet that imports nothing.

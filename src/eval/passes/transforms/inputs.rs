@@ -1,12 +1,16 @@
 //! The inputs of a resource as a transform is handed them, and after it has changed them, or may have.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
+use crate::eval::passes::sweep::address;
+
 use crate::eval::state::MAX_ALTERNATIVES;
-use crate::eval::{Machine, ObjectKind, V, Val};
+use crate::eval::{Machine, ObjectKind, V, Val, val};
 use crate::ir::Name;
 use crate::model::{Field, Kind, Object, Origin, Route, Symbol, Unknown, Value};
-use crate::schema::snake_case;
+use crate::schema::{ResourceSchema, snake_case};
 
 /// A transformation gets the SDK's own object: in the program's spelling, and with a key for every input of the type.
 pub(super) fn handed_over(machine: &mut Machine<'_>, index: usize, route: Route) -> Val {
@@ -15,15 +19,26 @@ pub(super) fn handed_over(machine: &mut Machine<'_>, index: usize, route: Route)
     if route == Route::Transform {
         return machine.thaw(&inputs);
     }
-    let mut keys: Vec<String> = Vec::new();
-    if let Some(found) = resource.found() {
-        let properties = found.schema.properties(&found.schema.inputs);
-        keys.extend(properties.iter().map(|property| property.name.clone()));
-    }
     let is_respelt = machine.semantics().sdk_spelling.is_some();
+    let mut keys = Vec::new();
+    if let Some(found) = resource.found() {
+        let spelt = machine
+            .transforms
+            .input_keys
+            .entry((address(&found.schema), is_respelt));
+        let (schema, spelt) = spelt.or_insert_with(|| {
+            (
+                Arc::clone(&found.schema),
+                spelt_keys(&found.schema, is_respelt),
+            )
+        });
+        for (property, key) in schema.properties(&schema.inputs).iter().zip(spelt) {
+            if inputs.field(&property.name).is_none() {
+                keys.push(Arc::clone(key));
+            }
+        }
+    }
     if is_respelt {
-        keys.retain(|key| inputs.field(key).is_none());
-        keys = keys.iter().map(|key| snake_case(key)).collect();
         respell(&mut inputs, true);
     }
     let props = machine.thaw(&inputs);
@@ -33,17 +48,31 @@ pub(super) fn handed_over(machine: &mut Machine<'_>, index: usize, route: Route)
         machine.heap.reserve_fields(id, keys.len());
         let unset = if is_respelt { V::Null } else { V::Undefined };
         for key in keys {
-            if !machine.heap[id].fields.contains_key(key.as_str()) {
-                machine.set_field(
-                    id,
-                    &key.into(),
-                    &props.span,
-                    Val::new(unset.clone(), &props.span),
-                );
+            if !machine.heap[id].fields.contains_key(&key) {
+                let (key_span, val) = (props.span.clone(), Val::new(unset.clone(), &props.span));
+                machine
+                    .heap
+                    .insert_field(id, key, val::Field { key_span, val });
             }
         }
     }
     props
+}
+
+fn spelt_keys(schema: &ResourceSchema, is_respelt: bool) -> Vec<Name> {
+    let names = schema
+        .properties(&schema.inputs)
+        .iter()
+        .map(|property| &*property.name);
+    names
+        .map(|name| {
+            if is_respelt {
+                snake_case(name).into()
+            } else {
+                name.into()
+            }
+        })
+        .collect()
 }
 
 fn letters(name: &str) -> impl Iterator<Item = char> {

@@ -8,15 +8,16 @@ mod unseen;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::Machine;
 use crate::eval::calls::Args;
 use crate::eval::resources;
 use crate::eval::state::ModuleId;
 use crate::eval::val::{Literal, V, Val};
-use crate::ir::Module;
+use crate::ir::{Module, Name};
 use crate::model::{Origin, Resource, Route, Symbol, UnreadKind, Value};
+use crate::schema::ResourceSchema;
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -62,6 +63,8 @@ pub struct Transforms {
     by_resource: Vec<OfResource>,
     functions: FxHashSet<Span>,
     probe: Option<Probe>,
+    /// By a schema's address and whether the SDK respells it: the schema, kept alive, and the names of its inputs.
+    input_keys: FxHashMap<(usize, bool), (Arc<ResourceSchema>, Vec<Name>)>,
 }
 
 fn has_origin(val: &Val, origin: Origin) -> bool {
@@ -215,12 +218,12 @@ pub fn apply(machine: &mut Machine<'_>) {
         } else if !machine.wants_all_resources() {
             apply_unless_idle(machine, index, has_paths, &mut idle);
         } else {
-            apply_all_to(machine, index);
+            apply_all_to(machine, index, reaching(machine, index));
         }
     }
     // Those that the transforms themselves declared, such as a provider that is made on first use.
     for index in count..machine.registry.resources().len() {
-        apply_all_to(machine, index);
+        apply_all_to(machine, index, reaching(machine, index));
     }
     machine.budget.give_back(held_back);
     // A probe declares no resource that could be compared.
@@ -245,11 +248,11 @@ fn apply_unless_idle(
     is_of_interest: fn(&Resource) -> bool,
     idle: &mut FxHashSet<(Arc<str>, Vec<Span>)>,
 ) {
-    let mut functions = Vec::new();
-    for transform in reaching(machine, index) {
+    let (transforms, mut functions) = (reaching(machine, index), Vec::new());
+    for transform in &transforms {
         functions.push(match &transform.function.kind {
             V::Function(closure) => closure.module.file.span(closure.function.range),
-            _ => transform.function.span,
+            _ => transform.function.span.clone(),
         });
     }
     functions.dedup();
@@ -258,7 +261,7 @@ fn apply_unless_idle(
     if kind.1.is_empty() || (idle.contains(&kind) && !is_of_interest(resource)) {
         return;
     }
-    apply_all_to(machine, index);
+    apply_all_to(machine, index, transforms);
     if !is_of_interest(&machine.registry.resources()[index]) {
         idle.insert(kind);
     }
@@ -274,8 +277,8 @@ fn reaching(machine: &Machine<'_>, index: usize) -> Vec<Transform> {
     reaching
 }
 
-fn apply_all_to(machine: &mut Machine<'_>, index: usize) {
-    for transform in reaching(machine, index) {
+fn apply_all_to(machine: &mut Machine<'_>, index: usize, transforms: Vec<Transform>) {
+    for transform in transforms {
         let at = machine.registry.resources()[index].span.clone();
         let is_finished = machine.with_own_budget(&at, |machine| {
             machine.on_behalf_of(&transform.module, |machine| {

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::sdk;
 use super::types::UNDERLYING;
 use crate::eval::{Args, Class, Entry, Machine, V, Val};
-use crate::ir::Name;
 use crate::lang::typed::companions::{export, exported_names, with_word};
 use crate::model::Origin;
 use crate::source::Span;
@@ -101,28 +100,13 @@ fn namesakes(machine: &mut Machine<'_>, name: &str, span: &Span) -> Vec<(Val, bo
     let mut found = Vec::new();
     let own = machine.module().file.path.clone();
     with_word(machine, &own, name, span);
-    for id in machine.modules.ids() {
+    for (id, exported) in machine.exports_ending_in(name) {
         let module = Val::new(V::Module(id), span);
-        let is_it = |exported: &&(Name, _)| {
-            exported
-                .0
-                .split_once('.')
-                .is_some_and(|(_, method)| method == name)
-        };
-        let names: Vec<Name> = machine.modules[id]
-            .module
-            .exports
-            .iter()
-            .filter(is_it)
-            .map(|(name, _)| name.clone())
-            .collect();
-        for exported in names {
-            let own_type = machine.field(&module, exported.split('.').next().unwrap_or_default());
-            let is_struct = !matches!(&own_type.kind, V::Class(class) if machine.heap[class.statics].fields.contains_key(UNDERLYING));
-            found.extend(
-                export(machine, &module, &exported, span).map(|function| (function, is_struct)),
-            );
-        }
+        let own_type = machine.field(&module, exported.split('.').next().unwrap_or_default());
+        let is_struct = !matches!(&own_type.kind, V::Class(class) if machine.heap[class.statics].fields.contains_key(UNDERLYING));
+        found.extend(
+            export(machine, &module, &exported, span).map(|function| (function, is_struct)),
+        );
     }
     found
 }

@@ -244,7 +244,7 @@ fn call_extension(
     args: &Args,
 ) -> Option<Val> {
     let mut found = Vec::new();
-    for file in &names::assembly(machine).extending {
+    for file in &machine.assembly().extending {
         let Some((_, module)) = machine
             .may_export(file, name)
             .then(|| names::load(machine, file))

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::hierarchy;
 use crate::catalog::Query;
 use crate::eval::{Class, External, Machine, V, Val};
-use crate::ir::{Assembly, Module, PULUMI_SDK, Using};
+use crate::ir::{Module, PULUMI_SDK, Using};
 use crate::lang::sdk_reach::{lists, starts_with_word};
 use crate::lang::typed::classes::facts::{self, Lookup};
 use crate::lang::typed::classes::{Dialect, Outside, STANDARD, joined, last_step};
@@ -20,15 +20,6 @@ use crate::source::Span;
 const NAMESPACE: &str = "a namespace";
 /// Of one type in one file.
 pub const MAX_PARTS: usize = 16;
-
-pub fn assembly(machine: &Machine<'_>) -> Arc<Assembly> {
-    let module = machine.module();
-    machine
-        .request
-        .loader
-        .assembly(module.language, &module.file.path)
-        .unwrap_or_default()
-}
 
 pub fn note_unfollowed(machine: &mut Machine<'_>, module: &Module) {
     for (what, at) in facts::of_module(module)
@@ -48,7 +39,7 @@ pub fn load(machine: &mut Machine<'_>, file: &Path) -> Option<(Val, Arc<Module>)
 
 /// The files that declare a type, or a part of it.
 pub fn declaring(machine: &mut Machine<'_>, qualified: &str) -> Vec<(Val, Arc<Module>)> {
-    let (assembly, own) = (assembly(machine), Arc::clone(machine.module()));
+    let (assembly, own) = (machine.assembly(), Arc::clone(machine.module()));
     let declares = |module: &Module| {
         facts::of_module(module).is_some_and(|facts| facts.declared.contains_key(qualified))
     };
@@ -117,7 +108,8 @@ fn outside(dialect: &dyn Dialect, dotted: &str, span: &Span) -> Option<Val> {
 
 fn in_program(machine: &mut Machine<'_>, dotted: &str, span: &Span) -> Option<Val> {
     own_type(machine, dotted, span).or_else(|| {
-        assembly(machine)
+        machine
+            .assembly()
             .namespaces
             .contains(dotted)
             .then(|| Val::external(NAMESPACE, dotted.split('.'), span))
@@ -228,7 +220,7 @@ pub fn nested_type(
 
 fn usings(machine: &Machine<'_>) -> Vec<Using> {
     let own = facts::of_module(machine.module()).map_or(&[][..], |facts| &facts.usings);
-    [own, &assembly(machine).usings].concat()
+    [own, &machine.assembly().usings].concat()
 }
 
 fn is_imported_by_name(machine: &Machine<'_>, wanted: &str) -> bool {
@@ -267,7 +259,7 @@ fn visible(
     name: &str,
     span: &Span,
 ) -> Option<Val> {
-    let (assembly, usings) = (assembly(machine), usings(machine));
+    let (assembly, usings) = (machine.assembly(), usings(machine));
     let aliased = usings.iter().find_map(|using| match using {
         Using::Alias { name: own, target } if own == name => Some(target),
         _ => None,
