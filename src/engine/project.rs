@@ -31,16 +31,19 @@ pub struct Start {
     pub is_entry: bool,
     /// For a Terraform root.
     pub deployment: Option<Deployment>,
+    /// For a sweep of two versions, the source in which they differ.
+    pub edited: BTreeSet<PathBuf>,
 }
 
 impl Start {
     pub fn of_root(files: BTreeSet<PathBuf>, deployment: Deployment) -> Self {
         Self {
-            files,
             is_entry: true,
             deployment: Some(deployment),
+            ..Self::sweep(files)
         }
     }
+
     /// Tests are no part of what is deployed. `root` is the folder from which their names count.
     pub fn sweep_deployed(mut files: BTreeSet<PathBuf>, root: &Path) -> Self {
         files.retain(|file| !is_test(file, root));
@@ -52,6 +55,7 @@ impl Start {
             files,
             is_entry: false,
             deployment: None,
+            edited: BTreeSet::new(),
         }
     }
 }
@@ -80,9 +84,8 @@ impl Project {
 
     pub fn entry(&self, loader: &Loader) -> Option<Start> {
         Some(Start {
-            files: [lang::entry_of(self.file.as_ref()?, loader)?].into(),
             is_entry: true,
-            deployment: None,
+            ..Start::sweep([lang::entry_of(self.file.as_ref()?, loader)?].into())
         })
     }
 
@@ -234,6 +237,7 @@ impl Project {
             project_name: self.name(),
             stack,
             starts_at_entry: start.is_entry,
+            edited: &start.edited,
             folder: &self.unit.root,
             deployment: start.deployment.as_ref(),
         });

@@ -9,7 +9,7 @@ use super::statements::Flow;
 use super::val::{Closure, V, Val};
 use super::variables::Binding;
 use crate::eval::passes::sweep::address;
-use crate::eval::passes::{demand, repeats};
+use crate::eval::passes::{costly, demand, repeats};
 use crate::eval::state::Receiver;
 use crate::model::Unknown;
 use crate::model::{Origin, Reason, Symbol, UnreadKind};
@@ -46,6 +46,12 @@ impl Machine<'_> {
                     inner.enter(closure, this, args, prologue)
                 });
             }
+            if self.wants_all_resources() {
+                let result = costly::unless_costly(self, (closure, args), |inner| {
+                    inner.enter(closure, this, args, prologue)
+                });
+                return result.unwrap_or_else(|| self.leave_unread(closure, this, args));
+            }
             let result = repeats::unless_repeated(self, (closure, this, args), |inner| {
                 inner.enter(closure, this, args, prologue)
             });
@@ -59,6 +65,18 @@ impl Machine<'_> {
         }
         self.demand.note_long_call(&closure.function);
         self.leave_out(closure, this, args)
+    }
+
+    fn leave_unread(&mut self, closure: &Rc<Closure>, this: Option<&Val>, args: &Args) -> Val {
+        let result = self.leave_out(closure, this, args);
+        let call = self.symbol(&result);
+        self.note_unread(
+            UnreadKind::Repeat,
+            &args.callee_span,
+            Symbol::of("repeat"),
+            call,
+        );
+        result
     }
 
     /// For a call that is not worth following. It may change its receiver too.

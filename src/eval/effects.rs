@@ -1,7 +1,5 @@
 //! What a piece of code does besides giving a value, for code that is evaluated at another time than it really runs.
 
-use indexmap::IndexSet;
-
 use super::Machine;
 use super::state::ScopeId;
 use super::val::Val;
@@ -41,7 +39,7 @@ impl Machine<'_> {
         let outer_scope = self.assignments.first_inner_scope.replace(first_scope);
         let (first_assignment, fence) = (self.assignments.all.len(), self.heap.begin_fence());
         let result = body(self);
-        let crossings: IndexSet<_> = self.heap.end_fence(fence).into_iter().collect();
+        let crossings = self.heap.end_fence(fence);
         self.assignments.first_inner_scope = outer_scope;
 
         let mut written = None;
@@ -53,8 +51,9 @@ impl Machine<'_> {
         if outer_scope.is_none() {
             self.assignments.all.clear();
         }
-        for part in crossings {
-            written = Some(Symbol::of((written, self.symbol_of_part(part))));
+        for crossing in crossings {
+            let entries = self.new_list(crossing.entries, true, &self.frame.module.file.start());
+            written = Some(Symbol::of((written, crossing.how, self.symbol(&entries))));
         }
         let declares = self.registry.resources().len() > resources;
         (result, Effects { declares, written })

@@ -129,7 +129,7 @@ impl Machine<'_> {
         kept
     }
 
-    fn any_of(&mut self, run: &[Entry], span: &Span) -> Entry {
+    pub(super) fn any_of(&mut self, run: &[Entry], span: &Span) -> Entry {
         let guards = run
             .iter()
             .map(|entry| self.assumptions.symbol_of(&entry.when));
@@ -274,7 +274,8 @@ impl Machine<'_> {
             .collect();
         if let [one, _, ..] = &run[..] {
             let any = self.any_of(&run, &one.val.span);
-            self.heap.merge_entries(id, first..first + run.len(), any);
+            self.heap
+                .merge_entries(id, first..first + run.len(), vec![any]);
         }
     }
 

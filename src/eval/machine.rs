@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::effects::Assignments;
 use super::library::Library;
+use super::passes::costly::Costs;
 use super::passes::demand::Demand;
 use super::passes::repeats::Repeats;
 use super::passes::sweep::Sweep;
@@ -46,6 +47,7 @@ pub struct Machine<'a> {
     /// Those that start the address of a block which is declared now.
     pub(super) module_calls: Vec<Instance>,
     // What the passes note while the program runs.
+    pub(super) costs: Costs,
     pub(super) repeats: Repeats,
     pub(super) sweep: Sweep,
     pub(super) demand: Demand,
@@ -118,6 +120,7 @@ impl<'a> Machine<'a> {
             entered: Vec::new(),
             unknown_calls: Vec::new(),
             module_calls: Vec::new(),
+            costs: Costs::default(),
             repeats: Repeats::default(),
             sweep: Sweep::new(request.roots.iter().chain(request.importers())),
             demand: Demand::new(request.importers()),

@@ -51,6 +51,7 @@ mod unread;
 mod val;
 mod variables;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub use self::branches::Truth;
@@ -103,6 +104,8 @@ pub struct Request<'a> {
     pub stack: Option<&'a Stack>,
     /// The roots are all that a deployment runs, so code that nothing calls declares nothing.
     pub starts_at_entry: bool,
+    /// Without an entry point, the calls that these files make are followed however long they take.
+    pub edited: &'a BTreeSet<PathBuf>,
     /// The folder in which the program runs, where relative file names start.
     pub folder: &'a Path,
     /// For a Terraform root. Without it, variables are unknown and no module call is followed.

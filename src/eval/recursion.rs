@@ -90,9 +90,10 @@ impl Machine<'_> {
         };
         self.budget.steps_taken() > outermost.steps + RECURSION_STEPS
             && self.registry.resources().len() == outermost.resources
-            && self.callers.contains(&args.callee_span)
             && !self.assumptions.is_empty()
-            && args.vals().any(Val::is_opaque)
+            && args
+                .vals()
+                .any(|val| val.is_opaque() || matches!(val.kind, V::Choice(_)))
     }
 
     pub(super) fn is_too_deep(&self, closure: &Closure, args: &Args) -> bool {

@@ -30,6 +30,8 @@ pub enum UnreadKind {
     LateWrite,
     /// In a loop of unknown length, a branch that only a later round may take.
     Branch,
+    /// In a library, a call of a long function that has been followed often.
+    Repeat,
     /// A sequence whose entries declare resources as they are made, and that may be left early or never started.
     Sequence,
     /// An error that nothing catches.
@@ -44,7 +46,12 @@ impl UnreadKind {
     pub fn may_declare(self) -> bool {
         matches!(
             self,
-            Self::Call | Self::Import | Self::Definition | Self::Branch | Self::Sequence
+            Self::Call
+                | Self::Import
+                | Self::Definition
+                | Self::Branch
+                | Self::Repeat
+                | Self::Sequence
         )
     }
 }
@@ -113,6 +120,7 @@ impl fmt::Display for Gap {
                     UnreadKind::Write => "this change to the state of the runtime or a package",
                     UnreadKind::LateWrite => "a later write to what this reads",
                     UnreadKind::Branch => "this branch, which a later round of the loop may take,",
+                    UnreadKind::Repeat => "this call, which is one too many to follow,",
                     UnreadKind::Sequence => "this sequence, which may not be run to its end,",
                     UnreadKind::Swallowed => "an error that this handler swallows",
                     UnreadKind::TransformWrite => "what this transform writes outside its resource",

@@ -89,6 +89,7 @@ pub struct Evaluation {
     pub unit: Unit,
     pub stack: Option<String>,
     pub roots: BTreeSet<PathBuf>,
+    pub edited: BTreeSet<PathBuf>,
     pub deployment: Option<Deployment>,
 }
 

@@ -203,7 +203,7 @@ impl Run<'_> {
         let old_project = Project::read(earlier.past_place(unit).clone(), earlier.loader);
         let mut start = self.start_of(&project);
         let edited = earlier.edited.get(&old_project.unit);
-        let old_start = old_project.entry(earlier.loader).unwrap_or_else(|| {
+        let mut old_start = old_project.entry(earlier.loader).unwrap_or_else(|| {
             let mut files = edited.cloned().unwrap_or_default();
             let present = if start.is_entry {
                 &self.whole_unit(unit)
@@ -226,6 +226,14 @@ impl Run<'_> {
                 .filter(|file| file.starts_with(&unit.root) && self.loader.files.is_file(file));
             start.files.extend(still_there.cloned());
             start = Start::sweep_deployed(start.files, &unit.root);
+        }
+        for start in [&mut old_start, &mut start]
+            .into_iter()
+            .filter(|start| !start.is_entry)
+        {
+            start
+                .edited
+                .extend(earlier.revision.changed_below(&unit.root).cloned());
         }
         Pair {
             was_library: false,

@@ -225,6 +225,7 @@ impl Run<'_> {
             unit: old.project.unit.clone(),
             stack: stack.map(str::to_owned),
             roots: old.start.files.clone(),
+            edited: old.start.edited.clone(),
             deployment: old.deployment(stack).cloned(),
         };
         kept.get(&key, evaluate)

@@ -12,6 +12,9 @@ use crate::engine::Targets;
 use crate::ir::{Loader, Standing, Surroundings};
 use crate::model::Linking;
 
+/// A guess at how many files one leads to, at any remove.
+const IMPORTS_PER_FILE: usize = 32;
+
 impl Index {
     /// `None` for a file that is not scanned, or is in no language that is read.
     pub(super) fn standing(
@@ -142,13 +145,14 @@ impl Index {
         if others == 0 {
             return files;
         }
-        // An application has many files and few of them declare, so the search starts from whichever end has fewer.
+        // An application's file leads to many others and few of those declare, so the search may start from them.
+        let most = others * IMPORTS_PER_FILE;
         let all: Vec<&Path> = self
             .files()
             .filter(|file| declares(file))
-            .take(others)
+            .take(most)
             .collect();
-        if all.len() < others {
+        if all.len() < most {
             let find = || {
                 self.with_importers(all.into_iter().map(Path::to_owned), loader)
                     .into()

@@ -372,6 +372,7 @@ fn change_alternative(
         Intrinsic::Add => {
             let added = sets::missing_from(machine, list, args.entries.clone());
             machine.extend(id, added, false);
+            sets::merge_vague_texts(machine, id, &args.span);
             return true;
         }
         Intrinsic::Append | Intrinsic::Prepend => {

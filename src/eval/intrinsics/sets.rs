@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::eval::state::{ListId, MAX_VAGUE_MEMBERS};
 use crate::eval::{Entry, Machine, V, Val};
 use crate::ir::{Mark, Name};
 use crate::source::Span;
@@ -46,6 +47,34 @@ pub fn missing_from(machine: &mut Machine<'_>, set: &Val, mut added: Vec<Entry>)
         _ => true,
     });
     added
+}
+
+/// Each test for a member costs more with every text that only may be it, so many of them become one unknown entry.
+pub fn merge_vague_texts(machine: &mut Machine<'_>, id: ListId, span: &Span) {
+    let is_vague = |entry: &Entry| {
+        is_text(&entry.val) && !(entry.is_certain() && entry.val.as_key().is_some())
+    };
+    let entries = &machine.heap[id].entries;
+    if !machine.rounds.is_empty()
+        || entries.iter().filter(|entry| is_vague(entry)).count() <= MAX_VAGUE_MEMBERS
+    {
+        return;
+    }
+    let mut entries = entries.clone();
+    let (count, any) = (entries.len(), machine.any_of(&entries, span));
+    for entry in entries.extract_if(.., |entry| is_vague(entry)) {
+        machine.note_tested(&entry.val);
+    }
+    entries.insert(0, any);
+    machine.heap.merge_entries(id, 0..count, entries);
+}
+
+/// Nothing can be written through it.
+fn is_text(val: &Val) -> bool {
+    match &val.kind {
+        V::Choice(choice) => is_text(&choice.then) && is_text(&choice.otherwise),
+        kind => matches!(kind, V::Scalar(_) | V::Text(_) | V::Unknown(_)),
+    }
 }
 
 /// The entries of `set` that `other` holds, or those that it lacks. `None` unless all are known.

@@ -27,7 +27,7 @@ pub fn unless_repeated<'m>(
     (closure, this, args): (&Closure, Option<&Val>, &Args),
     call: impl FnOnce(&mut Machine<'m>) -> Val,
 ) -> Option<Val> {
-    if machine.wants_all_resources() || !machine.semantics().has_functions {
+    if !machine.semantics().has_functions {
         return Some(call(machine));
     }
     let function = address(&closure.function);

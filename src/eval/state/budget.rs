@@ -34,6 +34,8 @@ pub const MAX_CERTAIN_RECURSION: usize = 24;
 pub const RECURSION_STEPS: usize = 10_000;
 /// Of the entries of one list that are not known, and may be missing.
 pub const MAX_VAGUE_ENTRIES: usize = 16;
+/// Of the members of one set that are not wholly known, or may be missing.
+pub const MAX_VAGUE_MEMBERS: usize = 64;
 pub const MAX_ALTERNATIVES: usize = 32;
 pub const MAX_LOOP_ROUNDS: usize = 1_000;
 pub const EDIT_LOOP_ROUNDS: usize = 10_000;

@@ -1,5 +1,6 @@
 //! The lists and objects of a program, which values share and statements change.
 
+use std::hash::Hash;
 use std::ops::{Index, Range};
 use std::rc::Rc;
 
@@ -9,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Moment;
 use crate::eval::val::{Class, Entry, Field, Literal, V, Val};
 use crate::ir::{Mark, Name};
-use crate::model::Unknown;
+use crate::model::{Symbol, Unknown};
 use crate::source::Span;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -70,6 +71,15 @@ pub enum Touched {
     Rest(ObjectId),
 }
 
+/// A write to a cell from before the fence.
+#[derive(Clone)]
+pub struct Crossing {
+    part: Touched,
+    /// Stands for where in the cell it writes, and for all that the entries do not tell.
+    pub how: Symbol,
+    pub entries: Vec<Entry>,
+}
+
 /// Indexing reads a cell. Only the methods here change one.
 #[derive(Default)]
 pub struct Heap {
@@ -80,7 +90,7 @@ pub struct Heap {
     log: Vec<Touched>,
     /// While there is one, the changes to cells that were made before it are kept in `crossings`.
     fence: Option<Cells>,
-    crossings: Vec<Touched>,
+    crossings: Vec<Crossing>,
     /// The cells that a resource or unread code was given, each with the first such place.
     sent_lists: FxHashMap<ListId, Span>,
     sent_objects: FxHashMap<ObjectId, Span>,
@@ -156,7 +166,7 @@ impl Heap {
         self.watched = outer;
         let touched = self.log.split_off(first);
         for part in &touched {
-            self.log_if_watched(part.clone());
+            self.touch(part.clone());
         }
         touched
     }
@@ -166,32 +176,32 @@ impl Heap {
         (self.fence.replace(self.next_cells()), self.crossings.len())
     }
 
-    pub fn end_fence(&mut self, (outer, first): (Option<Cells>, usize)) -> Vec<Touched> {
+    pub fn end_fence(&mut self, (outer, first): (Option<Cells>, usize)) -> Vec<Crossing> {
         self.fence = outer;
         let crossings = self.crossings.split_off(first);
-        for part in &crossings {
-            self.note_crossing(part);
+        for crossing in &crossings {
+            if self.is_before_fence(&crossing.part) {
+                self.crossings.push(crossing.clone());
+            }
         }
         crossings
     }
 
-    fn note_crossing(&mut self, part: &Touched) {
-        let Some(fence) = &self.fence else { return };
-        let is_older = match part {
+    fn is_before_fence(&self, part: &Touched) -> bool {
+        self.fence.as_ref().is_some_and(|fence| match part {
             Touched::List(id) => id.0 < fence.lists.start,
             Touched::Field(id, _) | Touched::Rest(id) => id.0 < fence.objects.start,
-        };
-        if is_older {
-            self.crossings.push(part.clone());
+        })
+    }
+
+    fn note_crossing(&mut self, part: Touched, how: impl Hash, entries: &[Entry]) {
+        if self.is_before_fence(&part) {
+            let (how, entries) = (Symbol::of(how), entries.to_vec());
+            self.crossings.push(Crossing { part, how, entries });
         }
     }
 
     fn touch(&mut self, part: Touched) {
-        self.note_crossing(&part);
-        self.log_if_watched(part);
-    }
-
-    fn log_if_watched(&mut self, part: Touched) {
         let Some(start) = self.watched else { return };
         let born = match part {
             Touched::List(id) => self[id].born,
@@ -271,24 +281,27 @@ impl Heap {
     /// Gives the entries that were taken out.
     pub fn splice(&mut self, id: ListId, gone: Range<usize>, added: Vec<Entry>) -> Vec<Entry> {
         self.note_write_to_list(id);
+        self.note_crossing(Touched::List(id), &gone, &added);
         let list = self.list_mut(id);
         list.is_computed = true;
         list.entries.splice(gone, added).collect()
     }
 
     /// Changes what is known of some entries, where the program wrote nothing.
-    pub fn merge_entries(&mut self, id: ListId, merged: Range<usize>, any: Entry) {
-        self.list_mut(id).entries.splice(merged, [any]);
+    pub fn merge_entries(&mut self, id: ListId, merged: Range<usize>, fewer: Vec<Entry>) {
+        self.list_mut(id).entries.splice(merged, fewer);
     }
 
     pub fn set_entry(&mut self, id: ListId, index: usize, val: Val) {
         self.note_write_to_list(id);
+        self.note_crossing(Touched::List(id), index, &[Entry::certain(val.clone())]);
         self.list_mut(id).entries[index].val = val;
     }
 
     /// Lets each entry stand anywhere, and only if `kept` holds. One that already may is left alone, unless `is_for_all`.
     pub fn loosen(&mut self, id: ListId, kept: Literal, is_for_all: bool) {
         self.touch(Touched::List(id));
+        self.note_crossing(Touched::List(id), kept, &[]);
         let list = self.list_mut(id);
         list.is_computed = true;
         for entry in &mut list.entries {
@@ -335,12 +348,14 @@ impl Heap {
             let written = Touched::Field(id, name.clone());
             self.late_writes.insert(written, reader.clone());
         }
-        if self.watched.is_some()
-            || self
-                .fence
-                .as_ref()
-                .is_some_and(|fence| id.0 < fence.objects.start)
-        {
+        if self.is_before_fence(&Touched::Rest(id)) {
+            self.note_crossing(
+                Touched::Rest(id),
+                &name,
+                &[Entry::certain(field.val.clone())],
+            );
+        }
+        if self.watched.is_some() {
             self.touch(Touched::Field(id, name.clone()));
         }
         let object = self.object_mut(id);
@@ -359,6 +374,11 @@ impl Heap {
 
     pub fn set_rest(&mut self, id: ObjectId, rest: Option<Unknown>) {
         self.touch(Touched::Rest(id));
+        self.note_crossing(
+            Touched::Rest(id),
+            rest.as_ref().map(|rest| rest.symbol),
+            &[],
+        );
         self.object_mut(id).rest = rest;
     }
 

@@ -4,6 +4,7 @@ mod calling;
 mod inputs;
 mod options;
 mod probe;
+mod relevance;
 mod unseen;
 
 use std::sync::Arc;
@@ -63,6 +64,8 @@ pub struct Transforms {
     by_resource: Vec<OfResource>,
     functions: FxHashSet<Span>,
     probe: Option<Probe>,
+    /// What was found to lead to no option.
+    without_options: FxHashSet<relevance::Code>,
     /// By a schema's address and whether the SDK respells it: the schema, kept alive, and the names of its inputs.
     input_keys: FxHashMap<(usize, bool), (Arc<ResourceSchema>, Vec<Name>)>,
 }
@@ -216,7 +219,9 @@ pub fn apply(machine: &mut Machine<'_>) {
         if machine.seeks_chance() {
             apply_unless_idle(machine, index, has_chance, &mut idle);
         } else if !machine.wants_all_resources() {
-            apply_unless_idle(machine, index, has_paths, &mut idle);
+            if may_get_paths(machine, index) {
+                apply_unless_idle(machine, index, has_paths, &mut idle);
+            }
         } else {
             apply_all_to(machine, index, reaching(machine, index));
         }
@@ -238,6 +243,13 @@ fn has_chance(resource: &Resource) -> bool {
 
 fn has_paths(resource: &Resource) -> bool {
     !resource.options.paths.is_empty() || !resource.options.open_lists.is_empty()
+}
+
+fn may_get_paths(machine: &mut Machine<'_>, index: usize) -> bool {
+    has_paths(&machine.registry.resources()[index])
+        || reaching(machine, index)
+            .iter()
+            .any(|transform| relevance::may_add_path(machine, &transform.function))
 }
 
 /// For a pass that looks only at some resources. `idle` has each type, with its transforms, that they were seen to

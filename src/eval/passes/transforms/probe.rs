@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::calling::{self, Outcome, Subject};
+use super::relevance::may_add_path;
 use super::{Probe, Transform};
 use crate::eval::Machine;
 use crate::eval::V;
@@ -46,7 +47,9 @@ pub(super) fn probe_all(machine: &mut Machine<'_>, count: usize) {
             scope,
             transform.only_type.clone(),
         );
-        if probed.insert((identity, transform.route, owner_type)) {
+        if probed.insert((identity, transform.route, owner_type))
+            && may_add_path(machine, &transform.function)
+        {
             machine.with_own_budget(&transform.function.span, |machine| {
                 machine.on_behalf_of(&transform.module, |machine| {
                     probe_transform(machine, &transform, &mut explored)
