@@ -31,7 +31,7 @@ pub struct Start {
     pub is_entry: bool,
     /// For a Terraform root.
     pub deployment: Option<Deployment>,
-    /// For a sweep of two versions, the source in which they differ.
+    /// For a sweep, the files that are being changed.
     pub edited: BTreeSet<PathBuf>,
 }
 

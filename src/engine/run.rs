@@ -109,7 +109,10 @@ impl<'a> Run<'a> {
                     Purpose::Listing,
                     self,
                     self.loader,
-                    &Start::sweep(roots),
+                    &Start {
+                        edited: [file.to_owned()].into(),
+                        ..Start::sweep(roots)
+                    },
                     None,
                 ),
                 cli: self.cli_version(&project),

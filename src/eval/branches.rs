@@ -229,6 +229,9 @@ impl Machine<'_> {
 
     /// Like [`Self::each`], for its effects alone.
     pub(super) fn visit_alternatives(&mut self, val: &Val, visit: &mut dyn FnMut(&mut Self, &Val)) {
+        if !matches!(val.kind, V::Choice(_)) {
+            return visit(self, val);
+        }
         self.each(val, &mut |this, leaf| {
             visit(this, leaf);
             Val::undefined(&leaf.span)

@@ -110,6 +110,7 @@ impl Machine<'_> {
                 this.set_member(target, &key, &val);
             }
         });
+        self.close_scope(scope);
     }
 
     /// A method bound to `this`, or the value of a getter.

@@ -224,6 +224,7 @@ impl Machine<'_> {
     fn object(&mut self, members: &[Member], span: &Span) -> Val {
         let id = self.new_object_id();
         let object = Val::new(V::Object(id), span);
+        self.heap.reserve_fields(id, members.len());
         for member in members {
             match member {
                 Member::Field(key, value) => {

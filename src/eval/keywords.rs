@@ -70,7 +70,8 @@ impl Machine<'_> {
             Some((last, others)) if self.kind_of(&last.val) == Some(ObjectKind::Keywords) => (
                 Args {
                     entries: others.to_vec(),
-                    ..args.clone()
+                    span: args.span.clone(),
+                    callee_span: args.callee_span.clone(),
                 },
                 last.val.clone(),
             ),
@@ -98,6 +99,12 @@ impl Machine<'_> {
         keywords: &Keywords,
         args: &Args,
     ) -> Args {
+        if keywords.rest.is_none()
+            && args.entries.iter().all(Entry::is_certain)
+            && let Some(others) = self.bind_written(function, keywords, args)
+        {
+            return others;
+        }
         let (vals, left) = self.arguments_named(args, &keywords.names, keywords.positional);
         for (parameter, val) in function.parameters.iter().zip(vals) {
             self.bind(parameter, val, Binding::Declare);
@@ -106,6 +113,54 @@ impl Machine<'_> {
             self.declare(name, left);
         }
         self.split_keywords(args).0.after(keywords.positional)
+    }
+
+    /// For the usual call, which needs no object of the keywords that are left. `None` if there may be any keyword.
+    fn bind_written(
+        &mut self,
+        function: &Function,
+        keywords: &Keywords,
+        args: &Args,
+    ) -> Option<Args> {
+        let (named, placed) = match args.entries.split_last() {
+            Some((
+                Entry {
+                    val:
+                        Val {
+                            kind: V::Object(id),
+                            ..
+                        },
+                    ..
+                },
+                others,
+            )) if self.heap[*id].kind == ObjectKind::Keywords => (Some(*id), others),
+            _ => (None, &args.entries[..]),
+        };
+        if named.is_some_and(|id| self.heap[id].rest.is_some()) {
+            return None;
+        }
+        for (index, (parameter, name)) in
+            function.parameters.iter().zip(&keywords.names).enumerate()
+        {
+            let by_name = named.and_then(|id| self.heap[id].fields.get(name));
+            let by_position = placed.get(index).filter(|_| index < keywords.positional);
+            let val = match (by_name, by_position) {
+                (Some(field), _) if !matches!(field.val.kind, V::Missing) => {
+                    self.settle(&field.val)
+                }
+                (_, Some(entry)) => self.settle(&entry.val),
+                _ => Val::undefined(&args.span),
+            };
+            self.bind(parameter, val, Binding::Declare);
+        }
+        Some(Args {
+            entries: placed
+                .get(keywords.positional..)
+                .unwrap_or_default()
+                .to_vec(),
+            span: args.span.clone(),
+            callee_span: args.callee_span.clone(),
+        })
     }
 
     pub(super) fn read_keywords(&mut self, val: &Val) -> Vec<Val> {

@@ -50,8 +50,24 @@ impl Machine<'_> {
 
     pub fn shallow_copy(&mut self, source: &Val) -> Val {
         let id = self.new_object_id();
-        self.spread(id, source);
+        match source.kind {
+            V::Object(original)
+                if self.is_settled(original) && self.spend(self.heap[original].fields.len()) =>
+            {
+                self.heap.copy_fields(id, original)
+            }
+            _ => self.spread(id, source),
+        }
         Val::new(V::Object(id), &source.span)
+    }
+
+    /// Whether it has just the fields that it lists, each with one value.
+    fn is_settled(&self, id: ObjectId) -> bool {
+        let cell = &self.heap[id];
+        let mut fields = cell.fields.values();
+        cell.resource.is_none()
+            && cell.rest.is_none()
+            && fields.all(|field| !matches!(field.val.kind, V::Choice(_) | V::Missing))
     }
 
     /// By the engine's name, whatever the language.
@@ -267,13 +283,17 @@ impl Machine<'_> {
 
     pub fn set_field(&mut self, id: ObjectId, name: &Name, key_span: &Span, val: Val) {
         let cell = &self.heap[id];
-        let old = match (cell.fields.get(name), &cell.rest) {
-            (Some(field), _) => field.val.clone(),
-            (None, Some(rest)) => Val::new(V::Unknown(rest.derive(name)), key_span),
-            (None, None) => Val::new(V::Missing, key_span),
-        };
         let born = cell.born;
-        let val = self.overwritten(born, old, val);
+        let val = if self.assumptions.has_none_since(born) {
+            val
+        } else {
+            let old = match (cell.fields.get(name), &cell.rest) {
+                (Some(field), _) => field.val.clone(),
+                (None, Some(rest)) => Val::new(V::Unknown(rest.derive(name)), key_span),
+                (None, None) => Val::new(V::Missing, key_span),
+            };
+            self.overwritten(born, old, val)
+        };
         self.heap.insert_field(
             id,
             Arc::clone(name),
@@ -285,6 +305,9 @@ impl Machine<'_> {
     }
 
     pub fn set_member(&mut self, object: &Val, key: &Val, val: &Val) {
+        if let (V::Object(id), Some(name)) = (&object.kind, key.as_str()) {
+            return self.set_field(*id, &self.stored_name(*id, name), &key.span, val.clone());
+        }
         self.visit_alternatives(object, &mut |this, object| {
             this.visit_alternatives(key, &mut |this, key| match (&object.kind, key.as_key()) {
                 (V::Object(id), Some(name)) => {

@@ -41,10 +41,9 @@ impl Machine<'_> {
         result
     }
 
-    /// A round that stands for many looks at its variables once it is over, and a language without functions keeps
-    /// places to come back to.
+    /// A language without functions keeps places to come back to.
     pub(super) fn close_scope(&mut self, scope: ScopeId) {
-        if self.rounds.is_empty() && self.semantics().has_functions {
+        if self.semantics().has_functions {
             self.scopes.close(scope);
         }
     }

@@ -20,13 +20,19 @@ pub struct Reads {
     pub any_module: bool,
 }
 
+/// A formatter may put each step on a line of its own.
+fn ends_in_own_file(code: &str) -> bool {
+    let made_absolute = [".resolve()", ".absolute()"]
+        .iter()
+        .find_map(|step| code.strip_suffix(step));
+    made_absolute
+        .unwrap_or(code)
+        .trim_end()
+        .ends_with("(__file__)")
+}
+
 /// Whether it takes the parent of a folder. `knows_folder` says that any `.parent` may be that of one.
 fn climbs_by_parent(text: &str, knows_folder: bool) -> bool {
-    const OWN_FILE: [&str; 3] = [
-        "(__file__)",
-        "(__file__).resolve()",
-        "(__file__).absolute()",
-    ];
     const OF_PATH: [&str; 5] = ["/", ".joinpath(", ".parent", ".resolve(", ".with_"];
     const FOLDER_ENDS: [&str; 6] = ["dir", "folder", "here", "path", "root", ")"];
     text.match_indices(".parent").any(|(at, word)| {
@@ -34,7 +40,7 @@ fn climbs_by_parent(text: &str, knows_folder: bool) -> bool {
         if after.starts_with(|c: char| c == '_' || c.is_ascii_uppercase()) {
             return false;
         }
-        if OWN_FILE.iter().any(|file| before.ends_with(file)) {
+        if ends_in_own_file(before) {
             return after.starts_with('s') || after.trim_start().starts_with(".with_");
         }
         knows_folder
@@ -158,6 +164,10 @@ mod tests {
             ("os.path.join(os.path.dirname(__file__), name)", false),
             (
                 "Path(__file__).resolve().parent.joinpath(a); config.parent_id",
+                false,
+            ),
+            (
+                "Path(__file__)\n    .resolve()\n    .parent.joinpath(a)",
                 false,
             ),
             ("ResourceOptions(parent=opts.parent)", false),

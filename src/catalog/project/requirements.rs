@@ -23,9 +23,20 @@ pub(super) fn same_name(a: &str, b: &str) -> bool {
 
 /// From `uv.lock`, `poetry.lock` or `pdm.lock`, which can hold one version for each platform.
 pub(super) fn locked(text: &str, package: &str) -> Vec<String> {
-    let lock: Table = text.parse().unwrap_or_default();
     let mut versions = Vec::new();
-    for entry in items(lock.get("package")) {
+    // Nearly all of a lock file is the addresses of downloads, which are not worth parsing.
+    for section in text.split("[[package]]").skip(1) {
+        let own = section
+            .lines()
+            .map(str::trim_start)
+            .take_while(|line| !line.starts_with('['));
+        let wanted = own.filter(|line| line.starts_with("name") || line.starts_with("version"));
+        let entry: Table = wanted
+            .take(2)
+            .collect::<Vec<_>>()
+            .join("\n")
+            .parse()
+            .unwrap_or_default();
         let field = |key: &str| entry.get(key).and_then(Value::as_str);
         if let (Some(name), Some(version)) = (field("name"), field("version"))
             && same_name(name, package)

@@ -8,6 +8,7 @@ use crate::engine::Run;
 use crate::engine::layout::{Layout, Stacks};
 use crate::engine::project::Project;
 use crate::engine::units::Unit;
+use crate::eval::Purpose;
 use crate::model::{Program, Reason, Unchecked};
 use crate::plan::Before;
 
@@ -34,7 +35,10 @@ impl Run<'_> {
             return Edits::default();
         };
         let list = |stack: Option<String>| {
-            let (nothing, program) = (Program::default(), side.evaluate(self, stack.as_deref()));
+            let (nothing, program) = (
+                Program::default(),
+                side.evaluate(Purpose::Comparing, self, stack.as_deref()),
+            );
             let mut edits = self.compare(
                 project,
                 stack.as_deref(),

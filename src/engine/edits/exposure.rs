@@ -6,6 +6,7 @@ use super::PlannedStack;
 use crate::engine::layout::Layout;
 use crate::engine::units::Unit;
 use crate::engine::{Run, Workspace};
+use crate::eval::Purpose;
 use crate::model::{Address, Answer};
 use crate::plan::{is_deployed, is_guarded, may_lack_resources};
 use crate::schema::facts;
@@ -49,7 +50,7 @@ impl Run<'_> {
         let side = self.present_side(layout, unit);
         let mut exposures = Vec::new();
         for stack in self.wanted_stacks(&side, side.stack_names()) {
-            let program = side.evaluate(self, stack.as_deref());
+            let program = side.evaluate(Purpose::Listing, self, stack.as_deref());
             let mut resources = Vec::new();
             for resource in &program.resources {
                 let token = resource.token();

@@ -39,21 +39,16 @@ impl Side<'_> {
     }
 
     /// Without the stack's file, its settings are unknown.
-    pub(super) fn evaluate(&self, run: &Run<'_>, stack: Option<&str>) -> Program {
+    pub(super) fn evaluate(&self, purpose: Purpose, run: &Run<'_>, stack: Option<&str>) -> Program {
         if let Some(deployment) = self.deployment(stack) {
             let start = Start::of_root(self.start.files.clone(), deployment.clone());
             return self
                 .project
-                .evaluate(Purpose::Comparing, run, self.loader, &start, None);
+                .evaluate(purpose, run, self.loader, &start, None);
         }
         let stack = stack.and_then(|name| self.project.stack(name, self.loader));
-        self.project.evaluate(
-            Purpose::Comparing,
-            run,
-            self.loader,
-            &self.start,
-            stack.as_ref(),
-        )
+        self.project
+            .evaluate(purpose, run, self.loader, &self.start, stack.as_ref())
     }
 }
 
@@ -122,7 +117,7 @@ impl Run<'_> {
             && !comparison.may_hide_edit()
             && !comparison.has_edited_settings(stack)
         {
-            let new = pair.new.evaluate(self, stack);
+            let new = pair.new.evaluate(Purpose::Comparing, self, stack);
             let is_unedited = !comparison.uses_changed_file(stack, &new, &new)
                 && comparison.unaccounted_files(&new, &new).is_empty();
             if is_unedited && !self.session.plans_all {
@@ -148,7 +143,9 @@ impl Run<'_> {
             },
             || match life {
                 Life::Removed => Program::default(),
-                _ => evaluated.unwrap_or_else(|| pair.new.evaluate(self, stack)),
+                _ => {
+                    evaluated.unwrap_or_else(|| pair.new.evaluate(Purpose::Comparing, self, stack))
+                }
             },
         );
         comparison.deployed.set_aside_in(&mut old, &mut new);
@@ -217,7 +214,7 @@ impl Run<'_> {
         old: &Side<'_>,
         stack: Option<&str>,
     ) -> Arc<Program> {
-        let evaluate = || Arc::new(old.evaluate(self, stack));
+        let evaluate = || Arc::new(old.evaluate(Purpose::Comparing, self, stack));
         let Some(kept) = &revision.programs else {
             return evaluate();
         };

@@ -7,6 +7,7 @@ use super::Edits;
 use super::pairs::Side;
 use crate::engine::layout::Layout;
 use crate::engine::{Error, Run};
+use crate::eval::Purpose;
 use crate::model::BlockName;
 use crate::plan::{Before, State, StoredValues};
 use crate::source::paths;
@@ -19,14 +20,14 @@ impl<'a> Run<'a> {
         let root = self.root_of_state(&before)?;
         let stack = self.stack_of_state(&root)?;
         let stack = stack.as_deref();
-        let program = root.evaluate(self, stack);
+        let program = root.evaluate(Purpose::Comparing, self, stack);
         let values = StoredValues::new(&before, &program);
         let with_stored_values = Run {
             stored: Some(&|address, attribute, span| values.get(address, attribute, span)),
             transform_files: self.transform_files.clone(),
             ..*self
         };
-        let settled = root.evaluate(&with_stored_values, stack);
+        let settled = root.evaluate(Purpose::Comparing, &with_stored_values, stack);
         before.settle(&settled);
         let mut edits = self.compare(&root.project, stack, &before, &program);
         edits.hide_secrets(&[&program]);
@@ -75,7 +76,7 @@ impl<'a> Run<'a> {
 
     /// How many of the blocks a root has, or may have inside a call that is not followed.
     fn count_declared(&self, root: &Side<'_>, blocks: &FxHashSet<BlockName>) -> usize {
-        let program = root.evaluate(self, None);
+        let program = root.evaluate(Purpose::Comparing, self, None);
         let addresses = program.resources.iter().map(|resource| &resource.address);
         let own: FxHashSet<BlockName> = addresses.filter_map(|one| one.block_name()).collect();
         let is_declared = |block: &&BlockName| {

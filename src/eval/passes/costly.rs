@@ -21,7 +21,7 @@ pub fn unless_costly<'m>(
     call: impl FnOnce(&mut Machine<'m>) -> Val,
 ) -> Option<Val> {
     let is_in_library = !machine.request.starts_at_entry && !machine.assumptions.is_empty();
-    if !is_in_library || !machine.has_counterpart() || !machine.is_tracking() {
+    if !is_in_library || machine.seeks_chance() || !machine.is_tracking() {
         return Some(call(machine));
     }
     let function = address(&closure.function);

@@ -20,7 +20,8 @@ impl Machine<'_> {
         });
         cells
             .filter(|cell| cell.resource.is_none())
-            .flat_map(|cell| cell.fields.clone())
+            .flat_map(|cell| &cell.fields)
+            .map(|(name, field)| (name.clone(), field.clone()))
             .collect()
     }
 

@@ -144,6 +144,12 @@ impl Assumptions {
         });
     }
 
+    pub fn has_none_since(&self, born: Moment) -> bool {
+        self.stack
+            .last()
+            .is_none_or(|latest| latest.made_at <= born)
+    }
+
     /// What was assumed since `born`, and whether any of it repeats.
     pub fn since(&self, born: Moment) -> (Guard, bool) {
         let first = self

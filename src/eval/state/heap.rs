@@ -338,6 +338,11 @@ impl Heap {
         ObjectId(self.objects.len() - 1)
     }
 
+    /// For an object that was just made.
+    pub fn copy_fields(&mut self, id: ObjectId, original: ObjectId) {
+        self.object_mut(id).fields = self[original].fields.clone();
+    }
+
     /// For an object that no value refers to.
     pub fn take_object(&mut self, id: ObjectId) -> ObjectCell {
         std::mem::take(self.object_mut(id))

@@ -10,7 +10,7 @@ use super::Moment;
 use crate::eval::val::{Class, Val};
 use crate::ir::{Expr, Module, Name};
 
-/// A scope that was opened later is greater.
+/// Of two scopes that are not closed, the one that was opened later is greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ScopeId(usize);
 
@@ -105,11 +105,15 @@ impl Scopes {
         }
     }
 
-    /// Frees the variables of a scope whose code has ended, unless something may still read them.
+    /// Frees a scope whose code has ended, unless something may still read it.
     pub fn close(&mut self, id: ScopeId) {
-        let scope = &mut self.all[id.0];
-        if !scope.is_captured {
-            (scope.variables, scope.receiver) = Default::default();
+        if self.all[id.0].is_captured {
+            return;
+        }
+        if id.0 + 1 == self.all.len() {
+            self.all.pop();
+        } else {
+            self.all[id.0] = Scope::default();
         }
     }
 
