@@ -31,7 +31,7 @@ pub struct Start {
     pub is_entry: bool,
     /// For a Terraform root.
     pub deployment: Option<Deployment>,
-    /// For a sweep, the files that are being changed.
+    /// For a sweep, the files that an edit may bear on.
     pub edited: BTreeSet<PathBuf>,
 }
 

@@ -190,8 +190,39 @@ impl Machine<'_> {
                 this.sweep.end_constructor_with_options();
             }
             resources::finish_component(this, &instance, args);
-            this.in_place_of(&instance, &returned)
+            let instance = this.in_place_of(&instance, &returned);
+            this.or_first_instance(constructor, instance, args)
         })
+    }
+
+    /// A class that makes its own instances may give the same one each time.
+    fn or_first_instance(&mut self, constructor: &Val, instance: Val, args: &Args) -> Val {
+        let V::Class(class) = &constructor.kind else {
+            return instance;
+        };
+        if !self.is_tracking()
+            || !class
+                .lineage()
+                .any(|class| class.definition.makes_own_instances)
+        {
+            return instance;
+        }
+        let call = self.derive("instance", args.vals(), &args.span);
+        let given = self.symbol(&call);
+        self.note_unread(
+            UnreadKind::Call,
+            &args.callee_span,
+            Symbol::of("instance"),
+            given,
+        );
+        let first = self
+            .library
+            .first_instances
+            .entry(class.scope)
+            .or_insert(instance.clone())
+            .clone();
+        let is_shared = (Symbol::of(("is shared", &class.definition.name)), true);
+        self.choose(vec![is_shared], first, instance)
     }
 
     /// An object that a constructor returns takes the place of its instance.

@@ -25,6 +25,10 @@ impl Machine<'_> {
         prologue: &mut dyn FnMut(&mut Self),
     ) -> Val {
         if closure.function.is_generator {
+            self.note_handed_over(&Val::new(
+                V::Function(Rc::clone(closure)),
+                &args.callee_span,
+            ));
             return self.generator(&args.span, |inner| {
                 inner.call_at_once(closure, this, args, prologue)
             });

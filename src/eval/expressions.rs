@@ -168,6 +168,7 @@ impl Machine<'_> {
         let parts: Vec<Val> = parts.iter().map(|part| self.eval(part)).collect();
         for part in &parts {
             self.note_escape(part);
+            self.note_partial_read(part, how);
         }
         let result = self.derive(how, &parts, span);
         self.note_unfollowed_operation(how, &parts, &result);

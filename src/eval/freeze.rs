@@ -56,6 +56,10 @@ impl Machine<'_> {
                 });
                 Kind::OneOf(options, Symbol::of(guards))
             }
+            V::External(external) if self.is_tracking() && !external.is_in_sdk() => {
+                self.note_package(external, &val.span);
+                Kind::Unknown(self.as_unknown(&val))
+            }
             _ => Kind::Unknown(self.as_unknown(&val)),
         };
         Value {

@@ -180,12 +180,7 @@ impl Machine<'_> {
         id.is_some_and(|id| self.modules.has_started(id))
     }
 
-    pub(super) fn computed_import(
-        &mut self,
-        specifier: &Val,
-        is_required: bool,
-        span: &Span,
-    ) -> Val {
+    pub fn computed_import(&mut self, specifier: &Val, is_required: bool, span: &Span) -> Val {
         self.registry.note_computed_import();
         self.each(specifier, &mut |this, specifier| {
             let Some(name) = specifier.as_str() else {

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sdk::inline::Hosted;
 use super::sequences::Sequences;
-use super::state::{ListId, ModuleId, ObjectId};
+use super::state::{ListId, ModuleId, ObjectId, ScopeId};
 use super::val::{Class, Guard, Val};
 use crate::ir::project::Stack;
 use crate::ir::{Assembly, Name};
@@ -62,6 +62,8 @@ pub struct Library {
     pub with_word: FxHashMap<(PathBuf, Box<str>), Rc<[PathBuf]>>,
     /// By what follows the dot in their names, the exports of so many of the modules.
     pub dotted_exports: (usize, FxHashMap<Name, Vec<(ModuleId, Name)>>),
+    /// Of each class that makes its own instances, by the class's scope.
+    pub first_instances: FxHashMap<ScopeId, Val>,
     /// By the address of a module.
     pub assemblies: RefCell<FxHashMap<usize, Arc<Assembly>>>,
     /// A callback of an output is running, so what stands for an output may be its value.

@@ -81,7 +81,9 @@ impl Machine<'_> {
     pub(super) fn while_loop(&mut self, repeat: &While) -> Flow {
         // Only an exit ends a loop with a constant test, so once one is in doubt no later round tells more.
         let is_endless = matches!(repeat.test.kind, ExprKind::Scalar(_));
-        let limit = if self.wants_all_resources() && !is_endless {
+        let limit = if self.wants_all_resources()
+            && (!is_endless || repeat.body.iter().any(Stmt::may_leave))
+        {
             EDIT_LOOP_ROUNDS
         } else {
             MAX_LOOP_ROUNDS

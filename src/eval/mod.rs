@@ -104,7 +104,7 @@ pub struct Request<'a> {
     pub stack: Option<&'a Stack>,
     /// The roots are all that a deployment runs, so code that nothing calls declares nothing.
     pub starts_at_entry: bool,
-    /// Without an entry point, the calls that these files make are followed however long they take.
+    /// Without an entry point, the calls that these files lead to are followed however long they take.
     pub edited: &'a BTreeSet<PathBuf>,
     /// The folder in which the program runs, where relative file names start.
     pub folder: &'a Path,

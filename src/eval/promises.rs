@@ -17,6 +17,7 @@ impl Machine<'_> {
         let handlers = match method {
             "then" if args.entries.len() > 1 => args.after(1),
             "catch" | "finally" => args.clone(),
+            "allSettled" => return self.note_swallowed(args, first_throw),
             _ => return,
         };
         if !self.is_tracking() || self.has_own_method(promise, method) {

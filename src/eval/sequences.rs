@@ -72,6 +72,16 @@ impl Machine<'_> {
         let sequences = &mut self.library.sequences;
         sequences.taken += usize::from(sequences.waiting.remove(&sequence.span).is_some());
         self.advance_generator(sequence, "gone through");
+        // An instance's own code gives its entries, and is not run.
+        if let V::Object(id) = sequence.kind
+            && let Some(class) = &self.heap[id].class
+            && class
+                .lineage()
+                .any(|class| !class.definition.unfollowed.is_empty())
+            && self.is_tracking()
+        {
+            self.note_left_early(sequence, "its own");
+        }
     }
 
     /// Whatever is read from a generator afterwards depends on `how_far`.

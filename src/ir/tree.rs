@@ -211,6 +211,8 @@ pub struct Class {
     pub sees_subclasses: bool,
     /// Other code makes it, and each class that derives from it, from their bodies.
     pub has_metaclass: bool,
+    /// Code that is not run decides which object a call of it gives.
+    pub makes_own_instances: bool,
     pub constructor: Option<Arc<Function>>,
     /// Constructor parameters that also become fields.
     pub parameter_fields: Vec<Name>,
@@ -315,7 +317,7 @@ pub fn always_throws(body: &[Stmt]) -> bool {
 }
 
 impl Stmt {
-    fn may_leave(&self) -> bool {
+    pub fn may_leave(&self) -> bool {
         let any = |body: &[Self]| body.iter().any(Self::may_leave);
         match self {
             Self::Return(_) | Self::Break | Self::Continue | Self::Jump(_) => true,

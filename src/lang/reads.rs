@@ -65,7 +65,14 @@ fn climbs_by_dirname(text: &str) -> bool {
 }
 
 fn has_computed_import(text: &str) -> bool {
-    const CALLS: [&str; 4] = ["import(", "require(", "import_module(", "__import__("];
+    const CALLS: [&str; 4] = ["import(", "require(", "require (", "import_module("];
+    const OTHERS: [&str; 5] = [
+        "__import__",
+        "import_module as",
+        "pkgutil",
+        "pydoc",
+        "runpy",
+    ];
     let is_written_out = |argument: &str| {
         let rest = argument.trim_start().strip_prefix(['"', '\'']);
         let after = rest.and_then(|rest| rest.split_once(['"', '\'']));
@@ -81,13 +88,14 @@ fn has_computed_import(text: &str) -> bool {
         })
     };
     let has_computed_list = || {
-        let listed = text.split_once("__all__").map_or("", |(_, rest)| rest);
+        let listed = memmem::find(text.as_bytes(), b"__all__").map_or("", |at| &text[at..]);
         listed
             .split(']')
             .next()
             .is_some_and(|list| list.contains(" for "))
     };
-    CALLS.iter().any(is_computed) || has_computed_list()
+    let has = |word: &&str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
+    CALLS.iter().any(is_computed) || OTHERS.iter().any(has) || has_computed_list()
 }
 
 impl Reads {

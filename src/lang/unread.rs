@@ -117,13 +117,50 @@ const NOT_CODE: [&str; 9] = [
     ".editorconfig",
 ];
 
+/// The settings of tools that check, build or publish a repository.
+const TOOL_SETTINGS: [&str; 21] = [
+    "azure-pipelines.*",
+    "biome.json",
+    "bitbucket-pipelines.*",
+    "buildspec.*",
+    "catalog-info.*",
+    "cloudbuild.*",
+    "codecov.*",
+    "devbox.json",
+    "jest.config.*",
+    "lefthook.*",
+    "lerna.json",
+    "mise.toml",
+    "mkdocs.*",
+    "mypy.ini",
+    "nx.json",
+    "pyrightconfig.json",
+    "pytest.ini",
+    "renovate.*",
+    "ruff.toml",
+    "tox.ini",
+    "turbo.json",
+];
+/// A command may read them, but no package does.
+const COMMAND_SETTINGS: [&str; 3] = ["compose.*", "docker-compose.*", "Taskfile.*"];
+
+pub fn is_tool_settings(path: &Path) -> bool {
+    matches_any(&TOOL_SETTINGS, path)
+}
+
+pub fn is_command_settings(path: &Path) -> bool {
+    matches_any(&COMMAND_SETTINGS, path)
+}
+
 fn matches_any(patterns: &[&str], path: &Path) -> bool {
     let name = paths::file_name(path);
     patterns
         .iter()
         .any(|pattern| match pattern.strip_prefix('*') {
             Some(end) => name.ends_with(end),
-            None => name == *pattern,
+            None => pattern
+                .strip_suffix('*')
+                .map_or(name == *pattern, |start| name.starts_with(start)),
         })
 }
 

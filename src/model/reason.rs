@@ -120,6 +120,8 @@ pub enum Reason {
     EditedPackage(String),
     UnaccountedFile,
     FileInReach,
+    /// It may be that of the package with this name.
+    EditedRequirement(String),
     RemovedStackFile,
 }
 
@@ -182,6 +184,7 @@ impl fmt::Display for Reason {
             Self::EditedProjectKey(key @ ("name" | "backend")) => write!(f, "edits: with another `{key}`, the stacks may not find their state and create everything again"),
             Self::EditedProjectKey(key) => write!(f, "edits: `{key}` is edited, and the code that it names is not read"),
             Self::UnaccountedFile => f.write_str("edits: the program names this file or its folder, and how it is used is not followed"),
+            Self::EditedRequirement(name) => write!(f, "edits: this requirement may be the one that brings `{name}`, whose code is not read"),
             Self::FileInReach => f.write_str("edits: a command that the program runs, or a package that is not read, may open this file"),
             Self::EditedPackage(name) => write!(f, "edits: the version of `{name}` changes, and its code is not read"),
             Self::RemovedProjectFile => f.write_str("edits: the project file is removed while its program stays, so what deploys it now is not known"),

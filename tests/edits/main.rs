@@ -11,6 +11,7 @@ mod facts;
 mod gaps;
 mod guessed;
 mod knock_ons;
+mod long_work;
 mod messages;
 mod ordinary;
 mod out_of_sight;

@@ -32,6 +32,8 @@ fn check_finds_a_library_that_is_imported_by_a_computed_name() {
     let python = [("lib/__init__.py", "__all__ = ['zones']\n"), ("lib/zones.py", "z = '«x→y»'\n")];
     assert_eq!(counts("import importlib\nb('a', importlib.import_module('lib.' + 'zones').z)", &python), [1, 0]);
     assert_eq!(counts("from lib import *\nb('a', zones.z)", &python), [1, 0]);
+    assert_eq!(counts("from importlib import import_module as load\nb('a', load('lib.zones').z)", &python), [1, 0]);
+    assert_eq!(counts("b('a', require(E.LIBRARY).z);", &[("lib/zones.ts", "export const z = '«x→y»';")]), [0, 1]);
     assert_eq!(counts("const n = 'zones'; b('a', require('../lib/' + n).z);", &[("lib/zones.ts", "export const z = '«x→y»';")]), [1, 0]);
 }
 
@@ -61,12 +63,15 @@ fn commands_and_packages_may_open_files_that_nothing_names() {
         ("", "b('a', require('child_process').execSync('git rev-parse HEAD').toString());", makefile),
         ("gap", "new Site('a');", settings),
         ("", "b('a');", settings),
+        ("", "new Site('a');", &[("docker-compose.yml", "name: «x→y»"), ("renovate.json", "[«1→2»]")]),
         ("", "new Site('a');", &[(".eslintrc.json", "{\"root\": «true→false»}")]),
     ]);
     assert_plans(PYTHON, &[
         ("gap", "import subprocess\nb('a', subprocess.check_output(['make', 'zone']))", makefile),
         ("unknown a", "from pydantic_settings import BaseSettings, SettingsConfigDict\nclass S(BaseSettings):\n  \
             model_config = SettingsConfigDict(env_file='site.toml')\n  zone: str\nb('a', S().zone)", settings),
+        ("gap", "from dynaconf import settings\nb('a', settings.zone)", settings),
+        ("", "Site('a')", &[("requirements.txt", "pulumi-aws\nacme-infra==1.0\npytest==«1→2».0\n")]),
         ("gap", "Site('a')", &[("requirements.txt", "pulumi-aws\ncompany-infra==«1→2».0\n")]),
         ("", "Site('a')", &[("requirements.txt", "pulumi-aws\nacme==1.0\nruff==«1→2».0\n")]),
     ]);

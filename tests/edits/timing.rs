@@ -13,6 +13,9 @@ fn a_generator_runs_only_as_far_as_it_is_read() {
         ("gap", &format!("{two} const it = g(); it.next(); «it.next();→»"), &[]),
         ("", &format!("{two} for (const «n→m» of g()) {{}}"), &[]),
         ("gap", "let z = 'x'; function* g() { z = 'y'; yield 1; } «[...g()]→g()»; b('a', z);", &[]),
+        ("gap", &format!("{two} function* h() {{ yield«*→» g(); }} [...h()];"), &[]),
+        ("gap", "let z = 'x'; function* g() { b('a', z); } const it = g(); z = '«y→z»'; [...it];", &[]),
+        ("gap", "class C { *[Symbol.iterator]() { b('a'); } } const c = new C(); [«...→»c];", &[]),
         ("unknown a", "function* g() { yield 'x'; } const it = g(); «[...it];→» b('a', [...it][0]);", &[]),
     ]);
     let two = "def g():\n  b('a')\n  yield 1\n  b('c')\n  yield 2\n";
@@ -24,6 +27,9 @@ fn a_generator_runs_only_as_far_as_it_is_read() {
         ("", "«list→tuple»(b(n) for n in ['a', 'c'])", &[]),
         ("gap", "it = iter(['x', 'y', 'z'])\nfor n in it:\n  if n == '«x→y»': break\nb('a', next(it))", &[]),
         ("gap", "it = zip(['x'], ['y'])\n«→list(it)»\nfor n, m in it:\n  b(n)", &[]),
+        ("gap", "it = map(str, ['a'])\n«→', '.join(it)»\nfor n in it:\n  b(n)", &[]),
+        ("gap", "import itertools\nit = «list→»(itertools.chain(['a']))\nprint(list(it))\nfor n in it:\n  b(n)", &[]),
+        ("gap", "list(zip([1«, 2→»], (b(n) for n in ['a', 'c'])))", &[]),
         ("unknown a", "it = iter(['x', 'y'])\n«→next(it)»\nb('a', next(it))", &[]),
     ]);
 }
@@ -51,6 +57,8 @@ fn an_error_that_is_swallowed_ends_no_deployment() {
         ("gap", &format!("{main} main().catch(() => {{}});"), &[]),
         ("gap", &format!("{main} const p = main(); p.then(() => {{}}, console.error);"), &[]),
         ("", &format!("{main} main().catch(e => {{ console.error(e); process.exit(1); }});"), &[]),
+        ("gap", &format!("{main} Promise.allSettled([main()]);"), &[]),
+        ("gap", "async function main() { new pulumi.Config().«get→require»('k'); b('a'); } main().catch(console.error);", &[]),
         ("", &format!("{main} main();"), &[]),
     ]);
 }
@@ -96,6 +104,11 @@ fn python_runs_parts_of_a_definition_where_it_stands() {
         ("delete a", "class C:\n  def f(self, x=«b('a')→None»):\n    pass", &[]),
         ("replace a", "def f(x=b('a', '«x→y»')):\n  pass\nf()\nf()", &[]),
         ("delete a", "def f(x: «b('a')→int»):\n  pass", &[]),
+        ("replace a", "class C:\n  Z = '«x→y»'\n  def __init__(self, z=Z):\n    b('a', z)\nC()", &[]),
+        ("replace a", "class C:\n  Z = '«x→y»'\n  def f(self, z=str(Z)):\n    b('a', z)\nC().f()", &[]),
+        ("", "Z = '«x→y»'\nclass C:\n  Z = 'z'\n  def f(self, z=Z):\n    b('a', z)\nC().f()", &[]),
+        ("unknown a", "class C:\n  def __new__(c):\n    return c.only\nC().z = '«x→y»'\nb('a', C().z)", &[]),
+        ("gap", "from pydantic import BaseModel\nclass C(BaseModel):\n  z: str\n  class Config:\n    str_to_lower = «True→False»\nb('a', C(z='Q').z)", &[]),
         ("delete a", "x: «b('a')→int» = 1", &[]),
         ("gap", &format!("{meta}class C(metaclass=M):\n  z = '«x→y»'\nC()\nb('a', R.get('z'))"), &[]),
         ("gap", &format!("{meta}class B(metaclass=M): pass\nclass C(B):\n  z = '«x→y»'\nb('a', R.get('z'))"), &[]),

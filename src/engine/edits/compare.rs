@@ -41,7 +41,7 @@ impl Run<'_> {
             planned.note(&found.finding);
         }
         for resource in &after.resources {
-            if !resource.is_speculative && !resource.is_double {
+            if project.has_file() && !resource.is_speculative && !resource.is_double {
                 edits.reached.insert(resource.span.clone());
             }
         }

@@ -10,7 +10,7 @@ use crate::engine::Revision;
 use crate::engine::unread_project::why_unread;
 use crate::ir::project::stack_name;
 use crate::lang::{self, unread};
-use crate::model::{Program, Reason, Unchecked};
+use crate::model::{Gap, Program, Reason, Unchecked};
 use crate::source::paths;
 
 pub(super) struct Comparison<'a> {
@@ -43,9 +43,23 @@ impl Comparison<'_> {
                 .any(|file| self.revision.has_changed(file))
         };
         old.files != new.files
+            || self.may_import_edited_source(new)
             || !self.unread_parts(new).is_empty()
             || uses_one(&self.pair.old, old)
             || uses_one(&self.pair.new, new)
+    }
+
+    fn may_import_edited_source(&self, program: &Program) -> bool {
+        let unknown_imports = program
+            .unchecked
+            .iter()
+            .filter(|entry| entry.reason == Reason::Gap(Gap::ComputedImport));
+        let languages: Vec<_> = unknown_imports
+            .map(|entry| lang::language_of(entry.span.path()))
+            .collect();
+        let may_be_meant =
+            |file: &PathBuf| lang::is_source(file) && languages.contains(&lang::language_of(file));
+        !languages.is_empty() && self.revision.changed.iter().any(may_be_meant)
     }
 
     pub fn may_hide_edit(&self) -> bool {

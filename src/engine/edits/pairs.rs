@@ -11,8 +11,8 @@ use crate::engine::project::{Project, Start};
 use crate::engine::units::{FilesByUnit, Unit};
 use crate::engine::{Revision, Run, scan, walk};
 use crate::ir::Loader;
-
 use crate::lang::{self, roots};
+use crate::source::Memo;
 
 /// The earlier version, and what it has among the files that changed.
 pub(super) struct Earlier<'a> {
@@ -23,6 +23,8 @@ pub(super) struct Earlier<'a> {
     moved_to: BTreeMap<Unit, Unit>,
     moved_from: BTreeMap<Unit, Unit>,
     pub layout: Layout<'a>,
+    /// The changed files, with all that imports them.
+    with_importers: Memo<(), Arc<BTreeSet<PathBuf>>>,
 }
 
 /// One version of a unit.
@@ -125,6 +127,7 @@ impl Run<'_> {
             moved_from,
             edited,
             layout,
+            with_importers: Memo::default(),
         }
     }
 
@@ -187,6 +190,25 @@ impl Run<'_> {
             .declaring(own.unwrap_or_default(), self.targets, self.loader)
     }
 
+    /// The edited source with all that imports it. Any of `swept` may read an edited data file.
+    fn borne_on_by_edits(
+        &self,
+        earlier: &Earlier<'_>,
+        swept: &BTreeSet<PathBuf>,
+    ) -> BTreeSet<PathBuf> {
+        let changed = &earlier.revision.changed;
+        if swept.is_empty() || changed.iter().any(|file| !lang::is_source(file)) {
+            return swept.clone();
+        }
+        let find = || self.importers_in_both(earlier, changed.iter().cloned().collect());
+        earlier
+            .with_importers
+            .get(&(), || Arc::new(find()))
+            .intersection(swept)
+            .cloned()
+            .collect()
+    }
+
     pub(super) fn start_of(&self, project: &Project) -> Start {
         project.entry(self.loader).unwrap_or_else(|| {
             Start::sweep_deployed(self.whole_unit(&project.unit), &project.unit.root)
@@ -227,13 +249,9 @@ impl Run<'_> {
             start.files.extend(still_there.cloned());
             start = Start::sweep_deployed(start.files, &unit.root);
         }
-        for start in [&mut old_start, &mut start]
-            .into_iter()
-            .filter(|start| !start.is_entry)
-        {
-            start
-                .edited
-                .extend(earlier.revision.changed_below(&unit.root).cloned());
+        if !start.is_entry || !old_start.is_entry {
+            start.edited = self.borne_on_by_edits(earlier, &(&start.files | &old_start.files));
+            old_start.edited.clone_from(&start.edited);
         }
         Pair {
             was_library: false,

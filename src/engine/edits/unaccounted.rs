@@ -162,12 +162,16 @@ fn is_in_reach(file: &Path, root: &Path, program: &Program) -> bool {
         return false;
     };
     // Hidden ones belong to the tools of the repository.
-    if lang::is_source(file) || inside.to_string_lossy().starts_with('.') {
+    let is_environment = paths::file_name(file) == ".env";
+    if unread::is_tool_settings(file)
+        || (inside.to_string_lossy().starts_with('.') && !is_environment)
+    {
         return false;
     }
-    let is_settings = paths::parent(file) == root
+    let is_data = !lang::is_source(file)
         && !is_manifest(file)
-        && (walk::is_plain_data(file) || walk::is_wanted(file));
+        && (is_environment || walk::is_plain_data(file) || walk::is_wanted(file));
+    let is_settings = is_data && paths::parent(file) == root && !unread::is_command_settings(file);
     program.runs_command || (is_settings && !program.unread_packages.is_empty())
 }
 

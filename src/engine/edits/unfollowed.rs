@@ -167,14 +167,18 @@ fn unnamed_requirements(
         if !packages.contains(&name) || !version_lines(&texts[1], false, &name).is_empty() {
             continue;
         }
+        let has_namesake = texts[1]
+            .lines()
+            .any(|line| line.contains(&name) && may_require_any_package(line, packages));
         let mut at = 0;
         for line in texts[1].split_inclusive('\n') {
+            let is_candidate = line.contains(&name) || !has_namesake || line.contains("-pulumi");
             let may_be_it = (line.contains("git+") && line.contains(&name))
-                || (has_other_names && may_require_any_package(line, packages));
+                || (has_other_names && is_candidate && may_require_any_package(line, packages));
             if may_be_it && !earlier.contains(line.trim()) {
                 edited.push(Unchecked::new(
                     new.span(Range::new(at, at)),
-                    Reason::EditedPackage(name.clone()),
+                    Reason::EditedRequirement(name.clone()),
                 ));
             }
             at += line.len();

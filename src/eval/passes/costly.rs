@@ -1,5 +1,6 @@
 //! A library has no entry point, so each of its functions is evaluated with all that it calls. One that many others
-//! call would take the whole budget, so after a while its calls count as code that is not read.
+//! call would take the whole budget, so after a while its calls count as code that is not read, unless an edit may bear
+//! on them.
 
 use rustc_hash::FxHashMap;
 
@@ -21,12 +22,16 @@ pub fn unless_costly<'m>(
     call: impl FnOnce(&mut Machine<'m>) -> Val,
 ) -> Option<Val> {
     let is_in_library = !machine.request.starts_at_entry && !machine.assumptions.is_empty();
-    if !is_in_library || machine.seeks_chance() || !machine.is_tracking() {
+    if !is_in_library
+        || machine.seeks_chance()
+        || !machine.is_tracking()
+        || is_from_edited_file(machine, args)
+    {
         return Some(call(machine));
     }
     let function = address(&closure.function);
     let (calls, steps) = machine.costs.0.get(&function).copied().unwrap_or_default();
-    if calls >= FOLLOWED_CALLS && steps >= FOLLOWED_STEPS && !is_from_edited_file(machine, args) {
+    if calls >= FOLLOWED_CALLS && steps >= FOLLOWED_STEPS {
         return None;
     }
     let before = machine.budget.steps_taken();

@@ -210,6 +210,9 @@ pub fn get(
 
 fn converted(machine: &mut Machine<'_>, key: &str, getter: &Getter, span: &Span) -> Val {
     let val = setting(machine, key, span);
+    if getter.is_required && matches!(val.kind, V::Undefined | V::Unknown(_) | V::Choice(_)) {
+        machine.note_throw(key);
+    }
     match (&val.kind, getter.kind.as_str()) {
         // A required key that is missing fails the update, so it must be set in some other way.
         (V::Undefined, _) if getter.is_required => unset(key, span),

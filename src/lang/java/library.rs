@@ -31,6 +31,7 @@ pub fn list_operation(method: &str) -> Option<ListOperation> {
         "skip" => Op::Skip,
         "limit" => Op::Take,
         "sum" => Op::Sum,
+        "peek" => Op::Peek,
         "map" | "mapToObj" | "mapToInt" | "forEach" | "forEachOrdered" => {
             Op::Calling(Intrinsic::Map)
         }

@@ -41,7 +41,7 @@ fn constructs_from_provider(text: &str) -> bool {
         let length = rest
             .bytes()
             .take(MAX_LENGTH)
-            .take_while(u8::is_ascii_alphanumeric)
+            .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
             .count();
         let (name, after) = rest.split_at(length);
         after.starts_with('.') && package_of_unbound_name(name).is_some()

@@ -219,9 +219,7 @@ pub fn apply(machine: &mut Machine<'_>) {
         if machine.seeks_chance() {
             apply_unless_idle(machine, index, has_chance, &mut idle);
         } else if !machine.wants_all_resources() {
-            if may_get_paths(machine, index) {
-                apply_unless_idle(machine, index, has_paths, &mut idle);
-            }
+            apply_unless_idle(machine, index, has_paths, &mut idle);
         } else {
             apply_all_to(machine, index, reaching(machine, index));
         }
@@ -245,13 +243,6 @@ fn has_paths(resource: &Resource) -> bool {
     !resource.options.paths.is_empty() || !resource.options.open_lists.is_empty()
 }
 
-fn may_get_paths(machine: &mut Machine<'_>, index: usize) -> bool {
-    has_paths(&machine.registry.resources()[index])
-        || reaching(machine, index)
-            .iter()
-            .any(|transform| relevance::may_add_path(machine, &transform.function))
-}
-
 /// For a pass that looks only at some resources. `idle` has each type, with its transforms, that they were seen to
 /// leave of no interest.
 fn apply_unless_idle(
@@ -267,6 +258,8 @@ fn apply_unless_idle(
             _ => transform.function.span.clone(),
         });
     }
+    // Each component around it may bring the same ones.
+    functions.sort();
     functions.dedup();
     let resource = &machine.registry.resources()[index];
     let kind = (Arc::clone(&resource.type_info.token), functions);

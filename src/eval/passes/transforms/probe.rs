@@ -33,6 +33,7 @@ pub(super) fn probe_all(machine: &mut Machine<'_>, count: usize) {
         .flat_map(|of_resource| &of_resource.own);
     let transforms: Vec<Transform> = own.chain(&machine.transforms.stack_wide).cloned().collect();
     let (mut probed, mut explored) = (FxHashSet::default(), FxHashSet::default());
+    let mut tried_code = FxHashSet::default();
     for transform in transforms {
         let owner_type = transform
             .owner
@@ -47,8 +48,9 @@ pub(super) fn probe_all(machine: &mut Machine<'_>, count: usize) {
             scope,
             transform.only_type.clone(),
         );
+        let is_first = tried_code.insert(transform.function.span.clone());
         if probed.insert((identity, transform.route, owner_type))
-            && may_add_path(machine, &transform.function)
+            && (is_first || may_add_path(machine, &transform.function))
         {
             machine.with_own_budget(&transform.function.span, |machine| {
                 machine.on_behalf_of(&transform.module, |machine| {

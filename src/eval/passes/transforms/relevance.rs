@@ -1,4 +1,4 @@
-//! Tells the transforms that cannot give a resource a path, which a check of the options need not try.
+//! Tells the transforms that cannot give a resource a path, which a check of the options need try only once.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::eval::passes::sweep::{Definition, address};
 use crate::eval::state::ScopeId;
 use crate::eval::{Machine, V, Val};
 use crate::ir::Module;
-use crate::model::OptionName;
+use crate::model::{OptionName, Origin};
 use crate::source::Range;
 
 /// Past so many functions and classes, a transform is taken to add a path.
@@ -86,6 +86,9 @@ fn visit(
                 .any(|key| OptionName::resembling(key).is_some())
         }
         V::Module(_) => true,
+        V::Unknown(unknown) => {
+            matches!(unknown.origin, Origin::Package(_)) && !machine.is_from_sdk(&unknown.origin)
+        }
         _ => part
             .as_str()
             .is_some_and(|text| OptionName::resembling(text).is_some()),

@@ -20,7 +20,7 @@ pub(super) fn note(machine: &mut Machine<'_>) {
     }
     if let Some(transforms) = of_stack {
         for (unread, _) in &mut machine.passed.notes().unread {
-            if unread.kind == UnreadKind::Call {
+            if matches!(unread.kind, UnreadKind::Call | UnreadKind::Repeat) {
                 unread.symbol = Symbol::of((unread.symbol, transforms));
             }
         }

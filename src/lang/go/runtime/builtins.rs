@@ -73,6 +73,7 @@ fn range(machine: &mut Machine<'_>, collection: &Val, span: &Span) -> Val {
                     });
                 }
             }
+            V::Function(_) => return machine.note_unfollowed("a loop over a function", span),
             _ => {
                 let any = machine.derive("range", [collection], span);
                 return any;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::early::ClassBody;
 use super::records::{VALIDATORS, field_type};
 use super::{Lowering, children, field_children};
 use crate::ir::{Class, Expr, ExprKind, Function, Keywords, Method, Name, Pattern, Stage, Stmt};
@@ -143,12 +144,13 @@ impl<'a> Lowering<'a> {
         }
         self.note_annotation(node.field("return_type"));
 
-        let outer = std::mem::take(&mut self.names);
+        let (outer, class) = (std::mem::take(&mut self.names), self.class.take());
         let body = if node.kind() == "lambda" {
             vec![Stmt::Return(self.field_expression(node, "body"))]
         } else {
             self.field_block(node, "body")
         };
+        self.class = class;
         let (imports, locals) = std::mem::replace(&mut self.names, outer).into_declarations();
         function.body = imports.into_iter().chain(this).chain(body).collect();
         function.locals = locals;
@@ -223,9 +225,15 @@ impl<'a> Lowering<'a> {
         let outer_base = std::mem::replace(&mut self.base, base);
         let mut annotated = Vec::new();
         if self.nesting.enter(range(node)) {
+            let outer = self
+                .class
+                .replace(ClassBody::named(self.field_text(node, "name")));
             for member in field_children(node, "body") {
+                let known = class.static_fields.len();
                 self.member(member, &mut class, &mut annotated);
+                self.note_class_fields(&class.static_fields[known..]);
             }
+            self.class = outer;
             self.nesting.leave();
         }
         self.base = outer_base;
@@ -241,6 +249,11 @@ impl<'a> Lowering<'a> {
             .iter()
             .any(|method| &*method.name == "__init_subclass__");
         class.has_metaclass = self.has_metaclass(node);
+        class.makes_own_instances = class.has_metaclass
+            || class
+                .methods
+                .iter()
+                .any(|method| &*method.name == "__new__");
         class.record_fields = is_record.then_some(annotated);
         class.is_model = bases
             .iter()
@@ -317,7 +330,7 @@ impl<'a> Lowering<'a> {
         if let Some(value) = assignment.field("right") {
             let target = assignment.field("left").unwrap_or(statement);
             let key = Expr::string(name, range(target));
-            let value = self.with_earlier_fields(value, class);
+            let value = self.with_earlier_fields(value);
             class.static_fields.push((key, value));
         }
     }

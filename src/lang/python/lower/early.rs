@@ -1,13 +1,11 @@
 //! Expressions that Python works out where a function or a class is defined.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use super::{Lowering, field_children};
-use crate::ir::{Class, Expr, ExprKind, Name, Pattern};
+use crate::ir::{Expr, ExprKind, Name, Pattern};
 use crate::syntax::{self, Fields, Node, range};
-
-/// More would make a large class slow to lower.
-const MAX_EARLIER_FIELDS: usize = 2_000;
 
 /// `value`, with each name bound to what `source` gives for it.
 fn binding(names: IndexSet<&str>, source: impl Fn(&str) -> Expr, value: Expr) -> Expr {
@@ -18,6 +16,21 @@ fn binding(names: IndexSet<&str>, source: impl Fn(&str) -> Expr, value: Expr) ->
     let parameters = names.iter().map(|name| Pattern::Name((*name).into()));
     let given = names.iter().map(|name| source(name)).collect();
     Expr::lambda(parameters.collect(), value).call(given, at)
+}
+
+pub(super) struct ClassBody<'a> {
+    name: &'a str,
+    /// Its variables so far.
+    fields: FxHashSet<Name>,
+}
+
+impl<'a> ClassBody<'a> {
+    pub fn named(name: &'a str) -> Self {
+        Self {
+            name,
+            fields: FxHashSet::default(),
+        }
+    }
 }
 
 /// No program can have this name.
@@ -37,7 +50,7 @@ fn outer_calls(expression: Node<'_>) -> Vec<Node<'_>> {
     calls
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
     /// The function or the class that `lower` gives, after all that Python works out before it.
     pub(super) fn with_early_parts(
         &mut self,
@@ -56,12 +69,47 @@ impl Lowering<'_> {
 
     /// A call in it is made once, whether or not the default is ever used.
     pub(super) fn default_value(&mut self, default: Node<'_>) -> Expr {
-        let value = self.expression(default);
+        let (value, at) = (self.expression(default), range(default));
+        if let Some(class) = &self.class {
+            let names = self.names_among(default, |name| class.fields.contains(name));
+            if !names.is_empty() {
+                return binding(
+                    names,
+                    |name| Expr::name(class.name, at).member(Expr::string(name, at), at),
+                    value,
+                );
+            }
+        }
         if outer_calls(default).is_empty() {
             return value;
         }
         self.early.push(value);
-        Expr::name(&early_name(self.early.len() - 1), range(default))
+        Expr::name(&early_name(self.early.len() - 1), at)
+    }
+
+    pub(super) fn note_class_fields(&mut self, fields: &[(Expr, Expr)]) {
+        if let Some(class) = &mut self.class {
+            class.fields.extend(
+                fields
+                    .iter()
+                    .filter_map(|(key, _)| key.as_str().map(Name::from)),
+            );
+        }
+    }
+
+    fn names_among(
+        &self,
+        expression: Node<'_>,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> IndexSet<&'a str> {
+        let mut names = IndexSet::new();
+        syntax::walk(expression, |part| {
+            if part.kind() == "identifier" && is_wanted(self.text(part)) {
+                names.insert(self.text(part));
+            }
+            true
+        });
+        names
     }
 
     /// The calls in an annotation, unless the file puts them off.
@@ -95,16 +143,10 @@ impl Lowering<'_> {
     }
 
     /// The value of a class variable, which sees those before it by their bare names.
-    pub(super) fn with_earlier_fields(&mut self, value: Node<'_>, class: &Class) -> Expr {
+    pub(super) fn with_earlier_fields(&mut self, value: Node<'_>) -> Expr {
         let at = range(value);
-        let mut names = IndexSet::new();
-        syntax::walk(value, |part| {
-            let name = self.text(part);
-            let mut earlier = class.static_fields.iter().take(MAX_EARLIER_FIELDS);
-            if part.kind() == "identifier" && earlier.any(|(key, _)| key.as_str() == Some(name)) {
-                names.insert(name);
-            }
-            true
+        let names = self.names_among(value, |name| {
+            self.class.iter().any(|class| class.fields.contains(name))
         });
         let field = |name: &str| Expr::new(ExprKind::This, at).member(Expr::string(name, at), at);
         binding(names, field, self.expression(value))

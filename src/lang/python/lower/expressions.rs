@@ -4,6 +4,7 @@ use super::definitions::base_word;
 use super::{Lowering, builtin, children, fields};
 use crate::ir::{Element, Expr, ExprKind, Intrinsic, Mark, Member, Operator};
 use crate::lang::literals::number;
+use crate::lang::sdk_reach::lists;
 use crate::model::{Scalar, Symbol};
 use crate::source::Range;
 use crate::syntax::{Fields, Node, range, shape};
@@ -107,12 +108,7 @@ impl Lowering<'_> {
             "call" if self.text(node) == "type(self)" => {
                 return Expr::name("self", at).member(Expr::string("__class__", at), at);
             }
-            "call"
-                if matches!(
-                    self.field_text(node, "function"),
-                    "enumerate" | "filter" | "iter" | "map" | "reversed" | "zip"
-                ) =>
-            {
+            "call" if self.makes_iterator(node) => {
                 return self.call(node).marked(Mark::Lazy, at);
             }
             "call" => return self.call(node),
@@ -297,6 +293,15 @@ impl Lowering<'_> {
             args.push(Element::Keywords(Expr::new(ExprKind::Object(entries), at)));
         }
         Expr::new(ExprKind::Call(Box::new(callee), args), at)
+    }
+
+    fn makes_iterator(&self, call: Node<'_>) -> bool {
+        let function = self.field_text(call, "function");
+        function.starts_with("itertools.")
+            || lists(
+                "chain chain.from_iterable enumerate filter iter map product reversed zip",
+                function,
+            )
     }
 
     /// What a call calls, and how many of its arguments only pass the receiver.

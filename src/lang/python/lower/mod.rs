@@ -48,6 +48,8 @@ struct Lowering<'a> {
     own_names: FxHashSet<Name>,
     /// What the definitions that are being lowered work out when they are defined.
     early: Vec<Expr>,
+    /// The class whose body is being lowered, outside its methods' bodies.
+    class: Option<early::ClassBody<'a>>,
 }
 
 pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
@@ -64,6 +66,7 @@ pub(super) fn lower(file: &Arc<SourceFile>) -> Result<Module, Problem> {
         loops: Vec::new(),
         own_names: FxHashSet::default(),
         early: Vec::new(),
+        class: None,
     };
     let body = lowering.block(tree.root_node());
     let Lowering {

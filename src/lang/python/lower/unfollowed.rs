@@ -53,15 +53,16 @@ impl Lowering<'_> {
                     member
                         .named_child(0)
                         .is_some_and(|first| match first.kind() {
-                            "assignment" => first
-                                .field("left")
-                                .is_some_and(|target| target.kind() != "identifier"),
+                            "assignment" => first.field("left").is_some_and(|target| {
+                                target.kind() != "identifier" || self.text(target) == "model_config"
+                            }),
                             kind => matches!(kind, "call" | "augmented_assignment"),
                         })
                 }
                 _ => {
                     let definition = member.field("definition").unwrap_or(member);
-                    lists(HOOKS, self.field_text(definition, "name"))
+                    let name = self.field_text(definition, "name");
+                    lists(HOOKS, name) || name == "Config"
                 }
             };
             if is_unfollowed {

@@ -129,7 +129,7 @@ pub fn call(machine: &mut Machine<'_>, name: &str, all: &Args) -> Option<Val> {
             V::Object(id) if machine.is_dictionary(&first) => {
                 methods::of_dictionary(machine, id, &first, "pop", &Args::of([second], span))?
             }
-            V::Unknown(_) => {
+            V::Unknown(_) | V::External(_) => {
                 machine.set_member(&first, &second, &Val::new(V::Missing, span));
                 Val::undefined(span)
             }
@@ -201,6 +201,13 @@ fn enumerate(machine: &mut Machine<'_>, source: &Val, args: &Args) -> Val {
 }
 
 fn zip(machine: &mut Machine<'_>, args: &Args) -> Option<Val> {
+    // It stops at the end of the shortest.
+    for source in args.vals() {
+        if machine.is_waiting(source) {
+            let all: Vec<_> = args.vals().map(|val| machine.symbol(val)).collect();
+            machine.note_partial_read(source, all);
+        }
+    }
     let lists: Vec<Vec<Val>> = args
         .vals()
         .map(|source| {
@@ -222,6 +229,7 @@ fn contains(machine: &mut Machine<'_>, holder: &Val, wanted: &Val, span: &Span) 
         if matches!(holder.kind, V::Object(_)) {
             return machine.has_key(holder, wanted).to_val(span);
         }
+        machine.note_iterator_read(holder, true, span);
         let args = Args::of([wanted.clone()], span);
         intrinsics::call(machine, Intrinsic::Contains, holder, &args)
     })

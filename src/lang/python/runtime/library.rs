@@ -1,6 +1,6 @@
 //! The modules of Python's standard library and the common packages, by their dotted names.
 
-use super::{builtins, files, models, text};
+use super::{builtins, files, models, reflection, text};
 use crate::eval::files::documents::{self, Booleans};
 use crate::eval::intrinsics::patterns::Search;
 use crate::eval::intrinsics::{encoding, objects, unstable};
@@ -32,6 +32,18 @@ pub fn call(machine: &mut Machine<'_>, function: &Val, name: &str, args: &Args) 
     Some(match name {
         "copy.copy" => machine.each(&first, &mut |machine, leaf| machine.copied(leaf, 0)),
         "copy.deepcopy" => deep_copy(machine, &first),
+        "importlib.import_module" if args.entries.len() == 1 => {
+            machine.computed_import(&first, false, span)
+        }
+        "importlib.import_module"
+        | "pkgutil.resolve_name"
+        | "pydoc.locate"
+        | "runpy.run_module"
+        | "runpy.run_path" => {
+            let any = machine.derive(name, args.vals(), span);
+            machine.computed_import(&any, false, span)
+        }
+        "inspect.getdoc" | "inspect.getsource" => reflection::documentation(machine, &first, span),
         "typing.cast" => machine.arg(args, 1),
         "functools.partial" => machine.partial(&first, &args.after(1), true),
         "collections.OrderedDict" | "types.SimpleNamespace" => {

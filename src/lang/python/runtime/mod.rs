@@ -138,7 +138,7 @@ impl Runtime for Python {
                 span,
             )),
             V::Module(_) if name == "__dict__" => Some(machine.derive(name, [holder], span)),
-            V::Module(_) | V::Class(_) | V::Function(_) if name == "__doc__" => {
+            V::Module(_) | V::Class(_) | V::Function(_) | V::Object(_) if name == "__doc__" => {
                 Some(reflection::documentation(machine, holder, span))
             }
             // Any name of any module can be read through it.

@@ -113,6 +113,10 @@ pub fn documentation(machine: &Machine<'_>, owner: &Val, span: &Span) -> Val {
         V::Module(id) => &machine.modules[*id].module.file.text,
         V::Class(class) => class.module.file.slice(class.definition.range),
         V::Function(closure) => closure.module.file.slice(closure.function.range),
+        V::Object(id) => {
+            let class = machine.heap[*id].class.as_ref();
+            class.map_or("", |class| class.module.file.slice(class.definition.range))
+        }
         _ => "",
     };
     Val::unknown(text, Origin::Expression, span)

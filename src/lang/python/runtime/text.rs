@@ -137,6 +137,7 @@ fn split(machine: &mut Machine<'_>, text: &str, is_from_end: bool, args: &Args) 
 
 fn join(machine: &mut Machine<'_>, separator: &Val, args: &Args) -> Option<Val> {
     let items = machine.arg(args, 0);
+    machine.note_iterator_read(&items, true, &args.span);
     let may_be_list = machine
         .leaves(&items)
         .iter()

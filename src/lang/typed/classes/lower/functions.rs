@@ -318,7 +318,7 @@ impl<'t> Lowering<'t> {
     }
 
     pub fn call(&mut self, callee: Expr, arguments: Arguments, at: Range) -> Expr {
-        const LAZY: &str = "Concat Distinct OrderBy Select SelectMany Skip Take Where distinct filter flatMap limit map mapToObj peek skip sorted";
+        const LAZY: &str = "AsEnumerable Concat Distinct OrderBy Select SelectMany Skip Take Where distinct filter flatMap limit map mapToObj peek skip sorted";
         let is_lazy = matches!(&callee.kind, ExprKind::Member(parts) if parts[1].as_str().is_some_and(|name| lists(LAZY, name)));
         let mut call = Expr::new(ExprKind::Call(Box::new(callee), arguments.elements), at);
         if is_lazy {

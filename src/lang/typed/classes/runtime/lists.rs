@@ -18,6 +18,8 @@ pub enum ListOperation {
     /// A copy with one more entry.
     With,
     Copy,
+    /// A copy, made while a function sees each entry.
+    Peek,
     Distinct,
     Count,
     IsEmpty,
@@ -37,12 +39,18 @@ impl ListOperation {
         let is_search = matches!(
             self,
             Self::Calling(Intrinsic::All | Intrinsic::Any | Intrinsic::Find)
-                | Self::Plain(Intrinsic::Contains)
+                | Self::Plain(Intrinsic::At | Intrinsic::Contains)
         );
         is_search
             || matches!(
                 self,
-                Self::Any | Self::First | Self::IsEmpty | Self::None | Self::Take
+                Self::Any
+                    | Self::First
+                    | Self::IsEmpty
+                    | Self::Last
+                    | Self::None
+                    | Self::Skip
+                    | Self::Take
             )
     }
 }
@@ -149,6 +157,11 @@ pub fn perform(
                 ..args.clone()
             };
             intrinsics::call(machine, how, list, &added)
+        }
+        (Op::Peek, 1) => {
+            calling(machine, Intrinsic::Map, &first);
+            let entries = machine.entries(list);
+            machine.new_list(entries, true, span)
         }
         (Op::Copy, _) if list.is_opaque() => list.clone(),
         (Op::Copy | Op::With, count) => {
