@@ -54,7 +54,9 @@ impl Machine<'_> {
                 let result = costly::unless_costly(self, (closure, args), |inner| {
                     inner.enter(closure, this, args, prologue)
                 });
-                return result.unwrap_or_else(|| self.leave_unread(closure, this, args));
+                return result.unwrap_or_else(|| {
+                    costly::leave_unread(self, args, |inner| inner.leave_out(closure, this, args))
+                });
             }
             let result = repeats::unless_repeated(self, (closure, this, args), |inner| {
                 inner.enter(closure, this, args, prologue)
@@ -69,18 +71,6 @@ impl Machine<'_> {
         }
         self.demand.note_long_call(&closure.function);
         self.leave_out(closure, this, args)
-    }
-
-    fn leave_unread(&mut self, closure: &Rc<Closure>, this: Option<&Val>, args: &Args) -> Val {
-        let result = self.leave_out(closure, this, args);
-        let call = self.symbol(&result);
-        self.note_unread(
-            UnreadKind::Repeat,
-            &args.callee_span,
-            Symbol::of("repeat"),
-            call,
-        );
-        result
     }
 
     /// For a call that is not worth following. It may change its receiver too.

@@ -11,8 +11,25 @@ use crate::model::{Origin, Scalar, Symbol, Unknown};
 use crate::source::Span;
 
 impl Machine<'_> {
-    /// Every list, object and leaf inside a value, itself included. A resource is a leaf unless it is the value itself.
+    /// Every list, object and leaf inside a value, itself included. A resource is left out unless it is the value itself.
     pub fn contents(&mut self, val: &Val) -> Vec<Val> {
+        self.parts_of(val, &mut |_| {})
+    }
+
+    /// By their indexes, the resource that a value is and those that it holds.
+    pub(super) fn resources_in(&mut self, val: &Val) -> Vec<usize> {
+        match val.kind {
+            V::Object(id) if self.is_resource(val) => self.heap[id].resource.into_iter().collect(),
+            V::List(_) | V::Object(_) | V::Choice(_) => {
+                let mut found = Vec::new();
+                self.parts_of(val, &mut |index| found.push(index));
+                found
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn parts_of(&mut self, val: &Val, note_resource: &mut dyn FnMut(usize)) -> Vec<Val> {
         let (mut seen_lists, mut seen_objects) = (FxHashSet::default(), FxHashSet::default());
         let (mut pending, mut contents) = (vec![val.clone()], Vec::new());
         while let Some(val) = pending.pop() {
@@ -34,7 +51,14 @@ impl Machine<'_> {
                             .map(|field| field.val.clone()),
                     );
                 }
-                V::List(_) | V::Object(_) => continue,
+                V::Object(id) => {
+                    self.heap[*id]
+                        .resource
+                        .into_iter()
+                        .for_each(&mut *note_resource);
+                    continue;
+                }
+                V::List(_) => continue,
                 _ => {}
             }
             contents.push(val);

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::files::reach;
-
+use super::passes::transforms;
 use super::sdk::{config, inline};
 use super::state::ObjectKind;
 use super::val::{Class, External, V, Val};
@@ -108,7 +108,14 @@ impl Machine<'_> {
                 self.note_given(val, 0, &args.callee_span);
             }
         }
-        self.note_unread(kind, &args.callee_span, subject, (call, files, components));
+        let inherited =
+            (kind == UnreadKind::Call).then(|| transforms::inherited_through(self, args));
+        self.note_unread(
+            kind,
+            &args.callee_span,
+            subject,
+            (call, files, components, inherited),
+        );
     }
 
     /// Elsewhere a resource is known by its address, but code can read whatever else a component holds.

@@ -4,9 +4,14 @@ use crate::gaps::{NODE, assert_plans};
 use crate::support::unchecked;
 use crate::{IMPORTS, edited};
 
-/// A library whose `disk` takes some 20,000 steps, with twelve callers in files of their own and one in `last.ts`.
+/// A library whose `disk` takes some 20,000 steps, with callers in files of their own and one more in `last.ts`.
 /// Gives the findings' messages, the unchecked entries, and how many resources were seen.
-fn check_library(zone: &str, last: &str, others: &[(&str, &str)]) -> (Vec<String>, usize, u64) {
+fn check_library(
+    callers: usize,
+    zone: &str,
+    last: &str,
+    others: &[(&str, &str)],
+) -> (Vec<String>, usize, u64) {
     let disk = format!(
         "{IMPORTS}import * as fs from 'fs';\nexport function disk(name, zone, opts?) {{\n\
          let sum = 0; for (let i = 0; i < 900; i++) sum = sum + i * 2 + (i % 3) + (i % 5);\n\
@@ -17,7 +22,7 @@ fn check_library(zone: &str, last: &str, others: &[(&str, &str)]) -> (Vec<String
         ("disk.ts".to_owned(), disk),
     ];
     let head = format!("{IMPORTS}import {{ disk }} from './disk';\n");
-    for nth in 10..22 {
+    for nth in 10..10 + callers {
         let code = format!("{head}export function f{nth}() {{ disk('d{nth}', 'a'); }}");
         files.push((format!("f{nth}.ts"), code));
     }
@@ -48,8 +53,12 @@ fn assert_replaces(name: &str, (findings, unchecked, _): (Vec<String>, usize, u6
 
 #[test]
 fn a_library_s_long_function_is_left_out_where_no_edit_leads() {
-    let (findings, unchecked, resources) =
-        check_library("zone", "export function g() { «→disk('new', 'a');» }", &[]);
+    let (findings, unchecked, resources) = check_library(
+        12,
+        "zone",
+        "export function g() { «→disk('new', 'a');» }",
+        &[],
+    );
     assert_eq!((findings.len(), unchecked), (0, 0));
     assert!(resources < 12, "{resources}");
 }
@@ -57,11 +66,32 @@ fn a_library_s_long_function_is_left_out_where_no_edit_leads() {
 #[test]
 #[rustfmt::skip]
 fn it_is_followed_wherever_one_does() {
-    assert_replaces("last", check_library("zone", "export function g() { disk('last', '«a→b»'); }", &[]));
+    assert_replaces("last", check_library(12, "zone", "export function g() { disk('last', '«a→b»'); }", &[]));
     let pinned = "import { ZONE } from './zone'; export function g() { const parent = new pulumi.ComponentResource('a:b:C', 'p', {}, \
         { transformations: [a => ({ props: { ...a.props, availabilityZone: ZONE }, opts: a.opts })] }); disk('last', 'a', { parent }); }";
-    assert_replaces("last", check_library("zone", pinned, &[("zone.ts", "export const ZONE = '«a→b»';")]));
-    assert_replaces("d21", check_library("fs.readFileSync(name + '.txt', 'utf8')", "", &[("d21.txt", "«a→b»")]));
+    assert_replaces("last", check_library(12, "zone", pinned, &[("zone.ts", "export const ZONE = '«a→b»';")]));
+    assert_replaces("d21", check_library(12, "fs.readFileSync(name + '.txt', 'utf8')", "", &[("d21.txt", "«a→b»")]));
+}
+
+#[test]
+fn past_the_calls_that_are_followed_for_an_edit_it_leaves_a_gap() {
+    let (findings, unchecked, _) = check_library(
+        40,
+        "fs.readFileSync(name + '.txt', 'utf8')",
+        "",
+        &[("d49.txt", "«a→b»")],
+    );
+    assert!(findings.is_empty() && unchecked > 0);
+}
+
+#[test]
+#[rustfmt::skip]
+fn unread_code_inherits_from_the_resources_that_it_is_given() {
+    let parent = "const parent = new pulumi.ComponentResource('a:b:C', 'p', {}, { transformations: [a => ({ props: { ...a.props, z: '«x→y»' }, opts: a.opts })] });";
+    assert_plans(NODE, &[
+        ("unseen", "const provider = new aws.Provider('p', { region: 'us-«east→west»-1' }); build('a', { provider });", &[]),
+        ("unseen", &format!("{parent} build('a', {{ parent }});"), &[]),
+    ]);
 }
 
 #[test]

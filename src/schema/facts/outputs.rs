@@ -4,10 +4,14 @@ use super::values_of;
 
 /// Programs spell an output in camelCase or in snake_case. A fact also holds for what lies below its output.
 fn names_output(listed: &str, attribute: &str) -> bool {
-    let plain = |text: &str| text.replace('_', "").to_ascii_lowercase();
-    plain(attribute)
-        .strip_prefix(&plain(listed))
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    fn letters(text: &str) -> impl Iterator<Item = u8> {
+        text.bytes()
+            .filter(|byte| *byte != b'_')
+            .map(|byte| byte.to_ascii_lowercase())
+    }
+    let mut own = letters(attribute);
+    letters(listed).all(|letter| own.next() == Some(letter))
+        && own.next().is_none_or(|next| next == b'.')
 }
 
 /// `is_edited` tells whether the update edits an input.

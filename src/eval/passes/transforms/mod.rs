@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::unseen::inherited_through;
 use crate::eval::Machine;
 use crate::eval::calls::Args;
 use crate::eval::resources;

@@ -1,8 +1,10 @@
 //! Transforms also reach the resources that a package declares out of sight, where they cannot be applied. What they
 //! are is noted instead, so that an edit to one shows.
 
+use rustc_hash::FxHashSet;
+
 use super::{Transform, reaching};
-use crate::eval::Machine;
+use crate::eval::{Args, Machine, Val};
 use crate::model::{NoSchema, Resource, Role, Symbol, UnreadKind};
 
 pub(super) fn note(machine: &mut Machine<'_>) {
@@ -25,6 +27,43 @@ pub(super) fn note(machine: &mut Machine<'_>) {
             }
         }
     }
+}
+
+/// Stands for what the resources among a call's arguments would give to those that it declares: as parents, their
+/// options and transforms, and as providers, their settings.
+pub fn inherited_through(machine: &mut Machine<'_>, args: &Args) -> Symbol {
+    let mut inherited = Symbol::of("inherited");
+    if !machine.has_counterpart() {
+        return inherited;
+    }
+    let mut pending: Vec<Val> = args.vals().cloned().collect();
+    let mut seen = FxHashSet::default();
+    while let Some(val) = pending.pop() {
+        for index in machine.resources_in(&val) {
+            let Some(of_resource) = machine
+                .transforms
+                .by_resource
+                .get(index)
+                .filter(|_| seen.insert(index))
+            else {
+                continue;
+            };
+            let (own, options) = (of_resource.own.clone(), of_resource.options.clone());
+            let resource = &machine.registry.resources()[index];
+            let settings = resource
+                .provided_package()
+                .map(|_| resource.inputs.fingerprint());
+            inherited = Symbol::of((
+                inherited,
+                settings,
+                symbol_of(machine, &own),
+                machine.symbol(&options),
+            ));
+            // Its own parent and providers are among its options.
+            pending.push(options);
+        }
+    }
+    inherited
 }
 
 /// A class that no schema describes may be a component.
