@@ -3,6 +3,8 @@
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
+use super::sdk_reach::lists;
+
 const MAX_IMPORT_LENGTH: usize = 300;
 
 /// It may say yes where evaluating would say no.
@@ -62,6 +64,15 @@ fn climbs_by_dirname(text: &str) -> bool {
             && OWN_FILE.iter().any(|file| after.starts_with(file));
         (after.starts_with('(') || after.starts_with(" as ")) && !stays
     })
+}
+
+/// After a text that is a step of a name, the only words are these.
+fn continues_in_words(after: &str) -> bool {
+    let word = after
+        .strip_prefix(' ')
+        .and_then(|rest| rest.split(' ').next())
+        .unwrap_or_default();
+    word.starts_with(char::is_alphabetic) && !lists("and as else for if or satisfies", word)
 }
 
 fn has_computed_import(text: &str) -> bool {
@@ -133,16 +144,14 @@ impl Reads {
                 let length = name.position(|byte| matches!(byte, b'"' | b'\''));
                 length.is_some_and(|length| imports.contains(&text[at..at + length]))
             };
-            // Such as a guard against names that lead out of a folder.
+            // Such as a guard against names that lead out of a folder, or its message.
             let is_tested = || {
                 let before = text[..at].trim_end_matches(['"', '\'']);
                 let after = rest.trim_start_matches(['"', '\'']);
                 ["== ", "!= ", "includes(", "Contains("]
                     .iter()
                     .any(|test| before.ends_with(test))
-                    || [" in ", " not in "]
-                        .iter()
-                        .any(|test| after.starts_with(test))
+                    || (after.len() < rest.len() && continues_in_words(after))
             };
             if !starts_name || way.contains("...") || is_import() || is_tested() {
                 continue;
@@ -191,6 +200,8 @@ mod tests {
             ("dirname(dirname(__file__))", true),
             ("path.dirname(__dirname)", true),
             ("if '..' in name.parts or name == \"..\":", false),
+            ("raise Error(\"no '..' steps\")", false),
+            ("up = '..' if is_nested else '.'", true),
             ("os.path.join(here, '..', name)", true),
         ] {
             assert_eq!(Reads::of(text, &[]).anywhere_above, expected, "{text}");

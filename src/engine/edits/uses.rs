@@ -269,7 +269,7 @@ impl Run<'_> {
                 .filter(|file| self.may_read_source(file));
             search.uses.running.par_extend(readers.cloned());
         }
-        if !search.carriers.is_empty() && !self.follow_names(&mut search) {
+        if !search.carriers.is_empty() && !self.follow_names(&mut search, &involved) {
             return Uses::default();
         }
         search.uses
@@ -299,8 +299,11 @@ impl Run<'_> {
     }
 
     /// False if the search does not come to an end.
-    fn follow_names(&self, search: &mut Search) -> bool {
-        search.involved = self.on_the_way_to_resources(&search.carriers);
+    fn follow_names(&self, search: &mut Search, involved: &BTreeSet<PathBuf>) -> bool {
+        search.involved = &self
+            .index
+            .with_importers(search.carriers.clone(), self.loader)
+            & involved;
         for file in &search.involved {
             let stem = file.with_extension("");
             search

@@ -36,6 +36,9 @@ impl Changes {
 
     /// A change to a value is one to all that it lies in, and to all that it may be.
     pub fn note(&mut self, symbol: Symbol, by: Symbol) {
+        if !self.holders.contains_key(&symbol) && !self.originals.contains_key(&symbol) {
+            return self.note_alone(symbol, by);
+        }
         let mut changed = IndexSet::<Symbol, FxBuildHasher>::from_iter([symbol]);
         let mut next = 0;
         while let Some(symbol) = changed.get_index(next).copied() {
