@@ -33,6 +33,15 @@ pub struct FileScan {
 }
 
 impl FileScan {
+    /// Whether it may declare a resource by itself.
+    pub fn may_declare(&self) -> bool {
+        self.code.may_declare || self.code.may_be_entry || self.mention.is_some()
+    }
+
+    pub fn is_linked_like(&self, other: &Self) -> bool {
+        self.code.imports == other.code.imports && self.may_declare() == other.may_declare()
+    }
+
     pub fn linking(&self) -> Option<Linking> {
         self.frontend.map(|frontend| frontend.language().linking)
     }

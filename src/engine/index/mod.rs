@@ -93,7 +93,6 @@ impl Index {
 
     /// Scans files, again if they are known, and then the files outside the scope that they import.
     pub fn add(&mut self, mut files: Vec<PathBuf>, targets: &Targets, loader: &Loader) {
-        (self.importers, self.leading_to_resources) = Default::default();
         while !files.is_empty() {
             let scanned: Vec<(Arc<Path>, Option<FileScan>)> = files
                 .into_par_iter()
@@ -115,6 +114,14 @@ impl Index {
                 .collect();
             let mut added = Vec::new();
             for (file, scan) in scanned {
+                // Most keystrokes change no link.
+                let earlier = self.scans.get(&file);
+                if !earlier
+                    .zip(scan.as_ref())
+                    .is_some_and(|(earlier, scan)| earlier.is_linked_like(scan))
+                {
+                    (self.importers, self.leading_to_resources) = Default::default();
+                }
                 self.unchecked.remove(&file);
                 self.searched.forget(&file.as_os_str().to_owned());
                 self.with_missing_imports.remove(&file);

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::Index;
 use crate::engine::Targets;
+use crate::engine::scan::FileScan;
 use crate::ir::{Loader, Standing, Surroundings};
 use crate::model::Linking;
 
@@ -135,11 +136,7 @@ impl Index {
         targets: &Targets,
         loader: &Loader,
     ) -> BTreeSet<PathBuf> {
-        let declares = |file: &Path| {
-            self.scans.get(file).is_some_and(|scan| {
-                scan.code.may_declare || scan.code.may_be_entry || scan.mention.is_some()
-            })
-        };
+        let declares = |file: &Path| self.scans.get(file).is_some_and(FileScan::may_declare);
         files.retain(|file| self.is_program(file, targets, loader));
         let others = files.iter().filter(|file| !declares(file)).count();
         if others == 0 {
@@ -147,11 +144,8 @@ impl Index {
         }
         // An application's file leads to many others and few of those declare, so the search may start from them.
         let most = others * IMPORTS_PER_FILE;
-        let all: Vec<&Path> = self
-            .files()
-            .filter(|file| declares(file))
-            .take(most)
-            .collect();
+        let declaring = self.scans.iter().filter(|(_, scan)| scan.may_declare());
+        let all: Vec<&Path> = declaring.map(|(file, _)| &**file).take(most).collect();
         if all.len() < most {
             let find = || {
                 self.with_importers(all.into_iter().map(Path::to_owned), loader)

@@ -53,23 +53,36 @@ impl Lowering<'_> {
                     member
                         .named_child(0)
                         .is_some_and(|first| match first.kind() {
-                            "assignment" => first.field("left").is_some_and(|target| {
-                                target.kind() != "identifier" || self.text(target) == "model_config"
-                            }),
+                            "assignment" => first
+                                .field("left")
+                                .is_some_and(|target| target.kind() != "identifier"),
                             kind => matches!(kind, "call" | "augmented_assignment"),
                         })
                 }
                 _ => {
                     let definition = member.field("definition").unwrap_or(member);
-                    let name = self.field_text(definition, "name");
-                    lists(HOOKS, name) || name == "Config"
+                    lists(HOOKS, self.field_text(definition, "name"))
                 }
             };
-            if is_unfollowed {
+            if is_unfollowed || self.converts_fields(member) {
                 parts.push(self.as_written(member));
             }
         }
         parts
+    }
+
+    /// Whether it is the configuration of a model, with a setting that changes what the fields are given.
+    fn converts_fields(&self, member: Node<'_>) -> bool {
+        const SETTINGS: [&str; 5] = [
+            "alias_generator",
+            "anystr_",
+            "str_strip_",
+            "str_to_",
+            "use_enum_values",
+        ];
+        let text = self.text(member);
+        (text.starts_with("class Config") || text.starts_with("model_config"))
+            && SETTINGS.iter().any(|setting| text.contains(setting))
     }
 
     pub(super) fn has_metaclass(&self, class: Node<'_>) -> bool {
