@@ -118,7 +118,7 @@ const NOT_CODE: [&str; 9] = [
 ];
 
 /// The settings of tools that check, build or publish a repository.
-const TOOL_SETTINGS: [&str; 21] = [
+const TOOL_SETTINGS: [&str; 22] = [
     "azure-pipelines.*",
     "biome.json",
     "bitbucket-pipelines.*",
@@ -134,6 +134,7 @@ const TOOL_SETTINGS: [&str; 21] = [
     "mkdocs.*",
     "mypy.ini",
     "nx.json",
+    "pulint*",
     "pyrightconfig.json",
     "pytest.ini",
     "renovate.*",

@@ -63,7 +63,7 @@ fn commands_and_packages_may_open_files_that_nothing_names() {
         ("", "b('a', require('child_process').execSync('git rev-parse HEAD').toString());", makefile),
         ("gap", "new Site('a');", settings),
         ("", "b('a');", settings),
-        ("", "new Site('a');", &[("docker-compose.yml", "name: «x→y»"), ("renovate.json", "[«1→2»]")]),
+        ("", "new Site('a');", &[("docker-compose.yml", "name: «x→y»"), ("renovate.json", "[«1→2»]"), ("pulint-baseline.json", "[«1→2»]")]),
         ("", "new Site('a');", &[(".eslintrc.json", "{\"root\": «true→false»}")]),
     ]);
     assert_plans(PYTHON, &[
