@@ -45,9 +45,14 @@ impl Args {
             .take(skipped)
             .take_while(|entry| entry.is_certain())
             .count();
+        self.with_entries(&self.entries[certain..])
+    }
+
+    pub(super) fn with_entries(&self, entries: &[Entry]) -> Self {
         Self {
-            entries: self.entries[certain..].to_vec(),
-            ..self.clone()
+            entries: entries.to_vec(),
+            span: self.span.clone(),
+            callee_span: self.callee_span.clone(),
         }
     }
 }

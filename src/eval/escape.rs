@@ -52,10 +52,9 @@ impl Machine<'_> {
                     );
                 }
                 V::Object(id) => {
-                    self.heap[*id]
-                        .resource
-                        .into_iter()
-                        .for_each(&mut *note_resource);
+                    if let Some(index) = self.heap[*id].resource {
+                        note_resource(index);
+                    }
                     continue;
                 }
                 V::List(_) => continue,

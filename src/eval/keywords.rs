@@ -65,18 +65,22 @@ impl Machine<'_> {
         (vals, left)
     }
 
-    pub fn split_keywords(&mut self, args: &Args) -> (Args, Val) {
+    /// The arguments that are given by position, and the object of the others if there is one.
+    fn placed_and_named<'a>(&self, args: &'a Args) -> (&'a [Entry], Option<&'a Val>) {
         match args.entries.split_last() {
-            Some((last, others)) if self.kind_of(&last.val) == Some(ObjectKind::Keywords) => (
-                Args {
-                    entries: others.to_vec(),
-                    span: args.span.clone(),
-                    callee_span: args.callee_span.clone(),
-                },
-                last.val.clone(),
-            ),
-            _ => (args.clone(), self.new_object([], &args.span)),
+            Some((last, others)) if self.kind_of(&last.val) == Some(ObjectKind::Keywords) => {
+                (others, Some(&last.val))
+            }
+            _ => (&args.entries, None),
         }
+    }
+
+    pub fn split_keywords(&mut self, args: &Args) -> (Args, Val) {
+        let (placed, named) = self.placed_and_named(args);
+        let named = named
+            .cloned()
+            .unwrap_or_else(|| self.new_object([], &args.span));
+        (args.with_entries(placed), named)
     }
 
     /// The same call with every argument in its place, for a function of a library.
@@ -122,19 +126,10 @@ impl Machine<'_> {
         keywords: &Keywords,
         args: &Args,
     ) -> Option<Args> {
-        let (named, placed) = match args.entries.split_last() {
-            Some((
-                Entry {
-                    val:
-                        Val {
-                            kind: V::Object(id),
-                            ..
-                        },
-                    ..
-                },
-                others,
-            )) if self.heap[*id].kind == ObjectKind::Keywords => (Some(*id), others),
-            _ => (None, &args.entries[..]),
+        let (placed, named) = self.placed_and_named(args);
+        let named = match named.map(|object| &object.kind) {
+            Some(V::Object(id)) => Some(*id),
+            _ => None,
         };
         if named.is_some_and(|id| self.heap[id].rest.is_some()) {
             return None;
@@ -153,14 +148,7 @@ impl Machine<'_> {
             };
             self.bind(parameter, val, Binding::Declare);
         }
-        Some(Args {
-            entries: placed
-                .get(keywords.positional..)
-                .unwrap_or_default()
-                .to_vec(),
-            span: args.span.clone(),
-            callee_span: args.callee_span.clone(),
-        })
+        Some(args.with_entries(placed.get(keywords.positional..).unwrap_or_default()))
     }
 
     pub(super) fn read_keywords(&mut self, val: &Val) -> Vec<Val> {

@@ -22,6 +22,12 @@ pub struct Reads {
     pub any_module: bool,
 }
 
+fn has_any(text: &str, words: &[&str]) -> bool {
+    words
+        .iter()
+        .any(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some())
+}
+
 /// A formatter may put each step on a line of its own.
 fn ends_in_own_file(code: &str) -> bool {
     let made_absolute = [".resolve()", ".absolute()"]
@@ -105,18 +111,13 @@ fn has_computed_import(text: &str) -> bool {
             .next()
             .is_some_and(|list| list.contains(" for "))
     };
-    let has = |word: &&str| memmem::find(text.as_bytes(), word.as_bytes()).is_some();
-    CALLS.iter().any(is_computed) || OTHERS.iter().any(has) || has_computed_list()
+    CALLS.iter().any(is_computed) || has_any(text, &OTHERS) || has_computed_list()
 }
 
 impl Reads {
     /// `imports` go up too, but are followed as such.
     pub fn of(text: &str, imports: &[Box<str>]) -> Self {
-        let has = |words: &[&str]| {
-            words
-                .iter()
-                .any(|word| memmem::find(text.as_bytes(), word.as_bytes()).is_some())
-        };
+        let has = |words: &[&str]| has_any(text, words);
         let beside_itself = has(&["__dirname", "__file", "import.meta"]);
         let knows_folder = beside_itself || has(&["cwd(", "path.module", "path.root"]);
         let mut reads = Self {

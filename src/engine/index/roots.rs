@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-
 use std::sync::Arc;
 
 use rayon::prelude::*;

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use super::state::MAX_STRING_BYTES;
 use super::{Machine, V, Val};
 use crate::model::{Origin, Symbol};
-use crate::source::{EntryKind, SourceFile, Span, paths};
+use crate::source::{EntryKind, Files, SourceFile, Span, paths};
 
 /// For all the files of one evaluation.
 const MAX_BYTES_READ: usize = 64 << 20;
@@ -119,7 +119,12 @@ fn may_be_secret(path: &Path, text: &str) -> bool {
 /// A missing file may be made by a build or kept out of the repository, so only "yes" is ever certain.
 pub fn exists(machine: &mut Machine<'_>, name: &Val, kind: Option<EntryKind>, span: &Span) -> Val {
     machine.each(name, &mut |machine, name| {
-        let found = locate(machine, name).and_then(|path| kind_in_checkout(machine, &path));
+        let stored = &*machine.request.loader.files;
+        let found = locate(machine, name).and_then(|path| {
+            stored
+                .kind(&path)
+                .filter(|kind| is_in_checkout(stored, &path, *kind))
+        });
         if let Some(found) = found {
             return Val::bool(kind.is_none_or(|kind| kind == found), span);
         }
@@ -129,18 +134,21 @@ pub fn exists(machine: &mut Machine<'_>, name: &Val, kind: Option<EntryKind>, sp
 }
 
 /// Git keeps no empty folder, so one is all that is left of files that this version lacks.
-fn kind_in_checkout(machine: &Machine<'_>, path: &Path) -> Option<EntryKind> {
-    let files = &machine.request.loader.files;
-    let kind = files.kind(path)?;
-    let mut pending = vec![path.to_owned()];
-    for _ in 0..MAX_WALKED_ENTRIES {
-        let next = pending.pop()?;
+fn is_in_checkout(files: &dyn Files, path: &Path, kind: EntryKind) -> bool {
+    if kind != EntryKind::Folder {
+        return true;
+    }
+    let mut pending = files.list(path);
+    for _ in 1..MAX_WALKED_ENTRIES {
+        let Some(next) = pending.pop() else {
+            return false;
+        };
         if files.kind(&next) != Some(EntryKind::Folder) {
             break;
         }
         pending.extend(files.list(&next));
     }
-    Some(kind)
+    true
 }
 
 /// The entries of a folder, or all below it, each by its path from there. `None` if they are not known.
@@ -170,10 +178,10 @@ fn entries_at(
             {
                 return None;
             }
-            files.kind(&path)?;
-            let Some(kind) = kind_in_checkout(machine, &path) else {
+            let kind = files.kind(&path)?;
+            if !is_in_checkout(&**files, &path, kind) {
                 continue;
-            };
+            }
             entries.push((paths::relative(&path, folder), kind));
             if kind == EntryKind::Folder && is_recursive {
                 pending.push((path, depth + 1));
